@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+warpglass_stage(support)
+warpglass_stage(types support)
+warpglass_stage(isa types)
+warpglass_stage(ir isa)
+warpglass_stage(syntax support)
+warpglass_stage(eval syntax ir)
+warpglass_stage(layout ir)
+warpglass_stage(lower layout)
+warpglass_stage(emit ir)
+warpglass_stage(sim ir)
+warpglass_stage(device sim)
+warpglass_stage(report eval lower emit device)
+
+target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+
+# These do the arithmetic of every run, and are too slow to test without optimisation.
+target_compile_options(warpglass_types PRIVATE -O2)
+target_compile_options(warpglass_sim PRIVATE -O2)

@@ -1,0 +1,244 @@
+// Tile IR: the kernel as its author wrote it, with all compile-time Python gone.
+//
+// The threads of a block run a statement list in step. Copy, Fill, Gemm, Reduce, Scan and Parallel are
+// collective: the threads that reach one do it together, once. Every other statement is run by each thread,
+// or, inside a Parallel, by each iteration.
+//
+// A global load outside its buffer gives the buffer's safe value, and such a store or atomic is skipped; the
+// test is per axis. Copy treats every scope that way. Any other access outside an on-chip buffer is an error.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/ir/expr.h"
+
+namespace warpglass {
+
+enum class AtomicOp : uint8_t { add, minimum, maximum, bit_and, bit_or };
+enum class ShuffleMode : uint8_t { index, up, down, butterfly };
+
+// Sizes bound at launch stop a little short of int32's end, so that rounding one up to a tile cannot wrap.
+inline constexpr int64_t max_dynamic_size = (int64_t{1} << 31) - (int64_t{1} << 24);
+
+struct ThreadRange {
+    int first = 0;
+    int count = 0;
+
+    bool operator==(const ThreadRange&) const = default;
+};
+
+namespace tile {
+
+// A box within a buffer, with one offset and one extent for each of the buffer's axes. Operations drop the
+// axes of extent 1 and pair the rest in order.
+struct Region {
+    BufferRef buffer;
+    std::vector<Expr> offsets;
+    Shape extents;
+    std::vector<Origin> extent_origins;  // one for each axis, or empty
+    Span span;                           // of the argument that names it
+};
+
+Region whole(const BufferRef& buffer);
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+// Binds a snapshot of the value until the end of the enclosing block.
+struct Let {
+    Var variable;
+    Expr value;
+};
+
+struct Store {
+    BufferRef buffer;
+    std::vector<Expr> indices;
+    Expr value;  // of the buffer's dtype
+};
+
+struct Atomic {
+    AtomicOp op = AtomicOp::add;
+    BufferRef buffer;
+    std::vector<Expr> indices;
+    Expr value;    // of the buffer's dtype
+    Var previous;  // bound like a Let; may be null
+};
+
+// All 32 lanes of a warp take part.
+struct Shuffle {
+    ShuffleMode mode = ShuffleMode::index;
+    Var result;  // bound like a Let
+    Expr value;
+    Expr lane;
+};
+
+// Python's range(start, stop, step), with the bounds evaluated once.
+struct For {
+    Var variable;
+    Expr start;
+    Expr stop;
+    int64_t step = 1;
+    bool unrolled = false;
+    int stages = 0;  // above 1, loads may be issued this many iterations less one ahead
+    Origin stages_origin;
+    Block body;
+};
+
+// Iterations are independent and run in any order. The body holds no collective statement. A run-time
+// extent is its upper bound here, with an If around the body.
+struct Parallel {
+    std::vector<Var> variables;
+    Shape extents;
+    Block body;
+};
+
+struct If {
+    Expr condition;
+    Block then_body;
+    Block else_body;
+};
+
+struct While {
+    Expr condition;
+    Block body;
+};
+
+struct Break {};
+
+// The body is run by these threads alone, which are whole warps. Roles run concurrently.
+struct Role {
+    ThreadRange threads;
+    Block body;
+};
+
+struct BarrierSlot {
+    BufferRef barriers;
+    Expr index;
+};
+
+// Both regions have the same extents once those of 1 are dropped. Values are cast to the target's dtype.
+struct Copy {
+    Region source;
+    Region target;
+    // The phase of this barrier does not complete before the data has landed. The copy does not arrive.
+    std::optional<BarrierSlot> barrier;
+};
+
+struct Fill {
+    Region target;
+    Expr value;  // of the target's dtype
+};
+
+enum class WarpPolicy : uint8_t { square, full_row, full_column };
+
+// What a fix needs to rewrite the call.
+struct GemmCall {
+    Span statement;
+    std::string language_alias = "T";
+    std::optional<Span> transpose_a;  // the argument's value, where the call has it
+    std::optional<Span> transpose_b;
+    Origin transpose_a_origin;
+    Origin transpose_b_origin;
+};
+
+// Row i of A, and column i of B, is scaled by entry (i, first_block + k / block) of its region. An element
+// of a region wider than a byte packs several entries, lowest byte first.
+struct GemmScales {
+    Region a;
+    Region b;
+    DType dtype = DType::float8_e8m0;
+    int block = 32;
+    Expr first_block;
+};
+
+// c += a @ b over the last two axes of each region; the leading axes have extent 1. The shapes agree.
+// float32 operands are truncated to tfloat32.
+struct Gemm {
+    Region a;  // (M, K), or (K, M) if transposed; with metadata K / 2 stands for K
+    Region b;  // (K, N), or (N, K) if transposed
+    Region c;
+    bool transpose_a = false;
+    bool transpose_b = false;
+    Expr clear;  // boolean: start from zero, not from c
+    WarpPolicy policy = WarpPolicy::square;
+    std::optional<Region> metadata;  // sparse a: (M, nibbles packed lowest first)
+    std::optional<GemmScales> scales;
+    GemmCall call;
+};
+
+enum class ReduceOp : uint8_t {
+    sum,
+    maximum,
+    minimum,
+    absolute_sum,
+    absolute_maximum,
+    bit_and,
+    bit_or,
+    bit_xor
+};
+
+// Elements are cast to the target's dtype first. Without `clear`, the old value is combined in once.
+struct Reduce {
+    ReduceOp op = ReduceOp::sum;
+    Region source;
+    Region target;
+    int axis = 0;  // of the source's buffer
+    bool clear = true;
+};
+
+// An inclusive prefix sum.
+struct Scan {
+    Region source;
+    Region target;
+    int axis = 0;  // of the source's buffer
+    bool reverse = false;
+};
+
+struct SyncThreads {};
+
+// Each thread that runs it arrives once.
+struct BarrierArrive {
+    BarrierSlot barrier;
+};
+
+// Waits until the phase with this parity has completed. A new barrier is in phase 0, so parity 1 passes.
+struct BarrierWait {
+    BarrierSlot barrier;
+    Expr parity;
+};
+
+struct Statement {
+    std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill, Gemm, Reduce,
+                 Scan, SyncThreads, BarrierArrive, BarrierWait>
+        node;
+    Span span;
+    std::string operation;  // the T.* name that made it, such as "clear"; empty for plain Python
+};
+
+struct Kernel {
+    Span span;
+    std::array<Expr, 3> grid;
+    std::array<Var, 3> block_indices;
+    int threads = 0;  // within the limits of a launch
+    Origin threads_origin;
+    Var thread_index;                           // flat; the user's axes are expressions of it
+    std::vector<BufferRef> buffers;             // on chip, views included
+    std::map<const Buffer*, Expr> safe_values;  // zero where absent
+    int panel_size = 0;  // T.use_swizzle: blocks are dealt in panels of this many grid rows; 0 is off
+    Block body;
+};
+
+struct Program {
+    std::string name;
+    std::vector<BufferRef> tensors;  // the arguments, then those of T.empty and T.alloc_global
+    std::vector<Var> scalars;        // dynamic symbols and scalar arguments, bound at launch
+    std::vector<Kernel> kernels;     // launched in order
+};
+
+}  // namespace tile
+}  // namespace warpglass

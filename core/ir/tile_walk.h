@@ -1,0 +1,45 @@
+// Ways through tile IR.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/ir/tile.h"
+
+namespace warpglass::tile {
+
+std::vector<const Block*> child_blocks(const Statement& statement);
+std::vector<Block*> child_blocks(Statement& statement);
+
+// Parents before their children, in the order of the source.
+void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
+
+// These see the statement's own parts, not its children's. Region offsets count as expressions.
+void for_each_region(Statement& statement, const std::function<void(Region&)>& visit);
+void for_each_expr(Statement& statement, const std::function<void(Expr&)>& visit);
+void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);
+
+bool is_collective(const Statement& statement);
+
+// An element, or the origin of a region, that a statement touches.
+struct Access {
+    BufferRef buffer;
+    std::vector<Expr> indices;
+    bool reads = false;
+    bool writes = false;
+};
+
+std::vector<Access> own_accesses(const Statement& statement);
+std::vector<Access> all_accesses(const Block& block);
+
+// Whether any statement of the block reads, or writes, the buffer's memory.
+bool reads(const Block& block, const BufferRef& buffer);
+bool writes(const Block& block, const BufferRef& buffer);
+
+std::string to_text(const Program& program);
+
+// Throws InternalError if the program breaks a rule of tile.h.
+void verify(const Program& program);
+
+}  // namespace warpglass::tile

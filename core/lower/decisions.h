@@ -1,0 +1,82 @@
+// What lowering decided, and why: the record behind the path and layout panels.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/layout/memory_layout.h"
+#include "core/layout/register_layout.h"
+#include "core/support/diagnostic.h"
+
+namespace warpglass {
+
+struct PassedOver {
+    std::string instruction;
+    Message reason;
+};
+
+// `count` instructions of one row, side by side along K.
+struct DepthSegment {
+    const Instruction* instruction = nullptr;
+    int count = 0;
+};
+
+// How instructions tile one gemm. It is also given for a gemm that was refused for its depth.
+struct GemmTiling {
+    std::string a;  // the buffers' names
+    std::string b;
+    std::string c;
+    bool transpose_a = false;
+    bool transpose_b = false;
+    int64_t m = 0;
+    int64_t n = 0;
+    int64_t k = 0;
+    int units_m = 1;  // warps, or warpgroups for wgmma; each takes one contiguous part of the tile
+    int units_n = 1;
+    int repeats_m = 1;  // instructions in each part; together they may overhang the tile
+    int repeats_n = 1;
+    std::vector<DepthSegment> depth;
+    int64_t left_over_k = 0;  // what no instruction covers
+    int full_atom_k = 0;
+
+    // Who holds the operands as they are multiplied. Absent where the hardware reads shared memory.
+    std::optional<RegisterLayout> a_layout;         // (m, k), or (m, k / 2) if sparse
+    std::optional<RegisterLayout> b_layout;         // (k, n)
+    std::optional<RegisterLayout> metadata_layout;  // (m, group); a slot is a nibble
+    std::string metadata;                           // its buffer's name
+    int group_size = 0;                             // dense columns in a group
+};
+
+struct PathStep {
+    Span span;
+    std::string operation;                  // the T.* name
+    std::string operands;                   // "A -> a"
+    std::vector<std::string> instructions;  // as the PTX spells them; empty if it stays in registers
+    std::vector<PassedOver> passed_over;
+    std::vector<Message> details;
+    std::string guard;  // set where the step belongs to a variant that is chosen at launch
+    std::string variant;
+    std::optional<GemmTiling> tiling;
+};
+
+// Where an on-chip buffer lives. A fragment that had to be kept in shared memory has a memory layout.
+struct Placement {
+    BufferRef buffer;   // in tile IR
+    BufferRef lowered;  // in thread IR, in the first variant of its launch
+    size_t launch = 0;
+    std::optional<RegisterLayout> registers;
+    std::optional<MemoryLayout> memory;
+    int stages = 1;
+};
+
+// The rules that `--without` switches off.
+struct Rules {
+    bool byte_ownership = true;
+    bool barriers = true;
+    bool swizzle = true;
+
+    bool operator==(const Rules&) const = default;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,54 @@
+// The compiler's one entry point, and the one value that the CLI and the panels read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/emit/cuda.h"
+#include "core/eval/front_end.h"
+#include "core/lower/decisions.h"
+
+namespace warpglass {
+
+struct CompileOptions {
+    std::string folder;  // of the file, for its sibling modules
+    std::string kernel;
+    Settings settings;
+    Arch arch = Arch::sm_90a;
+    Rules rules;
+    bool strict = false;       // warnings become errors
+    bool keep_passes = false;  // print the IR after each stage
+    Progress progress;
+};
+
+struct PassRecord {
+    std::string name;
+    double seconds = 0;
+    std::string text;  // with `keep_passes`
+};
+
+// A failed compile still holds all that the earlier stages learned.
+struct Report {
+    std::string text;  // the source as UTF-8, which spans refer to
+    Arch arch = Arch::sm_90a;
+    Rules rules;
+    std::vector<KernelListing> kernels;
+    std::string kernel;
+    std::vector<Parameter> parameters;
+    ScalarValues scalar_values;
+    std::vector<Diagnostic> diagnostics;
+    std::optional<tile::Program> program;
+    std::vector<PathStep> path;
+    std::vector<Placement> placements;
+    std::optional<LaunchPlan> plan;
+    CudaSource cuda;
+    std::vector<PassRecord> passes;
+
+    bool ok() const { return plan && !has_errors(diagnostics); }
+};
+
+// `source` is the file's bytes. Throws only Cancelled: a fault of ours becomes an `internal` diagnostic.
+Report compile(const std::string& source, const CompileOptions& options);
+
+}  // namespace warpglass

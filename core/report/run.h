@@ -1,0 +1,58 @@
+// Runs a compiled kernel, and judges the result against the reference.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/report/report.h"
+#include "core/sim/judgement.h"
+
+namespace warpglass {
+
+enum class Place : uint8_t { sim, gpu, reference };
+
+struct RunOptions {
+    std::optional<Place> on;               // absent: the GPU where one answers and can run the target
+    std::map<std::string, Tensor> inputs;  // of any dtype; converted to the tensor's
+    uint64_t seed = 0;
+    std::optional<int64_t> blocks;  // how many the simulator runs; absent: all, unless that would take long
+    bool all_blocks = false;
+    bool timed = false;            // on a GPU, time it after the checked run has passed
+    std::vector<std::string> via;  // a launcher for the worker, as words
+    Progress progress;
+};
+
+// Medians of interleaved runs on the same data.
+struct Timing {
+    double seconds = 0;
+    double flops = 0;      // of the kernel's multiplies; 0 if unknown
+    double bytes = 0;      // of the tensors read and written
+    std::string baseline;  // "cuBLAS", or empty where no library does the same job
+    double baseline_seconds = 0;
+    Message baseline_note;  // why there is none, or how its job differs
+    double peak_flops = 0;  // the device's ceilings for this dtype, for the roofline; 0 if unknown
+    double peak_bytes_per_second = 0;
+};
+
+struct RunReport {
+    Place on = Place::sim;
+    std::string device;                   // the GPU's name
+    std::optional<Message> why_not_gpu;   // what is missing and how to get it, where the default fell back
+    std::vector<Diagnostic> diagnostics;  // of the run alone, the judgement's included
+    std::vector<std::string> variants;    // the one taken by each launch
+    int64_t blocks = 0;
+    int64_t blocks_run = 0;
+    double wall_seconds = 0;
+    std::vector<Tensor> tensors;  // the program's, after the run
+    Judgement judgement;
+    std::optional<Timing> timing;
+
+    bool ok() const { return !has_errors(diagnostics); }
+};
+
+// Throws only Cancelled.
+RunReport run_kernel(const Report& report, const RunOptions& options);
+
+}  // namespace warpglass

@@ -1,0 +1,39 @@
+// How a run's tensors compare with the reference's.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/support/diagnostic.h"
+#include "core/types/tensor.h"
+
+namespace warpglass {
+
+enum class Verdict : uint8_t { exact, within_tolerance, order_dependent, unjudged, mismatch };
+
+std::string_view name_of(Verdict verdict);
+
+enum class ElementVerdict : uint8_t { not_judged, agrees, wrong };
+
+// One tensor that the kernel writes.
+struct TensorJudgement {
+    size_t tensor = 0;  // index among the program's tensors
+    Tensor expected;
+    std::vector<ElementVerdict> elements;  // row-major
+    int64_t judged = 0;
+    int64_t wrong = 0;
+    double largest_error = 0;
+    double bound = 0;  // at the element with the largest error
+};
+
+struct Judgement {
+    Verdict verdict = Verdict::unjudged;
+    Message reason;  // for `unjudged` and `order-dependent`
+    int64_t blocks_judged = 0;
+    std::vector<TensorJudgement> tensors;
+    std::vector<Diagnostic> diagnostics;  // a mismatch, or a fault that the reference met
+};
+
+}  // namespace warpglass

@@ -1,0 +1,100 @@
+// The one bit-exact definition of each scalar operation. Folding, the reference and the simulator call it,
+// and the emitted CUDA computes the same.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/types/dtype.h"
+
+namespace warpglass {
+
+// A value of some dtype. A float is its encoding, zero-extended. An integer is its value, sign-extended
+// if the dtype is signed. A boolean is 0 or 1.
+using Bits = uint64_t;
+
+// Operands share one dtype, except for the condition of `select` and the operand of the conversions.
+// Integers wrap at their own width. Division by zero gives 0. A shift by a count outside [0, width) shifts
+// everything out. Floats narrower than float32 compute in float32 and round back. `minimum` and `maximum`
+// ignore a NaN.
+enum class Op : uint8_t {
+    add,
+    subtract,
+    multiply,
+    divide,  // floats only
+    floor_divide,
+    floor_modulo,
+    trunc_divide,
+    trunc_modulo,
+    minimum,
+    maximum,
+    negate,
+    absolute,
+    bit_and,
+    bit_or,
+    bit_xor,
+    bit_not,
+    shift_left,
+    shift_right,
+    popcount,
+    count_leading_zeros,
+    equal,
+    not_equal,
+    less,
+    less_equal,
+    logical_and,  // the second operand is evaluated only if it decides the result
+    logical_or,   // likewise
+    logical_not,
+    select,       // (condition, then, else); only the chosen operand is evaluated
+    cast,         // by value: rounds to nearest even; fp8 and narrower saturate; to an integer it truncates
+    reinterpret,  // by bits, between dtypes of one width
+    floor,
+    ceil,
+    round,
+    trunc,
+    copy_sign,
+    is_nan,
+    is_infinite,
+    sqrt,
+    rsqrt,
+    exp,
+    exp2,
+    log,
+    log2,
+    log10,
+    log1p,
+    pow,
+    sin,
+    cos,
+    tan,
+    tanh,
+    erf,
+};
+
+struct OpInfo {
+    Op op;
+    std::string_view name;
+    int arity;
+    bool gives_boolean;
+    int error_ulps;  // how far a GPU's float32 result may be from the correctly rounded one
+};
+
+const OpInfo& info(Op op);
+
+// `operand` is the dtype of the last argument.
+Bits apply(Op op, DType result, DType operand, std::span<const Bits> arguments);
+
+Bits convert(Bits value, DType from, DType to);
+Bits from_double(double value, DType dtype);
+Bits from_integer(int64_t value, DType dtype);
+double to_double(Bits value, DType dtype);
+
+// The value of the low `storage_bits` of a word read from memory.
+Bits from_storage(uint64_t word, DType dtype);
+
+// The ends of the dtype's range: the infinities where it has them.
+Bits lowest_of(DType dtype);
+Bits highest_of(DType dtype);
+
+}  // namespace warpglass

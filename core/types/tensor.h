@@ -1,0 +1,24 @@
+// Dense row-major tensors of any dtype, stored as the GPU stores them.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/support/integers.h"
+#include "core/types/arithmetic.h"
+
+namespace warpglass {
+
+struct Tensor {
+    DType dtype = DType::float32;
+    Shape shape;
+    std::vector<uint8_t> bytes;  // packed flat, and padded to whole 4-byte words
+};
+
+int64_t padded_bytes(DType dtype, int64_t elements);
+Tensor zeros(DType dtype, Shape shape);
+
+Bits load_element(const uint8_t* memory, DType dtype, int64_t index);
+void store_element(uint8_t* memory, DType dtype, int64_t index, Bits value);
+
+}  // namespace warpglass
