@@ -1,0 +1,75 @@
+// A bound launch plan, flattened to the numbers that the driver takes, and what comes of running it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/emit/cuda.h"
+#include "core/ir/launch_plan.h"
+#include "core/support/diagnostic.h"
+
+namespace warpglass {
+
+// Both shapes have the outermost axis first.
+struct TensorMapArgument {
+    size_t tensor = 0;  // index into the job's tensors
+    int element_bytes = 0;
+    Shape shape;
+    Shape box;
+    int swizzle_bytes = 0;
+};
+
+// The arguments are passed in the order of these fields; watch sites add a pointer to the watch record.
+struct KernelCall {
+    std::string name;
+    Span span;
+    std::array<int64_t, 3> grid{1, 1, 1};
+    int threads = 0;
+    int64_t shared_bytes = 0;     // dynamic
+    std::vector<size_t> tensors;  // indices into the job's tensors
+    std::vector<Bits> scalars;    // a parameter takes as many of the low bytes as it is wide
+    std::vector<TensorMapArgument> tensor_maps;
+    std::vector<thread::WatchSite> watch_sites;
+};
+
+struct Job {
+    std::string cuda;
+    Arch arch = Arch::sm_90a;
+    std::vector<KernelCall> calls;
+    std::vector<std::string> tensor_names;  // for messages; may be empty
+    int runs = 1;                           // each starts from the same tensors
+    double limit_seconds = 30;              // for the kernels of one run
+};
+
+Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& cuda);
+
+struct GpuRun {
+    int differing_runs = 0;  // whose tensors are not the first run's, bit for bit
+};
+
+// c = a @ b over whole tensors of the job, which give the dtypes.
+struct PlainGemm {
+    size_t a = 0;  // (m, k), or (k, m) if transposed
+    size_t b = 0;  // (k, n), or (n, k) if transposed
+    size_t c = 0;  // (m, n)
+    int64_t m = 0;
+    int64_t n = 0;
+    int64_t k = 0;
+    bool transpose_a = false;
+    bool transpose_b = false;
+    bool same_result = true;  // false where the kernel does more, such as a bias: then results are not compared
+};
+
+// Medians over samples that alternate between the job and the baseline, on the same data.
+struct GpuTiming {
+    double seconds = 0;
+    double spread = 0;  // between the quartiles, as a fraction of the median
+    int samples = 0;
+    std::string baseline;  // "cuBLAS", or empty
+    double baseline_seconds = 0;
+    std::optional<Message> baseline_note;  // why there is none, or that its result differs
+};
+
+}  // namespace warpglass
