@@ -1,6 +1,7 @@
 // Integer arithmetic that rounds as Python does and never overflows in silence.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <vector>

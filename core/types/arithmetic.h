@@ -2,6 +2,7 @@
 // and the emitted CUDA computes the same.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -17,7 +18,9 @@ using Bits = uint64_t;
 // Operands share one dtype, except for the condition of `select` and the operand of the conversions.
 // Integers wrap at their own width. Division by zero gives 0. A shift by a count outside [0, width) shifts
 // everything out. Floats narrower than float32 compute in float32 and round back. `minimum` and `maximum`
-// ignore a NaN.
+// ignore a NaN, and put -0 below +0. `round` takes a tie to the even neighbour. Of floats, `floor_divide` is
+// floor(a / b), `floor_modulo` is a - floor(a / b) * b, and `trunc_modulo` is fmod. A NaN's payload is not
+// defined.
 enum class Op : uint8_t {
     add,
     subtract,
@@ -85,10 +88,26 @@ const OpInfo& info(Op op);
 // `operand` is the dtype of the last argument.
 Bits apply(Op op, DType result, DType operand, std::span<const Bits> arguments);
 
+// The same for `count` sets of operands: arguments[i] points to `count` values. `results` may be one of them.
+void apply_each(Op op, DType result, DType operand, std::span<const Bits* const> arguments, Bits* results,
+                size_t count);
+
+// Each conversion rounds once, as PTX `cvt` does (PTX ISA, "Data Movement and Conversion Instructions: cvt"):
+//   to a float      nearest, ties to even. float16, bfloat16 and wider overflow to infinity
+//   to fp8/fp6/fp4  the same, but anything too large, infinity included, gives the largest finite value.
+//                   fp6 and fp4 have no NaN, and take it to their largest positive value
+//   to e8m0         the magnitude, rounded up to a power of two in [2^-127, 2^127]
+//   to tfloat32     a float32 rounded to 10 mantissa bits. From tfloat32, all 32 bits count
+//   to a boolean    whether the value is not zero
+//   float to 32- or 64-bit integer: truncates and saturates. NaN gives 0, except that from float64 or to 64
+//                   bits it gives the top bit alone
+//   float to a narrower integer: to int32 first, which then wraps
+//   integer to integer: wraps
 Bits convert(Bits value, DType from, DType to);
 Bits from_double(double value, DType dtype);
 Bits from_integer(int64_t value, DType dtype);
 double to_double(Bits value, DType dtype);
+float to_float(Bits value, DType dtype);  // exact for every float but float64
 
 // The value of the low `storage_bits` of a word read from memory.
 Bits from_storage(uint64_t word, DType dtype);
@@ -96,5 +115,7 @@ Bits from_storage(uint64_t word, DType dtype);
 // The ends of the dtype's range: the infinities where it has them.
 Bits lowest_of(DType dtype);
 Bits highest_of(DType dtype);
+
+double largest_finite(DType dtype);
 
 }  // namespace warpglass

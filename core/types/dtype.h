@@ -38,6 +38,7 @@ enum class DType : uint8_t {
 
 enum class NumberKind : uint8_t { boolean, signed_integer, unsigned_integer, floating };
 
+// A boolean and an fp6 value each take the low bits of a byte, and a tfloat32 is stored as a float32.
 struct DTypeInfo {
     DType dtype;
     std::string_view name;  // as TileLang spells it: "float4_e2m1fn"

@@ -21,4 +21,14 @@ Tensor zeros(DType dtype, Shape shape);
 Bits load_element(const uint8_t* memory, DType dtype, int64_t index);
 void store_element(uint8_t* memory, DType dtype, int64_t index, Bits value);
 
+inline Bits element_of(const Tensor& tensor, int64_t index) {
+    return load_element(tensor.bytes.data(), tensor.dtype, index);
+}
+inline double value_of(const Tensor& tensor, int64_t index) {
+    return to_double(element_of(tensor, index), tensor.dtype);
+}
+
+// Element by element, as `convert` does.
+Tensor converted(const Tensor& tensor, DType dtype);
+
 }  // namespace warpglass
