@@ -15,12 +15,25 @@ struct SimulatorOptions {
     // For a plan of one launch: the blocks to run, numbered x first. Absent: all.
     std::optional<std::vector<int64_t>> blocks;
     Progress progress;
+    bool record_writers = false;
+    int workers = 0;  // host threads; 0 is one for each core. The result does not depend on it
+    // The work that one block may do inside `while` loops, in units of about one arithmetic statement.
+    int64_t while_budget = int64_t{1} << 29;
+};
+
+// Who last stored to an element. For a TMA store, the thread that issued it.
+struct Writer {
+    int64_t block = -1;  // numbered x first; -1 where nothing was stored
+    int thread = 0;
+    int line = 0;
 };
 
 struct Simulation {
     std::vector<Diagnostic> diagnostics;  // races, deadlocks, overruns and time-outs
     bool finished = true;                 // a race does not stop the run, so that its damage can be shown
     int64_t blocks_run = 0;
+    // With `record_writers`: for each of the plan's tensors, row-major; empty for one that is only read.
+    std::vector<std::vector<Writer>> writers;
 };
 
 // `tensors` are the plan's, and are updated in place.
