@@ -75,11 +75,15 @@ struct Instruction {
     // Sparse rows: each thread's eight nibbles over (m, group along k), for selector 0. Threads that the
     // hardware does not read are replicas of one that it does.
     std::optional<Fragment> metadata;
-    int group_size = 0;  // dense columns that one nibble describes
+    // Dense columns that one nibble describes. It holds two ascending 2-bit positions among the group's four
+    // quarters: a quarter is half a value at size 2 (tf32), one value at 4, and a pair at 8 (4-bit values).
+    int group_size = 0;
 
     std::optional<BlockScale> scale;
     bool needs_k_major = false;  // wgmma: shared operands cannot be transposed
-    bool selectable = true;      // computes a plain sum of products, so T.gemm may use it
+    bool selectable = true;      // the one spelling of a sum of products that a T.gemm form may use
+    bool saturates = false;      // the int32 result is clamped, not wrapped
+    bool exclusive_or = false;   // one-bit rows: counts a ^ b, not a & b
 
     int matrices = 0;         // ldmatrix and stmatrix: lane 8 * i + r supplies row r of matrix i
     bool transposed = false;  // ldmatrix and stmatrix
@@ -90,5 +94,11 @@ struct Instruction {
 // Rows live as long as the program, so a pointer to one is its identity.
 std::span<const Instruction> catalogue();
 const Instruction* find_instruction(std::string_view opcode);
+
+// Whether the GPU tests cover the row: they run on Hopper. The others are only assembled and simulated.
+bool is_run_on_hardware(const Instruction& row);
+
+// Of one thread's share of the operand.
+int register_bytes(const Operand& operand);
 
 }  // namespace warpglass
