@@ -4,8 +4,24 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# A warning that a newer compiler adds should not stop a user's build, so only CI's compiler makes errors.
+set(compiler_is_checked OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  set(compiler_is_checked ON)
+endif()
+option(WARPGLASS_WERROR "Make warnings errors" ${compiler_is_checked})
+
 # Designated initializers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra $<$<BOOL:${WARPGLASS_WERROR}>:-Werror> -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Once they are inlined, these fire on correct uses of std::string, std::vector and std::variant.
+  set(false_alarms -Wno-restrict -Wno-maybe-uninitialized -Wno-array-bounds -Wno-stringop-overflow
+    -Wno-stringop-overread -Wno-free-nonheap-object)
+  add_compile_options("$<$<CONFIG:Release>:${false_alarms}>")
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    add_compile_options(-Wno-dangling-reference)  # fires on every look-up in a table by a temporary key
+  endif()
+endif()
 # The reference and the simulator round after every operation, as the arithmetic is defined.
 add_compile_options(-ffp-contract=off)
 
