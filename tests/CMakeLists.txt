@@ -16,3 +16,7 @@ foreach(stage ${stages})
 endforeach()
 
 add_subdirectory(build_rules)
+
+if(WARPGLASS_IDE)
+  add_subdirectory(views)
+endif()

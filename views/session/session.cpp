@@ -1,0 +1,203 @@
+#include "views/session/session.h"
+
+#include <QElapsedTimer>
+#include <QFileInfo>
+
+#include <algorithm>
+#include <utility>
+
+namespace warpglass::views {
+namespace {
+
+Diagnostic internalFault(const QString& reason) {
+    return {.code = Code::internal, .message = say("A fault in warpglass itself: {0}", reason.toStdString())};
+}
+
+}  // namespace
+
+Session::Session(Toolchain toolchain, QObject* parent) : QObject(parent), toolchain_(std::move(toolchain)) {
+    connect(&runJob_, &BackgroundJob::advanced, this, &Session::runAdvanced);
+    connect(&compileJob_, &BackgroundJob::failed, this, [this](const QString& reason) {
+        accept(std::make_shared<Report>(Report{.diagnostics = {internalFault(reason)}}), 0);
+    });
+    connect(&runJob_, &BackgroundJob::failed, this, [this](const QString& reason) {
+        acceptRun({report(), std::make_shared<RunReport>(RunReport{.diagnostics = {internalFault(reason)}})});
+    });
+}
+
+Session::~Session() = default;
+
+void Session::open(const QString& path, std::string source, const CompileOptions& options) {
+    const CompileOptions wanted = options;
+    close();
+    path_ = path;
+    source_ = std::move(source);
+    setOptions(wanted);
+}
+
+void Session::close() {
+    compileJob_.cancel();
+    runJob_.cancel();
+    runWhenCompiled_ = false;
+    path_.clear();
+    source_.reset();
+    latest_.reset();
+    lastGood_.reset();
+    lastRun_ = {};
+    runOptions_.inputs.clear();
+    dropUnusedCode();
+    Q_EMIT compiled();
+    Q_EMIT runEnded();
+}
+
+void Session::compile(std::string source) {
+    source_ = std::move(source);
+    startCompile();
+}
+
+void Session::setOptions(const CompileOptions& options) {
+    // Whether passes are kept is the passes view's affair, and outlasts the file.
+    const bool keepPasses = options_.keep_passes;
+    options_ = options;
+    options_.keep_passes = keepPasses;
+    options_.folder = path_.isEmpty() ? "" : QFileInfo(path_).absolutePath().toStdString();
+    Q_EMIT optionsChanged();
+    startCompile();
+}
+
+void Session::setArch(Arch arch) {
+    if (std::exchange(options_.arch, arch) != arch) {
+        setOptions(options_);
+    }
+}
+
+void Session::setRules(const Rules& rules) {
+    if (std::exchange(options_.rules, rules) != rules) {
+        setOptions(options_);
+    }
+}
+
+void Session::setKeepPasses(bool keep) {
+    if (std::exchange(options_.keep_passes, keep) != keep && keep) {
+        startCompile();
+    }
+}
+
+void Session::startCompile() {
+    if (!source_) {
+        return;
+    }
+    compileJob_.start([this, compile = toolchain_.compile, source = *source_,
+                       options = options_](const Progress& progress) mutable {
+        QElapsedTimer timer;
+        timer.start();
+        options.progress = progress;
+        const ReportPtr report = std::make_shared<Report>(compile(source, options));
+        const double seconds = static_cast<double>(timer.nsecsElapsed()) * 1e-9;
+        return [this, report, seconds] { accept(report, seconds); };
+    });
+    Q_EMIT compileStarted();
+}
+
+void Session::accept(ReportPtr report, double seconds) {
+    latest_ = std::move(report);
+    compileSeconds_ = seconds;
+    if (latest_->ok()) {
+        lastGood_ = latest_;
+    }
+    dropUnusedCode();
+    Q_EMIT compiled();
+    if (std::exchange(runWhenCompiled_, false)) {
+        run();
+    }
+}
+
+MachineCodePtr Session::machineCode(const ReportPtr& of, CodeForm form) {
+    if (!of || !of->plan) {
+        return nullptr;
+    }
+    for (const CodeRequest& request : codeRequests_) {
+        if (request.report == of && request.form == form) {
+            return request.code;
+        }
+    }
+    CodeRequest& request =
+        codeRequests_.emplace_back(CodeRequest{of, form, nullptr, std::make_unique<BackgroundJob>()});
+    const auto deliver = [this, &request](MachineCodePtr code) {
+        request.code = std::move(code);
+        Q_EMIT machineCodeReady();
+    };
+    connect(request.job.get(), &BackgroundJob::failed, this, [deliver](const QString& reason) {
+        deliver(std::make_shared<MachineCode>(MachineCode{.failure = internalFault(reason)}));
+    });
+    request.job->start([deliver, of, form, make = toolchain_.makeMachineCode](const Progress& progress) {
+        return [deliver, code = std::make_shared<MachineCode>(make(*of, form, progress))] { deliver(code); };
+    });
+    return nullptr;
+}
+
+void Session::dropUnusedCode() {
+    for (CodeRequest& request : codeRequests_) {
+        if (request.report != report() && request.report != pinned_.report) {
+            request.job->cancel();
+            request.report.reset();
+        }
+    }
+    // Destroying a job waits for its thread, and NVRTC cannot be interrupted: those still at work go later.
+    codeRequests_.remove_if(
+        [](const CodeRequest& request) { return !request.report && !request.job->hasThreads(); });
+}
+
+void Session::run() {
+    if (isCompiling()) {
+        runWhenCompiled_ = true;
+        return;
+    }
+    if (!canRun()) {
+        return;
+    }
+    runJob_.start([this, run = toolchain_.run, report = latest_,
+                   options = runOptions_](const Progress& progress) mutable {
+        options.progress = progress;
+        const Outcome outcome{report, std::make_shared<RunReport>(run(*report, options))};
+        return [this, outcome] { acceptRun(outcome); };
+    });
+    Q_EMIT runStarted();
+}
+
+void Session::acceptRun(Outcome outcome) {
+    lastRun_ = std::move(outcome);
+    if (lastRun_.report == pinned_.report) {
+        pinned_ = lastRun_;
+        Q_EMIT pinChanged();
+    }
+    Q_EMIT runEnded();
+}
+
+void Session::cancelRun() {
+    runWhenCompiled_ = false;
+    if (isRunning()) {
+        runJob_.cancel();
+        Q_EMIT runEnded();
+    }
+}
+
+void Session::pin() {
+    pinned_ = lastRun_.report == report() ? lastRun_ : Outcome{.report = report()};
+    dropUnusedCode();
+    Q_EMIT pinChanged();
+}
+
+void Session::unpin() {
+    pinned_ = {};
+    dropUnusedCode();
+    Q_EMIT pinChanged();
+}
+
+bool Session::isBusy() const {
+    return isCompiling() || isRunning() ||
+           std::any_of(codeRequests_.begin(), codeRequests_.end(),
+                       [](const CodeRequest& request) { return request.job->isActive(); });
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,124 @@
+// The file being looked at, and all that the compiler has said of it. Panels read this and nothing else.
+// Everything here is called on the UI thread and returns at once; results arrive by signal.
+#pragma once
+
+#include <QObject>
+
+#include <functional>
+#include <list>
+#include <memory>
+#include <string>
+
+#include "core/report/machine_code.h"
+#include "core/report/run.h"
+#include "views/session/background_job.h"
+
+namespace warpglass::views {
+
+using ReportPtr = std::shared_ptr<const Report>;
+using MachineCodePtr = std::shared_ptr<const MachineCode>;
+
+// A compile, and the run of it if there was one.
+struct Outcome {
+    ReportPtr report;
+    std::shared_ptr<const RunReport> run;
+};
+
+// What a session calls off the UI thread. Tests replace these, to decide when each returns.
+struct Toolchain {
+    std::function<Report(const std::string&, const CompileOptions&)> compile;
+    std::function<MachineCode(const Report&, CodeForm, const Progress&)> makeMachineCode;
+    std::function<RunReport(const Report&, const RunOptions&)> run;
+};
+
+Toolchain realToolchain();
+
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(Toolchain toolchain = realToolchain(), QObject* parent = nullptr);
+    ~Session() override;
+
+    // Turns to another file: forgets the reports and the run, but not the pin, and compiles.
+    void open(const QString& path, std::string source, const CompileOptions& options = {});
+    void close();
+    void compile(std::string source);
+    const QString& path() const { return path_; }
+
+    // Each change of an option compiles again.
+    const CompileOptions& options() const { return options_; }
+    void setOptions(const CompileOptions& options);
+    void setArch(Arch arch);
+    void setRules(const Rules& rules);
+    void setKeepPasses(bool keep);
+
+    // What panels show: the newest compile that succeeded, or the newest of all while none has. May be null.
+    const ReportPtr& report() const { return lastGood_ ? lastGood_ : latest_; }
+    const ReportPtr& latest() const { return latest_; }
+    bool isStale() const { return report() != latest_; }
+    bool isCompiling() const { return compileJob_.isActive(); }
+    double compileSeconds() const { return compileSeconds_; }
+
+    // Null until `machineCodeReady`; asking starts the work. `of` is `report()` or the pinned report.
+    MachineCodePtr machineCode(const ReportPtr& of, CodeForm form);
+
+    const RunOptions& runOptions() const { return runOptions_; }
+    void setRunOptions(RunOptions options) { runOptions_ = std::move(options); }
+    bool canRun() const { return latest_ && latest_->ok(); }
+    void run();  // after the compile in progress, if there is one and it succeeds
+    void cancelRun();
+    bool isRunning() const { return runJob_.isActive(); }
+    const Outcome& lastRun() const { return lastRun_; }  // its report may be older than `report()`
+
+    // A compile kept for comparison, with its run.
+    void pin();
+    void unpin();
+    const Outcome& pinned() const { return pinned_; }
+
+    // Asks the editor to apply a fix of `latest()` or of its run.
+    void requestFix(const Fix& fix) { Q_EMIT fixRequested(fix); }
+
+    bool isBusy() const;
+
+Q_SIGNALS:
+    void optionsChanged();
+    void compileStarted();
+    void compiled();  // `latest()` is new or gone, and perhaps `report()` too
+    void machineCodeReady();
+    void runStarted();
+    void runAdvanced(const QString& activity, double fraction);
+    void runEnded();  // finished, cancelled or forgotten
+    void pinChanged();
+    void fixRequested(const warpglass::Fix& fix);
+
+private:
+    struct CodeRequest {
+        ReportPtr report;
+        CodeForm form = CodeForm::ptx;
+        MachineCodePtr code;
+        std::unique_ptr<BackgroundJob> job;
+    };
+
+    void startCompile();
+    void accept(ReportPtr report, double seconds);
+    void acceptRun(Outcome outcome);
+    void dropUnusedCode();
+
+    Toolchain toolchain_;
+    QString path_;
+    std::optional<std::string> source_;
+    CompileOptions options_;
+    RunOptions runOptions_{.timed = true};
+    ReportPtr latest_;
+    ReportPtr lastGood_;
+    double compileSeconds_ = 0;
+    bool runWhenCompiled_ = false;
+    Outcome lastRun_;
+    Outcome pinned_;
+    std::list<CodeRequest> codeRequests_;
+    BackgroundJob compileJob_;
+    BackgroundJob runJob_;
+};
+
+}  // namespace warpglass::views
