@@ -1,4 +1,4 @@
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus LinguistTools)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus LinguistTools GLOBAL)
 include(Views.cmake)
 include(Resources.cmake)
 

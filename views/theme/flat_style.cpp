@@ -21,7 +21,8 @@ bool hasKeyboardFocus(const QStyleOption* option) {
     return has(option, QStyle::State_HasFocus) && has(option, QStyle::State_KeyboardFocusChange);
 }
 
-void drawBox(QPainter* painter, const QRect& rect, const QColor& fill, const QColor& edge, double radius = 5) {
+void drawBox(QPainter* painter, const QRect& rect, const QColor& fill, const QColor& edge,
+             double radius = 5) {
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(edge);
@@ -197,7 +198,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
         return;
     case CE_MenuBarItem:
         if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option)) {
-            painter->fillRect(item->rect, color(has(item, State_Selected) ? Token::AccentSoft : Token::Window));
+            painter->fillRect(item->rect,
+                              color(has(item, State_Selected) ? Token::AccentSoft : Token::Window));
             painter->setPen(color(Token::Text));
             painter->drawText(item->rect, Qt::AlignCenter | Qt::TextHideMnemonic, item->text);
         }

@@ -57,7 +57,8 @@ constexpr auto rampStops = std::to_array<QRgb>({0x440154, 0x414487, 0x2a788e, 0x
 
 QColor mix(const QColor& from, const QColor& to, double fraction) {
     const auto channel = [fraction](int start, int end) { return qRound(start + (end - start) * fraction); };
-    return {channel(from.red(), to.red()), channel(from.green(), to.green()), channel(from.blue(), to.blue())};
+    return {channel(from.red(), to.red()), channel(from.green(), to.green()),
+            channel(from.blue(), to.blue())};
 }
 
 QFont makeFont(const QString& family, QFont::StyleHint hint, int pixels, QFont::Weight weight) {
@@ -72,16 +73,26 @@ QFont makeFont(const QString& family, QFont::StyleHint hint, int pixels, QFont::
 
 QPalette makePalette() {
     constexpr auto roles = std::to_array<std::pair<QPalette::ColorRole, Token>>({
-        {QPalette::Window, Token::Window},        {QPalette::WindowText, Token::Text},
-        {QPalette::Base, Token::Surface},         {QPalette::AlternateBase, Token::Raised},
-        {QPalette::Text, Token::Text},            {QPalette::PlaceholderText, Token::Faint},
-        {QPalette::Button, Token::Surface},       {QPalette::ButtonText, Token::Text},
-        {QPalette::Highlight, Token::AccentSoft}, {QPalette::HighlightedText, Token::Text},
-        {QPalette::ToolTipBase, Token::Raised},   {QPalette::ToolTipText, Token::Text},
-        {QPalette::Link, Token::Accent},          {QPalette::LinkVisited, Token::Accent},
-        {QPalette::Light, Token::Surface},        {QPalette::Midlight, Token::Raised},
-        {QPalette::Mid, Token::Border},           {QPalette::Dark, Token::Border},
-        {QPalette::Shadow, Token::Border},        {QPalette::BrightText, Token::Error},
+        {QPalette::Window, Token::Window},
+        {QPalette::WindowText, Token::Text},
+        {QPalette::Base, Token::Surface},
+        {QPalette::AlternateBase, Token::Raised},
+        {QPalette::Text, Token::Text},
+        {QPalette::PlaceholderText, Token::Faint},
+        {QPalette::Button, Token::Surface},
+        {QPalette::ButtonText, Token::Text},
+        {QPalette::Highlight, Token::AccentSoft},
+        {QPalette::HighlightedText, Token::Text},
+        {QPalette::ToolTipBase, Token::Raised},
+        {QPalette::ToolTipText, Token::Text},
+        {QPalette::Link, Token::Accent},
+        {QPalette::LinkVisited, Token::Accent},
+        {QPalette::Light, Token::Surface},
+        {QPalette::Midlight, Token::Raised},
+        {QPalette::Mid, Token::Border},
+        {QPalette::Dark, Token::Border},
+        {QPalette::Shadow, Token::Border},
+        {QPalette::BrightText, Token::Error},
     });
     QPalette palette;
     for (const auto& [role, token] : roles) {

@@ -28,10 +28,11 @@ Report scriptedCompile(const std::string& source, const CompileOptions& options)
 }
 
 Toolchain scripted() {
-    return {.compile = scriptedCompile,
-            .makeMachineCode = [](const Report& report, CodeForm,
-                                  const Progress&) { return MachineCode{.content = "code of " + report.text}; },
-            .run = [](const Report& report, const RunOptions&) { return RunReport{.device = report.text}; }};
+    return {
+        .compile = scriptedCompile,
+        .makeMachineCode = [](const Report& report, CodeForm,
+                              const Progress&) { return MachineCode{.content = "code of " + report.text}; },
+        .run = [](const Report& report, const RunOptions&) { return RunReport{.device = report.text}; }};
 }
 
 void settle(const Session& session) {
