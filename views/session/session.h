@@ -37,7 +37,7 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
-    explicit Session(Toolchain toolchain = realToolchain(), QObject* parent = nullptr);
+    explicit Session(Toolchain toolchain, QObject* parent = nullptr);
     ~Session() override;
 
     // Turns to another file: forgets the reports and the run, but not the pin, and compiles.
