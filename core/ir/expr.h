@@ -104,6 +104,9 @@ bool same(const Expr& left, const Expr& right);  // structurally
 // Visits every node, operands first.
 void for_each_node(const Expr& expr, const std::function<void(const Expr&)>& visit);
 
+// The same load or operation on other indices or operands.
+Expr with_arguments(const Expr& expr, std::vector<Expr> arguments);
+
 // Rebuilds from the leaves up. `change` sees each node with its operands already changed.
 Expr rewrite(const Expr& expr, const std::function<Expr(const Expr&)>& change);
 

@@ -45,6 +45,9 @@ struct BoundPlan {
     std::vector<BoundLaunch> launches;  // those with an empty grid are left out
 };
 
+// Throws UserError if no launch can have so many blocks along the axis.
+void check_grid_extent(size_t axis, int64_t blocks, Span span);
+
 // Throws UserError for a missing or negative size, or a grid past the limits of a launch.
 BoundPlan bind_plan(const LaunchPlan& plan, const ScalarValues& scalars);
 

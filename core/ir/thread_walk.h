@@ -13,6 +13,7 @@ std::vector<Block*> child_blocks(Statement& statement);
 
 // Parents before their children, in order.
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
+void change_each_statement(Block& block, const std::function<void(Statement&)>& change);
 
 // The statement's own expressions, the indices of its addresses included.
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);

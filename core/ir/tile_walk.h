@@ -14,6 +14,7 @@ std::vector<Block*> child_blocks(Statement& statement);
 
 // Parents before their children, in the order of the source.
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
+void change_each_statement(Block& block, const std::function<void(Statement&)>& change);
 
 // These see the statement's own parts, not its children's. Region offsets count as expressions.
 void for_each_region(Statement& statement, const std::function<void(Region&)>& visit);

@@ -59,6 +59,9 @@ bool is_replicated(const RegisterLayout& layout);
 // Whether every element has exactly one canonical owner.
 bool covers_exactly(const RegisterLayout& layout);
 
+// The same map with the fewest digits.
+RegisterLayout tidied(RegisterLayout layout);
+
 // Neighbouring threads take neighbouring runs of `run` elements along the last axis.
 RegisterLayout dealt_layout(const Shape& shape, ThreadRange threads, int run);
 

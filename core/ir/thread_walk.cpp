@@ -1,0 +1,143 @@
+#include "core/ir/thread_walk.h"
+
+#include <algorithm>
+#include <type_traits>
+
+#include "core/support/overloaded.h"
+
+namespace warpglass::thread {
+namespace {
+
+template <typename Self>
+auto blocks_of(Self& statement) {
+    std::vector<std::conditional_t<std::is_const_v<Self>, const Block*, Block*>> blocks;
+    std::visit(
+        [&](auto& node) {
+            if constexpr (requires { node.body; }) {
+                blocks = {&node.body};
+            } else if constexpr (requires { node.then_body; }) {
+                blocks = {&node.then_body, &node.else_body};
+            }
+        },
+        statement.node);
+    return blocks;
+}
+
+using Accesses = std::vector<Access>;
+
+Accesses operands_of(const Multiply& multiply) {
+    Accesses accesses;
+    for (const auto* operand : {&multiply.a, &multiply.b}) {
+        const auto* descriptor = std::get_if<Descriptor>(operand);
+        accesses.push_back({descriptor != nullptr ? descriptor->start : std::get<Address>(*operand), false,
+                            descriptor != nullptr});
+    }
+    for (const auto* extra : {&multiply.metadata, &multiply.scale_a, &multiply.scale_b}) {
+        if (*extra) {
+            accesses.push_back({**extra});
+        }
+    }
+    accesses.push_back({multiply.c, true});
+    return accesses;
+}
+
+// Every address that the statement names. An mbarrier changes with an arrival, so that counts as a write.
+Accesses addresses_of(const Statement& statement) {
+    return std::visit(Overloaded{
+                          [](const Store& store) { return Accesses{{store.target, true}}; },
+                          [](const Move& move) { return Accesses{{move.source}, {move.target, true}}; },
+                          [](const Atomic& atomic) { return Accesses{{atomic.target, true}}; },
+                          [](const AsyncCopy& copy) { return Accesses{{copy.source}, {copy.target, true}}; },
+                          [](const MatrixMove& move) {
+                              const bool loads = move.instruction->family == Family::ldmatrix;
+                              return Accesses{{move.registers, loads}, {move.row, !loads}};
+                          },
+                          [](const Multiply& multiply) { return operands_of(multiply); },
+                          [](const MbarrierInit& init) { return Accesses{{init.barrier, true}}; },
+                          [](const MbarrierArrive& arrive) { return Accesses{{arrive.barrier, true}}; },
+                          [](const MbarrierWait& wait) { return Accesses{{wait.barrier}}; },
+                          [](const TensorCopy& copy) {
+                              return copy.barrier ? Accesses{{copy.shared, true, true}, {*copy.barrier, true}}
+                                                  : Accesses{{copy.shared, false, true}};
+                          },
+                          [](const auto&) { return Accesses{}; },
+                      },
+                      statement.node);
+}
+
+std::vector<Expr> values_of(const Statement& statement) {
+    using Exprs = std::vector<Expr>;
+    return std::visit(Overloaded{
+                          [](const Let& let) { return Exprs{let.value}; },
+                          [](const Store& store) { return Exprs{store.value}; },
+                          [](const Atomic& atomic) { return Exprs{atomic.value}; },
+                          [](const Shuffle& shuffle) { return Exprs{shuffle.value, shuffle.lane}; },
+                          [](const For& loop) { return Exprs{loop.start, loop.stop}; },
+                          [](const If& branch) { return Exprs{branch.condition}; },
+                          [](const While& loop) { return Exprs{loop.condition}; },
+                          [](const AsyncCopy& copy) { return Exprs{copy.valid}; },
+                          [](const Multiply& multiply) { return Exprs{multiply.accumulate}; },
+                          [](const MbarrierWait& wait) { return Exprs{wait.parity}; },
+                          [](const TensorCopy& copy) { return copy.coordinates; },
+                          [](const auto&) { return Exprs{}; },
+                      },
+                      statement.node);
+}
+
+}  // namespace
+
+std::vector<const Block*> child_blocks(const Statement& statement) {
+    return blocks_of(statement);
+}
+std::vector<Block*> child_blocks(Statement& statement) {
+    return blocks_of(statement);
+}
+
+void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
+    for (const Statement& statement : block) {
+        visit(statement);
+        for (const Block* child : child_blocks(statement)) {
+            for_each_statement(*child, visit);
+        }
+    }
+}
+
+void change_each_statement(Block& block, const std::function<void(Statement&)>& change) {
+    for (Statement& statement : block) {
+        change(statement);
+        for (Block* child : child_blocks(statement)) {
+            change_each_statement(*child, change);
+        }
+    }
+}
+
+void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit) {
+    for (const Expr& value : values_of(statement)) {
+        if (value) {
+            visit(value);
+        }
+    }
+    for (const Access& access : addresses_of(statement)) {
+        visit(access.address.index);
+    }
+}
+
+std::vector<Access> own_accesses(const Statement& statement) {
+    Accesses accesses;
+    for_each_expr(statement, [&](const Expr& expr) {
+        if (!expr->reads_memory) {
+            return;
+        }
+        for_each_node(expr, [&](const Expr& node) {
+            if (node->kind == ExprKind::load) {
+                accesses.push_back({{node->buffer, node->arguments[0]}});
+            }
+        });
+    });
+    for (Access& access : addresses_of(statement)) {
+        accesses.push_back(std::move(access));
+    }
+    return accesses;
+}
+
+}  // namespace warpglass::thread
