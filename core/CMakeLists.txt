@@ -21,3 +21,12 @@ target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMA
 # These do the arithmetic of every run, and are too slow to test without optimisation.
 target_compile_options(warpglass_types PRIVATE -O2)
 target_compile_options(warpglass_sim PRIVATE -O2)
+
+# Static, so that the command line runs on a GPU host that has neither.
+find_path(PNG_INCLUDE_DIR png.h REQUIRED)
+find_library(PNG_ARCHIVE libpng.a REQUIRED)
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+target_include_directories(warpglass_report SYSTEM PRIVATE ${PNG_INCLUDE_DIR})
+target_link_libraries(warpglass_report PRIVATE ${PNG_ARCHIVE} ${ZLIB_ARCHIVE})
+# Qt loads its own copies, which must not bind to these.
+target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs,libpng.a:libz.a)

@@ -13,7 +13,7 @@ enum class Arrangement : uint8_t {
     tile,       // by coordinates; the slices of leading axes are stacked, and a single axis is wrapped
     registers,  // a row for each thread, its slots from left to right
     bytes,      // in the order of memory, a few bytes to a row
-    banks,      // in the order of memory, one line of all the banks to a row
+    banks,      // in the order of memory, 128 bytes to a row: all the banks, or four sectors
 };
 
 enum class Colouring : uint8_t { thread, warp, lane, register_index, bank };
@@ -43,6 +43,7 @@ struct PictureCell {
     int key = none;      // the thread, warp, lane, register or bank that gives the colour
     int copies = 0;      // threads that hold or touch it
     bool contested = false;
+    bool by_engine = false;  // the copy engine or a tensor core touches it, and no thread
 };
 
 struct Picture {
@@ -52,7 +53,7 @@ struct Picture {
     std::vector<PictureCell> cells;  // row by row
     std::vector<std::string> row_labels;
     std::vector<std::string> column_labels;  // empty for a column that continues its neighbour
-    int group_columns = 1;                   // cells that make one byte, register or bank
+    int group_columns = 1;                   // cells that make one byte, register, bank or sector
     std::vector<int> keys;                   // those in use, ascending
     bool shades_warps = false;               // a thread has its warp's hue, in its lane's shade
 
@@ -70,5 +71,25 @@ Rgb ink_on(Rgb colour);
 
 // "t5" for a thread, "w1" for a warp, and so on.
 std::string key_label(Colouring colouring, int key);
+
+struct LegendEntry {
+    std::string label;
+    Rgb colour = 0;
+};
+
+// A warp stands for its threads where they share its hue, and colours that repeat are listed once.
+std::vector<LegendEntry> legend_of(const Picture& picture);
+
+// The colours of an exported picture, which has no theme.
+namespace paper {
+inline constexpr Rgb background = 0xFFFFFF;
+inline constexpr Rgb ink = 0x14171C;
+inline constexpr Rgb faint_ink = 0x6A7280;
+inline constexpr Rgb untouched = 0xE8EAEE;
+inline constexpr Rgb engine = 0x8FA3BF;
+inline constexpr Rgb contested = 0xC4001D;
+}  // namespace paper
+
+Rgb paper_colour(const Picture& picture, const PictureCell& cell);
 
 }  // namespace warpglass

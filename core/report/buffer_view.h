@@ -58,6 +58,7 @@ struct BufferView {
     std::vector<AccessView> accesses;
 
     bool in_registers() const { return !owners.empty(); }
+    bool in_shared_memory() const { return !in_registers() && entry.scope != Scope::global; }
     int64_t size() const { return element_count(window.extents); }
 };
 
