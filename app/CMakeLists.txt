@@ -1,1 +1,2 @@
 # The programs, one folder each.
+add_subdirectory(worker)

@@ -12,7 +12,7 @@ warpglass_stage(layout ir)
 warpglass_stage(lower layout)
 warpglass_stage(emit ir)
 warpglass_stage(sim ir)
-warpglass_stage(device sim)
+warpglass_stage(device sim emit)
 warpglass_stage(report eval lower emit device)
 
 target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)

@@ -59,7 +59,8 @@ struct PlainGemm {
     int64_t k = 0;
     bool transpose_a = false;
     bool transpose_b = false;
-    bool same_result = true;  // false where the kernel does more, such as a bias: then results are not compared
+    bool same_result =
+        true;  // false where the kernel does more, such as a bias: then results are not compared
 };
 
 // Medians over samples that alternate between the job and the baseline, on the same data.

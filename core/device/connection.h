@@ -1,0 +1,44 @@
+// A started worker that has greeted us, as a stream of bytes.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/device/child_process.h"
+#include "core/device/wire.h"
+
+namespace warpglass {
+
+// A worker that does not start, ends or falls silent is a UserError.
+class Connection : public wire::Stream {
+public:
+    Connection(std::vector<std::string> launcher, Progress progress);
+
+    // Small writes are gathered until the next read.
+    void write(const char* bytes, size_t count) override;
+    void read(char* bytes, size_t count) override;
+
+    // Reads up to the answer, or throws the worker's diagnostic.
+    void await_answer();
+
+    const std::vector<std::string>& launcher() const { return launcher_; }
+    void set_progress(Progress progress) { progress_ = std::move(progress); }
+
+    // Whether it is alive and between requests.
+    bool reusable() { return !failed_ && child_->running(); }
+    void set_failed(bool failed) { failed_ = failed; }
+
+private:
+    bool start(const std::string& program);
+    void flush();
+    void check(ChildProcess::Outcome outcome);
+
+    std::vector<std::string> launcher_;
+    Progress progress_;
+    std::unique_ptr<ChildProcess> child_;
+    std::string unsent_;
+    bool failed_ = false;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,96 @@
+#include "core/device/service/build_cache.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "core/device/protocol.h"
+#include "core/device/toolkit.h"
+
+namespace warpglass {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t most_entries = 2000;
+
+struct Bytes : wire::Stream {
+    std::string text;
+    size_t position = 0;
+
+    void write(const char* bytes, size_t count) override { text.append(bytes, count); }
+    void read(char* bytes, size_t count) override { position += text.copy(bytes, count, position); }
+};
+
+std::string digest_of(const std::string& bytes) {
+    return std::to_string(std::hash<std::string>{}(bytes));
+}
+
+std::optional<fs::path> entry_for(const std::string& key) {
+    const std::string folder = user_folder("XDG_CACHE_HOME", ".cache");
+    if (folder.empty() || !environment("WARPGLASS_NO_CACHE").empty()) {
+        return std::nullopt;
+    }
+    return fs::path(folder) / "warpglass" / "nvrtc" / (digest_of(key) + "." + std::to_string(wire::version));
+}
+
+// Removes the half that was used longest ago.
+void prune(const fs::path& folder) {
+    std::error_code ignored;
+    std::vector<std::pair<fs::file_time_type, fs::path>> entries;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
+        entries.emplace_back(entry.last_write_time(ignored), entry.path());
+    }
+    if (entries.size() > most_entries) {
+        std::sort(entries.begin(), entries.end());
+        for (size_t index = 0; index < entries.size() / 2; ++index) {
+            fs::remove(entries[index].second, ignored);
+        }
+    }
+}
+
+}  // namespace
+
+// An entry is a line with the digest of the rest, then the whole key, then the build.
+std::optional<Build> find_cached_build(const std::string& key) {
+    const std::optional<fs::path> path = entry_for(key);
+    if (!path) {
+        return std::nullopt;
+    }
+    std::ifstream file(*path, std::ios::binary);
+    std::string digest;
+    std::ostringstream rest;
+    std::getline(file, digest);
+    rest << file.rdbuf();
+    Bytes entry;
+    entry.text = rest.str();
+    if (digest != digest_of(entry.text) || wire::take<std::string>(entry) != key) {
+        return std::nullopt;
+    }
+    std::error_code ignored;
+    fs::last_write_time(*path, fs::file_time_type::clock::now(), ignored);
+    auto build = wire::take<Build>(entry);
+    build.cached = true;
+    return build;
+}
+
+void cache_build(const std::string& key, const Build& build) {
+    const std::optional<fs::path> path = entry_for(key);
+    if (!path) {
+        return;
+    }
+    Bytes entry;
+    wire::put(entry, key);
+    wire::put(entry, build);
+    std::error_code ignored;
+    fs::create_directories(path->parent_path(), ignored);
+    const fs::path draft = path->string() + ".part" + std::to_string(getpid());
+    std::ofstream(draft, std::ios::binary) << digest_of(entry.text) << '\n' << entry.text;
+    fs::rename(draft, *path, ignored);
+    prune(path->parent_path());
+}
+
+}  // namespace warpglass

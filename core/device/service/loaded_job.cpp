@@ -1,0 +1,219 @@
+#include "core/device/service/loaded_job.h"
+
+#include <algorithm>
+#include <bit>
+#include <thread>
+
+#include "core/device/service/nvrtc.h"
+#include "core/device/stopwatch.h"
+
+namespace warpglass {
+namespace {
+
+using cuda::check;
+using cuda::driver;
+
+// Machine code for the GPU's own target; for an older one, PTX that the driver compiles.
+cuda::Handle load_module(const Job& job) {
+    const Machine machine{.gpu = cuda::gpu()};
+    if (const std::optional<Message> reason = why_cannot_run(machine, job.arch)) {
+        refuse(Code::missing_tool, {}, *reason);
+    }
+    const bool own_target = target_of(job.arch).compute_capability == cuda::gpu().compute_capability;
+    const Build build = build_with_nvrtc({.cuda = job.cuda, .arch = job.arch, .cubin = own_target});
+    cuda::stream();
+    cuda::Handle module = nullptr;
+    check(driver().load_module(&module, build.code.c_str()), "cuModuleLoadData");
+    return module;
+}
+
+cuda::Handle load_function(cuda::Handle module, const KernelCall& call) {
+    const Gpu& gpu = cuda::gpu();
+    if (call.shared_bytes > gpu.block_shared_bytes) {
+        refuse(Code::resources, call.span,
+               say("The kernel needs {0} bytes of shared memory, but the {1} gives a block at most {2}. Use "
+                   "smaller tiles or fewer stages.",
+                   call.shared_bytes, gpu.name, gpu.block_shared_bytes));
+    }
+    cuda::Handle function = nullptr;
+    check(driver().function(&function, module, call.name.c_str()), "cuModuleGetFunction");
+    check(driver().set_function_attribute(function, cuda::max_dynamic_shared_bytes,
+                                          static_cast<int>(call.shared_bytes)),
+          "cuFuncSetAttribute");
+    return function;
+}
+
+// An empty tensor has no map: the kernel gets zeros, and never uses them.
+cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address) {
+    cuda::TensorMap encoded;
+    if (element_count(map.shape) == 0) {
+        return encoded;
+    }
+    // The driver counts axes from the innermost, and leaves that one's stride out.
+    const std::vector<uint64_t> extents(map.shape.rbegin(), map.shape.rend());
+    const std::vector<uint32_t> box(map.box.rbegin(), map.box.rend());
+    const std::vector<uint32_t> steps(box.size(), 1);
+    std::vector<uint64_t> stride_bytes;
+    auto bytes = static_cast<uint64_t>(map.element_bytes);
+    for (const uint64_t extent : extents) {
+        bytes *= extent;
+        stride_bytes.push_back(bytes);
+    }
+    const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(std::max(value, 1))); };
+    check(driver().encode_tensor_map(&encoded, cuda::unsigned_element_types.at(log2(map.element_bytes)),
+                                     static_cast<uint32_t>(extents.size()), address, extents.data(),
+                                     stride_bytes.data(), box.data(), steps.data(), cuda::no_interleave,
+                                     cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
+                                     cuda::fill_with_zeros),
+          "cuTensorMapEncodeTiled");
+    return encoded;
+}
+
+}  // namespace
+
+LoadedJob::LoadedJob(const Job& job) : job_(job) {
+    cuda::Handle module = load_module(job);
+    releases_.push_back(on_release([module] { driver().unload_module(module); }));
+    for (const KernelCall& call : job.calls) {
+        functions_.push_back(load_function(module, call));
+    }
+    void* memory = nullptr;
+    check(driver().allocate_on_host(&memory, sizeof(WatchRecord) * job.calls.size(), cuda::map_to_device),
+          "cuMemHostAlloc");
+    releases_.push_back(on_release([memory] { driver().release_on_host(memory); }));
+    check(driver().mapped_address(&records_on_device_, memory, 0), "cuMemHostGetDevicePointer");
+    records_ = static_cast<WatchRecord*>(memory);
+    std::fill_n(records_, job.calls.size(), WatchRecord{});
+}
+
+void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
+    const KernelCall& kernel = job_.calls[call];
+    std::vector<uint64_t> words;
+    for (const size_t tensor : kernel.tensors) {
+        words.push_back(tensors.at(tensor).address());
+    }
+    words.insert(words.end(), kernel.scalars.begin(), kernel.scalars.end());
+    std::vector<cuda::TensorMap> maps;
+    for (const TensorMapArgument& map : kernel.tensor_maps) {
+        maps.push_back(encode(map, tensors.at(map.tensor).address()));
+    }
+    cuda::DevicePointer record = records_on_device_ + (call * sizeof(WatchRecord));
+
+    std::vector<void*> arguments;
+    for (uint64_t& word : words) {
+        arguments.push_back(&word);
+    }
+    for (cuda::TensorMap& map : maps) {
+        arguments.push_back(&map);
+    }
+    if (!kernel.watch_sites.empty()) {
+        arguments.push_back(&record);
+    }
+    const auto blocks = [&](size_t axis) { return static_cast<unsigned>(kernel.grid.at(axis)); };
+    const cuda::Result result = driver().launch(
+        functions_[call], blocks(0), blocks(1), blocks(2), static_cast<unsigned>(kernel.threads), 1, 1,
+        static_cast<unsigned>(kernel.shared_bytes), cuda::stream(), arguments.data(), nullptr);
+    if (result == cuda::launch_out_of_resources) {
+        refuse(
+            Code::resources, kernel.span,
+            say("The GPU has too few registers for {0} threads of this kernel. Use fewer threads or smaller "
+                "tiles.",
+                kernel.threads));
+    }
+    check(result, "cuLaunchKernel");
+}
+
+void LoadedJob::report_expired_watch() const {
+    for (size_t call = 0; call < job_.calls.size(); ++call) {
+        const WatchRecord record = records_[call];
+        const std::vector<thread::WatchSite>& sites = job_.calls[call].watch_sites;
+        if (record.site_plus_one <= 0 || static_cast<size_t>(record.site_plus_one) > sites.size()) {
+            continue;
+        }
+        const thread::WatchSite& site = sites[static_cast<size_t>(record.site_plus_one) - 1];
+        if (site.barrier.empty()) {
+            refuse(
+                Code::timeout, site.span,
+                say("Thread {0} does not leave this loop, so the checked run ended itself. Check the loop's "
+                    "condition.",
+                    record.thread));
+        }
+        refuse(Code::deadlock, site.span,
+               say("Thread {0} waits here for phase {1} of barrier `{2}`[{3}], which never completes, so the "
+                   "checked run ended itself. Run on the simulator to see which arrivals are missing.",
+                   record.thread, record.parity, site.barrier, record.barrier));
+    }
+}
+
+void LoadedJob::wait_for(size_t call, double limit_seconds) const {
+    const Stopwatch waited;
+    cuda::Result result = driver().query_stream(cuda::stream());
+    while (result == cuda::not_ready && waited.seconds() < limit_seconds) {
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+        result = driver().query_stream(cuda::stream());
+    }
+    report_expired_watch();
+    const Span span = job_.calls.at(call).span;
+    if (result == cuda::not_ready) {
+        refuse(Code::timeout, span,
+               say("The kernel did not end within {0} s, and was stopped. Run it on the simulator with small "
+                   "sizes to find where it hangs.",
+                   limit_seconds));
+    }
+    if (result != cuda::success) {
+        refuse(Code::device_fault, span,
+               say("The GPU stopped this kernel ({0}). Run it on the simulator to find the line.",
+                   cuda::describe(result)));
+    }
+}
+
+void LoadedJob::enqueue(const DeviceTensors& tensors) const {
+    for (size_t call = 0; call < job_.calls.size(); ++call) {
+        launch(call, tensors);
+    }
+}
+
+void LoadedJob::wait(int runs) const {
+    wait_for(0, job_.limit_seconds * runs);
+}
+
+void LoadedJob::run(const DeviceTensors& tensors) const {
+    for (size_t call = 0; call < job_.calls.size(); ++call) {
+        launch(call, tensors);
+        wait_for(call, job_.limit_seconds);
+        for (size_t tensor = 0; tensor < tensors.size(); ++tensor) {
+            if (!tensors[tensor].guards_intact()) {
+                const bool named = tensor < job_.tensor_names.size();
+                refuse(
+                    Code::out_of_bounds, job_.calls[call].span,
+                    say("The kernel wrote just outside the tensor `{0}`. Run it on the simulator to find the "
+                        "line.",
+                        named ? job_.tensor_names[tensor] : std::to_string(tensor)));
+            }
+        }
+    }
+}
+
+GpuRun run_job(const Job& job, std::vector<Tensor>& tensors) {
+    GpuRun outcome;
+    if (job.calls.empty()) {
+        return outcome;
+    }
+    const LoadedJob loaded(job);
+    const DeviceTensors buffers = allocate_like(tensors);
+    const std::vector<Tensor> initial = job.runs > 1 ? tensors : std::vector<Tensor>{};
+    upload(buffers, tensors);
+    loaded.run(buffers);
+    download(buffers, tensors);
+
+    std::vector<Tensor> again = initial;
+    for (int run = 1; run < job.runs; ++run) {
+        upload(buffers, initial);
+        loaded.run(buffers);
+        download(buffers, again);
+        outcome.differing_runs += same_bytes(again, tensors) ? 0 : 1;
+    }
+    return outcome;
+}
+
+}  // namespace warpglass

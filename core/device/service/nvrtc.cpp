@@ -1,0 +1,150 @@
+#include "core/device/service/nvrtc.h"
+
+#include <algorithm>
+
+#include "core/device/service/build_cache.h"
+#include "core/device/service/driver.h"
+#include "core/device/stopwatch.h"
+#include "core/device/toolkit.h"
+#include "core/support/diagnostic.h"
+
+namespace warpglass {
+namespace {
+
+using Program = void*;
+constexpr int invalid_option = 5;
+
+struct Nvrtc {
+    Library library;
+
+    int (*version)(int*, int*) = library["nvrtcVersion"];
+    int (*create)(Program*, const char*, const char*, int, const char* const*,
+                  const char* const*) = library["nvrtcCreateProgram"];
+    int (*destroy)(Program*) = library["nvrtcDestroyProgram"];
+    int (*compile)(Program, int, const char* const*) = library["nvrtcCompileProgram"];
+    int (*log_size)(Program, size_t*) = library["nvrtcGetProgramLogSize"];
+    int (*log)(Program, char*) = library["nvrtcGetProgramLog"];
+    int (*ptx_size)(Program, size_t*) = library["nvrtcGetPTXSize"];
+    int (*ptx)(Program, char*) = library["nvrtcGetPTX"];
+    int (*cubin_size)(Program, size_t*) = library["nvrtcGetCUBINSize"];
+    int (*cubin)(Program, char*) = library["nvrtcGetCUBIN"];
+};
+
+Library open_nvrtc() {
+    const std::optional<Library> library =
+        Library::open(library_candidates("nvrtc", "WARPGLASS_NVRTC", cuda::newest_major()));
+    if (!library) {
+        refuse(
+            Code::missing_tool, {},
+            say("NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. "
+                "Run `./run`, or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 "
+                "driver), or give the library's path in WARPGLASS_NVRTC."));
+    }
+    // NVRTC asks the loader for its builtins by name, and the loader does not look in a wheel's folder.
+    const std::string& path = library->path();
+    for (const std::string& builtins :
+         paths_matching(path.substr(0, path.rfind('/')), "libnvrtc-builtins.so.*")) {
+        Library::open({builtins});
+    }
+    return *library;
+}
+
+const Nvrtc& nvrtc() {
+    static const Nvrtc loaded{open_nvrtc()};
+    return loaded;
+}
+
+std::pair<int, int> nvrtc_version() {
+    std::pair<int, int> version;
+    nvrtc().version(&version.first, &version.second);
+    return version;
+}
+
+std::vector<std::string> options_for(const BuildRequest& request) {
+    const std::string number(name_of(request.arch).substr(std::string_view("sm_").size()));
+    std::vector<std::string> options{(request.cubin ? "-arch=sm_" : "-arch=compute_") + number, "-std=c++17"};
+    if (request.cubin) {
+        options.emplace_back("--ptxas-options=-v");
+    }
+    if (request.line_info) {
+        options.emplace_back("-lineinfo");
+    }
+    // Later versions keep a cache of their own, which starts the driver and loses ptxas's report.
+    if (nvrtc_version() >= std::pair(12, 9)) {
+        options.emplace_back("--no-cache");
+    }
+    return options;
+}
+
+std::string fetch(Program program, int (*size_of)(Program, size_t*), int (*get)(Program, char*)) {
+    size_t size = 0;
+    size_of(program, &size);
+    std::string bytes(size, '\0');
+    if (size > 0) {
+        get(program, bytes.data());
+    }
+    return bytes;
+}
+
+std::string as_text(std::string bytes) {
+    bytes.erase(bytes.find_last_not_of('\0') + 1);
+    return bytes;
+}
+
+Build compile(const BuildRequest& request, const std::vector<std::string>& options) {
+    const Nvrtc& api = nvrtc();
+    std::vector<const char*> words(options.size());
+    std::transform(options.begin(), options.end(), words.begin(),
+                   [](const auto& word) { return word.c_str(); });
+
+    const Stopwatch stopwatch;
+    Program program = nullptr;
+    ensure(api.create(&program, request.cuda.c_str(), "kernel.cu", 0, nullptr, nullptr) == 0,
+           "NVRTC cannot make a program");
+    const int result = api.compile(program, static_cast<int>(words.size()), words.data());
+    Build build{.log = as_text(fetch(program, api.log_size, api.log)),
+                .compiler = "NVRTC " + describe_nvrtc().version};
+    if (result == 0) {
+        build.code = request.cubin ? fetch(program, api.cubin_size, api.cubin)
+                                   : as_text(fetch(program, api.ptx_size, api.ptx));
+    }
+    build.seconds = stopwatch.seconds();
+    api.destroy(&program);
+
+    if (result == invalid_option) {
+        refuse(Code::missing_tool, {},
+               say("{0} cannot compile for {1}. Install a newer one: `pip install nvidia-cuda-nvrtc`.",
+                   build.compiler, name_of(request.arch)));
+    }
+    if (result != 0) {
+        refuse(Code::internal, {},
+               say("{0} rejected the CUDA that we made. This is a fault of ours; please report it with the "
+                   "kernel.\n{1}",
+                   build.compiler, build.log.substr(0, 4000)));
+    }
+    return build;
+}
+
+}  // namespace
+
+Tool describe_nvrtc() {
+    const auto [major, minor] = nvrtc_version();
+    return {.version = std::to_string(major) + "." + std::to_string(minor), .path = nvrtc().library.path()};
+}
+
+Build build_with_nvrtc(const BuildRequest& request) {
+    const std::vector<std::string> options = options_for(request);
+    if (!request.use_cache) {
+        return compile(request, options);
+    }
+    const Tool tool = describe_nvrtc();
+    const std::string key = join({tool.version, tool.path, join(options, " "), request.cuda}, "\n");
+    if (std::optional<Build> cached = find_cached_build(key)) {
+        return *std::move(cached);
+    }
+    Build build = compile(request, options);
+    cache_build(key, build);
+    return build;
+}
+
+}  // namespace warpglass

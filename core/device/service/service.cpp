@@ -1,0 +1,158 @@
+#include "core/device/service/service.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <condition_variable>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+
+#include "core/device/protocol.h"
+#include "core/device/service/cublas.h"
+#include "core/device/service/loaded_job.h"
+#include "core/device/service/nvrtc.h"
+#include "core/device/service/timing.h"
+#include "core/device/toolkit.h"
+
+namespace warpglass {
+namespace {
+
+// When the client has gone there is nobody to tell, and a kernel may hang: the process ends at once.
+class Link : public wire::Stream {
+public:
+    Link(int input, int output) : input_(input), output_(output) {}
+
+    void write(const char* bytes, size_t count) override {
+        while (count > 0) {
+            const size_t moved = checked(::write(output_, bytes, count));
+            bytes += moved;
+            count -= moved;
+        }
+    }
+
+    void read(char* bytes, size_t count) override {
+        while (count > 0) {
+            const size_t moved = checked(::read(input_, bytes, count));
+            bytes += moved;
+            count -= moved;
+        }
+    }
+
+private:
+    static size_t checked(ssize_t moved) {
+        if (moved == 0 || (moved < 0 && errno != EINTR)) {
+            std::_Exit(0);
+        }
+        return moved < 0 ? 0 : static_cast<size_t>(moved);
+    }
+
+    int input_;
+    int output_;
+};
+
+// Tells the client every second that the work goes on.
+class Heartbeat {
+public:
+    explicit Heartbeat(Link& link) : thread_([this, &link] { beat(link); }) {}
+    Heartbeat(const Heartbeat&) = delete;
+    Heartbeat& operator=(const Heartbeat&) = delete;
+
+    ~Heartbeat() {
+        {
+            const std::scoped_lock lock(mutex_);
+            done_ = true;
+        }
+        changed_.notify_one();
+        thread_.join();
+    }
+
+private:
+    void beat(Link& link) {
+        std::unique_lock lock(mutex_);
+        while (!changed_.wait_for(lock, std::chrono::seconds(1), [this] { return done_; })) {
+            wire::put(link, wire::Reply::working);
+        }
+    }
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    bool done_ = false;
+    std::thread thread_;
+};
+
+template <typename Work>
+void reply_with(Link& link, const Work& work) {
+    const auto answer = [&] {
+        const Heartbeat heartbeat(link);
+        return work();
+    }();
+    wire::put(link, wire::Reply::done);
+    wire::put(link, answer);
+}
+
+Tool found_by(const std::function<Tool()>& describe) {
+    try {
+        return describe();
+    } catch (const UserError& error) {
+        return {.missing = error.diagnostic().message};
+    }
+}
+
+Machine describe_machine() {
+    Machine machine{
+        .nvrtc = found_by(describe_nvrtc), .cublas = found_by(describe_cublas), .nvdisasm = find_nvdisasm()};
+    machine.driver = found_by([&] {
+        machine.gpu = cuda::gpu();
+        return cuda::describe_driver();
+    });
+    return machine;
+}
+
+void answer(Link& link, wire::Request request) {
+    if (request == wire::Request::machine) {
+        reply_with(link, describe_machine);
+        return;
+    }
+    if (request == wire::Request::build) {
+        const auto build = wire::take<BuildRequest>(link);
+        reply_with(link, [&] { return build_with_nvrtc(build); });
+        return;
+    }
+    ensure(request == wire::Request::run || request == wire::Request::time, "an unknown request");
+    const auto job = wire::take<Job>(link);
+    auto tensors = wire::take<std::vector<Tensor>>(link);
+    if (request == wire::Request::run) {
+        reply_with(link, [&] { return run_job(job, tensors); });
+    } else {
+        const auto baseline = wire::take<std::optional<PlainGemm>>(link);
+        reply_with(link, [&] { return time_job(job, tensors, baseline); });
+    }
+    wire::put(link, tensors);
+}
+
+}  // namespace
+
+int serve(int input_descriptor, int output_descriptor) {
+    Link link(input_descriptor, output_descriptor);
+    // The first line end closes whatever a login script has left open.
+    const std::string greeting = "\n" + std::string(wire::greeting) + std::to_string(wire::version) + "\n";
+    link.write(greeting.data(), greeting.size());
+    Diagnostic failure;
+    try {
+        while (true) {
+            answer(link, wire::take<wire::Request>(link));
+        }
+    } catch (const UserError& error) {
+        failure = error.diagnostic();
+    } catch (const std::bad_alloc&) {
+        failure = {.code = Code::limit, .message = say("The worker ran out of memory. Use smaller sizes.")};
+    } catch (const std::exception& error) {
+        failure.message = say("The worker met a fault of ours: {0}.", std::string_view(error.what()));
+    }
+    wire::put(link, wire::Reply::failed);
+    wire::put(link, failure);
+    return 1;
+}
+
+}  // namespace warpglass

@@ -1,0 +1,108 @@
+#include "core/device/worker.h"
+
+#include <mutex>
+
+#include "core/device/connection.h"
+#include "core/device/protocol.h"
+
+namespace warpglass {
+namespace {
+
+constexpr size_t most_idle_workers = 3;
+
+struct IdleWorkers {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<Connection>> connections;
+};
+
+// Never destroyed: a worker ends by itself when we do, and waiting for its driver to unload is slow.
+IdleWorkers& idle_workers() {
+    static auto* const idle = new IdleWorkers;
+    return *idle;
+}
+
+std::unique_ptr<Connection> take_idle(const std::vector<std::string>& launcher) {
+    IdleWorkers& idle = idle_workers();
+    const std::scoped_lock lock(idle.mutex);
+    std::erase_if(idle.connections, [](const auto& connection) { return !connection->reusable(); });
+    for (size_t index = idle.connections.size(); index-- > 0;) {
+        if (idle.connections[index]->launcher() == launcher) {
+            std::unique_ptr<Connection> found = std::move(idle.connections[index]);
+            std::erase(idle.connections, nullptr);
+            return found;
+        }
+    }
+    return nullptr;
+}
+
+// Sends a request and reads its answer, and the tensors after it if there are any.
+template <typename Answer, typename... Arguments>
+Answer ask(Connection& link, wire::Request request, std::vector<Tensor>* results,
+           const Arguments&... arguments) {
+    link.set_failed(true);
+    wire::put(link, request);
+    (wire::put(link, arguments), ...);
+    link.await_answer();
+    auto answer = wire::take<Answer>(link);
+    if (results != nullptr) {
+        *results = wire::take<std::vector<Tensor>>(link);
+    }
+    link.set_failed(false);
+    return answer;
+}
+
+}  // namespace
+
+Worker::Worker(std::vector<std::string> launcher, Progress progress)
+    : launcher_(std::move(launcher)), progress_(std::move(progress)) {}
+
+Worker::~Worker() {
+    if (connection_ && connection_->reusable()) {
+        connection_->set_progress({});
+        IdleWorkers& idle = idle_workers();
+        const std::scoped_lock lock(idle.mutex);
+        idle.connections.push_back(std::move(connection_));
+        if (idle.connections.size() > most_idle_workers) {
+            idle.connections.erase(idle.connections.begin());
+        }
+    }
+}
+
+Connection& Worker::connection() {
+    if (!connection_ || !connection_->reusable()) {
+        connection_ = take_idle(launcher_);
+    }
+    if (!connection_) {
+        connection_ = std::make_unique<Connection>(launcher_, progress_);
+    }
+    connection_->set_progress(progress_);
+    return *connection_;
+}
+
+Machine Worker::machine() {
+    return ask<Machine>(connection(), wire::Request::machine, nullptr);
+}
+
+Build Worker::build(const BuildRequest& request) {
+    return ask<Build>(connection(), wire::Request::build, nullptr, request);
+}
+
+GpuRun Worker::run(const Job& job, std::vector<Tensor>& tensors) {
+    return ask<GpuRun>(connection(), wire::Request::run, &tensors, job, tensors);
+}
+
+GpuTiming Worker::time(const Job& job, std::vector<Tensor>& tensors,
+                       const std::optional<PlainGemm>& baseline) {
+    return ask<GpuTiming>(connection(), wire::Request::time, &tensors, job, tensors, baseline);
+}
+
+Machine find_machine(const std::vector<std::string>& launcher, const Progress& progress) {
+    try {
+        return Worker(launcher, progress).machine();
+    } catch (const UserError& error) {
+        const Tool unknown{.missing = error.diagnostic().message};
+        return {.driver = unknown, .nvrtc = unknown, .cublas = unknown, .nvdisasm = unknown};
+    }
+}
+
+}  // namespace warpglass
