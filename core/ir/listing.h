@@ -1,0 +1,93 @@
+// Indented text, for the printers of both IRs.
+#pragma once
+
+#include <array>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/ir/tile.h"
+#include "core/support/message.h"
+
+namespace warpglass {
+
+class Listing {
+public:
+    void line(std::string_view text) { text_.append(4 * depth_, ' ').append(text).append("\n"); }
+
+    template <typename Body>
+    void nest(const std::string& heading, const Body& body) {
+        line(heading + ":");
+        ++depth_;
+        const size_t before = text_.size();
+        body();
+        if (text_.size() == before) {
+            line("pass");
+        }
+        --depth_;
+    }
+
+    const std::string& text() const { return text_; }
+
+private:
+    std::string text_;
+    size_t depth_ = 0;
+};
+
+template <typename Items, typename Print>
+std::string list_text(const Items& items, const Print& print) {
+    std::vector<std::string> parts;
+    parts.reserve(items.size());
+    for (const auto& item : items) {
+        parts.push_back(print(item));
+    }
+    return join(parts);
+}
+
+template <typename Exprs>
+std::string exprs_text(const Exprs& exprs) {
+    return list_text(exprs, [](const Expr& expr) { return to_text(expr); });
+}
+
+inline std::string shape_text(const Shape& shape) {
+    return list_text(shape, [](int64_t extent) { return std::to_string(extent); });
+}
+
+inline std::string declaration_text(const Var& variable) {
+    return variable->name + ": " + std::string(name_of(variable->dtype));
+}
+
+inline std::string buffer_text(const BufferRef& buffer) {
+    return buffer->name + ": " + std::string(name_of(buffer->scope)) + " " +
+           std::string(name_of(buffer->dtype)) + "[" + exprs_text(buffer->shape) + "]" +
+           (buffer->alias_of ? " view of " + buffer->alias_of->name : "");
+}
+
+inline std::string threads_text(ThreadRange threads) {
+    return "threads " + std::to_string(threads.first) + " to " +
+           std::to_string(threads.first + threads.count - 1);
+}
+
+// The statements that both IRs have.
+template <typename For>
+std::string loop_text(const For& loop) {
+    return "for " + loop.variable->name + (loop.unrolled ? " in unroll(" : " in range(") +
+           to_text(loop.start) + ", " + to_text(loop.stop) +
+           (loop.step == 1 ? "" : ", " + std::to_string(loop.step)) + ")";
+}
+
+template <typename Shuffle>
+std::string shuffle_text(const Shuffle& shuffle) {
+    constexpr std::array modes{"shuffle", "shuffle_up", "shuffle_down", "shuffle_xor"};
+    return declaration_text(shuffle.result) + " = " + modes.at(static_cast<size_t>(shuffle.mode)) + "(" +
+           to_text(shuffle.value) + ", " + to_text(shuffle.lane) + ")";
+}
+
+template <typename Atomic>
+std::string atomic_text(const Atomic& atomic, const std::string& target) {
+    constexpr std::array operations{"atomic_add", "atomic_min", "atomic_max", "atomic_and", "atomic_or"};
+    return (atomic.previous ? declaration_text(atomic.previous) + " = " : "") +
+           operations.at(static_cast<size_t>(atomic.op)) + "(" + target + ", " + to_text(atomic.value) + ")";
+}
+
+}  // namespace warpglass
