@@ -1,0 +1,236 @@
+#include "core/sim/machine/async_copies.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "core/sim/machine/barriers.h"
+#include "core/sim/machine/memory.h"
+#include "core/sim/machine/tensor_box.h"
+
+namespace warpglass::machine {
+namespace {
+
+// A wait for a TMA store covers its read only, so no thread ever learns that its write is done.
+constexpr Time never = std::numeric_limits<Time>::max();
+
+// Only the last chunk of a tensor with one axis can be partly inside.
+template <typename Visit>
+void for_each_piece(const BoxChunk& chunk, Visit visit) {
+    const int size = chunk.inside == chunk_bytes ? chunk_bytes : 1;
+    for (int offset = 0; offset < chunk.inside; offset += size) {
+        visit(offset, size);
+    }
+}
+
+void issue_load(Block& block, Warp& warp, int lane, PendingBox box) {
+    const op::TensorCopy& copy = *box.copy;
+    const int number = open_mbarrier(block, warp, lane, *copy.barrier);
+    Mbarrier& barrier = block.mbarriers[number];
+    const Agent agent = block.ordering.agents().tensor_load(number);
+    box.time = ++barrier.loads_issued;
+    Memory shared(block, copy.shared);
+    Memory tensor(block, copy.tensor);
+    shared.act_as(agent, box.time, box.thread);
+    tensor.act_as(agent, box.time, box.thread);
+    for (const BoxChunk& chunk : chunks_of(block, box)) {
+        shared.note(chunk.shared_byte, chunk_bytes);
+        for_each_piece(chunk, [&](int offset, int size) { tensor.note(chunk.global_byte + offset, size); });
+    }
+    barrier.loads.push_back(std::move(box));
+}
+
+void issue_store(Block& block, Warp& warp, PendingBox box) {
+    const Agent agent = block.ordering.agents().tensor_store(box.thread);
+    box.time = block.ordering.open_group(agent);
+    Memory shared(block, box.copy->shared);
+    shared.act_as(agent, box.time, box.thread);
+    for (const BoxChunk& chunk : chunks_of(block, box)) {
+        shared.note(chunk.shared_byte, chunk_bytes);
+    }
+    warp.tensor_stores.push_back(std::move(box));
+}
+
+// The tensor is checked only now, since two stores of the same values do not race.
+void land_store(Block& block, const PendingBox& box) {
+    Memory tensor(block, box.copy->tensor);
+    tensor.act_as(block.ordering.agents().tensor_store(box.thread), never, box.thread, *box.known);
+    for (const BoxChunk& chunk : chunks_of(block, box)) {
+        for_each_piece(chunk, [&](int offset, int size) {
+            tensor.write(chunk.global_byte + offset, size, &block.shared[chunk.shared_byte + offset]);
+        });
+    }
+}
+
+void land_stores(Block& block, Warp& warp) {
+    const Ordering& ordering = block.ordering;
+    std::vector<PendingBox> left;
+    for (PendingBox& box : warp.tensor_stores) {
+        if (box.time <= ordering.finished_groups(ordering.agents().tensor_store(box.thread))) {
+            land_store(block, box);
+        } else {
+            left.push_back(std::move(box));
+        }
+    }
+    warp.tensor_stores = std::move(left);
+}
+
+void land_copies(Block& block, Warp& warp) {
+    const Ordering& ordering = block.ordering;
+    for (PendingCopy& pending : warp.copies) {
+        const op::AsyncCopy& copy = *pending.copy;
+        const Memory source(block, copy.source);
+        for_each_lane(pending.lanes, [&](int lane) {
+            if (pending.groups[lane] >
+                ordering.finished_groups(ordering.agents().cp_async(warp.thread(lane)))) {
+                return;
+            }
+            uint8_t* target = &block.shared[pending.targets[lane] >> 3];
+            if ((pending.reading & lane_bit(lane)) != 0) {
+                std::memcpy(target, source.at(pending.sources[lane] >> 3), copy.bytes);
+            } else {
+                std::memset(target, 0, copy.bytes);
+            }
+            pending.lanes &= ~lane_bit(lane);
+        });
+    }
+    std::erase_if(warp.copies, [](const PendingCopy& pending) { return pending.lanes == 0; });
+}
+
+void release_accumulators(Block& block, Warp& warp, const std::vector<int>& arrays) {
+    const Time finished = block.ordering.finished_groups(block.ordering.agents().wgmma(warp.number));
+    for (const int number : arrays) {
+        const Array& array = block.program.arrays[number];
+        const int64_t first = array.base_byte / register_word_bytes;
+        for (int64_t word = first; word < first + (array.bits / 8 / register_word_bytes); ++word) {
+            Registers::Use& use = warp.registers.use(word);
+            use.accumulates = use.accumulates && use.group > finished;
+        }
+    }
+}
+
+// Visits the agent of each active lane's queue. One that the program never fills has none.
+template <typename Visit>
+void for_each_queue(Block& block, Warp& warp, thread::Queue queue, Visit visit) {
+    const Agents& agents = block.ordering.agents();
+    if (queue == thread::Queue::wgmma) {
+        require_convergence(block, warp, "wgmma");
+        visit(agents.wgmma(warp.number));
+    } else if (queue == thread::Queue::cp_async && agents.has_cp_async()) {
+        for_each_lane(warp.active, [&](int lane) { visit(agents.cp_async(warp.thread(lane))); });
+    } else if (queue == thread::Queue::tensor_store && agents.has_tensor_stores()) {
+        for_each_lane(warp.active, [&](int lane) { visit(agents.tensor_store(warp.thread(lane))); });
+    }
+}
+
+void report_left_in_flight(Block& block, const PendingBox& box) {
+    const Span span = block.span(box.copy->shared);
+    block.report_race(span, 0,
+                      say("The block ends while the TMA copy that {0} issued on line {1} may still be using "
+                          "`{2}`, whose memory then goes to another block. Wait for the copy first.",
+                          block.in_this_block(say("thread {0}", box.thread)), span.line,
+                          block.array(box.copy->shared).buffer->name));
+}
+
+}  // namespace
+
+void execute(Block& block, Warp& warp, const op::AsyncCopy& copy) {
+    ensure(block.array(copy.source).tensor >= 0 && block.array(copy.target).allocation != nullptr,
+           "cp.async copies from a tensor to shared memory");
+    PendingCopy& pending = warp.copies.emplace_back();
+    pending.copy = &copy;
+    pending.lanes = warp.active;
+    pending.reading = warp.active & block.value(warp, copy.valid).true_lanes();
+    const int bits = copy.bytes * 8;
+    locate(block, warp, copy.target, pending.lanes, bits, bits, pending.targets);
+    locate(block, warp, copy.source, pending.reading, bits, bits, pending.sources);
+    Memory target(block, copy.target);
+    Memory source(block, copy.source);
+    for_each_lane(warp.active, [&](int lane) {
+        const int thread = warp.thread(lane);
+        const Agent agent = block.ordering.agents().cp_async(thread);
+        const Clock& known = *block.ordering.known_to(thread);
+        pending.groups[lane] = block.ordering.open_group(agent);
+        target.act_as(agent, pending.groups[lane], thread, known);
+        target.note(pending.targets[lane] >> 3, copy.bytes);
+        if ((pending.reading & lane_bit(lane)) != 0) {
+            source.act_as(agent, pending.groups[lane], thread, known);
+            source.note(pending.sources[lane] >> 3, copy.bytes);
+        }
+    });
+}
+
+void execute(Block& block, Warp& warp, const op::TensorCopy& copy) {
+    Addresses addresses;
+    locate(block, warp, copy.shared, warp.active, box_bytes(*copy.map) * 8, tensor_copy_alignment * 8,
+           addresses);
+    for_each_lane(warp.active, [&](int lane) {
+        PendingBox box{.copy = &copy,
+                       .shared_byte = addresses[lane] / 8,
+                       .thread = warp.thread(lane),
+                       .known = block.ordering.known_to(warp.thread(lane))};
+        for (const Slot coordinate : copy.coordinates) {
+            box.corner.push_back(static_cast<int32_t>(block.value(warp, coordinate).lanes[lane]));
+        }
+        check_box(block, box);
+        if (copy.barrier) {
+            issue_load(block, warp, lane, std::move(box));
+        } else {
+            issue_store(block, warp, std::move(box));
+        }
+    });
+}
+
+void execute(Block& block, Warp& warp, const op::Commit& commit) {
+    for_each_queue(block, warp, commit.queue, [&](Agent queue) { block.ordering.commit(queue); });
+}
+
+void execute(Block& block, Warp& warp, const op::Wait& wait) {
+    for_each_queue(block, warp, wait.queue, [&](Agent queue) { block.ordering.wait(queue, wait.pending); });
+    switch (wait.queue) {
+    case thread::Queue::cp_async:
+        land_copies(block, warp);
+        break;
+    case thread::Queue::wgmma:
+        release_accumulators(block, warp, wait.arrays);
+        break;
+    case thread::Queue::tensor_store:
+        land_stores(block, warp);
+        break;
+    }
+}
+
+void execute(Block& block, Warp& warp, const op::ProxyFence& /*fence*/) {
+    for_each_lane(warp.active, [&](int lane) { block.ordering.fence_proxy(warp.thread(lane)); });
+}
+
+int64_t land_load(Block& block, const PendingBox& box) {
+    const Memory tensor(block, box.copy->tensor);
+    for (const BoxChunk& chunk : chunks_of(block, box)) {
+        uint8_t* target = &block.shared[chunk.shared_byte];
+        if (chunk.inside == chunk_bytes) {
+            std::memcpy(target, tensor.at(chunk.global_byte), chunk_bytes);
+        } else {
+            std::memset(target, 0, chunk_bytes);
+            for_each_piece(chunk,
+                           [&](int offset, int) { target[offset] = *tensor.at(chunk.global_byte + offset); });
+        }
+    }
+    return box_bytes(*box.copy->map);
+}
+
+void settle_copies(Block& block) {
+    for (const Warp& warp : block.warps) {
+        for (const PendingBox& box : warp.tensor_stores) {
+            report_left_in_flight(block, box);
+            land_store(block, box);
+        }
+    }
+    for (const Mbarrier& barrier : block.mbarriers) {
+        for (const PendingBox& box : barrier.loads) {
+            report_left_in_flight(block, box);
+        }
+    }
+}
+
+}  // namespace warpglass::machine

@@ -1,0 +1,254 @@
+#include "core/sim/machine/barriers.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/sim/machine/async_copies.h"
+#include "core/sim/machine/memory.h"
+#include "core/sim/machine/naming.h"
+
+namespace warpglass::machine {
+namespace {
+
+constexpr int64_t largest_count = (1 << 20) - 1;  // of arrivals, and of bytes
+
+// An mbarrier's state is kept apart. Its bytes hold this, to show whether anything has overwritten them.
+constexpr uint64_t mbarrier_mark = 0x6d62617272696572;
+
+void check_membership(const Block& block, const Warp& warp, const op::Barrier& barrier) {
+    const ThreadRange threads = barrier.threads;
+    const int end = threads.first + threads.count;
+    const int block_threads = block.program.kernel->threads;
+    ensure(barrier.number >= 0 && barrier.number < named_barrier_count, "a Barrier's number is past 15");
+    ensure(threads.count > 0 && threads.first % warp_size == 0 && end <= block_threads &&
+               (end % warp_size == 0 || end == block_threads),
+           "a Barrier's threads are not whole warps of the block");
+    const NamedBarrier& state = block.named_barriers[barrier.number];
+    const Span span = block.current(warp).span;
+    const auto who = [&] { return block.in_this_block(name_threads(warp.threads(warp.lanes))); };
+    if ((warps_of(threads) & lane_bit(warp.number)) == 0) {
+        refuse(Code::deadlock, span,
+               say("Barrier {0} counts threads {1}-{2}, but is also reached by {3}.", barrier.number,
+                   threads.first, end - 1, who()));
+    }
+    if (state.arrived_warps != 0 && state.threads != threads) {
+        refuse(
+            Code::deadlock, span,
+            say("Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads "
+                "cannot use one barrier at the same time.",
+                barrier.number, who(), state.threads.first, state.threads.first + state.threads.count - 1));
+    }
+}
+
+int64_t mbarrier_byte(const Block& block, const Warp& warp, int lane, const Place& place) {
+    Addresses addresses;
+    locate(block, warp, place, lane_bit(lane), mbarrier_bytes * 8, mbarrier_bytes * 8, addresses);
+    return addresses[lane] / 8;
+}
+
+int mbarrier_number(const Block& block, const Warp& warp, int lane, const Place& place) {
+    return block.array(place).first_mbarrier + static_cast<int>(block.value(warp, place.index).integer(lane));
+}
+
+// Calls `visit` with each set of active lanes that hold the same two values.
+template <typename Visit>
+void for_each_agreeing(const Warp& warp, const Value& first, const Value& second, Visit visit) {
+    for (LaneMask left = warp.active; left != 0;) {
+        const int leader = first_lane(left);
+        LaneMask lanes = left;
+        if (!first.uniform || !second.uniform) {
+            for_each_lane(left, [&](int lane) {
+                if (first.lanes[lane] != first.lanes[leader] || second.lanes[lane] != second.lanes[leader]) {
+                    lanes &= ~lane_bit(lane);
+                }
+            });
+        }
+        left &= ~lanes;
+        visit(lanes);
+    }
+}
+
+// A wait sees only a phase's parity. One that nothing orders before the end of the next phase may miss its
+// own.
+void check_witnesses(Block& block, int number) {
+    Mbarrier& barrier = block.mbarriers[number];
+    for (const Mbarrier::Witness& witness : barrier.witnesses) {
+        if (barrier.gathering[block.ordering.agents().warp(witness.warp)] < witness.time &&
+            block.races.is_new(witness.span.line, witness.span.line)) {
+            const Warp& warp = block.warps[witness.warp];
+            block.report_race(
+                witness.span, witness.span.line,
+                say("Phase {0} of `{1}` can complete before the wait of {2} on line {3} has seen the phase "
+                    "before it, and the wait would then hang. Order an arrival after this wait.",
+                    barrier.phase, name_mbarrier(block.program, number),
+                    block.in_this_block(name_threads(warp.threads(warp.lanes))), witness.span.line));
+        }
+    }
+    barrier.witnesses.clear();
+}
+
+void complete_if_due(Block& block, int number) {
+    Mbarrier& barrier = block.mbarriers[number];
+    if (barrier.missing_arrivals != 0 || barrier.missing_bytes != 0) {
+        return;
+    }
+    check_witnesses(block, number);
+    barrier.missing_arrivals = barrier.count;
+    barrier.gathering[block.ordering.agents().phases(number)] = ++barrier.phase;
+    barrier.completed = std::make_shared<const Clock>(barrier.gathering);
+}
+
+// Lands as few loads as complete the phase, so that one whose bytes were not expected stays in flight.
+void land_loads(Block& block, int number) {
+    Mbarrier& barrier = block.mbarriers[number];
+    while (barrier.missing_arrivals == 0 && !barrier.loads.empty()) {
+        barrier.missing_bytes -= land_load(block, barrier.loads.front());
+        barrier.gathering[block.ordering.agents().tensor_load(number)] = barrier.loads.front().time;
+        barrier.loads.pop_front();
+        complete_if_due(block, number);
+    }
+}
+
+void arrive_once(Block& block, const Warp& warp, int lane, int number, const op::MbarrierArrive& arrive) {
+    Mbarrier& barrier = block.mbarriers[number];
+    if (barrier.missing_arrivals == 0) {
+        const Span span = block.span(arrive.barrier);
+        const Message surplus = say(
+            "Phase {0} of `{1}` has all its {2} arrivals and is waiting for bytes when {3} arrives on line "
+            "{4}. Wait for the phase first, or raise the count.",
+            barrier.phase, name_mbarrier(block.program, number), barrier.count,
+            block.in_this_block(say("thread {0}", warp.thread(lane))), span.line);
+        land_loads(block, number);
+        if (barrier.missing_arrivals == 0) {
+            refuse(Code::deadlock, span, surplus);
+        }
+        block.report_race(span, span.line, surplus);
+    }
+    barrier.missing_bytes += arrive.expected_bytes;
+    ensure(barrier.missing_bytes <= largest_count, "an mbarrier expects more bytes than it can count");
+    barrier.missing_arrivals -= arrive.arrives ? 1 : 0;
+}
+
+// The same parity also stood for the phase two before, so the wait must know that the one between is over.
+void check_not_early(Block& block, const Warp& warp, LaneMask lanes, int number, Span span) {
+    const Mbarrier& barrier = block.mbarriers[number];
+    const Clock& known = *block.ordering.known_to(warp.thread(first_lane(lanes)));
+    if (known[block.ordering.agents().phases(number)] < barrier.phase - 1 &&
+        block.races.is_new(span.line, span.line)) {
+        block.report_race(
+            span, span.line,
+            say("The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has "
+                "completed, and would then pass at once. Wait for each phase in turn.",
+                block.in_this_block(name_threads(warp.threads(lanes))), span.line, barrier.phase - 1,
+                name_mbarrier(block.program, number), barrier.phase - 2));
+    }
+}
+
+void pass(Block& block, Warp& warp, LaneMask lanes, int number, Span span) {
+    Mbarrier& barrier = block.mbarriers[number];
+    check_not_early(block, warp, lanes, number, span);
+    if (barrier.completed) {
+        block.ordering.acquire(warp.number, lanes, barrier.completed);
+    }
+    std::erase_if(barrier.witnesses, [&](const auto& witness) { return witness.warp == warp.number; });
+    barrier.witnesses.push_back({.warp = warp.number,
+                                 .time = block.ordering.now(block.ordering.agents().warp(warp.number)),
+                                 .span = span});
+}
+
+}  // namespace
+
+uint32_t warps_of(ThreadRange threads) {
+    const auto count = static_cast<int>(ceil_div(threads.count, warp_size));
+    return (all_lanes >> (warp_size - count)) << (threads.first / warp_size);
+}
+
+int open_mbarrier(Block& block, const Warp& warp, int lane, const Place& place) {
+    uint64_t mark = 0;
+    Memory memory(block, place);
+    const Agent agent = block.ordering.agents().warp(warp.number);
+    memory.act_as(agent, block.ordering.now(agent), warp.thread(lane));
+    memory.read(mbarrier_byte(block, warp, lane, place), mbarrier_bytes, &mark);
+    const int number = mbarrier_number(block, warp, lane, place);
+    if (mark != mbarrier_mark || block.mbarriers[number].count == 0) {
+        refuse(Code::uninitialized, block.span(place),
+               say("The barrier `{0}` is used by {1} before it is initialised, or after its memory was "
+                   "overwritten.",
+                   name_mbarrier(block.program, number),
+                   block.in_this_block(say("thread {0}", warp.thread(lane)))));
+    }
+    return number;
+}
+
+void execute(Block& block, Warp& warp, const op::Barrier& barrier) {
+    require_convergence(block, warp, "bar.sync");
+    check_membership(block, warp, barrier);
+    NamedBarrier& state = block.named_barriers[barrier.number];
+    if (state.arrived_warps == 0) {
+        state.threads = barrier.threads;
+        state.gathering.assign(block.ordering.agents().count(), 0);
+    }
+    block.ordering.release(warp.number, warp.lanes, state.gathering);
+    state.arrived_warps |= lane_bit(warp.number);
+    warp.state = WarpState::at_named_barrier;
+    if (state.arrived_warps == warps_of(state.threads)) {
+        const auto clock = std::make_shared<const Clock>(std::move(state.gathering));
+        for_each_lane(std::exchange(state.arrived_warps, 0), [&](int number) {
+            block.ordering.adopt(number, clock);
+            block.warps[number].state = WarpState::ready;
+        });
+    }
+}
+
+void execute(Block& block, Warp& warp, const op::MbarrierInit& init) {
+    ensure(init.count >= 1 && init.count <= largest_count, "an mbarrier's count is out of range");
+    Memory memory(block, init.barrier);
+    for_each_lane(warp.active, [&](int lane) {
+        memory.act_as_thread(warp.thread(lane));
+        memory.write(mbarrier_byte(block, warp, lane, init.barrier), mbarrier_bytes, &mbarrier_mark);
+        Mbarrier& barrier = block.mbarriers[mbarrier_number(block, warp, lane, init.barrier)];
+        barrier = {.count = init.count,
+                   .missing_arrivals = init.count,
+                   .gathering = Clock(block.ordering.agents().count()),
+                   .loads_issued = barrier.loads_issued};
+    });
+}
+
+void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
+    const Value& index = block.value(warp, arrive.barrier.index);
+    for_each_agreeing(warp, index, index, [&](LaneMask lanes) {
+        const int number = open_mbarrier(block, warp, first_lane(lanes), arrive.barrier);
+        Mbarrier& barrier = block.mbarriers[number];
+        LaneMask unreleased = 0;
+        for_each_lane(lanes, [&](int lane) {
+            arrive_once(block, warp, lane, number, arrive);
+            unreleased |= arrive.arrives ? lane_bit(lane) : 0;
+            if (unreleased != 0 && (barrier.missing_arrivals == 0 || (lanes >> lane) == 1)) {
+                block.ordering.release(warp.number, std::exchange(unreleased, 0), barrier.gathering);
+                complete_if_due(block, number);
+            }
+        });
+    });
+}
+
+void execute(Block& block, Warp& warp, const op::MbarrierWait& wait) {
+    const Value& parity = block.value(warp, wait.parity);
+    warp.state = WarpState::ready;
+    for_each_agreeing(warp, block.value(warp, wait.barrier.index), parity, [&](LaneMask lanes) {
+        const int number = open_mbarrier(block, warp, first_lane(lanes), wait.barrier);
+        const auto is_open = [&] {
+            return (block.mbarriers[number].phase & 1) == (parity.integer(first_lane(lanes)) & 1);
+        };
+        if (is_open()) {
+            land_loads(block, number);
+        }
+        if (is_open()) {
+            warp.state = WarpState::at_mbarrier;
+            warp.awaited = number;
+        } else {
+            pass(block, warp, lanes, number, block.span(wait.barrier));
+        }
+    });
+}
+
+}  // namespace warpglass::machine

@@ -1,0 +1,88 @@
+#include "core/sim/machine/block.h"
+
+#include <algorithm>
+
+#include "core/sim/machine/naming.h"
+
+namespace warpglass::machine {
+
+std::vector<int> Warp::threads(LaneMask some) const {
+    std::vector<int> found;
+    for_each_lane(some, [&](int lane) { found.push_back(thread(lane)); });
+    return found;
+}
+
+Block::Block(LaunchState& state)
+    : launch(state),
+      program(state.program),
+      has_wgmma(program.uses(Engine::wgmma)),
+      shared(round_up(program.kernel->shared_bytes, chunk_bytes)),
+      shared_shadow(program.kernel->shared_bytes, program.sites),
+      ordering(program) {
+    for (int number = 0; number < program.warp_count(); ++number) {
+        const int lanes = std::min(warp_size, program.kernel->threads - (number * warp_size));
+        Warp warp{.number = number,
+                  .lanes = all_lanes >> (warp_size - lanes),
+                  .frames = std::vector<Warp::Frame>(program.frame_count),
+                  .values = std::vector<Value>(program.slot_count),
+                  .registers = Registers(program.register_words)};
+        Value& index = warp.values[thread_index_slot];
+        index.uniform = false;
+        for (int lane = 0; lane < warp_size; ++lane) {
+            index.lanes[lane] = warp.thread(lane);
+        }
+        warps.push_back(std::move(warp));
+    }
+}
+
+void Block::reset(int64_t new_position) {
+    position = new_position;
+    const std::array<int64_t, 3> indices = block_indices(program, launch.blocks.number(position));
+    for (Warp& warp : warps) {
+        warp.active = warp.lanes;
+        warp.next = 0;
+        warp.state = WarpState::ready;
+        warp.registers.forget_uses();
+        warp.wgmma_fences = 0;
+        warp.wgmmas = 0;
+        warp.copies.clear();
+        warp.tensor_stores.clear();
+        Slot slot = first_block_index_slot;
+        for (const int64_t index : indices) {
+            warp.values[slot++].fill(static_cast<Bits>(index));
+        }
+    }
+    std::fill(shared.begin(), shared.end(), poison_byte);
+    shared_shadow.clear();
+    ordering.reset();
+    mbarriers.assign(program.mbarrier_count, {});
+    named_barriers = {};
+    while_work = 0;
+    turn = 0;
+    races = {};
+    raced_with_another = false;
+}
+
+Message Block::in_this_block(Message who) const {
+    if (program.grid == std::array<int64_t, 3>{1, 1, 1}) {
+        return who;
+    }
+    return say("{0} in block {1}", who, name_block(program, launch.blocks.number(position)));
+}
+
+void Block::report_race(Span span, int other_line, Message message) {
+    races.add({.span = span, .other_line = other_line, .message = std::move(message)});
+}
+
+void require_convergence(const Block& block, const Warp& warp, std::string_view instruction) {
+    if (warp.active == warp.lanes) {
+        return;
+    }
+    refuse(Code::deadlock, block.current(warp).span,
+           say("A warp executes `{0}` together, but it is reached by {1} without {2}. Make the condition "
+               "around it the same for all threads of a warp.",
+               instruction, block.in_this_block(name_threads(warp.threads(warp.active))),
+               name_threads(warp.threads(warp.lanes & ~warp.active))));
+}
+
+}  // namespace warpglass::machine

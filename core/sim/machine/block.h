@@ -1,0 +1,157 @@
+// The whole state of one running block. Nothing of it lives on the host's stack between two operations.
+#pragma once
+
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "core/sim/machine/races.h"
+#include "core/sim/machine/registers.h"
+#include "core/sim/simulator.h"
+
+namespace warpglass::machine {
+
+// One of the plan's tensors. Blocks on several host threads share it.
+struct GlobalMemory {
+    Tensor* tensor = nullptr;
+    std::optional<Shadow> shadow;            // only if the launch writes to it
+    std::vector<Writer>* writers = nullptr;  // only if asked for
+    std::mutex mutex;                        // guards the bytes too, where there is a shadow
+};
+
+// What the blocks of a launch have in common.
+struct LaunchState {
+    const Program& program;
+    const SimulatorOptions& options;
+    BlockList blocks;
+    std::deque<GlobalMemory> tensors;
+};
+
+using Addresses = PerLane<int64_t>;  // in bits: from the start of a tensor, shared memory or the registers
+
+// One cp.async of a warp.
+struct PendingCopy {
+    const op::AsyncCopy* copy = nullptr;
+    LaneMask lanes = 0;  // that have not landed
+    LaneMask reading = 0;
+    PerLane<Time> groups{};
+    Addresses targets{};
+    Addresses sources{};
+};
+
+struct PendingBox {
+    const op::TensorCopy* copy = nullptr;
+    Shape corner;
+    int64_t shared_byte = 0;
+    int thread = 0;
+    Time time = 0;   // its group, or its place among its mbarrier's loads
+    ClockRef known;  // to the thread when it issued the copy
+};
+
+struct Mbarrier {
+    int count = 0;  // 0 until it is initialised
+    int missing_arrivals = 0;
+    int64_t missing_bytes = 0;
+    Time phase = 0;      // how many have completed
+    Clock gathering;     // all that arrivals have released so far
+    ClockRef completed;  // the same when the last phase completed
+    std::deque<PendingBox> loads;
+    Time loads_issued = 0;
+
+    // For each warp that saw the last phase complete: when, and where.
+    struct Witness {
+        int warp = 0;
+        Time time = 0;
+        Span span;
+    };
+    std::vector<Witness> witnesses;
+};
+
+struct NamedBarrier {
+    ThreadRange threads;
+    uint32_t arrived_warps = 0;
+    Clock gathering;
+};
+
+enum class WarpState : uint8_t { ready, at_named_barrier, at_mbarrier, ended };
+
+struct Warp {
+    // The lanes that go on after a branch or a loop, and those that take the other arm.
+    struct Frame {
+        LaneMask resume = 0;
+        LaneMask other = 0;
+    };
+
+    int number = 0;
+    LaneMask lanes = 0;  // all that it has
+    LaneMask active = 0;
+    int next = 0;  // its position in the program
+    WarpState state = WarpState::ready;
+    int awaited = 0;            // the mbarrier that stopped it
+    int64_t waiting_since = 0;  // in turns
+    std::vector<Frame> frames;
+    std::vector<Value> values;
+    Registers registers;
+    int wgmma_fences = 0;
+    int64_t wgmmas = 0;
+    std::deque<PendingCopy> copies;
+    std::vector<PendingBox> tensor_stores;
+
+    int thread(int lane) const { return (number * warp_size) + lane; }
+    std::vector<int> threads(LaneMask some) const;
+};
+
+// Room for a multiply's operands, as plain matrices.
+template <typename Real>
+struct MultiplyScratch {
+    std::vector<Real> a;
+    std::vector<Real> b;
+    std::vector<Real> sums;
+};
+
+// Made once for each host thread, and reset for each block.
+struct Block {
+    explicit Block(LaunchState& state);
+
+    void reset(int64_t new_position);
+
+    const Value& value(const Warp& warp, Slot slot) const {
+        return slot < 0 ? program.constants[~slot] : warp.values[slot];
+    }
+    const Array& array(const Place& place) const { return program.arrays[place.array]; }
+    Span span(const Place& place) const { return program.sites[place.site].span; }
+
+    // Of the operation that the warp is executing, or is stopped at.
+    const Operation& current(const Warp& warp) const { return program.operations[warp.next - 1]; }
+
+    // Adds the block's name where the grid has several.
+    Message in_this_block(Message who) const;
+
+    void report_race(Span span, int other_line, Message message);
+
+    LaunchState& launch;
+    const Program& program;
+    const bool has_wgmma;
+    int64_t position = 0;  // among the blocks that are run
+    std::vector<Warp> warps;
+    std::vector<uint8_t> shared;
+    Shadow shared_shadow;
+    Ordering ordering;
+    std::vector<Mbarrier> mbarriers;
+    std::array<NamedBarrier, named_barrier_count> named_barriers;
+    int64_t while_work = 0;
+    int64_t turn = 0;
+    RaceLog races;
+    bool raced_with_another = false;
+
+    std::vector<Conflict> conflicts;
+    MultiplyScratch<float> float_scratch;
+    MultiplyScratch<double> double_scratch;
+    std::vector<uint16_t> dense_columns;
+};
+
+// Throws unless the whole warp is active, as `.aligned` and `.sync` instructions require.
+void require_convergence(const Block& block, const Warp& warp, std::string_view instruction);
+
+}  // namespace warpglass::machine

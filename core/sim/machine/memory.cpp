@@ -1,0 +1,188 @@
+#include "core/sim/machine/memory.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/sim/machine/naming.h"
+
+namespace warpglass::machine {
+namespace {
+
+[[noreturn]] void refuse_address(const Block& block, const Place& place, int thread, int64_t index,
+                                 int64_t bits, int align_bits) {
+    const Array& array = block.array(place);
+    const std::string& name = array.buffer->name;
+    const Message who = block.in_this_block(say("thread {0}", thread));
+    const int64_t count = ceil_div(bits, array.element_bits);
+    const Span span = block.span(place);
+    if (index >= 0 && index < array.elements && (index * array.element_bits) + bits <= array.bits) {
+        refuse(Code::out_of_bounds, span,
+               say("An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at "
+                   "element {3}, which is not on one.",
+                   name, align_bits / 8, who, index));
+    }
+    const Message what = count == 1 ? say("element {0}", index)
+                                    : say("elements {0} to {1}", index, saturating_add(index, count - 1));
+    const Message access = block.program.sites[place.site].kind == AccessKind::load
+                               ? say("{0} reads {1}", who, what)
+                               : say("{0} writes {1}", who, what);
+    refuse(Code::out_of_bounds, span,
+           say("`{0}` has {1} elements, but {2}. Keep the index in range, or guard the access.", name,
+               array.elements, access));
+}
+
+// The sizes are few, and a copy of a known size is one instruction.
+void copy_bytes(void* target, const void* source, int count) {
+    switch (count) {
+    case 16:
+        std::memcpy(target, source, 16);
+        break;
+    case 4:
+        std::memcpy(target, source, 4);
+        break;
+    case 2:
+        std::memcpy(target, source, 2);
+        break;
+    default:
+        std::memcpy(target, source, count);
+    }
+}
+
+}  // namespace
+
+void locate(const Block& block, const Warp& warp, const Place& place, LaneMask lanes, int64_t bits,
+            int align_bits, Addresses& addresses) {
+    const Array& array = block.array(place);
+    const Value& index = block.value(warp, place.index);
+    const auto address_of = [&](int lane) {
+        const int64_t element = index.integer(lane);
+        if (element >= 0 && element < array.elements) {
+            const int64_t offset = element * array.element_bits;
+            const int64_t address = (array.base_byte * 8) + offset;
+            if (offset + bits <= array.bits && (address & (align_bits - 1)) == 0) {
+                return address;
+            }
+        }
+        refuse_address(block, place, warp.thread(lane), element, bits, align_bits);
+    };
+    if (index.uniform && lanes != 0) {
+        addresses.fill(address_of(first_lane(lanes)));
+    } else {
+        for_each_lane(lanes, [&](int lane) { addresses[lane] = address_of(lane); });
+    }
+}
+
+int64_t locate_uniform(const Block& block, const Warp& warp, const Place& place, int64_t bytes,
+                       int align_bytes) {
+    const Value& index = block.value(warp, place.index);
+    const int lane = first_lane(warp.active);
+    if (!index.uniform) {
+        for_each_lane(warp.active, [&](int other) {
+            if (index.lanes[other] != index.lanes[lane]) {
+                refuse(Code::internal, block.span(place),
+                       say("The lanes of a warp must name the same part of `{0}` in a matrix instruction, "
+                           "but threads {1} and {2} differ.",
+                           block.array(place).buffer->name, warp.thread(lane), warp.thread(other)));
+            }
+        });
+    }
+    Addresses addresses;
+    locate(block, warp, place, lane_bit(lane), bytes * 8, align_bytes * 8, addresses);
+    return addresses[lane] / 8;
+}
+
+void touch_registers(Block& block, Warp& warp, const Place& place, int64_t first_word, int64_t words) {
+    if (!block.has_wgmma) {
+        return;
+    }
+    const Site& site = block.program.sites[place.site];
+    const Time finished = block.ordering.finished_groups(block.ordering.agents().wgmma(warp.number));
+    for (int64_t word = first_word; word < first_word + words; ++word) {
+        Registers::Use& use = warp.registers.use(word);
+        use.touched_after = warp.wgmma_fences;
+        use.touch_site = place.site;
+        if (!use.accumulates && (use.group <= finished || site.kind == AccessKind::load)) {
+            continue;
+        }
+        const int line = block.program.sites[use.wgmma_site].span.line;
+        if (block.races.is_new(site.span.line, line)) {
+            const Message who = block.in_this_block(name_threads(warp.threads(warp.active)));
+            const std::string& name = block.array(place).buffer->name;
+            block.report_race(
+                site.span, line,
+                use.group <= finished
+                    ? say("The registers of `{0}` are used by {1} on line {2}, but the wait for the wgmma of "
+                          "line {3} does not name them, so the use may be moved before it.",
+                          name, who, site.span.line, line)
+                    : say("The registers of `{0}` are used by {1} on line {2}, while the wgmma of line {3} "
+                          "may "
+                          "still be at work on them. Wait for it first.",
+                          name, who, site.span.line, line));
+        }
+    }
+}
+
+Memory::Memory(Block& block, const Place& place) : block_(block) {
+    const Site& site = block.program.sites[place.site];
+    accessor_ = {.stamp = {.block = static_cast<uint32_t>(block.position), .site = place.site},
+                 .kind = site.kind,
+                 .async_proxy = site.engine == Engine::tma || site.engine == Engine::wgmma,
+                 .ordering = &block.ordering};
+    const int tensor = block.array(place).tensor;
+    if (tensor < 0) {
+        bytes_ = block.shared.data();
+        shadow_ = &block.shared_shadow;
+        return;
+    }
+    global_ = &block.launch.tensors[tensor];
+    bytes_ = global_->tensor->bytes.data();
+    if (global_->shadow) {
+        shadow_ = &*global_->shadow;
+        lock_ = std::unique_lock(global_->mutex);
+    }
+}
+
+void Memory::read(int64_t byte, int count, void* target) {
+    note(byte, count);
+    copy_bytes(target, at(byte), count);
+}
+
+void Memory::write(int64_t byte, int count, const void* source) {
+    uint32_t unchanged = 0;
+    for (int offset = 0; offset < count; ++offset) {
+        unchanged |= static_cast<uint32_t>(*at(byte + offset) == static_cast<const uint8_t*>(source)[offset])
+                     << offset;
+    }
+    note(byte, count, unchanged);
+    copy_bytes(at(byte), source, count);
+    sign(byte * 8, count * 8);
+}
+
+void Memory::sign(int64_t bit, int bits) {
+    if (global_ == nullptr || global_->writers == nullptr) {
+        return;
+    }
+    std::vector<Writer>& writers = *global_->writers;
+    const int element_bits = storage_bits(global_->tensor->dtype);
+    const int64_t end = std::min(ceil_div(bit + bits, element_bits), static_cast<int64_t>(writers.size()));
+    for (int64_t element = bit / element_bits; element < end; ++element) {
+        writers[element] = {.block = block_.launch.blocks.number(block_.position),
+                            .thread = accessor_.thread,
+                            .line = block_.program.sites[accessor_.stamp.site].span.line};
+    }
+}
+
+void Memory::report_conflicts() {
+    const std::vector<Site>& sites = block_.program.sites;
+    const Span span = sites[accessor_.stamp.site].span;
+    for (const Conflict& conflict : block_.conflicts) {
+        block_.raced_with_another |= conflict.earlier.block != accessor_.stamp.block;
+        block_.races.add({.span = span,
+                          .other_line = sites[conflict.earlier.site].span.line,
+                          .conflict = conflict,
+                          .later = accessor_.stamp});
+    }
+    block_.conflicts.clear();
+}
+
+}  // namespace warpglass::machine

@@ -1,0 +1,72 @@
+// Checked access to registers, shared memory and tensors.
+#pragma once
+
+#include <mutex>
+
+#include "core/sim/machine/block.h"
+
+namespace warpglass::machine {
+
+// The address of each of these lanes. Throws unless `bits` from there are in range, and it is a multiple of
+// `align_bits`.
+void locate(const Block& block, const Warp& warp, const Place& place, LaneMask lanes, int64_t bits,
+            int align_bits, Addresses& addresses);
+
+// The same for an operand that the whole warp names alike. Returns the address in bytes.
+int64_t locate_uniform(const Block& block, const Warp& warp, const Place& place, int64_t bytes,
+                       int align_bytes);
+
+// Checks an ordinary access to these register words against the wgmmas in flight.
+void touch_registers(Block& block, Warp& warp, const Place& place, int64_t first_word, int64_t words);
+
+// The memory behind one operand, for the length of one operation.
+class Memory {
+public:
+    Memory(Block& block, const Place& place);
+
+    uint8_t* at(int64_t byte) const { return bytes_ + byte; }
+
+    // Who makes the accesses that follow.
+    void act_as(Agent agent, Time time, int thread, const Clock& known) {
+        accessor_.stamp.agent = static_cast<uint16_t>(agent);
+        accessor_.stamp.time = time;
+        accessor_.thread = thread;
+        accessor_.known = &known;
+    }
+    void act_as(Agent agent, Time time, int thread) {
+        act_as(agent, time, thread, *block_.ordering.known_to(thread));
+    }
+    void act_as_thread(int thread) {
+        if (shadow_ != nullptr) {
+            act_as(Agents::thread(thread), block_.ordering.now(Agents::thread(thread)), thread);
+        }
+    }
+
+    // Checks an access for races without moving any bytes. `count` is a power of two up to 16.
+    void note(int64_t byte, int count, uint32_t unchanged = 0) {
+        if (shadow_ != nullptr) {
+            shadow_->record(accessor_, byte, count, unchanged, block_.conflicts);
+            if (!block_.conflicts.empty()) {
+                report_conflicts();
+            }
+        }
+    }
+
+    void read(int64_t byte, int count, void* target);
+    void write(int64_t byte, int count, const void* source);
+
+    // Records the current accessor as the last writer of these bits.
+    void sign(int64_t bit, int bits);
+
+private:
+    void report_conflicts();
+
+    Block& block_;
+    uint8_t* bytes_ = nullptr;
+    Shadow* shadow_ = nullptr;
+    GlobalMemory* global_ = nullptr;
+    std::unique_lock<std::mutex> lock_;
+    Accessor accessor_;
+};
+
+}  // namespace warpglass::machine

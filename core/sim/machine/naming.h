@@ -1,0 +1,26 @@
+// Threads, blocks and elements, as the user knows them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/sim/machine/program.h"
+#include "core/support/message.h"
+
+namespace warpglass::machine {
+
+// "thread 3", or "threads 0-31, 64". The list is sorted and not empty.
+Message name_threads(const std::vector<int>& threads);
+
+// "3", or "(3, 1)" in a grid of several axes.
+std::string name_block(const Program& program, int64_t number);
+std::array<int64_t, 3> block_indices(const Program& program, int64_t number);
+
+// "`a[3, 5]`", with its stage where the buffer has several. For a byte of several elements, all of them.
+// `byte` counts from the start of the array.
+Message name_elements(const Array& array, int64_t byte);
+
+// "loaded", or "loaded[2]" in an array of several.
+std::string name_mbarrier(const Program& program, int mbarrier);
+
+}  // namespace warpglass::machine

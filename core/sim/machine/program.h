@@ -1,0 +1,235 @@
+// One launch of a kernel, translated from thread IR to a flat list of operations. Expressions are spelt out
+// into numbered values and control flow into jumps, so a warp's whole state is a position, masks and values.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "core/ir/launch_plan.h"
+#include "core/sim/machine/lanes.h"
+
+namespace warpglass::machine {
+
+inline constexpr int mbarrier_bytes = 8;
+inline constexpr int register_word_bytes = 4;
+inline constexpr uint8_t poison_byte = 0xFF;
+
+// A buffer, and where its bytes are.
+struct Array {
+    BufferRef buffer;
+    int element_bits = 0;
+    int64_t elements = 0;
+    int64_t bits = 0;       // that an access may reach: sub-byte arrays and registers are padded to words
+    int64_t base_byte = 0;  // within shared memory, or within a thread's registers
+    int tensor = -1;        // global: index among the plan's tensors
+    Shape shape;            // global
+    const thread::SharedAllocation* allocation = nullptr;
+    int first_mbarrier = 0;  // barrier: the block's mbarriers are numbered through all such arrays
+};
+
+enum class AccessKind : uint8_t {
+    load,
+    atomic,
+    store,          // of whole elements, so that two of the same value do not race
+    partial_store,  // of less than a byte: reads the byte and writes it back
+    delayed_store,  // its value is not in memory until it lands
+};
+
+// Who moves the bytes.
+enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier };
+
+// What a race report needs to know of a memory operand.
+struct Site {
+    Span span;
+    int array = 0;
+    AccessKind kind = AccessKind::load;
+    Engine engine = Engine::thread;
+};
+
+// Names a value: one of the warp's own, or, if negative, the program's constant number ~slot.
+using Slot = int32_t;
+inline constexpr Slot thread_index_slot = 0;
+inline constexpr Slot first_block_index_slot = 1;
+inline constexpr Slot first_free_slot = 4;
+
+struct Place {
+    int array = 0;
+    Slot index = 0;
+    uint16_t site = 0;
+};
+
+struct MultiplyTables;
+
+namespace op {
+
+struct Compute {
+    Op op = Op::add;
+    DType result = DType::int32;
+    DType operand = DType::int32;
+    uint8_t arity = 0;
+    Slot target = 0;
+    std::array<Slot, 3> inputs{};
+};
+
+// A branch or a loop keeps its masks in the warp's frame number `depth`. Where no lane is left active, each
+// of these goes to `skip`: the end of the arm or of the loop that they are in.
+struct Branch {
+    Slot condition = 0;
+    int depth = 0;
+    int skip = 0;
+};
+struct Otherwise {
+    int depth = 0;
+    int skip = 0;
+};
+struct Join {
+    int depth = 0;
+    int skip = 0;
+};
+struct Break {
+    int loop_depth = 0;
+    int depth = 0;  // of the first frame that is not open
+    int skip = 0;
+};
+struct EnterLoop {
+    int depth = 0;
+};
+struct TestLoop {
+    Slot condition = 0;
+    int skip = 0;
+};
+struct Repeat {
+    int start = 0;
+    bool open_ended = false;
+};
+struct Assign {
+    Slot target = 0;
+    Slot source = 0;
+};
+
+struct Declare {
+    int array = 0;
+};
+struct Load {
+    Slot target = 0;
+    Place source;
+};
+struct Store {
+    Place target;
+    Slot value = 0;
+};
+struct Move {
+    Place target;
+    Place source;
+    int bytes = 0;
+};
+struct Atomic {
+    Op op = Op::add;
+    Place target;
+    Slot value = 0;
+    Slot previous = 0;
+};
+struct Shuffle {
+    ShuffleMode mode = ShuffleMode::index;
+    Slot target = 0;
+    Slot value = 0;
+    Slot lane = 0;
+    Bits undefined = 0;  // what a lane that the warp lacks gives
+};
+struct MatrixMove {
+    const Instruction* instruction = nullptr;
+    Place registers;
+    Place row;
+};
+
+struct MultiplyOperand {
+    Place place;
+    const thread::Descriptor* descriptor = nullptr;  // null in registers
+};
+struct Multiply {
+    std::shared_ptr<const MultiplyTables> tables;
+    MultiplyOperand a;
+    MultiplyOperand b;
+    Place c;
+    Slot accumulate = 0;
+    Place metadata;  // these three only where the instruction has them
+    Place scale_a;
+    Place scale_b;
+};
+
+struct AsyncCopy {
+    Place target;
+    Place source;
+    int bytes = 0;
+    Slot valid = 0;
+};
+struct TensorCopy {
+    const thread::TensorMap* map = nullptr;
+    Place tensor;  // has no index
+    std::vector<Slot> coordinates;
+    Place shared;
+    std::optional<Place> barrier;
+};
+struct Wait {
+    thread::Queue queue = thread::Queue::cp_async;
+    int pending = 0;
+    std::vector<int> arrays;
+};
+struct WgmmaFence {};
+
+struct MbarrierInit {
+    Place barrier;
+    int count = 0;
+};
+struct MbarrierArrive {
+    Place barrier;
+    int expected_bytes = 0;
+    bool arrives = true;
+};
+struct MbarrierWait {
+    Place barrier;
+    Slot parity = 0;
+};
+
+using thread::Barrier;
+using thread::Commit;
+using thread::ProxyFence;
+
+}  // namespace op
+
+using Action = std::variant<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop,
+                            op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move,
+                            op::Atomic, op::Shuffle, op::MatrixMove, op::Multiply, op::AsyncCopy,
+                            op::TensorCopy, op::Commit, op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier,
+                            op::MbarrierInit, op::MbarrierArrive, op::MbarrierWait>;
+
+struct Operation {
+    Action action;
+    Span span;
+    int while_cost = 0;  // what it takes from the block's budget; 0 outside `while` loops
+};
+
+struct Program {
+    const thread::Kernel* kernel = nullptr;
+    std::array<int64_t, 3> grid{};
+    std::vector<Operation> operations;
+    std::vector<Value> constants;
+    std::vector<Array> arrays;
+    std::vector<Site> sites;
+    int slot_count = first_free_slot;
+    int frame_count = 0;
+    int64_t register_words = 0;  // of one thread
+    int mbarrier_count = 0;
+
+    int warp_count() const { return static_cast<int>(ceil_div(kernel->threads, warp_size)); }
+    bool uses(Engine engine) const;
+    bool writes_tensor(int tensor) const;
+    bool has_global_atomics() const;
+};
+
+// The program points into the plan.
+Program translate(const LaunchPlan& plan, const BoundPlan& bound, const BoundLaunch& launch);
+
+}  // namespace warpglass::machine

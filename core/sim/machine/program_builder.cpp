@@ -1,0 +1,285 @@
+#include "core/sim/machine/program_builder.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/support/diagnostic.h"
+
+namespace warpglass::machine {
+namespace {
+
+constexpr int word_bits = register_word_bytes * 8;
+constexpr int widest_move_words = 4;
+constexpr int load_cost = 16;
+
+Array sized_array(const BufferRef& buffer, int64_t elements) {
+    const int element_bits =
+        buffer->scope == Scope::barrier ? mbarrier_bytes * 8 : storage_bits(buffer->dtype);
+    const bool padded = element_bits < 8 || buffer->scope == Scope::local;
+    return {.buffer = buffer,
+            .element_bits = element_bits,
+            .elements = elements,
+            .bits = round_up(elements * element_bits, padded ? word_bits : 1)};
+}
+
+Array on_chip_array(const BufferRef& buffer) {
+    return sized_array(buffer, element_count(static_shape(*buffer)));
+}
+
+}  // namespace
+
+ProgramBuilder::ProgramBuilder(const LaunchPlan& plan, const BoundPlan& bound, const BoundLaunch& launch)
+    : plan_(plan), bound_(bound) {
+    const thread::Kernel& kernel = plan.launches.at(launch.launch).variants.at(launch.variant).kernel;
+    program_.kernel = &kernel;
+    program_.grid = launch.grid;
+    bind(kernel.thread_index, thread_index_slot);
+    Slot slot = first_block_index_slot;
+    for (const Var& index : kernel.block_indices) {
+        bind(index, slot++);
+    }
+    for (const Var& scalar : kernel.scalars) {
+        const auto found = bound.scalars.find(scalar->name);
+        ensure(found != bound.scalars.end(), "a kernel's scalar is not bound");
+        bind(scalar, constant_slot(found->second));
+    }
+}
+
+int ProgramBuilder::emit(Action action, int cost) {
+    program_.operations.push_back(
+        {.action = std::move(action), .span = span_, .while_cost = open_whiles_ > 0 ? cost : 0});
+    return position() - 1;
+}
+
+void ProgramBuilder::skip_to_here(int from) {
+    std::visit(
+        [this](auto& action) {
+            if constexpr (requires { action.skip; }) {
+                action.skip = position();
+            }
+        },
+        program_.operations[from].action);
+}
+
+int ProgramBuilder::open_frame() {
+    program_.frame_count = std::max(program_.frame_count, depth_ + 1);
+    return depth_++;
+}
+
+void ProgramBuilder::release(Mark mark) {
+    top_ = mark;
+    if (!computed_.empty()) {
+        computed_ = {};
+    }
+}
+
+Slot ProgramBuilder::new_slot() {
+    program_.slot_count = std::max(program_.slot_count, top_.slots + 1);
+    return top_.slots++;
+}
+
+Slot ProgramBuilder::constant_slot(Bits bits) {
+    const auto [found, is_new] = constants_.emplace(bits, ~static_cast<Slot>(program_.constants.size()));
+    if (is_new) {
+        program_.constants.emplace_back().fill(bits);
+    }
+    return found->second;
+}
+
+Slot ProgramBuilder::compute(Op op, DType result, DType operand, std::initializer_list<Slot> inputs,
+                             Slot target) {
+    op::Compute action{.op = op,
+                       .result = result,
+                       .operand = operand,
+                       .arity = static_cast<uint8_t>(inputs.size()),
+                       .target = target};
+    std::copy(inputs.begin(), inputs.end(), action.inputs.begin());
+    emit(action);
+    return target;
+}
+
+Slot ProgramBuilder::value_of(const Expr& expr) {
+    if (expr->kind == ExprKind::constant) {
+        return constant_slot(expr->bits);
+    }
+    if (expr->kind == ExprKind::variable) {
+        const auto found = variables_.find(expr->variable.get());
+        ensure(found != variables_.end(), "thread IR uses a variable that nothing binds");
+        return found->second;
+    }
+    if (const auto found = computed_.find(expr); found != computed_.end()) {
+        return found->second;
+    }
+    Slot slot = 0;
+    if (expr->kind == ExprKind::load) {
+        ensure(expr->arguments.size() == 1, "a load in thread IR has one index");
+        const Place source = place_of({expr->buffer, expr->arguments[0]}, AccessKind::load);
+        slot = new_slot();
+        emit(op::Load{.target = slot, .source = source}, load_cost);
+    } else {
+        slot = operation_value(expr);
+    }
+    computed_.emplace(expr, slot);
+    return slot;
+}
+
+Slot ProgramBuilder::operation_value(const Expr& expr) {
+    const std::vector<Expr>& operands = expr->arguments;
+    const DType dtype = operands.back()->dtype;
+    if (expr->op == Op::select) {
+        return lazy_choice(operands[0], operands[1], operands[2]);
+    }
+    if (expr->op == Op::logical_and && operands[1]->reads_memory) {
+        return lazy_choice(operands[0], operands[1], boolean(false));
+    }
+    if (expr->op == Op::logical_or && operands[1]->reads_memory) {
+        return lazy_choice(operands[0], boolean(true), operands[1]);
+    }
+    const Slot left = value_of(operands[0]);
+    if (operands.size() == 1) {
+        return compute(expr->op, expr->dtype, dtype, {left}, new_slot());
+    }
+    // Indices are full of these, and the host divides slowly. Both hold for negative values too.
+    const int64_t divisor = is_integer(dtype) ? as_integer(operands[1]).value_or(0) : 0;
+    if (expr->op == Op::floor_divide && is_power_of_two(divisor)) {
+        const Slot count = constant_slot(std::countr_zero(static_cast<Bits>(divisor)));
+        return compute(Op::shift_right, dtype, dtype, {left, count}, new_slot());
+    }
+    if (expr->op == Op::floor_modulo && is_power_of_two(divisor)) {
+        return compute(Op::bit_and, dtype, dtype, {left, constant_slot(divisor - 1)}, new_slot());
+    }
+    const Slot right = value_of(operands[1]);
+    return compute(expr->op, expr->dtype, dtype, {left, right}, new_slot());
+}
+
+// Only a load can tell whether it was evaluated, so arms without one are computed by all lanes.
+Slot ProgramBuilder::lazy_choice(const Expr& condition, const Expr& then_value, const Expr& else_value) {
+    const Slot test = value_of(condition);
+    Slot first = 0;
+    Slot second = 0;
+    if (then_value->reads_memory || else_value->reads_memory) {
+        const int frame = open_frame();
+        const int branch = emit(op::Branch{.condition = test, .depth = frame});
+        first = masked_value(then_value);
+        skip_to_here(branch);
+        const int otherwise = emit(op::Otherwise{.depth = frame});
+        second = masked_value(else_value);
+        skip_to_here(otherwise);
+        emit(op::Join{.depth = frame});
+        close_frame();
+    } else {
+        first = value_of(then_value);
+        second = value_of(else_value);
+    }
+    return compute(Op::select, then_value->dtype, then_value->dtype, {test, first, second}, new_slot());
+}
+
+// What only some lanes computed must not be reused by the others.
+Slot ProgramBuilder::masked_value(const Expr& expr) {
+    const Slot first_masked = top_.slots;
+    const Slot slot = value_of(expr);
+    std::erase_if(computed_, [&](const auto& entry) { return entry.second >= first_masked; });
+    return slot;
+}
+
+int ProgramBuilder::add_array(Array array) {
+    const auto number = static_cast<int>(program_.arrays.size());
+    arrays_[array.buffer.get()] = number;
+    program_.arrays.push_back(std::move(array));
+    return number;
+}
+
+int ProgramBuilder::declare(const BufferRef& registers) {
+    Array array = on_chip_array(registers);
+    top_.register_words = round_up(top_.register_words, widest_move_words);
+    array.base_byte = top_.register_words * register_word_bytes;
+    top_.register_words += array.bits / word_bits;
+    program_.register_words = std::max(program_.register_words, top_.register_words);
+    std::erase_if(arrays_, [&](const auto& entry) { return entry.first->alias_of == registers; });
+    return add_array(std::move(array));
+}
+
+int ProgramBuilder::array_of(const BufferRef& buffer) {
+    if (const auto found = arrays_.find(buffer.get()); found != arrays_.end()) {
+        return found->second;
+    }
+    if (buffer->scope == Scope::global) {
+        return add_array(global_array(buffer));
+    }
+    if (buffer->scope != Scope::local) {
+        return add_array(shared_array(buffer));
+    }
+    ensure(buffer->alias_of != nullptr, "thread IR uses registers that nothing declares");
+    const int owner = array_of(buffer->alias_of);
+    Array view = on_chip_array(buffer);
+    view.base_byte = program_.arrays[owner].base_byte;
+    ensure(view.bits <= program_.arrays[owner].bits, "a view is larger than its registers");
+    return add_array(std::move(view));
+}
+
+Array ProgramBuilder::global_array(const BufferRef& buffer) const {
+    const auto found = std::find(plan_.tensors.begin(), plan_.tensors.end(), storage_of(buffer));
+    ensure(found != plan_.tensors.end(), "thread IR uses a tensor that the plan lacks");
+    const auto tensor = static_cast<int>(found - plan_.tensors.begin());
+    Shape shape = bound_.tensor_shapes.at(tensor);
+    const int64_t owner_bits = sized_array(*found, element_count(shape)).bits;
+    if (buffer->alias_of) {
+        shape.clear();
+        for (const Expr& extent : buffer->shape) {
+            const auto size = evaluate(extent, [&](const Variable& scalar) {
+                const auto value = bound_.scalars.find(scalar.name);
+                return value == bound_.scalars.end() ? std::nullopt : std::optional(value->second);
+            });
+            shape.push_back(static_cast<int64_t>(size.value_or(0)));
+        }
+    }
+    Array array = sized_array(buffer, element_count(shape));
+    array.bits = std::min(array.bits, owner_bits);
+    array.tensor = tensor;
+    array.shape = std::move(shape);
+    return array;
+}
+
+Array ProgramBuilder::shared_array(const BufferRef& buffer) {
+    const auto& all = program_.kernel->shared;
+    const auto allocation_of = [&](const BufferRef& wanted) {
+        return std::find_if(all.begin(), all.end(), [&](const auto& one) { return one.buffer == wanted; });
+    };
+    auto found = allocation_of(buffer);
+    found = found == all.end() ? allocation_of(storage_of(buffer)) : found;
+    ensure(found != all.end(), "thread IR uses shared memory that is not allocated");
+    ensure(found->byte_offset >= 0 && found->byte_offset + found->bytes <= program_.kernel->shared_bytes,
+           "an allocation lies outside the kernel's shared memory");
+    Array array = on_chip_array(buffer);
+    array.bits = std::min(array.bits, found->bytes * 8);
+    array.base_byte = found->byte_offset;
+    array.allocation = &*found;
+    if (buffer->scope == Scope::barrier) {
+        array.first_mbarrier = program_.mbarrier_count;
+        program_.mbarrier_count += static_cast<int>(array.elements);
+    }
+    return array;
+}
+
+Place ProgramBuilder::place_of(const BufferRef& buffer, Slot index, AccessKind kind, Engine engine) {
+    const int array = array_of(buffer);
+    const auto [found, is_new] = sites_.emplace(std::tuple(span_.line, buffer.get(), kind, engine),
+                                                static_cast<uint16_t>(program_.sites.size()));
+    if (is_new) {
+        constexpr int most = std::numeric_limits<uint16_t>::max();
+        if (program_.sites.size() > most) {
+            refuse(Code::limit, span_,
+                   say("The kernel has more than {0} memory operands, which is more than the simulator "
+                       "tracks. Unroll less, or run it on a GPU.",
+                       most));
+        }
+        program_.sites.push_back({.span = span_, .array = array, .kind = kind, .engine = engine});
+    }
+    return {.array = array, .index = index, .site = found->second};
+}
+
+Place ProgramBuilder::place_of(const thread::Address& address, AccessKind kind, Engine engine) {
+    return place_of(address.buffer, value_of(address.index), kind, engine);
+}
+
+}  // namespace warpglass::machine

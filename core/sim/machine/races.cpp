@@ -1,0 +1,102 @@
+#include "core/sim/machine/races.h"
+
+#include <algorithm>
+
+#include "core/sim/machine/naming.h"
+
+namespace warpglass::machine {
+namespace {
+
+Message name_agent(const Program& program, Agent agent, const Site& site) {
+    const ThreadRange owner = Agents(program).owner(agent);
+    if (owner.count == 0) {
+        return say("a TMA load");
+    }
+    const Message threads = owner.count == 1 ? say("thread {0}", owner.first)
+                                             : say("warp {0} (threads {1}-{2})", owner.first / warp_size,
+                                                   owner.first, owner.first + owner.count - 1);
+    switch (site.engine) {
+    case Engine::cp_async:
+        return say("a cp.async of {0}", threads);
+    case Engine::tma:
+        return say("a TMA store of {0}", threads);
+    case Engine::wgmma:
+        return say("a wgmma of {0}", threads);
+    default:
+        return threads;
+    }
+}
+
+Message name_access(const Message& who, const Site& site) {
+    if (site.kind == AccessKind::atomic) {
+        return say("{0} updates it atomically on line {1}", who, site.span.line);
+    }
+    return site.kind == AccessKind::load ? say("{0} reads it on line {1}", who, site.span.line)
+                                         : say("{0} writes it on line {1}", who, site.span.line);
+}
+
+bool is_async(const Site& site) {
+    return site.engine != Engine::thread && site.engine != Engine::mbarrier;
+}
+
+Message advice(const Race& race, const Site& earlier, const Site& later) {
+    if (race.conflict.lacks_fence) {
+        return say(
+            "TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come "
+            "before the barrier.");
+    }
+    if (earlier.kind == AccessKind::partial_store && later.kind == AccessKind::partial_store) {
+        return say(
+            "Each rewrites the whole byte, so one can undo the other. Let one thread store all the elements "
+            "of a byte.");
+    }
+    if (race.conflict.earlier.block != race.later.block) {
+        return say("Blocks run in any order. Give each block its own elements, or use an atomic.");
+    }
+    if (is_async(earlier)) {
+        return say("The first is asynchronous and may not have finished. Wait for it before the second.");
+    }
+    if (earlier.kind != AccessKind::load && later.kind != AccessKind::load && earlier.span == later.span) {
+        return say("Either value may remain. Let one thread write each element, or use an atomic.");
+    }
+    return say("Nothing orders the two. Put a barrier between them.");
+}
+
+}  // namespace
+
+void RaceLog::add(Race race) {
+    if (seen_.insert(std::minmax(race.span.line, race.other_line)).second) {
+        races_.push_back(std::move(race));
+    }
+}
+
+Diagnostic describe(const Race& race, const Program& program, const BlockList& blocks) {
+    if (!race.message.id.empty()) {
+        return {.code = Code::race, .span = race.span, .message = race.message};
+    }
+    const auto told = [&](const Stamp& stamp) {
+        const Site& site = program.sites[stamp.site];
+        Message who = name_agent(program, stamp.agent, site);
+        if (program.grid != std::array<int64_t, 3>{1, 1, 1}) {
+            who = say("{0} in block {1}", who, name_block(program, blocks.number(stamp.block)));
+        }
+        return name_access(who, site);
+    };
+    const Site& earlier = program.sites[race.conflict.earlier.site];
+    const Site& later = program.sites[race.later.site];
+    const Array& array = program.arrays[later.array];
+    const Array& other = program.arrays[earlier.array];
+    const int64_t byte = race.conflict.byte - array.base_byte;
+    Message place = name_elements(array, byte);
+    if (other.buffer != array.buffer) {
+        place = say("{0}, whose memory is also {1}", place,
+                    name_elements(other, race.conflict.byte - other.base_byte));
+    }
+    return {.code = Code::race,
+            .span = race.span,
+            .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
+                           array.buffer->name, place, told(race.conflict.earlier), told(race.later),
+                           advice(race, earlier, later))};
+}
+
+}  // namespace warpglass::machine

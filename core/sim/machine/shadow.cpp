@@ -1,0 +1,219 @@
+#include "core/sim/machine/shadow.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace warpglass::machine {
+namespace {
+
+constexpr int agents_per_entry = 32;
+
+bool is_store(AccessKind kind) {
+    return kind != AccessKind::load && kind != AccessKind::atomic;
+}
+
+bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) {
+    return earlier.block == accessor.stamp.block &&
+           accessor.ordering->precedes(agent, earlier.time, accessor.thread, *accessor.known);
+}
+
+}  // namespace
+
+Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites)
+    : sites_(sites), pages_(ceil_div(bytes, int64_t{chunk_bytes} * page_chunks)), entries_(1) {}
+
+void Shadow::clear() {
+    for (std::unique_ptr<Page>& page : pages_) {
+        if (page) {
+            for (Chunk& chunk : *page) {
+                chunk.whole = {};
+                chunk.parts.clear();
+            }
+        }
+    }
+    entries_.resize(1);
+    free_entries_ = 0;
+}
+
+Shadow::Chunk& Shadow::chunk_at(int64_t address) {
+    const size_t chunk = static_cast<size_t>(address) / chunk_bytes;
+    std::unique_ptr<Page>& page = pages_[chunk / page_chunks];
+    if (!page) {
+        page = std::make_unique<Page>();
+    }
+    return (*page)[chunk % page_chunks];
+}
+
+void Shadow::record(const Accessor& accessor, int64_t address, int bytes, uint32_t unchanged,
+                    std::vector<Conflict>& conflicts) {
+    Chunk& chunk = chunk_at(address);
+    if (bytes == chunk_bytes && chunk.parts.empty()) {
+        update(chunk.whole, {accessor, address, std::countr_one(unchanged) >= bytes, conflicts});
+        return;
+    }
+    if (chunk.parts.size() * bytes < chunk_bytes) {
+        split(chunk, chunk_bytes / bytes);
+    }
+    const int shift = std::countr_zero(unsigned{chunk_bytes}) - std::countr_zero(chunk.parts.size());
+    const int part_bytes = 1 << shift;
+    bool alike = true;
+    for (int offset = 0; offset < bytes; offset += part_bytes) {
+        Cell& cell = chunk.parts[((address + offset) % chunk_bytes) >> shift];
+        const bool same_value = std::countr_one(unchanged >> offset) >= part_bytes;
+        update(cell, {accessor, address + offset, same_value, conflicts});
+        alike = alike && cell.list == 0;
+    }
+    if (bytes == chunk_bytes && is_store(accessor.kind) && alike) {
+        chunk.whole = chunk.parts.front();
+        chunk.parts.clear();
+    }
+}
+
+void Shadow::split(Chunk& chunk, size_t count) {
+    if (chunk.parts.empty()) {
+        chunk.parts.reserve(count);
+        chunk.parts.push_back(chunk.whole);
+    }
+    const size_t ratio = count / chunk.parts.size();
+    chunk.parts.resize(count);
+    for (size_t part = count - 1; part > 0; --part) {
+        const Cell& old = chunk.parts[part / ratio];
+        chunk.parts[part] = part % ratio == 0 ? old : copy_of(old);
+    }
+}
+
+void Shadow::update(Cell& cell, const Visit& visit) {
+    const Accessor& accessor = visit.accessor;
+    bool joins_stores = cell.store.time != 0 && check(cell.store, true, visit);
+    if (cell.list != 0 && (accessor.kind != AccessKind::load || cell.lists_writes != 0)) {
+        joins_stores = check_list(cell, visit) || joins_stores;
+    }
+    if (is_store(accessor.kind) && !joins_stores) {
+        free_list(cell);
+        cell.store = accessor.stamp;
+    } else {
+        add_to_list(cell, accessor);
+    }
+}
+
+// Reports the pair if it is a race. Returns whether it is two unordered stores of one value, which is not.
+bool Shadow::check(const Stamp& earlier, bool wrote, const Visit& visit) const {
+    const Accessor& accessor = visit.accessor;
+    const bool crosses_proxies = wrote && accessor.async_proxy;
+    if (precedes(earlier, crosses_proxies ? accessor.ordering->agents().fenced(earlier.agent) : earlier.agent,
+                 accessor)) {
+        return false;
+    }
+    if (visit.same_value && accessor.kind == AccessKind::store &&
+        sites_[earlier.site].kind == AccessKind::store) {
+        return true;
+    }
+    visit.conflicts.push_back(
+        {.earlier = earlier, .byte = visit.byte, .lacks_fence = precedes(earlier, earlier.agent, accessor)});
+    return false;
+}
+
+bool Shadow::check_list(const Cell& cell, const Visit& visit) const {
+    bool joins_stores = false;
+    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+        const Entry& entry = entries_[at];
+        if (entry.kind == visit.accessor.kind && !is_store(entry.kind)) {
+            continue;
+        }
+        if (entry.kind == AccessKind::store && visit.accessor.kind == AccessKind::store && visit.same_value) {
+            joins_stores = true;  // whether ordered or not; pruning sorts that out
+            continue;
+        }
+        for_each_lane(entry.agents, [&](int offset) {
+            Stamp earlier = entry.stamp;
+            earlier.agent += offset;
+            joins_stores = check(earlier, entry.kind != AccessKind::load, visit) || joins_stores;
+        });
+    }
+    return joins_stores;
+}
+
+void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
+    Stamp stamp = accessor.stamp;
+    const uint32_t agent_bit = lane_bit(stamp.agent % agents_per_entry);
+    stamp.agent -= stamp.agent % agents_per_entry;
+    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+        const Stamp& other = entries_[at].stamp;
+        if (other.agent == stamp.agent && other.time == stamp.time && other.site == stamp.site &&
+            other.block == stamp.block) {
+            entries_[at].agents |= agent_bit;
+            return;
+        }
+    }
+    prune_list(cell, accessor);
+    cell.list = new_entry({.stamp = stamp, .agents = agent_bit, .next = cell.list, .kind = accessor.kind});
+    cell.lists_writes |= accessor.kind != AccessKind::load ? 1 : 0;
+}
+
+// An entry can go when whatever races with it also races with the new access of the same kind: if it is
+// ordered before that one, or is by the same agent. Of other blocks' entries, one is as good as all.
+void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
+    bool has_other_block = false;
+    const auto is_needed = [&](Entry& entry) {
+        if (entry.kind != accessor.kind) {
+            return true;
+        }
+        if (entry.stamp.block != accessor.stamp.block) {
+            return !std::exchange(has_other_block, true);
+        }
+        if (accessor.stamp.agent / agents_per_entry == entry.stamp.agent / agents_per_entry) {
+            entry.agents &= ~lane_bit(accessor.stamp.agent % agents_per_entry);
+        }
+        while (entry.agents != 0 &&
+               precedes(entry.stamp, entry.stamp.agent + first_lane(entry.agents), accessor)) {
+            entry.agents &= entry.agents - 1;
+        }
+        return entry.agents != 0;
+    };
+    uint32_t previous = 0;
+    for (uint32_t at = cell.list; at != 0;) {
+        const uint32_t next = entries_[at].next;
+        if (is_needed(entries_[at])) {
+            previous = at;
+        } else {
+            if (previous == 0) {
+                cell.list = next;
+            } else {
+                entries_[previous].next = next;
+            }
+            entries_[at].next = std::exchange(free_entries_, at);
+        }
+        at = next;
+    }
+}
+
+void Shadow::free_list(Cell& cell) {
+    for (uint32_t at = cell.list; at != 0;) {
+        at = std::exchange(entries_[at].next, std::exchange(free_entries_, at));
+    }
+    cell.list = 0;
+    cell.lists_writes = 0;
+}
+
+Shadow::Cell Shadow::copy_of(const Cell& cell) {
+    Cell copy = cell;
+    copy.list = 0;
+    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+        Entry entry = entries_[at];
+        entry.next = copy.list;
+        copy.list = new_entry(entry);
+    }
+    return copy;
+}
+
+uint32_t Shadow::new_entry(const Entry& entry) {
+    if (free_entries_ == 0) {
+        entries_.push_back(entry);
+        return static_cast<uint32_t>(entries_.size() - 1);
+    }
+    const uint32_t at = std::exchange(free_entries_, entries_[free_entries_].next);
+    entries_[at] = entry;
+    return at;
+}
+
+}  // namespace warpglass::machine

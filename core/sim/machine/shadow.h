@@ -1,0 +1,98 @@
+// Shadow memory: for each byte, the accesses that a later one could still race with.
+//
+// Bytes with the same history share a cell. A 16-byte chunk starts as one cell, is split when something
+// narrower touches it, and becomes one again when it is overwritten whole.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/sim/machine/ordering.h"
+
+namespace warpglass::machine {
+
+inline constexpr int chunk_bytes = 16;
+
+struct Stamp {
+    Time time = 0;       // 0 where there was no access
+    uint32_t block = 0;  // its place among the blocks that are run
+    uint16_t agent = 0;
+    uint16_t site = 0;
+};
+
+struct Accessor {
+    Stamp stamp;
+    AccessKind kind = AccessKind::load;
+    bool async_proxy = false;
+    int thread = 0;  // whose knowledge counts
+    const Clock* known = nullptr;
+    const Ordering* ordering = nullptr;
+};
+
+struct Conflict {
+    Stamp earlier;
+    int64_t byte = 0;
+    bool lacks_fence = false;  // ordered, but not across the proxies
+};
+
+class Shadow {
+public:
+    Shadow(int64_t bytes, const std::vector<Site>& sites);
+
+    void clear();
+
+    // Adds an access of 1, 2, 4, 8 or 16 bytes, aligned to its size, and appends what it races with. For a
+    // whole-element store, bit i of `unchanged` says that its byte i is in memory already.
+    void record(const Accessor& accessor, int64_t address, int bytes, uint32_t unchanged,
+                std::vector<Conflict>& conflicts);
+
+private:
+    // Accesses that differ only in the agent, for up to 32 neighbouring agents.
+    struct Entry {
+        Stamp stamp;  // with the first of the 32
+        uint32_t agents = 0;
+        uint32_t next = 0;
+        AccessKind kind = AccessKind::load;
+    };
+
+    // The last store, and a list of what has come since: loads, atomics and stores of the same value.
+    struct Cell {
+        Stamp store;
+        uint32_t list : 31 = 0;
+        uint32_t lists_writes : 1 = 0;
+    };
+
+    struct Chunk {
+        Cell whole;
+        std::vector<Cell> parts;  // empty, or 2, 4, 8 or 16 equal parts
+    };
+
+    static constexpr int page_chunks = 256;
+    using Page = std::array<Chunk, page_chunks>;
+
+    // One access, as far as one cell is concerned.
+    struct Visit {
+        const Accessor& accessor;
+        int64_t byte = 0;
+        bool same_value = false;
+        std::vector<Conflict>& conflicts;
+    };
+
+    Chunk& chunk_at(int64_t address);
+    void split(Chunk& chunk, size_t count);
+    void update(Cell& cell, const Visit& visit);
+    bool check(const Stamp& earlier, bool wrote, const Visit& visit) const;
+    bool check_list(const Cell& cell, const Visit& visit) const;
+    void add_to_list(Cell& cell, const Accessor& accessor);
+    void prune_list(Cell& cell, const Accessor& accessor);
+    void free_list(Cell& cell);
+    Cell copy_of(const Cell& cell);
+    uint32_t new_entry(const Entry& entry);
+
+    const std::vector<Site>& sites_;
+    std::vector<std::unique_ptr<Page>> pages_;
+    std::vector<Entry> entries_;  // number 0 ends a list
+    uint32_t free_entries_ = 0;
+};
+
+}  // namespace warpglass::machine

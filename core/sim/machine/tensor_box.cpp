@@ -1,0 +1,107 @@
+#include "core/sim/machine/tensor_box.h"
+
+#include <algorithm>
+
+namespace warpglass::machine {
+namespace {
+
+constexpr size_t most_axes = 5;
+constexpr int64_t longest_side = 256;
+constexpr int chunk_bits = chunk_bytes * 8;
+
+// Sub-byte tensors are mapped as bytes.
+std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& tensor) {
+    const Shape& shape = tensor.shape;
+    if (shape.empty() || shape.size() > most_axes || map.box.size() != shape.size()) {
+        return say("it has {0} axes and the box has {1}; both must have the same, from 1 to 5", shape.size(),
+                   map.box.size());
+    }
+    if (tensor.elements == 0) {
+        return say("it is empty");
+    }
+    const int64_t pitch_bits = shape.back() * tensor.element_bits;
+    if (shape.size() > 1 && pitch_bits % chunk_bits != 0) {
+        return say("its rows of {0} elements are no multiple of 16 bytes", shape.back());
+    }
+    const int64_t row_bits = map.box.back() * tensor.element_bits;
+    Shape sides = map.box;
+    sides.back() = row_bits / std::max(tensor.element_bits, 8);
+    const auto [shortest, longest] = std::minmax_element(sides.begin(), sides.end());
+    if (*shortest < 1 || *longest > longest_side) {
+        return say("a side of the box is not between 1 and 256");
+    }
+    if (row_bits % chunk_bits != 0) {
+        return say("the box's rows of {0} elements are no multiple of 16 bytes", map.box.back());
+    }
+    if (map.swizzle_bytes != 0 && row_bits / 8 != map.swizzle_bytes) {
+        return say("the box's rows have {0} bytes and its swizzle {1}", row_bits / 8, map.swizzle_bytes);
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+int64_t box_bytes(const thread::TensorMap& map) {
+    return ceil_div(element_count(map.box) * storage_bits(map.tensor->dtype), 8);
+}
+
+void check_box(const Block& block, const PendingBox& box) {
+    const Array& tensor = block.array(box.copy->tensor);
+    const std::string& name = tensor.buffer->name;
+    const Span span = block.span(box.copy->tensor);
+    if (const std::optional<Message> fault = fault_of_map(*box.copy->map, tensor)) {
+        refuse(Code::internal, span, say("No tensor map can describe `{0}`: {1}.", name, *fault));
+    }
+    ensure(box.corner.size() == tensor.shape.size(), "a TensorCopy has one coordinate for each axis");
+    const auto who = [&] { return block.in_this_block(say("thread {0}", box.thread)); };
+    if (box.corner.back() * tensor.element_bits % chunk_bits != 0) {
+        refuse(Code::out_of_bounds, span,
+               say("A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of "
+                   "{1} starts at {2}.",
+                   name, who(), box.corner.back()));
+    }
+    const int64_t lowest = *std::min_element(box.corner.begin(), box.corner.end());
+    if (!box.copy->barrier && lowest < 0) {
+        refuse(Code::out_of_bounds, span,
+               say("A TMA store cannot start before `{0}` does, but that of {1} has the coordinate {2}.",
+                   name, who(), lowest));
+    }
+}
+
+std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
+    const thread::TensorMap& map = *box.copy->map;
+    const Array& tensor = block.array(box.copy->tensor);
+    const Array& shared = block.array(box.copy->shared);
+    const int64_t row_bytes = map.box.back() * tensor.element_bits / 8;
+    const int64_t pitch_bytes = ceil_div(tensor.shape.back() * tensor.element_bits, 8);
+    const int64_t first_byte = box.corner.back() * tensor.element_bits / 8;
+    const int64_t rows = element_count(map.box) / map.box.back();
+    std::vector<BoxChunk> chunks;
+    chunks.reserve(rows * row_bytes / chunk_bytes);
+    for (int64_t row = 0; row < rows; ++row) {
+        bool inside = true;
+        int64_t start = 0;
+        int64_t rest = row;
+        int64_t stride = pitch_bytes;
+        for (size_t axis = map.box.size() - 1; axis-- > 0;) {
+            const int64_t coordinate = box.corner[axis] + (rest % map.box[axis]);
+            inside = inside && coordinate >= 0 && coordinate < tensor.shape[axis];
+            start += inside ? coordinate * stride : 0;
+            rest /= map.box[axis];
+            stride *= tensor.shape[axis];
+        }
+        for (int64_t offset = 0; offset < row_bytes; offset += chunk_bytes) {
+            const int64_t along = first_byte + offset;
+            const int64_t left = inside && along >= 0 ? pitch_bytes - along : 0;
+            const int64_t byte = swizzled(box.shared_byte + (row * row_bytes) + offset, map.swizzle_bytes);
+            ensure(byte >= shared.base_byte && (byte - shared.base_byte) * 8 < shared.bits,
+                   "a TMA box is swizzled out of its buffer");
+            chunks.push_back({.shared_byte = byte,
+                              .global_byte = start + along,
+                              .inside = static_cast<int>(std::clamp<int64_t>(left, 0, chunk_bytes))});
+        }
+    }
+    return chunks;
+}
+
+}  // namespace warpglass::machine

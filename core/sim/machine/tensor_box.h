@@ -1,0 +1,32 @@
+// What a TMA copy moves where, and the limits that the hardware puts on it (PTX manual, "Tensors"; CUDA
+// driver API, cuTensorMapEncodeTiled).
+#pragma once
+
+#include <vector>
+
+#include "core/sim/machine/block.h"
+
+namespace warpglass::machine {
+
+inline constexpr int tensor_copy_alignment = 128;
+
+// Every swizzle mode XORs the address bits from 7 up into those from 4 up. The address is absolute.
+constexpr int64_t swizzled(int64_t byte, int swizzle_bytes) {
+    return swizzle_bytes == 0 ? byte : byte ^ (((byte >> 7) & ((swizzle_bytes / chunk_bytes) - 1)) << 4);
+}
+
+// Sixteen bytes of a box. Only the first `inside` of them are within the tensor.
+struct BoxChunk {
+    int64_t shared_byte = 0;
+    int64_t global_byte = 0;
+    int inside = 0;
+};
+
+int64_t box_bytes(const thread::TensorMap& map);
+
+// Throws if the driver would refuse the map, or the hardware the copy.
+void check_box(const Block& block, const PendingBox& box);
+
+std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box);
+
+}  // namespace warpglass::machine
