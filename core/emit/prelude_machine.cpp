@@ -1,0 +1,242 @@
+// The device functions for memory and for synchronisation.
+#include <fmt/core.h>
+
+#include "core/emit/prelude.h"
+
+namespace warpglass::emit {
+namespace {
+
+using Listed = std::pair<std::string_view, std::string_view>;
+
+constexpr Listed memory_definitions[] = {
+    {"TensorMap", "struct alignas(64) TensorMap { u64 opaque[16]; };  // CUtensorMap"},
+    {"shared_address", R"(
+DEVICE unsigned shared_address(const void* pointer) {
+    return (unsigned)__cvta_generic_to_shared(pointer);
+})"},
+    {"as_words", R"(
+DEVICE unsigned* as_words(void* registers) {
+    return (unsigned*)registers;
+})"},
+    {"get_packed", R"(
+// Values narrower than a byte are packed lowest bits first.
+template <int bits, typename Index>
+DEVICE unsigned get_packed(const u8* bytes, Index index) {
+    return bytes[index / (8 / bits)] >> (index & (8 / bits - 1)) * bits & ((1u << bits) - 1);
+})"},
+    {"set_packed", R"(
+// Rewrites the whole byte, so no other thread may write to it meanwhile.
+template <int bits, typename Index>
+DEVICE void set_packed(u8* bytes, Index index, unsigned value) {
+    const int shift = (index & (8 / bits - 1)) * bits;
+    const unsigned mask = ((1u << bits) - 1) << shift;
+    u8& byte = bytes[index / (8 / bits)];
+    byte = (byte & ~mask) | (value << shift & mask);
+})"},
+    {"set_packed_atomically", R"(
+// Leaves the other values of the word to other threads.
+template <int bits, typename Index>
+DEVICE void set_packed_atomically(u8* bytes, Index index, unsigned value) {
+    const int shift = (index & (32 / bits - 1)) * bits;
+    const unsigned mask = ((1u << bits) - 1) << shift;
+    unsigned* word = (unsigned*)bytes + index / (32 / bits);
+    asm volatile("red.and.b32 [%0], %1;" ::"l"(word), "r"(~mask | value << shift) : "memory");
+    asm volatile("red.or.b32 [%0], %1;" ::"l"(word), "r"(mask & value << shift) : "memory");
+})"},
+    {"update_atomically", R"(
+// Replaces a value's bits by `change(bits)`, and returns the old ones.
+template <int bits, typename Change>
+DEVICE unsigned update_atomically(void* buffer, i64 index, Change change) {
+    const u64 byte = (u64)buffer + index * bits / 8;
+    const int shift = byte % 4 * 8 + index * bits % 8;
+    const unsigned mask = ~0u >> (32 - bits);
+    unsigned seen = 0;
+    unsigned expected;
+    do {
+        expected = seen;
+        const unsigned wanted = (expected & ~(mask << shift)) | (change(expected >> shift & mask) & mask) << shift;
+        asm volatile("atom.cas.b32 %0, [%1], %2, %3;"
+                     : "=r"(seen) : "l"(byte / 4 * 4), "r"(expected), "r"(wanted) : "memory");
+    } while (seen != expected);
+    return seen >> shift & mask;
+})"},
+    {"update_wide_atomically", R"(
+// Replaces a value's bits by `change(bits)`, and returns the old ones.
+template <typename Change>
+DEVICE u64 update_wide_atomically(void* buffer, i64 index, Change change) {
+    u64 seen = 0;
+    u64 expected;
+    do {
+        expected = seen;
+        asm volatile("atom.cas.b64 %0, [%1], %2, %3;"
+                     : "=l"(seen) : "l"((u64*)buffer + index), "l"(expected), "l"(change(expected)) : "memory");
+    } while (seen != expected);
+    return seen;
+})"},
+    {"descriptor", R"(
+// A wgmma operand that starts `offset` 16-byte units into a tile. Only the low word depends on the offset.
+template <int leading_bytes, int stride_bytes, int swizzle_bytes>
+DEVICE u64 descriptor(const void* tile, int offset) {
+    const unsigned mode = swizzle_bytes == 128 ? 1 : swizzle_bytes == 64 ? 2 : swizzle_bytes == 32 ? 3 : 0;
+    const unsigned low = (shared_address(tile) >> 4 & 0x3fff) + (leading_bytes / 16 << 16) + offset;
+    u64 both;
+    asm("mov.b64 %0, {%1, %2};" : "=l"(both) : "r"(low), "r"(stride_bytes / 16 | mode << 30));
+    return both;
+})"},
+};
+
+constexpr Listed synchronisation_definitions[] = {
+    {"sync_group", R"(
+template <int number, int threads>
+DEVICE void sync_group() {
+    asm volatile("bar.sync %0, %1;" ::"n"(number), "n"(threads) : "memory");
+})"},
+    {"proxy_fence", R"(
+// Shows this thread's writes to shared memory to TMA and wgmma.
+DEVICE void proxy_fence() {
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+})"},
+    {"wgmma_fence", R"(
+DEVICE void wgmma_fence() {
+    asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+})"},
+    {"pin_floats", R"(
+// Keeps the compiler from moving accesses to these registers across this point.
+template <int count>
+DEVICE void pin_floats(float* registers) {
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+        asm volatile("" : "+f"(registers[i])::"memory");
+    }
+})"},
+    {"pin_words", R"(
+// Keeps the compiler from moving accesses to these registers across this point.
+template <int count>
+DEVICE void pin_words(void* registers) {
+#pragma unroll
+    for (int i = 0; i < count; ++i) {
+        asm volatile("" : "+r"(as_words(registers)[i])::"memory");
+    }
+})"},
+    {"mbarrier_expect", R"(
+DEVICE void mbarrier_expect(u64* barrier, int bytes) {
+    asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(bytes) : "memory");
+})"},
+    {"mbarrier_arrive", R"(
+DEVICE void mbarrier_arrive(u64* barrier) {
+    asm volatile("{ .reg .b64 state; mbarrier.arrive.shared.b64 state, [%0]; }"
+                 ::"r"(shared_address(barrier)) : "memory");
+})"},
+    {"mbarrier_arrive_expect", R"(
+DEVICE void mbarrier_arrive_expect(u64* barrier, int bytes) {
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;"
+                 ::"r"(shared_address(barrier)), "r"(bytes) : "memory");
+})"},
+};
+
+// These follow mbarrier_test, which depends on the target.
+constexpr Listed waiting_definitions[] = {
+    {"mbarrier_wait", R"(
+DEVICE void mbarrier_wait(u64* barrier, int parity) {
+    while (!mbarrier_test(barrier, parity)) {
+    }
+})"},
+    {"nanoseconds_now", R"(
+DEVICE u64 nanoseconds_now() {
+    u64 time;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)::"memory");
+    return time;
+})"},
+    {"watch_claimed", "__device__ unsigned watch_claimed;  // by the first thread whose wait expires"},
+    {"check_deadline", R"(
+// After two seconds, the first thread here tells the host where it waits, and the kernel ends.
+DEVICE void check_deadline(u64 since, int* record, int site, int barrier, int parity) {
+    if (nanoseconds_now() - since < 2000000000) {
+        return;
+    }
+    unsigned claimed;
+    asm volatile("atom.exch.b32 %0, [%1], 1;" : "=r"(claimed) : "l"(&watch_claimed) : "memory");
+    if (!claimed) {
+        volatile int* fields = record;
+        fields[1] = barrier;
+        fields[2] = parity;
+        fields[3] = threadIdx.x;
+        asm volatile("fence.sc.sys;" ::: "memory");
+        fields[0] = site + 1;
+        asm volatile("fence.sc.sys;" ::: "memory");
+    }
+    // The others leave it time to finish.
+    for (const u64 expired = nanoseconds_now(); claimed && nanoseconds_now() - expired < 100000000;) {
+        asm volatile("nanosleep.u32 100000;");
+    }
+    asm volatile("trap;");
+})"},
+    {"mbarrier_wait_checked", R"(
+DEVICE void mbarrier_wait_checked(u64* barriers, int index, int parity, int* record, int site) {
+    if (!mbarrier_test(&barriers[index], parity)) {
+        for (const u64 since = nanoseconds_now(); !mbarrier_test(&barriers[index], parity);) {
+            check_deadline(since, record, site, index, parity & 1);
+        }
+    }
+})"},
+};
+
+void add_all(Definitions& definitions, std::span<const Listed> listed) {
+    for (const auto& [name, text] : listed) {
+        definitions.push_back({std::string(name), std::string(text)});
+    }
+}
+
+void add_queue(Definitions& definitions, const std::string& name, std::string_view commit,
+               std::string_view wait) {
+    definitions.push_back({name + "_commit", fmt::format(R"(
+DEVICE void {}_commit() {{
+    asm volatile("{};" ::: "memory");
+}})",
+                                                         name, commit)});
+    definitions.push_back({name + "_wait", fmt::format(R"(
+template <int pending>
+DEVICE void {}_wait() {{
+    asm volatile("{} %0;" ::"n"(pending) : "memory");
+}})",
+                                                       name, wait)});
+}
+
+}  // namespace
+
+void add_memory_definitions(Definitions& definitions) {
+    add_all(definitions, memory_definitions);
+    constexpr std::pair<int, std::string_view> chunks[] = {
+        {1, "u8"}, {2, "u16"}, {4, "unsigned"}, {8, "uint2"}, {16, "uint4"}};
+    for (const auto& [bytes, type] : chunks) {
+        definitions.push_back({fmt::format("move_{}", bytes), fmt::format(R"(
+DEVICE void move_{0}(void* to, const void* from) {{
+    *({1}*)to = *(const {1}*)from;
+}})",
+                                                                          bytes, type)});
+    }
+}
+
+void add_synchronisation_definitions(Definitions& definitions, const Target& target) {
+    add_all(definitions, synchronisation_definitions);
+    add_queue(definitions, "cp_async", "cp.async.commit_group", "cp.async.wait_group");
+    add_queue(definitions, "wgmma", "wgmma.commit_group.sync.aligned", "wgmma.wait_group.sync.aligned");
+    add_queue(definitions, "tensor_store", "cp.async.bulk.commit_group", "cp.async.bulk.wait_group.read");
+    definitions.push_back({"mbarrier_init", fmt::format(R"(
+DEVICE void mbarrier_init(u64* barrier, int count) {{
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(count) : "memory");{}
+}})",
+                                                        target.has_tma ? "\n    proxy_fence();" : "")});
+    definitions.push_back(
+        {"mbarrier_test", fmt::format(R"(
+DEVICE bool mbarrier_test(u64* barrier, int parity) {{
+    unsigned done;
+    asm volatile("{{ .reg .pred p; mbarrier.{}.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }}"
+                 : "=r"(done) : "r"(shared_address(barrier)), "r"(parity & 1) : "memory");
+    return done;
+}})",
+                                      target.compute_capability >= 90 ? "try_wait" : "test_wait")});
+    add_all(definitions, waiting_definitions);
+}
+
+}  // namespace warpglass::emit
