@@ -1,2 +1,3 @@
 # The programs, one folder each.
 add_subdirectory(worker)
+add_subdirectory(cli)

@@ -26,10 +26,12 @@ struct MachineCode {
     std::vector<int> cuda_lines;             // for each line of PTX or SASS, its line of the CUDA, or 0
     std::vector<KernelResources> resources;  // for cubin and sass
     std::string compiler;                    // "NVRTC 13.0"
-    double seconds = 0;
+    double seconds = 0;                      // that the compiler took when it made this
+    bool cached = false;
     std::optional<Diagnostic> failure;  // what is missing and how to get it, or what went wrong
 };
 
+// Throws only Cancelled. Where NVRTC is missing, PTX comes from clang.
 MachineCode make_machine_code(const Report& report, CodeForm form, const Progress& progress = {});
 
 }  // namespace warpglass

@@ -1,0 +1,16 @@
+// One function for each command. Each prints its own result, as text or as JSON.
+#pragma once
+
+#include "app/cli/outcome.h"
+
+namespace warpglass::cli {
+
+Status check_command(const Options& options);
+Status list_command(const Options& options);
+Status layout_command(const Options& options);
+Status emit_command(const Options& options);
+Status run_command(const Options& options);  // also `bench`
+Status atlas_command(const Options& options);
+Status doctor_command(const Options& options);
+
+}  // namespace warpglass::cli

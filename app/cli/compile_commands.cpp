@@ -1,0 +1,193 @@
+// The commands that only compile: check, list, layout and emit.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/diagnostic_text.h"
+#include "app/cli/files.h"
+#include "app/cli/report_text.h"
+#include "core/report/buffer_export.h"
+
+namespace warpglass::cli {
+namespace {
+
+bool stops_reading(const Diagnostic& found) {
+    return found.code == Code::syntax;
+}
+
+// Ends a command that has nothing to add to the report.
+Status finish(const Report& report, const Options& options) {
+    if (options.json) {
+        print_json(reply_for(report, options));
+    } else {
+        print_diagnostics(options.files[0], report, options);
+    }
+    return status_of(report.diagnostics);
+}
+
+// A folder also holds Python that is no kernel, and that is not ours to judge.
+bool holds_no_kernel(const Report& report) {
+    const bool unreadable = report.text.empty() && status_of(report.diagnostics) >= Status::usage;
+    const bool broken = report.text.find("tilelang") != std::string::npos &&
+                        std::any_of(report.diagnostics.begin(), report.diagnostics.end(), stops_reading);
+    return report.kernels.empty() && !unreadable && !broken;
+}
+
+Status check_several(const Options& options) {
+    const Painter paint = output_painter();
+    Status status = Status::fine;
+    Json replies = Json::array();
+    std::vector<Row> rows;
+    for (const std::string& given : options.files) {
+        const bool folder = is_folder(given);
+        for (const std::string& file : folder ? python_files_under(given) : std::vector{given}) {
+            const Report report = compile_file(file, options.compile);
+            if (folder && holds_no_kernel(report)) {
+                continue;
+            }
+            status = std::max(status, status_of(report.diagnostics));
+            rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
+                            paint(report.kernel), tally_text(report.diagnostics)});
+            if (options.json) {
+                replies.push_back({{"file", file}});
+                replies.back().update(reply_for(report, options));
+            } else {
+                print_diagnostics(file, report, options);
+            }
+        }
+    }
+    if (rows.empty()) {
+        refuse(Code::usage, {}, say("No Python file in `{0}` holds a kernel.", join(options.files)));
+    }
+    if (options.json) {
+        print_json({{"ok", status == Status::fine}, {"diagnostics", Json::array()}, {"files", replies}});
+    } else {
+        print_output(table(rows));
+    }
+    return status;
+}
+
+template <typename Choice>
+Choice choose(const char* option, std::optional<Choice> wanted, Choice usual,
+              const std::vector<Choice>& offered) {
+    if (wanted && std::find(offered.begin(), offered.end(), *wanted) == offered.end()) {
+        std::vector<std::string> names;
+        for (const Choice choice : offered) {
+            names.emplace_back(name_of(choice));
+        }
+        refuse(Code::usage, {},
+               say("`{0} {1}` does not suit this buffer. Choose one of: {2}.", std::string_view(option),
+                   name_of(*wanted), join(names)));
+    }
+    return wanted.value_or(usual);
+}
+
+PictureOptions picture_for(const BufferView& view, const Options& options) {
+    if (options.access && *options.access >= view.accesses.size()) {
+        refuse(Code::usage, {},
+               say("`--access` counts from 0, and this buffer's accesses number {0}.", view.accesses.size()));
+    }
+    const PictureOptions usual = default_picture(view);
+    return {.arrangement = choose("--view", options.view, usual.arrangement, arrangements_of(view)),
+            .colouring = choose("--colour", options.colouring, usual.colouring, colourings_of(view)),
+            .access = options.access.value_or(usual.access)};
+}
+
+void save(const std::string& path, const Options& options, const std::function<std::string()>& content) {
+    if (!path.empty()) {
+        check_distinct(path, options.files[0]);
+        write_file(path, content());
+    }
+}
+
+}  // namespace
+
+Status check_command(const Options& options) {
+    if (options.files.size() > 1 || is_folder(options.files[0])) {
+        return check_several(options);
+    }
+    const Report report = compile_file(options.files[0], options.compile);
+    const Status status = finish(report, options);
+    if (!options.json && (report.ok() || !report.path.empty())) {
+        const Painter paint = output_painter();
+        const std::string tally = tally_text(report.diagnostics);
+        print_output((report.diagnostics.empty() ? "" : "\n") + heading_text(report, paint) + '\n' +
+                     path_text(report, paint) + (tally.empty() ? "" : '\n' + tally + '\n'));
+    }
+    return status;
+}
+
+Status list_command(const Options& options) {
+    Report report = compile_file(options.files[0], options.compile);
+    // What is wrong with one kernel takes nothing from the list.
+    if (!report.kernels.empty()) {
+        std::erase_if(report.diagnostics, [](const Diagnostic& found) { return !stops_reading(found); });
+    }
+    if (options.json) {
+        Json reply = outcome_to_json(report.diagnostics);
+        reply["kernels"] = kernels_to_json(report.kernels);
+        print_json(reply);
+    } else {
+        print_diagnostics(options.files[0], report, options);
+        print_output(report.kernels.empty() ? "" : kernels_text(report, output_painter()));
+    }
+    return status_of(report.diagnostics);
+}
+
+// A kernel that is refused late, as for a race, still has layouts, and they show why.
+Status layout_command(const Options& options) {
+    const Report report = compile_file(options.files[0], options.compile);
+    if (!report.plan) {
+        return finish(report, options);
+    }
+    const BufferView view = view_buffer(report, options.buffer);
+    const PictureOptions picture = picture_for(view, options);
+    save(options.svg_file, options, [&] { return to_svg(view, picture); });
+    save(options.png_file, options, [&] { return to_png(view, picture); });
+    save(options.csv_file, options, [&] { return to_csv(view); });
+    if (options.json) {
+        Json reply = reply_for(report, options);
+        reply["layout"] = to_json(view);
+        print_json(reply);
+    } else {
+        print_diagnostics(options.files[0], report, options);
+        print_output(to_text(view, picture, output_painter().coloured));
+    }
+    return status_of(report.diagnostics);
+}
+
+Status emit_command(const Options& options) {
+    const bool to_file = !options.output_file.empty() && options.output_file != "-";
+    if (options.form == CodeForm::cubin && !to_file && (options.json || output_is_terminal())) {
+        refuse(Code::usage, {}, say("A cubin is not text. Name a file for it with `-o`."));
+    }
+    Report report = compile_file(options.files[0], options.compile);
+    MachineCode code{.content = report.cuda.text};
+    if (report.ok() && options.form) {
+        code = make_machine_code(report, *options.form, progress_line());
+    }
+    if (code.failure) {
+        report.diagnostics.push_back(*code.failure);
+    }
+    if (!report.ok()) {
+        return finish(report, options);
+    }
+    save(to_file ? options.output_file : "", options, [&] { return code.content; });
+    if (options.json) {
+        Json reply = reply_for(report, options);
+        if (options.form) {
+            reply.update(machine_code_to_json(code));
+        }
+        reply["source_lines"] = report.cuda.source_lines;
+        if (!to_file) {
+            reply["code"] = code.content;
+        }
+        print_json(reply);
+    } else {
+        print_diagnostics(options.files[0], report, options);
+        print_output(to_file ? resources_text(code, output_painter()) : code.content);
+    }
+    return Status::fine;
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,27 @@
+// Reading kernels and writing results. A failure is a `usage` UserError.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpglass::cli {
+
+// "-" is standard input. Of a file far past the compiler's limit, only the start is read.
+std::string read_source(const std::string& path);
+
+std::string folder_of(const std::string& path);
+bool is_folder(const std::string& path);
+
+// In order of their paths, leaving out hidden folders.
+std::vector<std::string> python_files_under(const std::string& folder);
+
+void make_folder(const std::string& path);
+
+// A failed write leaves an earlier file as it was.
+void write_file(const std::string& path, std::string_view content);
+
+// Refuses to write a result over the kernel's own file.
+void check_distinct(const std::string& output, const std::string& source);
+
+}  // namespace warpglass::cli

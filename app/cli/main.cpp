@@ -1,0 +1,57 @@
+// warpglass-cli: the compiler for scripts and CI.
+#include <algorithm>
+#include <new>
+
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+
+namespace warpglass::cli {
+namespace {
+
+Status dispatch(const Options& options) {
+    switch (options.command) {
+    case Command::check:
+        return check_command(options);
+    case Command::list:
+        return list_command(options);
+    case Command::layout:
+        return layout_command(options);
+    case Command::emit:
+        return emit_command(options);
+    case Command::run:
+    case Command::bench:
+        return run_command(options);
+    case Command::atlas:
+        return atlas_command(options);
+    case Command::doctor:
+        return doctor_command(options);
+    case Command::help:
+        print_output(options.help);
+    }
+    return Status::fine;
+}
+
+Status run_program(const std::vector<std::string>& words) {
+    // Known before parsing, so that a usage error is JSON too.
+    const bool json = std::find(words.begin(), words.end(), "--json") != words.end();
+    catch_signals(json);
+    try {
+        return dispatch(parse_options(words));
+    } catch (const UserError& error) {
+        return fail(error.diagnostic(), json);
+    } catch (const std::bad_alloc&) {
+        return fail({.code = Code::limit, .message = say("Memory ran out. Use smaller sizes.")}, json);
+    } catch (const std::exception& error) {
+        return fail(
+            {.message = say("This is a fault of ours; please report it with the file and the command: {0}.",
+                            std::string_view(error.what()))},
+            json);
+    }
+}
+
+}  // namespace
+}  // namespace warpglass::cli
+
+int main(int count, char** arguments) {
+    return static_cast<int>(warpglass::cli::run_program({arguments + std::min(count, 1), arguments + count}));
+}

@@ -1,0 +1,51 @@
+// The command line, parsed.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/report/buffer_picture.h"
+#include "core/report/machine_code.h"
+#include "core/report/run.h"
+
+namespace warpglass::cli {
+
+enum class Command : uint8_t { help, check, list, layout, emit, run, bench, atlas, doctor };
+
+struct Options {
+    Command command = Command::help;
+    std::string help;  // the text to print
+    bool json = false;
+
+    std::vector<std::string> files;
+    CompileOptions compile;    // `arch` is the default until one is chosen
+    std::optional<Arch> arch;  // as given
+
+    std::string buffer;
+    std::optional<Arrangement> view;
+    std::optional<Colouring> colouring;
+    std::optional<size_t> access;
+    std::string svg_file;
+    std::string png_file;
+    std::string csv_file;
+
+    std::optional<CodeForm> form;  // absent: CUDA
+    std::string output_file;
+
+    RunOptions run;  // without its inputs
+    std::map<std::string, std::string> input_files;
+    std::string output_folder;
+
+    std::string opcode;
+};
+
+// `words` are the arguments after the program's name. Throws a `usage` UserError.
+Options parse_options(const std::vector<std::string>& words);
+
+using warpglass::name_of;
+std::string_view name_of(Arrangement view);
+std::string_view name_of(Colouring colouring);
+
+}  // namespace warpglass::cli

@@ -1,0 +1,33 @@
+// How a command ends: its exit status, and its diagnostics as text or JSON.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/cli/options.h"
+#include "core/report/json.h"
+
+namespace warpglass::cli {
+
+// In rising order of precedence.
+enum class Status : uint8_t { fine = 0, kernel = 1, usage = 2, missing = 3, internal = 70 };
+
+Status status_of(const std::vector<Diagnostic>& diagnostics);
+
+// An unreadable file gives a report with only that diagnostic.
+Report compile_file(const std::string& file, const CompileOptions& options);
+
+// With the passes, where `--dump` asks for them.
+Json reply_for(const Report& report, const Options& options);
+void print_json(const Json& reply);
+
+// On standard error.
+void print_diagnostics(const std::string& file, const Report& report, const Options& options);
+
+// Prints a failure that belongs to no file.
+Status fail(const Diagnostic& diagnostic, bool json);
+
+// Makes a crash or an interrupt end with a message and a status, and a closed pipe harmless.
+void catch_signals(bool json);
+
+}  // namespace warpglass::cli

@@ -1,0 +1,101 @@
+// `run` and `bench`.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/files.h"
+#include "app/cli/report_text.h"
+#include "core/device/worker.h"
+#include "core/ir/tile_walk.h"
+#include "core/types/npy.h"
+
+namespace warpglass::cli {
+namespace {
+
+RunOptions run_options_from(const Options& options) {
+    RunOptions run = options.run;
+    run.progress = progress_line();
+    if (options.command == Command::bench) {
+        if (run.on.value_or(Place::gpu) != Place::gpu) {
+            refuse(Code::usage, {}, say("`bench` times on a GPU only. Use `run` for the simulator."));
+        }
+        run.on = Place::gpu;
+        run.timed = true;
+    }
+    run.all_blocks = run.all_blocks || (!options.output_folder.empty() && !run.blocks);
+    return run;
+}
+
+CompileOptions compile_options_from(const Options& options, const RunOptions& run) {
+    CompileOptions compile = options.compile;
+    if (!options.arch && run.on.value_or(Place::gpu) == Place::gpu) {
+        const Machine machine = find_machine(run.via, run.progress);
+        if (machine.gpu) {
+            compile.arch = best_arch(*machine.gpu).value_or(compile.arch);
+        }
+    }
+    return compile;
+}
+
+void write_outputs(const std::string& folder, const tile::Program& program, const RunReport& run) {
+    for (size_t index = 0; index < run.tensors.size(); ++index) {
+        const BufferRef& tensor = program.tensors.at(index);
+        const auto writes_it = [&](const tile::Kernel& kernel) { return tile::writes(kernel.body, tensor); };
+        if (std::any_of(program.kernels.begin(), program.kernels.end(), writes_it)) {
+            write_npy(folder + "/" + tensor->name + ".npy", run.tensors[index]);
+        }
+    }
+}
+
+// Adds the run's diagnostics to the report's. The tensors of a failed run are written too: they show the
+// damage.
+std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options) {
+    std::optional<RunReport> run;
+    try {
+        for (const auto& [name, file] : options.input_files) {
+            run_options.inputs[name] = read_npy(file);
+        }
+        if (!options.output_folder.empty()) {
+            make_folder(options.output_folder);
+        }
+        run = run_kernel(report, run_options);
+        for (Diagnostic found : run->diagnostics) {
+            if (options.compile.strict && found.severity == Severity::warning) {
+                found.severity = Severity::error;
+            }
+            report.diagnostics.push_back(std::move(found));
+        }
+        if (!options.output_folder.empty() && status_of(run->diagnostics) <= Status::kernel) {
+            write_outputs(options.output_folder, *report.program, *run);
+        }
+    } catch (const UserError& error) {
+        report.diagnostics.push_back(error.diagnostic());
+    }
+    return run;
+}
+
+}  // namespace
+
+Status run_command(const Options& options) {
+    const RunOptions run_options = run_options_from(options);
+    Report report = compile_file(options.files[0], compile_options_from(options, run_options));
+    const std::optional<RunReport> run =
+        report.ok() ? run_with_files(report, run_options, options) : std::nullopt;
+    if (options.json) {
+        Json reply = reply_for(report, options);
+        if (run) {
+            reply["run"] = run_to_json(*run, report);
+        }
+        print_json(reply);
+    } else {
+        print_diagnostics(options.files[0], report, options);
+        if (run && (run->ok() || run->blocks_run > 0)) {
+            const Painter paint = output_painter();
+            print_output((report.diagnostics.empty() ? "" : "\n") + heading_text(report, paint) + '\n' +
+                         run_text(*run, report, paint));
+        }
+    }
+    return status_of(report.diagnostics);
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,40 @@
+// The JSON forms of reports, as docs/cli.md describes them.
+#pragma once
+
+#include <array>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device/machine.h"
+#include "core/report/machine_code.h"
+#include "core/report/run.h"
+
+namespace warpglass {
+
+using Json = nlohmann::ordered_json;
+
+// In the order of Place.
+inline constexpr std::array<std::string_view, 3> place_names{"sim", "gpu", "reference"};
+
+// Numbers, booleans, None, strings, tuples and lists become their like. Anything else stays text.
+Json literal_to_json(std::string_view python);
+
+// "ok" and "diagnostics".
+Json outcome_to_json(const std::vector<Diagnostic>& diagnostics);
+
+Json report_to_json(const Report& report);
+Json kernels_to_json(const std::vector<KernelListing>& kernels);
+Json passes_to_json(const std::vector<PassRecord>& passes);
+
+// The value of "run". The report gives the tensors their names.
+Json run_to_json(const RunReport& run, const Report& report);
+
+// Without the content, which may be binary.
+Json machine_code_to_json(const MachineCode& code);
+
+Json machine_to_json(const Machine& machine);
+Json instruction_to_json(const Instruction& row, bool with_fragments);
+
+}  // namespace warpglass
