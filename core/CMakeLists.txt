@@ -29,4 +29,4 @@ find_library(ZLIB_ARCHIVE libz.a REQUIRED)
 target_include_directories(warpglass_report SYSTEM PRIVATE ${PNG_INCLUDE_DIR})
 target_link_libraries(warpglass_report PRIVATE ${PNG_ARCHIVE} ${ZLIB_ARCHIVE})
 # Qt loads its own copies, which must not bind to these.
-target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs,libpng.a:libz.a)
+target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs=libpng.a LINKER:--exclude-libs=libz.a)
