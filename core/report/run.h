@@ -8,6 +8,7 @@
 
 #include "core/report/report.h"
 #include "core/sim/judgement.h"
+#include "core/sim/simulator.h"
 
 namespace warpglass {
 
@@ -20,6 +21,8 @@ struct RunOptions {
     std::optional<int64_t> blocks;  // how many the simulator runs; absent: all, unless that would take long
     bool all_blocks = false;
     bool timed = false;            // on a GPU, time it after the checked run has passed
+    int repeats = 1;               // on a GPU, how often it runs from the same inputs
+    bool record_writers = false;   // on the simulator, note who wrote each element
     std::vector<std::string> via;  // a launcher for the worker, as words
     Progress progress;
 };
@@ -27,6 +30,7 @@ struct RunOptions {
 // Medians of interleaved runs on the same data.
 struct Timing {
     double seconds = 0;
+    double spread = 0;     // between the quartiles, as a fraction of the median
     double flops = 0;      // of the kernel's multiplies; 0 if unknown
     double bytes = 0;      // of the tensors read and written
     std::string baseline;  // "cuBLAS", or empty where no library does the same job
@@ -46,6 +50,9 @@ struct RunReport {
     int64_t blocks_run = 0;
     double wall_seconds = 0;
     std::vector<Tensor> tensors;  // the program's, after the run
+    std::vector<std::string> tensor_names;
+    std::vector<std::vector<Writer>> writers;  // with `record_writers`; see Simulation
+    int differing_runs = 0;                    // of `repeats`: those whose tensors are not the first run's
     Judgement judgement;
     std::optional<Timing> timing;
 

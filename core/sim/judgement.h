@@ -15,6 +15,7 @@ enum class Verdict : uint8_t { exact, within_tolerance, order_dependent, unjudge
 
 std::string_view name_of(Verdict verdict);
 
+// An element is not judged outside the sampled blocks, or where it differs and nothing bounds it.
 enum class ElementVerdict : uint8_t { not_judged, agrees, wrong };
 
 // One tensor that the kernel writes.
@@ -25,7 +26,8 @@ struct TensorJudgement {
     int64_t judged = 0;
     int64_t wrong = 0;
     double largest_error = 0;
-    double bound = 0;  // at the element with the largest error
+    double bound = 0;              // at the element with the largest error
+    int64_t largest_error_at = 0;  // row-major
 };
 
 struct Judgement {

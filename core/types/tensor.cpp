@@ -22,6 +22,27 @@ void write_word(uint8_t* memory, int64_t index, Bits value) {
     std::memcpy(memory + (index * static_cast<int64_t>(sizeof(Word))), &word, sizeof(Word));
 }
 
+// Calls `visit` with a zero of the word that holds one element, if its value fills that word.
+template <typename Visit>
+bool with_whole_word(DType dtype, Visit visit) {
+    switch (info(dtype).bits) {
+    case 8:
+        visit(uint8_t{});
+        return true;
+    case 16:
+        visit(uint16_t{});
+        return true;
+    case 32:
+        visit(uint32_t{});
+        return true;
+    case 64:
+        visit(uint64_t{});
+        return true;
+    default:
+        return false;
+    }
+}
+
 }  // namespace
 
 int64_t padded_bytes(DType dtype, int64_t elements) {
@@ -60,6 +81,33 @@ void store_element(uint8_t* memory, DType dtype, int64_t index, Bits value) {
         const Bits mask = ((Bits{1} << bits) - 1) << shift;
         const int64_t byte = index * bits / 8;
         memory[byte] = static_cast<uint8_t>((memory[byte] & ~mask) | ((value << shift) & mask));
+    }
+}
+
+void load_elements(const uint8_t* memory, DType dtype, std::span<const int64_t> indices, Bits* values) {
+    const Bits sign = info(dtype).kind == NumberKind::signed_integer ? highest_of(dtype) + 1 : 0;
+    const bool done = with_whole_word(dtype, [=]<typename Word>(Word) {
+        for (size_t slot = 0; slot < indices.size(); ++slot) {
+            values[slot] = indices[slot] < 0 ? 0 : (read_word<Word>(memory, indices[slot]) ^ sign) - sign;
+        }
+    });
+    for (size_t slot = 0; !done && slot < indices.size(); ++slot) {
+        values[slot] = indices[slot] < 0 ? 0 : load_element(memory, dtype, indices[slot]);
+    }
+}
+
+void store_elements(uint8_t* memory, DType dtype, std::span<const int64_t> indices, const Bits* values) {
+    const bool done = with_whole_word(dtype, [=]<typename Word>(Word) {
+        for (size_t slot = 0; slot < indices.size(); ++slot) {
+            if (indices[slot] >= 0) {
+                write_word<Word>(memory, indices[slot], values[slot]);
+            }
+        }
+    });
+    for (size_t slot = 0; !done && slot < indices.size(); ++slot) {
+        if (indices[slot] >= 0) {
+            store_element(memory, dtype, indices[slot], values[slot]);
+        }
     }
 }
 

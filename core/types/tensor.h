@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/support/integers.h"
@@ -20,6 +21,10 @@ Tensor zeros(DType dtype, Shape shape);
 
 Bits load_element(const uint8_t* memory, DType dtype, int64_t index);
 void store_element(uint8_t* memory, DType dtype, int64_t index, Bits value);
+
+// The same for many elements. A negative index loads 0, and stores nothing.
+void load_elements(const uint8_t* memory, DType dtype, std::span<const int64_t> indices, Bits* values);
+void store_elements(uint8_t* memory, DType dtype, std::span<const int64_t> indices, const Bits* values);
 
 inline Bits element_of(const Tensor& tensor, int64_t index) {
     return load_element(tensor.bytes.data(), tensor.dtype, index);

@@ -1,0 +1,138 @@
+#include "core/report/problem.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/sim/inputs.h"
+
+namespace warpglass {
+namespace {
+
+// The inputs, the target's results and the reference's are all held at once.
+constexpr int64_t copies_held = 3;
+
+std::string shape_text(const Shape& shape) {
+    std::vector<std::string> extents;
+    for (const int64_t extent : shape) {
+        extents.push_back(std::to_string(extent));
+    }
+    return "(" + join(extents) + ")";
+}
+
+void check_input_names(const tile::Program& program, const RunOptions& options) {
+    std::vector<std::string> names;
+    for (const BufferRef& tensor : program.tensors) {
+        names.push_back(tensor->name);
+    }
+    for (const auto& [name, input] : options.inputs) {
+        if (std::ranges::find(names, name) == names.end()) {
+            refuse(Code::usage, {},
+                   say("The kernel has no tensor `{0}`. Its tensors are {1}.", name, join(names)));
+        }
+    }
+}
+
+// Binds the one unknown size in an extent that grows with it, if just one value gives `wanted`.
+void solve(const Expr& extent, int64_t wanted, ScalarValues& sizes) {
+    std::string unknown;
+    bool several = false;
+    const auto extent_at = [&](int64_t guess) {
+        const std::optional<Bits> value =
+            evaluate(extent, [&](const Variable& variable) -> std::optional<Bits> {
+                if (const auto found = sizes.find(variable.name); found != sizes.end()) {
+                    return found->second;
+                }
+                several = several || (!unknown.empty() && unknown != variable.name);
+                unknown = variable.name;
+                return guess;
+            });
+        return static_cast<int64_t>(value.value_or(0));
+    };
+    int64_t high = 1;
+    while (high < max_dynamic_size && extent_at(high) < wanted) {
+        high *= 2;
+    }
+    int64_t low = 0;
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        if (extent_at(middle) < wanted) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (extent_at(low) == wanted && extent_at(low + 1) != wanted && !unknown.empty() && !several) {
+        sizes[unknown] = low;
+    }
+}
+
+ScalarValues bind_scalars(const Report& report, const tile::Program& program, const RunOptions& options) {
+    ScalarValues scalars;
+    for (const Parameter& parameter : report.parameters) {
+        if (parameter.source == ParameterSource::set && report.scalar_values.contains(parameter.name)) {
+            scalars[parameter.name] = report.scalar_values.at(parameter.name);
+        }
+    }
+    // An extent with two unknowns may have only one left in the second round.
+    for (int round = 0; round < 2; ++round) {
+        for (const BufferRef& tensor : program.tensors) {
+            const auto input = options.inputs.find(tensor->name);
+            if (input == options.inputs.end() || input->second.shape.size() != tensor->shape.size()) {
+                continue;
+            }
+            for (size_t axis = 0; axis < tensor->shape.size(); ++axis) {
+                solve(tensor->shape[axis], input->second.shape[axis], scalars);
+            }
+        }
+    }
+    scalars.insert(report.scalar_values.begin(), report.scalar_values.end());
+    return scalars;
+}
+
+void check_memory(const tile::Program& program, const std::vector<Shape>& shapes) {
+    int64_t bytes = 0;
+    for (size_t index = 0; index < shapes.size(); ++index) {
+        bytes =
+            saturating_add(bytes, padded_bytes(program.tensors[index]->dtype, element_count(shapes[index])));
+    }
+    const int64_t room = saturating_multiply(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE)) / copies_held;
+    if (room > 0 && bytes > room) {
+        refuse(
+            Code::limit, {},
+            say("The tensors take {0} MiB, and this machine's memory can judge a run of at most {1} MiB. Use "
+                "smaller sizes.",
+                bytes >> 20, room >> 20));
+    }
+}
+
+}  // namespace
+
+Problem pose_problem(const Report& report, const RunOptions& options) {
+    const tile::Program& program = report.program.value();
+    check_input_names(program, options);
+    Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options))};
+    check_memory(program, problem.bound.tensor_shapes);
+    const std::vector<InputUse> uses = find_input_uses(program, problem.bound.scalars);
+    for (size_t index = 0; index < program.tensors.size(); ++index) {
+        options.progress.stop_if_cancelled();
+        const Buffer& tensor = *program.tensors[index];
+        const Shape& shape = problem.bound.tensor_shapes[index];
+        const auto input = options.inputs.find(tensor.name);
+        if (input == options.inputs.end()) {
+            problem.tensors.push_back(
+                seeded_tensor(tensor.name, tensor.dtype, shape, uses[index], options.seed));
+        } else if (input->second.shape == shape) {
+            problem.tensors.push_back(converted(input->second, tensor.dtype));
+        } else {
+            refuse(Code::usage, tensor.span,
+                   say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "
+                       "of that "
+                       "shape, or change the sizes.",
+                       tensor.name, shape_text(input->second.shape), shape_text(shape)));
+        }
+    }
+    return problem;
+}
+
+}  // namespace warpglass

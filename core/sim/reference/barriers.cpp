@@ -1,0 +1,52 @@
+#include "core/sim/reference/barriers.h"
+
+namespace warpglass::reference {
+
+Barriers::State& Barriers::state(const BufferRef& barriers, int64_t index, const Evaluator& evaluator) {
+    const int64_t count = std::ssize(barriers->arrive_counts);
+    if (index < 0 || index >= count) {
+        BlockMemory::overrun({.buffer = barriers.get(), .shape = {count}}, {index}, evaluator.span());
+    }
+    return states_[{barriers.get(), index}];
+}
+
+void Barriers::arrive(const tile::BarrierArrive& arrive, const Evaluator& evaluator, const Lanes& lanes) {
+    const BufferRef& barriers = arrive.barrier.barriers;
+    const Column indices = evaluator.value(arrive.barrier.index, lanes);
+    evaluator.deciding(indices);
+    for (size_t lane = 0; lane < lanes.size(); ++lane) {
+        State& barrier = state(barriers, indices.integer(lane), evaluator);
+        if (++barrier.arrived == barriers->arrive_counts[indices.at(lane)]) {
+            barrier = {.phase = barrier.phase + 1};
+        }
+    }
+}
+
+std::optional<Diagnostic> Barriers::hindrance(const tile::BarrierWait& wait, const Evaluator& evaluator,
+                                              const Lanes& lanes) {
+    const BufferRef& barriers = wait.barrier.barriers;
+    const Column indices = evaluator.value(wait.barrier.index, lanes);
+    const Column parities = evaluator.value(wait.parity, lanes);
+    evaluator.deciding(indices);
+    evaluator.deciding(parities);
+    for (size_t lane = 0; lane < std::max(indices.size(), parities.size()); ++lane) {
+        const int64_t index = indices.integer(lane);
+        const State& barrier = state(barriers, index, evaluator);
+        if ((barrier.phase & 1) != (parities.integer(lane) & 1)) {
+            continue;
+        }
+        const std::string slot = barriers->arrive_counts.size() == 1 ? "" : "[" + std::to_string(index) + "]";
+        return Diagnostic{
+            .code = Code::deadlock,
+            .span = evaluator.span(),
+            .message =
+                say("Threads {0} to {1} wait forever at the barrier `{2}`: its phase {3} has {4} of {5} "
+                    "arrivals, and no other thread can go on. Wait only for a phase that some thread will "
+                    "complete.",
+                    lanes[lane], lanes.back(), barriers->name + slot, barrier.phase, barrier.arrived,
+                    barriers->arrive_counts[index])};
+    }
+    return std::nullopt;
+}
+
+}  // namespace warpglass::reference

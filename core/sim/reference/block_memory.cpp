@@ -1,0 +1,187 @@
+#include "core/sim/reference/block_memory.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/support/diagnostic.h"
+#include "core/types/tensor.h"
+
+namespace warpglass::reference {
+namespace {
+
+constexpr int64_t access_work = 3;
+
+std::string list_text(const Shape& numbers) {
+    std::vector<std::string> parts;
+    for (const int64_t number : numbers) {
+        parts.push_back(std::to_string(number));
+    }
+    return join(parts);
+}
+
+}  // namespace
+
+Bits launch_value(const Expr& expr, const ScalarValues& scalars) {
+    const std::optional<Bits> value = evaluate(expr, [&](const Variable& variable) -> std::optional<Bits> {
+        const auto found = scalars.find(variable.name);
+        return found == scalars.end() ? std::nullopt : std::optional(found->second);
+    });
+    if (!value) {
+        throw InternalError("a size depends on more than the program's scalars");
+    }
+    return *value;
+}
+
+const View& BlockMemory::view(const BufferRef& buffer) {
+    View& view = views_[buffer.get()];
+    if (view.buffer != nullptr) {
+        return view;
+    }
+    view.buffer = buffer.get();
+    for (const Expr& extent : buffer->shape) {
+        view.shape.push_back(static_cast<int64_t>(launch_value(extent, device_.scalars)));
+    }
+    if (const auto safe = kernel_.safe_values.find(buffer.get()); safe != kernel_.safe_values.end()) {
+        view.safe_value =
+            convert(launch_value(safe->second, device_.scalars), safe->second->dtype, buffer->dtype);
+    }
+    const Buffer* owner = storage_of(buffer).get();
+    if (owner->scope == Scope::global) {
+        view.storage = device_.tensors.at(owner).get();
+        view.is_surveyed = device_.surveying;
+        return view;
+    }
+    int64_t bytes = round_up(padded_bytes(owner->dtype, element_count(static_shape(*owner))), 8);
+    if (owner->scope == Scope::local) {
+        view.thread_stride = bytes * 8 / storage_bits(buffer->dtype);
+        bytes *= kernel_.threads;
+    }
+    std::unique_ptr<Storage>& storage = on_chip_[owner];
+    if (!storage) {
+        storage = std::make_unique<Storage>(bytes, device_.usages.at(owner));
+    }
+    view.storage = storage.get();
+    return view;
+}
+
+Column BlockMemory::read(const View& view, const Positions& positions, Span span) {
+    tally_.work += access_work * std::ssize(positions);
+    Column values = view.storage->read(view.buffer->dtype, positions);
+    for (size_t index = 0; view.safe_value != 0 && index < positions.size(); ++index) {
+        if (positions[index] == outside) {
+            values.bits[index] = view.safe_value;
+        }
+    }
+    Mark undefined;
+    for (size_t index = 0; index < values.doubts.size(); ++index) {
+        if (values.doubts[index].mark.cause() == Cause::unwritten) {
+            undefined = undefined ? undefined : note_undefined_read(view, positions[index], span);
+            values.doubts[index].mark = undefined;
+        }
+    }
+    return values;
+}
+
+void BlockMemory::write(const View& view, const Positions& positions, const Column& values) {
+    tally_.work += access_work * std::ssize(positions);
+    if (view.is_surveyed) {
+        touch(view, positions);
+        return;
+    }
+    if (view.buffer->scope == Scope::global && !values.doubts.empty()) {
+        for (size_t index = 0; index < positions.size(); ++index) {
+            if (positions[index] != outside && values.doubt(index).mark.cause() == Cause::undefined) {
+                undefined_reaches(values.doubt(index).mark, say("the tensor `{0}`", view.buffer->name));
+            }
+        }
+    }
+    view.storage->write(view.buffer->dtype, positions, values);
+}
+
+Value BlockMemory::update(AtomicOp op, const View& view, int64_t position, Value operand, Span span) {
+    tally_.work += 20 * access_work;
+    if (view.buffer->scope == Scope::global && operand.doubt.mark.cause() == Cause::undefined) {
+        undefined_reaches(operand.doubt.mark, say("the tensor `{0}`", view.buffer->name));
+    }
+    const DType dtype = view.buffer->dtype;
+    if (view.storage->get(dtype, position).doubt.mark.cause() == Cause::unwritten) {
+        view.storage->write(dtype, {position}, read(view, {position}, span));
+    }
+    return view.storage->update(op, dtype, position, operand, span.line);
+}
+
+Positions BlockMemory::box(const View& view, const Shape& origin, const Shape& extents, int thread) {
+    Positions positions{0};
+    for (size_t axis = 0; axis < extents.size(); ++axis) {
+        const int64_t extent = extents[axis];
+        const int64_t first = std::clamp<int64_t>(-origin[axis], 0, extent);
+        const int64_t end = std::clamp(view.shape[axis] - origin[axis], first, extent);
+        Positions longer(positions.size() * extent, outside);
+        for (size_t row = 0; row < positions.size(); ++row) {
+            if (positions[row] != outside) {
+                const auto start = longer.begin() + (static_cast<int64_t>(row) * extent);
+                std::iota(start + first, start + end,
+                          (positions[row] * view.shape[axis]) + origin[axis] + first);
+            }
+        }
+        positions = std::move(longer);
+    }
+    if (view.thread_stride != 0) {
+        for (int64_t& position : positions) {
+            position += position == outside ? 0 : thread * view.thread_stride;
+        }
+    }
+    return positions;
+}
+
+Mark BlockMemory::deciding(Doubt doubt, Span span) const {
+    if (doubt.mark.cause() == Cause::undefined) {
+        undefined_reaches(doubt.mark, say("a condition or an index on line {0}", span.line));
+    }
+    return doubt.mark || doubt.error == 0 ? doubt.mark : Mark(Cause::rounding, span.line);
+}
+
+void BlockMemory::overrun(const View& view, const Shape& index, Span span) {
+    refuse(Code::out_of_bounds, span,
+           say("`{0}[{1}]` is outside `{0}`, whose shape is ({2}). Keep the index in range, or guard the "
+               "access.",
+               view.buffer->name, list_text(index), list_text(view.shape)));
+}
+
+Mark BlockMemory::note_undefined_read(const View& view, int64_t position, Span span) {
+    const auto known = std::ranges::find_if(undefined_reads_, [&](const UndefinedRead& read) {
+        return read.buffer == view.buffer && read.span == span;
+    });
+    const auto number = static_cast<int>(known - undefined_reads_.begin());
+    if (known == undefined_reads_.end()) {
+        undefined_reads_.push_back(
+            {view.buffer, span, position % std::max(view.thread_stride, element_count(view.shape))});
+    }
+    return {Cause::undefined, number};
+}
+
+void BlockMemory::undefined_reaches(Mark mark, const Message& where) const {
+    const UndefinedRead& read = undefined_reads_.at(mark.place());
+    refuse(Code::uninitialized, read.span,
+           say("`{0}[{1}]` is read before anything is written to it, and what is read there reaches {2}. "
+               "Clear or "
+               "fill `{0}` first.",
+               read.buffer->name, list_text(unflatten(read.position, views_.at(read.buffer).shape)), where));
+}
+
+void BlockMemory::touch(const View& view, const Positions& positions) {
+    const Buffer* tensor = view.buffer->alias_of ? view.buffer->alias_of.get() : view.buffer;
+    const int64_t bits = storage_bits(view.buffer->dtype);
+    for (size_t first = 0, end = 0; first < positions.size(); first = end) {
+        end = first + 1;
+        if (positions[first] == outside) {
+            continue;
+        }
+        while (end < positions.size() && positions[end] == positions[end - 1] + 1) {
+            ++end;
+        }
+        tally_.touches.push_back({tensor, positions[first] * bits, static_cast<int64_t>(end - first) * bits});
+    }
+}
+
+}  // namespace warpglass::reference

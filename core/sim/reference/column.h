@@ -1,0 +1,111 @@
+// The reference's values. Each carries, beside its bits, how far a correct target's value may be from it.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "core/types/arithmetic.h"
+
+namespace warpglass::reference {
+
+// Why nothing can be said of a value, from the mildest reason to the gravest.
+enum class Cause : uint8_t {
+    none,
+    rounding,   // it hangs on a decision that rounding could turn
+    invalid,    // the hardware does not define it for these inputs
+    layout,     // it hangs on which thread runs which iteration of a Parallel
+    order,      // it hangs on the order of atomics
+    undefined,  // it was computed from memory that was never written
+    unwritten,  // memory that was never written, and has not been read either
+};
+
+// A cause and its place: a line, or for `undefined` the number of the read.
+class Mark {
+public:
+    Mark() = default;
+    Mark(Cause cause, int place)
+        : code_((static_cast<uint32_t>(cause) << place_bits) | (~static_cast<uint32_t>(place) & place_mask)) {
+    }
+
+    Cause cause() const { return static_cast<Cause>(code_ >> place_bits); }
+    int place() const { return static_cast<int>(~code_ & place_mask); }
+    explicit operator bool() const { return code_ != 0; }
+
+    // Keeps the graver cause, and of two alike the earlier place.
+    void add(Mark other) { code_ = std::max(code_, other.code_); }
+
+private:
+    static constexpr int place_bits = 24;
+    static constexpr uint32_t place_mask = (uint32_t{1} << place_bits) - 1;
+
+    uint32_t code_ = 0;
+};
+
+struct Doubt {
+    float error = 0;  // absolute; a boolean that could go either way has 1
+    Mark mark;
+
+    bool any() const { return error != 0 || mark; }
+};
+
+// An error, rounded up to a float; one too large for that becomes a mark.
+inline Doubt doubt_of(double error, int line) {
+    if (error == 0) {
+        return {};
+    }
+    if (error < 0x1p126) {
+        return {.error = static_cast<float>(std::max(error * (1 + 0x1p-22), 0x1p-120))};
+    }
+    return {.mark = Mark(Cause::rounding, line)};
+}
+
+struct Value {
+    Bits bits = 0;
+    Doubt doubt;
+};
+
+// One value for each of some threads or elements, or a single one that stands for them all.
+struct Column {
+    std::vector<Bits> bits;
+    std::vector<Doubt> doubts;  // empty if there are none
+
+    static Column of(Bits value) { return {.bits = {value}}; }
+    static Column sized(size_t count) { return {.bits = std::vector<Bits>(count)}; }
+
+    size_t size() const { return bits.size(); }
+    bool uniform() const { return bits.size() == 1; }
+    Bits at(size_t index) const { return bits[uniform() ? 0 : index]; }
+    int64_t integer(size_t index) const { return static_cast<int64_t>(at(index)); }
+    Doubt doubt(size_t index) const { return doubts.empty() ? Doubt{} : doubts[uniform() ? 0 : index]; }
+    Value value(size_t index) const { return {at(index), doubt(index)}; }
+
+    void set_doubt(size_t index, Doubt doubt) {
+        if (doubts.empty() && doubt.any()) {
+            doubts.resize(bits.size());
+        }
+        if (!doubts.empty()) {
+            doubts[index] = doubt;
+        }
+    }
+
+    void set(size_t index, Value value) {
+        bits[index] = value.bits;
+        set_doubt(index, value.doubt);
+    }
+
+    void add_mark(size_t index, Mark mark) {
+        Doubt marked = doubt(index);
+        marked.mark.add(mark);
+        set_doubt(index, marked);
+    }
+
+    void widen_to(size_t count) {
+        if (uniform() && count > 1) {
+            bits.resize(count, Bits{bits[0]});
+            doubts.resize(doubts.empty() ? 0 : count, doubt(0));
+        }
+    }
+};
+
+}  // namespace warpglass::reference

@@ -1,0 +1,172 @@
+#include "core/sim/reference/comparison.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace warpglass::reference {
+namespace {
+
+constexpr int64_t stretch_elements = 256;
+
+double difference(Bits left, Bits right, DType dtype) {
+    if (left == right) {
+        return 0;
+    }
+    const double a = to_double(left, dtype);
+    const double b = to_double(right, dtype);
+    if (!is_float(dtype)) {
+        return std::max(1.0, std::fabs(a - b));  // a double cannot tell all 64-bit integers apart
+    }
+    if (std::isnan(a) || std::isnan(b)) {
+        return std::isnan(a) && std::isnan(b) ? 0 : std::numeric_limits<double>::infinity();
+    }
+    return a == b ? 0 : std::fabs(a - b);
+}
+
+Message value_text(const Tensor& tensor, int64_t element) {
+    if (is_float(tensor.dtype)) {
+        return to_argument(value_of(tensor, element));
+    }
+    const Bits bits = element_of(tensor, element);
+    return tensor.dtype == DType::uint64 ? to_argument(bits) : to_argument(static_cast<int64_t>(bits));
+}
+
+std::string element_text(const std::string& name, const Shape& shape, int64_t element) {
+    std::vector<std::string> coordinates;
+    for (const int64_t coordinate : unflatten(element, shape)) {
+        coordinates.push_back(std::to_string(coordinate));
+    }
+    return name + "[" + join(coordinates) + "]";
+}
+
+Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
+    if (mark.place() == 0) {
+        return say("{0} values of `{1}` differ, and no useful bound on their rounding errors can be derived.",
+                   count, name);
+    }
+    switch (mark.cause()) {
+    case Cause::order:
+        return say("{0} values of `{1}` depend on the order of the atomics on line {2}.", count, name,
+                   mark.place());
+    case Cause::layout:
+        return say("{0} values of `{1}` depend on which thread runs which iteration on line {2}.", count,
+                   name, mark.place());
+    case Cause::invalid:
+        return say(
+            "{0} values of `{1}` come from operands on line {2} for which the hardware defines no result.",
+            count, name, mark.place());
+    default:
+        return say("{0} values of `{1}` depend on a step on line {2} that rounding could turn either way.",
+                   count, name, mark.place());
+    }
+}
+
+// Calls `visit(element, doubt)` for the elements to be judged.
+template <typename Visit>
+void for_each_element(const Storage& storage, const Tensor& tensor, bool only_written, Visit visit) {
+    const int64_t count = element_count(tensor.shape);
+    for (int64_t first = 0; first < count; first += stretch_elements) {
+        const int64_t end = std::min(first + stretch_elements, count);
+        if (only_written && !storage.any_written(tensor.dtype, first, end - first)) {
+            continue;
+        }
+        for (int64_t element = first; element < end; ++element) {
+            Doubt doubt = storage.doubt_at(tensor.dtype, element);
+            const bool written = doubt.mark.cause() != Cause::unwritten;
+            doubt.mark = written ? doubt.mark : Mark();
+            doubt.mark.add(storage.lost());
+            if (written || !only_written) {
+                visit(element, doubt);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+struct Comparison::Findings {
+    TensorJudgement tensor;
+    double largest_expected = 0;
+    bool differs = false;
+    int64_t first_wrong = 0;
+    double first_wrong_bound = 0;
+    int64_t not_judged = 0;
+    Mark gravest;
+};
+
+void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Findings& findings) {
+    TensorJudgement& tensor = findings.tensor;
+    const double error =
+        difference(element_of(tensor.expected, element), element_of(actual, element), actual.dtype);
+    // To be within a bound as large as the tensor's values says nothing.
+    if (error != 0 && error <= doubt.error && doubt.error >= findings.largest_expected) {
+        doubt.mark.add(Mark(Cause::rounding, 0));
+    }
+    // A value that the order decides agrees only by chance.
+    if (doubt.mark && (error != 0 || doubt.mark.cause() == Cause::order)) {
+        ++findings.not_judged;
+        findings.gravest.add(doubt.mark);
+        return;
+    }
+    ++tensor.judged;
+    findings.differs = findings.differs || error != 0;
+    const bool wrong = error > doubt.error;
+    tensor.elements[element] = wrong ? ElementVerdict::wrong : ElementVerdict::agrees;
+    if (wrong && tensor.wrong++ == 0) {
+        findings.first_wrong = element;
+        findings.first_wrong_bound = doubt.error;
+    }
+    if (error > tensor.largest_error) {
+        tensor.largest_error = error;
+        tensor.largest_error_at = element;
+        tensor.bound = doubt.error;
+    }
+}
+
+void Comparison::add(size_t index, const std::string& name, Span span, const Storage& expected,
+                     const Tensor& actual) {
+    Findings findings;
+    TensorJudgement& tensor = findings.tensor;
+    tensor.tensor = index;
+    tensor.expected = {actual.dtype, actual.shape, {expected.bytes().begin(), expected.bytes().end()}};
+    tensor.elements.resize(element_count(actual.shape));
+    for_each_element(expected, actual, true, [&](int64_t element, Doubt /*doubt*/) {
+        findings.largest_expected =
+            std::fmax(findings.largest_expected, std::fabs(value_of(tensor.expected, element)));
+    });
+    for_each_element(expected, actual, of_sample_,
+                     [&](int64_t element, Doubt doubt) { compare(element, doubt, actual, findings); });
+
+    any_differs_ = any_differs_ || findings.differs;
+    if (findings.gravest.cause() > gravest_.cause()) {
+        gravest_ = findings.gravest;
+        judgement_.reason = why_not_judged(gravest_, findings.not_judged, name);
+    }
+    if (tensor.wrong > 0) {
+        const int64_t first = findings.first_wrong;
+        judgement_.diagnostics.push_back(
+            {.code = Code::mismatch,
+             .span = span,
+             .message = say(
+                 "{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has "
+                 "{5}, and rounding explains at most {6}.",
+                 tensor.wrong, tensor.judged, name, element_text(name, actual.shape, first),
+                 value_text(actual, first), value_text(tensor.expected, first), findings.first_wrong_bound)});
+    }
+    judgement_.tensors.push_back(std::move(tensor));
+}
+
+Judgement Comparison::conclude() && {
+    if (!judgement_.diagnostics.empty()) {
+        judgement_.verdict = Verdict::mismatch;
+        judgement_.reason = {};
+    } else if (gravest_) {
+        judgement_.verdict = gravest_.cause() == Cause::order ? Verdict::order_dependent : Verdict::unjudged;
+    } else {
+        judgement_.verdict = any_differs_ ? Verdict::within_tolerance : Verdict::exact;
+    }
+    return std::move(judgement_);
+}
+
+}  // namespace warpglass::reference

@@ -1,0 +1,33 @@
+// Runs many blocks of a kernel, on several host threads where their order cannot matter.
+#pragma once
+
+#include <array>
+#include <functional>
+#include <vector>
+
+#include "core/sim/reference/block_memory.h"
+
+namespace warpglass::reference {
+
+// Blocks are numbered x first.
+struct Grid {
+    std::array<int64_t, 3> extents{};
+
+    Grid(const tile::Kernel& kernel, const ScalarValues& scalars);
+
+    int64_t blocks() const;
+    std::array<int64_t, 3> coordinates(int64_t block) const;
+};
+
+struct BlockRun {
+    int64_t count = 0;
+    std::function<int64_t(int64_t)> block_at;                   // the blocks, by their turn in [0, count)
+    std::function<void(int64_t block, const Tally&)> finished;  // one call at a time
+    bool in_parallel = false;
+    Message activity;
+};
+
+// Throws the fault of the earliest block that has one.
+void run_blocks(const Device& device, const tile::Kernel& kernel, const BlockRun& run);
+
+}  // namespace warpglass::reference

@@ -1,0 +1,18 @@
+// Runs one block of a kernel in tile IR.
+//
+// Threads go in step, as one task. A role, or a branch in which only some threads wait at a barrier, becomes
+// a task of its own; tasks take turns a statement at a time, and a task's threads rejoin the others at the
+// next statement that touches memory. The iterations of a Parallel are dealt to the threads in order, and
+// whatever depends on that choice is marked.
+#pragma once
+
+#include <array>
+
+#include "core/sim/reference/block_memory.h"
+
+namespace warpglass::reference {
+
+// Throws UserError for a fault of the kernel's, and Cancelled.
+Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block);
+
+}  // namespace warpglass::reference
