@@ -1,0 +1,154 @@
+#include "views/path/path_model.h"
+
+#include <algorithm>
+
+#include "views/path/tiling_diagram.h"
+#include "views/session/text.h"
+
+namespace warpglass::views {
+namespace {
+
+bool covers(const Span& span, int line) {
+    return line >= span.line && line <= std::max(span.line, span.end_line);
+}
+
+bool isUntested(const PathStep& step, Arch arch) {
+    return std::any_of(step.instructions.begin(), step.instructions.end(), [&](const std::string& opcode) {
+        const Instruction* const row = find_instruction(opcode);
+        return row != nullptr ? !is_run_on_hardware(*row) : !target_of(arch).run_on_hardware;
+    });
+}
+
+PathNote::Kind kindOf(Severity severity) {
+    if (severity == Severity::error) {
+        return PathNote::Error;
+    }
+    return severity == Severity::warning ? PathNote::Warning : PathNote::Note;
+}
+
+}  // namespace
+
+bool hasRefusedGemm(const Report& report) {
+    return std::any_of(report.path.begin(), report.path.end(),
+                       [](const PathStep& step) { return step.tiling && step.tiling->left_over_k > 0; });
+}
+
+void PathModel::setReport(ReportPtr report, bool offersFixes) {
+    beginResetModel();
+    report_ = std::move(report);
+    offersFixes_ = offersFixes;
+    rebuild();
+    endResetModel();
+}
+
+void PathModel::setVariant(const std::string& name) {
+    if (name != variant_) {
+        beginResetModel();
+        variant_ = name;
+        rebuild();
+        endResetModel();
+    }
+}
+
+void PathModel::rebuild() {
+    rows_.clear();
+    variants_.clear();
+    if (!report_) {
+        return;
+    }
+    const auto isListed = [&](const std::string& name) {
+        return std::any_of(variants_.begin(), variants_.end(),
+                           [&](const auto& known) { return known.name == name; });
+    };
+    for (const PathStep& step : report_->path) {
+        if (!step.variant.empty() && !isListed(step.variant)) {
+            variants_.push_back({step.variant, step.guard});
+        }
+    }
+    if (!variants_.empty() && !isListed(variant_)) {
+        variant_ = variants_.front().name;
+    }
+    for (size_t step = 0; step < report_->path.size(); ++step) {
+        const std::string& variant = report_->path[step].variant;
+        if (variant.empty() || variant == variant_) {
+            rows_.push_back(makeRow(step));
+        }
+    }
+}
+
+PathRow PathModel::makeRow(size_t step) const {
+    const PathStep& source = report_->path[step];
+    PathRow row{step, source.span, "T." + toText(source.operation),
+                toText(source.operands).replace("->", "→")};
+    for (const std::string& opcode : source.instructions) {
+        row.notes.push_back({PathNote::Chosen, toText(opcode)});
+    }
+    if (isUntested(source, report_->arch)) {
+        row.notes.push_back({PathNote::Untested, tr("Assembled and simulated; not run on hardware.")});
+    }
+    for (const PassedOver& better : source.passed_over) {
+        row.notes.push_back({PathNote::PassedOver, toText(better.instruction)});
+        row.notes.push_back({PathNote::Reason, toText(better.reason)});
+    }
+    row.tiling = source.tiling ? &*source.tiling : nullptr;
+    row.tilingPosition = row.notes.size();
+    addDiagnostics(row);
+    for (const Message& detail : source.details) {
+        row.notes.push_back({PathNote::Detail, toText(detail)});
+    }
+    return row;
+}
+
+void PathModel::addDiagnostics(PathRow& row) const {
+    for (const Diagnostic& diagnostic : report_->diagnostics) {
+        if (!covers(row.span, diagnostic.span.line)) {
+            continue;
+        }
+        row.notes.push_back({kindOf(diagnostic.severity), toText(diagnostic.message)});
+        for (size_t fix = 0; offersFixes_ && fix < diagnostic.fixes.size(); ++fix) {
+            row.notes.push_back(
+                {PathNote::FixOffer, toText(diagnostic.fixes[fix].title), &diagnostic.fixes[fix]});
+        }
+    }
+}
+
+QModelIndex PathModel::indexOfStep(size_t step) const {
+    const auto found =
+        std::find_if(rows_.begin(), rows_.end(), [&](const PathRow& row) { return row.step == step; });
+    return index(static_cast<int>(found - rows_.begin()));
+}
+
+QModelIndex PathModel::indexOfLine(int line) const {
+    auto found =
+        std::find_if(rows_.begin(), rows_.end(), [&](const PathRow& row) { return row.span.line == line; });
+    if (found == rows_.end()) {
+        found = std::find_if(rows_.begin(), rows_.end(),
+                             [&](const PathRow& row) { return covers(row.span, line); });
+    }
+    return index(static_cast<int>(found - rows_.begin()));
+}
+
+int PathModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+QVariant PathModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid() || (role != Qt::DisplayRole && role != Qt::AccessibleTextRole)) {
+        return {};
+    }
+    const PathRow& shown = row(index.row());
+    QStringList lines = {
+        tr("Line %1: %2 %3").arg(QString::number(shown.span.line), shown.operation, shown.operands)};
+    if (role == Qt::DisplayRole) {
+        return lines.front();
+    }
+    for (const PathNote& note : shown.notes) {
+        lines += note.kind == PathNote::PassedOver ? tr("Passed over: %1").arg(note.text) : note.text;
+    }
+    if (shown.tiling != nullptr) {
+        lines += TilingDiagram(*shown.tiling).equations();
+    }
+    return lines.join('\n');
+}
+
+}  // namespace warpglass::views
