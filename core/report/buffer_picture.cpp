@@ -12,6 +12,7 @@ namespace {
 constexpr std::array<Rgb, 8> hues = {0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
                                      0x56B4E9, 0xD55E00, 0xE3D435, 0x7F8794};
 constexpr int hue_count = hues.size();
+constexpr double warp_legend_shade = 0.2;
 
 Rgb lighten(Rgb colour, double amount) {
     Rgb result = 0;
@@ -133,17 +134,21 @@ void arrange_memory(Picture& picture, const BufferView& view) {
     }
 }
 
+int key_of_thread(Colouring colouring, int thread) {
+    if (thread == PictureCell::none || colouring == Colouring::thread) {
+        return thread;
+    }
+    return colouring == Colouring::warp ? thread / warp_size : thread % warp_size;
+}
+
 int key_of(const BufferView& view, Colouring colouring, const PictureCell& cell) {
     if (colouring == Colouring::bank) {
         return bank_of(view.base_byte + view.bit_offsets[cell.element] / 8);
     }
-    if (cell.thread == PictureCell::none || colouring == Colouring::thread) {
-        return cell.thread;
-    }
-    if (colouring == Colouring::register_index) {
+    if (colouring == Colouring::register_index && cell.thread != PictureCell::none) {
         return register_of(view, view.owners[cell.element].front().slot).index;
     }
-    return colouring == Colouring::warp ? cell.thread / warp_size : cell.thread % warp_size;
+    return key_of_thread(colouring, cell.thread);
 }
 
 std::vector<bool> engine_elements(const BufferView& view, const AccessView* access) {
@@ -261,6 +266,15 @@ Picture picture_of(const BufferView& view, const PictureOptions& options) {
     return picture;
 }
 
+void assign_thread(const Picture& picture, PictureCell& cell, int thread) {
+    const Colouring colouring = picture.options.colouring;
+    cell.thread = thread;
+    cell.copies = 1;
+    if (colouring != Colouring::bank && colouring != Colouring::register_index) {
+        cell.key = key_of_thread(colouring, thread);
+    }
+}
+
 Rgb colour_of(const Picture& picture, int key) {
     constexpr int shades = 4;
     constexpr double shade_step = 0.19;
@@ -290,10 +304,12 @@ std::string key_label(Colouring colouring, int key) {
 std::vector<LegendEntry> legend_of(const Picture& picture) {
     std::vector<LegendEntry> legend;
     for (const int key : picture.keys) {
+        const int warp = key / warp_size;
         const LegendEntry entry =
             picture.shades_warps
-                ? LegendEntry{key_label(Colouring::warp, key / warp_size), hues[key / warp_size % hue_count]}
-                : LegendEntry{key_label(picture.options.colouring, key), colour_of(picture, key)};
+                ? LegendEntry{key_label(Colouring::warp, warp),
+                              lighten(hues[warp % hue_count], warp_legend_shade), warp * warp_size, warp_size}
+                : LegendEntry{key_label(picture.options.colouring, key), colour_of(picture, key), key};
         if (std::none_of(legend.begin(), legend.end(),
                          [&](const auto& other) { return other.colour == entry.colour; })) {
             legend.push_back(entry);

@@ -64,6 +64,9 @@ struct Picture {
 
 Picture picture_of(const BufferView& view, const PictureOptions& options);
 
+// Shows a cell as one particular thread's, where several touch it.
+void assign_thread(const Picture& picture, PictureCell& cell, int thread);
+
 Rgb colour_of(const Picture& picture, int key);
 
 // Black or white, whichever reads better on the colour.
@@ -75,6 +78,8 @@ std::string key_label(Colouring colouring, int key);
 struct LegendEntry {
     std::string label;
     Rgb colour = 0;
+    int first_key = 0;
+    int key_count = 1;
 };
 
 // A warp stands for its threads where they share its hue, and colours that repeat are listed once.

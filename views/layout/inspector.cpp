@@ -1,0 +1,176 @@
+#include "views/layout/inspector.h"
+
+#include <QBoxLayout>
+#include <QListView>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QStyledItemDelegate>
+#include <QTabBar>
+#include <QToolButton>
+
+#include <algorithm>
+
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr int rowHeight = 19;
+constexpr int stripWidth = 32;
+
+// A stop's holders as a strip of their colours, its name, and its facts.
+class StopDelegate : public QStyledItemDelegate {
+public:
+    StopDelegate(const JourneyModel& model, QObject* parent) : QStyledItemDelegate(parent), model_(model) {}
+
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
+        return {0, rowHeight};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
+        const JourneyStop& stop = model_.stops().at(index.row());
+        painter->save();
+        if (option.state.testFlag(QStyle::State_Selected)) {
+            painter->fillRect(option.rect, color(Token::AccentSoft));
+        }
+        QRect rest = option.rect.adjusted(8, 0, -4, 0);
+        const int width = element_count(stop.flow.box.extents) == 1 ? 9 : stripWidth;
+        const int left = rest.left() + (stripWidth - width) / 2;
+        for (int x = 0; x < width; ++x) {
+            const Rgb fill =
+                stop.colours.empty() ? paper::engine : stop.colours[x * stop.colours.size() / width];
+            painter->fillRect(left + x, rest.top() + 5, 1, 9, QColor(fill));
+        }
+        rest.setLeft(rest.left() + stripWidth + 8);
+        painter->setFont(Theme::codeFont(11, stop.flow.direction == 0));
+        painter->setPen(color(Token::Text));
+        painter->drawText(rest, Qt::AlignVCenter, index.data().toString());
+        int titleWidth = 0;
+        for (int row = 0; row < model_.rowCount(); ++row) {
+            titleWidth = std::max(
+                titleWidth, painter->fontMetrics().horizontalAdvance(model_.index(row).data().toString()));
+        }
+        rest.setLeft(rest.left() + titleWidth + 10);
+        painter->setFont(Theme::uiFont(11));
+        painter->setPen(color(Token::Muted));
+        const QString facts = index.data(JourneyModel::FactsRole).toString();
+        painter->drawText(rest, Qt::AlignVCenter,
+                          painter->fontMetrics().elidedText(facts, Qt::ElideRight, rest.width()));
+        painter->restore();
+    }
+
+private:
+    const JourneyModel& model_;
+};
+
+QListView* makeList(QAbstractItemModel& model, const QString& name) {
+    auto* list = new QListView;
+    list->setModel(&model);
+    list->setAccessibleName(name);
+    list->setFrameShape(QFrame::NoFrame);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    return list;
+}
+
+}  // namespace
+
+Inspector::Inspector(LayoutModel& model, QWidget* parent)
+    : QWidget(parent),
+      model_(model),
+      tabs_(new QTabBar),
+      stops_(makeList(model.journey(), tr("Journey of the element"))),
+      registers_(makeList(model.registers(), tr("Registers of the thread"))) {
+    stops_->setItemDelegate(new StopDelegate(model.journey(), stops_));
+    registers_->setFont(Theme::codeFont(11));
+    registers_->setFlow(QListView::LeftToRight);
+    registers_->setWrapping(true);
+    registers_->setResizeMode(QListView::Adjust);
+    tabs_->setAccessibleName(tr("Details of the selection"));
+    tabs_->setFont(Theme::uiFont(12));
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    tabs_->setFixedHeight(24);
+    tabs_->addTab(tr("Journey"));
+    tabs_->addTab({});
+    auto* close = new QToolButton;
+    close->setIcon(icon("close"));
+    close->setAutoRaise(true);
+    close->setFixedSize(20, 20);
+    close->setAccessibleName(tr("Clear the selection"));
+    close->setToolTip(close->accessibleName());
+
+    auto* header = new QWidget;
+    setFillColor(header, Token::Window);
+    auto* row = new QHBoxLayout(header);
+    row->setContentsMargins(4, 0, 4, 0);
+    row->addWidget(tabs_, 1);
+    row->addWidget(close);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(header);
+    column->addWidget(stops_, 1);
+    column->addWidget(registers_, 1);
+
+    connect(close, &QToolButton::clicked, this, &Inspector::closed);
+    connect(&model, &LayoutModel::sceneChanged, this, &Inspector::refresh);
+    connect(tabs_, &QTabBar::currentChanged, this, &Inspector::refresh);
+    connect(stops_->selectionModel(), &QItemSelectionModel::currentChanged, this, &Inspector::goToStop);
+    connect(registers_->selectionModel(), &QItemSelectionModel::currentChanged, this,
+            &Inspector::goToRegister);
+}
+
+bool Inspector::hasContent() const {
+    return model_.journey().rowCount() > 0 || model_.registers().rowCount() > 0;
+}
+
+void Inspector::refresh() {
+    if (following_) {
+        return;
+    }
+    const QScopedValueRollback following(following_, true);
+    const bool hasStops = model_.journey().rowCount() > 0;
+    const bool hasRegisters = model_.registers().rowCount() > 0;
+    tabs_->setTabText(1, tr("Registers of thread %1").arg(model_.thread().value_or(0)));
+    tabs_->setTabVisible(0, hasStops || !hasRegisters);
+    tabs_->setTabVisible(1, hasRegisters);
+    stops_->setVisible(tabs_->currentIndex() == 0);
+    registers_->setVisible(tabs_->currentIndex() == 1);
+    stops_->setCurrentIndex(model_.journey().indexOfBuffer(model_.buffer()));
+    if (!hasRegisters) {
+        return;
+    }
+    int widest = 0;
+    for (int row = 0; row < model_.registers().rowCount(); ++row) {
+        widest = std::max(widest, registers_->fontMetrics().horizontalAdvance(
+                                      model_.registers().index(row).data().toString()));
+    }
+    registers_->setGridSize({widest + 20, rowHeight + 2});
+    const Scene& scene = model_.scene();
+    if (scene.cursor != Scene::noCell) {
+        registers_->setCurrentIndex(
+            model_.registers().indexOfElement(scene.picture.cells[scene.cursor].element));
+    }
+}
+
+void Inspector::goToStop(const QModelIndex& index) {
+    if (following_ || !index.isValid()) {
+        return;
+    }
+    const FlowStop stop = model_.journey().stops().at(index.row()).flow;
+    model_.showBuffer(stop.buffer, stop.span.line);
+    if (stop.span.line != 0) {
+        Q_EMIT lineChosen(stop.span.line);
+    }
+}
+
+void Inspector::goToRegister(const QModelIndex& index) {
+    if (!following_ && index.isValid() &&
+        model_.registers().elementsAt(index.row()).front() != PictureCell::none) {
+        Q_EMIT elementChosen(model_.registers().elementsAt(index.row()).front());
+    }
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,251 @@
+#include "views/layout/layout_model.h"
+
+#include <algorithm>
+
+#include "views/layout/buffer_choice.h"
+
+namespace warpglass::views {
+
+LayoutModel::LayoutModel(QObject* parent) : QObject(parent) {
+    connect(&job_, &BackgroundJob::failed, this, [this](const QString& reason) {
+        failure_ = reason;
+        rebuild(nullptr);
+    });
+}
+
+const BufferEntry* LayoutModel::findEntry(const std::string& name) const {
+    const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                    [&](const BufferEntry& entry) { return entry.name == name; });
+    return found == entries_.end() ? nullptr : &*found;
+}
+
+void LayoutModel::setReport(ReportPtr report) {
+    if (report == report_) {
+        return;
+    }
+    const bool sameKernel = report && report_ && report->kernel == report_->kernel;
+    report_ = std::move(report);
+    entries_ = report_ ? list_buffers(*report_) : std::vector<BufferEntry>();
+    loaded_ = {};
+    if (!sameKernel || findEntry(buffer_) == nullptr) {
+        buffer_ = report_ ? firstBuffer(*report_, entries_) : "";
+    }
+    if (anchor_ && (!sameKernel || findEntry(anchor_->buffer) == nullptr)) {
+        anchor_.reset();
+    }
+    Q_EMIT entriesChanged();
+    load();
+}
+
+void LayoutModel::showBuffer(const std::string& name, int line) {
+    if (findEntry(name) != nullptr) {
+        buffer_ = name;
+        wantedLine_ = line;
+        load();
+    }
+}
+
+void LayoutModel::showLine(int line) {
+    const std::vector<std::string> names =
+        report_ ? buffersOnLine(*report_, entries_, line) : std::vector<std::string>();
+    if (!names.empty()) {
+        showBuffer(std::find(names.begin(), names.end(), buffer_) == names.end() ? names.front() : buffer_,
+                   line);
+    }
+}
+
+void LayoutModel::fill(Loaded& loaded, const Report& report, const std::string& buffer,
+                       const std::optional<Anchor>& anchor, const Progress& progress) {
+    const auto viewOf = [&](const std::string& name) -> const BufferView& {
+        progress.stop_if_cancelled();
+        BufferViewPtr& view = loaded.views[name];
+        if (!view) {
+            view = std::make_shared<const BufferView>(view_buffer(report, name, loaded.block));
+        }
+        return *view;
+    };
+    loaded.stops.clear();
+    if (anchor && viewOf(anchor->buffer).entry.scope == Scope::global) {
+        const auto block = block_storing(report, anchor->buffer, anchor->coordinates);
+        if (block && *block != loaded.block) {
+            loaded = {.block = *block};
+        }
+    }
+    viewOf(buffer);
+    if (anchor) {
+        for (const FlowStop& flow :
+             follow_element(report, anchor->buffer, anchor->coordinates, loaded.block)) {
+            loaded.stops.push_back(describeStop(flow, viewOf(flow.buffer)));
+        }
+    }
+}
+
+void LayoutModel::load() {
+    failure_.clear();
+    if (buffer_.empty()) {
+        job_.cancel();
+        journey_.setStops({});
+        rebuild(nullptr);
+        return;
+    }
+    job_.start([this, report = report_, buffer = buffer_, anchor = anchor_,
+                known = loaded_](const Progress& progress) -> BackgroundJob::Delivery {
+        Loaded loaded = known;
+        fill(loaded, *report, buffer, anchor, progress);
+        return [this, loaded = std::move(loaded)] { accept(loaded); };
+    });
+}
+
+void LayoutModel::accept(Loaded loaded) {
+    loaded_ = std::move(loaded);
+    journey_.setStops(loaded_.stops);
+    const BufferViewPtr view = loaded_.views.at(buffer_);
+    const PictureOptions before = options_;
+    chooseOptions(*view);
+    if (view != scene_.view || options_ != before) {
+        keys_.reset();
+        restartSteps(*view);
+    }
+    rebuild(view);
+}
+
+void LayoutModel::chooseOptions(const BufferView& view) {
+    const BufferView* const old = scene_.view.get();
+    const bool isSame =
+        old != nullptr && old->entry.name == view.entry.name && old->entry.dtype == view.entry.dtype;
+    const auto agentAt = [&](const BufferView& of) {
+        return options_.access < of.accesses.size() ? of.accesses[options_.access].trace.agent
+                                                    : Agent::threads;
+    };
+    if (!isSame || old->accesses.size() != view.accesses.size() || agentAt(*old) != agentAt(view)) {
+        const bool staysOnBanks =
+            old != nullptr && options_.arrangement == Arrangement::banks && !view.in_registers();
+        options_ = default_picture(view);
+        options_.arrangement = staysOnBanks ? Arrangement::banks : options_.arrangement;
+    }
+    options_.arrangement = std::exchange(wantedArrangement_, std::nullopt).value_or(options_.arrangement);
+    const int line = std::exchange(wantedLine_, 0);
+    const auto isOnLine = [line](const AccessView& access) { return access.trace.span.line == line; };
+    const auto found = std::find_if(view.accesses.begin(), view.accesses.end(), isOnLine);
+    if (found != view.accesses.end() && !isOnLine(view.accesses[options_.access])) {
+        options_.access = found - view.accesses.begin();
+    }
+}
+
+void LayoutModel::restartSteps(const BufferView& view) {
+    steps_ = options_.arrangement == Arrangement::banks ? stepsOf(view, options_.access)
+                                                        : std::vector<AccessStep>();
+    const auto worst = std::max_element(
+        steps_.begin(), steps_.end(),
+        [](const auto& left, const auto& right) { return left.phase.ways < right.phase.ways; });
+    step_ = static_cast<int>(worst - steps_.begin());
+}
+
+void LayoutModel::rebuild(BufferViewPtr view) {
+    registers_.setThread(view, thread_);
+    if (!view) {
+        steps_.clear();
+        scene_ = {};
+        Q_EMIT sceneChanged();
+        return;
+    }
+    Emphasis emphasis{.keys = keys_, .isolation = isolation_, .thread = thread_};
+    if (!steps_.empty()) {
+        emphasis.step = steps_.at(step_);
+    }
+    if (const QModelIndex stop = journey_.indexOfBuffer(view->entry.name); stop.isValid()) {
+        const FlowStop& flow = journey_.stops().at(stop.row()).flow;
+        if (element_count(flow.box.extents) == 1) {
+            emphasis.element = element_of(*view, flow.box.first);
+        } else {
+            emphasis.box = flow.box;
+        }
+    }
+    scene_ = makeScene(std::move(view), options_, emphasis);
+    Q_EMIT sceneChanged();
+}
+
+const AccessView* LayoutModel::access() const {
+    return scene_.view && options_.access < scene_.view->accesses.size()
+               ? &scene_.view->accesses[options_.access]
+               : nullptr;
+}
+
+void LayoutModel::setArrangement(Arrangement arrangement) {
+    wantedArrangement_ = isLoading() ? std::optional(arrangement) : std::nullopt;
+    options_.arrangement = arrangement;
+    setAccess(options_.access);
+}
+
+void LayoutModel::setColouring(Colouring colouring) {
+    options_.colouring = colouring;
+    keys_.reset();
+    rebuild(scene_.view);
+}
+
+void LayoutModel::setAccess(size_t access) {
+    if (scene_.view && (access == 0 || access < scene_.view->accesses.size())) {
+        options_.access = access;
+        keys_.reset();
+        restartSteps(*scene_.view);
+        rebuild(scene_.view);
+    }
+}
+
+void LayoutModel::setStep(int step) {
+    if (step >= 0 && step < std::ssize(steps_) && step != step_) {
+        step_ = step;
+        rebuild(scene_.view);
+    }
+}
+
+void LayoutModel::selectElement(const std::string& buffer, int64_t position) {
+    const BufferEntry* const entry = findEntry(buffer);
+    if (entry != nullptr && position >= 0 && position < element_count(entry->shape)) {
+        anchor_ = {buffer, unflatten(position, entry->shape)};
+        showBuffer(buffer);
+    }
+}
+
+void LayoutModel::forgetElement() {
+    if (anchor_) {
+        anchor_.reset();
+        load();
+    }
+}
+
+void LayoutModel::selectThread(std::optional<int> thread) {
+    if (thread == thread_) {
+        return;
+    }
+    thread_ = thread;
+    isolation_ = thread ? isolation_ : Isolation::None;
+    if (!isLoading()) {
+        rebuild(scene_.view);
+    }
+}
+
+void LayoutModel::isolate(Isolation isolation) {
+    isolation_ = isolation;
+    keys_.reset();
+    rebuild(scene_.view);
+}
+
+void LayoutModel::isolateKeys(const std::optional<LegendEntry>& keys) {
+    keys_ = keys;
+    rebuild(scene_.view);
+}
+
+int64_t positionOf(const BufferView& view, int64_t element) {
+    const Shape coordinates = coordinates_of(view, element);
+    if (coordinates.size() != view.entry.shape.size()) {
+        return element;
+    }
+    int64_t position = 0;
+    for (size_t axis = 0; axis < coordinates.size(); ++axis) {
+        position = position * view.entry.shape[axis] + coordinates[axis];
+    }
+    return position;
+}
+
+}  // namespace warpglass::views

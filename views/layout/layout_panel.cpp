@@ -1,0 +1,366 @@
+#include "views/layout/layout_panel.h"
+
+#include <QActionGroup>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QMenu>
+#include <QMessageBox>
+#include <QSplitter>
+#include <QTabBar>
+#include <QToolButton>
+
+#include <algorithm>
+
+#include "core/report/buffer_facts.h"
+#include "views/layout/access_bar.h"
+#include "views/layout/inspector.h"
+#include "views/layout/layout_canvas.h"
+#include "views/layout/layout_file.h"
+#include "views/layout/legend_strip.h"
+#include "views/layout/line_label.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr int sideBySideWidth = 760;
+constexpr double zoomStep = 1.5;
+
+}  // namespace
+
+LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent)
+    : Panel(session, selection, parent),
+      buffers_(new QComboBox),
+      arrangements_(new QTabBar),
+      more_(new QToolButton),
+      accessBar_(new AccessBar(model_, session)),
+      canvas_(new LayoutCanvas(model_.scene())),
+      colouring_(new QToolButton),
+      status_(new LineLabel),
+      inspector_(new Inspector(model_)),
+      splitter_(new QSplitter(Qt::Vertical)) {
+    setAccessibleName(tr("Layout"));
+    makeControls();
+    status_->setContentsMargins(10, 0, 6, 2);
+    auto* picture = new QWidget;
+    auto* column = new QVBoxLayout(picture);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(accessBar_);
+    column->addWidget(canvas_, 1);
+    column->addLayout(makeLegendRow());
+    column->addWidget(status_);
+    splitter_->addWidget(picture);
+    splitter_->addWidget(inspector_);
+    splitter_->setChildrenCollapsible(false);
+    splitter_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    inspector_->hide();
+    setContent(splitter_);
+    setFocusProxy(canvas_);
+    makeCommands();
+
+    const auto selectLine = [this](int line) {
+        followed_.line = line;
+        this->selection().selectLine(line, this);
+    };
+    connect(&model_, &LayoutModel::entriesChanged, this, &LayoutPanel::showEntries);
+    connect(&model_, &LayoutModel::sceneChanged, this, &LayoutPanel::showScene);
+    connect(canvas_, &LayoutCanvas::hovered, this, &LayoutPanel::showStatus);
+    connect(canvas_, &LayoutCanvas::chosen, this, &LayoutPanel::chooseCell);
+    connect(accessBar_, &AccessBar::lineChosen, this, selectLine);
+    connect(inspector_, &Inspector::lineChosen, this, selectLine);
+    connect(inspector_, &Inspector::closed, this, &LayoutPanel::clearSelection);
+    connect(inspector_, &Inspector::elementChosen, this,
+            [this](int element) { chooseElement(element, model_.thread()); });
+}
+
+void LayoutPanel::makeControls() {
+    buffers_->setAccessibleName(tr("Buffer"));
+    buffers_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    buffers_->setMinimumContentsLength(5);
+    buffers_->setMaximumWidth(280);
+    buffers_->setMaxVisibleItems(24);
+    arrangements_->setAccessibleName(tr("Arrangement"));
+    arrangements_->setDrawBase(false);
+    arrangements_->setExpanding(false);
+    arrangements_->setUsesScrollButtons(false);
+    more_->setIcon(icon("more"));
+    more_->setAutoRaise(true);
+    more_->setPopupMode(QToolButton::InstantPopup);
+    more_->setMenu(new QMenu(more_));
+    more_->setAccessibleName(tr("More actions"));
+    more_->setToolTip(more_->accessibleName());
+    controls()->addWidget(buffers_, 100);
+    controls()->addWidget(arrangements_);
+    controls()->addStretch(1);
+    controls()->addWidget(more_);
+    connect(buffers_, &QComboBox::activated, this, [this](int index) {
+        const std::string name = model_.entries().at(index).name;
+        model_.forgetElement();
+        model_.showBuffer(name);
+        selection().selectBuffer(name, this);
+        followed_ = selection().current();
+    });
+    connect(arrangements_, &QTabBar::currentChanged, this,
+            [this](int index) { model_.setArrangement(static_cast<Arrangement>(index)); });
+    const QSignalBlocker quiet(arrangements_);
+    for (const QString& name : {tr("Tile"), tr("Registers"), tr("Bytes"), tr("Banks")}) {
+        arrangements_->addTab(name);
+    }
+}
+
+QAction* LayoutPanel::addCommand(const QString& text, const char* picture, const QKeySequence& keys,
+                                 const std::function<void()>& handler) {
+    auto* action = new QAction(picture != nullptr ? icon(picture) : QIcon(), text, this);
+    action->setShortcut(keys);
+    action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    connect(action, &QAction::triggered, this, handler);
+    addAction(action);
+    more_->menu()->addAction(action);
+    return action;
+}
+
+QLayout* LayoutPanel::makeLegendRow() {
+    colouring_->setAccessibleName(tr("Colour by"));
+    colouring_->setToolTip(colouring_->accessibleName());
+    colouring_->setFont(Theme::uiFont(12));
+    colouring_->setIcon(icon("chevron-down"));
+    colouring_->setIconSize({12, 12});
+    colouring_->setLayoutDirection(Qt::RightToLeft);
+    colouring_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    colouring_->setAutoRaise(true);
+    colouring_->setFixedHeight(22);
+    colouring_->setPopupMode(QToolButton::InstantPopup);
+    colouring_->setMenu(new QMenu(this));
+    auto* choices = new QActionGroup(this);
+    for (const Colouring colouring :
+         {Colouring::thread, Colouring::warp, Colouring::lane, Colouring::register_index, Colouring::bank}) {
+        QAction* const action =
+            choices->addAction(tr("Colour by %1").arg(toText(colouring_label(colouring))));
+        action->setCheckable(true);
+        connect(action, &QAction::triggered, this, [this, colouring] { model_.setColouring(colouring); });
+    }
+    colouring_->menu()->addActions(choices->actions());
+    addActions(choices->actions());
+
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(4, 2, 6, 0);
+    row->setSpacing(2);
+    row->addWidget(colouring_);
+    row->addWidget(new LegendStrip(model_), 1);
+    row->addSpacing(4);
+    for (QAction* const action :
+         {addCommand(tr("Zoom Out of the Layout"), "zoom-out", Qt::Key_Minus,
+                     [this] { canvas_->zoomBy(1 / zoomStep); }),
+          addCommand(tr("Zoom In on the Layout"), "zoom-in", Qt::Key_Plus,
+                     [this] { canvas_->zoomBy(zoomStep); }),
+          addCommand(tr("Fit the Layout"), "fit", Qt::Key_0, [this] { canvas_->fit(); })}) {
+        auto* button = new QToolButton;
+        button->setDefaultAction(action);
+        button->setAccessibleName(action->text());
+        button->setAutoRaise(true);
+        button->setFixedSize(22, 22);
+        row->addWidget(button);
+    }
+    return row;
+}
+
+void LayoutPanel::makeCommands() {
+    more_->menu()->addSeparator();
+    isolateThread_ = addCommand(tr("Isolate the Thread"), nullptr, Qt::Key_T,
+                                [this] { toggleIsolation(Isolation::Thread); });
+    isolateWarp_ =
+        addCommand(tr("Isolate the Warp"), nullptr, Qt::Key_W, [this] { toggleIsolation(Isolation::Warp); });
+    isolateThread_->setCheckable(true);
+    isolateWarp_->setCheckable(true);
+    addCommand(tr("Clear the Selection"), nullptr, Qt::Key_Escape, [this] { clearSelection(); });
+    more_->menu()->addSeparator();
+    addCommand(tr("Previous Step of the Access"), "chevron-left", Qt::Key_BracketLeft,
+               [this] { model_.setStep(model_.step() - 1); });
+    addCommand(tr("Next Step of the Access"), "chevron-right", Qt::Key_BracketRight,
+               [this] { model_.setStep(model_.step() + 1); });
+    more_->menu()->addSeparator();
+    for (const QString suffix : {"svg", "png", "csv"}) {
+        addCommand(tr("Export the Layout as %1…").arg(suffix.toUpper()), "export", {},
+                   [this, suffix] { exportAs(suffix); });
+    }
+    canvas_->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(canvas_, &QWidget::customContextMenuRequested, this,
+            [this](const QPoint& point) { more_->menu()->popup(canvas_->mapToGlobal(point)); });
+}
+
+bool LayoutPanel::showView(const QString& name) {
+    const qsizetype index = QStringList{"tile", "registers", "bytes", "banks"}.indexOf(name);
+    if (index >= 0) {
+        model_.setArrangement(static_cast<Arrangement>(index));
+    }
+    return index >= 0;
+}
+
+bool LayoutPanel::isBusy() const {
+    return model_.isLoading() || accessBar_->isComparing();
+}
+
+void LayoutPanel::refresh() {
+    model_.setReport(session().report());
+    showScene();
+}
+
+void LayoutPanel::followSelection(Selection::Parts /*parts*/) {
+    const Selected now = selection().current();
+    const Selected before = std::exchange(followed_, now);
+    if (now.buffer != before.buffer || now.element != before.element) {
+        if (now.element) {
+            model_.selectElement(now.buffer, *now.element);
+        } else {
+            model_.forgetElement();
+            model_.showBuffer(now.buffer, now.line);
+        }
+    } else if (now.line != before.line) {
+        model_.showLine(now.line);
+    }
+    model_.selectThread(now.thread);
+}
+
+void LayoutPanel::showEntries() {
+    buffers_->clear();
+    for (const BufferEntry& entry : model_.entries()) {
+        buffers_->addItem(toText(entry.name) + "  ·  " + toText(scope_label(entry)));
+    }
+    buffers_->setCurrentIndex(-1);
+}
+
+void LayoutPanel::showScene() {
+    const Scene& scene = model_.scene();
+    canvas_->showScene();
+    for (QWidget* const control : std::initializer_list<QWidget*>{buffers_, arrangements_, more_}) {
+        control->setVisible(!model_.entries().empty());
+    }
+    if (const BufferEntry* const entry = model_.findEntry(model_.buffer())) {
+        buffers_->setCurrentIndex(static_cast<int>(entry - model_.entries().data()));
+    }
+    if (!model_.failure().isEmpty()) {
+        showEmpty(tr("This buffer could not be drawn: %1").arg(model_.failure()));
+    } else if (model_.entries().empty()) {
+        showEmpty(
+            tr("Once a kernel compiles, this shows which thread holds each element of its buffers, and "
+               "which bytes and banks each one touches."));
+    } else if (scene.view && scene.picture.cells.empty()) {
+        showEmpty(tr("`%1` has no elements at these sizes.").arg(toText(scene.view->entry.name)));
+    } else {
+        showContent();
+    }
+    if (!scene.view) {
+        return;
+    }
+    showArrangements(*scene.view);
+    isolateThread_->setChecked(model_.isolation() == Isolation::Thread);
+    isolateWarp_->setChecked(model_.isolation() == Isolation::Warp);
+    isolateThread_->setEnabled(model_.thread().has_value());
+    isolateWarp_->setEnabled(model_.thread().has_value());
+    if (inspector_->isHidden() == inspector_->hasContent()) {
+        inspector_->setVisible(inspector_->hasContent());
+        arrangeInspector();
+    }
+    showStatus(Scene::noCell);
+}
+
+void LayoutPanel::showArrangements(const BufferView& view) {
+    const PictureOptions& options = model_.scene().picture.options;
+    const auto has = [](const auto& choices, int choice) {
+        return std::any_of(choices.begin(), choices.end(),
+                           [&](auto one) { return static_cast<int>(one) == choice; });
+    };
+    const QSignalBlocker quiet(arrangements_);
+    for (int tab = 0; tab < arrangements_->count(); ++tab) {
+        arrangements_->setTabVisible(tab, has(arrangements_of(view), tab));
+    }
+    arrangements_->setTabText(static_cast<int>(Arrangement::banks),
+                              view.in_shared_memory() ? tr("Banks") : tr("Sectors"));
+    arrangements_->setCurrentIndex(static_cast<int>(options.arrangement));
+    const QList<QAction*> choices = colouring_->menu()->actions();
+    for (int choice = 0; choice < choices.size(); ++choice) {
+        choices[choice]->setEnabled(has(colourings_of(view), choice));
+        choices[choice]->setChecked(choice == static_cast<int>(options.colouring));
+    }
+    colouring_->setText(toText(colouring_label(options.colouring)));
+}
+
+void LayoutPanel::showStatus(int cell) {
+    const Scene& scene = model_.scene();
+    const QString facts =
+        canvas_->describeCell(cell == Scene::noCell ? scene.cursor : cell).replace('\n', " · ");
+    if (!facts.isEmpty()) {
+        status_->setLine(facts, Token::Text);
+    } else if (scene.view) {
+        status_->setLine(toText(describe(*scene.view)));
+    }
+}
+
+void LayoutPanel::resizeEvent(QResizeEvent* event) {
+    Panel::resizeEvent(event);
+    arrangeInspector();
+}
+
+void LayoutPanel::arrangeInspector() {
+    const bool isWide = width() >= sideBySideWidth && width() > height();
+    splitter_->setOrientation(isWide ? Qt::Horizontal : Qt::Vertical);
+    const int room = isWide ? width() : splitter_->height();
+    const int share = isWide ? std::min(400, room * 2 / 5) : std::min(200, room * 3 / 8);
+    splitter_->setSizes({room - share, share});
+}
+
+void LayoutPanel::chooseCell(int cell) {
+    if (cell == Scene::noCell) {
+        clearSelection();
+        return;
+    }
+    const PictureCell& chosen = model_.scene().picture.cells.at(cell);
+    chooseElement(chosen.element,
+                  chosen.thread == PictureCell::none ? std::nullopt : std::optional(chosen.thread));
+}
+
+void LayoutPanel::chooseElement(int element, std::optional<int> thread) {
+    const BufferViewPtr view = model_.scene().view;
+    selection().selectElement(view->entry.name, positionOf(*view, element), thread, this);
+    followed_ = selection().current();
+    model_.selectElement(view->entry.name, positionOf(*view, element));
+    model_.selectThread(thread);
+}
+
+void LayoutPanel::clearSelection() {
+    Selected next = selection().current();
+    next.element.reset();
+    next.thread.reset();
+    selection().select(next, this);
+    followed_ = next;
+    model_.forgetElement();
+    model_.selectThread(std::nullopt);
+    model_.isolate(Isolation::None);
+}
+
+void LayoutPanel::toggleIsolation(Isolation isolation) {
+    model_.isolate(model_.isolation() == isolation ? Isolation::None : isolation);
+}
+
+void LayoutPanel::exportAs(const QString& suffix) {
+    const BufferViewPtr view = model_.scene().view;
+    if (!view) {
+        return;
+    }
+    const PictureOptions options = model_.scene().picture.options;
+    QFileDialog dialog(this, tr("Export the Layout"), toText(view->entry.name) + '.' + suffix, "*." + suffix);
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(suffix);
+    if (dialog.exec() != QDialog::Accepted) {
+        return;
+    }
+    if (const QString failure = saveLayout(*view, options, dialog.selectedFiles().front());
+        !failure.isEmpty()) {
+        QMessageBox::warning(this, tr("Export the Layout"), toHtml(failure));
+    }
+}
+
+}  // namespace warpglass::views

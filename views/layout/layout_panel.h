@@ -1,0 +1,68 @@
+// The layout panel: who holds each element of a buffer, and who touches each of its bytes.
+#pragma once
+
+#include "views/layout/layout_model.h"
+#include "views/panel/panel.h"
+
+class QComboBox;
+class QSplitter;
+class QTabBar;
+class QToolButton;
+
+namespace warpglass::views {
+
+class AccessBar;
+class Inspector;
+class LayoutCanvas;
+class LineLabel;
+
+class LayoutPanel : public Panel {
+    Q_OBJECT
+
+public:
+    LayoutPanel(Session& session, Selection& selection, QWidget* parent = nullptr);
+
+    // "tile", "registers", "bytes" or "banks".
+    bool showView(const QString& name) override;
+    bool isBusy() const override;
+
+    LayoutModel& model() { return model_; }
+
+protected:
+    void refresh() override;
+    void followSelection(Selection::Parts parts) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    QAction* addCommand(const QString& text, const char* picture, const QKeySequence& keys,
+                        const std::function<void()>& handler);
+    void makeControls();
+    QLayout* makeLegendRow();
+    void makeCommands();
+    void showEntries();
+    void showScene();
+    void showArrangements(const BufferView& view);
+    void showStatus(int cell);
+    void arrangeInspector();
+    void chooseCell(int cell);
+    void chooseElement(int element, std::optional<int> thread);
+    void clearSelection();
+    void toggleIsolation(Isolation isolation);
+    void exportAs(const QString& suffix);
+
+    LayoutModel model_;
+    QComboBox* buffers_;
+    QTabBar* arrangements_;
+    QToolButton* more_;
+    AccessBar* accessBar_;
+    LayoutCanvas* canvas_;
+    QToolButton* colouring_;
+    LineLabel* status_;
+    Inspector* inspector_;
+    QSplitter* splitter_;
+    QAction* isolateThread_ = nullptr;
+    QAction* isolateWarp_ = nullptr;
+    Selected followed_;  // so that a new compile does not undo what was chosen here since
+};
+
+}  // namespace warpglass::views

@@ -1,0 +1,70 @@
+#include "views/layout/legend_strip.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+#include "views/session/text.h"
+#include "views/theme/theme.h"
+
+namespace warpglass::views {
+
+LegendStrip::LegendStrip(LayoutModel& model, QWidget* parent) : QWidget(parent), model_(model) {
+    setAccessibleName(tr("Legend"));
+    setFixedHeight(22);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    setCursor(Qt::PointingHandCursor);
+    connect(&model, &LayoutModel::sceneChanged, this, [this] {
+        const Picture& picture = model_.scene().picture;
+        entries_ = legend_of(picture);
+        const bool repeats =
+            !entries_.empty() && picture.keys.back() >= entries_.back().first_key + entries_.back().key_count;
+        QStringList hints = {tr("Click a colour to show it alone.")};
+        if (picture.shades_warps) {
+            hints += tr("The hue is the warp, and the shade is the lane.");
+        }
+        if (repeats) {
+            hints += tr("The colours repeat.");
+        }
+        setToolTip(toHtml(hints.join('\n')));
+        update();
+    });
+}
+
+double LegendStrip::entryWidth() const {
+    return std::min(34.0, width() / std::max(1.0, static_cast<double>(entries_.size())));
+}
+
+void LegendStrip::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    painter.setFont(Theme::codeFont(10));
+    painter.setPen(color(Token::Muted));
+    const double each = entryWidth();
+    int stride = 1;
+    while (!entries_.empty() &&
+           stride * each < painter.fontMetrics().horizontalAdvance(toText(entries_.back().label)) + 4) {
+        stride *= 2;
+    }
+    const std::optional<LegendEntry>& isolated = model_.isolatedKeys();
+    for (int index = 0; index < std::ssize(entries_); ++index) {
+        const LegendEntry& entry = entries_[index];
+        const double left = std::round(index * each);
+        painter.setOpacity(isolated && isolated->first_key != entry.first_key ? 0.25 : 1);
+        painter.fillRect(QRectF(left, 2, std::round((index + 1) * each) - left - 1, 7), QColor(entry.colour));
+        if (index % stride == 0) {
+            painter.drawText(QPointF(left, 20), toText(entry.label));
+        }
+    }
+}
+
+void LegendStrip::mousePressEvent(QMouseEvent* event) {
+    const auto index = static_cast<size_t>(event->position().x() / entryWidth());
+    const std::optional<LegendEntry>& isolated = model_.isolatedKeys();
+    const bool isolates =
+        index < entries_.size() && (!isolated || isolated->first_key != entries_[index].first_key);
+    model_.isolateKeys(isolates ? std::optional(entries_[index]) : std::nullopt);
+}
+
+}  // namespace warpglass::views

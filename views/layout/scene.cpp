@@ -1,0 +1,137 @@
+#include "views/layout/scene.h"
+
+#include <algorithm>
+#include <map>
+
+namespace warpglass::views {
+namespace {
+
+constexpr double strongFade = 0.84;
+constexpr double mildFade = 0.5;
+
+template <typename Test>
+void light(Scene& scene, double fade, Test test) {
+    std::vector<PictureCell>& cells = scene.picture.cells;
+    scene.lit.resize(cells.size());
+    scene.fade = fade;
+    for (size_t cell = 0; cell < cells.size(); ++cell) {
+        scene.lit[cell] = cells[cell].element != PictureCell::none && test(cells[cell]);
+        if (scene.lit[cell] && scene.focus == Scene::noCell) {
+            scene.focus = static_cast<int>(cell);
+        }
+    }
+}
+
+void lightStep(Scene& scene, const AccessStep& step) {
+    const BufferView& view = *scene.view;
+    Request request = view.accesses.at(scene.picture.options.access).trace.requests.at(step.request);
+    if (view.in_shared_memory()) {
+        std::erase_if(request.lanes,
+                      [&](const auto& lane) { return phase_of(request, lane) != step.phase.phase; });
+    }
+    std::map<int64_t, int> threadAt;  // by an element's place in memory
+    for (const Piece& piece : pieces_of(request)) {
+        const int64_t last = (piece.bit_offset + piece.bits - 1) / view.element_bits;
+        for (int64_t place = piece.bit_offset / view.element_bits; place <= last; ++place) {
+            threadAt.emplace(place, piece.thread);
+        }
+    }
+    scene.bankWords = step.phase.words;
+    light(scene, strongFade, [&](PictureCell& cell) {
+        const int64_t bit = view.bit_offsets[cell.element];
+        const auto found = threadAt.find(bit / view.element_bits);
+        cell.contested = false;
+        if (found == threadAt.end()) {
+            return false;
+        }
+        assign_thread(scene.picture, cell, found->second);
+        cell.contested = !scene.bankWords.empty() && scene.bankWords[bank_of(view.base_byte + bit / 8)] > 1;
+        return true;
+    });
+}
+
+void lightThreads(Scene& scene, double fade, int first, int count) {
+    const auto isChosen = [&](int thread) { return thread >= first && thread < first + count; };
+    const PictureOptions& options = scene.picture.options;
+    light(scene, fade, [&](PictureCell& cell) {
+        if (cell.copies < 2 || options.arrangement == Arrangement::registers) {
+            return isChosen(cell.thread);
+        }
+        const std::vector<int> threads = threads_of(*scene.view, cell.element, options.access);
+        const auto found = std::find_if(threads.begin(), threads.end(), isChosen);
+        if (found != threads.end()) {
+            assign_thread(scene.picture, cell, *found);
+            cell.copies = static_cast<int>(threads.size());
+        }
+        return found != threads.end();
+    });
+}
+
+void lightBox(Scene& scene, const Box& box) {
+    std::vector<bool> inside(scene.view->size());
+    for (const int64_t element : elements_in(*scene.view, box)) {
+        inside[element] = true;
+    }
+    light(scene, strongFade, [&](const PictureCell& cell) -> bool { return inside[cell.element]; });
+}
+
+void applyEmphasis(Scene& scene, const Emphasis& emphasis) {
+    if (emphasis.step) {
+        lightStep(scene, *emphasis.step);
+    } else if (emphasis.keys && scene.picture.shades_warps) {
+        lightThreads(scene, strongFade, emphasis.keys->first_key, emphasis.keys->key_count);
+    } else if (emphasis.keys) {
+        light(scene, strongFade,
+              [&](const PictureCell& cell) { return cell.key == emphasis.keys->first_key; });
+    } else if (emphasis.thread && emphasis.isolation != Isolation::None) {
+        const int count = emphasis.isolation == Isolation::Warp ? warp_size : 1;
+        lightThreads(scene, strongFade, *emphasis.thread / count * count, count);
+    } else if (emphasis.box) {
+        lightBox(scene, *emphasis.box);
+    } else if (emphasis.thread) {
+        lightThreads(scene, mildFade, *emphasis.thread, 1);
+        if (scene.focus == Scene::noCell) {
+            scene.lit.clear();
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<AccessStep> stepsOf(const BufferView& view, size_t access) {
+    std::vector<AccessStep> steps;
+    if (access >= view.accesses.size()) {
+        return steps;
+    }
+    const std::vector<Request>& requests = view.accesses[access].trace.requests;
+    for (size_t request = 0; request < requests.size(); ++request) {
+        if (!view.in_shared_memory()) {
+            steps.push_back({request});
+            continue;
+        }
+        for (BankPhase& phase : bank_phases(requests[request], view.base_byte)) {
+            steps.push_back({request, std::move(phase)});
+        }
+    }
+    return steps;
+}
+
+Scene makeScene(BufferViewPtr view, const PictureOptions& options, const Emphasis& emphasis) {
+    Scene scene{.view = std::move(view)};
+    scene.picture = picture_of(*scene.view, options);
+    applyEmphasis(scene, emphasis);
+    const std::vector<PictureCell>& cells = scene.picture.cells;
+    for (size_t cell = 0; emphasis.element && cell < cells.size(); ++cell) {
+        // A replicated element is in several rows of the registers.
+        if (cells[cell].element == *emphasis.element &&
+            (scene.cursor == Scene::noCell || cells[cell].thread == emphasis.thread)) {
+            scene.cursor = static_cast<int>(cell);
+        }
+    }
+    if (scene.cursor != Scene::noCell && !emphasis.step) {
+        scene.focus = scene.cursor;
+    }
+    return scene;
+}
+
+}  // namespace warpglass::views
