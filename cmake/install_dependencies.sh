@@ -12,8 +12,9 @@ required_packages=(
 # Each entry lists alternatives, best first. Without any of them, one feature is left out.
 optional_packages=(
     "libkf6syntaxhighlighting-dev libkf5syntaxhighlighting-dev"
-    "libclang-19-dev libclang-20-dev libclang-21-dev"
-    "clang-19 clang-20 clang-21"
+    "libclang-19-dev"
+    "libclang-cpp19-dev"
+    "llvm-19-dev"
     "fonts-noto-cjk"
 )
 

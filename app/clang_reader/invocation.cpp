@@ -1,0 +1,30 @@
+#include "app/clang_reader/invocation.h"
+
+#include <clang/Tooling/Tooling.h>
+
+namespace warpglass::clang_reader {
+
+bool run_clang(std::unique_ptr<clang::FrontendAction> action, const Source& source,
+               const std::vector<std::string>& extra_arguments) {
+    const std::string prelude_path = "/warpglass/prelude.cuh";
+    std::vector<std::string> arguments = {
+        "-xcuda",
+        "-std=c++20",
+        "--cuda-device-only",
+        "--cuda-gpu-arch=" + source.arch,
+        "--cuda-feature=+ptx85",
+        "--cuda-path=/warpglass",  // no toolkit is there, so the answer is the same on every machine
+        "-nocudainc",
+        "-nocudalib",
+        "-w",
+        std::string("-resource-dir=") + WARPGLASS_CLANG_RESOURCES,
+        "-include",
+        prelude_path,
+    };
+    arguments.insert(arguments.end(), extra_arguments.begin(), extra_arguments.end());
+    return clang::tooling::runToolOnCodeWithArgs(
+        std::move(action), source.text, arguments, source.path, "/usr/bin/clang",
+        std::make_shared<clang::PCHContainerOperations>(), {{prelude_path, prelude_text()}});
+}
+
+}  // namespace warpglass::clang_reader
