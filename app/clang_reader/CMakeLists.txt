@@ -28,3 +28,6 @@ target_compile_definitions(warpglass-clang PRIVATE WARPGLASS_CLANG_RESOURCES="${
 # The time is spent in clang's libraries, and optimising their visitor templates again takes minutes.
 target_compile_options(warpglass-clang PRIVATE -O0)
 target_link_libraries(warpglass-clang PRIVATE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+if(TARGET views_code)
+  add_dependencies(views_code warpglass-clang)
+endif()

@@ -277,7 +277,7 @@ private:
 int print_index(const Source& source) {
     std::optional<Findings> findings;
     run_clang(std::make_unique<IndexAction>(findings), source,
-              {"-ferror-limit=0", "-fno-spell-checking", "-DWARPGLASS_FOREIGN"});
+              {"-ferror-limit=0", "-fno-spell-checking", "-DWARPGLASS_INDEX"});
     if (!findings) {
         return 1;
     }

@@ -41,7 +41,14 @@ struct dim3 {
     unsigned x, y, z;
     __host__ __device__ constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
 };
-#include <__clang_cuda_builtin_vars.h>
+#define WARPGLASS_REGISTERS(name) \
+    (uint3{(unsigned)__nvvm_read_ptx_sreg_##name##_x(), (unsigned)__nvvm_read_ptx_sreg_##name##_y(), \
+           (unsigned)__nvvm_read_ptx_sreg_##name##_z()})
+#define threadIdx WARPGLASS_REGISTERS(tid)
+#define blockIdx WARPGLASS_REGISTERS(ctaid)
+#define blockDim WARPGLASS_REGISTERS(ntid)
+#define gridDim WARPGLASS_REGISTERS(nctaid)
+constexpr int warpSize = 32;
 
 // What `kernel<<<grid, block>>>` calls.
 typedef struct CUstream_st* cudaStream_t;
@@ -73,7 +80,50 @@ WARPGLASS_INTRINSIC __SIZE_TYPE__ __cvta_generic_to_shared(const void* pointer) 
     return (__SIZE_TYPE__)(const void __attribute__((address_space(3)))*)pointer;
 }
 
-// These let a foreign file be read. They have no bodies, so PTX cannot be made from code that uses them.
+#define WARPGLASS_EXACT_1(name)                                                    \
+    WARPGLASS_INTRINSIC float name##f(float x) { return __builtin_##name##f(x); }  \
+    WARPGLASS_INTRINSIC double name(double x) { return __builtin_##name(x); }
+#define WARPGLASS_EXACT_2(name)                                                                \
+    WARPGLASS_INTRINSIC float name##f(float x, float y) { return __builtin_##name##f(x, y); }  \
+    WARPGLASS_INTRINSIC double name(double x, double y) { return __builtin_##name(x, y); }
+WARPGLASS_EXACT_1(ceil)
+WARPGLASS_EXACT_1(fabs)
+WARPGLASS_EXACT_1(floor)
+WARPGLASS_EXACT_1(rint)
+WARPGLASS_EXACT_1(sqrt)
+WARPGLASS_EXACT_1(trunc)
+WARPGLASS_EXACT_2(copysign)
+WARPGLASS_EXACT_2(fmax)
+WARPGLASS_EXACT_2(fmin)
+
+// No instruction computes these. The PTX calls them by their names in NVIDIA's libdevice, which is not linked.
+#define WARPGLASS_LIBDEVICE_1(name)                                           \
+    extern "C" __device__ float __nv_##name##f(float);                        \
+    extern "C" __device__ double __nv_##name(double);                         \
+    WARPGLASS_INTRINSIC float name##f(float x) { return __nv_##name##f(x); }  \
+    WARPGLASS_INTRINSIC double name(double x) { return __nv_##name(x); }
+#define WARPGLASS_LIBDEVICE_2(name)                                                       \
+    extern "C" __device__ float __nv_##name##f(float, float);                             \
+    extern "C" __device__ double __nv_##name(double, double);                             \
+    WARPGLASS_INTRINSIC float name##f(float x, float y) { return __nv_##name##f(x, y); }  \
+    WARPGLASS_INTRINSIC double name(double x, double y) { return __nv_##name(x, y); }
+WARPGLASS_LIBDEVICE_1(cos)
+WARPGLASS_LIBDEVICE_1(erf)
+WARPGLASS_LIBDEVICE_1(exp)
+WARPGLASS_LIBDEVICE_1(exp2)
+WARPGLASS_LIBDEVICE_1(log)
+WARPGLASS_LIBDEVICE_1(log10)
+WARPGLASS_LIBDEVICE_1(log1p)
+WARPGLASS_LIBDEVICE_1(log2)
+WARPGLASS_LIBDEVICE_1(rsqrt)
+WARPGLASS_LIBDEVICE_1(sin)
+WARPGLASS_LIBDEVICE_1(tan)
+WARPGLASS_LIBDEVICE_1(tanh)
+WARPGLASS_LIBDEVICE_2(fmod)
+WARPGLASS_LIBDEVICE_2(pow)
+
+// These only let a file be read: they have no bodies, so they are left out when making PTX.
+#ifdef WARPGLASS_INDEX
 #define WARPGLASS_NARROW_FLOAT(Name, Bits)           \
     struct Name {                                    \
         Bits bits;                                   \
@@ -87,8 +137,6 @@ WARPGLASS_NARROW_FLOAT(__nv_fp8_e4m3, unsigned char)
 WARPGLASS_NARROW_FLOAT(__nv_fp8_e5m2, unsigned char)
 struct __half2 { __half x, y; };
 struct __nv_bfloat162 { __nv_bfloat16 x, y; };
-
-#ifdef WARPGLASS_FOREIGN
 typedef __half half;
 typedef __half2 half2;
 typedef __nv_bfloat16 nv_bfloat16;

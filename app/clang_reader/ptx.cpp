@@ -31,7 +31,8 @@ int print_ptx(const Source& source) {
     LLVMInitializeNVPTXAsmPrinter();
     llvm::SmallString<0> ptx;
     if (!run_clang(std::make_unique<EmitPtx>(ptx), source,
-                   {"-O3", "-ffp-contract=off", "-gline-directives-only"})) {
+                   {"-O3", "-ffp-contract=off", "-gline-directives-only", "-fno-verbose-asm",
+                    "-fno-strict-aliasing"})) {
         return 1;
     }
     llvm::outs() << ptx;
