@@ -20,3 +20,6 @@ add_subdirectory(build_rules)
 if(WARPGLASS_IDE)
   add_subdirectory(views)
 endif()
+
+add_subdirectory(probes)
+add_subdirectory(gpu)

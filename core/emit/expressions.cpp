@@ -237,8 +237,12 @@ Code Expressions::modular(const ExprNode& node) {
     };
     const Expr& left = node.arguments.front();
     const Expr& right = node.arguments.back();
+    Code right_code = continues(right) ? modular(*right) : print(right);
+    if (node.op != Op::add && as_integer(right).value_or(0) < 0) {
+        right_code = values.to_bits(right_code, node.dtype);
+    }
     return arithmetic(continues(left) ? modular(*left) : values.to_bits(print(left), node.dtype), node.op,
-                      right, continues(right) ? modular(*right) : print(right));
+                      right, right_code);
 }
 
 Code Expressions::division(const ExprNode& node) {

@@ -128,7 +128,7 @@ public:
         if (!copy.barrier) {
             printer_.note_write(map.tensor);
         }
-        run(tensor_copy_call(printer_, copy, *printer_.names.find(&map.box), target_.arch));
+        run(tensor_copy_call(printer_, copy, map, target_.arch));
     }
 
 private:
@@ -215,18 +215,7 @@ private:
 };
 
 void BodyPrinter::operator()(const Atomic& atomic) {
-    const auto& [buffer, index] = atomic.target;
-    printer_.note_write(buffer);
-    if (buffer->scope == Scope::local) {
-        const Expr old = load(buffer, {index});
-        const Store store{atomic.target, operation(operation_of(atomic.op), {old, atomic.value})};
-        const Code update = store_code(printer_, store);
-        if (atomic.previous) {
-            define(atomic.previous, printer_.print(old));
-        }
-        run(update);
-        return;
-    }
+    printer_.note_write(atomic.target.buffer);
     std::optional<Code> previous = native_atomic_call(printer_, atomic, target_);
     if (!previous) {
         previous = looping_atomic_call(printer_, atomic, held(atomic.value, "operand"));

@@ -106,12 +106,12 @@ char constraint_of(DType dtype) {
     return bits == 64 ? 'l' : 'r';
 }
 
-}  // namespace
-
 Op operation_of(AtomicOp op) {
     constexpr std::array operations{Op::add, Op::minimum, Op::maximum, Op::bit_and, Op::bit_or};
     return operations.at(static_cast<size_t>(op));
 }
+
+}  // namespace
 
 Code store_code(Expressions& printer, const thread::Store& store) {
     const auto& [buffer, index] = store.target;
@@ -136,7 +136,7 @@ Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy) {
     return guarded ? call(name, {to, from, printer.print(copy.valid)}) : call(name, {to, from});
 }
 
-Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const std::string& map,
+Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::TensorMap& map,
                       Arch arch) {
     const size_t rank = copy.coordinates.size();
     const std::string name = fmt::format("tensor_{}_{}d", copy.barrier ? "load" : "store", rank);
@@ -146,9 +146,12 @@ Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, cons
     if (copy.barrier) {
         arguments.push_back(printer.pointer(*copy.barrier).text);
     }
-    arguments.push_back(map);
-    for (const Expr& coordinate : copy.coordinates) {
-        arguments.push_back(printer.print(coordinate).text);
+    arguments.push_back(*printer.names.find(&map.box));
+    // The copy engine sees sub-byte elements as the bytes that hold them.
+    const int per_byte = 8 / storage_bits(map.tensor->dtype);
+    for (size_t axis = 0; axis < rank; ++axis) {
+        arguments.push_back(
+            printer.scaled_down(copy.coordinates[axis], axis + 1 == rank ? per_byte : 1).text);
     }
     return call(name, {{join(arguments)}});
 }

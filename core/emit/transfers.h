@@ -10,7 +10,7 @@ namespace warpglass::emit {
 // These give a statement without its semicolon.
 Code store_code(Expressions& printer, const thread::Store& store);
 Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy);
-Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const std::string& map,
+Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::TensorMap& map,
                       Arch arch);
 
 // These give the value that results.
@@ -22,7 +22,5 @@ std::optional<Code> native_atomic_call(Expressions& printer, const thread::Atomi
 
 // By compare and swap, which may evaluate `operand` many times.
 Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, const Expr& operand);
-
-Op operation_of(AtomicOp op);
 
 }  // namespace warpglass::emit

@@ -57,6 +57,8 @@ public:
     }
     void operator()(const Atomic& atomic) {
         check(atomic.target);
+        scope_.require(atomic.target.buffer->scope != Scope::local, "an atomic is on memory",
+                       atomic.target.buffer->name);
         scope_.check(atomic.value, atomic.target.buffer->dtype);
         if (atomic.previous) {
             scope_.bind(atomic.previous, atomic.value->dtype);
