@@ -12,9 +12,9 @@ Message name_agent(const Program& program, Agent agent, const Site& site) {
     if (owner.count == 0) {
         return say("a TMA load");
     }
-    const Message threads = owner.count == 1 ? say("thread {0}", owner.first)
-                                             : say("warp {0} (threads {1}-{2})", owner.first / warp_size,
-                                                   owner.first, owner.first + owner.count - 1);
+    Message threads = owner.count == 1 ? say("thread {0}", owner.first)
+                                       : say("warp {0} (threads {1}-{2})", owner.first / warp_size,
+                                             owner.first, owner.first + owner.count - 1);
     switch (site.engine) {
     case Engine::cp_async:
         return say("a cp.async of {0}", threads);

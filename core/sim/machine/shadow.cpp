@@ -61,7 +61,7 @@ void Shadow::record(const Accessor& accessor, int64_t address, int bytes, uint32
         Cell& cell = chunk.parts[((address + offset) % chunk_bytes) >> shift];
         const bool same_value = std::countr_one(unchanged >> offset) >= part_bytes;
         update(cell, {accessor, address + offset, same_value, conflicts});
-        alike = alike && cell.list == 0;
+        alike = alike && cell.list == 0 && cell.displaced == 0;
     }
     if (bytes == chunk_bytes && is_store(accessor.kind) && alike) {
         chunk.whole = chunk.parts.front();
@@ -77,8 +77,12 @@ void Shadow::split(Chunk& chunk, size_t count) {
     const size_t ratio = count / chunk.parts.size();
     chunk.parts.resize(count);
     for (size_t part = count - 1; part > 0; --part) {
-        const Cell& old = chunk.parts[part / ratio];
-        chunk.parts[part] = part % ratio == 0 ? old : copy_of(old);
+        Cell cell = chunk.parts[part / ratio];
+        if (part % ratio != 0) {
+            cell.list = copy_of(cell.list);
+            cell.displaced = copy_of(cell.displaced);
+        }
+        chunk.parts[part] = cell;
     }
 }
 
@@ -86,14 +90,31 @@ void Shadow::update(Cell& cell, const Visit& visit) {
     const Accessor& accessor = visit.accessor;
     bool joins_stores = cell.store.time != 0 && check(cell.store, true, visit);
     if (cell.list != 0 && (accessor.kind != AccessKind::load || cell.lists_writes != 0)) {
-        joins_stores = check_list(cell, visit) || joins_stores;
+        joins_stores = check_list(cell.list, visit, joins_stores);
+    }
+    if (joins_stores) {
+        check_list(cell.displaced, {accessor, visit.byte, false, visit.conflicts}, false);
     }
     if (is_store(accessor.kind) && !joins_stores) {
-        free_list(cell);
-        cell.store = accessor.stamp;
+        overwrite(cell, visit);
     } else {
         add_to_list(cell, accessor);
     }
+}
+
+void Shadow::overwrite(Cell& cell, const Visit& visit) {
+    const Accessor& accessor = visit.accessor;
+    uint32_t displaced = cell.list;
+    uint32_t forgotten = cell.displaced;
+    if (accessor.kind != AccessKind::store) {
+        free_list(std::exchange(displaced, 0));
+    } else if (!visit.same_value && cell.store.time != 0) {
+        displaced = new_entry(entry_of(cell.store, sites_[cell.store.site].kind, displaced));
+    } else if (visit.same_value && cell.store.time != 0 && (cell.list == 0 || cell.lists_writes != 0)) {
+        std::swap(displaced, forgotten);  // the value stands, and so does what it displaced
+    }
+    free_list(forgotten);
+    cell = {.store = accessor.stamp, .displaced = displaced};
 }
 
 // Reports the pair if it is a race. Returns whether it is two unordered stores of one value, which is not.
@@ -113,15 +134,10 @@ bool Shadow::check(const Stamp& earlier, bool wrote, const Visit& visit) const {
     return false;
 }
 
-bool Shadow::check_list(const Cell& cell, const Visit& visit) const {
-    bool joins_stores = false;
-    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+bool Shadow::check_list(uint32_t list, const Visit& visit, bool joins_stores) const {
+    for (uint32_t at = list; at != 0; at = entries_[at].next) {
         const Entry& entry = entries_[at];
-        if (entry.kind == visit.accessor.kind && !is_store(entry.kind)) {
-            continue;
-        }
-        if (entry.kind == AccessKind::store && visit.accessor.kind == AccessKind::store && visit.same_value) {
-            joins_stores = true;  // whether ordered or not; pruning sorts that out
+        if (entry.kind == visit.accessor.kind && (joins_stores || !is_store(entry.kind))) {
             continue;
         }
         for_each_lane(entry.agents, [&](int offset) {
@@ -133,20 +149,24 @@ bool Shadow::check_list(const Cell& cell, const Visit& visit) const {
     return joins_stores;
 }
 
+Shadow::Entry Shadow::entry_of(const Stamp& stamp, AccessKind kind, uint32_t next) {
+    Entry entry{
+        .stamp = stamp, .agents = lane_bit(stamp.agent % agents_per_entry), .next = next, .kind = kind};
+    entry.stamp.agent -= stamp.agent % agents_per_entry;
+    return entry;
+}
+
 void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
-    Stamp stamp = accessor.stamp;
-    const uint32_t agent_bit = lane_bit(stamp.agent % agents_per_entry);
-    stamp.agent -= stamp.agent % agents_per_entry;
+    Entry entry = entry_of(accessor.stamp, accessor.kind, 0);
     for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
-        const Stamp& other = entries_[at].stamp;
-        if (other.agent == stamp.agent && other.time == stamp.time && other.site == stamp.site &&
-            other.block == stamp.block) {
-            entries_[at].agents |= agent_bit;
+        if (entries_[at].stamp == entry.stamp) {
+            entries_[at].agents |= entry.agents;
             return;
         }
     }
     prune_list(cell, accessor);
-    cell.list = new_entry({.stamp = stamp, .agents = agent_bit, .next = cell.list, .kind = accessor.kind});
+    entry.next = cell.list;
+    cell.list = new_entry(entry);
     cell.lists_writes |= accessor.kind != AccessKind::load ? 1 : 0;
 }
 
@@ -187,21 +207,18 @@ void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
     }
 }
 
-void Shadow::free_list(Cell& cell) {
-    for (uint32_t at = cell.list; at != 0;) {
-        at = std::exchange(entries_[at].next, std::exchange(free_entries_, at));
+void Shadow::free_list(uint32_t list) {
+    while (list != 0) {
+        list = std::exchange(entries_[list].next, std::exchange(free_entries_, list));
     }
-    cell.list = 0;
-    cell.lists_writes = 0;
 }
 
-Shadow::Cell Shadow::copy_of(const Cell& cell) {
-    Cell copy = cell;
-    copy.list = 0;
-    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+uint32_t Shadow::copy_of(uint32_t list) {
+    uint32_t copy = 0;
+    for (uint32_t at = list; at != 0; at = entries_[at].next) {
         Entry entry = entries_[at];
-        entry.next = copy.list;
-        copy.list = new_entry(entry);
+        entry.next = copy;
+        copy = new_entry(entry);
     }
     return copy;
 }

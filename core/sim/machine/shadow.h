@@ -18,6 +18,8 @@ struct Stamp {
     uint32_t block = 0;  // its place among the blocks that are run
     uint16_t agent = 0;
     uint16_t site = 0;
+
+    bool operator==(const Stamp&) const = default;
 };
 
 struct Accessor {
@@ -60,12 +62,16 @@ private:
         Stamp store;
         uint32_t list : 31 = 0;
         uint32_t lists_writes : 1 = 0;
+        // What the store overwrote. Another store of the same value must come after that too.
+        uint32_t displaced = 0;
     };
 
     struct Chunk {
         Cell whole;
         std::vector<Cell> parts;  // empty, or 2, 4, 8 or 16 equal parts
     };
+
+    static Entry entry_of(const Stamp& stamp, AccessKind kind, uint32_t next);
 
     static constexpr int page_chunks = 256;
     using Page = std::array<Chunk, page_chunks>;
@@ -82,11 +88,12 @@ private:
     void split(Chunk& chunk, size_t count);
     void update(Cell& cell, const Visit& visit);
     bool check(const Stamp& earlier, bool wrote, const Visit& visit) const;
-    bool check_list(const Cell& cell, const Visit& visit) const;
+    bool check_list(uint32_t list, const Visit& visit, bool joins_stores) const;
+    void overwrite(Cell& cell, const Visit& visit);
     void add_to_list(Cell& cell, const Accessor& accessor);
     void prune_list(Cell& cell, const Accessor& accessor);
-    void free_list(Cell& cell);
-    Cell copy_of(const Cell& cell);
+    void free_list(uint32_t list);
+    uint32_t copy_of(uint32_t list);
     uint32_t new_entry(const Entry& entry);
 
     const std::vector<Site>& sites_;

@@ -192,6 +192,15 @@ TEST(Races, AStoreOfAnotherValueRacesWithEachOfTheEqualOnes) {
     EXPECT_EQ(k.run({store, second_warp_syncs, last}), Faults{"race@3"});
 }
 
+TEST(Races, AStoreOfTheSameValueMustFollowWhatTheFirstOneFollowed) {
+    Sketch k(32);
+    const BufferRef out = k.tensor("out", i32, {1});
+    const BufferRef flag = k.tensor("flag", i32, {1});
+    const Statement first_reads = when(equal(k.tid, 0), {put(1, at(out), get(at(flag)))});
+    EXPECT_EQ(k.run({first_reads, k.sync(), put(2, at(flag), integer(7))}), Faults{});
+    EXPECT_EQ(k.run({first_reads, put(2, at(flag), integer(8))}), Faults{"race@2"});
+}
+
 TEST(Races, BlocksAreNeverOrderedAndTheReportDoesNotDependOnTheHost) {
     std::vector<std::string> messages;
     for (const int workers : {1, 4}) {
