@@ -16,6 +16,7 @@ foreach(stage ${stages})
 endforeach()
 
 add_subdirectory(build_rules)
+add_subdirectory(fake_gpu)
 
 if(WARPGLASS_IDE)
   add_subdirectory(views)

@@ -70,14 +70,13 @@ Handle open_stream() {
     return made;
 }
 
-// 13000 for 13.0.
+}  // namespace
+
 int version_number() {
     int version = 0;
     check(driver().version(&version), "cuDriverGetVersion");
     return version;
 }
-
-}  // namespace
 
 const Driver& driver() {
     static const Driver loaded{open_driver()};

@@ -1,4 +1,5 @@
-// The part of the CUDA driver's API that we call, declared as cuda.h declares it. A test compares the two.
+// The part of the CUDA driver's API that we call, declared as cuda.h declares it. The tests run it against a
+// stand-in that is built from cuda.h itself.
 #pragma once
 
 #include <array>
@@ -99,6 +100,7 @@ struct Driver {
 // These throw UserError where there is no driver, or no GPU. The GPU is the first that the driver shows.
 const Driver& driver();
 Tool describe_driver();
+int version_number();  // 13000 for 13.0
 const Gpu& gpu();
 
 // The one stream, made with its context on first use. Blocking copies wait for it, and it for them.

@@ -66,6 +66,10 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
                                      cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
                                      cuda::fill_with_zeros),
           "cuTensorMapEncodeTiled");
+    // Drivers up to CUDA 13.1 set a bit that makes Blackwell fault on a small tensor. CUTLASS clears it too.
+    if (cuda::gpu().compute_capability >= 100 && cuda::version_number() <= 13010 && bytes < (128 << 10)) {
+        encoded.opaque[1] &= ~(uint64_t{1} << 21);
+    }
     return encoded;
 }
 
