@@ -88,6 +88,7 @@ public:
     }
 
     bool VisitFunctionDecl(clang::FunctionDecl* function) {
+        findings_.sites.erase(function->getLocation());  // it looked like a call
         if (function->doesThisDeclarationHaveABody()) {
             add_symbol(*function, function->hasAttr<clang::CUDAGlobalAttr>() ? "kernel" : "function");
         }
@@ -135,7 +136,6 @@ public:
 
 private:
     void add_symbol(const clang::NamedDecl& symbol, const char* kind) {
-        findings_.sites.erase(symbol.getLocation());
         const SourceLocation place = sources_.getExpansionLoc(symbol.getLocation());
         if (sources_.isWrittenInMainFile(place)) {
             findings_.outline.push_back(json::Object{{"name", as_utf8(symbol.getQualifiedNameAsString())},
