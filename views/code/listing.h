@@ -1,0 +1,65 @@
+// Generated code as rows that know which lines of the kernel, and of its CUDA, they come from.
+#pragma once
+
+#include <QString>
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/report/machine_code.h"
+
+namespace warpglass::views {
+
+enum class Language : uint8_t { Plain, Ir, Cuda, Ptx, Sass };
+
+// In a diff. A gap stands for unchanged rows that are left out.
+enum class Change : uint8_t { None, Added, Removed, Gap };
+
+// Lines count from 1, and 0 is none. Rows and columns count from 0, columns in UTF-16 units.
+struct ListingRow {
+    QString text;
+    int sourceLine = 0;
+    int cudaLine = 0;
+    Change change = Change::None;
+
+    bool operator==(const ListingRow&) const = default;
+};
+
+struct TextPlace {
+    int row = 0;
+    int column = 0;
+
+    auto operator<=>(const TextPlace&) const = default;
+};
+
+// Neighbouring rows that come from one source line.
+struct Passage {
+    int firstRow = 0;
+    int rows = 0;
+
+    bool operator==(const Passage&) const = default;
+};
+
+struct Listing {
+    Language language = Language::Plain;
+    std::vector<ListingRow> rows;
+
+    bool operator==(const Listing&) const = default;
+
+    QString text() const;
+    std::vector<Passage> passagesOf(int sourceLine) const;
+    std::optional<int> firstRowOfCudaLine(int cudaLine) const;
+    std::vector<TextPlace> find(const QString& needle) const;  // whatever the case
+};
+
+// The one to show first. Compilers scatter a line's set-up ahead of its work, so this is the first large one.
+size_t mainPassage(const std::vector<Passage>& passages);
+
+Listing plainListing(const QString& text, Language language);
+Listing cudaListing(const Report& report);
+
+// Without blank rows and padding, to fit a narrow panel.
+Listing machineListing(const Report& report, const MachineCode& code, Language language);
+
+}  // namespace warpglass::views
