@@ -25,7 +25,7 @@ void for_each_piece(const BoxChunk& chunk, Visit visit) {
 
 void issue_load(Block& block, Warp& warp, int lane, PendingBox box) {
     const op::TensorCopy& copy = *box.copy;
-    const int number = open_mbarrier(block, warp, lane, *copy.barrier);
+    const int number = open_mbarrier(block, warp, lane_bit(lane), *copy.barrier);
     Mbarrier& barrier = block.mbarriers[number];
     const Agent agent = block.ordering.agents().tensor_load(number);
     box.time = ++barrier.loads_issued;

@@ -163,12 +163,17 @@ uint32_t warps_of(ThreadRange threads) {
     return (all_lanes >> (warp_size - count)) << (threads.first / warp_size);
 }
 
-int open_mbarrier(Block& block, const Warp& warp, int lane, const Place& place) {
+int open_mbarrier(Block& block, const Warp& warp, LaneMask lanes, const Place& place) {
+    const int lane = first_lane(lanes);
+    const int64_t byte = mbarrier_byte(block, warp, lane, place);
     uint64_t mark = 0;
     Memory memory(block, place);
     const Agent agent = block.ordering.agents().warp(warp.number);
-    memory.act_as(agent, block.ordering.now(agent), warp.thread(lane));
-    memory.read(mbarrier_byte(block, warp, lane, place), mbarrier_bytes, &mark);
+    // Two lanes are asked, since one of them may have initialised it.
+    for (const int asked : {lane, warp_size - 1 - std::countl_zero(lanes)}) {
+        memory.act_as(agent, block.ordering.now(agent), warp.thread(asked));
+        memory.read(byte, mbarrier_bytes, &mark);
+    }
     const int number = mbarrier_number(block, warp, lane, place);
     if (mark != mbarrier_mark || block.mbarriers[number].count == 0) {
         refuse(Code::uninitialized, block.span(place),
@@ -217,7 +222,7 @@ void execute(Block& block, Warp& warp, const op::MbarrierInit& init) {
 void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
     const Value& index = block.value(warp, arrive.barrier.index);
     for_each_agreeing(warp, index, index, [&](LaneMask lanes) {
-        const int number = open_mbarrier(block, warp, first_lane(lanes), arrive.barrier);
+        const int number = open_mbarrier(block, warp, lanes, arrive.barrier);
         Mbarrier& barrier = block.mbarriers[number];
         LaneMask unreleased = 0;
         for_each_lane(lanes, [&](int lane) {
@@ -235,7 +240,7 @@ void execute(Block& block, Warp& warp, const op::MbarrierWait& wait) {
     const Value& parity = block.value(warp, wait.parity);
     warp.state = WarpState::ready;
     for_each_agreeing(warp, block.value(warp, wait.barrier.index), parity, [&](LaneMask lanes) {
-        const int number = open_mbarrier(block, warp, first_lane(lanes), wait.barrier);
+        const int number = open_mbarrier(block, warp, lanes, wait.barrier);
         const auto is_open = [&] {
             return (block.mbarriers[number].phase & 1) == (parity.integer(first_lane(lanes)) & 1);
         };

@@ -11,8 +11,8 @@ void execute(Block& block, Warp& warp, const op::MbarrierInit& init);
 void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive);
 void execute(Block& block, Warp& warp, const op::MbarrierWait& wait);
 
-// The number of the mbarrier that a lane names. Throws unless it is in range and initialised.
-int open_mbarrier(Block& block, const Warp& warp, int lane, const Place& place);
+// The number of the mbarrier that these lanes all name. Throws unless it is in range and initialised.
+int open_mbarrier(Block& block, const Warp& warp, LaneMask lanes, const Place& place);
 
 // The warps of a range of threads, one bit each.
 uint32_t warps_of(ThreadRange threads);

@@ -230,6 +230,7 @@ TEST(Mbarriers, MustBeInitialisedBeforeABarrierAndLeftAlone) {
     const BufferRef overlap = k.shared("overlap", i32, 1, 0);
     EXPECT_EQ(k.run({arrive(3, ready)}), Faults{"uninitialized@3"});
     EXPECT_EQ(k.run({init(k, ready, 64), arrive(3, ready)}), Faults{"race@3"});
+    EXPECT_EQ(k.run({init(k, ready, 2), when(less(k.tid, 2), {arrive(3, ready)})}), Faults{"race@3"});
     EXPECT_EQ(
         k.run({init(k, ready, 64), k.sync(), put(2, at(overlap), integer(0)), k.sync(), arrive(3, ready)}),
         Faults{"uninitialized@3"});
