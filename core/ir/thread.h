@@ -80,6 +80,7 @@ struct If {
     Expr condition;
     Block then_body;
     Block else_body;
+    std::optional<ThreadRange> role;  // set where the condition selects exactly these whole warps
 };
 
 struct While {

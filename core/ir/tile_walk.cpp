@@ -154,6 +154,13 @@ void for_each_expr(const Statement& statement, const std::function<void(const Ex
     exprs_of(statement, visit);
 }
 
+Var variable_bound_by(const Statement& statement) {
+    return std::visit(Overloaded{[](const Let& let) { return let.variable; }, [](const For& loop) { return loop.variable; },
+                                 [](const Atomic& atomic) { return atomic.previous; },
+                                 [](const Shuffle& shuffle) { return shuffle.result; }, [](const auto&) { return Var{}; }},
+                      statement.node);
+}
+
 bool is_collective(const Statement& statement) {
     const auto& node = statement.node;
     return std::holds_alternative<Copy>(node) || std::holds_alternative<Fill>(node) ||

@@ -21,6 +21,9 @@ void for_each_region(Statement& statement, const std::function<void(Region&)>& v
 void for_each_expr(Statement& statement, const std::function<void(Expr&)>& visit);
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);
 
+// What a Let, For, Atomic or Shuffle binds; null for the rest.
+Var variable_bound_by(const Statement& statement);
+
 bool is_collective(const Statement& statement);
 
 // An element, or the origin of a region, that a statement touches.

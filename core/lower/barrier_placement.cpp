@@ -1,0 +1,154 @@
+// Barriers are derived: one goes wherever a Step begins an access that conflicts with one that no barrier
+// has ordered yet. Outside Steps control flow is uniform, so all the threads concerned reach each barrier.
+#include <algorithm>
+
+#include "core/ir/thread_walk.h"
+#include "core/lower/footprint.h"
+#include "core/lower/site.h"
+
+namespace warpglass {
+namespace {
+
+// What a stretch of code means for the code around it.
+struct Summary {
+    Touches exposed;    // begun before its first barrier
+    Touches unordered;  // ended after its last barrier
+    Touches all;
+    bool always_syncs = false;
+    bool breaks = false;
+};
+
+bool are_disjoint(ThreadRange left, ThreadRange right) {
+    return left.first + left.count <= right.first || right.first + right.count <= left.first;
+}
+
+class BarrierPlacement {
+public:
+    explicit BarrierPlacement(Lowering& lowering) : lowering_(lowering), footprints_(lowering) {
+        collect_role_touches(lowering.kernel.body, lowering.whole_block());
+    }
+
+    Summary place(thread::Block& block, ThreadRange threads) {
+        Summary total;
+        thread::Block result;
+        for (thread::Statement& statement : block) {
+            const Summary next = summarise(statement, threads);
+            if (conflict(total.unordered, next.exposed, threads)) {
+                result.push_back({barrier_for(lowering_, threads, statement.span), statement.span});
+                total.always_syncs = true;
+                total.unordered.clear();
+            }
+            add_all(total.exposed, total.always_syncs ? Touches{} : next.exposed);
+            if (next.always_syncs) {
+                total.always_syncs = true;
+                total.unordered.clear();
+            }
+            add_all(total.unordered, next.unordered);
+            add_all(total.all, next.all);
+            total.breaks = total.breaks || next.breaks;
+            result.push_back(std::move(statement));
+        }
+        block = std::move(result);
+        return total;
+    }
+
+private:
+    void collect_role_touches(const thread::Block& block, ThreadRange threads) {
+        for (const thread::Statement& statement : block) {
+            if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
+                add_all(role_touches_, threads == lowering_.whole_block() ? Touches{} : footprints_.of(*step, threads).ended);
+                continue;
+            }
+            const auto* branch = std::get_if<thread::If>(&statement.node);
+            for (const thread::Block* child : thread::child_blocks(statement)) {
+                collect_role_touches(*child, branch != nullptr ? branch->role.value_or(threads) : threads);
+            }
+        }
+    }
+
+    // A role orders itself with a barrier of its own, and hand-written mbarriers order roles among themselves.
+    bool is_ours_to_order(const Touch& earlier, const Touch& later, ThreadRange threads) const {
+        if (earlier.threads == later.threads) {
+            return later.threads == threads;
+        }
+        return !are_disjoint(earlier.threads, later.threads) || !footprints_.has_user_barriers();
+    }
+
+    bool conflict(const Touches& earlier, const Touches& later, ThreadRange threads) const {
+        return std::any_of(earlier.begin(), earlier.end(), [&](const Touch& first) {
+            return std::any_of(later.begin(), later.end(), [&](const Touch& second) {
+                return (first.writes || second.writes) && !(first.atomic && second.atomic) && is_ours_to_order(first, second, threads) &&
+                       footprints_.overlap(first.buffer, second.buffer);
+            });
+        });
+    }
+
+    bool sync_at_top_if_needed(thread::Block& body, const Touches& earlier, const Summary& summary, ThreadRange threads, Span span) {
+        const bool is_needed = conflict(earlier, summary.exposed, threads);
+        if (is_needed) {
+            body.insert(body.begin(), {barrier_for(lowering_, threads, span), span});
+        }
+        return is_needed;
+    }
+
+    // A loop may run no iteration, so it never counts as a barrier for the code around it.
+    Summary summarise_loop(thread::Block& body, ThreadRange threads, Span span) {
+        Summary summary = place(body, threads);
+        if (sync_at_top_if_needed(body, summary.unordered, summary, threads, span)) {
+            summary.exposed.clear();
+        }
+        return {summary.exposed, summary.breaks ? summary.all : summary.unordered, summary.all};
+    }
+
+    Summary summarise_role(thread::Block& body, ThreadRange role, Span span) {
+        const Summary inside = place(body, role);
+        Touches own = role_touches_;
+        std::erase_if(own, [&](const Touch& touch) { return touch.threads != role; });
+        sync_at_top_if_needed(body, own, inside, role, span);
+        return {inside.all, inside.all, inside.all};
+    }
+
+    Summary summarise_branches(thread::If& branch, ThreadRange threads) {
+        Summary summary = place(branch.then_body, threads);
+        const Summary other = place(branch.else_body, threads);
+        add_all(summary.exposed, other.exposed);
+        add_all(summary.unordered, other.unordered);
+        add_all(summary.all, other.all);
+        summary.always_syncs = summary.always_syncs && other.always_syncs;
+        summary.breaks = summary.breaks || other.breaks;
+        return summary;
+    }
+
+    Summary summarise(thread::Statement& statement, ThreadRange threads) {
+        if (auto* step = std::get_if<thread::Step>(&statement.node)) {
+            const Footprint footprint = footprints_.of(*step, threads);
+            if (footprint.needs_proxy_fence) {
+                step->body.push_back({thread::ProxyFence{}, statement.span});
+            }
+            Summary summary{footprint.begun, footprint.ended, footprint.begun};
+            add_all(summary.all, footprint.ended);
+            return summary;
+        }
+        if (auto* branch = std::get_if<thread::If>(&statement.node)) {
+            return branch->role && branch->role != threads ? summarise_role(branch->then_body, *branch->role, statement.span) : summarise_branches(*branch, threads);
+        }
+        if (const std::vector<thread::Block*> bodies = thread::child_blocks(statement); !bodies.empty()) {
+            return summarise_loop(*bodies.front(), threads, statement.span);
+        }
+        return {.always_syncs = std::holds_alternative<thread::Barrier>(statement.node), .breaks = std::holds_alternative<thread::Break>(statement.node)};
+    }
+
+    Lowering& lowering_;
+    Footprints footprints_;
+    Touches role_touches_;
+};
+
+}  // namespace
+
+void place_barriers(Lowering& lowering) {
+    if (lowering.rules.barriers) {
+        BarrierPlacement(lowering).place(lowering.kernel.body, lowering.whole_block());
+    }
+}
+
+}  // namespace warpglass

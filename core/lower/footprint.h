@@ -1,0 +1,49 @@
+// The memory that each Step touches, as far as ordering between threads is concerned.
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "core/lower/lowering.h"
+
+namespace warpglass {
+
+struct Touch {
+    BufferRef buffer;
+    bool writes = false;
+    bool atomic = false;
+    ThreadRange threads;
+
+    bool operator==(const Touch&) const = default;
+};
+using Touches = std::vector<Touch>;
+
+void add_all(Touches& touches, const Touches& more);
+
+// An asynchronous access begins in one Step and ends in the Step that waits for it.
+struct Footprint {
+    Touches begun;  // must come after earlier conflicting accesses
+    Touches ended;  // must come before later ones
+    bool needs_proxy_fence = false;  // it writes what TMA or wgmma touches too
+};
+
+class Footprints {
+public:
+    explicit Footprints(const Lowering& lowering);
+
+    Footprint of(const thread::Step& step, ThreadRange threads) const;
+    bool overlap(const BufferRef& left, const BufferRef& right) const;
+    bool has_user_barriers() const { return !user_barriers_.empty(); }
+
+private:
+    void add(const thread::Statement& statement, ThreadRange threads, Footprint& footprint) const;
+
+    const thread::Kernel& kernel_;
+    std::set<BufferRef> user_barriers_;
+    std::set<BufferRef> written_tensors_;
+    std::set<BufferRef> async_proxy_buffers_;
+    Touches cp_async_touches_;
+    Touches wgmma_touches_;
+};
+
+}  // namespace warpglass

@@ -1,0 +1,106 @@
+// Which threads' registers hold each fragment. One that registers cannot hold is kept in shared memory, with
+// a note.
+#include <algorithm>
+
+#include "core/ir/tile_walk.h"
+#include "core/lower/lowering.h"
+#include "core/lower/scalar_code.h"
+
+namespace warpglass {
+namespace {
+
+// Up to this size, a fragment that is used element by element is held whole by every thread.
+constexpr int64_t most_replicated_elements = 16;
+
+struct Uses {
+    std::vector<ThreadRange> ranges;
+    bool by_single_elements = false;
+    std::optional<std::pair<Span, Message>> obstacle;
+};
+
+bool contains(ThreadRange outer, ThreadRange inner) {
+    return outer.first <= inner.first && inner.first + inner.count <= outer.first + outer.count;
+}
+
+class HomeSearch {
+public:
+    explicit HomeSearch(Lowering& lowering) : lowering_(lowering) {}
+
+    void scan(const tile::Block& block, ThreadRange threads, bool in_parallel, bool divergent) {
+        for (const tile::Statement& statement : block) {
+            for (const tile::Access& access : tile::own_accesses(statement)) {
+                if (access.buffer->scope == Scope::fragment) {
+                    note(statement, access, threads, in_parallel, divergent);
+                }
+            }
+            const auto* role = std::get_if<tile::Role>(&statement.node);
+            for (const tile::Block* child : tile::child_blocks(statement)) {
+                scan(*child, role != nullptr ? role->threads : threads, in_parallel || tile::is_collective(statement),
+                     divergent || lowering_.uniformity.diverges(statement));
+            }
+        }
+    }
+
+    void settle(const BufferRef& fragment) {
+        Uses& uses = uses_[storage_of(fragment)];
+        uses.ranges.push_back(lowering_.whole_block());
+        const ThreadRange home = *std::min_element(uses.ranges.begin(), uses.ranges.end(), [](ThreadRange left, ThreadRange right) { return left.count < right.count; });
+        const bool is_shared_by_roles = std::any_of(uses.ranges.begin(), uses.ranges.end(), [&](ThreadRange range) { return !contains(range, home); });
+        if (is_shared_by_roles || (uses.by_single_elements && !std::all_of(uses.ranges.begin(), uses.ranges.end() - 1, [&](ThreadRange range) { return range == home; }))) {
+            uses.obstacle = {fragment->span, say("different groups of threads use it")};
+        }
+        if (uses.obstacle) {
+            lowering_.diagnostics.push_back({Severity::note, Code::slow_path, uses.obstacle->first,
+                                             say("`{0}` is kept in shared memory, not in registers: {1}.", storage_of(fragment)->name, uses.obstacle->second)});
+            return;
+        }
+        lowering_.fragment_homes[fragment] = home;
+        if (uses.by_single_elements) {
+            lowering_.replicated_fragments.push_back(fragment);
+        }
+    }
+
+private:
+    // Loads in a region's offsets or a fill's value are made by each thread, like those of a plain statement.
+    static bool is_single_element(const tile::Statement& statement, const tile::Access& access) {
+        bool is_loaded = false;
+        tile::for_each_expr(statement, [&](const Expr& expr) {
+            for_each_node(expr, [&](const Expr& node) { is_loaded = is_loaded || node->buffer == access.buffer; });
+        });
+        return is_loaded || !tile::is_collective(statement) || is_private(statement);
+    }
+
+    void note(const tile::Statement& statement, const tile::Access& access, ThreadRange threads, bool in_parallel, bool divergent) {
+        Uses& uses = uses_[storage_of(access.buffer)];
+        uses.ranges.push_back(threads);
+        if (access.buffer->alias_of) {
+            uses.obstacle = {statement.span, say("it is also viewed in another shape")};
+        } else if (std::holds_alternative<tile::Atomic>(statement.node) && access.writes) {
+            uses.obstacle = {statement.span, say("it is updated by an atomic")};
+        } else if (!in_parallel && is_single_element(statement, access)) {
+            uses.by_single_elements = true;
+            bool varies = divergent || is_private(statement);
+            tile::for_each_expr(statement, [&](const Expr& expr) { varies = varies || !lowering_.uniformity.is_uniform(expr); });
+            if (element_count(static_shape(*access.buffer)) > most_replicated_elements || (access.writes && varies)) {
+                uses.obstacle = {statement.span, say("single elements of it are used outside T.Parallel")};
+            }
+        }
+    }
+
+    Lowering& lowering_;
+    std::map<BufferRef, Uses> uses_;
+};
+
+}  // namespace
+
+void find_fragment_homes(Lowering& lowering) {
+    HomeSearch search(lowering);
+    search.scan(lowering.source.body, lowering.whole_block(), false, false);
+    for (const BufferRef& buffer : lowering.source.buffers) {
+        if (buffer->scope == Scope::fragment) {
+            search.settle(buffer);
+        }
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,19 @@
+// The catalogue's rows for a gemm's dtypes.
+#pragma once
+
+#include <vector>
+
+#include "core/ir/tile.h"
+#include "core/isa/catalogue.h"
+
+namespace warpglass {
+
+using Rows = std::vector<const Instruction*>;
+
+// The target's rows that multiply these dtypes. If there are none, throws a `dtype` error that says what
+// would work.
+Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span);
+
+Rows of_family(Rows rows, Family family);
+
+}  // namespace warpglass

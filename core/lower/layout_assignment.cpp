@@ -1,0 +1,121 @@
+// Gives every on-chip buffer its storage: fragments by inference from the gemms, shared buffers by what
+// reads them.
+#include <algorithm>
+
+#include "core/layout/inference.h"
+#include "core/lower/addressing.h"
+#include "core/lower/wgmma_selection.h"
+
+namespace warpglass {
+namespace {
+
+struct GemmUse {
+    const tile::Gemm* gemm = nullptr;
+    const GemmPlan* plan = nullptr;
+};
+
+std::vector<GemmUse> gemms_in_order(const Lowering& lowering) {
+    std::vector<GemmUse> uses;
+    for_each_block_statement(lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
+        if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
+            uses.push_back({gemm, &lowering.gemms.at(&statement)});
+        }
+    });
+    return uses;
+}
+
+// A matrix's layout, as the layout of a buffer that holds it in its last two axes.
+RegisterLayout as_buffer_layout(const RegisterLayout& matrix, const BufferRef& buffer, bool transposed) {
+    const int last = static_cast<int>(buffer->shape.size()) - 1;
+    return project(matrix, transposed ? std::vector{last, last - 1} : std::vector{last - 1, last}, static_shape(*buffer));
+}
+
+FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<GemmUse>& gemms) {
+    LayoutProblem problem{.whole_bytes = lowering.rules.byte_ownership};
+    for (const BufferRef& buffer : lowering.source.buffers) {
+        if (lowering.in_registers(buffer)) {
+            problem.fragments.emplace_back(buffer, lowering.fragment_homes.at(buffer));
+        }
+    }
+    for (const BufferRef& buffer : lowering.replicated_fragments) {
+        problem.fixed[buffer] = replicated_layout(static_shape(*buffer), lowering.fragment_homes.at(buffer));
+    }
+    for (const auto& [gemm, plan] : gemms) {
+        const BufferRef& accumulator = gemm->c.buffer;
+        if (lowering.in_registers(accumulator) && is_whole(gemm->c) && lowering.fragment_homes.at(accumulator).first == plan->threads.first &&
+            lowering.fragment_homes.at(accumulator).count >= plan->threads.count) {
+            problem.fixed.try_emplace(accumulator, as_buffer_layout(accumulator_layout(*plan), accumulator, false));
+        }
+        if (plan->tiling.a_layout) {
+            problem.wishes.emplace_back(gemm->a.buffer, as_buffer_layout(*plan->tiling.a_layout, gemm->a.buffer, gemm->transpose_a));
+        }
+        if (plan->tiling.b_layout) {
+            problem.wishes.emplace_back(gemm->b.buffer, as_buffer_layout(*plan->tiling.b_layout, gemm->b.buffer, gemm->transpose_b));
+        }
+    }
+    return infer_layouts(lowering.source.body, problem);
+}
+
+MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer, const std::vector<GemmUse>& gemms) {
+    const Shape shape = static_shape(*buffer);
+    const int bits = storage_bits(buffer->dtype);
+    if (is_viewed(lowering, buffer)) {
+        return {shape, bits};
+    }
+    std::vector<std::pair<const GemmPlan*, GemmOperand>> descriptors;
+    for (const auto& [gemm, plan] : gemms) {
+        for (const GemmOperand& operand : {operand_a(*gemm), operand_b(*gemm)}) {
+            if (plan->uses_wgmma() && operand.region->buffer == buffer) {
+                descriptors.emplace_back(plan, operand);
+            }
+        }
+    }
+    if (descriptors.empty()) {
+        return usual_memory_layout(lowering, shape, buffer->dtype);
+    }
+    MemoryLayout layout = lowering.rules.swizzle ? panelled_layout(shape, bits) : panelled_layout(shape, bits, chunk_bytes);
+    while (!std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) { return suits_wgmma(*use.first, use.second, layout.panel_bytes); })) {
+        layout.panel_bytes /= 2;
+    }
+    return layout;
+}
+
+void note_spills(Lowering& lowering, const BufferRef& fragment, const RegisterLayout& layout) {
+    const int registers = static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(fragment->dtype), 32));
+    const int budget = register_budget(lowering.source.threads);
+    if (registers > budget) {
+        lowering.diagnostics.push_back({Severity::note, Code::slow_path, fragment->span,
+             say("`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so it spills to memory. Use a smaller tile, or more threads.",
+                 fragment->name, registers, budget)});
+    }
+}
+
+void keep_private(Lowering& lowering, const BufferRef& buffer) {
+    const BufferRef& owner = storage_of(buffer);
+    if (buffer->scope == Scope::barrier && !lowering.target->has_mbarrier) {
+        refuse(Code::unsupported, buffer->span, say("{0} has no mbarriers, which `{1}` needs. They start with sm_80.", lowering.target->name, buffer->name));
+    }
+    if (!lowering.storage.contains(owner)) {
+        lowering.storage[owner] = {make_buffer(owner->name, owner->dtype, owner->scope, {element_count(static_shape(*owner))})};
+    }
+    lowering.storage[buffer] = lowering.storage.at(owner);
+}
+
+}  // namespace
+
+void assign_layouts(Lowering& lowering) {
+    const std::vector<GemmUse> gemms = gemms_in_order(lowering);
+    const FragmentLayouts layouts = fragment_layouts(lowering, gemms);
+    for (const BufferRef& buffer : lowering.source.buffers) {
+        if (lowering.in_registers(buffer)) {
+            keep_in_registers(lowering, buffer, layouts.at(buffer));
+            note_spills(lowering, buffer, layouts.at(buffer));
+        } else if (buffer->scope == Scope::shared || buffer->scope == Scope::fragment) {
+            keep_in_shared(lowering, buffer, shared_layout(lowering, buffer, gemms));
+        } else {
+            keep_private(lowering, buffer);
+        }
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,119 @@
+#include "core/lower/lowering.h"
+
+#include <algorithm>
+
+#include "core/ir/tile_walk.h"
+#include "core/lower/path_record.h"
+
+namespace warpglass {
+namespace {
+
+bool is_first_of_its_launch(const std::vector<Lowering>& variants, const Lowering& variant) {
+    return &variant == variants.data() || (&variant - 1)->launch != variant.launch;
+}
+
+// Before any code exists, the path holds what selection has decided.
+std::vector<PathStep> steps_of(const Lowering& lowering) {
+    std::vector<PathStep> steps = lowering.path;
+    for (const auto& [statement, plan] : lowering.gemms) {
+        if (lowering.kernel.body.empty() && std::none_of(steps.begin(), steps.end(), [&, &statement = statement](const PathStep& step) { return step.span == statement->span; })) {
+            steps.push_back(gemm_step(*statement, plan));
+        }
+    }
+    if (lowering.kernel.body.empty()) {
+        std::stable_sort(steps.begin(), steps.end(), [](const PathStep& left, const PathStep& right) { return left.span.line < right.span.line; });
+    }
+    return steps;
+}
+
+bool decides_the_same(const PathStep& left, const PathStep& right) {
+    return left.span == right.span && left.operands == right.operands && left.instructions == right.instructions && left.details == right.details;
+}
+
+// Lists a general step only where it differs, after the guarded step of the same statement.
+void merge_general_steps(std::vector<PathStep>& path, size_t first, const Lowering& guarded, const Lowering& general) {
+    for (PathStep& step : steps_of(general)) {
+        const auto start = path.begin() + static_cast<ptrdiff_t>(first);
+        const auto twin = std::find_if(start, path.end(), [&](const PathStep& other) { return other.span == step.span && other.operands == step.operands && other.variant.empty(); });
+        if (twin == path.end() || decides_the_same(*twin, step)) {
+            continue;
+        }
+        twin->variant = guarded.variant;
+        twin->guard = to_text(guarded.guard);
+        step.variant = general.variant;
+        step.guard = "not (" + twin->guard + ")";
+        path.insert(twin + 1, std::move(step));
+    }
+}
+
+}  // namespace
+
+void for_each_block_statement(const tile::Block& block, ThreadRange threads, const std::function<void(const tile::Statement&, ThreadRange)>& visit) {
+    for (const tile::Statement& statement : block) {
+        visit(statement, threads);
+        const auto* role = std::get_if<tile::Role>(&statement.node);
+        for (const tile::Block* child : tile::is_collective(statement) ? std::vector<const tile::Block*>{} : tile::child_blocks(statement)) {
+            for_each_block_statement(*child, role != nullptr ? role->threads : threads, visit);
+        }
+    }
+}
+
+LaunchPlan launch_plan_of(const tile::Program& program, const std::vector<Lowering>& variants, Arch arch) {
+    LaunchPlan plan{arch, program.tensors, program.scalars};
+    for (const Lowering& variant : variants) {
+        if (is_first_of_its_launch(variants, variant)) {
+            plan.launches.push_back({program.kernels[variant.launch].grid});
+        }
+        plan.launches.back().variants.push_back({variant.variant, variant.guard, variant.kernel});
+    }
+    return plan;
+}
+
+std::vector<PathStep> path_of(const std::vector<Lowering>& variants) {
+    std::vector<PathStep> path;
+    size_t first = 0;
+    for (const Lowering& variant : variants) {
+        if (is_first_of_its_launch(variants, variant)) {
+            first = path.size();
+            for (PathStep& step : steps_of(variant)) {
+                path.push_back(std::move(step));
+            }
+        } else if (!variant.kernel.body.empty()) {
+            merge_general_steps(path, first, *(&variant - 1), variant);
+        }
+    }
+    return path;
+}
+
+std::vector<Placement> placements_of(const std::vector<Lowering>& variants) {
+    std::vector<Placement> placements;
+    for (const Lowering& variant : variants) {
+        for (const BufferRef& buffer : is_first_of_its_launch(variants, variant) ? variant.source.buffers : std::vector<BufferRef>{}) {
+            const auto found = variant.storage.find(buffer);
+            if (found != variant.storage.end() && (found->second.registers || found->second.memory)) {
+                const Storage& storage = found->second;
+                placements.push_back({buffer, storage.lowered, variant.launch, storage.registers, storage.memory, storage.stages});
+            }
+        }
+    }
+    return placements;
+}
+
+// What a general variant does more slowly is in the path, beside its guard; it needs no notes of its own.
+std::vector<Diagnostic> diagnostics_of(const std::vector<Lowering>& variants) {
+    std::vector<Diagnostic> all;
+    for (const Lowering& variant : variants) {
+        for (const Diagnostic& found : variant.diagnostics) {
+            const bool is_known = std::any_of(all.begin(), all.end(), [&](const Diagnostic& other) { return other.span == found.span && other.message == found.message; });
+            if (!is_known && (found.severity != Severity::note || is_first_of_its_launch(variants, variant))) {
+                all.push_back(found);
+            }
+        }
+    }
+    std::stable_sort(all.begin(), all.end(), [](const Diagnostic& left, const Diagnostic& right) {
+        return std::pair(left.severity, left.span.line) < std::pair(right.severity, right.span.line);
+    });
+    return all;
+}
+
+}  // namespace warpglass

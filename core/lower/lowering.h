@@ -1,0 +1,84 @@
+// One kernel on its way from tile IR to thread IR. Each pass fills in its part.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ir/launch_plan.h"
+#include "core/lower/decisions.h"
+#include "core/lower/gemm_plan.h"
+#include "core/lower/uniformity.h"
+
+namespace warpglass {
+
+// Where a buffer of tile IR is kept.
+struct Storage {
+    BufferRef lowered;
+    std::optional<RegisterLayout> registers;  // a fragment in registers
+    std::optional<MemoryLayout> memory;       // anything in shared memory
+    int stages = 1;
+    Expr stage;  // the one that the code being generated uses; null for the first
+};
+
+// The copies that a loop issues ahead, and the bindings that their addresses need.
+struct Pipeline {
+    int stages = 1;
+    std::vector<const tile::Statement*> copies;
+    std::vector<const tile::Let*> bindings;
+};
+
+struct Lowering {
+    const Target* target = nullptr;
+    Rules rules;
+    std::string text;  // of the file, for fixes
+    size_t launch = 0;
+    std::string variant;
+    Expr guard;
+    std::vector<std::pair<Var, Var>> assumptions;  // scalars, and what this variant knows of them
+    tile::Kernel source;
+    Uniformity uniformity;
+
+    std::map<BufferRef, ThreadRange> fragment_homes;  // of the fragments that stay in registers
+    std::vector<BufferRef> replicated_fragments;  // among them, those that every thread holds whole
+    std::map<const tile::Statement*, GemmPlan> gemms;
+    std::map<BufferRef, Storage> storage;
+    std::map<const tile::Statement*, Pipeline> pipelines;
+    std::map<const tile::Statement*, Message> unpipelined;  // copies that cannot be issued ahead, and why
+
+    thread::Kernel kernel;
+    std::vector<BufferRef> scratch;  // shared buffers of ours, dead outside the statement that made them
+    std::vector<ThreadRange> barrier_ranges;  // by named barrier, less one
+
+    std::vector<PathStep> path;
+    std::vector<Diagnostic> diagnostics;
+
+    ThreadRange whole_block() const { return {0, source.threads}; }
+    bool in_registers(const BufferRef& buffer) const { return fragment_homes.contains(buffer); }
+};
+
+// The passes, in the order in which they run. Each may throw UserError.
+std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rules rules, const std::string& text);
+void check_overruns(Lowering& lowering);
+void sink_guards(Lowering& lowering);
+void find_fragment_homes(Lowering& lowering);
+void select_instructions(Lowering& lowering);
+void assign_layouts(Lowering& lowering);
+void plan_pipelines(Lowering& lowering);
+void generate_thread_code(Lowering& lowering);
+void plan_shared_memory(Lowering& lowering);
+void place_barriers(Lowering& lowering);
+void verify_byte_ownership(Lowering& lowering);
+
+// What the passes have made so far, also after one has failed.
+LaunchPlan launch_plan_of(const tile::Program& program, const std::vector<Lowering>& variants, Arch arch);
+std::vector<PathStep> path_of(const std::vector<Lowering>& variants);
+std::vector<Placement> placements_of(const std::vector<Lowering>& variants);
+std::vector<Diagnostic> diagnostics_of(const std::vector<Lowering>& variants);
+
+// Each statement with the threads that reach it, not looking into Parallel loops.
+void for_each_block_statement(const tile::Block& block, ThreadRange threads,
+                              const std::function<void(const tile::Statement&, ThreadRange)>& visit);
+
+}  // namespace warpglass

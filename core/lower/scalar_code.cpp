@@ -1,0 +1,182 @@
+#include "core/lower/scalar_code.h"
+
+#include <algorithm>
+
+#include "core/ir/index.h"
+#include "core/lower/addressing.h"
+#include "core/support/overloaded.h"
+
+namespace warpglass {
+namespace {
+
+constexpr int64_t most_unrolled_trips = 256;
+
+[[noreturn]] void refuse_divergent(const tile::Statement& statement, Span span) {
+    refuse(Code::unsupported, span,
+           say("T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.", statement.operation));
+}
+
+}  // namespace
+
+bool is_private(const tile::Statement& statement) {
+    const auto is_local = [](const tile::Region& region) { return region.buffer->scope == Scope::local; };
+    if (const auto* copy = std::get_if<tile::Copy>(&statement.node)) {
+        return is_local(copy->source) || is_local(copy->target);
+    }
+    const auto* fill = std::get_if<tile::Fill>(&statement.node);
+    return fill != nullptr && is_local(fill->target);
+}
+
+bool should_unroll(const Lowering& lowering, const tile::For& loop) {
+    const std::optional<int64_t> span = as_integer(simplify(loop.stop - loop.start));
+    if (!span || ceil_div(*span, loop.step) > most_unrolled_trips) {
+        return false;
+    }
+    const std::vector<tile::Access> accesses = tile::all_accesses(loop.body);
+    return loop.unrolled || std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
+               return (access.buffer->scope == Scope::local || lowering.in_registers(access.buffer)) &&
+                      std::any_of(access.indices.begin(), access.indices.end(), [&](const Expr& index) { return depends_on(index, loop.variable); });
+           });
+}
+
+ScalarCode::ScalarCode(const Site& site, Iteration iteration, Expr performs_effects)
+    : site_(site), iteration_(std::move(iteration)), performs_effects_(std::move(performs_effects)) {}
+
+void ScalarCode::redirect(tile::Access element, thread::Address registers, bool is_masked) {
+    redirections_.push_back({std::move(element), std::move(registers), is_masked});
+}
+
+const ScalarCode::Redirection* ScalarCode::redirection_of(const tile::Access& element) const {
+    const auto found = std::find_if(redirections_.begin(), redirections_.end(),
+                                    [&](const Redirection& known) { return same_element(known.element, element); });
+    return found == redirections_.end() ? nullptr : &*found;
+}
+
+Expr ScalarCode::lower_loads(const Expr& expr) const {
+    if (!expr->reads_memory) {
+        return iteration_.bind(expr);
+    }
+    if (expr->kind == ExprKind::load) {
+        const tile::Access element{expr->buffer, expr->arguments};
+        const thread::Address place = address(element);
+        return select(is_inside(element), load(place.buffer, {place.index}), safe_value(site_.lowering, expr->buffer));
+    }
+    std::vector<Expr> arguments;
+    for (const Expr& argument : expr->arguments) {
+        arguments.push_back(lower_loads(argument));
+    }
+    return with_arguments(expr, std::move(arguments));
+}
+
+Expr ScalarCode::value(const Expr& expr) const {
+    return simplify(lower_loads(expr));
+}
+
+thread::Address ScalarCode::address(const tile::Access& element) const {
+    const Redirection* known = redirection_of(element);
+    const thread::Address place = known != nullptr ? known->registers : address_of(site_.lowering, element.buffer, element.indices);
+    return {place.buffer, value(place.index)};
+}
+
+Expr ScalarCode::is_inside(const tile::Access& element) const {
+    const Redirection* known = redirection_of(element);
+    return known != nullptr && !known->is_masked ? boolean(true) : value(in_range(site_.lowering, element.buffer, element.indices));
+}
+
+Expr ScalarCode::may_change(const tile::Access& element) const {
+    const bool is_effect = redirection_of(element) == nullptr && is_in_memory(site_.lowering, element.buffer);
+    return both(is_effect ? performs_effects_ : boolean(true), is_inside(element));
+}
+
+thread::Statement ScalarCode::store(const thread::Address& target, const Expr& value, const Site& site) const {
+    const bool splits_a_byte = target.buffer->scope != Scope::local && is_sub_byte(target.buffer->dtype);
+    return site.at(thread::Store{target, value, splits_a_byte && site.lowering.rules.byte_ownership});
+}
+
+thread::Address ScalarCode::barrier(const tile::BarrierSlot& slot) const {
+    return {site_.lowering.storage.at(slot.barriers).lowered, value(cast(slot.index, DType::int32))};
+}
+
+thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) const {
+    const tile::Access element{atomic.buffer, atomic.indices};
+    if (!is_in_memory(site.lowering, atomic.buffer)) {
+        refuse(Code::unsupported, site.span,
+               say("`{0}` is private to each thread, so an atomic on it orders nothing. Use a plain assignment.", atomic.buffer->name));
+    }
+    const Expr happens = may_change(element);
+    thread::Atomic update{atomic.op, address(element), value(atomic.value), atomic.previous};
+    if (!atomic.previous || is_constant(happens, 1)) {
+        return site.when(happens, {site.at(update)});
+    }
+    const DType dtype = atomic.buffer->dtype;
+    const thread::Address kept{make_buffer(atomic.previous->name + "_if_done", dtype, Scope::local, {1}), integer(0)};
+    update.previous = make_variable("previous", dtype);
+    thread::Block code{site.at(thread::Declare{kept.buffer}), site.at(thread::Store{kept, safe_value(site.lowering, atomic.buffer)})};
+    append(code, site.when(happens, {site.at(update), site.at(thread::Store{kept, use(update.previous)})}));
+    code.push_back(site.at(thread::Let{atomic.previous, load(kept.buffer, {kept.index})}));
+    return code;
+}
+
+thread::Block ScalarCode::serial_loop(const tile::For& loop, const Site& site) const {
+    thread::Block code;
+    Expr stop = value(loop.stop);
+    if (stop->reads_memory) {
+        const Var bound = make_variable(loop.variable->name + "_stop", stop->dtype);
+        code.push_back(site.at(thread::Let{bound, stop}));
+        stop = use(bound);
+    }
+    code.push_back(site.at(thread::For{loop.variable, value(loop.start), stop, loop.step, should_unroll(site.lowering, loop), statements(loop.body)}));
+    return code;
+}
+
+thread::Block ScalarCode::private_tile(const tile::Parallel& loop, const Site& site) const {
+    if (element_count(loop.extents) == 0) {
+        return {};
+    }
+    thread::Block code = ScalarCode(site, iteration_, performs_effects_).statements(loop.body);
+    for (size_t axis = loop.variables.size(); axis-- > 0;) {
+        code = site.repeat(loop.variables[axis], std::move(code), loop.extents[axis] <= most_unrolled_trips);
+    }
+    return code;
+}
+
+thread::Block ScalarCode::statements(const tile::Block& block) const {
+    thread::Block code;
+    for (const tile::Statement& each : block) {
+        append(code, statement(each));
+    }
+    return code;
+}
+
+thread::Block ScalarCode::statement(const tile::Statement& statement) const {
+    using thread::Block;
+    const Site site = site_.at_statement(statement);
+    if (tile::is_collective(statement) && !is_private(statement)) {
+        refuse_divergent(statement, site.span);
+    }
+    return std::visit(
+        Overloaded{
+            [&](const tile::Let& let) { return Block{site.at(thread::Let{let.variable, value(let.value)})}; },
+            [&](const tile::Store& node) {
+                const tile::Access element{node.buffer, node.indices};
+                return site.when(may_change(element), {store(address(element), value(node.value), site)});
+            },
+            [&](const tile::Atomic& node) { return atomic(node, site); },
+            [&](const tile::Shuffle& node) { return Block{site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane)})}; },
+            [&](const tile::For& loop) { return serial_loop(loop, site); },
+            [&](const tile::If& branch) { return site.when(value(branch.condition), statements(branch.then_body), statements(branch.else_body)); },
+            [&](const tile::While& loop) { return Block{site.at(thread::While{value(loop.condition), statements(loop.body)})}; },
+            [&](const tile::Break&) { return Block{site.at(thread::Break{})}; },
+            [&](const tile::Copy& copy) { return private_tile(loop_of(copy), site); },
+            [&](const tile::Fill& fill) { return private_tile(loop_of(fill), site); },
+            [&](const tile::SyncThreads&) { return Block{site.at(barrier_for(site.lowering, site.threads, site.span))}; },
+            [&](const tile::BarrierArrive& arrive) { return Block{site.at(thread::MbarrierArrive{barrier(arrive.barrier)})}; },
+            [&](const tile::BarrierWait& wait) {
+                return Block{site.at(thread::MbarrierWait{barrier(wait.barrier), value(cast(wait.parity, DType::int32) % 2)})};
+            },
+            [&](const auto&) -> Block { refuse_divergent(statement, site.span); },
+        },
+        statement.node);
+}
+
+}  // namespace warpglass
