@@ -17,7 +17,7 @@ Binding binding_of(std::string_view symbol) {
     if (symbol == "&&" || symbol == "||") {
         return Binding::logical;
     }
-    return symbol == "<" || symbol.ends_with('=') ? Binding::comparison : Binding::bitwise;
+    return symbol == "<" || symbol == ">" || symbol.ends_with('=') ? Binding::comparison : Binding::bitwise;
 }
 
 // Few readers know how C ranks the bitwise operators, so they are never mixed with others.

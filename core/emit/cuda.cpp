@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/emit/statements.h"
+#include "core/ir/listing.h"
 
 namespace warpglass {
 namespace emit {
@@ -126,14 +127,19 @@ void describe(Page& page, const Launch& launch, const Variant& variant) {
     const auto note = [&](const std::string& text) {
         page.add("// " + comment_text(text), kernel.span.line);
     };
-    note(fmt::format(
-        "A grid of ({}, {}, {}) blocks, each with {} threads and {} bytes of dynamic shared memory.",
-        to_text(launch.grid[0]), to_text(launch.grid[1]), to_text(launch.grid[2]), kernel.threads,
-        kernel.shared_bytes));
     if (launch.variants.size() > 1) {
-        note(&variant == &launch.variants.back()
-                 ? fmt::format("The {} variant, which runs otherwise.", variant.name)
-                 : fmt::format("The {} variant, which runs where {}.", variant.name, to_text(variant.guard)));
+        const bool is_last = &variant == &launch.variants.back();
+        note(fmt::format("The {} variant, which runs {}", variant.name, is_last ? "otherwise." : "where:"));
+        if (!is_last) {
+            note(to_text(variant.guard));
+        }
+    }
+    note(fmt::format("Grid: ({})", exprs_text(launch.grid)));
+    note(fmt::format("Block: {} threads, {} bytes of dynamic shared memory", kernel.threads,
+                     kernel.shared_bytes));
+    for (const thread::TensorMap& map : kernel.tensor_maps) {
+        note(fmt::format("Tensor map: {}, in boxes of [{}], swizzled by {} bytes", map.tensor->name,
+                         shape_text(map.box), map.swizzle_bytes));
     }
 }
 

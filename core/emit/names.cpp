@@ -18,6 +18,7 @@ constexpr std::string_view reserved_words =
     " static_assert static_cast struct switch template this thread_local throw true try typedef typeid"
     " typename typeof union unsigned using virtual void volatile wchar_t while xor xor_eq"
     " threadIdx blockIdx uint2 uint4 shared_memory linux unix errno stdin stdout stderr math_errhandling"
+    " L_tmpnam L_cuserid L_ctermid P_tmpdir"
     " fmin fmax fabs floor ceil rint trunc copysign fmod sqrt rsqrt exp exp2 log log2 log10 log1p pow sin cos"
     " tan tanh erf fminf fmaxf fabsf floorf ceilf rintf truncf copysignf fmodf sqrtf rsqrtf expf exp2f logf"
     " log2f log10f log1pf powf sinf cosf tanf tanhf erff ";

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 
 #include "core/emit/matrix.h"
 #include "core/emit/transfers.h"
@@ -50,12 +51,12 @@ public:
         const Buffer& buffer = *declare.registers;
         const int64_t words = std::max<int64_t>(word_count(buffer), 1);
         const int element_bits = std::max(storage_bits(buffer.dtype), 8);
-        add(fmt::format("alignas({}) {} {}[{}];",
-                        words >= 4                         ? 16
-                        : words >= 2 || element_bits == 64 ? 8
-                                                           : 4,
-                        printer_.values.element_type(buffer.dtype), printer_.names.bind(&buffer, buffer.name),
-                        ceil_div(words * 32, element_bits)));
+        const int alignment =
+            words >= 4 ? 16 : 4 * static_cast<int>(std::bit_floor(static_cast<uint64_t>(words)));
+        // Storing a sub-byte value reads its byte, which C allows only once that has a value.
+        add(fmt::format("alignas({}) {} {}[{}]{};", alignment, printer_.values.element_type(buffer.dtype),
+                        printer_.names.bind(&buffer, buffer.name), ceil_div(words * 32, element_bits),
+                        is_sub_byte(buffer.dtype) ? " = {}" : ""));
     }
     void operator()(const Store& store) { run(store_code(printer_, store)); }
     void operator()(const Move& move) {
@@ -239,7 +240,7 @@ void BodyPrinter::operator()(const For& loop) {
                                 : loop.step > 0
                                     ? fmt::format("{} += {}", counter, loop.step)
                                     : fmt::format("{} -= {}", counter, 0 - static_cast<uint64_t>(loop.step));
-    const Code condition = loop.step > 0 ? infix({counter}, "<", stop) : infix(stop, "<", {counter});
+    const Code condition = infix({counter}, loop.step > 0 ? "<" : ">", stop);
     if (loop.unrolled) {
         add("#pragma unroll");
     }
