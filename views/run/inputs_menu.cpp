@@ -1,0 +1,113 @@
+#include "views/run/inputs_menu.h"
+
+#include <QFileDialog>
+#include <QInputDialog>
+
+#include <limits>
+
+#include "core/types/npy.h"
+#include "views/session/text.h"
+
+namespace warpglass::views {
+
+InputsMenu::InputsMenu(Session& session, QWidget* parent) : QMenu(parent), session_(session) {
+    connect(this, &QMenu::aboutToShow, this, &InputsMenu::rebuild);
+    connect(&loading_, &BackgroundJob::failed, this, &InputsMenu::failed);
+    connect(&saving_, &BackgroundJob::failed, this, &InputsMenu::failed);
+}
+
+void InputsMenu::rebuild() {
+    clear();
+    const RunOptions& options = session_.runOptions();
+    addAction(tr("Next Seed"), this, [this] { setSeed(session_.runOptions().seed + 1); });
+    addAction(tr("Choose a Seed…"), this, [this] {
+        bool accepted = false;
+        const int seed = QInputDialog::getInt(parentWidget(), tr("Seed"), tr("Seed of the random inputs:"),
+                                              static_cast<int>(session_.runOptions().seed), 0,
+                                              std::numeric_limits<int>::max(), 1, &accepted);
+        if (accepted) {
+            setSeed(seed);
+        }
+    });
+    addSeparator();
+    const ReportPtr& report = session_.report();
+    for (const BufferRef& tensor :
+         report && report->program ? report->program->tensors : std::vector<BufferRef>()) {
+        QAction* action =
+            addAction(tr("Load %1 from a .npy File…").arg(toText(tensor->name)), this, [this, tensor] {
+                const QString path = QFileDialog::getOpenFileName(
+                    parentWidget(), tr("Values of %1").arg(toText(tensor->name)),
+                    toText(session_.options().folder), tr("NumPy arrays (*.npy)"));
+                if (!path.isEmpty()) {
+                    load(tensor->name, path);
+                }
+            });
+        action->setCheckable(true);
+        action->setChecked(options.inputs.contains(tensor->name));
+    }
+    addAction(tr("Forget the Loaded Files"), this, &InputsMenu::forgetFiles)
+        ->setEnabled(!options.inputs.empty());
+    addSeparator();
+    QAction* save = addAction(tr("Save the Tensors as .npy Files…"), this, [this] {
+        const QString folder =
+            QFileDialog::getExistingDirectory(parentWidget(), tr("Folder for the Tensors"));
+        if (!folder.isEmpty()) {
+            saveTensors(folder);
+        }
+    });
+    const std::shared_ptr<const RunReport>& run = session_.lastRun().run;
+    save->setEnabled(run && !run->tensors.empty() && run->blocks_run == run->blocks);
+}
+
+void InputsMenu::change(const std::function<void(RunOptions&)>& edit) {
+    RunOptions options = session_.runOptions();
+    edit(options);
+    session_.setRunOptions(std::move(options));
+    session_.run();
+}
+
+void InputsMenu::setSeed(uint64_t seed) {
+    change([&](RunOptions& options) { options.seed = seed; });
+}
+
+void InputsMenu::forgetFiles() {
+    change([](RunOptions& options) { options.inputs.clear(); });
+}
+
+void InputsMenu::load(const std::string& tensor, const QString& path) {
+    loading_.start([this, tensor, path](const Progress& /*progress*/) -> std::function<void()> {
+        try {
+            const auto values = std::make_shared<Tensor>(read_npy(path.toStdString()));
+            return [this, tensor, values] {
+                change([&](RunOptions& options) { options.inputs[tensor] = std::move(*values); });
+            };
+        } catch (const UserError& error) {
+            return [this, message = error.diagnostic().message] { Q_EMIT failed(toText(message)); };
+        }
+    });
+}
+
+void InputsMenu::saveTensors(const QString& folder) {
+    saving_.start(
+        [this, folder, run = session_.lastRun().run](const Progress& /*progress*/) -> std::function<void()> {
+            try {
+                for (size_t index = 0; run && index < run->tensors.size(); ++index) {
+                    write_npy(folder.toStdString() + "/" + run->tensor_names[index] + ".npy",
+                              run->tensors[index]);
+                }
+                return [] {};
+            } catch (const UserError& error) {
+                return [this, message = error.diagnostic().message] { Q_EMIT failed(toText(message)); };
+            }
+        });
+}
+
+QString InputsMenu::summary() const {
+    const RunOptions& options = session_.runOptions();
+    if (options.inputs.empty()) {
+        return tr("Seed %1").arg(options.seed);
+    }
+    return options.inputs.size() == 1 ? tr("1 file") : tr("%1 files").arg(options.inputs.size());
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,37 @@
+// Chooses what a run starts from (a seed, or .npy files), and saves what it leaves.
+#pragma once
+
+#include <QMenu>
+
+#include "views/session/session.h"
+
+namespace warpglass::views {
+
+class InputsMenu : public QMenu {
+    Q_OBJECT
+
+public:
+    InputsMenu(Session& session, QWidget* parent);
+
+    // Each change runs the kernel again. Files are read and written off the UI thread.
+    void setSeed(uint64_t seed);
+    void load(const std::string& tensor, const QString& path);
+    void forgetFiles();
+    void saveTensors(const QString& folder);
+
+    QString summary() const;  // "Seed 0", "2 files"
+    bool isBusy() const { return loading_.isActive() || saving_.isActive(); }
+
+Q_SIGNALS:
+    void failed(const QString& reason);
+
+private:
+    void rebuild();
+    void change(const std::function<void(RunOptions&)>& edit);
+
+    Session& session_;
+    BackgroundJob loading_;
+    BackgroundJob saving_;
+};
+
+}  // namespace warpglass::views

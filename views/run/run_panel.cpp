@@ -1,0 +1,212 @@
+#include "views/run/run_panel.h"
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QProgressBar>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+#include <array>
+
+#include "views/panel/notice_bar.h"
+#include "views/run/charts.h"
+#include "views/run/inputs_menu.h"
+#include "views/run/summary_card.h"
+#include "views/run/tensor_view.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+namespace {
+
+enum Page : uint8_t { TensorsPage, HistoryPage, RooflinePage };
+
+constexpr std::array<std::optional<Place>, 4> places{std::nullopt, Place::gpu, Place::sim, Place::reference};
+constexpr int progressSteps = 1000;
+
+}  // namespace
+
+RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
+    : Panel(session, selection, parent),
+      place_(new QComboBox),
+      inputsButton_(new QToolButton),
+      inputs_(new InputsMenu(session, this)),
+      tabs_(new QTabBar),
+      notice_(new NoticeBar),
+      activity_(new QLabel),
+      progressBar_(new QProgressBar),
+      card_(new SummaryCard),
+      pages_(new QStackedWidget),
+      tensors_(new TensorView) {
+    setAccessibleName(tr("Run"));
+    RunOptions options = session.runOptions();
+    options.record_writers = true;
+    session.setRunOptions(std::move(options));
+    buildControls();
+    buildContent();
+
+    connect(addAction(tr("Run with the Next Seed")), &QAction::triggered, this,
+            [this] { inputs_->setSeed(this->session().runOptions().seed + 1); });
+    connect(addAction(tr("Go to the Next Wrong Value")), &QAction::triggered, tensors_,
+            &TensorView::chooseNextWrong);
+    connect(&session, &Session::runStarted, this, [this] {
+        notice_->hide();
+        showProgress(tr("Starting"), 0);
+        invalidate();
+    });
+    connect(&session, &Session::runAdvanced, this, &RunPanel::showProgress);
+    connect(&session, &Session::runEnded, this, [this] {
+        history_.record(this->session().path(), this->session().lastRun());
+        invalidate();
+    });
+}
+
+void RunPanel::buildControls() {
+    tabs_->setAccessibleName(tr("View of the run"));
+    tabs_->setDrawBase(false);
+    tabs_->setExpanding(false);
+    tabs_->setUsesScrollButtons(false);
+    tabs_->setElideMode(Qt::ElideRight);
+    for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline")}) {
+        tabs_->addTab(name);
+    }
+    controls()->addWidget(tabs_);
+    connect(tabs_, &QTabBar::currentChanged, this, [this](int page) {
+        pages_->setCurrentIndex(page);
+        invalidate();
+    });
+    controls()->addStretch();
+
+    inputsButton_->setAccessibleName(tr("Inputs"));
+    inputsButton_->setToolTip(tr("The inputs: seeded random values, or .npy files"));
+    inputsButton_->setAutoRaise(true);
+    inputsButton_->setMenu(inputs_);
+    inputsButton_->setPopupMode(QToolButton::InstantPopup);
+    controls()->addWidget(inputsButton_);
+    connect(inputs_, &InputsMenu::failed, this,
+            [this](const QString& reason) { notice_->post(NoticeBar::Tone::Error, reason); });
+
+    place_->setAccessibleName(tr("Where to run"));
+    place_->setToolTip(tr("Where to run. Auto takes the GPU if one answers, and else the simulator."));
+    place_->addItems({tr("Auto"), tr("GPU"), tr("Simulator"), tr("Reference")});
+    place_->setMinimumWidth(56);
+    controls()->addWidget(place_);
+    connect(place_, &QComboBox::activated, this, &RunPanel::choosePlace);
+}
+
+QWidget* RunPanel::buildProgress() {
+    activity_->setTextFormat(Qt::PlainText);
+    activity_->setFont(Theme::uiFont(12));
+    activity_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    progressBar_->setAccessibleName(tr("Progress of the run"));
+    progressBar_->setTextVisible(false);
+    progressBar_->setFixedHeight(4);
+    auto* cancel = new QToolButton;
+    cancel->setText(tr("Cancel"));
+    cancel->setAccessibleName(tr("Cancel the run"));
+    cancel->setIcon(icon("stop", Token::Error));
+    cancel->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    cancel->setAutoRaise(true);
+    connect(cancel, &QToolButton::clicked, &session(), &Session::cancelRun);
+
+    auto* progress = new QWidget;
+    auto* row = new QHBoxLayout(progress);
+    row->setContentsMargins(10, 0, 6, 4);
+    row->addWidget(activity_, 3);
+    row->addWidget(progressBar_, 2);
+    row->addWidget(cancel);
+    return progress;
+}
+
+void RunPanel::buildContent() {
+    progress_ = buildProgress();
+    progress_->hide();
+    notice_->hide();
+    // Above the content, so that they also show while the panel is empty.
+    auto* frame = qobject_cast<QBoxLayout*>(layout());
+    frame->insertWidget(frame->count() - 1, notice_);
+    frame->insertWidget(frame->count() - 1, progress_);
+
+    pages_->addWidget(tensors_);
+    pages_->addWidget(new HistoryChart(history_));
+    pages_->addWidget(new RooflineChart(history_));
+    pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(card_);
+    column->addWidget(pages_, 1);
+    column->addStretch();
+    content->setFocusProxy(tensors_);
+    setContent(content);
+
+    connect(card_, &SummaryCard::lineChosen, this, [this](int line) { selection().selectLine(line, this); });
+    connect(tensors_, &TensorView::writerChosen, this, [this](int thread, int line) {
+        selection().selectLine(line, this);
+        selection().selectThread(thread, this);
+    });
+}
+
+void RunPanel::choosePlace(int index) {
+    RunOptions options = session().runOptions();
+    options.on = places.at(index);
+    session().setRunOptions(std::move(options));
+    session().run();
+}
+
+void RunPanel::showProgress(const QString& activity, double fraction) {
+    activity_->setText(activity);
+    progressBar_->setRange(0, progressSteps);
+    progressBar_->setValue(static_cast<int>(fraction * progressSteps));
+}
+
+bool RunPanel::showView(const QString& name) {
+    if (name == "tensors" || name == "error") {
+        tabs_->setCurrentIndex(TensorsPage);
+        tensors_->setShows(name == "error" ? HeatMap::Shows::Error : HeatMap::Shows::Values);
+    } else if (name == "history" || name == "roofline") {
+        tabs_->setCurrentIndex(name == "history" ? HistoryPage : RooflinePage);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool RunPanel::isBusy() const {
+    return inputs_->isBusy();
+}
+
+void RunPanel::refresh() {
+    progress_->setVisible(session().isRunning());
+    inputsButton_->setText(inputs_->summary());
+    place_->setCurrentIndex(
+        static_cast<int>(std::ranges::find(places, session().runOptions().on) - places.begin()));
+    const Outcome& outcome = session().lastRun();
+    if (!outcome.run) {
+        if (session().isRunning()) {
+            showEmpty(tr("The result will be compared with the reference, value by value."));
+        } else if (session().canRun()) {
+            showEmpty(tr("Run the kernel to see whether it agrees with the reference, and how fast it is."));
+        } else {
+            showEmpty(tr("Once a kernel compiles, it can be run and judged here."));
+        }
+        return;
+    }
+    const ReportPtr& ran = outcome.report;
+    const ReportPtr& latest = session().latest();
+    const bool sameKernel = ran && latest && latest->ok() && latest->cuda.text == ran->cuda.text &&
+                            latest->scalar_values == ran->scalar_values;
+    card_->setSummary(RunSummary(*outcome.run), !sameKernel);
+    const bool hasTensors = !outcome.run->tensors.empty();
+    if (hasTensors) {
+        tensors_->setRun(outcome.run);
+    }
+    pages_->setVisible(hasTensors || pages_->currentIndex() != TensorsPage);
+    pages_->currentWidget()->update();
+    showContent();
+}
+
+}  // namespace warpglass::views

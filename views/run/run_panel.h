@@ -1,0 +1,58 @@
+// The Run panel: where the kernel ran, whether it agrees with the reference, its tensors and its speed.
+#pragma once
+
+#include "views/panel/panel.h"
+#include "views/run/timing_history.h"
+
+class QComboBox;
+class QLabel;
+class QProgressBar;
+class QStackedWidget;
+class QTabBar;
+class QToolButton;
+
+namespace warpglass::views {
+
+class InputsMenu;
+class NoticeBar;
+class SummaryCard;
+class TensorView;
+
+class RunPanel : public Panel {
+    Q_OBJECT
+
+public:
+    RunPanel(Session& session, Selection& selection, QWidget* parent = nullptr);
+
+    // "tensors", "error", "history" or "roofline".
+    bool showView(const QString& name) override;
+    bool isBusy() const override;
+
+    const TimingHistory& history() const { return history_; }
+
+protected:
+    void refresh() override;
+    bool isStale() const override { return false; }  // the card itself says which version ran
+
+private:
+    void buildControls();
+    QWidget* buildProgress();
+    void buildContent();
+    void choosePlace(int index);
+    void showProgress(const QString& activity, double fraction);
+
+    TimingHistory history_;
+    QComboBox* place_;
+    QToolButton* inputsButton_;
+    InputsMenu* inputs_;
+    QTabBar* tabs_;
+    NoticeBar* notice_;
+    QWidget* progress_ = nullptr;
+    QLabel* activity_;
+    QProgressBar* progressBar_;
+    SummaryCard* card_;
+    QStackedWidget* pages_;
+    TensorView* tensors_;
+};
+
+}  // namespace warpglass::views

@@ -1,0 +1,138 @@
+#include "views/run/run_summary.h"
+
+#include <QLocale>
+
+#include <algorithm>
+
+#include "views/session/text.h"
+
+namespace warpglass::views {
+
+QString numberText(double value, int digits) {
+    return QString::number(value, 'g', digits).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e");
+}
+
+QString countText(int64_t count) {
+    return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
+}
+
+RunSummary::RunSummary(const RunReport& run) {
+    describeVerdict(run);
+    describePlace(run);
+    addAgreement(run);
+    if (run.timing) {
+        addTiming(*run.timing);
+    }
+}
+
+void RunSummary::describeVerdict(const RunReport& run) {
+    const auto fault = std::ranges::find(run.diagnostics, Severity::error, &Diagnostic::severity);
+    if (fault != run.diagnostics.end()) {
+        tone = Tone::Bad;
+        detail = toText(fault->message);
+        line = fault->span.line;
+        switch (fault->code) {
+        case Code::mismatch:
+            title = tr("Disagrees with the reference");
+            break;
+        case Code::race:
+            title = run.judgement.verdict == Verdict::mismatch ? tr("A race has damaged the result")
+                                                               : tr("Threads race");
+            break;
+        case Code::deadlock:
+        case Code::timeout:
+            title = tr("The kernel does not end");
+            break;
+        default:
+            title = run.tensors.empty() ? tr("The run could not start") : tr("The run met a fault");
+        }
+        return;
+    }
+    switch (run.judgement.verdict) {
+    case Verdict::exact:
+        tone = Tone::Good;
+        title = tr("Agrees with the reference exactly");
+        break;
+    case Verdict::within_tolerance:
+        tone = Tone::Good;
+        title = tr("Agrees with the reference, within rounding");
+        break;
+    default:
+        title = run.judgement.verdict == Verdict::order_dependent ? tr("Atomics decide the result")
+                                                                  : tr("Not judged");
+        detail = toText(run.judgement.reason);
+    }
+}
+
+void RunSummary::describePlace(const RunReport& run) {
+    QStringList parts;
+    if (run.on == Place::gpu) {
+        parts << (run.device.empty() ? tr("GPU") : toText(run.device));
+    } else {
+        parts << (run.on == Place::sim ? tr("Simulator") : tr("Reference"));
+    }
+    const int64_t judged = run.judgement.blocks_judged;
+    if (judged > 0 && judged < run.blocks) {
+        parts << tr("%1 of %2 blocks judged").arg(countText(judged), countText(run.blocks));
+    } else if (!run.tensors.empty()) {
+        parts << (run.blocks == 1 ? tr("1 block") : tr("%1 blocks").arg(countText(run.blocks)));
+    }
+    if (std::ranges::find(run.variants, "general") != run.variants.end() ||
+        std::ranges::find(run.variants, "aligned") != run.variants.end()) {
+        parts << tr("%1 variant").arg(toText(join(run.variants)));
+    }
+    place = parts.join(" · ");
+}
+
+void RunSummary::addAgreement(const RunReport& run) {
+    const std::vector<TensorJudgement>& tensors = run.judgement.tensors;
+    if (tensors.empty()) {
+        return;
+    }
+    const TensorJudgement& worst = *std::ranges::max_element(tensors, {}, &TensorJudgement::largest_error);
+    figures.push_back(
+        {tr("Largest error"), numberText(worst.largest_error, 2),
+         worst.largest_error > 0 ? tr("bound %1").arg(numberText(worst.bound, 2)) : tr("every bit agrees"),
+         tr("The bound is what rounding can explain at that element, derived from the dtypes and the "
+            "operations that made it.")});
+    if (run.timing) {
+        return;
+    }
+    int64_t judged = 0;
+    int64_t wrong = 0;
+    for (const TensorJudgement& tensor : tensors) {
+        judged += tensor.judged;
+        wrong += tensor.wrong;
+    }
+    figures.push_back({tr("Wrong values"), countText(wrong), tr("of %1 judged").arg(countText(judged)), {}});
+    if (run.on == Place::sim) {
+        figures.push_back({tr("Speed"), "–", tr("needs a GPU"),
+                           run.why_not_gpu ? toText(*run.why_not_gpu) : tr("Only a run on a GPU is timed.")});
+    }
+}
+
+void RunSummary::addTiming(const Timing& timing) {
+    figures.push_back({tr("Time"), secondsText(timing.seconds),
+                       tr("spread %1%").arg(100 * timing.spread, 0, 'f', 1),
+                       tr("The median of repeated runs, and the distance between their quartiles.")});
+    const bool multiplies = timing.flops > 0;
+    const double amount = multiplies ? timing.flops * 1e-12 : timing.bytes * 1e-9;
+    const double peak = multiplies ? timing.peak_flops * 1e-12 : timing.peak_bytes_per_second * 1e-9;
+    const QString unit = multiplies ? "TFLOP/s" : "GB/s";
+    const auto rateText = [&](double seconds) {
+        const double rate = amount / seconds;
+        return rate >= 100 ? QString::number(rate, 'f', 0) : numberText(rate);
+    };
+    figures.push_back(
+        {unit, rateText(timing.seconds),
+         peak > 0 ? tr("%1% of peak").arg(100 * amount / timing.seconds / peak, 0, 'f', 0) : QString(),
+         timing.baseline.empty() ? toText(timing.baseline_note) : QString()});
+    if (!timing.baseline.empty()) {
+        figures.push_back({tr("Beside %1").arg(toText(timing.baseline)),
+                           QString::number(timing.baseline_seconds / timing.seconds, 'f', 2) + "×",
+                           tr("its %1 %2").arg(rateText(timing.baseline_seconds), unit),
+                           toText(timing.baseline_note)});
+    }
+}
+
+}  // namespace warpglass::views

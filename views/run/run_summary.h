@@ -1,0 +1,46 @@
+// A run in a few words and figures.
+#pragma once
+
+#include <QCoreApplication>
+#include <QString>
+
+#include <vector>
+
+#include "core/report/run.h"
+
+namespace warpglass::views {
+
+struct Figure {
+    QString label;
+    QString value;
+    QString note;
+    QString explanation;
+};
+
+class RunSummary {
+    Q_DECLARE_TR_FUNCTIONS(RunSummary)
+
+public:
+    enum class Tone : uint8_t { Good, Unsure, Bad };
+
+    RunSummary() = default;
+    explicit RunSummary(const RunReport& run);
+
+    Tone tone = Tone::Unsure;
+    QString title;
+    QString place;   // where it ran, and how much of it was judged
+    QString detail;  // the fault, or why there is no verdict; may be empty
+    int line = 0;    // of the fault
+    std::vector<Figure> figures;
+
+private:
+    void describeVerdict(const RunReport& run);
+    void describePlace(const RunReport& run);
+    void addAgreement(const RunReport& run);
+    void addTiming(const Timing& timing);
+};
+
+QString numberText(double value, int digits = 3);
+QString countText(int64_t count);
+
+}  // namespace warpglass::views
