@@ -16,6 +16,7 @@ optional_packages=(
     "libclang-cpp19-dev"
     "llvm-19-dev"
     "fonts-noto-cjk"
+    "qt6-translations-l10n"
 )
 
 # PTX from NVRTC 13.0 loads on every CUDA 13 driver; PTX from a later NVRTC needs a driver as late.

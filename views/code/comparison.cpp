@@ -88,7 +88,7 @@ QString compareTimes(const Outcome& pinned, const Outcome& current) {
     const Timing* before = timingOf(pinned);
     const Timing* after = timingOf(current);
     if (before == nullptr) {
-        return Comparison::tr("The pinned compile has no time. Run a compile on a GPU before pinning it.");
+        return Comparison::tr("To compare times, run on a GPU before pinning.");
     }
     if (after == nullptr) {
         return Comparison::tr("Run the current compile on a GPU to compare times.");

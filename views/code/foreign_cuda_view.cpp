@@ -26,7 +26,6 @@ QList<QStandardItem*> itemsOf(const MatrixInstruction& found) {
     QList<QStandardItem*> items{
         new QStandardItem(found.header.isEmpty() ? line : QFileInfo(found.header).fileName() + ':' + line),
         new QStandardItem(found.opcode)};
-    items[0]->setTextAlignment(Qt::AlignRight | Qt::AlignVCenter);
     items[1]->setFont(Theme::codeFont());
     items[1]->setToolTip(toHtml(found.opcode));
     return items;

@@ -3,12 +3,25 @@
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QTreeView>
 
 #include "views/theme/icons.h"
 
 namespace warpglass::views {
+namespace {
+
+class RoomyColumns : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return QStyledItemDelegate::sizeHint(option, index) + QSize(12, 0);
+    }
+};
+
+}  // namespace
 
 QVBoxLayout* makeColumn(QWidget* page) {
     auto* column = new QVBoxLayout(page);
@@ -64,6 +77,8 @@ QTreeView* makeTable(QAbstractItemModel* model, int stretchedColumn, const QStri
     table->setAccessibleName(accessibleName);
     table->setFont(Theme::uiFont(12));
     table->setFrameShape(QFrame::NoFrame);
+    table->setContentsMargins(6, 0, 6, 0);
+    table->setItemDelegate(new RoomyColumns(table));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
     table->setEditTriggers(QAbstractItemView::NoEditTriggers);

@@ -22,7 +22,7 @@ InstructionCard::InstructionCard(QWidget* parent)
     text_->setAlignment(Qt::AlignTop);
     text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    fragment_->setFixedWidth(144);
+    fragment_->setFixedSize(144, 112);
     fragment_->setAccessibleName(tr("The thread that holds each element"));
     fragment_->setToolTip(fragment_->accessibleName());
     fragment_->installEventFilter(this);
@@ -81,10 +81,9 @@ QString InstructionCard::describe() const {
 void InstructionCard::paintFragment() {
     const Fragment& layout = row_->c.fragment;
     const int threads = count_of(layout.threads);
-    const double cell = std::min(static_cast<double>(fragment_->width()) / row_->n,
-                                 static_cast<double>(fragment_->height()) / row_->m);
-    const double left = fragment_->width() - cell * row_->n;
-    const double gap = cell >= 5 ? 1 : 0;
+    const QSizeF cell(static_cast<double>(fragment_->width()) / row_->n,
+                      static_cast<double>(fragment_->height()) / row_->m);
+    const QSizeF gap(cell.width() >= 5 ? 1 : 0, cell.height() >= 5 ? 1 : 0);
     QPainter painter(fragment_);
     painter.setFont(Theme::codeFont(8));
     for (int thread = 0; thread < threads; ++thread) {
@@ -92,9 +91,9 @@ void InstructionCard::paintFragment() {
         painter.setPen(Theme::inkOn(fill));
         for (int slot = 0; slot < count_of(layout.slots); ++slot) {
             const Cell at = cell_of(layout, thread, slot);
-            const QRectF box(left + at.column * cell, at.row * cell, cell - gap, cell - gap);
+            const QRectF box(QPointF(at.column * cell.width(), at.row * cell.height()), cell - gap);
             painter.fillRect(box, fill);
-            if (cell >= 12) {
+            if (cell.width() >= 12 && cell.height() >= 12) {
                 painter.drawText(box, Qt::AlignCenter, QString::number(thread));
             }
         }
