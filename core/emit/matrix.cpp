@@ -45,7 +45,7 @@ Registers registers_of(const Operand& operand) {
 }
 
 Code register_pointer(Expressions& printer, const Address& address, std::string_view type) {
-    const Code pointer = printer.pointer(address);
+    Code pointer = printer.pointer(address);
     if (printer.values.element_type(address.buffer->dtype) == type) {
         return pointer;
     }
