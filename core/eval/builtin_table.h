@@ -8,9 +8,10 @@ namespace warpglass {
 
 struct BuiltinEntry {
     std::string_view name;       // "copy", for T.copy
-    std::string_view signature;  // "src, dst, coalesced_width=None"; empty for a name that is not called
+    std::string_view signature;  // "src, dst, coalesced_width=None"
     std::string_view summary;    // one sentence
     std::string_view topic;      // the manual's heading: "Memory"
+    bool is_called = true;
 };
 
 // In the manual's order. The dtypes are here too.

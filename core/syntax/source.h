@@ -28,7 +28,7 @@ struct SourceText {
 // Throws UserError: `limit` past max_source_bytes, `syntax` for bytes that are not in the file's encoding.
 SourceText decode_source(std::string_view bytes);
 
-// An encoding that the text declares wins over the format's. Throws UserError, with the place, if the
+// In the encoding that the text declares, else in UTF-8. Throws UserError, with the place, if the
 // encoding lacks one of the text's characters.
 std::string encode_source(std::string_view text, const SourceFormat& format);
 

@@ -1,0 +1,123 @@
+#include "core/eval/builtin_table.h"
+
+#include <array>
+#include <deque>
+#include <unordered_map>
+
+#include "core/eval/language/language.h"
+
+namespace warpglass {
+namespace {
+
+struct Topic {
+    std::string_view title;
+    eval::Builtins (*rows)();
+};
+
+constexpr auto topics = std::to_array<Topic>({
+    {"Kernels", eval::structure_builtins},
+    {"Memory", eval::memory_builtins},
+    {"Loops", eval::loop_builtins},
+    {"Moving data", eval::movement_builtins},
+    {"Matrix multiplies", eval::multiply_builtins},
+    {"Reductions", eval::reduction_builtins},
+    {"Scalar maths", eval::maths_builtins},
+    {"Threads and barriers", eval::thread_builtins},
+    {"Hints", eval::hint_builtins},
+});
+
+// TileLang has these, so "did you mean" would mislead.
+constexpr auto absent_features =
+    std::to_array<std::string_view>({"tcgen05_",    "alloc_tmem",    "ClusterKernel", "alloc_cluster",
+                                     "block_rank",  "cluster_",      "call_extern",   "call_pure_extern",
+                                     "call_intrin", "import_source", "access_ptr",    "address_of",
+                                     "ptx_",        "rng_",          "make_tensor",   "ptr",
+                                     "sync_grid",   "print",         "cummax",        "Persistent"});
+
+class Table {
+public:
+    Table() {
+        for (const Topic& topic : topics) {
+            for (const eval::Builtin& row : topic.rows()) {
+                const bool is_called = row.signature != eval::not_called;
+                entries.push_back(
+                    {row.name, is_called ? row.signature : "", row.summary, topic.title, is_called});
+                rows.emplace(row.name, &row);
+            }
+        }
+        for (const DTypeInfo& dtype : all_dtypes()) {
+            const std::string& summary = summaries_.emplace_back(
+                "The " + std::to_string(dtype.bits) + "-bit dtype. Called with a value, it casts the value.");
+            entries.push_back({dtype.name, "", summary, "Dtypes", false});
+        }
+    }
+
+    std::vector<BuiltinEntry> entries;
+    std::unordered_map<std::string_view, const eval::Builtin*> rows;
+
+private:
+    std::deque<std::string> summaries_;
+};
+
+const Table& table() {
+    static const Table built;
+    return built;
+}
+
+Diagnostic unknown_member(const eval::Interpreter& in, const std::string& name) {
+    Diagnostic error{Severity::error, Code::unsupported, in.span,
+                     say("`T.{0}` is not supported. The manual's language page lists what is.", name)};
+    std::vector<std::string> names;
+    for (const BuiltinEntry& entry : all_builtins()) {
+        names.emplace_back(entry.name);
+    }
+    for (const std::string_view feature : absent_features) {
+        if (name.starts_with(feature)) {
+            return error;
+        }
+    }
+    if (const std::string nearest = eval::nearest_name(name, names); !nearest.empty()) {
+        error.message = say("`T.{0}` is not a name that we know. Did you mean `T.{1}`?", name, nearest);
+        const Span spelt{in.span.end_line, in.span.end_column - static_cast<int>(name.size()),
+                         in.span.end_line, in.span.end_column};
+        if (in.frame->module->is_main && in.statement != in.span && spelt.column > 0) {
+            error.fixes.push_back({say("Change to `{0}`", nearest), {}, {{spelt, nearest}}});
+        }
+    }
+    return error;
+}
+
+}  // namespace
+
+std::span<const BuiltinEntry> all_builtins() {
+    return table().entries;
+}
+
+const BuiltinEntry* find_builtin(std::string_view name) {
+    const auto dtype = table().rows.contains(name) ? std::nullopt : find_dtype(name);
+    for (const BuiltinEntry& entry : all_builtins()) {
+        if (entry.name == (dtype ? name_of(*dtype) : name)) {
+            return &entry;
+        }
+    }
+    return nullptr;
+}
+
+std::optional<eval::Value> eval::find_language_member(Interpreter& in, const std::string& name) {
+    if (const auto row = table().rows.find(name); row != table().rows.end()) {
+        return value_of_row(in, *row->second);
+    }
+    const auto dtype = find_dtype(name);
+    return dtype ? std::optional(dtype_value(*dtype)) : std::nullopt;
+}
+
+eval::Value eval::language_member(Interpreter& in, const std::string& name) {
+    constexpr int cost_of_a_search = 500;
+    if (const auto member = find_language_member(in, name)) {
+        return *member;
+    }
+    in.step(cost_of_a_search);
+    return in.unknown(UserError(unknown_member(in, name)));
+}
+
+}  // namespace warpglass

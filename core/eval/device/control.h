@@ -1,0 +1,44 @@
+// Branches and loops that run on the device.
+#pragma once
+
+#include "core/eval/conversions.h"
+
+namespace warpglass::eval {
+
+using Compute = std::function<Value()>;
+using Fill = std::function<void()>;
+using LoopBody = std::function<void(const std::vector<Expr>& indices)>;
+
+void branch_on_device(Interpreter& in, const Expr& condition, const Fill& then_side, const Fill& else_side);
+
+// An `if` that is left out where its condition is constant.
+void when(Interpreter& in, const Expr& condition, const Fill& body);
+
+// `a if condition else b`, `first and rest`, `first or rest`. An effect happens only on the side that is
+// taken.
+Value choose_on_device(Interpreter& in, const Expr& condition, const Compute& then_side,
+                       const Compute& else_side);
+Value connect_on_device(Interpreter& in, bool is_and, const Expr& first, const Compute& rest);
+
+// Indices without a name in `names` get one.
+void build_loop(Interpreter& in, const Loop& loop, const std::vector<std::string>& names,
+                const LoopBody& body);
+void loop_on_device(Interpreter& in, const Loop& loop, const Node& target, const Fill& body);
+
+// False, with the condition's value in `decided`, if the loop belongs to compile time.
+bool while_on_device(Interpreter& in, const Compute& test, bool endless, Value& decided, const Fill& body);
+
+void leave_device_loop(Interpreter& in, bool continues);
+
+// parallel.cpp: emits the loop, merged with those directly within it.
+void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation);
+
+// continues.cpp: a loop's body, with each `continue` turned into conditions.
+inline constexpr std::string_view continue_marker = "continue";
+void remove_continues(Interpreter& in, tile::Block& body);
+
+// roles.cpp: turns conditions on the thread index into roles, and refuses collective statements that only
+// some threads would reach.
+void assign_roles(tile::Kernel& kernel);
+
+}  // namespace warpglass::eval

@@ -1,0 +1,160 @@
+#include "core/eval/device/elements.h"
+
+#include <algorithm>
+
+#include "core/eval/device/builder.h"
+#include "core/eval/device/regions.h"
+#include "core/eval/python/evaluate.h"
+#include "core/ir/index.h"
+
+namespace warpglass::eval {
+namespace {
+
+// A larger index is named rather than repeated at each use.
+constexpr int max_inlined_nodes = 40;
+
+void add_slice(Interpreter& in, RegionValue& region, const Slice& slice) {
+    const size_t axis = region.offsets.size();
+    if (!slice.step.is_none() && static_integer(slice.step) != 1) {
+        in.fail(Code::unsupported, say("A slice of a buffer cannot have a step. Use a `T.Parallel` loop."));
+    }
+    const Expr start = slice.start.is_none() ? integer(0) : to_index(in, slice.start);
+    const Expr stop = slice.stop.is_none() ? region.buffer->shape[axis] : to_index(in, slice.stop);
+    const Expr extent = simplify(stop - start);
+    if (extent->bounds.high < 0) {
+        in.fail(Code::shape,
+                say("This slice of `{0}` ends before it starts. Negative positions do not count from the "
+                    "end here: write them out.",
+                    region.buffer->name));
+    }
+    const std::vector<Origin>& origins = region.buffer->shape_origins;
+    const Origin origin =
+        slice.stop.is_none() && axis < origins.size() ? origins[axis] : origin_of(slice.stop);
+    region.offsets.push_back(start);
+    region.extents.push_back(extent);
+    region.origins.push_back(is_constant(start, 0) ? origin : Origin{});
+}
+
+void check_reach(Interpreter& in, const Expr& element) {
+    const Buffer& buffer = *element->buffer;
+    for (size_t axis = 0; axis < buffer.shape.size(); ++axis) {
+        const Interval reach = element->arguments[axis]->bounds;
+        if (reach.high >= 0 && reach.low < buffer.shape[axis]->bounds.high) {
+            continue;
+        }
+        if (buffer.scope != Scope::global && !in.builder->is_conditional_since(0)) {
+            in.fail(Code::out_of_bounds,
+                    say("`{0}` lies outside `{1}`, whose axis {2} has {3} elements.", to_text(element),
+                        buffer.name, axis, to_text(buffer.shape[axis])));
+        }
+    }
+}
+
+}  // namespace
+
+Value index_buffer(Interpreter& in, const BufferRef& buffer, const Value& index) {
+    const Values parts = one_or_many(index);
+    if (parts.size() != buffer->shape.size()) {
+        in.fail(
+            Code::shape,
+            say("`{0}` has {1} axes, but is given {2} indices. Give one for each; `:` takes a whole axis.",
+                buffer->name, buffer->shape.size(), parts.size()));
+    }
+    RegionValue region{buffer};
+    for (const Value& part : parts) {
+        if (const auto* slice = part.as<Slice>()) {
+            add_slice(in, region, *slice);
+            continue;
+        }
+        region.offsets.push_back(to_index(in, part));
+        region.extents.push_back(integer(1));
+        region.origins.emplace_back();
+        if (part.is_whole() && part.integer < 0) {
+            in.warn(say("The index {0} lies outside `{1}`: negative indices do not count from the end.",
+                        part.integer, buffer->name));
+        }
+    }
+    if (std::any_of(parts.begin(), parts.end(), [](const Value& part) { return part.kind == Kind::slice; })) {
+        return in.make(std::move(region));
+    }
+    const Value value = in.symbolic(located(in, buffer, region.offsets));
+    value.as<Symbolic>()->element = load(buffer, std::move(region.offsets));
+    return value;
+}
+
+Expr element_of(const Value& value) {
+    if (value.kind == Kind::symbolic) {
+        return value.as<Symbolic>()->element;
+    }
+    return is_device_scalar(value) ? load(value.as<BufferValue>()->buffer, {integer(0)}) : nullptr;
+}
+
+Expr located(Interpreter& in, const BufferRef& buffer, std::vector<Expr> indices) {
+    const auto found = in.builder->remappings.find(buffer.get());
+    if (found == in.builder->remappings.end()) {
+        return load(buffer, std::move(indices));
+    }
+    Values logical;
+    Expr inside = boolean(true);
+    for (size_t axis = 0; axis < indices.size(); ++axis) {
+        logical.push_back(in.symbolic(indices[axis]));
+        inside = both(inside, is_within(indices[axis], buffer->shape[axis]));
+    }
+    std::vector<Expr> physical;
+    for (const Value& index : one_or_many(call_with(in, found->second.forward, logical))) {
+        physical.push_back(simplify(to_index(in, index)));
+    }
+    physical[0] = select(inside, physical[0], integer(-1, physical[0]->dtype));
+    return load(found->second.physical, std::move(physical));
+}
+
+tile::BarrierSlot barrier_slot(Interpreter& in, const Value& barrier) {
+    const auto* all = barrier.as<BufferValue>();
+    const bool is_single = all != nullptr && all->buffer->arrive_counts.size() == 1;
+    const Expr element = is_single ? load(all->buffer, {integer(0)}) : element_of(barrier);
+    if (!element || element->buffer->scope != Scope::barrier) {
+        require_known(in, barrier);
+        in.fail(say("This needs one barrier of `T.alloc_barrier`, not {0}.", describe(barrier)));
+    }
+    check_reach(in, element);
+    return {element->buffer, element->arguments[0]};
+}
+
+void store_to(Interpreter& in, const Value& place, const Value& value) {
+    if (place.kind == Kind::region) {
+        const bool copies =
+            value.kind == Kind::region || (value.kind == Kind::buffer && !is_device_scalar(value));
+        copies ? emit_copy(in, {value, in.span}, {place, in.span}, "copy")
+               : emit_fill(in, {place, in.span}, value, "fill");
+        return;
+    }
+    require_known(in, place);
+    const Expr named = element_of(place);
+    const Expr element = located(in, named->buffer, named->arguments);
+    if (element->buffer->scope == Scope::barrier) {
+        in.fail(
+            say("`{0}` is a barrier, which can only be waited for and arrived at.", element->buffer->name));
+    }
+    check_reach(in, named);
+    in.builder->emit(tile::Store{element->buffer, element->arguments, to_expr(in, value, element->dtype)});
+}
+
+Value snapshot(Interpreter& in, const std::string& name, const Value& value) {
+    if (!is_device_scalar(value) || !in.builder->in_kernel()) {
+        return value;
+    }
+    if (auto* symbolic = value.as<Symbolic>(); symbolic != nullptr && symbolic->unnamed) {
+        std::exchange(symbolic->unnamed, nullptr)->name = name;
+    }
+    const Expr expr = to_expr(in, value);
+    const bool is_leaf = expr->kind == ExprKind::constant || expr->kind == ExprKind::variable;
+    const bool is_barrier = expr->kind == ExprKind::load && expr->buffer->scope == Scope::barrier;
+    if (is_leaf || is_barrier ||
+        (!expr->reads_memory && !is_float(expr->dtype) && expr->size <= max_inlined_nodes)) {
+        return value;
+    }
+    return in.make(
+        Symbolic{in.builder->let(name, expr), value.kind == Kind::symbolic ? element_of(value) : nullptr});
+}
+
+}  // namespace warpglass::eval

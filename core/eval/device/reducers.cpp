@@ -1,0 +1,147 @@
+#include "core/eval/device/reducers.h"
+
+#include <algorithm>
+
+#include "core/eval/device/builder.h"
+#include "core/ir/tile_walk.h"
+
+namespace warpglass::eval {
+namespace {
+
+bool is_element(const Expr& expr, const BufferRef& buffer, const std::vector<Expr>& indices) {
+    return expr->kind == ExprKind::load && expr->buffer == buffer &&
+           std::equal(indices.begin(), indices.end(), expr->arguments.begin(), expr->arguments.end(), same);
+}
+
+bool is_use_of(const Expr& index, const Var& variable) {
+    return index->kind == ExprKind::variable && index->variable == variable;
+}
+
+bool follows_the_loop(const std::vector<Expr>& indices, const std::vector<Var>& variables) {
+    auto next = variables.begin();
+    for (const Expr& index : indices) {
+        if (!as_integer(index)) {
+            next = std::find_if(next, variables.end(),
+                                [&](const Var& variable) { return is_use_of(index, variable); });
+            if (next == variables.end()) {
+                return false;
+            }
+            ++next;
+        }
+    }
+    return true;
+}
+
+// `r[i] = r[i] + x`, perhaps computed in a wider dtype.
+bool is_update(const tile::Store& store, tile::ReduceOp op) {
+    const auto uncast = [](const Expr& expr) {
+        return expr->kind == ExprKind::operation && expr->op == Op::cast ? expr->arguments[0] : expr;
+    };
+    const Expr value = uncast(store.value);
+    if (value->kind != ExprKind::operation || value->arguments.size() != 2) {
+        return false;
+    }
+    const bool first = is_element(uncast(value->arguments[0]), store.buffer, store.indices);
+    const bool second = is_element(uncast(value->arguments[1]), store.buffer, store.indices);
+    return value->op == combining_op(op)
+               ? first != second
+               : op == tile::ReduceOp::sum && value->op == Op::subtract && first && !second;
+}
+
+void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
+               std::vector<PartialResults>& partials) {
+    for (tile::Statement& statement : block) {
+        for (tile::Block* inner : tile::child_blocks(statement)) {
+            divert_in(in, *inner, loop, partials);
+        }
+        auto* store = std::get_if<tile::Store>(&statement.node);
+        const auto reducer =
+            store != nullptr ? in.builder->reducers.find(store->buffer.get()) : in.builder->reducers.end();
+        if (reducer == in.builder->reducers.end() || !is_update(*store, reducer->second)) {
+            continue;
+        }
+        if (!follows_the_loop(store->indices, loop.variables)) {
+            refuse(Code::unsupported, statement.span,
+                   say("The reducer `{0}` can be indexed only by constants and by the loop's own variables, "
+                       "in their order.",
+                       store->buffer->name));
+        }
+        const BufferRef scratch = in.builder->scratch(store->buffer->name + "_parts", store->buffer->dtype,
+                                                      Scope::fragment, loop.extents);
+        in.builder->emit(tile::Fill{tile::whole(scratch), identity_of(reducer->second, scratch->dtype)},
+                         "fill");
+        partials.push_back({store->buffer, scratch, store->indices, loop.variables});
+        std::vector<Expr> own;
+        std::transform(loop.variables.begin(), loop.variables.end(), std::back_inserter(own), use);
+        const Expr value = rewrite(store->value, [&](const Expr& node) {
+            return is_element(node, store->buffer, store->indices) ? load(scratch, own) : node;
+        });
+        *store = {scratch, own, value};
+    }
+}
+
+}  // namespace
+
+Op combining_op(tile::ReduceOp op) {
+    constexpr std::array ops{Op::add,     Op::maximum, Op::minimum, Op::add,
+                             Op::maximum, Op::bit_and, Op::bit_or,  Op::bit_xor};
+    return ops.at(static_cast<size_t>(op));
+}
+
+Expr identity_of(tile::ReduceOp op, DType dtype) {
+    if (op == tile::ReduceOp::maximum || op == tile::ReduceOp::minimum) {
+        return constant(op == tile::ReduceOp::maximum ? lowest_of(dtype) : highest_of(dtype), dtype);
+    }
+    return op == tile::ReduceOp::bit_and ? cast(integer(-1), dtype) : integer(0, dtype);
+}
+
+std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop) {
+    std::vector<PartialResults> partials;
+    if (!in.builder->reducers.empty()) {
+        divert_in(in, loop.body, loop, partials);
+    }
+    return partials;
+}
+
+void combine_partial_results(Interpreter& in, const PartialResults& partial) {
+    const tile::ReduceOp op = in.builder->reducers.at(partial.reducer.get());
+    const Shape extents = static_shape(*partial.scratch);
+    tile::Region target{.buffer = partial.reducer, .span = in.statement};
+    std::vector<bool> kept(extents.size());
+    for (const Expr& index : partial.indices) {
+        const auto place = std::find_if(partial.variables.begin(), partial.variables.end(),
+                                        [&](const Var& variable) { return is_use_of(index, variable); });
+        const auto axis = static_cast<size_t>(place - partial.variables.begin());
+        target.offsets.push_back(axis < kept.size() ? integer(0) : index);
+        target.extents.push_back(axis < kept.size() ? extents[axis] : 1);
+        if (axis < kept.size()) {
+            kept[axis] = true;
+        }
+    }
+    BufferRef source = partial.scratch;
+    if (std::find(kept.begin(), kept.end(), false) == kept.end()) {
+        // Nothing is reduced, so an axis of 1 stands in.
+        Buffer padded = *source;
+        padded.shape.push_back(integer(1));
+        padded.alias_of = source;
+        source = in.builder->allocate(std::move(padded));
+        kept.push_back(false);
+    }
+    for (size_t axis = kept.size(); axis-- > 0;) {
+        if (kept[axis]) {
+            continue;
+        }
+        const bool is_last =
+            std::find(kept.begin(), kept.end(), false) == kept.begin() + static_cast<ptrdiff_t>(axis);
+        Shape rest = static_shape(*source);
+        rest.erase(rest.begin() + static_cast<ptrdiff_t>(axis));
+        const BufferRef next =
+            is_last ? nullptr : in.builder->scratch(source->name, source->dtype, Scope::fragment, rest);
+        in.builder->emit(tile::Reduce{op, tile::whole(source), is_last ? target : tile::whole(next),
+                                      static_cast<int>(axis), !is_last},
+                         "reducer_update");
+        source = next;
+    }
+}
+
+}  // namespace warpglass::eval

@@ -1,0 +1,24 @@
+// A reducer is a fragment that many iterations of a T.Parallel loop may update at once. Each iteration
+// updates its own element of a scratch fragment instead, which is reduced into the reducer after the loop.
+#pragma once
+
+#include "core/eval/interpreter.h"
+
+namespace warpglass::eval {
+
+struct PartialResults {
+    BufferRef reducer;
+    BufferRef scratch;          // one element for each iteration
+    std::vector<Expr> indices;  // of the reducer: the loop's variables, in order, or constants
+    std::vector<Var> variables;
+};
+
+// The operation that combines two values, and the value that changes nothing.
+Op combining_op(tile::ReduceOp op);
+Expr identity_of(tile::ReduceOp op, DType dtype);
+
+// Emits what must come before the loop.
+std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop);
+void combine_partial_results(Interpreter& in, const PartialResults& partial);
+
+}  // namespace warpglass::eval

@@ -1,0 +1,229 @@
+#include <algorithm>
+#include <set>
+
+#include "core/eval/device/control.h"
+#include "core/ir/tile_walk.h"
+
+namespace warpglass::eval {
+namespace {
+
+const tile::Statement* first_collective(const tile::Block& block) {
+    const tile::Statement* found = nullptr;
+    tile::for_each_statement(block, [&](const tile::Statement& statement) {
+        found = found == nullptr && tile::is_collective(statement) ? &statement : found;
+    });
+    return found;
+}
+
+bool holds_collective(const tile::Statement& statement) {
+    const std::vector<const tile::Block*> blocks = tile::child_blocks(statement);
+    return tile::is_collective(statement) ||
+           std::any_of(blocks.begin(), blocks.end(),
+                       [](const tile::Block* block) { return first_collective(*block) != nullptr; });
+}
+
+class RoleFinder {
+public:
+    explicit RoleFinder(Var thread) : thread_(std::move(thread)) {}
+
+    void convert(tile::Block& block, ThreadRange threads) const {
+        tile::Block converted;
+        for (tile::Statement& statement : block) {
+            convert(std::move(statement), threads, converted);
+        }
+        block = std::move(converted);
+    }
+
+private:
+    std::optional<Bits> value_for(const Expr& expr, int thread) const {
+        return warpglass::evaluate(expr, [&](const Variable& variable) {
+            return &variable == thread_.get() ? std::optional<Bits>(thread) : std::nullopt;
+        });
+    }
+
+    // Replaces each part that has one value for all these threads, such as their warpgroup's number.
+    Expr specialised(const Expr& expr, ThreadRange threads) const {
+        if (!depends_on(expr, thread_)) {
+            return expr;
+        }
+        return rewrite(expr, [&](const Expr& node) {
+            const auto first = depends_on(node, thread_) ? value_for(node, threads.first) : std::nullopt;
+            for (int other = 1; first && other < threads.count; ++other) {
+                if (value_for(node, threads.first + other) != first) {
+                    return node;
+                }
+            }
+            return first ? constant(*first, node->dtype) : node;
+        });
+    }
+
+    // The threads for which a condition on the thread index alone has this value, if they are adjacent whole
+    // warps.
+    std::optional<ThreadRange> warps_where(const Expr& condition, Bits wanted, ThreadRange threads) const {
+        ThreadRange found;
+        for (int thread = threads.first; thread < threads.first + threads.count; ++thread) {
+            const auto value = value_for(condition, thread);
+            if (!value || (value == wanted && found.count > 0 && thread != found.first + found.count)) {
+                return std::nullopt;
+            }
+            if (value == wanted) {
+                found = {found.count == 0 ? thread : found.first, found.count + 1};
+            }
+        }
+        return found.first % warp_size == 0 && found.count % warp_size == 0 ? std::optional(found)
+                                                                            : std::nullopt;
+    }
+
+    void add_side(const tile::Statement& original, const Expr& condition, Bits wanted, tile::Block body,
+                  ThreadRange threads, tile::Block& into) const {
+        if (body.empty()) {
+            return;
+        }
+        if (const auto warps = warps_where(condition, wanted, threads)) {
+            convert({tile::Role{*warps, std::move(body)}, original.span}, threads, into);
+        } else {
+            convert(body, threads);
+            into.push_back(
+                {tile::If{wanted == 1 ? condition : operation(Op::logical_not, {condition}), std::move(body)},
+                 original.span});
+        }
+    }
+
+    // `if tx < 128 and k > 0` holds a role too.
+    void split_conjunction(tile::If& branch, Span span, ThreadRange threads) const {
+        const Expr whole_condition = branch.condition;
+        if (whole_condition->kind == ExprKind::operation && whole_condition->op == Op::logical_and &&
+            branch.else_body.empty() && depends_on(whole_condition, thread_) &&
+            !warps_where(whole_condition, 1, threads)) {
+            tile::Block inner{{tile::If{whole_condition->arguments[1], std::move(branch.then_body)}, span}};
+            branch = {whole_condition->arguments[0], std::move(inner)};
+            split_conjunction(branch, span, threads);
+        }
+    }
+
+    void convert(tile::Statement statement, ThreadRange threads, tile::Block& into) const {
+        if (auto* role = std::get_if<tile::Role>(&statement.node)) {
+            const int first = std::max(threads.first, role->threads.first);
+            threads = {
+                first,
+                std::min(threads.first + threads.count, role->threads.first + role->threads.count) - first};
+            role->threads = threads;
+        }
+        if (threads.count <= 0) {
+            return;
+        }
+        const bool is_shared_work = holds_collective(statement);
+        if (is_shared_work) {
+            tile::for_each_expr(statement, [&](Expr& expr) { expr = specialised(expr, threads); });
+        }
+        if (auto* branch = std::get_if<tile::If>(&statement.node); branch != nullptr && is_shared_work) {
+            split_conjunction(*branch, statement.span, threads);
+            if (warps_where(branch->condition, 1, threads) || warps_where(branch->condition, 0, threads)) {
+                add_sides(statement, *branch, threads, into);
+                return;
+            }
+        }
+        for (tile::Block* inner : tile::child_blocks(statement)) {
+            convert(*inner, threads);
+        }
+        into.push_back(std::move(statement));
+    }
+
+    void add_sides(const tile::Statement& original, tile::If& branch, ThreadRange threads,
+                   tile::Block& into) const {
+        if (const auto decided = as_integer(branch.condition)) {
+            for (tile::Statement& inner : *decided != 0 ? branch.then_body : branch.else_body) {
+                convert(std::move(inner), threads, into);
+            }
+            return;
+        }
+        add_side(original, branch.condition, 1, std::move(branch.then_body), threads, into);
+        add_side(original, branch.condition, 0, std::move(branch.else_body), threads, into);
+    }
+
+    Var thread_;
+};
+
+// Finds the values that may differ between threads, and refuses a collective statement that depends on one.
+class Divergence {
+public:
+    explicit Divergence(const Var& thread) : varying_{thread.get()} {}
+
+    void check(const tile::Block& body) {
+        size_t known = 0;
+        while (std::exchange(known, varying_.size()) != varying_.size()) {
+            visit(body, nullptr, nullptr);
+        }
+    }
+
+private:
+    bool varies(const tile::Statement& statement) const {
+        bool found = false;
+        tile::for_each_expr(statement, [&](const Expr& expr) {
+            for_each_node(expr, [&](const Expr& node) {
+                found = found ||
+                        (node->kind == ExprKind::variable && varying_.contains(node->variable.get())) ||
+                        (node->kind == ExprKind::load && varying_.contains(storage_of(node->buffer).get()));
+            });
+        });
+        return found;
+    }
+
+    // `cause` is the statement around the block that only some threads pass, or each passes in its own way.
+    void visit(const tile::Block& block, const tile::Statement* cause, const tile::Statement* loop) {
+        for (const tile::Statement& statement : block) {
+            const bool own = varies(statement) || varying_.contains(&statement);
+            if (tile::is_collective(statement) && (cause != nullptr || own)) {
+                refuse_divergent(statement, cause);
+            }
+            if (own || cause != nullptr || std::holds_alternative<tile::Atomic>(statement.node)) {
+                mark_results(statement, own, loop);
+            }
+            const bool is_loop = std::holds_alternative<tile::For>(statement.node) ||
+                                 std::holds_alternative<tile::While>(statement.node);
+            const bool splits = own || std::holds_alternative<tile::Parallel>(statement.node);
+            for (const tile::Block* inner : tile::child_blocks(statement)) {
+                visit(*inner, splits && cause == nullptr ? &statement : cause, is_loop ? &statement : loop);
+            }
+        }
+    }
+
+    void mark_results(const tile::Statement& statement, bool own, const tile::Statement* loop) {
+        if (const auto* let = std::get_if<tile::Let>(&statement.node); let != nullptr && own) {
+            varying_.insert(let->variable.get());
+        } else if (const auto* shuffle = std::get_if<tile::Shuffle>(&statement.node)) {
+            varying_.insert(shuffle->result.get());
+        } else if (const auto* atomic = std::get_if<tile::Atomic>(&statement.node)) {
+            varying_.insert(atomic->previous.get());
+        } else if (const auto* store = std::get_if<tile::Store>(&statement.node);
+                   store != nullptr && store->buffer->scope == Scope::local) {
+            varying_.insert(storage_of(store->buffer).get());
+        } else if (std::holds_alternative<tile::Break>(statement.node)) {
+            varying_.insert(loop);
+        }
+    }
+
+    [[noreturn]] static void refuse_divergent(const tile::Statement& statement,
+                                              const tile::Statement* cause) {
+        refuse(Code::unsupported, statement.span,
+               cause != nullptr
+                   ? say("`T.{0}` is done by the threads together, but line {1} lets only some of them reach "
+                         "it. Move it out, or choose whole warps with `T.ws` or a range of the thread index.",
+                         statement.operation, cause->span.line)
+                   : say("`T.{0}` is done by the threads together, but its operands differ from thread to "
+                         "thread. Use the same for all, or write a loop over the elements.",
+                         statement.operation));
+    }
+
+    std::set<const void*>
+        varying_;  // variables, local buffers, and loops that threads leave at different times
+};
+
+}  // namespace
+
+void assign_roles(tile::Kernel& kernel) {
+    RoleFinder(kernel.thread_index).convert(kernel.body, {0, kernel.threads});
+    Divergence(kernel.thread_index).check(kernel.body);
+}
+
+}  // namespace warpglass::eval

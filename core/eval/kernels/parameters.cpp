@@ -1,0 +1,228 @@
+#include "core/eval/kernels/parameters.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/eval/python/evaluate.h"
+#include "core/syntax/literals.h"
+#include "core/syntax/parser.h"
+#include "core/syntax/source.h"
+
+namespace warpglass::eval {
+namespace {
+
+constexpr std::string_view comment_mark = "warpglass:";
+
+// At spaces and commas that stand outside brackets and quotes.
+std::vector<std::string> split_entries(std::string_view text) {
+    std::vector<std::string> entries{""};
+    int depth = 0;
+    char quote = 0;
+    for (const char letter : text) {
+        if (quote != 0 || letter == '"' || letter == '\'') {
+            quote = quote == 0 ? letter : (letter == quote ? '\0' : quote);
+        } else if (std::string_view("([{)]}").find(letter) != std::string_view::npos) {
+            depth += std::string_view("([{").find(letter) != std::string_view::npos ? 1 : -1;
+        }
+        if (depth == 0 && quote == 0 && (letter == ' ' || letter == '\t' || letter == ',')) {
+            entries.emplace_back();
+        } else {
+            entries.back() += letter;
+        }
+    }
+    std::erase(entries, "");
+    return entries;
+}
+
+bool spells_word(const std::string& text, const std::string& word) {
+    const auto is_letter = [&](size_t at) {
+        return at < text.size() &&
+               (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
+    };
+    for (size_t at = text.find(word); at != std::string::npos; at = text.find(word, at + 1)) {
+        if (!is_letter(at - 1) && !is_letter(at + word.size())) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Value bare_word(Interpreter& in, const std::string& word) {
+    if (word == "true" || word == "false") {
+        return truth_value(word == "true");  // as a string, either would count as true
+    }
+    return word == "inf" || word == "nan" ? real(syntax::real_value(word).value_or(0)) : in.text(word);
+}
+
+// Bare words are strings, and `T.float16` and `torch.float16` are dtypes.
+Value evaluate_setting(Interpreter& in, const std::string& text) {
+    Module* module = in.create(Module{.tree = syntax::parse_file(decode_source(text).text)});
+    const std::vector<const Node*>& statements = module->tree->statements;
+    if (!module->tree->errors.empty() || statements.size() != 1 ||
+        statements[0]->kind != NodeKind::expression) {
+        return in.unknown(text);
+    }
+    Frame frame{.environment = &module->globals, .module = module};
+    const Temporarily<Frame*> entered(in.frame, &frame);
+    syntax::walk(*statements[0], [&](const Node& node) {
+        if (node.kind == NodeKind::name) {
+            bind_name(in, node.text, bare_word(in, node.text));
+        } else if (node.kind == NodeKind::attribute && node[0].kind == NodeKind::name) {
+            bind_name(in, node[0].text, resolve_import(in, "tilelang.language"));
+            return false;
+        }
+        return true;
+    });
+    return evaluate(in, (*statements[0])[0]);
+}
+
+}  // namespace
+
+void Parameters::read_comments(const syntax::Tree& tree) {
+    for (const syntax::Comment& comment : tree.comments) {
+        const std::string_view text =
+            std::string_view(comment.text)
+                .substr(std::min(comment.text.find_first_not_of("# \t"), comment.text.size()));
+        if (!text.starts_with(comment_mark)) {
+            continue;
+        }
+        for (const std::string& entry : split_entries(text.substr(comment_mark.size()))) {
+            const size_t sign = entry.find('=');
+            if (sign == std::string::npos || sign == 0 || sign + 1 == entry.size()) {
+                in_.span = comment.span;
+                in_.warn(say("`{0}` is not of the form NAME=VALUE, and is not used.", entry));
+            } else {
+                commented_.emplace(entry.substr(0, sign), Written{entry.substr(sign + 1), comment.span});
+            }
+        }
+    }
+}
+
+Value Parameters::parse(const std::string& name, const Written& written) {
+    const Value value = in_.tolerate([&] { return evaluate_setting(in_, written.text); });
+    if (value.kind > Kind::dict || (!is_literal(value) && value.kind != Kind::sequence)) {
+        refuse(written.span.line == 0 ? Code::usage : Code::syntax, written.span,
+               say("The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted "
+                   "string or a list.",
+                   written.text, name));
+    }
+    return value;
+}
+
+std::pair<std::optional<Value>, ParameterSource> Parameters::look_for(const std::string& name,
+                                                                      const std::optional<Value>& fallback) {
+    if (const auto setting = in_.options.settings.find(name); setting != in_.options.settings.end()) {
+        return {parse(name, {setting->second}), ParameterSource::set};
+    }
+    if (const auto written = commented_.find(name); written != commented_.end()) {
+        return {parse(name, written->second), ParameterSource::comment};
+    }
+    if (const auto passed = offered.find(name); passed != offered.end()) {
+        return {passed->second, ParameterSource::call};
+    }
+    return {fallback, fallback ? ParameterSource::default_value : ParameterSource::missing};
+}
+
+bool Parameters::is_chosen(const std::string& name) const {
+    return std::any_of(chosen.begin(), chosen.end(),
+                       [&](const Parameter& parameter) { return parameter.name == name; });
+}
+
+Value Parameters::choose(const std::string& name, const std::optional<Value>& fallback) {
+    if (in_.surveying) {
+        return in_.unknown(name);
+    }
+    const bool is_new = !is_chosen(name);
+    if (const auto passed = offered.find(name); !is_new && passed != offered.end()) {
+        return passed->second;  // an outer factory computed it
+    }
+    const auto [found, source] = look_for(name, fallback);
+    Value value = found ? *found : in_.unknown(name);
+    if (is_new) {
+        chosen.push_back({name, found ? repr(value) : "", source});
+    }
+    value.parameter = &*names_.insert(name).first;
+    return value;
+}
+
+Var Parameters::dynamic_size(const std::string& name, DType dtype) {
+    for (const Var& size : dynamic_sizes_) {
+        if (size->name == name) {
+            return size;
+        }
+    }
+    in_.step(static_cast<int64_t>(dynamic_sizes_.size()));
+    return dynamic_sizes_.emplace_back(
+        std::make_shared<Variable>(Variable{name, dtype, {0, max_dynamic_size}}));
+}
+
+void Parameters::choose_at_launch(const Variable& scalar, const std::optional<Value>& fallback) {
+    auto [found, source] = look_for(scalar.name, fallback);
+    if (found && !found->is_number() && source >= ParameterSource::call) {
+        found.reset();
+        source = ParameterSource::missing;
+    }
+    if (!is_chosen(scalar.name)) {
+        chosen.push_back({scalar.name, found ? repr(*found) : "", source, true});
+    }
+    if (!found) {
+        return;
+    }
+    const bool fits = is_float(scalar.dtype) ? found->is_number()
+                                             : found->is_whole() && found->integer >= scalar.bounds.low &&
+                                                   found->integer <= scalar.bounds.high;
+    if (!fits) {
+        refuse(source == ParameterSource::set ? Code::usage : Code::evaluation,
+               source == ParameterSource::set ? Span{} : in_.span,
+               is_float(scalar.dtype) ? say("`{0}` must be a number, not {1}.", scalar.name, describe(*found))
+                                      : say("`{0}` must be an integer from {1} to {2}, not {3}.", scalar.name,
+                                            scalar.bounds.low, scalar.bounds.high, describe(*found)));
+    }
+    scalar_values[scalar.name] = to_expr(in_, *found, scalar.dtype)->bits;
+}
+
+std::vector<std::string> Parameters::missing() const {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : chosen) {
+        if (parameter.source == ParameterSource::missing && !parameter.binds_at_launch) {
+            names.push_back(parameter.name);
+        }
+    }
+    return names;
+}
+
+void Parameters::refuse_unknown_settings(const std::string& kernel, const std::string& text,
+                                         bool all_known) const {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : chosen) {
+        names.push_back(parameter.name);
+    }
+    for (const auto& setting : in_.options.settings) {
+        const std::string& name = setting.first;
+        const bool is_size = std::any_of(dynamic_sizes_.begin(), dynamic_sizes_.end(),
+                                         [&](const Var& size) { return size->name == name; });
+        if (is_chosen(name) || is_size || (!all_known && spells_word(text, name))) {
+            continue;
+        }
+        if (const std::string nearest = nearest_name(name, names); !nearest.empty()) {
+            refuse(Code::usage, {},
+                   say("`{0}` has no parameter `{1}`. Did you mean `{2}`?", kernel, name, nearest));
+        }
+        refuse(Code::usage, {},
+               names.empty() ? say("`{0}` has no parameters, so `{1}` cannot be set.", kernel, name)
+                             : say("`{0}` has no parameter `{1}`. It has {2}.", kernel, name, join(names)));
+    }
+}
+
+void Parameters::warn_of_unused_comments(const tile::Program& program) {
+    for (const auto& [name, written] : commented_) {
+        const auto is_named = [&wanted = name](const BufferRef& tensor) { return tensor->name == wanted; };
+        if (in_.kernels.size() == 1 && !is_chosen(name) &&
+            std::none_of(program.tensors.begin(), program.tensors.end(), is_named)) {
+            in_.span = written.span;
+            in_.warn(say("`{0}` has no parameter `{1}`, so this value is not used.", program.name, name));
+        }
+    }
+}
+
+}  // namespace warpglass::eval

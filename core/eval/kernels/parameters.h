@@ -1,0 +1,54 @@
+// A parameter's value is the first of: a setting, the `# warpglass:` comment, the file's own call, its
+// default.
+#pragma once
+
+#include <set>
+
+#include "core/eval/kernels/survey.h"
+
+namespace warpglass::eval {
+
+class Parameters {
+public:
+    explicit Parameters(Interpreter& in) : in_(in) {}
+
+    NamedValues offered;  // by the call that is being followed
+    std::vector<Parameter> chosen;
+    ScalarValues scalar_values;
+
+    void read_comments(const syntax::Tree& tree);
+
+    // One that has no value is listed as missing, and is opaque.
+    Value choose(const std::string& name, const std::optional<Value>& fallback = {});
+
+    // One variable for each name.
+    Var dynamic_size(const std::string& name, DType dtype);
+    const std::vector<Var>& dynamic_sizes() const { return dynamic_sizes_; }
+
+    void choose_at_launch(const Variable& scalar, const std::optional<Value>& fallback);
+
+    std::vector<std::string> missing() const;
+
+    // A setting that names no parameter is wrong usage. Where evaluation stopped early, not all are known,
+    // and only a name that `text` never spells is refused.
+    void refuse_unknown_settings(const std::string& kernel, const std::string& text, bool all_known) const;
+    void warn_of_unused_comments(const tile::Program& program);
+
+private:
+    struct Written {
+        std::string text;
+        Span span;
+    };
+
+    std::pair<std::optional<Value>, ParameterSource> look_for(const std::string& name,
+                                                              const std::optional<Value>& fallback);
+    Value parse(const std::string& name, const Written& written);
+    bool is_chosen(const std::string& name) const;
+
+    Interpreter& in_;
+    std::map<std::string, Written> commented_;
+    std::set<std::string> names_;
+    std::vector<Var> dynamic_sizes_;
+};
+
+}  // namespace warpglass::eval

@@ -1,0 +1,186 @@
+#include "core/eval/kernels/survey.h"
+
+#include <algorithm>
+
+#include "core/eval/kernels/outline.h"
+#include "core/eval/python/evaluate.h"
+
+namespace warpglass::eval {
+namespace {
+
+constexpr size_t max_recorded_calls = 1000;
+constexpr size_t max_variants = 64;
+
+bool is_entry_point(const Node& statement) {
+    if (statement.kind != NodeKind::function ||
+        (statement.text != "main" && !statement.text.starts_with("test") &&
+         !statement.text.starts_with("run_"))) {
+        return false;
+    }
+    const std::vector<const Node*>& parameters = statement[0].children;
+    return std::all_of(parameters.begin(), parameters.end(),
+                       [](const Node* parameter) { return parameter->children[1] != nullptr; });
+}
+
+bool has_uncalled_kernel(const Interpreter& in) {
+    return std::any_of(in.kernels.begin(), in.kernels.end(),
+                       [&](const Function* kernel) { return first_call_of(in, *kernel) == nullptr; });
+}
+
+// Calls of kernels that the file already calls are dropped again: they are not the file's own.
+void survey_entry_point(Interpreter& in, const Node& definition) {
+    const size_t known = in.kernel_calls.size();
+    in.at(definition);
+    within_survey_budget(in, [&] { call_with(in, look_up(in, definition.text), {}); });
+    for (size_t index = known; index < in.kernel_calls.size(); ++index) {
+        KernelCall& call = in.kernel_calls[index];
+        const auto earlier = [&](const KernelCall& other) {
+            return other.function == call.function && !other.is_guess;
+        };
+        call.is_guess = true;
+        call.function = std::any_of(in.kernel_calls.begin(),
+                                    in.kernel_calls.begin() + static_cast<ptrdiff_t>(known), earlier)
+                            ? nullptr
+                            : call.function;
+    }
+}
+
+void add_symbols_from_shapes(const Function& function, NamedValues& values) {
+    const auto is_tensor = [](const auto& entry) { return entry.second.kind == Kind::opaque; };
+    if (std::none_of(values.begin(), values.end(), is_tensor)) {
+        return;
+    }
+    for (const auto& [name, symbols] : symbols_on_axes(*function.node)) {
+        const auto given = values.find(name);
+        const Opaque* tensor = given != values.end() ? given->second.as<Opaque>() : nullptr;
+        for (size_t axis = 0;
+             tensor != nullptr && tensor->shape->size() == symbols.size() && axis < symbols.size(); ++axis) {
+            if (!symbols[axis].empty()) {
+                values.emplace(symbols[axis], whole((*tensor->shape)[axis]));
+            }
+        }
+    }
+}
+
+void add_variants(Interpreter& in, const KernelCall& call, std::vector<Settings>& variants) {
+    const Arguments first = call.stages.empty() ? Arguments{} : call.stages[0];
+    NamedValues passed = values_passed(*call.function, first);
+    for (size_t stage = 1; stage < call.stages.size(); ++stage) {
+        for (const Argument& argument : call.stages[stage]) {
+            passed.emplace(argument.name, argument.value);
+        }
+    }
+    std::vector<NamedValues> configurations = configurations_of(in, *call.function, first);
+    configurations.resize(std::max<size_t>(configurations.size(), 1));
+    for (const NamedValues& configuration : configurations) {
+        Settings settings;
+        for (const NamedValues* values : {&std::as_const(passed), &configuration}) {
+            for (const auto& [name, value] : *values) {
+                if (!name.empty() && is_literal(value)) {
+                    settings.emplace(name, repr(value));
+                }
+            }
+        }
+        if (variants.size() < max_variants &&
+            std::find(variants.begin(), variants.end(), settings) == variants.end()) {
+            variants.push_back(std::move(settings));
+        }
+    }
+}
+
+}  // namespace
+
+void survey_file(Interpreter& in, Module& module) {
+    run_module(in, module, "__main__");
+    const Temporarily<bool> surveying(in.surveying, true);
+    for (const Node* statement : module.tree->statements) {
+        if (is_entry_point(*statement) && has_uncalled_kernel(in)) {
+            survey_entry_point(in, *statement);
+        }
+    }
+}
+
+Value record_call(Interpreter& in, Function& function, const Arguments& arguments) {
+    if (!function.is_kernel || !function.module->is_main || in.kernel_calls.size() >= max_recorded_calls) {
+        return in.unknown(function.node->text);
+    }
+    KernelCall call{&function, {arguments}};
+    if (first_call_of(in, function) == nullptr) {
+        in.reserve_values(3 * static_cast<int64_t>(function.module->globals.names.size()));
+        call.globals = function.module->globals.names;
+    }
+    return in.make(Opaque{
+        .name = function.node->text, .call = &in.kernel_calls.emplace_back(std::move(call)), .stages = 1});
+}
+
+Value record_next_stage(Interpreter& in, const Opaque& pending, const Arguments& arguments) {
+    if (pending.call->stages.size() != pending.stages) {
+        return in.unknown(pending.name);
+    }
+    pending.call->stages.push_back(arguments);
+    return in.make(Opaque{.name = pending.name, .call = pending.call, .stages = pending.stages + 1});
+}
+
+const KernelCall* first_call_of(const Interpreter& in, const Function& function) {
+    const auto found = std::find_if(in.kernel_calls.begin(), in.kernel_calls.end(),
+                                    [&](const KernelCall& call) { return call.function == &function; });
+    return found != in.kernel_calls.end() ? &*found : nullptr;
+}
+
+NamedValues values_passed(const Function& function, const Arguments& arguments) {
+    const std::vector<const Node*>& parameters = (*function.node)[0].children;
+    NamedValues values;
+    size_t position = 0;
+    for (const Argument& argument : arguments) {
+        const bool has_place = argument.name.empty() && position < parameters.size() &&
+                               parameters[position]->kind == NodeKind::parameter;
+        const std::string& name = has_place ? parameters[position++]->text : argument.name;
+        const auto* opaque = argument.value.as<Opaque>();
+        if (!name.empty() && (opaque == nullptr || opaque->shape)) {
+            values.emplace(name, argument.value);
+        }
+    }
+    add_symbols_from_shapes(function, values);
+    return values;
+}
+
+std::vector<NamedValues> configurations_of(Interpreter& in, const Function& function,
+                                           const Arguments& arguments) {
+    const auto option = std::find_if(function.options.begin(), function.options.end(),
+                                     [](const Argument& each) { return each.name == "configs"; });
+    if (option == function.options.end()) {
+        return {};
+    }
+    Value listed = option->value;
+    if (listed.kind == Kind::function) {
+        const Temporarily<bool> surveying(in.surveying, true);
+        within_survey_budget(in, [&] { listed = call_value(in, option->value, arguments); });
+    }
+    std::vector<NamedValues> configurations;
+    for (const Value& entry : one_or_many(listed)) {
+        if (const auto* dict = entry.as<Dict>(); dict != nullptr && configurations.size() < max_variants) {
+            NamedValues& values = configurations.emplace_back();
+            for (size_t index = 0; index < dict->keys.size(); ++index) {
+                values.emplace(to_display(dict->keys[index]), dict->values[index]);
+            }
+        }
+    }
+    return configurations;
+}
+
+std::vector<KernelListing> list_kernels(Interpreter& in) {
+    std::vector<KernelListing> listings;
+    for (const Function* kernel : in.kernels) {
+        KernelListing listing{kernel->node->text, header_of(*kernel->node)};
+        for (size_t index = 0; index < in.kernel_calls.size() && listing.variants.size() < max_variants;
+             ++index) {
+            if (in.kernel_calls[index].function == kernel) {
+                add_variants(in, in.kernel_calls[index], listing.variants);
+            }
+        }
+        listings.push_back(std::move(listing));
+    }
+    return listings;
+}
+
+}  // namespace warpglass::eval

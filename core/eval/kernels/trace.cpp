@@ -1,0 +1,266 @@
+#include "core/eval/kernels/trace.h"
+
+#include <algorithm>
+
+#include "core/eval/device/builder.h"
+#include "core/eval/kernels/outline.h"
+#include "core/eval/kernels/parameters.h"
+#include "core/eval/python/evaluate.h"
+#include "core/ir/tile_walk.h"
+
+namespace warpglass::eval {
+namespace {
+
+constexpr int max_factories = 16;
+
+// A function on the way to the kernel, and what it is called with.
+struct Stage {
+    Function* function = nullptr;
+    Arguments arguments;
+};
+
+class Reached : public std::exception {
+public:
+    explicit Reached(Stage reached) : stage(std::move(reached)) {}
+    Stage stage;
+};
+
+void declare_argument(Interpreter& in, LaunchArgument& argument, const Value& annotation) {
+    if (const auto* type = annotation.as<TensorType>();
+        type != nullptr && type->buffer.scope == Scope::global) {
+        auto tensor = std::make_shared<Buffer>(type->buffer);
+        tensor->name = in.builder->unique_name(argument.name);
+        tensor->span = in.span;
+        argument.tensor = tensor;
+        bind_name(in, argument.name, in.make(BufferValue{tensor, true}));
+    } else if (const auto dtype = dtype_in(annotation)) {
+        argument.scalar = make_variable(argument.name, *dtype);
+        bind_name(in, argument.name, in.symbolic(use(argument.scalar)));
+    } else {
+        require_known(in, annotation);
+        in.fail(Code::unsupported,
+                say("The argument `{0}` must be annotated as `T.Tensor(shape, dtype)`, or with a dtype.",
+                    argument.name));
+    }
+}
+
+std::optional<Value> passed_for(const Interpreter& in, const std::string& name) {
+    const auto passed = in.parameters->offered.find(name);
+    return passed != in.parameters->offered.end() ? std::optional(passed->second) : std::nullopt;
+}
+
+// In the eager style, and in a factory, an annotation may be any of Python's own.
+bool binds_at_launch(const Value& annotation) {
+    return annotation.kind == Kind::tensor_type || annotation.kind == Kind::dtype;
+}
+
+void bind_parameter(Interpreter& in, const Function& function, size_t index, bool is_kernel) {
+    const Node& parameter = (*function.node)[0][index];
+    const std::optional<Value>& fallback = function.defaults[index];
+    in.at(parameter);
+    if (parameter.kind == NodeKind::rest_parameter || parameter.kind == NodeKind::options_parameter) {
+        bind_name(in, parameter.text,
+                  parameter.kind == NodeKind::rest_parameter ? in.tuple({}) : in.make(Dict{}));
+        return;
+    }
+    // An annotation is evaluated outside the function, where its parameters do not hide any name.
+    const auto outside = [&] {
+        const Temporarily<Environment*> closure(in.frame->environment, function.closure);
+        return evaluate(in, parameter[0]);
+    };
+    const Value annotation = is_kernel && parameter.children[0] != nullptr ? in.tolerate(outside) : Value{};
+    in.at(parameter);
+    const bool awaits_annotation = is_kernel && annotates(*function.node, parameter.text);
+    if (!awaits_annotation && function.role != FunctionRole::prim_func && !binds_at_launch(annotation)) {
+        bind_name(in, parameter.text, in.parameters->choose(parameter.text, fallback));
+        return;
+    }
+    const std::optional<Value> passed = passed_for(in, parameter.text);
+    LaunchArgument& argument =
+        in.builder->arguments.emplace_back(LaunchArgument{parameter.text, passed, fallback});
+    if (awaits_annotation) {
+        bind_name(in, parameter.text, passed.value_or(fallback.value_or(in.unknown(parameter.text))));
+    } else {
+        declare_argument(in, argument, annotation);
+    }
+}
+
+Value run_stage(Interpreter& in, const Stage& stage, bool is_kernel) {
+    const Function& function = *stage.function;
+    review_jit_options(in, function.options);
+    in.parameters->offered =
+        values_passed(function, function.role == FunctionRole::prim_func ? Arguments{} : stage.arguments);
+    if (const std::vector<NamedValues> configurations = configurations_of(in, function, stage.arguments);
+        !configurations.empty()) {
+        in.parameters->offered.insert(configurations[0].begin(), configurations[0].end());
+    }
+    in.builder->tracing = is_kernel;
+    return run_function(in, function, is_kernel, [&] {
+        for (size_t index = 0; index < function.defaults.size(); ++index) {
+            bind_parameter(in, function, index, is_kernel);
+        }
+    });
+}
+
+Function* function_given_by(Interpreter& in, const Function& factory, const Value& result) {
+    for (const Value& part : one_or_many(result)) {
+        if (auto* function = part.as<Function>()) {
+            return function;
+        }
+    }
+    if (in.last_prim_func == nullptr) {
+        require_known(in, result);
+        in.fail(say("`{0}` gives no kernel with these parameters. Return a `@T.prim_func` function from it.",
+                    factory.node->text));
+    }
+    return in.last_prim_func;
+}
+
+// The caller passes the arguments in order, but for the outputs that `out_idx` names.
+void take_launch_arguments(Interpreter& in, const Arguments& passed, const Arguments& options) {
+    std::vector<LaunchArgument>& arguments = in.builder->arguments;
+    const auto count = static_cast<int64_t>(arguments.size());
+    std::vector<bool> is_output(arguments.size());
+    for (const Argument& option : options) {
+        for (const Value& position : option.name == "out_idx" ? one_or_many(option.value) : Values{}) {
+            if (position.is_whole() && (position.integer < -count || position.integer >= count)) {
+                refuse(Code::evaluation, option.span,
+                       say("`out_idx` names argument {0}, but the kernel has only {1}.", position.integer,
+                           count));
+            }
+            if (position.is_whole()) {
+                is_output[static_cast<size_t>(floor_mod(position.integer, count))] = true;
+            }
+        }
+    }
+    auto next = passed.begin();
+    for (size_t index = 0; index < arguments.size() && next != passed.end() && next->name.empty(); ++index) {
+        if (!is_output[index]) {
+            arguments[index].passed = (next++)->value;
+        }
+    }
+}
+
+void offer_dynamic_sizes(Interpreter& in, const LaunchArgument& argument) {
+    const auto* host = argument.passed ? argument.passed->as<Opaque>() : nullptr;
+    if (host == nullptr || !host->shape || host->shape->size() != argument.tensor->shape.size()) {
+        return;
+    }
+    for (size_t axis = 0; axis < host->shape->size(); ++axis) {
+        if (const Expr& extent = argument.tensor->shape[axis]; extent->kind == ExprKind::variable) {
+            in.parameters->offered.emplace(extent->variable->name, whole((*host->shape)[axis]));
+        }
+    }
+}
+
+std::set<const Variable*> variables_used(const tile::Program& program) {
+    std::set<const Variable*> used;
+    const auto note = [&](const Expr& expr) {
+        for_each_node(expr, [&](const Expr& node) {
+            if (node->kind == ExprKind::variable) {
+                used.insert(node->variable.get());
+            }
+        });
+    };
+    for (const BufferRef& tensor : program.tensors) {
+        std::for_each(tensor->shape.begin(), tensor->shape.end(), note);
+    }
+    for (const tile::Kernel& kernel : program.kernels) {
+        std::for_each(kernel.grid.begin(), kernel.grid.end(), note);
+        tile::for_each_statement(
+            kernel.body, [&](const tile::Statement& statement) { tile::for_each_expr(statement, note); });
+    }
+    return used;
+}
+
+void bind_launch_values(Interpreter& in, tile::Program& program) {
+    std::vector<BufferRef> tensors;
+    for (const LaunchArgument& argument : in.builder->arguments) {
+        if (argument.tensor) {
+            tensors.push_back(argument.tensor);
+            offer_dynamic_sizes(in, argument);
+        }
+    }
+    program.tensors.insert(program.tensors.begin(), tensors.begin(), tensors.end());
+    const std::set<const Variable*> used =
+        in.parameters->dynamic_sizes().empty() ? std::set<const Variable*>{} : variables_used(program);
+    for (const Var& size : in.parameters->dynamic_sizes()) {
+        if (used.contains(size.get())) {
+            program.scalars.push_back(size);
+            in.parameters->choose_at_launch(*size, std::nullopt);
+        }
+    }
+    for (const LaunchArgument& argument : in.builder->arguments) {
+        if (argument.scalar) {
+            program.scalars.push_back(argument.scalar);
+            if (argument.passed) {
+                in.parameters->offered[argument.name] = *argument.passed;
+            }
+            in.parameters->choose_at_launch(*argument.scalar, argument.fallback);
+        }
+    }
+}
+
+}  // namespace
+
+tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall* call) {
+    size_t stages_used = 0;
+    const auto next_arguments = [&] {
+        return call != nullptr && stages_used < call->stages.size() ? call->stages[stages_used++]
+                                                                    : Arguments{};
+    };
+    Arguments options = call != nullptr ? call->options : Arguments{};
+    review_jit_options(in, options);
+    Stage stage{&chosen, next_arguments()};
+    for (int factories = 0;; ++factories) {
+        const Function& function = *stage.function;
+        in.span = function.module->is_main ? header_of(*function.node) : in.span;
+        options.insert(options.end(), function.options.begin(), function.options.end());
+        if (function.role != FunctionRole::plain || is_eager(*function.node)) {
+            break;
+        }
+        if (factories == max_factories) {
+            in.fail(Code::limit,
+                    say("More than {0} factories lead to this kernel. Return it sooner.", max_factories));
+        }
+        try {
+            in.last_prim_func = nullptr;
+            stage = {function_given_by(in, function, run_stage(in, stage, false)), next_arguments()};
+        } catch (const Reached& reached) {
+            stage = reached.stage;
+        }
+    }
+    run_stage(in, stage, true);
+    tile::Program program = std::move(in.builder->program);
+    program.name = chosen.node->text;
+    if (program.kernels.empty()) {
+        in.fail(say("`{0}` launches nothing. Put its work under `with T.Kernel(...)`.",
+                    stage.function->node->text));
+    }
+    const bool is_prim_func = stage.function->role == FunctionRole::prim_func;
+    take_launch_arguments(in, is_prim_func ? stage.arguments : next_arguments(),
+                          is_prim_func ? options : Arguments{});
+    bind_launch_values(in, program);
+    return program;
+}
+
+void reach_kernel(Interpreter& in, Function& function, const Arguments& arguments) {
+    if (in.builder->tracing) {
+        in.fail(Code::unsupported, say("A kernel cannot call the kernel `{0}`. Make that one a `@T.macro`.",
+                                       function.node->text));
+    }
+    throw Reached({&function, arguments});
+}
+
+void annotate_argument(Interpreter& in, const Node& statement) {
+    for (LaunchArgument& argument : in.builder->arguments) {
+        if (statement[0].kind == NodeKind::name && argument.name == statement[0].text && !argument.tensor &&
+            !argument.scalar && !in.surveying) {
+            const Value annotation = evaluate(in, statement[1]);
+            in.at(statement);
+            declare_argument(in, argument, annotation);
+        }
+    }
+}
+
+}  // namespace warpglass::eval

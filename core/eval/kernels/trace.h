@@ -1,0 +1,20 @@
+// From the chosen function, through any factories, to the program that its kernel function builds.
+#pragma once
+
+#include "core/eval/interpreter.h"
+
+namespace warpglass::eval {
+
+// `call` is the file's first call of the function, or null.
+tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall* call);
+
+// A factory has called or compiled its kernel, so the rest of the factory is host code.
+[[noreturn]] void reach_kernel(Interpreter& in, Function& function, const Arguments& arguments);
+
+// `A: T.Tensor(...)` in the body of an eager kernel.
+void annotate_argument(Interpreter& in, const Node& statement);
+
+// jit_options.cpp: says what becomes of the options of tilelang.jit and tilelang.compile.
+void review_jit_options(Interpreter& in, const Arguments& options);
+
+}  // namespace warpglass::eval

@@ -1,0 +1,34 @@
+// The table of `tilelang.language`. Each topic's rows stand beside their handlers.
+#pragma once
+
+#include "core/eval/builtin.h"
+
+namespace warpglass::eval {
+
+inline constexpr std::string_view language_path = "tilelang.language";
+
+Builtins structure_builtins();
+Builtins memory_builtins();
+Builtins loop_builtins();
+Builtins movement_builtins();
+Builtins multiply_builtins();
+Builtins reduction_builtins();
+Builtins maths_builtins();
+Builtins thread_builtins();
+Builtins hint_builtins();
+
+std::optional<Value> find_language_member(Interpreter& in, const std::string& name);
+
+// An unknown name gives an opaque value that holds its error.
+Value language_member(Interpreter& in, const std::string& name);
+
+Builtins tilelang_library();  // "tilelang.jit", "tir.const"
+Builtins device_methods();    // "buffer.shape", "scalar.astype", "dtype.bits"
+
+// The extents in a list or a tuple, or one alone.
+void read_shape(Interpreter& in, Buffer& buffer, const Value& shape);
+
+// Of a TensorType, a view of the buffer's memory.
+Value view_of(Interpreter& in, const Value& source, Buffer view);
+
+}  // namespace warpglass::eval

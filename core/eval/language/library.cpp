@@ -1,0 +1,162 @@
+// What the `tilelang` package offers beside the language, and the attributes of the language's values.
+#include <array>
+#include <bit>
+
+#include "core/eval/kernels/survey.h"
+#include "core/eval/kernels/trace.h"
+#include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
+
+namespace warpglass::eval {
+namespace {
+
+// `@jit`, `@jit(...)` and `@autotune(...)`. An argument that is no function is the first option.
+template <bool Jit>
+Value decorator(Call& call) {
+    Arguments options = call.options;
+    Function* function = call.rest.empty() ? nullptr : call.rest.back().as<Function>();
+    if (function == nullptr || (!Jit && call.rest.size() == 1 && function->node->kind == NodeKind::lambda)) {
+        if (!call.rest.empty()) {
+            options.push_back({Jit ? "out_idx" : "configs", call.rest[0], call.span});
+        }
+        return call.in.make(Native{&call.row, {}, std::move(options)});
+    }
+    function->is_jit = true;
+    function->options.insert(function->options.end(), options.begin(), options.end());
+    return refer(function);
+}
+
+Value compile_function(Call& call) {
+    const Value target = call["func"];
+    Arguments options = call.options;
+    if (!call.rest.empty()) {
+        options.push_back({"out_idx", call.rest[0], call.span});
+    }
+    auto* function = target.as<Function>();
+    if (const auto* pending = target.as<Opaque>();
+        pending != nullptr && pending->call != nullptr && pending->call->options.empty()) {
+        pending->call->options = options;
+    }
+    if (function == nullptr) {
+        return target;
+    }
+    function->options.insert(function->options.end(), options.begin(), options.end());
+    if (!call.in.surveying) {
+        reach_kernel(call.in, *function, {});
+    }
+    const Value pending = record_call(call.in, *function, {});
+    if (Opaque& compiled = *pending.as<Opaque>(); compiled.call != nullptr) {
+        compiled.call->stages.clear();
+        compiled.stages = 0;
+    }
+    return pending;
+}
+
+Value from_language(Call& call, const std::string& name, const Values& values) {
+    return call_with(call.in, language_member(call.in, name), values);
+}
+
+Value next_power_of_two(Call& call) {
+    const auto below = static_cast<uint64_t>(std::abs(saturating_add(call.integer("x"), -1)));
+    return binary_operator(call.in, "<<", whole(1), whole(static_cast<int64_t>(std::bit_width(below))));
+}
+
+Value fp8_dtype(Call& call) {
+    return from_language(call, "dtype", {call.in.text("float8_" + call.text("fp8_format"))});
+}
+
+Value typed_constant(Call& call) {
+    return call.in.symbolic(call.has("dtype") ? to_expr(call.in, call["value"], call.dtype("dtype"))
+                                              : to_expr(call.in, call["value"]));
+}
+
+Value swizzle(Call& call) {
+    return call.in.make(Layout{});
+}
+
+const Buffer& own_buffer(const Call& call) {
+    return *call.self.as<BufferValue>()->buffer;
+}
+
+Value buffer_shape(Call& call) {
+    const Buffer& buffer = own_buffer(call);
+    Values sizes;
+    for (const Expr& extent : buffer.shape) {
+        sizes.push_back(from_extent(call.in, extent));
+    }
+    return call.in.list(std::move(sizes));
+}
+
+Value buffer_scope(Call& call) {
+    constexpr std::array names{"global", "shared.dyn", "local.fragment", "local", "shared.barrier"};
+    return call.in.text(names.at(static_cast<size_t>(own_buffer(call).scope)));
+}
+
+const DTypeInfo& own_dtype(Call& call) {
+    return info(to_dtype(call.in, call.self));
+}
+
+Value itself(Call& call) {
+    return call.self;
+}
+
+constexpr std::string_view any_arguments = "*values, **options";
+
+constexpr auto tilelang_rows = std::to_array<Builtin>({
+    {"tilelang.jit", any_arguments, decorator<true>},
+    {"tilelang.lazy_jit", any_arguments, decorator<true>},
+    {"tilelang.autotune", any_arguments, decorator<false>},
+    {"tilelang.compile", "func, *values, **options", compile_function},
+    {"tilelang.lower", "func, **options", compile_function},
+    {"tilelang.cdiv", "a, b",
+     [](Call& call) { return from_language(call, "ceildiv", {call["a"], call["b"]}); }},
+    {"tilelang.next_power_of_2", "x", next_power_of_two},
+    {"tilelang.DataType", "name", [](Call& call) { return from_language(call, "dtype", {call["name"]}); }},
+    {"tilelang.determine_fp8_type", "fp8_format='e4m3'", fp8_dtype},
+    {"tilelang.get_num_sms", any_arguments,
+     [](Call& call) { return whole(target_of(call.in.options.arch).multiprocessors); }},
+    {"tilelang.make_swizzled_layout", any_arguments, swizzle},
+    {"tilelang.make_mma_swizzle_layout", any_arguments, swizzle},
+    {"tilelang.make_wgmma_swizzled_layout", any_arguments, swizzle},
+    {"tilelang.make_full_bank_swizzled_layout", any_arguments, swizzle},
+    {"tilelang.make_half_bank_swizzled_layout", any_arguments, swizzle},
+    {"tilelang.make_quarter_bank_swizzled_layout", any_arguments, swizzle},
+    {"tilelang.make_linear_layout", any_arguments, swizzle},
+    {"tir.const", "value, dtype=None", typed_constant},
+    {"tir.IntImm", "dtype, value", typed_constant},
+    {"tir.FloatImm", "dtype, value", typed_constant},
+});
+
+constexpr auto attribute_rows = std::to_array<Builtin>({
+    {"scalar.astype", "dtype",
+     [](Call& call) { return call.in.symbolic(to_expr(call.in, call.self, call.dtype("dtype"))); }},
+    {"scalar.dtype", not_called, [](Call& call) { return dtype_value(to_expr(call.in, call.self)->dtype); }},
+    {"scalar.value", not_called, [](Call& call) { return whole(to_integer(call.in, call.self)); }},
+    {"buffer.shape", not_called, buffer_shape},
+    {"buffer.dtype", not_called, [](Call& call) { return dtype_value(own_buffer(call).dtype); }},
+    {"buffer.name", not_called, [](Call& call) { return call.in.text(own_buffer(call).name); }},
+    {"buffer.data", not_called, itself},
+    {"buffer.scope", "", buffer_scope},
+    {"dtype.bits", not_called,
+     [](Call& call) { return whole(own_dtype(call).dtype == DType::boolean ? 8 : own_dtype(call).bits); }},
+    {"dtype.bytes", not_called, [](Call& call) { return whole(ceil_div(own_dtype(call).storage_bits, 8)); }},
+    {"dtype.itemsize", not_called,
+     [](Call& call) { return whole(ceil_div(own_dtype(call).storage_bits, 8)); }},
+    {"dtype.lanes", not_called, [](Call&) { return whole(1); }},
+    {"dtype.as_torch", "", itself},
+    {"function.compile", not_called, itself},
+    {"function.get_tir", not_called, itself},
+    {"function.__name__", not_called, [](Call& call) { return call.in.text(repr(call.self)); }},
+});
+
+}  // namespace
+
+Builtins tilelang_library() {
+    return tilelang_rows;
+}
+
+Builtins device_methods() {
+    return attribute_rows;
+}
+
+}  // namespace warpglass::eval

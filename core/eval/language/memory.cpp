@@ -1,0 +1,317 @@
+// Tensors, on-chip buffers and views of them.
+#include <algorithm>
+#include <array>
+
+#include "core/eval/device/builder.h"
+#include "core/eval/device/elements.h"
+#include "core/eval/device/regions.h"
+#include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
+#include "core/ir/index.h"
+
+namespace warpglass::eval {
+namespace {
+
+// Far more than any chip holds; the exact limits are the target's, and are checked with it.
+constexpr int64_t max_on_chip_elements = int64_t{1} << 24U;
+constexpr size_t max_rank = 16;
+
+Buffer described_buffer(Call& call, const Value& shape, Scope scope) {
+    Buffer buffer{.name = "buffer", .scope = scope, .span = call.in.statement};
+    read_shape(call.in, buffer, shape);
+    buffer.dtype = call.dtype("dtype");
+    buffer.dtype_origin = origin_of(call["dtype"]);
+    return buffer;
+}
+
+void require_fixed_shape(Call& call, const Buffer& buffer) {
+    for (size_t axis = 0; axis < buffer.shape.size(); ++axis) {
+        if (as_integer(buffer.shape[axis]).value_or(0) < 1) {
+            call.fail(Code::shape, say("An on-chip buffer's sizes are fixed at compile time and at least 1, "
+                                       "but this shape is {0}. Use a tile of a fixed size.",
+                                       shape_text(buffer.shape)));
+        }
+    }
+    if (element_count(static_shape(buffer)) > max_on_chip_elements) {
+        call.fail(Code::resources,
+                  say("A buffer of shape {0} is far too large for the chip. Work on smaller tiles.",
+                      shape_text(buffer.shape)));
+    }
+}
+
+Value allocated(Call& call, Buffer buffer) {
+    if (buffer.scope != Scope::global) {
+        call.in.builder->require_kernel(call.row.name);
+        require_fixed_shape(call, buffer);
+    } else if (!call.in.builder->tracing) {
+        call.fail(Code::unsupported,
+                  say("`T.{0}` must stand in a `@T.prim_func` or `@tilelang.jit` function.", call.row.name));
+    } else {
+        buffer.name = call.in.builder->unique_name("output");
+    }
+    return call.in.make(BufferValue{call.in.builder->allocate(std::move(buffer))});
+}
+
+Scope scope_named(Call& call) {
+    constexpr auto scopes =
+        std::to_array<std::pair<std::string_view, Scope>>({{"global", Scope::global},
+                                                           {"shared", Scope::shared},
+                                                           {"shared.dyn", Scope::shared},
+                                                           {"local.fragment", Scope::fragment},
+                                                           {"local", Scope::local}});
+    const std::string name = call.text("scope");
+    for (const auto& [spelling, scope] : scopes) {
+        if (spelling == name) {
+            return scope;
+        }
+    }
+    call.in.fail(Code::unsupported,
+                 say("The scope `{0}` is not supported. Use global, shared, local.fragment or local.", name));
+}
+
+Value allocation(Call& call) {
+    const Scope scope = scope_named(call);
+    return allocated(call, described_buffer(call, call["shape"], scope));
+}
+
+// T.empty((M, N), dtype) and T.empty(M, N, dtype=dtype).
+Value empty_tensor(Call& call) {
+    Values sizes = call.rest;
+    const bool ends_in_dtype = sizes.size() == 2 && dtype_in(sizes.back());
+    const Value dtype = ends_in_dtype ? sizes.back() : Value{};
+    sizes.resize(sizes.size() - (ends_in_dtype ? 1 : 0));
+    Buffer buffer = described_buffer(call,
+                                     sizes.size() == 1 || (sizes.size() == 2 && sizes[1].kind == Kind::opaque)
+                                         ? sizes[0]
+                                         : call.in.tuple(sizes),
+                                     Scope::global);
+    for (const Value& size : sizes) {
+        require_known(call.in, size);
+    }
+    if (ends_in_dtype) {
+        buffer.dtype = to_dtype(call.in, dtype);
+        buffer.dtype_origin = origin_of(dtype);
+    }
+    return allocated(call, std::move(buffer));
+}
+
+void require_row_major(Call& call, const Buffer& buffer) {
+    const Values strides = one_or_many(call["strides"]);
+    Expr wanted = integer(1, DType::int64);
+    for (size_t axis = buffer.shape.size(); axis-- > 0;) {
+        if (strides.size() != buffer.shape.size() ||
+            !provably_equal(cast(to_index(call.in, strides[axis]), DType::int64), wanted)) {
+            call.in.fail(Code::unsupported, say("Only contiguous row-major tensors are supported. Declare "
+                                                "the whole tensor, and slice it."));
+        }
+        wanted = wanted * buffer.shape[axis];
+    }
+}
+
+Value tensor_type(Call& call) {
+    Buffer buffer = described_buffer(call, call["shape"], Scope::global);
+    if (call.has("strides")) {
+        require_row_major(call, buffer);
+    }
+    return call.has("data") ? view_of(call.in, call["data"], std::move(buffer))
+                            : call.in.make(TensorType{std::move(buffer)});
+}
+
+template <Scope Where>
+Value buffer_type(Call& call) {
+    return call.in.make(TensorType{described_buffer(call, call["shape"], Where)});
+}
+
+Value variable(Call& call) {
+    const bool is_scope = call["init"].kind == Kind::text;
+    const Value first = call.has("init") && !is_scope ? call["init"] : whole(0);
+    const Value made = allocated(call, described_buffer(call, whole(1), Scope::local));
+    made.as<BufferValue>()->is_variable = true;
+    store_to(call.in, made, first);
+    return made;
+}
+
+Value viewed(Call& call) {
+    const auto* source = call["src"].as<BufferValue>();
+    if (source == nullptr) {
+        refuse_value(call.in, call["src"], say("a whole buffer"));
+    }
+    Buffer view = *source->buffer;
+    view.span = call.in.statement;
+    if (call.has("shape")) {
+        read_shape(call.in, view, call["shape"]);
+    }
+    if (call.row.name == "view" && call.has("dtype")) {
+        view.dtype = call.dtype("dtype");
+        view.dtype_origin = origin_of(call["dtype"]);
+    }
+    return view_of(call.in, call["src"], std::move(view));
+}
+
+Value safe_values(Call& call) {
+    call.in.builder->require_kernel(call.row.name);
+    const Value values = call["safe_value_map"];
+    for (const Value& key : items_of(call.in, values)) {
+        const BufferRef buffer = region_value(call.in, {key, call.in.span}).buffer;
+        const Expr value = to_expr(call.in, item_of(call.in, values, key), buffer->dtype);
+        if (value->kind != ExprKind::constant) {
+            refuse_value(call.in, item_of(call.in, values, key), say("a number"));
+        }
+        call.in.builder->kernel.safe_values[buffer.get()] = value;
+    }
+    return {};
+}
+
+Value memory_layout(Call& call) {
+    const Value shape = call["shape"];
+    return call.in.make(Layout{call["forward_fn"], one_or_many(shape).size()});
+}
+
+// The physical shape is the reach of each physical index.
+void remap_tensor(Interpreter& in, const Value& tensor, const Layout& layout) {
+    const BufferRef buffer = tensor.as<BufferValue>()->buffer;
+    Values indices;
+    for (const Expr& extent : buffer->shape) {
+        if (!as_integer(extent) || layout.forward.is_none() || layout.rank != buffer->shape.size()) {
+            in.fail(Code::unsupported,
+                    say("The layout of the tensor `{0}` must be a `T.Layout` over its own fixed shape.",
+                        buffer->name));
+        }
+        indices.push_back(in.symbolic(use(make_index("index", std::max<int64_t>(*as_integer(extent), 1)))));
+    }
+    Buffer physical{.name = in.builder->unique_name(buffer->name + "_stored"),
+                    .dtype = buffer->dtype,
+                    .span = in.statement};
+    for (const Value& index : one_or_many(call_with(in, layout.forward, indices))) {
+        physical.shape.push_back(
+            to_expr(in, whole(saturating_add(simplify(to_index(in, index))->bounds.high, 1))));
+    }
+    const BufferRef stored = view_of(in, tensor, std::move(physical)).as<BufferValue>()->buffer;
+    in.builder->remappings[buffer.get()] = {stored, layout.forward};
+    if (const auto safe = in.builder->kernel.safe_values.find(buffer.get());
+        safe != in.builder->kernel.safe_values.end()) {
+        in.builder->kernel.safe_values[stored.get()] = safe->second;
+    }
+}
+
+Value annotated_layouts(Call& call) {
+    call.in.builder->require_kernel(call.row.name);
+    const Value layouts = call["layout_map"];
+    for (const Value& key : items_of(call.in, layouts)) {
+        const Value layout = item_of(call.in, layouts, key);
+        if (key.kind != Kind::buffer || layout.kind != Kind::layout) {
+            refuse_value(call.in, key.kind != Kind::buffer ? key : layout,
+                         say("a whole buffer and its layout"));
+        }
+        if (key.as<BufferValue>()->buffer->scope == Scope::global) {
+            remap_tensor(call.in, key, *layout.as<Layout>());
+        } else {
+            call.in.note_unused(
+                say("This layout is not used: the compiler chooses how `{0}` is laid out, and the Layout "
+                    "panel shows its choice.",
+                    repr(key)));
+        }
+    }
+    return {};
+}
+
+Expr bits_in(const Buffer& buffer) {
+    Expr bits = integer(storage_bits(buffer.dtype), DType::int64);
+    for (const Expr& extent : buffer.shape) {
+        bits = bits * extent;
+    }
+    return bits;
+}
+
+constexpr std::string_view tensor_signature = "shape, dtype='float32', data=None, strides=None";
+
+constexpr auto memory_rows = std::to_array<Builtin>({
+    {"Tensor", tensor_signature, tensor_type,
+     "Annotates a row-major tensor in global memory; with `data=A.data` it is a view of `A`."},
+    {"Buffer", tensor_signature, tensor_type, "The older name of `Tensor`."},
+    {"StridedTensor", "shape, strides, dtype='float32', data=None", tensor_type,
+     "Annotates a tensor whose strides are written out; they must be the row-major ones."},
+    {"SharedBuffer", "shape, dtype='float32'", buffer_type<Scope::shared>,
+     "Annotates a macro's parameter that is in shared memory."},
+    {"FragmentBuffer", "shape, dtype='float32'", buffer_type<Scope::fragment>,
+     "Annotates a macro's parameter that is a fragment."},
+    {"LocalBuffer", "shape, dtype='float32'", buffer_type<Scope::local>,
+     "Annotates a macro's parameter that is each thread's own."},
+    {"empty", "*shape, dtype='float32'", empty_tensor, "Makes an output tensor."},
+    {"alloc_global", "shape, dtype, scope='global'", allocation,
+     "Makes a scratch tensor, which passes data from one launch to the next."},
+    {"alloc_buffer", "shape, dtype='float32', *, scope='global'", allocation,
+     "Makes a buffer in the named scope."},
+    {"alloc_shared", "shape, dtype, scope='shared.dyn'", allocation,
+     "Makes a tile in the block's shared memory."},
+    {"alloc_fragment", "shape, dtype, scope='local.fragment'", allocation,
+     "Makes a tile that is spread over the threads' registers."},
+    {"alloc_local", "shape, dtype, scope='local'", allocation,
+     "Makes an array of which each thread has its own."},
+    {"alloc_var", "dtype, init=None, scope='local.var'", variable,
+     "Makes a scalar that assignments change; each thread has its own, and it starts at zero."},
+    {"reshape", "src, shape", viewed, "Gives the same elements under another shape."},
+    {"view", "src, shape=None, dtype=None", viewed,
+     "Gives the same bits under another shape and, in shared memory, another dtype."},
+    {"annotate_safe_value", "safe_value_map", safe_values,
+     "Sets what a read outside each of these buffers gives, in place of zero."},
+    {"annotate_layout", "layout_map", annotated_layouts,
+     "Sets the order in which a global tensor is stored; for on-chip buffers the compiler chooses, with a "
+     "note."},
+    {"Layout", "shape, forward_fn", memory_layout,
+     "Describes a layout by a function from logical indices to stored ones."},
+    {"Fragment", "*shape, **functions", [](Call& call) { return call.in.make(Layout{}); },
+     "Describes which thread holds each element of a fragment."},
+});
+
+}  // namespace
+
+void read_shape(Interpreter& in, Buffer& buffer, const Value& shape) {
+    buffer.shape.clear();
+    buffer.shape_origins.clear();
+    for (const Value& size : one_or_many(shape)) {
+        const Expr extent = simplify(to_index(in, size));
+        if (extent->bounds.high < 0 || extent->reads_memory) {
+            in.fail(Code::shape,
+                    say("A size cannot be negative or read from a tensor, but this shape is {0}.",
+                        describe(shape)));
+        }
+        buffer.shape.push_back(extent);
+        buffer.shape_origins.push_back(origin_of(size));
+    }
+    if (buffer.shape.empty() || buffer.shape.size() > max_rank) {
+        in.fail(Code::shape, say("A buffer has 1 to {0} axes, not {1}. For one number, use the shape (1,).",
+                                 max_rank, buffer.shape.size()));
+    }
+}
+
+Value view_of(Interpreter& in, const Value& source, Buffer view) {
+    if (source.kind != Kind::buffer) {
+        refuse_value(in, source, say("a whole buffer"));
+    }
+    const BufferRef original = source.as<BufferValue>()->buffer;
+    view.scope = original->scope;
+    view.alias_of = storage_of(original);
+    if (view.scope != Scope::global) {
+        in.builder->require_kernel("view");
+    }
+    if ((view.dtype != original->dtype && view.scope != Scope::shared) || view.scope == Scope::barrier ||
+        in.builder->remappings.contains(original.get())) {
+        in.fail(Code::unsupported, say("`{0}` cannot be viewed in this way: only shared memory can change "
+                                       "its dtype. Use `T.reinterpret` on the elements.",
+                                       original->name));
+    }
+    if (!provably_equal(bits_in(view), bits_in(*original))) {
+        in.fail(Code::shape, say("A view of shape {0} and dtype {1} does not have as many bits as `{2}`, of "
+                                 "shape {3} and dtype {4}.",
+                                 shape_text(view.shape), name_of(view.dtype), original->name,
+                                 shape_text(original->shape), name_of(original->dtype)));
+    }
+    return in.make(BufferValue{in.builder->allocate(std::move(view))});
+}
+
+Builtins memory_builtins() {
+    return memory_rows;
+}
+
+}  // namespace warpglass::eval

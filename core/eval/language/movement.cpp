@@ -1,0 +1,241 @@
+// Copies, fills and atomics.
+#include <algorithm>
+#include <array>
+
+#include "core/eval/device/arithmetic.h"
+#include "core/eval/device/builder.h"
+#include "core/eval/device/control.h"
+#include "core/eval/device/elements.h"
+#include "core/eval/device/regions.h"
+#include "core/eval/language/language.h"
+#include "core/ir/index.h"
+
+namespace warpglass::eval {
+namespace {
+
+Value copy_tile(Call& call) {
+    emit_copy(call.in, operand_of(call, "src"), operand_of(call, "dst"), call.row.name);
+    return {};
+}
+
+Value copy_with_barrier(Call& call) {
+    const auto barrier =
+        call.has("barrier") ? std::optional(barrier_slot(call.in, call["barrier"])) : std::nullopt;
+    emit_copy(call.in, operand_of(call, "src"), operand_of(call, "dst"), call.row.name, barrier);
+    return {};
+}
+
+Value fill_tile(Call& call) {
+    const Value value = call.row.name == "fill" ? call["value"] : whole(0);
+    emit_fill(call.in, operand_of(call, "buffer"), value, call.row.name);
+    return {};
+}
+
+void store_guarded(Interpreter& in, const BufferRef& buffer, const std::vector<Expr>& indices,
+                   const Expr& value) {
+    guarded_access(in, buffer, indices, [&](const Expr& element) {
+        in.builder->emit(tile::Store{element->buffer, element->arguments, cast(value, element->dtype)});
+    });
+}
+
+std::vector<Expr> long_extents(const RegionValue& region) {
+    std::vector<Expr> extents = region.extents;
+    std::erase_if(extents, [](const Expr& extent) { return is_constant(extent, 1); });
+    return extents;
+}
+
+Value transpose_tile(Call& call) {
+    call.in.builder->require_kernel(call.row.name);
+    const RegionValue source = region_value(call.in, operand_of(call, "src"));
+    const RegionValue target = region_value(call.in, operand_of(call, "dst"));
+    const std::vector<Expr> from = long_extents(source);
+    const std::vector<Expr> to = long_extents(target);
+    if (from.size() > 2 || !std::equal(from.rbegin(), from.rend(), to.begin(), to.end(), provably_equal)) {
+        call.fail(Code::shape, say("A matrix of shape {0} does not transpose to one of shape {1}.",
+                                   shape_text(source.extents), shape_text(target.extents)));
+    }
+    const bool per_thread = source.buffer->scope == Scope::local || target.buffer->scope == Scope::local;
+    for_each_position(call.in, target, per_thread, call.row.name, [&](const std::vector<Expr>& position) {
+        const Expr value =
+            guarded_load(call.in, source.buffer, indices_in(source, {position.rbegin(), position.rend()}));
+        store_guarded(call.in, target.buffer, indices_in(target, position), value);
+    });
+    return {};
+}
+
+// Row m of the matrix is an output pixel (n, y, x), and column k is a tap and a channel (ky, kx, c).
+Value gather_patches(Call& call) {
+    Interpreter& in = call.in;
+    in.builder->require_kernel(call.row.name);
+    const auto* source = call["img"].as<BufferValue>();
+    const RegionValue target = region_value(in, operand_of(call, "col"));
+    const int64_t taps = call.integer("kernel");
+    const int64_t stride = call.integer("stride");
+    const int64_t dilation = call.integer("dilation");
+    const int64_t pad = call.integer("pad");
+    const std::array sizes{taps, stride, dilation, pad + 1};
+    const bool sane =
+        std::all_of(sizes.begin(), sizes.end(), [](int64_t size) { return size > 0 && size < 1 << 15; });
+    if (source == nullptr || source->buffer->shape.size() != 4 || long_extents(target).size() != 2 || !sane) {
+        call.fail(Code::shape, say("`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive "
+                                   "kernel, stride and dilation.",
+                                   call.row.name));
+    }
+    const std::vector<Expr>& image = source->buffer->shape;
+    const int64_t shrink = (dilation * (taps - 1)) + 1 - (2 * pad);
+    const Expr height = ((image[1] - shrink) / stride) + 1;
+    const Expr width = ((image[2] - shrink) / stride) + 1;
+    const auto over = [](const Expr& value, const Expr& size) {
+        return binary(Op::floor_divide, value, size);
+    };
+    const auto within = [](const Expr& value, const Expr& size) {
+        return binary(Op::floor_modulo, value, size);
+    };
+    const Expr first_pixel = call.index("nhw_step") * long_extents(target)[0];
+    const Expr first_column = call.index("c_step") * long_extents(target)[1];
+    in.span = call.span;
+    for_each_position(in, target, false, call.row.name, [&](const std::vector<Expr>& position) {
+        const Expr pixel = first_pixel + position[0];
+        const Expr column = first_column + position[1];
+        const Expr tap = over(column, image[3]);
+        const Expr y = (within(over(pixel, width), height) * stride) + (tap / taps * dilation) - pad;
+        const Expr x = (within(pixel, width) * stride) + (tap % taps * dilation) - pad;
+        const Expr value = guarded_load(in, source->buffer,
+                                        {simplify(over(pixel, width * height)), simplify(y), simplify(x),
+                                         simplify(within(column, image[3]))});
+        store_guarded(in, target.buffer, indices_in(target, position),
+                      select(simplify(less(tap, taps * taps)), value, integer(0, value->dtype)));
+    });
+    return {};
+}
+
+void check_atomic_target(Call& call, const Buffer& buffer, AtomicOp op) {
+    if (buffer.scope != Scope::global && buffer.scope != Scope::shared) {
+        call.fail(Code::unsupported, say("`T.{0}` updates global or shared memory, and `{1}` is in "
+                                         "registers. Assign to it, or use a reducer.",
+                                         call.row.name, buffer.name));
+    }
+    if (is_float(buffer.dtype) && (op == AtomicOp::bit_and || op == AtomicOp::bit_or)) {
+        call.fail(Code::dtype,
+                  say("Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.",
+                      name_of(buffer.dtype)));
+    }
+}
+
+Value atomic_on_element(Call& call, AtomicOp op, const Expr& named) {
+    Builder& builder = *call.in.builder;
+    const Expr element = located(call.in, named->buffer, named->arguments);
+    const Expr value = to_expr(call.in, call["value"], element->dtype);
+    const auto previous =
+        call.flag("return_prev") ? builder.declare(*make_variable("previous", element->dtype)) : nullptr;
+    call.in.span = call.span;
+    builder.emit(tile::Atomic{op, element->buffer, element->arguments, value, previous}, call.row.name);
+    return previous ? call.in.make(Symbolic{.expr = use(previous), .unnamed = previous}) : Value{};
+}
+
+void atomic_on_regions(Call& call, AtomicOp op, const Operand& target, const Operand& source) {
+    Interpreter& in = call.in;
+    const bool is_tile =
+        !source.value.is_number() && (!is_device_scalar(source.value) ||
+                                      (source.value.kind == Kind::symbolic && element_of(source.value)));
+    const RegionValue whole_target = region_value(in, target);
+    const std::pair<RegionValue, RegionValue> regions =
+        is_tile ? pair_regions(in, source, target) : std::pair(whole_target, whole_target);
+    const RegionValue& from = regions.first;
+    const RegionValue& to = regions.second;
+    for_each_position(
+        in, to, from.buffer->scope == Scope::local, call.row.name, [&](const std::vector<Expr>& position) {
+            guarded_access(in, to.buffer, indices_in(to, position), [&](const Expr& element) {
+                const Expr value = is_tile ? guarded_load(in, from.buffer, indices_in(from, position))
+                                           : to_expr(in, source.value);
+                in.builder->emit(
+                    tile::Atomic{op, element->buffer, element->arguments, cast(value, element->dtype)},
+                    call.row.name);
+            });
+        });
+}
+
+template <AtomicOp Update>
+Value atomic(Call& call) {
+    call.in.builder->require_kernel(call.row.name);
+    if (call.has("memory_order") && call.text("memory_order") != "relaxed") {
+        call.in.fail(Code::unsupported, say("Only relaxed atomics are supported. Order other accesses with a "
+                                            "barrier or a second launch."));
+    }
+    const Operand target = operand_of(call, "dst");
+    const Operand source = operand_of(call, "value");
+    check_atomic_target(call, *region_value(call.in, target).buffer, Update);
+    if (const Expr element = element_of(target.value);
+        element && (source.value.is_number() || is_device_scalar(source.value))) {
+        return atomic_on_element(call, Update, element);
+    }
+    atomic_on_regions(call, Update, target, source);
+    return {};
+}
+
+// Each thread adds `Count` neighbours along the last axis.
+template <int Count>
+Value vector_atomic(Call& call) {
+    Interpreter& in = call.in;
+    in.builder->require_kernel(call.row.name);
+    const RegionValue target = region_value(in, operand_of(call, "dst"));
+    const RegionValue source = region_value(in, operand_of(call, "value"));
+    check_atomic_target(call, *target.buffer, AtomicOp::add);
+    for (int lane = 0; lane < Count; ++lane) {
+        const auto neighbour = [&](const RegionValue& region) {
+            std::vector<Expr> indices = region.offsets;
+            indices.back() = indices.back() + lane;
+            return located(in, region.buffer, std::move(indices));
+        };
+        const Expr element = neighbour(target);
+        in.builder->emit(tile::Atomic{AtomicOp::add, element->buffer, element->arguments,
+                                      cast(neighbour(source), element->dtype)},
+                         call.row.name);
+    }
+    return {};
+}
+
+constexpr std::string_view copy_signature =
+    "src, dst, *, coalesced_width=None, disable_tma=False, eviction_policy=None, prefer_instruction=None, "
+    "annotations=None, loop_layout=None";
+constexpr std::string_view im2col_signature =
+    "img, col, nhw_step, c_step, kernel, stride, dilation, pad, eviction_policy=None, annotations=None";
+constexpr std::string_view atomic_signature =
+    "dst, value, memory_order=None, return_prev=False, use_tma=False, annotations=None";
+
+constexpr auto movement_rows = std::to_array<Builtin>({
+    {"copy", copy_signature, copy_tile,
+     "Copies a tile, converting its values; an element stands for the tile that starts there, and reads "
+     "outside a buffer give zero."},
+    {"async_copy", copy_signature, copy_tile, "Copies as `copy` does; the compiler places the waits."},
+    {"tma_copy",
+     "src, dst, *, barrier=None, cluster_mask=None, leader_scope_threads=None, eviction_policy=None, "
+     "annotations=None",
+     copy_with_barrier, "Copies a tile whose landing the barrier's current phase waits for."},
+    {"clear", "buffer, annotations=None", fill_tile, "Sets every element to zero."},
+    {"fill", "buffer, value, annotations=None", fill_tile, "Sets every element to the value."},
+    {"transpose", "src, dst, annotations=None", transpose_tile, "Copies a matrix with its axes swapped."},
+    {"im2col", im2col_signature, gather_patches,
+     "Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image."},
+    {"c2d_im2col", im2col_signature, gather_patches, "The older name of `im2col`."},
+    {"atomic_add", atomic_signature, atomic<AtomicOp::add>,
+     "Adds to an element or a tile atomically, and can give an element's previous value."},
+    {"atomic_max", atomic_signature, atomic<AtomicOp::maximum>, "Raises an element or a tile atomically."},
+    {"atomic_min", atomic_signature, atomic<AtomicOp::minimum>, "Lowers an element or a tile atomically."},
+    {"atomic_or", atomic_signature, atomic<AtomicOp::bit_or>,
+     "Sets bits of an element or a tile atomically."},
+    {"atomic_and", atomic_signature, atomic<AtomicOp::bit_and>,
+     "Clears bits of an element or a tile atomically."},
+    {"atomic_addx2", "dst, value, return_prev=False", vector_atomic<2>,
+     "Adds two neighbouring elements, each atomically."},
+    {"atomic_addx4", "dst, value, return_prev=False", vector_atomic<4>,
+     "Adds four neighbouring elements, each atomically."},
+});
+
+}  // namespace
+
+Builtins movement_builtins() {
+    return movement_rows;
+}
+
+}  // namespace warpglass::eval

@@ -1,0 +1,179 @@
+// Kernel functions, launches and the sizes that they are given.
+#include <algorithm>
+#include <array>
+
+#include "core/eval/device/builder.h"
+#include "core/eval/device/control.h"
+#include "core/eval/kernels/outline.h"
+#include "core/eval/kernels/parameters.h"
+#include "core/eval/language/language.h"
+#include "core/ir/index.h"
+
+namespace warpglass::eval {
+namespace {
+
+constexpr int default_threads = 128;
+
+template <FunctionRole Role>
+Value mark_function(Call& call) {
+    if (!call.has("func")) {
+        return value_of_row(call.in, call.row);
+    }
+    auto* function = call["func"].as<Function>();
+    if (function == nullptr) {
+        refuse_value(call.in, call["func"], say("a function"));
+    }
+    function->role = Role;
+    function->traced = true;
+    if (Role == FunctionRole::prim_func) {
+        // TileLang runs it at once, so it sees the names as they are now.
+        call.in.reserve_values(3 * static_cast<int64_t>(function->closure->names.size()));
+        function->closure = call.in.create(Environment{function->closure->names, function->closure});
+        call.in.last_prim_func = function;
+    }
+    return refer(function);
+}
+
+template <bool Dynamic>
+Value named_sizes(Call& call) {
+    const DType dtype = call.dtype("dtype");
+    if (!is_integer(dtype) || info(dtype).bits < 32) {
+        call.in.fail(Code::dtype, say("A size is an integer of 32 or 64 bits, not {0}.", name_of(dtype)));
+    }
+    const std::vector<std::string> names = split_names(call.text("name"));
+    Values values;
+    for (const std::string& name : names) {
+        values.push_back(Dynamic ? call.in.symbolic(use(call.in.parameters->dynamic_size(name, dtype)))
+                                 : call.in.parameters->choose(name));
+    }
+    return values.size() == 1 ? values[0] : call.in.tuple(std::move(values));
+}
+
+std::array<int, 3> thread_extents_of(Call& call) {
+    std::array<int, 3> extents{default_threads, 1, 1};
+    const Values given = call.has("threads") ? one_or_many(call["threads"]) : Values{whole(default_threads)};
+    if (given.empty() || given.size() > extents.size()) {
+        call.in.fail(Code::resources, say("A launch has one to three axes, not {0}.", given.size()));
+    }
+    int64_t total = 1;
+    for (size_t axis = 0; axis < given.size(); ++axis) {
+        const int64_t extent = to_integer(call.in, given[axis]);
+        total = extent < 1 ? extent : saturating_multiply(total, extent);
+        if (total < 1 || total > max_block_threads) {
+            std::vector<Fix> fixes;
+            if (given.size() == 1 && given[0].parameter != nullptr) {
+                const std::string count = std::to_string(default_threads);
+                fixes.push_back(
+                    {say("Set `{0}` to {1}", *given[0].parameter, count), {{*given[0].parameter, count}}});
+            }
+            call.in.fail(Code::resources,
+                         say("A block has 1 to {0} threads, not {1}. Use a count in that range, best a "
+                             "multiple of 32.",
+                             max_block_threads, total),
+                         std::move(fixes));
+        }
+        extents.at(axis) = static_cast<int>(extent);
+    }
+    return extents;
+}
+
+Expr grid_extent(Call& call, size_t axis) {
+    const Expr extent = axis < call.rest.size() ? to_index(call.in, call.rest[axis]) : integer(1);
+    const int64_t most = axis == 0 ? max_grid_x : max_grid_yz;
+    if (extent->reads_memory) {
+        call.fail(Code::unsupported, say("A grid is fixed before the kernel starts, so it cannot read a "
+                                         "tensor. Pass the count as a scalar argument."));
+    }
+    if (const auto known = as_integer(extent); known && (*known < 0 || *known > most)) {
+        call.fail(Code::resources, say("Axis {0} of a grid has 0 to {1} blocks, not {2}. Use larger tiles, "
+                                       "or put the longest axis first.",
+                                       axis, most, *known));
+    }
+    return extent;
+}
+
+void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads, size_t axes,
+                const std::function<void(const Value&)>& body) {
+    Builder& builder = *in.builder;
+    if (builder.in_kernel() || !builder.tracing) {
+        in.fail(Code::unsupported, say("`T.Kernel` must stand in a `@T.prim_func` or `@tilelang.jit` "
+                                       "function, and not inside another `T.Kernel`."));
+    }
+    builder.kernel = std::move(kernel);
+    builder.thread_extents = threads;
+    builder.kernel.body = builder.capture(Construct::kernel, [&] {
+        builder.kernel.thread_index =
+            builder.declare({"thread", DType::int32, {0, builder.kernel.threads - 1}});
+        Values indices;
+        for (size_t axis = 0; axis < 3; ++axis) {
+            const int64_t blocks = std::clamp<int64_t>(builder.kernel.grid.at(axis)->bounds.high, 1,
+                                                       axis == 0 ? max_grid_x : max_grid_yz);
+            const auto index = builder.declare(
+                {std::string("block_") + static_cast<char>('x' + axis), DType::int32, {0, blocks - 1}});
+            builder.kernel.block_indices.at(axis) = index;
+            indices.push_back(in.make(Symbolic{.expr = use(index), .unnamed = index}));
+        }
+        indices.resize(std::max<size_t>(axes, 1));
+        body(indices.size() == 1 ? indices[0] : in.tuple(indices));
+    });
+    assign_roles(builder.kernel);
+    builder.remappings.clear();
+    builder.program.kernels.push_back(std::move(builder.kernel));
+}
+
+Value launch(Call& call) {
+    if (call.rest.size() > 3) {
+        call.fail(Code::resources, say("A launch has one to three axes, not {0}.", call.rest.size()));
+    }
+    tile::Kernel kernel{.span = call.span,
+                        .grid = {grid_extent(call, 0), grid_extent(call, 1), grid_extent(call, 2)}};
+    const std::array<int, 3> threads = thread_extents_of(call);
+    kernel.threads = threads[0] * threads[1] * threads[2];
+    kernel.threads_origin = origin_of(call["threads"]);
+    return call.in.make(Context{[&in = call.in, kernel, threads, axes = call.rest.size()](const auto& body) {
+        run_launch(in, kernel, threads, axes, body);
+    }});
+}
+
+Value device_assertion(Call& call) {
+    to_condition(call.in, call["condition"]);
+    call.in.span = call.span;
+    call.in.remark(Severity::warning, Code::unsupported,
+                   say("`T.device_assert` is not checked when the kernel runs. Store the condition to a "
+                       "tensor to see it."));
+    return {};
+}
+
+constexpr auto structure_rows = std::to_array<Builtin>({
+    {"prim_func", "func=None", mark_function<FunctionRole::prim_func>,
+     "Makes a function a kernel whose arguments are annotated tensors and scalars."},
+    {"macro", "func=None, *, hygienic=True", mark_function<FunctionRole::macro>,
+     "Makes a function a piece of kernel code that is inlined where it is called."},
+    {"Ref", not_called, [](Call&) { return Value{}; },
+     "Annotates a macro's parameter that stands for the caller's variable or element, not for its value."},
+    {"Kernel", "*blocks, threads=None, prelude=None", launch,
+     "Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the "
+     "block's indices."},
+    {"const", "name, dtype='int32'", named_sizes<false>,
+     "Gives sizes that are fixed at compile time, one for each name in the string."},
+    {"dynamic", "name, dtype='int32'", named_sizes<true>,
+     "Gives sizes that are bound at launch, one for each name in the string."},
+    {"symbolic", "name, dtype='int32'", named_sizes<true>, "The older name of `dynamic`."},
+    {"dtype", "name",
+     [](Call& call) {
+         return call["name"].kind == Kind::opaque ? call["name"] : dtype_value(call.dtype("name"));
+     },
+     "Gives the dtype of this name."},
+    {"evaluate", "value", [](Call& call) { return require_known(call.in, call["value"]), Value{}; },
+     "Evaluates a call for its effect."},
+    {"device_assert", "condition, *message, **options", device_assertion,
+     "Is accepted with a warning: the condition is not checked on the device."},
+});
+
+}  // namespace
+
+Builtins structure_builtins() {
+    return structure_rows;
+}
+
+}  // namespace warpglass::eval

@@ -1,0 +1,201 @@
+// Modules: those that we provide, files beside the kernel's, and all the others, which stay opaque.
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
+#include "core/syntax/parser.h"
+#include "core/syntax/source.h"
+
+namespace warpglass::eval {
+namespace {
+
+// A survey that has spent its steps may still define functions and constants.
+constexpr int64_t least_survey_steps = 2000;
+
+bool is_within(std::string_view path, std::string_view package) {
+    return path.starts_with(package) && (path.size() == package.size() || path[package.size()] == '.');
+}
+
+std::optional<std::string> read_module_file(const std::string& path) {
+    struct stat status{};
+    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
+        return std::nullopt;
+    }
+    std::string bytes(std::min(static_cast<size_t>(status.st_size), max_source_bytes + 1), '\0');
+    std::ifstream file(path, std::ios::binary);
+    return file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())) ? std::optional(bytes)
+                                                                               : std::nullopt;
+}
+
+std::shared_ptr<const syntax::Tree> parse_module(Interpreter& in, const std::string& bytes,
+                                                 const std::string& name) {
+    Diagnostic error;
+    try {
+        std::shared_ptr<const syntax::Tree> tree = syntax::parse_file(decode_source(bytes).text);
+        if (tree->errors.empty()) {
+            return tree;
+        }
+        error = tree->errors.front();
+    } catch (const UserError& refusal) {
+        error = refusal.diagnostic();
+    }
+    in.fail(Code::syntax,
+            say("The module `{0}` has an error on its line {1}: {2}", name, error.span.line, error.message));
+}
+
+Value load_module(Interpreter& in, const std::string& file, const std::string& bytes,
+                  const std::string& name) {
+    if (in.frame->depth >= max_call_depth) {
+        in.fail(Code::limit,
+                say("Calls are nested more than {0} deep. Look for a recursion that does not end.",
+                    max_call_depth));
+    }
+    Module* module =
+        in.create(Module{.tree = parse_module(in, bytes, name), .folder = file.substr(0, file.rfind('/'))});
+    in.reserve(module->tree->nodes.size() * sizeof(Node));
+    in.modules[file] = refer(module);
+    run_module(in, *module, name);
+    return refer(module);
+}
+
+// A file in the importing module's folder or in the kernel's.
+std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
+    const size_t dots = std::min(path.find_first_not_of('.'), path.size());
+    std::string relative = path.substr(dots);
+    std::replace(relative.begin(), relative.end(), '.', '/');
+    for (size_t level = 1; level < dots; ++level) {
+        relative.insert(0, "../");
+    }
+    if (in.options.folder.empty() || is_within(path, "tilelang") || is_within(path, "torch") ||
+        is_within(path, "math")) {
+        return std::nullopt;
+    }
+    for (const std::string& folder : {in.frame->module->folder, in.options.folder}) {
+        for (const char* ending : {".py", "/__init__.py"}) {
+            const std::string file = folder + "/" + relative + ending;
+            if (const auto loaded = in.modules.find(file); loaded != in.modules.end()) {
+                return loaded->second;
+            }
+            if (const auto bytes = read_module_file(file)) {
+                return in.tolerate([&] { return load_module(in, file, *bytes, path); });
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+Value import_module(Interpreter& in, const std::string& path) {
+    const auto sibling = find_sibling(in, path);
+    return sibling ? *sibling : resolve_import(in, path);
+}
+
+void import_names(Interpreter& in, const Node& statement) {
+    const std::string& path = statement.text;
+    const Value module = import_module(in, path);
+    for (const Node* alias : statement.children) {
+        if (alias->text != "*") {
+            std::optional<Value> member =
+                find_sibling(in, path + (path.ends_with('.') ? "" : ".") + alias->text);
+            if (!member ||
+                (module.kind == Kind::module && module.as<Module>()->globals.names.contains(alias->text))) {
+                member = in.tolerate([&] {
+                    return module.kind == Kind::module || module.kind == Kind::opaque
+                               ? attribute_of(in, module, alias->text)
+                               : resolve_import(in, path + "." + alias->text);
+                });
+            }
+            bind_name(in, alias->children[0] != nullptr ? (*alias)[0].text : alias->text, *member);
+        } else if (const auto* sibling = module.as<Module>()) {
+            for (const auto& [name, binding] : Names(sibling->globals.names)) {
+                if (!name.starts_with('_')) {
+                    bind_name(in, name, binding.value);
+                }
+            }
+        } else {
+            in.frame->module->star_imports.push_back(path);
+        }
+    }
+}
+
+// TileLang and TVM offer most names under several paths, so the last part decides.
+std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& path, const std::string& last) {
+    const bool is_tir = path.find(".tir.") != std::string::npos || path.find(".tirx.") != std::string::npos;
+    if (const Builtin* row = find_row(tilelang_library(), (is_tir ? "tir." : "tilelang.") + last)) {
+        return value_of_row(in, *row);
+    }
+    const bool in_language = is_tir || is_within(path, language_path) || last == "GemmWarpPolicy" ||
+                             last == "Layout" || last == "Fragment";
+    return in_language ? find_language_member(in, last) : std::nullopt;
+}
+
+}  // namespace
+
+Value resolve_import(Interpreter& in, const std::string& path) {
+    const std::string last = path.substr(path.rfind('.') + 1);
+    if (is_within(path, "tilelang") || is_within(path, "tvm")) {
+        if (last == "language") {
+            return in.make(Opaque{.name = std::string(language_path), .is_import = true});
+        }
+        if (const auto member = find_tilelang_member(in, path, last)) {
+            return *member;
+        }
+    }
+    for (const Builtins rows : {standard_library(), host_library()}) {
+        if (const Builtin* row = find_row(rows, path)) {
+            return value_of_row(in, *row);
+        }
+    }
+    if (const auto dtype = find_dtype(last); dtype && (path == "torch." + last || path == "numpy." + last)) {
+        return dtype_value(*dtype);
+    }
+    in.reserve(path.size());
+    return in.make(Opaque{.name = path, .is_import = true});
+}
+
+void execute_import(Interpreter& in, const Node& statement) {
+    if (statement.kind == NodeKind::import_from) {
+        import_names(in, statement);
+        return;
+    }
+    for (const Node* alias : statement.children) {
+        const std::string first = alias->text.substr(0, alias->text.find('.'));
+        const bool renamed = alias->children[0] != nullptr;
+        bind_name(in, renamed ? (*alias)[0].text : first, import_module(in, renamed ? alias->text : first));
+    }
+}
+
+std::optional<Value> within_survey_budget(Interpreter& in, const std::function<void()>& work) {
+    const int64_t budget = std::max(in.survey_steps_left / 2, least_survey_steps);
+    const Temporarily<int64_t> steps(in.steps_left, budget);
+    std::optional<Value> failure;
+    try {
+        work();
+    } catch (const UserError& error) {
+        failure = in.unknown(error);
+    }
+    in.survey_steps_left -= budget - std::max<int64_t>(in.steps_left, 0);
+    if (in.survey_steps_left < -max_steps) {
+        in.fail(Code::limit,
+                say("Evaluation takes more than {0} steps. Look for a loop that does not end.", max_steps));
+    }
+    return failure;
+}
+
+void run_module(Interpreter& in, Module& module, const std::string& name) {
+    Frame frame{.environment = &module.globals,
+                .module = &module,
+                .depth = in.frame != nullptr ? in.frame->depth + 1 : 0};
+    const Temporarily<Frame*> entered(in.frame, &frame);
+    const Temporarily<bool> surveying(in.surveying, true);
+    bind_name(in, "__name__", in.text(name));
+    for (const Node* statement : module.tree->statements) {
+        if (const auto failure = within_survey_budget(in, [&] { execute(in, *statement); })) {
+            forget_targets(in, *statement, *failure);
+        }
+    }
+}
+
+}  // namespace warpglass::eval

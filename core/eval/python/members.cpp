@@ -1,0 +1,175 @@
+// Attributes and subscripts.
+#include <algorithm>
+#include <array>
+
+#include "core/eval/device/elements.h"
+#include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
+
+namespace warpglass::eval {
+namespace {
+
+// The names under which a value's methods are listed.
+std::vector<std::string> type_names_of(const Value& value) {
+    switch (value.kind) {
+    case Kind::dtype:
+    case Kind::text:
+        return dtype_in(value) ? std::vector<std::string>{"dtype", "str"} : std::vector<std::string>{"str"};
+    case Kind::sequence:
+        return {
+            std::to_array({"tuple", "list", "set"}).at(static_cast<size_t>(value.as<Sequence>()->flavour)),
+            "tuple"};
+    case Kind::dict:
+        return {"dict"};
+    case Kind::record:
+        return {value.as<Record>()->type};
+    case Kind::buffer:
+        return {is_device_scalar(value) ? "scalar" : "buffer", "buffer"};
+    case Kind::symbolic:
+    case Kind::integer:
+    case Kind::real:
+        return {"scalar"};
+    case Kind::function:
+        return {"function"};
+    case Kind::opaque:
+        return {value.as<Opaque>()->shape ? "tensor" : ""};
+    default:
+        return {};
+    }
+}
+
+Value opaque_attribute(Interpreter& in, const Value& object, const std::string& name) {
+    const Opaque& opaque = *object.as<Opaque>();
+    if (opaque.is_import && !opaque.cause) {
+        return opaque.name == language_path ? language_member(in, name)
+                                            : resolve_import(in, opaque.name + "." + name);
+    }
+    if (opaque.call != nullptr && name == "compile") {
+        return object;
+    }
+    return in.make(Opaque{.name = opaque.name, .cause = opaque.cause});
+}
+
+size_t checked_position(const Interpreter& in, const Value& index, int64_t size) {
+    const int64_t position = to_integer(in, index);
+    if (position < -size || position >= size) {
+        in.fail(say("There is no item {0} among {1}.", position, size));
+    }
+    return static_cast<size_t>(position < 0 ? position + size : position);
+}
+
+Values sliced(Interpreter& in, const Values& items, const Slice& slice) {
+    const auto size = static_cast<int64_t>(items.size());
+    const int64_t step =
+        slice.step.is_none() ? 1 : std::clamp(to_integer(in, slice.step), -size - 1, size + 1);
+    if (step == 0) {
+        in.fail(say("A step cannot be 0."));
+    }
+    const int64_t lowest = step > 0 ? 0 : -1;
+    const int64_t highest = step > 0 ? size : size - 1;
+    const auto bound = [&](const Value& given, int64_t otherwise) {
+        if (given.is_none()) {
+            return otherwise;
+        }
+        const int64_t position = to_integer(in, given);
+        return std::clamp(position < 0 ? position + size : position, lowest, highest);
+    };
+    const int64_t stop = bound(slice.stop, step > 0 ? highest : lowest);
+    Values result;
+    for (int64_t at = bound(slice.start, step > 0 ? lowest : highest); step > 0 ? at < stop : at > stop;
+         at += step) {
+        result.push_back(items[static_cast<size_t>(at)]);
+    }
+    return result;
+}
+
+Value sequence_item(Interpreter& in, const Value& object, const Value& index) {
+    const auto* sequence = object.as<Sequence>();
+    const Values listed = sequence != nullptr ? Values{} : items_of(in, object);
+    const Values& items = sequence != nullptr ? sequence->items : listed;
+    if (index.kind != Kind::slice) {
+        return items[checked_position(in, index, static_cast<int64_t>(items.size()))];
+    }
+    Values part = sliced(in, items, *index.as<Slice>());
+    if (!text_of(object)) {
+        return in.sequence(sequence != nullptr ? sequence->flavour : Flavour::list, std::move(part));
+    }
+    std::string text;
+    for (const Value& character : part) {
+        text += to_display(character);
+    }
+    return in.text(std::move(text));
+}
+
+}  // namespace
+
+std::optional<Value> find_attribute(Interpreter& in, const Value& object, const std::string& name) {
+    const Names* fields = object.kind == Kind::record ? &object.as<Record>()->fields : nullptr;
+    fields = object.kind == Kind::module ? &object.as<Module>()->globals.names : fields;
+    if (fields != nullptr && fields->contains(name)) {
+        return fields->at(name).value;
+    }
+    for (const std::string& type : type_names_of(object)) {
+        for (const Builtins rows : {python_methods(), device_methods(), host_library()}) {
+            if (const Builtin* row = type.empty() ? nullptr : find_row(rows, type + "." + name)) {
+                return value_of_row(in, *row, object);
+            }
+        }
+    }
+    return object.kind == Kind::opaque ? std::optional(opaque_attribute(in, object, name)) : std::nullopt;
+}
+
+Value attribute_of(Interpreter& in, const Value& object, const std::string& name) {
+    if (const auto found = find_attribute(in, object, name)) {
+        return *found;
+    }
+    in.fail(Code::unsupported,
+            say("The attribute `{0}` of {1} does not exist, or is not supported.", name, describe(object)));
+}
+
+Value item_of(Interpreter& in, const Value& object, const Value& index) {
+    if (object.kind == Kind::buffer) {
+        return index_buffer(in, object.as<BufferValue>()->buffer, index);
+    }
+    if (const auto* opaque = object.as<Opaque>()) {
+        return in.make(Opaque{.name = opaque->name, .cause = opaque->cause});
+    }
+    if (index.kind == Kind::opaque) {
+        return index;
+    }
+    if (const auto* dict = object.as<Dict>()) {
+        const size_t position = position_of(in, dict->keys, index);
+        if (position == dict->keys.size()) {
+            in.fail(say("There is no key {0} among {1}.", describe(index), describe(in.list(dict->keys))));
+        }
+        return dict->values[position];
+    }
+    if (const auto* native = object.as<Native>()) {
+        // T.Tensor[shape, dtype], and Python's own list[int].
+        const bool has_shape = index.kind == Kind::sequence && index.as<Sequence>()->items.size() == 2 &&
+                               dtype_in(index.as<Sequence>()->items[1]);
+        return native->row->summary.empty()
+                   ? object
+                   : call_with(in, object, has_shape ? one_or_many(index) : Values{index});
+    }
+    if (object.kind == Kind::region) {
+        in.fail(Code::unsupported, say("A slice cannot be indexed again. Index `{0}` itself.",
+                                       object.as<RegionValue>()->buffer->name));
+    }
+    return sequence_item(in, object, index);
+}
+
+void set_item(Interpreter& in, const Value& object, const Value& index, const Value& value) {
+    auto* sequence = object.as<Sequence>();
+    if (object.kind == Kind::buffer) {
+        store_to(in, item_of(in, object, index), value);
+    } else if (auto* dict = object.as<Dict>()) {
+        put(in, *dict, index, value);
+    } else if (sequence != nullptr && sequence->flavour == Flavour::list) {
+        sequence->items[checked_position(in, index, static_cast<int64_t>(sequence->items.size()))] = value;
+    } else if (object.kind != Kind::opaque || in.frame->traced) {
+        refuse_value(in, object, say("a buffer, a list or a dict"));
+    }
+}
+
+}  // namespace warpglass::eval
