@@ -15,17 +15,6 @@ namespace {
 
 constexpr size_t most_ragged_blocks = 4;
 
-Var variable_bound_by(const tile::Statement& statement) {
-    if (const auto* let = std::get_if<tile::Let>(&statement.node)) {
-        return let->variable;
-    }
-    if (const auto* shuffle = std::get_if<tile::Shuffle>(&statement.node)) {
-        return shuffle->result;
-    }
-    const auto* atomic = std::get_if<tile::Atomic>(&statement.node);
-    return atomic == nullptr ? nullptr : atomic->previous;
-}
-
 // Keeps the gemms, turns every access to a written tensor into a store of zero, and keeps whatever the
 // addresses of those stores, and the way to either, depend on.
 class Slicer {
