@@ -11,3 +11,12 @@ warpglass_view(path views_panel)
 warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
 warpglass_view(run views_panel)
+warpglass_view(problems views_panel)
+warpglass_view(parameters views_panel)
+
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
+warpglass_view(editor views_panel ${QSCINTILLA_LIBRARY})
+warpglass_view(document views_editor)
+warpglass_view(welcome views_panel)
+warpglass_view(window views_document views_welcome views_problems views_parameters
+  views_path views_layout views_code views_run)

@@ -28,11 +28,14 @@ Session::Session(Toolchain toolchain, QObject* parent) : QObject(parent), toolch
 Session::~Session() = default;
 
 void Session::open(const QString& path, std::string source, const CompileOptions& options) {
-    const CompileOptions wanted = options;
     close();
+    compile(path, std::move(source), options);
+}
+
+void Session::compile(const QString& path, std::string source, const CompileOptions& options) {
     path_ = path;
     source_ = std::move(source);
-    setOptions(wanted);
+    setOptions(options);
 }
 
 void Session::close() {
@@ -110,6 +113,16 @@ void Session::accept(ReportPtr report, double seconds) {
     if (std::exchange(runWhenCompiled_, false)) {
         run();
     }
+}
+
+std::vector<Diagnostic> Session::diagnostics() const {
+    std::vector<Diagnostic> all = latest_ ? latest_->diagnostics : std::vector<Diagnostic>();
+    if (lastRun_.run && lastRun_.report == latest_) {
+        all.insert(all.end(), lastRun_.run->diagnostics.begin(), lastRun_.run->diagnostics.end());
+    }
+    std::stable_sort(all.begin(), all.end(),
+                     [](const Diagnostic& left, const Diagnostic& right) { return left.severity < right.severity; });
+    return all;
 }
 
 MachineCodePtr Session::machineCode(const ReportPtr& of, CodeForm form) {

@@ -44,6 +44,7 @@ public:
     void open(const QString& path, std::string source, const CompileOptions& options = {});
     void close();
     void compile(std::string source);
+    void compile(const QString& path, std::string source, const CompileOptions& options);  // forgets nothing
     const QString& path() const { return path_; }
 
     // Each change of an option compiles again.
@@ -59,6 +60,9 @@ public:
     bool isStale() const { return report() != latest_; }
     bool isCompiling() const { return compileJob_.isActive(); }
     double compileSeconds() const { return compileSeconds_; }
+
+    // Those of `latest()` and of its run, the gravest first.
+    std::vector<Diagnostic> diagnostics() const;
 
     // Null until `machineCodeReady`; asking starts the work. `of` is `report()` or the pinned report.
     MachineCodePtr machineCode(const ReportPtr& of, CodeForm form);

@@ -1,0 +1,311 @@
+#include "views/document/document.h"
+
+#include <QCryptographicHash>
+#include <QFileInfo>
+#include <QVBoxLayout>
+
+#include "views/document/source_file.h"
+#include "views/editor/annotated_edit.h"
+#include "views/panel/notice_bar.h"
+#include "views/session/text.h"
+
+namespace warpglass::views {
+namespace {
+
+using Sci = QsciScintillaBase;
+using Tone = NoticeBar::Tone;
+
+constexpr int recoveryDelayMilliseconds = 250;
+
+// Another editor's save may be several steps: this lets it finish.
+constexpr int diskDelayMilliseconds = 60;
+
+QByteArray digestOf(const QByteArray& bytes) {
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
+}
+
+QString reasonOf(const UserError& error) {
+    return toText(error.diagnostic().message);
+}
+
+// The edits in the editor's own lines, or nothing if one of those lines has been changed since.
+std::optional<std::vector<TextEdit>> relocated(std::vector<TextEdit> edits, const LineMap& lines) {
+    for (TextEdit& edit : edits) {
+        const int shift = lines.toEdited(edit.span.line) - edit.span.line;
+        for (int line = edit.span.line; line <= edit.span.end_line; ++line) {
+            if (lines.toEdited(line) == 0 || lines.toEdited(line) != line + shift) {
+                return std::nullopt;
+            }
+        }
+        edit.span.line += shift;
+        edit.span.end_line += shift;
+    }
+    return edits;
+}
+
+}  // namespace
+
+Document::Document(const QString& recoveryFolder, QWidget* parent)
+    : QWidget(parent), editor_(new AnnotatedEdit), notice_(new NoticeBar) {
+    if (!recoveryFolder.isEmpty()) {
+        recovery_ = std::make_unique<RecoveryFile>(recoveryFolder);
+    }
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(notice_);
+    column->addWidget(editor_, 1);
+    setFocusProxy(editor_);
+
+    recoveryTimer_.setSingleShot(true);
+    diskTimer_.setSingleShot(true);
+    diskTimer_.setInterval(diskDelayMilliseconds);
+    connect(&recoveryTimer_, &QTimer::timeout, this, &Document::writeRecovery);
+    connect(&diskTimer_, &QTimer::timeout, this, &Document::checkDisk);
+    connect(&watcher_, &QFileSystemWatcher::fileChanged, &diskTimer_, qOverload<>(&QTimer::start));
+    connect(&watcher_, &QFileSystemWatcher::directoryChanged, this, [this] {
+        // The folder is watched only for the file to come back.
+        if (watcher_.files().isEmpty() && QFileInfo::exists(path_)) {
+            diskTimer_.start();
+        }
+    });
+    connect(editor_, &QsciScintilla::textChanged, this, &Document::updateModified);
+    connect(editor_, &Sci::SCN_MODIFIED, this,
+            [this](int, int modification, const char*, int, int, int, int, int, int step, int) {
+                replayUndoStep(modification, step);
+            });
+}
+
+void Document::load(const QString& path) {
+    const QByteArray bytes = readFile(path);
+    const SourceText source = decode_source(bytes.toStdString());
+    startUntitled({}, toText(source.text));
+    adopt(bytes, source);
+    setPath(path);
+}
+
+void Document::startUntitled(const QString& name, const QString& text) {
+    name_ = name;
+    savedText_ = text;
+    editor_->setText(text);
+    editor_->SendScintilla(Sci::SCI_EMPTYUNDOBUFFER);
+    editor_->setIndentationsUseTabs(text.count("\n\t") > text.count("\n  "));
+    editor_->setAccessibleName(tr("Source editor"));
+    updateModified();
+}
+
+void Document::adopt(const QByteArray& diskBytes, const SourceText& source) {
+    diskBytes_ = diskBytes;
+    format_ = source.format;
+    savedText_ = toText(source.text);
+    conflicted_ = false;
+    notice_->hide();
+    updateModified();
+}
+
+void Document::setPath(const QString& path) {
+    const QFileInfo file(path);
+    path_ = file.absoluteFilePath();
+    name_ = file.fileName();
+    if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
+        watcher_.removePaths(watched);
+    }
+    watcher_.addPaths({path_, file.absolutePath()});
+    Q_EMIT stateChanged();
+}
+
+void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file) {
+    recovery_ = std::move(file);
+    if (path_.isEmpty()) {
+        name_ = unsaved.name;
+        savedText_.reset();
+        if (!unsaved.path.isEmpty() && !QFileInfo::exists(unsaved.path)) {
+            setPath(unsaved.path);
+        }
+    }
+    editor_->replaceAllText(unsaved.text);
+    updateModified();
+    Q_EMIT stateChanged();
+    if (!modified_) {
+        discardRecovery();
+        return;
+    }
+    const bool changedSince = !diskBytes_.isEmpty() && digestOf(diskBytes_) != unsaved.diskDigest;
+    notice_->post(changedSince ? Tone::Warning : Tone::Information,
+                  changedSince ? tr("Your unsaved text was recovered, but the file has changed on disk since.")
+                               : tr("Your unsaved text was recovered."));
+    notice_->addChoice(tr("Keep"), {});
+    if (QFileInfo::exists(path_)) {
+        notice_->addChoice(tr("Load the File"), [this] { reload(); });
+    }
+    Q_EMIT needsCompile();
+}
+
+std::string Document::bytes() const {
+    std::string text = editor_->text().toStdString();
+    try {
+        return encode_source(text, format_);
+    } catch (const UserError&) {
+        return text;  // a save reports this
+    }
+}
+
+bool Document::saveTo(const QString& path) {
+    if (path == path_) {
+        checkDisk();
+        if (conflicted_) {
+            return false;
+        }
+    }
+    try {
+        const std::string text = editor_->text().toStdString();
+        const QByteArray bytes = QByteArray::fromStdString(encode_source(text, format_));
+        writeFile(path, bytes);
+        adopt(bytes, {text, format_});
+    } catch (const UserError& error) {
+        notice_->post(Tone::Error, tr("`%1` was not saved. %2 Your text is still here.").arg(path, reasonOf(error)));
+        notice_->addChoice(tr("Dismiss"), {});
+        writeRecovery();
+        return false;
+    }
+    setPath(path);
+    discardRecovery();
+    Q_EMIT saved();
+    return true;
+}
+
+void Document::updateModified() {
+    const bool modified = savedText_ != editor_->text();
+    // Not restarted, so that steady typing is copied too.
+    if (!recoveryTimer_.isActive()) {
+        recoveryTimer_.start(recoveryDelayMilliseconds);
+    }
+    if (std::exchange(modified_, modified) != modified) {
+        Q_EMIT stateChanged();
+    }
+}
+
+void Document::writeRecovery() {
+    if (!modified_ || !recovery_) {
+        discardRecovery();
+        return;
+    }
+    try {
+        recovery_->write({path_, name_, editor_->text(), digestOf(diskBytes_)});
+    } catch (const UserError& error) {
+        if (notice_->isHidden()) {
+            notice_->post(Tone::Warning, tr("No recovery copy could be written. %1").arg(reasonOf(error)));
+        }
+    }
+}
+
+void Document::discardRecovery() {
+    recoveryTimer_.stop();
+    if (recovery_) {
+        recovery_->discard();
+    }
+}
+
+void Document::checkDisk() {
+    if (!QFileInfo::exists(path_)) {
+        if (savedText_) {
+            savedText_.reset();
+            diskBytes_.clear();
+            updateModified();
+            notice_->post(Tone::Warning, tr("The file was removed from disk. Save to write it again."));
+        }
+        conflicted_ = false;
+        return;
+    }
+    // A save by renaming ends the watch on the old file.
+    watcher_.removePath(path_);
+    watcher_.addPath(path_);
+    QByteArray bytes;
+    try {
+        bytes = readFile(path_);
+        if (bytes == diskBytes_) {
+            conflicted_ = false;
+            return;
+        }
+        if (!modified_ || toText(decode_source(bytes.toStdString()).text) == editor_->text()) {
+            reload();
+            return;
+        }
+    } catch (const UserError&) {
+        if (bytes.isEmpty()) {
+            return;  // it cannot be read, and a save will say why
+        }
+    }
+    conflicted_ = true;
+    notice_->post(Tone::Warning, tr("Another program changed this file, and you have edits here."));
+    notice_->addChoice(tr("Load Theirs"), [this] { reload(); });
+    notice_->addChoice(tr("Keep Mine"), [this, bytes] {
+        diskBytes_ = bytes;
+        savedText_.reset();
+        conflicted_ = false;
+        updateModified();
+    });
+}
+
+// What was here before stays one undo away.
+void Document::reload() {
+    try {
+        const QByteArray bytes = readFile(path_);
+        const SourceText source = decode_source(bytes.toStdString());
+        editor_->replaceAllText(toText(source.text));
+        adopt(bytes, source);
+        Q_EMIT stateChanged();
+        Q_EMIT needsCompile();
+    } catch (const UserError& error) {
+        savedText_.reset();
+        updateModified();
+        notice_->post(Tone::Error, tr("The file changed on disk and cannot be loaded. %1").arg(reasonOf(error)));
+    }
+}
+
+void Document::changeChoices(const Choices& choices) {
+    if (choices.kernel != choices_.kernel || choices.settings != choices_.settings) {
+        recordUndoStep(choices);
+    }
+    choices_ = choices;
+}
+
+void Document::applyFix(const Fix& fix) {
+    if (const auto edits = relocated(fix.edits, editor_->diagnosedLines())) {
+        Choices after = choices_;
+        for (const auto& [name, value] : fix.set) {
+            after.settings[name] = value;
+        }
+        editor_->beginUndoAction();
+        recordUndoStep(after);
+        editor_->applyEdits(*edits);
+        editor_->endUndoAction();
+        choices_ = after;
+    } else {
+        notice_->post(Tone::Information, tr("That fix was for lines that you have changed since, so it was not "
+                                            "applied. The problems are now up to date."));
+        notice_->addChoice(tr("Dismiss"), {});
+    }
+    editor_->setFocus();
+    Q_EMIT needsCompile();
+}
+
+// Scintilla keeps the step's number among its own edits, and hands it back on undo and redo.
+void Document::recordUndoStep(const Choices& after) {
+    editor_->SendScintilla(Sci::SCI_ADDUNDOACTION, undoSteps_.size(), 0L);
+    undoSteps_.emplace_back(choices_, after);
+}
+
+void Document::replayUndoStep(int modification, int step) {
+    if ((modification & Sci::SC_MOD_CONTAINER) == 0) {
+        return;
+    }
+    const auto& [before, after] = undoSteps_.at(static_cast<size_t>(step));
+    const Choices& restored = (modification & Sci::SC_PERFORMED_UNDO) != 0 ? before : after;
+    choices_.kernel = restored.kernel;
+    choices_.settings = restored.settings;
+    // Queued, because the edits of the same step may be yet to come.
+    QMetaObject::invokeMethod(this, &Document::needsCompile, Qt::QueuedConnection);
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,82 @@
+// One open text: its editor, its file, and all that keeps the text from being lost.
+#pragma once
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+#include <QWidget>
+
+#include <memory>
+#include <optional>
+
+#include "core/syntax/source.h"
+#include "views/document/choices.h"
+#include "views/document/recovery.h"
+
+namespace warpglass::views {
+
+class AnnotatedEdit;
+class NoticeBar;
+
+class Document : public QWidget {
+    Q_OBJECT
+
+public:
+    // With no folder, unsaved text is not copied to disk.
+    explicit Document(const QString& recoveryFolder, QWidget* parent = nullptr);
+
+    void load(const QString& path);  // throws UserError
+    void startUntitled(const QString& name, const QString& text);
+    void recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file);
+
+    // On failure it says why in its notice bar, and the text stays.
+    bool saveTo(const QString& path);
+    void writeRecovery();
+    void discardRecovery();
+
+    const QString& path() const { return path_; }  // empty if it has no file
+    const QString& name() const { return name_; }
+    const SourceFormat& format() const { return format_; }
+    bool isModified() const { return modified_; }
+    std::string bytes() const;  // as a save would write them
+
+    AnnotatedEdit* editor() const { return editor_; }
+    NoticeBar* notice() const { return notice_; }
+
+    // A change of kernel or parameters is a step to undo, as an edit is.
+    const Choices& choices() const { return choices_; }
+    void resetChoices(const Choices& choices) { choices_ = choices; }
+    void changeChoices(const Choices& choices);
+    void applyFix(const Fix& fix);
+
+Q_SIGNALS:
+    void stateChanged();  // its name, or whether it is modified
+    void saved();
+    void needsCompile();  // the text or the choices changed other than by typing
+
+private:
+    void adopt(const QByteArray& diskBytes, const SourceText& source);
+    void setPath(const QString& path);
+    void updateModified();
+    void checkDisk();
+    void reload();
+    void recordUndoStep(const Choices& after);
+    void replayUndoStep(int modification, int step);
+
+    AnnotatedEdit* editor_;
+    NoticeBar* notice_;
+    QString path_;
+    QString name_;
+    SourceFormat format_;
+    std::optional<QString> savedText_;  // absent once the file no longer holds any text that we showed
+    QByteArray diskBytes_;              // as we last read or wrote them, or chose to overwrite
+    bool modified_ = false;
+    bool conflicted_ = false;
+    Choices choices_;
+    std::vector<std::pair<Choices, Choices>> undoSteps_;  // before and after
+    std::unique_ptr<RecoveryFile> recovery_;
+    QTimer recoveryTimer_;
+    QFileSystemWatcher watcher_;
+    QTimer diskTimer_;
+};
+
+}  // namespace warpglass::views

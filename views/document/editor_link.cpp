@@ -1,0 +1,175 @@
+#include "views/document/editor_link.h"
+
+#include <QMenu>
+#include <QScopedValueRollback>
+
+#include "views/document/document.h"
+#include "views/editor/annotated_edit.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr int typingPauseMilliseconds = 300;
+
+}  // namespace
+
+EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
+    : QObject(parent), session_(session), selection_(selection), defaultArch_(CompileOptions().arch) {
+    typingTimer_.setSingleShot(true);
+    connect(&typingTimer_, &QTimer::timeout, this, &EditorLink::compile);
+    connect(&session, &Session::optionsChanged, this, &EditorLink::followOptions);
+    connect(&session, &Session::compiled, this, &EditorLink::annotate);
+    connect(&session, &Session::runEnded, this, &EditorLink::annotate);
+    connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
+        if (document_) {
+            document_->applyFix(Fix(fix));
+        }
+    });
+    connect(&selection, &Selection::changed, this, &EditorLink::followSelection);
+}
+
+void EditorLink::setDocument(Document* document) {
+    if (document_) {
+        document_->disconnect(this);
+        document_->editor()->disconnect(this);
+    }
+    document_ = document;
+    typingTimer_.stop();
+    session_.close();
+    selection_.select({}, this);
+    if (document == nullptr) {
+        return;
+    }
+    connect(document, &Document::needsCompile, this, &EditorLink::compile);
+    connect(document, &Document::saved, this, &EditorLink::afterSave);
+    connect(document->editor(), &AnnotatedEdit::signClicked, this, &EditorLink::offerFixes);
+    connect(document->editor(), &QsciScintilla::cursorPositionChanged, this, &EditorLink::selectAtCursor);
+    connect(document->editor(), &QsciScintilla::textChanged, this, [this] {
+        // A text without a file is never saved in passing, so it always compiles as it is typed.
+        if (compileWhileTyping_ || document_->path().isEmpty()) {
+            typingTimer_.start(typingPauseMilliseconds);
+        }
+    });
+    compile();
+}
+
+void EditorLink::setDefaultArch(Arch arch) {
+    if (std::exchange(defaultArch_, arch) != arch && document_ && !document_->choices().arch) {
+        compile();
+    }
+}
+
+void EditorLink::compile() {
+    typingTimer_.stop();
+    if (!document_) {
+        return;
+    }
+    const QScopedValueRollback driving(driving_, true);
+    const Choices& choices = document_->choices();
+    session_.compile(document_->path(), document_->bytes(),
+                     {.kernel = choices.kernel,
+                      .settings = choices.settings,
+                      .arch = choices.arch.value_or(defaultArch_),
+                      .rules = choices.rules});
+}
+
+void EditorLink::run() {
+    if (document_ && session_.latest() && toText(session_.latest()->text) != document_->editor()->text()) {
+        compile();
+    }
+    session_.run();
+}
+
+void EditorLink::afterSave() {
+    compile();
+    if (runOnSave_) {
+        session_.run();
+    }
+}
+
+void EditorLink::followOptions() {
+    if (driving_ || !document_) {
+        return;
+    }
+    const CompileOptions& options = session_.options();
+    const std::optional<Arch> before = document_->choices().arch;
+    const bool keepsDefault = !before && options.arch == defaultArch_;
+    document_->changeChoices({options.kernel, options.settings,
+                              keepsDefault ? before : std::optional(options.arch), options.rules});
+}
+
+void EditorLink::annotate() {
+    if (!document_) {
+        return;
+    }
+    AnnotatedEdit* editor = document_->editor();
+    editor->annotate(session_.report(), session_.latest(), session_.diagnostics());
+    editor->markBuffer(selection_.current().buffer);
+    // The lines of the new report may differ from the old one's.
+    if (session_.report()) {
+        selection_.selectLine(editor->shownLines().toCompiled(editor->currentLine()), this);
+    }
+}
+
+void EditorLink::selectAtCursor() {
+    const AnnotatedEdit* editor = document_->editor();
+    if (std::exchange(placedAt_, {}) == std::pair(editor->currentLine(), editor->currentColumn())) {
+        return;
+    }
+    Selected next = selection_.current();
+    if (const int line = editor->shownLines().toCompiled(editor->currentLine()); line != 0 && line != next.line) {
+        next.line = line;
+        next.step.reset();
+    }
+    if (std::string buffer = editor->bufferAtCursor(); !buffer.empty() && buffer != next.buffer) {
+        next.buffer = std::move(buffer);
+        next.element.reset();
+    }
+    selection_.select(next, this);
+}
+
+void EditorLink::followSelection(Selection::Parts parts, const QObject* origin) {
+    if (!document_) {
+        return;
+    }
+    AnnotatedEdit* editor = document_->editor();
+    if (parts.testFlag(Selection::Buffer)) {
+        editor->markBuffer(selection_.current().buffer);
+    }
+    const int line = editor->shownLines().toEdited(selection_.current().line);
+    if (origin != this && parts.testFlag(Selection::Line) && line != 0 && line != editor->currentLine()) {
+        editor->goTo(line);
+        placedAt_ = {editor->currentLine(), editor->currentColumn()};
+    }
+}
+
+void EditorLink::showPlace(int line, int column) {
+    if (document_ && line > 0) {
+        const int edited = document_->editor()->diagnosedLines().toEdited(line);
+        document_->editor()->goTo(edited != 0 ? edited : line, column);
+    }
+}
+
+void EditorLink::offerFixes(int line) {
+    if (!document_) {
+        return;
+    }
+    AnnotatedEdit* editor = document_->editor();
+    auto* menu = new QMenu(editor);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const Diagnostic& diagnostic : editor->diagnosticsOn(line)) {
+        for (const Fix& fix : diagnostic.fixes) {
+            const QString title = toText(fix.title).remove('`').replace('&', "&&");
+            menu->addAction(icon("fix", Token::Accent), title, this, [this, fix] { session_.requestFix(fix); });
+        }
+    }
+    if (menu->isEmpty()) {
+        menu->addAction(tr("No fix on this line"))->setEnabled(false);
+    }
+    menu->setActiveAction(menu->actions().front());
+    menu->popup(editor->viewport()->mapToGlobal(editor->pointBelow(line)));
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,52 @@
+// Ties the document on view to the session and the selection, in both directions.
+#pragma once
+
+#include <QObject>
+#include <QPointer>
+#include <QTimer>
+
+#include "core/isa/target.h"
+#include "views/session/selection.h"
+
+namespace warpglass::views {
+
+class Document;
+class Session;
+
+class EditorLink : public QObject {
+    Q_OBJECT
+
+public:
+    EditorLink(Session& session, Selection& selection, QObject* parent = nullptr);
+
+    void setDocument(Document* document);  // may be null
+    void setDefaultArch(Arch arch);
+    void setCompileWhileTyping(bool on) { compileWhileTyping_ = on; }
+    void setRunOnSave(bool on) { runOnSave_ = on; }
+
+    // These take the text as it is in the editor, saved or not.
+    void compile();
+    void run();
+
+    void showPlace(int line, int column);  // of the latest compile's text
+    void offerFixes(int line);
+
+private:
+    void followOptions();
+    void followSelection(Selection::Parts parts, const QObject* origin);
+    void annotate();
+    void selectAtCursor();
+    void afterSave();
+
+    Session& session_;
+    Selection& selection_;
+    QPointer<Document> document_;
+    Arch defaultArch_;
+    bool compileWhileTyping_ = false;
+    bool runOnSave_ = false;
+    bool driving_ = false;          // we are setting the session's options, so their echo means nothing
+    std::pair<int, int> placedAt_;  // where we last put the cursor: Scintilla echoes that when it next paints
+    QTimer typingTimer_;
+};
+
+}  // namespace warpglass::views

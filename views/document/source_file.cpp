@@ -1,0 +1,48 @@
+#include "views/document/source_file.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QSaveFile>
+
+#include "core/support/diagnostic.h"
+#include "core/syntax/source.h"
+
+namespace warpglass::views {
+namespace {
+
+// Reading a pipe or a device would block the window, and renaming over one would destroy it.
+void requirePlainFile(const QString& path) {
+    if (const QFileInfo file(path); file.exists() && !file.isFile()) {
+        refuse(Code::usage, {}, say("It is not a regular file."));
+    }
+}
+
+[[noreturn]] void refuseAs(const QFileDevice& file) {
+    refuse(Code::usage, {}, say("{0}.", file.errorString().toStdString()));
+}
+
+}  // namespace
+
+QByteArray readFile(const QString& path) {
+    requirePlainFile(path);
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        refuseAs(file);
+    }
+    // One byte past the limit is enough for the decoder to refuse the file.
+    QByteArray bytes = file.read(std::min<qint64>(file.size(), max_source_bytes) + 1);
+    if (file.error() != QFile::NoError) {
+        refuseAs(file);
+    }
+    return bytes;
+}
+
+void writeFile(const QString& path, const QByteArray& bytes) {
+    requirePlainFile(path);
+    QSaveFile file(path);
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.commit()) {
+        refuseAs(file);
+    }
+}
+
+}  // namespace warpglass::views

@@ -1,0 +1,251 @@
+#include "views/editor/annotated_edit.h"
+
+#include <QHelpEvent>
+#include <QPainter>
+#include <QToolTip>
+
+#include <algorithm>
+
+#include "views/editor/line_notes.h"
+#include "views/editor/python_language.h"
+#include "views/panel/severity_look.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+namespace {
+
+// Scintilla keeps the indicators below 8 for lexers.
+constexpr int bufferIndicator = 8;
+constexpr auto severities = {Severity::error, Severity::warning, Severity::note};
+
+int indicatorOf(Severity severity) {
+    return bufferIndicator + 1 + static_cast<int>(severity);
+}
+
+}  // namespace
+
+AnnotatedEdit::AnnotatedEdit(QWidget* parent) : SourceEdit(parent) {
+    // `paintMargins` draws the fold signs, sharp at any scale.
+    for (int marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
+        send(SCI_MARKERDEFINE, marker, SC_MARK_EMPTY);
+    }
+    styleIndicators();
+    connect(&theme(), &Theme::changed, this, &AnnotatedEdit::styleIndicators);
+    connect(this, &QsciScintilla::textChanged, this, [this] {
+        lineMaps_.reset();
+        viewport()->update();
+    });
+    connect(this, &QsciScintilla::marginClicked, this, [this](int margin, int index) {
+        if (margin == SignMargin) {
+            Q_EMIT signClicked(index + 1);
+        }
+    });
+}
+
+void AnnotatedEdit::styleIndicators() {
+    for (const Severity severity : severities) {
+        indicatorDefine(severity == Severity::note ? DotsIndicator : SquigglePixmapIndicator, indicatorOf(severity));
+        setIndicatorForegroundColor(views::color(tokenOf(severity)), indicatorOf(severity));
+    }
+    QColor tint = views::color(Token::Accent);
+    tint.setAlpha(45);
+    indicatorDefine(RoundBoxIndicator, bufferIndicator);
+    setIndicatorForegroundColor(tint, bufferIndicator);
+    setIndicatorOutlineColor(tint, bufferIndicator);
+    setIndicatorDrawUnder(true, bufferIndicator);
+}
+
+void AnnotatedEdit::annotate(ReportPtr shown, const ReportPtr& latest, std::vector<Diagnostic> diagnostics) {
+    shown_ = std::move(shown);
+    notes_ = shown_ ? instructionNotes(*shown_) : std::map<int, QString>();
+    diagnosedText_ = latest && !latest->text.empty() ? toText(latest->text) : text();
+    diagnostics_ = std::move(diagnostics);
+    lineMaps_.reset();
+    for (const Severity severity : severities) {
+        send(SCI_SETINDICATORCURRENT, indicatorOf(severity));
+        send(SCI_INDICATORCLEARRANGE, 0, length());
+    }
+    for (const Diagnostic& diagnostic : diagnostics_) {
+        underline(diagnostic);
+    }
+    viewport()->update();
+}
+
+// Of a span over several lines, such as a loop's, only the first line is underlined.
+void AnnotatedEdit::underline(const Diagnostic& diagnostic) {
+    const Span& span = diagnostic.span;
+    const int line = diagnosedLines().toEdited(span.line);
+    if (line == 0) {
+        return;
+    }
+    int start = std::max(positionOf(line, span.column), send(SCI_GETLINEINDENTPOSITION, line - 1));
+    const int lineEnd = send(SCI_GETLINEENDPOSITION, line - 1);
+    int end = span.end_line == span.line ? positionOf(line, span.end_column) : lineEnd;
+    if (end <= start) {
+        start = start == lineEnd ? send(SCI_POSITIONBEFORE, start) : start;
+        end = send(SCI_POSITIONAFTER, start);
+    }
+    send(SCI_SETINDICATORCURRENT, indicatorOf(diagnostic.severity));
+    send(SCI_INDICATORFILLRANGE, start, end - start);
+}
+
+void AnnotatedEdit::markBuffer(const std::string& name) {
+    send(SCI_SETINDICATORCURRENT, bufferIndicator);
+    send(SCI_INDICATORCLEARRANGE, 0, length());
+    // The selection's name may have a suffix that tells it from another buffer's.
+    const std::string word = name.substr(0, name.find_first_of("#@"));
+    send(SCI_SETSEARCHFLAGS, SCFIND_WHOLEWORD | SCFIND_MATCHCASE);
+    for (int from = 0; !word.empty(); from = send(SCI_GETTARGETEND)) {
+        send(SCI_SETTARGETRANGE, from, length());
+        const long found = SendScintilla(SCI_SEARCHINTARGET, word.size(), word.c_str());
+        if (found < 0) {
+            break;
+        }
+        send(SCI_INDICATORFILLRANGE, found, static_cast<long>(word.size()));
+    }
+}
+
+const AnnotatedEdit::LineMaps& AnnotatedEdit::lineMaps() const {
+    if (!lineMaps_) {
+        const QString edited = text();
+        lineMaps_ = {{shown_ ? toText(shown_->text) : edited, edited}, {diagnosedText_, edited}};
+    }
+    return *lineMaps_;
+}
+
+const LineMap& AnnotatedEdit::shownLines() const {
+    return lineMaps().shown;
+}
+
+const LineMap& AnnotatedEdit::diagnosedLines() const {
+    return lineMaps().diagnosed;
+}
+
+std::vector<Diagnostic> AnnotatedEdit::diagnosticsOn(int line) const {
+    std::vector<Diagnostic> found;
+    if (const int compiled = diagnosedLines().toCompiled(line); compiled != 0) {
+        std::copy_if(diagnostics_.begin(), diagnostics_.end(), std::back_inserter(found),
+                     [compiled](const Diagnostic& diagnostic) { return diagnostic.span.line == compiled; });
+    }
+    return found;
+}
+
+QString AnnotatedEdit::noteOn(int line) const {
+    const auto note = notes_.find(shownLines().toCompiled(line));
+    return note == notes_.end() || note->first == 0 ? QString() : note->second;
+}
+
+std::optional<Severity> AnnotatedEdit::underlineAt(int line, int column) const {
+    for (const Severity severity : severities) {
+        if (send(SCI_INDICATORVALUEAT, indicatorOf(severity), positionOf(line, column)) != 0) {
+            return severity;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string AnnotatedEdit::bufferAt(int position) const {
+    const QStringList name = nameAt(position);
+    if (!shown_ || name.size() != 1) {
+        return {};
+    }
+    return bufferNamed(*shown_, name.front(), shownLines().toCompiled(send(SCI_LINEFROMPOSITION, position) + 1));
+}
+
+std::string AnnotatedEdit::bufferAtCursor() const {
+    return bufferAt(send(SCI_GETCURRENTPOS));
+}
+
+// Column 0 is the margin, and any column past the line's end is its note.
+QString AnnotatedEdit::hoverText(int line, int column) const {
+    const int position = positionOf(line, column);
+    const bool onNote = column > 0 && position == send(SCI_GETLINEENDPOSITION, line - 1);
+    QStringList parts;
+    if (column == 0 || onNote || underlineAt(line, column)) {
+        for (const Diagnostic& diagnostic : diagnosticsOn(line)) {
+            parts << toHtml(toText(diagnostic.message));
+        }
+    }
+    const QStringList name = column == 0 || onNote ? QStringList() : nameAt(position);
+    if (name.size() == 2 && languageAliases(text()).contains(name.front())) {
+        parts << describeBuiltin(name.back());
+    } else if (shown_ && onNote) {
+        parts << describeInstructions(*shown_, shownLines().toCompiled(line));
+    } else if (shown_ && name.size() == 1) {
+        parts << describeBuffer(*shown_, bufferAt(position));
+    }
+    parts.removeAll(QString());
+    return parts.join("<hr>");
+}
+
+bool AnnotatedEdit::viewportEvent(QEvent* event) {
+    if (event->type() != QEvent::ToolTip) {
+        return SourceEdit::viewportEvent(event);
+    }
+    const auto* help = static_cast<QHelpEvent*>(event);
+    const int position = send(SCI_CHARPOSITIONFROMPOINT, help->x(), help->y());
+    const int index = send(SCI_LINEFROMPOSITION, position);
+    const int column = send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, index), position) + 1;
+    const bool inMargin = help->x() < marginWidth(SignMargin) + marginWidth(NumberMargin);
+    QToolTip::showText(help->globalPos(), hoverText(index + 1, inMargin ? 0 : column), viewport(),
+                       QRect(help->pos() - QPoint(12, 8), QSize(24, 16)));
+    return true;
+}
+
+void AnnotatedEdit::paintEvent(QPaintEvent* event) {
+    SourceEdit::paintEvent(event);
+    QPainter painter(viewport());
+    const int firstRow = send(SCI_GETFIRSTVISIBLELINE);
+    const int last = std::min(send(SCI_DOCLINEFROMVISIBLE, firstRow + send(SCI_LINESONSCREEN) + 1), lines() - 1);
+    for (int index = send(SCI_DOCLINEFROMVISIBLE, firstRow); index <= last; ++index) {
+        if (send(SCI_GETLINEVISIBLE, index) != 0) {
+            const int top = (send(SCI_VISIBLEFROMDOCLINE, index) - firstRow) * textHeight(index);
+            paintMargins(painter, index + 1, QRect(0, top, viewport()->width(), textHeight(index)));
+            paintNote(painter, index + 1);
+        }
+    }
+}
+
+void AnnotatedEdit::paintMargins(QPainter& painter, int line, const QRect& row) {
+    const auto square = [&row](int left, int side) { return QRect(left, row.center().y() - side / 2 + 1, side, side); };
+    if (const std::vector<Diagnostic> found = diagnosticsOn(line); !found.empty()) {
+        iconOf(found.front().severity).paint(&painter, square(5, 14));
+    }
+    if ((send(SCI_GETFOLDLEVEL, line - 1) & SC_FOLDLEVELHEADERFLAG) != 0) {
+        const bool open = send(SCI_GETFOLDEXPANDED, line - 1) != 0;
+        icon(open ? "chevron-down" : "chevron-right", open ? Token::Faint : Token::Accent)
+            .paint(&painter, square(marginWidth(SignMargin) + marginWidth(NumberMargin) + 1, 11));
+    }
+}
+
+// The note stands against the right edge, in what room the line leaves.
+void AnnotatedEdit::paintNote(QPainter& painter, int line) {
+    const std::vector<Diagnostic> found = diagnosticsOn(line);
+    const bool grave = !found.empty() && found.front().severity != Severity::note;
+    const bool refused = grave && found.front().severity == Severity::error;
+    const QString note = refused ? toText(name_of(found.front().code)) : noteOn(line);
+    if (note.isEmpty()) {
+        return;
+    }
+    constexpr int padding = 5;
+    constexpr int gap = 6;
+    painter.setFont(Theme::codeFont(std::max(10 + send(SCI_GETZOOM), 6)));
+    const int end = send(SCI_GETLINEENDPOSITION, line - 1);
+    const int room = viewport()->width() - send(SCI_POINTXFROMPOSITION, 0, end) - 2 * (gap + padding);
+    const QString fitted = painter.fontMetrics().elidedText(note, Qt::ElideRight, room);
+    if (fitted.size() < 4) {
+        return;
+    }
+    const int width = painter.fontMetrics().horizontalAdvance(fitted) + 2 * padding;
+    const QRect chip(viewport()->width() - width - gap, send(SCI_POINTYFROMPOSITION, 0, end) + 2, width,
+                     textHeight(line - 1) - 3);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(views::color(grave ? softTokenOf(found.front().severity) : Token::AccentSoft));
+    painter.drawRoundedRect(chip, 4, 4);
+    painter.setPen(views::color(grave ? tokenOf(found.front().severity) : Token::Accent));
+    painter.drawText(chip, Qt::AlignCenter, fitted);
+}
+
+}  // namespace warpglass::views

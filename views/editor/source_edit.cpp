@@ -1,0 +1,241 @@
+#include "views/editor/source_edit.h"
+
+#include <QKeyEvent>
+
+#include <algorithm>
+#include <climits>
+
+#include "views/editor/python_language.h"
+#include "views/theme/theme.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr int indentationColumns = 4;
+constexpr int fontPixels = 12;
+
+bool continuesCharacter(const QByteArray& utf8, qsizetype at) {
+    return at < utf8.size() && (static_cast<unsigned char>(utf8[at]) & 0xc0U) == 0x80U;
+}
+
+}  // namespace
+
+SourceEdit::SourceEdit(QWidget* parent) : QsciScintilla(parent), lexer_(new PythonLexer(this)) {
+    setUtf8(true);
+    setLexer(lexer_);
+    configure();
+    applyTheme();
+    // The window's own commands have these keys.
+    for (const QKeyCombination keys : {Qt::CTRL | Qt::Key_Slash, Qt::CTRL | Qt::Key_L, Qt::CTRL | Qt::Key_T,
+                                       Qt::CTRL | Qt::Key_Plus, Qt::CTRL | Qt::Key_Minus}) {
+        if (QsciCommand* command = standardCommands()->boundTo(keys.toCombined())) {
+            command->setKey(0);
+        }
+    }
+    standardCommands()->find(QsciCommand::MoveSelectedLinesUp)->setKey((Qt::ALT | Qt::Key_Up).toCombined());
+    standardCommands()->find(QsciCommand::MoveSelectedLinesDown)->setKey((Qt::ALT | Qt::Key_Down).toCombined());
+    connect(&theme(), &Theme::changed, this, &SourceEdit::applyTheme);
+    connect(this, &QsciScintilla::linesChanged, this, &SourceEdit::fitNumberMargin);
+    connect(this, &QsciScintillaBase::SCN_ZOOM, this, &SourceEdit::fitNumberMargin);
+}
+
+void SourceEdit::configure() {
+    setFrameShape(QFrame::NoFrame);
+    setEolMode(EolUnix);
+    setIndentationsUseTabs(false);
+    setTabWidth(indentationColumns);
+    setBackspaceUnindents(true);
+    setBraceMatching(SloppyBraceMatch);
+    setCaretLineVisible(true);
+    setCaretWidth(2);
+    setExtraAscent(2);
+    setExtraDescent(1);
+    setWrapIndentMode(WrapIndentIndented);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    send(SCI_SETCARETLINEVISIBLEALWAYS, 1);
+    send(SCI_SETYCARETPOLICY, CARET_SLOP | CARET_EVEN, 3);
+
+    setMarginType(SignMargin, SymbolMargin);
+    setMarginWidth(SignMargin, 20);
+    setMarginSensitivity(SignMargin, true);
+    setMarginType(NumberMargin, QsciScintilla::NumberMargin);
+    setFolding(PlainFoldStyle, FoldMargin);
+    send(SCI_SETFOLDFLAGS, 0);
+
+    setAutoCompletionSource(AcsAPIs);
+    setAutoCompletionThreshold(3);
+    setCallTipsStyle(CallTipsNoContext);
+    setCallTipsVisible(0);
+    send(SCI_AUTOCSETMAXHEIGHT, 9);
+}
+
+void SourceEdit::applyTheme() {
+    // Scintilla takes sizes in points only.
+    QFont font = Theme::codeFont();
+    font.setPointSizeF(fontPixels * 72.0 / logicalDpiY());
+    lexer_->applyTheme(font);
+    const QColor surface = views::color(Token::Surface);
+    SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, surface);
+    setMarginsFont(font);
+    setMarginsBackgroundColor(surface);
+    setMarginsForegroundColor(views::color(Token::Faint));
+    setFoldMarginColors(surface, surface);
+    setCaretForegroundColor(views::color(Token::Accent));
+    setCaretLineBackgroundColor(views::color(Token::Raised));
+    QColor selected = views::color(Token::Accent);
+    selected.setAlpha(60);
+    setSelectionBackgroundColor(selected);
+    resetSelectionForegroundColor();
+    setMatchedBraceBackgroundColor(views::color(Token::Border));
+    setMatchedBraceForegroundColor(views::color(Token::Text));
+    setUnmatchedBraceBackgroundColor(views::color(Token::ErrorSoft));
+    setUnmatchedBraceForegroundColor(views::color(Token::Error));
+    setCallTipsBackgroundColor(views::color(Token::Raised));
+    setCallTipsForegroundColor(views::color(Token::Muted));
+    setCallTipsHighlightColor(views::color(Token::Accent));
+    for (const int style : {STYLE_DEFAULT, STYLE_BRACELIGHT, STYLE_BRACEBAD}) {
+        SendScintilla(SCI_STYLESETFONT, static_cast<uintptr_t>(style), font.family().toUtf8().constData());
+        send(SCI_STYLESETSIZEFRACTIONAL, style, qRound(font.pointSizeF() * SC_FONT_SIZE_MULTIPLIER));
+    }
+    fitNumberMargin();
+}
+
+void SourceEdit::fitNumberMargin() {
+    setMarginWidth(NumberMargin, QString(std::max<qsizetype>(QString::number(lines()).size(), 2), '9'));
+    setMarginWidth(NumberMargin, marginWidth(NumberMargin) + 5);
+}
+
+int SourceEdit::send(unsigned int message, long first, long second) const {
+    return static_cast<int>(SendScintilla(message, static_cast<unsigned long>(first), second));
+}
+
+int SourceEdit::currentLine() const {
+    return send(SCI_LINEFROMPOSITION, send(SCI_GETCURRENTPOS)) + 1;
+}
+
+int SourceEdit::currentColumn() const {
+    return send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, currentLine() - 1), send(SCI_GETCURRENTPOS)) + 1;
+}
+
+int SourceEdit::positionOf(int line, int column) const {
+    if (line > lines()) {
+        return length();
+    }
+    const int index = std::max(line, 1) - 1;
+    const int start = send(SCI_POSITIONFROMLINE, index);
+    const int end = send(SCI_GETLINEENDPOSITION, index);
+    return column > send(SCI_COUNTCHARACTERS, start, end) ? end
+                                                          : send(SCI_POSITIONRELATIVE, start, std::max(column, 1) - 1);
+}
+
+void SourceEdit::goTo(int line, int column) {
+    line = std::clamp(line, 1, lines());
+    send(SCI_ENSUREVISIBLE, line - 1);
+    send(SCI_GOTOPOS, column > 0 ? positionOf(line, column) : send(SCI_GETLINEINDENTPOSITION, line - 1));
+}
+
+QPoint SourceEdit::pointBelow(int line) const {
+    const int start = send(SCI_GETLINEINDENTPOSITION, line - 1);
+    return {send(SCI_POINTXFROMPOSITION, 0, start), send(SCI_POINTYFROMPOSITION, 0, start) + textHeight(line - 1)};
+}
+
+void SourceEdit::replaceRange(int start, int end, const QByteArray& utf8) {
+    send(SCI_SETTARGETRANGE, start, end);
+    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(utf8.size()), utf8.constData());
+}
+
+void SourceEdit::replaceAllText(const QString& text) {
+    const QByteArray before = this->text().toUtf8();
+    const QByteArray after = text.toUtf8();
+    qsizetype head = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
+    while (head > 0 && continuesCharacter(before, head)) {
+        --head;
+    }
+    qsizetype tail =
+        std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first -
+        before.rbegin();
+    while (tail > 0 && continuesCharacter(before, before.size() - tail)) {
+        --tail;
+    }
+    beginUndoAction();
+    replaceRange(static_cast<int>(head), static_cast<int>(before.size() - tail),
+                 after.mid(head, after.size() - head - tail));
+    endUndoAction();
+}
+
+void SourceEdit::applyEdits(std::vector<TextEdit> edits) {
+    // From the last to the first, so that no edit moves another's place.
+    std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& left, const TextEdit& right) {
+        return std::pair(left.span.line, left.span.column) < std::pair(right.span.line, right.span.column);
+    });
+    beginUndoAction();
+    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) {
+        replaceRange(positionOf(edit->span.line, edit->span.column),
+                     positionOf(edit->span.end_line, edit->span.end_column),
+                     QByteArray::fromStdString(edit->text));
+    }
+    endUndoAction();
+}
+
+void SourceEdit::toggleComment() {
+    const int start = send(SCI_GETSELECTIONSTART);
+    const int first = send(SCI_LINEFROMPOSITION, start);
+    const int last = send(SCI_LINEFROMPOSITION, std::max(start, send(SCI_GETSELECTIONEND) - 1));
+    std::vector<int> filled;
+    int margin = INT_MAX;
+    bool commented = true;
+    for (int index = first; index <= last; ++index) {
+        if (const QString code = text(index).trimmed(); !code.isEmpty()) {
+            filled.push_back(index);
+            margin = std::min(margin, send(SCI_GETLINEINDENTPOSITION, index) - send(SCI_POSITIONFROMLINE, index));
+            commented = commented && code.startsWith('#');
+        }
+    }
+    beginUndoAction();
+    for (const int index : filled) {
+        if (commented) {
+            const int hash = send(SCI_GETLINEINDENTPOSITION, index);
+            replaceRange(hash, hash + (send(SCI_GETCHARAT, hash + 1) == ' ' ? 2 : 1), "");
+        } else {
+            const int place = send(SCI_POSITIONFROMLINE, index) + margin;
+            replaceRange(place, place, "# ");
+        }
+    }
+    endUndoAction();
+}
+
+QStringList SourceEdit::nameAt(int position) const {
+    QStringList name;
+    int end = send(SCI_WORDENDPOSITION, position, 1);
+    for (int start = send(SCI_WORDSTARTPOSITION, end, 1); start < end;) {
+        name.prepend(text(start, end));
+        if (start == 0 || send(SCI_GETCHARAT, start - 1) != '.') {
+            break;
+        }
+        end = start - 1;
+        start = send(SCI_WORDSTARTPOSITION, end, 1);
+    }
+    return name;
+}
+
+void SourceEdit::keyPressEvent(QKeyEvent* event) {
+    const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    if (isReturn && !isListActive() && !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+        breakLine();
+    } else {
+        QsciScintilla::keyPressEvent(event);
+    }
+}
+
+void SourceEdit::breakLine() {
+    const int start = send(SCI_GETSELECTIONSTART);
+    const QString before = text(send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, start)), start);
+    const QString step = indentationsUseTabs() ? QString('\t') : QString(indentationColumns, ' ');
+    beginUndoAction();
+    SendScintilla(SCI_REPLACESEL, ('\n' + indentationAfter(before, step)).toUtf8().constData());
+    endUndoAction();
+    send(SCI_CHOOSECARETX);
+}
+
+}  // namespace warpglass::views
