@@ -185,10 +185,10 @@ void Document::updateModified() {
     }
 }
 
-void Document::writeRecovery() {
+bool Document::writeRecovery() {
     if (!modified_ || !recovery_) {
         discardRecovery();
-        return;
+        return !modified_;
     }
     try {
         recovery_->write({path_, name_, editor_->text(), digestOf(diskBytes_)});
@@ -196,7 +196,9 @@ void Document::writeRecovery() {
         if (notice_->isHidden()) {
             notice_->post(Tone::Warning, tr("No recovery copy could be written. %1").arg(reasonOf(error)));
         }
+        return false;
     }
+    return true;
 }
 
 void Document::discardRecovery() {

@@ -30,7 +30,7 @@ public:
 
     // On failure it says why in its notice bar, and the text stays.
     bool saveTo(const QString& path);
-    void writeRecovery();
+    bool writeRecovery();  // whether the text would now outlive the process
     void discardRecovery();
 
     const QString& path() const { return path_; }  // empty if it has no file

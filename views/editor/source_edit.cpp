@@ -205,6 +205,19 @@ void SourceEdit::toggleComment() {
     endUndoAction();
 }
 
+void SourceEdit::toggleFold() {
+    const int index = currentLine() - 1;
+    const bool isHeader = (send(SCI_GETFOLDLEVEL, index) & SC_FOLDLEVELHEADERFLAG) != 0;
+    if (const int header = isHeader ? index : send(SCI_GETFOLDPARENT, index); header >= 0) {
+        goTo(header + 1);
+        foldLine(header);
+    }
+}
+
+void SourceEdit::centreOnCursor() {
+    send(SCI_VERTICALCENTRECARET);
+}
+
 QStringList SourceEdit::nameAt(int position) const {
     QStringList name;
     int end = send(SCI_WORDENDPOSITION, position, 1);

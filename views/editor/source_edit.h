@@ -25,6 +25,8 @@ public:
     void replaceAllText(const QString& text);
     void applyEdits(std::vector<TextEdit> edits);
     void toggleComment();
+    void toggleFold();  // of the block that holds the cursor
+    void centreOnCursor();
 
     // The dotted name that ends with the word at a byte position: {"T", "copy"}.
     QStringList nameAt(int position) const;

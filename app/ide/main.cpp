@@ -1,0 +1,135 @@
+// warpglass: the IDE.
+#include <QApplication>
+#include <QStandardPaths>
+
+#include <algorithm>
+#include <clocale>
+#include <cstdio>
+
+#include "app/ide/arguments.h"
+#include "app/ide/screenshot.h"
+#include "views/document/document.h"
+#include "views/document/editor_link.h"
+#include "views/document/editor_tabs.h"
+#include "views/panel/notice_bar.h"
+#include "views/window/language.h"
+#include "views/window/main_window.h"
+
+namespace warpglass::ide {
+namespace {
+
+using views::MainWindow;
+
+constexpr int usageStatus = 2;
+constexpr int missingStatus = 3;
+constexpr int reopenStatus = -1;
+
+// Returns whether all of the files were opened.
+bool start(MainWindow& window, const Arguments& arguments) {
+    RunOptions runOptions = window.session().runOptions();
+    runOptions.on = arguments.on;
+    runOptions.via = arguments.via;
+    window.session().setRunOptions(runOptions);
+    if (arguments.size) {
+        window.resize(*arguments.size);
+    }
+    bool opened = true;
+    for (const QString& file : arguments.files) {
+        opened = window.openFile(file) && opened;
+    }
+    if (opened && window.document() != nullptr && arguments.choices != views::Choices()) {
+        window.document()->resetChoices(arguments.choices);
+        window.link().compile();
+    }
+    window.show();
+    window.findMachine();
+    return opened;
+}
+
+int takeScreenshot(const Arguments& arguments) {
+    views::installLanguage(arguments.language.value_or("en"));
+    views::theme().setMode(arguments.theme.value_or(views::ThemeMode::Light));
+    MainWindow window;
+    if (!start(window, arguments)) {
+        refuse(Code::usage, {}, verbatim(window.notice().text().toStdString()));
+    }
+    saveScreenshot(window, arguments);
+    return 0;
+}
+
+// A change of language closes the window and opens another, from the state and the recovery copies.
+int showWindow(Arguments& arguments) {
+    const QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+    views::SavedState state = views::loadState(folder);
+    state.preferences.theme = arguments.theme.value_or(state.preferences.theme);
+    state.preferences.language = arguments.language.value_or(state.preferences.language);
+    views::installLanguage(state.preferences.language);
+    views::theme().setMode(state.preferences.theme);
+
+    MainWindow window(folder);
+    window.restore(state);
+    start(window, arguments);
+    arguments = {.on = arguments.on, .via = arguments.via};
+    QObject::connect(&window, &MainWindow::languageChanged, &window, [&window] {
+        window.writeState();
+        const std::vector<views::Document*> documents = window.tabs().documents();
+        // Where a text cannot be copied to disk, the language waits for the next start.
+        if (std::all_of(documents.begin(), documents.end(), std::mem_fn(&views::Document::writeRecovery))) {
+            QApplication::exit(reopenStatus);
+        }
+    });
+    return QApplication::exec();
+}
+
+// Qt would abort where it finds no display.
+void choosePlatform(const Arguments& arguments) {
+    if (!qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM")) {
+        return;
+    }
+    if (!arguments.screenshot.isEmpty()) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+    } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
+        refuse(Code::missing_tool, {},
+               verbatim("There is no display. Use warpglass-cli, or add --screenshot OUT.png to see the window."));
+    }
+}
+
+int runProgram(int argc, char** argv) {
+    QStringList words;
+    for (int index = 0; index < argc; ++index) {
+        words << QString::fromLocal8Bit(argv[index]);
+    }
+    Arguments arguments = parseArguments(words);
+    QCoreApplication::setApplicationName("warpglass");
+    QCoreApplication::setApplicationVersion(WARPGLASS_VERSION);
+    if (arguments.asksForHelp || arguments.asksForVersion) {
+        const QCoreApplication application(argc, argv);
+        std::fputs(arguments.asksForHelp ? qUtf8Printable(helpText()) : "warpglass " WARPGLASS_VERSION "\n", stdout);
+        return 0;
+    }
+    choosePlatform(arguments);
+    const QApplication application(argc, argv);
+    // Qt takes the user's locale for the C library too, where a decimal comma would spoil the compiler's numbers.
+    std::setlocale(LC_NUMERIC, "C");
+    if (!arguments.screenshot.isEmpty()) {
+        return takeScreenshot(arguments);
+    }
+    int status = reopenStatus;
+    while (status == reopenStatus) {
+        status = showWindow(arguments);
+    }
+    return status;
+}
+
+}  // namespace
+}  // namespace warpglass::ide
+
+int main(int argc, char** argv) {
+    using namespace warpglass;
+    try {
+        return ide::runProgram(argc, argv);
+    } catch (const UserError& error) {
+        std::fprintf(stderr, "warpglass: %s\n", error.what());
+        return error.diagnostic().code == Code::missing_tool ? ide::missingStatus : ide::usageStatus;
+    }
+}

@@ -1,0 +1,114 @@
+#include "app/ide/screenshot.h"
+
+#include <QBuffer>
+#include <QDockWidget>
+#include <QEventLoop>
+
+#include "views/document/document.h"
+#include "views/document/source_file.h"
+#include "views/editor/annotated_edit.h"
+#include "views/panel/panel.h"
+#include "views/window/main_window.h"
+#include "views/window/workbench.h"
+
+namespace warpglass::ide {
+namespace {
+
+using views::MainWindow;
+
+// One piece of work may start the next from a timer, so the window must be idle several times in a row.
+void waitUntilIdle(const MainWindow& window) {
+    constexpr int idleChecksWanted = 8;
+    QEventLoop loop;
+    QTimer timer;
+    int idleChecks = 0;
+    QObject::connect(&timer, &QTimer::timeout, &loop, [&] {
+        idleChecks = window.isBusy() ? 0 : idleChecks + 1;
+        if (idleChecks == idleChecksWanted) {
+            loop.quit();
+        }
+    });
+    timer.start(20);
+    loop.exec();
+}
+
+// The first error or warning, else the first multiply, else the first operation.
+int mostTellingLine(const views::Session& session) {
+    for (const Diagnostic& diagnostic : session.diagnostics()) {
+        if (diagnostic.severity != Severity::note && diagnostic.span.line > 0) {
+            return diagnostic.span.line;
+        }
+    }
+    const std::vector<PathStep>& path = session.report()->path;
+    for (const PathStep& step : path) {
+        if (step.tiling) {
+            return step.span.line;
+        }
+    }
+    return path.empty() ? 1 : path.front().span.line;
+}
+
+views::Panel& panelNamed(const MainWindow& window, const QString& name) {
+    views::Panel* panel = window.workbench().panel(name);
+    if (panel == nullptr) {
+        QStringList names;
+        for (const QDockWidget* dock : window.workbench().docks()) {
+            names << dock->objectName();
+        }
+        refuse(Code::usage, {},
+               verbatim(QString("There is no panel \"%1\". Use one of %2.").arg(name, names.join(", ")).toStdString()));
+    }
+    return *panel;
+}
+
+void select(MainWindow& window, const views::Selected& wanted) {
+    const int line = wanted.line > 0 ? wanted.line : mostTellingLine(window.session());
+    views::AnnotatedEdit* editor = window.document()->editor();
+    editor->goTo(line);
+    editor->centreOnCursor();
+    window.selection().selectLine(line, &window);
+    waitUntilIdle(window);
+    views::Selected selected = window.selection().current();
+    if (!wanted.buffer.empty()) {
+        selected.buffer = wanted.buffer;
+        selected.element = wanted.element;
+    }
+    selected.thread = wanted.thread;
+    window.selection().select(selected, &window);
+}
+
+void showViews(MainWindow& window, const Arguments& arguments) {
+    for (const auto& [panel, view] : arguments.views) {
+        if (!panelNamed(window, panel).showView(view)) {
+            refuse(Code::usage, {},
+                   verbatim(QString("The %1 panel has no view \"%2\" here.").arg(panel, view).toStdString()));
+        }
+    }
+}
+
+}  // namespace
+
+void saveScreenshot(MainWindow& window, const Arguments& arguments) {
+    if (!arguments.only.isEmpty()) {
+        window.workbench().showOnly(panelNamed(window, arguments.only).parentWidget());
+    }
+    waitUntilIdle(window);
+    if (window.document() != nullptr) {
+        if (arguments.runs) {
+            window.session().run();
+            waitUntilIdle(window);
+        }
+        select(window, arguments.selected);
+        showViews(window, arguments);
+        waitUntilIdle(window);
+    }
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    try {
+        views::writeFile(arguments.screenshot, png.data());
+    } catch (const UserError& error) {
+        refuse(Code::usage, {}, verbatim(arguments.screenshot.toStdString() + " was not written. " + error.what()));
+    }
+}
+
+}  // namespace warpglass::ide

@@ -1,0 +1,74 @@
+#include "views/parameters/parameters_panel.h"
+
+#include <QAction>
+#include <QHeaderView>
+#include <QTableView>
+
+#include "views/parameters/parameters_model.h"
+#include "views/session/session.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+
+ParametersPanel::ParametersPanel(Session& session, Selection& selection, QWidget* parent)
+    : Panel(session, selection, parent),
+      model_(new ParametersModel(this)),
+      reset_(new QAction(icon("reset"), tr("Use the File's Own Values"), this)) {
+    auto* table = new QTableView;
+    table->setAccessibleName(tr("Parameters"));
+    table->setModel(model_);
+    table->setFrameShape(QFrame::NoFrame);
+    table->setShowGrid(false);
+    table->setWordWrap(false);
+    table->setTabKeyNavigation(false);
+    table->setSelectionMode(QAbstractItemView::SingleSelection);
+    table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    table->verticalHeader()->hide();
+    table->verticalHeader()->setMinimumSectionSize(20);
+    table->verticalHeader()->setDefaultSectionSize(20);
+    QHeaderView* header = table->horizontalHeader();
+    header->setFont(Theme::uiFont(11));
+    header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    header->setHighlightSections(false);
+    header->setMaximumSectionSize(130);
+    header->setSectionResizeMode(QHeaderView::ResizeToContents);
+    header->setSectionResizeMode(ParametersModel::ValueColumn, QHeaderView::Stretch);
+    table->setContentsMargins(6, 0, 0, 0);
+    setContent(table);
+
+    const auto editValue = [table](const QModelIndex& index) {
+        table->setCurrentIndex(index.siblingAtColumn(ParametersModel::ValueColumn));
+        if (table->indexWidget(table->currentIndex()) == nullptr) {
+            table->edit(table->currentIndex());
+        }
+    };
+    connect(table, &QTableView::clicked, this, editValue);
+    connect(model_, &ParametersModel::settingsEdited, this, &ParametersPanel::applySettings);
+    connect(reset_, &QAction::triggered, this, [this] { applySettings({}); });
+    connect(&session, &Session::optionsChanged, this,
+            [this] { reset_->setEnabled(!this->session().options().settings.empty()); });
+    addAction(reset_);
+    table->addAction(reset_);
+    table->setContextMenuPolicy(Qt::ActionsContextMenu);
+}
+
+void ParametersPanel::applySettings(const Settings& settings) {
+    CompileOptions options = session().options();
+    options.settings = settings;
+    session().setOptions(options);
+}
+
+void ParametersPanel::refresh() {
+    // A syntax error leaves the latest compile without parameters.
+    const ReportPtr& latest = session().latest();
+    const ReportPtr& report = latest && !latest->parameters.empty() ? latest : session().report();
+    model_->setParameters(report ? report->parameters : std::vector<Parameter>(),
+                          report ? session().options().settings : Settings());
+    if (model_->rowCount() > 0) {
+        showContent();
+    } else {
+        showEmpty(tr("The arguments of a kernel's factory are listed here, ready to change."));
+    }
+}
+
+}  // namespace warpglass::views

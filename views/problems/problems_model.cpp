@@ -1,0 +1,57 @@
+#include "views/problems/problems_model.h"
+
+#include "views/panel/severity_look.h"
+#include "views/session/text.h"
+
+namespace warpglass::views {
+
+void ProblemsModel::setDiagnostics(std::vector<Diagnostic> diagnostics) {
+    beginResetModel();
+    diagnostics_ = std::move(diagnostics);
+    rows_.clear();
+    for (const Diagnostic& diagnostic : diagnostics_) {
+        rows_.push_back({&diagnostic});
+        for (const Fix& fix : diagnostic.fixes) {
+            rows_.push_back({&diagnostic, &fix});
+        }
+    }
+    endResetModel();
+}
+
+const Diagnostic& ProblemsModel::diagnosticAt(int row) const {
+    return *rows_.at(row).diagnostic;
+}
+
+const Fix* ProblemsModel::fixAt(int row) const {
+    return rows_.at(row).fix;
+}
+
+QString ProblemsModel::captionAt(int row) const {
+    const Diagnostic& diagnostic = diagnosticAt(row);
+    const QString code = toText(name_of(diagnostic.code));
+    return diagnostic.span.line > 0 ? tr("line %1 · %2").arg(diagnostic.span.line).arg(code) : code;
+}
+
+int ProblemsModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const auto [diagnostic, fix] = rows_.at(index.row());
+    const QString text = toText(fix != nullptr ? fix->title : diagnostic->message);
+    switch (role) {
+    case Qt::DisplayRole:
+        return text;
+    case Qt::AccessibleTextRole:
+        return fix != nullptr ? tr("Fix: %1").arg(text) : captionAt(index.row()) + ": " + text;
+    case Qt::DecorationRole:
+        return fix != nullptr ? icon("fix", Token::Accent) : iconOf(diagnostic->severity);
+    default:
+        return {};
+    }
+}
+
+}  // namespace warpglass::views

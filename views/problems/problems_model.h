@@ -1,0 +1,37 @@
+// Diagnostics as a list: a row for each, and below it a row for each of its fixes.
+#pragma once
+
+#include <QAbstractListModel>
+
+#include <vector>
+
+#include "core/support/diagnostic.h"
+
+namespace warpglass::views {
+
+class ProblemsModel : public QAbstractListModel {
+    Q_OBJECT
+
+public:
+    using QAbstractListModel::QAbstractListModel;
+
+    void setDiagnostics(std::vector<Diagnostic> diagnostics);
+
+    const Diagnostic& diagnosticAt(int row) const;
+    const Fix* fixAt(int row) const;  // null on a diagnostic's own row
+    QString captionAt(int row) const;  // "line 17 · gemm-k"
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+
+private:
+    struct Row {
+        const Diagnostic* diagnostic = nullptr;
+        const Fix* fix = nullptr;
+    };
+
+    std::vector<Diagnostic> diagnostics_;
+    std::vector<Row> rows_;
+};
+
+}  // namespace warpglass::views

@@ -1,0 +1,20 @@
+// The languages that the IDE speaks.
+#pragma once
+
+#include <QString>
+
+#include <vector>
+
+namespace warpglass::views {
+
+struct Language {
+    QString code;  // "zh_CN"
+    QString name;  // in that language
+};
+
+std::vector<Language> allLanguages();
+
+// An empty code is the system's language. Widgets that exist already keep their texts.
+void installLanguage(const QString& code);
+
+}  // namespace warpglass::views

@@ -1,0 +1,289 @@
+#include "views/window/main_window.h"
+
+#include <QCloseEvent>
+#include <QFileDialog>
+#include <QMimeData>
+#include <QScreen>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+#include "core/device/worker.h"
+#include "views/code/foreign_cuda_view.h"
+#include "views/document/document.h"
+#include "views/document/editor_link.h"
+#include "views/document/editor_tabs.h"
+#include "views/document/source_file.h"
+#include "views/editor/annotated_edit.h"
+#include "views/panel/notice_bar.h"
+#include "views/problems/problems_panel.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
+#include "views/welcome/welcome_page.h"
+#include "views/window/commands.h"
+#include "views/window/status_line.h"
+#include "views/window/workbench.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr QSize usualSize(1440, 900);
+constexpr int recentFilesKept = 10;
+constexpr int stateDelayMilliseconds = 1000;
+
+void applyTo(SourceEdit* editor, const Preferences& preferences) {
+    editor->setWrapMode(preferences.wrapLines ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
+    editor->zoomTo(preferences.zoom);
+}
+
+}  // namespace
+
+MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
+    : stateFolder_(std::move(stateFolder)),
+      session_(std::move(toolchain)),
+      tabs_(new EditorTabs(stateFolder_.isEmpty() ? QString() : stateFolder_ + "/recovery")),
+      link_(new EditorLink(session_, selection_, this)),
+      workbench_(new Workbench(session_, selection_, tabs_)),
+      welcome_(new WelcomePage),
+      pages_(new QStackedWidget),
+      notice_(new NoticeBar),
+      status_(new StatusLine(session_)) {
+    preferences_.theme = theme().mode();
+    pages_->addWidget(welcome_);
+    pages_->addWidget(workbench_);
+    auto* centre = new QWidget;
+    auto* column = new QVBoxLayout(centre);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(notice_);
+    column->addWidget(pages_, 1);
+    setCentralWidget(centre);
+    setStatusBar(status_);
+    setWindowIcon(icon("warpglass"));
+    setContextMenuPolicy(Qt::NoContextMenu);
+    setAcceptDrops(true);
+    resize(usualSize);
+
+    connectParts();
+    installCommands(*this);
+    showCurrentTab();
+}
+
+// The widgets refer to the session, so they go before it does.
+MainWindow::~MainWindow() {
+    tabs_->disconnect(this);
+    link_->setDocument(nullptr);
+    delete takeCentralWidget();
+}
+
+void MainWindow::connectParts() {
+    connect(tabs_, &EditorTabs::documentAdded, this, &MainWindow::prepare);
+    connect(tabs_, &EditorTabs::currentChanged, this, &MainWindow::showCurrentTab);
+    connect(tabs_, &EditorTabs::tabsChanged, this, &MainWindow::updateTitle);
+    connect(welcome_, &WelcomePage::newRequested, this, &MainWindow::newFile);
+    connect(welcome_, &WelcomePage::openRequested, this, &MainWindow::chooseFiles);
+    connect(welcome_, &WelcomePage::fileChosen, this, &MainWindow::openFile);
+    connect(welcome_, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
+    connect(qobject_cast<ProblemsPanel*>(workbench_->panel("problems")), &ProblemsPanel::placeChosen, link_,
+            &EditorLink::showPlace);
+
+    // The state is written as it changes, so that it too outlives a kill.
+    stateTimer_.setSingleShot(true);
+    stateTimer_.setInterval(stateDelayMilliseconds);
+    connect(&stateTimer_, &QTimer::timeout, this, &MainWindow::writeState);
+    connect(tabs_, &EditorTabs::tabsChanged, &stateTimer_, qOverload<>(&QTimer::start));
+    connect(&session_, &Session::optionsChanged, &stateTimer_, qOverload<>(&QTimer::start));
+}
+
+void MainWindow::prepare(Document* document) {
+    AnnotatedEdit* editor = document->editor();
+    applyTo(editor, preferences_);
+    connect(document, &Document::saved, this, [this, document] { remember(document->path()); });
+    connect(editor, &QsciScintilla::cursorPositionChanged, this, [this] { status_->showDocument(this->document()); });
+    connect(editor, &QsciScintillaBase::SCN_ZOOM, this, [this, editor] {
+        Preferences zoomed = preferences_;
+        zoomed.zoom = static_cast<int>(editor->SendScintilla(QsciScintillaBase::SCI_GETZOOM));
+        if (zoomed.zoom != preferences_.zoom) {
+            setPreferences(zoomed);
+        }
+    });
+}
+
+void MainWindow::showCurrentTab() {
+    link_->setDocument(document());
+    pages_->setCurrentWidget(tabs_->count() > 0 ? static_cast<QWidget*>(workbench_) : welcome_);
+    // The panels have nothing to say of a file that is not compiled here.
+    const bool showedViewer = std::exchange(showsViewer_, tabs_->count() > 0 && document() == nullptr);
+    if (showsViewer_) {
+        workbench_->showOnly(tabs_);
+    } else if (showedViewer) {
+        workbench_->showEverything();
+    }
+    updateTitle();
+    Q_EMIT documentChanged();
+}
+
+void MainWindow::updateTitle() {
+    const Document* shown = document();
+    const QString name = shown != nullptr ? shown->name() : QFileInfo(tabs_->pathAt(tabs_->currentIndex())).fileName();
+    setWindowTitle(name.isEmpty() ? "warpglass[*]" : name + "[*] — warpglass");
+    setWindowModified(shown != nullptr && shown->isModified());
+    status_->showDocument(shown);
+}
+
+Document* MainWindow::document() const {
+    return tabs_->currentDocument();
+}
+
+bool MainWindow::isBusy() const {
+    return session_.isBusy() || machineJob_.isActive() || workbench_->isBusy();
+}
+
+bool MainWindow::openFile(const QString& path) {
+    try {
+        if (!QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix())) {
+            tabs_->open(path);
+        } else if (!tabs_->showFile(path)) {
+            readFile(path);
+            auto* viewer = new ForeignCudaView;
+            viewer->open(path);
+            tabs_->openViewer(path, viewer);
+        }
+    } catch (const UserError& error) {
+        const int line = error.diagnostic().span.line;
+        const QString place = line > 0 ? path + ':' + QString::number(line) : path;
+        notice_->post(NoticeBar::Tone::Error,
+                      tr("`%1` cannot be opened. %2").arg(place, toText(error.diagnostic().message)));
+        notice_->addChoice(tr("Dismiss"), {});
+        return false;
+    }
+    remember(QFileInfo(path).absoluteFilePath());
+    pages_->setCurrentWidget(workbench_);
+    return true;
+}
+
+void MainWindow::openExample(const Example& example) {
+    Document* opened = tabs_->openText(example.fileName, example.text);
+    if (example.arch && !opened->choices().arch) {
+        opened->resetChoices({.arch = example.arch});
+        link_->compile();
+    }
+    pages_->setCurrentWidget(workbench_);
+}
+
+void MainWindow::newFile() {
+    tabs_->openText(tr("untitled.py"), QString::fromUtf8(readFile(":/new_kernel.py")));
+    pages_->setCurrentWidget(workbench_);
+}
+
+void MainWindow::chooseFiles() {
+    const QStringList paths =
+        QFileDialog::getOpenFileNames(this, tr("Open"), QFileInfo(recentFiles_.value(0)).path(),
+                                      tr("Kernels (*.py *.cu *.cuh);;All files (*)"));
+    for (const QString& path : paths) {
+        openFile(path);
+    }
+}
+
+// Asked for again, it gives way to the open files.
+void MainWindow::showWelcome() {
+    const bool leaves = pages_->currentWidget() == welcome_ && tabs_->count() > 0;
+    pages_->setCurrentWidget(leaves ? static_cast<QWidget*>(workbench_) : welcome_);
+}
+
+void MainWindow::remember(const QString& path) {
+    if (recentFiles_.value(0) != path) {
+        recentFiles_.removeAll(path);
+        recentFiles_ = QStringList{path} + recentFiles_.mid(0, recentFilesKept - 1);
+        welcome_->setRecentFiles(recentFiles_);
+    }
+}
+
+void MainWindow::setPreferences(const Preferences& preferences) {
+    const Preferences before = std::exchange(preferences_, preferences);
+    if (preferences_.theme != theme().mode()) {
+        theme().setMode(preferences_.theme);
+    }
+    link_->setCompileWhileTyping(preferences_.compileWhileTyping);
+    link_->setRunOnSave(preferences_.runOnSave);
+    for (const Document* each : tabs_->documents()) {
+        applyTo(each->editor(), preferences_);
+    }
+    stateTimer_.start();
+    if (before.language != preferences_.language) {
+        Q_EMIT languageChanged();
+    }
+}
+
+void MainWindow::findMachine() {
+    machineJob_.start([this, via = session_.runOptions().via](const Progress& progress) {
+        return [this, machine = find_machine(via, progress)] {
+            status_->showMachine(machine);
+            if (const std::optional<Arch> arch = machine.gpu ? best_arch(*machine.gpu) : std::nullopt) {
+                link_->setDefaultArch(*arch);
+            }
+        };
+    });
+}
+
+void MainWindow::restore(const SavedState& state) {
+    preferences_.language = state.preferences.language;
+    setPreferences(state.preferences);
+    if (!restoreGeometry(state.geometry)) {
+        resize(usualSize.boundedTo(screen()->availableSize()));
+    }
+    workbench_->arrange(state.arrangement);
+    for (const OpenFile& file : state.files) {
+        if (QFileInfo::exists(file.path) && openFile(file.path) && document() != nullptr) {
+            document()->resetChoices(file.choices);
+            document()->editor()->goTo(file.line);
+        }
+    }
+    tabs_->showFile(state.currentFile);
+    tabs_->recoverUnsaved();
+    link_->compile();
+    recentFiles_ = state.recentFiles;
+    welcome_->setRecentFiles(recentFiles_);
+}
+
+void MainWindow::writeState() {
+    stateTimer_.stop();
+    if (stateFolder_.isEmpty()) {
+        return;
+    }
+    SavedState state{.preferences = preferences_,
+                     .currentFile = tabs_->pathAt(tabs_->currentIndex()),
+                     .recentFiles = recentFiles_,
+                     .geometry = saveGeometry(),
+                     .arrangement = workbench_->arrangement()};
+    for (int index = 0; index < tabs_->count(); ++index) {
+        if (const Document* each = tabs_->documentAt(index); each == nullptr) {
+            state.files.push_back({tabs_->pathAt(index)});
+        } else if (!each->path().isEmpty()) {
+            state.files.push_back({each->path(), each->choices(), each->editor()->currentLine()});
+        }
+    }
+    try {
+        storeState(stateFolder_, state);
+    } catch (const UserError& error) {
+        status_->showMessage(tr("The window's state was not saved. %1").arg(toText(error.diagnostic().message)), 5000);
+    }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->setAccepted(tabs_->settleUnsaved());
+    writeState();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+    event->setAccepted(event->mimeData()->hasUrls());
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+    for (const QUrl& url : event->mimeData()->urls()) {
+        if (url.isLocalFile()) {
+            openFile(url.toLocalFile());
+        }
+    }
+}
+
+}  // namespace warpglass::views

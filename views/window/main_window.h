@@ -1,0 +1,94 @@
+// The IDE's window. It owns the session and the selection, opens files, and remembers its state.
+#pragma once
+
+#include <QMainWindow>
+#include <QTimer>
+
+#include <optional>
+
+#include "views/session/selection.h"
+#include "views/session/session.h"
+#include "views/window/saved_state.h"
+
+class QStackedWidget;
+
+namespace warpglass::views {
+
+class Document;
+class EditorLink;
+class EditorTabs;
+class NoticeBar;
+class StatusLine;
+class WelcomePage;
+class Workbench;
+struct Example;
+
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    // With no folder, the window reads and writes no state and no recovery copies.
+    explicit MainWindow(QString stateFolder = {}, Toolchain toolchain = realToolchain());
+    ~MainWindow() override;
+
+    // Brings back the files that were open and the texts that were left unsaved.
+    void restore(const SavedState& state);
+    void writeState();
+
+    // Finds the GPU in the background. Its target becomes the default.
+    void findMachine();
+
+    // Says why in the notice bar, and returns false, if it cannot.
+    bool openFile(const QString& path);
+    void openExample(const Example& example);
+    void newFile();
+    void chooseFiles();
+    void showWelcome();
+
+    const Preferences& preferences() const { return preferences_; }
+    void setPreferences(const Preferences& preferences);
+    const QStringList& recentFiles() const { return recentFiles_; }
+
+    Session& session() { return session_; }
+    Selection& selection() { return selection_; }
+    EditorTabs& tabs() const { return *tabs_; }
+    EditorLink& link() const { return *link_; }
+    Workbench& workbench() const { return *workbench_; }
+    NoticeBar& notice() const { return *notice_; }
+    Document* document() const;  // the one on view; may be null
+    bool isBusy() const;
+
+Q_SIGNALS:
+    void documentChanged();
+    void languageChanged();  // this window cannot follow: make another
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void connectParts();
+    void prepare(Document* document);
+    void showCurrentTab();
+    void updateTitle();
+    void remember(const QString& path);
+
+    QString stateFolder_;
+    Session session_;
+    Selection selection_;
+    Preferences preferences_;
+    QStringList recentFiles_;
+    EditorTabs* tabs_;
+    EditorLink* link_;
+    Workbench* workbench_;
+    WelcomePage* welcome_;
+    QStackedWidget* pages_;
+    NoticeBar* notice_;
+    StatusLine* status_;
+    bool showsViewer_ = false;
+    QTimer stateTimer_;
+    BackgroundJob machineJob_;
+};
+
+}  // namespace warpglass::views

@@ -1,0 +1,48 @@
+// What the window remembers between starts, as versioned JSON.
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+
+#include <vector>
+
+#include "views/document/choices.h"
+#include "views/theme/theme.h"
+
+namespace warpglass::views {
+
+// In the order of ThemeMode.
+inline QStringList themeModeNames() {
+    return {"system", "light", "dark"};
+}
+
+struct Preferences {
+    ThemeMode theme = ThemeMode::System;
+    QString language;  // empty: the system's
+    bool compileWhileTyping = false;
+    bool runOnSave = false;
+    bool wrapLines = true;
+    int zoom = 0;
+};
+
+struct OpenFile {
+    QString path;
+    Choices choices;
+    int line = 1;
+};
+
+struct SavedState {
+    Preferences preferences;
+    std::vector<OpenFile> files;
+    QString currentFile;
+    QStringList recentFiles;
+    QByteArray geometry;
+    QByteArray arrangement;  // of the docks; empty for the default one
+};
+
+// Each version of the format has its own file in the folder, so that an older program never spoils a newer
+// one's. A missing or damaged file gives the defaults.
+SavedState loadState(const QString& folder);
+void storeState(const QString& folder, const SavedState& state);  // throws UserError
+
+}  // namespace warpglass::views

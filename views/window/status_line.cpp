@@ -1,0 +1,98 @@
+#include "views/window/status_line.h"
+
+#include <QLabel>
+#include <QPainter>
+
+#include <algorithm>
+#include <array>
+
+#include "core/device/machine.h"
+#include "views/document/document.h"
+#include "views/editor/annotated_edit.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
+
+namespace warpglass::views {
+
+StatusLine::StatusLine(Session& session, QWidget* parent)
+    : QStatusBar(parent),
+      session_(session),
+      sign_(makeField(false)),
+      compile_(makeField(false)),
+      rules_(makeField(false)),
+      cursor_(makeField(true)),
+      format_(makeField(true)),
+      machine_(makeField(true)) {
+    setSizeGripEnabled(false);
+    sign_->setContentsMargins(6, 0, 0, 0);
+    compile_->setContentsMargins(0, 0, 8, 0);
+    setTextColor(rules_, Token::Warning);
+    connect(&session, &Session::compiled, this, &StatusLine::showCompile);
+    connect(&theme(), &Theme::changed, this, &StatusLine::showCompile);
+}
+
+QLabel* StatusLine::makeField(bool onTheRight) {
+    auto* field = new QLabel;
+    field->setTextFormat(Qt::PlainText);
+    field->setFont(Theme::uiFont(12));
+    field->setContentsMargins(8, 2, 8, 2);
+    setTextColor(field, Token::Muted);
+    if (onTheRight) {
+        addPermanentWidget(field);
+    } else {
+        addWidget(field);
+    }
+    return field;
+}
+
+void StatusLine::showCompile() {
+    for (QLabel* field : {sign_, compile_, rules_}) {
+        field->clear();
+    }
+    const ReportPtr& report = session_.latest();
+    if (!report) {
+        return;
+    }
+    const bool warns = std::any_of(report->diagnostics.begin(), report->diagnostics.end(),
+                                   [](const Diagnostic& found) { return found.severity == Severity::warning; });
+    const QIcon compiledSign = warns ? icon("warning", Token::Warning) : icon("success", Token::Success);
+    sign_->setPixmap((report->ok() ? compiledSign : icon("error", Token::Error)).pixmap({14, 14}, devicePixelRatio()));
+    const QString kernel = fontMetrics().elidedText(toText(report->kernel), Qt::ElideMiddle, 260);
+    compile_->setText(report->ok() ? tr("Compiled %1 for %2 in %3")
+                                         .arg(kernel, toText(name_of(report->arch)), secondsText(session_.compileSeconds()))
+                                   : tr("Not compiled: see Problems"));
+    QStringList off;
+    for (const RuleName& rule : rule_names) {
+        if (!(report->rules.*rule.is_on)) {
+            off << toText(rule.name);
+        }
+    }
+    if (!off.isEmpty()) {
+        rules_->setText(tr("Switched off: %1").arg(off.join(", ")));
+    }
+}
+
+void StatusLine::showDocument(const Document* document) {
+    if (document == nullptr) {
+        cursor_->clear();
+        format_->clear();
+        return;
+    }
+    const SourceFormat& format = document->format();
+    cursor_->setText(
+        tr("Line %1, column %2").arg(document->editor()->currentLine()).arg(document->editor()->currentColumn()));
+    format_->setText(toText(format.encoding).toUpper() + (format.byte_order_mark ? " BOM · " : " · ") +
+                     std::array{"LF", "CRLF", "CR"}.at(static_cast<size_t>(format.line_end)));
+}
+
+void StatusLine::showMachine(const Machine& machine) {
+    machine_->setText(machine.gpu ? toText(machine.gpu->name) : tr("No GPU: runs use the simulator"));
+    machine_->setToolTip(machine.driver.missing ? toHtml(toText(*machine.driver.missing)) : QString());
+}
+
+void StatusLine::paintEvent(QPaintEvent* event) {
+    QStatusBar::paintEvent(event);
+    QPainter(this).fillRect(0, 0, width(), 1, color(Token::Border));
+}
+
+}  // namespace warpglass::views

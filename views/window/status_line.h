@@ -1,0 +1,43 @@
+// The window's bottom line: how the last compile went, the cursor's place, the file's format and the GPU.
+#pragma once
+
+#include <QCoreApplication>
+#include <QStatusBar>
+
+class QLabel;
+
+namespace warpglass {
+struct Machine;
+}
+
+namespace warpglass::views {
+
+class Document;
+class Session;
+
+class StatusLine : public QStatusBar {
+    Q_DECLARE_TR_FUNCTIONS(StatusLine)
+
+public:
+    explicit StatusLine(Session& session, QWidget* parent = nullptr);
+
+    void showDocument(const Document* document);  // may be null
+    void showMachine(const Machine& machine);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    QLabel* makeField(bool onTheRight);
+    void showCompile();
+
+    Session& session_;
+    QLabel* sign_;
+    QLabel* compile_;
+    QLabel* rules_;
+    QLabel* cursor_;
+    QLabel* format_;
+    QLabel* machine_;
+};
+
+}  // namespace warpglass::views

@@ -1,0 +1,192 @@
+#include "views/window/workbench.h"
+
+#include <QAction>
+#include <QDockWidget>
+#include <QEvent>
+#include <QHBoxLayout>
+#include <QLabel>
+
+#include <algorithm>
+
+#include "views/code/code_panel.h"
+#include "views/layout/layout_panel.h"
+#include "views/panel/tool_button.h"
+#include "views/parameters/parameters_panel.h"
+#include "views/path/path_panel.h"
+#include "views/problems/problems_panel.h"
+#include "views/run/run_panel.h"
+
+namespace warpglass::views {
+namespace {
+
+constexpr int titleHeight = 30;
+
+// Wider than this, the editor's lines are mostly empty, and the room goes to the panels.
+constexpr int widestEditor = 900;
+
+}  // namespace
+
+Workbench::Workbench(Session& session, Selection& selection, QWidget* editor, QWidget* parent)
+    : QMainWindow(parent) {
+    setWindowFlags(Qt::Widget);
+    setDockOptions(AllowNestedDocks | AllowTabbedDocks);
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    setCentralWidget(editor);
+    addPanel("path", tr("Instruction Path"), "path", new PathPanel(session, selection));
+    addPanel("layout", tr("Layout"), "layout", new LayoutPanel(session, selection));
+    addPanel("code", tr("Code"), "code", new CodePanel(session, selection));
+    addPanel("run", tr("Run"), "chart", new RunPanel(session, selection));
+    addPanel("problems", tr("Problems"), "warning", new ProblemsPanel(session, selection));
+    addPanel("parameters", tr("Parameters"), "parameters", new ParametersPanel(session, selection));
+    placeDocks();
+}
+
+void Workbench::addPanel(const QString& name, const QString& title, const QString& iconName, Panel* panel) {
+    auto* dock = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    dock->setTitleBarWidget(makeTitleBar(dock, iconName));
+    panel->setAccessibleName(title);
+    const auto customise = [this] { customised_ = true; };
+    connect(dock, &QDockWidget::topLevelChanged, this, customise);
+    connect(dock->toggleViewAction(), &QAction::triggered, this, customise);
+    docks_.push_back(dock);
+}
+
+QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
+    auto* sign = new QLabel;
+    const auto drawSign = [sign, iconName] {
+        sign->setPixmap(icon(iconName).pixmap(QSize(14, 14), sign->devicePixelRatio()));
+    };
+    drawSign();
+    connect(&theme(), &Theme::changed, sign, drawSign);
+    auto* title = new QLabel(dock->windowTitle());
+    title->setFont(Theme::uiFont(12, true));
+
+    auto* bar = new QWidget;
+    setFillColor(bar, Token::Window);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(10, 0, 4, 0);
+    row->setSpacing(0);
+    row->addStrut(titleHeight);
+    row->addWidget(sign);
+    row->addSpacing(7);
+    row->addWidget(title, 1);
+    for (QToolButton* button :
+         {makeToolButton("maximize", tr("Maximize or restore the panel"), [this, dock] { toggleOnly(dock); }),
+          makeToolButton("close", tr("Close the panel"), [this, dock] {
+              showEverything();
+              customised_ = true;
+              dock->close();
+          })}) {
+        button->setIconSize({13, 13});
+        button->setFixedSize(22, 22);
+        row->addWidget(button);
+    }
+    return bar;
+}
+
+void Workbench::placeDocks() {
+    for (QDockWidget* each : docks_) {
+        each->setFloating(false);
+        removeDockWidget(each);
+    }
+    addDockWidget(Qt::RightDockWidgetArea, dock("path"));
+    splitDockWidget(dock("path"), dock("code"), Qt::Vertical);
+    splitDockWidget(dock("path"), dock("layout"), Qt::Horizontal);
+    splitDockWidget(dock("code"), dock("run"), Qt::Horizontal);
+    addDockWidget(Qt::BottomDockWidgetArea, dock("problems"));
+    splitDockWidget(dock("problems"), dock("parameters"), Qt::Horizontal);
+    for (QDockWidget* each : docks_) {
+        each->show();
+    }
+    customised_ = false;
+    shareRoom();
+}
+
+void Workbench::shareRoom() {
+    const int editorWidth = std::min(width() * 39 / 100, widestEditor);
+    const int panelWidth = (width() - editorWidth) / 2;
+    const int parametersWidth = std::clamp(editorWidth * 2 / 5, 210, 300);
+    resizeDocks({dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
+                {panelWidth, panelWidth, panelWidth, panelWidth, editorWidth - parametersWidth, parametersWidth},
+                Qt::Horizontal);
+    resizeDocks({dock("path"), dock("code"), dock("problems")},
+                {height() * 53 / 100, height() * 47 / 100, std::clamp(height() * 27 / 100, 170, 340)}, Qt::Vertical);
+}
+
+bool Workbench::event(QEvent* event) {
+    const bool handled = QMainWindow::event(event);
+    // The only presses that a main window handles are on the lines between its docks.
+    if (event->type() == QEvent::MouseButtonPress && handled && event->isAccepted()) {
+        customised_ = true;
+    } else if (event->type() == QEvent::Resize && !customised_ && !beforeShowOnly_) {
+        shareRoom();
+    }
+    return handled;
+}
+
+QDockWidget* Workbench::dock(const QString& name) const {
+    const auto found = std::find_if(docks_.begin(), docks_.end(),
+                                    [&name](const QDockWidget* dock) { return dock->objectName() == name; });
+    return found == docks_.end() ? nullptr : *found;
+}
+
+Panel* Workbench::panel(const QString& name) const {
+    return dock(name) == nullptr ? nullptr : qobject_cast<Panel*>(dock(name)->widget());
+}
+
+bool Workbench::isBusy() const {
+    return std::any_of(docks_.begin(), docks_.end(),
+                       [this](const QDockWidget* dock) { return panel(dock->objectName())->isBusy(); });
+}
+
+void Workbench::reveal(QDockWidget* dock) {
+    if (dock->isHidden()) {
+        showEverything();
+    }
+    dock->show();
+    dock->raise();
+}
+
+void Workbench::showOnly(QWidget* part) {
+    if (!beforeShowOnly_) {
+        beforeShowOnly_ = saveState();
+    }
+    centralWidget()->setVisible(part == centralWidget());
+    for (QDockWidget* each : docks_) {
+        each->setVisible(each == part);
+    }
+}
+
+void Workbench::showEverything() {
+    if (const std::optional<QByteArray> before = std::exchange(beforeShowOnly_, std::nullopt)) {
+        centralWidget()->show();
+        restoreState(*before);
+        if (!customised_) {
+            shareRoom();
+        }
+    }
+}
+
+void Workbench::toggleOnly(QWidget* part) {
+    if (beforeShowOnly_) {
+        showEverything();
+    } else {
+        showOnly(part);
+    }
+}
+
+QByteArray Workbench::arrangement() const {
+    return customised_ ? beforeShowOnly_.value_or(saveState()) : QByteArray();
+}
+
+void Workbench::arrange(const QByteArray& arrangement) {
+    showEverything();
+    customised_ = !arrangement.isEmpty() && restoreState(arrangement);
+    if (!customised_) {
+        placeDocks();
+    }
+}
+
+}  // namespace warpglass::views

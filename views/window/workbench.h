@@ -1,0 +1,53 @@
+// The editor with the panels docked around it. This is the only place that names the panels.
+#pragma once
+
+#include <QMainWindow>
+
+#include <optional>
+#include <vector>
+
+namespace warpglass::views {
+
+class Panel;
+class Selection;
+class Session;
+
+class Workbench : public QMainWindow {
+    Q_OBJECT
+
+public:
+    Workbench(Session& session, Selection& selection, QWidget* editor, QWidget* parent = nullptr);
+
+    // A dock's object name is the panel's name on the command line: "path", "layout", "code", "run",
+    // "problems" or "parameters". These give null for any other.
+    const std::vector<QDockWidget*>& docks() const { return docks_; }
+    QDockWidget* dock(const QString& name) const;
+    Panel* panel(const QString& name) const;
+    bool isBusy() const;
+
+    void reveal(QDockWidget* dock);
+
+    // Gives a dock or the editor all the room, until `showEverything`.
+    void showOnly(QWidget* part);
+    void showEverything();
+    void toggleOnly(QWidget* part);
+
+    // Empty for the default arrangement, which follows the window's size.
+    QByteArray arrangement() const;
+    void arrange(const QByteArray& arrangement);
+
+protected:
+    bool event(QEvent* event) override;
+
+private:
+    void addPanel(const QString& name, const QString& title, const QString& iconName, Panel* panel);
+    QWidget* makeTitleBar(QDockWidget* dock, const QString& iconName);
+    void placeDocks();
+    void shareRoom();
+
+    std::vector<QDockWidget*> docks_;
+    bool customised_ = false;
+    std::optional<QByteArray> beforeShowOnly_;
+};
+
+}  // namespace warpglass::views
