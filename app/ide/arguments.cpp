@@ -4,6 +4,7 @@
 #include <QProcess>
 #include <QRegularExpression>
 
+#include "core/lower/rule_names.h"
 #include "views/session/text.h"
 #include "views/window/language.h"
 #include "views/window/saved_state.h"

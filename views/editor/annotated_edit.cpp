@@ -27,7 +27,7 @@ int indicatorOf(Severity severity) {
 
 AnnotatedEdit::AnnotatedEdit(QWidget* parent) : SourceEdit(parent) {
     // `paintMargins` draws the fold signs, sharp at any scale.
-    for (int marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
+    for (long marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
         send(SCI_MARKERDEFINE, marker, SC_MARK_EMPTY);
     }
     styleIndicators();

@@ -96,7 +96,7 @@ void SourceEdit::applyTheme() {
     setCallTipsHighlightColor(views::color(Token::Accent));
     for (const int style : {STYLE_DEFAULT, STYLE_BRACELIGHT, STYLE_BRACEBAD}) {
         SendScintilla(SCI_STYLESETFONT, static_cast<uintptr_t>(style), font.family().toUtf8().constData());
-        send(SCI_STYLESETSIZEFRACTIONAL, style, qRound(font.pointSizeF() * SC_FONT_SIZE_MULTIPLIER));
+        send(SCI_STYLESETSIZEFRACTIONAL, style, qRound(font.pointSizeF() * int{SC_FONT_SIZE_MULTIPLIER}));
     }
     fitNumberMargin();
 }

@@ -7,6 +7,7 @@
 #include <QToolBar>
 #include <QToolButton>
 
+#include "core/lower/rule_names.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
 #include "views/document/editor_tabs.h"

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "core/device/machine.h"
+#include "core/lower/rule_names.h"
 #include "views/document/document.h"
 #include "views/editor/annotated_edit.h"
 #include "views/session/text.h"

@@ -1,0 +1,20 @@
+// The names of the rules that can be switched off, as `--without` takes them.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "core/lower/decisions.h"
+
+namespace warpglass {
+
+struct RuleName {
+    std::string_view name;
+    bool Rules::* is_on;
+};
+
+inline constexpr std::array rule_names{RuleName{"byte-ownership", &Rules::byte_ownership},
+                                       RuleName{"barriers", &Rules::barriers},
+                                       RuleName{"swizzle", &Rules::swizzle}};
+
+}  // namespace warpglass

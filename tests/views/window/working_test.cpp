@@ -1,0 +1,234 @@
+// Editing, compiling, fixing, selecting and running, driven through the window.
+#include <QAbstractItemModelTester>
+#include <QComboBox>
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QListView>
+#include <QMenu>
+#include <QTableView>
+
+#include "tests/views/window/window_fixture.h"
+#include "views/welcome/examples.h"
+
+namespace warpglass::views {
+namespace {
+
+using Working = WindowTest;
+
+constexpr auto fatal = QAbstractItemModelTester::FailureReportingMode::Fatal;
+
+TEST_F(Working, ASaveCompilesAndABrokenOneLeavesThePanelsStale) {
+    open();
+    ASSERT_TRUE(session().latest()->ok());
+    EXPECT_TRUE(editor().noteOn(gemmLine).startsWith("wgmma.m64n64k32"));
+
+    type(gemmLine, 13, "$");
+    EXPECT_TRUE(window->isWindowModified());
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_FALSE(window->isWindowModified());
+    EXPECT_TRUE(read(path()).contains("$T.gemm"));
+    EXPECT_EQ(editor().underlineAt(gemmLine, 13), Severity::error);
+    for (const char* name : {"path", "layout", "code"}) {
+        EXPECT_TRUE(window->workbench().panel(name)->showsStaleBanner()) << name;
+    }
+
+    press(Qt::Key_Backspace);
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_EQ(editor().underlineAt(gemmLine, 13), std::nullopt);
+    EXPECT_FALSE(window->workbench().panel("layout")->showsStaleBanner());
+}
+
+TEST_F(Working, AFixThatSetsAParameterIsOneClickAndOneUndo) {
+    open(QByteArray(tileKernel).replace("K=32", "K=8"));
+    ASSERT_EQ(session().diagnostics().at(0).code, Code::gemm_k);
+    auto* list = named<QListView>("Problems");
+    const QAbstractItemModelTester tester(list->model(), fatal);
+    const QModelIndex fix = list->model()->index(1, 0);
+    list->scrollTo(fix);
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(fix).center());
+    settle();
+    EXPECT_TRUE(session().latest()->ok());
+    const std::string fixed = parameter("K");
+    EXPECT_NE(fixed, "8");
+    EXPECT_FALSE(window->isWindowModified());
+
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(parameter("K"), "8");
+    press(Qt::Key_Y, Qt::ControlModifier);
+    EXPECT_EQ(parameter("K"), fixed);
+}
+
+TEST_F(Working, AFixThatEditsFollowsItsLineAndIsOneUndo) {
+    open();
+    editor().insertAt("# moved\n", 0, 0);
+    const QString before = editor().text();
+    session().requestFix({.set = {{"dtype", "uint8"}}, .edits = {{{4, 12, 4, 14}, "64"}}});
+    settle();
+    EXPECT_EQ(parameter("K"), "64");
+    EXPECT_THAT(parameter("dtype"), testing::HasSubstr("uint8"));
+    press(Qt::Key_Z, Qt::ControlModifier);
+    EXPECT_EQ(editor().text(), before);
+    EXPECT_EQ(parameter("K"), "32");
+    EXPECT_TRUE(session().options().settings.empty());
+}
+
+TEST_F(Working, AFixForALineThatHasChangedIsNotApplied) {
+    open();
+    type(4, 10, " ");
+    const QString before = editor().text();
+    session().requestFix({.edits = {{{4, 12, 4, 14}, "64"}}});
+    EXPECT_EQ(editor().text(), before);
+    EXPECT_TRUE(window->document()->notice()->isVisible());
+}
+
+TEST_F(Working, TheKeyboardReachesAProblemAndItsFix) {
+    open(QByteArray(tileKernel).replace("K=32", "K=8"));
+    press(Qt::Key_F8);
+    EXPECT_EQ(editor().currentLine(), gemmLine);
+    press(Qt::Key_Return, Qt::AltModifier);
+    auto* menu = editor().findChild<QMenu*>();
+    ASSERT_NE(menu, nullptr);
+    QTest::keyClick(menu, Qt::Key_Return);
+    settle();
+    EXPECT_TRUE(session().latest()->ok());
+}
+
+TEST_F(Working, TheCursorAndThePanelsShareOneSelection) {
+    open();
+    const Selected& selected = window->selection().current();
+    editor().goTo(gemmLine, 23);
+    ASSERT_TRUE(eventually([&] { return selected.line == gemmLine; }));
+    EXPECT_EQ(selected.buffer, "b");
+    EXPECT_TRUE(editor().hoverText(gemmLine, 23).contains("64 × 32 int8, shared, 2 KiB"));
+
+    // The panels still count the lines of the text that was compiled.
+    editor().insertAt("\n\n", 0, 0);
+    auto* steps = window->workbench().panel("path")->findChild<QAbstractItemView*>();
+    ASSERT_NE(steps, nullptr);
+    steps->scrollToTop();
+    QTest::mouseClick(steps->viewport(), Qt::LeftButton, {}, steps->visualRect(steps->model()->index(0, 0)).center());
+    const int firstStepLine = session().report()->path.front().span.line;
+    EXPECT_EQ(selected.line, firstStepLine);
+    EXPECT_EQ(editor().currentLine(), firstStepLine + 2);
+}
+
+TEST_F(Working, ARunTakesTheTextOnViewAndIsJudged) {
+    open();
+    editor().replaceAllText(QString(tileKernel).replace("K=32", "K=64"));
+    press(Qt::Key_F5);
+    ASSERT_NE(session().lastRun().run, nullptr);
+    EXPECT_EQ(session().lastRun().run->judgement.verdict, Verdict::exact);
+    EXPECT_EQ(parameter("K"), "64");
+    EXPECT_EQ(read(path()), tileKernel);
+}
+
+TEST_F(Working, CompilingWhileTypingAndRunningOnSaveAreOptions) {
+    open();
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_EQ(session().lastRun().run, nullptr);
+    window->setPreferences({.compileWhileTyping = true, .runOnSave = true});
+    type(4, 14, "0");
+    EXPECT_TRUE(eventually([&] { return parameter("K") == "320"; }));
+    press(Qt::Key_S, Qt::ControlModifier);
+    EXPECT_NE(session().lastRun().run, nullptr);
+}
+
+TEST_F(Working, TheTableAndThePickersCompileAgain) {
+    open(QByteArray(tileKernel) + "tile(64)\ntile(128)\n");
+    auto* variants = named<QComboBox>("Variant");
+    EXPECT_EQ(variants->currentText(), "K=64");
+    QTest::keyClick(variants, Qt::Key_Down);
+    settle();
+    EXPECT_EQ(parameter("K"), "128");
+
+    QAbstractItemModel* table = named<QTableView>("Parameters")->model();
+    const QAbstractItemModelTester tester(table, fatal);
+    table->setData(table->index(0, 1), "96");
+    settle();
+    EXPECT_EQ(parameter("K"), "96");
+    EXPECT_EQ(variants->currentIndex(), -1);
+    table->setData(table->index(0, 1), "");
+    settle();
+    EXPECT_EQ(parameter("K"), "64");
+
+    QTest::keyClick(named<QComboBox>("Target"), Qt::Key_Up);
+    settle();
+    EXPECT_TRUE(editor().noteOn(gemmLine).startsWith("mma.m16n8k32"));
+}
+
+TEST_F(Working, EachTabKeepsItsOwnChoices) {
+    open();
+    session().setArch(Arch::sm_80);
+    press(Qt::Key_N, Qt::ControlModifier);
+    EXPECT_TRUE(session().latest()->ok());
+    EXPECT_EQ(session().latest()->arch, Arch::sm_90a);
+    press(Qt::Key_W, Qt::ControlModifier);
+    EXPECT_EQ(session().latest()->kernel, "tile");
+    EXPECT_EQ(session().latest()->arch, Arch::sm_80);
+    press(Qt::Key_W, Qt::ControlModifier);
+    EXPECT_EQ(session().latest(), nullptr);
+    EXPECT_TRUE(named<QWidget>("Welcome")->isVisible());
+}
+
+TEST_F(Working, ThePaletteRunsCommandsAndGoesToLines) {
+    open();
+    press(Qt::Key_P, Qt::ControlModifier | Qt::ShiftModifier);
+    QTest::keyClicks(named<QLineEdit>("Command palette"), "target 86");
+    press(Qt::Key_Return);
+    EXPECT_EQ(session().latest()->arch, Arch::sm_86);
+    press(Qt::Key_G, Qt::ControlModifier);
+    QTest::keyClicks(named<QLineEdit>("Command palette"), "9");
+    press(Qt::Key_Return);
+    EXPECT_EQ(editor().currentLine(), 9);
+    press(Qt::Key_Slash, Qt::ControlModifier);
+    EXPECT_TRUE(editor().text(8).contains("# acc"));
+}
+
+TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
+    open();
+    window->resize(1280, 720);
+    settle();
+    Workbench& workbench = window->workbench();
+    workbench.toggleOnly(workbench.dock("layout"));
+    settle();
+    EXPECT_EQ(workbench.dock("layout")->width(), 1280);
+    workbench.toggleOnly(workbench.dock("layout"));
+    settle();
+    EXPECT_EQ(window->size(), QSize(1280, 720));
+    for (const char* name : {"path", "layout", "code", "run"}) {
+        const QRect seen = workbench.panel(name)->visibleRegion().boundingRect();
+        EXPECT_GE(seen.width(), 350) << name;
+        EXPECT_GE(seen.height(), 230) << name;
+    }
+}
+
+TEST_F(Working, EveryControlHasAnAccessibleName) {
+    open();
+    press(Qt::Key_F5);
+    for (const QWidget* widget : window->findChildren<QWidget*>()) {
+        const auto* button = qobject_cast<const QAbstractButton*>(widget);
+        const bool hasNoWords = (button != nullptr && button->text().isEmpty()) || widget->inherits("QComboBox") ||
+                                widget->inherits("QAbstractItemView");
+        if (hasNoWords && widget->isVisible() && widget->focusPolicy() != Qt::NoFocus) {
+            EXPECT_FALSE(widget->accessibleName().isEmpty())
+                << widget->metaObject()->className() << " in " << widget->parentWidget()->metaObject()->className();
+        }
+    }
+}
+
+TEST_F(Working, EveryExampleOpensWithATitleAndAKernel) {
+    start();
+    ASSERT_FALSE(allExamples().empty());
+    for (const Example& example : allExamples()) {
+        SCOPED_TRACE(example.fileName.toStdString());
+        EXPECT_NE(example.title, example.fileName);
+        EXPECT_FALSE(example.summary.isEmpty());
+        window->openExample(example);
+        ASSERT_TRUE(eventually([&] { return !session().isCompiling(); }));
+        EXPECT_TRUE(session().latest()->program);
+        EXPECT_EQ(session().latest()->arch, example.arch.value_or(Arch::sm_90a));
+    }
+}
+
+}  // namespace
+}  // namespace warpglass::views
