@@ -23,3 +23,9 @@ endforeach()
 if(fonts)
   qt_add_resources(views_resources fonts PREFIX /fonts FILES ${fonts})
 endif()
+
+set(catalogue ${CMAKE_CURRENT_BINARY_DIR}/warpglass_zh_CN.qm)
+add_custom_command(OUTPUT ${catalogue}
+  COMMAND Qt6::lrelease -silent ${PROJECT_SOURCE_DIR}/translations/warpglass_zh_CN.ts -qm ${catalogue}
+  DEPENDS ${PROJECT_SOURCE_DIR}/translations/warpglass_zh_CN.ts VERBATIM)
+qt_add_resources(views_resources translations PREFIX /translations BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${catalogue})
