@@ -67,8 +67,10 @@ def write_catalogue(translations: dict[Entry, str]) -> None:
 def interface_texts(lupdate: str) -> list[Entry]:
     with tempfile.TemporaryDirectory() as folder:
         found = Path(folder) / "found.ts"
-        subprocess.run([lupdate, "-silent", "-I", ROOT, *sources("views", "app/ide"), "-ts", found], check=True)
-        return list(read_catalogue(found))
+        command: list[str | Path] = [lupdate, "-I", ROOT, *sources("views", "app/ide"), "-ts", found]
+        subprocess.run(command, check=True, capture_output=True)
+        # lupdate does not always find a class's namespace, so the IDE looks texts up without it.
+        return [(context.rpartition("::")[2], text) for context, text in read_catalogue(found)]
 
 
 def joined(literals: str) -> str:

@@ -2,3 +2,4 @@ add_executable(warpglass main.cpp arguments.cpp arguments.h screenshot.cpp scree
 target_link_libraries(warpglass PUBLIC views_window)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
 warpglass_use_qt(warpglass)
+add_dependencies(warpglass warpglass-worker)
