@@ -28,6 +28,7 @@ LITERAL = r'"(?:[^"\\\n]|\\.)*"'
 LITERALS = rf"(?:{LITERAL}\s*)+"
 SAY = re.compile(rf"\bsay\(\s*({LITERALS})[,)]")
 SAY_WITHOUT_LITERAL = re.compile(rf"(?<!Message )\bsay\((?!\s*{LITERALS}[,)])")
+BUILTIN_SUMMARY = re.compile(rf"[\w>],\s*({LITERALS})(?<=\.\")\}}")
 PLACEHOLDER = re.compile(r"%L?\d+|%n|\{\d\}")
 
 # A context of Qt's, and an English text.
@@ -83,6 +84,8 @@ def compiler_texts() -> Iterator[Entry]:
         if SAY_WITHOUT_LITERAL.search(code):
             sys.exit(f"{path}: the pattern of each say() must be a string literal, or it cannot be translated")
         yield from (("core", joined(literals)) for literals in SAY.findall(code))
+        if path.parent == ROOT / "core/eval/language":
+            yield from (("core", joined(literals)) for literals in BUILTIN_SUMMARY.findall(code))
 
 
 def example_texts() -> Iterator[Entry]:

@@ -94,7 +94,8 @@ views::Choices choicesOf(const QCommandLineParser& parser) {
 }
 
 QSize sizeOf(const QString& value) {
-    const QRegularExpressionMatch match = QRegularExpression(R"(^([1-9]\d{2,3})x([1-9]\d{2,3})$)").match(value);
+    const QRegularExpressionMatch match =
+        QRegularExpression(R"(^([1-9]\d{2,3})x([1-9]\d{2,3})$)").match(value);
     if (!match.hasMatch()) {
         refuseValue("size", value, "WIDTHxHEIGHT, each from 100 to 9999");
     }
@@ -103,7 +104,8 @@ QSize sizeOf(const QString& value) {
 
 void readLook(const QCommandLineParser& parser, Arguments& arguments) {
     if (parser.isSet("theme")) {
-        arguments.theme = static_cast<views::ThemeMode>(indexAmong("theme", parser.value("theme"), views::themeModeNames()));
+        arguments.theme = static_cast<views::ThemeMode>(
+            indexAmong("theme", parser.value("theme"), views::themeModeNames()));
     }
     if (parser.isSet("language")) {
         QStringList codes;

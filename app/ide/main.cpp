@@ -90,7 +90,8 @@ void choosePlatform(const Arguments& arguments) {
         qputenv("QT_QPA_PLATFORM", "offscreen");
     } else if (qEnvironmentVariableIsEmpty("DISPLAY") && qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY")) {
         refuse(Code::missing_tool, {},
-               verbatim("There is no display. Use warpglass-cli, or add --screenshot OUT.png to see the window."));
+               verbatim(
+                   "There is no display. Use warpglass-cli, or add --screenshot OUT.png to see the window."));
     }
 }
 
@@ -104,12 +105,14 @@ int runProgram(int argc, char** argv) {
     QCoreApplication::setApplicationVersion(WARPGLASS_VERSION);
     if (arguments.asksForHelp || arguments.asksForVersion) {
         const QCoreApplication application(argc, argv);
-        std::fputs(arguments.asksForHelp ? qUtf8Printable(helpText()) : "warpglass " WARPGLASS_VERSION "\n", stdout);
+        std::fputs(arguments.asksForHelp ? qUtf8Printable(helpText()) : "warpglass " WARPGLASS_VERSION "\n",
+                   stdout);
         return 0;
     }
     choosePlatform(arguments);
     const QApplication application(argc, argv);
-    // Qt takes the user's locale for the C library too, where a decimal comma would spoil the compiler's numbers.
+    // Qt takes the user's locale for the C library too, where a decimal comma would spoil the compiler's
+    // numbers.
     std::setlocale(LC_NUMERIC, "C");
     if (!arguments.screenshot.isEmpty()) {
         return takeScreenshot(arguments);

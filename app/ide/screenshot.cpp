@@ -56,7 +56,9 @@ views::Panel& panelNamed(const MainWindow& window, const QString& name) {
             names << dock->objectName();
         }
         refuse(Code::usage, {},
-               verbatim(QString("There is no panel \"%1\". Use one of %2.").arg(name, names.join(", ")).toStdString()));
+               verbatim(QString("There is no panel \"%1\". Use one of %2.")
+                            .arg(name, names.join(", "))
+                            .toStdString()));
     }
     return *panel;
 }
@@ -107,7 +109,8 @@ void saveScreenshot(MainWindow& window, const Arguments& arguments) {
     try {
         views::writeFile(arguments.screenshot, png.data());
     } catch (const UserError& error) {
-        refuse(Code::usage, {}, verbatim(arguments.screenshot.toStdString() + " was not written. " + error.what()));
+        refuse(Code::usage, {},
+               verbatim(arguments.screenshot.toStdString() + " was not written. " + error.what()));
     }
 }
 

@@ -116,7 +116,8 @@ void measure(MainWindow& window, const QString& path) {
     std::printf("save to painted panels  %7.1f ms  (median of %d; %.1f times the compile's own %.1f ms)\n",
                 median(totals), saves, median(totals) / median(compiles), median(compiles));
     std::printf("start to painted panels %7.1f ms  (median of %d)\n", startUpMilliseconds(path), starts);
-    std::printf("peak resident memory    %7.1f MiB (the window's process, without its helpers)\n", peakMebibytes());
+    std::printf("peak resident memory    %7.1f MiB (the window's process, without its helpers)\n",
+                peakMebibytes());
 }
 
 }  // namespace
@@ -129,7 +130,8 @@ int main(int argc, char** argv) {
     }
     const QApplication application(argc, argv);
     theme().setMode(ThemeMode::Light);
-    const QString original = QApplication::arguments().value(1, WARPGLASS_SOURCE_DIR "/resources/examples/gemm.py");
+    const QString original =
+        QApplication::arguments().value(1, WARPGLASS_SOURCE_DIR "/resources/examples/gemm.py");
     const QTemporaryDir folder;
     const QString copy = folder.filePath("kernel.py");
     MainWindow window;

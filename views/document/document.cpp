@@ -132,8 +132,9 @@ void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile>
     }
     const bool changedSince = !diskBytes_.isEmpty() && digestOf(diskBytes_) != unsaved.diskDigest;
     notice_->post(changedSince ? Tone::Warning : Tone::Information,
-                  changedSince ? tr("Your unsaved text was recovered, but the file has changed on disk since.")
-                               : tr("Your unsaved text was recovered."));
+                  changedSince
+                      ? tr("Your unsaved text was recovered, but the file has changed on disk since.")
+                      : tr("Your unsaved text was recovered."));
     notice_->addChoice(tr("Keep"), {});
     if (QFileInfo::exists(path_)) {
         notice_->addChoice(tr("Load the File"), [this] { reload(); });
@@ -163,7 +164,8 @@ bool Document::saveTo(const QString& path) {
         writeFile(path, bytes);
         adopt(bytes, {text, format_});
     } catch (const UserError& error) {
-        notice_->post(Tone::Error, tr("`%1` was not saved. %2 Your text is still here.").arg(path, reasonOf(error)));
+        notice_->post(Tone::Error,
+                      tr("`%1` was not saved. %2 Your text is still here.").arg(path, reasonOf(error)));
         notice_->addChoice(tr("Dismiss"), {});
         writeRecovery();
         return false;
@@ -261,7 +263,8 @@ void Document::reload() {
     } catch (const UserError& error) {
         savedText_.reset();
         updateModified();
-        notice_->post(Tone::Error, tr("The file changed on disk and cannot be loaded. %1").arg(reasonOf(error)));
+        notice_->post(Tone::Error,
+                      tr("The file changed on disk and cannot be loaded. %1").arg(reasonOf(error)));
     }
 }
 
@@ -284,8 +287,9 @@ void Document::applyFix(const Fix& fix) {
         editor_->endUndoAction();
         choices_ = after;
     } else {
-        notice_->post(Tone::Information, tr("That fix was for lines that you have changed since, so it was not "
-                                            "applied. The problems are now up to date."));
+        notice_->post(Tone::Information,
+                      tr("That fix was for lines that you have changed since, so it was not "
+                         "applied. The problems are now up to date."));
         notice_->addChoice(tr("Dismiss"), {});
     }
     editor_->setFocus();

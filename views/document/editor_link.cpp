@@ -119,7 +119,8 @@ void EditorLink::selectAtCursor() {
         return;
     }
     Selected next = selection_.current();
-    if (const int line = editor->shownLines().toCompiled(editor->currentLine()); line != 0 && line != next.line) {
+    if (const int line = editor->shownLines().toCompiled(editor->currentLine());
+        line != 0 && line != next.line) {
         next.line = line;
         next.step.reset();
     }
@@ -162,7 +163,8 @@ void EditorLink::offerFixes(int line) {
     for (const Diagnostic& diagnostic : editor->diagnosticsOn(line)) {
         for (const Fix& fix : diagnostic.fixes) {
             const QString title = toText(fix.title).remove('`').replace('&', "&&");
-            menu->addAction(icon("fix", Token::Accent), title, this, [this, fix] { session_.requestFix(fix); });
+            menu->addAction(icon("fix", Token::Accent), title, this,
+                            [this, fix] { session_.requestFix(fix); });
         }
     }
     if (menu->isEmpty()) {

@@ -135,8 +135,9 @@ bool EditorTabs::saveAs(Document* document) {
         this, tr("Save As"), document->path().isEmpty() ? document->name() : document->path(),
         tr("Python files (*.py);;All files (*)"));
     if (const int index = indexOf(path); index >= 0 && documentAt(index) != document) {
-        document->notice()->post(NoticeBar::Tone::Error,
-                                 tr("`%1` is open in another tab. Close it first, or choose another name.").arg(path));
+        document->notice()->post(
+            NoticeBar::Tone::Error,
+            tr("`%1` is open in another tab. Close it first, or choose another name.").arg(path));
         return false;
     }
     return !path.isEmpty() && document->saveTo(path);
@@ -202,7 +203,8 @@ void EditorTabs::updateTitles() {
         QString title = document != nullptr ? document->name() : QFileInfo(pathAt(index)).fileName();
         title.replace('&', "&&");
         bar_->setTabText(index, document != nullptr && document->isModified() ? title + " •" : title);
-        bar_->setTabToolTip(index, toHtml(pathAt(index).isEmpty() ? tr("Not saved to a file yet") : pathAt(index)));
+        bar_->setTabToolTip(index,
+                            toHtml(pathAt(index).isEmpty() ? tr("Not saved to a file yet") : pathAt(index)));
     }
     Q_EMIT tabsChanged();
 }

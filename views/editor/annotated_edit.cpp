@@ -45,7 +45,8 @@ AnnotatedEdit::AnnotatedEdit(QWidget* parent) : SourceEdit(parent) {
 
 void AnnotatedEdit::styleIndicators() {
     for (const Severity severity : severities) {
-        indicatorDefine(severity == Severity::note ? DotsIndicator : SquigglePixmapIndicator, indicatorOf(severity));
+        indicatorDefine(severity == Severity::note ? DotsIndicator : SquigglePixmapIndicator,
+                        indicatorOf(severity));
         setIndicatorForegroundColor(views::color(tokenOf(severity)), indicatorOf(severity));
     }
     QColor tint = views::color(Token::Accent);
@@ -150,7 +151,8 @@ std::string AnnotatedEdit::bufferAt(int position) const {
     if (!shown_ || name.size() != 1) {
         return {};
     }
-    return bufferNamed(*shown_, name.front(), shownLines().toCompiled(send(SCI_LINEFROMPOSITION, position) + 1));
+    return bufferNamed(*shown_, name.front(),
+                       shownLines().toCompiled(send(SCI_LINEFROMPOSITION, position) + 1));
 }
 
 std::string AnnotatedEdit::bufferAtCursor() const {
@@ -197,7 +199,8 @@ void AnnotatedEdit::paintEvent(QPaintEvent* event) {
     SourceEdit::paintEvent(event);
     QPainter painter(viewport());
     const int firstRow = send(SCI_GETFIRSTVISIBLELINE);
-    const int last = std::min(send(SCI_DOCLINEFROMVISIBLE, firstRow + send(SCI_LINESONSCREEN) + 1), lines() - 1);
+    const int last =
+        std::min(send(SCI_DOCLINEFROMVISIBLE, firstRow + send(SCI_LINESONSCREEN) + 1), lines() - 1);
     for (int index = send(SCI_DOCLINEFROMVISIBLE, firstRow); index <= last; ++index) {
         if (send(SCI_GETLINEVISIBLE, index) != 0) {
             const int top = (send(SCI_VISIBLEFROMDOCLINE, index) - firstRow) * textHeight(index);
@@ -208,7 +211,9 @@ void AnnotatedEdit::paintEvent(QPaintEvent* event) {
 }
 
 void AnnotatedEdit::paintMargins(QPainter& painter, int line, const QRect& row) {
-    const auto square = [&row](int left, int side) { return QRect(left, row.center().y() - side / 2 + 1, side, side); };
+    const auto square = [&row](int left, int side) {
+        return QRect(left, row.center().y() - side / 2 + 1, side, side);
+    };
     if (const std::vector<Diagnostic> found = diagnosticsOn(line); !found.empty()) {
         iconOf(found.front().severity).paint(&painter, square(5, 14));
     }

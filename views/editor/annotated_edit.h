@@ -1,5 +1,5 @@
-// The editor with the compiler's findings drawn in it: underlines, signs in the margin, the instruction chosen
-// beside each operation, and hover texts. All of these follow their lines through later edits.
+// The editor with the compiler's findings drawn in it: underlines, signs in the margin, the instruction
+// chosen beside each operation, and hover texts. All of these follow their lines through later edits.
 #pragma once
 
 #include <map>

@@ -31,7 +31,8 @@ QLineEdit* makeField(const QString& name) {
 QString withGroups(const QString& replacement, const QRegularExpressionMatch& groups) {
     QString text;
     for (qsizetype at = 0; at < replacement.size(); ++at) {
-        const bool isGroup = replacement[at] == '\\' && at + 1 < replacement.size() && replacement[at + 1].isDigit();
+        const bool isGroup =
+            replacement[at] == '\\' && at + 1 < replacement.size() && replacement[at + 1].isDigit();
         text += isGroup ? groups.captured(replacement[++at].digitValue()) : QString(replacement[at]);
     }
     return text;
@@ -79,9 +80,8 @@ FindBar::FindBar(QWidget* parent)
 
     connect(one, &QPushButton::clicked, this, &FindBar::replaceOne);
     connect(all, &QPushButton::clicked, this, &FindBar::replaceAll);
-    connect(pattern_, &QLineEdit::textEdited, this, [this] {
-        selectFrom(editor_ ? editor_->SendScintilla(Sci::SCI_GETSELECTIONSTART) : 0, false);
-    });
+    connect(pattern_, &QLineEdit::textEdited, this,
+            [this] { selectFrom(editor_ ? editor_->SendScintilla(Sci::SCI_GETSELECTIONSTART) : 0, false); });
     hide();
 }
 
@@ -113,7 +113,8 @@ void FindBar::open(bool withReplace) {
 }
 
 QRegularExpression FindBar::expression() const {
-    QString pattern = isExpression_->isChecked() ? pattern_->text() : QRegularExpression::escape(pattern_->text());
+    QString pattern =
+        isExpression_->isChecked() ? pattern_->text() : QRegularExpression::escape(pattern_->text());
     if (wholeWords_->isChecked()) {
         pattern = R"((?<!\w)(?:)" + pattern + R"()(?!\w))";
     }
@@ -168,11 +169,12 @@ void FindBar::selectFrom(long position, bool backwards) {
     if (found.empty()) {
         return;
     }
-    const auto before = static_cast<size_t>(
-        std::count_if(found.begin(), found.end(), [position](const Match& match) { return match.start < position; }));
+    const auto before = static_cast<size_t>(std::count_if(
+        found.begin(), found.end(), [position](const Match& match) { return match.start < position; }));
     const size_t index = (backwards ? before + found.size() - 1 : before) % found.size();
     const Match& match = found[index];
-    editor_->SendScintilla(Sci::SCI_ENSUREVISIBLE, editor_->SendScintilla(Sci::SCI_LINEFROMPOSITION, match.start));
+    editor_->SendScintilla(Sci::SCI_ENSUREVISIBLE,
+                           editor_->SendScintilla(Sci::SCI_LINEFROMPOSITION, match.start));
     editor_->SendScintilla(Sci::SCI_SETSEL, match.start, match.end);
     count_->setText(tr("%1 of %2").arg(index + 1).arg(found.size()));
 }

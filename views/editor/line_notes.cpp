@@ -91,7 +91,8 @@ QString describeBuffer(const Report& report, const std::string& name) {
         if (entry.name != name) {
             continue;
         }
-        const int64_t bytes = ceil_div(saturating_multiply(element_count(entry.shape), storage_bits(entry.dtype)), 8);
+        const int64_t bytes =
+            ceil_div(saturating_multiply(element_count(entry.shape), storage_bits(entry.dtype)), 8);
         QString text = QString("`%1`: %2 %3, %4, %5")
                            .arg(toText(name), shapeText(entry.shape), toText(name_of(entry.dtype)),
                                 toText(name_of(entry.scope)), bytesText(bytes));
@@ -110,7 +111,12 @@ QString describeBuiltin(const QString& name) {
     if (entry == nullptr) {
         return {};
     }
-    const QString call = entry->signature.empty() ? name : name + '(' + toText(entry->signature) + ')';
+    if (const std::optional<DType> dtype = find_dtype(entry->name)) {
+        return toHtml(
+            "`T." + name + "`\n" +
+            Hover::tr("A dtype of %1 bits. Called with a value, it casts the value.").arg(info(*dtype).bits));
+    }
+    const QString call = !entry->is_called ? name : name + '(' + toText(entry->signature) + ')';
     return toHtml("`T." + call + "`\n" + toText(Message{.id = std::string(entry->summary)}));
 }
 

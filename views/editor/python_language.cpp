@@ -112,7 +112,8 @@ QStringList languageAliases(const QString& source) {
 }
 
 QStringList completionsFor(const QStringList& context, const QString& source) {
-    static const QRegularExpression word(R"((?<![\w.])[^\W\d]\w*)", QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression word(R"((?<![\w.])[^\W\d]\w*)",
+                                         QRegularExpression::UseUnicodePropertiesOption);
     QStringList names;
     if (context.size() == 2 && languageAliases(source).contains(context.front())) {
         for (const BuiltinEntry& entry : all_builtins()) {

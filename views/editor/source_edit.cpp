@@ -33,7 +33,9 @@ SourceEdit::SourceEdit(QWidget* parent) : QsciScintilla(parent), lexer_(new Pyth
         }
     }
     standardCommands()->find(QsciCommand::MoveSelectedLinesUp)->setKey((Qt::ALT | Qt::Key_Up).toCombined());
-    standardCommands()->find(QsciCommand::MoveSelectedLinesDown)->setKey((Qt::ALT | Qt::Key_Down).toCombined());
+    standardCommands()
+        ->find(QsciCommand::MoveSelectedLinesDown)
+        ->setKey((Qt::ALT | Qt::Key_Down).toCombined());
     connect(&theme(), &Theme::changed, this, &SourceEdit::applyTheme);
     connect(this, &QsciScintilla::linesChanged, this, &SourceEdit::fitNumberMargin);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &SourceEdit::fitNumberMargin);
@@ -115,7 +117,8 @@ int SourceEdit::currentLine() const {
 }
 
 int SourceEdit::currentColumn() const {
-    return send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, currentLine() - 1), send(SCI_GETCURRENTPOS)) + 1;
+    return send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, currentLine() - 1), send(SCI_GETCURRENTPOS)) +
+           1;
 }
 
 int SourceEdit::positionOf(int line, int column) const {
@@ -125,8 +128,9 @@ int SourceEdit::positionOf(int line, int column) const {
     const int index = std::max(line, 1) - 1;
     const int start = send(SCI_POSITIONFROMLINE, index);
     const int end = send(SCI_GETLINEENDPOSITION, index);
-    return column > send(SCI_COUNTCHARACTERS, start, end) ? end
-                                                          : send(SCI_POSITIONRELATIVE, start, std::max(column, 1) - 1);
+    return column > send(SCI_COUNTCHARACTERS, start, end)
+               ? end
+               : send(SCI_POSITIONRELATIVE, start, std::max(column, 1) - 1);
 }
 
 void SourceEdit::goTo(int line, int column) {
@@ -137,7 +141,8 @@ void SourceEdit::goTo(int line, int column) {
 
 QPoint SourceEdit::pointBelow(int line) const {
     const int start = send(SCI_GETLINEINDENTPOSITION, line - 1);
-    return {send(SCI_POINTXFROMPOSITION, 0, start), send(SCI_POINTYFROMPOSITION, 0, start) + textHeight(line - 1)};
+    return {send(SCI_POINTXFROMPOSITION, 0, start),
+            send(SCI_POINTYFROMPOSITION, 0, start) + textHeight(line - 1)};
 }
 
 void SourceEdit::replaceRange(int start, int end, const QByteArray& utf8) {
@@ -148,7 +153,8 @@ void SourceEdit::replaceRange(int start, int end, const QByteArray& utf8) {
 void SourceEdit::replaceAllText(const QString& text) {
     const QByteArray before = this->text().toUtf8();
     const QByteArray after = text.toUtf8();
-    qsizetype head = std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
+    qsizetype head =
+        std::mismatch(before.begin(), before.end(), after.begin(), after.end()).first - before.begin();
     while (head > 0 && continuesCharacter(before, head)) {
         --head;
     }
@@ -188,7 +194,8 @@ void SourceEdit::toggleComment() {
     for (int index = first; index <= last; ++index) {
         if (const QString code = text(index).trimmed(); !code.isEmpty()) {
             filled.push_back(index);
-            margin = std::min(margin, send(SCI_GETLINEINDENTPOSITION, index) - send(SCI_POSITIONFROMLINE, index));
+            margin =
+                std::min(margin, send(SCI_GETLINEINDENTPOSITION, index) - send(SCI_POSITIONFROMLINE, index));
             commented = commented && code.startsWith('#');
         }
     }
@@ -234,7 +241,8 @@ QStringList SourceEdit::nameAt(int position) const {
 
 void SourceEdit::keyPressEvent(QKeyEvent* event) {
     const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    if (isReturn && !isListActive() && !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+    if (isReturn && !isListActive() &&
+        !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
         breakLine();
     } else {
         QsciScintilla::keyPressEvent(event);

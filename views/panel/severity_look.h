@@ -13,7 +13,8 @@ inline Token tokenOf(Severity severity) {
 }
 
 inline Token softTokenOf(Severity severity) {
-    return std::array{Token::ErrorSoft, Token::WarningSoft, Token::AccentSoft}.at(static_cast<size_t>(severity));
+    return std::array{Token::ErrorSoft, Token::WarningSoft, Token::AccentSoft}.at(
+        static_cast<size_t>(severity));
 }
 
 inline QIcon iconOf(Severity severity) {

@@ -17,7 +17,8 @@ namespace {
 bool isInEffect(const Settings& variant, const std::vector<Parameter>& parameters) {
     return std::all_of(parameters.begin(), parameters.end(), [&variant](const Parameter& parameter) {
         const auto value = variant.find(parameter.name);
-        return value == variant.end() ? parameter.source != ParameterSource::set : value->second == parameter.value;
+        return value == variant.end() ? parameter.source != ParameterSource::set
+                                      : value->second == parameter.value;
     });
 }
 
@@ -53,8 +54,8 @@ CompilePickers::CompilePickers(Session& session, QWidget* parent) : QWidget(pare
     for (const Target& target : all_targets()) {
         targets_->addItem(toText(target.name), static_cast<int>(target.arch));
         if (!target.run_on_hardware) {
-            targets_->setItemData(targets_->count() - 1, tr("Assembled and simulated, but not run on hardware"),
-                                  Qt::ToolTipRole);
+            targets_->setItemData(targets_->count() - 1,
+                                  tr("Assembled and simulated, but not run on hardware"), Qt::ToolTipRole);
         }
     }
 
@@ -109,10 +110,13 @@ void CompilePickers::refresh() {
     kernels_->setCurrentIndex(report ? kernels_->findText(toText(report->kernel)) : -1);
 
     variants_->addItems(variantLabels(variantValues_));
-    variants_->setPlaceholderText(variantValues_.empty() ? tr("None called in the file") : tr("Your own values"));
-    const auto current = std::find_if(variantValues_.begin(), variantValues_.end(),
-                                      [&](const Settings& variant) { return isInEffect(variant, report->parameters); });
-    variants_->setCurrentIndex(current == variantValues_.end() ? -1 : static_cast<int>(current - variantValues_.begin()));
+    variants_->setPlaceholderText(variantValues_.empty() ? tr("None called in the file")
+                                                         : tr("Your own values"));
+    const auto current =
+        std::find_if(variantValues_.begin(), variantValues_.end(),
+                     [&](const Settings& variant) { return isInEffect(variant, report->parameters); });
+    variants_->setCurrentIndex(
+        current == variantValues_.end() ? -1 : static_cast<int>(current - variantValues_.begin()));
     variants_->setToolTip(variants_->currentIndex() < 0 ? QString() : toHtml(variants_->currentText()));
 
     for (QComboBox* picker : {kernels_, variants_}) {

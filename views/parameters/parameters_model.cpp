@@ -30,8 +30,9 @@ void ParametersModel::setParameters(std::vector<Parameter> parameters, const Set
     }
     settings_ = settings;
     // A reset would close the field that the user may be typing in.
-    const bool sameRows = std::equal(parameters.begin(), parameters.end(), parameters_.begin(), parameters_.end(),
-                                     [](const Parameter& left, const Parameter& right) { return left.name == right.name; });
+    const bool sameRows =
+        std::equal(parameters.begin(), parameters.end(), parameters_.begin(), parameters_.end(),
+                   [](const Parameter& left, const Parameter& right) { return left.name == right.name; });
     if (!sameRows) {
         beginResetModel();
         parameters_ = std::move(parameters);
@@ -77,8 +78,9 @@ QVariant ParametersModel::data(const QModelIndex& index, int role) const {
         return color(tokenOf(parameter, index.column()));
     case Qt::ToolTipRole:
         return toHtml('`' + toText(parameter.name + " = " + parameter.value) + "`\n" +
-                      (parameter.binds_at_launch ? tr("It binds at launch, so the code does not depend on it.") + '\n'
-                                                 : QString()) +
+                      (parameter.binds_at_launch
+                           ? tr("It binds at launch, so the code does not depend on it.") + '\n'
+                           : QString()) +
                       tr("Click the value to change it; clear it to use the file's own."));
     default:
         return {};

@@ -18,7 +18,7 @@ public:
     void setDiagnostics(std::vector<Diagnostic> diagnostics);
 
     const Diagnostic& diagnosticAt(int row) const;
-    const Fix* fixAt(int row) const;  // null on a diagnostic's own row
+    const Fix* fixAt(int row) const;   // null on a diagnostic's own row
     QString captionAt(int row) const;  // "line 17 · gemm-k"
 
     int rowCount(const QModelIndex& parent = {}) const override;

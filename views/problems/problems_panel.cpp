@@ -29,7 +29,8 @@ public:
         return {list_->viewport()->width(), static_cast<int>(textOf(index)->size().height()) + margin};
     }
 
-    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override {
         if (option.state.testAnyFlags(QStyle::State_Selected | QStyle::State_MouseOver)) {
             const bool selected = option.state.testFlag(QStyle::State_Selected);
             painter->fillRect(option.rect, color(selected ? Token::AccentSoft : Token::Raised));

@@ -120,8 +120,9 @@ std::vector<Diagnostic> Session::diagnostics() const {
     if (lastRun_.run && lastRun_.report == latest_) {
         all.insert(all.end(), lastRun_.run->diagnostics.begin(), lastRun_.run->diagnostics.end());
     }
-    std::stable_sort(all.begin(), all.end(),
-                     [](const Diagnostic& left, const Diagnostic& right) { return left.severity < right.severity; });
+    std::stable_sort(all.begin(), all.end(), [](const Diagnostic& left, const Diagnostic& right) {
+        return left.severity < right.severity;
+    });
     return all;
 }
 

@@ -147,6 +147,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
         return;
     case PE_IndicatorDockWidgetResizeHandle:
         return painter->fillRect(option->rect, color(Token::Border));
+    case PE_PanelScrollAreaCorner:
+        return painter->fillRect(option->rect, color(Token::Surface));
     case PE_IndicatorToolBarSeparator:
         return painter->fillRect(option->rect.center().x(), option->rect.top() + 5, 1,
                                  option->rect.height() - 10, color(Token::Border));

@@ -187,7 +187,9 @@ QFont Theme::uiFont(int pixels, bool strong) {
 }
 
 QFont Theme::codeFont(int pixels, bool strong) {
-    return makeFont("JetBrains Mono", QFont::Monospace, pixels, strong ? QFont::Bold : QFont::Normal);
+    QFont font = makeFont("JetBrains Mono", QFont::Monospace, pixels, strong ? QFont::Bold : QFont::Normal);
+    font.setStyleStrategy(QFont::PreferNoShaping);  // no ligatures: `->` stays two characters
+    return font;
 }
 
 void setTextColor(QWidget* widget, Token token) {

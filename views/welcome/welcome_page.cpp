@@ -81,9 +81,10 @@ QLayout* WelcomePage::makeHeading() {
     auto* words = new QVBoxLayout;
     words->setSpacing(2);
     words->addWidget(makeLabel("warpglass", Theme::uiFont(28, true), Token::Text));
-    words->addWidget(makeLabel(tr("Write a TileLang kernel, and see which instruction runs, which thread holds each "
-                                  "element, and whether the result is right."),
-                               Theme::uiFont(14), Token::Muted));
+    words->addWidget(
+        makeLabel(tr("Write a TileLang kernel, and see which instruction runs, which thread holds each "
+                     "element, and whether the result is right."),
+                  Theme::uiFont(14), Token::Muted));
     auto* row = new QHBoxLayout;
     row->setSpacing(18);
     row->addWidget(logo);

@@ -89,10 +89,13 @@ void CommandPalette::filter() {
     const QStringList words = query_->text().split(' ', Qt::SkipEmptyParts);
     for (size_t index = 0; index < commands_.size(); ++index) {
         const Command& command = commands_[index];
-        const auto inTitle = [&command](const QString& word) { return command.title.contains(word, Qt::CaseInsensitive); };
+        const auto inTitle = [&command](const QString& word) {
+            return command.title.contains(word, Qt::CaseInsensitive);
+        };
         if (command.action && std::all_of(words.begin(), words.end(), inTitle)) {
-            auto* item = new QTreeWidgetItem(list_, {command.action->isChecked() ? command.title + "  ✓" : command.title,
-                                                     command.action->shortcut().toString(QKeySequence::NativeText)});
+            auto* item = new QTreeWidgetItem(
+                list_, {command.action->isChecked() ? command.title + "  ✓" : command.title,
+                        command.action->shortcut().toString(QKeySequence::NativeText)});
             item->setData(0, Qt::UserRole, static_cast<int>(index));
             item->setForeground(1, color(Token::Muted));
             item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
@@ -108,7 +111,8 @@ void CommandPalette::filter() {
     }
     list_->setFixedHeight(std::min(list_->topLevelItemCount(), rowsShown) * list_->sizeHintForRow(0) + 2);
     layout()->activate();
-    setGeometry((parentWidget()->width() - paletteWidth) / 2, 72, paletteWidth, layout()->sizeHint().height());
+    setGeometry((parentWidget()->width() - paletteWidth) / 2, 72, paletteWidth,
+                layout()->sizeHint().height());
 }
 
 void CommandPalette::dismiss() {
@@ -134,7 +138,8 @@ void CommandPalette::choose() {
 }
 
 bool CommandPalette::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::FocusOut && static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason) {
+    if (event->type() == QEvent::FocusOut &&
+        static_cast<QFocusEvent*>(event)->reason() != Qt::PopupFocusReason) {
         hide();
     }
     if (event->type() != QEvent::KeyPress) {

@@ -51,7 +51,8 @@ private:
     // `keys` are shortcuts, separated by "; ".
     QAction* add(QMenu* menu, const QString& title, const char* keys, Act act, Test enabled = {});
     QAction* addForDocument(QMenu* menu, const QString& title, const char* keys, Act act);
-    void addForEditor(QMenu* menu, const QString& title, const char* keys, std::function<void(AnnotatedEdit&)> act);
+    void addForEditor(QMenu* menu, const QString& title, const char* keys,
+                      std::function<void(AnnotatedEdit&)> act);
     void addChecked(QMenu* menu, const QString& title, Test checked, Act act);
     template <typename Value>
     void addChoice(QMenu* menu, const QString& title, Value Preferences::* field, Value value);
@@ -72,7 +73,8 @@ private:
 
 QAction* withIcon(QAction* action, const QIcon& picture) {
     action->setIcon(picture);
-    action->setToolTip(action->iconText() + " (" + action->shortcut().toString(QKeySequence::NativeText) + ')');
+    action->setToolTip(action->iconText() + " (" + action->shortcut().toString(QKeySequence::NativeText) +
+                       ')');
     return action;
 }
 
@@ -163,8 +165,10 @@ void Commands::addSwitch(QMenu* menu, const QString& title, bool Preferences::* 
 
 void Commands::addFileMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&File"));
-    fileTools_ << withIcon(add(menu, tr("&New Kernel"), "Ctrl+N", [this] { window_.newFile(); }), icon("new"));
-    fileTools_ << withIcon(add(menu, tr("&Open…"), "Ctrl+O", [this] { window_.chooseFiles(); }), icon("open"));
+    fileTools_ << withIcon(add(menu, tr("&New Kernel"), "Ctrl+N", [this] { window_.newFile(); }),
+                           icon("new"));
+    fileTools_ << withIcon(add(menu, tr("&Open…"), "Ctrl+O", [this] { window_.chooseFiles(); }),
+                           icon("open"));
     QMenu* recent = menu->addMenu(tr("Open &Recent"));
     connect(menu, &QMenu::aboutToShow, this, [this, recent] {
         recent->clear();
@@ -174,13 +178,18 @@ void Commands::addFileMenu() {
         recent->setEnabled(!recent->isEmpty());
     });
     menu->addSeparator();
-    fileTools_ << withIcon(addForDocument(menu, tr("&Save"), "Ctrl+S", [this] { tabs_.save(window_.document()); }),
-                           icon("save"));
+    fileTools_ << withIcon(
+        addForDocument(menu, tr("&Save"), "Ctrl+S", [this] { tabs_.save(window_.document()); }),
+        icon("save"));
     addForDocument(menu, tr("Save &As…"), "Ctrl+Shift+S", [this] { tabs_.saveAs(window_.document()); });
     menu->addSeparator();
     const Test hasTabs = [this] { return tabs_.count() > 0; };
-    add(menu, tr("Next Tab"), "Ctrl+Tab; Ctrl+PgDown", [this] { tabs_.setCurrentIndex(tabs_.currentIndex() + 1); }, hasTabs);
-    add(menu, tr("Previous Tab"), "Ctrl+Shift+Tab; Ctrl+PgUp", [this] { tabs_.setCurrentIndex(tabs_.currentIndex() - 1); }, hasTabs);
+    add(
+        menu, tr("Next Tab"), "Ctrl+Tab; Ctrl+PgDown",
+        [this] { tabs_.setCurrentIndex(tabs_.currentIndex() + 1); }, hasTabs);
+    add(
+        menu, tr("Previous Tab"), "Ctrl+Shift+Tab; Ctrl+PgUp",
+        [this] { tabs_.setCurrentIndex(tabs_.currentIndex() - 1); }, hasTabs);
     add(menu, tr("&Close Tab"), "Ctrl+W", [this] { tabs_.closeTab(tabs_.currentIndex()); }, hasTabs);
     menu->addSeparator();
     add(menu, tr("&Quit"), "Ctrl+Q", [this] { window_.close(); });
@@ -189,7 +198,8 @@ void Commands::addFileMenu() {
 void Commands::addEditMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Edit"));
     addForDocument(menu, tr("&Undo"), "Ctrl+Z", [this] { window_.document()->editor()->undo(); });
-    addForDocument(menu, tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", [this] { window_.document()->editor()->redo(); });
+    addForDocument(menu, tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y",
+                   [this] { window_.document()->editor()->redo(); });
     menu->addSeparator();
     addForEditor(menu, tr("Cu&t"), "Ctrl+X", &AnnotatedEdit::cut);
     addForEditor(menu, tr("&Copy"), "Ctrl+C", &AnnotatedEdit::copy);
@@ -225,8 +235,8 @@ void Commands::showNextProblem() {
 
 void Commands::addViewMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
-    openPalette_ = withIcon(add(menu, tr("&Command Palette"), "Ctrl+Shift+P; F1", [this] { palette_->open(); }),
-                            icon("command"));
+    openPalette_ = withIcon(
+        add(menu, tr("&Command Palette"), "Ctrl+Shift+P; F1", [this] { palette_->open(); }), icon("command"));
     menu->addSeparator();
     addForEditor(menu, tr("Zoom &In"), "Ctrl++; Ctrl+=", [](AnnotatedEdit& editor) { editor.zoomIn(); });
     addForEditor(menu, tr("Zoom &Out"), "Ctrl+-", [](AnnotatedEdit& editor) { editor.zoomOut(); });
@@ -260,11 +270,13 @@ void Commands::addPanelsMenu() {
     int number = 0;
     for (QDockWidget* dock : workbench->docks()) {
         QMenu* panel = menu->addMenu(dock->windowTitle());
-        addForDocument(panel, tr("Go to the Panel"), qPrintable(QString("Alt+%1").arg(++number)), [workbench, dock] {
-            workbench->reveal(dock);
-            dock->widget()->setFocus(Qt::ShortcutFocusReason);
-        });
-        addForDocument(panel, tr("Maximize or Restore"), "", [workbench, dock] { workbench->toggleOnly(dock); });
+        addForDocument(panel, tr("Go to the Panel"), qPrintable(QString("Alt+%1").arg(++number)),
+                       [workbench, dock] {
+                           workbench->reveal(dock);
+                           dock->widget()->setFocus(Qt::ShortcutFocusReason);
+                       });
+        addForDocument(panel, tr("Maximize or Restore"), "",
+                       [workbench, dock] { workbench->toggleOnly(dock); });
         dock->toggleViewAction()->setText(tr("Show"));
         panel->addAction(dock->toggleViewAction());
         panel->addSeparator();
@@ -279,21 +291,24 @@ void Commands::addKernelMenu() {
     addForDocument(menu, tr("&Compile Without Saving"), "Ctrl+B", [this] { window_.link().compile(); });
     run_ = withIcon(addForDocument(menu, tr("&Run"), "F5; Ctrl+R", [this] { window_.link().run(); }),
                     icon("run", Token::Success));
-    stop_ = withIcon(add(menu, tr("&Stop"), "Shift+F5", [this] { session_.cancelRun(); },
+    stop_ = withIcon(add(
+                         menu, tr("&Stop"), "Shift+F5", [this] { session_.cancelRun(); },
                          [this] { return session_.isRunning(); }),
                      icon("stop", Token::Error));
     const auto togglePin = [this] { session_.pinned().report ? session_.unpin() : session_.pin(); };
-    pin_ = withIcon(add(menu, tr("&Pin for Comparison"), "Ctrl+Shift+K", togglePin,
-                        [this] { return session_.pinned().report || (session_.report() && session_.report()->ok()); }),
-                    icon("pin"));
+    pin_ = withIcon(
+        add(menu, tr("&Pin for Comparison"), "Ctrl+Shift+K", togglePin,
+            [this] { return session_.pinned().report || (session_.report() && session_.report()->ok()); }),
+        icon("pin"));
     pin_->setCheckable(true);
     pin_->setIconText(tr("Pin"));
     updates_.emplace_back([this] { pin_->setChecked(session_.pinned().report != nullptr); });
     menu->addSeparator();
     QMenu* targets = menu->addMenu(tr("&Target"));
     for (const Target& target : all_targets()) {
-        addChecked(targets, toText(target.name), [this, &target] { return session_.options().arch == target.arch; },
-                   [this, &target] { session_.setArch(target.arch); });
+        addChecked(
+            targets, toText(target.name), [this, &target] { return session_.options().arch == target.arch; },
+            [this, &target] { session_.setArch(target.arch); });
     }
     addRulesMenu(menu);
     menu->addSeparator();
@@ -309,7 +324,8 @@ void Commands::addRulesMenu(QMenu* kernel) {
             rules.*rule.is_on = !(rules.*rule.is_on);
             session_.setRules(rules);
         };
-        addChecked(menu, toText(rule.name), [this, &rule] { return !(session_.options().rules.*rule.is_on); }, flip);
+        addChecked(
+            menu, toText(rule.name), [this, &rule] { return !(session_.options().rules.*rule.is_on); }, flip);
     }
 }
 
@@ -317,8 +333,9 @@ void Commands::addExamplesMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("E&xamples"));
     menu->setToolTipsVisible(true);
     for (const Example& example : allExamples()) {
-        add(menu, QString(example.title).remove('`'), "", [this, example] { window_.openExample(example); })
-            ->setToolTip(toHtml(example.summary));
+        add(menu, QString(example.title).remove('`'), "", [this, example] {
+            window_.openExample(example);
+        })->setToolTip(toHtml(example.summary));
     }
 }
 
@@ -349,7 +366,8 @@ void Commands::addToolBar() {
     for (QAction* action : bar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action))) {
             button->setAccessibleName(action->iconText());
-            button->setToolButtonStyle(fileTools_.contains(action) ? Qt::ToolButtonIconOnly : Qt::ToolButtonTextBesideIcon);
+            button->setToolButtonStyle(fileTools_.contains(action) ? Qt::ToolButtonIconOnly
+                                                                   : Qt::ToolButtonTextBesideIcon);
         }
     }
 }

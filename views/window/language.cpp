@@ -15,7 +15,8 @@ class Catalogue : public QTranslator {
 public:
     using QTranslator::QTranslator;
 
-    QString translate(const char* context, const char* text, const char* disambiguation, int count) const override {
+    QString translate(const char* context, const char* text, const char* disambiguation,
+                      int count) const override {
         const char* colon = context == nullptr ? nullptr : std::strrchr(context, ':');
         return QTranslator::translate(colon == nullptr ? context : colon + 1, text, disambiguation, count);
     }
@@ -36,8 +37,7 @@ void installLanguage(const QString& code) {
     }
     // Qt's own words, in its dialogs and context menus, come from its packages where they are installed.
     const QString qtFolder = QLibraryInfo::path(QLibraryInfo::TranslationsPath);
-    for (const QString& file :
-         {qtFolder + "/qtbase_zh_CN", QString(":/translations/warpglass_zh_CN")}) {
+    for (const QString& file : {qtFolder + "/qtbase_zh_CN", QString(":/translations/warpglass_zh_CN")}) {
         auto* translator = new Catalogue(application);
         if (translator->load(file)) {
             QCoreApplication::installTranslator(translator);

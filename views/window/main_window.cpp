@@ -98,7 +98,8 @@ void MainWindow::prepare(Document* document) {
     AnnotatedEdit* editor = document->editor();
     applyTo(editor, preferences_);
     connect(document, &Document::saved, this, [this, document] { remember(document->path()); });
-    connect(editor, &QsciScintilla::cursorPositionChanged, this, [this] { status_->showDocument(this->document()); });
+    connect(editor, &QsciScintilla::cursorPositionChanged, this,
+            [this] { status_->showDocument(this->document()); });
     connect(editor, &QsciScintillaBase::SCN_ZOOM, this, [this, editor] {
         Preferences zoomed = preferences_;
         zoomed.zoom = static_cast<int>(editor->SendScintilla(QsciScintillaBase::SCI_GETZOOM));
@@ -124,7 +125,8 @@ void MainWindow::showCurrentTab() {
 
 void MainWindow::updateTitle() {
     const Document* shown = document();
-    const QString name = shown != nullptr ? shown->name() : QFileInfo(tabs_->pathAt(tabs_->currentIndex())).fileName();
+    const QString name =
+        shown != nullptr ? shown->name() : QFileInfo(tabs_->pathAt(tabs_->currentIndex())).fileName();
     setWindowTitle(name.isEmpty() ? "warpglass[*]" : name + "[*] — warpglass");
     setWindowModified(shown != nullptr && shown->isModified());
     status_->showDocument(shown);
@@ -135,7 +137,9 @@ Document* MainWindow::document() const {
 }
 
 bool MainWindow::isBusy() const {
-    return session_.isBusy() || machineJob_.isActive() || workbench_->isBusy();
+    const QList<ForeignCudaView*> viewers = tabs_->findChildren<ForeignCudaView*>();
+    return std::any_of(viewers.begin(), viewers.end(), std::mem_fn(&ForeignCudaView::isBusy)) ||
+           session_.isBusy() || machineJob_.isActive() || workbench_->isBusy();
 }
 
 bool MainWindow::openFile(const QString& path) {
@@ -265,7 +269,8 @@ void MainWindow::writeState() {
     try {
         storeState(stateFolder_, state);
     } catch (const UserError& error) {
-        status_->showMessage(tr("The window's state was not saved. %1").arg(toText(error.diagnostic().message)), 5000);
+        status_->showMessage(
+            tr("The window's state was not saved. %1").arg(toText(error.diagnostic().message)), 5000);
     }
 }
 

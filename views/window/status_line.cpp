@@ -54,14 +54,17 @@ void StatusLine::showCompile() {
     if (!report) {
         return;
     }
-    const bool warns = std::any_of(report->diagnostics.begin(), report->diagnostics.end(),
-                                   [](const Diagnostic& found) { return found.severity == Severity::warning; });
+    const bool warns =
+        std::any_of(report->diagnostics.begin(), report->diagnostics.end(),
+                    [](const Diagnostic& found) { return found.severity == Severity::warning; });
     const QIcon compiledSign = warns ? icon("warning", Token::Warning) : icon("success", Token::Success);
-    sign_->setPixmap((report->ok() ? compiledSign : icon("error", Token::Error)).pixmap({14, 14}, devicePixelRatio()));
+    sign_->setPixmap(
+        (report->ok() ? compiledSign : icon("error", Token::Error)).pixmap({14, 14}, devicePixelRatio()));
     const QString kernel = fontMetrics().elidedText(toText(report->kernel), Qt::ElideMiddle, 260);
-    compile_->setText(report->ok() ? tr("Compiled %1 for %2 in %3")
-                                         .arg(kernel, toText(name_of(report->arch)), secondsText(session_.compileSeconds()))
-                                   : tr("Not compiled: see Problems"));
+    compile_->setText(
+        report->ok() ? tr("Compiled %1 for %2 in %3")
+                           .arg(kernel, toText(name_of(report->arch)), secondsText(session_.compileSeconds()))
+                     : tr("Not compiled: see Problems"));
     QStringList off;
     for (const RuleName& rule : rule_names) {
         if (!(report->rules.*rule.is_on)) {
@@ -80,8 +83,9 @@ void StatusLine::showDocument(const Document* document) {
         return;
     }
     const SourceFormat& format = document->format();
-    cursor_->setText(
-        tr("Line %1, column %2").arg(document->editor()->currentLine()).arg(document->editor()->currentColumn()));
+    cursor_->setText(tr("Line %1, column %2")
+                         .arg(document->editor()->currentLine())
+                         .arg(document->editor()->currentColumn()));
     format_->setText(toText(format.encoding).toUpper() + (format.byte_order_mark ? " BOM · " : " · ") +
                      std::array{"LF", "CRLF", "CR"}.at(static_cast<size_t>(format.line_end)));
 }

@@ -108,11 +108,13 @@ void Workbench::shareRoom() {
     const int editorWidth = std::min(width() * 39 / 100, widestEditor);
     const int panelWidth = (width() - editorWidth) / 2;
     const int parametersWidth = std::clamp(editorWidth * 2 / 5, 210, 300);
-    resizeDocks({dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
-                {panelWidth, panelWidth, panelWidth, panelWidth, editorWidth - parametersWidth, parametersWidth},
-                Qt::Horizontal);
+    resizeDocks(
+        {dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
+        {panelWidth, panelWidth, panelWidth, panelWidth, editorWidth - parametersWidth, parametersWidth},
+        Qt::Horizontal);
     resizeDocks({dock("path"), dock("code"), dock("problems")},
-                {height() * 53 / 100, height() * 47 / 100, std::clamp(height() * 27 / 100, 170, 340)}, Qt::Vertical);
+                {height() * 53 / 100, height() * 47 / 100, std::clamp(height() * 27 / 100, 170, 340)},
+                Qt::Vertical);
 }
 
 bool Workbench::event(QEvent* event) {

@@ -29,7 +29,8 @@ Widget* named(const QWidget& parent, const QString& name) {
 
 TEST(LineMap, FollowsLinesThroughEditsInSeveralPlaces) {
     const LineMap lines("a\nb\nc\nd\ne\n", "a\nnew\nb\nc!\nd\nnew\ne\n");
-    EXPECT_THAT((std::array{lines.toEdited(1), lines.toEdited(2), lines.toEdited(3), lines.toEdited(4), lines.toEdited(5)}),
+    EXPECT_THAT((std::array{lines.toEdited(1), lines.toEdited(2), lines.toEdited(3), lines.toEdited(4),
+                            lines.toEdited(5)}),
                 testing::ElementsAre(1, 3, 0, 5, 7));
     EXPECT_EQ(lines.toCompiled(5), 4);
     EXPECT_EQ(lines.toCompiled(2), 0);

@@ -17,7 +17,8 @@ class NothingIsLost : public WindowTest {
 protected:
     QStringList recoveryCopies() const { return QDir(stateFolder() + "/recovery").entryList({"*.json"}); }
     bool noticeSays(const char* words) const {
-        return window->document()->notice()->isVisible() && window->document()->notice()->text().contains(words);
+        return window->document()->notice()->isVisible() &&
+               window->document()->notice()->text().contains(words);
     }
 
     // As most editors save: by renaming a new file over the old one.
@@ -35,7 +36,8 @@ protected:
 };
 
 TEST_F(NothingIsLost, ASaveKeepsTheEncodingTheMarkAndTheLineEnds) {
-    for (const QByteArray& head : {QByteArray("\xef\xbb\xbf# caf\xc3\xa9\r\n"), QByteArray("# coding: latin-1 \xe9\r\n")}) {
+    for (const QByteArray& head :
+         {QByteArray("\xef\xbb\xbf# caf\xc3\xa9\r\n"), QByteArray("# coding: latin-1 \xe9\r\n")}) {
         const QByteArray body = QByteArray(tileKernel).replace("\n", "\r\n");
         open(head + body);
         EXPECT_TRUE(editor().text(0).endsWith("é\n"));
@@ -145,7 +147,8 @@ TEST_F(NothingIsLost, UnsavedTextSurvivesAKill) {
     start();
     ASSERT_EQ(window->tabs().count(), 2);
     window->tabs().showFile(path());
-    EXPECT_TRUE(window->tabs().documentAt(1 - window->tabs().currentIndex())->editor()->text().startsWith("#import"));
+    EXPECT_TRUE(
+        window->tabs().documentAt(1 - window->tabs().currentIndex())->editor()->text().startsWith("#import"));
     settle();
     EXPECT_TRUE(noticeSays("recovered"));
     EXPECT_EQ(parameter("K"), "320");
@@ -194,7 +197,8 @@ TEST_F(NothingIsLost, FilesChoicesAndTheArrangementComeBack) {
 
 TEST_F(NothingIsLost, DamagedStateAndUnreadableFilesCostOnlyAMessage) {
     QDir().mkpath(stateFolder() + "/recovery");
-    write(stateFolder() + "/state-1.json", R"({"version": 1, "files": [7, {"path": 3}], "arrangement": "AAAA"})");
+    write(stateFolder() + "/state-1.json",
+          R"({"version": 1, "files": [7, {"path": 3}], "arrangement": "AAAA"})");
     write(stateFolder() + "/recovery/later.json", R"({"version": 2, "text": "x"})");
     write(path(), "x = '\xff'\n");
     start();

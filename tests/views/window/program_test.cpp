@@ -3,7 +3,9 @@
 #include <QMenuBar>
 #include <QProcess>
 
+#include "core/eval/builtin_table.h"
 #include "tests/views/window/window_fixture.h"
+#include "views/editor/line_notes.h"
 #include "views/session/text.h"
 #include "views/window/language.h"
 
@@ -35,7 +37,9 @@ protected:
 
 TEST_F(Program, TakesAScreenshotAndLeavesTheSavedStateAlone) {
     const QString out = folder + "/out.png";
-    ASSERT_EQ(run({path(), "--set", "K=64", "--on", "sim", "--theme", "dark", "--size", "1280x720", "--screenshot", out}), 0)
+    ASSERT_EQ(run({path(), "--set", "K=64", "--on", "sim", "--theme", "dark", "--size", "1280x720",
+                   "--screenshot", out}),
+              0)
         << complaint;
     const QImage picture(out);
     ASSERT_EQ(picture.size(), QSize(1280, 720));
@@ -63,6 +67,15 @@ TEST_F(Program, SpeaksChineseInItsMenusAndItsDiagnostics) {
     EXPECT_EQ(menu, "文件(&F)");
     EXPECT_TRUE(message.contains(QRegularExpression(R"(\p{Han})"))) << message.toStdString();
     EXPECT_TRUE(message.contains("`K`"));
+}
+
+TEST_F(Program, DescribesEveryBuiltinInChinese) {
+    installLanguage("zh_CN");
+    for (const BuiltinEntry& entry : all_builtins()) {
+        EXPECT_TRUE(describeBuiltin(toText(entry.name)).contains(QRegularExpression(R"(\p{Han})")))
+            << entry.name;
+    }
+    installLanguage("en");
 }
 
 }  // namespace

@@ -106,7 +106,8 @@ TEST_F(Working, TheCursorAndThePanelsShareOneSelection) {
     auto* steps = window->workbench().panel("path")->findChild<QAbstractItemView*>();
     ASSERT_NE(steps, nullptr);
     steps->scrollToTop();
-    QTest::mouseClick(steps->viewport(), Qt::LeftButton, {}, steps->visualRect(steps->model()->index(0, 0)).center());
+    QTest::mouseClick(steps->viewport(), Qt::LeftButton, {},
+                      steps->visualRect(steps->model()->index(0, 0)).center());
     const int firstStepLine = session().report()->path.front().span.line;
     EXPECT_EQ(selected.line, firstStepLine);
     EXPECT_EQ(editor().currentLine(), firstStepLine + 2);
@@ -207,11 +208,12 @@ TEST_F(Working, EveryControlHasAnAccessibleName) {
     press(Qt::Key_F5);
     for (const QWidget* widget : window->findChildren<QWidget*>()) {
         const auto* button = qobject_cast<const QAbstractButton*>(widget);
-        const bool hasNoWords = (button != nullptr && button->text().isEmpty()) || widget->inherits("QComboBox") ||
-                                widget->inherits("QAbstractItemView");
+        const bool hasNoWords = (button != nullptr && button->text().isEmpty()) ||
+                                widget->inherits("QComboBox") || widget->inherits("QAbstractItemView");
         if (hasNoWords && widget->isVisible() && widget->focusPolicy() != Qt::NoFocus) {
             EXPECT_FALSE(widget->accessibleName().isEmpty())
-                << widget->metaObject()->className() << " in " << widget->parentWidget()->metaObject()->className();
+                << widget->metaObject()->className() << " in "
+                << widget->parentWidget()->metaObject()->className();
         }
     }
 }
