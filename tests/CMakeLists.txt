@@ -24,3 +24,9 @@ endif()
 
 add_subdirectory(probes)
 add_subdirectory(gpu)
+add_subdirectory(cli)
+
+find_package(benchmark REQUIRED)
+add_executable(check_benchmark benchmarks/check_benchmark.cpp)
+target_link_libraries(check_benchmark PRIVATE warpglass_command_line benchmark::benchmark)
+add_dependencies(check_benchmark warpglass-cli)

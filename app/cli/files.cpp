@@ -51,8 +51,8 @@ std::string read_source(const std::string& path) {
 }
 
 std::string folder_of(const std::string& path) {
-    const fs::path folder = fs::path(path).parent_path();
-    return folder.empty() ? "." : folder.string();
+    std::error_code ignored;
+    return fs::absolute(path, ignored).parent_path();
 }
 
 bool is_folder(const std::string& path) {

@@ -150,6 +150,10 @@ Declarer& Declarer::running() {
            [](Options& all, const std::string& word) {
                all.run.seed = parse_count("--seed", word, 0, UINT64_MAX);
            });
+    single("--repeat", "N", "Run N times on the GPU from the same inputs, and count the runs that differ",
+           [](Options& all, const std::string& word) {
+               all.run.repeats = static_cast<int>(parse_count("--repeat", word, 1, INT_MAX));
+           });
     return launching();
 }
 

@@ -75,12 +75,15 @@ Status status_of(const std::vector<Diagnostic>& diagnostics) {
     return status;
 }
 
+CompileOptions in_folder_of(const std::string& file, CompileOptions options) {
+    options.folder = folder_of(file);
+    options.progress = progress_line();
+    return options;
+}
+
 Report compile_file(const std::string& file, const CompileOptions& options) {
     try {
-        CompileOptions in_folder = options;
-        in_folder.folder = folder_of(file);
-        in_folder.progress = progress_line();
-        return compile(read_source(file), in_folder);
+        return compile(read_source(file), in_folder_of(file, options));
     } catch (const UserError& error) {
         return {.arch = options.arch, .diagnostics = {error.diagnostic()}};
     }

@@ -14,6 +14,8 @@ enum class Status : uint8_t { fine = 0, kernel = 1, usage = 2, missing = 3, inte
 
 Status status_of(const std::vector<Diagnostic>& diagnostics);
 
+CompileOptions in_folder_of(const std::string& file, CompileOptions options);
+
 // An unreadable file gives a report with only that diagnostic.
 Report compile_file(const std::string& file, const CompileOptions& options);
 

@@ -64,12 +64,9 @@ Row rates(const std::string& name, double seconds, const Timing& timing) {
             fmt::format("{:.0f}", timing.bytes / seconds / 1e9)};
 }
 
-std::string timing_text(const Timing& timing, const Report& report, const Painter& paint) {
-    if (timing.seconds <= 0) {
-        return "Nothing is launched, so there is nothing to time.\n";
-    }
+std::string timing_text(const Timing& timing, const std::string& kernel, const Painter& paint) {
     std::vector<Row> rows{header({"", "median", "TFLOP/s", "GB/s"}, paint),
-                          rates(paint(report.kernel, Ink::bold), timing.seconds, timing)};
+                          rates(paint(kernel, Ink::bold), timing.seconds, timing)};
     if (!timing.baseline.empty()) {
         rows.back().push_back(
             paint(fmt::format("{:.2f} of {}", timing.baseline_seconds / timing.seconds, timing.baseline),
@@ -77,14 +74,18 @@ std::string timing_text(const Timing& timing, const Report& report, const Painte
         rows.push_back(rates(timing.baseline, timing.baseline_seconds, timing));
     }
     const std::string note = render(timing.baseline_note);
-    return table(rows, 0b1110) + (note.empty() ? "" : paint(note, Ink::faint) + '\n');
+    const std::string spread = fmt::format(
+        "The middle half of the kernel's samples spans {:.1f}% of the median.\n", 100 * timing.spread);
+    return table(rows, 0b1110) + paint(spread, Ink::faint) +
+           (note.empty() ? "" : paint(note, Ink::faint) + '\n');
 }
 
 std::string place_text(const RunReport& run) {
     if (run.on == Place::gpu) {
         return run.device;
     }
-    return run.on == Place::sim ? "simulator" : "reference";
+    return std::string(run.on == Place::sim ? "simulator" : "reference") +
+           (run.device.empty() ? "" : " through `" + run.device + "`");
 }
 
 }  // namespace
@@ -169,7 +170,7 @@ std::string resources_text(const MachineCode& code, const Painter& paint) {
     return code.resources.empty() ? "" : table(rows, 0b1111110);
 }
 
-std::string run_text(const RunReport& run, const Report& report, const Painter& paint) {
+std::string run_text(const RunReport& run, const std::string& kernel, int repeats, const Painter& paint) {
     const Judgement& judgement = run.judgement;
     const bool agrees = judgement.verdict == Verdict::exact || judgement.verdict == Verdict::within_tolerance;
     const Ink doubt = judgement.verdict == Verdict::mismatch ? Ink::red : Ink::yellow;
@@ -185,19 +186,23 @@ std::string run_text(const RunReport& run, const Report& report, const Painter& 
     if (!run.variants.empty()) {
         rows.push_back({label("variant"), paint(join(run.variants))});
     }
+    if (repeats > 1) {
+        rows.push_back({label("repeats"),
+                        paint(fmt::format("{} of {} runs differ from the first", run.differing_runs, repeats),
+                              run.differing_runs > 0 ? Ink::yellow : Ink::plain)});
+    }
     rows.push_back(
         {label("verdict"), paint(name_of(judgement.verdict), agrees && run.ok() ? Ink::green : doubt) + "  " +
                                paint(render(judgement.reason))});
 
     std::vector<Row> tensors{header({"tensor", "judged", "wrong", "largest error", "bound there"}, paint)};
     for (const TensorJudgement& tensor : judgement.tensors) {
-        tensors.push_back({paint(report.program->tensors.at(tensor.tensor)->name),
-                           std::to_string(tensor.judged),
+        tensors.push_back({paint(run.tensor_names.at(tensor.tensor)), std::to_string(tensor.judged),
                            paint(std::to_string(tensor.wrong), tensor.wrong > 0 ? Ink::red : Ink::plain),
                            fmt::format("{:.3g}", tensor.largest_error), fmt::format("{:.3g}", tensor.bound)});
     }
     return table(rows) + (judgement.tensors.empty() ? "" : '\n' + table(tensors, 0b11110)) +
-           (run.timing ? '\n' + timing_text(*run.timing, report, paint) : "");
+           (run.timing ? '\n' + timing_text(*run.timing, kernel, paint) : "");
 }
 
 }  // namespace warpglass::cli

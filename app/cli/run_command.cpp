@@ -7,6 +7,7 @@
 #include "app/cli/report_text.h"
 #include "core/device/worker.h"
 #include "core/ir/tile_walk.h"
+#include "core/report/remote_run.h"
 #include "core/types/npy.h"
 
 namespace warpglass::cli {
@@ -15,12 +16,13 @@ namespace {
 RunOptions run_options_from(const Options& options) {
     RunOptions run = options.run;
     run.progress = progress_line();
-    if (options.command == Command::bench) {
+    run.timed = options.command == Command::bench;
+    if (run.timed || run.repeats > 1) {
         if (run.on.value_or(Place::gpu) != Place::gpu) {
-            refuse(Code::usage, {}, say("`bench` times on a GPU only. Use `run` for the simulator."));
+            refuse(Code::usage, {},
+                   say("`{0}` is for a GPU only. Leave out `--on`.", run.timed ? "bench" : "--repeat"));
         }
         run.on = Place::gpu;
-        run.timed = true;
     }
     run.all_blocks = run.all_blocks || (!options.output_folder.empty() && !run.blocks);
     return run;
@@ -58,7 +60,10 @@ std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, 
         if (!options.output_folder.empty()) {
             make_folder(options.output_folder);
         }
-        run = run_kernel(report, run_options);
+        const bool elsewhere = !run_options.via.empty() && run_options.on.value_or(Place::gpu) != Place::gpu;
+        run = elsewhere
+                  ? simulate_remotely(report, in_folder_of(options.files[0], options.compile), run_options)
+                  : run_kernel(report, run_options);
         for (Diagnostic found : run->diagnostics) {
             if (options.compile.strict && found.severity == Severity::warning) {
                 found.severity = Severity::error;
@@ -84,7 +89,11 @@ Status run_command(const Options& options) {
     if (options.json) {
         Json reply = reply_for(report, options);
         if (run) {
-            reply["run"] = run_to_json(*run, report);
+            reply["run"] = run_to_json(*run);
+            if (run_options.repeats > 1) {
+                reply["run"]["runs"] = run_options.repeats;
+                reply["run"]["differing_runs"] = run->differing_runs;
+            }
         }
         print_json(reply);
     } else {
@@ -92,7 +101,7 @@ Status run_command(const Options& options) {
         if (run && (run->ok() || run->blocks_run > 0)) {
             const Painter paint = output_painter();
             print_output((report.diagnostics.empty() ? "" : "\n") + heading_text(report, paint) + '\n' +
-                         run_text(*run, report, paint));
+                         run_text(*run, report.kernel, run_options.repeats, paint));
         }
     }
     return status_of(report.diagnostics);

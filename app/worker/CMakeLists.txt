@@ -1,2 +1,2 @@
 add_executable(warpglass-worker main.cpp)
-target_link_libraries(warpglass-worker PRIVATE warpglass_device)
+target_link_libraries(warpglass-worker PRIVATE warpglass_report)

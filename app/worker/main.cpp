@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "core/device/service/service.h"
+#include "core/report/remote_run.h"
 
 int main(int argument_count, char** /*arguments*/) {
     if (argument_count > 1) {
@@ -18,5 +19,5 @@ int main(int argument_count, char** /*arguments*/) {
     const int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     // The driver's exit handlers would wait for a kernel that hangs.
-    std::_Exit(warpglass::serve(STDIN_FILENO, output));
+    std::_Exit(warpglass::serve(STDIN_FILENO, output, warpglass::answer_simulation));
 }

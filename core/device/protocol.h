@@ -8,6 +8,7 @@
 //     build     BuildRequest                          Build
 //     run       Job, tensors                          GpuRun, tensors
 //     time      Job, tensors, optional PlainGemm      GpuTiming, tensors
+//     simulate  bytes of core/report/remote_run.cpp   bytes of the same
 #pragma once
 
 #include <string_view>
@@ -20,11 +21,11 @@
 
 namespace warpglass::wire {
 
-// Raise it with any change to this file, or to the order of DType, Arch or Code.
-inline constexpr int version = 1;
+// Raise it with any change to this file or to remote_run.cpp, or to the order of an enum that they send.
+inline constexpr int version = 2;
 inline constexpr std::string_view greeting = "warpglass-worker protocol ";
 
-enum class Request : uint8_t { machine = 1, build, run, time };
+enum class Request : uint8_t { machine = 1, build, run, time, simulate };
 enum class Reply : uint8_t { working = 1, done, failed };
 
 template <>
@@ -38,8 +39,18 @@ struct Fields<Message> {
 };
 
 template <>
+struct Fields<TextEdit> {
+    static auto of(auto& it) { return std::tie(it.span, it.text); }
+};
+
+template <>
+struct Fields<Fix> {
+    static auto of(auto& it) { return std::tie(it.title, it.set, it.edits); }
+};
+
+template <>
 struct Fields<Diagnostic> {
-    static auto of(auto& it) { return std::tie(it.severity, it.code, it.span, it.message); }
+    static auto of(auto& it) { return std::tie(it.severity, it.code, it.span, it.message, it.fixes); }
 };
 
 template <>

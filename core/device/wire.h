@@ -1,11 +1,12 @@
-// Values as bytes on a stream: numbers little-endian at their own width, a count before each string and
-// list, a flag before each optional, and a struct as the list that its `fields` overload gives.
+// Values as bytes on a stream: numbers little-endian at their own width, a count before each string,
+// list and map, a flag before each optional, and a struct as the list that its `fields` overload gives.
 #pragma once
 
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -23,6 +24,21 @@ public:
     virtual void read(char* bytes, size_t count) = 0;
 };
 
+// A stream in memory.
+struct Bytes : Stream {
+    std::string text;
+    size_t position = 0;
+
+    explicit Bytes(std::string content = {}) : text(std::move(content)) {}
+    void write(const char* bytes, size_t count) override { text.append(bytes, count); }
+    void read(char* bytes, size_t count) override {
+        if (text.copy(bytes, count, position) != count) {
+            throw std::length_error("a message of the worker's protocol ends early");
+        }
+        position += count;
+    }
+};
+
 // Specialised for each struct, with `static auto of(auto& value)` giving a tuple of references.
 template <typename Struct>
 struct Fields;
@@ -35,6 +51,9 @@ concept Growing = requires(Value list) { list.resize(0); };
 
 template <typename Value>
 concept Optional = requires(Value maybe) { maybe.has_value(); };
+
+template <typename Value>
+concept Map = requires { typename Value::mapped_type; };
 
 template <typename Item, size_t Count>
 struct Fields<std::array<Item, Count>> {
@@ -51,6 +70,12 @@ void put(Stream& stream, const Value& value) {
         put(stream, value.has_value());
         if (value) {
             put(stream, *value);
+        }
+    } else if constexpr (Map<Value>) {
+        put(stream, uint64_t{value.size()});
+        for (const auto& [key, item] : value) {
+            put(stream, key);
+            put(stream, item);
         }
     } else if constexpr (Growing<Value>) {
         put(stream, uint64_t{value.size()});
@@ -76,6 +101,11 @@ Value take(Stream& stream) {
     } else if constexpr (Optional<Value>) {
         if (take<bool>(stream)) {
             value = take<typename Value::value_type>(stream);
+        }
+    } else if constexpr (Map<Value>) {
+        for (auto left = take<uint64_t>(stream); left > 0; --left) {
+            auto key = take<typename Value::key_type>(stream);
+            value.emplace(std::move(key), take<typename Value::mapped_type>(stream));
         }
     } else if constexpr (Growing<Value>) {
         const auto count = take<uint64_t>(stream);

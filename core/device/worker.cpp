@@ -96,6 +96,10 @@ GpuTiming Worker::time(const Job& job, std::vector<Tensor>& tensors,
     return ask<GpuTiming>(connection(), wire::Request::time, &tensors, job, tensors, baseline);
 }
 
+std::string Worker::simulate(const std::string& request) {
+    return ask<std::string>(connection(), wire::Request::simulate, nullptr, request);
+}
+
 Machine find_machine(const std::vector<std::string>& launcher, const Progress& progress) {
     try {
         return Worker(launcher, progress).machine();

@@ -40,6 +40,9 @@ public:
     // Leaves in `tensors` the result of one run from their first values, so that it can be judged.
     GpuTiming time(const Job& job, std::vector<Tensor>& tensors, const std::optional<PlainGemm>& baseline);
 
+    // Carries a request of core/report/remote_run.h, which knows what the bytes mean.
+    std::string simulate(const std::string& request);
+
 private:
     Connection& connection();
 

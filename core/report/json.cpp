@@ -92,7 +92,10 @@ Json step_to_json(const PathStep& step) {
 }
 
 Json timing_to_json(const Timing& timing) {
-    Json object{{"seconds", timing.seconds}, {"bytes", timing.bytes}, {"flops", timing.flops}};
+    Json object{{"seconds", timing.seconds},
+                {"spread", timing.spread},
+                {"bytes", timing.bytes},
+                {"flops", timing.flops}};
     if (timing.seconds > 0) {
         object["tflops"] = timing.flops / timing.seconds / 1e12;
     }
@@ -171,9 +174,9 @@ Json passes_to_json(const std::vector<PassRecord>& passes) {
     });
 }
 
-Json run_to_json(const RunReport& run, const Report& report) {
+Json run_to_json(const RunReport& run) {
     const auto tensor_to_json = [&](const TensorJudgement& tensor) {
-        return Json{{"name", report.program->tensors.at(tensor.tensor)->name},
+        return Json{{"name", run.tensor_names.at(tensor.tensor)},
                     {"judged", tensor.judged},
                     {"wrong", tensor.wrong},
                     {"largest_error", tensor.largest_error},

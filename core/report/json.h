@@ -28,8 +28,8 @@ Json report_to_json(const Report& report);
 Json kernels_to_json(const std::vector<KernelListing>& kernels);
 Json passes_to_json(const std::vector<PassRecord>& passes);
 
-// The value of "run". The report gives the tensors their names.
-Json run_to_json(const RunReport& run, const Report& report);
+// The value of "run".
+Json run_to_json(const RunReport& run);
 
 // Without the content, which may be binary.
 Json machine_code_to_json(const MachineCode& code);

@@ -17,14 +17,6 @@ namespace fs = std::filesystem;
 
 constexpr size_t most_entries = 2000;
 
-struct Bytes : wire::Stream {
-    std::string text;
-    size_t position = 0;
-
-    void write(const char* bytes, size_t count) override { text.append(bytes, count); }
-    void read(char* bytes, size_t count) override { position += text.copy(bytes, count, position); }
-};
-
 std::string digest_of(const std::string& bytes) {
     return std::to_string(std::hash<std::string>{}(bytes));
 }
@@ -65,8 +57,7 @@ std::optional<Build> find_cached_build(const std::string& key) {
     std::ostringstream rest;
     std::getline(file, digest);
     rest << file.rdbuf();
-    Bytes entry;
-    entry.text = rest.str();
+    wire::Bytes entry(rest.str());
     if (digest != digest_of(entry.text) || wire::take<std::string>(entry) != key) {
         return std::nullopt;
     }
@@ -82,7 +73,7 @@ void cache_build(const std::string& key, const Build& build) {
     if (!path) {
         return;
     }
-    Bytes entry;
+    wire::Bytes entry;
     wire::put(entry, key);
     wire::put(entry, build);
     std::error_code ignored;

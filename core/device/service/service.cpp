@@ -109,7 +109,7 @@ Machine describe_machine() {
     return machine;
 }
 
-void answer(Link& link, wire::Request request) {
+void answer(Link& link, wire::Request request, Simulate simulate) {
     if (request == wire::Request::machine) {
         reply_with(link, describe_machine);
         return;
@@ -117,6 +117,11 @@ void answer(Link& link, wire::Request request) {
     if (request == wire::Request::build) {
         const auto build = wire::take<BuildRequest>(link);
         reply_with(link, [&] { return build_with_nvrtc(build); });
+        return;
+    }
+    if (request == wire::Request::simulate) {
+        const auto bytes = wire::take<std::string>(link);
+        reply_with(link, [&] { return simulate(bytes); });
         return;
     }
     ensure(request == wire::Request::run || request == wire::Request::time, "an unknown request");
@@ -133,7 +138,7 @@ void answer(Link& link, wire::Request request) {
 
 }  // namespace
 
-int serve(int input_descriptor, int output_descriptor) {
+int serve(int input_descriptor, int output_descriptor, Simulate simulate) {
     Link link(input_descriptor, output_descriptor);
     // The first line end closes whatever a login script has left open.
     const std::string greeting = "\n" + std::string(wire::greeting) + std::to_string(wire::version) + "\n";
@@ -141,7 +146,7 @@ int serve(int input_descriptor, int output_descriptor) {
     Diagnostic failure;
     try {
         while (true) {
-            answer(link, wire::take<wire::Request>(link));
+            answer(link, wire::take<wire::Request>(link), simulate);
         }
     } catch (const UserError& error) {
         failure = error.diagnostic();

@@ -92,7 +92,7 @@ TEST_F(Link, EachWayOfFailingHasItsOwnWords) {
     EXPECT_THAT(failure_through(launcher("echo 'Permission denied' >&2; exit 255")),
                 AllOf(HasSubstr("status 255"), HasSubstr("It said: Permission denied")));
     EXPECT_THAT(failure_through(launcher("echo warpglass-worker protocol 999")), HasSubstr("version 999"));
-    EXPECT_THAT(failure_through(launcher("printf 'warpglass-worker protocol 1\\r\\n'")),
+    EXPECT_THAT(failure_through(launcher("printf 'warpglass-worker protocol 9\\r\\n'")),
                 HasSubstr("terminal"));
     EXPECT_THAT(failure_through(launcher(greet_ + "exit 5")), HasSubstr("was lost (status 5)"));
     EXPECT_THAT(failure_through(launcher(greet_ + "echo chatter; exec cat")), HasSubstr("makes no sense"));

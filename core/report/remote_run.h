@@ -1,0 +1,19 @@
+// The simulator or the reference behind a worker, which may be on a larger machine. The worker is sent the
+// source and compiles it itself; it runs only if that gives the CUDA that we have.
+#pragma once
+
+#include <string>
+
+#include "core/report/run.h"
+
+namespace warpglass {
+
+// As run_kernel, through `options.via`, which becomes the result's `device`. `compiled_with` made the report.
+// Writers are not recorded. Throws UserError where the worker fails, and Cancelled.
+RunReport simulate_remotely(const Report& report, const CompileOptions& compiled_with,
+                            const RunOptions& options);
+
+// The worker's end.
+std::string answer_simulation(const std::string& request);
+
+}  // namespace warpglass

@@ -1,0 +1,5 @@
+warpglass_sources(sources .)
+add_executable(cli_test ${sources})
+target_link_libraries(cli_test PRIVATE warpglass_command_line gpu_stand_in GTest::gmock GTest::gtest_main)
+add_dependencies(cli_test warpglass-cli)
+gtest_discover_tests(cli_test DISCOVERY_MODE PRE_TEST)
