@@ -1,0 +1,73 @@
+"""Kernels that miss their best instruction, each in one way."""
+import tilelang.language as T
+
+
+def operand_in_registers():
+    @T.prim_func
+    def main(A: T.Tensor((64, 32), "float16"), B: T.Tensor((32, 64), "float16"), C: T.Tensor((64, 64), "float32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 32), "float16")
+            b = T.alloc_fragment((32, 64), "float16")
+            acc = T.alloc_fragment((64, 64), "float32")
+            T.copy(A, a)
+            T.copy(B, b)
+            T.gemm(a, b, acc, clear_accum=True)
+            T.copy(acc, C)
+
+    return main
+
+
+def crooked_slice():
+    @T.prim_func
+    def main(A: T.Tensor((64, 48), "float16"), B: T.Tensor((48, 64), "float16"), C: T.Tensor((64, 64), "float32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 48), "float16")
+            b = T.alloc_shared((48, 64), "float16")
+            acc = T.alloc_fragment((64, 64), "float32")
+            T.copy(A, a)
+            T.copy(B, b)
+            T.clear(acc)
+            T.gemm(a[0:64, 3:35], b[3:35, 0:64], acc)
+            T.copy(acc, C)
+
+    return main
+
+
+def converting_load():
+    @T.prim_func
+    def main(A: T.Tensor((128, 64), "float32"), B: T.Tensor((64, 64), "float16")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 64), "float16")
+            T.copy(A[64, 0], a)
+            T.copy(a, B)
+
+    return main
+
+
+def literal_depth():
+    @T.prim_func
+    def main(A: T.Tensor((16, 8), "int8"), B: T.Tensor((8, 16), "int8"), C: T.Tensor((16, 16), "int32")):
+        with T.Kernel(1, threads=32):
+            a = T.alloc_shared((16, 8), "int8")
+            b = T.alloc_shared((8, 16), "int8")
+            acc = T.alloc_fragment((16, 16), "int32")
+            T.copy(A, a)
+            T.copy(B, b)
+            T.gemm(a, b, acc, clear_accum=True)
+            T.copy(acc, C)
+
+    return main
+
+
+def exchange_under_a_guard():
+    @T.prim_func
+    def main(A: T.Tensor((64,), "int32"), B: T.Tensor((64,), "int32")):
+        with T.Kernel(1, threads=128):
+            staged = T.alloc_shared((64,), "int32")
+            thread = T.get_thread_binding()
+            if thread % 2 == 0:
+                staged[thread // 2] = A[thread // 2]
+                other = staged[63 - thread // 2]
+                B[thread // 2] = other
+
+    return main

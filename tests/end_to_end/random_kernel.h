@@ -1,0 +1,21 @@
+// A seeded generator of valid kernels: any shapes, dtypes, threads, stages, slices, scopes and targets.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/isa/target.h"
+
+namespace warpglass {
+
+struct RandomKernel {
+    std::string text;
+    Arch arch = Arch::sm_90a;
+};
+
+RandomKernel random_gemm(uint32_t seed);
+
+// A chain of copies, fills, loops and reductions through shared buffers and fragments.
+RandomKernel random_movement(uint32_t seed);
+
+}  // namespace warpglass
