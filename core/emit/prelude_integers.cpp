@@ -18,6 +18,12 @@ template <int bits>
 DEVICE int sign_extend(unsigned value) {
     return (int)(value << (32 - bits)) >> (32 - bits);
 })"},
+    {"wrap_i16", R"(
+// Not a cast: ptxas 13.0 widens a 16-bit negation without wrapping it, so that -(-32768) is positive.
+DEVICE int wrap_i16(int value) {
+    asm("bfe.s32 %0, %0, 0, 16;" : "+r"(value));
+    return value;
+})"},
     {"minimum", R"(
 template <typename T>
 DEVICE T minimum(T a, T b) {

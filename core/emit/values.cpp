@@ -127,7 +127,7 @@ Code Values::from_bits(const Code& bits, DType dtype) {
     if (width < 8 && is_signed(dtype)) {
         return helper(fmt::format("sign_extend<{}>", width), {bits});
     }
-    return c_cast(type(dtype), masked());
+    return dtype == DType::int16 ? helper("wrap_i16", {bits}) : c_cast(type(dtype), masked());
 }
 
 Code Values::widen(const Code& value, DType dtype) {

@@ -136,7 +136,8 @@ void expect_agreement(size_t count, Arch arch, const std::function<Probe(size_t)
     fmt::print("{} probes for {}\n", count, name_of(arch));
 }
 
-// sm_75 runs through its PTX, and has the conversions and atomics that are done in software.
+// The older targets run through their PTX. They have the conversions and atomics that are done in software,
+// and sm_80 its own way to wait on an mbarrier.
 class OnGpu : public testing::TestWithParam<Arch> {
 protected:
     void SetUp() override {
@@ -187,7 +188,7 @@ TEST_P(OnGpu, ACheckedBuildEndsAHangAndNamesItsLine) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Targets, OnGpu, testing::Values(Arch::sm_90a, Arch::sm_75),
+INSTANTIATE_TEST_SUITE_P(Targets, OnGpu, testing::Values(Arch::sm_90a, Arch::sm_80, Arch::sm_75),
                          [](const auto& test) { return std::string(name_of(test.param)); });
 
 }  // namespace

@@ -74,6 +74,11 @@ void add_bounded_cases(std::vector<Expr>& cases, const Expr& a, const Expr& b) {
     }
     cases.push_back(operation(Op::subtract, {operation(Op::multiply, {a, b}), operation(Op::add, {a, b})}));
     cases.push_back(operation(Op::less, {a, with(Op::add, a, 1)}));
+    // A compiler may turn each of these into a narrow negation.
+    cases.push_back(with(Op::multiply, a, -1));
+    cases.push_back(with(Op::floor_divide, a, -1));
+    cases.push_back(cast(operation(Op::negate, {a}), DType::int16));
+    cases.push_back(cast(operation(Op::negate, {a}), DType::float32));
 }
 
 std::vector<Expr> cases_for(const Expr& a, const Expr& b) {

@@ -49,6 +49,8 @@ TEST_F(Printing, WhatCLeavesUndefinedIsSpeltOut) {
     EXPECT_EQ(text(operation(Op::shift_left, {i, j})), "shift_left<int>(i, j)");
     EXPECT_EQ(text(cast(x, DType::int8)), "(i8)float_to_int(x)");
     EXPECT_EQ(text(cast(n, DType::int4)), "sign_extend<4>(n)");
+    EXPECT_EQ(text(operation(Op::negate, {named(make_variable("s", DType::int16))})),
+              "wrap_i16(0 - (unsigned)s)");
 }
 
 TEST_F(Printing, FloatsRoundOnceAfterEachOperation) {
