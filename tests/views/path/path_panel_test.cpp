@@ -1,0 +1,132 @@
+#include "views/path/path_panel.h"
+
+#include <gmock/gmock.h>
+
+#include <QAbstractItemModelTester>
+#include <QListView>
+#include <QTest>
+
+#include "tests/kernels/layouts.h"
+#include "views/path/path_delegate.h"
+#include "views/path/tiling_diagram.h"
+
+namespace warpglass::views {
+namespace {
+
+using layout_kernels::gemm_line;
+using layout_kernels::options;
+using testing::HasSubstr;
+
+class PathPanelTest : public testing::Test {
+protected:
+    PathPanelTest() {
+        panel_.resize(430, 600);
+        panel_.show();
+    }
+
+    void settle() {
+        ASSERT_TRUE(QTest::qWaitFor([&] { return !session_.isBusy(); }, 60000));
+        QCoreApplication::processEvents();
+    }
+
+    void open(const CompileOptions& compileOptions) {
+        session_.open("layouts.py", layout_kernels::source(), compileOptions);
+        settle();
+    }
+
+    std::string spokenAt(int line) const {
+        return panel_.model().indexOfLine(line).data(Qt::AccessibleTextRole).toString().toStdString();
+    }
+
+    Session session_{realToolchain()};
+    Selection selection_;
+    PathPanel panel_{session_, selection_};
+    QListView* list_ = panel_.findChild<QListView*>();
+    QAbstractItemModelTester tester_{list_->model(), QAbstractItemModelTester::FailureReportingMode::Fatal};
+};
+
+TEST_F(PathPanelTest, SaysWhatWouldFillIt) {
+    EXPECT_THAT(panel_.emptySentence().toStdString(), HasSubstr("instruction"));
+    open(options("multiply"));
+    EXPECT_TRUE(panel_.emptySentence().isEmpty());
+}
+
+TEST_F(PathPanelTest, ShowsTheInstructionAndHowItTilesTheGemm) {
+    open(options("multiply"));
+    EXPECT_THAT(spokenAt(gemm_line), HasSubstr("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"));
+    EXPECT_THAT(spokenAt(gemm_line),
+                HasSubstr("M 64 = 2 warps × 2 × m16\nN 64 = 2 warps × 4 × n8\nK 64 = 4 × k16"));
+    EXPECT_THAT(spokenAt(gemm_line), testing::Not(HasSubstr("hardware")));
+}
+
+TEST_F(PathPanelTest, ShowsAShallowerInstructionWithItsWarning) {
+    open(options("multiply", {{"K", "24"}}));
+    EXPECT_THAT(spokenAt(gemm_line), HasSubstr("K 24 = 1 × k16 + 1 × k8"));
+    const std::vector<PathNote>& notes =
+        panel_.model().row(panel_.model().indexOfLine(gemm_line).row()).notes;
+    EXPECT_THAT(notes, testing::Contains(testing::Field(&PathNote::kind, PathNote::Warning)));
+}
+
+TEST_F(PathPanelTest, MarksWhatWasNotRunOnHardware) {
+    open(options("multiply", {}, Arch::sm_120a));
+    const QList<QLabel*> labels = panel_.findChildren<QLabel*>();
+    EXPECT_TRUE(std::any_of(labels.begin(), labels.end(), [](const QLabel* label) {
+        return label->isVisible() && label->text().contains("sm_120a") && label->text().contains("hardware");
+    }));
+}
+
+TEST_F(PathPanelTest, DrawsARefusedGemmAndOffersItsFix) {
+    open(options("multiply"));
+    session_.setOptions(options("multiply", {{"K", "20"}}));
+    settle();
+    EXPECT_FALSE(panel_.showsStaleBanner());
+    EXPECT_THAT(spokenAt(gemm_line), HasSubstr("K 20 = 1 × k16 + 4 left over"));
+
+    std::vector<Fix> requested;
+    QObject::connect(&session_, &Session::fixRequested, [&](const Fix& fix) { requested.push_back(fix); });
+    const QRect card = list_->visualRect(panel_.model().indexOfLine(gemm_line));
+    QPoint point(50, card.top());
+    while (card.contains(point) && panel_.findChild<PathDelegate*>()->fixAt(point) == nullptr) {
+        point.ry() += 8;
+    }
+    QTest::mouseClick(list_->viewport(), Qt::LeftButton, {}, point);
+    ASSERT_EQ(requested.size(), 1);
+    EXPECT_TRUE(requested[0].set.contains("K"));
+}
+
+TEST_F(PathPanelTest, KeepsTheLastPathWhileTheFileIsBroken) {
+    open(options("multiply"));
+    session_.compile("def (");
+    settle();
+    EXPECT_TRUE(panel_.showsStaleBanner());
+    EXPECT_THAT(spokenAt(gemm_line), HasSubstr("mma.sync"));
+}
+
+TEST_F(PathPanelTest, ShowsOneVariantAtATime) {
+    open(options("any_depth", {}, Arch::sm_90a));
+    constexpr int copyLine = 89;
+    ASSERT_EQ(panel_.model().variants().size(), 2);
+    EXPECT_THAT(panel_.model().variants()[0].guard, HasSubstr("K"));
+    EXPECT_THAT(spokenAt(copyLine), HasSubstr("\ncp.async.bulk.tensor"));
+    ASSERT_TRUE(panel_.showView("general"));
+    EXPECT_THAT(spokenAt(copyLine), HasSubstr("\nPassed over: cp.async.bulk.tensor"));
+}
+
+TEST_F(PathPanelTest, SharesTheSelection) {
+    open(options("multiply"));
+    selection_.selectLine(gemm_line, nullptr);
+    EXPECT_EQ(list_->currentIndex(), panel_.model().indexOfLine(gemm_line));
+    EXPECT_FALSE(selection_.current().step);
+    QTest::keyClick(list_, Qt::Key_Down);
+    EXPECT_EQ(selection_.current().line, layout_kernels::store_line);
+    EXPECT_EQ(session_.report()->path.at(selection_.current().step.value()).operation, "copy");
+}
+
+TEST(TilingDiagram, SaysHowFarInstructionsOverhangTheTile) {
+    const Instruction* const row = find_instruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
+    const GemmTiling tiling{.m = 16, .n = 104, .k = 16, .units_n = 12, .repeats_n = 2, .depth = {{row, 1}}};
+    EXPECT_EQ(TilingDiagram(tiling).equations().at(1).toStdString(), "N 104 = 12 warps × 2 × n8 − 88 unused");
+}
+
+}  // namespace
+}  // namespace warpglass::views
