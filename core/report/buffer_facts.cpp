@@ -21,7 +21,7 @@ Message width_of(const AccessView& access) {
                                   : say("{0}-byte accesses", access.widest_bits / 8);
 }
 
-Message cost_of(const BufferView& view, const AccessView& access) {
+Message waste_of(const BufferView& view, const AccessView& access) {
     if (!view.in_shared_memory()) {
         return say("{0}% of each sector used", std::lround(access.sectors.efficiency() * 100));
     }
@@ -110,7 +110,9 @@ Message colouring_label(Colouring colouring) {
 
 Message describe(const BufferView& view) {
     const Message type =
-        verbatim(std::string(name_of(view.entry.dtype)) + " " + shape_text(view.entry.shape));
+        view.group_size > 0
+            ? say("a nibble for each {0} dense columns", view.group_size)
+            : verbatim(std::string(name_of(view.entry.dtype)) + "[" + shape_text(view.entry.shape) + "]");
     if (view.in_registers()) {
         return listed(type, describe_registers(view));
     }
@@ -135,20 +137,24 @@ Message access_label(const AccessView& access) {
     return say("line {0}: read", line);
 }
 
-Message describe(const BufferView& view, const AccessView& access) {
+Message cost_of(const BufferView& view, const AccessView& access) {
     const AccessTrace& trace = access.trace;
     if (trace.depends_on_data && trace.requests.empty() && trace.boxes.empty()) {
         return say("its addresses depend on data");
     }
     Message text =
-        trace.requests.empty() ? width_of(access) : listed(width_of(access), cost_of(view, access));
-    if (!access.contested_bytes.empty()) {
-        text = listed(text, say("bytes with two writers: {0}", access.contested_bytes.size()));
-    }
+        trace.requests.empty() ? width_of(access) : listed(width_of(access), waste_of(view, access));
+
     if (trace.depends_on_data) {
         text = listed(text, say("some addresses depend on data"));
     }
     return trace.truncated ? listed(text, say("only the first iterations are shown")) : text;
+}
+
+Message describe(const BufferView& view, const AccessView& access) {
+    const size_t contested = access.contested_bytes.size();
+    const Message cost = cost_of(view, access);
+    return contested == 0 ? cost : listed(cost, say("bytes with two writers: {0}", contested));
 }
 
 Message place_of(const BufferView& view, int64_t element) {
@@ -187,8 +193,8 @@ std::vector<Message> element_facts(const BufferView& view, int64_t element, size
     std::vector<Message> facts = {holders_of(view, element, access), place_of(view, element)};
     if (view.group_size > 0) {
         const int64_t first = coordinates_of(view, element).back() * view.group_size;
-        facts.push_back(say("selects {0} of dense columns {1}–{2}", view.group_size / 2, first,
-                            first + view.group_size - 1));
+        facts.insert(facts.begin(), say("selects {0} of dense columns {1}–{2}", view.group_size / 2, first,
+                                        first + view.group_size - 1));
     }
     if (access < view.accesses.size()) {
         const std::vector<int64_t>& contested = view.accesses[access].contested_bytes;

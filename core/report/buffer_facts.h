@@ -24,6 +24,9 @@ Message describe(const BufferView& view);
 Message access_label(const AccessView& access);  // "line 9: write"
 
 // Its width, then its bank conflicts or sector efficiency, and what the trace leaves out.
+Message cost_of(const BufferView& view, const AccessView& access);
+
+// That, and its contested bytes.
 Message describe(const BufferView& view, const AccessView& access);
 
 // An element's register and bits, or its byte and bank.

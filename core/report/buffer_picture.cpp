@@ -70,7 +70,8 @@ void arrange_tile(Picture& picture, const BufferView& view) {
     }
     for (int64_t column = 0; column < columns; ++column) {
         picture.column_labels[column] = view.group_size > 0
-                                            ? "k" + std::to_string(column * view.group_size)
+                                            ? "k" + std::to_string(column * view.group_size) + ":" +
+                                                  std::to_string((column + 1) * view.group_size)
                                             : std::to_string(view.window.first.back() + column);
     }
 }
@@ -293,7 +294,7 @@ Rgb colour_of(const Picture& picture, int key) {
 Rgb ink_on(Rgb colour) {
     const double brightness =
         0.299 * (colour >> 16 & 0xFFU) + 0.587 * (colour >> 8 & 0xFFU) + 0.114 * (colour & 0xFFU);
-    return brightness > 128 ? 0x14171C : 0xFFFFFF;
+    return brightness > 140 ? 0x14171C : 0xFFFFFF;
 }
 
 std::string key_label(Colouring colouring, int key) {

@@ -10,8 +10,8 @@
 
 #include "core/report/buffer_facts.h"
 #include "views/layout/line_label.h"
+#include "views/panel/tool_button.h"
 #include "views/session/text.h"
-#include "views/theme/icons.h"
 
 namespace warpglass::views {
 namespace {
@@ -24,9 +24,6 @@ QHBoxLayout* rowIn(QWidget* widget, int spacing) {
 }
 
 Token toneOf(const BufferView& view, const AccessView& access) {
-    if (!access.contested_bytes.empty()) {
-        return Token::Error;
-    }
     const bool wastes = view.in_shared_memory() ? access.bank_ways > 1 : access.sectors.efficiency() < 0.75;
     return wastes ? Token::Warning : Token::Muted;
 }
@@ -57,6 +54,7 @@ AccessBar::AccessBar(LayoutModel& model, Session& session, QWidget* parent)
     column->addWidget(makeRuleRow());
     column->addWidget(makeStepRow());
     setFont(Theme::uiFont(12));
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     hide();
 
     connect(&model, &LayoutModel::sceneChanged, this, &AccessBar::refresh);
@@ -70,14 +68,10 @@ QWidget* AccessBar::makeStepRow() {
     stepRow_ = new QWidget;
     QHBoxLayout* row = rowIn(stepRow_, 2);
     const auto addButton = [&](const char* picture, const QString& name, int step) {
-        auto* button = new QToolButton;
-        button->setIcon(icon(picture));
-        button->setAutoRaise(true);
+        QToolButton* const button =
+            makeToolButton(picture, name, [this, step] { model_.setStep(model_.step() + step); });
         button->setAutoRepeat(true);
         button->setFixedSize(20, 20);
-        button->setAccessibleName(name);
-        button->setToolTip(name);
-        connect(button, &QToolButton::clicked, this, [this, step] { model_.setStep(model_.step() + step); });
         row->addWidget(button);
     };
     slider_->setAccessibleName(tr("Step of the access"));
@@ -135,7 +129,7 @@ void AccessBar::showAccesses(const BufferView& view) {
     }
     accesses_->setCurrentIndex(static_cast<int>(model_.scene().picture.options.access));
     accesses_->setToolTip(accesses_->currentData(Qt::ToolTipRole).toString());
-    verdict_->setLine(toText(describe(view, *model_.access())), toneOf(view, *model_.access()));
+    verdict_->setLine(toText(cost_of(view, *model_.access())), toneOf(view, *model_.access()));
 }
 
 void AccessBar::showStep(const BufferView& view) {

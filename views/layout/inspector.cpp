@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-#include "views/theme/icons.h"
+#include "views/panel/tool_button.h"
 
 namespace warpglass::views {
 namespace {
@@ -86,20 +86,18 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
     registers_->setFont(Theme::codeFont(11));
     registers_->setFlow(QListView::LeftToRight);
     registers_->setWrapping(true);
+    registers_->setContentsMargins(6, 2, 0, 0);
     registers_->setResizeMode(QListView::Adjust);
     tabs_->setAccessibleName(tr("Details of the selection"));
     tabs_->setFont(Theme::uiFont(12));
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
-    tabs_->setFixedHeight(24);
+    tabs_->setUsesScrollButtons(false);
     tabs_->addTab(tr("Journey"));
     tabs_->addTab({});
-    auto* close = new QToolButton;
-    close->setIcon(icon("close"));
-    close->setAutoRaise(true);
+    QToolButton* const close =
+        makeToolButton("close", tr("Clear the selection"), [this] { Q_EMIT closed(); });
     close->setFixedSize(20, 20);
-    close->setAccessibleName(tr("Clear the selection"));
-    close->setToolTip(close->accessibleName());
 
     auto* header = new QWidget;
     setFillColor(header, Token::Window);
@@ -114,7 +112,6 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
     column->addWidget(stops_, 1);
     column->addWidget(registers_, 1);
 
-    connect(close, &QToolButton::clicked, this, &Inspector::closed);
     connect(&model, &LayoutModel::sceneChanged, this, &Inspector::refresh);
     connect(tabs_, &QTabBar::currentChanged, this, &Inspector::refresh);
     connect(stops_->selectionModel(), &QItemSelectionModel::currentChanged, this, &Inspector::goToStop);

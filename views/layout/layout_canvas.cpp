@@ -27,7 +27,7 @@ LayoutCanvas::LayoutCanvas(const Scene& scene, QWidget* parent) : QWidget(parent
     setAccessibleName(tr("Picture of the buffer"));
     setFocusPolicy(Qt::StrongFocus);
     setMouseTracking(true);
-    setMinimumSize(120, 40);
+    setMinimumSize(120, 96);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
@@ -36,11 +36,8 @@ void LayoutCanvas::showScene() {
     painter_.reset();
     if (scene_.view && !picture.cells.empty()) {
         painter_.emplace(scene_);
-        const QString grid = QString("%1 %2 %3 ")
-                                 .arg(picture.rows)
-                                 .arg(picture.columns)
-                                 .arg(static_cast<int>(picture.options.arrangement)) +
-                             toText(scene_.view->entry.name);
+        const QString grid = toText(scene_.view->entry.name + " " + shape_text(scene_.view->window.extents)) +
+                             ' ' + QString::number(static_cast<int>(picture.options.arrangement));
         if (std::exchange(grid_, grid) != grid) {
             zoom_ = 1;
             scroll_ = {};
@@ -65,6 +62,9 @@ QSizeF LayoutCanvas::fittedCell() const {
         return {std::min(width, fitted * mostStretch), fitted};
     }
     // These are lists of rows, which stay tall enough for labels and scroll.
+    if (picture.options.arrangement == Arrangement::registers) {
+        return {std::max(width, painter_->labelWidth() + 8), std::clamp(height, 18.0, 24.0)};
+    }
     return {width, std::max(listedRowHeight, std::min(height, std::max(width * 1.25, 22.0)))};
 }
 
@@ -114,7 +114,7 @@ void LayoutCanvas::zoomAround(const QPointF& point, double factor) {
         return QPointF(pixels.x() / viewport_.cell.width(), pixels.y() / viewport_.cell.height());
     };
     const QPointF held = inCells(point - viewport_.origin);
-    zoom_ = std::clamp(zoom_ * factor, 1.0, largestCell / fittedCell().width());
+    zoom_ = std::clamp(zoom_ * factor, 1.0, std::max(1.0, largestCell / fittedCell().width()));
     place();
     scroll_ = held - inCells(point - viewport_.clip.topLeft());
     place();

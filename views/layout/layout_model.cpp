@@ -153,7 +153,9 @@ void LayoutModel::rebuild(BufferViewPtr view) {
     if (!steps_.empty()) {
         emphasis.step = steps_.at(step_);
     }
-    if (const QModelIndex stop = journey_.indexOfBuffer(view->entry.name); stop.isValid()) {
+    if (anchor_ && anchor_->buffer == view->entry.name) {
+        emphasis.element = element_of(*view, anchor_->coordinates);
+    } else if (const QModelIndex stop = journey_.indexOfBuffer(view->entry.name); stop.isValid()) {
         const FlowStop& flow = journey_.stops().at(stop.row()).flow;
         if (element_count(flow.box.extents) == 1) {
             emphasis.element = element_of(*view, flow.box.first);
@@ -204,6 +206,10 @@ void LayoutModel::selectElement(const std::string& buffer, int64_t position) {
     if (entry != nullptr && position >= 0 && position < element_count(entry->shape)) {
         anchor_ = {buffer, unflatten(position, entry->shape)};
         showBuffer(buffer);
+        // The cursor does not wait for the journey, so that no key press starts from an old place.
+        if (scene_.view && scene_.view->entry.name == buffer) {
+            rebuild(scene_.view);
+        }
     }
 }
 
@@ -220,9 +226,7 @@ void LayoutModel::selectThread(std::optional<int> thread) {
     }
     thread_ = thread;
     isolation_ = thread ? isolation_ : Isolation::None;
-    if (!isLoading()) {
-        rebuild(scene_.view);
-    }
+    rebuild(scene_.view);
 }
 
 void LayoutModel::isolate(Isolation isolation) {

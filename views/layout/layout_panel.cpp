@@ -1,6 +1,5 @@
 #include "views/layout/layout_panel.h"
 
-#include <QActionGroup>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
@@ -19,13 +18,14 @@
 #include "views/layout/layout_file.h"
 #include "views/layout/legend_strip.h"
 #include "views/layout/line_label.h"
+#include "views/panel/tool_button.h"
 #include "views/session/text.h"
-#include "views/theme/icons.h"
 
 namespace warpglass::views {
 namespace {
 
 constexpr int sideBySideWidth = 760;
+constexpr int roomyHeight = 360;  // below it, the inspector takes the legend's place
 constexpr double zoomStep = 1.5;
 
 }  // namespace
@@ -34,10 +34,12 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
     : Panel(session, selection, parent),
       buffers_(new QComboBox),
       arrangements_(new QTabBar),
-      more_(new QToolButton),
+      menu_(new QMenu(this)),
+      more_(makeToolButton("more", tr("More actions"),
+                           [this] { menu_->popup(more_->mapToGlobal(more_->rect().bottomLeft())); })),
       accessBar_(new AccessBar(model_, session)),
       canvas_(new LayoutCanvas(model_.scene())),
-      colouring_(new QToolButton),
+      colourings_(new QComboBox),
       status_(new LineLabel),
       inspector_(new Inspector(model_)),
       splitter_(new QSplitter(Qt::Vertical)) {
@@ -50,7 +52,7 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
     column->setSpacing(0);
     column->addWidget(accessBar_);
     column->addWidget(canvas_, 1);
-    column->addLayout(makeLegendRow());
+    column->addWidget(makeLegendRow());
     column->addWidget(status_);
     splitter_->addWidget(picture);
     splitter_->addWidget(inspector_);
@@ -86,12 +88,6 @@ void LayoutPanel::makeControls() {
     arrangements_->setDrawBase(false);
     arrangements_->setExpanding(false);
     arrangements_->setUsesScrollButtons(false);
-    more_->setIcon(icon("more"));
-    more_->setAutoRaise(true);
-    more_->setPopupMode(QToolButton::InstantPopup);
-    more_->setMenu(new QMenu(more_));
-    more_->setAccessibleName(tr("More actions"));
-    more_->setToolTip(more_->accessibleName());
     controls()->addWidget(buffers_, 100);
     controls()->addWidget(arrangements_);
     controls()->addStretch(1);
@@ -118,37 +114,25 @@ QAction* LayoutPanel::addCommand(const QString& text, const char* picture, const
     action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     connect(action, &QAction::triggered, this, handler);
     addAction(action);
-    more_->menu()->addAction(action);
+    menu_->addAction(action);
     return action;
 }
 
-QLayout* LayoutPanel::makeLegendRow() {
-    colouring_->setAccessibleName(tr("Colour by"));
-    colouring_->setToolTip(colouring_->accessibleName());
-    colouring_->setFont(Theme::uiFont(12));
-    colouring_->setIcon(icon("chevron-down"));
-    colouring_->setIconSize({12, 12});
-    colouring_->setLayoutDirection(Qt::RightToLeft);
-    colouring_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    colouring_->setAutoRaise(true);
-    colouring_->setFixedHeight(22);
-    colouring_->setPopupMode(QToolButton::InstantPopup);
-    colouring_->setMenu(new QMenu(this));
-    auto* choices = new QActionGroup(this);
-    for (const Colouring colouring :
-         {Colouring::thread, Colouring::warp, Colouring::lane, Colouring::register_index, Colouring::bank}) {
-        QAction* const action =
-            choices->addAction(tr("Colour by %1").arg(toText(colouring_label(colouring))));
-        action->setCheckable(true);
-        connect(action, &QAction::triggered, this, [this, colouring] { model_.setColouring(colouring); });
-    }
-    colouring_->menu()->addActions(choices->actions());
-    addActions(choices->actions());
+QWidget* LayoutPanel::makeLegendRow() {
+    colourings_->setAccessibleName(tr("Colour by"));
+    colourings_->setToolTip(colourings_->accessibleName());
+    colourings_->setFont(Theme::uiFont(12));
+    colourings_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    colourings_->setFixedHeight(22);
+    connect(colourings_, &QComboBox::activated, this,
+            [this] { model_.setColouring(static_cast<Colouring>(colourings_->currentData().toInt())); });
 
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(4, 2, 6, 0);
+    legendRow_ = new QWidget;
+    auto* row = new QHBoxLayout(legendRow_);
+    row->setContentsMargins(6, 3, 6, 1);
     row->setSpacing(2);
-    row->addWidget(colouring_);
+    row->addWidget(colourings_);
+    row->addSpacing(4);
     row->addWidget(new LegendStrip(model_), 1);
     row->addSpacing(4);
     for (QAction* const action :
@@ -164,11 +148,11 @@ QLayout* LayoutPanel::makeLegendRow() {
         button->setFixedSize(22, 22);
         row->addWidget(button);
     }
-    return row;
+    return legendRow_;
 }
 
 void LayoutPanel::makeCommands() {
-    more_->menu()->addSeparator();
+    menu_->addSeparator();
     isolateThread_ = addCommand(tr("Isolate the Thread"), nullptr, Qt::Key_T,
                                 [this] { toggleIsolation(Isolation::Thread); });
     isolateWarp_ =
@@ -176,19 +160,19 @@ void LayoutPanel::makeCommands() {
     isolateThread_->setCheckable(true);
     isolateWarp_->setCheckable(true);
     addCommand(tr("Clear the Selection"), nullptr, Qt::Key_Escape, [this] { clearSelection(); });
-    more_->menu()->addSeparator();
+    menu_->addSeparator();
     addCommand(tr("Previous Step of the Access"), "chevron-left", Qt::Key_BracketLeft,
                [this] { model_.setStep(model_.step() - 1); });
     addCommand(tr("Next Step of the Access"), "chevron-right", Qt::Key_BracketRight,
                [this] { model_.setStep(model_.step() + 1); });
-    more_->menu()->addSeparator();
+    menu_->addSeparator();
     for (const QString suffix : {"svg", "png", "csv"}) {
         addCommand(tr("Export the Layout as %1…").arg(suffix.toUpper()), "export", {},
                    [this, suffix] { exportAs(suffix); });
     }
     canvas_->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(canvas_, &QWidget::customContextMenuRequested, this,
-            [this](const QPoint& point) { more_->menu()->popup(canvas_->mapToGlobal(point)); });
+            [this](const QPoint& point) { menu_->popup(canvas_->mapToGlobal(point)); });
 }
 
 bool LayoutPanel::showView(const QString& name) {
@@ -269,23 +253,20 @@ void LayoutPanel::showScene() {
 
 void LayoutPanel::showArrangements(const BufferView& view) {
     const PictureOptions& options = model_.scene().picture.options;
-    const auto has = [](const auto& choices, int choice) {
-        return std::any_of(choices.begin(), choices.end(),
-                           [&](auto one) { return static_cast<int>(one) == choice; });
-    };
+    const std::vector<Arrangement> offered = arrangements_of(view);
     const QSignalBlocker quiet(arrangements_);
     for (int tab = 0; tab < arrangements_->count(); ++tab) {
-        arrangements_->setTabVisible(tab, has(arrangements_of(view), tab));
+        arrangements_->setTabVisible(
+            tab, std::count(offered.begin(), offered.end(), static_cast<Arrangement>(tab)) > 0);
     }
     arrangements_->setTabText(static_cast<int>(Arrangement::banks),
                               view.in_shared_memory() ? tr("Banks") : tr("Sectors"));
     arrangements_->setCurrentIndex(static_cast<int>(options.arrangement));
-    const QList<QAction*> choices = colouring_->menu()->actions();
-    for (int choice = 0; choice < choices.size(); ++choice) {
-        choices[choice]->setEnabled(has(colourings_of(view), choice));
-        choices[choice]->setChecked(choice == static_cast<int>(options.colouring));
+    colourings_->clear();
+    for (const Colouring colouring : colourings_of(view)) {
+        colourings_->addItem(toText(colouring_label(colouring)), static_cast<int>(colouring));
     }
-    colouring_->setText(toText(colouring_label(options.colouring)));
+    colourings_->setCurrentIndex(colourings_->findData(static_cast<int>(options.colouring)));
 }
 
 void LayoutPanel::showStatus(int cell) {
@@ -306,9 +287,10 @@ void LayoutPanel::resizeEvent(QResizeEvent* event) {
 
 void LayoutPanel::arrangeInspector() {
     const bool isWide = width() >= sideBySideWidth && width() > height();
+    legendRow_->setVisible(isWide || inspector_->isHidden() || height() >= roomyHeight);
     splitter_->setOrientation(isWide ? Qt::Horizontal : Qt::Vertical);
     const int room = isWide ? width() : splitter_->height();
-    const int share = isWide ? std::min(400, room * 2 / 5) : std::min(200, room * 3 / 8);
+    const int share = isWide ? std::min(400, room * 2 / 5) : std::min(200, room * 2 / 5);
     splitter_->setSizes({room - share, share});
 }
 
@@ -326,8 +308,8 @@ void LayoutPanel::chooseElement(int element, std::optional<int> thread) {
     const BufferViewPtr view = model_.scene().view;
     selection().selectElement(view->entry.name, positionOf(*view, element), thread, this);
     followed_ = selection().current();
-    model_.selectElement(view->entry.name, positionOf(*view, element));
     model_.selectThread(thread);
+    model_.selectElement(view->entry.name, positionOf(*view, element));
 }
 
 void LayoutPanel::clearSelection() {

@@ -5,6 +5,7 @@
 #include "views/panel/panel.h"
 
 class QComboBox;
+class QMenu;
 class QSplitter;
 class QTabBar;
 class QToolButton;
@@ -37,7 +38,7 @@ private:
     QAction* addCommand(const QString& text, const char* picture, const QKeySequence& keys,
                         const std::function<void()>& handler);
     void makeControls();
-    QLayout* makeLegendRow();
+    QWidget* makeLegendRow();
     void makeCommands();
     void showEntries();
     void showScene();
@@ -53,10 +54,12 @@ private:
     LayoutModel model_;
     QComboBox* buffers_;
     QTabBar* arrangements_;
+    QMenu* menu_;
     QToolButton* more_;
     AccessBar* accessBar_;
     LayoutCanvas* canvas_;
-    QToolButton* colouring_;
+    QComboBox* colourings_;
+    QWidget* legendRow_ = nullptr;
     LineLabel* status_;
     Inspector* inspector_;
     QSplitter* splitter_;

@@ -7,7 +7,8 @@ namespace warpglass::views {
 namespace {
 
 constexpr double strongFade = 0.84;
-constexpr double mildFade = 0.5;
+constexpr double stepFade = 0.4;
+constexpr double mildFade = 0.62;
 
 template <typename Test>
 void light(Scene& scene, double fade, Test test) {
@@ -22,6 +23,32 @@ void light(Scene& scene, double fade, Test test) {
     }
 }
 
+// The rows of a strided access lie far apart, and a conflict shows best with them one above the other.
+void closeUpLitRows(Scene& scene) {
+    Picture& picture = scene.picture;
+    const auto columns = static_cast<ptrdiff_t>(picture.columns);
+    const auto litEnd = std::find(scene.lit.rbegin(), scene.lit.rend(), true).base() - scene.lit.begin();
+    int kept = 0;
+    for (int row = 0; row < picture.rows; ++row) {
+        const ptrdiff_t first = row * columns;
+        const auto lit = scene.lit.begin() + first;
+        if (first > scene.focus && first < litEnd && std::find(lit, lit + columns, true) == lit + columns) {
+            continue;
+        }
+        if (kept != row) {
+            std::copy_n(lit, columns, scene.lit.begin() + kept * columns);
+            std::copy_n(picture.cells.begin() + first, columns, picture.cells.begin() + kept * columns);
+            picture.row_labels[kept] = picture.row_labels[row];
+        }
+        ++kept;
+    }
+    picture.rows = kept;
+    picture.row_labels.resize(kept);
+    picture.cells.resize(kept * columns);
+    scene.lit.resize(kept * columns);
+}
+
+// Banks see addresses, so a matrix row is shown as the lane's that supplies it.
 void lightStep(Scene& scene, const AccessStep& step) {
     const BufferView& view = *scene.view;
     Request request = view.accesses.at(scene.picture.options.access).trace.requests.at(step.request);
@@ -30,18 +57,18 @@ void lightStep(Scene& scene, const AccessStep& step) {
                       [&](const auto& lane) { return phase_of(request, lane) != step.phase.phase; });
     }
     std::map<int64_t, int> threadAt;  // by an element's place in memory
-    for (const Piece& piece : pieces_of(request)) {
-        const int64_t last = (piece.bit_offset + piece.bits - 1) / view.element_bits;
-        for (int64_t place = piece.bit_offset / view.element_bits; place <= last; ++place) {
-            threadAt.emplace(place, piece.thread);
+    for (const LaneAddress& lane : request.lanes) {
+        const int64_t last = (lane.bit_offset + request.bits - 1) / view.element_bits;
+        for (int64_t place = lane.bit_offset / view.element_bits; place <= last; ++place) {
+            threadAt.emplace(place, lane.thread);
         }
     }
     scene.bankWords = step.phase.words;
-    light(scene, strongFade, [&](PictureCell& cell) {
+    light(scene, stepFade, [&](PictureCell& cell) {
         const int64_t bit = view.bit_offsets[cell.element];
         const auto found = threadAt.find(bit / view.element_bits);
-        cell.contested = false;
         if (found == threadAt.end()) {
+            cell = {.element = cell.element, .thread = cell.thread};
             return false;
         }
         assign_thread(scene.picture, cell, found->second);
@@ -78,6 +105,7 @@ void lightBox(Scene& scene, const Box& box) {
 void applyEmphasis(Scene& scene, const Emphasis& emphasis) {
     if (emphasis.step) {
         lightStep(scene, *emphasis.step);
+        closeUpLitRows(scene);
     } else if (emphasis.keys && scene.picture.shades_warps) {
         lightThreads(scene, strongFade, emphasis.keys->first_key, emphasis.keys->key_count);
     } else if (emphasis.keys) {

@@ -12,7 +12,10 @@ namespace warpglass::views {
 namespace {
 
 constexpr int labelPixels = 10;
-constexpr double characterWidth = 6;  // of the code font at that size
+constexpr int smallLabelPixels = 8;
+constexpr double characterWidth = 6;  // of the code font at these sizes
+constexpr double smallCharacterWidth = 4.8;
+constexpr double quietFade = 0.7;  // past it, a faded cell loses its marks
 constexpr double smallestGridCell = 5;
 constexpr double smallestLabelledCell = 11;
 
@@ -51,7 +54,11 @@ QRect Viewport::visibleCells(const Picture& picture) const {
 }
 
 ScenePainter::ScenePainter(const Scene& scene)
-    : scene_(scene), picture_(scene.picture), fills_(picture_.columns, picture_.rows, QImage::Format_RGB32) {
+    : scene_(scene),
+      picture_(scene.picture),
+      fills_(picture_.columns, picture_.rows, QImage::Format_RGB32),
+      font_(Theme::codeFont(labelPixels)),
+      smallFont_(Theme::codeFont(smallLabelPixels)) {
     const QRgb surface = color(Token::Surface).rgb();
     const QRgb untouched = mixed(surface, color(Token::Border).rgb(), 0.7);
     std::vector<QRgb> keyColors(max_block_threads);
@@ -79,13 +86,17 @@ ScenePainter::ScenePainter(const Scene& scene)
     }
 }
 
+double ScenePainter::labelWidth() const {
+    return longestLabel_ * characterWidth + 4;
+}
+
 void ScenePainter::paint(QPainter& painter, const Viewport& viewport, int hovered) const {
     const QRect cells = viewport.visibleCells(picture_);
     if (cells.isEmpty()) {
         return;
     }
     painter.save();
-    painter.setFont(Theme::codeFont(labelPixels));
+    painter.setFont(font_);
     paintRulers(painter, viewport, cells);
     paintHistogram(painter, viewport);
     painter.setClipRect(viewport.clip);
@@ -96,7 +107,8 @@ void ScenePainter::paint(QPainter& painter, const Viewport& viewport, int hovere
     paintGaps(painter, viewport, cells);
     painter.setRenderHint(QPainter::Antialiasing);
     paintLabels(painter, viewport, cells);
-    paintMarks(painter, viewport, cells);
+    paintFolds(painter, viewport, cells);
+    paintConflicts(painter, viewport, cells);
     painter.setClipRect(viewport.clip.adjusted(-3, -3, 3, 3));
     paintCursor(painter, viewport, hovered, false);
     paintCursor(painter, viewport, scene_.cursor, true);
@@ -104,6 +116,9 @@ void ScenePainter::paint(QPainter& painter, const Viewport& viewport, int hovere
 }
 
 void ScenePainter::paintGaps(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
+    if (std::min(viewport.cell.width() * picture_.group_columns, viewport.cell.height()) < smallestGridCell) {
+        return;
+    }
     const QColor surface = color(Token::Surface);
     const QRectF& clip = viewport.clip;
     const int group = picture_.group_columns;
@@ -120,8 +135,7 @@ void ScenePainter::paintGaps(QPainter& painter, const Viewport& viewport, const 
         }
     }
     const int rowGap = showsBytes && viewport.cell.height() >= 18 ? groupGap : 1;
-    for (int row = cells.top(); viewport.cell.height() >= smallestGridCell && row <= cells.bottom() + 1;
-         ++row) {
+    for (int row = cells.top(); row <= cells.bottom() + 1; ++row) {
         const double top = viewport.cellRect(row, 0).top() - std::ceil(rowGap / 2.0);
         painter.fillRect(QRectF(clip.left(), top, clip.width(), rowGap), surface);
     }
@@ -157,51 +171,58 @@ QString ScenePainter::subLabelOf(const PictureCell& cell) const {
 
 QColor ScenePainter::inkOf(int cell) const {
     if (!scene_.isLit(cell)) {
-        return color(scene_.fade > 0.6 ? Token::Faint : Token::Text);
+        return color(scene_.fade > quietFade ? Token::Faint : Token::Text);
     }
     return {ink_on(fills_.pixel(cell % picture_.columns, cell / picture_.columns) & 0xFFFFFFU)};
 }
 
 // Where one cell is too narrow for its label, a run of one colour shares it.
 void ScenePainter::paintLabels(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
-    const double needed = longestLabel_ * characterWidth + 3;
-    const bool each = viewport.cell.width() >= needed;
-    if (viewport.cell.height() < smallestLabelledCell ||
-        (!each && picture_.options.arrangement == Arrangement::registers)) {
-        return;
-    }
-    for (int row = cells.top(); row <= cells.bottom(); ++row) {
+    const double needed = longestLabel_ * smallCharacterWidth + 1;
+    const bool joinsRuns =
+        viewport.cell.width() < needed && picture_.options.arrangement != Arrangement::registers;
+    for (int row = cells.top(); viewport.cell.height() >= smallestLabelledCell && row <= cells.bottom();
+         ++row) {
         for (int column = cells.left(), end = 0; column <= cells.right(); column = end) {
             const int first = row * picture_.columns + column;
             const int key = picture_.cells[first].key;
-            for (end = column + 1; !each && end <= cells.right() && picture_.at(row, end).key == key &&
-                                   scene_.isLit(first + end - column) == scene_.isLit(first);) {
+            end = column + 1;
+            while (joinsRuns && end <= cells.right() && picture_.at(row, end).key == key &&
+                   scene_.isLit(first + end - column) == scene_.isLit(first)) {
                 ++end;
             }
-            const bool isQuiet = !scene_.isLit(first) && scene_.fade > 0.6 && !each;
-            if (key != PictureCell::none && !isQuiet &&
-                (end - column) * viewport.cell.width() >=
-                    (each ? 0 : QString::number(key).size() * characterWidth + 3)) {
+            const double width = (end - column) * viewport.cell.width();
+            const bool isQuiet = joinsRuns && !scene_.isLit(first) && scene_.fade > quietFade;
+            if (key != PictureCell::none && !isQuiet && width >= needed) {
+                const QFont& font = width >= labelWidth() ? font_ : smallFont_;
+                if (painter.font().pixelSize() != font.pixelSize()) {
+                    painter.setFont(font);
+                }
                 paintLabel(painter, viewport.cellRect(row, column, end - column).adjusted(0, 0, -1, -1),
-                           first);
+                           first, end > column + 1);
             }
         }
     }
 }
 
-void ScenePainter::paintLabel(QPainter& painter, const QRectF& area, int cell) const {
+void ScenePainter::paintLabel(QPainter& painter, const QRectF& area, int cell, bool isRun) const {
     const PictureCell& shown = picture_.cells[cell];
-    QColor ink = inkOf(cell);
-    painter.setPen(ink);
-    const QString second = area.height() >= 28 && area.width() >= 28 ? subLabelOf(shown) : QString();
-    const bool hasSecond =
-        !second.isEmpty() && static_cast<double>(second.size()) * characterWidth < area.width();
+    const double advance = painter.font().pixelSize() == labelPixels ? characterWidth : smallCharacterWidth;
+    const QString first = labelOf(shown);
+    const QString second =
+        !isRun && area.height() >= 27 && area.width() >= 27 ? subLabelOf(shown) : QString();
+    const bool hasSecond = !second.isEmpty() && static_cast<double>(second.size()) * advance < area.width();
     const auto draw = [&](const QString& text, double rise) {
-        const double halfWidth = static_cast<double>(text.size()) * characterWidth / 2;
-        painter.drawText(QPointF(area.center().x() - halfWidth, std::round(area.center().y() + 3.6 - rise)),
+        const QPointF offset(static_cast<double>(text.size()) * advance / -2, advance * 0.6 - rise);
+        painter.drawText(QPointF(area.center().x() + offset.x(), std::round(area.center().y() + offset.y())),
                          text);
     };
-    draw(labelOf(shown), hasSecond ? 6 : 0);
+    if (isRun) {
+        painter.fillRect(area, fills_.pixelColor(cell % picture_.columns, cell / picture_.columns));
+    }
+    QColor ink = inkOf(cell);
+    painter.setPen(ink);
+    draw(first, hasSecond ? 6 : 0);
     if (hasSecond) {
         ink.setAlphaF(0.7F);
         painter.setPen(ink);
@@ -209,28 +230,48 @@ void ScenePainter::paintLabel(QPainter& painter, const QRectF& area, int cell) c
     }
 }
 
-void ScenePainter::paintMarks(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
-    const double corner = std::min({viewport.cell.width() / 2.5, viewport.cell.height() / 2.5, 8.0});
-    const int group = picture_.group_columns;
-    const double stroke = group * viewport.cell.width() >= 16 && viewport.cell.height() >= 12 ? 2 : 1;
-    const QPen alarm(color(Token::Error), stroke);
+void ScenePainter::paintFolds(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
+    const double corner = std::min({viewport.cell.width() / 3, viewport.cell.height() / 3, 7.0});
+    if (corner < 2 || picture_.options.arrangement == Arrangement::registers) {
+        return;
+    }
+    painter.setPen(Qt::NoPen);
     for (int row = cells.top(); row <= cells.bottom(); ++row) {
-        for (int column = cells.left() / group * group; column <= cells.right(); ++column) {
-            const PictureCell& cell = picture_.at(row, column);
-            if (cell.copies > 1 && corner >= 2) {
-                const QPointF tip = viewport.cellRect(row, column).topRight() - QPointF(1, 0);
-                const std::array<QPointF, 3> fold = {tip, tip - QPointF(corner, 0), tip + QPointF(0, corner)};
-                painter.setPen(Qt::NoPen);
-                painter.setBrush(inkOf(row * picture_.columns + column));
-                painter.drawConvexPolygon(fold.data(), fold.size());
+        for (int column = cells.left(); column <= cells.right(); ++column) {
+            const int cell = row * picture_.columns + column;
+            if (picture_.cells[cell].copies < 2 || (!scene_.isLit(cell) && scene_.fade > quietFade)) {
+                continue;
             }
-            if (cell.contested && (column % group == 0 || !picture_.at(row, column - 1).contested)) {
-                const QRectF area = viewport.cellRect(row, column / group * group, group);
-                painter.setPen(alarm);
-                painter.setBrush(Qt::NoBrush);
-                painter.drawRoundedRect(
-                    area.adjusted(stroke / 2, stroke / 2, -1 - stroke / 2, -1 - stroke / 2), stroke, stroke);
+            const QPointF tip = viewport.cellRect(row, column).topRight() - QPointF(1, 0);
+            const std::array<QPointF, 3> fold = {tip, tip - QPointF(corner, 0), tip + QPointF(0, corner)};
+            QColor ink = inkOf(cell);
+            ink.setAlphaF(scene_.isLit(cell) ? 0.5F : 0.25F);
+            painter.setBrush(ink);
+            painter.drawConvexPolygon(fold.data(), fold.size());
+        }
+    }
+}
+
+// One outline for each contested byte, or for each lane's words in a bank conflict.
+void ScenePainter::paintConflicts(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
+    const bool byLane = !scene_.bankWords.empty();
+    const int group = picture_.group_columns;
+    const double stroke = group * viewport.cell.width() >= 16 && viewport.cell.height() >= 16 ? 2 : 1;
+    painter.setPen(QPen(color(Token::Error), stroke));
+    painter.setBrush(Qt::NoBrush);
+    for (int row = cells.top(); row <= cells.bottom(); ++row) {
+        for (int column = cells.left() / group * group, end = 0; column <= cells.right(); column = end) {
+            const PictureCell& first = picture_.at(row, column);
+            end = column + 1;
+            if (!first.contested) {
+                continue;
             }
+            while (end < picture_.columns && picture_.at(row, end).contested &&
+                   (byLane ? picture_.at(row, end).thread == first.thread : end % group != 0)) {
+                ++end;
+            }
+            const QMarginsF inset(stroke / 2, stroke / 2, 1 + stroke / 2, 1 + stroke / 2);
+            painter.drawRoundedRect(viewport.cellRect(row, column, end - column) - inset, stroke, stroke);
         }
     }
 }

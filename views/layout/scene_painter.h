@@ -1,6 +1,7 @@
 // Paints the visible part of a scene. Labels and marks appear as the cells grow large enough for them.
 #pragma once
 
+#include <QFont>
 #include <QImage>
 #include <QRectF>
 
@@ -29,13 +30,15 @@ public:
     explicit ScenePainter(const Scene& scene);
 
     int rulerWidth() const { return rulerWidth_; }
+    double labelWidth() const;  // of a cell that any label fits in
     void paint(QPainter& painter, const Viewport& viewport, int hovered) const;
 
 private:
     void paintGaps(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintLabels(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
-    void paintLabel(QPainter& painter, const QRectF& area, int cell) const;
-    void paintMarks(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
+    void paintLabel(QPainter& painter, const QRectF& area, int cell, bool isRun) const;
+    void paintFolds(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
+    void paintConflicts(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintCursor(QPainter& painter, const Viewport& viewport, int cell, bool strong) const;
     void paintRulers(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintHistogram(QPainter& painter, const Viewport& viewport) const;
@@ -46,6 +49,8 @@ private:
     const Scene& scene_;
     const Picture& picture_;
     QImage fills_;  // a pixel for each cell
+    QFont font_;
+    QFont smallFont_;
     int rulerWidth_ = 0;
     int longestLabel_ = 0;  // in characters
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/report/caveats.h"
 #include "views/path/tiling_diagram.h"
 #include "views/session/text.h"
 
@@ -10,13 +11,6 @@ namespace {
 
 bool covers(const Span& span, int line) {
     return line >= span.line && line <= std::max(span.line, span.end_line);
-}
-
-bool isUntested(const PathStep& step, Arch arch) {
-    return std::any_of(step.instructions.begin(), step.instructions.end(), [&](const std::string& opcode) {
-        const Instruction* const row = find_instruction(opcode);
-        return row != nullptr ? !is_run_on_hardware(*row) : !target_of(arch).run_on_hardware;
-    });
 }
 
 PathNote::Kind kindOf(Severity severity) {
@@ -83,18 +77,26 @@ PathRow PathModel::makeRow(size_t step) const {
     for (const std::string& opcode : source.instructions) {
         row.notes.push_back({PathNote::Chosen, toText(opcode)});
     }
-    if (isUntested(source, report_->arch)) {
-        row.notes.push_back({PathNote::Untested, tr("Assembled and simulated; not run on hardware.")});
+    if (const auto caveat = hardware_caveat(source)) {
+        row.notes.push_back({PathNote::Untested, toText(*caveat)});
     }
     for (const PassedOver& better : source.passed_over) {
+        // Instructions that fail for one reason share it.
+        if (&better != &source.passed_over.front() && row.notes.back().text == toText(better.reason)) {
+            row.notes.pop_back();
+        }
         row.notes.push_back({PathNote::PassedOver, toText(better.instruction)});
         row.notes.push_back({PathNote::Reason, toText(better.reason)});
     }
     row.tiling = source.tiling ? &*source.tiling : nullptr;
     row.tilingPosition = row.notes.size();
     addDiagnostics(row);
+    QStringList details;
     for (const Message& detail : source.details) {
-        row.notes.push_back({PathNote::Detail, toText(detail)});
+        details += toText(detail);
+    }
+    if (!details.isEmpty()) {
+        row.notes.push_back({PathNote::Detail, details.join(' ')});
     }
     return row;
 }

@@ -10,6 +10,8 @@
 #include <QScrollBar>
 #include <QTabBar>
 
+#include "core/report/caveats.h"
+#include "views/panel/notice_bar.h"
 #include "views/path/path_delegate.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
@@ -17,7 +19,11 @@
 namespace warpglass::views {
 
 PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
-    : Panel(session, selection, parent), list_(new QListView), variants_(new QTabBar), guard_(new QLabel) {
+    : Panel(session, selection, parent),
+      list_(new QListView),
+      variants_(new QTabBar),
+      guard_(new QLabel),
+      caveat_(new NoticeBar) {
     setAccessibleName(tr("Instruction path"));
     list_->setAccessibleName(tr("Operations and their instructions"));
     list_->setModel(&model_);
@@ -34,6 +40,7 @@ PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
+    column->addWidget(caveat_);
     column->addWidget(makeVariantBar());
     column->addWidget(list_, 1);
     content->setFocusProxy(list_);
@@ -49,9 +56,11 @@ QWidget* PathPanel::makeVariantBar() {
     variants_->setAccessibleName(tr("Variant chosen at launch"));
     variants_->setDrawBase(false);
     variants_->setExpanding(false);
+    variants_->setUsesScrollButtons(false);
     guard_->setTextFormat(Qt::RichText);
     guard_->setWordWrap(true);
-    guard_->setFont(Theme::uiFont(12));
+    guard_->setFont(Theme::uiFont(11));
+    guard_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     guard_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     setTextColor(guard_, Token::Muted);
     variantBar_ = new QWidget;
@@ -116,6 +125,11 @@ void PathPanel::refresh() {
         return;
     }
     showContent();
+    if (const auto caveat = hardware_caveat(shown->arch)) {
+        caveat_->post(NoticeBar::Tone::Information, toText(*caveat));
+    } else {
+        caveat_->hide();
+    }
     list_->doItemsLayout();
     list_->verticalScrollBar()->setValue(scrolled);
     if (isNew || hasRefusedGemm(*shown)) {
@@ -153,10 +167,10 @@ void PathPanel::showVariant() {
         const int tab = variants_->addTab(toText(variant.name));
         if (variant.name == model_.variant()) {
             variants_->setCurrentIndex(tab);
-            const bool isLast = tab > 0 && &variant == &model_.variants().back();
-            guard_->setText(toHtml(isLast || variant.guard.empty()
-                                       ? tr("runs otherwise")
-                                       : tr("runs if `%1`").arg(toText(variant.guard))));
+            const bool isFallback = tab > 0 && &variant == &model_.variants().back();
+            const PathVariant& guarded = isFallback ? model_.variants().at(tab - 1) : variant;
+            guard_->setText(toHtml(
+                (isFallback ? tr("runs unless `%1`") : tr("runs if `%1`")).arg(toText(guarded.guard))));
         }
     }
     variantBar_->setVisible(!model_.variants().empty());

@@ -39,6 +39,7 @@ private:
     QWidget* variantBar_ = nullptr;
     QTabBar* variants_;
     QLabel* guard_;
+    NoticeBar* caveat_;
     bool following_ = false;  // the list is being changed by us, not by the user
 };
 

@@ -150,7 +150,7 @@ void TilingDiagram::paintDepth(QPainter& painter, const QRectF& area) const {
         painter.setPen(QPen(color(Token::Faint), 1, Qt::DashLine));
         painter.setBrush(Qt::NoBrush);
         painter.drawRoundedRect(missing, 3, 3);
-        const QString label = tr("full atom: %1").arg(tiling_.full_atom_k);
+        const QString label = tr("%1 short of k%2").arg(length - tiling_.k).arg(tiling_.full_atom_k);
         painter.setPen(color(Token::Muted));
         if (painter.fontMetrics().horizontalAdvance(label) + 4 < missing.width()) {
             painter.drawText(missing, Qt::AlignCenter, label);
