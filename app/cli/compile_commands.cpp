@@ -33,26 +33,43 @@ bool holds_no_kernel(const Report& report) {
     return report.kernels.empty() && !unreadable && !broken;
 }
 
+// Where a file has several kernels and nothing chooses one, each is compiled.
+std::vector<Report> reports_of(const std::string& file, CompileOptions options) {
+    Report usual = compile_file(file, options);
+    if (!options.kernel.empty() || !usual.kernel.empty() || usual.kernels.size() < 2) {
+        return {std::move(usual)};
+    }
+    std::vector<Report> reports;
+    for (const KernelListing& kernel : usual.kernels) {
+        options.kernel = kernel.name;
+        reports.push_back(compile_file(file, options));
+    }
+    return reports;
+}
+
 Status check_several(const Options& options) {
     const Painter paint = output_painter();
     Status status = Status::fine;
     Json replies = Json::array();
     std::vector<Row> rows;
+    const auto add = [&](const std::string& file, const Report& report) {
+        status = std::max(status, status_of(report.diagnostics));
+        rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
+                        paint(report.kernel), tally_text(report.diagnostics)});
+        if (options.json) {
+            replies.push_back({{"file", file}});
+            replies.back().update(reply_for(report, options));
+        } else {
+            print_diagnostics(file, report, options);
+        }
+    };
     for (const std::string& given : options.files) {
         const bool folder = is_folder(given);
         for (const std::string& file : folder ? python_files_under(given) : std::vector{given}) {
-            const Report report = compile_file(file, options.compile);
-            if (folder && holds_no_kernel(report)) {
-                continue;
-            }
-            status = std::max(status, status_of(report.diagnostics));
-            rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
-                            paint(report.kernel), tally_text(report.diagnostics)});
-            if (options.json) {
-                replies.push_back({{"file", file}});
-                replies.back().update(reply_for(report, options));
-            } else {
-                print_diagnostics(file, report, options);
+            for (const Report& report : reports_of(file, options.compile)) {
+                if (!folder || !holds_no_kernel(report)) {
+                    add(file, report);
+                }
             }
         }
     }
@@ -139,6 +156,13 @@ Status layout_command(const Options& options) {
     const Report report = compile_file(options.files[0], options.compile);
     if (!report.plan) {
         return finish(report, options);
+    }
+    if (options.buffer.empty()) {
+        std::vector<std::string> names;
+        for (const BufferEntry& entry : list_buffers(report)) {
+            names.push_back(entry.name);
+        }
+        refuse(Code::usage, {}, say("Choose a buffer with `--buffer`: {0}.", join(names)));
     }
     const BufferView view = view_buffer(report, options.buffer);
     const PictureOptions picture = picture_for(view, options);

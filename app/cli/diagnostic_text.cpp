@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <span>
 
 #include "core/types/dtype.h"
 
@@ -71,16 +72,25 @@ std::string excerpt(std::string_view source, const Span& span, const Painter& pa
            std::string(width_of(before), ' ') + paint(caret, Ink::green) + '\n';
 }
 
-// The lines that an edit touches, as they would be after it.
-std::string edit_preview(std::string_view source, const TextEdit& edit, const Painter& paint) {
-    const std::string_view first = line_of(source, edit.span.line);
-    const std::string_view last = line_of(source, edit.span.end_line);
-    const std::string changed = std::string(first.substr(0, offset_of(first, edit.span.column))) + edit.text +
-                                std::string(last.substr(offset_of(last, edit.span.end_column)));
+size_t position_of(std::string_view source, int line, int column) {
+    return start_of_line(source, line) + offset_of(line_of(source, line), column);
+}
+
+// The lines that these edits touch, as they would be after all of them. The edits are in the source's order.
+std::string edit_preview(std::string_view source, std::span<const TextEdit> edits, const Painter& paint) {
+    const int first_line = edits.front().span.line;
+    size_t copied = start_of_line(source, first_line);
+    std::string changed;
+    for (const auto& [span, replacement] : edits) {
+        const size_t start = std::max(copied, position_of(source, span.line, span.column));
+        changed.append(source.substr(copied, start - copied)).append(replacement);
+        copied = std::max(start, position_of(source, span.end_line, span.end_column));
+    }
+    changed += line_of(source.substr(copied), 1);
     std::string text;
     for (std::string_view rest = changed; !rest.empty();) {
         const std::string_view line = line_of(rest, 1);
-        text += gutter(text.empty() ? std::to_string(edit.span.line) : "+", paint) +
+        text += gutter(text.empty() ? std::to_string(first_line) : "+", paint) +
                 paint(without_tabs(line.substr(0, offset_of(line, longest_line_characters))), Ink::cyan) +
                 '\n';
         rest.remove_prefix(std::min(rest.size(), line.size() + 1));
@@ -115,8 +125,15 @@ std::string fix_text(const Fix& fix, std::string_view source, const Painter& pai
         options.push_back(set_option(name, value));
     }
     text += (options.empty() ? "" : "  " + paint("(" + join(options, " ") + ")", Ink::cyan)) + '\n';
-    for (const TextEdit& edit : fix.edits) {
-        text += edit_preview(source, edit, paint);
+    std::vector<TextEdit> edits = fix.edits;
+    std::stable_sort(edits.begin(), edits.end(), [](const TextEdit& one, const TextEdit& other) {
+        return std::pair(one.span.line, one.span.column) < std::pair(other.span.line, other.span.column);
+    });
+    for (size_t first = 0, next = 1; next <= edits.size(); ++next) {
+        if (next == edits.size() || edits[next].span.line > edits[next - 1].span.end_line) {
+            text += edit_preview(source, std::span(edits).subspan(first, next - first), paint);
+            first = next;
+        }
     }
     return text;
 }

@@ -105,7 +105,8 @@ void print_diagnostics(const std::string& file, const Report& report, const Opti
     const Painter paint = error_painter();
     std::string text = options.compile.keep_passes ? passes_text(report, paint) : "";
     for (const Diagnostic& found : report.diagnostics) {
-        const bool about_the_file = found.span.line > 0 || status_of(found.code) == Status::kernel;
+        const bool about_the_file =
+            found.span.line > 0 || (!report.text.empty() && found.code != Code::missing_tool);
         text += diagnostic_text(found, about_the_file ? file : "warpglass-cli", report.text, paint);
     }
     print_error(text);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "core/report/caveats.h"
@@ -170,7 +171,7 @@ std::string resources_text(const MachineCode& code, const Painter& paint) {
     return code.resources.empty() ? "" : table(rows, 0b1111110);
 }
 
-std::string run_text(const RunReport& run, const std::string& kernel, int repeats, const Painter& paint) {
+std::string run_text(const RunReport& run, const Report& report, int repeats, const Painter& paint) {
     const Judgement& judgement = run.judgement;
     const bool agrees = judgement.verdict == Verdict::exact || judgement.verdict == Verdict::within_tolerance;
     const Ink doubt = judgement.verdict == Verdict::mismatch ? Ink::red : Ink::yellow;
@@ -183,7 +184,9 @@ std::string run_text(const RunReport& run, const std::string& kernel, int repeat
     }
     rows.push_back({label("blocks"), fmt::format("{} of {} run, {} judged", run.blocks_run, run.blocks,
                                                  judgement.blocks_judged)});
-    if (!run.variants.empty()) {
+    const auto has_a_choice = [](const Launch& launch) { return launch.variants.size() > 1; };
+    if (!run.variants.empty() &&
+        std::any_of(report.plan->launches.begin(), report.plan->launches.end(), has_a_choice)) {
         rows.push_back({label("variant"), paint(join(run.variants))});
     }
     if (repeats > 1) {
@@ -193,7 +196,8 @@ std::string run_text(const RunReport& run, const std::string& kernel, int repeat
     }
     rows.push_back(
         {label("verdict"), paint(name_of(judgement.verdict), agrees && run.ok() ? Ink::green : doubt) + "  " +
-                               paint(render(judgement.reason))});
+                               paint(agrees && !run.ok() ? "this time; the errors above still stand"
+                                                         : render(judgement.reason))});
 
     std::vector<Row> tensors{header({"tensor", "judged", "wrong", "largest error", "bound there"}, paint)};
     for (const TensorJudgement& tensor : judgement.tensors) {
@@ -202,7 +206,7 @@ std::string run_text(const RunReport& run, const std::string& kernel, int repeat
                            fmt::format("{:.3g}", tensor.largest_error), fmt::format("{:.3g}", tensor.bound)});
     }
     return table(rows) + (judgement.tensors.empty() ? "" : '\n' + table(tensors, 0b11110)) +
-           (run.timing ? '\n' + timing_text(*run.timing, kernel, paint) : "");
+           (run.timing ? '\n' + timing_text(*run.timing, report.kernel, paint) : "");
 }
 
 }  // namespace warpglass::cli

@@ -16,6 +16,6 @@ std::string path_text(const Report& report, const Painter& paint);
 std::string passes_text(const Report& report, const Painter& paint);
 std::string kernels_text(const Report& report, const Painter& paint);
 std::string resources_text(const MachineCode& code, const Painter& paint);
-std::string run_text(const RunReport& run, const std::string& kernel, int repeats, const Painter& paint);
+std::string run_text(const RunReport& run, const Report& report, int repeats, const Painter& paint);
 
 }  // namespace warpglass::cli

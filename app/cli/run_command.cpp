@@ -101,7 +101,7 @@ Status run_command(const Options& options) {
         if (run && (run->ok() || run->blocks_run > 0)) {
             const Painter paint = output_painter();
             print_output((report.diagnostics.empty() ? "" : "\n") + heading_text(report, paint) + '\n' +
-                         run_text(*run, report.kernel, run_options.repeats, paint));
+                         run_text(*run, report, run_options.repeats, paint));
         }
     }
     return status_of(report.diagnostics);

@@ -92,8 +92,8 @@ private:
             }
             if (text_[at] != '\\') {
                 content += text_[at];
-            } else if (++at < text_.size() && escapes.find(text_[at]) != std::string_view::npos) {
-                content += meanings[escapes.find(text_[at])];
+            } else if (at + 1 < text_.size() && escapes.find(text_[at + 1]) != std::string_view::npos) {
+                content += meanings[escapes.find(text_[++at])];
             } else {
                 break;
             }

@@ -45,6 +45,11 @@ void add_line(Listing& listing, std::string_view line, int cuda_line) {
     }
 }
 
+bool is_debug_noise(std::string_view code) {
+    return code.starts_with(".file") || code.starts_with("$L__tmp") || code.starts_with("$L__func_") ||
+           code.ends_with(" inline asm");
+}
+
 // Follows `.loc file line column[, function_name f, inlined_at file line column]` out to the kernel's line.
 class PtxPlaces {
 public:
@@ -95,18 +100,25 @@ int resident_blocks(const KernelResources& kernel, const Target& target) {
 Listing read_ptx(std::string_view ptx) {
     Listing listing;
     PtxPlaces places;
+    int heading_line = 0;  // of the function, which its first directive gives
     int cuda_line = 0;
     while (!ptx.empty()) {
         const std::string_view line = next_line(ptx);
         const std::string_view code = unindented(line);
         if (code.starts_with(".loc\t") || code.starts_with(".loc ")) {
-            cuda_line = places.line_of(after(code, ".loc"));
+            // Clang does not say where a helper was inlined. Helpers stand above the kernel, and their code
+            // stays with the kernel's last line.
+            const int named = places.line_of(after(code, ".loc"));
+            heading_line = heading_line == 0 ? named : heading_line;
+            cuda_line = named >= heading_line ? named : cuda_line;
         } else if (code.starts_with(".section") && code.find(".debug_") != npos) {
             for (std::string_view inside = code; inside.find('}') == npos && !ptx.empty();) {
                 inside = next_line(ptx);
             }
-        } else if (!code.starts_with(".file") && !code.ends_with(" inline asm")) {
-            cuda_line = code.find(".entry ") != npos || code.find(".func ") != npos ? 0 : cuda_line;
+        } else if (!is_debug_noise(code)) {
+            if (code.find(".entry ") != npos || code.find(".func ") != npos) {
+                heading_line = cuda_line = 0;
+            }
             add_line(listing, line, line == "}" ? 0 : cuda_line);
         }
     }

@@ -86,6 +86,7 @@ TEST_F(Program, WrongUsageIsStatus2InTextAndInJson) {
         {{"emit", "."}, "Is a directory"},
         {{"emit", kernel_, "-o", "absent/out.cu"}, "cannot be written"},
         {{"emit", kernel_, "-o", "double.py"}, "the kernel's own file"},
+        {{"layout", kernel_}, "`--buffer`: staged, A, B"},
         {{"layout", kernel_, "--buffer", "nothing"}, "staged"},
         {{"layout", kernel_, "--buffer", "staged", "--view", "registers"}, "does not suit"},
         {{"layout", kernel_, "--buffer", "staged", "--access", "99"}, "counts from 0"},
@@ -148,6 +149,16 @@ TEST_F(Program, CheckTakesFoldersAndPassesOverOtherPython) {
     EXPECT_EQ(files[0]["file"], "more/broken.py");
     EXPECT_EQ(files[0]["diagnostics"][0]["code"], "syntax");
     EXPECT_EQ(files[1]["ok"], true);
+}
+
+TEST_F(Program, InAFolderEachKernelOfAFileThatCallsNoneIsChecked) {
+    std::string first = doubling;
+    first.erase(first.find("double(128)"));
+    std::string second = first;
+    folder_.write("two/both.py", first + second.replace(second.find("double"), 6, "twice"));
+    const Json files = ask({"check", "two", "--set", "size=64"})["files"];
+    ASSERT_EQ(files.size(), 2);
+    EXPECT_EQ(files[1]["kernel"], "twice");
 }
 
 TEST_F(Program, ListGivesTheFilesCalls) {

@@ -79,6 +79,12 @@ TEST(DiagnosticText, ShowsEachFixAsAnOptionOrAsTheChangedLines) {
               "    + | g(0)\n");
 }
 
+TEST(DiagnosticText, EditsOfOneLineAreShownTogether) {
+    const Fix fix{verbatim("Swap"), {}, {{{3, 1, 3, 2}, "z"}, {{1, 6, 1, 7}, "a"}, {{1, 3, 1, 4}, "b"}}};
+    EXPECT_THAT(diagnostic_text({.fixes = {fix}}, "k.py", "f(a, b)\nx\ny = 1\n", {}),
+                testing::EndsWith("  fix: Swap\n    1 | f(b, a)\n    3 | z = 1\n"));
+}
+
 TEST(DiagnosticText, ALongLineIsCutAndAFileCannotCommandTheTerminal) {
     const std::string line = std::string(5000, '(') + "\x1b[2J" + std::string(5000, ')');
     const std::string text = diagnostic_text({.span = {1, 5001, 1, 5002}}, "k.py", line, {});

@@ -36,6 +36,14 @@ TEST(Listing, PtxOfAnInlinedHelperBelongsToTheKernelsLine) {
     EXPECT_THAT(listing.cuda_lines, ElementsAre(0, 0, 0, 6, 0, 7, 9, 0));
 }
 
+TEST(Listing, AHelperWithNoCallSiteStaysWithTheKernelsLastLine) {
+    const Listing listing = read_ptx(
+        ".entry k()\n.loc 1 55 0\n.loc 1 84 3\nadd;\n$L__tmp10:\n.loc 1 13 17\nld;\n.loc 1 0 5\nmov;\n"
+        ".loc 1 60 1\nret;\n");
+    EXPECT_EQ(listing.text, ".entry k()\nadd;\nld;\nmov;\nret;\n");
+    EXPECT_THAT(listing.cuda_lines, ElementsAre(0, 84, 84, 84, 60));
+}
+
 TEST(Listing, SassKeepsLabelsAndInstructions) {
     const Listing listing = read_sass(
         "\t.section\t.text.k,\"ax\",@progbits\n"
