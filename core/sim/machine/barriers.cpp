@@ -238,7 +238,7 @@ void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
 
 void execute(Block& block, Warp& warp, const op::MbarrierWait& wait) {
     const Value& parity = block.value(warp, wait.parity);
-    warp.state = WarpState::ready;
+    warp.state = WarpState::giving_way;
     for_each_agreeing(warp, block.value(warp, wait.barrier.index), parity, [&](LaneMask lanes) {
         const int number = open_mbarrier(block, warp, lanes, wait.barrier);
         const auto is_open = [&] {

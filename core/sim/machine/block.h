@@ -74,7 +74,13 @@ struct NamedBarrier {
     Clock gathering;
 };
 
-enum class WarpState : uint8_t { ready, at_named_barrier, at_mbarrier, ended };
+enum class WarpState : uint8_t {
+    ready,
+    giving_way,  // it has passed an mbarrier, and lets the others see the same phase before it goes on
+    at_named_barrier,
+    at_mbarrier,
+    ended,
+};
 
 struct Warp {
     // The lanes that go on after a branch or a loop, and those that take the other arm.

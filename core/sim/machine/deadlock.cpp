@@ -92,10 +92,17 @@ Message describe_named(const Block& block, const op::Barrier& barrier, const Mes
         barrier.number, who, barrier.threads.count, missing);
 }
 
-Message describe_mbarrier(const Block& block, int number, const Message& who) {
+Message describe_mbarrier(const Block& block, const Warp& warp, const Message& who) {
+    const int number = warp.awaited;
     const Mbarrier& barrier = block.mbarriers[number];
     Message lack = say("Wait only for phases that some thread completes, and check the arrive count.");
-    if (barrier.missing_arrivals == 0 && barrier.missing_bytes > 0) {
+    const Clock& known = *block.ordering.known_to(warp.thread(first_lane(warp.active)));
+    if (known[block.ordering.agents().phases(number)] + 2 <= barrier.phase) {
+        lack =
+            say("Phases {0} and {1} have both completed unseen by this wait, so it may have been overtaken. "
+                "Order an arrival after it.",
+                barrier.phase - 2, barrier.phase - 1);
+    } else if (barrier.missing_arrivals == 0 && barrier.missing_bytes > 0) {
         lack = say("It expects {0} more bytes than its copies bring.", barrier.missing_bytes);
     } else if (barrier.missing_arrivals == 0) {
         lack = say("Its copies brought {0} more bytes than it expects.", -barrier.missing_bytes);
@@ -124,9 +131,8 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
         diagnostics.push_back({.severity = diagnostics.empty() ? Severity::error : Severity::note,
                                .code = Code::deadlock,
                                .span = operation.span,
-                               .message = named != nullptr
-                                              ? describe_named(block, *named, who)
-                                              : describe_mbarrier(block, stall.first->awaited, who)});
+                               .message = named != nullptr ? describe_named(block, *named, who)
+                                                           : describe_mbarrier(block, *stall.first, who)});
     }
     return diagnostics;
 }

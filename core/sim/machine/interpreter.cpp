@@ -129,11 +129,14 @@ bool take_turn(Block& block, Warp& warp) {
     if (warp.state == WarpState::at_mbarrier) {
         execute(block, warp, std::get<op::MbarrierWait>(block.current(warp).action));
     }
-    if (warp.state != WarpState::ready) {
+    if (warp.state != WarpState::ready && warp.state != WarpState::giving_way) {
         return false;
     }
     for (int count = 0; count < operations_per_turn && warp.state == WarpState::ready; ++count) {
         step(block, warp);
+    }
+    if (warp.state == WarpState::giving_way) {
+        warp.state = WarpState::ready;
     }
     warp.waiting_since = ++block.turn;
     return true;

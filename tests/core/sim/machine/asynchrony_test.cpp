@@ -214,6 +214,15 @@ TEST(Mbarriers, AWaitThatCanMissItsPhaseIsARaceEvenWhereItDoesNot) {
     EXPECT_THAT(k.message(), HasSubstr("would then hang"));
 }
 
+TEST(Mbarriers, AWaitThatIsOvertakenSaysSo) {
+    Sketch k(32);
+    const BufferRef ready = k.barriers("ready");
+    EXPECT_EQ(k.run({init(k, ready, 32), k.sync(), arrive(2, ready), arrive(3, ready),
+                     await(4, ready, integer(0))}),
+              Faults{"deadlock@4"});
+    EXPECT_THAT(k.message(), HasSubstr("Phases 0 and 1 have both completed unseen"));
+}
+
 TEST(Mbarriers, AWaitThatSkipsAPhaseIsARace) {
     Sketch k(64);
     const BufferRef ready = k.barriers("ready");
