@@ -155,10 +155,11 @@ void for_each_expr(const Statement& statement, const std::function<void(const Ex
 }
 
 Var variable_bound_by(const Statement& statement) {
-    return std::visit(Overloaded{[](const Let& let) { return let.variable; }, [](const For& loop) { return loop.variable; },
-                                 [](const Atomic& atomic) { return atomic.previous; },
-                                 [](const Shuffle& shuffle) { return shuffle.result; }, [](const auto&) { return Var{}; }},
-                      statement.node);
+    return std::visit(
+        Overloaded{[](const Let& let) { return let.variable; }, [](const For& loop) { return loop.variable; },
+                   [](const Atomic& atomic) { return atomic.previous; },
+                   [](const Shuffle& shuffle) { return shuffle.result; }, [](const auto&) { return Var{}; }},
+        statement.node);
 }
 
 bool is_collective(const Statement& statement) {

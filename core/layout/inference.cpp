@@ -31,9 +31,9 @@ struct Meeting {
 Use use_in(const tile::Parallel& loop, const tile::Access& access) {
     Use result{access.buffer, std::vector<int>(loop.variables.size(), Digit::replica), true};
     for (size_t variable = 0; variable < loop.variables.size(); ++variable) {
-        const auto index = std::find_if(access.indices.begin(), access.indices.end(), [&](const Expr& candidate) {
-            return candidate->variable == loop.variables[variable];
-        });
+        const auto index = std::find_if(
+            access.indices.begin(), access.indices.end(),
+            [&](const Expr& candidate) { return candidate->variable == loop.variables[variable]; });
         if (index != access.indices.end()) {
             result.axes[variable] = static_cast<int>(index - access.indices.begin());
         } else if (loop.extents[variable] != 1) {
@@ -58,7 +58,8 @@ Meeting meeting_in(const tile::Reduce& reduce) {
     tile::Parallel loop = loop_over(reduce.source);
     const std::vector<Expr> source_indices = indices_in(reduce.source, loop);
     tile::Parallel kept = loop;
-    std::erase_if(kept.variables, [&](const Var& variable) { return depends_on(source_indices[reduce.axis], variable); });
+    std::erase_if(kept.variables,
+                  [&](const Var& variable) { return depends_on(source_indices[reduce.axis], variable); });
     const Expr value = load(reduce.source.buffer, source_indices);
     loop.body.push_back({tile::Store{reduce.target.buffer, indices_in(reduce.target, kept), value}});
     Meeting meeting = meeting_in(loop);
@@ -87,7 +88,10 @@ enum class Reach : uint8_t { same_elements, reduction, broadcast };
 class Inference {
 public:
     Inference(const tile::Block& body, const LayoutProblem& problem)
-        : problem_(problem), meetings_(meetings_in(body)), homes_(problem.fragments.begin(), problem.fragments.end()), layouts_(problem.fixed) {}
+        : problem_(problem),
+          meetings_(meetings_in(body)),
+          homes_(problem.fragments.begin(), problem.fragments.end()),
+          layouts_(problem.fixed) {}
 
     FragmentLayouts solve() {
         while (spread(Reach::same_elements)) {
@@ -120,7 +124,8 @@ private:
             }
         }
         const Shape shape = static_shape(*fragment);
-        return dealt_layout(shape, threads, preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
+        return dealt_layout(shape, threads,
+                            preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
     }
 
     bool offer(const BufferRef& fragment, const RegisterLayout& layout) {
@@ -160,7 +165,8 @@ private:
         bool changed = false;
         for (const Meeting& meeting : meetings_) {
             const auto is_open = [&](const Use& use) {
-                const bool is_reached = use.is_full || reach == Reach::broadcast || (reach == Reach::reduction && meeting.is_reduction);
+                const bool is_reached = use.is_full || reach == Reach::broadcast ||
+                                        (reach == Reach::reduction && meeting.is_reduction);
                 return is_reached && !layouts_.contains(use.fragment);
             };
             if (std::none_of(meeting.uses.begin(), meeting.uses.end(), is_open)) {
@@ -169,7 +175,8 @@ private:
             const std::optional<RegisterLayout> layout = domain_layout(meeting);
             for (const Use& use : meeting.uses) {
                 if (layout && is_open(use)) {
-                    changed = offer(use.fragment, project(*layout, use.axes, static_shape(*use.fragment))) || changed;
+                    changed = offer(use.fragment, project(*layout, use.axes, static_shape(*use.fragment))) ||
+                              changed;
                 }
             }
         }
@@ -202,7 +209,8 @@ int preferred_run(const Shape& shape, int threads, int narrowest_bits, bool whol
         return 1;
     }
     const int64_t share = std::max<int64_t>(element_count(shape) / threads, 1);
-    int64_t run = std::min<int64_t>(widest_access_bits / narrowest_bits, static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(share))));
+    int64_t run = std::min<int64_t>(widest_access_bits / narrowest_bits,
+                                    static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(share))));
     if (element_count(shape) != shape.back()) {
         run = std::gcd(run, shape.back());  // later rows would start off the boundary
     }

@@ -37,7 +37,8 @@ PrimeDigits prime_digits(const std::vector<Digit>& digits) {
 }
 
 bool uses_any(const Expr& expr, const std::vector<Var>& variables) {
-    return std::any_of(variables.begin(), variables.end(), [&](const Var& variable) { return depends_on(expr, variable); });
+    return std::any_of(variables.begin(), variables.end(),
+                       [&](const Var& variable) { return depends_on(expr, variable); });
 }
 
 std::vector<Expr> bound_indices(const Iteration& iteration, const tile::Access& access) {
@@ -51,8 +52,8 @@ std::vector<Expr> bound_indices(const Iteration& iteration, const tile::Access& 
 bool is_in_thread(const RegisterLayout& layout, const std::vector<Expr>& indices, const Expr& thread) {
     int64_t place = 1;
     for (const Digit& digit : layout.threads) {
-        if (digit.axis != Digit::replica &&
-            !provably_equal(indices[digit.axis] / digit.stride % digit.extent, thread / place % digit.extent)) {
+        if (digit.axis != Digit::replica && !provably_equal(indices[digit.axis] / digit.stride % digit.extent,
+                                                            thread / place % digit.extent)) {
             return false;
         }
         place *= digit.extent;
@@ -94,8 +95,8 @@ Expr Iteration::bind(const Expr& expr) const {
 }
 
 bool same_element(const tile::Access& left, const tile::Access& right) {
-    return left.buffer == right.buffer &&
-           std::equal(left.indices.begin(), left.indices.end(), right.indices.begin(), right.indices.end(), same);
+    return left.buffer == right.buffer && std::equal(left.indices.begin(), left.indices.end(),
+                                                     right.indices.begin(), right.indices.end(), same);
 }
 
 std::optional<Partition> anchored_partition(const tile::Parallel& loop, const tile::Access& access,
@@ -104,15 +105,17 @@ std::optional<Partition> anchored_partition(const tile::Parallel& loop, const ti
     std::vector<int> uses(loop.variables.size());
     for (size_t axis = 0; axis < access.indices.size(); ++axis) {
         Partition::AnchorAxis role{.offset = simplify(cast(access.indices[axis], DType::int32))};
-        const auto variable = std::find_if(loop.variables.begin(), loop.variables.end(),
-                                           [&](const Var& candidate) { return depends_on(role.offset, candidate); });
+        const auto variable =
+            std::find_if(loop.variables.begin(), loop.variables.end(),
+                         [&](const Var& candidate) { return depends_on(role.offset, candidate); });
         if (variable != loop.variables.end()) {
-            role = {static_cast<int>(variable - loop.variables.begin()), simplify(role.offset - use(*variable))};
+            role = {static_cast<int>(variable - loop.variables.begin()),
+                    simplify(role.offset - use(*variable))};
             ++uses[role.variable];
         }
         const int64_t extent = role.variable < 0 ? 1 : loop.extents[role.variable];
-        if (uses_any(role.offset, loop.variables) || !is_invariant(role.offset) || role.offset->bounds.low < 0 ||
-            role.offset->bounds.high + extent > layout.shape[axis]) {
+        if (uses_any(role.offset, loop.variables) || !is_invariant(role.offset) ||
+            role.offset->bounds.low < 0 || role.offset->bounds.high + extent > layout.shape[axis]) {
             return std::nullopt;
         }
         partition.anchor_axes.push_back(std::move(role));
@@ -126,17 +129,20 @@ std::optional<Partition> anchored_partition(const tile::Parallel& loop, const ti
 }
 
 Partition flat_partition(const tile::Parallel& loop, std::vector<int> order, ThreadRange threads, int run) {
-    return {.layout = dealt_layout({element_count(loop.extents)}, threads, run), .flat_order = std::move(order)};
+    return {.layout = dealt_layout({element_count(loop.extents)}, threads, run),
+            .flat_order = std::move(order)};
 }
 
-Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, const Expr& thread, const Expr& slot) {
+Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, const Expr& thread,
+                       const Expr& slot) {
     const std::vector<Expr> coordinates = coordinates_of(partition.layout, thread, slot);
     std::vector<Expr> values(loop.variables.size(), integer(0));
     Expr valid = partition.canonical_only ? is_canonical(partition.layout, thread) : boolean(true);
     for (size_t axis = 0; axis < partition.anchor_axes.size(); ++axis) {
         const auto& [variable, offset] = partition.anchor_axes[axis];
         const int64_t extent = variable < 0 ? 1 : loop.extents[variable];
-        valid = both(valid, both(binary(Op::less_equal, offset, coordinates[axis]), less(coordinates[axis], offset + extent)));
+        valid = both(valid, both(binary(Op::less_equal, offset, coordinates[axis]),
+                                 less(coordinates[axis], offset + extent)));
         if (variable >= 0) {
             values[variable] = coordinates[axis] - offset;
         }
@@ -157,13 +163,14 @@ Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, c
     return iteration;
 }
 
-std::optional<Expr> fitting_slot(const Partition& partition, const tile::Parallel& loop, const tile::Access& access,
-                                 const RegisterLayout& layout, const Expr& slot) {
+std::optional<Expr> fitting_slot(const Partition& partition, const tile::Parallel& loop,
+                                 const tile::Access& access, const RegisterLayout& layout, const Expr& slot) {
     const RegisterLayout& own = partition.layout;
     if (access.writes && !reaches_every_replica(partition, layout)) {
         return std::nullopt;
     }
-    if (partition.anchor && own == layout && same_element({access.buffer, partition.anchor->indices}, access)) {
+    if (partition.anchor && own == layout &&
+        same_element({access.buffer, partition.anchor->indices}, access)) {
         return slot;
     }
     const int shift = own.first_thread - layout.first_thread;
@@ -172,7 +179,8 @@ std::optional<Expr> fitting_slot(const Partition& partition, const tile::Paralle
     }
     const PrimeDigits thread = prime_digits(own.threads);
     const PrimeDigits slots = prime_digits(own.slots);
-    const std::vector<Expr> indices = bound_indices(iteration_of(partition, loop, thread.value, slots.value), access);
+    const std::vector<Expr> indices =
+        bound_indices(iteration_of(partition, loop, thread.value, slots.value), access);
     if (!is_in_thread(layout, indices, thread.value + shift)) {
         return std::nullopt;
     }
@@ -208,7 +216,8 @@ std::vector<Expr> indices_in(const tile::Region& region, const tile::Parallel& l
 
 tile::Parallel loop_of(const tile::Copy& copy) {
     tile::Parallel loop = loop_over(copy.target);
-    const Expr value = cast(load(copy.source.buffer, indices_in(copy.source, loop)), copy.target.buffer->dtype);
+    const Expr value =
+        cast(load(copy.source.buffer, indices_in(copy.source, loop)), copy.target.buffer->dtype);
     loop.body.push_back({tile::Store{copy.target.buffer, indices_in(copy.target, loop), value}});
     return loop;
 }

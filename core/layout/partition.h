@@ -44,12 +44,13 @@ std::optional<Partition> anchored_partition(const tile::Parallel& loop, const ti
 
 Partition flat_partition(const tile::Parallel& loop, std::vector<int> order, ThreadRange threads, int run);
 
-Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, const Expr& thread, const Expr& slot);
+Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, const Expr& thread,
+                       const Expr& slot);
 
 // The slot of `layout` that the access needs, given the partition's slot. Nothing unless the element is in
 // the thread that runs the iteration and, for a write, every replica of it is written.
-std::optional<Expr> fitting_slot(const Partition& partition, const tile::Parallel& loop, const tile::Access& access,
-                                 const RegisterLayout& layout, const Expr& slot);
+std::optional<Expr> fitting_slot(const Partition& partition, const tile::Parallel& loop,
+                                 const tile::Access& access, const RegisterLayout& layout, const Expr& slot);
 
 bool same_element(const tile::Access& left, const tile::Access& right);
 

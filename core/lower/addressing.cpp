@@ -71,10 +71,12 @@ bool is_provably_inside(const Lowering& lowering, const tile::Region& region) {
     for (size_t axis = 0; axis < last.size(); ++axis) {
         last[axis] = last[axis] + (region.extents[axis] - 1);
     }
-    return is_constant(both(in_range(lowering, region.buffer, region.offsets), in_range(lowering, region.buffer, last)), 1);
+    return is_constant(
+        both(in_range(lowering, region.buffer, region.offsets), in_range(lowering, region.buffer, last)), 1);
 }
 
-thread::Address address_of(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices) {
+thread::Address address_of(const Lowering& lowering, const BufferRef& buffer,
+                           const std::vector<Expr>& indices) {
     if (buffer->scope == Scope::global) {
         return {storage_of(buffer), row_major_index(lowering, buffer, indices)};
     }
@@ -82,22 +84,26 @@ thread::Address address_of(const Lowering& lowering, const BufferRef& buffer, co
     if (storage.memory) {
         return staged(storage, index_of(*storage.memory, as_int32(indices)));
     }
-    return {storage.lowered, storage.registers ? slot_of(*storage.registers, as_int32(indices)) : row_major_index(lowering, buffer, indices)};
+    return {storage.lowered, storage.registers ? slot_of(*storage.registers, as_int32(indices))
+                                               : row_major_index(lowering, buffer, indices)};
 }
 
-thread::Address unswizzled_address_of(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices) {
+thread::Address unswizzled_address_of(const Lowering& lowering, const BufferRef& buffer,
+                                      const std::vector<Expr>& indices) {
     const Storage& storage = lowering.storage.at(buffer);
     return staged(storage, unswizzled_index_of(*storage.memory, as_int32(indices)));
 }
 
 Expr safe_value(const Lowering& lowering, const BufferRef& buffer) {
     const auto found = lowering.source.safe_values.find(buffer.get());
-    return found == lowering.source.safe_values.end() ? constant(0, buffer->dtype) : cast(found->second, buffer->dtype);
+    return found == lowering.source.safe_values.end() ? constant(0, buffer->dtype)
+                                                      : cast(found->second, buffer->dtype);
 }
 
 bool is_whole(const tile::Region& region) {
     for (size_t axis = 0; axis < region.extents.size(); ++axis) {
-        if (!is_constant(region.offsets[axis], 0) || !is_constant(region.buffer->shape[axis], region.extents[axis])) {
+        if (!is_constant(region.offsets[axis], 0) ||
+            !is_constant(region.buffer->shape[axis], region.extents[axis])) {
             return false;
         }
     }
@@ -106,7 +112,8 @@ bool is_whole(const tile::Region& region) {
 
 bool is_viewed(const Lowering& lowering, const BufferRef& buffer) {
     const auto& buffers = lowering.source.buffers;
-    return buffer->alias_of || std::any_of(buffers.begin(), buffers.end(), [&](const BufferRef& other) { return other->alias_of == buffer; });
+    return buffer->alias_of || std::any_of(buffers.begin(), buffers.end(),
+                                           [&](const BufferRef& other) { return other->alias_of == buffer; });
 }
 
 int register_budget(int block_threads) {
@@ -122,7 +129,8 @@ bool is_in_memory(const Lowering& lowering, const BufferRef& buffer) {
 BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape) {
     Buffer buffer{.name = std::move(name), .dtype = dtype, .scope = scope};
     for (const int64_t extent : shape) {
-        buffer.shape.push_back(integer(extent, fits({extent, extent}, DType::int32) ? DType::int32 : DType::int64));
+        buffer.shape.push_back(
+            integer(extent, fits({extent, extent}, DType::int32) ? DType::int32 : DType::int64));
     }
     return std::make_shared<const Buffer>(std::move(buffer));
 }
@@ -131,16 +139,19 @@ void keep_in_registers(Lowering& lowering, const BufferRef& buffer, const Regist
     ensure(covers_exactly(layout), "a fragment's layout covers it exactly");
     if (layout.slot_count() > most_slots) {
         refuse(Code::resources, buffer->span.line != 0 ? buffer->span : lowering.source.span,
-               say("`{0}` needs {1} values in each thread, and a thread has {2} registers. Use a smaller tile or more threads.",
+               say("`{0}` needs {1} values in each thread, and a thread has {2} registers. Use a smaller "
+                   "tile or more threads.",
                    buffer->name, layout.slot_count(), max_thread_registers));
     }
     lowering.fragment_homes.try_emplace(buffer, ThreadRange{layout.first_thread, layout.thread_count()});
-    lowering.storage[buffer] = {make_buffer(buffer->name, buffer->dtype, Scope::local, {layout.slot_count()}), layout};
+    lowering.storage[buffer] = {make_buffer(buffer->name, buffer->dtype, Scope::local, {layout.slot_count()}),
+                                layout};
 }
 
 void keep_in_shared(Lowering& lowering, const BufferRef& buffer, const MemoryLayout& layout, int stages) {
     const int64_t elements = size_bytes(layout) * 8 / layout.element_bits * stages;
-    lowering.storage[buffer] = {make_buffer(buffer->name, buffer->dtype, Scope::shared, {elements}), std::nullopt, layout, stages};
+    lowering.storage[buffer] = {make_buffer(buffer->name, buffer->dtype, Scope::shared, {elements}),
+                                std::nullopt, layout, stages};
 }
 
 BufferRef new_fragment(Lowering& lowering, std::string name, DType dtype, const RegisterLayout& layout) {
@@ -158,7 +169,8 @@ BufferRef new_scratch(Lowering& lowering, std::string name, DType dtype, const S
 
 MemoryLayout usual_memory_layout(const Lowering& lowering, const Shape& shape, DType dtype) {
     const MemoryLayout panelled = panelled_layout(shape, storage_bits(dtype));
-    const bool helps = lowering.rules.swizzle && panelled.swizzle_bytes() != 0 && shape[shape.size() - 2] % swizzle_rows == 0;
+    const bool helps = lowering.rules.swizzle && panelled.swizzle_bytes() != 0 &&
+                       shape[shape.size() - 2] % swizzle_rows == 0;
     return helps ? panelled : MemoryLayout{shape, storage_bits(dtype)};
 }
 

@@ -16,10 +16,12 @@ Expr in_range(const Lowering& lowering, const BufferRef& buffer, const std::vect
 bool is_provably_inside(const Lowering& lowering, const tile::Region& region);
 
 // Valid only for indices in range. Global addresses are 64-bit unless the tensor is known to be small.
-thread::Address address_of(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices);
+thread::Address address_of(const Lowering& lowering, const BufferRef& buffer,
+                           const std::vector<Expr>& indices);
 
 // As descriptors and TMA take it.
-thread::Address unswizzled_address_of(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices);
+thread::Address unswizzled_address_of(const Lowering& lowering, const BufferRef& buffer,
+                                      const std::vector<Expr>& indices);
 
 Expr safe_value(const Lowering& lowering, const BufferRef& buffer);
 bool is_whole(const tile::Region& region);

@@ -56,7 +56,9 @@ private:
     void collect_role_touches(const thread::Block& block, ThreadRange threads) {
         for (const thread::Statement& statement : block) {
             if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
-                add_all(role_touches_, threads == lowering_.whole_block() ? Touches{} : footprints_.of(*step, threads).ended);
+                add_all(role_touches_, threads == lowering_.whole_block()
+                                           ? Touches{}
+                                           : footprints_.of(*step, threads).ended);
                 continue;
             }
             const auto* branch = std::get_if<thread::If>(&statement.node);
@@ -66,7 +68,8 @@ private:
         }
     }
 
-    // A role orders itself with a barrier of its own, and hand-written mbarriers order roles among themselves.
+    // A role orders itself with a barrier of its own, and hand-written mbarriers order roles among
+    // themselves.
     bool is_ours_to_order(const Touch& earlier, const Touch& later, ThreadRange threads) const {
         if (earlier.threads == later.threads) {
             return later.threads == threads;
@@ -77,13 +80,15 @@ private:
     bool conflict(const Touches& earlier, const Touches& later, ThreadRange threads) const {
         return std::any_of(earlier.begin(), earlier.end(), [&](const Touch& first) {
             return std::any_of(later.begin(), later.end(), [&](const Touch& second) {
-                return (first.writes || second.writes) && !(first.atomic && second.atomic) && is_ours_to_order(first, second, threads) &&
+                return (first.writes || second.writes) && !(first.atomic && second.atomic) &&
+                       is_ours_to_order(first, second, threads) &&
                        footprints_.overlap(first.buffer, second.buffer);
             });
         });
     }
 
-    bool sync_at_top_if_needed(thread::Block& body, const Touches& earlier, const Summary& summary, ThreadRange threads, Span span) {
+    bool sync_at_top_if_needed(thread::Block& body, const Touches& earlier, const Summary& summary,
+                               ThreadRange threads, Span span) {
         const bool is_needed = conflict(earlier, summary.exposed, threads);
         if (is_needed) {
             body.insert(body.begin(), {barrier_for(lowering_, threads, span), span});
@@ -130,12 +135,15 @@ private:
             return summary;
         }
         if (auto* branch = std::get_if<thread::If>(&statement.node)) {
-            return branch->role && branch->role != threads ? summarise_role(branch->then_body, *branch->role, statement.span) : summarise_branches(*branch, threads);
+            return branch->role && branch->role != threads
+                       ? summarise_role(branch->then_body, *branch->role, statement.span)
+                       : summarise_branches(*branch, threads);
         }
         if (const std::vector<thread::Block*> bodies = thread::child_blocks(statement); !bodies.empty()) {
             return summarise_loop(*bodies.front(), threads, statement.span);
         }
-        return {.always_syncs = std::holds_alternative<thread::Barrier>(statement.node), .breaks = std::holds_alternative<thread::Break>(statement.node)};
+        return {.always_syncs = std::holds_alternative<thread::Barrier>(statement.node),
+                .breaks = std::holds_alternative<thread::Break>(statement.node)};
     }
 
     Lowering& lowering_;

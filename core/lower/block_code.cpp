@@ -17,7 +17,8 @@ namespace {
 using Statements = std::vector<const tile::Statement*>;
 
 bool is_async_load(const Lowering& lowering, const tile::Statement& statement) {
-    return is_load(lowering, statement) && !std::get<tile::Copy>(statement.node).barrier && plan_load(lowering, statement).engine != LoadEngine::threads;
+    return is_load(lowering, statement) && !std::get<tile::Copy>(statement.node).barrier &&
+           plan_load(lowering, statement).engine != LoadEngine::threads;
 }
 
 // Loads that follow one another share a wait, unless one needs what another brings.
@@ -42,13 +43,16 @@ thread::Block lower_loads(const Site& outer, const Statements& copies) {
 }
 
 // Without TMA the data has landed before any thread goes on, so the user's arrival cannot come too early.
-thread::Block lower_copy_with_barrier(const Site& site, const tile::Copy& copy, const std::optional<LoadPlan>& plan) {
+thread::Block lower_copy_with_barrier(const Site& site, const tile::Copy& copy,
+                                      const std::optional<LoadPlan>& plan) {
     if (plan && plan->engine == LoadEngine::tma) {
-        return {site.as_step(issue_tma(site, {}, copy, *plan, ScalarCode(site).barrier(*copy.barrier), false))};
+        return {
+            site.as_step(issue_tma(site, {}, copy, *plan, ScalarCode(site).barrier(*copy.barrier), false))};
     }
     thread::Block code;
     if (plan && plan->engine == LoadEngine::cp_async) {
-        code = {site.as_step(issue_cp_async(site, {}, copy, *plan)), site.at(thread::Commit{thread::Queue::cp_async}),
+        code = {site.as_step(issue_cp_async(site, {}, copy, *plan)),
+                site.at(thread::Commit{thread::Queue::cp_async}),
                 site.as_step({site.at(thread::Wait{thread::Queue::cp_async, 0})})};
     } else {
         code = lower_loop(site, loop_of(copy));
@@ -59,7 +63,8 @@ thread::Block lower_copy_with_barrier(const Site& site, const tile::Copy& copy, 
 
 thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
     const auto& copy = std::get<tile::Copy>(statement.node);
-    const std::optional<LoadPlan> plan = is_load(site.lowering, statement) ? std::optional(plan_load(site.lowering, statement)) : std::nullopt;
+    const std::optional<LoadPlan> plan =
+        is_load(site.lowering, statement) ? std::optional(plan_load(site.lowering, statement)) : std::nullopt;
     if (plan) {
         record_load(site, statement, *plan, 1);
     }
@@ -97,7 +102,8 @@ thread::Block lower_for(const Site& site, const tile::Statement& statement) {
     }
     Site inside = site;
     inside.in_loop = true;
-    code.push_back(site.at(thread::For{loop.variable, start, stop, loop.step, should_unroll(site.lowering, loop), lower_block(inside, loop.body)}));
+    code.push_back(site.at(thread::For{loop.variable, start, stop, loop.step,
+                                       should_unroll(site.lowering, loop), lower_block(inside, loop.body)}));
     return code;
 }
 
@@ -114,8 +120,10 @@ thread::Block lower_while(const Site& site, const tile::While& loop) {
 thread::Block lower_if(const Site& site, const tile::If& branch) {
     thread::Block code;
     const Expr condition = settled(site, "condition", branch.condition, code);
-    thread::Block then_body = is_constant(condition, 0) ? thread::Block{} : lower_block(site, branch.then_body);
-    thread::Block else_body = is_constant(condition, 1) ? thread::Block{} : lower_block(site, branch.else_body);
+    thread::Block then_body =
+        is_constant(condition, 0) ? thread::Block{} : lower_block(site, branch.then_body);
+    thread::Block else_body =
+        is_constant(condition, 1) ? thread::Block{} : lower_block(site, branch.else_body);
     append(code, site.when(condition, std::move(then_body), std::move(else_body)));
     return code;
 }
@@ -123,12 +131,16 @@ thread::Block lower_if(const Site& site, const tile::If& branch) {
 thread::Block lower_role(const Site& site, const tile::Role& role) {
     Site inside = site;
     inside.threads = role.threads;
-    return {site.at(thread::If{is_among(site.thread_index(), role.threads), lower_block(inside, role.body), {}, role.threads})};
+    return {site.at(thread::If{
+        is_among(site.thread_index(), role.threads), lower_block(inside, role.body), {}, role.threads})};
 }
 
 thread::Block lower_statement(const Site& outer, const tile::Statement& statement) {
     const Site site = outer.at_statement(statement);
-    const auto operation = [&] { return record_operation(site, statement, [&](const Site& at) { return lower_operation(at, statement); }); };
+    const auto operation = [&] {
+        return record_operation(site, statement,
+                                [&](const Site& at) { return lower_operation(at, statement); });
+    };
     if (site.lowering.uniformity.diverges(statement)) {
         return operation();
     }

@@ -17,7 +17,8 @@ void verify_byte_ownership(Lowering& lowering) {
                 continue;
             }
             const auto* store = std::get_if<thread::Store>(&statement.node);
-            ensure(store != nullptr ? store->atomic : provably_multiple(access.address.index, 8 / storage_bits(buffer.dtype)),
+            ensure(store != nullptr ? store->atomic
+                                    : provably_multiple(access.address.index, 8 / storage_bits(buffer.dtype)),
                    "a store of sub-byte values is atomic, or covers whole bytes");
         }
     });

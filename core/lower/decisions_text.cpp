@@ -8,18 +8,22 @@ namespace {
 std::string digits_text(const std::vector<Digit>& digits) {
     std::vector<std::string> parts;
     for (const Digit& digit : digits) {
-        parts.push_back(digit.axis == Digit::replica ? fmt::format("{} replicas", digit.extent)
-                                                     : fmt::format("{} x {} on axis {}", digit.extent, digit.stride, digit.axis));
+        parts.push_back(digit.axis == Digit::replica
+                            ? fmt::format("{} replicas", digit.extent)
+                            : fmt::format("{} x {} on axis {}", digit.extent, digit.stride, digit.axis));
     }
     return "(" + join(parts) + ")";
 }
 
 std::string placement_text(const Placement& placement) {
     if (placement.registers) {
-        return fmt::format("threads {}, slots {}", digits_text(placement.registers->threads), digits_text(placement.registers->slots));
+        return fmt::format("threads {}, slots {}", digits_text(placement.registers->threads),
+                           digits_text(placement.registers->slots));
     }
     const int panel = placement.memory->panel_bytes;
-    return fmt::format("{}, {} x {} bytes", panel == 0 ? "row-major" : fmt::format("panels of {} bytes", panel), placement.stages, size_bytes(*placement.memory));
+    return fmt::format("{}, {} x {} bytes",
+                       panel == 0 ? "row-major" : fmt::format("panels of {} bytes", panel), placement.stages,
+                       size_bytes(*placement.memory));
 }
 
 }  // namespace

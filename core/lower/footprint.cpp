@@ -54,22 +54,26 @@ bool Footprints::overlap(const BufferRef& left, const BufferRef& right) const {
         return left == right;
     }
     const auto allocation_of = [&](const BufferRef& buffer) {
-        return std::find_if(kernel_.shared.begin(), kernel_.shared.end(), [&](const auto& allocation) { return allocation.buffer == buffer; });
+        return std::find_if(kernel_.shared.begin(), kernel_.shared.end(),
+                            [&](const auto& allocation) { return allocation.buffer == buffer; });
     };
     const auto first = allocation_of(left);
     const auto second = allocation_of(right);
-    return first->byte_offset < second->byte_offset + second->bytes && second->byte_offset < first->byte_offset + first->bytes;
+    return first->byte_offset < second->byte_offset + second->bytes &&
+           second->byte_offset < first->byte_offset + first->bytes;
 }
 
 // Our own mbarriers count as memory: arming one is a write that must follow every wait on its last phase.
 void Footprints::add(const thread::Statement& statement, ThreadRange threads, Footprint& footprint) const {
     const auto& node = statement.node;
     const bool is_atomic = std::holds_alternative<thread::Atomic>(node);
-    const bool is_async = std::holds_alternative<thread::AsyncCopy>(node) || std::holds_alternative<thread::TensorCopy>(node) ||
+    const bool is_async = std::holds_alternative<thread::AsyncCopy>(node) ||
+                          std::holds_alternative<thread::TensorCopy>(node) ||
                           std::holds_alternative<thread::MbarrierArrive>(node);
     for (const thread::Access& access : thread::own_accesses(statement)) {
         const BufferRef& buffer = access.address.buffer;
-        if (buffer->scope == Scope::local || user_barriers_.contains(buffer) || (buffer->scope == Scope::global && !written_tensors_.contains(buffer))) {
+        if (buffer->scope == Scope::local || user_barriers_.contains(buffer) ||
+            (buffer->scope == Scope::global && !written_tensors_.contains(buffer))) {
             continue;
         }
         const Touches touch{{buffer, access.writes, is_atomic && access.writes, threads}};
@@ -80,21 +84,26 @@ void Footprints::add(const thread::Statement& statement, ThreadRange threads, Fo
             add_all(footprint.ended, touch);
         }
     }
-    if (const auto* wait = std::get_if<thread::Wait>(&node); wait != nullptr && wait->queue == thread::Queue::cp_async) {
+    if (const auto* wait = std::get_if<thread::Wait>(&node);
+        wait != nullptr && wait->queue == thread::Queue::cp_async) {
         add_all(footprint.ended, by_threads(cp_async_touches_, threads));
     }
 }
 
 Footprint Footprints::of(const thread::Step& step, ThreadRange threads) const {
     Footprint footprint;
-    thread::for_each_statement(step.body, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
+    thread::for_each_statement(
+        step.body, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
     const auto* wait = step.body.size() == 1 ? std::get_if<thread::Wait>(&step.body.front().node) : nullptr;
     if (wait != nullptr && wait->queue == thread::Queue::wgmma) {
         add_all(footprint.ended, by_threads(wgmma_touches_, threads));
     }
-    footprint.needs_proxy_fence = std::any_of(footprint.ended.begin(), footprint.ended.end(), [&](const Touch& touch) {
-        return touch.writes && std::any_of(async_proxy_buffers_.begin(), async_proxy_buffers_.end(), [&](const BufferRef& other) { return overlap(touch.buffer, other); });
-    });
+    footprint.needs_proxy_fence =
+        std::any_of(footprint.ended.begin(), footprint.ended.end(), [&](const Touch& touch) {
+            return touch.writes &&
+                   std::any_of(async_proxy_buffers_.begin(), async_proxy_buffers_.end(),
+                               [&](const BufferRef& other) { return overlap(touch.buffer, other); });
+        });
     return footprint;
 }
 

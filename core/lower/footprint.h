@@ -22,8 +22,8 @@ void add_all(Touches& touches, const Touches& more);
 
 // An asynchronous access begins in one Step and ends in the Step that waits for it.
 struct Footprint {
-    Touches begun;  // must come after earlier conflicting accesses
-    Touches ended;  // must come before later ones
+    Touches begun;                   // must come after earlier conflicting accesses
+    Touches ended;                   // must come before later ones
     bool needs_proxy_fence = false;  // it writes what TMA or wgmma touches too
 };
 

@@ -35,7 +35,8 @@ public:
             }
             const auto* role = std::get_if<tile::Role>(&statement.node);
             for (const tile::Block* child : tile::child_blocks(statement)) {
-                scan(*child, role != nullptr ? role->threads : threads, in_parallel || tile::is_collective(statement),
+                scan(*child, role != nullptr ? role->threads : threads,
+                     in_parallel || tile::is_collective(statement),
                      divergent || lowering_.uniformity.diverges(statement));
             }
         }
@@ -44,14 +45,21 @@ public:
     void settle(const BufferRef& fragment) {
         Uses& uses = uses_[storage_of(fragment)];
         uses.ranges.push_back(lowering_.whole_block());
-        const ThreadRange home = *std::min_element(uses.ranges.begin(), uses.ranges.end(), [](ThreadRange left, ThreadRange right) { return left.count < right.count; });
-        const bool is_shared_by_roles = std::any_of(uses.ranges.begin(), uses.ranges.end(), [&](ThreadRange range) { return !contains(range, home); });
-        if (is_shared_by_roles || (uses.by_single_elements && !std::all_of(uses.ranges.begin(), uses.ranges.end() - 1, [&](ThreadRange range) { return range == home; }))) {
+        const ThreadRange home =
+            *std::min_element(uses.ranges.begin(), uses.ranges.end(),
+                              [](ThreadRange left, ThreadRange right) { return left.count < right.count; });
+        const bool is_shared_by_roles =
+            std::any_of(uses.ranges.begin(), uses.ranges.end(),
+                        [&](ThreadRange range) { return !contains(range, home); });
+        if (is_shared_by_roles ||
+            (uses.by_single_elements && !std::all_of(uses.ranges.begin(), uses.ranges.end() - 1,
+                                                     [&](ThreadRange range) { return range == home; }))) {
             uses.obstacle = {fragment->span, say("different groups of threads use it")};
         }
         if (uses.obstacle) {
             lowering_.diagnostics.push_back({Severity::note, Code::slow_path, uses.obstacle->first,
-                                             say("`{0}` is kept in shared memory, not in registers: {1}.", storage_of(fragment)->name, uses.obstacle->second)});
+                                             say("`{0}` is kept in shared memory, not in registers: {1}.",
+                                                 storage_of(fragment)->name, uses.obstacle->second)});
             return;
         }
         lowering_.fragment_homes[fragment] = home;
@@ -65,12 +73,14 @@ private:
     static bool is_single_element(const tile::Statement& statement, const tile::Access& access) {
         bool is_loaded = false;
         tile::for_each_expr(statement, [&](const Expr& expr) {
-            for_each_node(expr, [&](const Expr& node) { is_loaded = is_loaded || node->buffer == access.buffer; });
+            for_each_node(expr,
+                          [&](const Expr& node) { is_loaded = is_loaded || node->buffer == access.buffer; });
         });
         return is_loaded || !tile::is_collective(statement) || is_private(statement);
     }
 
-    void note(const tile::Statement& statement, const tile::Access& access, ThreadRange threads, bool in_parallel, bool divergent) {
+    void note(const tile::Statement& statement, const tile::Access& access, ThreadRange threads,
+              bool in_parallel, bool divergent) {
         Uses& uses = uses_[storage_of(access.buffer)];
         uses.ranges.push_back(threads);
         if (access.buffer->alias_of) {
@@ -80,8 +90,11 @@ private:
         } else if (!in_parallel && is_single_element(statement, access)) {
             uses.by_single_elements = true;
             bool varies = divergent || is_private(statement);
-            tile::for_each_expr(statement, [&](const Expr& expr) { varies = varies || !lowering_.uniformity.is_uniform(expr); });
-            if (element_count(static_shape(*access.buffer)) > most_replicated_elements || (access.writes && varies)) {
+            tile::for_each_expr(statement, [&](const Expr& expr) {
+                varies = varies || !lowering_.uniformity.is_uniform(expr);
+            });
+            if (element_count(static_shape(*access.buffer)) > most_replicated_elements ||
+                (access.writes && varies)) {
                 uses.obstacle = {statement.span, say("single elements of it are used outside T.Parallel")};
             }
         }

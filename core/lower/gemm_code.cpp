@@ -16,9 +16,15 @@ bool accumulates_in_place(const Lowering& lowering, const tile::Gemm& gemm, cons
 // The multiplies of one row of the catalogue.
 class SegmentCode {
 public:
-    SegmentCode(const Site& site, const tile::Gemm& gemm, const GemmPlan& plan, DepthRange range, BufferRef accumulator)
-        : site_(site), gemm_(gemm), plan_(plan), range_(std::move(range)), accumulator_(std::move(accumulator)),
-          step_(make_index("k_step", range_.steps)), down_(make_index("m_step", plan.tiling.repeats_m)),
+    SegmentCode(const Site& site, const tile::Gemm& gemm, const GemmPlan& plan, DepthRange range,
+                BufferRef accumulator)
+        : site_(site),
+          gemm_(gemm),
+          plan_(plan),
+          range_(std::move(range)),
+          accumulator_(std::move(accumulator)),
+          step_(make_index("k_step", range_.steps)),
+          down_(make_index("m_step", plan.tiling.repeats_m)),
           across_(make_index("n_step", plan.tiling.repeats_n)) {}
 
     // What is not read from shared memory step by step is gathered for the whole segment first.
@@ -46,8 +52,12 @@ public:
         thread::Block body;
         const DepthRange one_step{range_.row, depth(), 1};
         thread::Multiply multiply = bare_multiply();
-        multiply.a = a_ ? a_->at(use(step_), use(down_)) : gather_operand(inside, plan_, operand_a(gemm_), one_step, false, body).at(integer(0), use(down_));
-        multiply.b = b_ ? b_->at(use(step_), use(across_)) : gather_operand(inside, plan_, operand_b(gemm_), one_step, false, body).at(integer(0), use(across_));
+        multiply.a = a_ ? a_->at(use(step_), use(down_))
+                        : gather_operand(inside, plan_, operand_a(gemm_), one_step, false, body)
+                              .at(integer(0), use(down_));
+        multiply.b = b_ ? b_->at(use(step_), use(across_))
+                        : gather_operand(inside, plan_, operand_b(gemm_), one_step, false, body)
+                              .at(integer(0), use(across_));
         append(body, over_the_tile(multiply));
         return site_.repeat(step_, std::move(body));
     }
@@ -70,7 +80,8 @@ public:
             registers.push_back(metadata_->buffer);
         }
         multiply.b = descriptor_of(site_, row, operand_b(gemm_), first_column, depth());
-        multiply.accumulate = simplify(operation(Op::logical_or, {operation(Op::logical_not, {clear}), less(integer(0), use(step_))}));
+        multiply.accumulate = simplify(
+            operation(Op::logical_or, {operation(Op::logical_not, {clear}), less(integer(0), use(step_))}));
 
         thread::Block code{site_.at(thread::WgmmaFence{registers})};
         append(code, site_.repeat(step_, over_the_tile(multiply)));
@@ -86,7 +97,9 @@ private:
 
     thread::Multiply bare_multiply() const {
         const Expr tile_number = use(down_) * plan_.tiling.repeats_n + use(across_);
-        thread::Multiply multiply{.instruction = range_.row, .c = {accumulator_, simplify(tile_number * count_of(range_.row->c.fragment.slots))}};
+        thread::Multiply multiply{
+            .instruction = range_.row,
+            .c = {accumulator_, simplify(tile_number * count_of(range_.row->c.fragment.slots))}};
         if (metadata_) {
             multiply.metadata = metadata_->at(use(step_), use(down_));
         }
@@ -118,17 +131,20 @@ private:
 
 thread::Block zero_fill(const Site& site, const BufferRef& registers) {
     const Var slot = make_index("slot", element_count(static_shape(*registers)));
-    return site.repeat(slot, {site.at(thread::Store{{registers, simplify(use(slot))}, constant(0, registers->dtype)})});
+    return site.repeat(
+        slot, {site.at(thread::Store{{registers, simplify(use(slot))}, constant(0, registers->dtype)})});
 }
 
-thread::Block multiplies(const Site& site, const tile::Gemm& gemm, const GemmPlan& plan, const BufferRef& accumulator, bool in_flight) {
+thread::Block multiplies(const Site& site, const tile::Gemm& gemm, const GemmPlan& plan,
+                         const BufferRef& accumulator, bool in_flight) {
     const BufferRef registers = site.lowering.storage.at(accumulator).lowered;
     const Expr clear = ScalarCode(site).value(gemm.clear);
     thread::Block code;
     thread::Block body = plan.uses_wgmma() ? thread::Block{} : site.when(clear, zero_fill(site, registers));
     int64_t done = 0;
     for (const DepthSegment& segment : plan.tiling.depth) {
-        SegmentCode segment_code(site, gemm, plan, {segment.instruction, integer(done), segment.count}, registers);
+        SegmentCode segment_code(site, gemm, plan, {segment.instruction, integer(done), segment.count},
+                                 registers);
         append(code, segment_code.gather_ahead());
         append(body, site.on_threads(plan.threads, [&](const Expr& thread) {
             return plan.uses_wgmma() ? segment_code.wgmma(thread, clear, in_flight) : segment_code.mma_sync();
@@ -147,7 +163,8 @@ bool can_stay_in_flight(const Lowering& lowering, const tile::Statement& stateme
         return false;
     }
     const GemmPlan& plan = lowering.gemms.at(&statement);
-    return plan.uses_wgmma() && !lowering.in_registers(gemm->a.buffer) && !gemm->metadata && accumulates_in_place(lowering, *gemm, plan);
+    return plan.uses_wgmma() && !lowering.in_registers(gemm->a.buffer) && !gemm->metadata &&
+           accumulates_in_place(lowering, *gemm, plan);
 }
 
 thread::Block lower_gemm(const Site& site, const tile::Statement& statement, bool in_flight) {
@@ -158,8 +175,10 @@ thread::Block lower_gemm(const Site& site, const tile::Statement& statement, boo
         return multiplies(site, gemm, plan, gemm.c.buffer, in_flight);
     }
     const BufferRef& name = gemm.c.buffer;
-    const BufferRef accumulator = new_fragment(site.lowering, name->name + "_sum", name->dtype, accumulator_layout(plan));
-    site.step->details.push_back(say("`{0}` is not held as this instruction's accumulator is, so it is copied in and out.", name->name));
+    const BufferRef accumulator =
+        new_fragment(site.lowering, name->name + "_sum", name->dtype, accumulator_layout(plan));
+    site.step->details.push_back(say(
+        "`{0}` is not held as this instruction's accumulator is, so it is copied in and out.", name->name));
     thread::Block code{site.declare(accumulator)};
     if (!is_constant(gemm.clear, 1)) {
         append(code, lower_plain_copy(site, gemm.c, tile::whole(accumulator)));

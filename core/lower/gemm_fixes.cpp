@@ -30,23 +30,28 @@ struct OperandText {
 OperandText operand_text(const std::string& text, const GemmOperand& operand) {
     const tile::Region& region = *operand.region;
     OperandText result{.argument = text_at(text, region.span)};
-    result.is_named_matrix = region.extents.size() == 2 && result.argument.find_first_of("[(.") == std::string::npos;
+    result.is_named_matrix =
+        region.extents.size() == 2 && result.argument.find_first_of("[(.") == std::string::npos;
     const auto extent = [&](size_t axis) {
-        return result.is_named_matrix ? fmt::format("{}.shape[{}]", result.argument, axis) : std::to_string(region.extents[axis]);
+        return result.is_named_matrix ? fmt::format("{}.shape[{}]", result.argument, axis)
+                                      : std::to_string(region.extents[axis]);
     };
     result.stem = result.is_named_matrix ? result.argument : (operand.is_a ? "A" : "B");
     result.outer = extent(operand.outer_axis());
     result.depth = extent(operand.k_axis());
-    result.dtype = result.is_named_matrix ? result.argument + ".dtype" : fmt::format("\"{}\"", name_of(region.buffer->dtype));
+    result.dtype = result.is_named_matrix ? result.argument + ".dtype"
+                                          : fmt::format("\"{}\"", name_of(region.buffer->dtype));
     return result;
 }
 
-std::string allocation(const tile::Gemm& gemm, const std::string& name, const OperandText& operand, const std::string& depth, bool k_major) {
-    return fmt::format("{} = {}.alloc_shared(({}, {}), {})", name, gemm.call.language_alias, k_major ? operand.outer : depth,
-                       k_major ? depth : operand.outer, operand.dtype);
+std::string allocation(const tile::Gemm& gemm, const std::string& name, const OperandText& operand,
+                       const std::string& depth, bool k_major) {
+    return fmt::format("{} = {}.alloc_shared(({}, {}), {})", name, gemm.call.language_alias,
+                       k_major ? operand.outer : depth, k_major ? depth : operand.outer, operand.dtype);
 }
 
-std::optional<Fix> with_lines_before(const std::string& text, const tile::Gemm& gemm, Fix fix, const std::vector<std::string>& lines) {
+std::optional<Fix> with_lines_before(const std::string& text, const tile::Gemm& gemm, Fix fix,
+                                     const std::vector<std::string>& lines) {
     const std::optional<TextEdit> edit = insert_before(text, gemm.call.statement, lines);
     if (!edit || gemm.a.span.line == 0 || gemm.b.span.line == 0 || gemm.a.span == gemm.b.span) {
         return std::nullopt;
@@ -70,14 +75,16 @@ std::optional<Fix> padding_fix(const std::string& text, const tile::Gemm& gemm, 
         lines.push_back(allocation(gemm, name, source, std::to_string(padded), operand.k_major));
         lines.push_back(fmt::format("{}.clear({})", language, name));
         lines.push_back(fmt::format("{}.copy({}, {}[0:{}, 0:{}])", language, source.argument, name,
-                                    operand.k_major ? source.outer : source.depth, operand.k_major ? source.depth : source.outer));
+                                    operand.k_major ? source.outer : source.depth,
+                                    operand.k_major ? source.depth : source.outer));
         fix.edits.push_back({operand.region->span, name});
     }
     return with_lines_before(text, gemm, std::move(fix), lines);
 }
 
 // Adds the lines that fill a K-major copy of the operand, and returns the copy's name.
-std::string add_k_major_copy(const std::string& text, const tile::Gemm& gemm, const GemmOperand& operand, std::vector<std::string>& lines) {
+std::string add_k_major_copy(const std::string& text, const tile::Gemm& gemm, const GemmOperand& operand,
+                             std::vector<std::string>& lines) {
     const std::string& language = gemm.call.language_alias;
     const OperandText source = operand_text(text, operand);
     const std::string taken = text + join(lines);
@@ -95,7 +102,8 @@ std::string add_k_major_copy(const std::string& text, const tile::Gemm& gemm, co
     }
     const std::string outer = unused_name(taken, operand.is_a ? "at_m" : "at_n");
     const std::string depth = unused_name(taken, "at_k");
-    lines.push_back(fmt::format("for {}, {} in {}.Parallel({}, {}):", outer, depth, language, source.outer, source.depth));
+    lines.push_back(fmt::format("for {}, {} in {}.Parallel({}, {}):", outer, depth, language, source.outer,
+                                source.depth));
     lines.push_back(fmt::format("    {0}[{1}, {2}] = {3}[{2}, {1}]", name, outer, depth, matrix));
     return name;
 }
@@ -147,7 +155,8 @@ std::vector<Fix> depth_fixes(const std::string& text, const tile::Gemm& gemm, in
     return fixes;
 }
 
-std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm, const std::vector<GemmOperand>& operands) {
+std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm,
+                               const std::vector<GemmOperand>& operands) {
     Fix fix{.title = say("Copy {0} into a K-major shared buffer first", names_of(operands))};
     std::vector<std::string> lines;
     for (const GemmOperand& operand : operands) {
@@ -156,8 +165,9 @@ std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm, 
             continue;
         }
         const std::optional<Span>& flag = operand.is_a ? gemm.call.transpose_a : gemm.call.transpose_b;
-        const std::optional<TextEdit> edit = flag ? TextEdit{*flag, operand.is_a ? "False" : "True"}
-                                                  : append_argument(text, gemm.call.statement, "transpose_B=True");
+        const std::optional<TextEdit> edit =
+            flag ? TextEdit{*flag, operand.is_a ? "False" : "True"}
+                 : append_argument(text, gemm.call.statement, "transpose_B=True");
         if (!edit || (operand.is_a && !flag)) {
             return std::nullopt;
         }
@@ -170,7 +180,8 @@ std::optional<Fix> transpose_fix(const tile::Gemm& gemm, const std::vector<GemmO
     Fix fix{.title = say("Store {0} K-major in global memory too", names_of(operands))};
     for (const GemmOperand& operand : operands) {
         const Origin& origin = operand.is_a ? gemm.call.transpose_a_origin : gemm.call.transpose_b_origin;
-        if (operand.k_major || origin.parameter.empty() || !add_change(fix, origin, operand.is_a ? "False" : "True")) {
+        if (operand.k_major || origin.parameter.empty() ||
+            !add_change(fix, origin, operand.is_a ? "False" : "True")) {
             return std::nullopt;
         }
     }

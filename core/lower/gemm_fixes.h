@@ -19,7 +19,8 @@ Origin columns_origin(const tile::Gemm& gemm);
 std::vector<Fix> depth_fixes(const std::string& text, const tile::Gemm& gemm, int64_t depth, int atom);
 
 // Copies each of the operands into a new K-major shared buffer, and multiplies that.
-std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm, const std::vector<GemmOperand>& operands);
+std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm,
+                               const std::vector<GemmOperand>& operands);
 
 // Where parameters choose the transposes: stores the operands K-major in the first place.
 std::optional<Fix> transpose_fix(const tile::Gemm& gemm, const std::vector<GemmOperand>& operands);

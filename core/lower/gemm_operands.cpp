@@ -21,7 +21,8 @@ struct Gathering {
     ElementValue value;
 };
 
-OperandRegisters registers_of(const Site& site, const GemmPlan& plan, const BufferRef& fragment, bool is_a, int steps) {
+OperandRegisters registers_of(const Site& site, const GemmPlan& plan, const BufferRef& fragment, bool is_a,
+                              int steps) {
     const Storage& storage = site.lowering.storage.at(fragment);
     const int repeats = is_a ? plan.tiling.repeats_m : plan.tiling.repeats_n;
     return {storage.lowered, steps, storage.registers->slot_count() / (steps * repeats)};
@@ -33,7 +34,8 @@ BufferRef gather(const Site& site, const Gathering& what, bool as_steps, thread:
     tile::Parallel loop{{make_index("i", shape[0]), make_index("j", shape[1])}, shape};
     const Expr first = use(loop.variables[0]);
     const Expr second = use(loop.variables[1]);
-    loop.body.push_back({tile::Store{fragment, {first, second}, what.is_a ? what.value(first, second) : what.value(second, first)}});
+    loop.body.push_back({tile::Store{
+        fragment, {first, second}, what.is_a ? what.value(first, second) : what.value(second, first)}});
     code.push_back(site.declare(fragment));
     append(code, as_steps ? lower_loop(site, loop) : lower_fitting_loop(site, loop));
     return fragment;
@@ -46,13 +48,15 @@ Expr packed_field(const tile::Region& region, const Expr& row, const Expr& posit
     const Expr element = load(region.buffer, element_of({&region, true, true}, row, position / fields));
     const DType word = bits > 32 ? DType::uint64 : DType::uint32;
     const Expr raw = cast(is_float(element->dtype) ? reinterpret(element, DType::uint8) : element, word);
-    return cast(operation(Op::shift_right, {raw, cast(position % fields * storage_bits(field), word)}), field);
+    return cast(operation(Op::shift_right, {raw, cast(position % fields * storage_bits(field), word)}),
+                field);
 }
 
 // Some rows take a narrow float in a byte of its own.
 Expr in_container(const Expr& value, const Operand& operand) {
     const DType raw = is_sub_byte(value->dtype) ? DType::uint4 : DType::uint8;
-    return operation(Op::shift_left, {cast(reinterpret(value, raw), DType::uint8), integer(operand.bit_shift, DType::uint8)});
+    return operation(Op::shift_left,
+                     {cast(reinterpret(value, raw), DType::uint8), integer(operand.bit_shift, DType::uint8)});
 }
 
 Expr stored_depth(const Instruction& row, const GemmOperand& operand, const Expr& depth) {
@@ -65,59 +69,76 @@ thread::Address OperandRegisters::at(const Expr& step, const Expr& repeat) const
     return {buffer, simplify((repeat * steps + step) * slots_per_use)};
 }
 
-OperandRegisters gather_operand(const Site& site, const GemmPlan& plan, const GemmOperand& operand, const DepthRange& range, bool as_steps, thread::Block& code) {
+OperandRegisters gather_operand(const Site& site, const GemmPlan& plan, const GemmOperand& operand,
+                                const DepthRange& range, bool as_steps, thread::Block& code) {
     const Operand& wanted = operand.is_a ? range.row->a : range.row->b;
     const BufferRef& source = operand.region->buffer;
     const auto side_layout = operand.is_a ? a_side_layout : b_side_layout;
     const RegisterLayout layout = side_layout(plan, wanted.fragment, wanted.slot_bits, range.steps);
     const bool needs_container = wanted.slot_bits != storage_bits(source->dtype) || wanted.bit_shift != 0;
     const bool is_oriented = operand.k_major == operand.is_a;
-    if (!needs_container && is_oriented && is_whole(*operand.region) && site.lowering.storage.at(source).registers == layout) {
+    if (!needs_container && is_oriented && is_whole(*operand.region) &&
+        site.lowering.storage.at(source).registers == layout) {
         return registers_of(site, plan, source, operand.is_a, range.steps);
     }
     const auto value = [&](const Expr& outer, const Expr& depth) {
-        const Expr element = load(source, element_of(operand, outer, simplify(stored_depth(*range.row, operand, range.first)) + depth));
+        const Expr element = load(
+            source,
+            element_of(operand, outer, simplify(stored_depth(*range.row, operand, range.first)) + depth));
         return needs_container ? in_container(element, wanted) : element;
     };
-    const Gathering what{source->name + "_operand", needs_container ? DType::uint8 : source->dtype, operand.is_a, layout, value};
+    const Gathering what{source->name + "_operand", needs_container ? DType::uint8 : source->dtype,
+                         operand.is_a, layout, value};
     return registers_of(site, plan, gather(site, what, as_steps, code), operand.is_a, range.steps);
 }
 
-OperandRegisters gather_metadata(const Site& site, const GemmPlan& plan, const tile::Region& metadata, const DepthRange& range, thread::Block& code) {
+OperandRegisters gather_metadata(const Site& site, const GemmPlan& plan, const tile::Region& metadata,
+                                 const DepthRange& range, thread::Block& code) {
     const Instruction& row = *range.row;
     RegisterLayout layout = a_side_layout(plan, *row.metadata, storage_bits(DType::uint4), range.steps);
     // The hardware also reads the metadata of rows that overhang the tile, so they get no holes.
     layout.shape[0] = int64_t{plan.tiling.units_m} * plan.tiling.repeats_m * row.m;
     const auto value = [&](const Expr& outer, const Expr& group) {
-        const Expr nibble = packed_field(metadata, outer, simplify(range.first / row.group_size) + group, DType::uint4);
+        const Expr nibble =
+            packed_field(metadata, outer, simplify(range.first / row.group_size) + group, DType::uint4);
         return select(simplify(less(outer, plan.tiling.m)), nibble, integer(harmless_nibble, DType::uint4));
     };
-    const BufferRef fragment = gather(site, {metadata.buffer->name + "_operand", DType::uint4, true, layout, value}, true, code);
+    const BufferRef fragment =
+        gather(site, {metadata.buffer->name + "_operand", DType::uint4, true, layout, value}, true, code);
     return registers_of(site, plan, fragment, true, range.steps);
 }
 
-OperandRegisters gather_scales(const Site& site, const GemmPlan& plan, const tile::GemmScales& scales, bool is_a, const DepthRange& range, thread::Block& code) {
+OperandRegisters gather_scales(const Site& site, const GemmPlan& plan, const tile::GemmScales& scales,
+                               bool is_a, const DepthRange& range, thread::Block& code) {
     const BlockScale& wanted = *range.row->scale;
     const tile::Region& region = is_a ? scales.a : scales.b;
-    const RegisterLayout layout = is_a ? a_side_layout(plan, wanted.a, 8, range.steps) : b_side_layout(plan, wanted.b, 8, range.steps);
+    const RegisterLayout layout =
+        is_a ? a_side_layout(plan, wanted.a, 8, range.steps) : b_side_layout(plan, wanted.b, 8, range.steps);
     const auto value = [&](const Expr& outer, const Expr& block) {
-        return packed_field(region, outer, simplify(scales.first_block + range.first / wanted.block) + block, DType::uint8);
+        return packed_field(region, outer, simplify(scales.first_block + range.first / wanted.block) + block,
+                            DType::uint8);
     };
-    const BufferRef fragment = gather(site, {region.buffer->name + "_operand", DType::uint8, is_a, layout, value}, true, code);
+    const BufferRef fragment =
+        gather(site, {region.buffer->name + "_operand", DType::uint8, is_a, layout, value}, true, code);
     return registers_of(site, plan, fragment, is_a, range.steps);
 }
 
 // PTX manual, "Strides": which of the two offsets steps from panel to panel depends on the operand's major
 // axis and on whether it is swizzled. The other steps over eight rows.
-thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand, const Expr& outer, const Expr& depth) {
+thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand,
+                                 const Expr& outer, const Expr& depth) {
     const BufferRef& buffer = operand.region->buffer;
     const MemoryLayout& layout = *site.lowering.storage.at(buffer).memory;
-    const thread::Address start = unswizzled_address_of(site.lowering, buffer, element_of(operand, outer, stored_depth(row, operand, depth)));
+    const thread::Address start = unswizzled_address_of(
+        site.lowering, buffer, element_of(operand, outer, stored_depth(row, operand, depth)));
     const int next_panel = static_cast<int>(layout.panel_rows()) * layout.panel_bytes;
     const int next_rows = swizzle_rows * layout.panel_bytes;
     const bool panels_lead = operand.k_major || layout.swizzle_bytes() != 0;
-    return {{start.buffer, ScalarCode(site).value(start.index)}, panels_lead ? next_panel : next_rows, panels_lead ? next_rows : next_panel,
-            layout.swizzle_bytes(), !operand.k_major};
+    return {{start.buffer, ScalarCode(site).value(start.index)},
+            panels_lead ? next_panel : next_rows,
+            panels_lead ? next_rows : next_panel,
+            layout.swizzle_bytes(),
+            !operand.k_major};
 }
 
 }  // namespace warpglass

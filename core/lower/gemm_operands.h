@@ -23,11 +23,16 @@ struct OperandRegisters {
 
 // Each adds its declaration and its loads to `code`. With `as_steps`, they are Steps of their own, as a
 // layout conversion needs.
-OperandRegisters gather_operand(const Site& site, const GemmPlan& plan, const GemmOperand& operand, const DepthRange& range, bool as_steps, thread::Block& code);
-OperandRegisters gather_metadata(const Site& site, const GemmPlan& plan, const tile::Region& metadata, const DepthRange& range, thread::Block& code);
-OperandRegisters gather_scales(const Site& site, const GemmPlan& plan, const tile::GemmScales& scales, bool is_a, const DepthRange& range, thread::Block& code);
+OperandRegisters gather_operand(const Site& site, const GemmPlan& plan, const GemmOperand& operand,
+                                const DepthRange& range, bool as_steps, thread::Block& code);
+OperandRegisters gather_metadata(const Site& site, const GemmPlan& plan, const tile::Region& metadata,
+                                 const DepthRange& range, thread::Block& code);
+OperandRegisters gather_scales(const Site& site, const GemmPlan& plan, const tile::GemmScales& scales,
+                               bool is_a, const DepthRange& range, thread::Block& code);
 
-// For the instruction whose part of the operand starts at `outer` along M or N, and `depth` along the dense K.
-thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand, const Expr& outer, const Expr& depth);
+// For the instruction whose part of the operand starts at `outer` along M or N, and `depth` along the dense
+// K.
+thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand,
+                                 const Expr& outer, const Expr& depth);
 
 }  // namespace warpglass

@@ -17,7 +17,8 @@ int extent_along(const Fragment& fragment, int axis) {
     return extent;
 }
 
-RegisterLayout side_layout(const GemmPlan& plan, const Fragment& fragment, int slot_bits, int steps, bool is_a) {
+RegisterLayout side_layout(const GemmPlan& plan, const Fragment& fragment, int slot_bits, int steps,
+                           bool is_a) {
     const GemmTiling& tiling = plan.tiling;
     const int outer_axis = is_a ? 0 : 1;
     const int atom = is_a ? plan.leading_row().m : plan.leading_row().n;
@@ -40,8 +41,12 @@ RegisterLayout side_layout(const GemmPlan& plan, const Fragment& fragment, int s
 
 }  // namespace
 
-GemmOperand operand_a(const tile::Gemm& gemm) { return {&gemm.a, true, !gemm.transpose_a}; }
-GemmOperand operand_b(const tile::Gemm& gemm) { return {&gemm.b, false, gemm.transpose_b}; }
+GemmOperand operand_a(const tile::Gemm& gemm) {
+    return {&gemm.a, true, !gemm.transpose_a};
+}
+GemmOperand operand_b(const tile::Gemm& gemm) {
+    return {&gemm.b, false, gemm.transpose_b};
+}
 
 std::vector<Expr> element_of(const GemmOperand& operand, const Expr& outer, const Expr& depth) {
     std::vector<Expr> indices = operand.region->offsets;
@@ -53,7 +58,8 @@ std::vector<Expr> element_of(const GemmOperand& operand, const Expr& outer, cons
 RegisterLayout accumulator_layout(const GemmPlan& plan) {
     const GemmTiling& tiling = plan.tiling;
     const Instruction& row = plan.leading_row();
-    RegisterLayout layout{{tiling.m, tiling.n}, row.c.fragment.threads, row.c.fragment.slots, plan.threads.first};
+    RegisterLayout layout{
+        {tiling.m, tiling.n}, row.c.fragment.threads, row.c.fragment.slots, plan.threads.first};
     layout.threads.push_back({tiling.units_m, 0, row.m * tiling.repeats_m});
     layout.threads.push_back({tiling.units_n, 1, row.n * tiling.repeats_n});
     layout.slots.push_back({tiling.repeats_n, 1, row.n});

@@ -23,7 +23,8 @@ bool is_of_kind(const Instruction& row, const tile::Gemm& gemm) {
 }
 
 bool takes_operands(const Instruction& row, const tile::Gemm& gemm) {
-    const bool takes_scales = !gemm.scales || (row.scale->dtype == gemm.scales->dtype && row.scale->block == gemm.scales->block);
+    const bool takes_scales =
+        !gemm.scales || (row.scale->dtype == gemm.scales->dtype && row.scale->block == gemm.scales->block);
     return row.a.dtype == as_operand(gemm.a) && row.b.dtype == as_operand(gemm.b) && takes_scales;
 }
 
@@ -40,7 +41,8 @@ std::string names_of(const std::set<DType>& dtypes) {
 
 Message kind_of(const tile::Gemm& gemm) {
     if (gemm.scales) {
-        return say("block-scaled multiply with one {0} scale for {1} values", name_of(gemm.scales->dtype), gemm.scales->block);
+        return say("block-scaled multiply with one {0} scale for {1} values", name_of(gemm.scales->dtype),
+                   gemm.scales->block);
     }
     return gemm.metadata ? say("sparse multiply") : say("tensor-core multiply");
 }
@@ -94,27 +96,33 @@ std::vector<Fix> dtype_fix(const std::vector<const Buffer*>& buffers, DType dtyp
     const Buffer& a = *gemm.a.buffer;
     const Buffer& b = *gemm.b.buffer;
     const Buffer& c = *gemm.c.buffer;
-    Message message = say("{0} has no {1} of {2} by {3} into {4}.", name_of(arch), kind_of(gemm), name_of(a.dtype), name_of(b.dtype), name_of(c.dtype));
+    Message message = say("{0} has no {1} of {2} by {3} into {4}.", name_of(arch), kind_of(gemm),
+                          name_of(a.dtype), name_of(b.dtype), name_of(c.dtype));
     if (found.first_target) {
         message = say("{0} The first target that has one is {1}.", message, name_of(*found.first_target));
     }
     std::vector<Fix> fixes;
     if (!found.accumulators.empty()) {
         message = say("{0} Accumulate `{1}` in one of: {2}.", message, c.name, names_of(found.accumulators));
-        const bool is_own_choice = c.dtype_origin.parameter.empty() || c.dtype_origin.parameter != a.dtype_origin.parameter;
+        const bool is_own_choice =
+            c.dtype_origin.parameter.empty() || c.dtype_origin.parameter != a.dtype_origin.parameter;
         fixes = is_own_choice ? dtype_fix({&c}, *found.accumulators.rbegin()) : fixes;
     } else if (!found.partners.empty() && !gemm.scales) {
-        message = say("{0} With {1} in `{2}`, `{3}` can be: {4}.", message, name_of(a.dtype), a.name, b.name, names_of(found.partners));
+        message = say("{0} With {1} in `{2}`, `{3}` can be: {4}.", message, name_of(a.dtype), a.name, b.name,
+                      names_of(found.partners));
     } else if (!found.operands.empty()) {
         message = say("{0} Operands that work here: {1}.", message, names_of(found.operands));
         const DType usual = c.dtype == DType::int32 ? DType::int8 : DType::float16;
-        const bool accumulates = c.dtype == DType::int32 || c.dtype == DType::float32 || c.dtype == DType::float16;
+        const bool accumulates =
+            c.dtype == DType::int32 || c.dtype == DType::float32 || c.dtype == DType::float16;
         fixes = accumulates && !gemm.scales ? dtype_fix({&a, &b}, usual) : fixes;
     } else if (!found.first_target && found.first_of_kind) {
         message = say("{0} Multiplies of this kind start with {1}.", message, name_of(*found.first_of_kind));
     }
     if (gemm.scales && !found.operands.empty() && found.accumulators.empty()) {
-        message = say("{0} Scales are float8_e8m0 for 32 values, or, with float4 operands, float8_e4m3 for 16.", message);
+        message =
+            say("{0} Scales are float8_e8m0 for 32 values, or, with float4 operands, float8_e4m3 for 16.",
+                message);
     }
     refuse(Code::dtype, span, std::move(message), std::move(fixes));
 }
@@ -124,7 +132,8 @@ std::vector<Fix> dtype_fix(const std::vector<const Buffer*>& buffers, DType dtyp
 Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span) {
     Rows rows;
     for (const Instruction& row : catalogue()) {
-        if (row.c.dtype == gemm.c.buffer->dtype && is_of_kind(row, gemm) && takes_operands(row, gemm) && row.runs_on(arch)) {
+        if (row.c.dtype == gemm.c.buffer->dtype && is_of_kind(row, gemm) && takes_operands(row, gemm) &&
+            row.runs_on(arch)) {
             rows.push_back(&row);
         }
     }

@@ -29,15 +29,19 @@ bool passes_data(const tile::Block& body) {
 bool must_stay_whole(const tile::Block& body) {
     bool found = false;
     tile::for_each_statement(body, [&](const tile::Statement& statement) {
-        const bool binds_an_effect = tile::variable_bound_by(statement) && tile::child_blocks(statement).empty() && !std::holds_alternative<tile::Let>(statement.node);
-        found = found || binds_an_effect || std::holds_alternative<tile::Break>(statement.node) || std::holds_alternative<tile::BarrierWait>(statement.node);
+        const bool binds_an_effect = tile::variable_bound_by(statement) &&
+                                     tile::child_blocks(statement).empty() &&
+                                     !std::holds_alternative<tile::Let>(statement.node);
+        found = found || binds_an_effect || std::holds_alternative<tile::Break>(statement.node) ||
+                std::holds_alternative<tile::BarrierWait>(statement.node);
     });
     return found;
 }
 
 class GuardSinking {
 public:
-    explicit GuardSinking(const tile::Kernel& kernel) : uniformity_(kernel), thread_index_(kernel.thread_index) {}
+    explicit GuardSinking(const tile::Kernel& kernel)
+        : uniformity_(kernel), thread_index_(kernel.thread_index) {}
 
     void run(tile::Block& block) const {
         tile::Block result;
@@ -64,8 +68,10 @@ private:
         }
         const Expr& condition = branch->condition;
         const bool picks_one_thread = condition->kind == ExprKind::operation && condition->op == Op::equal &&
-                                      condition->arguments[0]->variable == thread_index_ && uniformity_.is_uniform(condition->arguments[1]);
-        return !(picks_one_thread && branch->else_body.empty()) && passes_data({statement}) && !must_stay_whole({statement});
+                                      condition->arguments[0]->variable == thread_index_ &&
+                                      uniformity_.is_uniform(condition->arguments[1]);
+        return !(picks_one_thread && branch->else_body.empty()) && passes_data({statement}) &&
+               !must_stay_whole({statement});
     }
 
     void split(tile::Statement statement, const Expr& outer, tile::Block& result) const {
@@ -84,7 +90,8 @@ private:
             } else if (std::holds_alternative<tile::If>(statement.node)) {
                 split(std::move(statement), guard, result);
                 continue;
-            } else if (loop != nullptr && as_integer(loop->start) && as_integer(loop->stop) && passes_data(loop->body)) {
+            } else if (loop != nullptr && as_integer(loop->start) && as_integer(loop->stop) &&
+                       passes_data(loop->body)) {
                 sink(std::exchange(loop->body, {}), guard, loop->body);
             } else if (!std::holds_alternative<tile::SyncThreads>(statement.node)) {
                 const Span span = statement.span;

@@ -1,4 +1,5 @@
-// Where the multiply instruction is chosen: wgmma if its conditions hold, else the mma.sync rows that cover K.
+// Where the multiply instruction is chosen: wgmma if its conditions hold, else the mma.sync rows that cover
+// K.
 #include <algorithm>
 #include <tuple>
 
@@ -29,7 +30,9 @@ Rows rows_that_mix(Rows rows) {
     });
     const Instruction* largest = rows.front();
     std::erase_if(rows, [&](const Instruction* row) { return row->c.fragment != largest->c.fragment; });
-    rows.erase(std::unique(rows.begin(), rows.end(), [](const auto* left, const auto* right) { return left->k == right->k; }), rows.end());
+    rows.erase(std::unique(rows.begin(), rows.end(),
+                           [](const auto* left, const auto* right) { return left->k == right->k; }),
+               rows.end());
     return rows;
 }
 
@@ -53,9 +56,10 @@ void split_among_warps(const Instruction& row, int warps, tile::WarpPolicy polic
     for (int units_m = 1; units_m <= warps; ++units_m) {
         const int64_t repeats_m = ceil_div(down, units_m);
         const int64_t repeats_n = ceil_div(across, warps / units_m);
-        const int64_t preference = policy == tile::WarpPolicy::full_row      ? repeats_m
-                                   : policy == tile::WarpPolicy::full_column ? repeats_n
-                                                                             : repeats_m * row.m + repeats_n * row.n;
+        const int64_t preference = policy == tile::WarpPolicy::full_row ? repeats_m
+                                   : policy == tile::WarpPolicy::full_column
+                                       ? repeats_n
+                                       : repeats_m * row.m + repeats_n * row.n;
         const std::pair cost{repeats_m * repeats_n, preference};
         if (!best || cost <= *best) {
             best = cost;
@@ -67,7 +71,8 @@ void split_among_warps(const Instruction& row, int warps, tile::WarpPolicy polic
     tiling.units_n = static_cast<int>(ceil_div(across, tiling.repeats_n));
 }
 
-void report_depth(const Lowering& lowering, const tile::Statement& statement, const Rows& rows, GemmPlan& plan) {
+void report_depth(const Lowering& lowering, const tile::Statement& statement, const Rows& rows,
+                  GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
     const GemmTiling& tiling = plan.tiling;
     const int atom = tiling.full_atom_k;
@@ -78,35 +83,52 @@ void report_depth(const Lowering& lowering, const tile::Statement& statement, co
     const std::string_view dtype = name_of(gemm.a.buffer->dtype);
     const int least = rows.back()->k;
     const int64_t nearest = nearest_multiple(tiling.k, atom);
-    Diagnostic found{Severity::warning, Code::sub_atom, statement.span, {}, depth_fixes(lowering.text, gemm, tiling.k, atom)};
+    Diagnostic found{Severity::warning,
+                     Code::sub_atom,
+                     statement.span,
+                     {},
+                     depth_fixes(lowering.text, gemm, tiling.k, atom)};
     if (tiling.left_over_k == 0) {
-        found.message = say("{0} is {1}, but a full {2} multiply takes {3} values along K, so {4} of them go through a shallower, slower instruction. Use {5}.",
-                            depth, tiling.k, dtype, atom, tiling.k % atom, nearest);
+        found.message =
+            say("{0} is {1}, but a full {2} multiply takes {3} values along K, so {4} of them go through a "
+                "shallower, slower instruction. Use {5}.",
+                depth, tiling.k, dtype, atom, tiling.k % atom, nearest);
     } else {
         found.severity = Severity::error;
         found.code = Code::gemm_k;
-        found.message = least == atom ? say("{0} is {1}, but one {2} multiply takes {3} values along K, so {4} would be left over. Use {5}.",
-                                            depth, tiling.k, dtype, atom, tiling.left_over_k, nearest)
-                                      : say("{0} is {1}, but one {2} multiply takes {3} values along K ({4} at the least), so {5} would be left over. The nearest legal K is {6}; use {7} for full speed.",
-                                            depth, tiling.k, dtype, atom, least, tiling.left_over_k, nearest_multiple(tiling.k, least), nearest);
+        found.message =
+            least == atom
+                ? say("{0} is {1}, but one {2} multiply takes {3} values along K, so {4} would be left over. "
+                      "Use {5}.",
+                      depth, tiling.k, dtype, atom, tiling.left_over_k, nearest)
+                : say("{0} is {1}, but one {2} multiply takes {3} values along K ({4} at the least), so {5} "
+                      "would be left over. The nearest legal K is {6}; use {7} for full speed.",
+                      depth, tiling.k, dtype, atom, least, tiling.left_over_k,
+                      nearest_multiple(tiling.k, least), nearest);
     }
     plan.diagnostics.push_back(std::move(found));
-    plan.passed_over.push_back({rows.front()->opcode, say("it takes {0} values along K, and only {1} are left for it", atom, tiling.k % atom)});
+    plan.passed_over.push_back(
+        {rows.front()->opcode,
+         say("it takes {0} values along K, and only {1} are left for it", atom, tiling.k % atom)});
 }
 
 void report_absent_family(const Lowering& lowering, const tile::Statement& statement, GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
-    const auto is_wgmma_here = [&](const Instruction& row) { return row.family == Family::wgmma && row.runs_on(lowering.target->arch); };
+    const auto is_wgmma_here = [&](const Instruction& row) {
+        return row.family == Family::wgmma && row.runs_on(lowering.target->arch);
+    };
     PassedOver better;
     if (lowering.target->has_tcgen05) {
         better = {"tcgen05.mma", say("warpglass does not generate it yet")};
     } else if (std::any_of(catalogue().begin(), catalogue().end(), is_wgmma_here)) {
-        better = {"wgmma.mma_async", say("it has no form for {0} by {1}", name_of(gemm.a.buffer->dtype), name_of(gemm.b.buffer->dtype))};
+        better = {"wgmma.mma_async", say("it has no form for {0} by {1}", name_of(gemm.a.buffer->dtype),
+                                         name_of(gemm.b.buffer->dtype))};
     } else {
         return;
     }
-    plan.diagnostics.push_back({Severity::note, Code::slow_path, statement.span,
-                                say("This gemm uses mma.sync, not the faster {0}: {1}.", better.instruction, better.reason)});
+    plan.diagnostics.push_back(
+        {Severity::note, Code::slow_path, statement.span,
+         say("This gemm uses mma.sync, not the faster {0}: {1}.", better.instruction, better.reason)});
     plan.passed_over.push_back(std::move(better));
 }
 
@@ -115,8 +137,10 @@ void report_uneven_split(const tile::Statement& statement, ThreadRange threads, 
     const int64_t rows = int64_t{tiling.units_m} * tiling.repeats_m * plan.leading_row().m;
     const int64_t columns = int64_t{tiling.units_n} * tiling.repeats_n * plan.leading_row().n;
     if (plan.threads.count < threads.count || rows != tiling.m || columns != tiling.n) {
-        plan.diagnostics.push_back({Severity::note, Code::slow_path, statement.span,
-             say("The {0} x {1} tile does not split evenly among {2} threads: {3} of them multiply, and their instructions span {4} x {5}.",
+        plan.diagnostics.push_back(
+            {Severity::note, Code::slow_path, statement.span,
+             say("The {0} x {1} tile does not split evenly among {2} threads: {3} of them multiply, and "
+                 "their instructions span {4} x {5}.",
                  tiling.m, tiling.n, threads.count, plan.threads.count, rows, columns)});
     }
 }
@@ -143,14 +167,18 @@ void check_operands(const Lowering& lowering, const tile::Statement& statement, 
         const Scope scope = region->buffer->scope;
         if (scope != Scope::shared && scope != Scope::fragment) {
             refuse(Code::unsupported, statement.span,
-                   say("`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it into one first.", region->buffer->name, name_of(scope)));
+                   say("`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it "
+                       "into one first.",
+                       region->buffer->name, name_of(scope)));
         }
     }
     if (threads.count < warp_size) {
         Fix fix{.title = say("Use {0} threads", warp_size)};
         const bool can_fix = add_change(fix, lowering.source.threads_origin, std::to_string(warp_size));
         refuse(Code::resources, statement.span,
-               say("A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at least {0}.", warp_size, threads.count),
+               say("A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at "
+                   "least {0}.",
+                   warp_size, threads.count),
                can_fix ? std::vector{fix} : std::vector<Fix>{});
     }
 }
@@ -161,7 +189,9 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
     GemmPlan plan{.tiling = tiling_of(gemm)};
     const Rows rows = rows_for(gemm, lowering.target->arch, statement.span);
     if (plan.tiling.m == 0 || plan.tiling.n == 0 || plan.tiling.k == 0) {
-        refuse(Code::shape, statement.span, say("This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.", plan.tiling.m, plan.tiling.n, plan.tiling.k));
+        refuse(Code::shape, statement.span,
+               say("This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.", plan.tiling.m,
+                   plan.tiling.n, plan.tiling.k));
     }
     const Rows wide = of_family(rows, Family::wgmma);
     if (wide.empty()) {
@@ -170,7 +200,9 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
     if (wide.empty() || !try_wgmma(lowering, statement, wide, threads, plan)) {
         const Rows narrow = of_family(rows, Family::mma);
         if (narrow.empty()) {
-            refuse(Code::dtype, statement.span, say("Only wgmma multiplies these dtypes on {0}, and it cannot be used: {1}.", lowering.target->name, plan.passed_over.back().reason),
+            refuse(Code::dtype, statement.span,
+                   say("Only wgmma multiplies these dtypes on {0}, and it cannot be used: {1}.",
+                       lowering.target->name, plan.passed_over.back().reason),
                    plan.diagnostics.back().fixes);
         }
         const Rows mixable = rows_that_mix(narrow);
@@ -179,7 +211,8 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
         report_depth(lowering, statement, mixable, plan);
     }
     if (plan.tiling.left_over_k == 0) {
-        plan.threads = {threads.first, plan.tiling.units_m * plan.tiling.units_n * plan.leading_row().threads};
+        plan.threads = {threads.first,
+                        plan.tiling.units_m * plan.tiling.units_n * plan.leading_row().threads};
         report_uneven_split(statement, threads, plan);
         record_operand_layouts(lowering, gemm, plan);
     }
@@ -189,12 +222,15 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
 }  // namespace
 
 void select_instructions(Lowering& lowering) {
-    for_each_block_statement(lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange threads) {
-        if (std::holds_alternative<tile::Gemm>(statement.node)) {
-            const GemmPlan& plan = lowering.gemms[&statement] = select(lowering, statement, threads);
-            lowering.diagnostics.insert(lowering.diagnostics.end(), plan.diagnostics.begin(), plan.diagnostics.end());
-        }
-    });
+    for_each_block_statement(
+        lowering.source.body, lowering.whole_block(),
+        [&](const tile::Statement& statement, ThreadRange threads) {
+            if (std::holds_alternative<tile::Gemm>(statement.node)) {
+                const GemmPlan& plan = lowering.gemms[&statement] = select(lowering, statement, threads);
+                lowering.diagnostics.insert(lowering.diagnostics.end(), plan.diagnostics.begin(),
+                                            plan.diagnostics.end());
+            }
+        });
 }
 
 }  // namespace warpglass

@@ -36,7 +36,8 @@ void declare_buffers(const Site& site) {
             site.prologue.declarations.push_back({thread::Declare{lowered}, buffer->span});
         }
         for (size_t index = 0; index < buffer->arrive_counts.size(); ++index) {
-            const thread::MbarrierInit init{{lowered, integer(static_cast<int64_t>(index))}, buffer->arrive_counts[index]};
+            const thread::MbarrierInit init{{lowered, integer(static_cast<int64_t>(index))},
+                                            buffer->arrive_counts[index]};
             site.prologue.barrier_setup.push_back({init, buffer->span});
         }
     }
@@ -46,7 +47,10 @@ void declare_buffers(const Site& site) {
 
 void generate_thread_code(Lowering& lowering) {
     Prologue prologue;
-    const Site site{.lowering = lowering, .prologue = prologue, .threads = lowering.whole_block(), .span = lowering.source.span};
+    const Site site{.lowering = lowering,
+                    .prologue = prologue,
+                    .threads = lowering.whole_block(),
+                    .span = lowering.source.span};
     thread::Block& code = lowering.kernel.body;
     if (lowering.source.panel_size > 1) {
         deal_blocks_in_panels(site, code);

@@ -16,18 +16,20 @@ struct GemmUse {
 
 std::vector<GemmUse> gemms_in_order(const Lowering& lowering) {
     std::vector<GemmUse> uses;
-    for_each_block_statement(lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
-        if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
-            uses.push_back({gemm, &lowering.gemms.at(&statement)});
-        }
-    });
+    for_each_block_statement(lowering.source.body, lowering.whole_block(),
+                             [&](const tile::Statement& statement, ThreadRange) {
+                                 if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
+                                     uses.push_back({gemm, &lowering.gemms.at(&statement)});
+                                 }
+                             });
     return uses;
 }
 
 // A matrix's layout, as the layout of a buffer that holds it in its last two axes.
 RegisterLayout as_buffer_layout(const RegisterLayout& matrix, const BufferRef& buffer, bool transposed) {
     const int last = static_cast<int>(buffer->shape.size()) - 1;
-    return project(matrix, transposed ? std::vector{last, last - 1} : std::vector{last - 1, last}, static_shape(*buffer));
+    return project(matrix, transposed ? std::vector{last, last - 1} : std::vector{last - 1, last},
+                   static_shape(*buffer));
 }
 
 FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<GemmUse>& gemms) {
@@ -42,21 +44,26 @@ FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<Gem
     }
     for (const auto& [gemm, plan] : gemms) {
         const BufferRef& accumulator = gemm->c.buffer;
-        if (lowering.in_registers(accumulator) && is_whole(gemm->c) && lowering.fragment_homes.at(accumulator).first == plan->threads.first &&
+        if (lowering.in_registers(accumulator) && is_whole(gemm->c) &&
+            lowering.fragment_homes.at(accumulator).first == plan->threads.first &&
             lowering.fragment_homes.at(accumulator).count >= plan->threads.count) {
-            problem.fixed.try_emplace(accumulator, as_buffer_layout(accumulator_layout(*plan), accumulator, false));
+            problem.fixed.try_emplace(accumulator,
+                                      as_buffer_layout(accumulator_layout(*plan), accumulator, false));
         }
         if (plan->tiling.a_layout) {
-            problem.wishes.emplace_back(gemm->a.buffer, as_buffer_layout(*plan->tiling.a_layout, gemm->a.buffer, gemm->transpose_a));
+            problem.wishes.emplace_back(
+                gemm->a.buffer, as_buffer_layout(*plan->tiling.a_layout, gemm->a.buffer, gemm->transpose_a));
         }
         if (plan->tiling.b_layout) {
-            problem.wishes.emplace_back(gemm->b.buffer, as_buffer_layout(*plan->tiling.b_layout, gemm->b.buffer, gemm->transpose_b));
+            problem.wishes.emplace_back(
+                gemm->b.buffer, as_buffer_layout(*plan->tiling.b_layout, gemm->b.buffer, gemm->transpose_b));
         }
     }
     return infer_layouts(lowering.source.body, problem);
 }
 
-MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer, const std::vector<GemmUse>& gemms) {
+MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer,
+                           const std::vector<GemmUse>& gemms) {
     const Shape shape = static_shape(*buffer);
     const int bits = storage_bits(buffer->dtype);
     if (is_viewed(lowering, buffer)) {
@@ -73,19 +80,25 @@ MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer, co
     if (descriptors.empty()) {
         return usual_memory_layout(lowering, shape, buffer->dtype);
     }
-    MemoryLayout layout = lowering.rules.swizzle ? panelled_layout(shape, bits) : panelled_layout(shape, bits, chunk_bytes);
-    while (!std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) { return suits_wgmma(*use.first, use.second, layout.panel_bytes); })) {
+    MemoryLayout layout =
+        lowering.rules.swizzle ? panelled_layout(shape, bits) : panelled_layout(shape, bits, chunk_bytes);
+    while (!std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) {
+        return suits_wgmma(*use.first, use.second, layout.panel_bytes);
+    })) {
         layout.panel_bytes /= 2;
     }
     return layout;
 }
 
 void note_spills(Lowering& lowering, const BufferRef& fragment, const RegisterLayout& layout) {
-    const int registers = static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(fragment->dtype), 32));
+    const int registers =
+        static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(fragment->dtype), 32));
     const int budget = register_budget(lowering.source.threads);
     if (registers > budget) {
-        lowering.diagnostics.push_back({Severity::note, Code::slow_path, fragment->span,
-             say("`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so it spills to memory. Use a smaller tile, or more threads.",
+        lowering.diagnostics.push_back(
+            {Severity::note, Code::slow_path, fragment->span,
+             say("`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so "
+                 "it spills to memory. Use a smaller tile, or more threads.",
                  fragment->name, registers, budget)});
     }
 }
@@ -93,10 +106,13 @@ void note_spills(Lowering& lowering, const BufferRef& fragment, const RegisterLa
 void keep_private(Lowering& lowering, const BufferRef& buffer) {
     const BufferRef& owner = storage_of(buffer);
     if (buffer->scope == Scope::barrier && !lowering.target->has_mbarrier) {
-        refuse(Code::unsupported, buffer->span, say("{0} has no mbarriers, which `{1}` needs. They start with sm_80.", lowering.target->name, buffer->name));
+        refuse(Code::unsupported, buffer->span,
+               say("{0} has no mbarriers, which `{1}` needs. They start with sm_80.", lowering.target->name,
+                   buffer->name));
     }
     if (!lowering.storage.contains(owner)) {
-        lowering.storage[owner] = {make_buffer(owner->name, owner->dtype, owner->scope, {element_count(static_shape(*owner))})};
+        lowering.storage[owner] = {
+            make_buffer(owner->name, owner->dtype, owner->scope, {element_count(static_shape(*owner))})};
     }
     lowering.storage[buffer] = lowering.storage.at(owner);
 }

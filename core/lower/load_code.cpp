@@ -14,7 +14,8 @@ constexpr int most_unrolled_copies = 32;
 int index_of_map(Lowering& lowering, const thread::TensorMap& wanted) {
     auto& maps = lowering.kernel.tensor_maps;
     auto found = std::find_if(maps.begin(), maps.end(), [&](const thread::TensorMap& map) {
-        return map.tensor == wanted.tensor && map.box == wanted.box && map.swizzle_bytes == wanted.swizzle_bytes;
+        return map.tensor == wanted.tensor && map.box == wanted.box &&
+               map.swizzle_bytes == wanted.swizzle_bytes;
     });
     found = found == maps.end() ? maps.insert(found, wanted) : found;
     return static_cast<int>(found - maps.begin());
@@ -22,7 +23,8 @@ int index_of_map(Lowering& lowering, const thread::TensorMap& wanted) {
 
 }  // namespace
 
-thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy, const LoadPlan& plan) {
+thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                             const LoadPlan& plan) {
     const tile::Parallel loop = loop_over(copy.target);
     std::vector<int> order(loop.variables.size());
     std::generate(order.begin(), order.end(), [next = 0]() mutable { return next++; });
@@ -35,15 +37,18 @@ thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const 
         const ScalarCode code(site, iteration);
         const tile::Access source{copy.source.buffer, indices_in(copy.source, loop)};
         const tile::Access target{copy.target.buffer, indices_in(copy.target, loop)};
-        const thread::AsyncCopy one{code.address(target), code.address(source), plan.bytes, code.is_inside(source)};
-        return site.repeat(piece, site.when(iteration.valid, {site.at(one)}), piece->bounds.high < most_unrolled_copies);
+        const thread::AsyncCopy one{code.address(target), code.address(source), plan.bytes,
+                                    code.is_inside(source)};
+        return site.repeat(piece, site.when(iteration.valid, {site.at(one)}),
+                           piece->bounds.high < most_unrolled_copies);
     });
 }
 
-thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy, const LoadPlan& plan,
-                        const thread::Address& barrier, bool arrives) {
+thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                        const LoadPlan& plan, const thread::Address& barrier, bool arrives) {
     const ScalarCode code(site, bindings);
-    thread::TensorMap map{copy.source.buffer, Shape(copy.source.extents.size(), 1), site.lowering.storage.at(copy.target.buffer).memory->swizzle_bytes()};
+    thread::TensorMap map{copy.source.buffer, Shape(copy.source.extents.size(), 1),
+                          site.lowering.storage.at(copy.target.buffer).memory->swizzle_bytes()};
     std::vector<Expr> from = copy.source.offsets;
     std::vector<Expr> to = copy.target.offsets;
     std::vector<Var> boxes;
@@ -54,7 +59,9 @@ thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile:
         while (copy.source.extents[paired] == 1) {
             ++paired;
         }
-        const int64_t box = axis + 1 == to.size() ? plan.box_columns : axis + 2 == to.size() ? plan.box_rows : 1;
+        const int64_t box = axis + 1 == to.size()   ? plan.box_columns
+                            : axis + 2 == to.size() ? plan.box_rows
+                                                    : 1;
         boxes.push_back(make_index("box", copy.target.extents[axis] / box));
         to[axis] = to[axis] + use(boxes.back()) * box;
         from[paired] = from[paired] + use(boxes.back()) * box;
@@ -64,7 +71,8 @@ thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile:
         coordinate = code.value(cast(coordinate, DType::int32));
     }
     const thread::Address start = unswizzled_address_of(site.lowering, copy.target.buffer, to);
-    thread::Block body{site.at(thread::TensorCopy{index_of_map(site.lowering, map), from, {start.buffer, code.value(start.index)}, barrier})};
+    thread::Block body{site.at(thread::TensorCopy{
+        index_of_map(site.lowering, map), from, {start.buffer, code.value(start.index)}, barrier})};
     for (auto box = boxes.rbegin(); box != boxes.rend(); ++box) {
         body = site.repeat(*box, std::move(body), (*box)->bounds.high < most_unrolled_copies);
     }
@@ -73,7 +81,8 @@ thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile:
     return site.on_first_thread(std::move(body));
 }
 
-LoadGroup::LoadGroup(const Site& site, const std::vector<const tile::Statement*>& copies, int stages) : site_(site), stages_(stages) {
+LoadGroup::LoadGroup(const Site& site, const std::vector<const tile::Statement*>& copies, int stages)
+    : site_(site), stages_(stages) {
     int arrivals = 0;
     for (const tile::Statement* statement : copies) {
         members_.push_back({statement, plan_load(site.lowering, *statement)});
@@ -92,7 +101,8 @@ LoadGroup::LoadGroup(const Site& site, const std::vector<const tile::Statement*>
 }
 
 bool LoadGroup::uses(LoadEngine engine) const {
-    return std::any_of(members_.begin(), members_.end(), [&](const Member& member) { return member.plan.engine == engine; });
+    return std::any_of(members_.begin(), members_.end(),
+                       [&](const Member& member) { return member.plan.engine == engine; });
 }
 
 bool LoadGroup::uses_only_tma() const {
@@ -107,15 +117,18 @@ thread::Block LoadGroup::issue(const Iteration& bindings, const Expr& stage) con
         site.title = title_of(*statement);
         Expr& current = site.lowering.storage.at(copy.target.buffer).stage;
         const Expr before = std::exchange(current, stages_ > 1 ? stage : current);
-        code.push_back(site.as_step(plan.engine == LoadEngine::tma ? issue_tma(site, bindings, copy, plan, {barriers_, simplify(stage)}, true)
-                                                                   : issue_cp_async(site, bindings, copy, plan)));
+        code.push_back(
+            site.as_step(plan.engine == LoadEngine::tma
+                             ? issue_tma(site, bindings, copy, plan, {barriers_, simplify(stage)}, true)
+                             : issue_cp_async(site, bindings, copy, plan)));
         current = before;
     }
     return code;
 }
 
 thread::Block LoadGroup::commit() const {
-    return uses(LoadEngine::cp_async) ? thread::Block{site_.at(thread::Commit{thread::Queue::cp_async})} : thread::Block{};
+    return uses(LoadEngine::cp_async) ? thread::Block{site_.at(thread::Commit{thread::Queue::cp_async})}
+                                      : thread::Block{};
 }
 
 thread::Block LoadGroup::wait(const Expr& stage, const Expr& uses) const {
@@ -125,8 +138,10 @@ thread::Block LoadGroup::wait(const Expr& stage, const Expr& uses) const {
     }
     if (phases_) {
         const Expr phases = load(phases_, {integer(0)});
-        body.push_back(site_.at(thread::MbarrierWait{{barriers_, stage}, simplify(binary(Op::shift_right, phases, stage) % 2)}));
-        body.push_back(site_.at(thread::Store{{phases_, integer(0)}, binary(Op::bit_xor, phases, binary(Op::shift_left, integer(1), stage))}));
+        body.push_back(site_.at(
+            thread::MbarrierWait{{barriers_, stage}, simplify(binary(Op::shift_right, phases, stage) % 2)}));
+        body.push_back(site_.at(thread::Store{
+            {phases_, integer(0)}, binary(Op::bit_xor, phases, binary(Op::shift_left, integer(1), stage))}));
     } else if (barriers_) {
         body.push_back(site_.at(thread::MbarrierWait{{barriers_, stage}, simplify(uses % 2)}));
     }

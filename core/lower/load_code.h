@@ -10,9 +10,10 @@
 namespace warpglass {
 
 // For use within a Step. `bindings` replace variables that the copy's offsets use.
-thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy, const LoadPlan& plan);
-thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy, const LoadPlan& plan,
-                        const thread::Address& barrier, bool arrives);
+thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                             const LoadPlan& plan);
+thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                        const LoadPlan& plan, const thread::Address& barrier, bool arrives);
 
 // Copies that are issued together and waited for together, in one or more stages.
 class LoadGroup {

@@ -22,17 +22,21 @@ constexpr int box_alignment_bytes = 128;
 std::vector<Fix> rounding_fix(const tile::Region& region, const tile::Region& other, int64_t unit) {
     Fix fix{.title = say("Round the row lengths up to multiples of {0}", unit)};
     const auto round = [&](const Origin& origin, int64_t value) {
-        return value % unit == 0 || (!origin.parameter.empty() && add_change(fix, origin, std::to_string(round_up(value, unit))));
+        return value % unit == 0 ||
+               (!origin.parameter.empty() && add_change(fix, origin, std::to_string(round_up(value, unit))));
     };
     const size_t last = region.extents.size() - 1;
     const Origin own = origin_at(region.extent_origins, last);
-    const Origin width = own.parameter.empty() ? origin_at(other.extent_origins, other.extents.size() - 1) : own;
+    const Origin width =
+        own.parameter.empty() ? origin_at(other.extent_origins, other.extents.size() - 1) : own;
     const std::optional<int64_t> pitch = as_integer(region.buffer->shape[last]);
-    const bool can = round(width, region.extents[last]) && (!pitch || round(origin_at(region.buffer->shape_origins, last), *pitch));
+    const bool can = round(width, region.extents[last]) &&
+                     (!pitch || round(origin_at(region.buffer->shape_origins, last), *pitch));
     return can && !fix.set.empty() ? std::vector{fix} : std::vector<Fix>{};
 }
 
-std::vector<Fix> conversion_fix(const Lowering& lowering, const tile::Statement& statement, const tile::Copy& copy) {
+std::vector<Fix> conversion_fix(const Lowering& lowering, const tile::Statement& statement,
+                                const tile::Copy& copy) {
     const std::string call = text_at(lowering.text, statement.span);
     const size_t dot = call.find(".copy");
     if (dot == std::string::npos || copy.source.span.line == 0 || !is_whole(copy.target)) {
@@ -41,13 +45,17 @@ std::vector<Fix> conversion_fix(const Lowering& lowering, const tile::Statement&
     const std::string language = call.substr(0, dot);
     const std::string name = unused_name(lowering.text, copy.source.buffer->name + "_raw");
     const std::string target = text_at(lowering.text, copy.target.span);
-    const std::optional<TextEdit> lines = insert_before(lowering.text, statement.span,
-        {fmt::format("{} = {}.alloc_shared({}.shape, \"{}\")", name, language, target, name_of(copy.source.buffer->dtype)),
+    const std::optional<TextEdit> lines = insert_before(
+        lowering.text, statement.span,
+        {fmt::format("{} = {}.alloc_shared({}.shape, \"{}\")", name, language, target,
+                     name_of(copy.source.buffer->dtype)),
          fmt::format("{}.copy({}, {})", language, text_at(lowering.text, copy.source.span), name)});
     if (!lines || target.find('[') != std::string::npos) {
         return {};
     }
-    return {{say("Load `{0}` as it is, then convert it on chip", copy.source.buffer->name), {}, {*lines, {copy.source.span, name}}}};
+    return {{say("Load `{0}` as it is, then convert it on chip", copy.source.buffer->name),
+             {},
+             {*lines, {copy.source.span, name}}}};
 }
 
 // What no asynchronous copy can do.
@@ -56,15 +64,18 @@ std::optional<Obstacle> obstacle_to_any(const Lowering& lowering, const tile::St
     const Buffer& source = *copy.source.buffer;
     const Buffer& target = *copy.target.buffer;
     if (source.dtype != target.dtype) {
-        return Obstacle{say("it cannot convert, and `{0}` is {1} while `{2}` is {3}", source.name, name_of(source.dtype), target.name, name_of(target.dtype)),
+        return Obstacle{say("it cannot convert, and `{0}` is {1} while `{2}` is {3}", source.name,
+                            name_of(source.dtype), target.name, name_of(target.dtype)),
                         conversion_fix(lowering, statement, copy)};
     }
     const Expr safe = safe_value(lowering, copy.source.buffer);
     if ((safe->kind != ExprKind::constant || safe->bits != 0) && !is_provably_inside(lowering, copy.source)) {
-        return Obstacle{say("it pads with zeros, and the safe value of `{0}` is {1}", source.name, to_text(safe))};
+        return Obstacle{
+            say("it pads with zeros, and the safe value of `{0}` is {1}", source.name, to_text(safe))};
     }
     if (!is_provably_inside(lowering, copy.target)) {
-        return Obstacle{say("it cannot be masked, and the part of `{0}` is not proven to lie inside it", target.name)};
+        return Obstacle{
+            say("it cannot be masked, and the part of `{0}` is not proven to lie inside it", target.name)};
     }
     if (is_sub_byte(source.dtype) && !lowering.rules.byte_ownership) {
         return Obstacle{say("byte ownership is switched off, so elements are dealt out one by one")};
@@ -99,9 +110,11 @@ bool choose_box(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan
     std::vector<Expr> start = target.offsets;
     for (size_t axis = 0; axis < rank; ++axis) {
         const int64_t box = axis + 1 == rank ? plan.box_columns : axis + 2 == rank ? plan.box_rows : 1;
-        start[axis] = cast(start[axis], DType::int32) + use(make_index("box", target.extents[axis] / box)) * box;
+        start[axis] =
+            cast(start[axis], DType::int32) + use(make_index("box", target.extents[axis] / box)) * box;
     }
-    return provably_multiple(unswizzled_index_of(layout, start), alignment_bytes(layout) * 8 / layout.element_bits);
+    return provably_multiple(unswizzled_index_of(layout, start),
+                             alignment_bytes(layout) * 8 / layout.element_bits);
 }
 
 std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan) {
@@ -110,7 +123,8 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
         return Obstacle{say("its tensor maps have no {0} elements", name_of(source.dtype))};
     }
     if (source.shape.size() > most_map_axes || source.alias_of) {
-        return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one", most_map_axes, source.name)};
+        return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
+                            most_map_axes, source.name)};
     }
     if (tile::writes(lowering.source.body, copy.source.buffer)) {
         return Obstacle{say("it would not see this kernel's own writes to `{0}`", source.name)};
@@ -120,11 +134,14 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
     }
     for (size_t axis = 0; axis < source.shape.size(); ++axis) {
         if (extent_of(lowering, copy.source.buffer, axis)->bounds.low <= 0) {
-            return Obstacle{say("a tensor map cannot describe an empty tensor, and `{0}` may be one", source.name)};
+            return Obstacle{
+                say("a tensor map cannot describe an empty tensor, and `{0}` may be one", source.name)};
         }
     }
     if (!choose_box(lowering, copy, plan)) {
-        return Obstacle{say("its boxes land as dense rows on {0}-byte boundaries, and this part of `{1}` cannot be cut so", box_alignment_bytes, copy.target.buffer->name)};
+        return Obstacle{say(
+            "its boxes land as dense rows on {0}-byte boundaries, and this part of `{1}` cannot be cut so",
+            box_alignment_bytes, copy.target.buffer->name)};
     }
     return misalignment(lowering, copy.target, copy.source, chunk_bytes);
 }
@@ -133,28 +150,34 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
 
 bool is_load(const Lowering& lowering, const tile::Statement& statement) {
     const auto* copy = std::get_if<tile::Copy>(&statement.node);
-    return copy != nullptr && copy->source.buffer->scope == Scope::global && copy->target.buffer->scope != Scope::global &&
-           is_in_memory(lowering, copy->target.buffer) && !copy->source.extents.empty() && !copy->target.extents.empty() &&
+    return copy != nullptr && copy->source.buffer->scope == Scope::global &&
+           copy->target.buffer->scope != Scope::global && is_in_memory(lowering, copy->target.buffer) &&
+           !copy->source.extents.empty() && !copy->target.extents.empty() &&
            element_count(copy->target.extents) > 1;
 }
 
-std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region, const tile::Region& other, int bytes) {
+std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region,
+                                     const tile::Region& other, int bytes) {
     const std::string& name = region.buffer->name;
     const int64_t unit = std::max(bytes * 8 / storage_bits(region.buffer->dtype), 1);
     const size_t last = region.extents.size() - 1;
     const Expr pitch = extent_of(lowering, region.buffer, last);
-    const Message need = say("it moves {0} aligned bytes, which is {1} values of {2}", bytes, unit, name_of(region.buffer->dtype));
+    const Message need = say("it moves {0} aligned bytes, which is {1} values of {2}", bytes, unit,
+                             name_of(region.buffer->dtype));
     if (region.extents[last] == 1 && element_count(region.extents) > 1) {
         return Obstacle{say("{0}, and the copy takes one value from each row of `{1}`", need, name)};
     }
     if (region.extents[last] % unit != 0) {
-        return Obstacle{say("{0}, and the copied rows have {1}", need, region.extents[last]), rounding_fix(region, other, unit)};
+        return Obstacle{say("{0}, and the copied rows have {1}", need, region.extents[last]),
+                        rounding_fix(region, other, unit)};
     }
     if (!provably_multiple(pitch, unit) && (last > 0 || !is_provably_inside(lowering, region))) {
-        return Obstacle{say("{0}, and a row of `{1}` has {2}", need, name, to_text(pitch)), rounding_fix(region, other, unit)};
+        return Obstacle{say("{0}, and a row of `{1}` has {2}", need, name, to_text(pitch)),
+                        rounding_fix(region, other, unit)};
     }
     if (!provably_multiple(region.offsets[last], unit)) {
-        return Obstacle{say("{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that", need, to_text(simplify(region.offsets[last])), name)};
+        return Obstacle{say("{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that", need,
+                            to_text(simplify(region.offsets[last])), name)};
     }
     return std::nullopt;
 }
@@ -171,15 +194,18 @@ LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement) {
         return obstacle.has_value();
     };
     if (lowering.target->has_tma &&
-        !passes_over(tensor_load_opcode(std::min(copy.source.extents.size(), most_map_axes), lowering.target->arch),
-                     to_any ? to_any : obstacle_to_tma(lowering, copy, plan))) {
+        !passes_over(
+            tensor_load_opcode(std::min(copy.source.extents.size(), most_map_axes), lowering.target->arch),
+            to_any ? to_any : obstacle_to_tma(lowering, copy, plan))) {
         plan.engine = LoadEngine::tma;
         return plan;
     }
     constexpr int narrowest_bytes = 4;
     const int element_bytes = storage_bits(copy.source.buffer->dtype) / 8;
-    for (int bytes = chunk_bytes; lowering.target->has_cp_async && bytes >= std::max(narrowest_bytes, element_bytes); bytes /= 2) {
-        std::optional<Obstacle> obstacle = to_any ? to_any : misalignment(lowering, copy.source, copy.target, bytes);
+    for (int bytes = chunk_bytes;
+         lowering.target->has_cp_async && bytes >= std::max(narrowest_bytes, element_bytes); bytes /= 2) {
+        std::optional<Obstacle> obstacle =
+            to_any ? to_any : misalignment(lowering, copy.source, copy.target, bytes);
         obstacle = obstacle ? obstacle : misalignment(lowering, copy.target, copy.source, bytes);
         if (!obstacle) {
             plan.engine = LoadEngine::cp_async;

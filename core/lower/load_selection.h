@@ -19,8 +19,8 @@ struct Obstacle {
 
 struct LoadPlan {
     LoadEngine engine = LoadEngine::threads;
-    int bytes = 0;            // of one cp.async
-    int64_t box_rows = 1;     // of one TMA box
+    int bytes = 0;         // of one cp.async
+    int64_t box_rows = 1;  // of one TMA box
     int64_t box_columns = 0;
     std::vector<PassedOver> passed_over;
     std::vector<Fix> fixes;  // that restore the best instruction
@@ -30,6 +30,7 @@ bool is_load(const Lowering& lowering, const tile::Statement& statement);
 LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement);
 
 // Why the region's rows cannot be cut into aligned accesses of this many bytes.
-std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region, const tile::Region& other, int bytes);
+std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region,
+                                     const tile::Region& other, int bytes);
 
 }  // namespace warpglass

@@ -14,8 +14,11 @@ namespace {
 
 std::vector<tile::Access> register_accesses(const Lowering& lowering, const tile::Parallel& loop) {
     std::vector<tile::Access> accesses = tile::all_accesses(loop.body);
-    std::erase_if(accesses, [&](const tile::Access& access) { return !lowering.storage.contains(access.buffer) || !lowering.storage.at(access.buffer).registers; });
-    std::stable_partition(accesses.begin(), accesses.end(), [](const tile::Access& access) { return access.writes; });
+    std::erase_if(accesses, [&](const tile::Access& access) {
+        return !lowering.storage.contains(access.buffer) || !lowering.storage.at(access.buffer).registers;
+    });
+    std::stable_partition(accesses.begin(), accesses.end(),
+                          [](const tile::Access& access) { return access.writes; });
     return accesses;
 }
 
@@ -33,11 +36,13 @@ bool replicas_must_sit_out(const Lowering& lowering, const tile::Parallel& loop)
     return sees_own_effects || !writes_registers;
 }
 
-std::vector<BufferRef> misfits_of(const Lowering& lowering, const Partition& partition, const tile::Parallel& loop, const std::vector<tile::Access>& accesses) {
+std::vector<BufferRef> misfits_of(const Lowering& lowering, const Partition& partition,
+                                  const tile::Parallel& loop, const std::vector<tile::Access>& accesses) {
     std::vector<BufferRef> misfits;
     for (const tile::Access& access : accesses) {
         if (std::find(misfits.begin(), misfits.end(), access.buffer) == misfits.end() &&
-            !fitting_slot(partition, loop, access, *lowering.storage.at(access.buffer).registers, integer(0))) {
+            !fitting_slot(partition, loop, access, *lowering.storage.at(access.buffer).registers,
+                          integer(0))) {
             misfits.push_back(access.buffer);
         }
     }
@@ -47,9 +52,12 @@ std::vector<BufferRef> misfits_of(const Lowering& lowering, const Partition& par
 // The access whose shape decides the partition: a store that could split a byte, else one to global memory.
 std::optional<tile::Access> leading_access(std::vector<tile::Access> accesses) {
     const auto rank = [](const tile::Access& access) {
-        return std::tuple(access.writes && is_sub_byte(access.buffer->dtype), access.buffer->scope == Scope::global, access.writes);
+        return std::tuple(access.writes && is_sub_byte(access.buffer->dtype),
+                          access.buffer->scope == Scope::global, access.writes);
     };
-    const auto best = std::max_element(accesses.begin(), accesses.end(), [&](const auto& left, const auto& right) { return rank(left) < rank(right); });
+    const auto best =
+        std::max_element(accesses.begin(), accesses.end(),
+                         [&](const auto& left, const auto& right) { return rank(left) < rank(right); });
     return best == accesses.end() || best->indices.empty() ? std::nullopt : std::optional(*best);
 }
 
@@ -60,14 +68,19 @@ Partition dealt_partition(const Site& site, const tile::Parallel& loop) {
     if (!leader) {
         return flat_partition(loop, order, site.threads, 1);
     }
-    std::stable_partition(order.begin(), order.end(), [&](int variable) { return !depends_on(leader->indices.back(), loop.variables[variable]); });
-    int run = preferred_run({element_count(loop.extents)}, site.threads.count, storage_bits(leader->buffer->dtype), site.lowering.rules.byte_ownership);
+    std::stable_partition(order.begin(), order.end(), [&](int variable) {
+        return !depends_on(leader->indices.back(), loop.variables[variable]);
+    });
+    int run = preferred_run({element_count(loop.extents)}, site.threads.count,
+                            storage_bits(leader->buffer->dtype), site.lowering.rules.byte_ownership);
     for (; run > 1; run /= 2) {
         const Partition partition = flat_partition(loop, order, site.threads, run);
         const Var member = make_index("member", run);
         const Expr slot = use(make_index("slot", partition.layout.slot_count() / run)) * run + use(member);
-        const Iteration iteration = iteration_of(partition, loop, use(make_index("rank", partition.layout.thread_count())), slot);
-        const std::optional<VectorAccess> wide = vectorise(ScalarCode(site, iteration), *leader, member, iteration.valid);
+        const Iteration iteration =
+            iteration_of(partition, loop, use(make_index("rank", partition.layout.thread_count())), slot);
+        const std::optional<VectorAccess> wide =
+            vectorise(ScalarCode(site, iteration), *leader, member, iteration.valid);
         if (wide && wide->width() == run) {
             break;
         }
@@ -87,15 +100,19 @@ int run_of(const RegisterLayout& layout) {
 LoopChoice choose_partition(const Site& site, const tile::Parallel& loop) {
     const Lowering& lowering = site.lowering;
     std::set<Var> inner;
-    tile::for_each_statement(loop.body, [&](const tile::Statement& statement) { inner.insert(tile::variable_bound_by(statement)); });
+    tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
+        inner.insert(tile::variable_bound_by(statement));
+    });
     const auto is_invariant = [&](const Expr& offset) {
         return !offset->reads_memory && lowering.uniformity.is_uniform(offset) &&
-               std::none_of(inner.begin(), inner.end(), [&](const Var& variable) { return variable && depends_on(offset, variable); });
+               std::none_of(inner.begin(), inner.end(),
+                            [&](const Var& variable) { return variable && depends_on(offset, variable); });
     };
     const std::vector<tile::Access> accesses = register_accesses(lowering, loop);
     std::optional<LoopChoice> best;
     for (const tile::Access& access : accesses) {
-        std::optional<Partition> partition = anchored_partition(loop, access, *lowering.storage.at(access.buffer).registers, is_invariant);
+        std::optional<Partition> partition =
+            anchored_partition(loop, access, *lowering.storage.at(access.buffer).registers, is_invariant);
         if (!partition) {
             continue;
         }

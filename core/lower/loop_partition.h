@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "core/lower/site.h"
 #include "core/layout/partition.h"
+#include "core/lower/site.h"
 
 namespace warpglass {
 

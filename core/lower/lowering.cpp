@@ -16,25 +16,34 @@ bool is_first_of_its_launch(const std::vector<Lowering>& variants, const Lowerin
 std::vector<PathStep> steps_of(const Lowering& lowering) {
     std::vector<PathStep> steps = lowering.path;
     for (const auto& [statement, plan] : lowering.gemms) {
-        if (lowering.kernel.body.empty() && std::none_of(steps.begin(), steps.end(), [&, &statement = statement](const PathStep& step) { return step.span == statement->span; })) {
+        if (lowering.kernel.body.empty() &&
+            std::none_of(steps.begin(), steps.end(), [&, &statement = statement](const PathStep& step) {
+                return step.span == statement->span;
+            })) {
             steps.push_back(gemm_step(*statement, plan));
         }
     }
     if (lowering.kernel.body.empty()) {
-        std::stable_sort(steps.begin(), steps.end(), [](const PathStep& left, const PathStep& right) { return left.span.line < right.span.line; });
+        std::stable_sort(steps.begin(), steps.end(), [](const PathStep& left, const PathStep& right) {
+            return left.span.line < right.span.line;
+        });
     }
     return steps;
 }
 
 bool decides_the_same(const PathStep& left, const PathStep& right) {
-    return left.span == right.span && left.operands == right.operands && left.instructions == right.instructions && left.details == right.details;
+    return left.span == right.span && left.operands == right.operands &&
+           left.instructions == right.instructions && left.details == right.details;
 }
 
 // Lists a general step only where it differs, after the guarded step of the same statement.
-void merge_general_steps(std::vector<PathStep>& path, size_t first, const Lowering& guarded, const Lowering& general) {
+void merge_general_steps(std::vector<PathStep>& path, size_t first, const Lowering& guarded,
+                         const Lowering& general) {
     for (PathStep& step : steps_of(general)) {
         const auto start = path.begin() + static_cast<ptrdiff_t>(first);
-        const auto twin = std::find_if(start, path.end(), [&](const PathStep& other) { return other.span == step.span && other.operands == step.operands && other.variant.empty(); });
+        const auto twin = std::find_if(start, path.end(), [&](const PathStep& other) {
+            return other.span == step.span && other.operands == step.operands && other.variant.empty();
+        });
         if (twin == path.end() || decides_the_same(*twin, step)) {
             continue;
         }
@@ -48,11 +57,13 @@ void merge_general_steps(std::vector<PathStep>& path, size_t first, const Loweri
 
 }  // namespace
 
-void for_each_block_statement(const tile::Block& block, ThreadRange threads, const std::function<void(const tile::Statement&, ThreadRange)>& visit) {
+void for_each_block_statement(const tile::Block& block, ThreadRange threads,
+                              const std::function<void(const tile::Statement&, ThreadRange)>& visit) {
     for (const tile::Statement& statement : block) {
         visit(statement, threads);
         const auto* role = std::get_if<tile::Role>(&statement.node);
-        for (const tile::Block* child : tile::is_collective(statement) ? std::vector<const tile::Block*>{} : tile::child_blocks(statement)) {
+        for (const tile::Block* child : tile::is_collective(statement) ? std::vector<const tile::Block*>{}
+                                                                       : tile::child_blocks(statement)) {
             for_each_block_statement(*child, role != nullptr ? role->threads : threads, visit);
         }
     }
@@ -88,11 +99,13 @@ std::vector<PathStep> path_of(const std::vector<Lowering>& variants) {
 std::vector<Placement> placements_of(const std::vector<Lowering>& variants) {
     std::vector<Placement> placements;
     for (const Lowering& variant : variants) {
-        for (const BufferRef& buffer : is_first_of_its_launch(variants, variant) ? variant.source.buffers : std::vector<BufferRef>{}) {
+        for (const BufferRef& buffer :
+             is_first_of_its_launch(variants, variant) ? variant.source.buffers : std::vector<BufferRef>{}) {
             const auto found = variant.storage.find(buffer);
             if (found != variant.storage.end() && (found->second.registers || found->second.memory)) {
                 const Storage& storage = found->second;
-                placements.push_back({buffer, storage.lowered, variant.launch, storage.registers, storage.memory, storage.stages});
+                placements.push_back({buffer, storage.lowered, variant.launch, storage.registers,
+                                      storage.memory, storage.stages});
             }
         }
     }
@@ -104,8 +117,11 @@ std::vector<Diagnostic> diagnostics_of(const std::vector<Lowering>& variants) {
     std::vector<Diagnostic> all;
     for (const Lowering& variant : variants) {
         for (const Diagnostic& found : variant.diagnostics) {
-            const bool is_known = std::any_of(all.begin(), all.end(), [&](const Diagnostic& other) { return other.span == found.span && other.message == found.message; });
-            if (!is_known && (found.severity != Severity::note || is_first_of_its_launch(variants, variant))) {
+            const bool is_known = std::any_of(all.begin(), all.end(), [&](const Diagnostic& other) {
+                return other.span == found.span && other.message == found.message;
+            });
+            if (!is_known &&
+                (found.severity != Severity::note || is_first_of_its_launch(variants, variant))) {
                 all.push_back(found);
             }
         }

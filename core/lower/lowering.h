@@ -41,7 +41,7 @@ struct Lowering {
     Uniformity uniformity;
 
     std::map<BufferRef, ThreadRange> fragment_homes;  // of the fragments that stay in registers
-    std::vector<BufferRef> replicated_fragments;  // among them, those that every thread holds whole
+    std::vector<BufferRef> replicated_fragments;      // among them, those that every thread holds whole
     std::map<const tile::Statement*, GemmPlan> gemms;
     std::map<BufferRef, Storage> storage;
     std::map<const tile::Statement*, Pipeline> pipelines;
@@ -59,7 +59,8 @@ struct Lowering {
 };
 
 // The passes, in the order in which they run. Each may throw UserError.
-std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rules rules, const std::string& text);
+std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rules rules,
+                                    const std::string& text);
 void check_overruns(Lowering& lowering);
 void sink_guards(Lowering& lowering);
 void find_fragment_homes(Lowering& lowering);

@@ -9,6 +9,7 @@
 namespace warpglass {
 
 // Nothing unless the loop is such a copy, and every row that a lane supplies is provably 16 aligned bytes.
-std::optional<thread::Block> try_matrix_move(const Site& site, const tile::Parallel& loop, const Partition& partition, const Expr& thread);
+std::optional<thread::Block> try_matrix_move(const Site& site, const tile::Parallel& loop,
+                                             const Partition& partition, const Expr& thread);
 
 }  // namespace warpglass

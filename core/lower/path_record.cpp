@@ -25,7 +25,9 @@ std::string operands_of(const tile::Statement& statement) {
     for (const tile::Access& access : tile::all_accesses(alone)) {
         add_once(access.writes ? targets : sources, access.buffer->name);
     }
-    std::erase_if(sources, [&](const std::string& name) { return std::find(targets.begin(), targets.end(), name) != targets.end(); });
+    std::erase_if(sources, [&](const std::string& name) {
+        return std::find(targets.begin(), targets.end(), name) != targets.end();
+    });
     return sources.empty() ? join(targets) : join(sources) + " -> " + join(targets);
 }
 
@@ -35,18 +37,21 @@ std::string_view space_of(const thread::Address& address) {
 
 std::optional<std::string> named_opcode(const Lowering& lowering, const thread::Statement& statement) {
     using Opcode = std::optional<std::string>;
-    return std::visit(Overloaded{
+    return std::visit(
+        Overloaded{
             [](const thread::Multiply& multiply) -> Opcode { return multiply.instruction->opcode; },
             [](const thread::MatrixMove& move) -> Opcode { return move.instruction->opcode; },
             [](const thread::AsyncCopy& copy) -> Opcode { return async_copy_opcode(copy.bytes); },
             [&](const thread::TensorCopy& copy) -> Opcode {
-                return copy.barrier ? tensor_load_opcode(copy.coordinates.size(), lowering.target->arch) : tensor_store_opcode(copy.coordinates.size());
+                return copy.barrier ? tensor_load_opcode(copy.coordinates.size(), lowering.target->arch)
+                                    : tensor_store_opcode(copy.coordinates.size());
             },
             [](const thread::Shuffle&) -> Opcode { return "shfl.sync"; },
             [](const thread::Atomic&) -> Opcode { return "atom"; },
             [](const thread::Store& store) -> Opcode { return store.atomic ? Opcode("atom") : std::nullopt; },
             [](const auto&) -> Opcode { return std::nullopt; },
-        }, statement.node);
+        },
+        statement.node);
 }
 
 std::vector<std::string> opcodes_in(const Lowering& lowering, const thread::Block& code) {
@@ -82,13 +87,18 @@ void record_split_bytes(const Site& site, const thread::Block& code) {
     std::vector<BufferRef> seen;
     thread::for_each_statement(code, [&](const thread::Statement& statement) {
         const auto* store = std::get_if<thread::Store>(&statement.node);
-        if (store == nullptr || !store->atomic || std::find(seen.begin(), seen.end(), store->target.buffer) != seen.end()) {
+        if (store == nullptr || !store->atomic ||
+            std::find(seen.begin(), seen.end(), store->target.buffer) != seen.end()) {
             return;
         }
         const BufferRef& buffer = seen.emplace_back(store->target.buffer);
         site.note(access_bits(code, buffer) >= 8
-                      ? say("At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.", buffer->name, name_of(buffer->dtype))
-                      : say("Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is stored by an atomic update of its word. Runs that start on a byte boundary are stored directly.",
+                      ? say("At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} "
+                            "values are stored by atomic updates.",
+                            buffer->name, name_of(buffer->dtype))
+                      : say("Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is "
+                            "stored by an atomic update of its word. Runs that start on a byte boundary are "
+                            "stored directly.",
                             buffer->name, name_of(buffer->dtype)));
     });
 }
@@ -100,7 +110,11 @@ std::string title_of(const tile::Statement& statement) {
 }
 
 PathStep gemm_step(const tile::Statement& statement, const GemmPlan& plan) {
-    PathStep step{.span = statement.span, .operation = statement.operation, .operands = operands_of(statement), .passed_over = plan.passed_over, .tiling = plan.tiling};
+    PathStep step{.span = statement.span,
+                  .operation = statement.operation,
+                  .operands = operands_of(statement),
+                  .passed_over = plan.passed_over,
+                  .tiling = plan.tiling};
     for (const DepthSegment& segment : plan.tiling.depth) {
         if (plan.tiling.left_over_k == 0) {
             step.instructions.push_back(segment.instruction->opcode);
@@ -109,10 +123,13 @@ PathStep gemm_step(const tile::Statement& statement, const GemmPlan& plan) {
     return step;
 }
 
-thread::Block record_operation(const Site& outer, const tile::Statement& statement, const std::function<thread::Block(const Site&)>& generate) {
+thread::Block record_operation(const Site& outer, const tile::Statement& statement,
+                               const std::function<thread::Block(const Site&)>& generate) {
     Lowering& lowering = outer.lowering;
     const auto gemm = lowering.gemms.find(&statement);
-    PathStep step = gemm != lowering.gemms.end() ? gemm_step(statement, gemm->second) : PathStep{statement.span, statement.operation, operands_of(statement)};
+    PathStep step = gemm != lowering.gemms.end()
+                        ? gemm_step(statement, gemm->second)
+                        : PathStep{statement.span, statement.operation, operands_of(statement)};
     Site site = outer.at_statement(statement);
     site.step = &step;
     site.title = title_of(statement);
@@ -123,9 +140,14 @@ thread::Block record_operation(const Site& outer, const tile::Statement& stateme
     if (!step.tiling) {
         step.instructions = std::move(opcodes);
     } else {
-        std::erase_if(opcodes, [&](const std::string& opcode) { return std::find(step.instructions.begin(), step.instructions.end(), opcode) != step.instructions.end(); });
-        step.details.insert(step.details.begin(), opcodes.empty() ? say("Its operands are read where they are, with no loads of their own.")
-                                                                  : say("Its operands are brought in by {0}.", join(opcodes)));
+        std::erase_if(opcodes, [&](const std::string& opcode) {
+            return std::find(step.instructions.begin(), step.instructions.end(), opcode) !=
+                   step.instructions.end();
+        });
+        step.details.insert(step.details.begin(),
+                            opcodes.empty()
+                                ? say("Its operands are read where they are, with no loads of their own.")
+                                : say("Its operands are brought in by {0}.", join(opcodes)));
     }
     if (!statement.operation.empty() && (tile::is_collective(statement) || !step.instructions.empty())) {
         lowering.path.push_back(std::move(step));
@@ -137,19 +159,27 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
     PathStep& step = *site.step;
     step.passed_over = plan.passed_over;
     if (plan.engine == LoadEngine::tma) {
-        step.details.push_back(say("One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.", plan.box_rows, plan.box_columns));
+        step.details.push_back(
+            say("One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.",
+                plan.box_rows, plan.box_columns));
     } else if (plan.engine == LoadEngine::cp_async) {
-        step.details.push_back(say("Each thread copies {0} bytes at a time, without passing through registers.", plan.bytes));
+        step.details.push_back(
+            say("Each thread copies {0} bytes at a time, without passing through registers.", plan.bytes));
     }
     if (stages > 1) {
-        step.details.push_back(say("It is issued {0} iterations ahead, into {1} stages.", stages - 1, stages));
+        step.details.push_back(
+            say("It is issued {0} iterations ahead, into {1} stages.", stages - 1, stages));
     }
     if (!plan.passed_over.empty()) {
         const PassedOver& best = plan.passed_over.front();
-        site.lowering.diagnostics.push_back({Severity::note, Code::slow_path, site.span,
-             say("This copy does not use {0}: {1}.", site.lowering.target->has_tma ? "TMA" : "16-byte cp.async", best.reason), plan.fixes});
+        site.lowering.diagnostics.push_back(
+            {Severity::note, Code::slow_path, site.span,
+             say("This copy does not use {0}: {1}.",
+                 site.lowering.target->has_tma ? "TMA" : "16-byte cp.async", best.reason),
+             plan.fixes});
     }
-    if (const auto reason = site.lowering.unpipelined.find(&statement); reason != site.lowering.unpipelined.end()) {
+    if (const auto reason = site.lowering.unpipelined.find(&statement);
+        reason != site.lowering.unpipelined.end()) {
         const Message message = say("This copy is not issued ahead of its iteration: {0}.", reason->second);
         plan.engine == LoadEngine::threads ? step.details.push_back(message) : site.note(message);
     }
@@ -163,22 +193,28 @@ void record_width(const Site& site, const tile::Copy& copy, const thread::Block&
         return;
     }
     const int bits = access_bits(code, storage_of(global.buffer));
-    site.step->details.push_back(bits >= 8 ? say("Each thread moves {0} bytes of `{1}` at a time.", bits / 8, global.buffer->name)
-                                           : say("Each thread moves {0} bits of `{1}` at a time.", bits, global.buffer->name));
+    site.step->details.push_back(
+        bits >= 8 ? say("Each thread moves {0} bytes of `{1}` at a time.", bits / 8, global.buffer->name)
+                  : say("Each thread moves {0} bits of `{1}` at a time.", bits, global.buffer->name));
     if (bits == widest_access_bytes * 8 || !site.step->passed_over.empty()) {
         return;
     }
     const auto storage = site.lowering.storage.find(other.buffer);
     const bool is_fragment = storage != site.lowering.storage.end() && storage->second.registers;
     const int run = is_fragment ? run_of(*storage->second.registers) : widest_access_bytes * 8;
-    const int possible_bytes = std::clamp(run * storage_bits(global.buffer->dtype) / 8, 1, widest_access_bytes);
-    const std::optional<Obstacle> obstacle = bits < possible_bytes * 8 ? misalignment(site.lowering, global, other, possible_bytes) : std::nullopt;
-    const Message reason = obstacle      ? obstacle->reason
-                           : is_fragment ? say("a thread holds only {0} neighbouring values of `{1}`", run, other.buffer->name)
-                                         : say("narrower accesses spread this small tile over more threads");
+    const int possible_bytes =
+        std::clamp(run * storage_bits(global.buffer->dtype) / 8, 1, widest_access_bytes);
+    const std::optional<Obstacle> obstacle =
+        bits < possible_bytes * 8 ? misalignment(site.lowering, global, other, possible_bytes) : std::nullopt;
+    const Message reason =
+        obstacle      ? obstacle->reason
+        : is_fragment ? say("a thread holds only {0} neighbouring values of `{1}`", run, other.buffer->name)
+                      : say("narrower accesses spread this small tile over more threads");
     site.step->passed_over.push_back({loads ? "ld.global.v4" : "st.global.v4", reason});
     if (obstacle) {
-        site.lowering.diagnostics.push_back({Severity::note, Code::slow_path, site.span, say("This copy does not use the widest access: {0}.", reason), obstacle->fixes});
+        site.lowering.diagnostics.push_back({Severity::note, Code::slow_path, site.span,
+                                             say("This copy does not use the widest access: {0}.", reason),
+                                             obstacle->fixes});
     }
 }
 

@@ -12,7 +12,8 @@ namespace warpglass {
 std::string title_of(const tile::Statement& statement);
 
 // Runs `generate` at a site that has a path step, and adds the step to the path.
-thread::Block record_operation(const Site& outer, const tile::Statement& statement, const std::function<thread::Block(const Site&)>& generate);
+thread::Block record_operation(const Site& outer, const tile::Statement& statement,
+                               const std::function<thread::Block(const Site&)>& generate);
 
 void record_load(const Site& site, const tile::Statement& statement, const LoadPlan& plan, int stages);
 

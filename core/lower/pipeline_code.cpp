@@ -22,8 +22,12 @@ namespace {
 class PipelineCode {
 public:
     PipelineCode(const Site& site, const tile::Statement& statement, Expr start, Expr stop)
-        : site_(site), loop_(std::get<tile::For>(statement.node)), pipeline_(site.lowering.pipelines.at(&statement)),
-          loads_(site, pipeline_.copies, pipeline_.stages), start_(std::move(start)), stop_(std::move(stop)) {}
+        : site_(site),
+          loop_(std::get<tile::For>(statement.node)),
+          pipeline_(site.lowering.pipelines.at(&statement)),
+          loads_(site, pipeline_.copies, pipeline_.stages),
+          start_(std::move(start)),
+          stop_(std::move(stop)) {}
 
     thread::Block generate() {
         loads_.record_path();
@@ -33,10 +37,13 @@ public:
 
         const Var trip = make_index("trip", max_dynamic_size);
         const Var stage = make_index("stage", stages);
-        thread::Block body{site_.at(thread::Let{trip, simplify(cast((use(loop_.variable) - start_) / loop_.step, DType::int32))}),
-                           site_.at(thread::Let{stage, use(trip) % stages})};
+        thread::Block body{
+            site_.at(
+                thread::Let{trip, simplify(cast((use(loop_.variable) - start_) / loop_.step, DType::int32))}),
+            site_.at(thread::Let{stage, use(trip) % stages})};
         append(body, loads_.wait(use(stage), use(trip) / stages));
-        thread::Block refill = issue(use(loop_.variable) + (stages - 1) * loop_.step, (use(trip) + (stages - 1)) % stages);
+        thread::Block refill =
+            issue(use(loop_.variable) + (stages - 1) * loop_.step, (use(trip) + (stages - 1)) % stages);
         thread::Block after;
         use_stage(use(stage));
         if (can_overlap()) {
@@ -49,14 +56,16 @@ public:
             append(body, lower_block(inside, loop_.body, pipeline_.copies));
         }
         use_stage(nullptr);
-        code.push_back(site_.at(thread::For{loop_.variable, start_, stop_, loop_.step, false, std::move(body)}));
+        code.push_back(
+            site_.at(thread::For{loop_.variable, start_, stop_, loop_.step, false, std::move(body)}));
         append(code, std::move(after));
         return code;
     }
 
 private:
     bool is_staged(const tile::Statement& statement) const {
-        return std::find(pipeline_.copies.begin(), pipeline_.copies.end(), &statement) != pipeline_.copies.end();
+        return std::find(pipeline_.copies.begin(), pipeline_.copies.end(), &statement) !=
+               pipeline_.copies.end();
     }
 
     void use_stage(const Expr& stage) const {
@@ -87,13 +96,17 @@ private:
     }
 
     bool can_overlap() const {
-        const auto is_gemm = [](const tile::Statement& statement) { return std::holds_alternative<tile::Gemm>(statement.node); };
+        const auto is_gemm = [](const tile::Statement& statement) {
+            return std::holds_alternative<tile::Gemm>(statement.node);
+        };
         return loads_.uses_only_tma() && std::any_of(loop_.body.begin(), loop_.body.end(), is_gemm) &&
                std::all_of(loop_.body.begin(), loop_.body.end(), [&](const tile::Statement& statement) {
                    const auto* let = std::get_if<tile::Let>(&statement.node);
-                   const bool is_binding = std::find(pipeline_.bindings.begin(), pipeline_.bindings.end(), let) != pipeline_.bindings.end();
+                   const bool is_binding = std::find(pipeline_.bindings.begin(), pipeline_.bindings.end(),
+                                                     let) != pipeline_.bindings.end();
                    return is_staged(statement) || is_binding ||
-                          (can_stay_in_flight(site_.lowering, statement) && site_.lowering.gemms.at(&statement).threads == site_.threads);
+                          (can_stay_in_flight(site_.lowering, statement) &&
+                           site_.lowering.gemms.at(&statement).threads == site_.threads);
                });
     }
 
@@ -105,16 +118,20 @@ private:
             if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
                 accumulators.push_back(site_.lowering.storage.at(gemm->c.buffer).lowered);
                 append(code, record_operation(site_, statement, [&](const Site& site) {
-                    site.step->details.push_back(say("It stays in flight while the next iteration starts."));
-                    return lower_gemm(site, statement, true);
-                }));
+                           site.step->details.push_back(
+                               say("It stays in flight while the next iteration starts."));
+                           return lower_gemm(site, statement, true);
+                       }));
             } else if (!is_staged(statement)) {
                 append(code, lower_block(site_, {statement}));
             }
         }
         const int groups = static_cast<int>(accumulators.size());
-        code.push_back(site_.at(thread::Step{"wait for the previous multiplies", {site_.at(thread::Wait{thread::Queue::wgmma, groups})}}));
-        after_loop.push_back(site_.at(thread::Step{"wait for the last multiplies", {site_.at(thread::Wait{thread::Queue::wgmma, 0, accumulators})}}));
+        code.push_back(site_.at(thread::Step{"wait for the previous multiplies",
+                                             {site_.at(thread::Wait{thread::Queue::wgmma, groups})}}));
+        after_loop.push_back(
+            site_.at(thread::Step{"wait for the last multiplies",
+                                  {site_.at(thread::Wait{thread::Queue::wgmma, 0, accumulators})}}));
         return code;
     }
 
@@ -128,7 +145,8 @@ private:
 
 }  // namespace
 
-thread::Block lower_pipeline(const Site& site, const tile::Statement& statement, const Expr& start, const Expr& stop) {
+thread::Block lower_pipeline(const Site& site, const tile::Statement& statement, const Expr& start,
+                             const Expr& stop) {
     return PipelineCode(site, statement, start, stop).generate();
 }
 

@@ -93,7 +93,8 @@ private:
         for (const tile::Block* child : tile::child_blocks(outer)) {
             tile::for_each_statement(*child, [&](const tile::Statement& statement) {
                 if (is_load(lowering_, statement)) {
-                    lowering_.unpipelined[&statement] = say("it stands under a condition or in an inner loop");
+                    lowering_.unpipelined[&statement] =
+                        say("it stands under a condition or in an inner loop");
                 }
             });
         }
@@ -102,7 +103,8 @@ private:
     bool is_known_ahead(const Expr& expr) const {
         bool known = true;
         for_each_node(expr, [&](const Expr& node) {
-            known = known && !late_.contains(node->variable) && !(node->buffer && tile::writes(loop_.body, node->buffer));
+            known = known && !late_.contains(node->variable) &&
+                    !(node->buffer && tile::writes(loop_.body, node->buffer));
         });
         return known;
     }
@@ -110,13 +112,17 @@ private:
     std::optional<Message> obstacle_in_loop() const {
         bool is_plain = loop_.step > 0;
         tile::for_each_statement(loop_.body, [&](const tile::Statement& statement) {
-            is_plain = is_plain && !std::holds_alternative<tile::Break>(statement.node) && !std::holds_alternative<tile::Role>(statement.node) &&
+            is_plain = is_plain && !std::holds_alternative<tile::Break>(statement.node) &&
+                       !std::holds_alternative<tile::Role>(statement.node) &&
                        !std::holds_alternative<tile::BarrierWait>(statement.node);
         });
-        return is_plain ? std::nullopt : std::optional(say("the loop counts down, or has a `break`, a role or a barrier of its own"));
+        return is_plain ? std::nullopt
+                        : std::optional(
+                              say("the loop counts down, or has a `break`, a role or a barrier of its own"));
     }
 
-    std::optional<Message> obstacle_in_target(const tile::Statement& statement, const tile::Region& target) const {
+    std::optional<Message> obstacle_in_target(const tile::Statement& statement,
+                                              const tile::Region& target) const {
         const BufferRef& buffer = target.buffer;
         if (!is_whole(target) || is_viewed(lowering_, buffer)) {
             return say("it fills only part of `{0}`, or `{0}` has a view", buffer->name);
@@ -128,7 +134,8 @@ private:
         }
         bool is_loaded_again = false;
         tile::for_each_statement(after, [&](const tile::Statement& later) {
-            is_loaded_again = is_loaded_again || (is_load(lowering_, later) && std::get<tile::Copy>(later.node).target.buffer == buffer);
+            is_loaded_again = is_loaded_again || (is_load(lowering_, later) &&
+                                                  std::get<tile::Copy>(later.node).target.buffer == buffer);
         });
         if (is_loaded_again) {
             return say("`{0}` is loaded again later in the iteration", buffer->name);
@@ -150,7 +157,8 @@ private:
         if (tile::writes(loop_.body, copy.source.buffer)) {
             return say("the loop also writes `{0}`", copy.source.buffer->name);
         }
-        if (!std::all_of(copy.source.offsets.begin(), copy.source.offsets.end(), [&](const Expr& offset) { return is_known_ahead(offset); })) {
+        if (!std::all_of(copy.source.offsets.begin(), copy.source.offsets.end(),
+                         [&](const Expr& offset) { return is_known_ahead(offset); })) {
             return say("where it reads depends on what the loop computes");
         }
         const std::optional<Message> in_loop = obstacle_in_loop();
@@ -172,7 +180,8 @@ void plan_pipelines(Lowering& lowering) {
             return;
         }
         if (loop->stages > most_stages) {
-            refuse(Code::resources, statement.span, say("This loop has {0} stages, and the most is {1}.", loop->stages, most_stages));
+            refuse(Code::resources, statement.span,
+                   say("This loop has {0} stages, and the most is {1}.", loop->stages, most_stages));
         }
         PipelinePlanner(lowering, statement).plan();
     });

@@ -16,8 +16,9 @@ struct Combiner {
 };
 
 Combiner combiner_of(tile::ReduceOp op) {
-    constexpr std::array combiners{Combiner{Op::add},           Combiner{Op::maximum}, Combiner{Op::minimum}, Combiner{Op::add, true},
-                                   Combiner{Op::maximum, true}, Combiner{Op::bit_and}, Combiner{Op::bit_or},  Combiner{Op::bit_xor}};
+    constexpr std::array combiners{
+        Combiner{Op::add},           Combiner{Op::maximum}, Combiner{Op::minimum}, Combiner{Op::add, true},
+        Combiner{Op::maximum, true}, Combiner{Op::bit_and}, Combiner{Op::bit_or},  Combiner{Op::bit_xor}};
     return combiners.at(static_cast<size_t>(op));
 }
 
@@ -35,26 +36,30 @@ void refuse_private(const Site& site, const tile::Region& source, const tile::Re
     for (const tile::Region* region : {&source, &target}) {
         if (region->buffer->scope == Scope::local) {
             refuse(Code::unsupported, site.span,
-                   say("`{0}` is private to each thread, and this operation works on a whole tile. Use a fragment, or a serial loop.", region->buffer->name));
+                   say("`{0}` is private to each thread, and this operation works on a whole tile. Use a "
+                       "fragment, or a serial loop.",
+                       region->buffer->name));
         }
     }
 }
 
 // The threads that hold parts of one result differ in these digits of their number.
 struct Peers {
-    std::vector<int> lane_masks;  // reached by shuffles
+    std::vector<int> lane_masks;                  // reached by shuffles
     std::vector<std::pair<int, int>> far_digits;  // (place, extent), reached through shared memory
     int far_count = 1;
 };
 
 Peers peers_along(const RegisterLayout& layout, int axis) {
-    const bool has_whole_warps = layout.first_thread % warp_size == 0 && layout.thread_count() % warp_size == 0;
+    const bool has_whole_warps =
+        layout.first_thread % warp_size == 0 && layout.thread_count() % warp_size == 0;
     Peers peers;
     int next_place = 1;
     for (const Digit& digit : layout.threads) {
         int place = std::exchange(next_place, next_place * digit.extent);
         int extent = digit.axis == axis ? digit.extent : 1;
-        for (; has_whole_warps && is_power_of_two(place) && place < warp_size && extent % 2 == 0; place *= 2, extent /= 2) {
+        for (; has_whole_warps && is_power_of_two(place) && place < warp_size && extent % 2 == 0;
+             place *= 2, extent /= 2) {
             peers.lane_masks.push_back(place);
         }
         if (extent > 1) {
@@ -68,24 +73,34 @@ Peers peers_along(const RegisterLayout& layout, int axis) {
 class ReduceCode {
 public:
     ReduceCode(const Site& site, const tile::Reduce& reduce, const BufferRef& source)
-        : site_(site), reduce_(reduce), combiner_(combiner_of(reduce.op)), dtype_(reduce.target.buffer->dtype),
-          source_(site.lowering.storage.at(source)), layout_(reduced_layout(*source_.registers, reduce.axis)),
+        : site_(site),
+          reduce_(reduce),
+          combiner_(combiner_of(reduce.op)),
+          dtype_(reduce.target.buffer->dtype),
+          source_(site.lowering.storage.at(source)),
+          layout_(reduced_layout(*source_.registers, reduce.axis)),
           partial_(new_fragment(site.lowering, reduce.target.buffer->name + "_partial", dtype_, layout_)),
-          registers_(site.lowering.storage.at(partial_).lowered), slot_(make_index("slot", layout_.slot_count())),
+          registers_(site.lowering.storage.at(partial_).lowered),
+          slot_(make_index("slot", layout_.slot_count())),
           peers_(peers_along(*source_.registers, reduce.axis)) {}
 
     thread::Block generate() const {
-        thread::Block code{site_.declare(partial_), step([&](const Expr& thread) { return within_warps(thread); })};
+        thread::Block code{site_.declare(partial_),
+                           step([&](const Expr& thread) { return within_warps(thread); })};
         if (peers_.far_count > 1) {
-            const BufferRef exchange = new_scratch(site_.lowering, partial_->name + "_exchange", dtype_, {peers_.far_count * element_count(layout_.shape)});
-            site_.step->details.push_back(say("{0} partial results of each value are combined through shared memory.", peers_.far_count));
+            const BufferRef exchange = new_scratch(site_.lowering, partial_->name + "_exchange", dtype_,
+                                                   {peers_.far_count * element_count(layout_.shape)});
+            site_.step->details.push_back(say(
+                "{0} partial results of each value are combined through shared memory.", peers_.far_count));
             code.push_back(step([&](const Expr& thread) { return publish(thread, exchange); }));
             code.push_back(step([&](const Expr& thread) { return collect(thread, exchange); }));
         }
         tile::Parallel loop = loop_over(reduce_.target);
         const std::vector<Expr> indices = indices_in(reduce_.target, loop);
         const Expr result = load(partial_, indices_in(tile::whole(partial_), loop));
-        loop.body.push_back({tile::Store{reduce_.target.buffer, indices, reduce_.clear ? result : combine(load(reduce_.target.buffer, indices), result)}});
+        loop.body.push_back(
+            {tile::Store{reduce_.target.buffer, indices,
+                         reduce_.clear ? result : combine(load(reduce_.target.buffer, indices), result)}});
         append(code, lower_loop(site_, loop));
         return code;
     }
@@ -112,23 +127,28 @@ private:
 
     thread::Block within_warps(const Expr& thread) const {
         const RegisterLayout& from = *source_.registers;
-        thread::Block code = site_.repeat(slot_, {site_.at(thread::Store{own(), identity_of(combiner_, dtype_)})});
+        thread::Block code =
+            site_.repeat(slot_, {site_.at(thread::Store{own(), identity_of(combiner_, dtype_)})});
         const Var slot = make_index("slot", from.slot_count());
         Expr value = cast(load(source_.lowered, {simplify(use(slot))}), dtype_);
         value = combiner_.takes_magnitude ? operation(Op::absolute, {value}) : value;
-        const thread::Address place{registers_, slot_of(layout_, coordinates_of(from, integer(0), use(slot)))};
-        append(code, site_.repeat(slot, site_.when(is_held(from, coordinates_of(from, thread, use(slot))), {fold_into(place, value)})));
+        const thread::Address place{registers_,
+                                    slot_of(layout_, coordinates_of(from, integer(0), use(slot)))};
+        append(code, site_.repeat(slot, site_.when(is_held(from, coordinates_of(from, thread, use(slot))),
+                                                   {fold_into(place, value)})));
         thread::Block shuffles;
         for (const int mask : peers_.lane_masks) {
             const Var other = make_variable("other", dtype_);
-            shuffles.push_back(site_.at(thread::Shuffle{ShuffleMode::butterfly, other, load(registers_, {own().index}), integer(mask)}));
+            shuffles.push_back(site_.at(thread::Shuffle{ShuffleMode::butterfly, other,
+                                                        load(registers_, {own().index}), integer(mask)}));
             shuffles.push_back(fold_into(own(), use(other)));
         }
         append(code, shuffles.empty() ? thread::Block{} : site_.repeat(slot_, std::move(shuffles)));
         return code;
     }
 
-    thread::Address exchanged(const BufferRef& exchange, const Expr& peer, const std::vector<Expr>& coordinates) const {
+    thread::Address exchanged(const BufferRef& exchange, const Expr& peer,
+                              const std::vector<Expr>& coordinates) const {
         Expr index = peer;
         for (size_t axis = 0; axis < coordinates.size(); ++axis) {
             index = index * layout_.shape[axis] + coordinates[axis];
@@ -146,8 +166,10 @@ private:
             peer = peer * extent + thread / place % extent;
         }
         const std::vector<Expr> coordinates = coordinates_of(layout_, thread, use(slot_));
-        const thread::Store store{exchanged(exchange, peer, coordinates), load(registers_, {own().index}), is_sub_byte(dtype_)};
-        return site_.when(simplify(speaks), site_.repeat(slot_, site_.when(is_held(layout_, coordinates), {site_.at(store)})));
+        const thread::Store store{exchanged(exchange, peer, coordinates), load(registers_, {own().index}),
+                                  is_sub_byte(dtype_)};
+        return site_.when(simplify(speaks),
+                          site_.repeat(slot_, site_.when(is_held(layout_, coordinates), {site_.at(store)})));
     }
 
     // Every replica adds the parts in the same order, so they all get the same bits.
@@ -157,7 +179,8 @@ private:
         const std::vector<Expr> coordinates = coordinates_of(layout_, thread, use(slot_));
         const thread::Address part = exchanged(exchange, use(peer), coordinates);
         thread::Block body{site_.at(thread::Store{own(), identity_of(combiner_, dtype_)})};
-        append(body, site_.repeat(peer, {fold_into(own(), load(part.buffer, {part.index}))}, peers_.far_count <= most_unrolled_peers));
+        append(body, site_.repeat(peer, {fold_into(own(), load(part.buffer, {part.index}))},
+                                  peers_.far_count <= most_unrolled_peers));
         return site_.repeat(slot_, site_.when(is_held(layout_, coordinates), std::move(body)));
     }
 
@@ -181,8 +204,11 @@ thread::Block lower_reduce(const Site& site, const tile::Reduce& reduce) {
     if (site.lowering.in_registers(source.buffer) && is_whole(source)) {
         return ReduceCode(site, reduce, source.buffer).generate();
     }
-    const int run = preferred_run(source.extents, site.threads.count, storage_bits(source.buffer->dtype), true);
-    const BufferRef values = new_fragment(site.lowering, source.buffer->name + "_values", source.buffer->dtype, dealt_layout(source.extents, site.threads, run));
+    const int run =
+        preferred_run(source.extents, site.threads.count, storage_bits(source.buffer->dtype), true);
+    const BufferRef values =
+        new_fragment(site.lowering, source.buffer->name + "_values", source.buffer->dtype,
+                     dealt_layout(source.extents, site.threads, run));
     thread::Block code{site.declare(values)};
     append(code, lower_plain_copy(site, source, tile::whole(values)));
     append(code, ReduceCode(site, reduce, values).generate());
@@ -202,7 +228,8 @@ thread::Block lower_scan(const Site& site, const tile::Scan& scan) {
         std::vector<Expr> earlier = here;
         earlier[scan.axis] = here[scan.axis] + (scan.reverse ? distance : -distance);
         // A load beyond the end is masked, and gives zero.
-        loop.body.push_back({tile::Store{to, here, operation(Op::add, {load(from, earlier), load(from, here)})}});
+        loop.body.push_back(
+            {tile::Store{to, here, operation(Op::add, {load(from, earlier), load(from, here)})}});
         append(code, lower_loop(site, loop));
         std::swap(from, to);
     }

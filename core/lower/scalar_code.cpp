@@ -13,7 +13,9 @@ constexpr int64_t most_unrolled_trips = 256;
 
 [[noreturn]] void refuse_divergent(const tile::Statement& statement, Span span) {
     refuse(Code::unsupported, span,
-           say("T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.", statement.operation));
+           say("T.{0} is done by all threads together, but here it stands in a parallel loop or under a "
+               "condition that differs between threads. Move it out.",
+               statement.operation));
 }
 
 }  // namespace
@@ -35,7 +37,8 @@ bool should_unroll(const Lowering& lowering, const tile::For& loop) {
     const std::vector<tile::Access> accesses = tile::all_accesses(loop.body);
     return loop.unrolled || std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
                return (access.buffer->scope == Scope::local || lowering.in_registers(access.buffer)) &&
-                      std::any_of(access.indices.begin(), access.indices.end(), [&](const Expr& index) { return depends_on(index, loop.variable); });
+                      std::any_of(access.indices.begin(), access.indices.end(),
+                                  [&](const Expr& index) { return depends_on(index, loop.variable); });
            });
 }
 
@@ -47,8 +50,9 @@ void ScalarCode::redirect(tile::Access element, thread::Address registers, bool 
 }
 
 const ScalarCode::Redirection* ScalarCode::redirection_of(const tile::Access& element) const {
-    const auto found = std::find_if(redirections_.begin(), redirections_.end(),
-                                    [&](const Redirection& known) { return same_element(known.element, element); });
+    const auto found =
+        std::find_if(redirections_.begin(), redirections_.end(),
+                     [&](const Redirection& known) { return same_element(known.element, element); });
     return found == redirections_.end() ? nullptr : &*found;
 }
 
@@ -59,7 +63,8 @@ Expr ScalarCode::lower_loads(const Expr& expr) const {
     if (expr->kind == ExprKind::load) {
         const tile::Access element{expr->buffer, expr->arguments};
         const thread::Address place = address(element);
-        return select(is_inside(element), load(place.buffer, {place.index}), safe_value(site_.lowering, expr->buffer));
+        return select(is_inside(element), load(place.buffer, {place.index}),
+                      safe_value(site_.lowering, expr->buffer));
     }
     std::vector<Expr> arguments;
     for (const Expr& argument : expr->arguments) {
@@ -74,13 +79,16 @@ Expr ScalarCode::value(const Expr& expr) const {
 
 thread::Address ScalarCode::address(const tile::Access& element) const {
     const Redirection* known = redirection_of(element);
-    const thread::Address place = known != nullptr ? known->registers : address_of(site_.lowering, element.buffer, element.indices);
+    const thread::Address place =
+        known != nullptr ? known->registers : address_of(site_.lowering, element.buffer, element.indices);
     return {place.buffer, value(place.index)};
 }
 
 Expr ScalarCode::is_inside(const tile::Access& element) const {
     const Redirection* known = redirection_of(element);
-    return known != nullptr && !known->is_masked ? boolean(true) : value(in_range(site_.lowering, element.buffer, element.indices));
+    return known != nullptr && !known->is_masked
+               ? boolean(true)
+               : value(in_range(site_.lowering, element.buffer, element.indices));
 }
 
 Expr ScalarCode::may_change(const tile::Access& element) const {
@@ -88,7 +96,8 @@ Expr ScalarCode::may_change(const tile::Access& element) const {
     return both(is_effect ? performs_effects_ : boolean(true), is_inside(element));
 }
 
-thread::Statement ScalarCode::store(const thread::Address& target, const Expr& value, const Site& site) const {
+thread::Statement ScalarCode::store(const thread::Address& target, const Expr& value,
+                                    const Site& site) const {
     const bool splits_a_byte = target.buffer->scope != Scope::local && is_sub_byte(target.buffer->dtype);
     return site.at(thread::Store{target, value, splits_a_byte && site.lowering.rules.byte_ownership});
 }
@@ -100,8 +109,10 @@ thread::Address ScalarCode::barrier(const tile::BarrierSlot& slot) const {
 thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) const {
     const tile::Access element{atomic.buffer, atomic.indices};
     if (!is_in_memory(site.lowering, atomic.buffer)) {
-        refuse(Code::unsupported, site.span,
-               say("`{0}` is private to each thread, so an atomic on it orders nothing. Use a plain assignment.", atomic.buffer->name));
+        refuse(
+            Code::unsupported, site.span,
+            say("`{0}` is private to each thread, so an atomic on it orders nothing. Use a plain assignment.",
+                atomic.buffer->name));
     }
     const Expr happens = may_change(element);
     thread::Atomic update{atomic.op, address(element), value(atomic.value), atomic.previous};
@@ -109,9 +120,11 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
         return site.when(happens, {site.at(update)});
     }
     const DType dtype = atomic.buffer->dtype;
-    const thread::Address kept{make_buffer(atomic.previous->name + "_if_done", dtype, Scope::local, {1}), integer(0)};
+    const thread::Address kept{make_buffer(atomic.previous->name + "_if_done", dtype, Scope::local, {1}),
+                               integer(0)};
     update.previous = make_variable("previous", dtype);
-    thread::Block code{site.at(thread::Declare{kept.buffer}), site.at(thread::Store{kept, safe_value(site.lowering, atomic.buffer)})};
+    thread::Block code{site.at(thread::Declare{kept.buffer}),
+                       site.at(thread::Store{kept, safe_value(site.lowering, atomic.buffer)})};
     append(code, site.when(happens, {site.at(update), site.at(thread::Store{kept, use(update.previous)})}));
     code.push_back(site.at(thread::Let{atomic.previous, load(kept.buffer, {kept.index})}));
     return code;
@@ -125,7 +138,8 @@ thread::Block ScalarCode::serial_loop(const tile::For& loop, const Site& site) c
         code.push_back(site.at(thread::Let{bound, stop}));
         stop = use(bound);
     }
-    code.push_back(site.at(thread::For{loop.variable, value(loop.start), stop, loop.step, should_unroll(site.lowering, loop), statements(loop.body)}));
+    code.push_back(site.at(thread::For{loop.variable, value(loop.start), stop, loop.step,
+                                       should_unroll(site.lowering, loop), statements(loop.body)}));
     return code;
 }
 
@@ -162,17 +176,30 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
                 return site.when(may_change(element), {store(address(element), value(node.value), site)});
             },
             [&](const tile::Atomic& node) { return atomic(node, site); },
-            [&](const tile::Shuffle& node) { return Block{site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane)})}; },
+            [&](const tile::Shuffle& node) {
+                return Block{
+                    site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane)})};
+            },
             [&](const tile::For& loop) { return serial_loop(loop, site); },
-            [&](const tile::If& branch) { return site.when(value(branch.condition), statements(branch.then_body), statements(branch.else_body)); },
-            [&](const tile::While& loop) { return Block{site.at(thread::While{value(loop.condition), statements(loop.body)})}; },
+            [&](const tile::If& branch) {
+                return site.when(value(branch.condition), statements(branch.then_body),
+                                 statements(branch.else_body));
+            },
+            [&](const tile::While& loop) {
+                return Block{site.at(thread::While{value(loop.condition), statements(loop.body)})};
+            },
             [&](const tile::Break&) { return Block{site.at(thread::Break{})}; },
             [&](const tile::Copy& copy) { return private_tile(loop_of(copy), site); },
             [&](const tile::Fill& fill) { return private_tile(loop_of(fill), site); },
-            [&](const tile::SyncThreads&) { return Block{site.at(barrier_for(site.lowering, site.threads, site.span))}; },
-            [&](const tile::BarrierArrive& arrive) { return Block{site.at(thread::MbarrierArrive{barrier(arrive.barrier)})}; },
+            [&](const tile::SyncThreads&) {
+                return Block{site.at(barrier_for(site.lowering, site.threads, site.span))};
+            },
+            [&](const tile::BarrierArrive& arrive) {
+                return Block{site.at(thread::MbarrierArrive{barrier(arrive.barrier)})};
+            },
             [&](const tile::BarrierWait& wait) {
-                return Block{site.at(thread::MbarrierWait{barrier(wait.barrier), value(cast(wait.parity, DType::int32) % 2)})};
+                return Block{site.at(
+                    thread::MbarrierWait{barrier(wait.barrier), value(cast(wait.parity, DType::int32) % 2)})};
             },
             [&](const auto&) -> Block { refuse_divergent(statement, site.span); },
         },

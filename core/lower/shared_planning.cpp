@@ -45,12 +45,15 @@ public:
                 order.push_back(&tenant);
             }
         }
-        std::stable_sort(order.begin(), order.end(), [](const Tenant* left, const Tenant* right) { return left->alignment > right->alignment; });
+        std::stable_sort(order.begin(), order.end(), [](const Tenant* left, const Tenant* right) {
+            return left->alignment > right->alignment;
+        });
         std::vector<const Tenant*> placed;
         for (Tenant* tenant : order) {
             tenant->allocation.byte_offset = first_gap(*tenant, placed);
             placed.push_back(tenant);
-            lowering_.kernel.shared_bytes = std::max(lowering_.kernel.shared_bytes, tenant->allocation.byte_offset + tenant->allocation.bytes);
+            lowering_.kernel.shared_bytes = std::max(
+                lowering_.kernel.shared_bytes, tenant->allocation.byte_offset + tenant->allocation.bytes);
         }
         for (Tenant& tenant : tenants_) {
             tenant.allocation.byte_offset = owner_of(tenant.allocation.buffer).allocation.byte_offset;
@@ -64,12 +67,18 @@ private:
         if (!storage.memory) {
             return;
         }
-        Tenant tenant{{.buffer = storage.lowered, .bytes = size_bytes(*storage.memory) * storage.stages, .shape = storage.memory->shape, .stages = storage.stages},
-                      alignment_bytes(*storage.memory), is_scratch};
-        tenant.allocation.view_of = buffer->alias_of ? lowering_.storage.at(buffer->alias_of).lowered : nullptr;
+        Tenant tenant{{.buffer = storage.lowered,
+                       .bytes = size_bytes(*storage.memory) * storage.stages,
+                       .shape = storage.memory->shape,
+                       .stages = storage.stages},
+                      alignment_bytes(*storage.memory),
+                      is_scratch};
+        tenant.allocation.view_of =
+            buffer->alias_of ? lowering_.storage.at(buffer->alias_of).lowered : nullptr;
         std::vector<Expr> coordinates;
         for (const int64_t extent : storage.memory->shape) {
-            coordinates.push_back(use(tenant.allocation.coordinates.emplace_back(make_index("axis" + std::to_string(coordinates.size()), extent))));
+            coordinates.push_back(use(tenant.allocation.coordinates.emplace_back(
+                make_index("axis" + std::to_string(coordinates.size()), extent))));
         }
         tenant.allocation.index = index_of(*storage.memory, coordinates);
         tenants_.push_back(std::move(tenant));
@@ -77,21 +86,30 @@ private:
 
     // An mbarrier array becomes a tenant when it is first seen.
     Tenant& owner_of(const BufferRef& lowered) {
-        const auto found = std::find_if(tenants_.begin(), tenants_.end(), [&](const Tenant& tenant) { return tenant.allocation.buffer == lowered; });
+        const auto found = std::find_if(tenants_.begin(), tenants_.end(), [&](const Tenant& tenant) {
+            return tenant.allocation.buffer == lowered;
+        });
         if (found != tenants_.end()) {
             return found->allocation.view_of ? owner_of(found->allocation.view_of) : *found;
         }
         const Shape shape = static_shape(*lowered);
         const Var index = make_index("axis0", shape[0]);
-        return tenants_.emplace_back(Tenant{{.buffer = lowered, .bytes = shape[0] * mbarrier_bytes, .shape = shape, .coordinates = {index}, .index = use(index)},
-                                            mbarrier_bytes, false, {0, std::numeric_limits<int>::max()}});
+        return tenants_.emplace_back(Tenant{{.buffer = lowered,
+                                             .bytes = shape[0] * mbarrier_bytes,
+                                             .shape = shape,
+                                             .coordinates = {index},
+                                             .index = use(index)},
+                                            mbarrier_bytes,
+                                            false,
+                                            {0, std::numeric_limits<int>::max()}});
     }
 
     void trace_lives(const thread::Block& block) {
         for (const thread::Statement& statement : block) {
             const int start = ++position_;
             for (const thread::Access& access : thread::own_accesses(statement)) {
-                if (const Scope scope = access.address.buffer->scope; scope == Scope::shared || scope == Scope::barrier) {
+                if (const Scope scope = access.address.buffer->scope;
+                    scope == Scope::shared || scope == Scope::barrier) {
                     owner_of(access.address.buffer).life.include(start);
                 }
             }
@@ -102,7 +120,8 @@ private:
             has_roles_ = has_roles_ || (branch != nullptr && branch->role);
             // A step is one moment, and a loop may carry a user's buffer from its end round to its start.
             const bool is_step = std::holds_alternative<thread::Step>(statement.node);
-            const bool is_loop = std::holds_alternative<thread::For>(statement.node) || std::holds_alternative<thread::While>(statement.node);
+            const bool is_loop = std::holds_alternative<thread::For>(statement.node) ||
+                                 std::holds_alternative<thread::While>(statement.node);
             for (Tenant& tenant : tenants_) {
                 if (tenant.life.last >= start && (is_step || (is_loop && !tenant.is_scratch))) {
                     tenant.life.include(start);
@@ -114,11 +133,15 @@ private:
 
     // Roles run at the same time, so their order in the text says nothing about lives.
     int64_t first_gap(const Tenant& tenant, std::vector<const Tenant*> placed) const {
-        std::sort(placed.begin(), placed.end(), [](const Tenant* left, const Tenant* right) { return left->allocation.byte_offset < right->allocation.byte_offset; });
+        std::sort(placed.begin(), placed.end(), [](const Tenant* left, const Tenant* right) {
+            return left->allocation.byte_offset < right->allocation.byte_offset;
+        });
         int64_t offset = 0;
         for (const Tenant* other : placed) {
-            if ((has_roles_ || tenant.life.meets(other->life)) && offset + tenant.allocation.bytes > other->allocation.byte_offset) {
-                offset = std::max(offset, round_up(other->allocation.byte_offset + other->allocation.bytes, tenant.alignment));
+            if ((has_roles_ || tenant.life.meets(other->life)) &&
+                offset + tenant.allocation.bytes > other->allocation.byte_offset) {
+                offset = std::max(offset, round_up(other->allocation.byte_offset + other->allocation.bytes,
+                                                   tenant.alignment));
             }
         }
         return offset;
@@ -132,40 +155,47 @@ private:
 
 std::vector<Fix> fewer_stages(const Lowering& lowering, int64_t excess) {
     std::vector<Fix> fixes;
-    for_each_block_statement(lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
-        const auto pipeline = lowering.pipelines.find(&statement);
-        if (pipeline == lowering.pipelines.end()) {
-            return;
-        }
-        int64_t stage_bytes = 0;
-        for (const tile::Statement* copy : pipeline->second.copies) {
-            stage_bytes += size_bytes(*lowering.storage.at(std::get<tile::Copy>(copy->node).target.buffer).memory);
-        }
-        const int64_t stages = pipeline->second.stages - ceil_div(excess, stage_bytes);
-        const Origin& origin = std::get<tile::For>(statement.node).stages_origin;
-        Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("num_stages")), stages)};
-        if (stages >= 1 && add_change(fix, origin, std::to_string(stages))) {
-            fixes.push_back(std::move(fix));
-        }
-    });
+    for_each_block_statement(
+        lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
+            const auto pipeline = lowering.pipelines.find(&statement);
+            if (pipeline == lowering.pipelines.end()) {
+                return;
+            }
+            int64_t stage_bytes = 0;
+            for (const tile::Statement* copy : pipeline->second.copies) {
+                stage_bytes +=
+                    size_bytes(*lowering.storage.at(std::get<tile::Copy>(copy->node).target.buffer).memory);
+            }
+            const int64_t stages = pipeline->second.stages - ceil_div(excess, stage_bytes);
+            const Origin& origin = std::get<tile::For>(statement.node).stages_origin;
+            Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("num_stages")), stages)};
+            if (stages >= 1 && add_change(fix, origin, std::to_string(stages))) {
+                fixes.push_back(std::move(fix));
+            }
+        });
     return fixes;
 }
 
 [[noreturn]] void refuse_size(const Lowering& lowering) {
     constexpr size_t most_named = 4;
     auto largest = lowering.kernel.shared;
-    std::erase_if(largest, [](const auto& allocation) { return allocation.view_of || allocation.buffer->scope == Scope::barrier; });
-    std::stable_sort(largest.begin(), largest.end(), [](const auto& left, const auto& right) { return left.bytes > right.bytes; });
+    std::erase_if(largest, [](const auto& allocation) {
+        return allocation.view_of || allocation.buffer->scope == Scope::barrier;
+    });
+    std::stable_sort(largest.begin(), largest.end(),
+                     [](const auto& left, const auto& right) { return left.bytes > right.bytes; });
     largest.resize(std::min(largest.size(), most_named));
     std::vector<std::string> parts;
     for (const thread::SharedAllocation& allocation : largest) {
         const std::string stages = allocation.stages > 1 ? std::to_string(allocation.stages) + " x " : "";
-        parts.push_back("`" + allocation.buffer->name + "` " + stages + std::to_string(allocation.bytes / allocation.stages));
+        parts.push_back("`" + allocation.buffer->name + "` " + stages +
+                        std::to_string(allocation.bytes / allocation.stages));
     }
     const int64_t bytes = lowering.kernel.shared_bytes;
     refuse(Code::resources, lowering.source.span,
-           say("This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer stages or smaller tiles.", bytes, join(parts),
-               lowering.target->name, lowering.target->block_shared_bytes),
+           say("This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer "
+               "stages or smaller tiles.",
+               bytes, join(parts), lowering.target->name, lowering.target->block_shared_bytes),
            fewer_stages(lowering, bytes - lowering.target->block_shared_bytes));
 }
 

@@ -12,7 +12,8 @@ void append(thread::Block& block, thread::Block more) {
 }
 
 Expr is_among(const Expr& thread_index, ThreadRange threads) {
-    return simplify(both(binary(Op::less_equal, integer(threads.first), thread_index), less(thread_index, threads.first + threads.count)));
+    return simplify(both(binary(Op::less_equal, integer(threads.first), thread_index),
+                         less(thread_index, threads.first + threads.count)));
 }
 
 thread::Barrier barrier_for(Lowering& lowering, ThreadRange threads, Span span) {
@@ -25,7 +26,9 @@ thread::Barrier barrier_for(Lowering& lowering, ThreadRange threads, Span span) 
     }
     if (static_cast<int>(ranges.size()) >= named_barrier_count) {
         refuse(Code::resources, span,
-               say("More than {0} different groups of threads need a barrier of their own, and the hardware has no more. Merge some roles.", named_barrier_count - 1));
+               say("More than {0} different groups of threads need a barrier of their own, and the hardware "
+                   "has no more. Merge some roles.",
+                   named_barrier_count - 1));
     }
     return {static_cast<int>(std::find(ranges.begin(), ranges.end(), threads) - ranges.begin()) + 1, threads};
 }
@@ -59,11 +62,13 @@ thread::Block Site::repeat(const Var& index, thread::Block body, bool unrolled) 
         return body;
     }
     thread::Block code;
-    code.push_back(at(thread::For{index, integer(0), integer(index->bounds.high + 1), 1, unrolled, std::move(body)}));
+    code.push_back(
+        at(thread::For{index, integer(0), integer(index->bounds.high + 1), 1, unrolled, std::move(body)}));
     return code;
 }
 
-thread::Block Site::on_threads(ThreadRange some, const std::function<thread::Block(const Expr&)>& body) const {
+thread::Block Site::on_threads(ThreadRange some,
+                               const std::function<thread::Block(const Expr&)>& body) const {
     if (some == lowering.whole_block()) {
         return body(thread_index());
     }
@@ -81,16 +86,19 @@ BufferRef Site::new_barriers(std::string name, const std::vector<int>& arrive_co
     const auto count = static_cast<int64_t>(arrive_counts.size());
     BufferRef barriers = make_buffer(std::move(name), DType::uint64, Scope::barrier, {count});
     for (int64_t index = 0; index < count; ++index) {
-        prologue.barrier_setup.push_back(at(thread::MbarrierInit{{barriers, integer(index)}, arrive_counts[index]}));
+        prologue.barrier_setup.push_back(
+            at(thread::MbarrierInit{{barriers, integer(index)}, arrive_counts[index]}));
     }
     return barriers;
 }
 
 void Site::note(Message message, std::vector<Fix> fixes) const {
-    if (step != nullptr && std::find(step->details.begin(), step->details.end(), message) == step->details.end()) {
+    if (step != nullptr &&
+        std::find(step->details.begin(), step->details.end(), message) == step->details.end()) {
         step->details.push_back(message);
     }
-    lowering.diagnostics.push_back({Severity::note, Code::slow_path, span, std::move(message), std::move(fixes)});
+    lowering.diagnostics.push_back(
+        {Severity::note, Code::slow_path, span, std::move(message), std::move(fixes)});
 }
 
 }  // namespace warpglass

@@ -10,7 +10,9 @@ size_t offset_of(const std::string& text, int line, int column) {
     for (int passed = 1; passed < line && at < text.size(); ++passed) {
         at = std::min(text.find('\n', at), text.size() - 1) + 1;
     }
-    const auto continues_a_code_point = [&] { return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80; };
+    const auto continues_a_code_point = [&] {
+        return at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0) == 0x80;
+    };
     for (int passed = 1; passed < column && at < text.size(); ++passed) {
         for (++at; continues_a_code_point();) {
             ++at;
@@ -26,7 +28,8 @@ std::string text_at(const std::string& text, Span span) {
     return text.substr(start, std::max(offset_of(text, span.end_line, span.end_column), start) - start);
 }
 
-std::optional<TextEdit> insert_before(const std::string& text, Span statement, const std::vector<std::string>& lines) {
+std::optional<TextEdit> insert_before(const std::string& text, Span statement,
+                                      const std::vector<std::string>& lines) {
     const std::string indent = text_at(text, {statement.line, 1, statement.line, statement.column});
     if (statement.line == 0 || indent.find_first_not_of(" \t") != std::string::npos) {
         return std::nullopt;
@@ -38,13 +41,15 @@ std::optional<TextEdit> insert_before(const std::string& text, Span statement, c
     return edit;
 }
 
-std::optional<TextEdit> append_argument(const std::string& text, Span statement, const std::string& argument) {
+std::optional<TextEdit> append_argument(const std::string& text, Span statement,
+                                        const std::string& argument) {
     const std::string call = text_at(text, statement);
     if (call.size() < 2 || call.back() != ')') {
         return std::nullopt;
     }
     const size_t last = call.find_last_not_of(" \t\n", call.size() - 2);
-    const Span before_bracket{statement.end_line, statement.end_column - 1, statement.end_line, statement.end_column - 1};
+    const Span before_bracket{statement.end_line, statement.end_column - 1, statement.end_line,
+                              statement.end_column - 1};
     return TextEdit{before_bracket, (call[last] == ',' ? " " : ", ") + argument};
 }
 
@@ -63,7 +68,8 @@ bool add_change(Fix& fix, const Origin& origin, const std::string& value) {
     if (!origin.literal) {
         return false;
     }
-    const auto known = std::find_if(fix.edits.begin(), fix.edits.end(), [&](const TextEdit& edit) { return edit.span == *origin.literal; });
+    const auto known = std::find_if(fix.edits.begin(), fix.edits.end(),
+                                    [&](const TextEdit& edit) { return edit.span == *origin.literal; });
     if (known != fix.edits.end()) {
         return known->text == value;
     }

@@ -12,7 +12,8 @@ namespace warpglass {
 std::string text_at(const std::string& text, Span span);
 
 // Lines put before a statement, at its indentation. Nothing if it does not start its line.
-std::optional<TextEdit> insert_before(const std::string& text, Span statement, const std::vector<std::string>& lines);
+std::optional<TextEdit> insert_before(const std::string& text, Span statement,
+                                      const std::vector<std::string>& lines);
 
 // One more argument for the call that the statement ends with.
 std::optional<TextEdit> append_argument(const std::string& text, Span statement, const std::string& argument);

@@ -14,10 +14,12 @@ Uniformity::Uniformity(const tile::Kernel& kernel) : varying_{kernel.thread_inde
 }
 
 bool Uniformity::is_uniform(const Expr& expr) const {
-    if (varying_.contains(expr->variable.get()) || (expr->buffer && varying_.contains(storage_of(expr->buffer).get()))) {
+    if (varying_.contains(expr->variable.get()) ||
+        (expr->buffer && varying_.contains(storage_of(expr->buffer).get()))) {
         return false;
     }
-    return std::all_of(expr->arguments.begin(), expr->arguments.end(), [&](const Expr& argument) { return is_uniform(argument); });
+    return std::all_of(expr->arguments.begin(), expr->arguments.end(),
+                       [&](const Expr& argument) { return is_uniform(argument); });
 }
 
 bool Uniformity::breaks_apart(const tile::Block& loop_body, bool divergent) const {
@@ -57,13 +59,15 @@ void Uniformity::scan(const tile::Block& block, bool divergent) {
             for (const Var& variable : parallel->variables) {
                 varying_.insert(variable.get());
             }
-        } else if (const auto* atomic = std::get_if<tile::Atomic>(&node); atomic != nullptr && atomic->previous) {
+        } else if (const auto* atomic = std::get_if<tile::Atomic>(&node);
+                   atomic != nullptr && atomic->previous) {
             varying_.insert(atomic->previous.get());
         } else if (const auto* shuffle = std::get_if<tile::Shuffle>(&node)) {
             varying_.insert(shuffle->result.get());
         }
         for (const tile::Access& access : tile::own_accesses(statement)) {
-            if (access.writes && access.buffer->scope == Scope::local && (varies || tile::is_collective(statement))) {
+            if (access.writes && access.buffer->scope == Scope::local &&
+                (varies || tile::is_collective(statement))) {
                 varying_.insert(storage_of(access.buffer).get());
             }
         }

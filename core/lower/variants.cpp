@@ -16,9 +16,12 @@ constexpr int64_t aligned_bits = 128;
 std::vector<BufferRef> tensors_of(const tile::Program& program, const tile::Kernel& kernel) {
     const std::vector<tile::Access> accesses = tile::all_accesses(kernel.body);
     std::vector<BufferRef> used;
-    std::copy_if(program.tensors.begin(), program.tensors.end(), std::back_inserter(used), [&](const BufferRef& tensor) {
-        return std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) { return storage_of(access.buffer) == tensor; });
-    });
+    std::copy_if(program.tensors.begin(), program.tensors.end(), std::back_inserter(used),
+                 [&](const BufferRef& tensor) {
+                     return std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
+                         return storage_of(access.buffer) == tensor;
+                     });
+                 });
     return used;
 }
 
@@ -26,7 +29,8 @@ std::vector<BufferRef> loaded_tensors(const tile::Kernel& kernel) {
     std::vector<BufferRef> loaded;
     tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
         const auto* copy = std::get_if<tile::Copy>(&statement.node);
-        if (copy != nullptr && copy->source.buffer->scope == Scope::global && copy->target.buffer->scope == Scope::shared) {
+        if (copy != nullptr && copy->source.buffer->scope == Scope::global &&
+            copy->target.buffer->scope == Scope::shared) {
             loaded.push_back(copy->source.buffer);
         }
     });
@@ -42,8 +46,10 @@ int64_t multiple_for(const Var& scalar, const std::vector<BufferRef>& tensors) {
             continue;
         }
         for (int64_t multiple = 1; multiple <= largest_tried; multiple *= 2) {
-            const Var known = std::make_shared<const Variable>(Variable{scalar->name, scalar->dtype, scalar->bounds, multiple});
-            if (provably_multiple(substitute(tensor->shape.back(), scalar, use(known)), aligned_bits / storage_bits(tensor->dtype))) {
+            const Var known = std::make_shared<const Variable>(
+                Variable{scalar->name, scalar->dtype, scalar->bounds, multiple});
+            if (provably_multiple(substitute(tensor->shape.back(), scalar, use(known)),
+                                  aligned_bits / storage_bits(tensor->dtype))) {
                 needed = std::max(needed, multiple);
                 break;
             }
@@ -53,14 +59,18 @@ int64_t multiple_for(const Var& scalar, const std::vector<BufferRef>& tensors) {
 }
 
 bool empties_the_grid(const tile::Kernel& kernel, const Var& scalar) {
-    return std::any_of(kernel.grid.begin(), kernel.grid.end(), [&](const Expr& extent) { return is_constant(substitute(extent, scalar, integer(0)), 0); });
+    return std::any_of(kernel.grid.begin(), kernel.grid.end(), [&](const Expr& extent) {
+        return is_constant(substitute(extent, scalar, integer(0)), 0);
+    });
 }
 
 void assume_alignment(const tile::Program& program, Lowering& lowering) {
-    const std::vector<BufferRef> mapped = lowering.target->has_tma ? loaded_tensors(lowering.source) : std::vector<BufferRef>{};
+    const std::vector<BufferRef> mapped =
+        lowering.target->has_tma ? loaded_tensors(lowering.source) : std::vector<BufferRef>{};
     for (const Var& scalar : program.scalars) {
         const bool sizes_a_map = std::any_of(mapped.begin(), mapped.end(), [&](const BufferRef& tensor) {
-            return std::any_of(tensor->shape.begin(), tensor->shape.end(), [&](const Expr& extent) { return depends_on(extent, scalar); });
+            return std::any_of(tensor->shape.begin(), tensor->shape.end(),
+                               [&](const Expr& extent) { return depends_on(extent, scalar); });
         });
         Variable known = *scalar;
         known.multiple_of = is_integer(scalar->dtype) ? multiple_for(scalar, lowering.kernel.tensors) : 1;
@@ -71,14 +81,19 @@ void assume_alignment(const tile::Program& program, Lowering& lowering) {
         if (sizes_a_map) {
             known.bounds.low = std::max(known.bounds.low, known.multiple_of);
             const bool needs_no_test = scalar->bounds.low >= 0 && empties_the_grid(lowering.source, scalar);
-            lowering.guard = both(lowering.guard, needs_no_test ? boolean(true) : less(integer(0), use(scalar)));
+            lowering.guard =
+                both(lowering.guard, needs_no_test ? boolean(true) : less(integer(0), use(scalar)));
         }
         lowering.assumptions.emplace_back(scalar, std::make_shared<const Variable>(std::move(known)));
     }
     for (const auto& [scalar, known] : lowering.assumptions) {
         std::replace(lowering.kernel.scalars.begin(), lowering.kernel.scalars.end(), scalar, known);
-        const auto assume = [&, &scalar = scalar, &known = known](Expr& expr) { expr = substitute(expr, scalar, use(known)); };
-        tile::change_each_statement(lowering.source.body, [&](tile::Statement& statement) { tile::for_each_expr(statement, assume); });
+        const auto assume = [&, &scalar = scalar, &known = known](Expr& expr) {
+            expr = substitute(expr, scalar, use(known));
+        };
+        tile::change_each_statement(lowering.source.body, [&](tile::Statement& statement) {
+            tile::for_each_expr(statement, assume);
+        });
         std::for_each(lowering.source.grid.begin(), lowering.source.grid.end(), assume);
         for (auto& [buffer, value] : lowering.source.safe_values) {
             assume(value);
@@ -88,24 +103,37 @@ void assume_alignment(const tile::Program& program, Lowering& lowering) {
 
 std::string kernel_name(const tile::Program& program, size_t launch) {
     std::string name;
-    std::copy_if(program.name.begin(), program.name.end(), std::back_inserter(name),
-                 [](unsigned char letter) { return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_'); });
+    std::copy_if(
+        program.name.begin(), program.name.end(), std::back_inserter(name),
+        [](unsigned char letter) { return letter < 0x80 && (std::isalnum(letter) != 0 || letter == '_'); });
     name = name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0 ? "tile" + name : name;
     return name + (program.kernels.size() > 1 ? "_" + std::to_string(launch + 1) : "");
 }
 
 }  // namespace
 
-std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rules rules, const std::string& text) {
+std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rules rules,
+                                    const std::string& text) {
     std::vector<Lowering> variants;
     for (size_t launch = 0; launch < program.kernels.size(); ++launch) {
         const tile::Kernel& source = program.kernels[launch];
         for (size_t axis = 0; axis < source.grid.size(); ++axis) {
             check_grid_extent(axis, as_integer(source.grid[axis]).value_or(1), source.span);
         }
-        Lowering general{.target = &target_of(arch), .rules = rules, .text = text, .launch = launch, .variant = "general", .guard = boolean(true), .source = source};
-        general.kernel = {.name = kernel_name(program, launch) + "_kernel", .span = source.span, .threads = source.threads, .thread_index = source.thread_index,
-                          .block_indices = source.block_indices, .tensors = tensors_of(program, source), .scalars = program.scalars};
+        Lowering general{.target = &target_of(arch),
+                         .rules = rules,
+                         .text = text,
+                         .launch = launch,
+                         .variant = "general",
+                         .guard = boolean(true),
+                         .source = source};
+        general.kernel = {.name = kernel_name(program, launch) + "_kernel",
+                          .span = source.span,
+                          .threads = source.threads,
+                          .thread_index = source.thread_index,
+                          .block_indices = source.block_indices,
+                          .tensors = tensors_of(program, source),
+                          .scalars = program.scalars};
         Lowering aligned = general;
         assume_alignment(program, aligned);
         if (is_constant(aligned.guard, 1)) {

@@ -14,7 +14,8 @@ bool counts_with(const Expr& index, const Var& lane) {
 }
 
 // A 64-bit index hides its terms in casts, so a global access is also looked at axis by axis.
-bool is_contiguous_by_axis(const ScalarCode& code, const tile::Access& element, const Var& member, const Expr& position, const Var& lane) {
+bool is_contiguous_by_axis(const ScalarCode& code, const tile::Access& element, const Var& member,
+                           const Expr& position, const Var& lane) {
     for (size_t axis = 0; axis < element.indices.size(); ++axis) {
         const Expr index = simplify(substitute(code.value(element.indices[axis]), member, position));
         if (axis + 1 == element.indices.size() ? !counts_with(index, lane) : depends_on(index, lane)) {
@@ -30,13 +31,15 @@ Expr whole_piece(const VectorAccess& access) {
 }
 
 thread::Address register_at(const VectorAccess& access, const Expr& lane) {
-    return {access.registers.buffer, simplify(access.registers.index + use(access.piece) * access.width() + lane)};
+    return {access.registers.buffer,
+            simplify(access.registers.index + use(access.piece) * access.width() + lane)};
 }
 
 thread::Move move_of(const VectorAccess& access, bool loads) {
     const thread::Address memory{access.memory.buffer, at_lane(access.memory.index, access.lane, 0)};
     const thread::Address registers = register_at(access, integer(0));
-    return {loads ? registers : memory, loads ? memory : registers, access.width() * storage_bits(memory.buffer->dtype) / 8};
+    return {loads ? registers : memory, loads ? memory : registers,
+            access.width() * storage_bits(memory.buffer->dtype) / 8};
 }
 
 }  // namespace
@@ -55,14 +58,16 @@ Trend trend_of(const Expr& condition, const Var& lane) {
     if (condition->op == Op::logical_and) {
         return std::max(trend_of(condition->arguments[0], lane), trend_of(condition->arguments[1], lane));
     }
-    if ((condition->op != Op::less && condition->op != Op::less_equal) || !is_integer(condition->arguments[0]->dtype)) {
+    if ((condition->op != Op::less && condition->op != Op::less_equal) ||
+        !is_integer(condition->arguments[0]->dtype)) {
         return Trend::irregular;
     }
     // Either form is written as `gap < 0`, or as its negation, with a gap that counts up along the run.
     const Expr gap = condition->arguments[0] - condition->arguments[1] - (condition->op == Op::less ? 0 : 1);
     for (const Expr& rising : {gap, integer(-1) - gap}) {
         if (counts_with(rising, lane)) {
-            return provably_multiple(at_lane(rising, lane, 0), lane->bounds.high + 1) ? Trend::uniform : Trend::monotone;
+            return provably_multiple(at_lane(rising, lane, 0), lane->bounds.high + 1) ? Trend::uniform
+                                                                                      : Trend::monotone;
         }
     }
     return Trend::irregular;
@@ -72,8 +77,10 @@ std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile:
     std::set<const void*> unsettled;  // what has no value yet at the start of a run, or changes during it
     std::set<BufferRef> nested;
     tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
-        const bool is_top_level = &statement >= loop.body.data() && &statement < loop.body.data() + loop.body.size();
-        const bool is_plain = std::holds_alternative<tile::Let>(statement.node) || std::holds_alternative<tile::Store>(statement.node);
+        const bool is_top_level =
+            &statement >= loop.body.data() && &statement < loop.body.data() + loop.body.size();
+        const bool is_plain = std::holds_alternative<tile::Let>(statement.node) ||
+                              std::holds_alternative<tile::Store>(statement.node);
         if (const Var bound = tile::variable_bound_by(statement)) {
             unsettled.insert(bound.get());
         }
@@ -89,42 +96,53 @@ std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile:
     const auto is_settled = [&](const Expr& index) {
         bool settled = true;
         for_each_node(index, [&](const Expr& node) {
-            settled = settled && !unsettled.contains(node->buffer ? static_cast<const void*>(storage_of(node->buffer).get()) : node->variable.get());
+            settled = settled && !unsettled.contains(
+                                     node->buffer ? static_cast<const void*>(storage_of(node->buffer).get())
+                                                  : node->variable.get());
         });
         return settled;
     };
 
     std::vector<tile::Access> distinct;
     for (const tile::Access& access : tile::all_accesses(loop.body)) {
-        auto known = std::find_if(distinct.begin(), distinct.end(), [&](const auto& other) { return same_element(access, other); });
+        auto known = std::find_if(distinct.begin(), distinct.end(),
+                                  [&](const auto& other) { return same_element(access, other); });
         known = known == distinct.end() ? distinct.insert(known, access) : known;
         known->reads = known->reads || access.reads;
         known->writes = known->writes || access.writes;
     }
     std::vector<tile::Access> movable;
-    std::copy_if(distinct.begin(), distinct.end(), std::back_inserter(movable), [&](const tile::Access& access) {
-        const BufferRef& memory = storage_of(access.buffer);
-        const auto rivals = std::count_if(distinct.begin(), distinct.end(), [&](const auto& other) { return storage_of(other.buffer) == memory; });
-        return is_in_memory(lowering, access.buffer) && !nested.contains(memory) && (rivals == 1 || !unsettled.contains(memory.get())) &&
-               std::all_of(access.indices.begin(), access.indices.end(), is_settled);
-    });
+    std::copy_if(
+        distinct.begin(), distinct.end(), std::back_inserter(movable), [&](const tile::Access& access) {
+            const BufferRef& memory = storage_of(access.buffer);
+            const auto rivals = std::count_if(distinct.begin(), distinct.end(), [&](const auto& other) {
+                return storage_of(other.buffer) == memory;
+            });
+            return is_in_memory(lowering, access.buffer) && !nested.contains(memory) &&
+                   (rivals == 1 || !unsettled.contains(memory.get())) &&
+                   std::all_of(access.indices.begin(), access.indices.end(), is_settled);
+        });
     return movable;
 }
 
-std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access& element, const Var& member, const Expr& valid) {
+std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access& element, const Var& member,
+                                      const Expr& valid) {
     const int bits = storage_bits(element.buffer->dtype);
     const int run = static_cast<int>(member->bounds.high + 1);
     const thread::Address address = code.address(element);
     const Expr guard = both(valid, code.is_inside(element));
-    for (int width = std::min(run, widest_access_bytes * 8 / bits); width > 1 && width * bits >= 8; width /= 2) {
+    for (int width = std::min(run, widest_access_bytes * 8 / bits); width > 1 && width * bits >= 8;
+         width /= 2) {
         VectorAccess access{element, make_index("piece", run / width), make_index("lane", width)};
         const Expr position = use(access.piece) * width + use(access.lane);
         access.memory = {address.buffer, simplify(substitute(address.index, member, position))};
         access.guard = simplify(substitute(guard, member, position));
         const Trend trend = trend_of(access.guard, access.lane);
         access.is_uniform = trend == Trend::uniform;
-        if (trend != Trend::irregular && provably_multiple(at_lane(access.memory.index, access.lane, 0), width) &&
-            (counts_with(access.memory.index, access.lane) || is_contiguous_by_axis(code, element, member, position, access.lane))) {
+        if (trend != Trend::irregular &&
+            provably_multiple(at_lane(access.memory.index, access.lane, 0), width) &&
+            (counts_with(access.memory.index, access.lane) ||
+             is_contiguous_by_axis(code, element, member, position, access.lane))) {
             return access;
         }
     }
@@ -133,18 +151,25 @@ std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access
 
 thread::Block vector_load(const Site& site, const VectorAccess& access) {
     const Expr safe = safe_value(site.lowering, access.element.buffer);
-    const Expr single = access.is_uniform ? safe : select(access.guard, load(access.memory.buffer, {access.memory.index}), safe);
-    thread::Block one_by_one = site.repeat(access.lane, {site.at(thread::Store{register_at(access, use(access.lane)), single})});
-    return site.repeat(access.piece, site.when(whole_piece(access), {site.at(move_of(access, true))}, std::move(one_by_one)));
+    const Expr single = access.is_uniform
+                            ? safe
+                            : select(access.guard, load(access.memory.buffer, {access.memory.index}), safe);
+    thread::Block one_by_one =
+        site.repeat(access.lane, {site.at(thread::Store{register_at(access, use(access.lane)), single})});
+    return site.repeat(access.piece, site.when(whole_piece(access), {site.at(move_of(access, true))},
+                                               std::move(one_by_one)));
 }
 
 thread::Block vector_store(const Site& site, const ScalarCode& code, const VectorAccess& access) {
     thread::Block one_by_one;
     if (!access.is_uniform) {
         const thread::Address source = register_at(access, use(access.lane));
-        one_by_one = site.repeat(access.lane, site.when(access.guard, {code.store(access.memory, load(source.buffer, {source.index}), site)}));
+        one_by_one = site.repeat(
+            access.lane,
+            site.when(access.guard, {code.store(access.memory, load(source.buffer, {source.index}), site)}));
     }
-    thread::Block piece = site.when(whole_piece(access), {site.at(move_of(access, false))}, std::move(one_by_one));
+    thread::Block piece =
+        site.when(whole_piece(access), {site.at(move_of(access, false))}, std::move(one_by_one));
     return site.when(code.performs_effects(), site.repeat(access.piece, std::move(piece)));
 }
 

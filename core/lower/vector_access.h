@@ -32,7 +32,8 @@ struct VectorAccess {
 std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile::Parallel& loop);
 
 // The widest form that is provably contiguous and aligned. `member` numbers the run's iterations.
-std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access& element, const Var& member, const Expr& valid);
+std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access& element, const Var& member,
+                                      const Expr& valid);
 
 thread::Block vector_load(const Site& site, const VectorAccess& access);
 thread::Block vector_store(const Site& site, const ScalarCode& code, const VectorAccess& access);

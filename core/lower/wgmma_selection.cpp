@@ -34,14 +34,16 @@ const Instruction* widest_row(const Rows& rows, int64_t columns, int block_threa
     const Instruction* best = nullptr;
     for (const Instruction* row : rows) {
         const int registers = count_of(row->c.fragment.slots) * storage_bits(row->c.dtype) / 32;
-        if (columns % row->n == 0 && registers + spare_registers <= budget && (best == nullptr || row->n > best->n)) {
+        if (columns % row->n == 0 && registers + spare_registers <= budget &&
+            (best == nullptr || row->n > best->n)) {
             best = row;
         }
     }
     return best;
 }
 
-void split_among_warpgroups(const Rows& rows, int warpgroups, int block_threads, tile::WarpPolicy policy, GemmTiling& tiling) {
+void split_among_warpgroups(const Rows& rows, int warpgroups, int block_threads, tile::WarpPolicy policy,
+                            GemmTiling& tiling) {
     const int64_t row_blocks = tiling.m / rows.front()->m;
     std::pair<int, int> best{0, 0};
     for (int down = 1; down <= warpgroups; ++down) {
@@ -62,16 +64,19 @@ void split_among_warpgroups(const Rows& rows, int warpgroups, int block_threads,
     }
 }
 
-void check_sizes(const Lowering& lowering, const tile::Gemm& gemm, const Instruction& row, ThreadRange threads,
-                 const GemmTiling& tiling, Obstacles& obstacles) {
+void check_sizes(const Lowering& lowering, const tile::Gemm& gemm, const Instruction& row,
+                 ThreadRange threads, const GemmTiling& tiling, Obstacles& obstacles) {
     if (threads.count < warpgroup_size || threads.first % warpgroup_size != 0) {
         const Origin origin = threads == lowering.whole_block() ? lowering.source.threads_origin : Origin{};
-        obstacles.add_size(say("it is issued by a whole warpgroup of {0} threads, and {1} threads from number {2} run this gemm",
-                               warpgroup_size, threads.count, threads.first), origin, warpgroup_size);
+        obstacles.add_size(say("it is issued by a whole warpgroup of {0} threads, and {1} threads from "
+                               "number {2} run this gemm",
+                               warpgroup_size, threads.count, threads.first),
+                           origin, warpgroup_size);
     }
     const auto check = [&](std::string_view axis, int64_t extent, int64_t unit, const Origin& origin) {
         if (extent % unit != 0) {
-            obstacles.add_size(say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit, name_or(origin, verbatim(axis)), extent),
+            obstacles.add_size(say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
+                                   name_or(origin, verbatim(axis)), extent),
                                origin, round_up(extent, unit));
         }
     };
@@ -80,38 +85,48 @@ void check_sizes(const Lowering& lowering, const tile::Gemm& gemm, const Instruc
     check("K", tiling.k, row.k, depth_origin(gemm));
 }
 
-std::optional<Message> misplacement(const Lowering& lowering, const GemmOperand& operand, const Instruction& row, bool sizes_fit) {
+std::optional<Message> misplacement(const Lowering& lowering, const GemmOperand& operand,
+                                    const Instruction& row, bool sizes_fit) {
     const tile::Region& region = *operand.region;
     const std::string& name = region.buffer->name;
     if (lowering.in_registers(region.buffer)) {
-        return operand.is_a ? std::nullopt : std::optional(say("it reads B from shared memory, and `{0}` is a fragment", name));
+        return operand.is_a
+                   ? std::nullopt
+                   : std::optional(say("it reads B from shared memory, and `{0}` is a fragment", name));
     }
     if (row.needs_k_major && !operand.k_major) {
-        return say("{0} operands must be K-major, and `{1}` ({2} x {3}) has {4} along its rows, not K", name_of(region.buffer->dtype), name,
-                   region.extents[operand.k_axis()], region.extents[operand.outer_axis()], operand.is_a ? "M" : "N");
+        return say("{0} operands must be K-major, and `{1}` ({2} x {3}) has {4} along its rows, not K",
+                   name_of(region.buffer->dtype), name, region.extents[operand.k_axis()],
+                   region.extents[operand.outer_axis()], operand.is_a ? "M" : "N");
     }
     if (is_viewed(lowering, region.buffer)) {
         return say("`{0}` is also viewed in another shape, so it cannot be laid out in panels", name);
     }
     const int64_t chunk = chunk_bytes * 8 / storage_bits(region.buffer->dtype);
     const size_t last = region.extents.size() - 1;
-    const bool is_aligned = provably_multiple(region.offsets[last], chunk) && provably_multiple(region.buffer->shape[last], chunk) &&
+    const bool is_aligned = provably_multiple(region.offsets[last], chunk) &&
+                            provably_multiple(region.buffer->shape[last], chunk) &&
                             provably_multiple(region.offsets[last - 1], swizzle_rows);
     if (sizes_fit && !is_aligned) {
-        return say("operands must start on a multiple of {0} rows and {1} bytes in rows of whole 16-byte chunks, and the part of `{2}` starts at [{3}, {4}] in rows of {5}",
-                   swizzle_rows, chunk_bytes, name, to_text(region.offsets[last - 1]), to_text(region.offsets[last]), to_text(region.buffer->shape[last]));
+        return say(
+            "operands must start on a multiple of {0} rows and {1} bytes in rows of whole 16-byte chunks, "
+            "and the part of `{2}` starts at [{3}, {4}] in rows of {5}",
+            swizzle_rows, chunk_bytes, name, to_text(region.offsets[last - 1]), to_text(region.offsets[last]),
+            to_text(region.buffer->shape[last]));
     }
     return std::nullopt;
 }
 
-void report(const Lowering& lowering, const tile::Statement& statement, const Instruction& row, const Obstacles& obstacles, GemmPlan& plan) {
+void report(const Lowering& lowering, const tile::Statement& statement, const Instruction& row,
+            const Obstacles& obstacles, GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
     Message reason = obstacles.reasons.front();
     for (size_t at = 1; at < obstacles.reasons.size(); ++at) {
         reason = say("{0}; also, {1}", reason, obstacles.reasons[at]);
     }
     std::vector<Fix> fixes;
-    for (std::optional<Fix> fix : {restage_fix(lowering.text, gemm, obstacles.misplaced), transpose_fix(gemm, obstacles.misplaced)}) {
+    for (std::optional<Fix> fix :
+         {restage_fix(lowering.text, gemm, obstacles.misplaced), transpose_fix(gemm, obstacles.misplaced)}) {
         if (fix && obstacles.can_resize && !obstacles.misplaced.empty()) {
             fix->set.insert(obstacles.resize.set.begin(), obstacles.resize.set.end());
             fix->edits.insert(fix->edits.end(), obstacles.resize.edits.begin(), obstacles.resize.edits.end());
@@ -121,30 +136,36 @@ void report(const Lowering& lowering, const tile::Statement& statement, const In
     if (obstacles.can_resize && obstacles.misplaced.empty()) {
         fixes.push_back(obstacles.resize);
     }
-    plan.diagnostics.push_back({obstacles.needs_resize ? Severity::note : Severity::warning, Code::slow_path, statement.span,
-                                say("This gemm uses mma.sync, not the faster wgmma: {0}.", reason), std::move(fixes)});
+    plan.diagnostics.push_back(
+        {obstacles.needs_resize ? Severity::note : Severity::warning, Code::slow_path, statement.span,
+         say("This gemm uses mma.sync, not the faster wgmma: {0}.", reason), std::move(fixes)});
     plan.passed_over.push_back({row.opcode, std::move(reason)});
 }
 
 }  // namespace
 
-bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const Rows& rows, ThreadRange threads, GemmPlan& plan) {
+bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const Rows& rows,
+               ThreadRange threads, GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
-    const Instruction& narrowest = **std::min_element(rows.begin(), rows.end(), [](const auto* left, const auto* right) { return left->n < right->n; });
+    const Instruction& narrowest = **std::min_element(
+        rows.begin(), rows.end(), [](const auto* left, const auto* right) { return left->n < right->n; });
     Obstacles obstacles;
     check_sizes(lowering, gemm, narrowest, threads, plan.tiling, obstacles);
     for (const GemmOperand& operand : {operand_a(gemm), operand_b(gemm)}) {
-        if (std::optional<Message> reason = misplacement(lowering, operand, narrowest, !obstacles.needs_resize)) {
+        if (std::optional<Message> reason =
+                misplacement(lowering, operand, narrowest, !obstacles.needs_resize)) {
             obstacles.reasons.push_back(std::move(*reason));
             obstacles.misplaced.push_back(operand);
         }
     }
     if (!obstacles.reasons.empty()) {
-        const Instruction* wanted = widest_row(rows, round_up(plan.tiling.n, narrowest.n), lowering.source.threads);
+        const Instruction* wanted =
+            widest_row(rows, round_up(plan.tiling.n, narrowest.n), lowering.source.threads);
         report(lowering, statement, wanted != nullptr ? *wanted : narrowest, obstacles, plan);
         return false;
     }
-    split_among_warpgroups(rows, threads.count / warpgroup_size, lowering.source.threads, gemm.policy, plan.tiling);
+    split_among_warpgroups(rows, threads.count / warpgroup_size, lowering.source.threads, gemm.policy,
+                           plan.tiling);
     plan.tiling.full_atom_k = narrowest.k;
     return true;
 }

@@ -7,7 +7,8 @@
 namespace warpglass {
 
 // Fills in the plan's tiling and returns true, or records why wgmma was passed over.
-bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const Rows& rows, ThreadRange threads, GemmPlan& plan);
+bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const Rows& rows,
+               ThreadRange threads, GemmPlan& plan);
 
 // Whether descriptors can walk the operand if its buffer has panels this wide. 16 always works.
 bool suits_wgmma(const GemmPlan& plan, const GemmOperand& operand, int panel_bytes);

@@ -21,7 +21,9 @@ struct Compilation {
 
 void evaluate(Compilation& compilation) {
     const CompileOptions& options = compilation.options;
-    FrontEndResult front = run_front_end(compilation.source, {options.folder, options.kernel, options.settings, options.arch, options.progress});
+    FrontEndResult front =
+        run_front_end(compilation.source,
+                      {options.folder, options.kernel, options.settings, options.arch, options.progress});
     Report& report = compilation.report;
     report.text = std::move(front.text);
     report.kernels = std::move(front.kernels);
@@ -58,8 +60,12 @@ std::string tile_ir(const Compilation& compilation) {
     return to_text(program) + decisions_text(compilation.variants);
 }
 
-std::string thread_ir(const Compilation& compilation) { return to_text(compilation.plan()); }
-std::string cuda_text(const Compilation& compilation) { return compilation.report.cuda.text; }
+std::string thread_ir(const Compilation& compilation) {
+    return to_text(compilation.plan());
+}
+std::string cuda_text(const Compilation& compilation) {
+    return compilation.report.cuda.text;
+}
 
 struct Stage {
     const char* name;
@@ -86,9 +92,13 @@ void run_stages(Compilation& compilation) {
         const auto start = std::chrono::steady_clock::now();
         stage.run(compilation);
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        const bool failed = !compilation.report.program || std::any_of(compilation.variants.begin(), compilation.variants.end(),
-                                                                       [](const Lowering& variant) { return has_errors(variant.diagnostics); });
-        compilation.report.passes.push_back({stage.name, taken.count(), compilation.options.keep_passes && !failed ? stage.print(compilation) : ""});
+        const bool failed =
+            !compilation.report.program ||
+            std::any_of(compilation.variants.begin(), compilation.variants.end(),
+                        [](const Lowering& variant) { return has_errors(variant.diagnostics); });
+        compilation.report.passes.push_back(
+            {stage.name, taken.count(),
+             compilation.options.keep_passes && !failed ? stage.print(compilation) : ""});
         if (failed) {
             return;
         }
@@ -105,14 +115,19 @@ Report compile(const std::string& source, const CompileOptions& options) {
     } catch (const UserError& error) {
         report.diagnostics.push_back(error.diagnostic());
     } catch (const std::logic_error& error) {
-        report.diagnostics.push_back({Severity::error, Code::internal, {},
-             say("warpglass broke one of its own rules ({0}). Your kernel may well be right; please report this.", error.what())});
+        report.diagnostics.push_back({Severity::error,
+                                      Code::internal,
+                                      {},
+                                      say("warpglass broke one of its own rules ({0}). Your kernel may well "
+                                          "be right; please report this.",
+                                          error.what())});
     }
     for (Diagnostic& found : diagnostics_of(compilation.variants)) {
         report.diagnostics.push_back(std::move(found));
     }
     for (Diagnostic& found : report.diagnostics) {
-        found.severity = options.strict && found.severity == Severity::warning ? Severity::error : found.severity;
+        found.severity =
+            options.strict && found.severity == Severity::warning ? Severity::error : found.severity;
     }
     report.path = path_of(compilation.variants);
     report.placements = placements_of(compilation.variants);

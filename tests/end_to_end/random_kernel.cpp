@@ -23,7 +23,9 @@ public:
         return values.begin()[below(static_cast<int>(values.size()))];
     }
 
-    void line(int depth, const std::string& code) { text += std::string(4 * static_cast<size_t>(depth), ' ') + code + "\n"; }
+    void line(int depth, const std::string& code) {
+        text += std::string(4 * static_cast<size_t>(depth), ' ') + code + "\n";
+    }
 
     std::string text = "import tilelang.language as T\n";
 
@@ -43,7 +45,8 @@ struct GemmTypes {
 };
 
 // Allocates the operand, perhaps as a slice of something larger, and returns how to name it.
-std::string allocate_operand(Writer& out, const std::string& name, const char* dtype, int outer, int depth, bool k_major) {
+std::string allocate_operand(Writer& out, const std::string& name, const char* dtype, int outer, int depth,
+                             bool k_major) {
     const int rows = k_major ? outer : depth;
     const int columns = k_major ? depth : outer;
     const char* scope = out.one_in(5) ? "fragment" : "shared";
@@ -72,11 +75,13 @@ void write_epilogue(Writer& out, const char* dtype, int m, int n) {
 
 class MovementWriter {
 public:
-    MovementWriter(Writer& out, std::string dtype, int rows, int columns) : out_(out), dtype_(std::move(dtype)), rows_(rows), columns_(columns) {}
+    MovementWriter(Writer& out, std::string dtype, int rows, int columns)
+        : out_(out), dtype_(std::move(dtype)), rows_(rows), columns_(columns) {}
 
     std::string allocate(const std::string& shape) {
         std::string name = format("t{}", count_++);
-        out_.line(2, format("{} = T.alloc_{}({}, '{}')", name, out_.pick({"shared", "fragment"}), shape, dtype_));
+        out_.line(
+            2, format("{} = T.alloc_{}({}, '{}')", name, out_.pick({"shared", "fragment"}), shape, dtype_));
         return name;
     }
 
@@ -92,7 +97,8 @@ public:
         } else if (kind == 2) {
             move_a_slice(from, to);
         } else if (kind == 3) {
-            each(format("{}[i, j] = {}[{}, {}]", to, from, out_.pick({"i", "i // 2", "0"}), out_.pick({"j", "j // 2", "j // 4 * 4"})));
+            each(format("{}[i, j] = {}[{}, {}]", to, from, out_.pick({"i", "i // 2", "0"}),
+                        out_.pick({"j", "j // 2", "j // 4 * 4"})));
         } else if (kind == 4) {
             out_.line(2, format("for i in T.serial({}):", rows_));
             out_.line(3, format("for j in T.Parallel({}):", columns_));
@@ -100,7 +106,8 @@ public:
         } else if (kind == 5) {
             accumulate(from, to);
         } else if (kind == 6) {
-            out_.line(2, format("T.cumsum({}, {}, dim={}, reverse={})", from, to, out_.below(2), out_.pick({"False", "True"})));
+            out_.line(2, format("T.cumsum({}, {}, dim={}, reverse={})", from, to, out_.below(2),
+                                out_.pick({"False", "True"})));
         } else {
             reduce_and_spread(from, to);
         }
@@ -137,7 +144,8 @@ private:
         const std::string loaded = tile();
         out_.line(2, format("T.copy({}, {})", from, to));
         out_.line(2, "for outer in T.serial(2):");
-        out_.line(3, format("for step in T.Pipelined(outer, p + {}, num_stages={}):", out_.below(5), out_.below(5)));
+        out_.line(3, format("for step in T.Pipelined(outer, p + {}, num_stages={}):", out_.below(5),
+                            out_.below(5)));
         out_.line(4, format("T.copy(A[step * 2, q * {}], {})", columns_, loaded));
         each(format("{}[i, j] += {}[{} - i, j]", to, loaded, rows_ - 1), 4);
     }
@@ -146,7 +154,8 @@ private:
         const int axis = out_.below(2);
         const std::string line = allocate(format("({},)", axis == 0 ? columns_ : rows_));
         out_.line(2, format("T.fill({}, 1)", line));
-        out_.line(2, format("T.reduce_{}({}, {}, dim={}, clear={})", out_.pick({"sum", "max", "min"}), from, line, axis, out_.pick({"False", "True"})));
+        out_.line(2, format("T.reduce_{}({}, {}, dim={}, clear={})", out_.pick({"sum", "max", "min"}), from,
+                            line, axis, out_.pick({"False", "True"})));
         each(format("{}[i, j] = {}[i, j] - {}[{}]", to, from, line, axis == 0 ? "j" : "i"));
     }
 
@@ -158,16 +167,22 @@ private:
 };
 
 Arch random_arch(Writer& out) {
-    return out.pick({Arch::sm_75, Arch::sm_80, Arch::sm_89, Arch::sm_90a, Arch::sm_90a, Arch::sm_90a, Arch::sm_120a});
+    return out.pick(
+        {Arch::sm_75, Arch::sm_80, Arch::sm_89, Arch::sm_90a, Arch::sm_90a, Arch::sm_90a, Arch::sm_120a});
 }
 
 }  // namespace
 
 RandomKernel random_gemm(uint32_t seed) {
     Writer out(seed);
-    const auto types = out.pick<GemmTypes>({{"float16", "float32", 8, Arch::sm_75}, {"float16", "float16", 16, Arch::sm_75}, {"bfloat16", "float32", 16, Arch::sm_80},
-                                            {"int8", "int32", 32, Arch::sm_75}, {"float8_e5m2", "float32", 16, Arch::sm_89}, {"float32", "float32", 4, Arch::sm_80},
-                                            {"int4", "int32", 32, Arch::sm_75}, {"float64", "float64", 4, Arch::sm_80}});
+    const auto types = out.pick<GemmTypes>({{"float16", "float32", 8, Arch::sm_75},
+                                            {"float16", "float16", 16, Arch::sm_75},
+                                            {"bfloat16", "float32", 16, Arch::sm_80},
+                                            {"int8", "int32", 32, Arch::sm_75},
+                                            {"float8_e5m2", "float32", 16, Arch::sm_89},
+                                            {"float32", "float32", 4, Arch::sm_80},
+                                            {"int4", "int32", 32, Arch::sm_75},
+                                            {"float64", "float64", 4, Arch::sm_80}});
     const Arch arch = std::max(random_arch(out), types.first_arch);
     const int m = out.pick({7, 16, 24, 64, 64, 64, 128});
     const int n = out.pick({5, 8, 16, 24, 32, 40, 64});
@@ -184,35 +199,46 @@ RandomKernel random_gemm(uint32_t seed) {
         out.line(0, format("M, N, K = {}, {}, {}", rows, columns, depth));
     }
     out.line(0, "@T.prim_func");
-    out.line(0, format("def main(A: T.Tensor(({}), '{}'), B: T.Tensor(({}), '{}'), C: T.Tensor((M, N), '{}')):", pair_of("M", "K", !a_k_major), types.operand,
-                       pair_of("N", "K", !b_k_major), types.operand, types.accumulator));
-    out.line(1, format("with T.Kernel(T.ceildiv(M, {}), T.ceildiv(N, {}), threads={}) as (p, q):", m, n, out.pick({32, 72, 128, 128, 128, 160, 256})));
+    out.line(
+        0, format("def main(A: T.Tensor(({}), '{}'), B: T.Tensor(({}), '{}'), C: T.Tensor((M, N), '{}')):",
+                  pair_of("M", "K", !a_k_major), types.operand, pair_of("N", "K", !b_k_major), types.operand,
+                  types.accumulator));
+    out.line(1, format("with T.Kernel(T.ceildiv(M, {}), T.ceildiv(N, {}), threads={}) as (p, q):", m, n,
+                       out.pick({32, 72, 128, 128, 128, 160, 256})));
     const std::string a = allocate_operand(out, "a", types.operand, m, k, a_k_major);
     const std::string b = allocate_operand(out, "b", types.operand, n, k, b_k_major);
-    out.line(2, format("acc = T.alloc_{}(({}, {}), '{}')", out.one_in(8) ? "shared" : "fragment", m, n, types.accumulator));
+    out.line(2, format("acc = T.alloc_{}(({}, {}), '{}')", out.one_in(8) ? "shared" : "fragment", m, n,
+                       types.accumulator));
     out.line(2, format("T.use_swizzle(panel_size={})", 1 + out.below(3)));
     out.line(2, "T.fill(acc, 1)");
     out.line(2, format("for step in T.Pipelined(T.ceildiv(K, {}), num_stages={}):", k, out.below(4)));
-    out.line(3, format("T.copy(A[{}], {})", pair_of(format("p * {}", m), format("step * {}", k), !a_k_major), a));
-    out.line(3, format("T.copy(B[{}], {})", pair_of(format("q * {}", n), format("step * {}", k), !b_k_major), b));
+    out.line(
+        3, format("T.copy(A[{}], {})", pair_of(format("p * {}", m), format("step * {}", k), !a_k_major), a));
+    out.line(
+        3, format("T.copy(B[{}], {})", pair_of(format("q * {}", n), format("step * {}", k), !b_k_major), b));
     const int policy = out.below(3);
-    out.line(3, format("T.gemm({}, {}, acc, transpose_A={}, transpose_B={}, policy={}, clear_accum={})", a, b, a_k_major ? "False" : "True",
-                       b_k_major ? "True" : "False", policy, out.pick({"False", "False", "step == 1"})));
+    out.line(3, format("T.gemm({}, {}, acc, transpose_A={}, transpose_B={}, policy={}, clear_accum={})", a, b,
+                       a_k_major ? "False" : "True", b_k_major ? "True" : "False", policy,
+                       out.pick({"False", "False", "step == 1"})));
     write_epilogue(out, out.one_in(2) ? types.accumulator : "float16", m, n);
     return {out.text, arch};
 }
 
 RandomKernel random_movement(uint32_t seed) {
     Writer out(seed);
-    const std::string dtype = out.pick({"int32", "int32", "int16", "uint8", "int64", "float32", "float16", "int4", "uint2", "uint1", "float4_e2m1fn"});
-    const bool can_add = dtype == "int32" || dtype == "int16" || dtype == "uint8" || dtype == "int64" || dtype == "float32";
+    const std::string dtype = out.pick({"int32", "int32", "int16", "uint8", "int64", "float32", "float16",
+                                        "int4", "uint2", "uint1", "float4_e2m1fn"});
+    const bool can_add =
+        dtype == "int32" || dtype == "int16" || dtype == "uint8" || dtype == "int64" || dtype == "float32";
     const int rows = out.pick({2, 3, 8, 13, 16, 32});
     const int columns = out.pick({2, 7, 8, 24, 32, 61, 64, 96});
     const int height = 2 * rows - out.pick({0, 1});
     const int width = 2 * columns - out.pick({0, 0, 1});
     out.line(0, "@T.prim_func");
-    out.line(0, format("def main(A: T.Tensor(({0}, {1}), '{2}'), B: T.Tensor(({0}, {1}), '{2}')):", height, width, dtype));
-    out.line(1, format("with T.Kernel(2, 2, threads={}) as (p, q):", out.pick({8, 32, 48, 64, 96, 128, 256})));
+    out.line(0, format("def main(A: T.Tensor(({0}, {1}), '{2}'), B: T.Tensor(({0}, {1}), '{2}')):", height,
+                       width, dtype));
+    out.line(1,
+             format("with T.Kernel(2, 2, threads={}) as (p, q):", out.pick({8, 32, 48, 64, 96, 128, 256})));
     MovementWriter chain(out, dtype, rows, columns);
     std::string tile = chain.tile();
     out.line(2, format("T.copy(A[p * {}, q * {}], {})", rows, columns, tile));

@@ -17,24 +17,35 @@ using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
-constexpr std::array packed_dtypes{DType::int4, DType::uint4, DType::float4_e2m1, DType::int2, DType::uint2, DType::uint1};
+constexpr std::array packed_dtypes{DType::int4, DType::uint4, DType::float4_e2m1,
+                                   DType::int2, DType::uint2, DType::uint1};
 
 TEST(ByteOwnership, EveryPackedDtypeSurvivesCopiesAtAnyBoundary) {
     for (const DType dtype : packed_dtypes) {
         for (const auto& [length, tile] : {std::pair{128, 128}, {127, 127}, {200, 25}, {4096, 1024}}) {
             const Tensor data = integers({length}, 1, 0, 1);
-            const Settings settings{{"dtype", in_quotes(dtype)}, {"length", to_string(length)}, {"tile", to_string(tile)}};
-            EXPECT_TRUE(Subject::from("copies.py", "round_trip", Arch::sm_90a, settings).gives({{"A", data}}, "B", values_of(data))) << name_of(dtype) << length;
+            const Settings settings{
+                {"dtype", in_quotes(dtype)}, {"length", to_string(length)}, {"tile", to_string(tile)}};
+            EXPECT_TRUE(Subject::from("copies.py", "round_trip", Arch::sm_90a, settings)
+                            .gives({{"A", data}}, "B", values_of(data)))
+                << name_of(dtype) << length;
         }
-        EXPECT_TRUE(Subject::from("copies.py", "transpose", Arch::sm_89, {{"dtype", in_quotes(dtype)}, {"height", "9"}, {"width", "7"}}).agrees());
-        EXPECT_TRUE(Subject::from("edges.py", "fill", Arch::sm_89, {{"dtype", in_quotes(dtype)}, {"value", "1"}}).gives({}, "B", Values(1024, 1)));
+        EXPECT_TRUE(Subject::from("copies.py", "transpose", Arch::sm_89,
+                                  {{"dtype", in_quotes(dtype)}, {"height", "9"}, {"width", "7"}})
+                        .agrees());
+        EXPECT_TRUE(
+            Subject::from("edges.py", "fill", Arch::sm_89, {{"dtype", in_quotes(dtype)}, {"value", "1"}})
+                .gives({}, "B", Values(1024, 1)));
         const Tensor data = integers({37}, 2, 0, 1);
-        EXPECT_TRUE(Subject::from("edges.py", "convert", Arch::sm_89, {{"source", "'float32'"}, {"target", in_quotes(dtype)}, {"length", "37"}}).gives({{"A", data}}, "B", values_of(data)));
+        EXPECT_TRUE(Subject::from("edges.py", "convert", Arch::sm_89,
+                                  {{"source", "'float32'"}, {"target", in_quotes(dtype)}, {"length", "37"}})
+                        .gives({{"A", data}}, "B", values_of(data)));
     }
 }
 
 TEST(ByteOwnership, AtomicsAreUsedOnlyWhereBytesMustBeSharedAndAreReported) {
-    const Report whole = Subject::from("copies.py", "round_trip", Arch::sm_89, {{"dtype", "'int4'"}}).compiled();
+    const Report whole =
+        Subject::from("copies.py", "round_trip", Arch::sm_89, {{"dtype", "'int4'"}}).compiled();
     EXPECT_THAT(instructions_of(whole, "copy"), Not(Contains("atom")));
     const Subject scatter = Subject::from("copies.py", "scatter", Arch::sm_89, {{"dtype", "'int4'"}});
     EXPECT_THAT(all_messages(scatter.compiled().diagnostics), HasSubstr("stored by an atomic update"));
@@ -50,34 +61,41 @@ TEST(ByteOwnership, WithoutTheRuleTwoThreadsRaceAndNibblesAreLost) {
 }
 
 TEST(Barriers, WithoutThemATransposeRaces) {
-    Subject subject = Subject::from("copies.py", "transpose", Arch::sm_80, {{"dtype", "'float32'"}, {"height", "32"}, {"width", "32"}});
+    Subject subject = Subject::from("copies.py", "transpose", Arch::sm_80,
+                                    {{"dtype", "'float32'"}, {"height", "32"}, {"width", "32"}});
     EXPECT_TRUE(subject.agrees());
     subject.options.rules.barriers = false;
-    EXPECT_THAT(all_messages(subject.simulate().diagnostics), AllOf(HasSubstr("error race"), HasSubstr("staged")));
+    EXPECT_THAT(all_messages(subject.simulate().diagnostics),
+                AllOf(HasSubstr("error race"), HasSubstr("staged")));
 }
 
 TEST(Barriers, OneIsNotLostUnderAGuard) {
     const Tensor data = integers({64}, 1, 0, 1000);
     const Values values = values_of(data);
-    EXPECT_TRUE(Subject::from("slow_paths.py", "exchange_under_a_guard", Arch::sm_90a).gives({{"A", data}}, "B", {values.rbegin(), values.rend()}));
+    EXPECT_TRUE(Subject::from("slow_paths.py", "exchange_under_a_guard", Arch::sm_90a)
+                    .gives({{"A", data}}, "B", {values.rbegin(), values.rend()}));
 }
 
 TEST(Pipelines, ACarriedDependenceKeepsTheCopyInPlace) {
     const Subject subject = Subject::from("edges.py", "read_then_refill", Arch::sm_90a);
-    EXPECT_THAT(all_messages(subject.compiled().diagnostics), HasSubstr("`staged` is used earlier in the iteration"));
+    EXPECT_THAT(all_messages(subject.compiled().diagnostics),
+                HasSubstr("`staged` is used earlier in the iteration"));
     EXPECT_TRUE(subject.gives({{"A", tensor_of({8, 32}, Values(256, 1))}}, "B", Values(32, 107)));
 }
 
 TEST(Overruns, ACertainOneIsRefusedAtItsLine) {
     EXPECT_THAT(all_messages(Subject::from("wrong.py", "past_the_tile", Arch::sm_80).compiled().diagnostics),
                 StartsWith("32: error out-of-bounds: This reaches index 64 on axis 0 of `staged`"));
-    EXPECT_THAT(all_messages(Subject::from("wrong.py", "fill_past_the_end", Arch::sm_80).compiled().diagnostics),
-                StartsWith("72: error out-of-bounds: This reaches index 11"));
+    EXPECT_THAT(
+        all_messages(Subject::from("wrong.py", "fill_past_the_end", Arch::sm_80).compiled().diagnostics),
+        StartsWith("72: error out-of-bounds: This reaches index 11"));
 }
 
 TEST(Layouts, AttentionNeedsNoConversion) {
     for (const Arch arch : {Arch::sm_80, Arch::sm_90a}) {
-        const Subject subject = Subject::from("layers.py", "attention", arch, {{"heads", "1"}, {"length", "150"}, {"width", "64"}, {"causal", "True"}});
+        const Subject subject =
+            Subject::from("layers.py", "attention", arch,
+                          {{"heads", "1"}, {"length", "150"}, {"width", "64"}, {"causal", "True"}});
         EXPECT_EQ(all_messages(subject.compiled().diagnostics), "");
         EXPECT_TRUE(subject.agrees());
     }
@@ -85,7 +103,8 @@ TEST(Layouts, AttentionNeedsNoConversion) {
 
 TEST(Layouts, ASumCountsEachValueOnceOnAnyThreads) {
     for (const auto& [width, threads] : {std::pair{48, 48}, {8, 128}, {1000, 96}, {229, 1}}) {
-        const Subject subject = Subject::from("edges.py", "row_sum", Arch::sm_90a, {{"width", to_string(width)}, {"threads", to_string(threads)}});
+        const Subject subject = Subject::from("edges.py", "row_sum", Arch::sm_90a,
+                                              {{"width", to_string(width)}, {"threads", to_string(threads)}});
         EXPECT_TRUE(subject.gives({{"A", tensor_of({1, width}, Values(width, 3))}}, "B", {3.0 * width}));
     }
 }
@@ -97,7 +116,8 @@ std::vector<Subject> expect_fixes_work(const Subject& subject, Code code, Severi
     std::vector<Subject> repaired;
     for (const Fix& fix : found != nullptr ? found->fixes : std::vector<Fix>{}) {
         const Subject& fixed = repaired.emplace_back(subject.with(fix));
-        EXPECT_THAT(all_messages(fixed.compiled().diagnostics), Not(HasSubstr(render(found->message)))) << fixed.text;
+        EXPECT_THAT(all_messages(fixed.compiled().diagnostics), Not(HasSubstr(render(found->message))))
+            << fixed.text;
         EXPECT_TRUE(fixed.agrees()) << render(fix.title) << "\n" << fixed.text;
     }
     EXPECT_FALSE(repaired.empty()) << all_messages(report.diagnostics);
@@ -117,9 +137,14 @@ void expect_wgmma_restored(const Subject& subject, Severity severity) {
 }
 
 TEST(Fixes, KMajorOperandsRestoreWgmma) {
-    expect_wgmma_restored(gemm(Arch::sm_90a, {{"dtype", "'float8_e4m3'"}, {"trans_B", "False"}}), Severity::warning);
-    expect_wgmma_restored(gemm(Arch::sm_90a, {{"dtype", "'float32'"}, {"trans_A", "True"}, {"trans_B", "False"}}), Severity::warning);
-    expect_wgmma_restored(gemm(Arch::sm_90a, {{"dtype", "'int8'"}, {"accum", "'int32'"}, {"trans_A", "True"}}), Severity::warning);
+    expect_wgmma_restored(gemm(Arch::sm_90a, {{"dtype", "'float8_e4m3'"}, {"trans_B", "False"}}),
+                          Severity::warning);
+    expect_wgmma_restored(
+        gemm(Arch::sm_90a, {{"dtype", "'float32'"}, {"trans_A", "True"}, {"trans_B", "False"}}),
+        Severity::warning);
+    expect_wgmma_restored(
+        gemm(Arch::sm_90a, {{"dtype", "'int8'"}, {"accum", "'int32'"}, {"trans_A", "True"}}),
+        Severity::warning);
     expect_wgmma_restored({read_project_file("resources/examples/fp8_attention.py")}, Severity::warning);
 }
 
@@ -131,14 +156,18 @@ TEST(Fixes, ARestagedOperandGivesTheSameValues) {
 }
 
 TEST(Fixes, OtherFallsFromWgmmaAreMendedToo) {
-    expect_wgmma_restored(Subject::from("slow_paths.py", "operand_in_registers", Arch::sm_90a), Severity::warning);
+    expect_wgmma_restored(Subject::from("slow_paths.py", "operand_in_registers", Arch::sm_90a),
+                          Severity::warning);
     expect_wgmma_restored(Subject::from("slow_paths.py", "crooked_slice", Arch::sm_90a), Severity::warning);
-    expect_wgmma_restored(gemm(Arch::sm_90a, {{"block_M", "48"}, {"block_N", "20"}, {"threads", "64"}}), Severity::note);
+    expect_wgmma_restored(gemm(Arch::sm_90a, {{"block_M", "48"}, {"block_N", "20"}, {"threads", "64"}}),
+                          Severity::note);
 }
 
 TEST(Fixes, FallsFromTheBestCopyAreMended) {
-    for (const auto& [arch, best] : {std::pair{Arch::sm_90a, "cp.async.bulk.tensor"}, {Arch::sm_80, "cp.async.cg"}}) {
-        for (const Subject& subject : {gemm(arch, {{"K", "100"}}), Subject::from("slow_paths.py", "converting_load", arch)}) {
+    for (const auto& [arch, best] :
+         {std::pair{Arch::sm_90a, "cp.async.bulk.tensor"}, {Arch::sm_80, "cp.async.cg"}}) {
+        for (const Subject& subject :
+             {gemm(arch, {{"K", "100"}}), Subject::from("slow_paths.py", "converting_load", arch)}) {
             EXPECT_THAT(instructions_of(subject.compiled(), "copy"), Not(Contains(StartsWith(best))));
             for (const Subject& fixed : expect_fixes_work(subject, Code::slow_path, Severity::note)) {
                 EXPECT_THAT(instructions_of(fixed.compiled(), "copy"), Contains(StartsWith(best)));
@@ -148,12 +177,20 @@ TEST(Fixes, FallsFromTheBestCopyAreMended) {
 }
 
 TEST(Fixes, DepthsDtypesAndStagesAreMended) {
-    EXPECT_EQ(expect_fixes_work(gemm(Arch::sm_89, {{"dtype", "'int8'"}, {"accum", "'int32'"}, {"block_K", "8"}}), Code::gemm_k, Severity::error).size(), 2U);
-    expect_fixes_work(gemm(Arch::sm_90a, {{"block_K", "24"}, {"trans_A", "True"}}), Code::sub_atom, Severity::warning);
-    expect_fixes_work(Subject::from("slow_paths.py", "literal_depth", Arch::sm_80), Code::gemm_k, Severity::error);
+    EXPECT_EQ(
+        expect_fixes_work(gemm(Arch::sm_89, {{"dtype", "'int8'"}, {"accum", "'int32'"}, {"block_K", "8"}}),
+                          Code::gemm_k, Severity::error)
+            .size(),
+        2U);
+    expect_fixes_work(gemm(Arch::sm_90a, {{"block_K", "24"}, {"trans_A", "True"}}), Code::sub_atom,
+                      Severity::warning);
+    expect_fixes_work(Subject::from("slow_paths.py", "literal_depth", Arch::sm_80), Code::gemm_k,
+                      Severity::error);
     expect_fixes_work(gemm(Arch::sm_75, {{"dtype", "'bfloat16'"}}), Code::dtype, Severity::error);
-    expect_fixes_work(gemm(Arch::sm_89, {{"dtype", "'bfloat16'"}, {"accum", "'float16'"}}), Code::dtype, Severity::error);
-    expect_fixes_work(gemm(Arch::sm_89, {{"block_K", "128"}, {"stages", "8"}}), Code::resources, Severity::error);
+    expect_fixes_work(gemm(Arch::sm_89, {{"dtype", "'bfloat16'"}, {"accum", "'float16'"}}), Code::dtype,
+                      Severity::error);
+    expect_fixes_work(gemm(Arch::sm_89, {{"block_K", "128"}, {"stages", "8"}}), Code::resources,
+                      Severity::error);
     expect_fixes_work(gemm(Arch::sm_89, {{"threads", "16"}}), Code::resources, Severity::error);
 }
 
@@ -162,11 +199,13 @@ TEST(Examples, EachOneRunsRight) {
     for (const auto& entry : std::filesystem::directory_iterator(project_path("resources/examples"))) {
         Subject subject{read_project_file("resources/examples/" + entry.path().filename().string())};
         if (const size_t at = subject.text.find("Target: "); at != std::string::npos) {
-            subject.options.arch = find_arch(subject.text.substr(at + 8, subject.text.find('\n', at) - at - 8)).value();
+            subject.options.arch =
+                find_arch(subject.text.substr(at + 8, subject.text.find('\n', at) - at - 8)).value();
         }
         const RunReport run = run_kernel(subject.compiled(), {.on = Place::sim, .blocks = 1});
         EXPECT_EQ(all_messages(run.diagnostics), "") << entry.path();
-        EXPECT_THAT(run.judgement.verdict, testing::AnyOf(Verdict::exact, Verdict::within_tolerance)) << entry.path();
+        EXPECT_THAT(run.judgement.verdict, testing::AnyOf(Verdict::exact, Verdict::within_tolerance))
+            << entry.path();
         ++count;
     }
     EXPECT_GE(count, 6);

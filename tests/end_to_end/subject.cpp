@@ -51,7 +51,8 @@ std::string read_project_file(const std::string& relative) {
 }
 
 Subject Subject::from(const std::string& file, const std::string& kernel, Arch arch, Settings settings) {
-    return {read_project_file("tests/end_to_end/kernels/" + file), {.kernel = kernel, .settings = std::move(settings), .arch = arch}};
+    return {read_project_file("tests/end_to_end/kernels/" + file),
+            {.kernel = kernel, .settings = std::move(settings), .arch = arch}};
 }
 
 Subject Subject::with(const Fix& fix) const {
@@ -72,7 +73,8 @@ Subject Subject::with(const Fix& fix) const {
 
 RunReport Subject::run(const Inputs& inputs) const {
     const char* place = std::getenv("WARPGLASS_TEST_ON");
-    const bool on_gpu = place != nullptr && std::string(place) == "gpu" && target_of(options.arch).run_on_hardware;
+    const bool on_gpu =
+        place != nullptr && std::string(place) == "gpu" && target_of(options.arch).run_on_hardware;
     return run_at(on_gpu ? Place::gpu : Place::sim, compiled(), inputs);
 }
 
@@ -84,7 +86,8 @@ testing::AssertionResult Subject::agrees(const Inputs& inputs) const {
     return is_right(run(inputs));
 }
 
-testing::AssertionResult Subject::gives(const Inputs& inputs, const std::string& output, const Values& expected) const {
+testing::AssertionResult Subject::gives(const Inputs& inputs, const std::string& output,
+                                        const Values& expected) const {
     const RunReport result = run(inputs);
     if (testing::AssertionResult judged = is_right(result); !judged) {
         return judged;
@@ -92,11 +95,13 @@ testing::AssertionResult Subject::gives(const Inputs& inputs, const std::string&
     const auto name = std::find(result.tensor_names.begin(), result.tensor_names.end(), output);
     const Values found = values_of(result.tensors.at(name - result.tensor_names.begin()));
     if (found.size() != expected.size()) {
-        return testing::AssertionFailure() << output << " has " << found.size() << " values, not " << expected.size();
+        return testing::AssertionFailure()
+               << output << " has " << found.size() << " values, not " << expected.size();
     }
     const auto [got, wanted] = std::mismatch(found.begin(), found.end(), expected.begin());
     if (got != found.end()) {
-        return testing::AssertionFailure() << output << "[" << got - found.begin() << "] is " << *got << ", not " << *wanted;
+        return testing::AssertionFailure()
+               << output << "[" << got - found.begin() << "] is " << *got << ", not " << *wanted;
     }
     return testing::AssertionSuccess();
 }
@@ -104,7 +109,8 @@ testing::AssertionResult Subject::gives(const Inputs& inputs, const std::string&
 bool has_nvrtc() {
     static const bool found = [] {
         const Subject probe = Subject::from("copies.py", "round_trip", Arch::sm_80, {{"dtype", "'int32'"}});
-        const std::optional<Diagnostic> failure = make_machine_code(probe.compiled(), CodeForm::cubin).failure;
+        const std::optional<Diagnostic> failure =
+            make_machine_code(probe.compiled(), CodeForm::cubin).failure;
         return !failure || failure->code != Code::missing_tool;
     }();
     return found;
@@ -122,14 +128,17 @@ testing::AssertionResult assembles(const Report& report) {
 }
 
 const Diagnostic* find_diagnostic(const std::vector<Diagnostic>& diagnostics, Code code, Severity severity) {
-    const auto found = std::find_if(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& each) { return each.code == code && each.severity == severity; });
+    const auto found = std::find_if(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& each) {
+        return each.code == code && each.severity == severity;
+    });
     return found == diagnostics.end() ? nullptr : &*found;
 }
 
 std::string all_messages(const std::vector<Diagnostic>& diagnostics) {
     std::ostringstream text;
     for (const Diagnostic& each : diagnostics) {
-        text << each.span.line << ": " << name_of(each.severity) << " " << name_of(each.code) << ": " << render(each.message) << "\n";
+        text << each.span.line << ": " << name_of(each.severity) << " " << name_of(each.code) << ": "
+             << render(each.message) << "\n";
     }
     return text.str();
 }
@@ -147,7 +156,8 @@ std::vector<std::string> instructions_of(const Report& report, const std::string
 Tensor tensor_of(const Shape& shape, const Values& values) {
     Tensor tensor = zeros(DType::float64, shape);
     for (size_t at = 0; at < values.size(); ++at) {
-        store_element(tensor.bytes.data(), tensor.dtype, static_cast<int64_t>(at), from_double(values[at], tensor.dtype));
+        store_element(tensor.bytes.data(), tensor.dtype, static_cast<int64_t>(at),
+                      from_double(values[at], tensor.dtype));
     }
     return tensor;
 }
@@ -155,7 +165,8 @@ Tensor tensor_of(const Shape& shape, const Values& values) {
 Tensor integers(const Shape& shape, int seed, int low, int high) {
     std::mt19937 random(seed);
     Values values(element_count(shape));
-    std::generate(values.begin(), values.end(), [&] { return low + static_cast<int>(random() % (high - low + 1)); });
+    std::generate(values.begin(), values.end(),
+                  [&] { return low + static_cast<int>(random() % (high - low + 1)); });
     return tensor_of(shape, values);
 }
 

@@ -23,7 +23,8 @@ struct Subject {
     CompileOptions options;
 
     // From tests/end_to_end/kernels.
-    static Subject from(const std::string& file, const std::string& kernel, Arch arch, Settings settings = {});
+    static Subject from(const std::string& file, const std::string& kernel, Arch arch,
+                        Settings settings = {});
 
     Report compiled() const { return compile(text, options); }
     Subject with(const Fix& fix) const;
@@ -33,7 +34,8 @@ struct Subject {
 
     // Compiles, runs with no fault, and is judged right.
     testing::AssertionResult agrees(const Inputs& inputs = {}) const;
-    testing::AssertionResult gives(const Inputs& inputs, const std::string& output, const Values& expected) const;
+    testing::AssertionResult gives(const Inputs& inputs, const std::string& output,
+                                   const Values& expected) const;
 };
 
 bool has_nvrtc();

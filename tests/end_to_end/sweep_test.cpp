@@ -17,14 +17,16 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
     return text != nullptr ? static_cast<uint32_t>(std::stoul(text)) : otherwise;
 }
 
-void for_each_random_kernel(uint32_t count, const std::function<testing::AssertionResult(const Subject&)>& check) {
+void for_each_random_kernel(uint32_t count,
+                            const std::function<testing::AssertionResult(const Subject&)>& check) {
     const uint32_t first = from_environment("WARPGLASS_RANDOM_SEED", 0);
     for (uint32_t seed = first; seed < first + from_environment("WARPGLASS_RANDOM_KERNELS", count); ++seed) {
         const RandomKernel kernel = seed % 2 == 0 ? random_gemm(seed) : random_movement(seed);
         const Subject subject{kernel.text, {.arch = kernel.arch}};
         const std::vector<Diagnostic> diagnostics = subject.compiled().diagnostics;
         if (find_diagnostic(diagnostics, Code::resources, Severity::error) == nullptr) {
-            EXPECT_TRUE(check(subject)) << "seed " << seed << " on " << name_of(kernel.arch) << "\n" << kernel.text;
+            EXPECT_TRUE(check(subject)) << "seed " << seed << " on " << name_of(kernel.arch) << "\n"
+                                        << kernel.text;
         }
     }
 }
@@ -44,7 +46,8 @@ constexpr std::array operations{"dense", "sparse", "block_scaled"};
 constexpr std::array accumulators{DType::float16, DType::float32, DType::float64, DType::int32};
 
 Subject multiply_of(const std::string& operation, DType dtype, DType accumulator, Arch arch) {
-    Settings settings{{"a_dtype", in_quotes(dtype)}, {"b_dtype", in_quotes(dtype)}, {"accum", in_quotes(accumulator)}};
+    Settings settings{
+        {"a_dtype", in_quotes(dtype)}, {"b_dtype", in_quotes(dtype)}, {"accum", in_quotes(accumulator)}};
     if (operation == "sparse") {
         settings["e_columns"] = dtype == DType::float32 || dtype == DType::tfloat32 ? "32" : "16";
     } else {
@@ -63,15 +66,20 @@ protected:
                     const Subject subject = multiply_of(operation, type.dtype, accumulator, GetParam().arch);
                     const Report report = subject.compiled();
                     if (report.ok()) {
-                        EXPECT_TRUE(check(subject)) << operation << " " << type.name << " " << name_of(accumulator);
+                        EXPECT_TRUE(check(subject))
+                            << operation << " " << type.name << " " << name_of(accumulator);
                     } else {
-                        EXPECT_THAT(all_messages(report.diagnostics),
-                                    testing::ContainsRegex("error dtype: .*(Operands that work here|Accumulate .* in one of|first target that has one|start with)"))
+                        EXPECT_THAT(
+                            all_messages(report.diagnostics),
+                            testing::ContainsRegex("error dtype: .*(Operands that work here|Accumulate .* in "
+                                                   "one of|first target that has one|start with)"))
                             << operation << " " << type.name << " " << name_of(accumulator);
                     }
                 }
             }
-            const Subject copy = Subject::from("copies.py", "transpose", GetParam().arch, {{"dtype", in_quotes(type.dtype)}, {"height", "8"}, {"width", "32"}});
+            const Subject copy =
+                Subject::from("copies.py", "transpose", GetParam().arch,
+                              {{"dtype", in_quotes(type.dtype)}, {"height", "8"}, {"width", "32"}});
             EXPECT_TRUE(check(copy)) << "copy " << type.name;
         }
     }
@@ -104,7 +112,9 @@ std::string support_cell(const std::string& operation, DType dtype, DType accumu
 }
 
 std::string support_table() {
-    std::string table = "| operands | accumulator | `T.gemm` | `T.gemm_sp` | `T.mma_gemm_blockscaled` |\n|---|---|---|---|---|\n";
+    std::string table =
+        "| operands | accumulator | `T.gemm` | `T.gemm_sp` | `T.mma_gemm_blockscaled` "
+        "|\n|---|---|---|---|---|\n";
     for (const DTypeInfo& type : all_dtypes()) {
         for (const DType accumulator : accumulators) {
             std::vector<std::string> cells;
@@ -112,7 +122,10 @@ std::string support_table() {
                 cells.push_back(support_cell(operation, type.dtype, accumulator));
             }
             if (!join(cells, "").empty()) {
-                table += "| " + join({std::string(type.name), std::string(name_of(accumulator)), join(cells, " | ")}, " | ") + " |\n";
+                table += "| " +
+                         join({std::string(type.name), std::string(name_of(accumulator)), join(cells, " | ")},
+                              " | ") +
+                         " |\n";
             }
         }
     }

@@ -25,7 +25,8 @@ TEST(RegisterLayout, AnyShapeIsDealtExactlyOnceToAnyThreads) {
                 const auto owners = owners_of(layout);
                 EXPECT_TRUE(covers_exactly(layout));
                 EXPECT_LE(layout.thread_count(), threads);
-                EXPECT_TRUE(std::all_of(owners.begin(), owners.end(), [](const auto& each) { return each.size() == 1; }));
+                EXPECT_TRUE(std::all_of(owners.begin(), owners.end(),
+                                        [](const auto& each) { return each.size() == 1; }));
             }
         }
     }
