@@ -9,6 +9,7 @@
 #include "core/lower/loop_code.h"
 #include "core/lower/path_record.h"
 #include "core/lower/reduce_code.h"
+#include "core/lower/staged_store.h"
 #include "core/support/overloaded.h"
 
 namespace warpglass {
@@ -71,7 +72,8 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
     if (copy.barrier) {
         return lower_copy_with_barrier(site, copy, plan);
     }
-    thread::Block code = lower_loop(site, loop_of(copy));
+    std::optional<thread::Block> staged = try_staged_store(site, copy);
+    thread::Block code = staged ? std::move(*staged) : lower_loop(site, loop_of(copy));
     record_width(site, copy, code);
     return code;
 }

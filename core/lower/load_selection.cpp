@@ -18,6 +18,9 @@ constexpr int64_t most_box_extent = 256;
 constexpr size_t most_map_axes = 5;
 constexpr int box_alignment_bytes = 128;
 
+// Up to here a few lanes fetch the tile in one request, and a tensor map and an mbarrier would gain nothing.
+constexpr int64_t line_bytes = 128;
+
 // One fix for all the sizes that are off, since mending one of them restores nothing.
 std::vector<Fix> rounding_fix(const tile::Region& region, const tile::Region& other, int64_t unit) {
     Fix fix{.title = say("Round the row lengths up to multiples of {0}", unit)};
@@ -119,9 +122,7 @@ bool choose_box(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan
 
 std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan) {
     const Buffer& source = *copy.source.buffer;
-    if (is_sub_byte(source.dtype)) {
-        return Obstacle{say("its tensor maps have no {0} elements", name_of(source.dtype))};
-    }
+
     if (source.shape.size() > most_map_axes || source.alias_of) {
         return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
                             most_map_axes, source.name)};
@@ -193,7 +194,11 @@ LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement) {
         }
         return obstacle.has_value();
     };
-    if (lowering.target->has_tma &&
+    const bool is_one_line =
+        !copy.barrier &&
+        element_count(copy.source.extents) * storage_bits(copy.source.buffer->dtype) <= line_bytes * 8;
+    plan.best = lowering.target->has_tma && !is_one_line ? LoadEngine::tma : LoadEngine::cp_async;
+    if (plan.best == LoadEngine::tma &&
         !passes_over(
             tensor_load_opcode(std::min(copy.source.extents.size(), most_map_axes), lowering.target->arch),
             to_any ? to_any : obstacle_to_tma(lowering, copy, plan))) {

@@ -19,8 +19,9 @@ struct Obstacle {
 
 struct LoadPlan {
     LoadEngine engine = LoadEngine::threads;
-    int bytes = 0;         // of one cp.async
-    int64_t box_rows = 1;  // of one TMA box
+    LoadEngine best = LoadEngine::threads;  // that this copy could have had
+    int bytes = 0;                          // of one cp.async
+    int64_t box_rows = 1;                   // of one TMA box
     int64_t box_columns = 0;
     std::vector<PassedOver> passed_over;
     std::vector<Fix> fixes;  // that restore the best instruction

@@ -166,6 +166,10 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
         step.details.push_back(
             say("Each thread copies {0} bytes at a time, without passing through registers.", plan.bytes));
     }
+    if (plan.best != LoadEngine::tma && site.lowering.target->has_tma) {
+        step.details.push_back(
+            say("The tile is at most one cache line, too small for TMA to gain anything."));
+    }
     if (stages > 1) {
         step.details.push_back(
             say("It is issued {0} iterations ahead, into {1} stages.", stages - 1, stages));
@@ -174,8 +178,8 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
         const PassedOver& best = plan.passed_over.front();
         site.lowering.diagnostics.push_back(
             {Severity::note, Code::slow_path, site.span,
-             say("This copy does not use {0}: {1}.",
-                 site.lowering.target->has_tma ? "TMA" : "16-byte cp.async", best.reason),
+             say("This copy does not use {0}: {1}.", plan.best == LoadEngine::tma ? "TMA" : "cp.async.cg",
+                 best.reason),
              plan.fixes});
     }
     if (const auto reason = site.lowering.unpipelined.find(&statement);

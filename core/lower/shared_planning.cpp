@@ -24,6 +24,7 @@ struct Tenant {
     int64_t alignment = mbarrier_bytes;
     bool is_scratch = false;
     Life life;
+    bool is_landing = false;
 };
 
 class SharedPlanner {
@@ -104,6 +105,26 @@ private:
                                             {0, std::numeric_limits<int>::max()}});
     }
 
+    // An asynchronous write may land at any time before a wait, whether or not anything reads it. Which wait
+    // is its own is not known here, so a buffer stays alive through each one until it is read.
+    void trace_async_writes(const thread::Statement& statement) {
+        const auto& node = statement.node;
+        const bool is_async = std::holds_alternative<thread::AsyncCopy>(node) ||
+                              std::holds_alternative<thread::TensorCopy>(node);
+        const bool waits =
+            std::holds_alternative<thread::Wait>(node) || std::holds_alternative<thread::MbarrierWait>(node);
+        for (const thread::Access& access : thread::own_accesses(statement)) {
+            if (access.address.buffer->scope == Scope::shared) {
+                owner_of(access.address.buffer).is_landing = is_async;
+            }
+        }
+        for (Tenant& tenant : tenants_) {
+            if (waits && tenant.is_landing) {
+                tenant.life.include(position_);
+            }
+        }
+    }
+
     void trace_lives(const thread::Block& block) {
         for (const thread::Statement& statement : block) {
             const int start = ++position_;
@@ -113,6 +134,7 @@ private:
                     owner_of(access.address.buffer).life.include(start);
                 }
             }
+            trace_async_writes(statement);
             for (const thread::Block* child : thread::child_blocks(statement)) {
                 trace_lives(*child);
             }

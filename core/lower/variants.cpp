@@ -137,6 +137,7 @@ std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rul
         Lowering aligned = general;
         assume_alignment(program, aligned);
         if (is_constant(aligned.guard, 1)) {
+            aligned.variant = "only";
             variants.push_back(std::move(aligned));
             continue;
         }

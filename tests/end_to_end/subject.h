@@ -12,6 +12,11 @@
 
 namespace warpglass {
 
+// Keeps the bytes of a Target out of the names of tests.
+inline std::ostream& operator<<(std::ostream& out, const Target& target) {
+    return out << target.name;
+}
+
 using Inputs = std::map<std::string, Tensor>;
 using Values = std::vector<double>;
 

@@ -117,8 +117,10 @@ Value sparse_gemm(Call& call) {
                say("Sparse metadata is held in integers of 8, 16 or 32 bits, but `{0}` is {1}.",
                    metadata.buffer->name, name_of(dtype)));
     }
-    // A nibble describes four values of the dense matrix, or two where they are 32 bits wide.
-    const int64_t covered = storage_bits(dtype) / 4 * (storage_bits(gemm.a.buffer->dtype) == 32 ? 2 : 4);
+    // A nibble describes four values of the dense matrix, or two of float32.
+    const DType operand = gemm.a.buffer->dtype;
+    const int64_t covered =
+        storage_bits(dtype) / 4 * (is_float(operand) && storage_bits(operand) == 32 ? 2 : 4);
     const Matrix kept = matrix_of(gemm.a, gemm.transpose_a);
     if (matrix_of(metadata).rows != kept.rows || matrix_of(metadata).columns * covered != 2 * kept.columns) {
         refuse(Code::shape, metadata.span,

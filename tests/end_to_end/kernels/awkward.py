@@ -1,4 +1,4 @@
-"""Kernels that miss their best instruction, each in one way."""
+"""Kernels that miss their best instruction, or would trip a pass, each in one way."""
 import tilelang.language as T
 
 
@@ -69,5 +69,18 @@ def exchange_under_a_guard():
                 staged[thread // 2] = A[thread // 2]
                 other = staged[63 - thread // 2]
                 B[thread // 2] = other
+
+    return main
+
+
+def unread_load():
+    @T.prim_func
+    def main(Other: T.Tensor((64, 64), "float16"), A: T.Tensor((64, 64), "float16"), B: T.Tensor((64, 64), "float16")):
+        with T.Kernel(1, threads=128):
+            unread = T.alloc_shared((64, 64), "float16")
+            staged = T.alloc_shared((64, 64), "float16")
+            T.copy(Other, unread)
+            T.copy(A, staged)
+            T.copy(staged, B)
 
     return main
