@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/report/recipes.h"
 #include "core/sim/inputs.h"
 
 namespace warpglass {
@@ -114,12 +115,15 @@ Problem pose_problem(const Report& report, const RunOptions& options) {
     Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options))};
     check_memory(program, problem.bound.tensor_shapes);
     const std::vector<InputUse> uses = find_input_uses(program, problem.bound.scalars);
+    const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);
     for (size_t index = 0; index < program.tensors.size(); ++index) {
         options.progress.stop_if_cancelled();
         const Buffer& tensor = *program.tensors[index];
         const Shape& shape = problem.bound.tensor_shapes[index];
         const auto input = options.inputs.find(tensor.name);
-        if (input == options.inputs.end()) {
+        if (input == options.inputs.end() && recipes.contains(tensor.name)) {
+            problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
+        } else if (input == options.inputs.end()) {
             problem.tensors.push_back(
                 seeded_tensor(tensor.name, tensor.dtype, shape, uses[index], options.seed));
         } else if (input->second.shape == shape) {
