@@ -84,6 +84,8 @@ private:
         ReferenceOptions wanted{.arch = report_.arch, .seed = options_.seed, .progress = options_.progress};
         if (!options_.all_blocks) {
             wanted.blocks = options_.blocks;
+        }
+        if (result_.on == Place::sim && !options_.all_blocks) {
             wanted.sample_above = simulated_sample_work;
         }
         if (result_.on == Place::gpu) {
@@ -129,6 +131,11 @@ private:
         SimulatorOptions wanted{.blocks = reference.sample(),
                                 .progress = options_.progress,
                                 .record_writers = options_.record_writers && small};
+        // A fault in the very first block needs no other block, and the simulator may not stop at it.
+        if (reference.fault() && reference.fault()->code == Code::uninitialized &&
+            reference.blocks_run() == 0 && plan_.launches.size() == 1) {
+            wanted.blocks = std::vector<int64_t>{0};
+        }
         Simulation simulation = simulate(plan_, bound_, result_.tensors, wanted);
         result_.blocks_run = simulation.blocks_run;
         result_.diagnostics = std::move(simulation.diagnostics);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
+#include "core/sim/random.h"
 #include "core/support/diagnostic.h"
 #include "core/types/tensor.h"
 
@@ -17,6 +19,17 @@ std::string list_text(const Shape& numbers) {
         parts.push_back(std::to_string(number));
     }
     return join(parts);
+}
+
+Column moved_at_random(Column values, DType dtype, uint64_t seed) {
+    Random random(seed, "trial");
+    for (size_t index = 0; index < values.size(); ++index) {
+        if (const double error = std::exchange(values.doubts[index].error, 0); error != 0) {
+            const double value = to_double(values.bits[index], dtype);
+            values.bits[index] = from_double(random.below(2) == 0 ? value - error : value + error, dtype);
+        }
+    }
+    return values;
 }
 
 }  // namespace
@@ -95,7 +108,13 @@ void BlockMemory::write(const View& view, const Positions& positions, const Colu
             }
         }
     }
-    view.storage->write(view.buffer->dtype, positions, values);
+    const DType dtype = view.buffer->dtype;
+    if (device_.trial_seed && is_float(dtype) && !values.doubts.empty()) {
+        view.storage->write(dtype, positions,
+                            moved_at_random(values, dtype, *device_.trial_seed + tally_.work));
+    } else {
+        view.storage->write(dtype, positions, values);
+    }
 }
 
 Value BlockMemory::update(AtomicOp op, const View& view, int64_t position, Value operand, Span span) {

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct Device {
     std::map<const Buffer*, Usage> usages;  // by the buffer that owns the memory
     std::map<const Buffer*, std::unique_ptr<Storage>> tensors;
     Progress progress;
+    // Set in a trial: each float that is stored moves to one end of its range, and is taken to be exact
+    // there.
+    std::optional<uint64_t> trial_seed;
     bool surveying = false;  // stores to tensors are noted and not made, and gemms only counted
 };
 

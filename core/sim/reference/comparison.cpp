@@ -9,6 +9,11 @@ namespace {
 
 constexpr int64_t stretch_elements = 256;
 
+// An estimated bound is this many times the trials' spread, and counts only up to this share of the largest
+// value.
+constexpr double spread_factor = 8;
+constexpr double loosest_estimate = 1.0 / 32;
+
 double difference(Bits left, Bits right, DType dtype) {
     if (left == right) {
         return 0;
@@ -62,6 +67,19 @@ Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
     }
 }
 
+double estimated_bound(const Expectation& expectation, DType dtype, int64_t element) {
+    const Bits expected = expectation.storage.get(dtype, element).bits;
+    double spread = 0;
+    for (const Storage* trial : expectation.trials) {
+        const Value tried = trial->get(dtype, element);
+        if (tried.doubt.mark) {
+            return std::numeric_limits<double>::infinity();
+        }
+        spread = std::max(spread, difference(expected, tried.bits, dtype) + tried.doubt.error);
+    }
+    return (spread_factor * spread) + (2 * unit_roundoff(dtype) * std::fabs(to_double(expected, dtype)));
+}
+
 // Calls `visit(element, doubt)` for the elements to be judged.
 template <typename Visit>
 void for_each_element(const Storage& storage, const Tensor& tensor, bool only_written, Visit visit) {
@@ -86,12 +104,14 @@ void for_each_element(const Storage& storage, const Tensor& tensor, bool only_wr
 }  // namespace
 
 struct Comparison::Findings {
+    const Expectation& expectation;
     TensorJudgement tensor;
     double largest_expected = 0;
     bool differs = false;
     int64_t first_wrong = 0;
     double first_wrong_bound = 0;
     int64_t not_judged = 0;
+    int64_t estimated = 0;
     Mark gravest;
 };
 
@@ -102,6 +122,14 @@ void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Fin
     // To be within a bound as large as the tensor's values says nothing.
     if (error != 0 && error <= doubt.error && doubt.error >= findings.largest_expected) {
         doubt.mark.add(Mark(Cause::rounding, 0));
+    }
+    if (error != 0 && doubt.mark.cause() == Cause::rounding && is_float(actual.dtype) &&
+        !findings.expectation.trials.empty()) {
+        const double bound = estimated_bound(findings.expectation, actual.dtype, element);
+        if (error <= bound && bound <= loosest_estimate * findings.largest_expected) {
+            doubt = doubt_of(bound, 0);
+            ++findings.estimated;
+        }
     }
     // A value that the order decides agrees only by chance.
     if (doubt.mark && (error != 0 || doubt.mark.cause() == Cause::order)) {
@@ -124,20 +152,23 @@ void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Fin
     }
 }
 
-void Comparison::add(size_t index, const std::string& name, Span span, const Storage& expected,
-                     const Tensor& actual) {
-    Findings findings;
+void Comparison::add(const Expectation& expectation, const Tensor& actual) {
+    const Storage& expected = expectation.storage;
+    const std::string& name = expectation.name;
+    Findings findings{expectation};
     TensorJudgement& tensor = findings.tensor;
-    tensor.tensor = index;
+    tensor.tensor = expectation.tensor;
     tensor.expected = {actual.dtype, actual.shape, {expected.bytes().begin(), expected.bytes().end()}};
     tensor.elements.resize(element_count(actual.shape));
     for_each_element(expected, actual, true, [&](int64_t element, Doubt /*doubt*/) {
+        const double magnitude = std::fabs(value_of(tensor.expected, element));
         findings.largest_expected =
-            std::fmax(findings.largest_expected, std::fabs(value_of(tensor.expected, element)));
+            std::max(findings.largest_expected, std::isfinite(magnitude) ? magnitude : 0);
     });
     for_each_element(expected, actual, of_sample_,
                      [&](int64_t element, Doubt doubt) { compare(element, doubt, actual, findings); });
 
+    estimated_ += findings.estimated;
     any_differs_ = any_differs_ || findings.differs;
     if (findings.gravest.cause() > gravest_.cause()) {
         gravest_ = findings.gravest;
@@ -147,7 +178,7 @@ void Comparison::add(size_t index, const std::string& name, Span span, const Sto
         const int64_t first = findings.first_wrong;
         judgement_.diagnostics.push_back(
             {.code = Code::mismatch,
-             .span = span,
+             .span = expectation.span,
              .message = say(
                  "{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has "
                  "{5}, and rounding explains at most {6}.",
@@ -165,6 +196,12 @@ Judgement Comparison::conclude() && {
         judgement_.verdict = gravest_.cause() == Cause::order ? Verdict::order_dependent : Verdict::unjudged;
     } else {
         judgement_.verdict = any_differs_ ? Verdict::within_tolerance : Verdict::exact;
+        if (estimated_ > 0) {
+            judgement_.reason =
+                say("For {0} values no bound can be derived, so theirs is estimated from trials with other "
+                    "roundings.",
+                    estimated_);
+        }
     }
     return std::move(judgement_);
 }

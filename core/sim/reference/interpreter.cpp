@@ -15,8 +15,8 @@ namespace {
 
 // A `while` loop is taken to be endless once it has passed both of these, and a block once it passes the
 // third.
-constexpr int64_t most_while_iterations = 10'000;
-constexpr int64_t most_while_work = 2'000'000'000;
+constexpr int64_t most_while_iterations = 2'000;
+constexpr int64_t most_while_work = 1'000'000'000;
 constexpr int64_t most_block_work = 200'000'000'000;
 
 constexpr int64_t statement_work = 100;

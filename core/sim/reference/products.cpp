@@ -13,6 +13,8 @@ namespace {
 constexpr size_t chunk_terms = 32;
 constexpr size_t shallowest_instruction = 8;
 
+constexpr int64_t exponent_mask = int64_t{0x7ff} << 52;
+
 constexpr size_t vector_width = 4;
 constexpr size_t panel_vectors = panel_columns / vector_width;
 using Doubles = double __attribute__((vector_size(vector_width * sizeof(double))));
@@ -57,8 +59,9 @@ void multiply_row_by_panel(const Row& row, const double* panel, Accumulation acc
             const Doubles half = dots[part] / 2;
             const auto with = reinterpret_cast<Doubles>(reinterpret_cast<Words>(sum + half) & INT64_MAX);
             const auto without = reinterpret_cast<Doubles>(reinterpret_cast<Words>(half) & INT64_MAX);
-            error +=
-                growth * ((with > without ? with : without) + (sizes[part] / 2) + error + accumulation.floor);
+            const Doubles peak =
+                (with > without ? with : without) + (sizes[part] / 2) + error + accumulation.floor;
+            error += growth * reinterpret_cast<Doubles>(reinterpret_cast<Words>(peak) & exponent_mask);
             sum += dots[part];
             std::memcpy(row.sums + (part * vector_width), &sum, sizeof sum);
             std::memcpy(row.errors + (part * vector_width), &error, sizeof error);

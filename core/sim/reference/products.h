@@ -26,7 +26,8 @@ struct Matrix {
     double at(size_t row, size_t column) const { return values[(row * stride) + column]; }
 };
 
-// Each term that a target adds may be off by `per_term` of the largest partial sum, or of `floor`.
+// Each term that a target adds may be off by `per_term` of the leading bit of the largest partial sum, which
+// is taken to be at least `floor`.
 struct Accumulation {
     double per_term = 0;
     double floor = 0;

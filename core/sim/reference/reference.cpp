@@ -18,6 +18,10 @@ using reference::Device;
 constexpr int64_t fewest_sampled_blocks = 4;
 constexpr int64_t work_worth_threads = 20'000'000;
 
+constexpr uint64_t trial_count = 3;
+constexpr int64_t most_trial_work = 2'000'000'000;
+constexpr size_t most_trial_bytes = size_t{32} << 20;
+
 std::map<const Buffer*, reference::Usage> find_usages(const tile::Program& program) {
     std::map<const Buffer*, reference::Usage> usages;
     const auto note = [&](const BufferRef& buffer, bool writes) {
@@ -73,20 +77,26 @@ Span last_write(const tile::Program& program, const BufferRef& tensor) {
 
 Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
                      const std::vector<Tensor>& tensors, const ReferenceOptions& options)
-    : program_(program), device_(std::make_unique<Device>()) {
+    : program_(program), options_(options), device_(std::make_unique<Device>()) {
     *device_ = {.arch = options.arch,
                 .scalars = scalars,
                 .usages = find_usages(program),
-                .progress = options.progress};
+                .progress = options.progress,
+                .trial_seed = options.trial_seed};
+    size_t bytes = 0;
     for (size_t index = 0; index < tensors.size(); ++index) {
         const Buffer* tensor = program.tensors[index].get();
         device_->tensors[tensor] =
             std::make_unique<reference::Storage>(tensors[index].bytes, device_->usages.at(tensor));
+        bytes += tensors[index].bytes.size();
+    }
+    if (bytes <= most_trial_bytes && !options.trial_seed) {
+        inputs_ = tensors;
     }
     try {
         for (const tile::Kernel& kernel : program.kernels) {
             if (!gave_up_) {
-                run_kernel(kernel, options);
+                run_kernel(kernel);
             }
         }
     } catch (const UserError& error) {
@@ -97,20 +107,21 @@ Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
 Reference::~Reference() = default;
 
 // The first block runs alone, and shows how long all would take.
-void Reference::run_kernel(const tile::Kernel& kernel, const ReferenceOptions& options) {
+void Reference::run_kernel(const tile::Kernel& kernel) {
     const int64_t blocks = reference::Grid(kernel, device_->scalars).blocks();
     if (blocks == 0) {
         return;
     }
     const reference::Tally first = reference::run_block(*device_, kernel, {0, 0, 0});
     ++blocks_run_;
+    work_ += first.work;
     int64_t block_work = first.work;
     const auto takes_more_than = [&](std::optional<int64_t> work) {
         return work && saturating_multiply(block_work, blocks) > *work;
     };
     reference::Survey survey{.dependence = say("the program launches more than one kernel")};
     const bool wants_sample =
-        options.blocks ? *options.blocks < blocks : takes_more_than(options.sample_above);
+        options_.blocks ? *options_.blocks < blocks : takes_more_than(options_.sample_above);
     if (wants_sample && program_.kernels.size() == 1) {
         survey = reference::survey(*device_, kernel);
         if (first.flops > 0 && survey.flops > 0) {
@@ -122,17 +133,19 @@ void Reference::run_kernel(const tile::Kernel& kernel, const ReferenceOptions& o
     if (wants_sample && !survey.dependence) {
         const int64_t fewest = fewest_sampled_blocks + std::ssize(survey.ragged_blocks);
         const int64_t wanted =
-            options.blocks.value_or(std::max(fewest, options.sample_above.value_or(0) / block_work));
+            options_.blocks.value_or(std::max(fewest, options_.sample_above.value_or(0) / block_work));
         if (wanted < blocks) {
-            sample_ = choose_sample(std::max<int64_t>(wanted, 1), blocks, survey.ragged_blocks, options.seed);
+            sample_ =
+                choose_sample(std::max<int64_t>(wanted, 1), blocks, survey.ragged_blocks, options_.seed);
         }
     } else if (wants_sample) {
         why_no_sample_ = survey.dependence;
-        gave_up_ = takes_more_than(options.give_up_above);
+        gave_up_ = takes_more_than(options_.give_up_above);
     }
     double flops = first.flops;
     const auto finished = [&](int64_t /*block*/, const reference::Tally& tally) {
         ++blocks_run_;
+        work_ += tally.work;
         flops += tally.flops;
     };
     const bool any_order = !survey.dependence || !reads_a_tensor_it_writes(kernel, program_);
@@ -173,13 +186,39 @@ Judgement Reference::judge(const std::vector<Tensor>& tensors) const {
         return {.reason = say("The reference stopped at a fault on line {0}.", fault_->span.line),
                 .diagnostics = {*fault_}};
     }
+    Judgement judgement = compare(tensors, {});
+    if (judgement.verdict != Verdict::unjudged || inputs_.empty() || work_ > most_trial_work) {
+        return judgement;
+    }
+    std::list<Reference> trials;
+    for (uint64_t trial = 0; trial < trial_count; ++trial) {
+        const ReferenceOptions options{.arch = options_.arch,
+                                       .blocks = sample_ ? std::optional(std::ssize(*sample_)) : std::nullopt,
+                                       .seed = options_.seed,
+                                       .trial_seed = trial << 48,
+                                       .progress = options_.progress};
+        if (trials.emplace_back(program_, device_->scalars, inputs_, options).fault()) {
+            return judgement;
+        }
+    }
+    return compare(tensors, trials);
+}
+
+Judgement Reference::compare(const std::vector<Tensor>& tensors, const std::list<Reference>& trials) const {
     reference::Comparison comparison(sample_.has_value());
     for (size_t index = 0; index < tensors.size(); ++index) {
         const BufferRef& tensor = program_.tensors[index];
-        if (device_->usages.at(tensor.get()).written) {
-            comparison.add(index, tensor->name, last_write(program_, tensor),
-                           *device_->tensors.at(tensor.get()), tensors[index]);
+        if (!device_->usages.at(tensor.get()).written) {
+            continue;
         }
+        reference::Expectation expectation{.tensor = index,
+                                           .name = tensor->name,
+                                           .span = last_write(program_, tensor),
+                                           .storage = *device_->tensors.at(tensor.get())};
+        for (const Reference& trial : trials) {
+            expectation.trials.push_back(trial.device_->tensors.at(tensor.get()).get());
+        }
+        comparison.add(expectation, tensors[index]);
     }
     Judgement judgement = std::move(comparison).conclude();
     judgement.blocks_judged = blocks_run_;

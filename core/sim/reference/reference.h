@@ -2,6 +2,7 @@
 // derives how far a correct target may be from it, and by that it judges a run.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -23,6 +24,7 @@ struct ReferenceOptions {
     std::optional<int64_t> sample_above;  // else a sample of about this much work, where all would take more
     std::optional<int64_t> give_up_above;
     uint64_t seed = 0;
+    std::optional<uint64_t> trial_seed;  // makes it a trial, whose roundings go at random to their extremes
     Progress progress;
 };
 
@@ -46,18 +48,24 @@ public:
     // Gives the written tensors the values that the reference left in them.
     void copy_results(std::vector<Tensor>& tensors) const;
 
+    // Where the derived bounds have grown without limit, as in an iterative solver, the spread of a few
+    // trials stands in for them. That can clear a value, and never makes one wrong.
     Judgement judge(const std::vector<Tensor>& tensors) const;
 
 private:
-    void run_kernel(const tile::Kernel& kernel, const ReferenceOptions& options);
+    void run_kernel(const tile::Kernel& kernel);
+    Judgement compare(const std::vector<Tensor>& tensors, const std::list<Reference>& trials) const;
 
     const tile::Program& program_;
+    ReferenceOptions options_;
+    std::vector<Tensor> inputs_;  // kept for trials, unless they are large
     std::unique_ptr<reference::Device> device_;
     std::optional<std::vector<int64_t>> sample_;
     std::optional<Message> why_no_sample_;
     std::optional<Diagnostic> fault_;
     bool gave_up_ = false;
     int64_t blocks_run_ = 0;
+    int64_t work_ = 0;
     double flops_ = 0;
 };
 

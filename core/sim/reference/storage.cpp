@@ -130,9 +130,8 @@ void Storage::write(DType dtype, const Positions& positions, const Column& value
         } else {
             cell_to_write(positions[index]) = values.doubt(index);
         }
-        if (!sums_.empty() && sums_.contains(positions[index] / page_cells)) {
-            sum_at(dtype, positions[index]) = UnorderedSum(dtype);
-            sum_at(dtype, positions[index]).add(values.value(index));
+        if (!sums_.empty()) {
+            restart_sum(dtype, positions[index]);
         }
     }
 }
@@ -158,6 +157,12 @@ UnorderedSum& Storage::sum_at(DType dtype, int64_t position) {
     return page[position % page_cells];
 }
 
+void Storage::restart_sum(DType dtype, int64_t position) {
+    if (sums_.contains(position / page_cells)) {
+        (sum_at(dtype, position) = UnorderedSum(dtype)).add(get(dtype, position));
+    }
+}
+
 Value Storage::update(AtomicOp op, DType dtype, int64_t position, Value operand, int line) {
     const Value old = get(dtype, position);
     Value updated;
@@ -176,6 +181,9 @@ Value Storage::update(AtomicOp op, DType dtype, int64_t position, Value operand,
     }
     updated.doubt.mark.add(old.doubt.mark);
     put(dtype, position, updated);
+    if (op != AtomicOp::add) {
+        restart_sum(dtype, position);
+    }
     return old;
 }
 

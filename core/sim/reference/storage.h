@@ -62,6 +62,7 @@ private:
     Doubt doubt_to_read(DType dtype, int64_t position) const;
     void set_doubt(DType dtype, int64_t position, Doubt doubt);
     UnorderedSum& sum_at(DType dtype, int64_t position);
+    void restart_sum(DType dtype, int64_t position);
 
     Usage usage_;
     bool on_chip_;
