@@ -33,7 +33,7 @@ void drawCaption(QPainter& painter, const QRectF& chart, const QString& text) {
 
 void drawSentence(QPainter& painter, const QRectF& chart, const QString& text) {
     painter.setPen(color(Token::Muted));
-    painter.drawText(chart.adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap, text);
+    painter.drawText(chart.adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap, text.trimmed());
 }
 
 void drawLevel(QPainter& painter, const QRectF& plot, double y, const QString& label) {
@@ -122,8 +122,9 @@ void HistoryChart::paintEvent(QPaintEvent* /*event*/) {
     painter.setRenderHint(QPainter::Antialiasing);
     const std::vector<TimingHistory::Entry>& entries = history_.entries();
     if (entries.empty()) {
-        return drawSentence(painter, rect(),
-                            tr("Each run on a GPU adds its time here, beside the library's."));
+        return drawSentence(
+            painter, rect(),
+            tr("Each run on a GPU adds its time here, beside the library's.") + "\n\n" + history_.whyNoGpu());
     }
     double slowest = 1e-9;
     for (size_t index = firstShown(); index < entries.size(); ++index) {
@@ -186,7 +187,8 @@ void RooflineChart::paintEvent(QPaintEvent* /*event*/) {
     if (history_.entries().empty()) {
         return drawSentence(
             painter, rect(),
-            tr("A run on a GPU is placed here, under what its memory and its matrix units allow."));
+            tr("A run on a GPU is placed here, under what its memory and its matrix units allow.") + "\n\n" +
+                history_.whyNoGpu());
     }
     const Timing& timing = history_.entries().back().timing;
     if (timing.flops <= 0 || timing.peak_flops <= 0 || timing.peak_bytes_per_second <= 0) {

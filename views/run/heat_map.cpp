@@ -104,10 +104,18 @@ void HeatMap::choose(int64_t element) {
     Q_EMIT chosen(element);
 }
 
-QColor HeatMap::shade(Shows shows, double fraction) {
-    return shows == Shows::Values
-               ? Theme::ramp(fraction)
-               : blend(color(Token::AccentSoft), color(Token::Accent), std::clamp(fraction, 0.0, 1.0));
+QColor HeatMap::shade(double fraction) const {
+    fraction = std::clamp(fraction, 0.0, 1.0);
+    if (shows_ == Shows::Error) {
+        return blend(color(Token::AccentSoft), color(Token::Accent), fraction);
+    }
+    if (sheet_->lowest() >= 0) {
+        return Theme::ramp(fraction);
+    }
+    const QColor blue = Theme::category(theme().isDark() ? 0 : 4);
+    const QColor orange = Theme::category(1);
+    const QColor zero = blend(color(Token::Raised), color(Token::Border), 0.4);
+    return blend(zero, fraction < 0.5 ? blue : orange, std::fabs((2 * fraction) - 1));
 }
 
 QColor HeatMap::fillOf(int64_t element) const {
@@ -117,7 +125,7 @@ QColor HeatMap::fillOf(int64_t element) const {
     }
     if (shows_ == Shows::Error && verdict == ElementVerdict::agrees) {
         const double largest = sheet_->largestError();
-        return shade(shows_, largest > 0 ? sheet_->error(element) / largest : 0);
+        return shade(largest > 0 ? sheet_->error(element) / largest : 0);
     }
     if (shows_ == Shows::Error || !sheet_->wasRun(element)) {
         return color(Token::Raised);
@@ -125,7 +133,7 @@ QColor HeatMap::fillOf(int64_t element) const {
     const double value = sheet_->value(element);
     const double span = sheet_->highest() - sheet_->lowest();
     return std::isnan(value) ? color(Token::Faint)
-                             : shade(shows_, span > 0 ? (value - sheet_->lowest()) / span : 0.5);
+                             : shade(span > 0 ? (value - sheet_->lowest()) / span : 0.5);
 }
 
 void HeatMap::paintPixels(QPainter& painter) const {

@@ -32,7 +32,8 @@ public:
     void choose(int64_t element);
     std::optional<int64_t> current() const { return current_; }
 
-    static QColor shade(Shows shows, double fraction);
+    // The colour at this fraction of the scale that is in use.
+    QColor shade(double fraction) const;
 
 Q_SIGNALS:
     void pointedAt(std::optional<int64_t> element);

@@ -187,7 +187,7 @@ void RunPanel::refresh() {
     const Outcome& outcome = session().lastRun();
     if (!outcome.run) {
         if (session().isRunning()) {
-            showEmpty(tr("The result will be compared with the reference, value by value."));
+            showEmpty(tr("The result will be compared with the reference."));
         } else if (session().canRun()) {
             showEmpty(tr("Run the kernel to see whether it agrees with the reference, and how fast it is."));
         } else {
@@ -199,7 +199,11 @@ void RunPanel::refresh() {
     const ReportPtr& latest = session().latest();
     const bool sameKernel = ran && latest && latest->ok() && latest->cuda.text == ran->cuda.text &&
                             latest->scalar_values == ran->scalar_values;
-    card_->setSummary(RunSummary(*outcome.run), !sameKernel);
+    const bool hasVariants =
+        ran && ran->plan && std::ranges::any_of(ran->plan->launches, [](const Launch& launch) {
+            return launch.variants.size() > 1;
+        });
+    card_->setSummary(RunSummary(*outcome.run, hasVariants), !sameKernel);
     const bool hasTensors = !outcome.run->tensors.empty();
     if (hasTensors) {
         tensors_->setRun(outcome.run);

@@ -3,23 +3,32 @@
 #include <QLocale>
 
 #include <algorithm>
+#include <cmath>
 
 #include "views/session/text.h"
 
 namespace warpglass::views {
 
 QString numberText(double value, int digits) {
-    return QString::number(value, 'g', digits).replace("e-0", "e-").replace("e+0", "e").replace("e+", "e");
+    // Whole numbers read better than exponents, while they are as short.
+    const int whole =
+        std::fabs(value) < 1e5 ? static_cast<int>(QString::number(std::fabs(value), 'f', 0).size()) : 0;
+    return QString::number(value, 'g', std::max(digits, whole))
+        .replace("e-0", "e-")
+        .replace("e+0", "e")
+        .replace("e+", "e");
 }
 
 QString countText(int64_t count) {
     return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
 }
 
-RunSummary::RunSummary(const RunReport& run) {
+RunSummary::RunSummary(const RunReport& run, bool namesVariants) {
     describeVerdict(run);
-    describePlace(run);
-    addAgreement(run);
+    describePlace(run, namesVariants);
+    if (tone != Tone::Bad) {
+        addAgreement(run);
+    }
     if (run.timing) {
         addTiming(*run.timing);
     }
@@ -56,6 +65,7 @@ void RunSummary::describeVerdict(const RunReport& run) {
     case Verdict::within_tolerance:
         tone = Tone::Good;
         title = tr("Agrees with the reference, within rounding");
+        detail = toText(run.judgement.reason);
         break;
     default:
         title = run.judgement.verdict == Verdict::order_dependent ? tr("Atomics decide the result")
@@ -64,7 +74,7 @@ void RunSummary::describeVerdict(const RunReport& run) {
     }
 }
 
-void RunSummary::describePlace(const RunReport& run) {
+void RunSummary::describePlace(const RunReport& run, bool namesVariants) {
     QStringList parts;
     if (run.on == Place::gpu) {
         parts << (run.device.empty() ? tr("GPU") : toText(run.device));
@@ -77,8 +87,7 @@ void RunSummary::describePlace(const RunReport& run) {
     } else if (!run.tensors.empty()) {
         parts << (run.blocks == 1 ? tr("1 block") : tr("%1 blocks").arg(countText(run.blocks)));
     }
-    if (std::ranges::find(run.variants, "general") != run.variants.end() ||
-        std::ranges::find(run.variants, "aligned") != run.variants.end()) {
+    if (namesVariants && !run.variants.empty()) {
         parts << tr("%1 variant").arg(toText(join(run.variants)));
     }
     place = parts.join(" · ");

@@ -24,7 +24,7 @@ public:
     enum class Tone : uint8_t { Good, Unsure, Bad };
 
     RunSummary() = default;
-    explicit RunSummary(const RunReport& run);
+    RunSummary(const RunReport& run, bool namesVariants);
 
     Tone tone = Tone::Unsure;
     QString title;
@@ -35,7 +35,7 @@ public:
 
 private:
     void describeVerdict(const RunReport& run);
-    void describePlace(const RunReport& run);
+    void describePlace(const RunReport& run, bool namesVariants);
     void addAgreement(const RunReport& run);
     void addTiming(const Timing& timing);
 };

@@ -58,6 +58,9 @@ void TensorSheet::findRange() {
     }
     if (lowest_ > highest_) {
         lowest_ = highest_ = 0;
+    } else if (lowest_ < 0) {
+        highest_ = std::max(highest_, -lowest_);
+        lowest_ = -highest_;
     }
 }
 

@@ -35,7 +35,7 @@ public:
     double error(int64_t element) const;
     std::optional<Writer> writer(int64_t element) const;
 
-    // Of the finite values; in a large tensor, of a spread of them.
+    // Of the finite values; in a large tensor, of a spread of them. Even about 0 if any is negative.
     double lowest() const { return lowest_; }
     double highest() const { return highest_; }
     double largestError() const;

@@ -35,8 +35,8 @@ TensorView::TensorView(QWidget* parent)
       map_(new HeatMap),
       readout_(new QLabel) {
     tensors_->setAccessibleName(tr("Tensor"));
-    tensors_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    tensors_->setMaximumWidth(120);
+    tensors_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    tensors_->setMinimumContentsLength(3);
     shows_->setAccessibleName(tr("What the colours show"));
     shows_->addItems({tr("Values"), tr("Error")});
     readout_->setTextFormat(Qt::PlainText);
@@ -159,14 +159,14 @@ void TensorView::paintEvent(QPaintEvent* /*event*/) {
         addSwatch(8, [](const QRectF&) { return color(Token::Error); });
         right -= 5;
         addText(tr("agrees"));
-        addSwatch(8, [](const QRectF&) { return HeatMap::shade(HeatMap::Shows::Error, 0); });
+        addSwatch(8, [&](const QRectF&) { return map_->shade(0); });
         return;
     }
     addText(numberText(ofValues ? sheet.highest() : sheet.largestError()));
     addSwatch(std::min(80, room.width() - roomForText), [&](const QRectF& bar) {
         QLinearGradient gradient(bar.topLeft(), bar.topRight());
-        for (const double stop : {0.0, 0.2, 0.4, 0.6, 0.8, 1.0}) {
-            gradient.setColorAt(stop, HeatMap::shade(map_->shows(), stop));
+        for (const double stop : {0.0, 0.2, 0.4, 0.5, 0.6, 0.8, 1.0}) {
+            gradient.setColorAt(stop, map_->shade(stop));
         }
         return gradient;
     });

@@ -12,6 +12,8 @@ void TimingHistory::record(const QString& path, const Outcome& outcome) {
         *this = {};
         path_ = path;
     }
+    whyNoGpu_ =
+        outcome.run && outcome.run->why_not_gpu ? toText(*outcome.run->why_not_gpu).remove('`') : QString();
     if (!outcome.report || !outcome.run || !outcome.run->timing || outcome.run == run_.lock()) {
         return;
     }

@@ -24,10 +24,14 @@ public:
 
     const std::vector<Entry>& entries() const { return entries_; }
 
+    // What is missing and how to get it, if the last run wanted a GPU and found none.
+    const QString& whyNoGpu() const { return whyNoGpu_; }
+
 private:
     QString changeTo(const Report& report) const;
 
     QString path_;
+    QString whyNoGpu_;
     ReportPtr report_;
     std::weak_ptr<const RunReport> run_;
     std::vector<Entry> entries_;
