@@ -86,6 +86,7 @@ void ListingPane::setListing(Listing listing, const QString& path) {
     }
     path_ = path;
     edit_->setListing(std::move(listing));
+    edit_->setMarkedLine(0);
     matches_ = edit_->listing().find(needle_->text());
     edit_->setMatches(matches_, static_cast<int>(needle_->text().size()));
     history_.clear();
@@ -141,6 +142,10 @@ void ListingPane::setCaption(const QString& caption) {
 }
 
 void ListingPane::followLine(int sourceLine) {
+    // The end of a run refreshes the panel, and must not take the reader away from what they are reading.
+    if (sourceLine == edit_->markedLine()) {
+        return;
+    }
     edit_->setMarkedLine(sourceLine);
     const std::vector<Passage> passages = edit_->listing().passagesOf(sourceLine);
     if (!passages.empty() && edit_->listing().rows[edit_->cursorPlace().row].sourceLine != sourceLine) {

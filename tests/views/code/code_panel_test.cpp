@@ -105,6 +105,16 @@ TEST_F(CodePanelTest, FollowsTheSelectedLineInCudaAndPtx) {
     EXPECT_EQ(selection_.current().line, 10);
 }
 
+TEST_F(CodePanelTest, StaysWhereTheReaderWentUntilTheCodeChanges) {
+    selection_.selectLine(80, nullptr);
+    edit().reveal({0, 0});
+    session_.pin();
+    EXPECT_TRUE(edit().isRowOnView(0));
+    session_.compile("two");
+    settle();
+    EXPECT_TRUE(edit().isRowOnView(81));
+}
+
 TEST_F(CodePanelTest, AClickSelectsTheSourceLine) {
     clickRow(6);
     EXPECT_EQ(selection_.current().line, 5);
