@@ -61,8 +61,11 @@ CodePanel::CodePanel(Session& session, Selection& selection, QWidget* parent, co
         }
     });
     for (const Tab tab : {Cuda, Ptx, Sass, Compare}) {
-        connect(panes_[tab], &ListingPane::lineChosen, this,
-                [this](int line) { this->selection().selectLine(line, this); });
+        connect(panes_[tab], &ListingPane::lineChosen, this, [this, tab](int line) {
+            chosenCudaLine_ = panes_[tab]->cudaLineAtCursor();
+            chosenOn_ = tab;
+            this->selection().selectLine(line, this);
+        });
     }
 }
 
@@ -113,7 +116,6 @@ ListingPane* CodePanel::currentPane() const {
 }
 
 void CodePanel::turnTo(int tab) {
-    carriedCudaLine_ = pages_->currentIndex() <= Sass ? currentPane()->cudaLineAtCursor() : 0;
     pages_->setCurrentIndex(tab);
     session().setKeepPasses(tab == Passes);
     invalidate();
@@ -195,8 +197,8 @@ void CodePanel::followSelection(Selection::Parts parts) {
         return;
     }
     const int line = selectedLine();
-    if (pane->isEnabled()) {
-        const int cudaLine = std::exchange(carriedCudaLine_, 0);
+    if (pane->isEnabled() && pane != panes_[chosenOn_] && pane->sentence().isEmpty()) {
+        const int cudaLine = std::exchange(chosenCudaLine_, 0);
         const std::vector<int>& lines = session().report()->cuda.source_lines;
         if (cudaLine > 0 && cudaLine <= std::ssize(lines) && line > 0 && lines[cudaLine - 1] == line) {
             pane->followCudaLine(cudaLine);

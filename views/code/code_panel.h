@@ -49,7 +49,8 @@ private:
     PassesPage* passes_;
     ComparePage* compare_;
     std::array<ListingPane*, TabCount> panes_{};
-    int carriedCudaLine_ = 0;  // where the last tab's cursor was, until this one has code to show it in
+    int chosenCudaLine_ = 0;  // of the row last chosen, until another tab has shown its counterpart
+    Tab chosenOn_ = Cuda;
 };
 
 }  // namespace warpglass::views

@@ -73,7 +73,7 @@ QWidget* ComparePage::makeFigures() {
 
     auto* page = new QWidget;
     auto* column = makeColumn(page);
-    column->addWidget(table, 1);
+    addTable(page, table);
     column->addWidget(times_);
     return page;
 }

@@ -48,13 +48,14 @@ ForeignCudaView::ForeignCudaView(QWidget* parent, const HelperPrograms& programs
     setFillColor(summary_, Token::Window);
     setFocusProxy(pane_);
 
-    makeColumn(details_)->addWidget(table_, 1);
-    details_->layout()->addWidget(card_);
+    QVBoxLayout* details = makeColumn(details_);
+    addTable(details_, table_);
+    details->addWidget(card_);
     details_->hide();
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->addWidget(pane_);
     splitter->addWidget(details_);
-    splitter->setSizes({600, 400});
+    splitter->setSizes({500, 500});
     auto* column = makeColumn(this);
     column->addWidget(summary_);
     column->addWidget(splitter, 1);

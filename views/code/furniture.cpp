@@ -77,7 +77,6 @@ QTreeView* makeTable(QAbstractItemModel* model, int stretchedColumn, const QStri
     table->setAccessibleName(accessibleName);
     table->setFont(Theme::uiFont(12));
     table->setFrameShape(QFrame::NoFrame);
-    table->setContentsMargins(6, 0, 6, 0);
     table->setItemDelegate(new RoomyColumns(table));
     table->setRootIsDecorated(false);
     table->setUniformRowHeights(true);
@@ -88,6 +87,13 @@ QTreeView* makeTable(QAbstractItemModel* model, int stretchedColumn, const QStri
     table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table->header()->setSectionResizeMode(stretchedColumn, QHeaderView::Stretch);
     return table;
+}
+
+void addTable(QWidget* page, QTreeView* table) {
+    auto* inset = new QHBoxLayout;
+    inset->setContentsMargins(6, 0, 6, 0);
+    inset->addWidget(table);
+    qobject_cast<QBoxLayout*>(page->layout())->addLayout(inset, 1);
 }
 
 }  // namespace warpglass::views

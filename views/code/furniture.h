@@ -21,5 +21,6 @@ QLabel* makeMutedLabel();                   // plain text
 QLabel* makeSentenceLabel();                // rich text, centred, for a page with nothing to show
 QToolButton* makeIconButton(const QString& iconName, const QString& title, std::function<void()> act);
 QTreeView* makeTable(QAbstractItemModel* model, int stretchedColumn, const QString& accessibleName);
+void addTable(QWidget* page, QTreeView* table);  // takes the rest of the column
 
 }  // namespace warpglass::views

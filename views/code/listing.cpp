@@ -14,9 +14,13 @@ int lineAt(const std::vector<int>& lines, int index) {
 }
 
 // Both tools pad their columns for a wide terminal.
-QString compacted(const QString& text) {
-    const QString words = text.simplified();
-    return text.front().isSpace() ? "  " + words : words;
+// Inline assembly leaves several statements on a line.
+QStringList compactRows(const QString& text, Language language) {
+    QString words = text.simplified();
+    if (language == Language::Ptx && !words.contains("//")) {
+        words.replace("; ", ";\n  ");
+    }
+    return words.isEmpty() ? QStringList() : (text.front().isSpace() ? "  " + words : words).split('\n');
 }
 
 }  // namespace
@@ -43,6 +47,24 @@ std::vector<Passage> Listing::passagesOf(int sourceLine) const {
     return passages;
 }
 
+std::optional<Passage> Listing::heartOf(int sourceLine) const {
+    static const QRegularExpression multiply(R"(\bmma(_async)?\.|MMA\b)");
+    const bool machineCode = language == Language::Ptx || language == Language::Sass;
+    const std::vector<Passage> passages = passagesOf(sourceLine);
+    int longest = 0;
+    for (const Passage& passage : passages) {
+        longest = std::max(longest, passage.rows);
+        for (int row = passage.firstRow; machineCode && row < passage.firstRow + passage.rows; ++row) {
+            if (multiply.match(rows[row].text).hasMatch()) {
+                return Passage{row, passage.firstRow + passage.rows - row};
+            }
+        }
+    }
+    const auto isLarge = [longest](const Passage& passage) { return 4 * passage.rows >= longest; };
+    const auto large = std::find_if(passages.begin(), passages.end(), isLarge);
+    return large == passages.end() ? std::nullopt : std::optional(*large);
+}
+
 std::optional<int> Listing::firstRowOfCudaLine(int cudaLine) const {
     for (int row = 0; cudaLine > 0 && row < std::ssize(rows); ++row) {
         if (rows[row].cudaLine == cudaLine) {
@@ -62,15 +84,6 @@ std::vector<TextPlace> Listing::find(const QString& needle) const {
         }
     }
     return places;
-}
-
-size_t mainPassage(const std::vector<Passage>& passages) {
-    int longest = 0;
-    for (const Passage& passage : passages) {
-        longest = std::max(longest, passage.rows);
-    }
-    const auto isLarge = [longest](const Passage& passage) { return 4 * passage.rows >= longest; };
-    return std::find_if(passages.begin(), passages.end(), isLarge) - passages.begin();
 }
 
 Listing plainListing(const QString& text, Language language) {
@@ -100,11 +113,9 @@ Listing machineListing(const Report& report, const MachineCode& code, Language l
     const Listing whole = plainListing(toText(code.content), language);
     Listing listing{.language = language};
     for (int row = 0; row < std::ssize(whole.rows); ++row) {
-        const QString& text = whole.rows[row].text;
-        if (!text.trimmed().isEmpty()) {
-            const int cudaLine = lineAt(code.cuda_lines, row);
-            listing.rows.push_back(
-                {compacted(text), lineAt(report.cuda.source_lines, cudaLine - 1), cudaLine});
+        const int cudaLine = lineAt(code.cuda_lines, row);
+        for (const QString& text : compactRows(whole.rows[row].text, language)) {
+            listing.rows.push_back({text, lineAt(report.cuda.source_lines, cudaLine - 1), cudaLine});
         }
     }
     return listing;

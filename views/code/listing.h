@@ -49,12 +49,14 @@ struct Listing {
 
     QString text() const;
     std::vector<Passage> passagesOf(int sourceLine) const;
+
+    // The rows to show for a line. Compilers put a line's set-up ahead of its work, so these are its first
+    // multiply if it has one, else its first large passage.
+    std::optional<Passage> heartOf(int sourceLine) const;
+
     std::optional<int> firstRowOfCudaLine(int cudaLine) const;
     std::vector<TextPlace> find(const QString& needle) const;  // whatever the case
 };
-
-// The one to show first. Compilers scatter a line's set-up ahead of its work, so this is the first large one.
-size_t mainPassage(const std::vector<Passage>& passages);
 
 Listing plainListing(const QString& text, Language language);
 Listing cudaListing(const Report& report);

@@ -182,8 +182,11 @@ void ListingEdit::paintEvent(QPaintEvent* event) {
             applyFormats(block);
         }
         if (const auto fill = fillOf(row)) {
+            // A marked passage may fill the view, so it is paler than its margin.
+            painter.setOpacity(fill == Token::AccentSoft ? 0.55 : 1);
             painter.fillRect(box, color(*fill));
         } else if (hasFocus() && block == textCursor().block()) {
+            painter.setOpacity(1);
             painter.fillRect(box, color(Token::Raised));
         }
     });

@@ -147,10 +147,9 @@ void ListingPane::followLine(int sourceLine) {
         return;
     }
     edit_->setMarkedLine(sourceLine);
-    const std::vector<Passage> passages = edit_->listing().passagesOf(sourceLine);
-    if (!passages.empty() && edit_->listing().rows[edit_->cursorPlace().row].sourceLine != sourceLine) {
-        const Passage& passage = passages[mainPassage(passages)];
-        edit_->reveal({passage.firstRow, 0}, passage.rows);
+    const std::optional<Passage> heart = edit_->listing().heartOf(sourceLine);
+    if (heart && edit_->listing().rows[edit_->cursorPlace().row].sourceLine != sourceLine) {
+        edit_->reveal({heart->firstRow, 0}, heart->rows);
     }
     updateFooter();
 }

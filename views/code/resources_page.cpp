@@ -48,7 +48,7 @@ ResourcesPage::ResourcesPage(QWidget* parent)
     column->addWidget(notice_);
     addControlRow(this)->addWidget(kernels_);
     column->addWidget(picture_);
-    column->addWidget(table_, 1);
+    addTable(this, table_);
 
     connect(kernels_, &QComboBox::activated, this, &ResourcesPage::showKernel);
     connect(picture_, &FootprintPicture::regionChosen, this,

@@ -122,6 +122,8 @@ TEST_F(CodePanelTest, AClickSelectsTheSourceLine) {
     edit().verticalScrollBar()->setValue(0);
     clickRow(3);
     EXPECT_EQ(selection_.current().line, 97);
+    turnTo("cuda");
+    EXPECT_EQ(edit().cursorPlace().row, 98);
 }
 
 TEST_F(CodePanelTest, SaysWhatIsMissingAndKeepsTheLastGoodCode) {

@@ -41,18 +41,27 @@ int longestCommonSubsequence(const QString& left, const QString& right) {
 
 TEST(Listing, MachineCodeIsMappedToTheSourceThroughTheCuda) {
     const Report report{.cuda = {"a\nb\nc\n", {0, 7, 9}}};
-    const MachineCode code{.content = "{\n\tadd.s32 \t%r1;\n\n\tmul;\n\tret;\n",
+    const MachineCode code{.content = "{\n\tadd.s32 \t%r1;\n\n\tmul; mad;\n\tret;\n",
                            .cuda_lines = {0, 2, 2, 3, 99}};
-    EXPECT_THAT(machineListing(report, code, Language::Ptx).rows,
-                ElementsAre(ListingRow{"{", 0, 0}, ListingRow{"  add.s32 %r1;", 7, 2},
-                            ListingRow{"  mul;", 9, 3}, ListingRow{"  ret;", 0, 99}));
+    EXPECT_THAT(
+        machineListing(report, code, Language::Ptx).rows,
+        ElementsAre(ListingRow{"{", 0, 0}, ListingRow{"  add.s32 %r1;", 7, 2}, ListingRow{"  mul;", 9, 3},
+                    ListingRow{"  mad;", 9, 3}, ListingRow{"  ret;", 0, 99}));
 }
 
 TEST(Listing, ShowsALinesWorkBeforeItsSetUp) {
     const Listing listing = cudaListing({.cuda = {"a\nb\nc\nd\ne\nf\ng\n", {5, 4, 5, 5, 5, 5, 5}}});
     EXPECT_THAT(listing.passagesOf(5), ElementsAre(Passage{0, 1}, Passage{2, 5}));
-    EXPECT_EQ(mainPassage(listing.passagesOf(5)), 1);
+    EXPECT_EQ(listing.heartOf(5), (Passage{2, 5}));
     EXPECT_TRUE(listing.passagesOf(0).empty());
+}
+
+TEST(Listing, ShowsTheFirstMultiplyOfMachineCode) {
+    const Listing ptx{Language::Ptx, {{"wgmma.fence.sync", 5}, {"add", 5}, {"wgmma.mma_async.sync", 5}}};
+    EXPECT_EQ(ptx.heartOf(5), (Passage{2, 1}));
+    const Listing sass{Language::Sass, {{"LDSM.16", 5}, {"HMMA.16816", 5}, {"NOP", 5}}};
+    EXPECT_EQ(sass.heartOf(5), (Passage{1, 2}));
+    EXPECT_EQ(sass.heartOf(6), std::nullopt);
 }
 
 TEST(Listing, OnlyANewlineEndsARow) {
