@@ -1,3 +1,4 @@
+#include <sys/resource.h>
 #include <clang/Basic/Version.inc>
 
 #include <cstdio>
@@ -19,6 +20,9 @@ constexpr const char* usage = R"(usage:
 // The newest target that clang 19 knows. It decides which side of `#if __CUDA_ARCH__` is read.
 constexpr const char* index_arch = "sm_90a";
 
+// A file whose macros or templates grow without end costs this process, and not the machine.
+constexpr rlimit memory_limit{4UL << 30, 4UL << 30};
+
 std::string read_input() {
     return {std::istreambuf_iterator<char>(std::cin), {}};
 }
@@ -27,6 +31,9 @@ std::string read_input() {
 
 int main(int argc, char** argv) {
     using namespace warpglass::clang_reader;
+#ifndef __SANITIZE_ADDRESS__  // which reserves terabytes
+    setrlimit(RLIMIT_DATA, &memory_limit);
+#endif
     const std::vector<std::string> words(argv + 1, argv + argc);
     const std::string command = words.empty() ? "" : words[0];
     if (command == "version" && words.size() == 1) {

@@ -124,6 +124,9 @@ WARPGLASS_LIBDEVICE_2(pow)
 
 // These only let a file be read: they have no bodies, so they are left out when making PTX.
 #ifdef WARPGLASS_INDEX
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+
 #define WARPGLASS_NARROW_FLOAT(Name, Bits)           \
     struct Name {                                    \
         Bits bits;                                   \
