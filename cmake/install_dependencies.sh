@@ -20,7 +20,8 @@ optional_packages=(
 )
 
 # PTX from NVRTC 13.0 loads on every CUDA 13 driver; PTX from a later NVRTC needs a driver as late.
-nvrtc_wheel="nvidia-cuda-nvrtc==13.0.88"
+declare -A nvrtc_wheels=([13]="nvidia-cuda-nvrtc==13.0.88" [12]="nvidia-cuda-nvrtc-cu12==12.9.86")
+first_cuda_13_driver=580
 nvdisasm_wheel="nvidia-cuda-nvdisasm==13.2.86"
 data_folder=${XDG_DATA_HOME:-$HOME/.local/share}/warpglass
 
@@ -81,7 +82,7 @@ install_optional_packages() {
 # Whether a file matching the pattern is in a CUDA toolkit, or was unpacked by an earlier run.
 toolkit_has() {
     local toolkit
-    for toolkit in ${CUDA_HOME:+"$CUDA_HOME"} /usr/local/cuda "$data_folder/nvidia/cu13"; do
+    for toolkit in ${CUDA_HOME:+"$CUDA_HOME"} /usr/local/cuda "$data_folder"/nvidia/*; do
         compgen -G "$toolkit/$1" >/dev/null && return 0
     done
     return 1
@@ -97,16 +98,29 @@ unpack_wheel() {
             cp -alf "$staging/nvidia" "$data_folder/" && rm -rf "$staging" && return 0
         rm -rf "$staging"
     fi
-    warn "$1 could not be installed. All but $2 works without it, and the next ./run tries again."
+    warn "$1 could not be installed. Going on without $2; the next ./run tries again."
+}
+
+# Code from NVRTC 13 does not load on an older driver.
+cuda_major() {
+    local driver
+    driver=$(nvidia-smi --query-gpu=driver_version --format=csv,noheader 2>/dev/null) || true
+    if [[ $driver =~ ^([0-9]+)\. ]] && ((BASH_REMATCH[1] < first_cuda_13_driver)); then
+        echo 12
+    else
+        echo 13
+    fi
 }
 
 install_dependencies() {
+    local cuda
+    cuda=$(cuda_major)
     if command -v apt-get >/dev/null; then
         install_packages "${required_packages[@]}"
         install_optional_packages
     else
         warn "This system has no apt-get. Install the libraries in docs/building.md with its own tools."
     fi
-    toolkit_has 'lib*/libnvrtc.so.13' || unpack_wheel "$nvrtc_wheel" "running on a GPU and SASS"
+    toolkit_has "lib*/libnvrtc.so.$cuda" || unpack_wheel "${nvrtc_wheels[$cuda]}" "GPU runs and SASS"
     toolkit_has bin/nvdisasm || command -v nvdisasm >/dev/null || unpack_wheel "$nvdisasm_wheel" "SASS"
 }
