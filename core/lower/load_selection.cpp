@@ -134,7 +134,12 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
         return obstacle;
     }
     for (size_t axis = 0; axis < source.shape.size(); ++axis) {
-        if (extent_of(lowering, copy.source.buffer, axis)->bounds.low <= 0) {
+        const Interval extent = extent_of(lowering, copy.source.buffer, axis)->bounds;
+        if (extent.low > range_of(DType::int32).high) {
+            return Obstacle{say("its coordinates have 32 bits, and an axis of `{0}` has {1} elements",
+                                source.name, extent.low)};
+        }
+        if (extent.low <= 0) {
             return Obstacle{
                 say("a tensor map cannot describe an empty tensor, and `{0}` may be one", source.name)};
         }
