@@ -106,7 +106,7 @@ void HeatMap::choose(int64_t element) {
 
 QColor HeatMap::shade(double fraction) const {
     fraction = std::clamp(fraction, 0.0, 1.0);
-    if (shows_ == Shows::Error) {
+    if (shows_ == Shows::Error || sheet_->lowest() == sheet_->highest()) {
         return blend(color(Token::AccentSoft), color(Token::Accent), fraction);
     }
     if (sheet_->lowest() >= 0) {
@@ -132,8 +132,7 @@ QColor HeatMap::fillOf(int64_t element) const {
     }
     const double value = sheet_->value(element);
     const double span = sheet_->highest() - sheet_->lowest();
-    return std::isnan(value) ? color(Token::Faint)
-                             : shade(span > 0 ? (value - sheet_->lowest()) / span : 0.5);
+    return std::isnan(value) ? color(Token::Faint) : shade(span > 0 ? (value - sheet_->lowest()) / span : 0);
 }
 
 void HeatMap::paintPixels(QPainter& painter) const {
@@ -176,6 +175,10 @@ void HeatMap::paintLabel(QPainter& painter, const QRectF& cell, int64_t element)
     }
     const bool wrong = sheet_->verdict(element) == ElementVerdict::wrong;
     const QString both = wrong ? value + "≠" + sheet_->expectedText(element, digits) : value;
+    painter.setFont(Theme::codeFont(10));
+    if (wrong && !fits(both)) {
+        painter.setFont(Theme::codeFont(8));
+    }
     if (fits(value)) {
         painter.setPen(Theme::inkOn(fillOf(element)));
         painter.drawText(cell, Qt::AlignCenter, fits(both) ? both : value);
@@ -188,7 +191,6 @@ void HeatMap::paintCells(QPainter& painter) const {
     const int64_t endColumn =
         std::min(sheet_->columns(), firstColumn + 2 + static_cast<int64_t>(width() / size.width()));
     const int64_t perByte = std::max(1, 8 / storage_bits(sheet_->tensor().dtype));
-    painter.setFont(Theme::codeFont(10));
     for (auto row = static_cast<int64_t>(-origin_.y() / size.height()); row < sheet_->rows(); ++row) {
         const int64_t start = row * sheet_->columns();
         if (cellRect(start).top() > height()) {

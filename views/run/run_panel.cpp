@@ -204,7 +204,7 @@ void RunPanel::refresh() {
             return launch.variants.size() > 1;
         });
     card_->setSummary(RunSummary(*outcome.run, hasVariants), !sameKernel);
-    const bool hasTensors = !outcome.run->tensors.empty();
+    const bool hasTensors = card_->summary().hasTensors;
     if (hasTensors) {
         tensors_->setRun(outcome.run);
     }

@@ -26,6 +26,7 @@ QString countText(int64_t count) {
 RunSummary::RunSummary(const RunReport& run, bool namesVariants) {
     describeVerdict(run);
     describePlace(run, namesVariants);
+    hasTensors = !run.tensors.empty() && (tone != Tone::Bad || !run.judgement.tensors.empty());
     if (tone != Tone::Bad) {
         addAgreement(run);
     }

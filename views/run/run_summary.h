@@ -32,6 +32,7 @@ public:
     QString detail;  // the fault, or why there is no verdict; may be empty
     int line = 0;    // of the fault
     std::vector<Figure> figures;
+    bool hasTensors = false;  // that are worth showing: the run came to its end
 
 private:
     void describeVerdict(const RunReport& run);

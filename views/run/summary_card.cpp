@@ -16,7 +16,8 @@ namespace {
 constexpr int margin = 8;
 constexpr int headHeight = 44;
 constexpr int lineHeight = 16;
-constexpr int detailLines = 2;
+constexpr int textLeft = 38;
+constexpr int textInsets = textLeft + 8;
 constexpr int figuresHeight = 56;
 
 struct Look {
@@ -36,13 +37,21 @@ void drawLine(QPainter& painter, const QRect& box, const QString& text, const QF
                      painter.fontMetrics().elidedText(text, Qt::ElideRight, box.width()));
 }
 
-// The part of the text that fills one line.
-qsizetype firstLineLength(const QString& text, const QFont& font, int width) {
+// The last line takes all that is left.
+QStringList wrapped(const QString& text, const QFont& font, int width, int mostLines) {
+    QStringList lines;
     QTextLayout layout(text, font);
     layout.beginLayout();
-    QTextLine line = layout.createLine();
-    line.setLineWidth(width);
-    return line.textLength();
+    while (!text.isEmpty() && lines.size() < mostLines) {
+        QTextLine line = layout.createLine();
+        if (!line.isValid()) {
+            break;
+        }
+        line.setLineWidth(width);
+        lines << text.mid(line.textStart(), lines.size() + 1 == mostLines ? -1 : line.textLength()).trimmed();
+    }
+    layout.endLayout();
+    return lines;
 }
 
 }  // namespace
@@ -60,13 +69,22 @@ void SummaryCard::setSummary(RunSummary summary, bool outdated) {
     }
     setAccessibleDescription(spoken.join(". "));
     setCursor(summary_.line > 0 ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    fitText();
+}
+
+void SummaryCard::resizeEvent(QResizeEvent* /*event*/) {
+    fitText();
+}
+
+void SummaryCard::fitText() {
+    detail_ = wrapped(QString(summary_.detail).remove('`'), Theme::uiFont(12),
+                      verdictRect().width() - textInsets, summary_.hasTensors ? 2 : 8);
     setFixedHeight(verdictRect().height() + (summary_.figures.empty() ? margin : figuresHeight));
     update();
 }
 
 QRect SummaryCard::verdictRect() const {
-    return {margin, 0, width() - (2 * margin),
-            headHeight + (summary_.detail.isEmpty() ? 0 : detailLines * lineHeight)};
+    return {margin, 0, width() - (2 * margin), headHeight + (static_cast<int>(detail_.size()) * lineHeight)};
 }
 
 QRect SummaryCard::figureRect(size_t index) const {
@@ -84,18 +102,14 @@ void SummaryCard::paintVerdict(QPainter& painter) const {
     painter.drawRoundedRect(card, 6, 6);
     icon(look.icon, look.ink).paint(&painter, QRect(card.left() + 10, card.top() + 12, 20, 20));
 
-    QRect line(card.left() + 38, card.top() + 5, card.width() - 46, 18);
+    QRect line(card.left() + textLeft, card.top() + 5, card.width() - textInsets, 18);
     drawLine(painter, line, summary_.title, Theme::uiFont(13, true), look.ink);
     line.setRect(line.left(), line.bottom(), line.width(), lineHeight);
     const QString place = outdated_ ? tr("An earlier version · %1").arg(summary_.place) : summary_.place;
     drawLine(painter, line, place, Theme::uiFont(11), Token::Muted);
-    QString rest = QString(summary_.detail).remove('`');
-    for (int row = 1; row <= detailLines && !rest.isEmpty(); ++row) {
-        const qsizetype length =
-            row == detailLines ? rest.size() : firstLineLength(rest, Theme::uiFont(12), line.width());
+    for (const QString& text : detail_) {
         line.translate(0, lineHeight);
-        drawLine(painter, line, rest.left(length).trimmed(), Theme::uiFont(12), Token::Text);
-        rest.remove(0, length);
+        drawLine(painter, line, text, Theme::uiFont(12), Token::Text);
     }
 }
 

@@ -23,14 +23,17 @@ Q_SIGNALS:
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
+    void fitText();
     QRect verdictRect() const;
     QRect figureRect(size_t index) const;
     void paintVerdict(QPainter& painter) const;
 
     RunSummary summary_;
+    QStringList detail_;  // wrapped
     bool outdated_ = false;
 };
 

@@ -150,6 +150,18 @@ TEST_F(RunPanelTest, ShowsLostNibblesAndSelectsTheirThread) {
     theme().setMode(ThemeMode::Light);
 }
 
+TEST_F(RunPanelTest, GivesAHangItsWholeMessageAndNoPicture) {
+    RunReport hang = lostNibbles();
+    hang.judgement = {};
+    hang.diagnostics[0].code = Code::deadlock;
+    hang.diagnostics[0].message.verbatim += " " + hang.diagnostics[0].message.verbatim;
+    runWith(hang);
+    picture("hang");
+    EXPECT_FALSE(child<HeatMap>().isVisible());
+    QTest::mouseClick(&child<SummaryCard>(), Qt::LeftButton, {}, {100, 90});
+    EXPECT_EQ(selection.current().line, 9);
+}
+
 TEST_F(RunPanelTest, GivesTheSpeedBesideTheLibrary) {
     runWith(timedGemm(2.5e-4));
     picture("gemm");
