@@ -31,3 +31,10 @@ add_executable(check_benchmark benchmarks/check_benchmark.cpp)
 target_link_libraries(check_benchmark PRIVATE warpglass_command_line benchmark::benchmark)
 add_dependencies(check_benchmark warpglass-cli)
 add_subdirectory(end_to_end)
+
+
+if(WARPGLASS_IDE)
+  add_executable(layout_benchmark benchmarks/layout_benchmark.cpp)
+  target_link_libraries(layout_benchmark PUBLIC views_layout benchmark::benchmark)
+  warpglass_use_qt(layout_benchmark)
+endif()

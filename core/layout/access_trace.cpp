@@ -129,7 +129,10 @@ private:
     // A Let in a Step outlives the Step.
     void bind_names(const thread::Statement& statement, LaneMask lanes) {
         if (const auto* let = std::get_if<thread::Let>(&statement.node)) {
-            values_.bind(let->variable, values_.evaluate(let->value, lanes));
+            const std::array<Var, 3>& indices = options_.block_indices;
+            const size_t axis = std::find(indices.begin(), indices.end(), let->variable) - indices.begin();
+            values_.bind(let->variable, axis < indices.size() ? uniform_values(options_.block[axis])
+                                                              : values_.evaluate(let->value, lanes));
         } else if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
             for (const thread::Statement& inner : step->body) {
                 bind_names(inner, lanes);

@@ -45,7 +45,8 @@ struct AccessTrace {
 struct TraceOptions {
     ScalarValues scalars;
     std::array<int64_t, 3> block{};
-    int64_t stage_bits = 0;  // of a pipelined buffer: offsets are taken within one stage
+    std::array<Var, 3> block_indices;  // the author's, which T.use_swizzle derives from the hardware's
+    int64_t stage_bits = 0;            // of a pipelined buffer: offsets are taken within one stage
 };
 
 // The given value, else an assumed one for an integer.

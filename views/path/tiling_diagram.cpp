@@ -22,6 +22,17 @@ void paintSegment(QPainter& painter, const QRectF& box, Token fill, Token ink, c
     }
 }
 
+// Each warp of an instruction holds a band of its rows, in the colour that the layout panel gives it.
+void paintInstruction(QPainter& painter, QRectF box, int firstWarp, int warps) {
+    const double gap = warps > 1 ? 2 : 0.8;
+    box.adjust(0, 0, -gap, -gap);
+    const Picture byWarp{.options = {.colouring = Colouring::warp}};
+    for (int warp = 0; warp < warps; ++warp) {
+        painter.fillRect(box.adjusted(0, box.height() * warp / warps, 0, 0),
+                         QColor(colour_of(byWarp, firstWarp + warp)));
+    }
+}
+
 }  // namespace
 
 TilingDiagram::TilingDiagram(const GemmTiling& tiling)
@@ -95,16 +106,16 @@ void TilingDiagram::paintPlane(QPainter& painter, const QRectF& area) const {
     const int across = unit.width() / tiling_.repeats_n < smallestCell ? 1 : tiling_.repeats_n;
     const int down = unit.height() / tiling_.repeats_m < smallestCell ? 1 : tiling_.repeats_m;
     const QSizeF cell((unit.width() - 1) / across, (unit.height() - 1) / down);
-    const Picture byWarp{.options = {.colouring = Colouring::warp}};
+    const int warps = instruction_->threads / warp_size;
     for (int number = 0; number < tiling_.units_m * tiling_.units_n; ++number) {
         const int unitRow = number % tiling_.units_m;
         const int unitColumn = number / tiling_.units_m;
         const QPointF corner = plane.topLeft() + QPointF(unitColumn * unit.width(), unitRow * unit.height());
-        const QColor fill(colour_of(byWarp, number * instruction_->threads / warp_size));
+
         for (int row = 0; row < down; ++row) {
             for (int column = 0; column < across; ++column) {
                 const QRectF box(corner + QPointF(column * cell.width(), row * cell.height()), cell);
-                painter.fillRect(box.adjusted(0, 0, -0.8, -0.8), fill);
+                paintInstruction(painter, box, number * warps, warps);
             }
         }
     }

@@ -109,6 +109,13 @@ TEST(BufferView, ALargeTensorIsSeenThroughTheBlocksWindow) {
     EXPECT_EQ(view_buffer(report, "A").accesses.at(0).sectors.efficiency(), 1);
 }
 
+TEST(BufferView, ABlockIsTheAuthorsAlsoWhereBlocksAreDealtInPanels) {
+    std::string source = layout_kernels::source();
+    source.insert(source.find("T.clear(acc)"), "T.use_swizzle(panel_size=2); ");
+    const Report report = compile(source, options("multiply"));
+    EXPECT_EQ(view_buffer(report, "C", {2, 1, 0}).window, (Box{{128, 64}, {64, 64}}));
+}
+
 TEST(BufferView, SparseMetadataNamesItsDenseColumns) {
     const Report report = compiled(options("sparse"));
     const BufferView view = view_buffer(report, "positions@72");
