@@ -35,6 +35,7 @@ void pan(benchmark::State& state) {
     }
 }
 
+// Cells are never smaller than those that fit the whole tile.
 BENCHMARK(pan)
     ->ArgNames({"side", "cell_pixels", "width"})
     ->ArgsProduct({{256}, {1, 8, 32}, {440, 1600}})

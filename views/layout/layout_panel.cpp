@@ -107,10 +107,10 @@ void LayoutPanel::makeControls() {
     }
 }
 
-QAction* LayoutPanel::addCommand(const QString& text, const char* picture, const QKeySequence& keys,
+QAction* LayoutPanel::addCommand(const QString& text, const char* picture, const QList<QKeySequence>& keys,
                                  const std::function<void()>& handler) {
     auto* action = new QAction(picture != nullptr ? icon(picture) : QIcon(), text, this);
-    action->setShortcut(keys);
+    action->setShortcuts(keys);
     action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     connect(action, &QAction::triggered, this, handler);
     addAction(action);
@@ -136,11 +136,11 @@ QWidget* LayoutPanel::makeLegendRow() {
     row->addWidget(new LegendStrip(model_), 1);
     row->addSpacing(4);
     for (QAction* const action :
-         {addCommand(tr("Zoom Out of the Layout"), "zoom-out", Qt::Key_Minus,
+         {addCommand(tr("Zoom Out of the Layout"), "zoom-out", {Qt::Key_Minus},
                      [this] { canvas_->zoomBy(1 / zoomStep); }),
-          addCommand(tr("Zoom In on the Layout"), "zoom-in", Qt::Key_Plus,
+          addCommand(tr("Zoom In on the Layout"), "zoom-in", {Qt::Key_Plus, Qt::Key_Equal},
                      [this] { canvas_->zoomBy(zoomStep); }),
-          addCommand(tr("Fit the Layout"), "fit", Qt::Key_0, [this] { canvas_->fit(); })}) {
+          addCommand(tr("Fit the Layout"), "fit", {Qt::Key_0}, [this] { canvas_->fit(); })}) {
         auto* button = new QToolButton;
         button->setDefaultAction(action);
         button->setAccessibleName(action->text());
@@ -153,17 +153,17 @@ QWidget* LayoutPanel::makeLegendRow() {
 
 void LayoutPanel::makeCommands() {
     menu_->addSeparator();
-    isolateThread_ = addCommand(tr("Isolate the Thread"), nullptr, Qt::Key_T,
+    isolateThread_ = addCommand(tr("Isolate the Thread"), nullptr, {Qt::Key_T},
                                 [this] { toggleIsolation(Isolation::Thread); });
-    isolateWarp_ =
-        addCommand(tr("Isolate the Warp"), nullptr, Qt::Key_W, [this] { toggleIsolation(Isolation::Warp); });
+    isolateWarp_ = addCommand(tr("Isolate the Warp"), nullptr, {Qt::Key_W},
+                              [this] { toggleIsolation(Isolation::Warp); });
     isolateThread_->setCheckable(true);
     isolateWarp_->setCheckable(true);
-    addCommand(tr("Clear the Selection"), nullptr, Qt::Key_Escape, [this] { clearSelection(); });
+    addCommand(tr("Clear the Selection"), nullptr, {Qt::Key_Escape}, [this] { clearSelection(); });
     menu_->addSeparator();
-    addCommand(tr("Previous Step of the Access"), "chevron-left", Qt::Key_BracketLeft,
+    addCommand(tr("Previous Step of the Access"), "chevron-left", {Qt::Key_BracketLeft},
                [this] { model_.setStep(model_.step() - 1); });
-    addCommand(tr("Next Step of the Access"), "chevron-right", Qt::Key_BracketRight,
+    addCommand(tr("Next Step of the Access"), "chevron-right", {Qt::Key_BracketRight},
                [this] { model_.setStep(model_.step() + 1); });
     menu_->addSeparator();
     for (const QString suffix : {"svg", "png", "csv"}) {

@@ -35,7 +35,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    QAction* addCommand(const QString& text, const char* picture, const QKeySequence& keys,
+    QAction* addCommand(const QString& text, const char* picture, const QList<QKeySequence>& keys,
                         const std::function<void()>& handler);
     void makeControls();
     QWidget* makeLegendRow();

@@ -62,14 +62,17 @@ ScenePainter::ScenePainter(const Scene& scene)
     const QRgb surface = color(Token::Surface).rgb();
     const QRgb untouched = mixed(surface, color(Token::Border).rgb(), 0.7);
     std::vector<QRgb> keyColors(max_block_threads);
+    int largestKey = 0;
     for (int row = 0; row < picture_.rows; ++row) {
         auto* const pixels = reinterpret_cast<QRgb*>(fills_.scanLine(row));
         for (int column = 0; column < picture_.columns; ++column) {
             const PictureCell& cell = picture_.at(row, column);
             QRgb fill = cell.element == PictureCell::none ? surface : untouched;
             if (cell.key != PictureCell::none) {
+                largestKey = std::max(largestKey, cell.key);
                 QRgb& known = keyColors[cell.key % max_block_threads];
-                fill = known = known != 0 ? known : QColor(colour_of(picture_, cell.key)).rgb();
+                known = known != 0 ? known : QColor(colour_of(picture_, cell.key)).rgb();
+                fill = known;
             } else if (cell.by_engine) {
                 fill = QColor(paper::engine).rgb();
             }
@@ -80,8 +83,7 @@ ScenePainter::ScenePainter(const Scene& scene)
     }
     rulerWidth_ = qRound(rulerWidth_ * characterWidth) + 12;
     if (!picture_.cells.empty()) {
-        const PictureCell last{.element = static_cast<int>(scene.view->size() - 1),
-                               .key = picture_.keys.empty() ? 0 : picture_.keys.back()};
+        const PictureCell last{.element = static_cast<int>(scene.view->size() - 1), .key = largestKey};
         longestLabel_ = static_cast<int>(labelOf(last).size());
     }
 }

@@ -103,7 +103,10 @@ PathRow PathModel::makeRow(size_t step) const {
 
 void PathModel::addDiagnostics(PathRow& row) const {
     for (const Diagnostic& diagnostic : report_->diagnostics) {
-        if (!covers(row.span, diagnostic.span.line)) {
+        // A note of a slow path repeats the reasons above it, and adds only its fixes.
+        const bool isRepeat = diagnostic.code == Code::slow_path && diagnostic.severity == Severity::note &&
+                              diagnostic.fixes.empty() && !report_->path[row.step].passed_over.empty();
+        if (isRepeat || !covers(row.span, diagnostic.span.line)) {
             continue;
         }
         row.notes.push_back({kindOf(diagnostic.severity), toText(diagnostic.message)});

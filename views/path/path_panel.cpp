@@ -169,8 +169,11 @@ void PathPanel::showVariant() {
             variants_->setCurrentIndex(tab);
             const bool isFallback = tab > 0 && &variant == &model_.variants().back();
             const PathVariant& guarded = isFallback ? model_.variants().at(tab - 1) : variant;
-            guard_->setText(toHtml(
-                (isFallback ? tr("runs unless `%1`") : tr("runs if `%1`")).arg(toText(guarded.guard))));
+            // The line breaks between conditions, not within one.
+            const QString condition =
+                toText(guarded.guard).replace(' ', QChar::Nbsp).replace("\u00A0and", " and");
+            guard_->setText(
+                toHtml((isFallback ? tr("runs unless `%1`") : tr("runs if `%1`")).arg(condition)));
         }
     }
     variantBar_->setVisible(!model_.variants().empty());

@@ -95,8 +95,8 @@ void TilingDiagram::paintPlane(QPainter& painter, const QRectF& area) const {
     const auto m = static_cast<double>(instruction_ != nullptr ? int64_t{rows} * instruction_->m : tiling_.m);
     const auto n =
         static_cast<double>(instruction_ != nullptr ? int64_t{columns} * instruction_->n : tiling_.n);
-    QRectF plane(0, 0, area.width() * std::clamp(n / m, 0.25, 1.0),
-                 area.height() * std::clamp(m / n, 0.25, 1.0));
+    QRectF plane(0, 0, area.width() * std::clamp(n / m, 0.5, 1.0),
+                 area.height() * std::clamp(m / n, 0.5, 1.0));
     plane.moveCenter(area.center());
     if (instruction_ == nullptr) {
         paintSegment(painter, plane, Token::Raised, Token::Faint, {});
