@@ -283,7 +283,8 @@ std::vector<BufferEntry> list_buffers(const Report& report) {
     for (size_t step = 0; step < report.path.size(); ++step) {
         add_operands(report, step, entries);
     }
-    for (size_t tensor = 0; report.program && tensor < report.program->tensors.size(); ++tensor) {
+    // All that there is to show of a tensor is who touches it.
+    for (size_t tensor = 0; report.plan && tensor < report.program->tensors.size(); ++tensor) {
         entries.push_back(declared_entry(report, report.program->tensors[tensor]));
     }
     std::map<std::string, int> uses;

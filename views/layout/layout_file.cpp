@@ -27,7 +27,9 @@ QString saveLayout(const BufferView& view, const PictureOptions& options, const 
     }
     QSaveFile file(path);
     const auto size = static_cast<qint64>(bytes.size());
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.commit()) {
+    // In Qt 6.4 a commit ignores a failed last flush.
+    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.flush() &&
+        file.commit()) {
         return {};
     }
     return QCoreApplication::translate("LayoutFile", "Could not write %1: %2").arg(path, file.errorString());

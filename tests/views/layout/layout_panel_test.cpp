@@ -91,6 +91,11 @@ TEST_F(LayoutPanelTest, OpensOnTheAccumulatorAndPaintsEachThreadsColour) {
               "acc[9, 3]\nthread 5 (warp 0, lane 5)\nregister 3");
 }
 
+TEST_F(LayoutPanelTest, ARefusedKernelGetsASentenceAndNoBlankTensor) {
+    open(options("multiply", {{"K", "4"}}));
+    EXPECT_THAT(panel_.emptySentence().toStdString(), HasSubstr("Once a kernel compiles"));
+}
+
 TEST_F(LayoutPanelTest, AClickSelectsTheElementAndShowsWhatFeedsIt) {
     open(options("multiply"));
     click(5, 9);
