@@ -257,6 +257,15 @@ TEST(Verdicts, ABranchThatCouldGoEitherWayExcusesOnlyItsOwnElement) {
     EXPECT_EQ(reference.judge(results).verdict, Verdict::mismatch);
 }
 
+TEST(Verdicts, WhatDependsOnTheLayoutIsNotJudged) {
+    const Case kernel("sums_by_thread");
+    std::vector<Tensor> results = kernel.results();
+    set(results[1], 0, value_of(results[1], 0) + 1);
+    const Judgement judgement = kernel.reference().judge(results);
+    EXPECT_EQ(judgement.verdict, Verdict::unjudged);
+    EXPECT_THAT(render(judgement.reason), HasSubstr("which thread runs which iteration"));
+}
+
 TEST(Verdicts, TicketsMayComeInAnyOrderButMustAllBeCounted) {
     const Case kernel("tickets");
     std::vector<Tensor> results = kernel.results();
@@ -309,6 +318,16 @@ TEST(Reference, RolesTakeTurnsAndAMissingArrivalIsADeadlock) {
     EXPECT_EQ(fault.span.line, line_of("# the consumer waits"));
     EXPECT_THAT(render(fault.message), testing::AllOf(HasSubstr("128 to 255"), HasSubstr("`loaded`"),
                                                       HasSubstr("phase 3 has 0 of 128")));
+}
+
+TEST(Reference, BranchesThatWaitRunBesideEachOther) {
+    const std::vector<Tensor> results = Case("branches_as_roles").results();
+    EXPECT_EQ(results[1].bytes, results[0].bytes);
+}
+
+TEST(Reference, AViewSeesTheSameBits) {
+    const std::vector<Tensor> results = Case("halves").results();
+    EXPECT_EQ(results[1].bytes, results[0].bytes);
 }
 
 TEST(Reference, AnUndefinedValueIsAFaultOnlyWhereItIsUsed) {

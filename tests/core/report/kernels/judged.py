@@ -164,6 +164,41 @@ def handshake(loads, waits):
     return main
 
 
+@T.prim_func
+def branches_as_roles(A: T.Tensor((4, 64), "float32"), B: T.Tensor((4, 64), "float32")):
+    with T.Kernel(1, threads=256):
+        staged = T.alloc_shared((64,), "float32")
+        loaded = T.alloc_barrier(arrive_count=128)
+        consumed = T.alloc_barrier(arrive_count=128)
+        thread = T.get_thread_binding()
+        for step in T.serial(4):
+            if thread >= 128:
+                T.barrier_wait(loaded, step % 2)
+                T.copy(staged, B[step, 0:64])
+                T.barrier_arrive(consumed)
+            if thread < 128:
+                T.barrier_wait(consumed, (step + 1) % 2)
+                T.copy(A[step, 0:64], staged)
+                T.barrier_arrive(loaded)
+
+
+@T.prim_func
+def halves(A: T.Tensor((64,), "float32"), B: T.Tensor((128,), "uint16")):
+    with T.Kernel(1, threads=64):
+        staged = T.alloc_shared((64,), "float32")
+        T.copy(A, staged)
+        T.copy(T.view(staged, (128,), "uint16"), B)
+
+
+@T.prim_func
+def sums_by_thread(A: T.Tensor((256,), "int32"), B: T.Tensor((32,), "int32")):
+    with T.Kernel(1, threads=32):
+        total = T.alloc_var("int32")
+        for i in T.Parallel(256):
+            total += A[i]
+        B[T.get_thread_binding()] = total
+
+
 def half_written(used, shift=0):
     @T.prim_func
     def main(B: T.Tensor((64,), "float32")):
