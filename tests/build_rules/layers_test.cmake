@@ -6,7 +6,6 @@ file(WRITE ${WORK}/CMakeLists.txt "
   project(sample LANGUAGES NONE)
   include(${MODULES}/Targets.cmake)
   include(${MODULES}/Layers.cmake)
-  add_library(Qt6::Core INTERFACE IMPORTED)
   add_subdirectory(core)
   add_subdirectory(views)
   warpglass_enforce_layers(core views)
@@ -17,6 +16,7 @@ file(WRITE ${WORK}/core/CMakeLists.txt "
   target_link_libraries(late INTERFACE early)
 ")
 file(WRITE ${WORK}/views/CMakeLists.txt "
+  add_library(Qt6::Core INTERFACE IMPORTED)
   add_library(panel INTERFACE panel.h)
   target_link_libraries(panel INTERFACE late Qt6::Core)
 ")
