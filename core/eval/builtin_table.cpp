@@ -23,16 +23,15 @@ constexpr auto topics = std::to_array<Topic>({
     {"Reductions", eval::reduction_builtins},
     {"Scalar maths", eval::maths_builtins},
     {"Threads and barriers", eval::thread_builtins},
+    {"Random numbers", eval::random_builtins},
     {"Hints", eval::hint_builtins},
 });
 
 // TileLang has these, so "did you mean" would mislead.
-constexpr auto absent_features =
-    std::to_array<std::string_view>({"tcgen05_",    "alloc_tmem",    "ClusterKernel", "alloc_cluster",
-                                     "block_rank",  "cluster_",      "call_extern",   "call_pure_extern",
-                                     "call_intrin", "import_source", "access_ptr",    "address_of",
-                                     "ptx_",        "rng_",          "make_tensor",   "ptr",
-                                     "sync_grid",   "print",         "cummax",        "Persistent"});
+constexpr auto absent_features = std::to_array<std::string_view>(
+    {"tcgen05_", "ClusterKernel", "alloc_cluster", "block_rank", "cluster_", "call_", "import_source",
+     "address_of", "ptx_", "make_tensor", "ptr", "print", "cummax", "ldg", "stg", "lds", "sts",
+     "float8_e4m3fnuz", "float8_e5m2fnuz"});
 
 class Table {
 public:
@@ -66,7 +65,7 @@ const Table& table() {
 
 Diagnostic unknown_member(const eval::Interpreter& in, const std::string& name) {
     Diagnostic error{Severity::error, Code::unsupported, in.span,
-                     say("`T.{0}` is not supported. The manual's language page lists what is.", name)};
+                     say("`{0}` is not supported. The manual's language page lists what is.", "T." + name)};
     std::vector<std::string> names;
     for (const BuiltinEntry& entry : all_builtins()) {
         names.emplace_back(entry.name);

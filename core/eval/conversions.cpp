@@ -35,14 +35,27 @@ void require_known(const Interpreter& in, const Value& value) {
     if (opaque->cause) {
         throw UserError(*opaque->cause);
     }
+    if (opaque->name.starts_with("tilelang.") || opaque->name.starts_with("tvm.")) {
+        in.fail(Code::unsupported,
+                say("`{0}` is not supported. The manual's language page lists what is.", opaque->name));
+    }
     in.fail(Code::unsupported,
             say("This needs `{0}`, which only running Python could give, and the file is never "
                 "run. Write the value in the file, or make it a parameter.",
                 opaque->name));
 }
 
-void refuse_value(const Interpreter& in, const Value& value, const Message& wanted) {
+void require_given(const Interpreter& in, const Value& value) {
     require_known(in, value);
+    if (value.is_none() && value.parameter != nullptr) {
+        in.fail(Code::missing_parameter, say("`{0}` is None, but needs a value here. Set it with `--set`, or "
+                                             "add the comment `# warpglass: {0}=...` to the file.",
+                                             *value.parameter));
+    }
+}
+
+void refuse_value(const Interpreter& in, const Value& value, const Message& wanted) {
+    require_given(in, value);
     if (is_device_scalar(value)) {
         in.fail(Code::unsupported,
                 say("This needs {0} at compile time, but {1} is known only when the kernel runs.", wanted,

@@ -8,6 +8,7 @@ namespace warpglass::eval {
 // Says why an opaque value is unknown; for another, that `wanted` was needed.
 [[noreturn]] void refuse_value(const Interpreter& in, const Value& value, const Message& wanted);
 void require_known(const Interpreter& in, const Value& value);
+void require_given(const Interpreter& in, const Value& value);  // also refuses a parameter that is None
 
 // An expression, or a variable of T.alloc_var.
 bool is_device_scalar(const Value& value);

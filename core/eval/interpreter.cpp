@@ -145,7 +145,7 @@ Value Interpreter::tolerate(const std::function<Value()>& compute) {
 std::string nearest_name(std::string_view name, const std::vector<std::string>& candidates) {
     constexpr size_t longest = 64;
     std::string nearest;
-    size_t best = std::min<size_t>(name.size() / 3, 3) + 1;
+    size_t best = std::min<size_t>(name.size() / 3, 2) + 1;
     for (const std::string& candidate : candidates) {
         const size_t distance =
             std::max(name.size(), candidate.size()) > longest ? best : edit_distance(name, candidate);

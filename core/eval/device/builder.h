@@ -25,6 +25,11 @@ struct LaunchArgument {
     Var scalar;
 };
 
+struct CountedSync {
+    Span statement;
+    int64_t threads = 0;
+};
+
 class Builder {
 public:
     explicit Builder(Interpreter& in) : in_(in) {}
@@ -36,6 +41,8 @@ public:
     std::array<int, 3> thread_extents{1, 1, 1};
     std::map<const Buffer*, tile::ReduceOp> reducers;
     std::map<const Buffer*, Remapping> remappings;
+    std::vector<CountedSync> counted_syncs;
+    BufferRef random_state;
     Value combiner;  // of the enclosing T.attr
 
     bool in_kernel() const { return !blocks_.empty(); }

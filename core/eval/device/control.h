@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/eval/conversions.h"
+#include "core/eval/device/builder.h"
 
 namespace warpglass::eval {
 
@@ -39,6 +40,11 @@ void remove_continues(Interpreter& in, tile::Block& body);
 
 // roles.cpp: turns conditions on the thread index into roles, and refuses collective statements that only
 // some threads would reach.
-void assign_roles(tile::Kernel& kernel);
+// A sync that states its number of threads counts as collective, and must be reached by just as many.
+void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs);
+
+// grid_sync.cpp: one launch for each stretch between the syncs of the whole grid.
+inline constexpr std::string_view grid_sync_marker = "sync_grid";
+std::vector<tile::Kernel> split_at_grid_syncs(tile::Kernel kernel);
 
 }  // namespace warpglass::eval

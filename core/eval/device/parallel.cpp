@@ -112,7 +112,8 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
                     max_dynamic_size));
     }
     keep_serial(in, loop.body);
-    if (fills_only_local_arrays(loop.body)) {
+    const BufferRef& generator = in.builder->random_state;
+    if (fills_only_local_arrays(loop.body) || (generator && tile::writes(loop.body, generator))) {
         in.builder->append({as_serial(std::move(loop), in.statement, "serial")});
         return;
     }

@@ -7,24 +7,10 @@
 namespace warpglass::eval {
 namespace {
 
-const tile::Statement* first_collective(const tile::Block& block) {
-    const tile::Statement* found = nullptr;
-    tile::for_each_statement(block, [&](const tile::Statement& statement) {
-        found = found == nullptr && tile::is_collective(statement) ? &statement : found;
-    });
-    return found;
-}
-
-bool holds_collective(const tile::Statement& statement) {
-    const std::vector<const tile::Block*> blocks = tile::child_blocks(statement);
-    return tile::is_collective(statement) ||
-           std::any_of(blocks.begin(), blocks.end(),
-                       [](const tile::Block* block) { return first_collective(*block) != nullptr; });
-}
-
 class RoleFinder {
 public:
-    explicit RoleFinder(Var thread) : thread_(std::move(thread)) {}
+    RoleFinder(const tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs)
+        : thread_(kernel.thread_index), block_threads_(kernel.threads), counted_syncs_(counted_syncs) {}
 
     void convert(tile::Block& block, ThreadRange threads) const {
         tile::Block converted;
@@ -35,6 +21,43 @@ public:
     }
 
 private:
+    std::vector<int64_t> stated_counts(const tile::Statement& statement) const {
+        std::vector<int64_t> counts;
+        for (const CountedSync& sync : counted_syncs_) {
+            if (sync.statement == statement.span &&
+                std::holds_alternative<tile::SyncThreads>(statement.node)) {
+                counts.push_back(sync.threads);
+            }
+        }
+        return counts;
+    }
+
+    bool holds_collective(const tile::Statement& statement) const {
+        bool found = tile::is_collective(statement) || !stated_counts(statement).empty();
+        for (const tile::Block* block : tile::child_blocks(statement)) {
+            found = found || std::any_of(block->begin(), block->end(), [&](const tile::Statement& inner) {
+                        return holds_collective(inner);
+                    });
+        }
+        return found;
+    }
+
+    void check_threads(const tile::Statement& statement, ThreadRange threads) const {
+        const std::vector<int64_t> counts = stated_counts(statement);
+        if (!counts.empty() && std::find(counts.begin(), counts.end(), threads.count) == counts.end()) {
+            refuse(Code::unsupported, statement.span,
+                   say("This waits for {0} threads, but stands where {1} run together. To make roles wait "
+                       "for each other, use `T.alloc_barrier`.",
+                       counts[0], threads.count));
+        }
+        if (statement.operation.starts_with("tcgen05_") && threads.count != block_threads_) {
+            refuse(Code::unsupported, statement.span,
+                   say("Tensor memory is kept in registers here, so the whole block must run `T.{0}`. Move "
+                       "it out of its role.",
+                       statement.operation));
+        }
+    }
+
     std::optional<Bits> value_for(const Expr& expr, int thread) const {
         return warpglass::evaluate(expr, [&](const Variable& variable) {
             return &variable == thread_.get() ? std::optional<Bits>(thread) : std::nullopt;
@@ -112,6 +135,7 @@ private:
         if (threads.count <= 0) {
             return;
         }
+        check_threads(statement, threads);
         const bool is_shared_work = holds_collective(statement);
         if (is_shared_work) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = specialised(expr, threads); });
@@ -142,6 +166,8 @@ private:
     }
 
     Var thread_;
+    int block_threads_;
+    const std::vector<CountedSync>& counted_syncs_;
 };
 
 // Finds the values that may differ between threads, and refuses a collective statement that depends on one.
@@ -221,8 +247,8 @@ private:
 
 }  // namespace
 
-void assign_roles(tile::Kernel& kernel) {
-    RoleFinder(kernel.thread_index).convert(kernel.body, {0, kernel.threads});
+void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs) {
+    RoleFinder(kernel, counted_syncs).convert(kernel.body, {0, kernel.threads});
     Divergence(kernel.thread_index).check(kernel.body);
 }
 

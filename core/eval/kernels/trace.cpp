@@ -226,6 +226,12 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
         try {
             in.last_prim_func = nullptr;
             stage = {function_given_by(in, function, run_stage(in, stage, false)), next_arguments()};
+            if (call != nullptr && stages_used == call->stages.size()) {
+                // The autotuner was handed this function.
+                std::copy_if(call->options.begin(), call->options.end(),
+                             std::back_inserter(stage.function->options),
+                             [](const Argument& option) { return option.name == "configs"; });
+            }
         } catch (const Reached& reached) {
             stage = reached.stage;
         }

@@ -15,6 +15,7 @@ Builtins multiply_builtins();
 Builtins reduction_builtins();
 Builtins maths_builtins();
 Builtins thread_builtins();
+Builtins random_builtins();
 Builtins hint_builtins();
 
 std::optional<Value> find_language_member(Interpreter& in, const std::string& name);
@@ -24,6 +25,9 @@ Value language_member(Interpreter& in, const std::string& name);
 
 Builtins tilelang_library();  // "tilelang.jit", "tir.const"
 Builtins device_methods();    // "buffer.shape", "scalar.astype", "dtype.bits"
+
+// How many values along K one element of sparse metadata describes.
+int64_t values_per_metadata(DType values, DType metadata);
 
 // The extents in a list or a tuple, or one alone.
 void read_shape(Interpreter& in, Buffer& buffer, const Value& shape);

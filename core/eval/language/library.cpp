@@ -52,6 +52,21 @@ Value compile_function(Call& call) {
     return pending;
 }
 
+// AutoTuner.from_kernel
+Value tune_function(Call& call) {
+    auto* function = call["kernel"].as<Function>();
+    const Value configurations = call["configs"];
+    if (const auto* pending = call["kernel"].as<Opaque>(); pending != nullptr && pending->call != nullptr) {
+        pending->call->options.push_back({"configs", configurations, call.span});
+    }
+    if (function == nullptr) {
+        return call.in.unknown("AutoTuner");
+    }
+    function->is_jit = true;
+    function->options.push_back({"configs", configurations, call.span});
+    return call_value(call.in, refer(function), {});
+}
+
 Value from_language(Call& call, const std::string& name, const Values& values) {
     return call_with(call.in, language_member(call.in, name), values);
 }
@@ -100,6 +115,11 @@ Value itself(Call& call) {
     return call.self;
 }
 
+Value unused_attribute(Call& call) {
+    call.in.note_unused(say("`{0}` is not used: it is an option of TileLang's own compiler.", "with_attr"));
+    return call.self;
+}
+
 constexpr std::string_view any_arguments = "*values, **options";
 
 constexpr auto tilelang_rows = std::to_array<Builtin>({
@@ -115,6 +135,9 @@ constexpr auto tilelang_rows = std::to_array<Builtin>({
     {"tilelang.determine_fp8_type", "fp8_format='e4m3'", fp8_dtype},
     {"tilelang.get_num_sms", any_arguments,
      [](Call& call) { return whole(target_of(call.in.options.arch).multiprocessors); }},
+    {"tilelang.get_e_factor", "a_dtype, meta_dtype",
+     [](Call& call) { return whole(values_per_metadata(call.dtype("a_dtype"), call.dtype("meta_dtype"))); }},
+    {"tilelang.from_kernel", "kernel, configs", tune_function},
     {"tilelang.make_swizzled_layout", any_arguments, swizzle},
     {"tilelang.make_mma_swizzle_layout", any_arguments, swizzle},
     {"tilelang.make_wgmma_swizzled_layout", any_arguments, swizzle},
@@ -146,6 +169,7 @@ constexpr auto attribute_rows = std::to_array<Builtin>({
     {"dtype.as_torch", "", itself},
     {"function.compile", not_called, itself},
     {"function.get_tir", not_called, itself},
+    {"function.with_attr", any_arguments, unused_attribute},
     {"function.__name__", not_called, [](Call& call) { return call.in.text(repr(call.self)); }},
 });
 

@@ -195,6 +195,40 @@ Value vector_atomic(Call& call) {
     return {};
 }
 
+// A pointer is the element that it points to.
+Value pointer_to(Call& call) {
+    const RegionValue region = region_value(call.in, operand_of(call, "base"));
+    call.has("access_type");  // reads and writes are derived from the operation
+    call.has("extent");
+    return call.in.make(
+        Symbolic{located(call.in, region.buffer, region.offsets), load(region.buffer, region.offsets)});
+}
+
+// Where the predicate fails, the hardware fills with zeros.
+Value copy_by_thread(Call& call) {
+    Interpreter& in = call.in;
+    in.builder->require_kernel(call.row.name);
+    RegionValue target = region_value(in, operand_of(call, "dst_access_ptr"));
+    RegionValue source = region_value(in, operand_of(call, "src_access_ptr"));
+    const Expr wanted = call.has("predicate") ? to_condition(in, call["predicate"]) : boolean(true);
+    const int64_t count = call.integer("num_elems");
+    if (source.buffer->dtype != target.buffer->dtype || count < 1 || count > 128) {
+        call.fail(Code::dtype, say("`T.ptx_cp_async` copies up to 16 bytes between buffers of one dtype. Use "
+                                   "`T.copy` to convert."));
+    }
+    source.extents.back() = target.extents.back() = integer(count);
+    in.span = call.span;
+    in.remark(Severity::note, Code::slow_path,
+              say("`T.ptx_cp_async` is carried out by plain loads and stores. `T.copy` in a `T.Pipelined` "
+                  "loop is asynchronous."));
+    for_each_position(in, target, true, call.row.name, [&](const std::vector<Expr>& position) {
+        const Expr value = located(in, source.buffer, indices_in(source, position));
+        store_to(in, in.symbolic(load(target.buffer, indices_in(target, position))),
+                 in.symbolic(select(wanted, value, integer(0, value->dtype))));
+    });
+    return {};
+}
+
 constexpr std::string_view copy_signature =
     "src, dst, *, coalesced_width=None, disable_tma=False, eviction_policy=None, prefer_instruction=None, "
     "annotations=None, loop_layout=None";
@@ -212,6 +246,11 @@ constexpr auto movement_rows = std::to_array<Builtin>({
      "src, dst, *, barrier=None, cluster_mask=None, leader_scope_threads=None, eviction_policy=None, "
      "annotations=None",
      copy_with_barrier, "Copies a tile whose landing the barrier's current phase waits for."},
+    {"ptx_cp_async", "dst_access_ptr, src_access_ptr, num_elems, predicate=None", copy_by_thread,
+     "Copies a few neighbouring elements in each thread, or zeros where the predicate fails."},
+    {"access_ptr", "base, access_type='r', *extents, offset=0, extent=None", pointer_to,
+     "Names an element for `ptx_cp_async`."},
+    {"__ldg", "value", [](Call& call) { return call["value"]; }, "Reads an element, as indexing does."},
     {"clear", "buffer, annotations=None", fill_tile, "Sets every element to zero."},
     {"fill", "buffer, value, annotations=None", fill_tile, "Sets every element to the value."},
     {"transpose", "src, dst, annotations=None", transpose_tile, "Copies a matrix with its axes swapped."},

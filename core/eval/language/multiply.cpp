@@ -7,6 +7,7 @@
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
 
 namespace warpglass::eval {
@@ -106,6 +107,43 @@ Value dense_gemm(Call& call) {
     return emit_gemm(call, dense_part(call, "A"), call.row.name.starts_with("gemm") ? "gemm" : call.row.name);
 }
 
+void require_tensor_memory(Call& call) {
+    if (!target_of(call.in.options.arch).has_tcgen05) {
+        call.fail(Code::unsupported, say("`T.{0}` needs tensor memory, which {1} lacks. Choose sm_100a, or "
+                                         "use `T.gemm` on a fragment.",
+                                         call.row.name, name_of(call.in.options.arch)));
+    }
+}
+
+Value allocate_tensor_memory(Call& call) {
+    require_tensor_memory(call);
+    const Values arguments{call["shape"], call["dtype"]};
+    call.in.span = call.span;
+    call.in.remark(
+        Severity::note, Code::slow_path,
+        say("Tensor memory is not used: this tile is kept in registers, and multiplied as by `T.gemm`."));
+    return call_with(call.in, language_member(call.in, "alloc_fragment"), arguments);
+}
+
+// The barrier gets one arrival, when the whole block has finished its multiplies.
+Value arrive_after_multiplies(Call& call) {
+    require_tensor_memory(call);
+    Builder& builder = *call.in.builder;
+    if (call.has("mbar")) {
+        const tile::BarrierSlot barrier = barrier_slot(call.in, call["mbar"]);
+        builder.emit(tile::SyncThreads{}, call.row.name);
+        when(call.in, equal(use(builder.kernel.thread_index), 0),
+             [&] { builder.emit(tile::BarrierArrive{barrier}, call.row.name); });
+    }
+    return {};
+}
+
+Value tensor_memory_gemm(Call& call) {
+    require_tensor_memory(call);
+    dense_gemm(call);
+    return arrive_after_multiplies(call);
+}
+
 Value sparse_gemm(Call& call) {
     tile::Gemm gemm = dense_part(call, "A_sparse");
     const tile::Region metadata = matrix_operand(call, "E");
@@ -117,10 +155,7 @@ Value sparse_gemm(Call& call) {
                say("Sparse metadata is held in integers of 8, 16 or 32 bits, but `{0}` is {1}.",
                    metadata.buffer->name, name_of(dtype)));
     }
-    // A nibble describes four values of the dense matrix, or two of float32.
-    const DType operand = gemm.a.buffer->dtype;
-    const int64_t covered =
-        storage_bits(dtype) / 4 * (is_float(operand) && storage_bits(operand) == 32 ? 2 : 4);
+    const int64_t covered = values_per_metadata(gemm.a.buffer->dtype, dtype);
     const Matrix kept = matrix_of(gemm.a, gemm.transpose_a);
     if (matrix_of(metadata).rows != kept.rows || matrix_of(metadata).columns * covered != 2 * kept.columns) {
         refuse(Code::shape, metadata.span,
@@ -256,6 +291,14 @@ constexpr auto multiply_rows = std::to_array<Builtin>({
      block_scaled_gemm,
      "Multiplies tiles whose values share a scale in blocks along K: e4m3 scales for blocks of 16, e8m0 for "
      "blocks of 32."},
+    {"alloc_tmem", "shape, dtype", allocate_tensor_memory,
+     "Makes an accumulator for `tcgen05_gemm`; it is kept in registers, with a note."},
+    {"tcgen05_gemm",
+     "A, B, C, transpose_A=False, transpose_B=False, policy=GemmWarpPolicy.Square, clear_accum=False, *, "
+     "mbar=None, use_2cta=False, annotations=None",
+     tensor_memory_gemm, "Multiplies as `gemm` does, with the whole block, and then arrives once at `mbar`."},
+    {"tcgen05_mma_arrive", "mbar, arrive_2cta=False", arrive_after_multiplies,
+     "Arrives once at the barrier, when the block's multiplies have ended."},
     {"GemmWarpPolicy", not_called, warp_policies,
      "How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`."},
     {"dp4a", "A, B, C", dot_of_four,
@@ -263,6 +306,11 @@ constexpr auto multiply_rows = std::to_array<Builtin>({
 });
 
 }  // namespace
+
+// A nibble describes four values of the dense matrix, or two where they are 32 bits wide.
+int64_t values_per_metadata(DType values, DType metadata) {
+    return storage_bits(metadata) / 4 * (storage_bits(values) == 32 ? 2 : 4);
+}
 
 Builtins multiply_builtins() {
     return multiply_rows;

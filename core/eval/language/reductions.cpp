@@ -71,6 +71,9 @@ Value reduce_with(Call& call, ReduceOp op) {
     rest.erase(rest.begin() + axis);
     require_result_shape(call, rest.empty() ? Shape{1} : rest, target);
     require_suitable_dtype(call, op, target.buffer->dtype);
+    if (target.buffer->dtype != DType::float16 && target.buffer->dtype != DType::bfloat16) {
+        call.has("nan_propagate");  // it means nothing for the other dtypes
+    }
     call.in.builder->emit(tile::Reduce{op, source, target, axis, clear}, call.row.name);
     return {};
 }

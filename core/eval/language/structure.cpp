@@ -116,9 +116,12 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
         indices.resize(std::max<size_t>(axes, 1));
         body(indices.size() == 1 ? indices[0] : in.tuple(indices));
     });
-    assign_roles(builder.kernel);
+    assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
     builder.remappings.clear();
-    builder.program.kernels.push_back(std::move(builder.kernel));
+    builder.random_state = nullptr;
+    for (tile::Kernel& part : split_at_grid_syncs(std::move(builder.kernel))) {
+        builder.program.kernels.push_back(std::move(part));
+    }
 }
 
 Value launch(Call& call) {

@@ -80,6 +80,14 @@ Expr emit_shuffle(Call& call, ShuffleMode mode, const Expr& value, const Expr& l
     return use(result);
 }
 
+void require_full_mask(Call& call) {
+    if (call.has("mask") && static_cast<uint32_t>(call.integer("mask")) != full_warp_mask) {
+        call.in.fail(
+            Code::unsupported,
+            say("All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups."));
+    }
+}
+
 // Within groups narrower than a warp, the source lane is worked out here.
 Expr source_lane(ShuffleMode mode, const Expr& own, const Expr& lane, int64_t width) {
     const Expr first = own / width * width;
@@ -97,11 +105,7 @@ template <ShuffleMode Mode>
 Value shuffle(Call& call) {
     const Expr value = to_expr(call.in, call["value"]);
     const Expr lane = cast(call.index(Mode == ShuffleMode::index ? "srcLane" : "delta"), DType::int32);
-    if (call.has("mask") && static_cast<uint32_t>(call.integer("mask")) != full_warp_mask) {
-        call.in.fail(
-            Code::unsupported,
-            say("All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups."));
-    }
+    require_full_mask(call);
     const int64_t width = call.integer("width");
     if (!is_power_of_two(width) || width > warp_size) {
         refuse_value(call.in, call["width"], say("a power of two up to 32"));
@@ -112,16 +116,29 @@ Value shuffle(Call& call) {
                                                               source_lane(Mode, own, lane, width)));
 }
 
-template <Op Combine>
-Value warp_reduction(Call& call) {
-    Value total = call["value"];
+Value across_the_warp(Call& call, Op combine, Value total) {
     for (int distance = warp_size / 2; distance > 0; distance /= 2) {
         const Expr own = open_kernel(call).let("partial", to_expr(call.in, total));
         total = call.in.symbolic(device_operation(
-            call.in, Combine, call.in.symbolic(own),
+            call.in, combine, call.in.symbolic(own),
             call.in.symbolic(emit_shuffle(call, ShuffleMode::butterfly, own, integer(distance)))));
     }
     return total;
+}
+
+template <Op Combine>
+Value warp_reduction(Call& call) {
+    return across_the_warp(call, Combine, call["value"]);
+}
+
+// Each lane gives a 1 where its predicate holds; in a ballot, at its own bit.
+template <Op Combine, bool Ballot>
+Value vote(Call& call) {
+    require_full_mask(call);
+    const Expr holds = cast(to_condition(call.in, call["predicate"]), Ballot ? DType::uint64 : DType::int32);
+    const Expr lane = use(open_kernel(call).kernel.thread_index) % warp_size;
+    return across_the_warp(call, Combine,
+                           call.in.symbolic(Ballot ? binary(Op::shift_left, holds, lane) : holds));
 }
 
 Value with_attribute(Call& call) {
@@ -244,7 +261,26 @@ Value wait_for_phase(Call& call) {
                                                     cast(call.index("parity"), DType::int32)});
 }
 
+Value synchronise_grid(Call& call) {
+    if (open_kernel(call).is_conditional_since(0)) {
+        call.fail(Code::unsupported, say("`T.sync_grid` ends one launch and starts another, so it cannot "
+                                         "stand in a loop or a branch. Move it directly under `T.Kernel`."));
+    }
+    call.in.remark(Severity::note, Code::slow_path,
+                   say("`T.sync_grid` is carried out by ending this launch and starting another."));
+    return emit_for_threads(call, tile::SyncThreads{});
+}
+
+Value elected(Call& call) {
+    const int64_t group = call.integer("thread_extent");
+    return call.in.symbolic(simplify(
+        equal(use(open_kernel(call).kernel.thread_index) % (group > 0 ? group : max_block_threads), 0)));
+}
+
 Value synchronise(Call& call) {
+    if (call.has("barrier_id") && call.has("arrive_count")) {
+        open_kernel(call).counted_syncs.push_back({call.in.statement, call.integer("arrive_count")});
+    }
     return emit_for_threads(call, tile::SyncThreads{});
 }
 
@@ -284,6 +320,15 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "The smallest value in the warp, in every lane."},
     {"warp_reduce_bitand", "value", warp_reduction<Op::bit_and>, "The bits that every lane has."},
     {"warp_reduce_bitor", "value", warp_reduction<Op::bit_or>, "The bits that any lane has."},
+    {"any_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, false>,
+     "1 if the predicate holds in any lane of the warp, else 0."},
+    {"all_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_and, false>,
+     "1 if the predicate holds in every lane of the warp, else 0."},
+    {"ballot_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, true>,
+     "One bit for each lane in which the predicate holds."},
+    {"ballot", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, true>, "Another name of `ballot_sync`."},
+    {"shuffle_elect", "thread_extent", elected,
+     "True in the first of each `thread_extent` threads; with 0, in the block's first thread."},
     {"comm_reducer", "combiner, identity", make_combiner,
      "Describes how `tvm_thread_allreduce` combines two values."},
     {"attr", "node, attr_key, value", with_attribute,
@@ -292,12 +337,16 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "Combines a value over the threads along one axis, and gives each of them the result."},
     {"sync_threads", "barrier_id=None, arrive_count=None", synchronise,
      "Waits for all threads of the block, or of the role."},
+    {"sync_grid", "", synchronise_grid,
+     "Waits for all blocks, by ending the launch and starting another; on-chip values do not survive it."},
     {"ws", "*warp_groups", warpgroup_role,
      "Runs its body on these warpgroups alone, beside the other roles."},
     {"alloc_barrier", "arrive_count", allocate_barriers,
      "Makes a barrier, or one for each count in a list; a phase ends after that many arrivals."},
     {"barrier_arrive", "mbarrier", arrive, "Arrives at a barrier, once for each thread."},
     {"mbarrier_arrive", "mbarrier, cta_id=None", arrive, "Another name of `barrier_arrive`."},
+    {"cp_async_barrier_noinc", "mbarrier", arrive,
+     "Arrives at a barrier once this thread's `ptx_cp_async` copies have landed."},
     {"barrier_wait", "mbarrier, parity", wait_for_phase,
      "Waits until the barrier's phase with this parity has ended."},
     {"mbarrier_wait_parity", "mbarrier, parity", wait_for_phase, "Another name of `barrier_wait`."},

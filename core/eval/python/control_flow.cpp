@@ -196,7 +196,7 @@ Flow execute_while(Interpreter& in, const Node& statement) {
     Value first;
     if (in.builder->in_kernel()) {
         // A `while True` of a kernel's own ends by a `break` on the device.
-        const bool endless = in.frame->traced && statement[0].kind == NodeKind::constant;
+        const bool endless = in.frame->traced && (statement[0].text == "True" || statement[0].text == "1");
         if (while_on_device(in, test, endless, first, [&] { run_device_body(in, statement); })) {
             return Flow::next;
         }

@@ -116,6 +116,11 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
             }
         }
     }
+    if (auto* function = object.as<Function>();
+        function != nullptr && (function->is_jit || function->role == FunctionRole::prim_func)) {
+        // Only host code asks a kernel about itself.
+        return in.surveying ? in.unknown(name) : call_value(in, object, {});
+    }
     return object.kind == Kind::opaque ? std::optional(opaque_attribute(in, object, name)) : std::nullopt;
 }
 
@@ -146,8 +151,8 @@ Value item_of(Interpreter& in, const Value& object, const Value& index) {
     }
     if (const auto* native = object.as<Native>()) {
         // T.Tensor[shape, dtype], and Python's own list[int].
-        const bool has_shape = index.kind == Kind::sequence && index.as<Sequence>()->items.size() == 2 &&
-                               dtype_in(index.as<Sequence>()->items[1]);
+        const bool has_shape = index.kind == Kind::sequence && index.as<Sequence>()->items.size() > 1 &&
+                               dtype_in(index.as<Sequence>()->items.back());
         return native->row->summary.empty()
                    ? object
                    : call_with(in, object, has_shape ? one_or_many(index) : Values{index});

@@ -11,6 +11,8 @@ namespace {
 
 [[noreturn]] void refuse_operands(const Interpreter& in, std::string_view spelling, const Value& left,
                                   const Value& right) {
+    require_given(in, left);
+    require_given(in, right);
     if (left.kind == Kind::buffer || left.kind == Kind::region || right.kind == Kind::buffer ||
         right.kind == Kind::region) {
         to_expr(in, left);
@@ -182,8 +184,6 @@ std::partial_ordering order_of(Interpreter& in, std::string_view spelling, const
     const auto* first = left.as<Sequence>();
     const auto* second = right.as<Sequence>();
     if (first == nullptr || second == nullptr || first->flavour == Flavour::set) {
-        require_known(in, left);
-        require_known(in, right);
         refuse_operands(in, spelling, left, right);
     }
     for (size_t index = 0; index < std::min(first->items.size(), second->items.size()); ++index) {
