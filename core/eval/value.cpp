@@ -76,9 +76,11 @@ private:
 };
 
 std::string quoted_text(std::string_view text) {
-    std::string result = "'";
+    const char quote =
+        text.find('\'') != std::string_view::npos && text.find('"') == std::string_view::npos ? '"' : '\'';
+    std::string result(1, quote);
     for (const char letter : text) {
-        if (letter == '\'' || letter == '\\') {
+        if (letter == quote || letter == '\\') {
             result += {'\\', letter};
         } else if (letter == '\n') {
             result += "\\n";
@@ -88,7 +90,7 @@ std::string quoted_text(std::string_view text) {
             result += letter;
         }
     }
-    return result + "'";
+    return result + quote;
 }
 
 std::string scalar_repr(const Value& value) {

@@ -58,8 +58,8 @@ size_t append_escape(std::string& text, std::string_view rest, bool is_bytes, Sp
     }
     uint32_t code = 0;
     if (is_digit_of(kind, 8)) {
-        const char* end =
-            std::from_chars(rest.data(), rest.data() + std::min<size_t>(3, rest.size()), code, 8).ptr;
+        const std::string_view octal = rest.substr(0, 3);
+        const char* end = std::from_chars(octal.data(), octal.data() + octal.size(), code, 8).ptr;
         append_character(text, code);
         return static_cast<size_t>(end - rest.data());
     }

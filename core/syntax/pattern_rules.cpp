@@ -8,6 +8,9 @@ namespace warpglass::syntax {
 const Node* Grammar::match_subject() {
     take();
     const Node* subject = comma_list(&Grammar::starred_named_expression);
+    if (subject->kind == NodeKind::starred) {
+        expected(verbatim("`,`"));
+    }
     expect(":");
     if (!sees(TokenKind::newline)) {
         expected(say("the end of the line"));
@@ -64,6 +67,9 @@ const Node* Grammar::closed_pattern() {
             return real;
         }
         const std::string_view sign = take().text;
+        if (!peek().text.ends_with('j') && !peek().text.ends_with('J')) {
+            expected(say("an imaginary number"));
+        }
         return make(NodeKind::binary, start, {real, number()}, sign);
     }
     const Node* value = atom();

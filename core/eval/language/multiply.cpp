@@ -307,9 +307,9 @@ constexpr auto multiply_rows = std::to_array<Builtin>({
 
 }  // namespace
 
-// A nibble describes four values of the dense matrix, or two where they are 32 bits wide.
+// A nibble describes four values of the dense matrix, or two of float32.
 int64_t values_per_metadata(DType values, DType metadata) {
-    return storage_bits(metadata) / 4 * (storage_bits(values) == 32 ? 2 : 4);
+    return storage_bits(metadata) / 4 * (is_float(values) && storage_bits(values) == 32 ? 2 : 4);
 }
 
 Builtins multiply_builtins() {

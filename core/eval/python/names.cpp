@@ -218,6 +218,19 @@ void assign(Interpreter& in, const Node& target, const Value& value) {
     }
 }
 
+void warn_if_not_carried(Interpreter& in, const Node& target, const Value& next) {
+    const Binding* old =
+        target.kind == NodeKind::name ? find_binding(in.frame->environment, target.text) : nullptr;
+    const bool is_own = old != nullptr && in.builder->is_looping_since(std::max(old->block, in.frame->block));
+    if (is_own && next.kind == Kind::symbolic && !is_storable(old->value)) {
+        in.at(target);
+        in.warn(
+            say("`{0}` starts again from its first value in each iteration, since only a variable carries a "
+                "value on. Make it one with `T.alloc_var`.",
+                target.text));
+    }
+}
+
 void assign_augmented(Interpreter& in, const Node& statement) {
     const Node& target = statement[0];
     const bool indexed = target.kind == NodeKind::subscript;
@@ -237,14 +250,7 @@ void assign_augmented(Interpreter& in, const Node& statement) {
     } else if (is_storable(old)) {
         store_to(in, old, result);
     } else {
-        const Binding* binding = find_binding(in.frame->environment, target.text);
-        if (binding != nullptr && result.kind == Kind::symbolic &&
-            in.builder->is_looping_since(binding->block)) {
-            in.warn(say(
-                "`{0}` starts again from its first value in each iteration, since only a variable carries a "
-                "value on. Make it one with `T.alloc_var`.",
-                target.text));
-        }
+        warn_if_not_carried(in, target, result);
         assign(in, target, result);
     }
 }
