@@ -3,1855 +3,4752 @@
 <!-- Model-translated. translations/update.py rewrites this file. -->
 <TS version="2.1" language="zh_CN">
   <context>
+    <name>AccessBar</name>
+    <message>
+      <source>%1 with it, %2 without</source>
+      <translation>开启时 %1，关闭时 %2</translation>
+    </message>
+    <message>
+      <source>%1-way</source>
+      <translation>%1 路</translation>
+    </message>
+    <message>
+      <source>%1/%2 · %3 · warp %4, lanes %5</source>
+      <translation>%1/%2 · %3 · warp %4，lane %5</translation>
+    </message>
+    <message>
+      <source>Access</source>
+      <translation>访问</translation>
+    </message>
+    <message>
+      <source>Bytes with two writers: %1</source>
+      <translation>有两个写入者的字节：%1</translation>
+    </message>
+    <message>
+      <source>Compiles again with rows stored as they are written.</source>
+      <translation>重新编译，各行按书写顺序存放。</translation>
+    </message>
+    <message>
+      <source>Next step</source>
+      <translation>下一步</translation>
+    </message>
+    <message>
+      <source>No byte has two writers</source>
+      <translation>没有字节有两个写入者</translation>
+    </message>
+    <message>
+      <source>Only a run knows who writes each byte</source>
+      <translation>只有运行后才知道每个字节由谁写入</translation>
+    </message>
+    <message>
+      <source>Previous step</source>
+      <translation>上一步</translation>
+    </message>
+    <message>
+      <source>Split bytes are updated atomically</source>
+      <translation>被拆分的字节以原子方式更新</translation>
+    </message>
+    <message>
+      <source>Step of the access</source>
+      <translation>访问的步骤</translation>
+    </message>
+    <message>
+      <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
+      <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
+    </message>
+    <message>
+      <source>Without swizzle</source>
+      <translation>关闭 swizzle</translation>
+    </message>
+    <message>
+      <source>Without this rule</source>
+      <translation>关闭此规则</translation>
+    </message>
+    <message>
+      <source>no thread</source>
+      <translation>无线程</translation>
+    </message>
+    <message>
+      <source>sectors: %1</source>
+      <translation>扇区：%1</translation>
+    </message>
+  </context>
+  <context>
+    <name>CodePanel</name>
+    <message>
+      <source>CUDA Outline</source>
+      <translation>CUDA 大纲</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
+      <source>Compiling to %1…</source>
+      <translation>正在编译为 %1…</translation>
+    </message>
+    <message>
+      <source>Find in Generated Code</source>
+      <translation>在生成的代码中查找</translation>
+    </message>
+    <message>
+      <source>Go to Definition in CUDA</source>
+      <translation>在 CUDA 中转到定义</translation>
+    </message>
+    <message>
+      <source>Open a kernel to see its CUDA, PTX and SASS.</source>
+      <translation>打开一个内核，即可查看它的 CUDA、PTX 和 SASS。</translation>
+    </message>
+    <message>
+      <source>Passes</source>
+      <translation>编译遍</translation>
+    </message>
+    <message>
+      <source>Resources</source>
+      <translation>资源</translation>
+    </message>
+    <message>
+      <source>Show %1</source>
+      <translation>显示 %1</translation>
+    </message>
+    <message>
+      <source>The code appears here once the kernel compiles.</source>
+      <translation>内核通过编译后，代码会显示在这里。</translation>
+    </message>
+    <message>
+      <source>Views of the code</source>
+      <translation>代码的视图</translation>
+    </message>
+  </context>
+  <context>
+    <name>CommandPalette</name>
+    <message>
+      <source>Command palette</source>
+      <translation>命令面板</translation>
+    </message>
+    <message>
+      <source>Commands</source>
+      <translation>命令</translation>
+    </message>
+    <message>
+      <source>No command matches</source>
+      <translation>没有匹配的命令</translation>
+    </message>
+    <message>
+      <source>Type a command, or a colon and a line number</source>
+      <translation>输入命令，或输入冒号和行号</translation>
+    </message>
+    <message>
+      <source>Type a line number, then press Enter</source>
+      <translation>输入行号，然后按回车键</translation>
+    </message>
+  </context>
+  <context>
     <name>Commands</name>
     <message>
       <source>&amp;About warpglass</source>
-      <translation type="unfinished" />
+      <translation>关于 warpglass(&amp;A)</translation>
     </message>
     <message>
       <source>&amp;Close Tab</source>
-      <translation type="unfinished" />
+      <translation>关闭标签页(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Command Palette</source>
-      <translation type="unfinished" />
+      <translation>命令面板(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Compile Without Saving</source>
-      <translation type="unfinished" />
+      <translation>编译但不保存(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Copy</source>
-      <translation type="unfinished" />
+      <translation>复制(&amp;C)</translation>
     </message>
     <message>
       <source>&amp;Edit</source>
-      <translation type="unfinished" />
+      <translation>编辑(&amp;E)</translation>
     </message>
     <message>
       <source>&amp;File</source>
-      <translation type="unfinished" />
+      <translation>文件(&amp;F)</translation>
     </message>
     <message>
       <source>&amp;Find</source>
-      <translation type="unfinished" />
+      <translation>查找(&amp;F)</translation>
     </message>
     <message>
       <source>&amp;Go to Line…</source>
-      <translation type="unfinished" />
+      <translation>转到行(&amp;G)…</translation>
     </message>
     <message>
       <source>&amp;Help</source>
-      <translation type="unfinished" />
+      <translation>帮助(&amp;H)</translation>
     </message>
     <message>
       <source>&amp;Kernel</source>
-      <translation type="unfinished" />
+      <translation>内核(&amp;K)</translation>
     </message>
     <message>
       <source>&amp;Language</source>
-      <translation type="unfinished" />
+      <translation>语言(&amp;L)</translation>
     </message>
     <message>
       <source>&amp;New Kernel</source>
-      <translation type="unfinished" />
+      <translation>新建内核(&amp;N)</translation>
     </message>
     <message>
       <source>&amp;Next Problem</source>
-      <translation type="unfinished" />
+      <translation>下一个问题(&amp;N)</translation>
     </message>
     <message>
       <source>&amp;Open…</source>
-      <translation type="unfinished" />
+      <translation>打开(&amp;O)…</translation>
     </message>
     <message>
       <source>&amp;Panels</source>
-      <translation type="unfinished" />
+      <translation>面板(&amp;P)</translation>
     </message>
     <message>
       <source>&amp;Paste</source>
-      <translation type="unfinished" />
+      <translation>粘贴(&amp;P)</translation>
     </message>
     <message>
       <source>&amp;Pin for Comparison</source>
-      <translation type="unfinished" />
+      <translation>固定以供比较(&amp;P)</translation>
     </message>
     <message>
       <source>&amp;Quick Fix</source>
-      <translation type="unfinished" />
+      <translation>快速修复(&amp;Q)</translation>
     </message>
     <message>
       <source>&amp;Quit</source>
-      <translation type="unfinished" />
+      <translation>退出(&amp;Q)</translation>
     </message>
     <message>
       <source>&amp;Redo</source>
-      <translation type="unfinished" />
+      <translation>重做(&amp;R)</translation>
     </message>
     <message>
       <source>&amp;Run</source>
-      <translation type="unfinished" />
+      <translation>运行(&amp;R)</translation>
     </message>
     <message>
       <source>&amp;Save</source>
-      <translation type="unfinished" />
+      <translation>保存(&amp;S)</translation>
     </message>
     <message>
       <source>&amp;Stop</source>
-      <translation type="unfinished" />
+      <translation>停止(&amp;S)</translation>
     </message>
     <message>
       <source>&amp;Target</source>
-      <translation type="unfinished" />
+      <translation>目标(&amp;T)</translation>
     </message>
     <message>
       <source>&amp;Theme</source>
-      <translation type="unfinished" />
+      <translation>主题(&amp;T)</translation>
     </message>
     <message>
       <source>&amp;Undo</source>
-      <translation type="unfinished" />
+      <translation>撤销(&amp;U)</translation>
     </message>
     <message>
       <source>&amp;View</source>
-      <translation type="unfinished" />
+      <translation>视图(&amp;V)</translation>
     </message>
     <message>
       <source>&amp;Without the Rule</source>
-      <translation type="unfinished" />
+      <translation>关闭规则(&amp;W)</translation>
     </message>
     <message>
       <source>&amp;Wrap Long Lines</source>
-      <translation type="unfinished" />
+      <translation>自动换行(&amp;W)</translation>
     </message>
     <message>
       <source>About warpglass</source>
-      <translation type="unfinished" />
+      <translation>关于 warpglass</translation>
     </message>
     <message>
       <source>Compile While Typing</source>
-      <translation type="unfinished" />
+      <translation>输入时编译</translation>
     </message>
     <message>
       <source>Complete the Name</source>
-      <translation type="unfinished" />
+      <translation>补全名称</translation>
     </message>
     <message>
       <source>Cu&amp;t</source>
-      <translation type="unfinished" />
+      <translation>剪切(&amp;T)</translation>
     </message>
     <message>
       <source>Dark</source>
-      <translation type="unfinished" />
+      <translation>深色</translation>
     </message>
     <message>
       <source>E&amp;xamples</source>
-      <translation type="unfinished" />
+      <translation>示例(&amp;X)</translation>
     </message>
     <message>
       <source>Find Next</source>
-      <translation type="unfinished" />
+      <translation>查找下一个</translation>
     </message>
     <message>
       <source>Find Previous</source>
-      <translation type="unfinished" />
+      <translation>查找上一个</translation>
     </message>
     <message>
       <source>Find and Replace</source>
-      <translation type="unfinished" />
+      <translation>查找和替换</translation>
     </message>
     <message>
       <source>Fold or Unfold</source>
-      <translation type="unfinished" />
+      <translation>折叠或展开</translation>
     </message>
     <message>
       <source>Fold or Unfold All</source>
-      <translation type="unfinished" />
+      <translation>全部折叠或展开</translation>
     </message>
     <message>
       <source>Follow the System</source>
-      <translation type="unfinished" />
+      <translation>跟随系统</translation>
     </message>
     <message>
       <source>Go to the Editor</source>
-      <translation type="unfinished" />
+      <translation>转到编辑器</translation>
     </message>
     <message>
       <source>Go to the Panel</source>
-      <translation type="unfinished" />
+      <translation>转到此面板</translation>
     </message>
     <message>
       <source>Light</source>
-      <translation type="unfinished" />
+      <translation>浅色</translation>
     </message>
     <message>
       <source>Maximize or Restore</source>
-      <translation type="unfinished" />
+      <translation>最大化或还原</translation>
     </message>
     <message>
       <source>Next Tab</source>
-      <translation type="unfinished" />
+      <translation>下一个标签页</translation>
     </message>
     <message>
       <source>Open &amp;Recent</source>
-      <translation type="unfinished" />
+      <translation>最近打开(&amp;R)</translation>
     </message>
     <message>
       <source>Pin</source>
-      <translation type="unfinished" />
+      <translation>固定</translation>
     </message>
     <message>
       <source>Previous Tab</source>
-      <translation type="unfinished" />
+      <translation>上一个标签页</translation>
     </message>
     <message>
       <source>Reset Zoom</source>
-      <translation type="unfinished" />
+      <translation>重置缩放</translation>
     </message>
     <message>
       <source>Reset the Arrangement</source>
-      <translation type="unfinished" />
+      <translation>重置面板排列</translation>
     </message>
     <message>
       <source>Run on Save</source>
-      <translation type="unfinished" />
+      <translation>保存时运行</translation>
     </message>
     <message>
       <source>Save &amp;As…</source>
-      <translation type="unfinished" />
+      <translation>另存为(&amp;A)…</translation>
     </message>
     <message>
       <source>Select &amp;All</source>
-      <translation type="unfinished" />
+      <translation>全选(&amp;A)</translation>
     </message>
     <message>
       <source>Show</source>
-      <translation type="unfinished" />
+      <translation>显示</translation>
     </message>
     <message>
       <source>Show or Hide the &amp;Welcome Page</source>
-      <translation type="unfinished" />
+      <translation>显示或隐藏欢迎页(&amp;W)</translation>
     </message>
     <message>
       <source>Show the Signature</source>
-      <translation type="unfinished" />
+      <translation>显示函数签名</translation>
     </message>
     <message>
       <source>Toggle Co&amp;mment</source>
-      <translation type="unfinished" />
+      <translation>切换注释(&amp;M)</translation>
     </message>
     <message>
       <source>Toolbar</source>
-      <translation type="unfinished" />
+      <translation>工具栏</translation>
     </message>
     <message>
       <source>Zoom &amp;In</source>
-      <translation type="unfinished" />
+      <translation>放大(&amp;I)</translation>
     </message>
     <message>
       <source>Zoom &amp;Out</source>
-      <translation type="unfinished" />
+      <translation>缩小(&amp;O)</translation>
     </message>
     <message>
       <source>warpglass %1
 
 An IDE and a compiler for TileLang kernels.
 The Chinese translation is model-translated.</source>
-      <translation type="unfinished" />
+      <translation>warpglass %1
+
+面向 TileLang 内核的 IDE 和编译器。
+中文为模型翻译。</translation>
+    </message>
+  </context>
+  <context>
+    <name>ComparePage</name>
+    <message>
+      <source>Compiling both…</source>
+      <translation>正在编译两者…</translation>
+    </message>
+    <message>
+      <source>Current</source>
+      <translation>当前</translation>
+    </message>
+    <message>
+      <source>Figures</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>One of the two compiles failed, so it has no code to compare.</source>
+      <translation>两次编译中有一次失败，因此没有可比较的代码。</translation>
+    </message>
+    <message>
+      <source>Path</source>
+      <translation>路径</translation>
+    </message>
+    <message>
+      <source>Pin Current</source>
+      <translation>固定当前结果</translation>
+    </message>
+    <message>
+      <source>Pin this compile, then edit the kernel or change the target or a parameter, to compare path, code and time.</source>
+      <translation>先固定这次编译，再编辑内核或更改目标、参数，即可比较路径、代码和耗时。</translation>
+    </message>
+    <message>
+      <source>Pinned</source>
+      <translation>已固定</translation>
+    </message>
+    <message>
+      <source>Pinned and current figures</source>
+      <translation>固定版本与当前版本的数据</translation>
+    </message>
+    <message>
+      <source>Unpin</source>
+      <translation>取消固定</translation>
+    </message>
+    <message>
+      <source>What to compare</source>
+      <translation>比较的内容</translation>
+    </message>
+  </context>
+  <context>
+    <name>Comparison</name>
+    <message>
+      <source>Kernel</source>
+      <translation>内核</translation>
+    </message>
+    <message>
+      <source>Now edit the kernel, or change the target or a parameter.</source>
+      <translation>现在可以编辑内核，或更改目标、参数。</translation>
+    </message>
+    <message>
+      <source>Occupancy</source>
+      <translation>占用率</translation>
+    </message>
+    <message>
+      <source>Registers</source>
+      <translation>寄存器</translation>
+    </message>
+    <message>
+      <source>Run the current compile on a GPU to compare times.</source>
+      <translation>在 GPU 上运行当前编译结果，即可比较耗时。</translation>
+    </message>
+    <message>
+      <source>Shared memory</source>
+      <translation>共享内存</translation>
+    </message>
+    <message>
+      <source>Spills</source>
+      <translation>溢出</translation>
+    </message>
+    <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
+      <source>The current compile takes %1× the pinned time, but on another GPU.</source>
+      <translation>当前编译结果的耗时是固定版本的 %1 倍，但两者运行在不同的 GPU 上。</translation>
+    </message>
+    <message>
+      <source>The current compile takes %1× the pinned time.</source>
+      <translation>当前编译结果的耗时是固定版本的 %1 倍。</translation>
+    </message>
+    <message>
+      <source>Threads</source>
+      <translation>线程</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>耗时</translation>
+    </message>
+    <message>
+      <source>To compare times, run on a GPU before pinning.</source>
+      <translation>要比较耗时，请在固定之前先在 GPU 上运行。</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>结论</translation>
     </message>
   </context>
   <context>
     <name>CompilePickers</name>
     <message>
       <source>Assembled and simulated, but not run on hardware</source>
-      <translation type="unfinished" />
+      <translation>已汇编并模拟，但未在硬件上运行</translation>
     </message>
     <message>
       <source>Choose one</source>
-      <translation type="unfinished" />
+      <translation>请选择</translation>
     </message>
     <message>
       <source>Defaults</source>
-      <translation type="unfinished" />
+      <translation>默认值</translation>
     </message>
     <message>
       <source>Kernel</source>
-      <translation type="unfinished" />
+      <translation>内核</translation>
     </message>
     <message>
       <source>None called in the file</source>
-      <translation type="unfinished" />
+      <translation>文件中没有调用</translation>
     </message>
     <message>
       <source>None found</source>
-      <translation type="unfinished" />
+      <translation>未找到</translation>
     </message>
     <message>
       <source>Target</source>
-      <translation type="unfinished" />
+      <translation>目标</translation>
     </message>
     <message>
       <source>Variant</source>
-      <translation type="unfinished" />
+      <translation>变体</translation>
     </message>
     <message>
       <source>Your own values</source>
-      <translation type="unfinished" />
+      <translation>自定义取值</translation>
+    </message>
+  </context>
+  <context>
+    <name>CudaIndex</name>
+    <message>
+      <source>The answer of `%1` could not be read.</source>
+      <translation>无法读取 `%1` 的应答。</translation>
+    </message>
+  </context>
+  <context>
+    <name>Document</name>
+    <message>
+      <source>Another program changed this file, and you have edits here.</source>
+      <translation>另一个程序更改了此文件，而你在这里也有修改。</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>知道了</translation>
+    </message>
+    <message>
+      <source>Keep</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>Keep Mine</source>
+      <translation>保留我的</translation>
+    </message>
+    <message>
+      <source>Load Theirs</source>
+      <translation>载入对方的</translation>
+    </message>
+    <message>
+      <source>Load the File</source>
+      <translation>载入文件</translation>
+    </message>
+    <message>
+      <source>No recovery copy could be written. %1</source>
+      <translation>无法写入恢复副本。%1</translation>
+    </message>
+    <message>
+      <source>Source editor</source>
+      <translation>源代码编辑器</translation>
+    </message>
+    <message>
+      <source>That fix was for lines that you have changed since, so it was not applied. The problems are now up to date.</source>
+      <translation>该修复针对的行已被你改动，因此没有应用。问题列表现已更新。</translation>
+    </message>
+    <message>
+      <source>The file changed on disk and cannot be loaded. %1</source>
+      <translation>磁盘上的文件已更改，但无法载入。%1</translation>
+    </message>
+    <message>
+      <source>The file was removed from disk. Save to write it again.</source>
+      <translation>文件已从磁盘上删除。保存即可重新写入。</translation>
+    </message>
+    <message>
+      <source>Your unsaved text was recovered, but the file has changed on disk since.</source>
+      <translation>已恢复未保存的文本，但磁盘上的文件此后已被更改。</translation>
+    </message>
+    <message>
+      <source>Your unsaved text was recovered.</source>
+      <translation>已恢复未保存的文本。</translation>
+    </message>
+    <message>
+      <source>`%1` was not saved. %2 Your text is still here.</source>
+      <translation>`%1` 未能保存。%2 你的文本仍在这里。</translation>
+    </message>
+  </context>
+  <context>
+    <name>EditorLink</name>
+    <message>
+      <source>No fix on this line</source>
+      <translation>此行没有可用的修复</translation>
+    </message>
+  </context>
+  <context>
+    <name>EditorTabs</name>
+    <message>
+      <source>Not saved to a file yet</source>
+      <translation>尚未保存到文件</translation>
+    </message>
+    <message>
+      <source>Open files</source>
+      <translation>打开的文件</translation>
+    </message>
+    <message>
+      <source>Python files (*.py);;All files (*)</source>
+      <translation>Python 文件 (*.py);;所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>Save As</source>
+      <translation>另存为</translation>
+    </message>
+    <message>
+      <source>Save the changes to %1?</source>
+      <translation>是否保存对 %1 的更改？</translation>
+    </message>
+    <message>
+      <source>Unsaved Changes</source>
+      <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>`%1` is open in another tab. Close it first, or choose another name.</source>
+      <translation>`%1` 已在另一个标签页中打开。请先关闭它，或换一个名称。</translation>
     </message>
   </context>
   <context>
     <name>FindBar</name>
     <message>
       <source>%1 of %2</source>
-      <translation type="unfinished" />
+      <translation>%1 / %2</translation>
     </message>
     <message>
       <source>%1 replaced</source>
-      <translation type="unfinished" />
+      <translation>已替换 %1 处</translation>
     </message>
     <message>
       <source>Close</source>
-      <translation type="unfinished" />
+      <translation>关闭</translation>
     </message>
     <message>
       <source>Find</source>
-      <translation type="unfinished" />
+      <translation>查找</translation>
     </message>
     <message>
       <source>Invalid expression</source>
-      <translation type="unfinished" />
+      <translation>表达式无效</translation>
     </message>
     <message>
       <source>Match case</source>
-      <translation type="unfinished" />
+      <translation>区分大小写</translation>
     </message>
     <message>
       <source>Next match</source>
-      <translation type="unfinished" />
+      <translation>下一个匹配项</translation>
     </message>
     <message>
       <source>No match</source>
-      <translation type="unfinished" />
+      <translation>无匹配项</translation>
     </message>
     <message>
       <source>Previous match</source>
-      <translation type="unfinished" />
+      <translation>上一个匹配项</translation>
     </message>
     <message>
       <source>Regular expression</source>
-      <translation type="unfinished" />
+      <translation>正则表达式</translation>
     </message>
     <message>
       <source>Replace</source>
-      <translation type="unfinished" />
+      <translation>替换</translation>
     </message>
     <message>
       <source>Replace All</source>
-      <translation type="unfinished" />
+      <translation>全部替换</translation>
     </message>
     <message>
       <source>Replace with</source>
-      <translation type="unfinished" />
+      <translation>替换为</translation>
     </message>
     <message>
       <source>Whole words</source>
-      <translation type="unfinished" />
+      <translation>全字匹配</translation>
+    </message>
+  </context>
+  <context>
+    <name>FootprintPicture</name>
+    <message>
+      <source>%1 × %2 threads</source>
+      <translation>%1 × %2 个线程</translation>
+    </message>
+    <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>Occupancy</source>
+      <translation>占用率</translation>
+    </message>
+    <message>
+      <source>Registers</source>
+      <translation>寄存器</translation>
+    </message>
+    <message>
+      <source>Resources of the kernel</source>
+      <translation>内核的资源</translation>
+    </message>
+    <message>
+      <source>Shared</source>
+      <translation>共享内存</translation>
+    </message>
+    <message>
+      <source>Spills</source>
+      <translation>溢出</translation>
+    </message>
+    <message>
+      <source>of %1</source>
+      <translation>共 %1</translation>
+    </message>
+    <message>
+      <source>per thread</source>
+      <translation>每线程</translation>
+    </message>
+  </context>
+  <context>
+    <name>ForeignCudaView</name>
+    <message>
+      <source>Found by their spelling, in code that clang could not check: %1.</source>
+      <translation>在 clang 无法检查的代码中按拼写找到：%1。</translation>
+    </message>
+    <message>
+      <source>It is larger than %1.</source>
+      <translation>它大于 %1。</translation>
+    </message>
+    <message>
+      <source>Line</source>
+      <translation>行</translation>
+    </message>
+    <message>
+      <source>Matrix instruction</source>
+      <translation>矩阵指令</translation>
+    </message>
+    <message>
+      <source>Matrix instructions of the file</source>
+      <translation>文件中的矩阵指令</translation>
+    </message>
+    <message>
+      <source>Matrix instructions, read as device code for sm_90a: %1.</source>
+      <translation>按 sm_90a 设备代码读取到的矩阵指令：%1。</translation>
+    </message>
+    <message>
+      <source>Read without %1.</source>
+      <translation>读取时缺少 %1。</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be read. %2</source>
+      <translation>无法读取 `%1`。%2</translation>
+    </message>
+  </context>
+  <context>
+    <name>HeatMap</name>
+    <message>
+      <source>Heat map of the tensor</source>
+      <translation>张量的热图</translation>
+    </message>
+  </context>
+  <context>
+    <name>HelperProgram</name>
+    <message>
+      <source>`%1` could not be started: %2</source>
+      <translation>无法启动 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>`%1` crashed, and was restarted.</source>
+      <translation>`%1` 崩溃，已重新启动。</translation>
+    </message>
+    <message>
+      <source>`%1` failed: %2</source>
+      <translation>`%1` 失败：%2</translation>
+    </message>
+    <message>
+      <source>`%1` was ended by signal %2. It starts again with the next change.</source>
+      <translation>`%1` 被信号 %2 终止。下次改动时它会重新启动。</translation>
+    </message>
+    <message>
+      <source>`%1` was not built. `./run` installs its libraries and builds it.</source>
+      <translation>`%1` 尚未构建。`./run` 会安装它所需的库并构建它。</translation>
+    </message>
+  </context>
+  <context>
+    <name>HistoryChart</name>
+    <message>
+      <source>%1 (the tick) %2</source>
+      <translation>%1（刻度线）%2</translation>
+    </message>
+    <message>
+      <source>Each run on a GPU adds its time here, beside the library's.</source>
+      <translation>每次在 GPU 上运行，耗时都会记在这里，并与库的耗时并列。</translation>
+    </message>
+    <message>
+      <source>Times of the latest runs</source>
+      <translation>最近几次运行的耗时</translation>
     </message>
   </context>
   <context>
     <name>Hover</name>
     <message>
       <source>%1 pipeline stages take %2.</source>
-      <translation type="unfinished" />
+      <translation>%1 级流水线共占 %2。</translation>
+    </message>
+    <message>
+      <source>A dtype of %1 bits. Called with a value, it casts the value.</source>
+      <translation>%1 位的数据类型。以一个值调用它时，会转换该值的类型。</translation>
     </message>
     <message>
       <source>In registers, replicated: %1 threads hold %2 values each.</source>
-      <translation type="unfinished" />
+      <translation>位于寄存器中，有副本：%1 个线程各持有 %2 个值。</translation>
     </message>
     <message>
       <source>In registers: %1 threads hold %2 values each.</source>
-      <translation type="unfinished" />
+      <translation>位于寄存器中：%1 个线程各持有 %2 个值。</translation>
     </message>
     <message>
       <source>In shared memory, not swizzled.</source>
-      <translation type="unfinished" />
+      <translation>位于共享内存中，未使用 swizzle。</translation>
     </message>
     <message>
       <source>In shared memory, with a %1-byte swizzle.</source>
-      <translation type="unfinished" />
+      <translation>位于共享内存中，使用 %1 字节 swizzle。</translation>
+    </message>
+  </context>
+  <context>
+    <name>InputsMenu</name>
+    <message>
+      <source>%1 files</source>
+      <translation>%1 个文件</translation>
+    </message>
+    <message>
+      <source>1 file</source>
+      <translation>1 个文件</translation>
+    </message>
+    <message>
+      <source>Choose a Seed…</source>
+      <translation>选择种子…</translation>
+    </message>
+    <message>
+      <source>Folder for the Tensors</source>
+      <translation>保存张量的文件夹</translation>
+    </message>
+    <message>
+      <source>Forget the Loaded Files</source>
+      <translation>清除已载入的文件</translation>
+    </message>
+    <message>
+      <source>Load %1 from a .npy File…</source>
+      <translation>从 .npy 文件载入 %1…</translation>
+    </message>
+    <message>
+      <source>Next Seed</source>
+      <translation>下一个种子</translation>
+    </message>
+    <message>
+      <source>NumPy arrays (*.npy)</source>
+      <translation>NumPy 数组 (*.npy)</translation>
+    </message>
+    <message>
+      <source>Save the Tensors as .npy Files…</source>
+      <translation>将张量保存为 .npy 文件…</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
+      <source>Seed %1</source>
+      <translation>种子 %1</translation>
+    </message>
+    <message>
+      <source>Seed of the random inputs:</source>
+      <translation>随机输入的种子：</translation>
+    </message>
+    <message>
+      <source>Values of %1</source>
+      <translation>%1 的值</translation>
+    </message>
+  </context>
+  <context>
+    <name>Inspector</name>
+    <message>
+      <source>Clear the selection</source>
+      <translation>清除选择</translation>
+    </message>
+    <message>
+      <source>Details of the selection</source>
+      <translation>所选内容的详情</translation>
+    </message>
+    <message>
+      <source>Journey</source>
+      <translation>流向</translation>
+    </message>
+    <message>
+      <source>Journey of the element</source>
+      <translation>元素的流向</translation>
+    </message>
+    <message>
+      <source>Registers of the thread</source>
+      <translation>线程的寄存器</translation>
+    </message>
+    <message>
+      <source>Registers of thread %1</source>
+      <translation>线程 %1 的寄存器</translation>
+    </message>
+  </context>
+  <context>
+    <name>InstructionCard</name>
+    <message>
+      <source>A is %1, B is %2, and C is %3.</source>
+      <translation>A 为 %1，B 为 %2，C 为 %3。</translation>
+    </message>
+    <message>
+      <source>M %1, N %2, K %3 on %4 threads.</source>
+      <translation>M %1、N %2、K %3，由 %4 个线程执行。</translation>
+    </message>
+    <message>
+      <source>Moves %1 × %2 elements between shared memory and registers.</source>
+      <translation>在共享内存与寄存器之间搬运 %1 × %2 个元素。</translation>
+    </message>
+    <message>
+      <source>Runs on %1.</source>
+      <translation>可在 %1 上运行。</translation>
+    </message>
+    <message>
+      <source>The thread that holds each element</source>
+      <translation>持有各元素的线程</translation>
+    </message>
+    <message>
+      <source>`%1` has no row in the catalogue.</source>
+      <translation>指令目录中没有 `%1`。</translation>
+    </message>
+    <message>
+      <source>`%1` has no row in the catalogue: NVIDIA leaves the layout of wmma fragments unspecified. `mma.sync` does the same work with a known layout.</source>
+      <translation>指令目录中没有 `%1`：NVIDIA 未规定 wmma 片段的布局。`mma.sync` 能以已知的布局完成同样的工作。</translation>
+    </message>
+  </context>
+  <context>
+    <name>LayoutCanvas</name>
+    <message>
+      <source>Picture of the buffer</source>
+      <translation>缓冲区示意图</translation>
     </message>
   </context>
   <context>
     <name>LayoutFile</name>
     <message>
       <source>Could not write %1: %2</source>
-      <translation type="unfinished" />
+      <translation>无法写入 %1：%2</translation>
     </message>
     <message>
       <source>End the file's name in .svg, .png or .csv.</source>
-      <translation type="unfinished" />
+      <translation>文件名须以 .svg、.png 或 .csv 结尾。</translation>
+    </message>
+  </context>
+  <context>
+    <name>LayoutPanel</name>
+    <message>
+      <source>Arrangement</source>
+      <translation>排列方式</translation>
+    </message>
+    <message>
+      <source>Banks</source>
+      <translation>Bank</translation>
+    </message>
+    <message>
+      <source>Buffer</source>
+      <translation>缓冲区</translation>
+    </message>
+    <message>
+      <source>Bytes</source>
+      <translation>字节</translation>
+    </message>
+    <message>
+      <source>Clear the Selection</source>
+      <translation>清除选择</translation>
+    </message>
+    <message>
+      <source>Colour by</source>
+      <translation>着色依据</translation>
+    </message>
+    <message>
+      <source>Colour by %1</source>
+      <translation>按%1着色</translation>
+    </message>
+    <message>
+      <source>Export the Layout</source>
+      <translation>导出布局</translation>
+    </message>
+    <message>
+      <source>Export the Layout as %1…</source>
+      <translation>将布局导出为 %1…</translation>
+    </message>
+    <message>
+      <source>Fit the Layout</source>
+      <translation>使布局适合窗口</translation>
+    </message>
+    <message>
+      <source>Isolate the Thread</source>
+      <translation>仅显示该线程</translation>
+    </message>
+    <message>
+      <source>Isolate the Warp</source>
+      <translation>仅显示该 warp</translation>
+    </message>
+    <message>
+      <source>Layout</source>
+      <translation>布局</translation>
+    </message>
+    <message>
+      <source>More actions</source>
+      <translation>更多操作</translation>
+    </message>
+    <message>
+      <source>Next Step of the Access</source>
+      <translation>访问的下一步</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, this shows which thread holds each element of its buffers, and which bytes and banks each one touches.</source>
+      <translation>内核通过编译后，这里会显示缓冲区的每个元素由哪个线程持有，以及各线程访问哪些字节和 bank。</translation>
+    </message>
+    <message>
+      <source>Previous Step of the Access</source>
+      <translation>访问的上一步</translation>
+    </message>
+    <message>
+      <source>Registers</source>
+      <translation>寄存器</translation>
+    </message>
+    <message>
+      <source>Sectors</source>
+      <translation>扇区</translation>
+    </message>
+    <message>
+      <source>This buffer could not be drawn: %1</source>
+      <translation>无法绘制此缓冲区：%1</translation>
+    </message>
+    <message>
+      <source>Tile</source>
+      <translation>分块</translation>
+    </message>
+    <message>
+      <source>Zoom In on the Layout</source>
+      <translation>放大布局</translation>
+    </message>
+    <message>
+      <source>Zoom Out of the Layout</source>
+      <translation>缩小布局</translation>
+    </message>
+    <message>
+      <source>`%1` has no elements at these sizes.</source>
+      <translation>在当前尺寸下 `%1` 没有元素。</translation>
+    </message>
+  </context>
+  <context>
+    <name>LegendStrip</name>
+    <message>
+      <source>Click a colour to show it alone.</source>
+      <translation>单击一种颜色可单独显示它。</translation>
+    </message>
+    <message>
+      <source>Legend</source>
+      <translation>图例</translation>
+    </message>
+    <message>
+      <source>The colours repeat.</source>
+      <translation>颜色会循环重复。</translation>
+    </message>
+    <message>
+      <source>The hue is the warp, and the shade is the lane.</source>
+      <translation>色相表示 warp，深浅表示 lane。</translation>
+    </message>
+  </context>
+  <context>
+    <name>ListingDiff</name>
+    <message>
+      <source>%1 added, %2 removed</source>
+      <translation>新增 %1 行，删除 %2 行</translation>
+    </message>
+    <message>
+      <source>%1 unchanged lines</source>
+      <translation>%1 行未改变</translation>
+    </message>
+    <message>
+      <source>No difference</source>
+      <translation>没有差异</translation>
+    </message>
+  </context>
+  <context>
+    <name>ListingPane</name>
+    <message>
+      <source>%1 of %2</source>
+      <translation>%1 / %2</translation>
+    </message>
+    <message>
+      <source>Code listing</source>
+      <translation>代码清单</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>知道了</translation>
+    </message>
+    <message>
+      <source>Find</source>
+      <translation>查找</translation>
+    </message>
+    <message>
+      <source>Find (Ctrl+F)</source>
+      <translation>查找 (Ctrl+F)</translation>
+    </message>
+    <message>
+      <source>Find in the listing</source>
+      <translation>在清单中查找</translation>
+    </message>
+    <message>
+      <source>Go Back</source>
+      <translation>返回</translation>
+    </message>
+    <message>
+      <source>Go to Definition</source>
+      <translation>转到定义</translation>
+    </message>
+    <message>
+      <source>Line %1</source>
+      <translation>第 %1 行</translation>
+    </message>
+    <message>
+      <source>Line %1: part %2 of %3</source>
+      <translation>第 %1 行：第 %2 / %3 段</translation>
+    </message>
+    <message>
+      <source>Next (F3)</source>
+      <translation>下一个 (F3)</translation>
+    </message>
+    <message>
+      <source>No matches</source>
+      <translation>无匹配项</translation>
+    </message>
+    <message>
+      <source>Nothing from line %1</source>
+      <translation>第 %1 行没有生成代码</translation>
+    </message>
+    <message>
+      <source>Outline</source>
+      <translation>大纲</translation>
+    </message>
+    <message>
+      <source>Previous (Shift+F3)</source>
+      <translation>上一个 (Shift+F3)</translation>
+    </message>
+  </context>
+  <context>
+    <name>MainWindow</name>
+    <message>
+      <source>Dismiss</source>
+      <translation>知道了</translation>
+    </message>
+    <message>
+      <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
+      <translation>内核 (*.py *.cu *.cuh);;所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>The window's state was not saved. %1</source>
+      <translation>窗口状态未能保存。%1</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be opened. %2</source>
+      <translation>无法打开 `%1`。%2</translation>
+    </message>
+    <message>
+      <source>untitled.py</source>
+      <translation>未命名.py</translation>
+    </message>
+  </context>
+  <context>
+    <name>Panel</name>
+    <message>
+      <source>Stale: this is the last version that compiled.</source>
+      <translation>已过时：这是最近一次通过编译的版本。</translation>
+    </message>
+  </context>
+  <context>
+    <name>ParametersModel</name>
+    <message>
+      <source>Click the value to change it; clear it to use the file's own.</source>
+      <translation>单击值即可修改；清空则使用文件自己的值。</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>来源</translation>
+    </message>
+    <message>
+      <source>It binds at launch, so the code does not depend on it.</source>
+      <translation>它在启动时绑定，因此代码不依赖于它。</translation>
+    </message>
+    <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>call</source>
+      <translation>调用</translation>
+    </message>
+    <message>
+      <source>comment</source>
+      <translation>注释</translation>
+    </message>
+    <message>
+      <source>default</source>
+      <translation>默认</translation>
+    </message>
+    <message>
+      <source>missing</source>
+      <translation>缺失</translation>
+    </message>
+    <message>
+      <source>you</source>
+      <translation>手动</translation>
+    </message>
+  </context>
+  <context>
+    <name>ParametersPanel</name>
+    <message>
+      <source>Parameters</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>The arguments of a kernel's factory are listed here, ready to change.</source>
+      <translation>内核工厂函数的参数会列在这里，可直接修改。</translation>
+    </message>
+    <message>
+      <source>Use the File's Own Values</source>
+      <translation>使用文件自己的值</translation>
+    </message>
+  </context>
+  <context>
+    <name>PassesPage</name>
+    <message>
+      <source>%1 lines</source>
+      <translation>%1 行</translation>
+    </message>
+    <message>
+      <source>Changes only</source>
+      <translation>仅显示变化</translation>
+    </message>
+    <message>
+      <source>Compiler pass</source>
+      <translation>编译遍</translation>
+    </message>
+    <message>
+      <source>Since %1: %2</source>
+      <translation>相比 %1：%2</translation>
+    </message>
+    <message>
+      <source>The IR after each pass appears here when the next compile has printed it.</source>
+      <translation>下一次编译打印出各遍之后的 IR 后，会显示在这里。</translation>
+    </message>
+    <message>
+      <source>This pass leaves no IR to print.</source>
+      <translation>这一遍没有可打印的 IR。</translation>
     </message>
   </context>
   <context>
     <name>PathModel</name>
     <message>
       <source>Assembled and simulated; not run on hardware.</source>
-      <translation type="unfinished" />
+      <translation>已汇编并模拟；未在硬件上运行。</translation>
     </message>
     <message>
       <source>Line %1: %2 %3</source>
-      <translation type="unfinished" />
+      <translation>第 %1 行：%2 %3</translation>
     </message>
     <message>
       <source>Passed over: %1</source>
-      <translation type="unfinished" />
+      <translation>未选用：%1</translation>
+    </message>
+  </context>
+  <context>
+    <name>PathPanel</name>
+    <message>
+      <source>Apply the Step's Fix</source>
+      <translation>应用此步骤的修复</translation>
+    </message>
+    <message>
+      <source>Copy the Step</source>
+      <translation>复制此步骤</translation>
+    </message>
+    <message>
+      <source>Instruction path</source>
+      <translation>指令路径</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, this shows the instruction chosen for each operation, and why each better one was passed over.</source>
+      <translation>内核通过编译后，这里会显示为每个操作选择的指令，以及更好的指令为何未被选用。</translation>
+    </message>
+    <message>
+      <source>Operations and their instructions</source>
+      <translation>各操作及其指令</translation>
+    </message>
+    <message>
+      <source>This kernel has no tile operations, so there was no instruction to choose.</source>
+      <translation>此内核没有分块操作，因此无需选择指令。</translation>
+    </message>
+    <message>
+      <source>Variant chosen at launch</source>
+      <translation>启动时选择的变体</translation>
+    </message>
+    <message>
+      <source>runs if `%1`</source>
+      <translation>当 `%1` 时运行</translation>
+    </message>
+    <message>
+      <source>runs otherwise</source>
+      <translation>其余情况下运行</translation>
+    </message>
+  </context>
+  <context>
+    <name>ProblemsModel</name>
+    <message>
+      <source>Fix: %1</source>
+      <translation>修复：%1</translation>
+    </message>
+    <message>
+      <source>line %1 · %2</source>
+      <translation>第 %1 行 · %2</translation>
+    </message>
+  </context>
+  <context>
+    <name>ProblemsPanel</name>
+    <message>
+      <source>Errors and warnings are listed here once a kernel is compiled.</source>
+      <translation>编译内核后，错误和警告会列在这里。</translation>
+    </message>
+    <message>
+      <source>No problems. Errors and warnings would be listed here, with their fixes.</source>
+      <translation>没有问题。错误和警告会连同修复方法一起列在这里。</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+  </context>
+  <context>
+    <name>ResourcesPage</name>
+    <message>
+      <source>Buffers in shared memory</source>
+      <translation>共享内存中的缓冲区</translation>
+    </message>
+    <message>
+      <source>Holds</source>
+      <translation>内容</translation>
+    </message>
+    <message>
+      <source>Kernel</source>
+      <translation>内核</translation>
+    </message>
+    <message>
+      <source>Offset</source>
+      <translation>偏移</translation>
+    </message>
+    <message>
+      <source>Shared buffer</source>
+      <translation>共享缓冲区</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+  </context>
+  <context>
+    <name>RooflineChart</name>
+    <message>
+      <source>A run on a GPU is placed here, under what its memory and its matrix units allow.</source>
+      <translation>GPU 上的运行会标在这里，位于内存和矩阵单元所允许的上限之下。</translation>
+    </message>
+    <message>
+      <source>FLOP per byte</source>
+      <translation>FLOP/字节</translation>
+    </message>
+    <message>
+      <source>Memory sets the limit; this run reaches %1% of it</source>
+      <translation>上限由内存决定；本次运行达到其 %1%</translation>
+    </message>
+    <message>
+      <source>Position on the roofline</source>
+      <translation>在屋顶线上的位置</translation>
+    </message>
+    <message>
+      <source>The matrix units set the limit; this run reaches %1% of it</source>
+      <translation>上限由矩阵单元决定；本次运行达到其 %1%</translation>
+    </message>
+    <message>
+      <source>The roofline needs a kernel with a gemm, and a GPU whose peak rates are known.</source>
+      <translation>屋顶线需要含有 gemm 的内核，以及峰值速率已知的 GPU。</translation>
+    </message>
+    <message>
+      <source>peak %1 TFLOP/s, %2 TB/s</source>
+      <translation>峰值 %1 TFLOP/s，%2 TB/s</translation>
+    </message>
+  </context>
+  <context>
+    <name>RunPanel</name>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancel the run</source>
+      <translation>取消运行</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, it can be run and judged here.</source>
+      <translation>内核通过编译后，可以在这里运行并判定。</translation>
+    </message>
+    <message>
+      <source>Progress of the run</source>
+      <translation>运行进度</translation>
+    </message>
+    <message>
+      <source>Run the kernel to see whether it agrees with the reference, and how fast it is.</source>
+      <translation>运行内核，查看它是否与参考结果一致，以及速度如何。</translation>
+    </message>
+    <message>
+      <source>The result will be compared with the reference, value by value.</source>
+      <translation>结果将与参考实现逐值比较。</translation>
+    </message>
+  </context>
+  <context>
+    <name>RunSummary</name>
+    <message>
+      <source>%1 blocks</source>
+      <translation>%1 个线程块</translation>
+    </message>
+    <message>
+      <source>%1 of %2 blocks judged</source>
+      <translation>已判定 %1 / %2 个线程块</translation>
+    </message>
+    <message>
+      <source>%1 variant</source>
+      <translation>%1 变体</translation>
+    </message>
+    <message>
+      <source>%1% of peak</source>
+      <translation>峰值的 %1%</translation>
+    </message>
+    <message>
+      <source>1 block</source>
+      <translation>1 个线程块</translation>
+    </message>
+    <message>
+      <source>A race has damaged the result</source>
+      <translation>数据竞争破坏了结果</translation>
+    </message>
+    <message>
+      <source>Agrees with the reference exactly</source>
+      <translation>与参考结果完全一致</translation>
+    </message>
+    <message>
+      <source>Agrees with the reference, within rounding</source>
+      <translation>在舍入误差内与参考结果一致</translation>
+    </message>
+    <message>
+      <source>Atomics decide the result</source>
+      <translation>结果取决于原子操作的顺序</translation>
+    </message>
+    <message>
+      <source>Beside %1</source>
+      <translation>对比 %1</translation>
+    </message>
+    <message>
+      <source>Disagrees with the reference</source>
+      <translation>与参考结果不一致</translation>
+    </message>
+    <message>
+      <source>GPU</source>
+      <translation>GPU</translation>
+    </message>
+    <message>
+      <source>Largest error</source>
+      <translation>最大误差</translation>
+    </message>
+    <message>
+      <source>Not judged</source>
+      <translation>未判定</translation>
+    </message>
+    <message>
+      <source>Only a run on a GPU is timed.</source>
+      <translation>只有在 GPU 上的运行才会计时。</translation>
+    </message>
+    <message>
+      <source>Reference</source>
+      <translation>参考实现</translation>
+    </message>
+    <message>
+      <source>Simulator</source>
+      <translation>模拟器</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
+      <translation>上界是该元素处舍入所能解释的误差，由数据类型和产生它的运算推导而来。</translation>
+    </message>
+    <message>
+      <source>The kernel does not end</source>
+      <translation>内核无法结束</translation>
+    </message>
+    <message>
+      <source>The median of repeated runs, and the distance between their quartiles.</source>
+      <translation>多次运行的中位数，以及其四分位距。</translation>
+    </message>
+    <message>
+      <source>The run could not start</source>
+      <translation>运行未能开始</translation>
+    </message>
+    <message>
+      <source>The run met a fault</source>
+      <translation>运行遇到故障</translation>
+    </message>
+    <message>
+      <source>Threads race</source>
+      <translation>线程之间存在竞争</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>耗时</translation>
+    </message>
+    <message>
+      <source>Wrong values</source>
+      <translation>错误值</translation>
+    </message>
+    <message>
+      <source>bound %1</source>
+      <translation>上界 %1</translation>
+    </message>
+    <message>
+      <source>every bit agrees</source>
+      <translation>逐位一致</translation>
+    </message>
+    <message>
+      <source>its %1 %2</source>
+      <translation>其为 %1 %2</translation>
+    </message>
+    <message>
+      <source>needs a GPU</source>
+      <translation>需要 GPU</translation>
+    </message>
+    <message>
+      <source>of %1 judged</source>
+      <translation>共判定 %1 个</translation>
+    </message>
+    <message>
+      <source>spread %1%</source>
+      <translation>波动 %1%</translation>
     </message>
   </context>
   <context>
     <name>StatusLine</name>
     <message>
       <source>Compiled %1 for %2 in %3</source>
-      <translation type="unfinished" />
+      <translation>已为 %2 编译 %1，用时 %3</translation>
     </message>
     <message>
       <source>Line %1, column %2</source>
-      <translation type="unfinished" />
+      <translation>第 %1 行，第 %2 列</translation>
     </message>
     <message>
       <source>No GPU: runs use the simulator</source>
-      <translation type="unfinished" />
+      <translation>没有 GPU：使用模拟器运行</translation>
     </message>
     <message>
       <source>Not compiled: see Problems</source>
-      <translation type="unfinished" />
+      <translation>未通过编译：请查看“问题”</translation>
     </message>
     <message>
       <source>Switched off: %1</source>
-      <translation type="unfinished" />
+      <translation>已关闭规则：%1</translation>
+    </message>
+  </context>
+  <context>
+    <name>SummaryCard</name>
+    <message>
+      <source>An earlier version · %1</source>
+      <translation>较早的版本 · %1</translation>
+    </message>
+    <message>
+      <source>Result of the run</source>
+      <translation>运行结果</translation>
+    </message>
+  </context>
+  <context>
+    <name>TensorSheet</name>
+    <message>
+      <source>%1 is outside the sampled blocks</source>
+      <translation>%1 不在抽样的线程块内</translation>
+    </message>
+    <message>
+      <source>%1 of %2 nibbles were lost; click one for its thread</source>
+      <translation>%2 个半字节中丢失了 %1 个；单击可查看其线程</translation>
+    </message>
+    <message>
+      <source>%1 of %2 values are wrong; click one for its thread</source>
+      <translation>%2 个值中有 %1 个错误；单击可查看其线程</translation>
+    </message>
+    <message>
+      <source>%1 · judged on sampled blocks</source>
+      <translation>%1 · 按抽样的线程块判定</translation>
+    </message>
+    <message>
+      <source>error %1</source>
+      <translation>误差 %1</translation>
+    </message>
+    <message>
+      <source>never written</source>
+      <translation>从未写入</translation>
+    </message>
+    <message>
+      <source>should be %1</source>
+      <translation>应为 %1</translation>
+    </message>
+    <message>
+      <source>simulate to see its thread</source>
+      <translation>用模拟器运行可查看其线程</translation>
+    </message>
+    <message>
+      <source>thread %1 of block %2</source>
+      <translation>线程块 %2 的线程 %1</translation>
+    </message>
+  </context>
+  <context>
+    <name>TensorView</name>
+    <message>
+      <source>Error</source>
+      <translation>误差</translation>
+    </message>
+    <message>
+      <source>Next wrong value</source>
+      <translation>下一个错误值</translation>
+    </message>
+    <message>
+      <source>Show the whole tensor</source>
+      <translation>显示整个张量</translation>
+    </message>
+    <message>
+      <source>Tensor</source>
+      <translation>张量</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>What the colours show</source>
+      <translation>颜色表示的内容</translation>
+    </message>
+    <message>
+      <source>agrees</source>
+      <translation>一致</translation>
+    </message>
+    <message>
+      <source>wrong</source>
+      <translation>错误</translation>
     </message>
   </context>
   <context>
     <name>TilingDiagram</name>
     <message>
       <source>%1 left over</source>
-      <translation type="unfinished" />
+      <translation>剩余 %1</translation>
     </message>
     <message>
       <source>%1 unused</source>
-      <translation type="unfinished" />
+      <translation>%1 未使用</translation>
     </message>
     <message>
       <source>%1 warpgroups</source>
-      <translation type="unfinished" />
+      <translation>%1 个 warpgroup</translation>
     </message>
     <message>
       <source>%1 warps</source>
-      <translation type="unfinished" />
+      <translation>%1 个 warp</translation>
     </message>
     <message>
       <source>full atom: %1</source>
-      <translation type="unfinished" />
+      <translation>完整指令深度：%1</translation>
+    </message>
+  </context>
+  <context>
+    <name>TimingHistory</name>
+    <message>
+      <source>edited</source>
+      <translation>已编辑</translation>
+    </message>
+    <message>
+      <source>first run</source>
+      <translation>首次运行</translation>
+    </message>
+    <message>
+      <source>no change</source>
+      <translation>无改动</translation>
+    </message>
+    <message>
+      <source>other rules</source>
+      <translation>规则不同</translation>
+    </message>
+  </context>
+  <context>
+    <name>WelcomePage</name>
+    <message>
+      <source>Examples</source>
+      <translation>示例</translation>
+    </message>
+    <message>
+      <source>New Kernel</source>
+      <translation>新建内核</translation>
+    </message>
+    <message>
+      <source>Open a File…</source>
+      <translation>打开文件…</translation>
+    </message>
+    <message>
+      <source>Welcome</source>
+      <translation>欢迎</translation>
+    </message>
+    <message>
+      <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
+      <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
+    </message>
+  </context>
+  <context>
+    <name>Workbench</name>
+    <message>
+      <source>Close the panel</source>
+      <translation>关闭面板</translation>
+    </message>
+    <message>
+      <source>Code</source>
+      <translation>代码</translation>
+    </message>
+    <message>
+      <source>Instruction Path</source>
+      <translation>指令路径</translation>
+    </message>
+    <message>
+      <source>Layout</source>
+      <translation>布局</translation>
+    </message>
+    <message>
+      <source>Maximize or restore the panel</source>
+      <translation>最大化或还原面板</translation>
+    </message>
+    <message>
+      <source>Parameters</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Run</source>
+      <translation>运行</translation>
     </message>
   </context>
   <context>
     <name>core</name>
     <message>
       <source>! marks a byte with two writers.</source>
-      <translation type="unfinished" />
+      <translation>! 表示有两个写入者的字节。</translation>
     </message>
     <message>
       <source>+ marks one that has more threads.</source>
-      <translation type="unfinished" />
+      <translation>+ 表示还有更多线程。</translation>
+    </message>
+    <message>
+      <source>1 / (1 + exp(-x)).</source>
+      <translation>即 1 / (1 + exp(-x))。</translation>
+    </message>
+    <message>
+      <source>1 / x, rounded to nearest.</source>
+      <translation>1 / x，就近舍入。</translation>
     </message>
     <message>
       <source>1 register a thread</source>
-      <translation type="unfinished" />
+      <translation>每线程 1 个寄存器</translation>
+    </message>
+    <message>
+      <source>10 to this power.</source>
+      <translation>10 的幂。</translation>
+    </message>
+    <message>
+      <source>2 to this power.</source>
+      <translation>2 的幂。</translation>
     </message>
     <message>
       <source>A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of {1} starts at {2}.</source>
-      <translation type="unfinished" />
+      <translation>TMA box 必须在 `{0}` 的最后一个轴上从 16 字节的倍数处开始，但{1} 的 box 从 {2} 开始。</translation>
     </message>
     <message>
       <source>A TMA store cannot start before `{0}` does, but that of {1} has the coordinate {2}.</source>
-      <translation type="unfinished" />
+      <translation>TMA 存储不能在 `{0}` 的起点之前开始，但{1} 的存储坐标是 {2}。</translation>
+    </message>
+    <message>
+      <source>A barrier waits for 1 to {0} arrivals, not {1}.</source>
+      <translation>屏障等待 1 到 {0} 次到达，而不是 {1} 次。</translation>
+    </message>
+    <message>
+      <source>A block has 1 to {0} threads, not {1}. Use a count in that range, best a multiple of 32.</source>
+      <translation>一个线程块有 1 到 {0} 个线程，而不是 {1} 个。请使用此范围内的数，最好是 32 的倍数。</translation>
+    </message>
+    <message>
+      <source>A buffer has 1 to {0} axes, not {1}. For one number, use the shape (1,).</source>
+      <translation>缓冲区有 1 到 {0} 个轴，而不是 {1} 个。单个数请使用形状 (1,)。</translation>
+    </message>
+    <message>
+      <source>A buffer of shape {0} is far too large for the chip. Work on smaller tiles.</source>
+      <translation>形状为 {0} 的缓冲区对芯片来说实在太大。请使用更小的分块。</translation>
+    </message>
+    <message>
+      <source>A bytes literal holds only ASCII characters. Use escapes for the others.</source>
+      <translation>bytes 字面量只能包含 ASCII 字符。其他字符请使用转义。</translation>
+    </message>
+    <message>
+      <source>A closing brace in an f-string closes nothing. Double it to print one.</source>
+      <translation>f-string 中的右花括号没有对应的左花括号。要输出它，请写两次。</translation>
+    </message>
+    <message>
+      <source>A comprehension cannot unpack its element. Add another `for`.</source>
+      <translation>推导式不能解包其元素。请再加一个 `for`。</translation>
     </message>
     <message>
       <source>A fault in warpglass itself: {0}</source>
-      <translation type="unfinished" />
+      <translation>warpglass 自身的错误：{0}</translation>
+    </message>
+    <message>
+      <source>A grid is fixed before the kernel starts, so it cannot read a tensor. Pass the count as a scalar argument.</source>
+      <translation>网格在内核开始之前就已确定，因此不能读取张量。请把数量作为标量参数传入。</translation>
+    </message>
+    <message>
+      <source>A kernel cannot call the kernel `{0}`. Make that one a `@T.macro`.</source>
+      <translation>内核不能调用内核 `{0}`。请把后者改为 `@T.macro`。</translation>
+    </message>
+    <message>
+      <source>A kernel needs `{0}`, but classes and `async` are not supported. Use plain functions and values.</source>
+      <translation>内核需要 `{0}`，但不支持类和 `async`。请使用普通的函数和值。</translation>
+    </message>
+    <message>
+      <source>A kernel needs a value from this loop, which calls a library. Write the value in the file.</source>
+      <translation>内核需要此循环得出的值，而它调用了库。请把值写在文件中。</translation>
+    </message>
+    <message>
+      <source>A launch has one to three axes, not {0}.</source>
+      <translation>一次启动有一到三个轴，而不是 {0} 个。</translation>
+    </message>
+    <message>
+      <source>A loop has 1 to {0} axes, not {1}.</source>
+      <translation>循环有 1 到 {0} 个轴，而不是 {1} 个。</translation>
+    </message>
+    <message>
+      <source>A loop that runs on the device cannot have an `else`. Keep a flag in a `T.alloc_var`.</source>
+      <translation>在设备上运行的循环不能带 `else`。请在 `T.alloc_var` 中保存一个标志。</translation>
+    </message>
+    <message>
+      <source>A matrix of shape {0} does not transpose to one of shape {1}.</source>
+      <translation>形状为 {0} 的矩阵转置后不是形状 {1}。</translation>
     </message>
     <message>
       <source>A picture of {0} by {1} pixels is too large for PNG. Use SVG or CSV.</source>
-      <translation type="unfinished" />
+      <translation>{0} × {1} 像素的图片对 PNG 来说太大。请使用 SVG 或 CSV。</translation>
+    </message>
+    <message>
+      <source>A pipeline has 0 to {0} stages, not {1}. Two to four are usual.</source>
+      <translation>流水线有 0 到 {0} 级，而不是 {1} 级。通常用二到四级。</translation>
+    </message>
+    <message>
+      <source>A power of integers needs a small constant exponent, or the base 2. Cast the base to a float.</source>
+      <translation>整数的幂需要较小的常量指数，或以 2 为底。请把底数转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>A reducer does not take absolute values itself. Pass it `T.abs` of each value.</source>
+      <translation>归约器自己不取绝对值。请把每个值的 `T.abs` 传给它。</translation>
     </message>
     <message>
       <source>A run needs a value for {0}. Give each with --set NAME=VALUE.</source>
-      <translation type="unfinished" />
+      <translation>运行需要 {0} 的值。请用 --set NAME=VALUE 逐个给出。</translation>
+    </message>
+    <message>
+      <source>A shift by {0} is negative. Shift the other way.</source>
+      <translation>移位量 {0} 是负数。请朝反方向移位。</translation>
+    </message>
+    <message>
+      <source>A size cannot be negative or read from a tensor, but this shape is {0}.</source>
+      <translation>尺寸不能为负，也不能从张量中读取，但此形状是 {0}。</translation>
+    </message>
+    <message>
+      <source>A size is an integer of 32 or 64 bits, not {0}.</source>
+      <translation>尺寸是 32 或 64 位整数，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>A slice cannot be indexed again. Index `{0}` itself.</source>
+      <translation>切片不能再次索引。请直接索引 `{0}`。</translation>
+    </message>
+    <message>
+      <source>A slice of a buffer cannot have a step. Use a `T.Parallel` loop.</source>
+      <translation>缓冲区的切片不能带步长。请使用 `T.Parallel` 循环。</translation>
+    </message>
+    <message>
+      <source>A step cannot be 0.</source>
+      <translation>步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at least {0}.</source>
+      <translation>张量核心乘法需要一个完整的 warp（{0} 个线程），而此线程块只有 {1} 个。请至少使用 {0} 个。</translation>
+    </message>
+    <message>
+      <source>A tile of shape {0} does not fit the {1} axes of `{2}`. Use `T.reshape` on one side.</source>
+      <translation>形状为 {0} 的分块与 `{2}` 的 {1} 个轴不匹配。请在一侧使用 `T.reshape`。</translation>
     </message>
     <message>
       <source>A tool could not be started: {0}.</source>
-      <translation type="unfinished" />
+      <translation>无法启动某个工具：{0}。</translation>
+    </message>
+    <message>
+      <source>A view of shape {0} and dtype {1} does not have as many bits as `{2}`, of shape {3} and dtype {4}.</source>
+      <translation>形状为 {0}、类型为 {1} 的视图，与形状为 {3}、类型为 {4} 的 `{2}` 位数不同。</translation>
     </message>
     <message>
       <source>A warp executes `{0}` together, but it is reached by {1} without {2}. Make the condition around it the same for all threads of a warp.</source>
-      <translation type="unfinished" />
+      <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
+    </message>
+    <message>
+      <source>Adds four neighbouring elements, each atomically.</source>
+      <translation>对四个相邻元素分别做原子加。</translation>
+    </message>
+    <message>
+      <source>Adds the dot product of four neighbouring bytes of A and of B to the element C.</source>
+      <translation>把 A 与 B 各四个相邻字节的点积加到元素 C 上。</translation>
+    </message>
+    <message>
+      <source>Adds the product of the tiles A and B to the fragment C, on the tensor cores.</source>
+      <translation>在张量核心上把分块 A 与 B 的乘积加到片段 C 上。</translation>
+    </message>
+    <message>
+      <source>Adds to an element or a tile atomically, and can give an element's previous value.</source>
+      <translation>对元素或分块做原子加，并可给出元素原先的值。</translation>
+    </message>
+    <message>
+      <source>Adds two neighbouring elements, each atomically.</source>
+      <translation>对两个相邻元素分别做原子加。</translation>
+    </message>
+    <message>
+      <source>All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups.</source>
+      <translation>全部 32 个 lane 都参与 shuffle。请使用完整的掩码，较小的分组用 `width`。</translation>
     </message>
     <message>
       <source>All {0} blocks ran, since a sample cannot stand for them: {1}.</source>
-      <translation type="unfinished" />
+      <translation>全部 {0} 个线程块都已运行，因为抽样不能代表它们：{1}。</translation>
     </message>
     <message>
       <source>An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at element {3}, which is not on one.</source>
-      <translation type="unfinished" />
+      <translation>对 `{0}` 的访问必须从 {1} 字节的倍数处开始，但{2} 的访问从元素 {3} 开始，并未对齐。</translation>
+    </message>
+    <message>
+      <source>An argument without a name follows one with a name. Name it, or move it forward.</source>
+      <translation>无名参数跟在了具名参数之后。请为它加上名称，或把它前移。</translation>
+    </message>
+    <message>
+      <source>An index or a size must be an integer, but {0} is {1}. Divide with `//`, or cast it.</source>
+      <translation>索引或尺寸必须是整数，但 {0} 是 {1}。请用 `//` 做除法，或转换类型。</translation>
+    </message>
+    <message>
+      <source>An integer at compile time must fit in 64 bits, with its sign.</source>
+      <translation>编译期的整数连同符号必须能用 64 位表示。</translation>
+    </message>
+    <message>
+      <source>An older name of `gemm`.</source>
+      <translation>`gemm` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>An on-chip buffer's sizes are fixed at compile time and at least 1, but this shape is {0}. Use a tile of a fixed size.</source>
+      <translation>片上缓冲区的尺寸须在编译期固定且至少为 1，但此形状是 {0}。请使用固定大小的分块。</translation>
+    </message>
+    <message>
+      <source>Annotates a macro's parameter that is a fragment.</source>
+      <translation>标注作为片段的宏参数。</translation>
+    </message>
+    <message>
+      <source>Annotates a macro's parameter that is each thread's own.</source>
+      <translation>标注每个线程私有的宏参数。</translation>
+    </message>
+    <message>
+      <source>Annotates a macro's parameter that is in shared memory.</source>
+      <translation>标注位于共享内存中的宏参数。</translation>
+    </message>
+    <message>
+      <source>Annotates a row-major tensor in global memory; with `data=A.data` it is a view of `A`.</source>
+      <translation>标注全局内存中的行主序张量；带 `data=A.data` 时它是 `A` 的视图。</translation>
+    </message>
+    <message>
+      <source>Annotates a tensor whose strides are written out; they must be the row-major ones.</source>
+      <translation>标注显式写出步幅的张量；步幅必须是行主序的。</translation>
+    </message>
+    <message>
+      <source>Another lane's value.</source>
+      <translation>另一个 lane 的值。</translation>
+    </message>
+    <message>
+      <source>Another name of `barrier_arrive`.</source>
+      <translation>`barrier_arrive` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `barrier_wait`.</source>
+      <translation>`barrier_wait` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `ceildiv`.</source>
+      <translation>`ceildiv` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `serial`.</source>
+      <translation>`serial` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `unroll`.</source>
+      <translation>`unroll` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `vectorized`.</source>
+      <translation>`vectorized` 的别名。</translation>
+    </message>
+    <message>
+      <source>Arrives at a barrier, once for each thread.</source>
+      <translation>到达屏障，每个线程一次。</translation>
+    </message>
+    <message>
+      <source>At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.</source>
+      <translation>在不整齐的末端，一个线程可能只拥有 `{0}` 某个字节的一部分，因此这些 {1} 值以原子更新的方式存储。</translation>
+    </message>
+    <message>
+      <source>Axis {0} of a grid has 0 to {1} blocks, not {2}. Use larger tiles, or put the longest axis first.</source>
+      <translation>网格的轴 {0} 有 0 到 {1} 个线程块，而不是 {2} 个。请使用更大的分块，或把最长的轴放在最前。</translation>
     </message>
     <message>
       <source>Barrier {0} counts threads {1}-{2}, but is also reached by {3}.</source>
-      <translation type="unfinished" />
+      <translation>屏障 {0} 统计线程 {1}-{2}，但{3} 也到达了它。</translation>
     </message>
     <message>
       <source>Barrier {0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.</source>
-      <translation type="unfinished" />
+      <translation>屏障 {0} 会永远阻塞{1}：它统计 {2} 个线程，但缺少{3}。请让它们全部到达屏障。</translation>
     </message>
     <message>
       <source>Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads cannot use one barrier at the same time.</source>
-      <translation type="unfinished" />
+      <translation>屏障 {0} 正在统计线程 {2}-{3} 时，{1} 到达了它。两组线程不能同时使用一个屏障。</translation>
+    </message>
+    <message>
+      <source>Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.</source>
+      <translation>只有整数才能做位运算，而这是 {0}。请先使用 `T.reinterpret`。</translation>
     </message>
     <message>
       <source>Blocks run in any order. Give each block its own elements, or use an atomic.</source>
-      <translation type="unfinished" />
+      <translation>线程块的运行顺序是任意的。请给每个线程块各自的元素，或使用原子操作。</translation>
+    </message>
+    <message>
+      <source>Both operands take one scale for each 16 values along K (NVFP4), or for each 32 (MX formats).</source>
+      <translation>两个操作数都须沿 K 每 16 个值（NVFP4）或每 32 个值（MX 格式）取一个缩放因子。</translation>
+    </message>
+    <message>
+      <source>Bytes and text cannot be joined. Give both the same prefix.</source>
+      <translation>bytes 和文本不能拼接。请给两者相同的前缀。</translation>
+    </message>
+    <message>
+      <source>Bytes, complex numbers, `yield`, `await` and a lone `*` are not supported in code that a kernel needs. Use numbers, strings and lists.</source>
+      <translation>内核所需的代码中不支持 bytes、复数、`yield`、`await` 和单独的 `*`。请使用数字、字符串和列表。</translation>
+    </message>
+    <message>
+      <source>Calls and expressions are nested too deeply here. Use a loop.</source>
+      <translation>这里的调用和表达式嵌套过深。请使用循环。</translation>
+    </message>
+    <message>
+      <source>Calls are nested more than {0} deep. Look for a recursion that does not end.</source>
+      <translation>调用嵌套超过 {0} 层。请检查是否有不会结束的递归。</translation>
     </message>
     <message>
       <source>Cannot read `{0}`: {1}.</source>
-      <translation type="unfinished" />
+      <translation>无法读取 `{0}`：{1}。</translation>
     </message>
     <message>
       <source>Cannot write `{0}`: {1}.</source>
-      <translation type="unfinished" />
+      <translation>无法写入 `{0}`：{1}。</translation>
+    </message>
+    <message>
+      <source>Change to `{0}`</source>
+      <translation>改为 `{0}`</translation>
     </message>
     <message>
       <source>Checking that the blocks are independent</source>
-      <translation type="unfinished" />
+      <translation>正在检查各线程块是否相互独立</translation>
+    </message>
+    <message>
+      <source>Chunked scales are 32-bit words in a multiple of 32 rows, but `{0}` is {1} of shape {2}.</source>
+      <translation>分段存放的缩放因子是 32 位字，行数为 32 的倍数，但 `{0}` 是形状为 {2} 的 {1}。</translation>
+    </message>
+    <message>
+      <source>Chunked scales are first put in rows, through shared memory. Row-major scales need no such pass.</source>
+      <translation>分段存放的缩放因子要先经共享内存排成行。行主序的缩放因子不需要这一步。</translation>
+    </message>
+    <message>
+      <source>Clears bits of an element or a tile atomically.</source>
+      <translation>以原子方式清除元素或分块的位。</translation>
     </message>
     <message>
       <source>Code for {0} has only been assembled and simulated, not run on hardware.</source>
-      <translation type="unfinished" />
+      <translation>{0} 的代码只经过汇编和模拟，未在硬件上运行。</translation>
+    </message>
+    <message>
+      <source>Combines a value into one element of a reducer.</source>
+      <translation>把一个值合并到归约器的一个元素中。</translation>
+    </message>
+    <message>
+      <source>Combines a value over the threads along one axis, and gives each of them the result.</source>
+      <translation>沿一个轴合并各线程的值，并把结果交给每个线程。</translation>
+    </message>
+    <message>
+      <source>Combines integers along an axis by bitwise and.</source>
+      <translation>沿一个轴对整数做按位与。</translation>
+    </message>
+    <message>
+      <source>Combines integers along an axis by bitwise exclusive or.</source>
+      <translation>沿一个轴对整数做按位异或。</translation>
+    </message>
+    <message>
+      <source>Combines integers along an axis by bitwise or.</source>
+      <translation>沿一个轴对整数做按位或。</translation>
     </message>
     <message>
       <source>Comparing with the reference</source>
-      <translation type="unfinished" />
+      <translation>正在与参考结果比较</translation>
+    </message>
+    <message>
+      <source>Converts by value: floats round to nearest even, 8-bit and narrower floats saturate, and integers truncate.</source>
+      <translation>按数值转换：浮点数舍入到最近的偶数，8 位及更窄的浮点数饱和，整数截断。</translation>
+    </message>
+    <message>
+      <source>Copies a matrix with its axes swapped.</source>
+      <translation>复制矩阵并交换其两个轴。</translation>
+    </message>
+    <message>
+      <source>Copies a tile whose landing the barrier's current phase waits for.</source>
+      <translation>复制一个分块，屏障的当前阶段会等待它完成。</translation>
+    </message>
+    <message>
+      <source>Copies a tile, converting its values; an element stands for the tile that starts there, and reads outside a buffer give zero.</source>
+      <translation>复制一个分块并转换其值；单个元素代表从它开始的分块，越界读取得到零。</translation>
+    </message>
+    <message>
+      <source>Copies as `copy` does; the compiler places the waits.</source>
+      <translation>与 `copy` 一样复制；等待由编译器放置。</translation>
+    </message>
+    <message>
+      <source>Copy {0} into a K-major shared buffer first</source>
+      <translation>先把 {0} 复制到 K 主序的共享缓冲区</translation>
+    </message>
+    <message>
+      <source>Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache.</source>
+      <translation>按每组这么多网格行来分配线程块，使相邻的块共享 L2 缓存。</translation>
+    </message>
+    <message>
+      <source>Describes a layout by a function from logical indices to stored ones.</source>
+      <translation>用从逻辑索引到存储索引的函数描述布局。</translation>
+    </message>
+    <message>
+      <source>Describes how `tvm_thread_allreduce` combines two values.</source>
+      <translation>描述 `tvm_thread_allreduce` 如何合并两个值。</translation>
+    </message>
+    <message>
+      <source>Divides integers, rounding up.</source>
+      <translation>整数除法，向上取整。</translation>
+    </message>
+    <message>
+      <source>Divides, rounding down, as `//` does.</source>
+      <translation>除法，向下取整，与 `//` 相同。</translation>
+    </message>
+    <message>
+      <source>Divides, rounding towards zero, as C does.</source>
+      <translation>除法，向零取整，与 C 相同。</translation>
     </message>
     <message>
       <source>Each element's {0} ({1}).</source>
-      <translation type="unfinished" />
+      <translation>每个元素的{0}（{1}）。</translation>
     </message>
     <message>
       <source>Each element's {0}.</source>
-      <translation type="unfinished" />
+      <translation>每个元素的{0}。</translation>
     </message>
     <message>
       <source>Each rewrites the whole byte, so one can undo the other. Let one thread store all the elements of a byte.</source>
-      <translation type="unfinished" />
+      <translation>双方都会重写整个字节，因此可能抹掉对方的结果。请让一个线程存储一个字节中的所有元素。</translation>
+    </message>
+    <message>
+      <source>Each thread copies {0} bytes at a time, without passing through registers.</source>
+      <translation>每个线程一次复制 {0} 字节，不经过寄存器。</translation>
+    </message>
+    <message>
+      <source>Each thread moves {0} bits of `{1}` at a time.</source>
+      <translation>每个线程一次搬运 `{1}` 的 {0} 位。</translation>
+    </message>
+    <message>
+      <source>Each thread moves {0} bytes of `{1}` at a time.</source>
+      <translation>每个线程一次搬运 `{1}` 的 {0} 字节。</translation>
     </message>
     <message>
       <source>Either value may remain. Let one thread write each element, or use an atomic.</source>
-      <translation type="unfinished" />
+      <translation>任何一方的值都可能留下。请让每个元素只由一个线程写入，或使用原子操作。</translation>
+    </message>
+    <message>
+      <source>Ends a reducer's updates, and copies its result to `dst`.</source>
+      <translation>结束归约器的更新，并把结果复制到 `dst`。</translation>
+    </message>
+    <message>
+      <source>Evaluation needs more than {0} MiB of memory. Make this value smaller.</source>
+      <translation>求值需要的内存超过 {0} MiB。请减小这个值。</translation>
+    </message>
+    <message>
+      <source>Evaluation takes more than {0} steps. Look for a loop that does not end.</source>
+      <translation>求值超过了 {0} 步。请检查是否有不会结束的循环。</translation>
+    </message>
+    <message>
+      <source>Every bit flipped.</source>
+      <translation>按位取反。</translation>
+    </message>
+    <message>
+      <source>Expected {0} here, not `{1}`.</source>
+      <translation>这里应为{0}，而不是 `{1}`。</translation>
+    </message>
+    <message>
+      <source>Expected {0} here.</source>
+      <translation>这里应为{0}。</translation>
+    </message>
+    <message>
+      <source>Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image.</source>
+      <translation>从 (N, H, W, C) 图像中收集卷积展开矩阵的一个分块。</translation>
+    </message>
+    <message>
+      <source>Gets a note: no share of the L2 cache is set aside.</source>
+      <translation>会得到一条说明：不会预留 L2 缓存。</translation>
+    </message>
+    <message>
+      <source>Gets a note: the compiler relies only on what it proves.</source>
+      <translation>会得到一条说明：编译器只依赖它能证明的事实。</translation>
+    </message>
+    <message>
+      <source>Gives `t` where the condition holds and `f` elsewhere, evaluating only that one.</source>
+      <translation>条件成立时给出 `t`，否则给出 `f`，且只对被选中的一方求值。</translation>
+    </message>
+    <message>
+      <source>Gives `t` where the condition holds and `f` elsewhere.</source>
+      <translation>条件成立时给出 `t`，否则给出 `f`。</translation>
+    </message>
+    <message>
+      <source>Gives block `index` of `wave_size` blocks its share of the tiles of `domain`.</source>
+      <translation>把 `domain` 中的分块分给 `wave_size` 个线程块中的第 `index` 个。</translation>
+    </message>
+    <message>
+      <source>Gives sizes that are bound at launch, one for each name in the string.</source>
+      <translation>给出在启动时绑定的尺寸，字符串中每个名称对应一个。</translation>
+    </message>
+    <message>
+      <source>Gives sizes that are fixed at compile time, one for each name in the string.</source>
+      <translation>给出在编译期固定的尺寸，字符串中每个名称对应一个。</translation>
+    </message>
+    <message>
+      <source>Gives the `comm_reducer` for the statements within it.</source>
+      <translation>为其中的语句给出 `comm_reducer`。</translation>
+    </message>
+    <message>
+      <source>Gives the same bits under another shape and, in shared memory, another dtype.</source>
+      <translation>以另一种形状给出相同的位；在共享内存中还可换一种数据类型。</translation>
+    </message>
+    <message>
+      <source>Gives the same elements under another shape.</source>
+      <translation>以另一种形状给出相同的元素。</translation>
+    </message>
+    <message>
+      <source>How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`.</source>
+      <translation>乘法在各 warp 之间的划分方式：`Square`、`FullRow` 或 `FullCol`。</translation>
+    </message>
+    <message>
+      <source>Is accepted with a warning: the condition is not checked on the device.</source>
+      <translation>可以使用，但会有警告：设备上不会检查该条件。</translation>
     </message>
     <message>
       <source>It expects {0} more bytes than its copies bring.</source>
-      <translation type="unfinished" />
+      <translation>它期待的字节比复制带来的多 {0} 个。</translation>
+    </message>
+    <message>
+      <source>It is issued {0} iterations ahead, into {1} stages.</source>
+      <translation>它提前 {0} 次迭代发出，写入 {1} 级缓冲。</translation>
     </message>
     <message>
       <source>It is not a regular file.</source>
-      <translation type="unfinished" />
+      <translation>它不是普通文件。</translation>
     </message>
     <message>
       <source>It printed no reason.</source>
-      <translation type="unfinished" />
+      <translation>它没有给出原因。</translation>
     </message>
     <message>
       <source>It said: {0}</source>
-      <translation type="unfinished" />
+      <translation>它的输出：{0}</translation>
+    </message>
+    <message>
+      <source>It stays in flight while the next iteration starts.</source>
+      <translation>下一次迭代开始时，它仍在执行。</translation>
     </message>
     <message>
       <source>Its copies brought {0} more bytes than it expects.</source>
-      <translation type="unfinished" />
+      <translation>复制带来的字节比它期待的多 {0} 个。</translation>
+    </message>
+    <message>
+      <source>Its operands are brought in by {0}.</source>
+      <translation>它的操作数由 {0} 载入。</translation>
+    </message>
+    <message>
+      <source>Its operands are read where they are, with no loads of their own.</source>
+      <translation>它的操作数就地读取，无需单独加载。</translation>
+    </message>
+    <message>
+      <source>Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the block's indices.</source>
+      <translation>在最多三个轴的网格上启动其主体，每个线程块默认 128 个线程，并给出线程块的索引。</translation>
+    </message>
+    <message>
+      <source>Leaves the innermost serial loop, as `break` does.</source>
+      <translation>跳出最内层的串行循环，与 `break` 相同。</translation>
+    </message>
+    <message>
+      <source>Load `{0}` as it is, then convert it on chip</source>
+      <translation>按原样加载 `{0}`，再在片上转换</translation>
+    </message>
+    <message>
+      <source>Lowers an element or a tile atomically.</source>
+      <translation>对元素或分块做原子取最小。</translation>
+    </message>
+    <message>
+      <source>Make the tiles agree.</source>
+      <translation>请让各分块相互匹配。</translation>
+    </message>
+    <message>
+      <source>Makes a barrier, or one for each count in a list; a phase ends after that many arrivals.</source>
+      <translation>创建一个屏障，或为列表中的每个计数各建一个；到达次数达到计数后，一个阶段结束。</translation>
+    </message>
+    <message>
+      <source>Makes a buffer in the named scope.</source>
+      <translation>在指定的作用域中创建缓冲区。</translation>
+    </message>
+    <message>
+      <source>Makes a fragment that many iterations of a `Parallel` loop may update at once.</source>
+      <translation>创建一个可由 `Parallel` 循环的多次迭代同时更新的片段。</translation>
+    </message>
+    <message>
+      <source>Makes a function a kernel whose arguments are annotated tensors and scalars.</source>
+      <translation>把函数变为内核，其参数是带标注的张量和标量。</translation>
+    </message>
+    <message>
+      <source>Makes a function a piece of kernel code that is inlined where it is called.</source>
+      <translation>把函数变为一段内核代码，在调用处内联。</translation>
+    </message>
+    <message>
+      <source>Makes a scalar that assignments change; each thread has its own, and it starts at zero.</source>
+      <translation>创建一个可被赋值改变的标量；每个线程各有一份，初值为零。</translation>
+    </message>
+    <message>
+      <source>Makes a scratch tensor, which passes data from one launch to the next.</source>
+      <translation>创建一个临时张量，用于在相邻两次启动之间传递数据。</translation>
+    </message>
+    <message>
+      <source>Makes a tile in the block's shared memory.</source>
+      <translation>在线程块的共享内存中创建一个分块。</translation>
+    </message>
+    <message>
+      <source>Makes a tile that is spread over the threads' registers.</source>
+      <translation>创建一个分布在各线程寄存器中的分块。</translation>
+    </message>
+    <message>
+      <source>Makes an array of which each thread has its own.</source>
+      <translation>创建一个每个线程各有一份的数组。</translation>
+    </message>
+    <message>
+      <source>Makes an output tensor.</source>
+      <translation>创建一个输出张量。</translation>
     </message>
     <message>
       <source>Making the inputs</source>
-      <translation type="unfinished" />
+      <translation>正在生成输入</translation>
+    </message>
+    <message>
+      <source>More than {0} different groups of threads need a barrier of their own, and the hardware has no more. Merge some roles.</source>
+      <translation>超过 {0} 个不同的线程组各需要一个屏障，而硬件没有更多了。请合并一些角色。</translation>
+    </message>
+    <message>
+      <source>More than {0} factories lead to this kernel. Return it sooner.</source>
+      <translation>得到此内核要经过 {0} 层以上的工厂函数。请更早地返回它。</translation>
+    </message>
+    <message>
+      <source>Multiplies a 2:4 sparse A, given as its kept values and their positions E, by B.</source>
+      <translation>用 B 乘 2:4 稀疏的 A，A 由保留的值及其位置 E 给出。</translation>
+    </message>
+    <message>
+      <source>Multiplies as `gemm` does; the compiler places the waits.</source>
+      <translation>与 `gemm` 一样相乘；等待由编译器放置。</translation>
+    </message>
+    <message>
+      <source>Multiplies tiles whose values share a scale in blocks along K: e4m3 scales for blocks of 16, e8m0 for blocks of 32.</source>
+      <translation>将沿 K 按块共用缩放因子的分块相乘：每 16 个值用 e4m3 因子，每 32 个值用 e8m0 因子。</translation>
     </message>
     <message>
       <source>NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. Run `./run`, or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 driver), or give the library's path in WARPGLASS_NVRTC.</source>
-      <translation type="unfinished" />
+      <translation>未找到与驱动匹配的 NVRTC（它为 GPU 编译 CUDA）。请运行 `./run` 或 `pip install nvidia-cuda-nvrtc`（CUDA 12 驱动用 `nvidia-cuda-nvrtc-cu12`），或在 WARPGLASS_NVRTC 中给出库的路径。</translation>
+    </message>
+    <message>
+      <source>Nests one serial loop for each extent.</source>
+      <translation>为每个范围嵌套一层串行循环。</translation>
     </message>
     <message>
       <source>No buffer has been laid out, so there is no `{0}` to show.</source>
-      <translation type="unfinished" />
+      <translation>还没有任何缓冲区完成布局，因此没有 `{0}` 可显示。</translation>
     </message>
     <message>
       <source>No library does this job: the kernel is not one product of two whole matrices.</source>
-      <translation type="unfinished" />
+      <translation>没有库做同样的工作：此内核不是两个完整矩阵的一次乘积。</translation>
     </message>
     <message>
       <source>No tensor map can describe `{0}`: {1}.</source>
-      <translation type="unfinished" />
+      <translation>没有张量映射能描述 `{0}`：{1}。</translation>
     </message>
     <message>
       <source>No worker answered through `{0}`. Check that the command runs without asking anything, or give it more seconds with WARPGLASS_PATIENCE.</source>
-      <translation type="unfinished" />
+      <translation>没有工作进程通过 `{0}` 应答。请确认该命令运行时不会等待输入，或用 WARPGLASS_PATIENCE 多给它一些秒数。</translation>
     </message>
     <message>
       <source>Nothing orders the two. Put a barrier between them.</source>
-      <translation type="unfinished" />
+      <translation>两者之间没有任何顺序保证。请在它们之间放一个屏障。</translation>
+    </message>
+    <message>
+      <source>One over the square root.</source>
+      <translation>平方根的倒数。</translation>
+    </message>
+    <message>
+      <source>One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
+      <translation>一个线程向复制引擎请求 {0} x {1} 的 box，由 mbarrier 统计其字节数。</translation>
+    </message>
+    <message>
+      <source>One {0} of metadata describes {1} values along K, so a tile of {2} by {3} needs {2} by {4} of them, but `{5}` has shape {6}.</source>
+      <translation>一个 {0} 元数据描述沿 K 的 {1} 个值，因此 {2} × {3} 的分块需要 {2} × {4} 个，但 `{5}` 的形状是 {6}。</translation>
+    </message>
+    <message>
+      <source>Only a name, an attribute or an element can be assigned to. To compare, use `==`.</source>
+      <translation>只能给名称、属性或元素赋值。要比较，请使用 `==`。</translation>
+    </message>
+    <message>
+      <source>Only a serial loop can be left early: the iterations of `T.Parallel` have no order. Use an `if`.</source>
+      <translation>只有串行循环才能提前退出：`T.Parallel` 的迭代没有先后顺序。请使用 `if`。</translation>
+    </message>
+    <message>
+      <source>Only contiguous row-major tensors are supported. Declare the whole tensor, and slice it.</source>
+      <translation>只支持连续的行主序张量。请声明整个张量，再对它切片。</translation>
+    </message>
+    <message>
+      <source>Only patterns of values, names and fixed sequences are supported. Use `if`.</source>
+      <translation>只支持由值、名称和定长序列构成的模式。请使用 `if`。</translation>
+    </message>
+    <message>
+      <source>Only relaxed atomics are supported. Order other accesses with a barrier or a second launch.</source>
+      <translation>只支持 relaxed 原子操作。请用屏障或第二次启动来为其他访问排序。</translation>
+    </message>
+    <message>
+      <source>Only wgmma multiplies these dtypes on {0}, and it cannot be used: {1}.</source>
+      <translation>在 {0} 上只有 wgmma 能乘这些数据类型，但无法使用它：{1}。</translation>
+    </message>
+    <message>
+      <source>Pad both operands with zeros to K = {0}</source>
+      <translation>把两个操作数用零填充到 K = {0}</translation>
     </message>
     <message>
       <source>Phase {0} of `{1}` can complete before the wait of {2} on line {3} has seen the phase before it, and the wait would then hang. Order an arrival after this wait.</source>
-      <translation type="unfinished" />
+      <translation>在{2} 于第 {3} 行的等待看到前一阶段之前，`{1}` 的阶段 {0} 就可能完成，该等待随后会挂起。请在此等待之后安排一次到达。</translation>
     </message>
     <message>
       <source>Phase {0} of `{1}` has all its {2} arrivals and is waiting for bytes when {3} arrives on line {4}. Wait for the phase first, or raise the count.</source>
-      <translation type="unfinished" />
+      <translation>{3} 在第 {4} 行到达时，`{1}` 的阶段 {0} 已收齐 {2} 次到达，正在等待字节。请先等待该阶段，或增大计数。</translation>
+    </message>
+    <message>
+      <source>Positive infinity, or the largest value of a float dtype that has none.</source>
+      <translation>正无穷大；对没有无穷大的浮点类型，则是其最大值。</translation>
+    </message>
+    <message>
+      <source>Raises an element or a tile atomically.</source>
+      <translation>对元素或分块做原子取最大。</translation>
+    </message>
+    <message>
+      <source>Reads a value's bits as another dtype of the same width.</source>
+      <translation>把一个值的各位按同宽度的另一数据类型读取。</translation>
+    </message>
+    <message>
+      <source>Round the row lengths up to multiples of {0}</source>
+      <translation>把行长度向上取整到 {0} 的倍数</translation>
+    </message>
+    <message>
+      <source>Rounds `a` up to a multiple of `b`.</source>
+      <translation>把 `a` 向上取整到 `b` 的倍数。</translation>
+    </message>
+    <message>
+      <source>Rounds down.</source>
+      <translation>向下取整。</translation>
+    </message>
+    <message>
+      <source>Rounds to the nearest whole number, and a half to the even one.</source>
+      <translation>舍入到最近的整数，恰为一半时取偶数。</translation>
+    </message>
+    <message>
+      <source>Rounds to the nearest whole number.</source>
+      <translation>舍入到最近的整数。</translation>
+    </message>
+    <message>
+      <source>Rounds towards zero.</source>
+      <translation>向零取整。</translation>
+    </message>
+    <message>
+      <source>Rounds up.</source>
+      <translation>向上取整。</translation>
     </message>
     <message>
       <source>Running on the GPU</source>
-      <translation type="unfinished" />
+      <translation>正在 GPU 上运行</translation>
     </message>
     <message>
       <source>Running the reference</source>
-      <translation type="unfinished" />
+      <translation>正在运行参考实现</translation>
+    </message>
+    <message>
+      <source>Runs in order, as `range` does in a kernel.</source>
+      <translation>按顺序执行，与内核中的 `range` 相同。</translation>
+    </message>
+    <message>
+      <source>Runs in order, unrolled.</source>
+      <translation>按顺序执行，并展开。</translation>
+    </message>
+    <message>
+      <source>Runs in order, with the loads of up to `num_stages` iterations in flight.</source>
+      <translation>按顺序执行，最多有 `num_stages` 次迭代的加载同时进行。</translation>
+    </message>
+    <message>
+      <source>Runs its body on these warpgroups alone, beside the other roles.</source>
+      <translation>只在这些 warpgroup 上运行其主体，与其他角色并行。</translation>
+    </message>
+    <message>
+      <source>Runs unrolled in each thread.</source>
+      <translation>在每个线程中展开执行。</translation>
+    </message>
+    <message>
+      <source>Scales for blocks of {0} are {1}, or integers that pack them, but `{2}` is {3}.</source>
+      <translation>块大小为 {0} 时，缩放因子是 {1} 或打包它们的整数，但 `{2}` 是 {3}。</translation>
+    </message>
+    <message>
+      <source>Set `{0}` to {1}</source>
+      <translation>把 `{0}` 设为 {1}</translation>
+    </message>
+    <message>
+      <source>Set {0} to {1}</source>
+      <translation>把 {0} 设为 {1}</translation>
+    </message>
+    <message>
+      <source>Sets bits of an element or a tile atomically.</source>
+      <translation>以原子方式置位元素或分块。</translation>
+    </message>
+    <message>
+      <source>Sets every element to the value.</source>
+      <translation>把每个元素设为该值。</translation>
+    </message>
+    <message>
+      <source>Sets every element to zero.</source>
+      <translation>把每个元素置零。</translation>
+    </message>
+    <message>
+      <source>Sets the order in which a global tensor is stored; for on-chip buffers the compiler chooses, with a note.</source>
+      <translation>设置全局张量的存储顺序；片上缓冲区由编译器选择，并给出说明。</translation>
+    </message>
+    <message>
+      <source>Sets what a read outside each of these buffers gives, in place of zero.</source>
+      <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
     </message>
     <message>
       <source>Simulating</source>
-      <translation type="unfinished" />
+      <translation>正在模拟</translation>
+    </message>
+    <message>
+      <source>Sparse metadata is held in integers of 8, 16 or 32 bits, but `{0}` is {1}.</source>
+      <translation>稀疏元数据存放在 8、16 或 32 位整数中，但 `{0}` 是 {1}。</translation>
+    </message>
+    <message>
+      <source>Spreads independent iterations over the block's threads.</source>
+      <translation>把相互独立的迭代分给线程块的各线程。</translation>
+    </message>
+    <message>
+      <source>Starts a reducer at its operation's neutral value, or at `init`.</source>
+      <translation>以运算的单位元或 `init` 初始化归约器。</translation>
+    </message>
+    <message>
+      <source>Store {0} K-major in global memory too</source>
+      <translation>让 {0} 在全局内存中也按 K 主序存放</translation>
+    </message>
+    <message>
+      <source>Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once.</source>
+      <translation>以 `out` 的数据类型沿一个轴求和；不带 `clear` 时，旧值只加一次。</translation>
+    </message>
+    <message>
+      <source>Sums the absolute values along an axis.</source>
+      <translation>沿一个轴对绝对值求和。</translation>
+    </message>
+    <message>
+      <source>T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.</source>
+      <translation>T.{0} 由所有线程共同完成，但这里它位于并行循环中，或位于因线程而异的条件之下。请把它移出来。</translation>
     </message>
     <message>
       <source>TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come before the barrier.</source>
-      <translation type="unfinished" />
+      <translation>TMA 和 wgmma 只有在线程执行 fence.proxy.async 之后才能看到它的写入，而该栅栏必须位于屏障之前。</translation>
+    </message>
+    <message>
+      <source>Takes inclusive running sums along an axis, in place unless `dst` is given.</source>
+      <translation>沿一个轴求包含自身的前缀和；未给出 `dst` 时就地进行。</translation>
+    </message>
+    <message>
+      <source>Takes the largest absolute value along an axis.</source>
+      <translation>沿一个轴取最大的绝对值。</translation>
+    </message>
+    <message>
+      <source>Takes the largest value along an axis.</source>
+      <translation>沿一个轴取最大值。</translation>
+    </message>
+    <message>
+      <source>Takes the smallest value along an axis.</source>
+      <translation>沿一个轴取最小值。</translation>
+    </message>
+    <message>
+      <source>Tells whether all the conditions hold.</source>
+      <translation>判断是否所有条件都成立。</translation>
+    </message>
+    <message>
+      <source>Tells whether any condition holds.</source>
+      <translation>判断是否有任一条件成立。</translation>
+    </message>
+    <message>
+      <source>Tells whether any element is not zero.</source>
+      <translation>判断是否有非零元素。</translation>
+    </message>
+    <message>
+      <source>Tells whether no element is zero.</source>
+      <translation>判断是否所有元素都非零。</translation>
+    </message>
+    <message>
+      <source>Tells whether the value is a NaN.</source>
+      <translation>判断值是否为 NaN。</translation>
+    </message>
+    <message>
+      <source>Tells whether the value is an infinity.</source>
+      <translation>判断值是否为无穷大。</translation>
+    </message>
+    <message>
+      <source>Tells whether the value is neither a NaN nor an infinity.</source>
+      <translation>判断值是否既非 NaN 也非无穷大。</translation>
     </message>
     <message>
       <source>The GPU has too few registers for {0} threads of this kernel. Use fewer threads or smaller tiles.</source>
-      <translation type="unfinished" />
+      <translation>GPU 的寄存器不够此内核的 {0} 个线程使用。请使用更少的线程或更小的分块。</translation>
     </message>
     <message>
       <source>The GPU has too little free memory. Use smaller sizes, or stop what else runs on it.</source>
-      <translation type="unfinished" />
+      <translation>GPU 的空闲内存不足。请减小尺寸，或停止其上运行的其他程序。</translation>
     </message>
     <message>
       <source>The GPU stopped this kernel ({0}). Run it on the simulator to find the line.</source>
-      <translation type="unfinished" />
+      <translation>GPU 停止了此内核（{0}）。请在模拟器上运行以找到出错的行。</translation>
     </message>
     <message>
       <source>The NVIDIA driver offers no GPU ({0}). Check `nvidia-smi` and CUDA_VISIBLE_DEVICES.</source>
-      <translation type="unfinished" />
+      <translation>NVIDIA 驱动没有提供 GPU（{0}）。请检查 `nvidia-smi` 和 CUDA_VISIBLE_DEVICES。</translation>
+    </message>
+    <message>
+      <source>The absolute value.</source>
+      <translation>绝对值。</translation>
+    </message>
+    <message>
+      <source>The argument `{0}` must be annotated as `T.Tensor(shape, dtype)`, or with a dtype.</source>
+      <translation>参数 `{0}` 必须标注为 `T.Tensor(shape, dtype)` 或某个数据类型。</translation>
+    </message>
+    <message>
+      <source>The argument `{0}` of `{1}` is not supported. Leave it out.</source>
+      <translation>不支持 `{1}` 的参数 `{0}`。请去掉它。</translation>
+    </message>
+    <message>
+      <source>The attribute `{0}` cannot be deleted.</source>
+      <translation>不能删除属性 `{0}`。</translation>
+    </message>
+    <message>
+      <source>The attribute `{0}` of {1} cannot be assigned to.</source>
+      <translation>不能给 {1} 的属性 `{0}` 赋值。</translation>
+    </message>
+    <message>
+      <source>The attribute `{0}` of {1} does not exist, or is not supported.</source>
+      <translation>{1} 的属性 `{0}` 不存在，或不受支持。</translation>
     </message>
     <message>
       <source>The barrier `{0}` holds {1} for ever: its phase {2} (parity {3}) has {4} of {5} arrivals, and no thread can complete it. {6}</source>
-      <translation type="unfinished" />
+      <translation>屏障 `{0}` 会永远阻塞{1}：其阶段 {2}（奇偶性 {3}）已有 {4} / {5} 次到达，且没有线程能完成它。{6}</translation>
     </message>
     <message>
       <source>The barrier `{0}` is used by {1} before it is initialised, or after its memory was overwritten.</source>
-      <translation type="unfinished" />
+      <translation>屏障 `{0}` 在初始化之前，或在其内存被覆盖之后，被{1} 使用。</translation>
+    </message>
+    <message>
+      <source>The bits that any lane has.</source>
+      <translation>所有 lane 的按位或。</translation>
+    </message>
+    <message>
+      <source>The bits that both have.</source>
+      <translation>按位与。</translation>
+    </message>
+    <message>
+      <source>The bits that either has.</source>
+      <translation>按位或。</translation>
+    </message>
+    <message>
+      <source>The bits that every lane has.</source>
+      <translation>所有 lane 的按位与。</translation>
+    </message>
+    <message>
+      <source>The bits that exactly one has.</source>
+      <translation>按位异或。</translation>
     </message>
     <message>
       <source>The block ends while the TMA copy that {0} issued on line {1} may still be using `{2}`, whose memory then goes to another block. Wait for the copy first.</source>
-      <translation type="unfinished" />
+      <translation>线程块结束时，{0} 在第 {1} 行发出的 TMA 复制可能仍在使用 `{2}`，而这块内存随后会交给另一个线程块。请先等待复制完成。</translation>
+    </message>
+    <message>
+      <source>The block's {0} threads make warpgroups 0 to {1}. Name one of those, or launch more threads.</source>
+      <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
+    </message>
+    <message>
+      <source>The bytes here are not {0}. Save the file as UTF-8, or declare its encoding on the first line: `# coding: latin-1`.</source>
+      <translation>这里的字节不是 {0}。请把文件保存为 UTF-8，或在第一行声明其编码：`# coding: latin-1`。</translation>
+    </message>
+    <message>
+      <source>The character {0} cannot stand outside a string or a comment. Remove it, or type its ASCII form.</source>
+      <translation>字符 {0} 不能出现在字符串或注释之外。请删除它，或输入它的 ASCII 形式。</translation>
+    </message>
+    <message>
+      <source>The cosine.</source>
+      <translation>余弦。</translation>
     </message>
     <message>
       <source>The driver is older than NVRTC, and cannot read its PTX. Update the driver, or choose the GPU's own target.</source>
-      <translation type="unfinished" />
+      <translation>驱动比 NVRTC 旧，无法读取它生成的 PTX。请更新驱动，或选择该 GPU 自身的目标。</translation>
     </message>
     <message>
       <source>The driver refused `{0}` ({1}).</source>
-      <translation type="unfinished" />
+      <translation>驱动拒绝了 `{0}`（{1}）。</translation>
+    </message>
+    <message>
+      <source>The dtype's largest finite value.</source>
+      <translation>该数据类型的最大有限值。</translation>
+    </message>
+    <message>
+      <source>The dtype's lowest finite value.</source>
+      <translation>该数据类型的最小有限值。</translation>
+    </message>
+    <message>
+      <source>The encoding {0} has no character for this one. Declare UTF-8, or remove the character.</source>
+      <translation>编码 {0} 中没有这个字符。请声明为 UTF-8，或删除该字符。</translation>
+    </message>
+    <message>
+      <source>The error function.</source>
+      <translation>误差函数。</translation>
+    </message>
+    <message>
+      <source>The escape `\{0}` needs {1} hexadecimal digits. Double the backslash to mean one.</source>
+      <translation>转义 `\{0}` 需要 {1} 位十六进制数字。要表示反斜杠本身，请写两次。</translation>
     </message>
     <message>
       <source>The extent `{0}` of `{1}` is {2}, but an extent cannot be negative.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
+    </message>
+    <message>
+      <source>The file declares the encoding `{0}`, which is not known here. Save it as UTF-8.</source>
+      <translation>文件声明的编码 `{0}` 无法识别。请保存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>The file has no kernel `{0}`. It has {1}.</source>
+      <translation>文件中没有内核 `{0}`。现有：{1}。</translation>
+    </message>
+    <message>
+      <source>The file has several kernels and calls none. Choose one with `--kernel`: {0}.</source>
+      <translation>文件中有多个内核，但一个也没有调用。请用 `--kernel` 选择一个：{0}。</translation>
+    </message>
+    <message>
+      <source>The file is in UTF-16, which Python does not read. Save it as UTF-8.</source>
+      <translation>文件采用 UTF-16 编码，Python 不读取这种编码。请保存为 UTF-8。</translation>
+    </message>
+    <message>
+      <source>The file is larger than the limit of {0} MiB. Move the kernel to a file of its own.</source>
+      <translation>文件超过了 {0} MiB 的上限。请把内核移到单独的文件中。</translation>
+    </message>
+    <message>
+      <source>The file raises {0}</source>
+      <translation>文件抛出了 {0}</translation>
     </message>
     <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
-      <translation type="unfinished" />
+      <translation>前者是异步的，可能尚未完成。请在后者之前等待它。</translation>
     </message>
     <message>
       <source>The first {0} of {1} cells are shown. Use --svg, --csv or --json for all.</source>
-      <translation type="unfinished" />
+      <translation>只显示了 {1} 个单元格中的前 {0} 个。要查看全部，请使用 --svg、--csv 或 --json。</translation>
+    </message>
+    <message>
+      <source>The format `{0}` does not suit {1}.</source>
+      <translation>格式 `{0}` 不适用于 {1}。</translation>
+    </message>
+    <message>
+      <source>The format has more fields than it is given values.</source>
+      <translation>格式中的字段比给出的值多。</translation>
     </message>
     <message>
       <source>The four warps of a warpgroup execute each wgmma together, but {0} issues {1} and warp {2} issues {3}. Make the conditions around a multiply the same for all 128 threads.</source>
-      <translation type="unfinished" />
+      <translation>warpgroup 的四个 warp 须共同执行每条 wgmma，但 {0} 发出了 {1}，而 warp {2} 发出了 {3}。请让乘法的外层条件对全部 128 个线程都相同。</translation>
     </message>
     <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
-      <translation type="unfinished" />
+      <translation>网格沿轴 {1} 有 {0} 个线程块，但一次启动在该轴上只接受 0 到 {2} 个。</translation>
     </message>
     <message>
       <source>The header of `{0}` is damaged. Save the array again with numpy.save.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 的文件头已损坏。请用 numpy.save 重新保存数组。</translation>
+    </message>
+    <message>
+      <source>The hint `{0}` is not used: the compiler makes this choice itself.</source>
+      <translation>未使用提示 `{0}`：编译器会自行做出这一选择。</translation>
+    </message>
+    <message>
+      <source>The hyperbolic tangent.</source>
+      <translation>双曲正切。</translation>
+    </message>
+    <message>
+      <source>The index {0} lies outside `{1}`: negative indices do not count from the end.</source>
+      <translation>索引 {0} 超出了 `{1}` 的范围：负索引不从末尾算起。</translation>
     </message>
     <message>
       <source>The kernel did not compile, so it cannot run. Fix its errors first.</source>
-      <translation type="unfinished" />
+      <translation>内核未通过编译，因此无法运行。请先修复其错误。</translation>
     </message>
     <message>
       <source>The kernel did not end within {0} s, and was stopped. Run it on the simulator with small sizes to find where it hangs.</source>
-      <translation type="unfinished" />
+      <translation>内核未在 {0} 秒内结束，已被停止。请用较小的尺寸在模拟器上运行，找出挂起的位置。</translation>
     </message>
     <message>
       <source>The kernel has more than {0} memory operands, which is more than the simulator tracks. Unroll less, or run it on a GPU.</source>
-      <translation type="unfinished" />
+      <translation>内核的内存操作数超过 {0} 个，超出了模拟器能跟踪的数量。请减少展开，或在 GPU 上运行。</translation>
     </message>
     <message>
       <source>The kernel has no buffer `{0}`. Choose one of {1}.</source>
-      <translation type="unfinished" />
+      <translation>内核没有缓冲区 `{0}`。请从以下选择：{1}。</translation>
     </message>
     <message>
       <source>The kernel has no tensor `{0}`. Its tensors are {1}.</source>
-      <translation type="unfinished" />
+      <translation>内核没有张量 `{0}`。它的张量是 {1}。</translation>
     </message>
     <message>
       <source>The kernel needs {0} bytes of shared memory, but the {1} gives a block at most {2}. Use smaller tiles or fewer stages.</source>
-      <translation type="unfinished" />
+      <translation>内核需要 {0} 字节共享内存，但 {1} 最多给每个线程块 {2} 字节。请使用更小的分块或更少的级数。</translation>
     </message>
     <message>
       <source>The kernel wrote just outside the tensor `{0}`. Run it on the simulator to find the line.</source>
-      <translation type="unfinished" />
+      <translation>内核写到了张量 `{0}` 紧邻的边界之外。请在模拟器上运行以找到出错的行。</translation>
     </message>
     <message>
       <source>The lanes of a warp must name the same part of `{0}` in a matrix instruction, but threads {1} and {2} differ.</source>
-      <translation type="unfinished" />
+      <translation>在矩阵指令中，一个 warp 的各 lane 必须指向 `{0}` 的同一部分，但线程 {1} 和 {2} 不一致。</translation>
+    </message>
+    <message>
+      <source>The larger value; a NaN is ignored.</source>
+      <translation>较大的值；忽略 NaN。</translation>
+    </message>
+    <message>
+      <source>The largest value in the warp, in every lane.</source>
+      <translation>warp 中的最大值，每个 lane 都得到。</translation>
+    </message>
+    <message>
+      <source>The layout of scales is `rowmajor` or `blockscaled_chunk_kmajor`, not `{0}`.</source>
+      <translation>缩放因子的布局是 `rowmajor` 或 `blockscaled_chunk_kmajor`，而不是 `{0}`。</translation>
+    </message>
+    <message>
+      <source>The layout of the tensor `{0}` must be a `T.Layout` over its own fixed shape.</source>
+      <translation>张量 `{0}` 的布局必须是基于其自身固定形状的 `T.Layout`。</translation>
     </message>
     <message>
       <source>The link to the worker was lost (status {0}); the next run starts a new one. {1}</source>
-      <translation type="unfinished" />
+      <translation>与工作进程的连接已断开（状态 {0}）；下次运行会启动新的进程。{1}</translation>
+    </message>
+    <message>
+      <source>The logarithm to base 10.</source>
+      <translation>以 10 为底的对数。</translation>
+    </message>
+    <message>
+      <source>The logarithm to base 2.</source>
+      <translation>以 2 为底的对数。</translation>
+    </message>
+    <message>
+      <source>The magnitude of `x` with the sign of `y`.</source>
+      <translation>取 `x` 的大小和 `y` 的符号。</translation>
+    </message>
+    <message>
+      <source>The module `{0}` has an error on its line {1}: {2}</source>
+      <translation>模块 `{0}` 的第 {1} 行有错误：{2}</translation>
+    </message>
+    <message>
+      <source>The natural logarithm of 1 + x.</source>
+      <translation>1 + x 的自然对数。</translation>
+    </message>
+    <message>
+      <source>The natural logarithm.</source>
+      <translation>自然对数。</translation>
+    </message>
+    <message>
+      <source>The number of bits that are set.</source>
+      <translation>值为 1 的位的个数。</translation>
+    </message>
+    <message>
+      <source>The number of blocks along an axis.</source>
+      <translation>沿某个轴的线程块数。</translation>
+    </message>
+    <message>
+      <source>The number of threads along an axis.</source>
+      <translation>沿某个轴的线程数。</translation>
+    </message>
+    <message>
+      <source>The number of zero bits above the highest set one.</source>
+      <translation>最高的 1 之上的零位个数。</translation>
+    </message>
+    <message>
+      <source>The numbers of blocks along the three axes.</source>
+      <translation>沿三个轴的线程块数。</translation>
+    </message>
+    <message>
+      <source>The numbers of threads along the three axes.</source>
+      <translation>沿三个轴的线程数。</translation>
+    </message>
+    <message>
+      <source>The older name of `Tensor`.</source>
+      <translation>`Tensor` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>The older name of `dynamic`.</source>
+      <translation>`dynamic` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>The older name of `im2col`.</source>
+      <translation>`im2col` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>The only attribute that is supported is `reduce_scope`.</source>
+      <translation>唯一支持的属性是 `reduce_scope`。</translation>
+    </message>
+    <message>
+      <source>The parameter `{0}` cannot follow `{1}`. Move it forward.</source>
+      <translation>参数 `{0}` 不能跟在 `{1}` 之后。请把它前移。</translation>
+    </message>
+    <message>
+      <source>The product is {0} by {1}, but `{2}` is {3} by {4}. {5}</source>
+      <translation>乘积是 {0} × {1}，而 `{2}` 是 {3} × {4}。{5}</translation>
+    </message>
+    <message>
+      <source>The reducer `{0}` can be indexed only by constants and by the loop's own variables, in their order.</source>
+      <translation>归约器 `{0}` 只能用常量和循环自身的变量（按其顺序）索引。</translation>
     </message>
     <message>
       <source>The reference ran alone, so there is nothing to compare it with.</source>
-      <translation type="unfinished" />
+      <translation>只运行了参考实现，因此没有可比较的对象。</translation>
     </message>
     <message>
       <source>The reference stopped at a fault on line {0}.</source>
-      <translation type="unfinished" />
+      <translation>参考实现在第 {0} 行因故障而停止。</translation>
     </message>
     <message>
       <source>The reference would take too long, and a sample cannot stand for all blocks: {0}. Judge a smaller problem.</source>
-      <translation type="unfinished" />
+      <translation>参考实现耗时过长，而抽样又不能代表所有线程块：{0}。请判定更小的问题。</translation>
     </message>
     <message>
       <source>The reference, which runs blocks one after another, did not get past line {0}.</source>
-      <translation type="unfinished" />
+      <translation>参考实现逐个运行线程块，它未能越过第 {0} 行。</translation>
     </message>
     <message>
       <source>The registers of `{0}` are used by {1} on line {2}, but the wait for the wgmma of line {3} does not name them, so the use may be moved before it.</source>
-      <translation type="unfinished" />
+      <translation>{1} 在第 {2} 行使用了 `{0}` 的寄存器，但对第 {3} 行 wgmma 的等待没有列出它们，因此这次使用可能被移到等待之前。</translation>
     </message>
     <message>
       <source>The registers of `{0}` are used by {1} on line {2}, while the wgmma of line {3} may still be at work on them. Wait for it first.</source>
-      <translation type="unfinished" />
+      <translation>{1} 在第 {2} 行使用了 `{0}` 的寄存器，而第 {3} 行的 wgmma 可能仍在使用它们。请先等待它完成。</translation>
+    </message>
+    <message>
+      <source>The remainder with the dividend's sign, as C gives.</source>
+      <translation>与被除数同号的余数，与 C 相同。</translation>
+    </message>
+    <message>
+      <source>The remainder with the divisor's sign, as `%` gives.</source>
+      <translation>与除数同号的余数，与 `%` 相同。</translation>
+    </message>
+    <message>
+      <source>The result has shape {0}, but `{1}` has shape {2}. Allocate it with the result's shape.</source>
+      <translation>结果的形状是 {0}，而 `{1}` 的形状是 {2}。请按结果的形状分配它。</translation>
+    </message>
+    <message>
+      <source>The rounding mode is `ties-to-even` or `ties-away-from-zero`, not `{0}`.</source>
+      <translation>舍入模式是 `ties-to-even` 或 `ties-away-from-zero`，而不是 `{0}`。</translation>
     </message>
     <message>
       <source>The run did not finish.</source>
-      <translation type="unfinished" />
+      <translation>运行没有完成。</translation>
     </message>
     <message>
       <source>The run failed through a fault of warpglass: {0}. Please report it with this file.</source>
-      <translation type="unfinished" />
+      <translation>运行因 warpglass 自身的错误而失败：{0}。请连同此文件一起报告。</translation>
     </message>
     <message>
       <source>The run is out of memory. Use smaller sizes.</source>
-      <translation type="unfinished" />
+      <translation>运行时内存不足。请减小尺寸。</translation>
+    </message>
+    <message>
+      <source>The same as `cos`.</source>
+      <translation>与 `cos` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `exp10`.</source>
+      <translation>与 `exp10` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `exp`.</source>
+      <translation>与 `exp` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `get_warp_idx`.</source>
+      <translation>与 `get_warp_idx` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `log10`.</source>
+      <translation>与 `log10` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `log2`.</source>
+      <translation>与 `log2` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `log`.</source>
+      <translation>与 `log` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `sin`.</source>
+      <translation>与 `sin` 相同。</translation>
+    </message>
+    <message>
+      <source>The same as `tan`.</source>
+      <translation>与 `tan` 相同。</translation>
+    </message>
+    <message>
+      <source>The scope `{0}` is not supported. Use global, shared, local.fragment or local.</source>
+      <translation>不支持作用域 `{0}`。请使用 global、shared、local.fragment 或 local。</translation>
+    </message>
+    <message>
+      <source>The sine.</source>
+      <translation>正弦。</translation>
+    </message>
+    <message>
+      <source>The slices differ, so {0} elements are moved along this axis of `{1}`, as `{2}` has, not {3}. Slice both to one shape.</source>
+      <translation>两个切片不一致，因此沿 `{1}` 的这个轴按 `{2}` 的大小搬运 {0} 个元素，而不是 {3} 个。请把两者切成相同的形状。</translation>
+    </message>
+    <message>
+      <source>The smaller value; a NaN is ignored.</source>
+      <translation>较小的值；忽略 NaN。</translation>
+    </message>
+    <message>
+      <source>The smallest value in the warp, in every lane.</source>
+      <translation>warp 中的最小值，每个 lane 都得到。</translation>
+    </message>
+    <message>
+      <source>The square root, rounded to nearest.</source>
+      <translation>平方根，就近舍入。</translation>
+    </message>
+    <message>
+      <source>The square root.</source>
+      <translation>平方根。</translation>
+    </message>
+    <message>
+      <source>The step {0} does not fit the loop's index, which is {1}.</source>
+      <translation>步长 {0} 超出了循环索引（{1}）的范围。</translation>
+    </message>
+    <message>
+      <source>The sum over the warp, in every lane.</source>
+      <translation>整个 warp 的和，每个 lane 都得到。</translation>
+    </message>
+    <message>
+      <source>The tangent.</source>
+      <translation>正切。</translation>
     </message>
     <message>
       <source>The tensors take {0} MiB, and this machine's memory can judge a run of at most {1} MiB. Use smaller sizes.</source>
-      <translation type="unfinished" />
+      <translation>张量共占 {0} MiB，而本机内存最多能判定 {1} MiB 的运行。请减小尺寸。</translation>
+    </message>
+    <message>
+      <source>The tile's K</source>
+      <translation>分块的 K</translation>
+    </message>
+    <message>
+      <source>The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted string or a list.</source>
+      <translation>`{1}` 的值 `{0}` 不是 Python 字面量。请写成数字、单词、带引号的字符串或列表。</translation>
+    </message>
+    <message>
+      <source>The value of the lane `delta` above.</source>
+      <translation>编号大 `delta` 的 lane 的值。</translation>
+    </message>
+    <message>
+      <source>The value of the lane `delta` below.</source>
+      <translation>编号小 `delta` 的 lane 的值。</translation>
+    </message>
+    <message>
+      <source>The value of the lane whose number differs in the bits of `delta`.</source>
+      <translation>编号在 `delta` 的各位上不同的那个 lane 的值。</translation>
+    </message>
+    <message>
+      <source>The value, kept within the two bounds.</source>
+      <translation>限制在上下界之内的值。</translation>
     </message>
     <message>
       <source>The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values of that shape, or change the sizes.</source>
-      <translation type="unfinished" />
+      <translation>为 `{0}` 给出的值形状为 {1}，而内核接受 {2}。请给出该形状的值，或更改尺寸。</translation>
     </message>
     <message>
       <source>The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has completed, and would then pass at once. Wait for each phase in turn.</source>
-      <translation type="unfinished" />
+      <translation>{0} 在第 {1} 行等待的是 `{3}` 的阶段 {2}，但它可能在阶段 {4} 完成之前执行，从而立即通过。请依次等待每个阶段。</translation>
     </message>
     <message>
       <source>The wgmma of line {0} uses the registers of `{1}` while that of line {2} may still be at work on them. Wait for it first.</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行的 wgmma 使用了 `{1}` 的寄存器，而第 {2} 行的 wgmma 可能仍在使用它们。请先等待它完成。</translation>
     </message>
     <message>
       <source>The wgmma of line {0} uses the registers of `{1}` with no wgmma.fence after their use on line {2}.</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行的 wgmma 使用了 `{1}` 的寄存器，但在第 {2} 行使用它们之后没有 wgmma.fence。</translation>
     </message>
     <message>
       <source>The worker ended with status {0} before it answered. {1}</source>
-      <translation type="unfinished" />
+      <translation>工作进程在应答之前以状态 {0} 结束。{1}</translation>
     </message>
     <message>
       <source>The worker met a fault of ours: {0}.</source>
-      <translation type="unfinished" />
+      <translation>工作进程遇到了我们自身的错误：{0}。</translation>
     </message>
     <message>
       <source>The worker ran out of memory. Use smaller sizes.</source>
-      <translation type="unfinished" />
+      <translation>工作进程内存不足。请减小尺寸。</translation>
     </message>
     <message>
       <source>The worker speaks version {0} of the protocol, and this program version {1}. Use a `warpglass-worker` from the same build.</source>
-      <translation type="unfinished" />
+      <translation>工作进程使用协议版本 {0}，而本程序使用版本 {1}。请使用同一次构建的 `warpglass-worker`。</translation>
     </message>
     <message>
       <source>The worker was silent for {0} s, and was stopped. Check the link to its machine, and try again.</source>
-      <translation type="unfinished" />
+      <translation>工作进程已 {0} 秒没有响应，已被停止。请检查与其所在机器的连接，然后重试。</translation>
     </message>
     <message>
       <source>The worker's reply makes no sense. Check that the launcher prints nothing to standard output once the worker has started.</source>
-      <translation type="unfinished" />
+      <translation>无法理解工作进程的应答。请确认工作进程启动后，启动器不再向标准输出打印任何内容。</translation>
     </message>
     <message>
       <source>The {0} cannot run code for {1}. Choose the target {2}, or run on the simulator.</source>
-      <translation type="unfinished" />
+      <translation>{0} 无法运行 {1} 的代码。请选择目标 {2}，或在模拟器上运行。</translation>
     </message>
     <message>
       <source>The {0} is older than {1}, the oldest target. Run on the simulator.</source>
-      <translation type="unfinished" />
+      <translation>{0} 比最早的目标 {1} 还旧。请在模拟器上运行。</translation>
+    </message>
+    <message>
+      <source>The {0} x {1} tile does not split evenly among {2} threads: {3} of them multiply, and their instructions span {4} x {5}.</source>
+      <translation>{0} x {1} 的分块无法平均分给 {2} 个线程：其中 {3} 个参与乘法，它们的指令覆盖 {4} x {5}。</translation>
+    </message>
+    <message>
+      <source>There are {0} names on the left, but {1} values to give them.</source>
+      <translation>左边有 {0} 个名称，却有 {1} 个值要赋给它们。</translation>
     </message>
     <message>
       <source>There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 的字节 {0}（存放{2}）上存在竞争：{3}，而{4}。{5}</translation>
     </message>
     <message>
       <source>There is no GPU.</source>
-      <translation type="unfinished" />
+      <translation>没有 GPU。</translation>
     </message>
     <message>
       <source>There is no NVIDIA driver here (libcuda.so.1). Install it, or reach a GPU elsewhere through a launcher such as `ssh box`.</source>
-      <translation type="unfinished" />
+      <translation>这里没有 NVIDIA 驱动 (libcuda.so.1)。请安装它，或通过 `ssh box` 之类的启动器使用别处的 GPU。</translation>
     </message>
     <message>
       <source>There is no code to show until the kernel compiles.</source>
-      <translation type="unfinished" />
+      <translation>内核通过编译之前，没有代码可显示。</translation>
+    </message>
+    <message>
+      <source>There is no item {0} among {1}.</source>
+      <translation>{1} 项之中没有第 {0} 项。</translation>
+    </message>
+    <message>
+      <source>There is no key {0} among {1}.</source>
+      <translation>{1} 之中没有键 {0}。</translation>
+    </message>
+    <message>
+      <source>There is no reduction `{0}`. Use one of {1}.</source>
+      <translation>没有归约 `{0}`。请使用以下之一：{1}。</translation>
+    </message>
+    <message>
+      <source>There is not enough memory to read this file. Move the kernel to a file of its own.</source>
+      <translation>内存不足，无法读取此文件。请把内核移到单独的文件中。</translation>
+    </message>
+    <message>
+      <source>These options of TileLang's own passes are not used: {0}.</source>
+      <translation>未使用 TileLang 自带编译遍的这些选项：{0}。</translation>
+    </message>
+    <message>
+      <source>These values are too large, or too deeply nested, to compare.</source>
+      <translation>这些值太大或嵌套太深，无法比较。</translation>
+    </message>
+    <message>
+      <source>They would agree with `{0}={1}`.</source>
+      <translation>若 `{0}={1}`，它们就能匹配。</translation>
+    </message>
+    <message>
+      <source>This `T.Parallel` is not all that the one around it holds, so one thread runs all its iterations.</source>
+      <translation>外层循环中除了这个 `T.Parallel` 还有别的语句，因此它的全部迭代由一个线程执行。</translation>
     </message>
     <message>
       <source>This `while` loop is still being run by {0} when the simulator gives up. Check that its condition becomes false. A loop that waits for a later block cannot end here.</source>
-      <translation type="unfinished" />
+      <translation>模拟器放弃时，{0} 仍在执行此 `while` 循环。请确认其条件会变为假。等待后续线程块的循环在这里无法结束。</translation>
+    </message>
+    <message>
+      <source>This `{0}` closes nothing.</source>
+      <translation>这个 `{0}` 没有对应的左括号。</translation>
+    </message>
+    <message>
+      <source>This `{0}` does not match the `{1}` on line {2}.</source>
+      <translation>这个 `{0}` 与第 {2} 行的 `{1}` 不匹配。</translation>
+    </message>
+    <message>
+      <source>This `{0}` is never closed.</source>
+      <translation>这个 `{0}` 没有闭合。</translation>
+    </message>
+    <message>
+      <source>This assertion fails with these parameters.</source>
+      <translation>在这些参数下此断言不成立。</translation>
+    </message>
+    <message>
+      <source>This assertion fails: {0}</source>
+      <translation>此断言不成立：{0}</translation>
+    </message>
+    <message>
+      <source>This assertion is not checked: its condition is not known at compile time.</source>
+      <translation>未检查此断言：其条件在编译期未知。</translation>
+    </message>
+    <message>
+      <source>This block's index along an axis.</source>
+      <translation>本线程块沿某个轴的索引。</translation>
+    </message>
+    <message>
+      <source>This block's three indices.</source>
+      <translation>本线程块的三个索引。</translation>
+    </message>
+    <message>
+      <source>This chains more than {0} operations. Name some of its parts.</source>
+      <translation>这里串联了超过 {0} 个运算。请为其中一些部分命名。</translation>
+    </message>
+    <message>
+      <source>This condition is known only at launch, so it must stand inside `with T.Kernel(...)`.</source>
+      <translation>此条件只有在启动时才可知，因此必须位于 `with T.Kernel(...)` 之内。</translation>
+    </message>
+    <message>
+      <source>This copy does not use the widest access: {0}.</source>
+      <translation>此复制没有使用最宽的访问：{0}。</translation>
+    </message>
+    <message>
+      <source>This copy does not use {0}: {1}.</source>
+      <translation>此复制没有使用 {0}：{1}。</translation>
+    </message>
+    <message>
+      <source>This copy is not issued ahead of its iteration: {0}.</source>
+      <translation>此复制没有在其迭代之前提前发出：{0}。</translation>
+    </message>
+    <message>
+      <source>This divides by `{0}`, which is 0. Give it another value.</source>
+      <translation>这里除以 `{0}`，而它是 0。请给它别的值。</translation>
+    </message>
+    <message>
+      <source>This divides by zero.</source>
+      <translation>这里除以了零。</translation>
+    </message>
+    <message>
+      <source>This expression has more than {0} operations. Build it in a loop on the device.</source>
+      <translation>此表达式的运算超过 {0} 个。请在设备上用循环来计算。</translation>
+    </message>
+    <message>
+      <source>This file has no kernel. Write a top-level function that holds `with T.Kernel(...)`.</source>
+      <translation>此文件没有内核。请编写一个含有 `with T.Kernel(...)` 的顶层函数。</translation>
+    </message>
+    <message>
+      <source>This gemm uses mma.sync, not the faster wgmma: {0}.</source>
+      <translation>此 gemm 使用 mma.sync，而不是更快的 wgmma：{0}。</translation>
+    </message>
+    <message>
+      <source>This gemm uses mma.sync, not the faster {0}: {1}.</source>
+      <translation>此 gemm 使用 mma.sync，而不是更快的 {0}：{1}。</translation>
+    </message>
+    <message>
+      <source>This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.</source>
+      <translation>此 gemm 的分块是 {0} x {1} x {2}，但片上分块不能为空。</translation>
     </message>
     <message>
       <source>This instruction has only been assembled and simulated, not run on hardware.</source>
-      <translation type="unfinished" />
+      <translation>此指令只经过汇编和模拟，未在硬件上运行。</translation>
+    </message>
+    <message>
+      <source>This is nested more than {0} deep. Name some of its parts.</source>
+      <translation>这里的嵌套超过了 {0} 层。请为其中一些部分命名。</translation>
+    </message>
+    <message>
+      <source>This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer stages or smaller tiles.</source>
+      <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。请使用更少的级数或更小的分块。</translation>
+    </message>
+    <message>
+      <source>This kind of assignment takes one target. Give each a line of its own.</source>
+      <translation>这种赋值只接受一个目标。请每个目标单独写一行。</translation>
+    </message>
+    <message>
+      <source>This layout is not used: the compiler chooses how `{0}` is laid out, and the Layout panel shows its choice.</source>
+      <translation>未使用此布局：`{0}` 的布局由编译器选择，“布局”面板会显示它的选择。</translation>
+    </message>
+    <message>
+      <source>This line does nothing. Is a call, a `for` or a `with` missing?</source>
+      <translation>这一行没有任何作用。是否漏了调用、`for` 或 `with`？</translation>
+    </message>
+    <message>
+      <source>This line is indented, but no block starts here. Align it with the line above.</source>
+      <translation>此行有缩进，但这里没有开始任何代码块。请与上一行对齐。</translation>
+    </message>
+    <message>
+      <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
+      <translation>此行的缩进与上方任何代码块都不匹配。请用相同的制表符或空格，使它与相邻的行对齐。</translation>
+    </message>
+    <message>
+      <source>This loop has more than {0} iterations in one block. Spread it over a grid.</source>
+      <translation>此循环在一个线程块中的迭代超过 {0} 次。请把它分摊到网格上。</translation>
+    </message>
+    <message>
+      <source>This loop has {0} axes. Give it one name for each.</source>
+      <translation>此循环有 {0} 个轴。请为每个轴给出一个名称。</translation>
+    </message>
+    <message>
+      <source>This loop has {0} stages, and the most is {1}.</source>
+      <translation>此循环有 {0} 级，而最多是 {1} 级。</translation>
     </message>
     <message>
       <source>This loop is still going after {0} iterations. Check that its condition can become false, or run a smaller problem.</source>
-      <translation type="unfinished" />
+      <translation>此循环在 {0} 次迭代后仍未结束。请确认其条件能变为假，或运行更小的问题。</translation>
+    </message>
+    <message>
+      <source>This loop is unrolled at compile time, so a condition on the device cannot end it. Loop over `T.serial`.</source>
+      <translation>此循环在编译期展开，因此设备上的条件无法结束它。请改用 `T.serial` 循环。</translation>
+    </message>
+    <message>
+      <source>This multiply needs {0} rows of {1} scales, counting from `k_start`, but `{2}` has {3} rows of {4}.</source>
+      <translation>从 `k_start` 算起，此乘法需要 {0} 行、每行 {1} 个缩放因子，但 `{2}` 有 {3} 行、每行 {4} 个。</translation>
+    </message>
+    <message>
+      <source>This needs `{0}`, which only running Python could give, and the file is never run. Write the value in the file, or make it a parameter.</source>
+      <translation>这里需要 `{0}`，它只有运行 Python 才能得到，而文件从不会被运行。请把值写在文件中，或将其设为参数。</translation>
+    </message>
+    <message>
+      <source>This needs a buffer, a slice or an element of one, not {0}.</source>
+      <translation>这里需要缓冲区、其切片或其元素，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>This needs one barrier of `T.alloc_barrier`, not {0}.</source>
+      <translation>这里需要 `T.alloc_barrier` 的一个屏障，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>This needs one number, but is given {0}. Take an element, in a `T.Parallel` loop to work on all of them.</source>
+      <translation>这里需要单个数，得到的却是{0}。请取其中一个元素；要处理全部元素，请放在 `T.Parallel` 循环中。</translation>
+    </message>
+    <message>
+      <source>This needs {0} at compile time, but {1} is known only when the kernel runs.</source>
+      <translation>这里需要在编译期得到{0}，但 {1} 只有在内核运行时才可知。</translation>
+    </message>
+    <message>
+      <source>This needs {0}, not {1}.</source>
+      <translation>这里需要{0}，而不是 {1}。</translation>
+    </message>
+    <message>
+      <source>This operand's shape is {0}, but must be known at compile time and not empty. Use a tile of a fixed size.</source>
+      <translation>此操作数的形状是 {0}，但它必须在编译期已知且非空。请使用固定大小的分块。</translation>
+    </message>
+    <message>
+      <source>This order is not used: blocks are dealt in panels of rows.</source>
+      <translation>未使用此顺序：线程块按行分组分配。</translation>
+    </message>
+    <message>
+      <source>This parallel loop has {0} iterations in one block, and the limit is {1}. Split it over the grid.</source>
+      <translation>此并行循环在一个线程块中有 {0} 次迭代，而上限是 {1}。请把它分摊到网格上。</translation>
+    </message>
+    <message>
+      <source>This reaches index {0} on axis {1} of `{2}`, which runs from 0 to {3}. Guard the access, or enlarge the buffer.</source>
+      <translation>这里访问到 `{2}` 的轴 {1} 上的索引 {0}，而该轴的范围是 0 到 {3}。请为访问加上条件，或增大缓冲区。</translation>
+    </message>
+    <message>
+      <source>This runs on the device, so it must stand inside `with T.Kernel(...)`.</source>
+      <translation>这段代码在设备上运行，因此必须位于 `with T.Kernel(...)` 之内。</translation>
+    </message>
+    <message>
+      <source>This slice of `{0}` ends before it starts. Negative positions do not count from the end here: write them out.</source>
+      <translation>`{0}` 的这个切片终点在起点之前。这里的负数位置不从末尾算起：请写出实际位置。</translation>
+    </message>
+    <message>
+      <source>This slice takes elements {0} to {1} along axis {2} of `{3}`, which has only {4}. Shorten it, or enlarge `{3}`.</source>
+      <translation>此切片取 `{3}` 的轴 {2} 上第 {0} 到 {1} 个元素，但该轴只有 {4} 个。请缩短切片，或增大 `{3}`。</translation>
+    </message>
+    <message>
+      <source>This string is never closed. End it with {0}.</source>
+      <translation>此字符串没有闭合。请用 {0} 结束它。</translation>
+    </message>
+    <message>
+      <source>This takes {0} from `{1}`, but gives it to {2} of `{3}`. Slice them to one shape.</source>
+      <translation>这里从 `{1}` 取出 {0}，却要放入 `{3}` 的 {2}。请把两者切成相同的形状。</translation>
+    </message>
+    <message>
+      <source>This thread's index along an axis.</source>
+      <translation>本线程沿某个轴的索引。</translation>
+    </message>
+    <message>
+      <source>This thread's index along the axis named as in `threadIdx.x`, as a value or as a loop.</source>
+      <translation>本线程沿形如 `threadIdx.x` 的轴的索引，可作为值或循环。</translation>
+    </message>
+    <message>
+      <source>This thread's place in its warp.</source>
+      <translation>本线程在其 warp 中的位置。</translation>
+    </message>
+    <message>
+      <source>This thread's three indices.</source>
+      <translation>本线程的三个索引。</translation>
+    </message>
+    <message>
+      <source>This thread's warp.</source>
+      <translation>本线程所在的 warp。</translation>
+    </message>
+    <message>
+      <source>This thread's warpgroup.</source>
+      <translation>本线程所在的 warpgroup。</translation>
+    </message>
+    <message>
+      <source>This uses `{0}` outside the block that gave it its value. Keep the value in a `T.alloc_var`.</source>
+      <translation>这里在给 `{0}` 赋值的代码块之外使用了它。请把值保存在 `T.alloc_var` 中。</translation>
     </message>
     <message>
       <source>Thread {0} does not leave this loop, so the checked run ended itself. Check the loop's condition.</source>
-      <translation type="unfinished" />
+      <translation>线程 {0} 一直没有离开此循环，因此带检查的运行自行结束了。请检查循环条件。</translation>
     </message>
     <message>
       <source>Thread {0} waits here for phase {1} of barrier `{2}`[{3}], which never completes, so the checked run ended itself. Run on the simulator to see which arrivals are missing.</source>
-      <translation type="unfinished" />
+      <translation>线程 {0} 在此等待屏障 `{2}`[{3}] 的阶段 {1}，而该阶段永远不会完成，因此带检查的运行自行结束了。请在模拟器上运行，查看缺少哪些到达。</translation>
+    </message>
+    <message>
+      <source>Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is stored by an atomic update of its word. Runs that start on a byte boundary are stored directly.</source>
+      <translation>这里无法证明各线程拥有 `{0}` 的完整字节，因此每个 {1} 值都通过对其所在字的原子更新来存储。从字节边界开始的连续段会直接存储。</translation>
     </message>
     <message>
       <source>Threads {0} to {1} wait forever at the barrier `{2}`: its phase {3} has {4} of {5} arrivals, and no other thread can go on. Wait only for a phase that some thread will complete.</source>
-      <translation type="unfinished" />
+      <translation>线程 {0} 到 {1} 在屏障 `{2}` 处永远等待：其阶段 {3} 已有 {4} / {5} 次到达，且没有其他线程能继续。请只等待会由某个线程完成的阶段。</translation>
     </message>
     <message>
       <source>Timing on the GPU</source>
-      <translation type="unfinished" />
+      <translation>正在 GPU 上计时</translation>
+    </message>
+    <message>
+      <source>True or False</source>
+      <translation>True 或 False</translation>
+    </message>
+    <message>
+      <source>Use sizes that wgmma takes</source>
+      <translation>使用 wgmma 接受的尺寸</translation>
+    </message>
+    <message>
+      <source>Use {0}</source>
+      <translation>使用 {0}</translation>
+    </message>
+    <message>
+      <source>Use {0} threads</source>
+      <translation>使用 {0} 个线程</translation>
     </message>
     <message>
       <source>Wait only for phases that some thread completes, and check the arrive count.</source>
-      <translation type="unfinished" />
+      <translation>请只等待会由某个线程完成的阶段，并检查到达计数。</translation>
+    </message>
+    <message>
+      <source>Waits for all threads of the block, or of the role.</source>
+      <translation>等待线程块或该角色的所有线程。</translation>
+    </message>
+    <message>
+      <source>Waits until the barrier's phase with this parity has ended.</source>
+      <translation>等待屏障中具有此奇偶性的阶段结束。</translation>
+    </message>
+    <message>
+      <source>`,` or `{0}`</source>
+      <translation>`,` 或 `{0}`</translation>
+    </message>
+    <message>
+      <source>`/` between integers on the device is ambiguous. Use `//` to round down, or cast one side to a float.</source>
+      <translation>设备上整数之间的 `/` 有歧义。请用 `//` 向下取整，或把一侧转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>`T.Kernel` must stand in a `@T.prim_func` or `@tilelang.jit` function, and not inside another `T.Kernel`.</source>
+      <translation>`T.Kernel` 必须位于 `@T.prim_func` 或 `@tilelang.jit` 函数中，且不能位于另一个 `T.Kernel` 之内。</translation>
+    </message>
+    <message>
+      <source>`T.Kernel` or `T.ws`</source>
+      <translation>`T.Kernel` 或 `T.ws`</translation>
+    </message>
+    <message>
+      <source>`T.device_assert` is not checked when the kernel runs. Store the condition to a tensor to see it.</source>
+      <translation>内核运行时不会检查 `T.device_assert`。要查看条件，请把它存入张量。</translation>
+    </message>
+    <message>
+      <source>`T.reducer_update` takes one element of a reducer, inside a `T.Parallel` loop.</source>
+      <translation>`T.reducer_update` 接受归约器的一个元素，且须位于 `T.Parallel` 循环内。</translation>
+    </message>
+    <message>
+      <source>`T.thread_binding` must span one whole axis of the kernel's threads. Use `T.get_thread_binding`.</source>
+      <translation>`T.thread_binding` 必须覆盖内核线程的一整个轴。请使用 `T.get_thread_binding`。</translation>
+    </message>
+    <message>
+      <source>`T.tvm_thread_allreduce` combines one value along one thread axis, under `T.attr` with a `T.comm_reducer`.</source>
+      <translation>`T.tvm_thread_allreduce` 沿一个线程轴合并一个值，须位于带 `T.comm_reducer` 的 `T.attr` 之下。</translation>
+    </message>
+    <message>
+      <source>`T.ws` takes neighbouring warpgroups, outside any `T.Parallel` loop.</source>
+      <translation>`T.ws` 接受相邻的 warpgroup，且须在任何 `T.Parallel` 循环之外。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is done by the threads together, but its operands differ from thread to thread. Use the same for all, or write a loop over the elements.</source>
+      <translation>`T.{0}` 由各线程共同完成，但其操作数因线程而异。请让所有线程使用相同的操作数，或写成逐元素的循环。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is done by the threads together, but line {1} lets only some of them reach it. Move it out, or choose whole warps with `T.ws` or a range of the thread index.</source>
+      <translation>`T.{0}` 由各线程共同完成，但第 {1} 行只让其中一部分到达这里。请把它移出来，或用 `T.ws` 或线程索引的范围选取完整的 warp。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is not a name that we know. Did you mean `T.{1}`?</source>
+      <translation>无法识别名称 `T.{0}`。是否想写 `T.{1}`？</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is not needed: the compiler derives fences and waits from the reads and writes.</source>
+      <translation>不需要 `T.{0}`：编译器会根据读写推导出栅栏和等待。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is not supported. The manual's language page lists what is.</source>
+      <translation>不支持 `T.{0}`。手册的语言页列出了支持的内容。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` moves whole tiles of a fixed shape. Use `T.copy` here.</source>
+      <translation>`T.{0}` 只搬运形状固定的整个分块。这里请使用 `T.copy`。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` multiplies matrices, but this part of `{1}` has shape {2}. Take one index on each axis before the last two.</source>
+      <translation>`T.{0}` 做矩阵乘法，但 `{1}` 的这一部分形状为 {2}。请在最后两个轴之前的每个轴上各取一个索引。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` must stand in a `@T.prim_func` or `@tilelang.jit` function.</source>
+      <translation>`T.{0}` 必须位于 `@T.prim_func` 或 `@tilelang.jit` 函数中。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` must stand inside `with T.Kernel(...)`.</source>
+      <translation>`T.{0}` 必须位于 `with T.Kernel(...)` 之内。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` needs all lanes of a warp, so it cannot stand inside a `T.Parallel` loop. Index by `T.get_thread_binding()`.</source>
+      <translation>`T.{0}` 需要 warp 的所有 lane 参与，因此不能位于 `T.Parallel` 循环内。请用 `T.get_thread_binding()` 索引。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` needs all threads, so it cannot stand inside a `T.Parallel` loop. Move it out, or loop with `T.serial`.</source>
+      <translation>`T.{0}` 需要所有线程参与，因此不能位于 `T.Parallel` 循环内。请把它移出来，或改用 `T.serial` 循环。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive kernel, stride and dilation.</source>
+      <translation>`T.{0}` 接受完整的 (N, H, W, C) 张量、一个矩阵分块，以及为正的卷积核大小、步幅和膨胀率。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` updates global or shared memory, and `{1}` is in registers. Assign to it, or use a reducer.</source>
+      <translation>`T.{0}` 更新全局或共享内存，而 `{1}` 位于寄存器中。请直接赋值，或使用归约器。</translation>
+    </message>
+    <message>
+      <source>`T` is not defined. Add `import tilelang.language as T` at the top.</source>
+      <translation>`T` 未定义。请在开头加上 `import tilelang.language as T`。</translation>
+    </message>
+    <message>
+      <source>`a` to the power `b`.</source>
+      <translation>`a` 的 `b` 次幂。</translation>
+    </message>
+    <message>
+      <source>`break` and `continue` must stand in a loop.</source>
+      <translation>`break` 和 `continue` 必须位于循环中。</translation>
+    </message>
+    <message>
+      <source>`cast` with the dtype first.</source>
+      <translation>数据类型写在前面的 `cast`。</translation>
+    </message>
+    <message>
+      <source>`except` or `finally`</source>
+      <translation>`except` 或 `finally`</translation>
+    </message>
+    <message>
+      <source>`k_start` is {0}, but must be a multiple of the {1} values that share a scale.</source>
+      <translation>`k_start` 是 {0}，但它必须是共用一个缩放因子的值个数 {1} 的倍数。</translation>
+    </message>
+    <message>
+      <source>`out_idx` names argument {0}, but the kernel has only {1}.</source>
+      <translation>`out_idx` 指定了参数 {0}，但内核只有 {1} 个参数。</translation>
+    </message>
+    <message>
+      <source>`return` cannot stand in a loop or a branch that runs on the device. Put the rest under `else`, or keep the result in a `T.alloc_var`.</source>
+      <translation>`return` 不能位于在设备上运行的循环或分支中。请把其余部分放在 `else` 之下，或把结果保存在 `T.alloc_var` 中。</translation>
+    </message>
+    <message>
+      <source>`shfl_sync` with the mask first.</source>
+      <translation>掩码写在前面的 `shfl_sync`。</translation>
     </message>
     <message>
       <source>`{0}[{1}]` is outside `{0}`, whose shape is ({2}). Keep the index in range, or guard the access.</source>
-      <translation type="unfinished" />
+      <translation>`{0}[{1}]` 超出了 `{0}` 的范围，其形状是 ({2})。请让索引保持在范围内，或为访问加上条件。</translation>
     </message>
     <message>
       <source>`{0}[{1}]` is read before anything is written to it, and what is read there reaches {2}. Clear or fill `{0}` first.</source>
-      <translation type="unfinished" />
+      <translation>`{0}[{1}]` 在写入之前就被读取，读到的值影响了{2}。请先清零或填充 `{0}`。</translation>
+    </message>
+    <message>
+      <source>`{0}` belongs to an earlier `T.Kernel`. Pass data between kernels in `T.alloc_global`.</source>
+      <translation>`{0}` 属于之前的 `T.Kernel`。请用 `T.alloc_global` 在内核之间传递数据。</translation>
     </message>
     <message>
       <source>`{0}` cannot be started: {1}. Check the launcher's name.</source>
-      <translation type="unfinished" />
+      <translation>无法启动 `{0}`：{1}。请检查启动器的名称。</translation>
     </message>
     <message>
       <source>`{0}` cannot be started: {1}. Keep it in the same folder as this program.</source>
-      <translation type="unfinished" />
+      <translation>无法启动 `{0}`：{1}。请把它与本程序放在同一文件夹中。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot be the operand of a whole-tile operation. Copy it to `T.alloc_shared` or `T.alloc_fragment` first.</source>
+      <translation>`{0}` 不能作为整块操作的操作数。请先把它复制到 `T.alloc_shared` 或 `T.alloc_fragment`。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot be viewed in this way: only shared memory can change its dtype. Use `T.reinterpret` on the elements.</source>
+      <translation>不能这样为 `{0}` 创建视图：只有共享内存能改变数据类型。请对元素使用 `T.reinterpret`。</translation>
+    </message>
+    <message>
+      <source>`{0}` does not apply to {1} and {2}.</source>
+      <translation>`{0}` 不适用于 {1} 和 {2}。</translation>
     </message>
     <message>
       <source>`{0}` ended with status {1} before a worker answered. Check that the command works, and that `warpglass-worker` is on the PATH there or WARPGLASS_WORKER gives its path. {2}</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 在工作进程应答之前以状态 {1} 结束。请检查该命令是否可用，以及 `warpglass-worker` 是否在那台机器的 PATH 中，或已由 WARPGLASS_WORKER 给出路径。{2}</translation>
     </message>
     <message>
       <source>`{0}` failed with status {1}; a newer version may be needed for this target. {2}</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 失败，状态为 {1}；此目标可能需要更新的版本。{2}</translation>
+    </message>
+    <message>
+      <source>`{0}` gives no kernel with these parameters. Return a `@T.prim_func` function from it.</source>
+      <translation>在这些参数下 `{0}` 没有给出内核。请让它返回一个 `@T.prim_func` 函数。</translation>
     </message>
     <message>
       <source>`{0}` has .npy format version {1}. Save it in version 1, 2 or 3.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 的 .npy 格式版本是 {1}。请保存为版本 1、2 或 3。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no argument `{1}`. It takes ({2}).</source>
+      <translation>`{0}` 没有参数 `{1}`。它接受 ({2})。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no parameter `{1}`, or is given it twice.</source>
+      <translation>`{0}` 没有参数 `{1}`，或该参数传了两次。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no parameter `{1}`, so this value is not used.</source>
+      <translation>`{0}` 没有参数 `{1}`，因此未使用这个值。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no parameter `{1}`. Did you mean `{2}`?</source>
+      <translation>`{0}` 没有参数 `{1}`。是否想写 `{2}`？</translation>
+    </message>
+    <message>
+      <source>`{0}` has no parameter `{1}`. It has {2}.</source>
+      <translation>`{0}` 没有参数 `{1}`。现有：{2}。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no parameters, so `{1}` cannot be set.</source>
+      <translation>`{0}` 没有参数，因此无法设置 `{1}`。</translation>
+    </message>
+    <message>
+      <source>`{0}` has {1} axes, but is given {2} indices. Give one for each; `:` takes a whole axis.</source>
+      <translation>`{0}` 有 {1} 个轴，却给了 {2} 个索引。请为每个轴给出一个；`:` 表示整个轴。</translation>
+    </message>
+    <message>
+      <source>`{0}` has {1} axes, so `dim` cannot be {2}.</source>
+      <translation>`{0}` 有 {1} 个轴，因此 `dim` 不能是 {2}。</translation>
     </message>
     <message>
       <source>`{0}` has {1} bytes, but the wgmma of {2} reads 16 from byte {3}.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 有 {1} 字节，但{2} 的 wgmma 从字节 {3} 起读取 16 字节。</translation>
     </message>
     <message>
       <source>`{0}` has {1} elements, but {2}. Keep the index in range, or guard the access.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 有 {1} 个元素，但{2}。请让索引保持在范围内，或为访问加上条件。</translation>
+    </message>
+    <message>
+      <source>`{0}` has {1} values along K, but `{2}` has {3}. {4}</source>
+      <translation>`{0}` 沿 K 有 {1} 个值，而 `{2}` 有 {3} 个。{4}</translation>
     </message>
     <message>
       <source>`{0}` holds values of type `{1}`. Save booleans, integers or real floats of at most 64 bits.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 存放的是 `{1}` 类型的值。请保存布尔值、整数或最多 64 位的实浮点数。</translation>
+    </message>
+    <message>
+      <source>`{0}` is a barrier, which can only be waited for and arrived at.</source>
+      <translation>`{0}` 是屏障，只能对它等待或到达。</translation>
+    </message>
+    <message>
+      <source>`{0}` is a compile-time number, so this assignment happens once, whatever the loop or condition around it does. Make it a variable with `T.alloc_var`.</source>
+      <translation>`{0}` 是编译期的数，因此无论外层的循环或条件如何，这次赋值都只发生一次。请用 `T.alloc_var` 把它变为变量。</translation>
+    </message>
+    <message>
+      <source>`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it into one first.</source>
+      <translation>`{0}` 是 {1} 缓冲区，但 gemm 只作用于共享缓冲区和片段。请先把它复制到其中之一。</translation>
+    </message>
+    <message>
+      <source>`{0}` is also read after the loop</source>
+      <translation>`{0}` 在循环之后还会被读取</translation>
+    </message>
+    <message>
+      <source>`{0}` is also viewed in another shape, so it cannot be laid out in panels</source>
+      <translation>`{0}` 还有另一种形状的视图，因此不能按条带布局</translation>
     </message>
     <message>
       <source>`{0}` is cut short: its shape needs {1} bytes of values, and it has {2}. Save it again.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 不完整：其形状需要 {1} 字节的数据，而它只有 {2} 字节。请重新保存。</translation>
+    </message>
+    <message>
+      <source>`{0}` is given nothing to choose from.</source>
+      <translation>没有给 `{0}` 任何可供选择的值。</translation>
+    </message>
+    <message>
+      <source>`{0}` is given the argument `{1}` twice. Remove one.</source>
+      <translation>`{0}` 的参数 `{1}` 传了两次。请删去一个。</translation>
+    </message>
+    <message>
+      <source>`{0}` is given too many arguments.</source>
+      <translation>传给 `{0}` 的参数过多。</translation>
+    </message>
+    <message>
+      <source>`{0}` is given too many arguments. It takes ({1}).</source>
+      <translation>传给 `{0}` 的参数过多。它接受 ({1})。</translation>
+    </message>
+    <message>
+      <source>`{0}` is held by other threads than those that need it here, so it passes through {1} bytes of shared memory, with a barrier.</source>
+      <translation>持有 `{0}` 的线程与在这里需要它的线程不同，因此它要经过 {1} 字节的共享内存，并用到一次屏障。</translation>
+    </message>
+    <message>
+      <source>`{0}` is held by other threads than those that write it here, so it passes through {1} bytes of shared memory and back, with two barriers.</source>
+      <translation>持有 `{0}` 的线程与在这里写入它的线程不同，因此它要经过 {1} 字节的共享内存再返回，并用到两次屏障。</translation>
+    </message>
+    <message>
+      <source>`{0}` is kept in shared memory, not in registers: {1}.</source>
+      <translation>`{0}` 存放在共享内存而非寄存器中：{1}。</translation>
+    </message>
+    <message>
+      <source>`{0}` is loaded again later in the iteration</source>
+      <translation>`{0}` 在本次迭代的后面会再次加载</translation>
     </message>
     <message>
       <source>`{0}` is not a .npy file. Save one array with numpy.save.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 不是 .npy 文件。请用 numpy.save 保存单个数组。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a number.</source>
+      <translation>`{0}` 不是数字。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a reducer. Allocate it with `T.alloc_reducer`.</source>
+      <translation>`{0}` 不是归约器。请用 `T.alloc_reducer` 分配它。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not defined for {1}.</source>
+      <translation>`{0}` 对 {1} 没有定义。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not defined.</source>
+      <translation>`{0}` 未定义。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not defined. Did you mean `{1}`?</source>
+      <translation>`{0}` 未定义。是否想写 `{1}`？</translation>
+    </message>
+    <message>
+      <source>`{0}` is not held as this instruction's accumulator is, so it is copied in and out.</source>
+      <translation>`{0}` 的持有方式与此指令的累加器不同，因此要复制进出。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not of the form NAME=VALUE, and is not used.</source>
+      <translation>`{0}` 不是 NAME=VALUE 的形式，未被使用。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not one of TileLang's pass options. Check its spelling, or remove it.</source>
+      <translation>`{0}` 不是 TileLang 的编译遍选项。请检查拼写，或删除它。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not used: it is an option of TileLang's own compiler.</source>
+      <translation>未使用 `{0}`：它是 TileLang 自带编译器的选项。</translation>
+    </message>
+    <message>
+      <source>`{0}` is private to each thread, and this operation works on a whole tile. Use a fragment, or a serial loop.</source>
+      <translation>`{0}` 是每个线程私有的，而此操作作用于整个分块。请使用片段或串行循环。</translation>
+    </message>
+    <message>
+      <source>`{0}` is private to each thread, so an atomic on it orders nothing. Use a plain assignment.</source>
+      <translation>`{0}` 是每个线程私有的，对它做原子操作没有意义。请使用普通赋值。</translation>
+    </message>
+    <message>
+      <source>`{0}` is used earlier in the iteration</source>
+      <translation>`{0}` 在本次迭代的前面已被使用</translation>
     </message>
     <message>
       <source>`{0}` is {1}, but must be from {2} to {3}.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 是 {1}，但必须在 {2} 到 {3} 之间。</translation>
+    </message>
+    <message>
+      <source>`{0}` launches nothing. Put its work under `with T.Kernel(...)`.</source>
+      <translation>`{0}` 没有启动任何内核。请把它的工作放在 `with T.Kernel(...)` 之下。</translation>
+    </message>
+    <message>
+      <source>`{0}` lies outside `{1}`, whose axis {2} has {3} elements.</source>
+      <translation>`{0}` 超出了 `{1}` 的范围，其轴 {2} 有 {3} 个元素。</translation>
+    </message>
+    <message>
+      <source>`{0}` must be a number, not {1}.</source>
+      <translation>`{0}` 必须是数，而不是 {1}。</translation>
+    </message>
+    <message>
+      <source>`{0}` must be an integer from {1} to {2}, not {3}.</source>
+      <translation>`{0}` 必须是 {1} 到 {2} 之间的整数，而不是 {3}。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs a value for {1}. Set each with `--set`, or add the comment `# warpglass: {2}=...` to the file.</source>
+      <translation>`{0}` 需要 {1} 的值。请用 `--set` 逐个设置，或在文件中加入注释 `# warpglass: {2}=...`。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs the argument `{1}`.</source>
+      <translation>`{0}` 需要参数 `{1}`。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs the argument `{1}`. It takes ({2}).</source>
+      <translation>`{0}` 需要参数 `{1}`。它接受 ({2})。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs {1} values in each thread, and a thread has {2} registers. Use a smaller tile or more threads.</source>
+      <translation>`{0}` 需要每个线程持有 {1} 个值，而一个线程只有 {2} 个寄存器。请使用更小的分块或更多的线程。</translation>
     </message>
     <message>
       <source>`{0}` puts a terminal before the worker, which alters its bytes. Leave out the launcher's terminal option, such as `-t`.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 在工作进程之前加了一个终端，会改动它的字节。请去掉启动器的终端选项，例如 `-t`。</translation>
+    </message>
+    <message>
+      <source>`{0}` starts again from its first value in each iteration, since only a variable carries a value on. Make it one with `T.alloc_var`.</source>
+      <translation>`{0}` 在每次迭代中都从初值重新开始，因为只有变量才能把值带到下一次。请用 `T.alloc_var` 把它变为变量。</translation>
+    </message>
+    <message>
+      <source>`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so it spills to memory. Use a smaller tile, or more threads.</source>
+      <translation>`{0}` 在每个线程中占 {1} 个寄存器，而此线程块的线程最多有 {2} 个，因此会溢出到内存。请使用更小的分块或更多的线程。</translation>
+    </message>
+    <message>
+      <source>`{0}` was given its value inside a loop or a branch that has ended, and such a value does not outlive its block. Make it a variable first, with `{0} = T.alloc_var(dtype)`.</source>
+      <translation>`{0}` 是在已结束的循环或分支内赋值的，这样的值不能在代码块之外使用。请先用 `{0} = T.alloc_var(dtype)` 把它变为变量。</translation>
+    </message>
+    <message>
+      <source>a / b, rounded to nearest.</source>
+      <translation>a / b，就近舍入。</translation>
+    </message>
+    <message>
+      <source>a &lt;&lt; b.</source>
+      <translation>即 a &lt;&lt; b。</translation>
+    </message>
+    <message>
+      <source>a &gt;&gt; b.</source>
+      <translation>即 a &gt;&gt; b。</translation>
     </message>
     <message>
       <source>a TMA load</source>
-      <translation type="unfinished" />
+      <translation>一次 TMA 加载</translation>
     </message>
     <message>
       <source>a TMA store of {0}</source>
-      <translation type="unfinished" />
+      <translation>{0} 的 TMA 存储</translation>
     </message>
     <message>
       <source>a block meets a fault</source>
-      <translation type="unfinished" />
+      <translation>某个线程块遇到了故障</translation>
+    </message>
+    <message>
+      <source>a buffer, a list or a dict</source>
+      <translation>缓冲区、列表或字典</translation>
     </message>
     <message>
       <source>a condition or an index on line {0}</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行的条件或索引</translation>
     </message>
     <message>
       <source>a cp.async of {0}</source>
-      <translation type="unfinished" />
+      <translation>{0} 的 cp.async</translation>
+    </message>
+    <message>
+      <source>a dict</source>
+      <translation>一个字典</translation>
+    </message>
+    <message>
+      <source>a function</source>
+      <translation>一个函数</translation>
+    </message>
+    <message>
+      <source>a list, a tuple or a range</source>
+      <translation>列表、元组或 range</translation>
+    </message>
+    <message>
+      <source>a member of `T.GemmWarpPolicy`</source>
+      <translation>`T.GemmWarpPolicy` 的一个成员</translation>
+    </message>
+    <message>
+      <source>a name</source>
+      <translation>一个名称</translation>
+    </message>
+    <message>
+      <source>a number</source>
+      <translation>一个数</translation>
+    </message>
+    <message>
+      <source>a positive number of rows</source>
+      <translation>正的行数</translation>
+    </message>
+    <message>
+      <source>a power of two up to 32</source>
+      <translation>不超过 32 的 2 的幂</translation>
     </message>
     <message>
       <source>a side of the box is not between 1 and 256</source>
-      <translation type="unfinished" />
+      <translation>box 的某条边不在 1 到 256 之间</translation>
+    </message>
+    <message>
+      <source>a slice of `{0}`</source>
+      <translation>`{0}` 的切片</translation>
+    </message>
+    <message>
+      <source>a string</source>
+      <translation>一个字符串</translation>
+    </message>
+    <message>
+      <source>a tensor map cannot describe an empty tensor, and `{0}` may be one</source>
+      <translation>张量映射不能描述空张量，而 `{0}` 可能为空</translation>
+    </message>
+    <message>
+      <source>a tensor's type</source>
+      <translation>张量的类型</translation>
+    </message>
+    <message>
+      <source>a thread holds only {0} neighbouring values of `{1}`</source>
+      <translation>一个线程只持有 `{1}` 的 {0} 个相邻值</translation>
+    </message>
+    <message>
+      <source>a value</source>
+      <translation>一个值</translation>
+    </message>
+    <message>
+      <source>a value to look for</source>
+      <translation>一个要查找的值</translation>
     </message>
     <message>
       <source>a wgmma of {0}</source>
-      <translation type="unfinished" />
+      <translation>{0} 的 wgmma</translation>
+    </message>
+    <message>
+      <source>a whole buffer</source>
+      <translation>一个完整的缓冲区</translation>
+    </message>
+    <message>
+      <source>a whole buffer and its layout</source>
+      <translation>一个完整的缓冲区及其布局</translation>
+    </message>
+    <message>
+      <source>an indented block</source>
+      <translation>缩进的代码块</translation>
+    </message>
+    <message>
+      <source>an integer</source>
+      <translation>一个整数</translation>
+    </message>
+    <message>
+      <source>an iterator with an item left</source>
+      <translation>还有剩余元素的迭代器</translation>
     </message>
     <message>
       <source>another thread rewrites this byte, so one of them loses its bits</source>
-      <translation type="unfinished" />
+      <translation>另一个线程也会重写此字节，因此其中一方的位会丢失</translation>
+    </message>
+    <message>
+      <source>at least one count</source>
+      <translation>至少一个计数</translation>
     </message>
     <message>
       <source>bank</source>
-      <translation type="unfinished" />
+      <translation>bank</translation>
     </message>
     <message>
       <source>bank {0}</source>
-      <translation type="unfinished" />
+      <translation>bank {0}</translation>
+    </message>
+    <message>
+      <source>block-scaled multiply with one {0} scale for {1} values</source>
+      <translation>每 {1} 个值用一个 {0} 缩放因子的块缩放乘法</translation>
     </message>
     <message>
       <source>by the copy engine</source>
-      <translation type="unfinished" />
+      <translation>由复制引擎完成</translation>
     </message>
     <message>
       <source>by the tensor cores</source>
-      <translation type="unfinished" />
+      <translation>由张量核心完成</translation>
+    </message>
+    <message>
+      <source>byte ownership is switched off, so elements are dealt out one by one</source>
+      <translation>字节所有权已关闭，因此元素被逐个分配</translation>
     </message>
     <message>
       <source>byte {0}</source>
-      <translation type="unfinished" />
+      <translation>字节 {0}</translation>
     </message>
     <message>
       <source>byte {0}, bits {1}–{2}</source>
-      <translation type="unfinished" />
+      <translation>字节 {0}，位 {1}–{2}</translation>
     </message>
     <message>
       <source>bytes with two writers: {0}</source>
-      <translation type="unfinished" />
+      <translation>有两个写入者的字节：{0}</translation>
     </message>
     <message>
       <source>cuBLAS could not run any of the kernels that it proposed.</source>
-      <translation type="unfinished" />
+      <translation>cuBLAS 推荐的内核一个也无法运行。</translation>
     </message>
     <message>
       <source>cuBLAS failed to set up, with status {0}.</source>
-      <translation type="unfinished" />
+      <translation>cuBLAS 初始化失败，状态为 {0}。</translation>
     </message>
     <message>
       <source>cuBLAS has no kernel for {0} times {1} into {2} with these sizes and transposes.</source>
-      <translation type="unfinished" />
+      <translation>对于这些尺寸和转置方式，cuBLAS 没有 {0} 乘 {1} 得 {2} 的内核。</translation>
     </message>
     <message>
       <source>cuBLAS has no multiply for {0}.</source>
-      <translation type="unfinished" />
+      <translation>cuBLAS 没有 {0} 的乘法。</translation>
     </message>
     <message>
       <source>cuBLAS's result differs from the kernel's by {0} of its norm, so the two may not do the same job.</source>
-      <translation type="unfinished" />
+      <translation>cuBLAS 的结果与内核的结果相差其范数的 {0}，两者做的可能不是同一件事。</translation>
     </message>
     <message>
       <source>cuBLAS, the baseline of timings, was not found. Run `pip install nvidia-cublas`, or give the path of libcublasLt in WARPGLASS_CUBLAS.</source>
-      <translation type="unfinished" />
+      <translation>未找到用作计时基准的 cuBLAS。请运行 `pip install nvidia-cublas`，或在 WARPGLASS_CUBLAS 中给出 libcublasLt 的路径。</translation>
+    </message>
+    <message>
+      <source>different groups of threads use it</source>
+      <translation>不同的线程组都在使用它</translation>
+    </message>
+    <message>
+      <source>e to this power.</source>
+      <translation>e 的幂。</translation>
     </message>
     <message>
       <source>element {0}</source>
-      <translation type="unfinished" />
+      <translation>元素 {0}</translation>
     </message>
     <message>
       <source>elements {0} to {1}</source>
-      <translation type="unfinished" />
+      <translation>元素 {0} 到 {1}</translation>
+    </message>
+    <message>
+      <source>it cannot be masked, and the part of `{0}` is not proven to lie inside it</source>
+      <translation>它不能加掩码，而无法证明所取的部分位于 `{0}` 之内</translation>
+    </message>
+    <message>
+      <source>it cannot convert, and `{0}` is {1} while `{2}` is {3}</source>
+      <translation>它不能转换类型，而 `{0}` 是 {1}，`{2}` 是 {3}</translation>
+    </message>
+    <message>
+      <source>it fills only part of `{0}`, or `{0}` has a view</source>
+      <translation>它只填充 `{0}` 的一部分，或 `{0}` 有视图</translation>
+    </message>
+    <message>
+      <source>it has a barrier of its own</source>
+      <translation>它有自己的屏障</translation>
+    </message>
+    <message>
+      <source>it has no form for {0} by {1}</source>
+      <translation>它没有 {0} 乘 {1} 的形式</translation>
     </message>
     <message>
       <source>it has {0} axes and the box has {1}; both must have the same, from 1 to 5</source>
-      <translation type="unfinished" />
+      <translation>它有 {0} 个轴，而 box 有 {1} 个；两者必须相同，且在 1 到 5 之间</translation>
+    </message>
+    <message>
+      <source>it is also viewed in another shape</source>
+      <translation>它还有另一种形状的视图</translation>
     </message>
     <message>
       <source>it is empty</source>
-      <translation type="unfinished" />
+      <translation>它是空的</translation>
+    </message>
+    <message>
+      <source>it is issued by a whole warpgroup of {0} threads, and {1} threads from number {2} run this gemm</source>
+      <translation>它由 {0} 个线程的完整 warpgroup 发出，而执行此 gemm 的是从 {2} 号起的 {1} 个线程</translation>
+    </message>
+    <message>
+      <source>it is not an asynchronous copy</source>
+      <translation>它不是异步复制</translation>
+    </message>
+    <message>
+      <source>it is updated by an atomic</source>
+      <translation>它被原子操作更新</translation>
+    </message>
+    <message>
+      <source>it moves {0} aligned bytes, which is {1} values of {2}</source>
+      <translation>它搬运 {0} 个对齐的字节，即 {1} 个 {2} 值</translation>
+    </message>
+    <message>
+      <source>it pads with zeros, and the safe value of `{0}` is {1}</source>
+      <translation>它用零填充，而 `{0}` 的安全值是 {1}</translation>
+    </message>
+    <message>
+      <source>it reads B from shared memory, and `{0}` is a fragment</source>
+      <translation>它从共享内存读取 B，而 `{0}` 是片段</translation>
+    </message>
+    <message>
+      <source>it stands under a condition or in an inner loop</source>
+      <translation>它位于条件之下或内层循环中</translation>
+    </message>
+    <message>
+      <source>it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one</source>
+      <translation>它只接受内核自己的、最多 {0} 个轴的张量，而 `{1}` 不是</translation>
+    </message>
+    <message>
+      <source>it takes {0} values along K, and only {1} are left for it</source>
+      <translation>它沿 K 取 {0} 个值，而留给它的只有 {1} 个</translation>
+    </message>
+    <message>
+      <source>it would not see this kernel's own writes to `{0}`</source>
+      <translation>它看不到此内核自己对 `{0}` 的写入</translation>
     </message>
     <message>
       <source>its addresses depend on data</source>
-      <translation type="unfinished" />
+      <translation>其地址取决于数据</translation>
+    </message>
+    <message>
+      <source>its boxes land as dense rows on {0}-byte boundaries, and this part of `{1}` cannot be cut so</source>
+      <translation>它的 box 以紧密的行落在 {0} 字节边界上，而 `{1}` 的这一部分无法这样切分</translation>
     </message>
     <message>
       <source>its rows of {0} elements are no multiple of 16 bytes</source>
-      <translation type="unfinished" />
+      <translation>它每行 {0} 个元素，不是 16 字节的倍数</translation>
+    </message>
+    <message>
+      <source>its tensor maps have no {0} elements</source>
+      <translation>它的张量映射不支持 {0} 元素</translation>
     </message>
     <message>
       <source>lane</source>
-      <translation type="unfinished" />
+      <translation>lane</translation>
     </message>
     <message>
       <source>line {0}: atomic</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行：原子操作</translation>
     </message>
     <message>
       <source>line {0}: read</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行：读</translation>
     </message>
     <message>
       <source>line {0}: write</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行：写</translation>
     </message>
     <message>
       <source>more than one block touches the same element of `{0}`</source>
-      <translation type="unfinished" />
+      <translation>不止一个线程块访问 `{0}` 的同一元素</translation>
+    </message>
+    <message>
+      <source>narrower accesses spread this small tile over more threads</source>
+      <translation>较窄的访问能把这个小分块分给更多线程</translation>
     </message>
     <message>
       <source>no bank conflicts</source>
-      <translation type="unfinished" />
+      <translation>无 bank 冲突</translation>
     </message>
     <message>
       <source>no swizzle</source>
-      <translation type="unfinished" />
+      <translation>无 swizzle</translation>
     </message>
     <message>
       <source>no thread</source>
-      <translation type="unfinished" />
+      <translation>无线程</translation>
     </message>
     <message>
       <source>nvdisasm, which shows SASS, was not found. Run `./run`, or `pip install nvidia-cuda-nvdisasm`, or give its path in WARPGLASS_NVDISASM.</source>
-      <translation type="unfinished" />
+      <translation>未找到用于显示 SASS 的 nvdisasm。请运行 `./run` 或 `pip install nvidia-cuda-nvdisasm`，或在 WARPGLASS_NVDISASM 中给出它的路径。</translation>
+    </message>
+    <message>
+      <source>one of Python's own types</source>
+      <translation>Python 的一种内置类型</translation>
     </message>
     <message>
       <source>only the first iterations are shown</source>
-      <translation type="unfinished" />
+      <translation>只显示了最初几次迭代</translation>
     </message>
     <message>
       <source>operand A</source>
-      <translation type="unfinished" />
+      <translation>操作数 A</translation>
     </message>
     <message>
       <source>operand B</source>
-      <translation type="unfinished" />
+      <translation>操作数 B</translation>
+    </message>
+    <message>
+      <source>operands must start on a multiple of {0} rows and {1} bytes in rows of whole 16-byte chunks, and the part of `{2}` starts at [{3}, {4}] in rows of {5}</source>
+      <translation>操作数必须从 {0} 行和 {1} 字节的倍数处开始，且每行由完整的 16 字节块组成，而 `{2}` 的这一部分从 [{3}, {4}] 开始，每行 {5}</translation>
     </message>
     <message>
       <source>register</source>
-      <translation type="unfinished" />
+      <translation>寄存器</translation>
     </message>
     <message>
       <source>register {0}</source>
-      <translation type="unfinished" />
+      <translation>寄存器 {0}</translation>
     </message>
     <message>
       <source>register {0}, bits {1}–{2}</source>
-      <translation type="unfinished" />
+      <translation>寄存器 {0}，位 {1}–{2}</translation>
     </message>
     <message>
       <source>registers {0}–{1}</source>
-      <translation type="unfinished" />
+      <translation>寄存器 {0}–{1}</translation>
     </message>
     <message>
       <source>sector {0}</source>
-      <translation type="unfinished" />
+      <translation>扇区 {0}</translation>
     </message>
     <message>
       <source>selects {0} of dense columns {1}–{2}</source>
-      <translation type="unfinished" />
+      <translation>从稠密列 {1}–{2} 中选取 {0} 列</translation>
     </message>
     <message>
       <source>showing {0}</source>
-      <translation type="unfinished" />
+      <translation>显示 {0}</translation>
+    </message>
+    <message>
+      <source>single elements of it are used outside T.Parallel</source>
+      <translation>它的单个元素在 T.Parallel 之外被使用</translation>
     </message>
     <message>
       <source>some addresses depend on data</source>
-      <translation type="unfinished" />
+      <translation>部分地址取决于数据</translation>
+    </message>
+    <message>
+      <source>some text to replace</source>
+      <translation>要替换的文本</translation>
     </message>
     <message>
       <source>sparse metadata</source>
-      <translation type="unfinished" />
+      <translation>稀疏元数据</translation>
+    </message>
+    <message>
+      <source>sparse multiply</source>
+      <translation>稀疏乘法</translation>
+    </message>
+    <message>
+      <source>tensor-core multiply</source>
+      <translation>张量核心乘法</translation>
     </message>
     <message>
       <source>the box's rows have {0} bytes and its swizzle {1}</source>
-      <translation type="unfinished" />
+      <translation>box 每行 {0} 字节，而其 swizzle 为 {1} 字节</translation>
     </message>
     <message>
       <source>the box's rows of {0} elements are no multiple of 16 bytes</source>
-      <translation type="unfinished" />
+      <translation>box 每行 {0} 个元素，不是 16 字节的倍数</translation>
+    </message>
+    <message>
+      <source>the buffer `{0}`</source>
+      <translation>缓冲区 `{0}`</translation>
+    </message>
+    <message>
+      <source>the conversion `r`, `s` or `a`</source>
+      <translation>转换符 `r`、`s` 或 `a`</translation>
+    </message>
+    <message>
+      <source>the end of the line</source>
+      <translation>行尾</translation>
+    </message>
+    <message>
+      <source>the end of the string</source>
+      <translation>字符串的结尾</translation>
+    </message>
+    <message>
+      <source>the loop also writes `{0}`</source>
+      <translation>循环还会写入 `{0}`</translation>
+    </message>
+    <message>
+      <source>the loop counts down, or has a `break`, a role or a barrier of its own</source>
+      <translation>循环是倒序的，或带有 `break`、角色或自己的屏障</translation>
     </message>
     <message>
       <source>the padding of `{0}`</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 的填充部分</translation>
     </message>
     <message>
       <source>the program launches more than one kernel</source>
-      <translation type="unfinished" />
+      <translation>程序启动了不止一个内核</translation>
+    </message>
+    <message>
+      <source>the range of a loop</source>
+      <translation>循环的范围</translation>
     </message>
     <message>
       <source>the tensor `{0}`</source>
-      <translation type="unfinished" />
+      <translation>张量 `{0}`</translation>
+    </message>
+    <message>
+      <source>this object</source>
+      <translation>此对象</translation>
     </message>
     <message>
       <source>thread</source>
-      <translation type="unfinished" />
+      <translation>线程</translation>
     </message>
     <message>
       <source>thread {0}</source>
-      <translation type="unfinished" />
+      <translation>线程 {0}</translation>
     </message>
     <message>
       <source>thread {0} (warp {1}, lane {2})</source>
-      <translation type="unfinished" />
+      <translation>线程 {0}（warp {1}，lane {2}）</translation>
     </message>
     <message>
       <source>threads {0}</source>
-      <translation type="unfinished" />
+      <translation>线程 {0}</translation>
     </message>
     <message>
       <source>warp</source>
-      <translation type="unfinished" />
+      <translation>warp</translation>
     </message>
     <message>
       <source>warp {0}</source>
-      <translation type="unfinished" />
+      <translation>warp {0}</translation>
     </message>
     <message>
       <source>warp {0} (threads {1}-{2})</source>
-      <translation type="unfinished" />
+      <translation>warp {0}（线程 {1}-{2}）</translation>
+    </message>
+    <message>
+      <source>warpglass broke one of its own rules ({0}). Your kernel may well be right; please report this.</source>
+      <translation>warpglass 违反了它自己的一条规则（{0}）。你的内核很可能是对的；请报告此问题。</translation>
+    </message>
+    <message>
+      <source>warpglass does not generate it yet</source>
+      <translation>warpglass 尚不生成它</translation>
     </message>
     <message>
       <source>where a block writes depends on what the kernel computes</source>
-      <translation type="unfinished" />
+      <translation>线程块写入的位置取决于内核的计算结果</translation>
+    </message>
+    <message>
+      <source>where it reads depends on what the loop computes</source>
+      <translation>它读取的位置取决于循环的计算结果</translation>
+    </message>
+    <message>
+      <source>{0} Accumulate `{1}` in one of: {2}.</source>
+      <translation>{0}请用以下类型之一累加 `{1}`：{2}。</translation>
+    </message>
+    <message>
+      <source>{0} Multiplies of this kind start with {1}.</source>
+      <translation>{0}这类乘法从 {1} 开始支持。</translation>
+    </message>
+    <message>
+      <source>{0} Operands that work here: {1}.</source>
+      <translation>{0}这里可用的操作数：{1}。</translation>
+    </message>
+    <message>
+      <source>{0} Scales are float8_e8m0 for 32 values, or, with float4 operands, float8_e4m3 for 16.</source>
+      <translation>{0}缩放因子是每 32 个值一个 float8_e8m0；操作数为 float4 时，也可以每 16 个值一个 float8_e4m3。</translation>
+    </message>
+    <message>
+      <source>{0} The first target that has one is {1}.</source>
+      <translation>{0}最早支持它的目标是 {1}。</translation>
+    </message>
+    <message>
+      <source>{0} With {1} in `{2}`, `{3}` can be: {4}.</source>
+      <translation>{0}当 `{2}` 为 {1} 时，`{3}` 可以是：{4}。</translation>
     </message>
     <message>
       <source>{0} bytes</source>
-      <translation type="unfinished" />
+      <translation>{0} 字节</translation>
+    </message>
+    <message>
+      <source>{0} cannot be called.</source>
+      <translation>{0} 不可调用。</translation>
+    </message>
+    <message>
+      <source>{0} cannot be made an integer.</source>
+      <translation>{0} 无法转换为整数。</translation>
     </message>
     <message>
       <source>{0} cannot compile for {1}. Install a newer one: `pip install nvidia-cuda-nvrtc`.</source>
-      <translation type="unfinished" />
+      <translation>{0} 无法为 {1} 编译。请安装更新的版本：`pip install nvidia-cuda-nvrtc`。</translation>
     </message>
     <message>
       <source>{0} does the product alone, without the kernel's elementwise steps.</source>
-      <translation type="unfinished" />
+      <translation>{0} 只做乘积，不含内核中的逐元素步骤。</translation>
+    </message>
+    <message>
+      <source>{0} has no infinity. Use `T.max_value`.</source>
+      <translation>{0} 没有无穷大。请使用 `T.max_value`。</translation>
+    </message>
+    <message>
+      <source>{0} has no mbarriers, which `{1}` needs. They start with sm_80.</source>
+      <translation>{0} 没有 `{1}` 所需的 mbarrier。它从 sm_80 开始支持。</translation>
+    </message>
+    <message>
+      <source>{0} has no {1} of {2} by {3} into {4}.</source>
+      <translation>{0} 没有 {2} 乘 {3} 得 {4} 的{1}。</translation>
+    </message>
+    <message>
+      <source>{0} has {1} bits and {2} has {3}, so one cannot be read as the other. Cast to an integer of {3} bits first.</source>
+      <translation>{0} 有 {1} 位，而 {2} 有 {3} 位，因此不能互相重新解释。请先转换为 {3} 位整数。</translation>
     </message>
     <message>
       <source>{0} in block {1}</source>
-      <translation type="unfinished" />
+      <translation>线程块 {1} 中的{0}</translation>
     </message>
     <message>
       <source>{0} in stage {1}</source>
-      <translation type="unfinished" />
+      <translation>第 {1} 级中的{0}</translation>
+    </message>
+    <message>
+      <source>{0} is not a dtype. Use one of {1}.</source>
+      <translation>{0} 不是数据类型。请使用以下之一：{1}。</translation>
+    </message>
+    <message>
+      <source>{0} is not in {1}.</source>
+      <translation>{0} 不在 {1} 中。</translation>
+    </message>
+    <message>
+      <source>{0} is {1}, but a full {2} multiply takes {3} values along K, so {4} of them go through a shallower, slower instruction. Use {5}.</source>
+      <translation>{0} 是 {1}，但一次完整的 {2} 乘法沿 K 取 {3} 个值，因此其中 {4} 个要经过更浅、更慢的指令。请使用 {5}。</translation>
+    </message>
+    <message>
+      <source>{0} is {1}, but one {2} multiply takes {3} values along K ({4} at the least), so {5} would be left over. The nearest legal K is {6}; use {7} for full speed.</source>
+      <translation>{0} 是 {1}，但一次 {2} 乘法沿 K 取 {3} 个值（至少 {4} 个），因此会剩下 {5} 个。最近的合法 K 是 {6}；要达到全速请使用 {7}。</translation>
+    </message>
+    <message>
+      <source>{0} is {1}, but one {2} multiply takes {3} values along K, so {4} would be left over. Use {5}.</source>
+      <translation>{0} 是 {1}，但一次 {2} 乘法沿 K 取 {3} 个值，因此会剩下 {4} 个。请使用 {5}。</translation>
     </message>
     <message>
       <source>{0} lacks `{1}`. Update it to CUDA 12 or later.</source>
-      <translation type="unfinished" />
+      <translation>{0} 缺少 `{1}`。请更新到 CUDA 12 或更高版本。</translation>
+    </message>
+    <message>
+      <source>{0} must be a multiple of {1}, and {2} is {3}</source>
+      <translation>{0} 必须是 {1} 的倍数，而 {2} 是 {3}</translation>
     </message>
     <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has {5}, and rounding explains at most {6}.</source>
-      <translation type="unfinished" />
+      <translation>`{2}` 的 {1} 个值中有 {0} 个错误。第一个是 `{3}`：它是 {4}，参考结果是 {5}，而舍入最多能解释 {6}。</translation>
+    </message>
+    <message>
+      <source>{0} operands must be K-major, and `{1}` ({2} x {3}) has {4} along its rows, not K</source>
+      <translation>{0} 操作数必须是 K 主序，而 `{1}`（{2} x {3}）沿行方向的是 {4}，不是 K</translation>
+    </message>
+    <message>
+      <source>{0} partial results of each value are combined through shared memory.</source>
+      <translation>每个值的 {0} 个部分结果通过共享内存合并。</translation>
     </message>
     <message>
       <source>{0} reads it on line {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 在第 {1} 行读取它</translation>
     </message>
     <message>
       <source>{0} reads {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 读取了{1}</translation>
     </message>
     <message>
       <source>{0} registers a thread</source>
-      <translation type="unfinished" />
+      <translation>每线程 {0} 个寄存器</translation>
     </message>
     <message>
       <source>{0} rejected the CUDA that we made. This is a fault of ours; please report it with the kernel.
 {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 拒绝了我们生成的 CUDA。这是我们的错误；请连同内核一起报告。
+{1}</translation>
     </message>
     <message>
       <source>{0} stages of {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 级，每级 {1}</translation>
     </message>
     <message>
       <source>{0} threads hold each element</source>
-      <translation type="unfinished" />
+      <translation>每个元素由 {0} 个线程持有</translation>
     </message>
     <message>
       <source>{0} updates it atomically on line {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 在第 {1} 行对它做原子更新</translation>
     </message>
     <message>
       <source>{0} values of `{1}` come from operands on line {2} for which the hardware defines no result.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 有 {0} 个值来自第 {2} 行的操作数，硬件对这些操作数没有定义结果。</translation>
     </message>
     <message>
       <source>{0} values of `{1}` depend on a step on line {2} that rounding could turn either way.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 有 {0} 个值取决于第 {2} 行的某一步，而舍入可能使它偏向任何一边。</translation>
     </message>
     <message>
       <source>{0} values of `{1}` depend on the order of the atomics on line {2}.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
     </message>
     <message>
       <source>{0} values of `{1}` depend on which thread runs which iteration on line {2}.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 有 {0} 个值取决于第 {2} 行的各次迭代由哪个线程执行。</translation>
     </message>
     <message>
       <source>{0} values of `{1}` differ, and no useful bound on their rounding errors can be derived.</source>
-      <translation type="unfinished" />
+      <translation>`{1}` 有 {0} 个值不同，且无法为它们的舍入误差推导出有用的上界。</translation>
     </message>
     <message>
       <source>{0} writes it on line {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 在第 {1} 行写入它</translation>
     </message>
     <message>
       <source>{0} writes {1}</source>
-      <translation type="unfinished" />
+      <translation>{0} 写入了{1}</translation>
     </message>
     <message>
       <source>{0}% of each sector used</source>
-      <translation type="unfinished" />
+      <translation>每个扇区用到 {0}%</translation>
+    </message>
+    <message>
+      <source>{0}, and a row of `{1}` has {2}</source>
+      <translation>{0}，而 `{1}` 的一行有 {2} 个</translation>
+    </message>
+    <message>
+      <source>{0}, and the copied rows have {1}</source>
+      <translation>{0}，而被复制的行有 {1} 个</translation>
+    </message>
+    <message>
+      <source>{0}, and the copy takes one value from each row of `{1}`</source>
+      <translation>{0}，而此复制从 `{1}` 的每行只取一个值</translation>
+    </message>
+    <message>
+      <source>{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that</source>
+      <translation>{0}，而无法证明 `{2}` 中的起点 `{1}` 是它的倍数</translation>
     </message>
     <message>
       <source>{0}, which another wait holds</source>
-      <translation type="unfinished" />
+      <translation>{0}（被另一个等待阻塞）</translation>
     </message>
     <message>
       <source>{0}, which ended without reaching it</source>
-      <translation type="unfinished" />
+      <translation>{0}（未到达就已结束）</translation>
     </message>
     <message>
       <source>{0}, whose memory is also {1}</source>
-      <translation type="unfinished" />
+      <translation>{0}（其内存同时也是 {1}）</translation>
     </message>
     <message>
       <source>{0}, {1}</source>
-      <translation type="unfinished" />
+      <translation>{0}，{1}</translation>
     </message>
     <message>
       <source>{0}-bit accesses</source>
-      <translation type="unfinished" />
+      <translation>{0} 位访问</translation>
     </message>
     <message>
       <source>{0}-byte accesses</source>
-      <translation type="unfinished" />
+      <translation>{0} 字节访问</translation>
     </message>
     <message>
       <source>{0}-byte swizzle</source>
-      <translation type="unfinished" />
+      <translation>{0} 字节 swizzle</translation>
     </message>
     <message>
       <source>{0}-way bank conflicts</source>
-      <translation type="unfinished" />
+      <translation>{0} 路 bank 冲突</translation>
     </message>
     <message>
       <source>{0}.</source>
-      <translation type="unfinished" />
+      <translation>{0}。</translation>
+    </message>
+    <message>
+      <source>{0}; also, {1}</source>
+      <translation>{0}；此外，{1}</translation>
     </message>
   </context>
   <context>
     <name>examples</name>
     <message>
       <source>A pipelined GEMM</source>
-      <translation type="unfinished" />
+      <translation>流水线 GEMM</translation>
     </message>
     <message>
       <source>The multiply at the heart of most kernels. Change the target or a tile size, and watch the instructions, the layouts and the code follow.</source>
-      <translation type="unfinished" />
+      <translation>大多数内核的核心都是这个乘法。更改目标或分块大小，看指令、布局和代码如何随之变化。</translation>
     </message>
   </context>
   <context>
-    <name>warpglass::views::AccessBar</name>
+    <name>views</name>
     <message>
-      <source>%1 with it, %2 without</source>
-      <translation type="unfinished" />
+      <source>Auto</source>
+      <translation>自动</translation>
     </message>
     <message>
-      <source>%1-way</source>
-      <translation type="unfinished" />
+      <source>GPU</source>
+      <translation>GPU</translation>
     </message>
     <message>
-      <source>%1/%2 · %3 · warp %4, lanes %5</source>
-      <translation type="unfinished" />
+      <source>Go to the Next Wrong Value</source>
+      <translation>转到下一个错误值</translation>
     </message>
     <message>
-      <source>Access</source>
-      <translation type="unfinished" />
+      <source>History</source>
+      <translation>历史</translation>
     </message>
     <message>
-      <source>Bytes with two writers: %1</source>
-      <translation type="unfinished" />
+      <source>Inputs</source>
+      <translation>输入</translation>
     </message>
     <message>
-      <source>Compiles again with rows stored as they are written.</source>
-      <translation type="unfinished" />
+      <source>Reference</source>
+      <translation>参考实现</translation>
     </message>
     <message>
-      <source>Next step</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>No byte has two writers</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Only a run knows who writes each byte</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Previous step</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Split bytes are updated atomically</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Step of the access</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Without swizzle</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Without this rule</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>no thread</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>sectors: %1</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::CommandPalette</name>
-    <message>
-      <source>Command palette</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Commands</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>No command matches</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Type a command, or a colon and a line number</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Type a line number, then press Enter</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::Document</name>
-    <message>
-      <source>Another program changed this file, and you have edits here.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Dismiss</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Keep</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Keep Mine</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Load Theirs</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Load the File</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>No recovery copy could be written. %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Source editor</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>That fix was for lines that you have changed since, so it was not applied. The problems are now up to date.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The file changed on disk and cannot be loaded. %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The file was removed from disk. Save to write it again.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Your unsaved text was recovered, but the file has changed on disk since.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Your unsaved text was recovered.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>`%1` was not saved. %2 Your text is still here.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::EditorLink</name>
-    <message>
-      <source>No fix on this line</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::EditorTabs</name>
-    <message>
-      <source>Not saved to a file yet</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Open files</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Python files (*.py);;All files (*)</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Save As</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Save the changes to %1?</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Unsaved Changes</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>`%1` is open in another tab. Close it first, or choose another name.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::Inspector</name>
-    <message>
-      <source>Clear the selection</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Details of the selection</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Journey</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Journey of the element</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Registers of the thread</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Registers of thread %1</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::LayoutCanvas</name>
-    <message>
-      <source>Picture of the buffer</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::LayoutPanel</name>
-    <message>
-      <source>Arrangement</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Banks</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Buffer</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Bytes</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Clear the Selection</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Colour by</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Colour by %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Export the Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Export the Layout as %1…</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Fit the Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Isolate the Thread</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Isolate the Warp</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>More actions</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Next Step of the Access</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Once a kernel compiles, this shows which thread holds each element of its buffers, and which bytes and banks each one touches.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Previous Step of the Access</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Registers</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Sectors</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>This buffer could not be drawn: %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Tile</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Zoom In on the Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Zoom Out of the Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>`%1` has no elements at these sizes.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::LegendStrip</name>
-    <message>
-      <source>Click a colour to show it alone.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Legend</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The colours repeat.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The hue is the warp, and the shade is the lane.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::MainWindow</name>
-    <message>
-      <source>Dismiss</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Open</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The window's state was not saved. %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>`%1` cannot be opened. %2</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>untitled.py</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::Panel</name>
-    <message>
-      <source>Stale: this is the last version that compiled.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::ParametersModel</name>
-    <message>
-      <source>Click the value to change it; clear it to use the file's own.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>From</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>It binds at launch, so the code does not depend on it.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Name</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Value</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>call</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>comment</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>default</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>missing</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>you</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::ParametersPanel</name>
-    <message>
-      <source>Parameters</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The arguments of a kernel's factory are listed here, ready to change.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Use the File's Own Values</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::PathPanel</name>
-    <message>
-      <source>Apply the Step's Fix</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Copy the Step</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Instruction path</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Once a kernel compiles, this shows the instruction chosen for each operation, and why each better one was passed over.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Operations and their instructions</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>This kernel has no tile operations, so there was no instruction to choose.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Variant chosen at launch</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>runs if `%1`</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>runs otherwise</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::ProblemsModel</name>
-    <message>
-      <source>Fix: %1</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>line %1 · %2</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::ProblemsPanel</name>
-    <message>
-      <source>Errors and warnings are listed here once a kernel is compiled.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>No problems. Errors and warnings would be listed here, with their fixes.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Problems</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::WelcomePage</name>
-    <message>
-      <source>Examples</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>New Kernel</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Open a File…</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Welcome</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
-      <translation type="unfinished" />
-    </message>
-  </context>
-  <context>
-    <name>warpglass::views::Workbench</name>
-    <message>
-      <source>Close the panel</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Code</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Instruction Path</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Layout</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Maximize or restore the panel</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Parameters</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>Problems</source>
-      <translation type="unfinished" />
+      <source>Roofline</source>
+      <translation>屋顶线</translation>
     </message>
     <message>
       <source>Run</source>
-      <translation type="unfinished" />
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run with the Next Seed</source>
+      <translation>用下一个种子运行</translation>
+    </message>
+    <message>
+      <source>Simulator</source>
+      <translation>模拟器</translation>
+    </message>
+    <message>
+      <source>Starting</source>
+      <translation>正在启动</translation>
+    </message>
+    <message>
+      <source>Tensors</source>
+      <translation>张量</translation>
+    </message>
+    <message>
+      <source>The inputs: seeded random values, or .npy files</source>
+      <translation>输入：由种子生成的随机值，或 .npy 文件</translation>
+    </message>
+    <message>
+      <source>View of the run</source>
+      <translation>运行结果的视图</translation>
+    </message>
+    <message>
+      <source>Where to run</source>
+      <translation>运行位置</translation>
+    </message>
+    <message>
+      <source>Where to run. Auto takes the GPU if one answers, and else the simulator.</source>
+      <translation>运行位置。“自动”在有 GPU 应答时使用 GPU，否则使用模拟器。</translation>
     </message>
   </context>
 </TS>
