@@ -28,7 +28,8 @@ LITERAL = r'"(?:[^"\\\n]|\\.)*"'
 LITERALS = rf"(?:{LITERAL}\s*)+"
 SAY = re.compile(rf"\bsay\(\s*({LITERALS})[,)]")
 SAY_WITHOUT_LITERAL = re.compile(rf"(?<!Message )\bsay\((?!\s*{LITERALS}[,)])")
-BUILTIN_SUMMARY = re.compile(rf"[\w>],\s*({LITERALS})(?<=\.\")\}}")
+# In the table of builtins, every sentence is for the user.
+BUILTIN_SUMMARY = re.compile(rf"({LITERALS})(?<=\.\")[,;}}]")
 PLACEHOLDER = re.compile(r"%L?\d+|%n|\{\d\}")
 
 # A context of Qt's, and an English text.

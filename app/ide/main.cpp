@@ -95,6 +95,13 @@ void choosePlatform(const Arguments& arguments) {
     }
 }
 
+// With no desktop, Qt remarks on the lack of one at each step.
+void reportQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message) {
+    if (!message.startsWith("This plugin does not support") && !message.contains("XDG_RUNTIME_DIR")) {
+        std::fprintf(stderr, "%s\n", qUtf8Printable(message));
+    }
+}
+
 int runProgram(int argc, char** argv) {
     QStringList words;
     for (int index = 0; index < argc; ++index) {
@@ -110,6 +117,9 @@ int runProgram(int argc, char** argv) {
         return 0;
     }
     choosePlatform(arguments);
+    if (!arguments.screenshot.isEmpty()) {
+        qInstallMessageHandler(reportQtMessage);
+    }
     const QApplication application(argc, argv);
     // Qt takes the user's locale for the C library too, where a decimal comma would spoil the compiler's
     // numbers.

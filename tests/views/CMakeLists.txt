@@ -23,3 +23,7 @@ target_link_libraries(window_benchmark PUBLIC views_window Qt6::Test)
 target_compile_definitions(window_benchmark PRIVATE WARPGLASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 warpglass_use_qt(window_benchmark)
 add_dependencies(window_benchmark warpglass)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME Translation.LeavesNoTextUntranslated
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/translations/update.py --check --lupdate $<TARGET_FILE:Qt6::lupdate>)

@@ -21,6 +21,7 @@ EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
     connect(&typingTimer_, &QTimer::timeout, this, &EditorLink::compile);
     connect(&session, &Session::optionsChanged, this, &EditorLink::followOptions);
     connect(&session, &Session::compiled, this, &EditorLink::annotate);
+    connect(&session, &Session::compiled, this, &EditorLink::chooseKernel);
     connect(&session, &Session::runEnded, this, &EditorLink::annotate);
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
         if (document_) {
@@ -98,6 +99,20 @@ void EditorLink::followOptions() {
     const bool keepsDefault = !before && options.arch == defaultArch_;
     document_->changeChoices({options.kernel, options.settings,
                               keepsDefault ? before : std::optional(options.arch), options.rules});
+}
+
+// A script must be told which kernel of several is meant. Here the picker shows it, so the first will do.
+void EditorLink::chooseKernel() {
+    const ReportPtr& latest = session_.latest();
+    if (!document_ || !latest || latest->kernels.empty()) {
+        return;
+    }
+    Choices choices = document_->choices();
+    if (latest->kernel.empty() && choices.kernel.empty() && latest->kernels.size() > 1) {
+        choices.kernel = latest->kernels.front().name;
+        document_->resetChoices(choices);
+        compile();
+    }
 }
 
 void EditorLink::annotate() {

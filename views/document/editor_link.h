@@ -34,6 +34,7 @@ public:
 private:
     void followOptions();
     void followSelection(Selection::Parts parts, const QObject* origin);
+    void chooseKernel();
     void annotate();
     void selectAtCursor();
     void afterSave();

@@ -114,9 +114,9 @@ void EditorTabs::recoverUnsaved() {
         }
         Document* document = nullptr;
         try {
-            document = open(unsaved->path);
+            document = unsaved->path.isEmpty() ? nullptr : open(unsaved->path);
         } catch (const UserError&) {
-            document = nullptr;  // it had no file, or has none now
+            document = nullptr;  // its file is gone, or unreadable
         }
         // Two windows may have left texts of one file: the second gets a tab of its own.
         if (document == nullptr || document->isModified()) {

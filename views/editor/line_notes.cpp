@@ -47,7 +47,10 @@ QString placementText(const Placement& placement) {
 }  // namespace
 
 QString shortOpcode(const std::string& opcode) {
-    static const QRegularExpression telling(R"(^(async|bulk|tensor|sp|mma|trans|[vx]\d+|m\d+n\d+k\d+)$)");
+    if (opcode.starts_with("cp.async.bulk.tensor")) {
+        return "TMA";
+    }
+    static const QRegularExpression telling(R"(^(async|bulk|sp|mma|trans|[vx]\d+|m\d+n\d+k\d+)$)");
     const QStringList parts = toText(opcode).split('.');
     const bool movesPlainly = QStringList{"ld", "st", "atom", "red"}.contains(parts.front());
     QStringList kept{parts.front()};

@@ -11,7 +11,7 @@
 
 namespace warpglass::views {
 
-// The telling parts of an opcode: "wgmma.m64n128k16", "cp.async.bulk.tensor".
+// The telling parts of an opcode: "wgmma.m64n128k16", "cp.async". The tensor copies are "TMA".
 QString shortOpcode(const std::string& opcode);
 
 // For each source line with an operation, the instructions chosen for it, shortened.

@@ -38,7 +38,10 @@ public:
 QByteArray builtinNames() {
     QByteArray names = "abs len max min range";
     for (const BuiltinEntry& entry : all_builtins()) {
-        names += ' ' + toText(entry.name).toUtf8();
+        // The lexer cannot tell `T.dtype` from the parameter that nearly every kernel has.
+        if (entry.name != "dtype") {
+            names += ' ' + toText(entry.name).toUtf8();
+        }
     }
     return names;
 }

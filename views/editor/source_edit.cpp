@@ -222,7 +222,8 @@ void SourceEdit::toggleFold() {
 }
 
 void SourceEdit::centreOnCursor() {
-    send(SCI_VERTICALCENTRECARET);
+    const int row = send(SCI_VISIBLEFROMDOCLINE, currentLine() - 1);
+    send(SCI_SETFIRSTVISIBLELINE, std::max(row - send(SCI_LINESONSCREEN) / 2, 0));
 }
 
 QStringList SourceEdit::nameAt(int position) const {

@@ -121,6 +121,9 @@ void CompilePickers::refresh() {
 
     for (QComboBox* picker : {kernels_, variants_}) {
         picker->setEnabled(picker->count() > 0);
+        if (!report) {
+            picker->setPlaceholderText(" ");
+        }
         fitPopup(picker);
     }
     targets_->setCurrentIndex(targets_->findData(static_cast<int>(session_.options().arch)));

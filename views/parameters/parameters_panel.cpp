@@ -1,7 +1,9 @@
 #include "views/parameters/parameters_panel.h"
 
 #include <QAction>
+#include <QHBoxLayout>
 #include <QHeaderView>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 #include "views/parameters/parameters_model.h"
@@ -9,6 +11,20 @@
 #include "views/theme/icons.h"
 
 namespace warpglass::views {
+namespace {
+
+// Leaves a gap after each name, and room for the values beside a long one.
+class NameDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const QSize size = QStyledItemDelegate::sizeHint(option, index);
+        return {std::min(size.width() + 6, 110), size.height()};
+    }
+};
+
+}  // namespace
 
 ParametersPanel::ParametersPanel(Session& session, Selection& selection, QWidget* parent)
     : Panel(session, selection, parent),
@@ -17,6 +33,7 @@ ParametersPanel::ParametersPanel(Session& session, Selection& selection, QWidget
     auto* table = new QTableView;
     table->setAccessibleName(tr("Parameters"));
     table->setModel(model_);
+    table->setItemDelegateForColumn(ParametersModel::NameColumn, new NameDelegate(table));
     table->setFrameShape(QFrame::NoFrame);
     table->setShowGrid(false);
     table->setWordWrap(false);
@@ -30,11 +47,14 @@ ParametersPanel::ParametersPanel(Session& session, Selection& selection, QWidget
     header->setFont(Theme::uiFont(11));
     header->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     header->setHighlightSections(false);
-    header->setMaximumSectionSize(130);
     header->setSectionResizeMode(QHeaderView::ResizeToContents);
     header->setSectionResizeMode(ParametersModel::ValueColumn, QHeaderView::Stretch);
-    table->setContentsMargins(6, 0, 0, 0);
-    setContent(table);
+    auto* frame = new QWidget;
+    auto* row = new QHBoxLayout(frame);
+    row->setContentsMargins(7, 0, 0, 0);
+    row->addWidget(table);
+    frame->setFocusProxy(table);
+    setContent(frame);
 
     const auto editValue = [table](const QModelIndex& index) {
         table->setCurrentIndex(index.siblingAtColumn(ParametersModel::ValueColumn));

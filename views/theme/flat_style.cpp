@@ -11,6 +11,7 @@ namespace warpglass::views {
 namespace {
 
 constexpr int controlHeight = 26;
+constexpr int chevronWidth = 14;
 constexpr int shortestHandle = 28;
 
 bool has(const QStyleOption* option, QStyle::State flags) {
@@ -56,6 +57,16 @@ void drawCheck(QPainter* painter, const QStyleOption* option) {
     if (on) {
         drawGlyph(painter, option->rect, "check", Token::OnAccent);
     }
+}
+
+bool opensMenu(const QStyleOptionToolButton& button) {
+    return button.features.testFlag(QStyleOptionToolButton::HasMenu) &&
+           !button.features.testFlag(QStyleOptionToolButton::MenuButtonPopup);
+}
+
+// A menu button with an icon says what it is by that icon; one without gets a chevron.
+bool showsWordsOnly(const QStyleOptionToolButton& button) {
+    return button.icon.isNull() || button.toolButtonStyle == Qt::ToolButtonTextOnly;
 }
 
 void drawBottomLine(QPainter* painter, const QRect& rect) {
@@ -229,6 +240,15 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     const auto* slider = qstyleoption_cast<const QStyleOptionSlider*>(option);
     if (control == CC_ScrollBar && slider != nullptr) {
         drawScrollBar(painter, *slider);
+    } else if (const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+               control == CC_ToolButton && button != nullptr && opensMenu(*button)) {
+        QStyleOptionToolButton plain = *button;
+        plain.features &= ~QStyleOptionToolButton::HasMenu;
+        if (showsWordsOnly(plain)) {
+            plain.rect.adjust(0, 0, -chevronWidth, 0);
+            drawGlyph(painter, button->rect.adjusted(plain.rect.width() - 4, 0, 0, 0), "chevron-down");
+        }
+        QProxyStyle::drawComplexControl(control, &plain, painter, widget);
     } else if (control == CC_ComboBox) {
         drawButton(painter, option, true);
         drawGlyph(painter, subControlRect(control, option, SC_ComboBoxArrow, widget), "chevron-down");
@@ -255,7 +275,11 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
         return {usual.width() + 8, controlHeight};
     case CT_PushButton:
         return {usual.width() + 8, std::max(usual.height(), controlHeight)};
-    case CT_ToolButton:
+    case CT_ToolButton: {
+        const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+        const bool hasChevron = button != nullptr && opensMenu(*button) && showsWordsOnly(*button);
+        return (usual + QSize(hasChevron ? chevronWidth : 0, 0)).expandedTo({controlHeight, controlHeight});
+    }
     case CT_LineEdit:
     case CT_SpinBox:
         return usual.expandedTo({controlHeight, controlHeight});

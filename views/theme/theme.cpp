@@ -193,6 +193,8 @@ QFont Theme::codeFont(int pixels, bool strong) {
 }
 
 void setTextColor(QWidget* widget, Token token) {
+    // Unless it is set, the role changes with the widget's parent.
+    widget->setForegroundRole(widget->foregroundRole());
     bindColor(widget, widget->foregroundRole(), token);
 }
 

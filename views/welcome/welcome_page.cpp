@@ -93,8 +93,8 @@ QLayout* WelcomePage::makeHeading() {
 }
 
 QLayout* WelcomePage::makeStartRow() {
-    auto* create = new QPushButton(icon("new", Token::Accent), tr("New Kernel"));
-    auto* open = new QPushButton(icon("open", Token::Accent), tr("Open a File…"));
+    auto* create = new QPushButton(icon("new", Token::Accent), ' ' + tr("New Kernel"));
+    auto* open = new QPushButton(icon("open", Token::Accent), ' ' + tr("Open a File…"));
     connect(create, &QPushButton::clicked, this, &WelcomePage::newRequested);
     connect(open, &QPushButton::clicked, this, &WelcomePage::openRequested);
     (new QHBoxLayout(recent_))->setContentsMargins(12, 0, 0, 0);

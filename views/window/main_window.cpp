@@ -31,7 +31,7 @@ constexpr int recentFilesKept = 10;
 constexpr int stateDelayMilliseconds = 1000;
 
 void applyTo(SourceEdit* editor, const Preferences& preferences) {
-    editor->setWrapMode(preferences.wrapLines ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
+    editor->setWrapMode(preferences.wrapLines ? QsciScintilla::WrapWhitespace : QsciScintilla::WrapNone);
     editor->zoomTo(preferences.zoom);
 }
 

@@ -157,6 +157,15 @@ TEST_F(Working, TheTableAndThePickersCompileAgain) {
     EXPECT_TRUE(editor().noteOn(gemmLine).startsWith("mma.m16n8k32"));
 }
 
+TEST_F(Working, OfSeveralKernelsThatAreNeverCalledTheFirstIsShown) {
+    open(QByteArray(tileKernel) + QByteArray(tileKernel).replace("def tile", "def other"));
+    EXPECT_TRUE(session().latest()->ok());
+    EXPECT_EQ(session().latest()->kernel, "tile");
+    QTest::keyClick(named<QComboBox>("Kernel"), Qt::Key_Down);
+    settle();
+    EXPECT_EQ(session().latest()->kernel, "other");
+}
+
 TEST_F(Working, EachTabKeepsItsOwnChoices) {
     open();
     session().setArch(Arch::sm_80);
@@ -197,7 +206,9 @@ TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
     settle();
     EXPECT_EQ(window->size(), QSize(1280, 720));
     for (const char* name : {"path", "layout", "code", "run"}) {
-        const QRect seen = workbench.panel(name)->visibleRegion().boundingRect();
+        const Panel* panel = workbench.panel(name);
+        const QRect seen = QRect(panel->mapTo(window.get(), QPoint()), panel->size()) & window->rect();
+        EXPECT_TRUE(panel->isVisible()) << name;
         EXPECT_GE(seen.width(), 350) << name;
         EXPECT_GE(seen.height(), 230) << name;
     }
