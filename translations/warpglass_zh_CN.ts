@@ -3,10 +3,98 @@
 <!-- Model-translated. translations/update.py rewrites this file. -->
 <TS version="2.1" language="zh_CN">
   <context>
-    <name>AccessBar</name>
+    <name>warpglass</name>
+    <message>
+      <source>! marks a byte with two writers.</source>
+      <translation>! 表示有两个写入者的字节。</translation>
+    </message>
+    <message>
+      <source>%1 (the tick) %2</source>
+      <translation>%1（刻度线）%2</translation>
+    </message>
+    <message>
+      <source>%1 added, %2 removed</source>
+      <translation>新增 %1 行，删除 %2 行</translation>
+    </message>
+    <message>
+      <source>%1 blocks</source>
+      <translation>%1 个线程块</translation>
+    </message>
+    <message>
+      <source>%1 files</source>
+      <translation>%1 个文件</translation>
+    </message>
+    <message>
+      <source>%1 is outside the sampled blocks</source>
+      <translation>%1 不在抽样的线程块内</translation>
+    </message>
+    <message>
+      <source>%1 left over</source>
+      <translation>剩余 %1</translation>
+    </message>
+    <message>
+      <source>%1 lines</source>
+      <translation>%1 行</translation>
+    </message>
+    <message>
+      <source>%1 of %2</source>
+      <translation>%1 / %2</translation>
+    </message>
+    <message>
+      <source>%1 of %2 blocks judged</source>
+      <translation>已判定 %1 / %2 个线程块</translation>
+    </message>
+    <message>
+      <source>%1 of %2 nibbles were lost; click one for its thread</source>
+      <translation>%2 个半字节中丢失了 %1 个；单击可查看其线程</translation>
+    </message>
+    <message>
+      <source>%1 of %2 values are wrong; click one for its thread</source>
+      <translation>%2 个值中有 %1 个错误；单击可查看其线程</translation>
+    </message>
+    <message>
+      <source>%1 pipeline stages take %2.</source>
+      <translation>%1 级流水线共占 %2。</translation>
+    </message>
+    <message>
+      <source>%1 replaced</source>
+      <translation>已替换 %1 处</translation>
+    </message>
+    <message>
+      <source>%1 unchanged lines</source>
+      <translation>%1 行未改变</translation>
+    </message>
+    <message>
+      <source>%1 unused</source>
+      <translation>%1 未使用</translation>
+    </message>
+    <message>
+      <source>%1 variant</source>
+      <translation>%1 变体</translation>
+    </message>
+    <message>
+      <source>%1 warpgroups</source>
+      <translation>%1 个 warpgroup</translation>
+    </message>
+    <message>
+      <source>%1 warps</source>
+      <translation>%1 个 warp</translation>
+    </message>
     <message>
       <source>%1 with it, %2 without</source>
       <translation>开启时 %1，关闭时 %2</translation>
+    </message>
+    <message>
+      <source>%1 · judged on sampled blocks</source>
+      <translation>%1 · 按抽样的线程块判定</translation>
+    </message>
+    <message>
+      <source>%1 × %2 threads</source>
+      <translation>%1 × %2 个线程</translation>
+    </message>
+    <message>
+      <source>%1% of peak</source>
+      <translation>峰值的 %1%</translation>
     </message>
     <message>
       <source>%1-way</source>
@@ -16,135 +104,6 @@
       <source>%1/%2 · %3 · warp %4, lanes %5</source>
       <translation>%1/%2 · %3 · warp %4，lane %5</translation>
     </message>
-    <message>
-      <source>Access</source>
-      <translation>访问</translation>
-    </message>
-    <message>
-      <source>Bytes with two writers: %1</source>
-      <translation>有两个写入者的字节：%1</translation>
-    </message>
-    <message>
-      <source>Compiles again with rows stored as they are written.</source>
-      <translation>重新编译，各行按书写顺序存放。</translation>
-    </message>
-    <message>
-      <source>Next step</source>
-      <translation>下一步</translation>
-    </message>
-    <message>
-      <source>No byte has two writers</source>
-      <translation>没有字节有两个写入者</translation>
-    </message>
-    <message>
-      <source>Only a run knows who writes each byte</source>
-      <translation>只有运行后才知道每个字节由谁写入</translation>
-    </message>
-    <message>
-      <source>Previous step</source>
-      <translation>上一步</translation>
-    </message>
-    <message>
-      <source>Split bytes are updated atomically</source>
-      <translation>被拆分的字节以原子方式更新</translation>
-    </message>
-    <message>
-      <source>Step of the access</source>
-      <translation>访问的步骤</translation>
-    </message>
-    <message>
-      <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
-      <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
-    </message>
-    <message>
-      <source>Without swizzle</source>
-      <translation>关闭 swizzle</translation>
-    </message>
-    <message>
-      <source>Without this rule</source>
-      <translation>关闭此规则</translation>
-    </message>
-    <message>
-      <source>no thread</source>
-      <translation>无线程</translation>
-    </message>
-    <message>
-      <source>sectors: %1</source>
-      <translation>扇区：%1</translation>
-    </message>
-  </context>
-  <context>
-    <name>CodePanel</name>
-    <message>
-      <source>CUDA Outline</source>
-      <translation>CUDA 大纲</translation>
-    </message>
-    <message>
-      <source>Compare</source>
-      <translation>比较</translation>
-    </message>
-    <message>
-      <source>Compiling to %1…</source>
-      <translation>正在编译为 %1…</translation>
-    </message>
-    <message>
-      <source>Find in Generated Code</source>
-      <translation>在生成的代码中查找</translation>
-    </message>
-    <message>
-      <source>Go to Definition in CUDA</source>
-      <translation>在 CUDA 中转到定义</translation>
-    </message>
-    <message>
-      <source>Open a kernel to see its CUDA, PTX and SASS.</source>
-      <translation>打开一个内核，即可查看它的 CUDA、PTX 和 SASS。</translation>
-    </message>
-    <message>
-      <source>Passes</source>
-      <translation>编译遍</translation>
-    </message>
-    <message>
-      <source>Resources</source>
-      <translation>资源</translation>
-    </message>
-    <message>
-      <source>Show %1</source>
-      <translation>显示 %1</translation>
-    </message>
-    <message>
-      <source>The code appears here once the kernel compiles.</source>
-      <translation>内核通过编译后，代码会显示在这里。</translation>
-    </message>
-    <message>
-      <source>Views of the code</source>
-      <translation>代码的视图</translation>
-    </message>
-  </context>
-  <context>
-    <name>CommandPalette</name>
-    <message>
-      <source>Command palette</source>
-      <translation>命令面板</translation>
-    </message>
-    <message>
-      <source>Commands</source>
-      <translation>命令</translation>
-    </message>
-    <message>
-      <source>No command matches</source>
-      <translation>没有匹配的命令</translation>
-    </message>
-    <message>
-      <source>Type a command, or a colon and a line number</source>
-      <translation>输入命令，或输入冒号和行号</translation>
-    </message>
-    <message>
-      <source>Type a line number, then press Enter</source>
-      <translation>输入行号，然后按回车键</translation>
-    </message>
-  </context>
-  <context>
-    <name>Commands</name>
     <message>
       <source>&amp;About warpglass</source>
       <translation>关于 warpglass(&amp;A)</translation>
@@ -164,6 +123,10 @@
     <message>
       <source>&amp;Copy</source>
       <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Discard</source>
+      <translation>放弃(&amp;D)</translation>
     </message>
     <message>
       <source>&amp;Edit</source>
@@ -266,1555 +229,6 @@
       <translation>自动换行(&amp;W)</translation>
     </message>
     <message>
-      <source>About warpglass</source>
-      <translation>关于 warpglass</translation>
-    </message>
-    <message>
-      <source>Compile While Typing</source>
-      <translation>输入时编译</translation>
-    </message>
-    <message>
-      <source>Complete the Name</source>
-      <translation>补全名称</translation>
-    </message>
-    <message>
-      <source>Cu&amp;t</source>
-      <translation>剪切(&amp;T)</translation>
-    </message>
-    <message>
-      <source>Dark</source>
-      <translation>深色</translation>
-    </message>
-    <message>
-      <source>E&amp;xamples</source>
-      <translation>示例(&amp;X)</translation>
-    </message>
-    <message>
-      <source>Find Next</source>
-      <translation>查找下一个</translation>
-    </message>
-    <message>
-      <source>Find Previous</source>
-      <translation>查找上一个</translation>
-    </message>
-    <message>
-      <source>Find and Replace</source>
-      <translation>查找和替换</translation>
-    </message>
-    <message>
-      <source>Fold or Unfold</source>
-      <translation>折叠或展开</translation>
-    </message>
-    <message>
-      <source>Fold or Unfold All</source>
-      <translation>全部折叠或展开</translation>
-    </message>
-    <message>
-      <source>Follow the System</source>
-      <translation>跟随系统</translation>
-    </message>
-    <message>
-      <source>Go to the Editor</source>
-      <translation>转到编辑器</translation>
-    </message>
-    <message>
-      <source>Go to the Panel</source>
-      <translation>转到此面板</translation>
-    </message>
-    <message>
-      <source>Light</source>
-      <translation>浅色</translation>
-    </message>
-    <message>
-      <source>Maximize or Restore</source>
-      <translation>最大化或还原</translation>
-    </message>
-    <message>
-      <source>Next Tab</source>
-      <translation>下一个标签页</translation>
-    </message>
-    <message>
-      <source>Open &amp;Recent</source>
-      <translation>最近打开(&amp;R)</translation>
-    </message>
-    <message>
-      <source>Pin</source>
-      <translation>固定</translation>
-    </message>
-    <message>
-      <source>Previous Tab</source>
-      <translation>上一个标签页</translation>
-    </message>
-    <message>
-      <source>Reset Zoom</source>
-      <translation>重置缩放</translation>
-    </message>
-    <message>
-      <source>Reset the Arrangement</source>
-      <translation>重置面板排列</translation>
-    </message>
-    <message>
-      <source>Run on Save</source>
-      <translation>保存时运行</translation>
-    </message>
-    <message>
-      <source>Save &amp;As…</source>
-      <translation>另存为(&amp;A)…</translation>
-    </message>
-    <message>
-      <source>Select &amp;All</source>
-      <translation>全选(&amp;A)</translation>
-    </message>
-    <message>
-      <source>Show</source>
-      <translation>显示</translation>
-    </message>
-    <message>
-      <source>Show or Hide the &amp;Welcome Page</source>
-      <translation>显示或隐藏欢迎页(&amp;W)</translation>
-    </message>
-    <message>
-      <source>Show the Signature</source>
-      <translation>显示函数签名</translation>
-    </message>
-    <message>
-      <source>Toggle Co&amp;mment</source>
-      <translation>切换注释(&amp;M)</translation>
-    </message>
-    <message>
-      <source>Toolbar</source>
-      <translation>工具栏</translation>
-    </message>
-    <message>
-      <source>Zoom &amp;In</source>
-      <translation>放大(&amp;I)</translation>
-    </message>
-    <message>
-      <source>Zoom &amp;Out</source>
-      <translation>缩小(&amp;O)</translation>
-    </message>
-    <message>
-      <source>warpglass %1
-
-An IDE and a compiler for TileLang kernels.
-The Chinese translation is model-translated.</source>
-      <translation>warpglass %1
-
-面向 TileLang 内核的 IDE 和编译器。
-中文为模型翻译。</translation>
-    </message>
-  </context>
-  <context>
-    <name>ComparePage</name>
-    <message>
-      <source>Compiling both…</source>
-      <translation>正在编译两者…</translation>
-    </message>
-    <message>
-      <source>Current</source>
-      <translation>当前</translation>
-    </message>
-    <message>
-      <source>Figures</source>
-      <translation>数据</translation>
-    </message>
-    <message>
-      <source>One of the two compiles failed, so it has no code to compare.</source>
-      <translation>两次编译中有一次失败，因此没有可比较的代码。</translation>
-    </message>
-    <message>
-      <source>Path</source>
-      <translation>路径</translation>
-    </message>
-    <message>
-      <source>Pin Current</source>
-      <translation>固定当前结果</translation>
-    </message>
-    <message>
-      <source>Pin this compile, then edit the kernel or change the target or a parameter, to compare path, code and time.</source>
-      <translation>先固定这次编译，再编辑内核或更改目标、参数，即可比较路径、代码和耗时。</translation>
-    </message>
-    <message>
-      <source>Pinned</source>
-      <translation>已固定</translation>
-    </message>
-    <message>
-      <source>Pinned and current figures</source>
-      <translation>固定版本与当前版本的数据</translation>
-    </message>
-    <message>
-      <source>Unpin</source>
-      <translation>取消固定</translation>
-    </message>
-    <message>
-      <source>What to compare</source>
-      <translation>比较的内容</translation>
-    </message>
-  </context>
-  <context>
-    <name>Comparison</name>
-    <message>
-      <source>Kernel</source>
-      <translation>内核</translation>
-    </message>
-    <message>
-      <source>Now edit the kernel, or change the target or a parameter.</source>
-      <translation>现在可以编辑内核，或更改目标、参数。</translation>
-    </message>
-    <message>
-      <source>Occupancy</source>
-      <translation>占用率</translation>
-    </message>
-    <message>
-      <source>Registers</source>
-      <translation>寄存器</translation>
-    </message>
-    <message>
-      <source>Run the current compile on a GPU to compare times.</source>
-      <translation>在 GPU 上运行当前编译结果，即可比较耗时。</translation>
-    </message>
-    <message>
-      <source>Shared memory</source>
-      <translation>共享内存</translation>
-    </message>
-    <message>
-      <source>Spills</source>
-      <translation>溢出</translation>
-    </message>
-    <message>
-      <source>Target</source>
-      <translation>目标</translation>
-    </message>
-    <message>
-      <source>The current compile takes %1× the pinned time, but on another GPU.</source>
-      <translation>当前编译结果的耗时是固定版本的 %1 倍，但两者运行在不同的 GPU 上。</translation>
-    </message>
-    <message>
-      <source>The current compile takes %1× the pinned time.</source>
-      <translation>当前编译结果的耗时是固定版本的 %1 倍。</translation>
-    </message>
-    <message>
-      <source>Threads</source>
-      <translation>线程</translation>
-    </message>
-    <message>
-      <source>Time</source>
-      <translation>耗时</translation>
-    </message>
-    <message>
-      <source>To compare times, run on a GPU before pinning.</source>
-      <translation>要比较耗时，请在固定之前先在 GPU 上运行。</translation>
-    </message>
-    <message>
-      <source>Verdict</source>
-      <translation>结论</translation>
-    </message>
-  </context>
-  <context>
-    <name>CompilePickers</name>
-    <message>
-      <source>Assembled and simulated, but not run on hardware</source>
-      <translation>已汇编并模拟，但未在硬件上运行</translation>
-    </message>
-    <message>
-      <source>Choose one</source>
-      <translation>请选择</translation>
-    </message>
-    <message>
-      <source>Defaults</source>
-      <translation>默认值</translation>
-    </message>
-    <message>
-      <source>Kernel</source>
-      <translation>内核</translation>
-    </message>
-    <message>
-      <source>None called in the file</source>
-      <translation>文件中没有调用</translation>
-    </message>
-    <message>
-      <source>None found</source>
-      <translation>未找到</translation>
-    </message>
-    <message>
-      <source>Target</source>
-      <translation>目标</translation>
-    </message>
-    <message>
-      <source>Variant</source>
-      <translation>变体</translation>
-    </message>
-    <message>
-      <source>Your own values</source>
-      <translation>自定义取值</translation>
-    </message>
-  </context>
-  <context>
-    <name>CudaIndex</name>
-    <message>
-      <source>The answer of `%1` could not be read.</source>
-      <translation>无法读取 `%1` 的应答。</translation>
-    </message>
-  </context>
-  <context>
-    <name>Document</name>
-    <message>
-      <source>Another program changed this file, and you have edits here.</source>
-      <translation>另一个程序更改了此文件，而你在这里也有修改。</translation>
-    </message>
-    <message>
-      <source>Dismiss</source>
-      <translation>知道了</translation>
-    </message>
-    <message>
-      <source>Keep</source>
-      <translation>保留</translation>
-    </message>
-    <message>
-      <source>Keep Mine</source>
-      <translation>保留我的</translation>
-    </message>
-    <message>
-      <source>Load Theirs</source>
-      <translation>载入对方的</translation>
-    </message>
-    <message>
-      <source>Load the File</source>
-      <translation>载入文件</translation>
-    </message>
-    <message>
-      <source>No recovery copy could be written. %1</source>
-      <translation>无法写入恢复副本。%1</translation>
-    </message>
-    <message>
-      <source>Source editor</source>
-      <translation>源代码编辑器</translation>
-    </message>
-    <message>
-      <source>That fix was for lines that you have changed since, so it was not applied. The problems are now up to date.</source>
-      <translation>该修复针对的行已被你改动，因此没有应用。问题列表现已更新。</translation>
-    </message>
-    <message>
-      <source>The file changed on disk and cannot be loaded. %1</source>
-      <translation>磁盘上的文件已更改，但无法载入。%1</translation>
-    </message>
-    <message>
-      <source>The file was removed from disk. Save to write it again.</source>
-      <translation>文件已从磁盘上删除。保存即可重新写入。</translation>
-    </message>
-    <message>
-      <source>Your unsaved text was recovered, but the file has changed on disk since.</source>
-      <translation>已恢复未保存的文本，但磁盘上的文件此后已被更改。</translation>
-    </message>
-    <message>
-      <source>Your unsaved text was recovered.</source>
-      <translation>已恢复未保存的文本。</translation>
-    </message>
-    <message>
-      <source>`%1` was not saved. %2 Your text is still here.</source>
-      <translation>`%1` 未能保存。%2 你的文本仍在这里。</translation>
-    </message>
-  </context>
-  <context>
-    <name>EditorLink</name>
-    <message>
-      <source>No fix on this line</source>
-      <translation>此行没有可用的修复</translation>
-    </message>
-  </context>
-  <context>
-    <name>EditorTabs</name>
-    <message>
-      <source>Not saved to a file yet</source>
-      <translation>尚未保存到文件</translation>
-    </message>
-    <message>
-      <source>Open files</source>
-      <translation>打开的文件</translation>
-    </message>
-    <message>
-      <source>Python files (*.py);;All files (*)</source>
-      <translation>Python 文件 (*.py);;所有文件 (*)</translation>
-    </message>
-    <message>
-      <source>Save As</source>
-      <translation>另存为</translation>
-    </message>
-    <message>
-      <source>Save the changes to %1?</source>
-      <translation>是否保存对 %1 的更改？</translation>
-    </message>
-    <message>
-      <source>Unsaved Changes</source>
-      <translation>未保存的更改</translation>
-    </message>
-    <message>
-      <source>`%1` is open in another tab. Close it first, or choose another name.</source>
-      <translation>`%1` 已在另一个标签页中打开。请先关闭它，或换一个名称。</translation>
-    </message>
-  </context>
-  <context>
-    <name>FindBar</name>
-    <message>
-      <source>%1 of %2</source>
-      <translation>%1 / %2</translation>
-    </message>
-    <message>
-      <source>%1 replaced</source>
-      <translation>已替换 %1 处</translation>
-    </message>
-    <message>
-      <source>Close</source>
-      <translation>关闭</translation>
-    </message>
-    <message>
-      <source>Find</source>
-      <translation>查找</translation>
-    </message>
-    <message>
-      <source>Invalid expression</source>
-      <translation>表达式无效</translation>
-    </message>
-    <message>
-      <source>Match case</source>
-      <translation>区分大小写</translation>
-    </message>
-    <message>
-      <source>Next match</source>
-      <translation>下一个匹配项</translation>
-    </message>
-    <message>
-      <source>No match</source>
-      <translation>无匹配项</translation>
-    </message>
-    <message>
-      <source>Previous match</source>
-      <translation>上一个匹配项</translation>
-    </message>
-    <message>
-      <source>Regular expression</source>
-      <translation>正则表达式</translation>
-    </message>
-    <message>
-      <source>Replace</source>
-      <translation>替换</translation>
-    </message>
-    <message>
-      <source>Replace All</source>
-      <translation>全部替换</translation>
-    </message>
-    <message>
-      <source>Replace with</source>
-      <translation>替换为</translation>
-    </message>
-    <message>
-      <source>Whole words</source>
-      <translation>全字匹配</translation>
-    </message>
-  </context>
-  <context>
-    <name>FootprintPicture</name>
-    <message>
-      <source>%1 × %2 threads</source>
-      <translation>%1 × %2 个线程</translation>
-    </message>
-    <message>
-      <source>None</source>
-      <translation>无</translation>
-    </message>
-    <message>
-      <source>Occupancy</source>
-      <translation>占用率</translation>
-    </message>
-    <message>
-      <source>Registers</source>
-      <translation>寄存器</translation>
-    </message>
-    <message>
-      <source>Resources of the kernel</source>
-      <translation>内核的资源</translation>
-    </message>
-    <message>
-      <source>Shared</source>
-      <translation>共享内存</translation>
-    </message>
-    <message>
-      <source>Spills</source>
-      <translation>溢出</translation>
-    </message>
-    <message>
-      <source>of %1</source>
-      <translation>共 %1</translation>
-    </message>
-    <message>
-      <source>per thread</source>
-      <translation>每线程</translation>
-    </message>
-  </context>
-  <context>
-    <name>ForeignCudaView</name>
-    <message>
-      <source>Found by their spelling, in code that clang could not check: %1.</source>
-      <translation>在 clang 无法检查的代码中按拼写找到：%1。</translation>
-    </message>
-    <message>
-      <source>It is larger than %1.</source>
-      <translation>它大于 %1。</translation>
-    </message>
-    <message>
-      <source>Line</source>
-      <translation>行</translation>
-    </message>
-    <message>
-      <source>Matrix instruction</source>
-      <translation>矩阵指令</translation>
-    </message>
-    <message>
-      <source>Matrix instructions of the file</source>
-      <translation>文件中的矩阵指令</translation>
-    </message>
-    <message>
-      <source>Matrix instructions, read as device code for sm_90a: %1.</source>
-      <translation>按 sm_90a 设备代码读取到的矩阵指令：%1。</translation>
-    </message>
-    <message>
-      <source>Read without %1.</source>
-      <translation>读取时缺少 %1。</translation>
-    </message>
-    <message>
-      <source>`%1` cannot be read. %2</source>
-      <translation>无法读取 `%1`。%2</translation>
-    </message>
-  </context>
-  <context>
-    <name>HeatMap</name>
-    <message>
-      <source>Heat map of the tensor</source>
-      <translation>张量的热图</translation>
-    </message>
-  </context>
-  <context>
-    <name>HelperProgram</name>
-    <message>
-      <source>`%1` could not be started: %2</source>
-      <translation>无法启动 `%1`：%2</translation>
-    </message>
-    <message>
-      <source>`%1` crashed, and was restarted.</source>
-      <translation>`%1` 崩溃，已重新启动。</translation>
-    </message>
-    <message>
-      <source>`%1` failed: %2</source>
-      <translation>`%1` 失败：%2</translation>
-    </message>
-    <message>
-      <source>`%1` was ended by signal %2. It starts again with the next change.</source>
-      <translation>`%1` 被信号 %2 终止。下次改动时它会重新启动。</translation>
-    </message>
-    <message>
-      <source>`%1` was not built. `./run` installs its libraries and builds it.</source>
-      <translation>`%1` 尚未构建。`./run` 会安装它所需的库并构建它。</translation>
-    </message>
-  </context>
-  <context>
-    <name>HistoryChart</name>
-    <message>
-      <source>%1 (the tick) %2</source>
-      <translation>%1（刻度线）%2</translation>
-    </message>
-    <message>
-      <source>Each run on a GPU adds its time here, beside the library's.</source>
-      <translation>每次在 GPU 上运行，耗时都会记在这里，并与库的耗时并列。</translation>
-    </message>
-    <message>
-      <source>Times of the latest runs</source>
-      <translation>最近几次运行的耗时</translation>
-    </message>
-  </context>
-  <context>
-    <name>Hover</name>
-    <message>
-      <source>%1 pipeline stages take %2.</source>
-      <translation>%1 级流水线共占 %2。</translation>
-    </message>
-    <message>
-      <source>A dtype of %1 bits. Called with a value, it casts the value.</source>
-      <translation>%1 位的数据类型。以一个值调用它时，会转换该值的类型。</translation>
-    </message>
-    <message>
-      <source>In registers, replicated: %1 threads hold %2 values each.</source>
-      <translation>位于寄存器中，有副本：%1 个线程各持有 %2 个值。</translation>
-    </message>
-    <message>
-      <source>In registers: %1 threads hold %2 values each.</source>
-      <translation>位于寄存器中：%1 个线程各持有 %2 个值。</translation>
-    </message>
-    <message>
-      <source>In shared memory, not swizzled.</source>
-      <translation>位于共享内存中，未使用 swizzle。</translation>
-    </message>
-    <message>
-      <source>In shared memory, with a %1-byte swizzle.</source>
-      <translation>位于共享内存中，使用 %1 字节 swizzle。</translation>
-    </message>
-  </context>
-  <context>
-    <name>InputsMenu</name>
-    <message>
-      <source>%1 files</source>
-      <translation>%1 个文件</translation>
-    </message>
-    <message>
-      <source>1 file</source>
-      <translation>1 个文件</translation>
-    </message>
-    <message>
-      <source>Choose a Seed…</source>
-      <translation>选择种子…</translation>
-    </message>
-    <message>
-      <source>Folder for the Tensors</source>
-      <translation>保存张量的文件夹</translation>
-    </message>
-    <message>
-      <source>Forget the Loaded Files</source>
-      <translation>清除已载入的文件</translation>
-    </message>
-    <message>
-      <source>Load %1 from a .npy File…</source>
-      <translation>从 .npy 文件载入 %1…</translation>
-    </message>
-    <message>
-      <source>Next Seed</source>
-      <translation>下一个种子</translation>
-    </message>
-    <message>
-      <source>NumPy arrays (*.npy)</source>
-      <translation>NumPy 数组 (*.npy)</translation>
-    </message>
-    <message>
-      <source>Save the Tensors as .npy Files…</source>
-      <translation>将张量保存为 .npy 文件…</translation>
-    </message>
-    <message>
-      <source>Seed</source>
-      <translation>种子</translation>
-    </message>
-    <message>
-      <source>Seed %1</source>
-      <translation>种子 %1</translation>
-    </message>
-    <message>
-      <source>Seed of the random inputs:</source>
-      <translation>随机输入的种子：</translation>
-    </message>
-    <message>
-      <source>Values of %1</source>
-      <translation>%1 的值</translation>
-    </message>
-  </context>
-  <context>
-    <name>Inspector</name>
-    <message>
-      <source>Clear the selection</source>
-      <translation>清除选择</translation>
-    </message>
-    <message>
-      <source>Details of the selection</source>
-      <translation>所选内容的详情</translation>
-    </message>
-    <message>
-      <source>Journey</source>
-      <translation>流向</translation>
-    </message>
-    <message>
-      <source>Journey of the element</source>
-      <translation>元素的流向</translation>
-    </message>
-    <message>
-      <source>Registers of the thread</source>
-      <translation>线程的寄存器</translation>
-    </message>
-    <message>
-      <source>Registers of thread %1</source>
-      <translation>线程 %1 的寄存器</translation>
-    </message>
-  </context>
-  <context>
-    <name>InstructionCard</name>
-    <message>
-      <source>A is %1, B is %2, and C is %3.</source>
-      <translation>A 为 %1，B 为 %2，C 为 %3。</translation>
-    </message>
-    <message>
-      <source>M %1, N %2, K %3 on %4 threads.</source>
-      <translation>M %1、N %2、K %3，由 %4 个线程执行。</translation>
-    </message>
-    <message>
-      <source>Moves %1 × %2 elements between shared memory and registers.</source>
-      <translation>在共享内存与寄存器之间搬运 %1 × %2 个元素。</translation>
-    </message>
-    <message>
-      <source>Runs on %1.</source>
-      <translation>可在 %1 上运行。</translation>
-    </message>
-    <message>
-      <source>The thread that holds each element</source>
-      <translation>持有各元素的线程</translation>
-    </message>
-    <message>
-      <source>`%1` has no row in the catalogue.</source>
-      <translation>指令目录中没有 `%1`。</translation>
-    </message>
-    <message>
-      <source>`%1` has no row in the catalogue: NVIDIA leaves the layout of wmma fragments unspecified. `mma.sync` does the same work with a known layout.</source>
-      <translation>指令目录中没有 `%1`：NVIDIA 未规定 wmma 片段的布局。`mma.sync` 能以已知的布局完成同样的工作。</translation>
-    </message>
-  </context>
-  <context>
-    <name>LayoutCanvas</name>
-    <message>
-      <source>Picture of the buffer</source>
-      <translation>缓冲区示意图</translation>
-    </message>
-  </context>
-  <context>
-    <name>LayoutFile</name>
-    <message>
-      <source>Could not write %1: %2</source>
-      <translation>无法写入 %1：%2</translation>
-    </message>
-    <message>
-      <source>End the file's name in .svg, .png or .csv.</source>
-      <translation>文件名须以 .svg、.png 或 .csv 结尾。</translation>
-    </message>
-  </context>
-  <context>
-    <name>LayoutPanel</name>
-    <message>
-      <source>Arrangement</source>
-      <translation>排列方式</translation>
-    </message>
-    <message>
-      <source>Banks</source>
-      <translation>Bank</translation>
-    </message>
-    <message>
-      <source>Buffer</source>
-      <translation>缓冲区</translation>
-    </message>
-    <message>
-      <source>Bytes</source>
-      <translation>字节</translation>
-    </message>
-    <message>
-      <source>Clear the Selection</source>
-      <translation>清除选择</translation>
-    </message>
-    <message>
-      <source>Colour by</source>
-      <translation>着色依据</translation>
-    </message>
-    <message>
-      <source>Colour by %1</source>
-      <translation>按%1着色</translation>
-    </message>
-    <message>
-      <source>Export the Layout</source>
-      <translation>导出布局</translation>
-    </message>
-    <message>
-      <source>Export the Layout as %1…</source>
-      <translation>将布局导出为 %1…</translation>
-    </message>
-    <message>
-      <source>Fit the Layout</source>
-      <translation>使布局适合窗口</translation>
-    </message>
-    <message>
-      <source>Isolate the Thread</source>
-      <translation>仅显示该线程</translation>
-    </message>
-    <message>
-      <source>Isolate the Warp</source>
-      <translation>仅显示该 warp</translation>
-    </message>
-    <message>
-      <source>Layout</source>
-      <translation>布局</translation>
-    </message>
-    <message>
-      <source>More actions</source>
-      <translation>更多操作</translation>
-    </message>
-    <message>
-      <source>Next Step of the Access</source>
-      <translation>访问的下一步</translation>
-    </message>
-    <message>
-      <source>Once a kernel compiles, this shows which thread holds each element of its buffers, and which bytes and banks each one touches.</source>
-      <translation>内核通过编译后，这里会显示缓冲区的每个元素由哪个线程持有，以及各线程访问哪些字节和 bank。</translation>
-    </message>
-    <message>
-      <source>Previous Step of the Access</source>
-      <translation>访问的上一步</translation>
-    </message>
-    <message>
-      <source>Registers</source>
-      <translation>寄存器</translation>
-    </message>
-    <message>
-      <source>Sectors</source>
-      <translation>扇区</translation>
-    </message>
-    <message>
-      <source>This buffer could not be drawn: %1</source>
-      <translation>无法绘制此缓冲区：%1</translation>
-    </message>
-    <message>
-      <source>Tile</source>
-      <translation>分块</translation>
-    </message>
-    <message>
-      <source>Zoom In on the Layout</source>
-      <translation>放大布局</translation>
-    </message>
-    <message>
-      <source>Zoom Out of the Layout</source>
-      <translation>缩小布局</translation>
-    </message>
-    <message>
-      <source>`%1` has no elements at these sizes.</source>
-      <translation>在当前尺寸下 `%1` 没有元素。</translation>
-    </message>
-  </context>
-  <context>
-    <name>LegendStrip</name>
-    <message>
-      <source>Click a colour to show it alone.</source>
-      <translation>单击一种颜色可单独显示它。</translation>
-    </message>
-    <message>
-      <source>Legend</source>
-      <translation>图例</translation>
-    </message>
-    <message>
-      <source>The colours repeat.</source>
-      <translation>颜色会循环重复。</translation>
-    </message>
-    <message>
-      <source>The hue is the warp, and the shade is the lane.</source>
-      <translation>色相表示 warp，深浅表示 lane。</translation>
-    </message>
-  </context>
-  <context>
-    <name>ListingDiff</name>
-    <message>
-      <source>%1 added, %2 removed</source>
-      <translation>新增 %1 行，删除 %2 行</translation>
-    </message>
-    <message>
-      <source>%1 unchanged lines</source>
-      <translation>%1 行未改变</translation>
-    </message>
-    <message>
-      <source>No difference</source>
-      <translation>没有差异</translation>
-    </message>
-  </context>
-  <context>
-    <name>ListingPane</name>
-    <message>
-      <source>%1 of %2</source>
-      <translation>%1 / %2</translation>
-    </message>
-    <message>
-      <source>Code listing</source>
-      <translation>代码清单</translation>
-    </message>
-    <message>
-      <source>Dismiss</source>
-      <translation>知道了</translation>
-    </message>
-    <message>
-      <source>Find</source>
-      <translation>查找</translation>
-    </message>
-    <message>
-      <source>Find (Ctrl+F)</source>
-      <translation>查找 (Ctrl+F)</translation>
-    </message>
-    <message>
-      <source>Find in the listing</source>
-      <translation>在清单中查找</translation>
-    </message>
-    <message>
-      <source>Go Back</source>
-      <translation>返回</translation>
-    </message>
-    <message>
-      <source>Go to Definition</source>
-      <translation>转到定义</translation>
-    </message>
-    <message>
-      <source>Line %1</source>
-      <translation>第 %1 行</translation>
-    </message>
-    <message>
-      <source>Line %1: part %2 of %3</source>
-      <translation>第 %1 行：第 %2 / %3 段</translation>
-    </message>
-    <message>
-      <source>Next (F3)</source>
-      <translation>下一个 (F3)</translation>
-    </message>
-    <message>
-      <source>No matches</source>
-      <translation>无匹配项</translation>
-    </message>
-    <message>
-      <source>Nothing from line %1</source>
-      <translation>第 %1 行没有生成代码</translation>
-    </message>
-    <message>
-      <source>Outline</source>
-      <translation>大纲</translation>
-    </message>
-    <message>
-      <source>Previous (Shift+F3)</source>
-      <translation>上一个 (Shift+F3)</translation>
-    </message>
-  </context>
-  <context>
-    <name>MainWindow</name>
-    <message>
-      <source>Dismiss</source>
-      <translation>知道了</translation>
-    </message>
-    <message>
-      <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
-      <translation>内核 (*.py *.cu *.cuh);;所有文件 (*)</translation>
-    </message>
-    <message>
-      <source>Open</source>
-      <translation>打开</translation>
-    </message>
-    <message>
-      <source>The window's state was not saved. %1</source>
-      <translation>窗口状态未能保存。%1</translation>
-    </message>
-    <message>
-      <source>`%1` cannot be opened. %2</source>
-      <translation>无法打开 `%1`。%2</translation>
-    </message>
-    <message>
-      <source>untitled.py</source>
-      <translation>未命名.py</translation>
-    </message>
-  </context>
-  <context>
-    <name>Panel</name>
-    <message>
-      <source>Stale: this is the last version that compiled.</source>
-      <translation>已过时：这是最近一次通过编译的版本。</translation>
-    </message>
-  </context>
-  <context>
-    <name>ParametersModel</name>
-    <message>
-      <source>Click the value to change it; clear it to use the file's own.</source>
-      <translation>单击值即可修改；清空则使用文件自己的值。</translation>
-    </message>
-    <message>
-      <source>From</source>
-      <translation>来源</translation>
-    </message>
-    <message>
-      <source>It binds at launch, so the code does not depend on it.</source>
-      <translation>它在启动时绑定，因此代码不依赖于它。</translation>
-    </message>
-    <message>
-      <source>Name</source>
-      <translation>名称</translation>
-    </message>
-    <message>
-      <source>Value</source>
-      <translation>值</translation>
-    </message>
-    <message>
-      <source>call</source>
-      <translation>调用</translation>
-    </message>
-    <message>
-      <source>comment</source>
-      <translation>注释</translation>
-    </message>
-    <message>
-      <source>default</source>
-      <translation>默认</translation>
-    </message>
-    <message>
-      <source>missing</source>
-      <translation>缺失</translation>
-    </message>
-    <message>
-      <source>you</source>
-      <translation>手动</translation>
-    </message>
-  </context>
-  <context>
-    <name>ParametersPanel</name>
-    <message>
-      <source>Parameters</source>
-      <translation>参数</translation>
-    </message>
-    <message>
-      <source>The arguments of a kernel's factory are listed here, ready to change.</source>
-      <translation>内核工厂函数的参数会列在这里，可直接修改。</translation>
-    </message>
-    <message>
-      <source>Use the File's Own Values</source>
-      <translation>使用文件自己的值</translation>
-    </message>
-  </context>
-  <context>
-    <name>PassesPage</name>
-    <message>
-      <source>%1 lines</source>
-      <translation>%1 行</translation>
-    </message>
-    <message>
-      <source>Changes only</source>
-      <translation>仅显示变化</translation>
-    </message>
-    <message>
-      <source>Compiler pass</source>
-      <translation>编译遍</translation>
-    </message>
-    <message>
-      <source>Since %1: %2</source>
-      <translation>相比 %1：%2</translation>
-    </message>
-    <message>
-      <source>The IR after each pass appears here when the next compile has printed it.</source>
-      <translation>下一次编译打印出各遍之后的 IR 后，会显示在这里。</translation>
-    </message>
-    <message>
-      <source>This pass leaves no IR to print.</source>
-      <translation>这一遍没有可打印的 IR。</translation>
-    </message>
-  </context>
-  <context>
-    <name>PathModel</name>
-    <message>
-      <source>Assembled and simulated; not run on hardware.</source>
-      <translation>已汇编并模拟；未在硬件上运行。</translation>
-    </message>
-    <message>
-      <source>Line %1: %2 %3</source>
-      <translation>第 %1 行：%2 %3</translation>
-    </message>
-    <message>
-      <source>Passed over: %1</source>
-      <translation>未选用：%1</translation>
-    </message>
-  </context>
-  <context>
-    <name>PathPanel</name>
-    <message>
-      <source>Apply the Step's Fix</source>
-      <translation>应用此步骤的修复</translation>
-    </message>
-    <message>
-      <source>Copy the Step</source>
-      <translation>复制此步骤</translation>
-    </message>
-    <message>
-      <source>Instruction path</source>
-      <translation>指令路径</translation>
-    </message>
-    <message>
-      <source>Once a kernel compiles, this shows the instruction chosen for each operation, and why each better one was passed over.</source>
-      <translation>内核通过编译后，这里会显示为每个操作选择的指令，以及更好的指令为何未被选用。</translation>
-    </message>
-    <message>
-      <source>Operations and their instructions</source>
-      <translation>各操作及其指令</translation>
-    </message>
-    <message>
-      <source>This kernel has no tile operations, so there was no instruction to choose.</source>
-      <translation>此内核没有分块操作，因此无需选择指令。</translation>
-    </message>
-    <message>
-      <source>Variant chosen at launch</source>
-      <translation>启动时选择的变体</translation>
-    </message>
-    <message>
-      <source>runs if `%1`</source>
-      <translation>当 `%1` 时运行</translation>
-    </message>
-    <message>
-      <source>runs otherwise</source>
-      <translation>其余情况下运行</translation>
-    </message>
-  </context>
-  <context>
-    <name>ProblemsModel</name>
-    <message>
-      <source>Fix: %1</source>
-      <translation>修复：%1</translation>
-    </message>
-    <message>
-      <source>line %1 · %2</source>
-      <translation>第 %1 行 · %2</translation>
-    </message>
-  </context>
-  <context>
-    <name>ProblemsPanel</name>
-    <message>
-      <source>Errors and warnings are listed here once a kernel is compiled.</source>
-      <translation>编译内核后，错误和警告会列在这里。</translation>
-    </message>
-    <message>
-      <source>No problems. Errors and warnings would be listed here, with their fixes.</source>
-      <translation>没有问题。错误和警告会连同修复方法一起列在这里。</translation>
-    </message>
-    <message>
-      <source>Problems</source>
-      <translation>问题</translation>
-    </message>
-  </context>
-  <context>
-    <name>ResourcesPage</name>
-    <message>
-      <source>Buffers in shared memory</source>
-      <translation>共享内存中的缓冲区</translation>
-    </message>
-    <message>
-      <source>Holds</source>
-      <translation>内容</translation>
-    </message>
-    <message>
-      <source>Kernel</source>
-      <translation>内核</translation>
-    </message>
-    <message>
-      <source>Offset</source>
-      <translation>偏移</translation>
-    </message>
-    <message>
-      <source>Shared buffer</source>
-      <translation>共享缓冲区</translation>
-    </message>
-    <message>
-      <source>Size</source>
-      <translation>大小</translation>
-    </message>
-  </context>
-  <context>
-    <name>RooflineChart</name>
-    <message>
-      <source>A run on a GPU is placed here, under what its memory and its matrix units allow.</source>
-      <translation>GPU 上的运行会标在这里，位于内存和矩阵单元所允许的上限之下。</translation>
-    </message>
-    <message>
-      <source>FLOP per byte</source>
-      <translation>FLOP/字节</translation>
-    </message>
-    <message>
-      <source>Memory sets the limit; this run reaches %1% of it</source>
-      <translation>上限由内存决定；本次运行达到其 %1%</translation>
-    </message>
-    <message>
-      <source>Position on the roofline</source>
-      <translation>在屋顶线上的位置</translation>
-    </message>
-    <message>
-      <source>The matrix units set the limit; this run reaches %1% of it</source>
-      <translation>上限由矩阵单元决定；本次运行达到其 %1%</translation>
-    </message>
-    <message>
-      <source>The roofline needs a kernel with a gemm, and a GPU whose peak rates are known.</source>
-      <translation>屋顶线需要含有 gemm 的内核，以及峰值速率已知的 GPU。</translation>
-    </message>
-    <message>
-      <source>peak %1 TFLOP/s, %2 TB/s</source>
-      <translation>峰值 %1 TFLOP/s，%2 TB/s</translation>
-    </message>
-  </context>
-  <context>
-    <name>RunPanel</name>
-    <message>
-      <source>Cancel</source>
-      <translation>取消</translation>
-    </message>
-    <message>
-      <source>Cancel the run</source>
-      <translation>取消运行</translation>
-    </message>
-    <message>
-      <source>Once a kernel compiles, it can be run and judged here.</source>
-      <translation>内核通过编译后，可以在这里运行并判定。</translation>
-    </message>
-    <message>
-      <source>Progress of the run</source>
-      <translation>运行进度</translation>
-    </message>
-    <message>
-      <source>Run the kernel to see whether it agrees with the reference, and how fast it is.</source>
-      <translation>运行内核，查看它是否与参考结果一致，以及速度如何。</translation>
-    </message>
-    <message>
-      <source>The result will be compared with the reference, value by value.</source>
-      <translation>结果将与参考实现逐值比较。</translation>
-    </message>
-  </context>
-  <context>
-    <name>RunSummary</name>
-    <message>
-      <source>%1 blocks</source>
-      <translation>%1 个线程块</translation>
-    </message>
-    <message>
-      <source>%1 of %2 blocks judged</source>
-      <translation>已判定 %1 / %2 个线程块</translation>
-    </message>
-    <message>
-      <source>%1 variant</source>
-      <translation>%1 变体</translation>
-    </message>
-    <message>
-      <source>%1% of peak</source>
-      <translation>峰值的 %1%</translation>
-    </message>
-    <message>
-      <source>1 block</source>
-      <translation>1 个线程块</translation>
-    </message>
-    <message>
-      <source>A race has damaged the result</source>
-      <translation>数据竞争破坏了结果</translation>
-    </message>
-    <message>
-      <source>Agrees with the reference exactly</source>
-      <translation>与参考结果完全一致</translation>
-    </message>
-    <message>
-      <source>Agrees with the reference, within rounding</source>
-      <translation>在舍入误差内与参考结果一致</translation>
-    </message>
-    <message>
-      <source>Atomics decide the result</source>
-      <translation>结果取决于原子操作的顺序</translation>
-    </message>
-    <message>
-      <source>Beside %1</source>
-      <translation>对比 %1</translation>
-    </message>
-    <message>
-      <source>Disagrees with the reference</source>
-      <translation>与参考结果不一致</translation>
-    </message>
-    <message>
-      <source>GPU</source>
-      <translation>GPU</translation>
-    </message>
-    <message>
-      <source>Largest error</source>
-      <translation>最大误差</translation>
-    </message>
-    <message>
-      <source>Not judged</source>
-      <translation>未判定</translation>
-    </message>
-    <message>
-      <source>Only a run on a GPU is timed.</source>
-      <translation>只有在 GPU 上的运行才会计时。</translation>
-    </message>
-    <message>
-      <source>Reference</source>
-      <translation>参考实现</translation>
-    </message>
-    <message>
-      <source>Simulator</source>
-      <translation>模拟器</translation>
-    </message>
-    <message>
-      <source>Speed</source>
-      <translation>速度</translation>
-    </message>
-    <message>
-      <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
-      <translation>上界是该元素处舍入所能解释的误差，由数据类型和产生它的运算推导而来。</translation>
-    </message>
-    <message>
-      <source>The kernel does not end</source>
-      <translation>内核无法结束</translation>
-    </message>
-    <message>
-      <source>The median of repeated runs, and the distance between their quartiles.</source>
-      <translation>多次运行的中位数，以及其四分位距。</translation>
-    </message>
-    <message>
-      <source>The run could not start</source>
-      <translation>运行未能开始</translation>
-    </message>
-    <message>
-      <source>The run met a fault</source>
-      <translation>运行遇到故障</translation>
-    </message>
-    <message>
-      <source>Threads race</source>
-      <translation>线程之间存在竞争</translation>
-    </message>
-    <message>
-      <source>Time</source>
-      <translation>耗时</translation>
-    </message>
-    <message>
-      <source>Wrong values</source>
-      <translation>错误值</translation>
-    </message>
-    <message>
-      <source>bound %1</source>
-      <translation>上界 %1</translation>
-    </message>
-    <message>
-      <source>every bit agrees</source>
-      <translation>逐位一致</translation>
-    </message>
-    <message>
-      <source>its %1 %2</source>
-      <translation>其为 %1 %2</translation>
-    </message>
-    <message>
-      <source>needs a GPU</source>
-      <translation>需要 GPU</translation>
-    </message>
-    <message>
-      <source>of %1 judged</source>
-      <translation>共判定 %1 个</translation>
-    </message>
-    <message>
-      <source>spread %1%</source>
-      <translation>波动 %1%</translation>
-    </message>
-  </context>
-  <context>
-    <name>StatusLine</name>
-    <message>
-      <source>Compiled %1 for %2 in %3</source>
-      <translation>已为 %2 编译 %1，用时 %3</translation>
-    </message>
-    <message>
-      <source>Line %1, column %2</source>
-      <translation>第 %1 行，第 %2 列</translation>
-    </message>
-    <message>
-      <source>No GPU: runs use the simulator</source>
-      <translation>没有 GPU：使用模拟器运行</translation>
-    </message>
-    <message>
-      <source>Not compiled: see Problems</source>
-      <translation>未通过编译：请查看“问题”</translation>
-    </message>
-    <message>
-      <source>Switched off: %1</source>
-      <translation>已关闭规则：%1</translation>
-    </message>
-  </context>
-  <context>
-    <name>SummaryCard</name>
-    <message>
-      <source>An earlier version · %1</source>
-      <translation>较早的版本 · %1</translation>
-    </message>
-    <message>
-      <source>Result of the run</source>
-      <translation>运行结果</translation>
-    </message>
-  </context>
-  <context>
-    <name>TensorSheet</name>
-    <message>
-      <source>%1 is outside the sampled blocks</source>
-      <translation>%1 不在抽样的线程块内</translation>
-    </message>
-    <message>
-      <source>%1 of %2 nibbles were lost; click one for its thread</source>
-      <translation>%2 个半字节中丢失了 %1 个；单击可查看其线程</translation>
-    </message>
-    <message>
-      <source>%1 of %2 values are wrong; click one for its thread</source>
-      <translation>%2 个值中有 %1 个错误；单击可查看其线程</translation>
-    </message>
-    <message>
-      <source>%1 · judged on sampled blocks</source>
-      <translation>%1 · 按抽样的线程块判定</translation>
-    </message>
-    <message>
-      <source>error %1</source>
-      <translation>误差 %1</translation>
-    </message>
-    <message>
-      <source>never written</source>
-      <translation>从未写入</translation>
-    </message>
-    <message>
-      <source>should be %1</source>
-      <translation>应为 %1</translation>
-    </message>
-    <message>
-      <source>simulate to see its thread</source>
-      <translation>用模拟器运行可查看其线程</translation>
-    </message>
-    <message>
-      <source>thread %1 of block %2</source>
-      <translation>线程块 %2 的线程 %1</translation>
-    </message>
-  </context>
-  <context>
-    <name>TensorView</name>
-    <message>
-      <source>Error</source>
-      <translation>误差</translation>
-    </message>
-    <message>
-      <source>Next wrong value</source>
-      <translation>下一个错误值</translation>
-    </message>
-    <message>
-      <source>Show the whole tensor</source>
-      <translation>显示整个张量</translation>
-    </message>
-    <message>
-      <source>Tensor</source>
-      <translation>张量</translation>
-    </message>
-    <message>
-      <source>Values</source>
-      <translation>数值</translation>
-    </message>
-    <message>
-      <source>What the colours show</source>
-      <translation>颜色表示的内容</translation>
-    </message>
-    <message>
-      <source>agrees</source>
-      <translation>一致</translation>
-    </message>
-    <message>
-      <source>wrong</source>
-      <translation>错误</translation>
-    </message>
-  </context>
-  <context>
-    <name>TilingDiagram</name>
-    <message>
-      <source>%1 left over</source>
-      <translation>剩余 %1</translation>
-    </message>
-    <message>
-      <source>%1 unused</source>
-      <translation>%1 未使用</translation>
-    </message>
-    <message>
-      <source>%1 warpgroups</source>
-      <translation>%1 个 warpgroup</translation>
-    </message>
-    <message>
-      <source>%1 warps</source>
-      <translation>%1 个 warp</translation>
-    </message>
-    <message>
-      <source>full atom: %1</source>
-      <translation>完整指令深度：%1</translation>
-    </message>
-  </context>
-  <context>
-    <name>TimingHistory</name>
-    <message>
-      <source>edited</source>
-      <translation>已编辑</translation>
-    </message>
-    <message>
-      <source>first run</source>
-      <translation>首次运行</translation>
-    </message>
-    <message>
-      <source>no change</source>
-      <translation>无改动</translation>
-    </message>
-    <message>
-      <source>other rules</source>
-      <translation>规则不同</translation>
-    </message>
-  </context>
-  <context>
-    <name>WelcomePage</name>
-    <message>
-      <source>Examples</source>
-      <translation>示例</translation>
-    </message>
-    <message>
-      <source>New Kernel</source>
-      <translation>新建内核</translation>
-    </message>
-    <message>
-      <source>Open a File…</source>
-      <translation>打开文件…</translation>
-    </message>
-    <message>
-      <source>Welcome</source>
-      <translation>欢迎</translation>
-    </message>
-    <message>
-      <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
-      <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
-    </message>
-  </context>
-  <context>
-    <name>Workbench</name>
-    <message>
-      <source>Close the panel</source>
-      <translation>关闭面板</translation>
-    </message>
-    <message>
-      <source>Code</source>
-      <translation>代码</translation>
-    </message>
-    <message>
-      <source>Instruction Path</source>
-      <translation>指令路径</translation>
-    </message>
-    <message>
-      <source>Layout</source>
-      <translation>布局</translation>
-    </message>
-    <message>
-      <source>Maximize or restore the panel</source>
-      <translation>最大化或还原面板</translation>
-    </message>
-    <message>
-      <source>Parameters</source>
-      <translation>参数</translation>
-    </message>
-    <message>
-      <source>Problems</source>
-      <translation>问题</translation>
-    </message>
-    <message>
-      <source>Run</source>
-      <translation>运行</translation>
-    </message>
-  </context>
-  <context>
-    <name>core</name>
-    <message>
-      <source>! marks a byte with two writers.</source>
-      <translation>! 表示有两个写入者的字节。</translation>
-    </message>
-    <message>
       <source>+ marks one that has more threads.</source>
       <translation>+ 表示还有更多线程。</translation>
     </message>
@@ -1827,6 +241,14 @@ The Chinese translation is model-translated.</source>
       <translation>1 / x，就近舍入。</translation>
     </message>
     <message>
+      <source>1 block</source>
+      <translation>1 个线程块</translation>
+    </message>
+    <message>
+      <source>1 file</source>
+      <translation>1 个文件</translation>
+    </message>
+    <message>
       <source>1 register a thread</source>
       <translation>每线程 1 个寄存器</translation>
     </message>
@@ -1835,8 +257,20 @@ The Chinese translation is model-translated.</source>
       <translation>10 的幂。</translation>
     </message>
     <message>
+      <source>128 threads copy 128 int4 values. If each took one value, two threads would rewrite every byte, and one of them would lose.</source>
+      <translation>128 个线程复制 128 个 int4 值。如果每个线程各取一个值，每个字节都会被两个线程重写，其中一方的结果就会丢失。</translation>
+    </message>
+    <message>
       <source>2 to this power.</source>
       <translation>2 的幂。</translation>
+    </message>
+    <message>
+      <source>2:4 sparse GEMM on uint8</source>
+      <translation>uint8 上的 2:4 稀疏 GEMM</translation>
+    </message>
+    <message>
+      <source>A GEMM whose K is 0</source>
+      <translation>K 为 0 的 GEMM</translation>
     </message>
     <message>
       <source>A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of {1} starts at {2}.</source>
@@ -1875,12 +309,24 @@ The Chinese translation is model-translated.</source>
       <translation>推导式不能解包其元素。请再加一个 `for`。</translation>
     </message>
     <message>
+      <source>A dtype of %1 bits. Called with a value, it casts the value.</source>
+      <translation>%1 位的数据类型。以一个值调用它时，会转换该值的类型。</translation>
+    </message>
+    <message>
+      <source>A fall from wgmma in fp8 attention</source>
+      <translation>fp8 注意力中 wgmma 的回退</translation>
+    </message>
+    <message>
       <source>A fault in warpglass itself: {0}</source>
       <translation>warpglass 自身的错误：{0}</translation>
     </message>
     <message>
       <source>A grid is fixed before the kernel starts, so it cannot read a tensor. Pass the count as a scalar argument.</source>
       <translation>网格在内核开始之前就已确定，因此不能读取张量。请把数量作为标量参数传入。</translation>
+    </message>
+    <message>
+      <source>A is %1, B is %2, and C is %3.</source>
+      <translation>A 为 %1，B 为 %2，C 为 %3。</translation>
     </message>
     <message>
       <source>A kernel cannot call the kernel `{0}`. Make that one a `@T.macro`.</source>
@@ -1919,8 +365,16 @@ The Chinese translation is model-translated.</source>
       <translation>流水线有 0 到 {0} 级，而不是 {1} 级。通常用二到四级。</translation>
     </message>
     <message>
+      <source>A pipelined GEMM</source>
+      <translation>流水线 GEMM</translation>
+    </message>
+    <message>
       <source>A power of integers needs a small constant exponent, or the base 2. Cast the base to a float.</source>
       <translation>整数的幂需要较小的常量指数，或以 2 为底。请把底数转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>A race has damaged the result</source>
+      <translation>数据竞争破坏了结果</translation>
     </message>
     <message>
       <source>A reducer does not take absolute values itself. Pass it `T.abs` of each value.</source>
@@ -1929,6 +383,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>A run needs a value for {0}. Give each with --set NAME=VALUE.</source>
       <translation>运行需要 {0} 的值。请用 --set NAME=VALUE 逐个给出。</translation>
+    </message>
+    <message>
+      <source>A run on a GPU is placed here, under what its memory and its matrix units allow.</source>
+      <translation>GPU 上的运行会标在这里，位于内存和矩阵单元所允许的上限之下。</translation>
     </message>
     <message>
       <source>A shift by {0} is negative. Shift the other way.</source>
@@ -1975,6 +433,14 @@ The Chinese translation is model-translated.</source>
       <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
     </message>
     <message>
+      <source>About warpglass</source>
+      <translation>关于 warpglass</translation>
+    </message>
+    <message>
+      <source>Access</source>
+      <translation>访问</translation>
+    </message>
+    <message>
       <source>Adds four neighbouring elements, each atomically.</source>
       <translation>对四个相邻元素分别做原子加。</translation>
     </message>
@@ -1995,6 +461,14 @@ The Chinese translation is model-translated.</source>
       <translation>对两个相邻元素分别做原子加。</translation>
     </message>
     <message>
+      <source>Agrees with the reference exactly</source>
+      <translation>与参考结果完全一致</translation>
+    </message>
+    <message>
+      <source>Agrees with the reference, within rounding</source>
+      <translation>在舍入误差内与参考结果一致</translation>
+    </message>
+    <message>
       <source>All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups.</source>
       <translation>全部 32 个 lane 都参与 shuffle。请使用完整的掩码，较小的分组用 `width`。</translation>
     </message>
@@ -2011,8 +485,16 @@ The Chinese translation is model-translated.</source>
       <translation>无名参数跟在了具名参数之后。请为它加上名称，或把它前移。</translation>
     </message>
     <message>
+      <source>An earlier version · %1</source>
+      <translation>较早的版本 · %1</translation>
+    </message>
+    <message>
       <source>An index or a size must be an integer, but {0} is {1}. Divide with `//`, or cast it.</source>
       <translation>索引或尺寸必须是整数，但 {0} 是 {1}。请用 `//` 做除法，或转换类型。</translation>
+    </message>
+    <message>
+      <source>An int8 multiply takes 32 values along K, and this tile has 48. The path shows how real instructions cover it exactly.</source>
+      <translation>一次 int8 乘法沿 K 取 32 个值，而此分块有 48 个。指令路径显示了真实指令如何恰好覆盖它。</translation>
     </message>
     <message>
       <source>An integer at compile time must fit in 64 bits, with its sign.</source>
@@ -2037,6 +519,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Annotates a macro's parameter that is in shared memory.</source>
       <translation>标注位于共享内存中的宏参数。</translation>
+    </message>
+    <message>
+      <source>Annotates a macro's parameter that stands for the caller's variable or element, not for its value.</source>
+      <translation>标注宏参数，使它代表调用者的变量或元素本身，而不是其值。</translation>
     </message>
     <message>
       <source>Annotates a row-major tensor in global memory; with `data=A.data` it is a view of `A`.</source>
@@ -2075,16 +561,48 @@ The Chinese translation is model-translated.</source>
       <translation>`vectorized` 的别名。</translation>
     </message>
     <message>
+      <source>Another program changed this file, and you have edits here.</source>
+      <translation>另一个程序更改了此文件，而你在这里也有修改。</translation>
+    </message>
+    <message>
+      <source>Apply the Step's Fix</source>
+      <translation>应用此步骤的修复</translation>
+    </message>
+    <message>
+      <source>Arrangement</source>
+      <translation>排列方式</translation>
+    </message>
+    <message>
       <source>Arrives at a barrier, once for each thread.</source>
       <translation>到达屏障，每个线程一次。</translation>
+    </message>
+    <message>
+      <source>Assembled and simulated, but not run on hardware</source>
+      <translation>已汇编并模拟，但未在硬件上运行</translation>
+    </message>
+    <message>
+      <source>Assembled and simulated; not run on hardware.</source>
+      <translation>已汇编并模拟；未在硬件上运行。</translation>
     </message>
     <message>
       <source>At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.</source>
       <translation>在不整齐的末端，一个线程可能只拥有 `{0}` 某个字节的一部分，因此这些 {1} 值以原子更新的方式存储。</translation>
     </message>
     <message>
+      <source>Atomics decide the result</source>
+      <translation>结果取决于原子操作的顺序</translation>
+    </message>
+    <message>
+      <source>Auto</source>
+      <translation>自动</translation>
+    </message>
+    <message>
       <source>Axis {0} of a grid has 0 to {1} blocks, not {2}. Use larger tiles, or put the longest axis first.</source>
       <translation>网格的轴 {0} 有 0 到 {1} 个线程块，而不是 {2} 个。请使用更大的分块，或把最长的轴放在最前。</translation>
+    </message>
+    <message>
+      <source>Banks</source>
+      <translation>Bank</translation>
     </message>
     <message>
       <source>Barrier {0} counts threads {1}-{2}, but is also reached by {3}.</source>
@@ -2099,6 +617,10 @@ The Chinese translation is model-translated.</source>
       <translation>屏障 {0} 正在统计线程 {2}-{3} 时，{1} 到达了它。两组线程不能同时使用一个屏障。</translation>
     </message>
     <message>
+      <source>Beside %1</source>
+      <translation>对比 %1</translation>
+    </message>
+    <message>
       <source>Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.</source>
       <translation>只有整数才能做位运算，而这是 {0}。请先使用 `T.reinterpret`。</translation>
     </message>
@@ -2111,12 +633,32 @@ The Chinese translation is model-translated.</source>
       <translation>两个操作数都须沿 K 每 16 个值（NVFP4）或每 32 个值（MX 格式）取一个缩放因子。</translation>
     </message>
     <message>
+      <source>Buffer</source>
+      <translation>缓冲区</translation>
+    </message>
+    <message>
+      <source>Buffers in shared memory</source>
+      <translation>共享内存中的缓冲区</translation>
+    </message>
+    <message>
+      <source>Bytes</source>
+      <translation>字节</translation>
+    </message>
+    <message>
       <source>Bytes and text cannot be joined. Give both the same prefix.</source>
       <translation>bytes 和文本不能拼接。请给两者相同的前缀。</translation>
     </message>
     <message>
+      <source>Bytes with two writers: %1</source>
+      <translation>有两个写入者的字节：%1</translation>
+    </message>
+    <message>
       <source>Bytes, complex numbers, `yield`, `await` and a lone `*` are not supported in code that a kernel needs. Use numbers, strings and lists.</source>
       <translation>内核所需的代码中不支持 bytes、复数、`yield`、`await` 和单独的 `*`。请使用数字、字符串和列表。</translation>
+    </message>
+    <message>
+      <source>CUDA Outline</source>
+      <translation>CUDA 大纲</translation>
     </message>
     <message>
       <source>Calls and expressions are nested too deeply here. Use a loop.</source>
@@ -2125,6 +667,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Calls are nested more than {0} deep. Look for a recursion that does not end.</source>
       <translation>调用嵌套超过 {0} 层。请检查是否有不会结束的递归。</translation>
+    </message>
+    <message>
+      <source>Cancel</source>
+      <translation>取消</translation>
+    </message>
+    <message>
+      <source>Cancel the run</source>
+      <translation>取消运行</translation>
     </message>
     <message>
       <source>Cannot read `{0}`: {1}.</source>
@@ -2139,8 +689,20 @@ The Chinese translation is model-translated.</source>
       <translation>改为 `{0}`</translation>
     </message>
     <message>
+      <source>Changes only</source>
+      <translation>仅显示变化</translation>
+    </message>
+    <message>
       <source>Checking that the blocks are independent</source>
       <translation>正在检查各线程块是否相互独立</translation>
+    </message>
+    <message>
+      <source>Choose a Seed…</source>
+      <translation>选择种子…</translation>
+    </message>
+    <message>
+      <source>Choose one</source>
+      <translation>请选择</translation>
     </message>
     <message>
       <source>Chunked scales are 32-bit words in a multiple of 32 rows, but `{0}` is {1} of shape {2}.</source>
@@ -2151,12 +713,52 @@ The Chinese translation is model-translated.</source>
       <translation>分段存放的缩放因子要先经共享内存排成行。行主序的缩放因子不需要这一步。</translation>
     </message>
     <message>
+      <source>Clear the Selection</source>
+      <translation>清除选择</translation>
+    </message>
+    <message>
+      <source>Clear the selection</source>
+      <translation>清除选择</translation>
+    </message>
+    <message>
       <source>Clears bits of an element or a tile atomically.</source>
       <translation>以原子方式清除元素或分块的位。</translation>
     </message>
     <message>
+      <source>Click a colour to show it alone.</source>
+      <translation>单击一种颜色可单独显示它。</translation>
+    </message>
+    <message>
+      <source>Click the value to change it; clear it to use the file's own.</source>
+      <translation>单击值即可修改；清空则使用文件自己的值。</translation>
+    </message>
+    <message>
+      <source>Close</source>
+      <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Close the panel</source>
+      <translation>关闭面板</translation>
+    </message>
+    <message>
+      <source>Code</source>
+      <translation>代码</translation>
+    </message>
+    <message>
       <source>Code for {0} has only been assembled and simulated, not run on hardware.</source>
       <translation>{0} 的代码只经过汇编和模拟，未在硬件上运行。</translation>
+    </message>
+    <message>
+      <source>Code listing</source>
+      <translation>代码清单</translation>
+    </message>
+    <message>
+      <source>Colour by</source>
+      <translation>着色依据</translation>
+    </message>
+    <message>
+      <source>Colour by %1</source>
+      <translation>按%1着色</translation>
     </message>
     <message>
       <source>Combines a value into one element of a reducer.</source>
@@ -2179,8 +781,48 @@ The Chinese translation is model-translated.</source>
       <translation>沿一个轴对整数做按位或。</translation>
     </message>
     <message>
+      <source>Command palette</source>
+      <translation>命令面板</translation>
+    </message>
+    <message>
+      <source>Commands</source>
+      <translation>命令</translation>
+    </message>
+    <message>
+      <source>Compare</source>
+      <translation>比较</translation>
+    </message>
+    <message>
       <source>Comparing with the reference</source>
       <translation>正在与参考结果比较</translation>
+    </message>
+    <message>
+      <source>Compile While Typing</source>
+      <translation>输入时编译</translation>
+    </message>
+    <message>
+      <source>Compiled %1 for %2 in %3</source>
+      <translation>已为 %2 编译 %1，用时 %3</translation>
+    </message>
+    <message>
+      <source>Compiler pass</source>
+      <translation>编译遍</translation>
+    </message>
+    <message>
+      <source>Compiles again with rows stored as they are written.</source>
+      <translation>重新编译，各行按书写顺序存放。</translation>
+    </message>
+    <message>
+      <source>Compiling both…</source>
+      <translation>正在编译两者…</translation>
+    </message>
+    <message>
+      <source>Compiling to %1…</source>
+      <translation>正在编译为 %1…</translation>
+    </message>
+    <message>
+      <source>Complete the Name</source>
+      <translation>补全名称</translation>
     </message>
     <message>
       <source>Converts by value: floats round to nearest even, 8-bit and narrower floats saturate, and integers truncate.</source>
@@ -2203,12 +845,36 @@ The Chinese translation is model-translated.</source>
       <translation>与 `copy` 一样复制；等待由编译器放置。</translation>
     </message>
     <message>
+      <source>Copy the Step</source>
+      <translation>复制此步骤</translation>
+    </message>
+    <message>
       <source>Copy {0} into a K-major shared buffer first</source>
       <translation>先把 {0} 复制到 K 主序的共享缓冲区</translation>
     </message>
     <message>
+      <source>Could not write %1: %2</source>
+      <translation>无法写入 %1：%2</translation>
+    </message>
+    <message>
+      <source>Cu&amp;t</source>
+      <translation>剪切(&amp;T)</translation>
+    </message>
+    <message>
+      <source>Current</source>
+      <translation>当前</translation>
+    </message>
+    <message>
+      <source>Dark</source>
+      <translation>深色</translation>
+    </message>
+    <message>
       <source>Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache.</source>
       <translation>按每组这么多网格行来分配线程块，使相邻的块共享 L2 缓存。</translation>
+    </message>
+    <message>
+      <source>Defaults</source>
+      <translation>默认值</translation>
     </message>
     <message>
       <source>Describes a layout by a function from logical indices to stored ones.</source>
@@ -2217,6 +883,22 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Describes how `tvm_thread_allreduce` combines two values.</source>
       <translation>描述 `tvm_thread_allreduce` 如何合并两个值。</translation>
+    </message>
+    <message>
+      <source>Describes which thread holds each element of a fragment.</source>
+      <translation>描述片段的每个元素由哪个线程持有。</translation>
+    </message>
+    <message>
+      <source>Details of the selection</source>
+      <translation>所选内容的详情</translation>
+    </message>
+    <message>
+      <source>Disagrees with the reference</source>
+      <translation>与参考结果不一致</translation>
+    </message>
+    <message>
+      <source>Dismiss</source>
+      <translation>知道了</translation>
     </message>
     <message>
       <source>Divides integers, rounding up.</source>
@@ -2231,6 +913,10 @@ The Chinese translation is model-translated.</source>
       <translation>除法，向零取整，与 C 相同。</translation>
     </message>
     <message>
+      <source>E&amp;xamples</source>
+      <translation>示例(&amp;X)</translation>
+    </message>
+    <message>
       <source>Each element's {0} ({1}).</source>
       <translation>每个元素的{0}（{1}）。</translation>
     </message>
@@ -2241,6 +927,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Each rewrites the whole byte, so one can undo the other. Let one thread store all the elements of a byte.</source>
       <translation>双方都会重写整个字节，因此可能抹掉对方的结果。请让一个线程存储一个字节中的所有元素。</translation>
+    </message>
+    <message>
+      <source>Each run on a GPU adds its time here, beside the library's.</source>
+      <translation>每次在 GPU 上运行，耗时都会记在这里，并与库的耗时并列。</translation>
     </message>
     <message>
       <source>Each thread copies {0} bytes at a time, without passing through registers.</source>
@@ -2259,8 +949,24 @@ The Chinese translation is model-translated.</source>
       <translation>任何一方的值都可能留下。请让每个元素只由一个线程写入，或使用原子操作。</translation>
     </message>
     <message>
+      <source>End the file's name in .svg, .png or .csv.</source>
+      <translation>文件名须以 .svg、.png 或 .csv 结尾。</translation>
+    </message>
+    <message>
       <source>Ends a reducer's updates, and copies its result to `dst`.</source>
       <translation>结束归约器的更新，并把结果复制到 `dst`。</translation>
+    </message>
+    <message>
+      <source>Error</source>
+      <translation>误差</translation>
+    </message>
+    <message>
+      <source>Errors and warnings are listed here once a kernel is compiled.</source>
+      <translation>编译内核后，错误和警告会列在这里。</translation>
+    </message>
+    <message>
+      <source>Evaluates a call for its effect.</source>
+      <translation>为其副作用而执行一次调用。</translation>
     </message>
     <message>
       <source>Evaluation needs more than {0} MiB of memory. Make this value smaller.</source>
@@ -2275,12 +981,100 @@ The Chinese translation is model-translated.</source>
       <translation>按位取反。</translation>
     </message>
     <message>
+      <source>Examples</source>
+      <translation>示例</translation>
+    </message>
+    <message>
       <source>Expected {0} here, not `{1}`.</source>
       <translation>这里应为{0}，而不是 `{1}`。</translation>
     </message>
     <message>
       <source>Expected {0} here.</source>
       <translation>这里应为{0}。</translation>
+    </message>
+    <message>
+      <source>Export the Layout</source>
+      <translation>导出布局</translation>
+    </message>
+    <message>
+      <source>Export the Layout as %1…</source>
+      <translation>将布局导出为 %1…</translation>
+    </message>
+    <message>
+      <source>FLOP per byte</source>
+      <translation>FLOP/字节</translation>
+    </message>
+    <message>
+      <source>Figures</source>
+      <translation>数据</translation>
+    </message>
+    <message>
+      <source>Find</source>
+      <translation>查找</translation>
+    </message>
+    <message>
+      <source>Find (Ctrl+F)</source>
+      <translation>查找 (Ctrl+F)</translation>
+    </message>
+    <message>
+      <source>Find Next</source>
+      <translation>查找下一个</translation>
+    </message>
+    <message>
+      <source>Find Previous</source>
+      <translation>查找上一个</translation>
+    </message>
+    <message>
+      <source>Find and Replace</source>
+      <translation>查找和替换</translation>
+    </message>
+    <message>
+      <source>Find in Generated Code</source>
+      <translation>在生成的代码中查找</translation>
+    </message>
+    <message>
+      <source>Find in the listing</source>
+      <translation>在清单中查找</translation>
+    </message>
+    <message>
+      <source>Fit the Layout</source>
+      <translation>使布局适合窗口</translation>
+    </message>
+    <message>
+      <source>Fix: %1</source>
+      <translation>修复：%1</translation>
+    </message>
+    <message>
+      <source>Fold or Unfold</source>
+      <translation>折叠或展开</translation>
+    </message>
+    <message>
+      <source>Fold or Unfold All</source>
+      <translation>全部折叠或展开</translation>
+    </message>
+    <message>
+      <source>Folder for the Tensors</source>
+      <translation>保存张量的文件夹</translation>
+    </message>
+    <message>
+      <source>Follow the System</source>
+      <translation>跟随系统</translation>
+    </message>
+    <message>
+      <source>Forget the Loaded Files</source>
+      <translation>清除已载入的文件</translation>
+    </message>
+    <message>
+      <source>Found by their spelling, in code that clang could not check: %1.</source>
+      <translation>在 clang 无法检查的代码中按拼写找到：%1。</translation>
+    </message>
+    <message>
+      <source>From</source>
+      <translation>来源</translation>
+    </message>
+    <message>
+      <source>GPU</source>
+      <translation>GPU</translation>
     </message>
     <message>
       <source>Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image.</source>
@@ -2291,8 +1085,16 @@ The Chinese translation is model-translated.</source>
       <translation>会得到一条说明：不会预留 L2 缓存。</translation>
     </message>
     <message>
+      <source>Gets a note: the compiler derives its own fences and waits.</source>
+      <translation>会得到一条说明：编译器自行推导栅栏和等待。</translation>
+    </message>
+    <message>
       <source>Gets a note: the compiler relies only on what it proves.</source>
       <translation>会得到一条说明：编译器只依赖它能证明的事实。</translation>
+    </message>
+    <message>
+      <source>Gets a note: the compiler sets the register budgets.</source>
+      <translation>会得到一条说明：寄存器预算由编译器设定。</translation>
     </message>
     <message>
       <source>Gives `t` where the condition holds and `f` elsewhere, evaluating only that one.</source>
@@ -2319,6 +1121,10 @@ The Chinese translation is model-translated.</source>
       <translation>为其中的语句给出 `comm_reducer`。</translation>
     </message>
     <message>
+      <source>Gives the dtype of this name.</source>
+      <translation>给出此名称对应的数据类型。</translation>
+    </message>
+    <message>
       <source>Gives the same bits under another shape and, in shared memory, another dtype.</source>
       <translation>以另一种形状给出相同的位；在共享内存中还可换一种数据类型。</translation>
     </message>
@@ -2327,12 +1133,92 @@ The Chinese translation is model-translated.</source>
       <translation>以另一种形状给出相同的元素。</translation>
     </message>
     <message>
+      <source>Go Back</source>
+      <translation>返回</translation>
+    </message>
+    <message>
+      <source>Go to Definition</source>
+      <translation>转到定义</translation>
+    </message>
+    <message>
+      <source>Go to Definition in CUDA</source>
+      <translation>在 CUDA 中转到定义</translation>
+    </message>
+    <message>
+      <source>Go to the Editor</source>
+      <translation>转到编辑器</translation>
+    </message>
+    <message>
+      <source>Go to the Next Wrong Value</source>
+      <translation>转到下一个错误值</translation>
+    </message>
+    <message>
+      <source>Go to the Panel</source>
+      <translation>转到此面板</translation>
+    </message>
+    <message>
+      <source>Heat map of the tensor</source>
+      <translation>张量的热图</translation>
+    </message>
+    <message>
+      <source>History</source>
+      <translation>历史</translation>
+    </message>
+    <message>
+      <source>Holds</source>
+      <translation>内容</translation>
+    </message>
+    <message>
       <source>How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`.</source>
       <translation>乘法在各 warp 之间的划分方式：`Square`、`FullRow` 或 `FullCol`。</translation>
     </message>
     <message>
+      <source>In registers, replicated: %1 threads hold %2 values each.</source>
+      <translation>位于寄存器中，有副本：%1 个线程各持有 %2 个值。</translation>
+    </message>
+    <message>
+      <source>In registers: %1 threads hold %2 values each.</source>
+      <translation>位于寄存器中：%1 个线程各持有 %2 个值。</translation>
+    </message>
+    <message>
+      <source>In shared memory, not swizzled.</source>
+      <translation>位于共享内存中，未使用 swizzle。</translation>
+    </message>
+    <message>
+      <source>In shared memory, with a %1-byte swizzle.</source>
+      <translation>位于共享内存中，使用 %1 字节 swizzle。</translation>
+    </message>
+    <message>
+      <source>Inputs</source>
+      <translation>输入</translation>
+    </message>
+    <message>
+      <source>Instruction Path</source>
+      <translation>指令路径</translation>
+    </message>
+    <message>
+      <source>Instruction path</source>
+      <translation>指令路径</translation>
+    </message>
+    <message>
+      <source>Invalid expression</source>
+      <translation>表达式无效</translation>
+    </message>
+    <message>
       <source>Is accepted with a warning: the condition is not checked on the device.</source>
       <translation>可以使用，但会有警告：设备上不会检查该条件。</translation>
+    </message>
+    <message>
+      <source>Isolate the Thread</source>
+      <translation>仅显示该线程</translation>
+    </message>
+    <message>
+      <source>Isolate the Warp</source>
+      <translation>仅显示该 warp</translation>
+    </message>
+    <message>
+      <source>It binds at launch, so the code does not depend on it.</source>
+      <translation>它在启动时绑定，因此代码不依赖于它。</translation>
     </message>
     <message>
       <source>It expects {0} more bytes than its copies bring.</source>
@@ -2341,6 +1227,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>It is issued {0} iterations ahead, into {1} stages.</source>
       <translation>它提前 {0} 次迭代发出，写入 {1} 级缓冲。</translation>
+    </message>
+    <message>
+      <source>It is larger than %1.</source>
+      <translation>它大于 %1。</translation>
     </message>
     <message>
       <source>It is not a regular file.</source>
@@ -2371,20 +1261,104 @@ The Chinese translation is model-translated.</source>
       <translation>它的操作数就地读取，无需单独加载。</translation>
     </message>
     <message>
+      <source>Journey</source>
+      <translation>流向</translation>
+    </message>
+    <message>
+      <source>Journey of the element</source>
+      <translation>元素的流向</translation>
+    </message>
+    <message>
+      <source>K below the instruction's depth</source>
+      <translation>K 小于指令深度</translation>
+    </message>
+    <message>
+      <source>K is known only at launch, and here it is 0. The pipeline issues no load and waits for none, so D is `beta * C`.</source>
+      <translation>K 只有在启动时才可知，而这里它是 0。流水线不发出也不等待任何加载，因此 D 就是 `beta * C`。</translation>
+    </message>
+    <message>
+      <source>Keep</source>
+      <translation>保留</translation>
+    </message>
+    <message>
+      <source>Keep Mine</source>
+      <translation>保留我的</translation>
+    </message>
+    <message>
+      <source>Kernel</source>
+      <translation>内核</translation>
+    </message>
+    <message>
+      <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
+      <translation>内核 (*.py *.cu *.cuh);;所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>Largest error</source>
+      <translation>最大误差</translation>
+    </message>
+    <message>
       <source>Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the block's indices.</source>
       <translation>在最多三个轴的网格上启动其主体，每个线程块默认 128 个线程，并给出线程块的索引。</translation>
+    </message>
+    <message>
+      <source>Layout</source>
+      <translation>布局</translation>
     </message>
     <message>
       <source>Leaves the innermost serial loop, as `break` does.</source>
       <translation>跳出最内层的串行循环，与 `break` 相同。</translation>
     </message>
     <message>
+      <source>Legend</source>
+      <translation>图例</translation>
+    </message>
+    <message>
+      <source>Light</source>
+      <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Line</source>
+      <translation>行</translation>
+    </message>
+    <message>
+      <source>Line %1</source>
+      <translation>第 %1 行</translation>
+    </message>
+    <message>
+      <source>Line %1, column %2</source>
+      <translation>第 %1 行，第 %2 列</translation>
+    </message>
+    <message>
+      <source>Line %1: %2 %3</source>
+      <translation>第 %1 行：%2 %3</translation>
+    </message>
+    <message>
+      <source>Line %1: part %2 of %3</source>
+      <translation>第 %1 行：第 %2 / %3 段</translation>
+    </message>
+    <message>
+      <source>Load %1 from a .npy File…</source>
+      <translation>从 .npy 文件载入 %1…</translation>
+    </message>
+    <message>
+      <source>Load Theirs</source>
+      <translation>载入对方的</translation>
+    </message>
+    <message>
       <source>Load `{0}` as it is, then convert it on chip</source>
       <translation>按原样加载 `{0}`，再在片上转换</translation>
     </message>
     <message>
+      <source>Load the File</source>
+      <translation>载入文件</translation>
+    </message>
+    <message>
       <source>Lowers an element or a tile atomically.</source>
       <translation>对元素或分块做原子取最小。</translation>
+    </message>
+    <message>
+      <source>M %1, N %2, K %3 on %4 threads.</source>
+      <translation>M %1、N %2、K %3，由 %4 个线程执行。</translation>
     </message>
     <message>
       <source>Make the tiles agree.</source>
@@ -2439,12 +1413,48 @@ The Chinese translation is model-translated.</source>
       <translation>正在生成输入</translation>
     </message>
     <message>
+      <source>Match case</source>
+      <translation>区分大小写</translation>
+    </message>
+    <message>
+      <source>Matrix instruction</source>
+      <translation>矩阵指令</translation>
+    </message>
+    <message>
+      <source>Matrix instructions of the file</source>
+      <translation>文件中的矩阵指令</translation>
+    </message>
+    <message>
+      <source>Matrix instructions, read as device code for sm_90a: %1.</source>
+      <translation>按 sm_90a 设备代码读取到的矩阵指令：%1。</translation>
+    </message>
+    <message>
+      <source>Maximize or Restore</source>
+      <translation>最大化或还原</translation>
+    </message>
+    <message>
+      <source>Maximize or restore the panel</source>
+      <translation>最大化或还原面板</translation>
+    </message>
+    <message>
+      <source>Memory sets the limit; this run reaches %1% of it</source>
+      <translation>上限由内存决定；本次运行达到其 %1%</translation>
+    </message>
+    <message>
+      <source>More actions</source>
+      <translation>更多操作</translation>
+    </message>
+    <message>
       <source>More than {0} different groups of threads need a barrier of their own, and the hardware has no more. Merge some roles.</source>
       <translation>超过 {0} 个不同的线程组各需要一个屏障，而硬件没有更多了。请合并一些角色。</translation>
     </message>
     <message>
       <source>More than {0} factories lead to this kernel. Return it sooner.</source>
       <translation>得到此内核要经过 {0} 层以上的工厂函数。请更早地返回它。</translation>
+    </message>
+    <message>
+      <source>Moves %1 × %2 elements between shared memory and registers.</source>
+      <translation>在共享内存与寄存器之间搬运 %1 × %2 个元素。</translation>
     </message>
     <message>
       <source>Multiplies a 2:4 sparse A, given as its kept values and their positions E, by B.</source>
@@ -2463,16 +1473,88 @@ The Chinese translation is model-translated.</source>
       <translation>未找到与驱动匹配的 NVRTC（它为 GPU 编译 CUDA）。请运行 `./run` 或 `pip install nvidia-cuda-nvrtc`（CUDA 12 驱动用 `nvidia-cuda-nvrtc-cu12`），或在 WARPGLASS_NVRTC 中给出库的路径。</translation>
     </message>
     <message>
+      <source>Name</source>
+      <translation>名称</translation>
+    </message>
+    <message>
       <source>Nests one serial loop for each extent.</source>
       <translation>为每个范围嵌套一层串行循环。</translation>
+    </message>
+    <message>
+      <source>New Kernel</source>
+      <translation>新建内核</translation>
+    </message>
+    <message>
+      <source>Next (F3)</source>
+      <translation>下一个 (F3)</translation>
+    </message>
+    <message>
+      <source>Next Seed</source>
+      <translation>下一个种子</translation>
+    </message>
+    <message>
+      <source>Next Step of the Access</source>
+      <translation>访问的下一步</translation>
+    </message>
+    <message>
+      <source>Next Tab</source>
+      <translation>下一个标签页</translation>
+    </message>
+    <message>
+      <source>Next match</source>
+      <translation>下一个匹配项</translation>
+    </message>
+    <message>
+      <source>Next step</source>
+      <translation>下一步</translation>
+    </message>
+    <message>
+      <source>Next wrong value</source>
+      <translation>下一个错误值</translation>
+    </message>
+    <message>
+      <source>No GPU: runs use the simulator</source>
+      <translation>没有 GPU：使用模拟器运行</translation>
     </message>
     <message>
       <source>No buffer has been laid out, so there is no `{0}` to show.</source>
       <translation>还没有任何缓冲区完成布局，因此没有 `{0}` 可显示。</translation>
     </message>
     <message>
+      <source>No byte has two writers</source>
+      <translation>没有字节有两个写入者</translation>
+    </message>
+    <message>
+      <source>No command matches</source>
+      <translation>没有匹配的命令</translation>
+    </message>
+    <message>
+      <source>No difference</source>
+      <translation>没有差异</translation>
+    </message>
+    <message>
+      <source>No fix on this line</source>
+      <translation>此行没有可用的修复</translation>
+    </message>
+    <message>
       <source>No library does this job: the kernel is not one product of two whole matrices.</source>
       <translation>没有库做同样的工作：此内核不是两个完整矩阵的一次乘积。</translation>
+    </message>
+    <message>
+      <source>No match</source>
+      <translation>无匹配项</translation>
+    </message>
+    <message>
+      <source>No matches</source>
+      <translation>无匹配项</translation>
+    </message>
+    <message>
+      <source>No problems. Errors and warnings would be listed here, with their fixes.</source>
+      <translation>没有问题。错误和警告会连同修复方法一起列在这里。</translation>
+    </message>
+    <message>
+      <source>No recovery copy could be written. %1</source>
+      <translation>无法写入恢复副本。%1</translation>
     </message>
     <message>
       <source>No tensor map can describe `{0}`: {1}.</source>
@@ -2483,8 +1565,68 @@ The Chinese translation is model-translated.</source>
       <translation>没有工作进程通过 `{0}` 应答。请确认该命令运行时不会等待输入，或用 WARPGLASS_PATIENCE 多给它一些秒数。</translation>
     </message>
     <message>
+      <source>None</source>
+      <translation>无</translation>
+    </message>
+    <message>
+      <source>None called in the file</source>
+      <translation>文件中没有调用</translation>
+    </message>
+    <message>
+      <source>None found</source>
+      <translation>未找到</translation>
+    </message>
+    <message>
+      <source>Not compiled: see Problems</source>
+      <translation>未通过编译：请查看“问题”</translation>
+    </message>
+    <message>
+      <source>Not judged</source>
+      <translation>未判定</translation>
+    </message>
+    <message>
+      <source>Not saved to a file yet</source>
+      <translation>尚未保存到文件</translation>
+    </message>
+    <message>
+      <source>Nothing from line %1</source>
+      <translation>第 %1 行没有生成代码</translation>
+    </message>
+    <message>
       <source>Nothing orders the two. Put a barrier between them.</source>
       <translation>两者之间没有任何顺序保证。请在它们之间放一个屏障。</translation>
+    </message>
+    <message>
+      <source>Now edit the kernel, or change the target or a parameter.</source>
+      <translation>现在可以编辑内核，或更改目标、参数。</translation>
+    </message>
+    <message>
+      <source>NumPy arrays (*.npy)</source>
+      <translation>NumPy 数组 (*.npy)</translation>
+    </message>
+    <message>
+      <source>Occupancy</source>
+      <translation>占用率</translation>
+    </message>
+    <message>
+      <source>Offset</source>
+      <translation>偏移</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, it can be run and judged here.</source>
+      <translation>内核通过编译后，可以在这里运行并判定。</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, this shows the instruction chosen for each operation, and why each better one was passed over.</source>
+      <translation>内核通过编译后，这里会显示为每个操作选择的指令，以及更好的指令为何未被选用。</translation>
+    </message>
+    <message>
+      <source>Once a kernel compiles, this shows which thread holds each element of its buffers, and which bytes and banks each one touches.</source>
+      <translation>内核通过编译后，这里会显示缓冲区的每个元素由哪个线程持有，以及各线程访问哪些字节和 bank。</translation>
+    </message>
+    <message>
+      <source>One of the two compiles failed, so it has no code to compare.</source>
+      <translation>两次编译中有一次失败，因此没有可比较的代码。</translation>
     </message>
     <message>
       <source>One over the square root.</source>
@@ -2501,6 +1643,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Only a name, an attribute or an element can be assigned to. To compare, use `==`.</source>
       <translation>只能给名称、属性或元素赋值。要比较，请使用 `==`。</translation>
+    </message>
+    <message>
+      <source>Only a run knows who writes each byte</source>
+      <translation>只有运行后才知道每个字节由谁写入</translation>
+    </message>
+    <message>
+      <source>Only a run on a GPU is timed.</source>
+      <translation>只有在 GPU 上的运行才会计时。</translation>
     </message>
     <message>
       <source>Only a serial loop can be left early: the iterations of `T.Parallel` have no order. Use an `if`.</source>
@@ -2523,8 +1673,52 @@ The Chinese translation is model-translated.</source>
       <translation>在 {0} 上只有 wgmma 能乘这些数据类型，但无法使用它：{1}。</translation>
     </message>
     <message>
+      <source>Open</source>
+      <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open &amp;Recent</source>
+      <translation>最近打开(&amp;R)</translation>
+    </message>
+    <message>
+      <source>Open a File…</source>
+      <translation>打开文件…</translation>
+    </message>
+    <message>
+      <source>Open a kernel to see its CUDA, PTX and SASS.</source>
+      <translation>打开一个内核，即可查看它的 CUDA、PTX 和 SASS。</translation>
+    </message>
+    <message>
+      <source>Open files</source>
+      <translation>打开的文件</translation>
+    </message>
+    <message>
+      <source>Operations and their instructions</source>
+      <translation>各操作及其指令</translation>
+    </message>
+    <message>
+      <source>Outline</source>
+      <translation>大纲</translation>
+    </message>
+    <message>
       <source>Pad both operands with zeros to K = {0}</source>
       <translation>把两个操作数用零填充到 K = {0}</translation>
+    </message>
+    <message>
+      <source>Parameters</source>
+      <translation>参数</translation>
+    </message>
+    <message>
+      <source>Passed over: %1</source>
+      <translation>未选用：%1</translation>
+    </message>
+    <message>
+      <source>Passes</source>
+      <translation>编译遍</translation>
+    </message>
+    <message>
+      <source>Path</source>
+      <translation>路径</translation>
     </message>
     <message>
       <source>Phase {0} of `{1}` can complete before the wait of {2} on line {3} has seen the phase before it, and the wait would then hang. Order an arrival after this wait.</source>
@@ -2535,16 +1729,140 @@ The Chinese translation is model-translated.</source>
       <translation>{3} 在第 {4} 行到达时，`{1}` 的阶段 {0} 已收齐 {2} 次到达，正在等待字节。请先等待该阶段，或增大计数。</translation>
     </message>
     <message>
+      <source>Picture of the buffer</source>
+      <translation>缓冲区示意图</translation>
+    </message>
+    <message>
+      <source>Pin</source>
+      <translation>固定</translation>
+    </message>
+    <message>
+      <source>Pin Current</source>
+      <translation>固定当前结果</translation>
+    </message>
+    <message>
+      <source>Pin this compile, then edit the kernel or change the target or a parameter, to compare path, code and time.</source>
+      <translation>先固定这次编译，再编辑内核或更改目标、参数，即可比较路径、代码和耗时。</translation>
+    </message>
+    <message>
+      <source>Pinned</source>
+      <translation>已固定</translation>
+    </message>
+    <message>
+      <source>Pinned and current figures</source>
+      <translation>固定版本与当前版本的数据</translation>
+    </message>
+    <message>
+      <source>Position on the roofline</source>
+      <translation>在屋顶线上的位置</translation>
+    </message>
+    <message>
       <source>Positive infinity, or the largest value of a float dtype that has none.</source>
       <translation>正无穷大；对没有无穷大的浮点类型，则是其最大值。</translation>
+    </message>
+    <message>
+      <source>Previous (Shift+F3)</source>
+      <translation>上一个 (Shift+F3)</translation>
+    </message>
+    <message>
+      <source>Previous Step of the Access</source>
+      <translation>访问的上一步</translation>
+    </message>
+    <message>
+      <source>Previous Tab</source>
+      <translation>上一个标签页</translation>
+    </message>
+    <message>
+      <source>Previous match</source>
+      <translation>上一个匹配项</translation>
+    </message>
+    <message>
+      <source>Previous step</source>
+      <translation>上一步</translation>
+    </message>
+    <message>
+      <source>Problems</source>
+      <translation>问题</translation>
+    </message>
+    <message>
+      <source>Progress of the run</source>
+      <translation>运行进度</translation>
+    </message>
+    <message>
+      <source>Python files (*.py);;All files (*)</source>
+      <translation>Python 文件 (*.py);;所有文件 (*)</translation>
     </message>
     <message>
       <source>Raises an element or a tile atomically.</source>
       <translation>对元素或分块做原子取最大。</translation>
     </message>
     <message>
+      <source>Read without %1.</source>
+      <translation>读取时缺少 %1。</translation>
+    </message>
+    <message>
       <source>Reads a value's bits as another dtype of the same width.</source>
       <translation>把一个值的各位按同宽度的另一数据类型读取。</translation>
+    </message>
+    <message>
+      <source>Reduces along an axis by the named operation.</source>
+      <translation>用指定的运算沿一个轴归约。</translation>
+    </message>
+    <message>
+      <source>Reference</source>
+      <translation>参考实现</translation>
+    </message>
+    <message>
+      <source>Registers</source>
+      <translation>寄存器</translation>
+    </message>
+    <message>
+      <source>Registers of the thread</source>
+      <translation>线程的寄存器</translation>
+    </message>
+    <message>
+      <source>Registers of thread %1</source>
+      <translation>线程 %1 的寄存器</translation>
+    </message>
+    <message>
+      <source>Regular expression</source>
+      <translation>正则表达式</translation>
+    </message>
+    <message>
+      <source>Replace</source>
+      <translation>替换</translation>
+    </message>
+    <message>
+      <source>Replace All</source>
+      <translation>全部替换</translation>
+    </message>
+    <message>
+      <source>Replace with</source>
+      <translation>替换为</translation>
+    </message>
+    <message>
+      <source>Reset Zoom</source>
+      <translation>重置缩放</translation>
+    </message>
+    <message>
+      <source>Reset the Arrangement</source>
+      <translation>重置面板排列</translation>
+    </message>
+    <message>
+      <source>Resources</source>
+      <translation>资源</translation>
+    </message>
+    <message>
+      <source>Resources of the kernel</source>
+      <translation>内核的资源</translation>
+    </message>
+    <message>
+      <source>Result of the run</source>
+      <translation>运行结果</translation>
+    </message>
+    <message>
+      <source>Roofline</source>
+      <translation>屋顶线</translation>
     </message>
     <message>
       <source>Round the row lengths up to multiples of {0}</source>
@@ -2575,12 +1893,36 @@ The Chinese translation is model-translated.</source>
       <translation>向上取整。</translation>
     </message>
     <message>
+      <source>Run</source>
+      <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run on Save</source>
+      <translation>保存时运行</translation>
+    </message>
+    <message>
+      <source>Run the current compile on a GPU to compare times.</source>
+      <translation>在 GPU 上运行当前编译结果，即可比较耗时。</translation>
+    </message>
+    <message>
+      <source>Run the kernel to see whether it agrees with the reference, and how fast it is.</source>
+      <translation>运行内核，查看它是否与参考结果一致，以及速度如何。</translation>
+    </message>
+    <message>
+      <source>Run with the Next Seed</source>
+      <translation>用下一个种子运行</translation>
+    </message>
+    <message>
       <source>Running on the GPU</source>
       <translation>正在 GPU 上运行</translation>
     </message>
     <message>
       <source>Running the reference</source>
       <translation>正在运行参考实现</translation>
+    </message>
+    <message>
+      <source>Running through `{0}`</source>
+      <translation>正在通过 `{0}` 运行</translation>
     </message>
     <message>
       <source>Runs in order, as `range` does in a kernel.</source>
@@ -2599,12 +1941,52 @@ The Chinese translation is model-translated.</source>
       <translation>只在这些 warpgroup 上运行其主体，与其他角色并行。</translation>
     </message>
     <message>
+      <source>Runs on %1.</source>
+      <translation>可在 %1 上运行。</translation>
+    </message>
+    <message>
       <source>Runs unrolled in each thread.</source>
       <translation>在每个线程中展开执行。</translation>
     </message>
     <message>
+      <source>Save &amp;As…</source>
+      <translation>另存为(&amp;A)…</translation>
+    </message>
+    <message>
+      <source>Save As</source>
+      <translation>另存为</translation>
+    </message>
+    <message>
+      <source>Save the Tensors as .npy Files…</source>
+      <translation>将张量保存为 .npy 文件…</translation>
+    </message>
+    <message>
+      <source>Save the changes to %1?</source>
+      <translation>是否保存对 %1 的更改？</translation>
+    </message>
+    <message>
       <source>Scales for blocks of {0} are {1}, or integers that pack them, but `{2}` is {3}.</source>
       <translation>块大小为 {0} 时，缩放因子是 {1} 或打包它们的整数，但 `{2}` 是 {3}。</translation>
+    </message>
+    <message>
+      <source>Sectors</source>
+      <translation>扇区</translation>
+    </message>
+    <message>
+      <source>Seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
+      <source>Seed %1</source>
+      <translation>种子 %1</translation>
+    </message>
+    <message>
+      <source>Seed of the random inputs:</source>
+      <translation>随机输入的种子：</translation>
+    </message>
+    <message>
+      <source>Select &amp;All</source>
+      <translation>全选(&amp;A)</translation>
     </message>
     <message>
       <source>Set `{0}` to {1}</source>
@@ -2635,20 +2017,92 @@ The Chinese translation is model-translated.</source>
       <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
     </message>
     <message>
+      <source>Shared</source>
+      <translation>共享内存</translation>
+    </message>
+    <message>
+      <source>Shared buffer</source>
+      <translation>共享缓冲区</translation>
+    </message>
+    <message>
+      <source>Shared memory</source>
+      <translation>共享内存</translation>
+    </message>
+    <message>
+      <source>Show</source>
+      <translation>显示</translation>
+    </message>
+    <message>
+      <source>Show %1</source>
+      <translation>显示 %1</translation>
+    </message>
+    <message>
+      <source>Show or Hide the &amp;Welcome Page</source>
+      <translation>显示或隐藏欢迎页(&amp;W)</translation>
+    </message>
+    <message>
+      <source>Show the Signature</source>
+      <translation>显示函数签名</translation>
+    </message>
+    <message>
+      <source>Show the whole tensor</source>
+      <translation>显示整个张量</translation>
+    </message>
+    <message>
       <source>Simulating</source>
       <translation>正在模拟</translation>
+    </message>
+    <message>
+      <source>Simulator</source>
+      <translation>模拟器</translation>
+    </message>
+    <message>
+      <source>Since %1: %2</source>
+      <translation>相比 %1：%2</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>大小</translation>
+    </message>
+    <message>
+      <source>Source editor</source>
+      <translation>源代码编辑器</translation>
     </message>
     <message>
       <source>Sparse metadata is held in integers of 8, 16 or 32 bits, but `{0}` is {1}.</source>
       <translation>稀疏元数据存放在 8、16 或 32 位整数中，但 `{0}` 是 {1}。</translation>
     </message>
     <message>
+      <source>Speed</source>
+      <translation>速度</translation>
+    </message>
+    <message>
+      <source>Spills</source>
+      <translation>溢出</translation>
+    </message>
+    <message>
+      <source>Split bytes are updated atomically</source>
+      <translation>被拆分的字节以原子方式更新</translation>
+    </message>
+    <message>
       <source>Spreads independent iterations over the block's threads.</source>
       <translation>把相互独立的迭代分给线程块的各线程。</translation>
     </message>
     <message>
+      <source>Stale: this is the last version that compiled.</source>
+      <translation>已过时：这是最近一次通过编译的版本。</translation>
+    </message>
+    <message>
+      <source>Starting</source>
+      <translation>正在启动</translation>
+    </message>
+    <message>
       <source>Starts a reducer at its operation's neutral value, or at `init`.</source>
       <translation>以运算的单位元或 `init` 初始化归约器。</translation>
+    </message>
+    <message>
+      <source>Step of the access</source>
+      <translation>访问的步骤</translation>
     </message>
     <message>
       <source>Store {0} K-major in global memory too</source>
@@ -2661,6 +2115,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Sums the absolute values along an axis.</source>
       <translation>沿一个轴对绝对值求和。</translation>
+    </message>
+    <message>
+      <source>Switched off: %1</source>
+      <translation>已关闭规则：%1</translation>
     </message>
     <message>
       <source>T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.</source>
@@ -2687,6 +2145,10 @@ The Chinese translation is model-translated.</source>
       <translation>沿一个轴取最小值。</translation>
     </message>
     <message>
+      <source>Target</source>
+      <translation>目标</translation>
+    </message>
+    <message>
       <source>Tells whether all the conditions hold.</source>
       <translation>判断是否所有条件都成立。</translation>
     </message>
@@ -2703,6 +2165,10 @@ The Chinese translation is model-translated.</source>
       <translation>判断是否所有元素都非零。</translation>
     </message>
     <message>
+      <source>Tells whether the condition fails.</source>
+      <translation>判断条件是否不成立。</translation>
+    </message>
+    <message>
       <source>Tells whether the value is a NaN.</source>
       <translation>判断值是否为 NaN。</translation>
     </message>
@@ -2713,6 +2179,18 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Tells whether the value is neither a NaN nor an infinity.</source>
       <translation>判断值是否既非 NaN 也非无穷大。</translation>
+    </message>
+    <message>
+      <source>Tensor</source>
+      <translation>张量</translation>
+    </message>
+    <message>
+      <source>Tensors</source>
+      <translation>张量</translation>
+    </message>
+    <message>
+      <source>That fix was for lines that you have changed since, so it was not applied. The problems are now up to date.</source>
+      <translation>该修复针对的行已被你改动，因此没有应用。问题列表现已更新。</translation>
     </message>
     <message>
       <source>The GPU has too few registers for {0} threads of this kernel. Use fewer threads or smaller tiles.</source>
@@ -2727,6 +2205,10 @@ The Chinese translation is model-translated.</source>
       <translation>GPU 停止了此内核（{0}）。请在模拟器上运行以找到出错的行。</translation>
     </message>
     <message>
+      <source>The IR after each pass appears here when the next compile has printed it.</source>
+      <translation>下一次编译打印出各遍之后的 IR 后，会显示在这里。</translation>
+    </message>
+    <message>
       <source>The NVIDIA driver offers no GPU ({0}). Check `nvidia-smi` and CUDA_VISIBLE_DEVICES.</source>
       <translation>NVIDIA 驱动没有提供 GPU（{0}）。请检查 `nvidia-smi` 和 CUDA_VISIBLE_DEVICES。</translation>
     </message>
@@ -2735,12 +2217,20 @@ The Chinese translation is model-translated.</source>
       <translation>绝对值。</translation>
     </message>
     <message>
+      <source>The answer of `%1` could not be read.</source>
+      <translation>无法读取 `%1` 的应答。</translation>
+    </message>
+    <message>
       <source>The argument `{0}` must be annotated as `T.Tensor(shape, dtype)`, or with a dtype.</source>
       <translation>参数 `{0}` 必须标注为 `T.Tensor(shape, dtype)` 或某个数据类型。</translation>
     </message>
     <message>
       <source>The argument `{0}` of `{1}` is not supported. Leave it out.</source>
       <translation>不支持 `{1}` 的参数 `{0}`。请去掉它。</translation>
+    </message>
+    <message>
+      <source>The arguments of a kernel's factory are listed here, ready to change.</source>
+      <translation>内核工厂函数的参数会列在这里，可直接修改。</translation>
     </message>
     <message>
       <source>The attribute `{0}` cannot be deleted.</source>
@@ -2791,6 +2281,10 @@ The Chinese translation is model-translated.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
+      <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
+      <translation>上界是该元素处舍入所能解释的误差，由数据类型和产生它的运算推导而来。</translation>
+    </message>
+    <message>
       <source>The bytes here are not {0}. Save the file as UTF-8, or declare its encoding on the first line: `# coding: latin-1`.</source>
       <translation>这里的字节不是 {0}。请把文件保存为 UTF-8，或在第一行声明其编码：`# coding: latin-1`。</translation>
     </message>
@@ -2799,8 +2293,24 @@ The Chinese translation is model-translated.</source>
       <translation>字符 {0} 不能出现在字符串或注释之外。请删除它，或输入它的 ASCII 形式。</translation>
     </message>
     <message>
+      <source>The code appears here once the kernel compiles.</source>
+      <translation>内核通过编译后，代码会显示在这里。</translation>
+    </message>
+    <message>
+      <source>The colours repeat.</source>
+      <translation>颜色会循环重复。</translation>
+    </message>
+    <message>
       <source>The cosine.</source>
       <translation>余弦。</translation>
+    </message>
+    <message>
+      <source>The current compile takes %1× the pinned time, but on another GPU.</source>
+      <translation>当前编译结果的耗时是固定版本的 %1 倍，但两者运行在不同的 GPU 上。</translation>
+    </message>
+    <message>
+      <source>The current compile takes %1× the pinned time.</source>
+      <translation>当前编译结果的耗时是固定版本的 %1 倍。</translation>
     </message>
     <message>
       <source>The driver is older than NVRTC, and cannot read its PTX. Update the driver, or choose the GPU's own target.</source>
@@ -2835,6 +2345,10 @@ The Chinese translation is model-translated.</source>
       <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
     </message>
     <message>
+      <source>The file changed on disk and cannot be loaded. %1</source>
+      <translation>磁盘上的文件已更改，但无法载入。%1</translation>
+    </message>
+    <message>
       <source>The file declares the encoding `{0}`, which is not known here. Save it as UTF-8.</source>
       <translation>文件声明的编码 `{0}` 无法识别。请保存为 UTF-8。</translation>
     </message>
@@ -2857,6 +2371,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>The file raises {0}</source>
       <translation>文件抛出了 {0}</translation>
+    </message>
+    <message>
+      <source>The file was removed from disk. Save to write it again.</source>
+      <translation>文件已从磁盘上删除。保存即可重新写入。</translation>
     </message>
     <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
@@ -2891,6 +2409,10 @@ The Chinese translation is model-translated.</source>
       <translation>未使用提示 `{0}`：编译器会自行做出这一选择。</translation>
     </message>
     <message>
+      <source>The hue is the warp, and the shade is the lane.</source>
+      <translation>色相表示 warp，深浅表示 lane。</translation>
+    </message>
+    <message>
       <source>The hyperbolic tangent.</source>
       <translation>双曲正切。</translation>
     </message>
@@ -2899,12 +2421,20 @@ The Chinese translation is model-translated.</source>
       <translation>索引 {0} 超出了 `{1}` 的范围：负索引不从末尾算起。</translation>
     </message>
     <message>
+      <source>The inputs: seeded random values, or .npy files</source>
+      <translation>输入：由种子生成的随机值，或 .npy 文件</translation>
+    </message>
+    <message>
       <source>The kernel did not compile, so it cannot run. Fix its errors first.</source>
       <translation>内核未通过编译，因此无法运行。请先修复其错误。</translation>
     </message>
     <message>
       <source>The kernel did not end within {0} s, and was stopped. Run it on the simulator with small sizes to find where it hangs.</source>
       <translation>内核未在 {0} 秒内结束，已被停止。请用较小的尺寸在模拟器上运行，找出挂起的位置。</translation>
+    </message>
+    <message>
+      <source>The kernel does not end</source>
+      <translation>内核无法结束</translation>
     </message>
     <message>
       <source>The kernel has more than {0} memory operands, which is more than the simulator tracks. Unroll less, or run it on a GPU.</source>
@@ -2963,8 +2493,20 @@ The Chinese translation is model-translated.</source>
       <translation>取 `x` 的大小和 `y` 的符号。</translation>
     </message>
     <message>
+      <source>The matrix units set the limit; this run reaches %1% of it</source>
+      <translation>上限由矩阵单元决定；本次运行达到其 %1%</translation>
+    </message>
+    <message>
+      <source>The median of repeated runs, and the distance between their quartiles.</source>
+      <translation>多次运行的中位数，以及其四分位距。</translation>
+    </message>
+    <message>
       <source>The module `{0}` has an error on its line {1}: {2}</source>
       <translation>模块 `{0}` 的第 {1} 行有错误：{2}</translation>
+    </message>
+    <message>
+      <source>The multiply at the heart of most kernels. Change the target or a tile size, and watch the instructions, the layouts and the code follow.</source>
+      <translation>大多数内核的核心都是这个乘法。更改目标或分块大小，看指令、布局和代码如何随之变化。</translation>
     </message>
     <message>
       <source>The natural logarithm of 1 + x.</source>
@@ -3063,8 +2605,24 @@ The Chinese translation is model-translated.</source>
       <translation>结果的形状是 {0}，而 `{1}` 的形状是 {2}。请按结果的形状分配它。</translation>
     </message>
     <message>
+      <source>The result will be compared with the reference, value by value.</source>
+      <translation>结果将与参考实现逐值比较。</translation>
+    </message>
+    <message>
+      <source>The roofline needs a kernel with a gemm, and a GPU whose peak rates are known.</source>
+      <translation>屋顶线需要含有 gemm 的内核，以及峰值速率已知的 GPU。</translation>
+    </message>
+    <message>
       <source>The rounding mode is `ties-to-even` or `ties-away-from-zero`, not `{0}`.</source>
       <translation>舍入模式是 `ties-to-even` 或 `ties-away-from-zero`，而不是 `{0}`。</translation>
+    </message>
+    <message>
+      <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
+      <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
+    </message>
+    <message>
+      <source>The run could not start</source>
+      <translation>运行未能开始</translation>
     </message>
     <message>
       <source>The run did not finish.</source>
@@ -3077,6 +2635,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>The run is out of memory. Use smaller sizes.</source>
       <translation>运行时内存不足。请减小尺寸。</translation>
+    </message>
+    <message>
+      <source>The run met a fault</source>
+      <translation>运行遇到故障</translation>
     </message>
     <message>
       <source>The same as `cos`.</source>
@@ -3159,6 +2721,10 @@ The Chinese translation is model-translated.</source>
       <translation>张量共占 {0} MiB，而本机内存最多能判定 {1} MiB 的运行。请减小尺寸。</translation>
     </message>
     <message>
+      <source>The thread that holds each element</source>
+      <translation>持有各元素的线程</translation>
+    </message>
+    <message>
       <source>The tile's K</source>
       <translation>分块的 K</translation>
     </message>
@@ -3197,6 +2763,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>The wgmma of line {0} uses the registers of `{1}` with no wgmma.fence after their use on line {2}.</source>
       <translation>第 {0} 行的 wgmma 使用了 `{1}` 的寄存器，但在第 {2} 行使用它们之后没有 wgmma.fence。</translation>
+    </message>
+    <message>
+      <source>The window's state was not saved. %1</source>
+      <translation>窗口状态未能保存。%1</translation>
+    </message>
+    <message>
+      <source>The worker compiles this file to other code. Use a `warpglass-worker` from the same build, and keep any modules that the file imports at the same path on its machine.</source>
+      <translation>工作进程把此文件编译成了不同的代码。请使用同一次构建的 `warpglass-worker`，并把文件导入的模块放在那台机器的相同路径下。</translation>
     </message>
     <message>
       <source>The worker ended with status {0} before it answered. {1}</source>
@@ -3323,6 +2897,10 @@ The Chinese translation is model-translated.</source>
       <translation>本线程块的三个索引。</translation>
     </message>
     <message>
+      <source>This buffer could not be drawn: %1</source>
+      <translation>无法绘制此缓冲区：%1</translation>
+    </message>
+    <message>
       <source>This chains more than {0} operations. Name some of its parts.</source>
       <translation>这里串联了超过 {0} 个运算。请为其中一些部分命名。</translation>
     </message>
@@ -3377,6 +2955,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>This is nested more than {0} deep. Name some of its parts.</source>
       <translation>这里的嵌套超过了 {0} 层。请为其中一些部分命名。</translation>
+    </message>
+    <message>
+      <source>This kernel has no tile operations, so there was no instruction to choose.</source>
+      <translation>此内核没有分块操作，因此无需选择指令。</translation>
     </message>
     <message>
       <source>This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer stages or smaller tiles.</source>
@@ -3463,6 +3045,10 @@ The Chinese translation is model-translated.</source>
       <translation>此并行循环在一个线程块中有 {0} 次迭代，而上限是 {1}。请把它分摊到网格上。</translation>
     </message>
     <message>
+      <source>This pass leaves no IR to print.</source>
+      <translation>这一遍没有可打印的 IR。</translation>
+    </message>
+    <message>
       <source>This reaches index {0} on axis {1} of `{2}`, which runs from 0 to {3}. Guard the access, or enlarge the buffer.</source>
       <translation>这里访问到 `{2}` 的轴 {1} 上的索引 {0}，而该轴的范围是 0 到 {3}。请为访问加上条件，或增大缓冲区。</translation>
     </message>
@@ -3523,24 +3109,80 @@ The Chinese translation is model-translated.</source>
       <translation>线程 {0} 在此等待屏障 `{2}`[{3}] 的阶段 {1}，而该阶段永远不会完成，因此带检查的运行自行结束了。请在模拟器上运行，查看缺少哪些到达。</translation>
     </message>
     <message>
+      <source>Threads</source>
+      <translation>线程</translation>
+    </message>
+    <message>
       <source>Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is stored by an atomic update of its word. Runs that start on a byte boundary are stored directly.</source>
       <translation>这里无法证明各线程拥有 `{0}` 的完整字节，因此每个 {1} 值都通过对其所在字的原子更新来存储。从字节边界开始的连续段会直接存储。</translation>
+    </message>
+    <message>
+      <source>Threads race</source>
+      <translation>线程之间存在竞争</translation>
     </message>
     <message>
       <source>Threads {0} to {1} wait forever at the barrier `{2}`: its phase {3} has {4} of {5} arrivals, and no other thread can go on. Wait only for a phase that some thread will complete.</source>
       <translation>线程 {0} 到 {1} 在屏障 `{2}` 处永远等待：其阶段 {3} 已有 {4} / {5} 次到达，且没有其他线程能继续。请只等待会由某个线程完成的阶段。</translation>
     </message>
     <message>
+      <source>Tile</source>
+      <translation>分块</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>耗时</translation>
+    </message>
+    <message>
+      <source>Times of the latest runs</source>
+      <translation>最近几次运行的耗时</translation>
+    </message>
+    <message>
       <source>Timing on the GPU</source>
       <translation>正在 GPU 上计时</translation>
+    </message>
+    <message>
+      <source>To compare times, run on a GPU before pinning.</source>
+      <translation>要比较耗时，请在固定之前先在 GPU 上运行。</translation>
+    </message>
+    <message>
+      <source>Toggle Co&amp;mment</source>
+      <translation>切换注释(&amp;M)</translation>
+    </message>
+    <message>
+      <source>Toolbar</source>
+      <translation>工具栏</translation>
     </message>
     <message>
       <source>True or False</source>
       <translation>True 或 False</translation>
     </message>
     <message>
+      <source>Two threads sharing a byte</source>
+      <translation>两个线程共用一个字节</translation>
+    </message>
+    <message>
+      <source>Type a command, or a colon and a line number</source>
+      <translation>输入命令，或输入冒号和行号</translation>
+    </message>
+    <message>
+      <source>Type a line number, then press Enter</source>
+      <translation>输入行号，然后按回车键</translation>
+    </message>
+    <message>
+      <source>Unpin</source>
+      <translation>取消固定</translation>
+    </message>
+    <message>
+      <source>Unsaved Changes</source>
+      <translation>未保存的更改</translation>
+    </message>
+    <message>
       <source>Use sizes that wgmma takes</source>
       <translation>使用 wgmma 接受的尺寸</translation>
+    </message>
+    <message>
+      <source>Use the File's Own Values</source>
+      <translation>使用文件自己的值</translation>
     </message>
     <message>
       <source>Use {0}</source>
@@ -3549,6 +3191,42 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>Use {0} threads</source>
       <translation>使用 {0} 个线程</translation>
+    </message>
+    <message>
+      <source>V is stored row by row, so it is not K-major for `T.gemm(p, v, out)`, and in fp8 that costs the multiply its `wgmma`.</source>
+      <translation>V 按行存放，对 `T.gemm(p, v, out)` 来说不是 K 主序；在 fp8 下，这使乘法用不了 `wgmma`。</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>Values</source>
+      <translation>数值</translation>
+    </message>
+    <message>
+      <source>Values of %1</source>
+      <translation>%1 的值</translation>
+    </message>
+    <message>
+      <source>Variant</source>
+      <translation>变体</translation>
+    </message>
+    <message>
+      <source>Variant chosen at launch</source>
+      <translation>启动时选择的变体</translation>
+    </message>
+    <message>
+      <source>Verdict</source>
+      <translation>结论</translation>
+    </message>
+    <message>
+      <source>View of the run</source>
+      <translation>运行结果的视图</translation>
+    </message>
+    <message>
+      <source>Views of the code</source>
+      <translation>代码的视图</translation>
     </message>
     <message>
       <source>Wait only for phases that some thread completes, and check the arrive count.</source>
@@ -3563,12 +3241,136 @@ The Chinese translation is model-translated.</source>
       <translation>等待屏障中具有此奇偶性的阶段结束。</translation>
     </message>
     <message>
+      <source>Welcome</source>
+      <translation>欢迎</translation>
+    </message>
+    <message>
+      <source>What the colours show</source>
+      <translation>颜色表示的内容</translation>
+    </message>
+    <message>
+      <source>What to compare</source>
+      <translation>比较的内容</translation>
+    </message>
+    <message>
+      <source>Where to run</source>
+      <translation>运行位置</translation>
+    </message>
+    <message>
+      <source>Where to run. Auto takes the GPU if one answers, and else the simulator.</source>
+      <translation>运行位置。“自动”在有 GPU 应答时使用 GPU，否则使用模拟器。</translation>
+    </message>
+    <message>
+      <source>Whole words</source>
+      <translation>全字匹配</translation>
+    </message>
+    <message>
+      <source>Without swizzle</source>
+      <translation>关闭 swizzle</translation>
+    </message>
+    <message>
+      <source>Without this rule</source>
+      <translation>关闭此规则</translation>
+    </message>
+    <message>
+      <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
+      <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
+    </message>
+    <message>
+      <source>Wrong values</source>
+      <translation>错误值</translation>
+    </message>
+    <message>
+      <source>Your own values</source>
+      <translation>自定义取值</translation>
+    </message>
+    <message>
+      <source>Your unsaved text was recovered, but the file has changed on disk since.</source>
+      <translation>已恢复未保存的文本，但磁盘上的文件此后已被更改。</translation>
+    </message>
+    <message>
+      <source>Your unsaved text was recovered.</source>
+      <translation>已恢复未保存的文本。</translation>
+    </message>
+    <message>
+      <source>Zoom &amp;In</source>
+      <translation>放大(&amp;I)</translation>
+    </message>
+    <message>
+      <source>Zoom &amp;Out</source>
+      <translation>缩小(&amp;O)</translation>
+    </message>
+    <message>
+      <source>Zoom In on the Layout</source>
+      <translation>放大布局</translation>
+    </message>
+    <message>
+      <source>Zoom Out of the Layout</source>
+      <translation>缩小布局</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be opened. %2</source>
+      <translation>无法打开 `%1`。%2</translation>
+    </message>
+    <message>
+      <source>`%1` cannot be read. %2</source>
+      <translation>无法读取 `%1`。%2</translation>
+    </message>
+    <message>
+      <source>`%1` could not be started: %2</source>
+      <translation>无法启动 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>`%1` crashed, and was restarted.</source>
+      <translation>`%1` 崩溃，已重新启动。</translation>
+    </message>
+    <message>
+      <source>`%1` failed: %2</source>
+      <translation>`%1` 失败：%2</translation>
+    </message>
+    <message>
+      <source>`%1` has no elements at these sizes.</source>
+      <translation>在当前尺寸下 `%1` 没有元素。</translation>
+    </message>
+    <message>
+      <source>`%1` has no row in the catalogue.</source>
+      <translation>指令目录中没有 `%1`。</translation>
+    </message>
+    <message>
+      <source>`%1` has no row in the catalogue: NVIDIA leaves the layout of wmma fragments unspecified. `mma.sync` does the same work with a known layout.</source>
+      <translation>指令目录中没有 `%1`：NVIDIA 未规定 wmma 片段的布局。`mma.sync` 能以已知的布局完成同样的工作。</translation>
+    </message>
+    <message>
+      <source>`%1` is open in another tab. Close it first, or choose another name.</source>
+      <translation>`%1` 已在另一个标签页中打开。请先关闭它，或换一个名称。</translation>
+    </message>
+    <message>
+      <source>`%1` was ended by signal %2. It starts again with the next change.</source>
+      <translation>`%1` 被信号 %2 终止。下次改动时它会重新启动。</translation>
+    </message>
+    <message>
+      <source>`%1` was not built. `./run` installs its libraries and builds it.</source>
+      <translation>`%1` 尚未构建。`./run` 会安装它所需的库并构建它。</translation>
+    </message>
+    <message>
+      <source>`%1` was not saved. %2 Your text is still here.</source>
+      <translation>`%1` 未能保存。%2 你的文本仍在这里。</translation>
+    </message>
+    <message>
       <source>`,` or `{0}`</source>
       <translation>`,` 或 `{0}`</translation>
     </message>
     <message>
       <source>`/` between integers on the device is ambiguous. Use `//` to round down, or cast one side to a float.</source>
       <translation>设备上整数之间的 `/` 有歧义。请用 `//` 向下取整，或把一侧转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>`Kept` holds two of each four columns of A, and a nibble of `E` says which two. See which thread holds each nibble.</source>
+      <translation>`Kept` 保存 A 每四列中的两列，`E` 的一个半字节指明是哪两列。看看每个半字节由哪个线程持有。</translation>
+    </message>
+    <message>
+      <source>`Parallel` with one axis.</source>
+      <translation>只有一个轴的 `Parallel`。</translation>
     </message>
     <message>
       <source>`T.Kernel` must stand in a `@T.prim_func` or `@tilelang.jit` function, and not inside another `T.Kernel`.</source>
@@ -4055,6 +3857,10 @@ The Chinese translation is model-translated.</source>
       <translation>一个完整的缓冲区及其布局</translation>
     </message>
     <message>
+      <source>agrees</source>
+      <translation>一致</translation>
+    </message>
+    <message>
       <source>an indented block</source>
       <translation>缩进的代码块</translation>
     </message>
@@ -4087,6 +3893,10 @@ The Chinese translation is model-translated.</source>
       <translation>每 {1} 个值用一个 {0} 缩放因子的块缩放乘法</translation>
     </message>
     <message>
+      <source>bound %1</source>
+      <translation>上界 %1</translation>
+    </message>
+    <message>
       <source>by the copy engine</source>
       <translation>由复制引擎完成</translation>
     </message>
@@ -4109,6 +3919,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>bytes with two writers: {0}</source>
       <translation>有两个写入者的字节：{0}</translation>
+    </message>
+    <message>
+      <source>call</source>
+      <translation>调用</translation>
+    </message>
+    <message>
+      <source>comment</source>
+      <translation>注释</translation>
     </message>
     <message>
       <source>cuBLAS could not run any of the kernels that it proposed.</source>
@@ -4135,6 +3953,10 @@ The Chinese translation is model-translated.</source>
       <translation>未找到用作计时基准的 cuBLAS。请运行 `pip install nvidia-cublas`，或在 WARPGLASS_CUBLAS 中给出 libcublasLt 的路径。</translation>
     </message>
     <message>
+      <source>default</source>
+      <translation>默认</translation>
+    </message>
+    <message>
       <source>different groups of threads use it</source>
       <translation>不同的线程组都在使用它</translation>
     </message>
@@ -4143,12 +3965,32 @@ The Chinese translation is model-translated.</source>
       <translation>e 的幂。</translation>
     </message>
     <message>
+      <source>edited</source>
+      <translation>已编辑</translation>
+    </message>
+    <message>
       <source>element {0}</source>
       <translation>元素 {0}</translation>
     </message>
     <message>
       <source>elements {0} to {1}</source>
       <translation>元素 {0} 到 {1}</translation>
+    </message>
+    <message>
+      <source>error %1</source>
+      <translation>误差 %1</translation>
+    </message>
+    <message>
+      <source>every bit agrees</source>
+      <translation>逐位一致</translation>
+    </message>
+    <message>
+      <source>first run</source>
+      <translation>首次运行</translation>
+    </message>
+    <message>
+      <source>full atom: %1</source>
+      <translation>完整指令深度：%1</translation>
     </message>
     <message>
       <source>it cannot be masked, and the part of `{0}` is not proven to lie inside it</source>
@@ -4223,6 +4065,10 @@ The Chinese translation is model-translated.</source>
       <translation>它看不到此内核自己对 `{0}` 的写入</translation>
     </message>
     <message>
+      <source>its %1 %2</source>
+      <translation>其为 %1 %2</translation>
+    </message>
+    <message>
       <source>its addresses depend on data</source>
       <translation>其地址取决于数据</translation>
     </message>
@@ -4243,6 +4089,10 @@ The Chinese translation is model-translated.</source>
       <translation>lane</translation>
     </message>
     <message>
+      <source>line %1 · %2</source>
+      <translation>第 %1 行 · %2</translation>
+    </message>
+    <message>
       <source>line {0}: atomic</source>
       <translation>第 {0} 行：原子操作</translation>
     </message>
@@ -4255,6 +4105,10 @@ The Chinese translation is model-translated.</source>
       <translation>第 {0} 行：写</translation>
     </message>
     <message>
+      <source>missing</source>
+      <translation>缺失</translation>
+    </message>
+    <message>
       <source>more than one block touches the same element of `{0}`</source>
       <translation>不止一个线程块访问 `{0}` 的同一元素</translation>
     </message>
@@ -4263,8 +4117,20 @@ The Chinese translation is model-translated.</source>
       <translation>较窄的访问能把这个小分块分给更多线程</translation>
     </message>
     <message>
+      <source>needs a GPU</source>
+      <translation>需要 GPU</translation>
+    </message>
+    <message>
+      <source>never written</source>
+      <translation>从未写入</translation>
+    </message>
+    <message>
       <source>no bank conflicts</source>
       <translation>无 bank 冲突</translation>
+    </message>
+    <message>
+      <source>no change</source>
+      <translation>无改动</translation>
     </message>
     <message>
       <source>no swizzle</source>
@@ -4277,6 +4143,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>nvdisasm, which shows SASS, was not found. Run `./run`, or `pip install nvidia-cuda-nvdisasm`, or give its path in WARPGLASS_NVDISASM.</source>
       <translation>未找到用于显示 SASS 的 nvdisasm。请运行 `./run` 或 `pip install nvidia-cuda-nvdisasm`，或在 WARPGLASS_NVDISASM 中给出它的路径。</translation>
+    </message>
+    <message>
+      <source>of %1</source>
+      <translation>共 %1</translation>
+    </message>
+    <message>
+      <source>of %1 judged</source>
+      <translation>共判定 %1 个</translation>
     </message>
     <message>
       <source>one of Python's own types</source>
@@ -4299,6 +4173,18 @@ The Chinese translation is model-translated.</source>
       <translation>操作数必须从 {0} 行和 {1} 字节的倍数处开始，且每行由完整的 16 字节块组成，而 `{2}` 的这一部分从 [{3}, {4}] 开始，每行 {5}</translation>
     </message>
     <message>
+      <source>other rules</source>
+      <translation>规则不同</translation>
+    </message>
+    <message>
+      <source>peak %1 TFLOP/s, %2 TB/s</source>
+      <translation>峰值 %1 TFLOP/s，%2 TB/s</translation>
+    </message>
+    <message>
+      <source>per thread</source>
+      <translation>每线程</translation>
+    </message>
+    <message>
       <source>register</source>
       <translation>寄存器</translation>
     </message>
@@ -4315,16 +4201,36 @@ The Chinese translation is model-translated.</source>
       <translation>寄存器 {0}–{1}</translation>
     </message>
     <message>
+      <source>runs if `%1`</source>
+      <translation>当 `%1` 时运行</translation>
+    </message>
+    <message>
+      <source>runs otherwise</source>
+      <translation>其余情况下运行</translation>
+    </message>
+    <message>
       <source>sector {0}</source>
       <translation>扇区 {0}</translation>
+    </message>
+    <message>
+      <source>sectors: %1</source>
+      <translation>扇区：%1</translation>
     </message>
     <message>
       <source>selects {0} of dense columns {1}–{2}</source>
       <translation>从稠密列 {1}–{2} 中选取 {0} 列</translation>
     </message>
     <message>
+      <source>should be %1</source>
+      <translation>应为 %1</translation>
+    </message>
+    <message>
       <source>showing {0}</source>
       <translation>显示 {0}</translation>
+    </message>
+    <message>
+      <source>simulate to see its thread</source>
+      <translation>用模拟器运行可查看其线程</translation>
     </message>
     <message>
       <source>single elements of it are used outside T.Parallel</source>
@@ -4345,6 +4251,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>sparse multiply</source>
       <translation>稀疏乘法</translation>
+    </message>
+    <message>
+      <source>spread %1%</source>
+      <translation>波动 %1%</translation>
     </message>
     <message>
       <source>tensor-core multiply</source>
@@ -4407,6 +4317,10 @@ The Chinese translation is model-translated.</source>
       <translation>线程</translation>
     </message>
     <message>
+      <source>thread %1 of block %2</source>
+      <translation>线程块 %2 的线程 %1</translation>
+    </message>
+    <message>
       <source>thread {0}</source>
       <translation>线程 {0}</translation>
     </message>
@@ -4419,6 +4333,10 @@ The Chinese translation is model-translated.</source>
       <translation>线程 {0}</translation>
     </message>
     <message>
+      <source>untitled.py</source>
+      <translation>未命名.py</translation>
+    </message>
+    <message>
       <source>warp</source>
       <translation>warp</translation>
     </message>
@@ -4429,6 +4347,16 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>warp {0} (threads {1}-{2})</source>
       <translation>warp {0}（线程 {1}-{2}）</translation>
+    </message>
+    <message>
+      <source>warpglass %1
+
+An IDE and a compiler for TileLang kernels.
+The Chinese translation is model-translated.</source>
+      <translation>warpglass %1
+
+面向 TileLang 内核的 IDE 和编译器。
+中文为模型翻译。</translation>
     </message>
     <message>
       <source>warpglass broke one of its own rules ({0}). Your kernel may well be right; please report this.</source>
@@ -4445,6 +4373,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>where it reads depends on what the loop computes</source>
       <translation>它读取的位置取决于循环的计算结果</translation>
+    </message>
+    <message>
+      <source>wrong</source>
+      <translation>错误</translation>
+    </message>
+    <message>
+      <source>you</source>
+      <translation>手动</translation>
     </message>
     <message>
       <source>{0} Accumulate `{1}` in one of: {2}.</source>
@@ -4671,84 +4607,6 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}; also, {1}</source>
       <translation>{0}；此外，{1}</translation>
-    </message>
-  </context>
-  <context>
-    <name>examples</name>
-    <message>
-      <source>A pipelined GEMM</source>
-      <translation>流水线 GEMM</translation>
-    </message>
-    <message>
-      <source>The multiply at the heart of most kernels. Change the target or a tile size, and watch the instructions, the layouts and the code follow.</source>
-      <translation>大多数内核的核心都是这个乘法。更改目标或分块大小，看指令、布局和代码如何随之变化。</translation>
-    </message>
-  </context>
-  <context>
-    <name>views</name>
-    <message>
-      <source>Auto</source>
-      <translation>自动</translation>
-    </message>
-    <message>
-      <source>GPU</source>
-      <translation>GPU</translation>
-    </message>
-    <message>
-      <source>Go to the Next Wrong Value</source>
-      <translation>转到下一个错误值</translation>
-    </message>
-    <message>
-      <source>History</source>
-      <translation>历史</translation>
-    </message>
-    <message>
-      <source>Inputs</source>
-      <translation>输入</translation>
-    </message>
-    <message>
-      <source>Reference</source>
-      <translation>参考实现</translation>
-    </message>
-    <message>
-      <source>Roofline</source>
-      <translation>屋顶线</translation>
-    </message>
-    <message>
-      <source>Run</source>
-      <translation>运行</translation>
-    </message>
-    <message>
-      <source>Run with the Next Seed</source>
-      <translation>用下一个种子运行</translation>
-    </message>
-    <message>
-      <source>Simulator</source>
-      <translation>模拟器</translation>
-    </message>
-    <message>
-      <source>Starting</source>
-      <translation>正在启动</translation>
-    </message>
-    <message>
-      <source>Tensors</source>
-      <translation>张量</translation>
-    </message>
-    <message>
-      <source>The inputs: seeded random values, or .npy files</source>
-      <translation>输入：由种子生成的随机值，或 .npy 文件</translation>
-    </message>
-    <message>
-      <source>View of the run</source>
-      <translation>运行结果的视图</translation>
-    </message>
-    <message>
-      <source>Where to run</source>
-      <translation>运行位置</translation>
-    </message>
-    <message>
-      <source>Where to run. Auto takes the GPU if one answers, and else the simulator.</source>
-      <translation>运行位置。“自动”在有 GPU 应答时使用 GPU，否则使用模拟器。</translation>
     </message>
   </context>
 </TS>

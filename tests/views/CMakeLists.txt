@@ -26,4 +26,4 @@ add_dependencies(window_benchmark warpglass)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Translation.LeavesNoTextUntranslated
-  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/translations/update.py --check --lupdate $<TARGET_FILE:Qt6::lupdate>)
+  COMMAND Python3::Interpreter ${PROJECT_SOURCE_DIR}/translations/update.py --check)

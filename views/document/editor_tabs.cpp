@@ -1,5 +1,6 @@
 #include "views/document/editor_tabs.h"
 
+#include <QAbstractButton>
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QMessageBox>
@@ -152,6 +153,9 @@ bool EditorTabs::mayClose(Document* document) {
                          tr("Save the changes to %1?").arg(document->name()), QMessageBox::NoButton, this);
     question.setTextFormat(Qt::PlainText);
     question.setStandardButtons(QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel);
+    question.button(QMessageBox::Save)->setText(tr("&Save"));
+    question.button(QMessageBox::Discard)->setText(tr("&Discard"));
+    question.button(QMessageBox::Cancel)->setText(tr("Cancel"));
     question.setDefaultButton(QMessageBox::Save);
     const int answer = question.exec();
     return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save(document));

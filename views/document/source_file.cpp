@@ -41,7 +41,8 @@ void writeFile(const QString& path, const QByteArray& bytes) {
     requirePlainFile(path);
     QSaveFile file(path);
     // Qt 6.4's commit overlooks a failure of its own last flush, and would put a cut file in place.
-    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() || !file.commit()) {
+    if (!file.open(QIODevice::WriteOnly) || file.write(bytes) != bytes.size() || !file.flush() ||
+        !file.commit()) {
         refuseAs(file);
     }
 }

@@ -120,7 +120,9 @@ QStringList completionsFor(const QStringList& context, const QString& source) {
     QStringList names;
     if (context.size() == 2 && languageAliases(source).contains(context.front())) {
         for (const BuiltinEntry& entry : all_builtins()) {
-            names << toText(entry.name);
+            if (!entry.name.starts_with('_') || !context.back().isEmpty()) {
+                names << toText(entry.name);
+            }
         }
     } else if (context.size() == 1) {
         names = QString(pythonKeywords).split(' ');

@@ -36,6 +36,13 @@ SourceEdit::SourceEdit(QWidget* parent) : QsciScintilla(parent), lexer_(new Pyth
     standardCommands()
         ->find(QsciCommand::MoveSelectedLinesDown)
         ->setKey((Qt::ALT | Qt::Key_Down).toCombined());
+    // An open list would otherwise keep every name that it started with.
+    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, [this] {
+        if (isListActive()) {
+            cancelList();
+            autoCompleteFromAPIs();
+        }
+    });
     connect(&theme(), &Theme::changed, this, &SourceEdit::applyTheme);
     connect(this, &QsciScintilla::linesChanged, this, &SourceEdit::fitNumberMargin);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &SourceEdit::fitNumberMargin);

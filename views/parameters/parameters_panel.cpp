@@ -13,8 +13,8 @@
 namespace warpglass::views {
 namespace {
 
-// Leaves a gap after each name, and room for the values beside a long one.
-class NameDelegate : public QStyledItemDelegate {
+// Leaves a gap after each column, and room for the values beside a long name.
+class SpacedDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
@@ -33,7 +33,7 @@ ParametersPanel::ParametersPanel(Session& session, Selection& selection, QWidget
     auto* table = new QTableView;
     table->setAccessibleName(tr("Parameters"));
     table->setModel(model_);
-    table->setItemDelegateForColumn(ParametersModel::NameColumn, new NameDelegate(table));
+    table->setItemDelegate(new SpacedDelegate(table));
     table->setFrameShape(QFrame::NoFrame);
     table->setShowGrid(false);
     table->setWordWrap(false);

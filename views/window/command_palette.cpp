@@ -1,7 +1,6 @@
 #include "views/window/command_palette.h"
 
 #include <QApplication>
-#include <QGraphicsDropShadowEffect>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -19,23 +18,18 @@ namespace {
 constexpr int paletteWidth = 600;
 constexpr int rowsShown = 12;
 
-// Without its mnemonic, which Chinese puts in brackets after the words.
+}  // namespace
+
 QString plainTitle(const QAction* action) {
     static const QRegularExpression mnemonic(R"(\(&\w\)|&(.))");
     return action->text().replace(mnemonic, R"(\1)");
 }
 
-}  // namespace
-
 CommandPalette::CommandPalette(QMenuBar* menus, QWidget* parent)
     : QFrame(parent), menus_(menus), query_(new QLineEdit), list_(new QTreeWidget) {
-    setFrameShape(QFrame::StyledPanel);
+    setFrameStyle(QFrame::Box | QFrame::Plain);
+    setTextColor(this, Token::Faint);  // the frame's line
     setFillColor(this, Token::Surface);
-    auto* shadow = new QGraphicsDropShadowEffect(this);
-    shadow->setBlurRadius(32);
-    shadow->setOffset(0, 6);
-    shadow->setColor(QColor(0, 0, 0, 90));
-    setGraphicsEffect(shadow);
 
     query_->setPlaceholderText(tr("Type a command, or a colon and a line number"));
     query_->setAccessibleName(tr("Command palette"));
@@ -117,6 +111,8 @@ void CommandPalette::filter() {
 
 void CommandPalette::dismiss() {
     hide();
+    // Now, or a panel that the command scrolls would carry our pixels along.
+    parentWidget()->repaint();
     if (focusBefore_) {
         focusBefore_->setFocus();
     }

@@ -12,6 +12,9 @@ class QTreeWidget;
 
 namespace warpglass::views {
 
+// Without its mnemonic, which Chinese puts in brackets after the words.
+QString plainTitle(const QAction* action);
+
 class CommandPalette : public QFrame {
     Q_OBJECT
 

@@ -73,6 +73,7 @@ private:
 
 QAction* withIcon(QAction* action, const QIcon& picture) {
     action->setIcon(picture);
+    action->setIconText(plainTitle(action).remove(u'…'));
     action->setToolTip(action->iconText() + " (" + action->shortcut().toString(QKeySequence::NativeText) +
                        ')');
     return action;
@@ -197,6 +198,12 @@ void Commands::addFileMenu() {
 
 void Commands::addEditMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Edit"));
+    connect(&tabs_, &EditorTabs::documentAdded, menu, [menu](const Document* document) {
+        AnnotatedEdit* editor = document->editor();
+        editor->setContextMenuPolicy(Qt::CustomContextMenu);
+        connect(editor, &QWidget::customContextMenuRequested, menu,
+                [menu, editor](const QPoint& point) { menu->popup(editor->mapToGlobal(point)); });
+    });
     addForDocument(menu, tr("&Undo"), "Ctrl+Z", [this] { window_.document()->editor()->undo(); });
     addForDocument(menu, tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y",
                    [this] { window_.document()->editor()->redo(); });

@@ -5,22 +5,25 @@
 #include <QLocale>
 #include <QTranslator>
 
-#include <cstring>
-
 namespace warpglass::views {
 namespace {
 
-// Our catalogue names each class without its namespace.
+// Our catalogue has one context for all texts.
 class Catalogue : public QTranslator {
 public:
     using QTranslator::QTranslator;
 
-    QString translate(const char* context, const char* text, const char* disambiguation,
+    QString translate(const char* /*context*/, const char* text, const char* /*disambiguation*/,
                       int count) const override {
-        const char* colon = context == nullptr ? nullptr : std::strrchr(context, ':');
-        return QTranslator::translate(colon == nullptr ? context : colon + 1, text, disambiguation, count);
+        return QTranslator::translate("warpglass", text, nullptr, count);
     }
 };
+
+void install(QTranslator* translator, const QString& file) {
+    if (translator->load(file)) {
+        QCoreApplication::installTranslator(translator);
+    }
+}
 
 }  // namespace
 
@@ -36,13 +39,9 @@ void installLanguage(const QString& code) {
         return;
     }
     // Qt's own words, in its dialogs and context menus, come from its packages where they are installed.
-    const QString qtFolder = QLibraryInfo::path(QLibraryInfo::TranslationsPath);
-    for (const QString& file : {qtFolder + "/qtbase_zh_CN", QString(":/translations/warpglass_zh_CN")}) {
-        auto* translator = new Catalogue(application);
-        if (translator->load(file)) {
-            QCoreApplication::installTranslator(translator);
-        }
-    }
+    install(new QTranslator(application),
+            QLibraryInfo::path(QLibraryInfo::TranslationsPath) + "/qtbase_zh_CN");
+    install(new Catalogue(application), ":/translations/warpglass_zh_CN");
 }
 
 }  // namespace warpglass::views

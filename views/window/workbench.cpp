@@ -105,9 +105,9 @@ void Workbench::placeDocks() {
 }
 
 void Workbench::shareRoom() {
-    const int editorWidth = std::min(width() * 39 / 100, widestEditor);
+    const int editorWidth = std::min(width() * 42 / 100, widestEditor);
     const int panelWidth = (width() - editorWidth) / 2;
-    const int parametersWidth = std::clamp(editorWidth * 2 / 5, 210, 300);
+    const int parametersWidth = std::clamp(editorWidth * 2 / 5, 220, 320);
     resizeDocks(
         {dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
         {panelWidth, panelWidth, panelWidth, panelWidth, editorWidth - parametersWidth, parametersWidth},

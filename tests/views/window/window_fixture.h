@@ -54,7 +54,7 @@ protected:
     template <typename Widget>
     Widget* named(const QString& name) const {
         for (Widget* widget : window->findChildren<Widget*>()) {
-            if (widget->accessibleName() == name) {
+            if (widget->accessibleName() == name && widget->isVisible()) {
                 return widget;
             }
         }
@@ -73,7 +73,7 @@ protected:
         window->restore(loadState(stateFolder()));
         window->session().setRunOptions({.on = Place::sim});
         window->show();
-        ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+        ASSERT_TRUE(eventually([this] { return window->isActiveWindow(); }));
         settle();
     }
 

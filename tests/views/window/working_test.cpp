@@ -214,6 +214,23 @@ TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
     }
 }
 
+// A widget that is made visible before it has a parent flashes up as a window, and takes the focus.
+TEST_F(Working, NoOtherWindowFlashesUp) {
+    struct Watch : QObject {
+        bool eventFilter(QObject* watched, QEvent* event) override {
+            if (event->type() == QEvent::Show && watched->isWidgetType() && watched->parent() == nullptr) {
+                shown.emplace_back(watched->metaObject()->className());
+            }
+            return false;
+        }
+        std::vector<std::string> shown;
+    } watch;
+    QCoreApplication::instance()->installEventFilter(&watch);
+    open();
+    press(Qt::Key_F5);
+    EXPECT_THAT(watch.shown, testing::ElementsAre("warpglass::views::MainWindow"));
+}
+
 TEST_F(Working, EveryControlHasAnAccessibleName) {
     open();
     press(Qt::Key_F5);
