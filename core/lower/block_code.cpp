@@ -62,6 +62,32 @@ thread::Block lower_copy_with_barrier(const Site& site, const tile::Copy& copy,
     return code;
 }
 
+bool may_overlap(const tile::Copy& copy) {
+    if (copy.source.buffer != copy.target.buffer) {
+        return storage_of(copy.source.buffer) == storage_of(copy.target.buffer);
+    }
+    for (size_t axis = 0; axis < copy.source.offsets.size(); ++axis) {
+        const Interval gap = simplify(copy.target.offsets[axis] - copy.source.offsets[axis])->bounds;
+        if (gap.low >= copy.source.extents[axis] || gap.high <= -copy.target.extents[axis]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+thread::Block lower_overlapping_copy(const Site& site, const tile::Copy& copy) {
+    const BufferRef& source = copy.source.buffer;
+    const BufferRef held =
+        new_scratch(site.lowering, source->name + "_held", source->dtype, copy.source.extents);
+    site.note(
+        say("The two parts of `{0}` may overlap, so all values are read into shared memory before any is "
+            "written.",
+            source->name));
+    thread::Block code = lower_plain_copy(site, copy.source, tile::whole(held));
+    append(code, lower_plain_copy(site, tile::whole(held), copy.target));
+    return code;
+}
+
 thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
     const auto& copy = std::get<tile::Copy>(statement.node);
     const std::optional<LoadPlan> plan =
@@ -72,6 +98,9 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
     if (copy.barrier) {
         return lower_copy_with_barrier(site, copy, plan);
     }
+    if (may_overlap(copy)) {
+        return lower_overlapping_copy(site, copy);
+    }
     std::optional<thread::Block> staged = try_staged_store(site, copy);
     thread::Block code = staged ? std::move(*staged) : lower_loop(site, loop_of(copy));
     record_width(site, copy, code);
@@ -79,7 +108,7 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
 }
 
 thread::Block lower_operation(const Site& site, const tile::Statement& statement) {
-    if (!tile::is_collective(statement) || is_private(statement)) {
+    if (!tile::is_collective(statement)) {
         return {site.as_step(ScalarCode(site).statement(statement))};
     }
     return std::visit(Overloaded{

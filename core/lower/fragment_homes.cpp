@@ -4,7 +4,6 @@
 
 #include "core/ir/tile_walk.h"
 #include "core/lower/lowering.h"
-#include "core/lower/scalar_code.h"
 
 namespace warpglass {
 namespace {
@@ -76,7 +75,7 @@ private:
             for_each_node(expr,
                           [&](const Expr& node) { is_loaded = is_loaded || node->buffer == access.buffer; });
         });
-        return is_loaded || !tile::is_collective(statement) || is_private(statement);
+        return is_loaded || !tile::is_collective(statement);
     }
 
     void note(const tile::Statement& statement, const tile::Access& access, ThreadRange threads,
@@ -89,7 +88,7 @@ private:
             uses.obstacle = {statement.span, say("it is updated by an atomic")};
         } else if (!in_parallel && is_single_element(statement, access)) {
             uses.by_single_elements = true;
-            bool varies = divergent || is_private(statement);
+            bool varies = divergent;
             tile::for_each_expr(statement, [&](const Expr& expr) {
                 varies = varies || !lowering_.uniformity.is_uniform(expr);
             });

@@ -1,5 +1,5 @@
 // A barrier cannot stand under a condition that only some threads meet. Where such a branch passes data
-// between threads through shared memory, the condition is moved onto each of its statements, so that all
+// between threads through memory, the condition is moved onto each of its statements, so that all
 // threads reach the places between them:
 //
 //     if tid < 64:                       guard = tid < 64
@@ -10,19 +10,18 @@
 
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
+#include "core/layout/partition.h"
 #include "core/lower/lowering.h"
 
 namespace warpglass {
 namespace {
 
-bool passes_data(const tile::Block& body) {
-    const std::vector<tile::Access> accesses = tile::all_accesses(body);
-    return std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& written) {
-        return written.writes && !written.reads && written.buffer->scope == Scope::shared &&
-               std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& other) {
-                   return &other != &written && storage_of(other.buffer) == storage_of(written.buffer);
-               });
+bool has_sync(const tile::Block& body) {
+    bool found = false;
+    tile::for_each_statement(body, [&](const tile::Statement& statement) {
+        found = found || std::holds_alternative<tile::SyncThreads>(statement.node);
     });
+    return found;
 }
 
 // These bind a value, or leave the branch, in a way that a guard cannot be put around.
@@ -40,8 +39,7 @@ bool must_stay_whole(const tile::Block& body) {
 
 class GuardSinking {
 public:
-    explicit GuardSinking(const tile::Kernel& kernel)
-        : uniformity_(kernel), thread_index_(kernel.thread_index) {}
+    explicit GuardSinking(Lowering& lowering) : lowering_(lowering), uniformity_(lowering.source) {}
 
     void run(tile::Block& block) const {
         tile::Block result;
@@ -50,6 +48,7 @@ public:
                 split(std::move(statement), boolean(true), result);
                 continue;
             }
+            note_if_unordered(statement);
             if (!uniformity_.diverges(statement) && !tile::is_collective(statement)) {
                 for (tile::Block* child : tile::child_blocks(statement)) {
                     run(*child);
@@ -61,17 +60,63 @@ public:
     }
 
 private:
-    bool should_split(const tile::Statement& statement) const {
+    // A buffer that one thread may write and another use. An element named twice by the same index, which
+    // differs between threads, is taken to be the thread's own.
+    BufferRef exchanged_buffer(const tile::Block& body) const {
+        const std::vector<tile::Access> accesses = tile::all_accesses(body);
+        for (const tile::Access& written : accesses) {
+            const bool is_own =
+                !std::all_of(written.indices.begin(), written.indices.end(),
+                             [&](const Expr& index) { return uniformity_.is_uniform(index); });
+            const auto conflicts = [&](const tile::Access& other) {
+                const bool both_atomic = written.reads && other.reads && other.writes;
+                return &other != &written && storage_of(other.buffer) == storage_of(written.buffer) &&
+                       !both_atomic && !(is_own && same_element(written, other)) &&
+                       (other.reads || written.buffer->scope != Scope::global);
+            };
+            if (written.writes && written.buffer->scope != Scope::local &&
+                std::any_of(accesses.begin(), accesses.end(), conflicts)) {
+                return written.buffer;
+            }
+        }
+        return nullptr;
+    }
+
+    bool needs_barriers(const tile::Block& body) const { return has_sync(body) || exchanged_buffer(body); }
+
+    bool is_for_one_thread(const tile::Statement& statement) const {
         const auto* branch = std::get_if<tile::If>(&statement.node);
-        if (branch == nullptr || !uniformity_.diverges(statement)) {
+        if (branch == nullptr || !branch->else_body.empty()) {
             return false;
         }
         const Expr& condition = branch->condition;
-        const bool picks_one_thread = condition->kind == ExprKind::operation && condition->op == Op::equal &&
-                                      condition->arguments[0]->variable == thread_index_ &&
-                                      uniformity_.is_uniform(condition->arguments[1]);
-        return !(picks_one_thread && branch->else_body.empty()) && passes_data({statement}) &&
+        return condition->kind == ExprKind::operation && condition->op == Op::equal &&
+               condition->arguments[0]->variable == lowering_.source.thread_index &&
+               uniformity_.is_uniform(condition->arguments[1]);
+    }
+
+    bool should_split(const tile::Statement& statement) const {
+        return std::holds_alternative<tile::If>(statement.node) && uniformity_.diverges(statement) &&
+               (has_sync({statement}) || !is_for_one_thread(statement)) && needs_barriers({statement}) &&
                !must_stay_whole({statement});
+    }
+
+    void note_if_unordered(const tile::Statement& statement) const {
+        if (!uniformity_.diverges(statement) || is_for_one_thread(statement)) {
+            return;
+        }
+        if (has_sync({statement})) {
+            lowering_.diagnostics.push_back(
+                {Severity::warning, Code::suspicious, statement.span,
+                 say("Threads may take different ways through this statement, and it holds a T.sync_threads, "
+                     "which hangs unless all of them reach it. Move the barrier out.")});
+        } else if (const BufferRef buffer = exchanged_buffer({statement})) {
+            lowering_.diagnostics.push_back(
+                {Severity::note, Code::suspicious, statement.span,
+                 say("Threads may take different ways through this statement, so no barrier can order their "
+                     "accesses to `{0}` within it. A run on the simulator shows whether they race.",
+                     buffer->name)});
+        }
     }
 
     void split(tile::Statement statement, const Expr& outer, tile::Block& result) const {
@@ -86,14 +131,17 @@ private:
         for (tile::Statement& statement : body) {
             auto* loop = std::get_if<tile::For>(&statement.node);
             if (auto* let = std::get_if<tile::Let>(&statement.node)) {
-                let->value = select(guard, let->value, constant(0, let->value->dtype));
+                // A uniform value stays uniform, since a loop's bounds may need it.
+                let->value = uniformity_.is_uniform(let->value)
+                                 ? let->value
+                                 : select(guard, let->value, constant(0, let->value->dtype));
             } else if (std::holds_alternative<tile::If>(statement.node)) {
                 split(std::move(statement), guard, result);
                 continue;
-            } else if (loop != nullptr && as_integer(loop->start) && as_integer(loop->stop) &&
-                       passes_data(loop->body)) {
+            } else if (loop != nullptr && !uniformity_.diverges(statement) && needs_barriers(loop->body)) {
                 sink(std::exchange(loop->body, {}), guard, loop->body);
             } else if (!std::holds_alternative<tile::SyncThreads>(statement.node)) {
+                note_if_unordered(statement);
                 const Span span = statement.span;
                 statement = {tile::If{guard, {std::move(statement)}}, span};
             }
@@ -101,14 +149,14 @@ private:
         }
     }
 
+    Lowering& lowering_;
     Uniformity uniformity_;
-    Var thread_index_;
 };
 
 }  // namespace
 
 void sink_guards(Lowering& lowering) {
-    GuardSinking(lowering.source).run(lowering.source.body);
+    GuardSinking(lowering).run(lowering.source.body);
     lowering.uniformity = Uniformity(lowering.source);
 }
 

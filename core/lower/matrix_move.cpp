@@ -68,6 +68,13 @@ std::optional<MatrixCopy> as_matrix_copy(const Lowering& lowering, const tile::P
         !is_constant(in_range(lowering, copy.shared.buffer, copy.shared.indices), 1)) {
         return std::nullopt;
     }
+    const auto is_fixed = [&](const Expr& index) {
+        return !index->reads_memory && !depends_on(index, loop.variables[0]) &&
+               !depends_on(index, loop.variables[1]);
+    };
+    if (!std::all_of(copy.shared.indices.begin(), copy.shared.indices.end() - 2, is_fixed)) {
+        return std::nullopt;
+    }
     copy.per_register = 32 / bits;
     copy.row_variable = variable_of(loop, copy.shared.indices[rank - 2]);
     copy.column_variable = variable_of(loop, copy.shared.indices[rank - 1]);

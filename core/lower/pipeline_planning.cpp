@@ -40,7 +40,10 @@ private:
             for (const tile::Access& access : tile::own_accesses(statement)) {
                 found_ = found_ || (is_left_over && access.reads && access.buffer == buffer_);
             }
-            is_left_over = is_left_over && !overwrites(statement, buffer_);
+            // A break may skip the statement that would have overwritten it.
+            has_escaped_ =
+                has_escaped_ || (is_left_over && std::holds_alternative<tile::Break>(statement.node));
+            is_left_over = has_escaped_ || (is_left_over && !overwrites(statement, buffer_));
             for (const tile::Block* child : tile::child_blocks(statement)) {
                 if (walk(*child, is_left_over) && !is_left_over) {
                     is_left_over = true;
@@ -54,6 +57,7 @@ private:
     const tile::Statement& loop_;
     BufferRef buffer_;
     bool found_ = false;
+    bool has_escaped_ = false;
 };
 
 class PipelinePlanner {

@@ -20,15 +20,6 @@ constexpr int64_t most_unrolled_trips = 256;
 
 }  // namespace
 
-bool is_private(const tile::Statement& statement) {
-    const auto is_local = [](const tile::Region& region) { return region.buffer->scope == Scope::local; };
-    if (const auto* copy = std::get_if<tile::Copy>(&statement.node)) {
-        return is_local(copy->source) || is_local(copy->target);
-    }
-    const auto* fill = std::get_if<tile::Fill>(&statement.node);
-    return fill != nullptr && is_local(fill->target);
-}
-
 bool should_unroll(const Lowering& lowering, const tile::For& loop) {
     const std::optional<int64_t> span = as_integer(simplify(loop.stop - loop.start));
     if (!span || ceil_div(*span, loop.step) > most_unrolled_trips) {
@@ -143,17 +134,6 @@ thread::Block ScalarCode::serial_loop(const tile::For& loop, const Site& site) c
     return code;
 }
 
-thread::Block ScalarCode::private_tile(const tile::Parallel& loop, const Site& site) const {
-    if (element_count(loop.extents) == 0) {
-        return {};
-    }
-    thread::Block code = ScalarCode(site, iteration_, performs_effects_).statements(loop.body);
-    for (size_t axis = loop.variables.size(); axis-- > 0;) {
-        code = site.repeat(loop.variables[axis], std::move(code), loop.extents[axis] <= most_unrolled_trips);
-    }
-    return code;
-}
-
 thread::Block ScalarCode::statements(const tile::Block& block) const {
     thread::Block code;
     for (const tile::Statement& each : block) {
@@ -165,9 +145,7 @@ thread::Block ScalarCode::statements(const tile::Block& block) const {
 thread::Block ScalarCode::statement(const tile::Statement& statement) const {
     using thread::Block;
     const Site site = site_.at_statement(statement);
-    if (tile::is_collective(statement) && !is_private(statement)) {
-        refuse_divergent(statement, site.span);
-    }
+
     return std::visit(
         Overloaded{
             [&](const tile::Let& let) { return Block{site.at(thread::Let{let.variable, value(let.value)})}; },
@@ -189,8 +167,7 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
                 return Block{site.at(thread::While{value(loop.condition), statements(loop.body)})};
             },
             [&](const tile::Break&) { return Block{site.at(thread::Break{})}; },
-            [&](const tile::Copy& copy) { return private_tile(loop_of(copy), site); },
-            [&](const tile::Fill& fill) { return private_tile(loop_of(fill), site); },
+
             [&](const tile::SyncThreads&) {
                 return Block{site.at(barrier_for(site.lowering, site.threads, site.span))};
             },

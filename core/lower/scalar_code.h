@@ -41,16 +41,12 @@ private:
     Expr may_change(const tile::Access& element) const;
     thread::Block atomic(const tile::Atomic& atomic, const Site& site) const;
     thread::Block serial_loop(const tile::For& loop, const Site& site) const;
-    thread::Block private_tile(const tile::Parallel& loop, const Site& site) const;
 
     const Site& site_;
     Iteration iteration_;
     Expr performs_effects_;
     std::vector<Redirection> redirections_;
 };
-
-// Whether the statement is a copy or fill of a thread's own `local` buffer, and so no collective one.
-bool is_private(const tile::Statement& statement);
 
 // Registers are indexed at compile time only if the loops around the access are unrolled.
 bool should_unroll(const Lowering& lowering, const tile::For& loop);

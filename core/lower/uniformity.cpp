@@ -6,7 +6,47 @@
 
 namespace warpglass {
 
+namespace {
+
+struct LocalAccess {
+    BufferRef buffer;
+    bool writes = false;
+    ThreadRange threads;
+};
+
+void collect_local_accesses(const tile::Block& block, ThreadRange threads, std::vector<LocalAccess>& found) {
+    for (const tile::Statement& statement : block) {
+        for (const tile::Access& access : tile::own_accesses(statement)) {
+            if (access.buffer->scope == Scope::local) {
+                found.push_back({storage_of(access.buffer), access.writes, threads});
+            }
+        }
+        const auto* role = std::get_if<tile::Role>(&statement.node);
+        for (const tile::Block* child : tile::child_blocks(statement)) {
+            collect_local_accesses(*child, role != nullptr ? role->threads : threads, found);
+        }
+    }
+}
+
+// What a role writes differs between its threads and the others that read it along with them.
+void add_written_by_some(const tile::Kernel& kernel, std::set<const void*>& varying) {
+    std::vector<LocalAccess> accesses;
+    collect_local_accesses(kernel.body, {0, kernel.threads}, accesses);
+    for (const LocalAccess& write : accesses) {
+        const auto sees_both_kinds = [&](const LocalAccess& read) {
+            return !read.writes && read.buffer == write.buffer && read.threads.count > write.threads.count;
+        };
+        if (write.writes && write.threads.count < kernel.threads &&
+            std::any_of(accesses.begin(), accesses.end(), sees_both_kinds)) {
+            varying.insert(write.buffer.get());
+        }
+    }
+}
+
+}  // namespace
+
 Uniformity::Uniformity(const tile::Kernel& kernel) : varying_{kernel.thread_index.get()} {
+    add_written_by_some(kernel, varying_);
     for (size_t known = 0; known != varying_.size();) {
         known = varying_.size();
         scan(kernel.body, false);
@@ -66,8 +106,7 @@ void Uniformity::scan(const tile::Block& block, bool divergent) {
             varying_.insert(shuffle->result.get());
         }
         for (const tile::Access& access : tile::own_accesses(statement)) {
-            if (access.writes && access.buffer->scope == Scope::local &&
-                (varies || tile::is_collective(statement))) {
+            if (access.writes && access.buffer->scope == Scope::local && varies) {
                 varying_.insert(storage_of(access.buffer).get());
             }
         }

@@ -101,6 +101,19 @@ TEST(SharedMemory, AnAccumulatorIsStoredThroughWhatThePipelineLeavesFree) {
     EXPECT_TRUE(subject.gives(inputs, "C", product(inputs.at("A"), inputs.at("B"))));
 }
 
+class Hazard : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Kernels, Hazard,
+                         testing::Values("planes_by_column", "break_before_overwrite", "set_in_one_role",
+                                         "loop_under_a_guard", "atomic_under_a_guard", "global_under_a_guard",
+                                         "sync_under_a_guard", "shifted_shared", "shifted_fragment"),
+                         [](const auto& each) { return std::string(each.param); });
+
+TEST_P(Hazard, KeepsTheMeaningOfTheSource) {
+    for (const Arch arch : {Arch::sm_80, Arch::sm_90a}) {
+        EXPECT_TRUE(Subject::from("hazards.py", GetParam(), arch).agrees());
+    }
+}
+
 TEST(Overruns, ACertainOneIsRefusedAtItsLine) {
     EXPECT_THAT(all_messages(Subject::from("wrong.py", "past_the_tile", Arch::sm_80).compiled().diagnostics),
                 StartsWith("32: error out-of-bounds: This reaches index 64 on axis 0 of `staged`"));

@@ -1,0 +1,130 @@
+"""Right kernels that a careless fast path, pipeline or barrier would get wrong."""
+# warpglass: n=1
+import tilelang.language as T
+
+Tile = T.Tensor((64, 64), "float16")
+Row = T.Tensor((64,), "int32")
+
+
+def planes_by_column():
+    @T.prim_func
+    def main(A: T.Tensor((2, 64, 64), "float16"), B: Tile, C: T.Tensor((64, 64), "float32")):
+        with T.Kernel(1, threads=128):
+            planes = T.alloc_shared((2, 64, 64), "float16")
+            a = T.alloc_fragment((64, 64), "float16")
+            b = T.alloc_shared((64, 64), "float16")
+            acc = T.alloc_fragment((64, 64), "float32")
+            T.copy(A, planes)
+            T.copy(B, b)
+            for i, j in T.Parallel(64, 64):
+                a[i, j] = planes[j % 2, i, j]
+            T.gemm(a, b, acc, clear_accum=True)
+            T.copy(acc, C)
+
+    return main
+
+
+def break_before_overwrite():
+    @T.prim_func
+    def main(A: T.Tensor((128, 64), "float16"), C: Tile, n: T.int32):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 64), "float16")
+            for outer in T.serial(3):
+                for step in T.Pipelined(2, num_stages=2):
+                    T.copy(A[step * 64, 0], a)
+                if outer == n:
+                    T.loop_break()
+                T.clear(a)
+            T.copy(a, C)
+
+    return main
+
+
+def set_in_one_role():
+    @T.prim_func
+    def main(A: Row, B: Row):
+        with T.Kernel(1, threads=256):
+            staged = T.alloc_shared((64,), "int32")
+            chosen = T.alloc_var("int32")
+            thread = T.get_thread_binding()
+            with T.ws(0):
+                chosen = 1
+            if chosen == 1:
+                if thread < 64:
+                    staged[thread] = A[thread]
+                if thread >= 64:
+                    B[thread - 64] = staged[thread - 64]
+
+    return main
+
+
+def loop_under_a_guard():
+    @T.prim_func
+    def main(A: Row, B: Row, n: T.int32):
+        with T.Kernel(1, threads=128):
+            staged = T.alloc_shared((64,), "int32")
+            thread = T.get_thread_binding()
+            if thread % 2 == 0:
+                for turn in T.serial(n + 1):
+                    staged[thread // 2] = A[thread // 2] + turn
+                    B[thread // 2] = staged[63 - thread // 2]
+
+    return main
+
+
+def atomic_under_a_guard():
+    @T.prim_func
+    def main(A: Row, B: Row):
+        with T.Kernel(1, threads=128):
+            total = T.alloc_shared((1,), "int32")
+            thread = T.get_thread_binding()
+            T.clear(total)
+            if thread % 2 == 0:
+                T.atomic_add(total[0], A[thread // 2])
+                B[thread // 2] = total[0]
+
+    return main
+
+
+def global_under_a_guard():
+    @T.prim_func
+    def main(A: Row, Between: Row, B: Row):
+        with T.Kernel(1, threads=128):
+            thread = T.get_thread_binding()
+            if thread % 2 == 0:
+                Between[thread // 2] = A[thread // 2]
+                B[thread // 2] = Between[63 - thread // 2]
+
+    return main
+
+
+def sync_under_a_guard():
+    @T.prim_func
+    def main(A: Row, B: Row):
+        with T.Kernel(1, threads=128):
+            thread = T.get_thread_binding()
+            if thread % 2 == 0:
+                B[thread // 2] = A[thread // 2]
+                T.sync_threads()
+
+    return main
+
+
+def shifted(allocate):
+    @T.prim_func
+    def main(A: Tile, B: Tile):
+        with T.Kernel(1, threads=128):
+            a = allocate((64, 64), "float16")
+            T.copy(A, a)
+            T.copy(a[0:63, :], a[1:64, :])
+            T.copy(a, B)
+
+    return main
+
+
+def shifted_shared():
+    return shifted(T.alloc_shared)
+
+
+def shifted_fragment():
+    return shifted(T.alloc_fragment)
