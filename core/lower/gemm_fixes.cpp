@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/ir/tile_walk.h"
 #include "core/lower/source_edits.h"
 
 namespace warpglass {
@@ -82,15 +83,33 @@ std::optional<Fix> padding_fix(const std::string& text, const tile::Gemm& gemm, 
     return with_lines_before(text, gemm, std::move(fix), lines);
 }
 
-// Adds the lines that fill a K-major copy of the operand, and returns the copy's name.
+// Python that is true where the operand is K-major; empty if the call spells the flag out or leaves it out.
+std::string k_major_test(const std::string& text, const tile::Gemm& gemm, const GemmOperand& operand) {
+    const std::optional<Span>& flag = operand.is_a ? gemm.call.transpose_a : gemm.call.transpose_b;
+    const std::string value = flag ? text_at(text, *flag) : "False";
+    if (value == "True" || value == "False") {
+        return "";
+    }
+    const std::string enclosed = value.find(' ') == std::string::npos ? value : "(" + value + ")";
+    return operand.is_a ? "not " + enclosed : enclosed;
+}
+
+// Adds the lines that fill a K-major copy of the operand, and returns the copy's name. Where a variable picks
+// the transpose, the lines are right for both of its values.
 std::string add_k_major_copy(const std::string& text, const tile::Gemm& gemm, const GemmOperand& operand,
                              std::vector<std::string>& lines) {
     const std::string& language = gemm.call.language_alias;
     const OperandText source = operand_text(text, operand);
     const std::string taken = text + join(lines);
     std::string name = unused_name(taken, source.stem + "_k_major");
-    lines.push_back(allocation(gemm, name, source, source.depth, true));
-    if (operand.k_major) {
+    const std::string test = source.is_named_matrix ? k_major_test(text, gemm, operand) : "";
+    if (test.empty()) {
+        lines.push_back(allocation(gemm, name, source, source.depth, true));
+    } else {
+        lines.push_back(fmt::format("{0} = {1}.alloc_shared({2}.shape if {3} else {2}.shape[::-1], {4})",
+                                    name, language, source.argument, test, source.dtype));
+    }
+    if (operand.k_major && test.empty()) {
         lines.push_back(fmt::format("{}.copy({}, {})", language, source.argument, name));
         return name;
     }
@@ -102,10 +121,26 @@ std::string add_k_major_copy(const std::string& text, const tile::Gemm& gemm, co
     }
     const std::string outer = unused_name(taken, operand.is_a ? "at_m" : "at_n");
     const std::string depth = unused_name(taken, "at_k");
-    lines.push_back(fmt::format("for {}, {} in {}.Parallel({}, {}):", outer, depth, language, source.outer,
-                                source.depth));
-    lines.push_back(fmt::format("    {0}[{1}, {2}] = {3}[{2}, {1}]", name, outer, depth, matrix));
+    const std::string as_it_is =
+        test.empty() ? "" : fmt::format("{}[{}, {}] if {} else ", matrix, outer, depth, test);
+    lines.push_back(fmt::format("for {}, {} in {}.Parallel(*{}.shape):", outer, depth, language, name));
+    lines.push_back(
+        fmt::format("    {0}[{1}, {2}] = {4}{3}[{2}, {1}]", name, outer, depth, matrix, as_it_is));
     return name;
+}
+
+// Whether the same text, in a macro or a helper, also makes a gemm of another form. Lines written for this
+// one might then change that one's result.
+bool has_other_forms(const Lowering& lowering, const tile::Gemm& gemm) {
+    bool found = false;
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
+        const auto* other = std::get_if<tile::Gemm>(&statement.node);
+        found = found || (other != nullptr && other->call.statement == gemm.call.statement &&
+                          (other->transpose_a != gemm.transpose_a || other->transpose_b != gemm.transpose_b ||
+                           other->a.extents != gemm.a.extents || other->b.extents != gemm.b.extents ||
+                           other->a.buffer->dtype != gemm.a.buffer->dtype));
+    });
+    return found;
 }
 
 std::string names_of(const std::vector<GemmOperand>& operands) {
@@ -121,6 +156,16 @@ std::string names_of(const std::vector<GemmOperand>& operands) {
 
 int64_t nearest_multiple(int64_t value, int64_t unit) {
     return std::max<int64_t>((value + unit / 2) / unit, 1) * unit;
+}
+
+std::vector<Fix> dtype_fix(const std::vector<const Buffer*>& buffers, DType dtype) {
+    Fix fix{.title = say("Use {0}", name_of(dtype))};
+    for (const Buffer* buffer : buffers) {
+        if (!add_change(fix, buffer->dtype_origin, "\"" + std::string(name_of(dtype)) + "\"")) {
+            return {};
+        }
+    }
+    return {fix};
 }
 
 Origin depth_origin(const tile::Gemm& gemm) {
@@ -141,7 +186,7 @@ Origin columns_origin(const tile::Gemm& gemm) {
                          origin_at(gemm.c.extent_origins, gemm.c.extents.size() - 1));
 }
 
-std::vector<Fix> depth_fixes(const std::string& text, const tile::Gemm& gemm, int64_t depth, int atom) {
+std::vector<Fix> depth_fixes(const Lowering& lowering, const tile::Gemm& gemm, int64_t depth, int atom) {
     std::vector<Fix> fixes;
     const Origin origin = depth_origin(gemm);
     const int64_t nearest = nearest_multiple(depth, atom);
@@ -149,43 +194,32 @@ std::vector<Fix> depth_fixes(const std::string& text, const tile::Gemm& gemm, in
     if (add_change(change, origin, std::to_string(nearest))) {
         fixes.push_back(std::move(change));
     }
-    if (std::optional<Fix> padding = padding_fix(text, gemm, round_up(depth, atom))) {
+    if (auto padding = padding_fix(lowering.text, gemm, round_up(depth, atom));
+        padding && !has_other_forms(lowering, gemm)) {
         fixes.push_back(std::move(*padding));
     }
     return fixes;
 }
 
-std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm,
+std::optional<Fix> restage_fix(const Lowering& lowering, const tile::Gemm& gemm,
                                const std::vector<GemmOperand>& operands) {
+    const std::string& text = lowering.text;
     Fix fix{.title = say("Copy {0} into a K-major shared buffer first", names_of(operands))};
     std::vector<std::string> lines;
     for (const GemmOperand& operand : operands) {
-        fix.edits.push_back({operand.region->span, add_k_major_copy(text, gemm, operand, lines)});
-        if (operand.k_major) {
-            continue;
-        }
+        const bool is_named = operand_text(text, operand).is_named_matrix;
         const std::optional<Span>& flag = operand.is_a ? gemm.call.transpose_a : gemm.call.transpose_b;
-        const std::optional<TextEdit> edit =
-            flag ? TextEdit{*flag, operand.is_a ? "False" : "True"}
-                 : append_argument(text, gemm.call.statement, "transpose_B=True");
-        if (!edit || (operand.is_a && !flag)) {
+        if (!is_named && has_other_forms(lowering, gemm)) {
             return std::nullopt;
         }
-        fix.edits.push_back(*edit);
+        fix.edits.push_back({operand.region->span, add_k_major_copy(text, gemm, operand, lines)});
+        if (flag) {
+            fix.edits.push_back({*flag, operand.is_a ? "False" : "True"});
+        } else if (!operand.is_a) {
+            fix.edits.push_back(add_argument(text, gemm.call.statement, gemm.c.span, "transpose_B=True"));
+        }
     }
     return with_lines_before(text, gemm, std::move(fix), lines);
-}
-
-std::optional<Fix> transpose_fix(const tile::Gemm& gemm, const std::vector<GemmOperand>& operands) {
-    Fix fix{.title = say("Store {0} K-major in global memory too", names_of(operands))};
-    for (const GemmOperand& operand : operands) {
-        const Origin& origin = operand.is_a ? gemm.call.transpose_a_origin : gemm.call.transpose_b_origin;
-        if (operand.k_major || origin.parameter.empty() ||
-            !add_change(fix, origin, operand.is_a ? "False" : "True")) {
-            return std::nullopt;
-        }
-    }
-    return fix;
 }
 
 }  // namespace warpglass

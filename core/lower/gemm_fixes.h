@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/lower/gemm_plan.h"
+#include "core/lower/lowering.h"
 
 namespace warpglass {
 
@@ -16,14 +16,14 @@ Origin rows_origin(const tile::Gemm& gemm);
 Origin columns_origin(const tile::Gemm& gemm);
 
 // Sets K to a multiple of the atom, or else pads both operands with zeros up to one.
-std::vector<Fix> depth_fixes(const std::string& text, const tile::Gemm& gemm, int64_t depth, int atom);
+std::vector<Fix> depth_fixes(const Lowering& lowering, const tile::Gemm& gemm, int64_t depth, int atom);
 
 // Copies each of the operands into a new K-major shared buffer, and multiplies that.
-std::optional<Fix> restage_fix(const std::string& text, const tile::Gemm& gemm,
+std::optional<Fix> restage_fix(const Lowering& lowering, const tile::Gemm& gemm,
                                const std::vector<GemmOperand>& operands);
 
-// Where parameters choose the transposes: stores the operands K-major in the first place.
-std::optional<Fix> transpose_fix(const tile::Gemm& gemm, const std::vector<GemmOperand>& operands);
+// Empty unless a parameter or a literal gives each buffer its dtype.
+std::vector<Fix> dtype_fix(const std::vector<const Buffer*>& buffers, DType dtype);
 
 int64_t nearest_multiple(int64_t value, int64_t unit);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/lower/source_edits.h"
+#include "core/lower/gemm_fixes.h"
 
 namespace warpglass {
 namespace {
@@ -79,16 +79,6 @@ Alternatives alternatives_to(const tile::Gemm& gemm, Arch arch) {
         }
     }
     return found;
-}
-
-std::vector<Fix> dtype_fix(const std::vector<const Buffer*>& buffers, DType dtype) {
-    Fix fix{.title = say("Use {0}", name_of(dtype))};
-    for (const Buffer* buffer : buffers) {
-        if (!add_change(fix, buffer->dtype_origin, "\"" + std::string(name_of(dtype)) + "\"")) {
-            return {};
-        }
-    }
-    return {fix};
 }
 
 [[noreturn]] void refuse_dtypes(const tile::Gemm& gemm, Arch arch, Span span) {

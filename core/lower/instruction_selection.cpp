@@ -83,11 +83,8 @@ void report_depth(const Lowering& lowering, const tile::Statement& statement, co
     const std::string_view dtype = name_of(gemm.a.buffer->dtype);
     const int least = rows.back()->k;
     const int64_t nearest = nearest_multiple(tiling.k, atom);
-    Diagnostic found{Severity::warning,
-                     Code::sub_atom,
-                     statement.span,
-                     {},
-                     depth_fixes(lowering.text, gemm, tiling.k, atom)};
+    Diagnostic found{
+        Severity::warning, Code::sub_atom, statement.span, {}, depth_fixes(lowering, gemm, tiling.k, atom)};
     if (tiling.left_over_k == 0) {
         found.message =
             say("{0} is {1}, but a full {2} multiply takes {3} values along K, so {4} of them go through a "
@@ -97,7 +94,7 @@ void report_depth(const Lowering& lowering, const tile::Statement& statement, co
         found.severity = Severity::error;
         found.code = Code::gemm_k;
         found.message =
-            least == atom
+            nearest_multiple(tiling.k, least) == nearest
                 ? say("{0} is {1}, but one {2} multiply takes {3} values along K, so {4} would be left over. "
                       "Use {5}.",
                       depth, tiling.k, dtype, atom, tiling.left_over_k, nearest)
@@ -118,17 +115,24 @@ void report_absent_family(const Lowering& lowering, const tile::Statement& state
         return row.family == Family::wgmma && row.runs_on(lowering.target->arch);
     };
     PassedOver better;
+    std::vector<Fix> fixes;
     if (lowering.target->has_tcgen05) {
         better = {"tcgen05.mma", say("warpglass does not generate it yet")};
     } else if (std::any_of(catalogue().begin(), catalogue().end(), is_wgmma_here)) {
         better = {"wgmma.mma_async", say("it has no form for {0} by {1}", name_of(gemm.a.buffer->dtype),
                                          name_of(gemm.b.buffer->dtype))};
+        constexpr int wgmma_rows = 64;
+        if (is_integer(gemm.a.buffer->dtype) && plan.tiling.m % wgmma_rows == 0 &&
+            lowering.source.threads >= warpgroup_size) {
+            fixes = dtype_fix({gemm.a.buffer.get(), gemm.b.buffer.get()}, DType::int8);
+        }
     } else {
         return;
     }
     plan.diagnostics.push_back(
         {Severity::note, Code::slow_path, statement.span,
-         say("This gemm uses mma.sync, not the faster {0}: {1}.", better.instruction, better.reason)});
+         say("This gemm uses mma.sync, not the faster {0}: {1}.", better.instruction, better.reason),
+         std::move(fixes)});
     plan.passed_over.push_back(std::move(better));
 }
 
@@ -136,12 +140,16 @@ void report_uneven_split(const tile::Statement& statement, ThreadRange threads, 
     const GemmTiling& tiling = plan.tiling;
     const int64_t rows = int64_t{tiling.units_m} * tiling.repeats_m * plan.leading_row().m;
     const int64_t columns = int64_t{tiling.units_n} * tiling.repeats_n * plan.leading_row().n;
-    if (plan.threads.count < threads.count || rows != tiling.m || columns != tiling.n) {
-        plan.diagnostics.push_back(
-            {Severity::note, Code::slow_path, statement.span,
-             say("The {0} x {1} tile does not split evenly among {2} threads: {3} of them multiply, and "
-                 "their instructions span {4} x {5}.",
-                 tiling.m, tiling.n, threads.count, plan.threads.count, rows, columns)});
+    const auto note = [&](Message message) {
+        plan.diagnostics.push_back({Severity::note, Code::slow_path, statement.span, std::move(message)});
+    };
+    if (plan.threads.count < threads.count) {
+        note(say("The {0} x {1} tile does not split evenly among {2} threads, so only {3} of them multiply.",
+                 tiling.m, tiling.n, threads.count, plan.threads.count));
+    }
+    if (rows != tiling.m || columns != tiling.n) {
+        note(say("The instructions span {2} x {3}, so some of their work on the {0} x {1} tile is wasted.",
+                 tiling.m, tiling.n, rows, columns));
     }
 }
 

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/lower/addressing.h"
+#include "core/lower/gemm_fixes.h"
 #include "core/lower/source_edits.h"
 
 namespace warpglass {
@@ -36,6 +38,27 @@ std::vector<Fix> rounding_fix(const tile::Region& region, const tile::Region& ot
     const bool can = round(width, region.extents[last]) &&
                      (!pitch || round(origin_at(region.buffer->shape_origins, last), *pitch));
     return can && !fix.set.empty() ? std::vector{fix} : std::vector<Fix>{};
+}
+
+// The rows of metadata and scales are computed from a gemm's depth, so a deeper tile widens them.
+std::vector<Fix> width_fixes(const Lowering& lowering, const tile::Region& region, const tile::Region& other,
+                             int64_t unit) {
+    std::vector<Fix> fixes = rounding_fix(region, other, unit);
+    for_each_block_statement(
+        lowering.source.body, lowering.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
+            const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
+            if (gemm == nullptr || !fixes.empty() || !tile::reads({statement}, other.buffer)) {
+                return;
+            }
+            const Origin origin = depth_origin(*gemm);
+            const int64_t depth =
+                gemm->b.extents[operand_b(*gemm).k_axis()] * (unit / std::gcd(unit, region.extents.back()));
+            Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("K")), depth)};
+            if (add_change(fix, origin, std::to_string(depth))) {
+                fixes.push_back(std::move(fix));
+            }
+        });
+    return fixes;
 }
 
 std::vector<Fix> conversion_fix(const Lowering& lowering, const tile::Statement& statement,
@@ -168,22 +191,26 @@ std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Regio
     const int64_t unit = std::max(bytes * 8 / storage_bits(region.buffer->dtype), 1);
     const size_t last = region.extents.size() - 1;
     const Expr pitch = extent_of(lowering, region.buffer, last);
-    const Message need = say("it moves {0} aligned bytes, which is {1} values of {2}", bytes, unit,
-                             name_of(region.buffer->dtype));
+    const Message need = say("that needs aligned pieces of {0} bytes, which is {1} values of {2}", bytes,
+                             unit, name_of(region.buffer->dtype));
     if (region.extents[last] == 1 && element_count(region.extents) > 1) {
         return Obstacle{say("{0}, and the copy takes one value from each row of `{1}`", need, name)};
     }
     if (region.extents[last] % unit != 0) {
-        return Obstacle{say("{0}, and the copied rows have {1}", need, region.extents[last]),
-                        rounding_fix(region, other, unit)};
+        return Obstacle{say("{0}, and the copied rows have {1}; make them a multiple of {2}", need,
+                            region.extents[last], unit),
+                        width_fixes(lowering, region, other, unit)};
     }
     if (!provably_multiple(pitch, unit) && (last > 0 || !is_provably_inside(lowering, region))) {
-        return Obstacle{say("{0}, and a row of `{1}` has {2}", need, name, to_text(pitch)),
+        return Obstacle{say("{0}, and a row of `{1}` has {2}; pad it to a multiple of {3}", need, name,
+                            to_text(pitch), unit),
                         rounding_fix(region, other, unit)};
     }
     if (!provably_multiple(region.offsets[last], unit)) {
-        return Obstacle{say("{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that", need,
-                            to_text(simplify(region.offsets[last])), name)};
+        return Obstacle{
+            say("{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that; load a wider, "
+                "aligned tile and slice it on chip",
+                need, to_text(simplify(region.offsets[last])), name)};
     }
     return std::nullopt;
 }

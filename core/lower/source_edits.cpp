@@ -28,29 +28,44 @@ std::string text_at(const std::string& text, Span span) {
     return text.substr(start, std::max(offset_of(text, span.end_line, span.end_column), start) - start);
 }
 
+std::string with_edits(std::string text, std::vector<TextEdit> edits) {
+    std::sort(edits.begin(), edits.end(), [](const TextEdit& left, const TextEdit& right) {
+        return std::pair(left.span.line, left.span.column) > std::pair(right.span.line, right.span.column);
+    });
+    for (const auto& [span, replacement] : edits) {
+        text.replace(offset_of(text, span.line, span.column), text_at(text, span).size(), replacement);
+    }
+    return text;
+}
+
 std::optional<TextEdit> insert_before(const std::string& text, Span statement,
                                       const std::vector<std::string>& lines) {
-    const std::string indent = text_at(text, {statement.line, 1, statement.line, statement.column});
-    if (statement.line == 0 || indent.find_first_not_of(" \t") != std::string::npos) {
+    const std::string lead = text_at(text, {statement.line, 1, statement.line, statement.column});
+    std::string indent = lead.substr(0, lead.find_first_not_of(" \t"));
+    TextEdit edit{.span = {statement.line, statement.column, statement.line, statement.column}};
+    if (statement.line == 0 || (indent != lead && lead[lead.find_last_not_of(" \t")] != ':')) {
         return std::nullopt;
     }
-    TextEdit edit{.span = {statement.line, statement.column, statement.line, statement.column}};
+    if (indent != lead) {  // the body of a one-line `for` or `if` moves to lines of its own
+        indent += "    ";
+        edit.text = "\n" + indent;
+    }
     for (const std::string& line : lines) {
         edit.text.append(line).append("\n").append(indent);
     }
     return edit;
 }
 
-std::optional<TextEdit> append_argument(const std::string& text, Span statement,
-                                        const std::string& argument) {
+TextEdit add_argument(const std::string& text, Span statement, Span earlier_argument,
+                      const std::string& argument) {
     const std::string call = text_at(text, statement);
-    if (call.size() < 2 || call.back() != ')') {
-        return std::nullopt;
+    if (call.size() < 2 || call.back() != ')' || call.find('#') != std::string::npos) {
+        const Span& end = earlier_argument;
+        return {{end.end_line, end.end_column, end.end_line, end.end_column}, ", " + argument};
     }
-    const size_t last = call.find_last_not_of(" \t\n", call.size() - 2);
-    const Span before_bracket{statement.end_line, statement.end_column - 1, statement.end_line,
-                              statement.end_column - 1};
-    return TextEdit{before_bracket, (call[last] == ',' ? " " : ", ") + argument};
+    const bool has_comma = call[call.find_last_not_of(" \t\n", call.size() - 2)] == ',';
+    const int column = statement.end_column - 1;
+    return {{statement.end_line, column, statement.end_line, column}, (has_comma ? " " : ", ") + argument};
 }
 
 std::string unused_name(const std::string& text, const std::string& wanted) {

@@ -11,12 +11,16 @@ namespace warpglass {
 
 std::string text_at(const std::string& text, Span span);
 
-// Lines put before a statement, at its indentation. Nothing if it does not start its line.
+std::string with_edits(std::string text, std::vector<TextEdit> edits);
+
+// Lines put before a statement, at its indentation. Nothing if it follows a semicolon.
 std::optional<TextEdit> insert_before(const std::string& text, Span statement,
                                       const std::vector<std::string>& lines);
 
-// One more argument for the call that the statement ends with.
-std::optional<TextEdit> append_argument(const std::string& text, Span statement, const std::string& argument);
+// One more keyword argument for the call that the statement ends with. It goes last, or after
+// `earlier_argument` where a comment may be in the way.
+TextEdit add_argument(const std::string& text, Span statement, Span earlier_argument,
+                      const std::string& argument);
 
 // `wanted`, with a number after it if the file already has that word.
 std::string unused_name(const std::string& text, const std::string& wanted);

@@ -17,11 +17,13 @@ constexpr int spare_registers = 32;
 struct Obstacles {
     std::vector<Message> reasons;
     std::vector<GemmOperand> misplaced;  // operands whose layout is the obstacle
-    Fix resize{.title = say("Use sizes that wgmma takes")};
+    std::vector<Message> changes;
+    Fix resize;
     bool needs_resize = false;
     bool can_resize = true;
 
-    void add_size(Message reason, const Origin& origin, int64_t wanted) {
+    void add_size(Message reason, std::string_view name, const Origin& origin, int64_t wanted) {
+        changes.push_back(say("Set {0} to {1}", name_or(origin, verbatim(name)), wanted));
         reasons.push_back(std::move(reason));
         needs_resize = true;
         can_resize = add_change(resize, origin, std::to_string(wanted)) && can_resize;
@@ -71,13 +73,13 @@ void check_sizes(const Lowering& lowering, const tile::Gemm& gemm, const Instruc
         obstacles.add_size(say("it is issued by a whole warpgroup of {0} threads, and {1} threads from "
                                "number {2} run this gemm",
                                warpgroup_size, threads.count, threads.first),
-                           origin, warpgroup_size);
+                           "threads", origin, warpgroup_size);
     }
     const auto check = [&](std::string_view axis, int64_t extent, int64_t unit, const Origin& origin) {
         if (extent % unit != 0) {
             obstacles.add_size(say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
                                    name_or(origin, verbatim(axis)), extent),
-                               origin, round_up(extent, unit));
+                               axis, origin, round_up(extent, unit));
         }
     };
     check("M", tiling.m, row.m, rows_origin(gemm));
@@ -125,20 +127,23 @@ void report(const Lowering& lowering, const tile::Statement& statement, const In
         reason = say("{0}; also, {1}", reason, obstacles.reasons[at]);
     }
     std::vector<Fix> fixes;
-    for (std::optional<Fix> fix :
-         {restage_fix(lowering.text, gemm, obstacles.misplaced), transpose_fix(gemm, obstacles.misplaced)}) {
-        if (fix && obstacles.can_resize && !obstacles.misplaced.empty()) {
-            fix->set.insert(obstacles.resize.set.begin(), obstacles.resize.set.end());
-            fix->edits.insert(fix->edits.end(), obstacles.resize.edits.begin(), obstacles.resize.edits.end());
-            fixes.push_back(std::move(*fix));
+    std::optional<Fix> fix = obstacles.misplaced.empty() ? std::optional<Fix>(Fix{})
+                                                         : restage_fix(lowering, gemm, obstacles.misplaced);
+    if (fix && obstacles.can_resize) {
+        for (const Message& change : obstacles.changes) {
+            fix->title = fix->title.id.empty() ? change : say("{0}. {1}", fix->title, change);
         }
+        fix->set = obstacles.resize.set;
+        fix->edits.insert(fix->edits.end(), obstacles.resize.edits.begin(), obstacles.resize.edits.end());
+        fixes.push_back(std::move(*fix));
     }
-    if (obstacles.can_resize && obstacles.misplaced.empty()) {
-        fixes.push_back(obstacles.resize);
-    }
+    const Message advice =
+        obstacles.misplaced.empty()
+            ? obstacles.changes.front()
+            : say("Copy the operand into a K-major shared buffer, or store it K-major to begin with");
     plan.diagnostics.push_back(
         {obstacles.needs_resize ? Severity::note : Severity::warning, Code::slow_path, statement.span,
-         say("This gemm uses mma.sync, not the faster wgmma: {0}.", reason), std::move(fixes)});
+         say("This gemm uses mma.sync, not the faster wgmma: {0}. {1}.", reason, advice), std::move(fixes)});
     plan.passed_over.push_back({row.opcode, std::move(reason)});
 }
 

@@ -6,6 +6,7 @@
 #include "core/ir/tile_walk.h"
 #include "core/lower/decisions_text.h"
 #include "core/lower/lowering.h"
+#include "core/report/fix_vetting.h"
 
 namespace warpglass {
 namespace {
@@ -105,9 +106,7 @@ void run_stages(Compilation& compilation) {
     }
 }
 
-}  // namespace
-
-Report compile(const std::string& source, const CompileOptions& options) {
+Report compile_once(const std::string& source, const CompileOptions& options) {
     Compilation compilation{source, options, {.arch = options.arch, .rules = options.rules}};
     Report& report = compilation.report;
     try {
@@ -125,13 +124,29 @@ Report compile(const std::string& source, const CompileOptions& options) {
     for (Diagnostic& found : diagnostics_of(compilation.variants)) {
         report.diagnostics.push_back(std::move(found));
     }
+    report.path = path_of(compilation.variants);
+    report.placements = placements_of(compilation.variants);
+    return std::move(report);
+}
+
+}  // namespace
+
+Report compile(const std::string& source, const CompileOptions& options) {
+    Report report = compile_once(source, options);
+    if (report.program) {
+        vet_fixes(report.diagnostics, report.text, options.settings,
+                  [&](const std::string& text, const Settings& settings) {
+                      const CompileOptions trial{options.folder, report.kernel, settings, options.arch,
+                                                 options.rules};
+                      options.progress.stop_if_cancelled();
+                      return compile_once(text, trial).diagnostics;
+                  });
+    }
     for (Diagnostic& found : report.diagnostics) {
         found.severity =
             options.strict && found.severity == Severity::warning ? Severity::error : found.severity;
     }
-    report.path = path_of(compilation.variants);
-    report.placements = placements_of(compilation.variants);
-    return std::move(report);
+    return report;
 }
 
 }  // namespace warpglass

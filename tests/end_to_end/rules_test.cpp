@@ -105,7 +105,7 @@ class Hazard : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Kernels, Hazard,
                          testing::Values("planes_by_column", "break_before_overwrite", "set_in_one_role",
                                          "loop_under_a_guard", "atomic_under_a_guard", "global_under_a_guard",
-                                         "sync_under_a_guard", "shifted_shared", "shifted_fragment"),
+                                         "sync_under_a_guard", "shifted"),
                          [](const auto& each) { return std::string(each.param); });
 
 TEST_P(Hazard, KeepsTheMeaningOfTheSource) {
@@ -184,6 +184,20 @@ TEST(Fixes, ARestagedOperandGivesTheSameValues) {
     const Inputs inputs{{"A", integers({64, 128}, 1)}, {"B", integers({128, 64}, 2)}};
     const Subject fixed = subject.with(subject.compiled().diagnostics.at(0).fixes.at(0));
     EXPECT_TRUE(fixed.gives(inputs, "C", values_of(subject.run(inputs).tensors.at(2))));
+}
+
+TEST(Fixes, AnEditInAMacroIsRightForEachUse) {
+    const Subject subject = Subject::from("awkward.py", "macro_both_ways", Arch::sm_90a);
+    const Inputs inputs{{"A", integers({64, 64}, 1)}, {"B", integers({64, 64}, 2)}};
+    for (const Subject& fixed : expect_fixes_work(subject, Code::slow_path, Severity::warning)) {
+        EXPECT_TRUE(fixed.gives(inputs, "C", values_of(subject.run(inputs).tensors.at(2)))) << fixed.text;
+    }
+}
+
+TEST(Fixes, OneThatNeedsMoreSharedMemoryMakesRoom) {
+    expect_wgmma_restored(
+        gemm(Arch::sm_90a, {{"block_M", "96"}, {"block_N", "128"}, {"block_K", "128"}, {"stages", "4"}}),
+        Severity::note);
 }
 
 TEST(Fixes, OtherFallsFromWgmmaAreMendedToo) {

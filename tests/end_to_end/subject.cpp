@@ -6,18 +6,11 @@
 #include <random>
 #include <sstream>
 
+#include "core/lower/source_edits.h"
 #include "core/report/machine_code.h"
 
 namespace warpglass {
 namespace {
-
-size_t offset_of(const std::string& text, int line, int column) {
-    size_t at = 0;
-    for (int passed = 1; passed < line; ++passed) {
-        at = text.find('\n', at) + 1;
-    }
-    return at + column - 1;
-}
 
 RunReport run_at(Place place, const Report& report, const Inputs& inputs) {
     if (!report.ok()) {
@@ -60,14 +53,7 @@ Subject Subject::with(const Fix& fix) const {
     for (const auto& [name, value] : fix.set) {
         fixed.options.settings[name] = value;
     }
-    std::vector<TextEdit> edits = fix.edits;
-    std::sort(edits.begin(), edits.end(), [](const TextEdit& left, const TextEdit& right) {
-        return std::pair(left.span.line, left.span.column) > std::pair(right.span.line, right.span.column);
-    });
-    for (const auto& [span, replacement] : edits) {
-        const size_t start = offset_of(text, span.line, span.column);
-        fixed.text.replace(start, offset_of(text, span.end_line, span.end_column) - start, replacement);
-    }
+    fixed.text = with_edits(text, fix.edits);
     return fixed;
 }
 

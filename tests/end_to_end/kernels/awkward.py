@@ -84,3 +84,25 @@ def unread_load():
             T.copy(staged, B)
 
     return main
+
+
+@T.macro
+def multiply(x, y, z, turned):
+    for _ in T.serial(2): T.gemm(x, y, z, transpose_B=turned)
+
+
+def macro_both_ways():
+    @T.prim_func
+    def main(A: T.Tensor((64, 64), "int8"), B: T.Tensor((64, 64), "int8"), C: T.Tensor((64, 64), "int32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 64), "int8")
+            b = T.alloc_shared((64, 64), "int8")
+            acc = T.alloc_fragment((64, 64), "int32")
+            T.copy(A, a)
+            T.copy(B, b)
+            T.clear(acc)
+            multiply(a, b, acc, False)
+            multiply(a, b, acc, True)
+            T.copy(acc, C)
+
+    return main

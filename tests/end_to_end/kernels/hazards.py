@@ -110,21 +110,16 @@ def sync_under_a_guard():
     return main
 
 
-def shifted(allocate):
+def shifted():
     @T.prim_func
     def main(A: Tile, B: Tile):
         with T.Kernel(1, threads=128):
-            a = allocate((64, 64), "float16")
-            T.copy(A, a)
-            T.copy(a[0:63, :], a[1:64, :])
-            T.copy(a, B)
+            staged = T.alloc_shared((64, 64), "float16")
+            held = T.alloc_fragment((64, 64), "float16")
+            T.copy(A, staged)
+            T.copy(staged[0:63, :], staged[1:64, :])
+            T.copy(staged, held)
+            T.copy(held[0:63, :], held[1:64, :])
+            T.copy(held, B)
 
     return main
-
-
-def shifted_shared():
-    return shifted(T.alloc_shared)
-
-
-def shifted_fragment():
-    return shifted(T.alloc_fragment)
