@@ -32,7 +32,6 @@ target_link_libraries(check_benchmark PRIVATE warpglass_command_line benchmark::
 add_dependencies(check_benchmark warpglass-cli)
 add_subdirectory(end_to_end)
 
-
 if(WARPGLASS_IDE)
   add_executable(layout_benchmark benchmarks/layout_benchmark.cpp)
   target_link_libraries(layout_benchmark PUBLIC views_layout benchmark::benchmark)

@@ -11,7 +11,7 @@
 namespace warpglass::views {
 namespace {
 
-BufferViewPtr squareFragment(int64_t side) {
+BufferViewPtr square_fragment(int64_t side) {
     const RegisterLayout layout = dealt_layout({side, side}, {0, 256}, 4);
     return std::make_shared<const BufferView>(
         BufferView{.entry = {"tile", Scope::fragment, DType::float32, layout.shape},
@@ -22,7 +22,7 @@ BufferViewPtr squareFragment(int64_t side) {
 }
 
 void pan(benchmark::State& state) {
-    const Scene scene = makeScene(squareFragment(state.range(0)), {}, {});
+    const Scene scene = makeScene(square_fragment(state.range(0)), {}, {});
     LayoutCanvas canvas(scene);
     canvas.resize(static_cast<int>(state.range(2)), static_cast<int>(state.range(2) * 3 / 4));
     canvas.showScene();

@@ -262,6 +262,7 @@ void LayoutPanel::showArrangements(const BufferView& view) {
     arrangements_->setTabText(static_cast<int>(Arrangement::banks),
                               view.in_shared_memory() ? tr("Banks") : tr("Sectors"));
     arrangements_->setCurrentIndex(static_cast<int>(options.arrangement));
+    arrangements_->updateGeometry();
     colourings_->clear();
     for (const Colouring colouring : colourings_of(view)) {
         colourings_->addItem(toText(colouring_label(colouring)), static_cast<int>(colouring));

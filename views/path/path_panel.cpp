@@ -176,6 +176,8 @@ void PathPanel::showVariant() {
                 toHtml((isFallback ? tr("runs unless `%1`") : tr("runs if `%1`")).arg(condition)));
         }
     }
+    // A hidden tab bar does not tell its layout that it has grown.
+    variants_->updateGeometry();
     variantBar_->setVisible(!model_.variants().empty());
 }
 

@@ -106,6 +106,8 @@ TEST_F(PathPanelTest, ShowsOneVariantAtATime) {
     open(options("any_depth", {}, Arch::sm_90a));
     constexpr int copyLine = 89;
     ASSERT_EQ(panel_.model().variants().size(), 2);
+    const QTabBar* const tabs = panel_.findChild<QTabBar*>();
+    EXPECT_TRUE(tabs->rect().contains(tabs->tabRect(1)));
     EXPECT_THAT(panel_.model().variants()[0].guard, HasSubstr("K"));
     EXPECT_THAT(spokenAt(copyLine), HasSubstr("\ncp.async.bulk.tensor"));
     ASSERT_TRUE(panel_.showView("general"));
