@@ -36,6 +36,11 @@ Message describe_registers(const BufferView& view) {
     return copies > 1 ? listed(room, say("{0} threads hold each element", copies)) : room;
 }
 
+bool has_dynamic_size(const BufferEntry& entry) {
+    const std::vector<Expr>& shape = entry.buffer->shape;
+    return std::any_of(shape.begin(), shape.end(), [](const Expr& extent) { return !as_integer(extent); });
+}
+
 Message describe_shared(const BufferView& view) {
     Message text = say("{0} bytes", ceil_div(view.size() * view.element_bits, 8));
     if (view.stages > 1) {
@@ -119,9 +124,12 @@ Message describe(const BufferView& view) {
     if (view.in_shared_memory()) {
         return listed(type, describe_shared(view));
     }
+    const Message sized = has_dynamic_size(view.entry)
+                              ? listed(type, say("an unset size counts as {0}", assumed_dynamic_size))
+                              : type;
     return view.window.extents == view.entry.shape
-               ? type
-               : listed(type, say("showing {0}", box_text(view.entry.name, view.window)));
+               ? sized
+               : listed(sized, say("showing {0}", box_text(view.entry.name, view.window)));
 }
 
 Message access_label(const AccessView& access) {

@@ -105,8 +105,10 @@ void arrange_registers(Picture& picture, const BufferView& view) {
 void arrange_memory(Picture& picture, const BufferView& view) {
     const bool by_banks = picture.options.arrangement == Arrangement::banks;
     const int64_t base_bit = by_banks ? view.base_byte % bank_line_bytes * 8 : 0;
-    const int64_t columns =
-        by_banks ? bank_line_bytes * 8 / view.element_bits : std::max<int64_t>(16, wrap_width(view.size()));
+    // Few enough to a row that the parts of a byte can be told apart.
+    const int64_t most_columns = view.element_bits < 8 ? 32 : view.size();
+    const int64_t columns = by_banks ? bank_line_bytes * 8 / view.element_bits
+                                     : std::max<int64_t>(16, std::min(most_columns, wrap_width(view.size())));
     const int64_t line_bits = columns * view.element_bits;
     std::vector<int64_t> lines;
     for (const int64_t offset : view.bit_offsets) {

@@ -220,7 +220,12 @@ void ScenePainter::paintLabel(QPainter& painter, const QRectF& area, int cell, b
                          text);
     };
     if (isRun) {
-        painter.fillRect(area, fills_.pixelColor(cell % picture_.columns, cell / picture_.columns));
+        // Bytes stay split, except under the label.
+        const double spare = picture_.options.arrangement == Arrangement::bytes
+                                 ? std::max(0.0, area.width() - labelWidth()) / 2
+                                 : 0;
+        painter.fillRect(area.adjusted(spare, 0, -spare, 0),
+                         fills_.pixelColor(cell % picture_.columns, cell / picture_.columns));
     }
     QColor ink = inkOf(cell);
     painter.setPen(ink);
