@@ -271,6 +271,21 @@ Expr with_simple_arguments(const Expr& expr) {
     return with_arguments(expr, std::move(arguments));
 }
 
+// Narrowing obeys the ring laws always, and widening where the sum has not wrapped.
+std::optional<Sum> converted(const Sum& sum, DType dtype) {
+    if (dtype == DType::int64 && !cannot_wrap(sum)) {
+        return std::nullopt;
+    }
+    Sum result{dtype, wrapped(static_cast<uint64_t>(sum.offset), dtype)};
+    for (const auto& [atom, factor] : sum.terms) {
+        const bool undoes_a_widening = dtype == DType::int32 && atom->kind == ExprKind::operation &&
+                                       atom->op == Op::cast && atom->arguments[0]->dtype == dtype;
+        result =
+            plus(result, undoes_a_widening ? sum_of(atom->arguments[0]) : single(cast(atom, dtype)), factor);
+    }
+    return result;
+}
+
 Sum sum_of(const Expr& expr) {
     if (expr->kind == ExprKind::constant) {
         return {expr->dtype, static_cast<int64_t>(expr->bits)};
@@ -280,6 +295,12 @@ Sum sum_of(const Expr& expr) {
     }
     if (expr->kind == ExprKind::operation && expr->op == Op::negate) {
         return times(sum_of(expr->arguments[0]), -1);
+    }
+    if (expr->kind == ExprKind::operation && expr->op == Op::cast &&
+        is_index_type(expr->arguments[0]->dtype)) {
+        const Sum inner = join_digits(sum_of(expr->arguments[0]));
+        const std::optional<Sum> outer = converted(inner, expr->dtype);
+        return outer ? *outer : single(cast(to_expr(inner), expr->dtype));
     }
     const Expr simple = with_simple_arguments(expr);
     const bool is_still_an_atom = simple->kind == expr->kind && simple->op == expr->op;

@@ -100,6 +100,11 @@ Expr safe_value(const Lowering& lowering, const BufferRef& buffer) {
                                                       : cast(found->second, buffer->dtype);
 }
 
+bool is_empty(const Buffer& buffer) {
+    return std::any_of(buffer.shape.begin(), buffer.shape.end(),
+                       [](const Expr& extent) { return is_constant(extent, 0); });
+}
+
 bool is_whole(const tile::Region& region) {
     for (size_t axis = 0; axis < region.extents.size(); ++axis) {
         if (!is_constant(region.offsets[axis], 0) ||

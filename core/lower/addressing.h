@@ -24,6 +24,7 @@ thread::Address unswizzled_address_of(const Lowering& lowering, const BufferRef&
                                       const std::vector<Expr>& indices);
 
 Expr safe_value(const Lowering& lowering, const BufferRef& buffer);
+bool is_empty(const Buffer& buffer);
 bool is_whole(const tile::Region& region);
 bool is_viewed(const Lowering& lowering, const BufferRef& buffer);
 int register_budget(int block_threads);

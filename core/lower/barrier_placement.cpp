@@ -34,7 +34,7 @@ public:
         for (thread::Statement& statement : block) {
             const Summary next = summarise(statement, threads);
             if (conflict(total.unordered, next.exposed, threads)) {
-                result.push_back({barrier_for(lowering_, threads, statement.span), statement.span});
+                append(result, barrier_for(lowering_, threads, statement.span));
                 total.always_syncs = true;
                 total.unordered.clear();
             }
@@ -56,9 +56,12 @@ private:
     void collect_role_touches(const thread::Block& block, ThreadRange threads) {
         for (const thread::Statement& statement : block) {
             if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
-                add_all(role_touches_, threads == lowering_.whole_block()
-                                           ? Touches{}
-                                           : footprints_.of(*step, threads).ended);
+                if (threads != lowering_.whole_block()) {
+                    add_all(role_touches_, footprints_.of(*step, threads).ended);
+                }
+                if (threads != lowering_.whole_block() && footprints_.uses_user_barriers(*step)) {
+                    self_ordering_roles_.push_back(threads);
+                }
                 continue;
             }
             const auto* branch = std::get_if<thread::If>(&statement.node);
@@ -74,7 +77,12 @@ private:
         if (earlier.threads == later.threads) {
             return later.threads == threads;
         }
-        return !are_disjoint(earlier.threads, later.threads) || !footprints_.has_user_barriers();
+        const auto orders_itself = [&](ThreadRange role) {
+            return std::any_of(self_ordering_roles_.begin(), self_ordering_roles_.end(),
+                               [&](ThreadRange other) { return !are_disjoint(role, other); });
+        };
+        return !are_disjoint(earlier.threads, later.threads) || !orders_itself(earlier.threads) ||
+               !orders_itself(later.threads);
     }
 
     bool conflict(const Touches& earlier, const Touches& later, ThreadRange threads) const {
@@ -91,7 +99,8 @@ private:
                                ThreadRange threads, Span span) {
         const bool is_needed = conflict(earlier, summary.exposed, threads);
         if (is_needed) {
-            body.insert(body.begin(), {barrier_for(lowering_, threads, span), span});
+            thread::Block rest = std::exchange(body, barrier_for(lowering_, threads, span));
+            append(body, std::move(rest));
         }
         return is_needed;
     }
@@ -149,6 +158,8 @@ private:
     Lowering& lowering_;
     Footprints footprints_;
     Touches role_touches_;
+    std::vector<ThreadRange>
+        self_ordering_roles_;  // those that arrive at or wait on an mbarrier of the user's
 };
 
 }  // namespace

@@ -58,7 +58,7 @@ thread::Block lower_copy_with_barrier(const Site& site, const tile::Copy& copy,
     } else {
         code = lower_loop(site, loop_of(copy));
     }
-    code.push_back(site.at(barrier_for(site.lowering, site.threads, site.span)));
+    append(code, barrier_for(site.lowering, site.threads, site.span));
     return code;
 }
 

@@ -90,6 +90,16 @@ void Footprints::add(const thread::Statement& statement, ThreadRange threads, Fo
     }
 }
 
+bool Footprints::uses_user_barriers(const thread::Step& step) const {
+    bool found = false;
+    thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
+        for (const thread::Access& access : thread::own_accesses(statement)) {
+            found = found || user_barriers_.contains(access.address.buffer);
+        }
+    });
+    return found;
+}
+
 Footprint Footprints::of(const thread::Step& step, ThreadRange threads) const {
     Footprint footprint;
     thread::for_each_statement(

@@ -33,7 +33,7 @@ public:
 
     Footprint of(const thread::Step& step, ThreadRange threads) const;
     bool overlap(const BufferRef& left, const BufferRef& right) const;
-    bool has_user_barriers() const { return !user_barriers_.empty(); }
+    bool uses_user_barriers(const thread::Step& step) const;
 
 private:
     void add(const thread::Statement& statement, ThreadRange threads, Footprint& footprint) const;

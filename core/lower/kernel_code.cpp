@@ -60,7 +60,7 @@ void generate_thread_code(Lowering& lowering) {
     append(code, std::move(prologue.declarations));
     if (!prologue.barrier_setup.empty()) {
         append(code, site.on_first_thread(std::move(prologue.barrier_setup)));
-        code.push_back(site.at(barrier_for(lowering, site.threads, site.span)));
+        append(code, barrier_for(lowering, site.threads, site.span));
     }
     append(code, std::move(statements));
 }

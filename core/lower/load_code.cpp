@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/bounds.h"
 #include "core/ir/index.h"
 #include "core/lower/addressing.h"
 #include "core/lower/path_record.h"
@@ -10,6 +11,16 @@ namespace warpglass {
 namespace {
 
 constexpr int most_unrolled_copies = 32;
+
+// An offset beyond 32 bits is outside any tensor that has a map, and must stay outside.
+Expr as_coordinate(const Expr& offset) {
+    if (offset->dtype == DType::int32 || fits(offset->bounds, DType::int32)) {
+        return cast(offset, DType::int32);
+    }
+    const Expr far = integer(max_dynamic_size, DType::int64);
+    const Expr capped = binary(Op::minimum, cast(offset, DType::int64), far);
+    return cast(binary(Op::maximum, capped, operation(Op::negate, {far})), DType::int32);
+}
 
 int index_of_map(Lowering& lowering, const thread::TensorMap& wanted) {
     auto& maps = lowering.kernel.tensor_maps;
@@ -68,7 +79,7 @@ thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile:
         map.box[paired++] = box;
     }
     for (Expr& coordinate : from) {
-        coordinate = code.value(cast(coordinate, DType::int32));
+        coordinate = code.value(as_coordinate(coordinate));
     }
     const thread::Address start = unswizzled_address_of(site.lowering, copy.target.buffer, to);
     thread::Block body{site.at(thread::TensorCopy{

@@ -109,8 +109,8 @@ std::optional<Obstacle> obstacle_to_any(const Lowering& lowering, const tile::St
     return std::nullopt;
 }
 
-int64_t largest_divisor(int64_t value, int64_t unit) {
-    for (int64_t divisor = std::min(value, most_box_extent); divisor > 0; --divisor) {
+int64_t largest_divisor(int64_t value, int64_t unit, int64_t most) {
+    for (int64_t divisor = std::min(value, most); divisor > 0; --divisor) {
         if (value % divisor == 0 && (divisor % unit == 0 || divisor == value)) {
             return divisor;
         }
@@ -127,9 +127,11 @@ bool choose_box(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan
     const int64_t columns = target.extents.back();
     const int64_t rows = rank >= 2 ? target.extents[rank - 2] : 1;
     const bool is_panelled = layout.panel_bytes != 0;
-    plan.box_columns = is_panelled ? layout.panel_columns() : largest_divisor(columns, aligned);
+    plan.box_columns =
+        is_panelled ? layout.panel_columns()
+                    : largest_divisor(columns, aligned, most_box_extent * ceil_div(8, layout.element_bits));
     const bool is_dense = is_panelled || plan.box_columns == layout.shape.back();
-    plan.box_rows = is_dense ? largest_divisor(rows, swizzle_rows) : 1;
+    plan.box_rows = is_dense ? largest_divisor(rows, swizzle_rows, most_box_extent) : 1;
     if (plan.box_columns == 0 || plan.box_rows == 0 || columns % plan.box_columns != 0) {
         return false;
     }
@@ -158,7 +160,7 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
     }
     for (size_t axis = 0; axis < source.shape.size(); ++axis) {
         const Interval extent = extent_of(lowering, copy.source.buffer, axis)->bounds;
-        if (extent.low > range_of(DType::int32).high) {
+        if (extent.low > max_dynamic_size) {
             return Obstacle{say("its coordinates have 32 bits, and an axis of `{0}` has {1} elements",
                                 source.name, extent.low)};
         }
@@ -182,7 +184,7 @@ bool is_load(const Lowering& lowering, const tile::Statement& statement) {
     return copy != nullptr && copy->source.buffer->scope == Scope::global &&
            copy->target.buffer->scope != Scope::global && is_in_memory(lowering, copy->target.buffer) &&
            !copy->source.extents.empty() && !copy->target.extents.empty() &&
-           element_count(copy->target.extents) > 1;
+           element_count(copy->target.extents) > 1 && !is_empty(*copy->source.buffer);
 }
 
 std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region,

@@ -63,6 +63,7 @@ std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rul
                                     const std::string& text);
 void check_overruns(Lowering& lowering);
 void sink_guards(Lowering& lowering);
+void separate_reads_from_writes(Lowering& lowering);
 void find_fragment_homes(Lowering& lowering);
 void select_instructions(Lowering& lowering);
 void assign_layouts(Lowering& lowering);

@@ -4,6 +4,7 @@
 
 #include "core/ir/thread_walk.h"
 #include "core/isa/copy_opcodes.h"
+#include "core/layout/inference.h"
 #include "core/lower/addressing.h"
 #include "core/lower/loop_partition.h"
 #include "core/lower/vector_access.h"
@@ -193,27 +194,35 @@ void record_width(const Site& site, const tile::Copy& copy, const thread::Block&
     const bool loads = copy.source.buffer->scope == Scope::global;
     const tile::Region& global = loads ? copy.source : copy.target;
     const tile::Region& other = loads ? copy.target : copy.source;
-    if (global.buffer->scope != Scope::global || element_count(global.extents) <= 1) {
+    if (global.buffer->scope != Scope::global || element_count(global.extents) <= 1 ||
+        is_empty(*global.buffer)) {
         return;
     }
     const int bits = access_bits(code, storage_of(global.buffer));
     site.step->details.push_back(
-        bits >= 8 ? say("Each thread moves {0} bytes of `{1}` at a time.", bits / 8, global.buffer->name)
-                  : say("Each thread moves {0} bits of `{1}` at a time.", bits, global.buffer->name));
+        bits >= 8 ? say("Each thread moves `{1}` in {0}-byte pieces.", bits / 8, global.buffer->name)
+                  : say("Each thread moves `{1}` in {0}-bit pieces.", bits, global.buffer->name));
     if (bits == widest_access_bytes * 8 || !site.step->passed_over.empty()) {
         return;
     }
     const auto storage = site.lowering.storage.find(other.buffer);
     const bool is_fragment = storage != site.lowering.storage.end() && storage->second.registers;
-    const int run = is_fragment ? run_of(*storage->second.registers) : widest_access_bytes * 8;
-    const int possible_bytes =
-        std::clamp(run * storage_bits(global.buffer->dtype) / 8, 1, widest_access_bytes);
-    const std::optional<Obstacle> obstacle =
-        bits < possible_bytes * 8 ? misalignment(site.lowering, global, other, possible_bytes) : std::nullopt;
-    const Message reason =
-        obstacle      ? obstacle->reason
-        : is_fragment ? say("a thread holds only {0} neighbouring values of `{1}`", run, other.buffer->name)
-                      : say("narrower accesses spread this small tile over more threads");
+    const int element_bits = storage_bits(global.buffer->dtype);
+    const int run = is_fragment ? run_of(*storage->second.registers)
+                                : preferred_run({element_count(global.extents)}, site.threads.count,
+                                                element_bits, site.lowering.rules.byte_ownership);
+    const int possible_bits = std::min(run * element_bits, widest_access_bytes * 8);
+    std::optional<Obstacle> obstacle;
+    if (bits < possible_bits) {
+        obstacle = misalignment(site.lowering, global, other, std::max(possible_bits / 8, 1))
+                       .value_or(Obstacle{
+                           say("neighbouring values of `{0}` are not proven to be neighbours in `{1}`",
+                               other.buffer->name, global.buffer->name)});
+    }
+    const Message reason = obstacle ? obstacle->reason
+                           : is_fragment
+                               ? say("a thread holds `{1}` in runs of only {0}", run, other.buffer->name)
+                               : say("narrower accesses spread this small tile over more threads");
     site.step->passed_over.push_back({loads ? "ld.global.v4" : "st.global.v4", reason});
     if (obstacle) {
         site.lowering.diagnostics.push_back({Severity::note, Code::slow_path, site.span,

@@ -89,6 +89,14 @@ public:
         }
         if (!pipeline.copies.empty()) {
             lowering_.pipelines[&statement_] = std::move(pipeline);
+        } else {
+            const Message reason = lowering_.target->has_cp_async
+                                       ? say("only an asynchronous T.copy from global to shared memory can "
+                                             "be issued ahead, and none here qualifies")
+                                       : say("{0} has no asynchronous copies", lowering_.target->name);
+            lowering_.diagnostics.push_back(
+                {Severity::note, Code::slow_path, statement_.span,
+                 say("This loop runs without its {0} stages: {1}.", loop_.stages, reason)});
         }
     }
 
@@ -183,10 +191,7 @@ void plan_pipelines(Lowering& lowering) {
         if (loop == nullptr || loop->stages <= 1 || lowering.uniformity.diverges(statement)) {
             return;
         }
-        if (loop->stages > most_stages) {
-            refuse(Code::resources, statement.span,
-                   say("This loop has {0} stages, and the most is {1}.", loop->stages, most_stages));
-        }
+        ensure(loop->stages <= most_stages, "each stage of a pipeline has a bit for its phase");
         PipelinePlanner(lowering, statement).plan();
     });
     for (const auto& [loop, pipeline] : lowering.pipelines) {

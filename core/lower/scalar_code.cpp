@@ -168,9 +168,7 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
             },
             [&](const tile::Break&) { return Block{site.at(thread::Break{})}; },
 
-            [&](const tile::SyncThreads&) {
-                return Block{site.at(barrier_for(site.lowering, site.threads, site.span))};
-            },
+            [&](const tile::SyncThreads&) { return barrier_for(site.lowering, site.threads, site.span); },
             [&](const tile::BarrierArrive& arrive) {
                 return Block{site.at(thread::MbarrierArrive{barrier(arrive.barrier)})};
             },

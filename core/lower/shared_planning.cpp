@@ -214,10 +214,16 @@ std::vector<Fix> fewer_stages(const Lowering& lowering, int64_t excess) {
                         std::to_string(allocation.bytes / allocation.stages));
     }
     const int64_t bytes = lowering.kernel.shared_bytes;
+    Message message = say("This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}.",
+                          bytes, join(parts), lowering.target->name, lowering.target->block_shared_bytes);
+    for (const BufferRef& scratch : lowering.scratch) {
+        if (lowering.storage.at(scratch).lowered == largest.front().buffer) {
+            message = say("{0} `{1}` is ours, for passing values between threads.", message, scratch->name);
+        }
+    }
     refuse(Code::resources, lowering.source.span,
-           say("This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer "
-               "stages or smaller tiles.",
-               bytes, join(parts), lowering.target->name, lowering.target->block_shared_bytes),
+           lowering.pipelines.empty() ? say("{0} Use smaller tiles.", message)
+                                      : say("{0} Use fewer stages or smaller tiles.", message),
            fewer_stages(lowering, bytes - lowering.target->block_shared_bytes));
 }
 

@@ -16,9 +16,12 @@ Expr is_among(const Expr& thread_index, ThreadRange threads) {
                          less(thread_index, threads.first + threads.count)));
 }
 
-thread::Barrier barrier_for(Lowering& lowering, ThreadRange threads, Span span) {
+thread::Block barrier_for(Lowering& lowering, ThreadRange threads, Span span) {
+    if (threads.count == 1) {
+        return {};
+    }
     if (threads == lowering.whole_block()) {
-        return {0, threads};
+        return {{thread::Barrier{0, threads}, span}};
     }
     auto& ranges = lowering.barrier_ranges;
     if (std::find(ranges.begin(), ranges.end(), threads) == ranges.end()) {
@@ -30,7 +33,9 @@ thread::Barrier barrier_for(Lowering& lowering, ThreadRange threads, Span span) 
                    "has no more. Merge some roles.",
                    named_barrier_count - 1));
     }
-    return {static_cast<int>(std::find(ranges.begin(), ranges.end(), threads) - ranges.begin()) + 1, threads};
+    const int number =
+        static_cast<int>(std::find(ranges.begin(), ranges.end(), threads) - ranges.begin()) + 1;
+    return {{thread::Barrier{number, threads}, span}};
 }
 
 Site Site::at_statement(const tile::Statement& statement) const {

@@ -53,7 +53,7 @@ void append(thread::Block& block, thread::Block more);
 
 Expr is_among(const Expr& thread_index, ThreadRange threads);
 
-// bar.sync for exactly these threads.
-thread::Barrier barrier_for(Lowering& lowering, ThreadRange threads, Span span);
+// bar.sync for exactly these threads; one thread alone needs none.
+thread::Block barrier_for(Lowering& lowering, ThreadRange threads, Span span);
 
 }  // namespace warpglass

@@ -42,7 +42,7 @@ int64_t multiple_for(const Var& scalar, const std::vector<BufferRef>& tensors) {
     constexpr int64_t largest_tried = 1024;
     int64_t needed = 1;
     for (const BufferRef& tensor : tensors) {
-        if (tensor->shape.size() < 2 || !depends_on(tensor->shape.back(), scalar)) {
+        if (tensor->shape.empty() || !depends_on(tensor->shape.back(), scalar)) {
             continue;
         }
         for (int64_t multiple = 1; multiple <= largest_tried; multiple *= 2) {
@@ -65,15 +65,20 @@ bool empties_the_grid(const tile::Kernel& kernel, const Var& scalar) {
 }
 
 void assume_alignment(const tile::Program& program, Lowering& lowering) {
-    const std::vector<BufferRef> mapped =
-        lowering.target->has_tma ? loaded_tensors(lowering.source) : std::vector<BufferRef>{};
+    const std::vector<BufferRef> loaded = loaded_tensors(lowering.source);
+    const std::vector<BufferRef> mapped = lowering.target->has_tma ? loaded : std::vector<BufferRef>{};
+    // A tensor of one axis has no later rows to misalign, but an asynchronous copy cannot end within a piece.
+    std::vector<BufferRef> with_rows = lowering.kernel.tensors;
+    std::erase_if(with_rows, [&](const BufferRef& tensor) {
+        return tensor->shape.size() < 2 && std::find(loaded.begin(), loaded.end(), tensor) == loaded.end();
+    });
     for (const Var& scalar : program.scalars) {
         const bool sizes_a_map = std::any_of(mapped.begin(), mapped.end(), [&](const BufferRef& tensor) {
             return std::any_of(tensor->shape.begin(), tensor->shape.end(),
                                [&](const Expr& extent) { return depends_on(extent, scalar); });
         });
         Variable known = *scalar;
-        known.multiple_of = is_integer(scalar->dtype) ? multiple_for(scalar, lowering.kernel.tensors) : 1;
+        known.multiple_of = is_integer(scalar->dtype) ? multiple_for(scalar, with_rows) : 1;
         if (known.multiple_of == 1 && !sizes_a_map) {
             continue;
         }

@@ -119,6 +119,27 @@ std::optional<Message> misplacement(const Lowering& lowering, const GemmOperand&
     return std::nullopt;
 }
 
+// Each instruction reads all of A again, so narrow ones side by side are bound by shared memory.
+void report_narrow_rows(const Lowering& lowering, const tile::Statement& statement, const Rows& rows,
+                        GemmPlan& plan) {
+    constexpr int wide_enough = 64;
+    const GemmTiling& tiling = plan.tiling;
+    const int64_t wanted = round_up(tiling.n, int64_t{wide_enough} * tiling.units_n);
+    const Instruction* better = widest_row(rows, wanted / tiling.units_n, lowering.source.threads);
+    if (tiling.repeats_n == 1 || plan.leading_row().n >= wide_enough || better->n <= plan.leading_row().n) {
+        return;
+    }
+    const Origin origin = columns_origin(std::get<tile::Gemm>(statement.node));
+    Message reason = say("its width must divide the {0} columns of a warpgroup", tiling.n / tiling.units_n);
+    Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("N")), wanted)};
+    const bool can_fix = add_change(fix, origin, std::to_string(wanted));
+    plan.diagnostics.push_back({Severity::note, Code::slow_path, statement.span,
+                                say("This gemm uses wgmmas only {0} wide, not a wider one: {1}. {2}.",
+                                    plan.leading_row().n, reason, fix.title),
+                                can_fix ? std::vector{fix} : std::vector<Fix>{}});
+    plan.passed_over.push_back({better->opcode, std::move(reason)});
+}
+
 void report(const Lowering& lowering, const tile::Statement& statement, const Instruction& row,
             const Obstacles& obstacles, GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
@@ -172,6 +193,7 @@ bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const
     split_among_warpgroups(rows, threads.count / warpgroup_size, lowering.source.threads, gemm.policy,
                            plan.tiling);
     plan.tiling.full_atom_k = narrowest.k;
+    report_narrow_rows(lowering, statement, rows, plan);
     return true;
 }
 

@@ -77,7 +77,9 @@ struct Stage {
 // The whole compiler.
 constexpr std::array stages{
     Stage{"evaluate", evaluate, tile_ir},
-    Stage{"prepare", on_each_variant<check_overruns, sink_guards, find_fragment_homes>, tile_ir},
+    Stage{"prepare",
+          on_each_variant<check_overruns, sink_guards, separate_reads_from_writes, find_fragment_homes>,
+          tile_ir},
     Stage{"select instructions", on_each_variant<select_instructions>, tile_ir},
     Stage{"assign layouts", on_each_variant<assign_layouts>, tile_ir},
     Stage{"plan pipelines", on_each_variant<plan_pipelines>, tile_ir},

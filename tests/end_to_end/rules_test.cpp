@@ -105,13 +105,23 @@ class Hazard : public testing::TestWithParam<const char*> {};
 INSTANTIATE_TEST_SUITE_P(Kernels, Hazard,
                          testing::Values("planes_by_column", "break_before_overwrite", "set_in_one_role",
                                          "loop_under_a_guard", "atomic_under_a_guard", "global_under_a_guard",
-                                         "sync_under_a_guard", "shifted"),
+                                         "sync_under_a_guard", "shifted", "reads_what_it_writes",
+                                         "roles_beside_an_unused_barrier", "far_offset"),
                          [](const auto& each) { return std::string(each.param); });
 
 TEST_P(Hazard, KeepsTheMeaningOfTheSource) {
     for (const Arch arch : {Arch::sm_80, Arch::sm_90a}) {
         EXPECT_TRUE(Subject::from("hazards.py", GetParam(), arch).agrees());
     }
+}
+
+TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
+    const Settings sizes{{"M", "64"},        {"N", "104"},        {"K", "128"},        {"block_M", "64"},
+                         {"block_N", "104"}, {"dtype", "'int8'"}, {"accum", "'int32'"}};
+    EXPECT_THAT(all_messages(Subject::from("gemm.py", "gemm", Arch::sm_75, sizes).compiled().diagnostics),
+                HasSubstr("runs without its 3 stages: sm_75 has no asynchronous copies"));
+    EXPECT_THAT(all_messages(Subject::from("gemm.py", "gemm", Arch::sm_90a, sizes).compiled().diagnostics),
+                HasSubstr("wgmmas only 8 wide"));
 }
 
 TEST(Overruns, ACertainOneIsRefusedAtItsLine) {

@@ -42,7 +42,10 @@ public:
         const Expr left = make(depth - 1);
         const Expr right = random_() % 3 == 0 ? make(static_cast<int>(random_() % depth))
                                               : integer(numbers.at(random_() % numbers.size()));
-        return cast(operation(ops.at(random_() % ops.size()), {left, right}), DType::int32);
+        const DType width = random_() % 4 == 0 ? DType::int64 : left->dtype;
+        const Expr result =
+            operation(ops.at(random_() % ops.size()), {cast(left, width), cast(right, width)});
+        return result->dtype == DType::boolean || random_() % 2 == 0 ? cast(result, DType::int32) : result;
     }
 
     VariableValues assignment() {

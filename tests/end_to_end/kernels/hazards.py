@@ -123,3 +123,42 @@ def shifted():
             T.copy(held, B)
 
     return main
+
+
+def reads_what_it_writes():
+    @T.prim_func
+    def main(A: Row, B: Row):
+        with T.Kernel(1, threads=64):
+            staged = T.alloc_shared((64,), "int32")
+            thread = T.get_thread_binding()
+            T.copy(A, staged)
+            staged[0] = staged[0] + 1
+            staged[thread] = staged[63 - thread]
+            T.copy(staged, B)
+
+    return main
+
+
+def roles_beside_an_unused_barrier():
+    @T.prim_func
+    def main(A: Tile, B: Tile):
+        with T.Kernel(1, threads=256):
+            staged = T.alloc_shared((64, 64), "float16")
+            unused = T.alloc_barrier(arrive_count=1)
+            with T.ws(0):
+                T.copy(A, staged)
+            with T.ws(1):
+                T.copy(staged, B)
+
+    return main
+
+
+def far_offset():
+    @T.prim_func
+    def main(A: Tile, B: Tile, n: T.int64):
+        with T.Kernel(1, threads=128):
+            staged = T.alloc_shared((64, 64), "float16")
+            T.copy(A[n * 4294967297, 0], staged)
+            T.copy(staged, B)
+
+    return main
