@@ -47,23 +47,27 @@ std::string element_text(const std::string& name, const Shape& shape, int64_t el
 
 Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
     if (mark.place() == 0) {
-        return say("{0} values of `{1}` differ, and no useful bound on their rounding errors can be derived.",
-                   count, name);
+        return say(
+            "`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.",
+            count, name);
     }
     switch (mark.cause()) {
     case Cause::order:
-        return say("{0} values of `{1}` depend on the order of the atomics on line {2}.", count, name,
+        return say("The order of the atomics on line {2} decides {0} of the values of `{1}`.", count, name,
                    mark.place());
     case Cause::layout:
-        return say("{0} values of `{1}` depend on which thread runs which iteration on line {2}.", count,
-                   name, mark.place());
+        return say(
+            "The choice of which thread runs which iteration on line {2} decides {0} of the values of `{1}`.",
+            count, name, mark.place());
     case Cause::invalid:
         return say(
-            "{0} values of `{1}` come from operands on line {2} for which the hardware defines no result.",
+            "The hardware defines no result for operands on line {2}, which affects {0} of the values of "
+            "`{1}`.",
             count, name, mark.place());
     default:
-        return say("{0} values of `{1}` depend on a step on line {2} that rounding could turn either way.",
-                   count, name, mark.place());
+        return say(
+            "Rounding could turn a step on line {2} either way, which affects {0} of the values of `{1}`.",
+            count, name, mark.place());
     }
 }
 
@@ -198,8 +202,8 @@ Judgement Comparison::conclude() && {
         judgement_.verdict = any_differs_ ? Verdict::within_tolerance : Verdict::exact;
         if (estimated_ > 0) {
             judgement_.reason =
-                say("For {0} values no bound can be derived, so theirs is estimated from trials with other "
-                    "roundings.",
+                say("For {0} of the values no bound can be derived, so one is estimated from trials with "
+                    "other roundings.",
                     estimated_);
         }
     }
