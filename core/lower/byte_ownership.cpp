@@ -11,6 +11,9 @@ void verify_byte_ownership(Lowering& lowering) {
         return;
     }
     thread::for_each_statement(lowering.kernel.body, [](const thread::Statement& statement) {
+        if (std::holds_alternative<thread::Atomic>(statement.node)) {
+            return;  // a compare-and-swap on the word keeps the other values
+        }
         for (const thread::Access& access : thread::own_accesses(statement)) {
             const Buffer& buffer = *access.address.buffer;
             if (!access.writes || buffer.scope == Scope::local || !is_sub_byte(buffer.dtype)) {
