@@ -112,7 +112,9 @@ Code Expressions::scaled_down(const Expr& index, int divisor) {
 Code Expressions::load(const ExprNode& node) {
     const Code index = print(node.arguments.front());
     if (is_sub_byte(node.dtype)) {
-        const std::string getter = fmt::format("get_packed<{}>", storage_bits(node.dtype));
+        const std::string getter =
+            fmt::format("get_packed{}<{}>", atomic_loads.covers(node.buffer) ? "_atomically" : "",
+                        storage_bits(node.dtype));
         const Code bits = values.helper(getter, {array(node.buffer), index});
         const bool needs_no_mask = info(node.dtype).kind == NumberKind::unsigned_integer;
         return needs_no_mask ? c_cast("int", bits) : values.from_bits(bits, node.dtype);

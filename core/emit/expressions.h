@@ -6,6 +6,7 @@
 
 #include "core/emit/names.h"
 #include "core/emit/values.h"
+#include "core/ir/atomic_loads.h"
 #include "core/ir/thread.h"
 
 namespace warpglass::emit {
@@ -32,6 +33,7 @@ public:
     Prelude& prelude;
     Values values;
     Names names;
+    thread::AtomicLoads atomic_loads;
 
 private:
     Code load(const ExprNode& node);

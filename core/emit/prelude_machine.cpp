@@ -24,6 +24,12 @@ template <int bits, typename Index>
 DEVICE unsigned get_packed(const u8* bytes, Index index) {
     return bytes[index / (8 / bits)] >> (index & (8 / bits - 1)) * bits & ((1u << bits) - 1);
 })"},
+    {"get_packed_atomically", R"(
+// A relaxed load: other threads may be storing the other values of the byte.
+template <int bits, typename Index>
+DEVICE unsigned get_packed_atomically(const volatile u8* bytes, Index index) {
+    return bytes[index / (8 / bits)] >> (index & (8 / bits - 1)) * bits & ((1u << bits) - 1);
+})"},
     {"set_packed", R"(
 // Rewrites the whole byte, so no other thread may write to it meanwhile.
 template <int bits, typename Index>

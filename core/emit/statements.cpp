@@ -80,7 +80,9 @@ public:
     }
     void operator()(const While& loop);
     void operator()(const Break&) { add("break;"); }
-    void operator()(const Step& step) { statements(step.body); }
+    void operator()(const Step& step) {
+        printer_.atomic_loads.within(step, [&] { statements(step.body); });
+    }
     void operator()(const Barrier& barrier) {
         if (barrier.number == 0) {
             add("__syncthreads();");
@@ -275,6 +277,7 @@ void BodyPrinter::operator()(const While& loop) {
 
 Page print_body(Expressions& printer, const Kernel& kernel, const Target& target,
                 const std::vector<std::string_view>& source) {
+    printer.atomic_loads = AtomicLoads(kernel);
     return BodyPrinter(printer, kernel, target, source).print();
 }
 

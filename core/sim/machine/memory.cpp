@@ -23,9 +23,8 @@ namespace {
     }
     const Message what = count == 1 ? say("element {0}", index)
                                     : say("elements {0} to {1}", index, saturating_add(index, count - 1));
-    const Message access = block.program.sites[place.site].kind == AccessKind::load
-                               ? say("{0} reads {1}", who, what)
-                               : say("{0} writes {1}", who, what);
+    const Message access = is_load(block.program.sites[place.site].kind) ? say("{0} reads {1}", who, what)
+                                                                         : say("{0} writes {1}", who, what);
     refuse(Code::out_of_bounds, span,
            say("`{0}` has {1} elements, but {2}. Keep the index in range, or guard the access.", name,
                array.elements, access));

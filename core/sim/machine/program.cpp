@@ -92,7 +92,9 @@ private:
         }
     }
 
-    void add(const thread::Step& step) { statements(step.body); }
+    void add(const thread::Step& step) {
+        out_.atomic_loads().within(step, [&] { statements(step.body); });
+    }
 
     void add(const thread::If& choice) {
         const Slot condition = out_.value_of(choice.condition);
@@ -305,12 +307,16 @@ bool Program::uses(Engine engine) const {
 
 bool Program::writes_tensor(int tensor) const {
     return std::any_of(sites.begin(), sites.end(), [&](const Site& site) {
-        return arrays[site.array].tensor == tensor && site.kind != AccessKind::load;
+        return arrays[site.array].tensor == tensor && !is_load(site.kind);
     });
 }
 
 bool Program::has_global_atomics() const {
     return std::any_of(operations.begin(), operations.end(), [&](const Operation& operation) {
+        if (const auto* load = std::get_if<op::Load>(&operation.action)) {
+            return sites[load->source.site].kind == AccessKind::atomic_load &&
+                   arrays[load->source.array].tensor >= 0;
+        }
         const auto* atomic = std::get_if<op::Atomic>(&operation.action);
         return atomic != nullptr && arrays[atomic->target.array].tensor >= 0;
     });

@@ -31,11 +31,16 @@ struct Array {
 
 enum class AccessKind : uint8_t {
     load,
+    atomic_load,
     atomic,
     store,          // of whole elements, so that two of the same value do not race
     partial_store,  // of less than a byte: reads the byte and writes it back
     delayed_store,  // its value is not in memory until it lands
 };
+
+inline bool is_load(AccessKind kind) {
+    return kind == AccessKind::load || kind == AccessKind::atomic_load;
+}
 
 // Who moves the bytes.
 enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier };

@@ -33,6 +33,7 @@ ProgramBuilder::ProgramBuilder(const LaunchPlan& plan, const BoundPlan& bound, c
     const thread::Kernel& kernel = plan.launches.at(launch.launch).variants.at(launch.variant).kernel;
     program_.kernel = &kernel;
     program_.grid = launch.grid;
+    atomic_loads_ = thread::AtomicLoads(kernel);
     bind(kernel.thread_index, thread_index_slot);
     Slot slot = first_block_index_slot;
     for (const Var& index : kernel.block_indices) {
@@ -113,7 +114,9 @@ Slot ProgramBuilder::value_of(const Expr& expr) {
     Slot slot = 0;
     if (expr->kind == ExprKind::load) {
         ensure(expr->arguments.size() == 1, "a load in thread IR has one index");
-        const Place source = place_of({expr->buffer, expr->arguments[0]}, AccessKind::load);
+        const AccessKind kind =
+            atomic_loads_.covers(expr->buffer) ? AccessKind::atomic_load : AccessKind::load;
+        const Place source = place_of({expr->buffer, expr->arguments[0]}, kind);
         slot = new_slot();
         emit(op::Load{.target = slot, .source = source}, load_cost);
     } else {

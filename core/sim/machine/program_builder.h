@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/ir/atomic_loads.h"
 #include "core/sim/machine/program.h"
 
 namespace warpglass::machine {
@@ -15,6 +16,7 @@ public:
     ProgramBuilder(const LaunchPlan& plan, const BoundPlan& bound, const BoundLaunch& launch);
 
     const thread::Kernel& kernel() const { return *program_.kernel; }
+    thread::AtomicLoads& atomic_loads() { return atomic_loads_; }
     Program finish() { return std::move(program_); }
 
     // What is emitted from here on belongs to this place in the source.
@@ -62,6 +64,7 @@ private:
     const LaunchPlan& plan_;
     const BoundPlan& bound_;
     Program program_;
+    thread::AtomicLoads atomic_loads_;
     Span span_;
     int open_whiles_ = 0;
     int depth_ = 0;

@@ -31,8 +31,8 @@ Message name_access(const Message& who, const Site& site) {
     if (site.kind == AccessKind::atomic) {
         return say("{0} updates it atomically on line {1}", who, site.span.line);
     }
-    return site.kind == AccessKind::load ? say("{0} reads it on line {1}", who, site.span.line)
-                                         : say("{0} writes it on line {1}", who, site.span.line);
+    return is_load(site.kind) ? say("{0} reads it on line {1}", who, site.span.line)
+                              : say("{0} writes it on line {1}", who, site.span.line);
 }
 
 bool is_async(const Site& site) {
@@ -56,7 +56,7 @@ Message advice(const Race& race, const Site& earlier, const Site& later) {
     if (is_async(earlier)) {
         return say("The first is asynchronous and may not have finished. Wait for it before the second.");
     }
-    if (earlier.kind != AccessKind::load && later.kind != AccessKind::load && earlier.span == later.span) {
+    if (!is_load(earlier.kind) && !is_load(later.kind) && earlier.span == later.span) {
         return say("Either value may remain. Let one thread write each element, or use an atomic.");
     }
     return say("Nothing orders the two. Put a barrier between them.");

@@ -9,7 +9,15 @@ namespace {
 constexpr int agents_per_entry = 32;
 
 bool is_store(AccessKind kind) {
-    return kind != AccessKind::load && kind != AccessKind::atomic;
+    return !is_load(kind) && kind != AccessKind::atomic;
+}
+
+bool is_atomic(AccessKind kind) {
+    return kind == AccessKind::atomic || kind == AccessKind::atomic_load;
+}
+
+bool never_race(AccessKind first, AccessKind second) {
+    return (is_load(first) && is_load(second)) || (is_atomic(first) && is_atomic(second));
 }
 
 bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) {
@@ -89,7 +97,7 @@ void Shadow::split(Chunk& chunk, size_t count) {
 void Shadow::update(Cell& cell, const Visit& visit) {
     const Accessor& accessor = visit.accessor;
     bool joins_stores = cell.store.time != 0 && check(cell.store, true, visit);
-    if (cell.list != 0 && (accessor.kind != AccessKind::load || cell.lists_writes != 0)) {
+    if (cell.list != 0 && (!is_load(accessor.kind) || cell.lists_writes != 0)) {
         joins_stores = check_list(cell.list, visit, joins_stores);
     }
     if (joins_stores) {
@@ -137,13 +145,14 @@ bool Shadow::check(const Stamp& earlier, bool wrote, const Visit& visit) const {
 bool Shadow::check_list(uint32_t list, const Visit& visit, bool joins_stores) const {
     for (uint32_t at = list; at != 0; at = entries_[at].next) {
         const Entry& entry = entries_[at];
-        if (entry.kind == visit.accessor.kind && (joins_stores || !is_store(entry.kind))) {
+        if (never_race(entry.kind, visit.accessor.kind) ||
+            (joins_stores && entry.kind == visit.accessor.kind)) {
             continue;
         }
         for_each_lane(entry.agents, [&](int offset) {
             Stamp earlier = entry.stamp;
             earlier.agent += offset;
-            joins_stores = check(earlier, entry.kind != AccessKind::load, visit) || joins_stores;
+            joins_stores = check(earlier, !is_load(entry.kind), visit) || joins_stores;
         });
     }
     return joins_stores;
@@ -167,7 +176,7 @@ void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
     prune_list(cell, accessor);
     entry.next = cell.list;
     cell.list = new_entry(entry);
-    cell.lists_writes |= accessor.kind != AccessKind::load ? 1 : 0;
+    cell.lists_writes |= !is_load(accessor.kind) ? 1 : 0;
 }
 
 // An entry can go when whatever races with it also races with the new access of the same kind: if it is
