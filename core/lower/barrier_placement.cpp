@@ -22,6 +22,22 @@ bool are_disjoint(ThreadRange left, ThreadRange right) {
     return left.first + left.count <= right.first || right.first + right.count <= left.first;
 }
 
+// A Step that is one thread's own loop may hand its writes on before it ends.
+void fence_before_signals(thread::Block& block) {
+    thread::Block result;
+    for (thread::Statement& statement : block) {
+        for (thread::Block* child : thread::child_blocks(statement)) {
+            fence_before_signals(*child);
+        }
+        if (std::holds_alternative<thread::MbarrierArrive>(statement.node) ||
+            std::holds_alternative<thread::Barrier>(statement.node)) {
+            result.push_back({thread::ProxyFence{}, statement.span});
+        }
+        result.push_back(std::move(statement));
+    }
+    block = std::move(result);
+}
+
 class BarrierPlacement {
 public:
     explicit BarrierPlacement(Lowering& lowering) : lowering_(lowering), footprints_(lowering) {
@@ -137,6 +153,7 @@ private:
         if (auto* step = std::get_if<thread::Step>(&statement.node)) {
             const Footprint footprint = footprints_.of(*step, threads);
             if (footprint.needs_proxy_fence) {
+                fence_before_signals(step->body);
                 step->body.push_back({thread::ProxyFence{}, statement.span});
             }
             Summary summary{footprint.begun, footprint.ended, footprint.begun};

@@ -172,8 +172,7 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
             say("The tile is at most one cache line, too small for TMA to gain anything."));
     }
     if (stages > 1) {
-        step.details.push_back(
-            say("It is issued {0} iterations ahead, into {1} stages.", stages - 1, stages));
+        step.details.push_back(say("It is issued ahead, into one of {0} stages.", stages));
     }
     if (!plan.passed_over.empty()) {
         const PassedOver& best = plan.passed_over.front();

@@ -106,7 +106,8 @@ INSTANTIATE_TEST_SUITE_P(Kernels, Hazard,
                          testing::Values("planes_by_column", "break_before_overwrite", "set_in_one_role",
                                          "loop_under_a_guard", "atomic_under_a_guard", "global_under_a_guard",
                                          "sync_under_a_guard", "shifted", "reads_what_it_writes",
-                                         "roles_beside_an_unused_barrier", "far_offset"),
+                                         "roles_beside_an_unused_barrier", "far_offset",
+                                         "stores_handed_to_wgmma"),
                          [](const auto& each) { return std::string(each.param); });
 
 TEST_P(Hazard, KeepsTheMeaningOfTheSource) {

@@ -162,3 +162,24 @@ def far_offset():
             T.copy(staged, B)
 
     return main
+
+
+def stores_handed_to_wgmma():
+    @T.prim_func
+    def main(A: Tile, C: T.Tensor((64, 64), "float32")):
+        with T.Kernel(1, threads=256):
+            a = T.alloc_shared((64, 64), "float16")
+            acc = T.alloc_fragment((64, 64), "float32")
+            written = T.alloc_barrier(arrive_count=128)
+            thread = T.get_thread_binding()
+            with T.ws(0):
+                for at in T.serial(thread, 4096, 128):
+                    a[at // 64, at % 64] = A[at // 64, at % 64]
+                    if at >= 4096 - 128:
+                        T.barrier_arrive(written)
+            with T.ws(1):
+                T.barrier_wait(written, 0)
+                T.gemm(a, a, acc, clear_accum=True)
+                T.copy(acc, C)
+
+    return main
