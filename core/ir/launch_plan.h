@@ -12,7 +12,7 @@
 namespace warpglass {
 
 struct Variant {
-    std::string name;  // "aligned" or "general"
+    std::string name;  // "aligned" and "general", or "only"
     Expr guard;        // of the plan's scalars
     thread::Kernel kernel;
 };

@@ -38,7 +38,7 @@ struct Declare {
 };
 
 // A sub-byte store to memory reads and rewrites its whole byte, unless it is `atomic`: then it updates its
-// bits within their 4-byte word by atomic operations.
+// bits within their 4-byte word by atomic operations. atomic_loads.h says how loads beside it are made.
 struct Store {
     Address target;
     Expr value;
@@ -80,7 +80,7 @@ struct If {
     Expr condition;
     Block then_body;
     Block else_body;
-    std::optional<ThreadRange> role;  // set where the condition selects exactly these whole warps
+    std::optional<ThreadRange> role;  // set where the condition selects exactly these threads
 };
 
 struct While {

@@ -110,7 +110,7 @@ struct While {
 
 struct Break {};
 
-// The body is run by these threads alone, which are whole warps. Roles run concurrently.
+// The body is run by these threads alone: whole warps, or one thread. Roles run concurrently.
 struct Role {
     ThreadRange threads;
     Block body;

@@ -24,7 +24,8 @@ void add_all(Touches& touches, const Touches& more) {
     }
 }
 
-Footprints::Footprints(const Lowering& lowering) : kernel_(lowering.kernel) {
+Footprints::Footprints(const Lowering& lowering)
+    : kernel_(lowering.kernel), written_tensors_(lowering.written_tensors) {
     for (const BufferRef& buffer : lowering.source.buffers) {
         if (buffer->scope == Scope::barrier) {
             user_barriers_.insert(lowering.storage.at(buffer).lowered);
@@ -33,9 +34,7 @@ Footprints::Footprints(const Lowering& lowering) : kernel_(lowering.kernel) {
     thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
         for (const thread::Access& access : thread::own_accesses(statement)) {
             const BufferRef& buffer = access.address.buffer;
-            if (access.writes && buffer->scope == Scope::global) {
-                written_tensors_.insert(buffer);
-            }
+
             if (access.async_proxy) {
                 async_proxy_buffers_.insert(buffer);
             }

@@ -39,8 +39,9 @@ private:
     void add(const thread::Statement& statement, ThreadRange threads, Footprint& footprint) const;
 
     const thread::Kernel& kernel_;
+    const std::set<BufferRef>& written_tensors_;
     std::set<BufferRef> user_barriers_;
-    std::set<BufferRef> written_tensors_;
+
     std::set<BufferRef> async_proxy_buffers_;
     Touches cp_async_touches_;
     Touches wgmma_touches_;

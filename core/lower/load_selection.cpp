@@ -152,7 +152,7 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
         return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
                             most_map_axes, source.name)};
     }
-    if (tile::writes(lowering.source.body, copy.source.buffer)) {
+    if (lowering.written_tensors.contains(copy.source.buffer)) {
         return Obstacle{say("it would not see this kernel's own writes to `{0}`", source.name)};
     }
     if (auto obstacle = misalignment(lowering, copy.source, copy.target, chunk_bytes)) {

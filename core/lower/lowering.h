@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ struct Lowering {
     std::vector<std::pair<Var, Var>> assumptions;  // scalars, and what this variant knows of them
     tile::Kernel source;
     Uniformity uniformity;
+    std::set<BufferRef> written_tensors;
 
     std::map<BufferRef, ThreadRange> fragment_homes;  // of the fragments that stay in registers
     std::vector<BufferRef> replicated_fragments;      // among them, those that every thread holds whole

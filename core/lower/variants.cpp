@@ -139,6 +139,11 @@ std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rul
                           .block_indices = source.block_indices,
                           .tensors = tensors_of(program, source),
                           .scalars = program.scalars};
+        for (const tile::Access& access : tile::all_accesses(source.body)) {
+            if (access.writes && access.buffer->scope == Scope::global) {
+                general.written_tensors.insert(storage_of(access.buffer));
+            }
+        }
         Lowering aligned = general;
         assume_alignment(program, aligned);
         if (is_constant(aligned.guard, 1)) {

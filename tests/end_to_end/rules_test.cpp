@@ -125,6 +125,28 @@ TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
                 HasSubstr("wgmmas only 8 wide"));
 }
 
+TEST(Edges, SlicesPaddingAndEffectsKeepTheirMeaning) {
+    for (const char* kernel : {"short_loop_first", "part_of_a_tile", "scan_lower_half", "padded_copy",
+                               "register_operands", "divisions", "narrow_shifts"}) {
+        EXPECT_TRUE(Subject::from("edges.py", kernel, Arch::sm_90a).agrees()) << kernel;
+    }
+    const RunReport tickets =
+        Subject::from("edges.py", "take_a_ticket", Arch::sm_90a).run({{"Count", tensor_of({1}, {0})}});
+    EXPECT_EQ(values_of(tickets.tensors.at(0)), Values{512});
+    EXPECT_TRUE(
+        Subject::from("layers.py", "softmax", Arch::sm_90a, {{"height", "10"}, {"width", "229"}}).agrees());
+}
+
+TEST(WrongKernels, AreNamedAtTheirLines) {
+    for (const auto& [kernel, start] : {std::pair{"two_threads_one_element", "10: error race"},
+                                        {"two_blocks_one_element", "20: error race"},
+                                        {"never_cleared", "44: error uninitialized"},
+                                        {"depths_differ", "60: error shape"}}) {
+        EXPECT_THAT(all_messages(Subject::from("wrong.py", kernel, Arch::sm_80).simulate().diagnostics),
+                    StartsWith(start));
+    }
+}
+
 TEST(Overruns, ACertainOneIsRefusedAtItsLine) {
     EXPECT_THAT(all_messages(Subject::from("wrong.py", "past_the_tile", Arch::sm_80).compiled().diagnostics),
                 StartsWith("32: error out-of-bounds: This reaches index 64 on axis 0 of `staged`"));
