@@ -78,8 +78,9 @@ public:
         const auto [first, count] = role.threads;
         scope_.require(first >= 0 && count > 0 && first + count <= threads_,
                        "a role's threads are the block's");
-        scope_.require(first % warp_size == 0 && (count % warp_size == 0 || first + count == threads_),
-                       "a role is whole warps");
+        scope_.require(
+            count == 1 || (first % warp_size == 0 && (count % warp_size == 0 || first + count == threads_)),
+            "a role is whole warps, or one thread");
         statements(role.body);
     }
     void operator()(const Copy& copy) {

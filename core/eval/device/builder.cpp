@@ -7,6 +7,19 @@
 #include "core/syntax/lexer.h"
 
 namespace warpglass::eval {
+namespace {
+
+// The largest power of two that is sure to divide the value.
+int64_t alignment_of(const Expr& value) {
+    constexpr int64_t largest = int64_t{1} << 30;
+    int64_t alignment = 1;
+    while (is_integer(value->dtype) && alignment < largest && provably_multiple(value, alignment * 2)) {
+        alignment *= 2;
+    }
+    return alignment;
+}
+
+}  // namespace
 
 void Builder::require_kernel(std::string_view operation) const {
     if (!in_kernel()) {
@@ -115,7 +128,7 @@ std::shared_ptr<Variable> Builder::declare(Variable variable) {
 }
 
 Expr Builder::let(const std::string& name, const Expr& value) {
-    const Var variable = declare({name, value->dtype, value->bounds});
+    const Var variable = declare({name, value->dtype, value->bounds, alignment_of(value)});
     emit(tile::Let{variable, value});
     return use(variable);
 }

@@ -7,6 +7,42 @@
 namespace warpglass::eval {
 namespace {
 
+// Whether `T.tma_copy` is in the block, and is its only collective statement: one thread can issue those.
+bool only_issues_copies(const tile::Block& block) {
+    bool copies = false;
+    bool needs_warps = false;
+    tile::for_each_statement(block, [&](const tile::Statement& statement) {
+        const auto* copy = std::get_if<tile::Copy>(&statement.node);
+        const bool is_issued = copy != nullptr && statement.operation == "tma_copy" &&
+                               copy->source.buffer->scope != Scope::fragment &&
+                               copy->target.buffer->scope != Scope::fragment;
+        copies = copies || is_issued;
+        needs_warps = needs_warps || (!is_issued && tile::is_collective(statement));
+    });
+    return copies && !needs_warps;
+}
+
+// The threads that stayed in the loop would wait at its barriers for those that left. `left` is the role, if
+// any, between the block and its innermost loop.
+void check_breaks(const tile::Block& block, ThreadRange threads, const tile::Statement* left) {
+    for (const tile::Statement& statement : block) {
+        if (left != nullptr && std::holds_alternative<tile::Break>(statement.node)) {
+            refuse(Code::unsupported, statement.span,
+                   say("Only the threads chosen on line {0} would leave the loop here, and the others could "
+                       "wait for them forever. Break outside the role, or give each role a loop of its own.",
+                       left->span.line));
+        }
+        const auto* role = std::get_if<tile::Role>(&statement.node);
+        const ThreadRange inside = role != nullptr ? role->threads : threads;
+        const bool is_loop = std::holds_alternative<tile::For>(statement.node) ||
+                             std::holds_alternative<tile::While>(statement.node);
+        const tile::Statement* still_left = is_loop ? nullptr : left;
+        for (const tile::Block* inner : tile::child_blocks(statement)) {
+            check_breaks(*inner, inside, inside == threads ? still_left : &statement);
+        }
+    }
+}
+
 class RoleFinder {
 public:
     RoleFinder(const tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs)
@@ -80,9 +116,10 @@ private:
         });
     }
 
-    // The threads for which a condition on the thread index alone has this value, if they are adjacent whole
-    // warps.
-    std::optional<ThreadRange> warps_where(const Expr& condition, Bits wanted, ThreadRange threads) const {
+    // The threads for which a condition on the thread index alone has this value, if they can run the body as
+    // a role: adjacent whole warps, or one thread that issues copies.
+    std::optional<ThreadRange> role_where(const Expr& condition, Bits wanted, const tile::Block& body,
+                                          ThreadRange threads) const {
         ThreadRange found;
         for (int thread = threads.first; thread < threads.first + threads.count; ++thread) {
             const auto value = value_for(condition, thread);
@@ -93,8 +130,9 @@ private:
                 found = {found.count == 0 ? thread : found.first, found.count + 1};
             }
         }
-        return found.first % warp_size == 0 && found.count % warp_size == 0 ? std::optional(found)
-                                                                            : std::nullopt;
+        const bool is_warps = found.first % warp_size == 0 && found.count % warp_size == 0;
+        return is_warps || (found.count == 1 && only_issues_copies(body)) ? std::optional(found)
+                                                                          : std::nullopt;
     }
 
     void add_side(const tile::Statement& original, const Expr& condition, Bits wanted, tile::Block body,
@@ -102,8 +140,8 @@ private:
         if (body.empty()) {
             return;
         }
-        if (const auto warps = warps_where(condition, wanted, threads)) {
-            convert({tile::Role{*warps, std::move(body)}, original.span}, threads, into);
+        if (const auto chosen = role_where(condition, wanted, body, threads)) {
+            convert({tile::Role{*chosen, std::move(body)}, original.span}, threads, into);
         } else {
             convert(body, threads);
             into.push_back(
@@ -117,7 +155,7 @@ private:
         const Expr whole_condition = branch.condition;
         if (whole_condition->kind == ExprKind::operation && whole_condition->op == Op::logical_and &&
             branch.else_body.empty() && depends_on(whole_condition, thread_) &&
-            !warps_where(whole_condition, 1, threads)) {
+            !role_where(whole_condition, 1, branch.then_body, threads)) {
             tile::Block inner{{tile::If{whole_condition->arguments[1], std::move(branch.then_body)}, span}};
             branch = {whole_condition->arguments[0], std::move(inner)};
             split_conjunction(branch, span, threads);
@@ -142,7 +180,8 @@ private:
         }
         if (auto* branch = std::get_if<tile::If>(&statement.node); branch != nullptr && is_shared_work) {
             split_conjunction(*branch, statement.span, threads);
-            if (warps_where(branch->condition, 1, threads) || warps_where(branch->condition, 0, threads)) {
+            if (role_where(branch->condition, 1, branch->then_body, threads) ||
+                role_where(branch->condition, 0, branch->else_body, threads)) {
                 add_sides(statement, *branch, threads, into);
                 return;
             }
@@ -249,6 +288,7 @@ private:
 
 void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs) {
     RoleFinder(kernel, counted_syncs).convert(kernel.body, {0, kernel.threads});
+    check_breaks(kernel.body, {0, kernel.threads}, nullptr);
     Divergence(kernel.thread_index).check(kernel.body);
 }
 

@@ -10,7 +10,7 @@
 namespace warpglass::eval {
 namespace {
 
-constexpr int max_stages = 64;
+constexpr int max_stages = 31;  // the phases of all stages share one register
 constexpr size_t max_loop_axes = 16;
 
 Loop counted(Call& call, LoopKind kind) {

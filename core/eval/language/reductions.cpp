@@ -59,6 +59,12 @@ void require_suitable_dtype(Call& call, ReduceOp op, DType dtype) {
                   say("Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.",
                       name_of(dtype)));
     }
+    if ((op == ReduceOp::sum || op == ReduceOp::absolute_sum) &&
+        (dtype == DType::boolean || dtype == DType::float8_e8m0)) {
+        call.fail(Code::dtype,
+                  say("{0} cannot hold a sum. Sum into {1}, then convert the result.", name_of(dtype),
+                      name_of(dtype == DType::boolean ? DType::int32 : DType::float32)));
+    }
 }
 
 Value reduce_with(Call& call, ReduceOp op) {
@@ -89,6 +95,7 @@ Value prefix_sum(Call& call) {
     const tile::Region target = call.has("dst") ? fixed_region(call.in, operand_of(call, "dst")) : source;
     const bool reverse = call.flag("reverse");
     require_result_shape(call, source.extents, target);
+    require_suitable_dtype(call, ReduceOp::sum, target.buffer->dtype);
     call.in.builder->emit(tile::Scan{source, target, axis_of(call, source), reverse}, call.row.name);
     return {};
 }

@@ -4,6 +4,7 @@
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
+#include "core/eval/device/wide_indices.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/eval/language/language.h"
@@ -116,6 +117,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
         indices.resize(std::max<size_t>(axes, 1));
         body(indices.size() == 1 ? indices[0] : in.tuple(indices));
     });
+    widen_indices(builder.kernel);
     assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
     builder.remappings.clear();
     builder.random_state = nullptr;

@@ -33,6 +33,14 @@ TEST(Kernel, IndicesAreInlinedAndLoadsAreSnapshots) {
         HasSubstr("old: int32 = A[block * 64]\n        A[block * 64] = 0\n        B[block * 64] = old"));
 }
 
+TEST(Kernel, ANamedOffsetKeepsItsAlignment) {
+    for (const auto& [value, alignment] :
+         {std::pair{"A[0] * 4096", 4096}, {"A[0] * 48 + block * 32", 16}, {"A[0] * 64 + 1", 1}}) {
+        const FrontEndResult result = read(kernel_file(std::string("offset = ") + value, 128, 4));
+        EXPECT_EQ(last_statement<tile::Let>(result).variable->multiple_of, alignment) << value;
+    }
+}
+
 TEST(Kernel, DtypesArePromotedAsInTileLang) {
     const auto dtype_of = [](const std::string& expression) {
         const std::string text = said(read(kernel_file("assert False, (" + expression + ").dtype")));
@@ -151,6 +159,13 @@ TEST(Kernel, MistakesAreRefusedAtTheirLine) {
              {"if tx < 64: T.sync_threads(1, 128)", "unsupported@6", "128 threads"},
              {"for i in T.Parallel(4): T.gemm(s, s, f)", "unsupported@6", "inside a `T.Parallel`"},
              {"for i in T.Parallel(4): break", "unsupported@6", "no order"},
+             {"for k in range(4):\n  if tx < 64:\n    T.clear(s)\n    break", "unsupported@9", "line 7"},
+             {"if tx == 0:\n  T.tma_copy(M, s)\n  T.clear(f)", "unsupported@7", "line 6"},
+             {"for k in T.Pipelined(4, num_stages=32): pass", "resources@6", "0 to 31"},
+             {"T.reduce_sum(f, T.alloc_fragment((16,), 'bool'))", "dtype@6", "into int32"},
+             {"T.reduce_abssum(f, T.alloc_fragment((16,), 'float8_e8m0fnu'))", "dtype@6", "into float32"},
+             {"T.cumsum(T.alloc_shared((16,), 'bool'))", "dtype@6", "cannot hold a sum"},
+             {"T.alloc_reducer((16,), 'bool')", "dtype@6", "cannot hold a sum"},
              {"if A[0]: return", "unsupported@6", "`return`"},
              {"T.copy(M, s)\nT.sync_grid()\nT.copy(s, M)", "unsupported@7", "`s` does not survive"},
              {"T.alloc_tmem((128, 128), 'float32')", "unsupported@6", "sm_100a"},
