@@ -190,7 +190,7 @@ std::vector<Fix> depth_fixes(const Lowering& lowering, const tile::Gemm& gemm, i
     std::vector<Fix> fixes;
     const Origin origin = depth_origin(gemm);
     const int64_t nearest = nearest_multiple(depth, atom);
-    Fix change{.title = say("Set {0} to {1}", name_or(origin, verbatim("K")), nearest)};
+    Fix change{.title = say("Set {0} to {1}", name_or(origin, say("the tile's {0}", "K")), nearest)};
     if (add_change(change, origin, std::to_string(nearest))) {
         fixes.push_back(std::move(change));
     }

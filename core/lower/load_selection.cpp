@@ -53,7 +53,7 @@ std::vector<Fix> width_fixes(const Lowering& lowering, const tile::Region& regio
             const Origin origin = depth_origin(*gemm);
             const int64_t depth =
                 gemm->b.extents[operand_b(*gemm).k_axis()] * (unit / std::gcd(unit, region.extents.back()));
-            Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("K")), depth)};
+            Fix fix{.title = say("Set {0} to {1}", name_or(origin, say("the tile's {0}", "K")), depth)};
             if (add_change(fix, origin, std::to_string(depth))) {
                 fixes.push_back(std::move(fix));
             }

@@ -22,8 +22,8 @@ struct Obstacles {
     bool needs_resize = false;
     bool can_resize = true;
 
-    void add_size(Message reason, std::string_view name, const Origin& origin, int64_t wanted) {
-        changes.push_back(say("Set {0} to {1}", name_or(origin, verbatim(name)), wanted));
+    void add_size(Message reason, const Message& name, const Origin& origin, int64_t wanted) {
+        changes.push_back(say("Set {0} to {1}", name_or(origin, name), wanted));
         reasons.push_back(std::move(reason));
         needs_resize = true;
         can_resize = add_change(resize, origin, std::to_string(wanted)) && can_resize;
@@ -73,13 +73,14 @@ void check_sizes(const Lowering& lowering, const tile::Gemm& gemm, const Instruc
         obstacles.add_size(say("it is issued by a whole warpgroup of {0} threads, and {1} threads from "
                                "number {2} run this gemm",
                                warpgroup_size, threads.count, threads.first),
-                           "threads", origin, warpgroup_size);
+                           verbatim("`threads`"), origin, warpgroup_size);
     }
     const auto check = [&](std::string_view axis, int64_t extent, int64_t unit, const Origin& origin) {
         if (extent % unit != 0) {
+            const Message name = say("the tile's {0}", axis);
             obstacles.add_size(say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
-                                   name_or(origin, verbatim(axis)), extent),
-                               axis, origin, round_up(extent, unit));
+                                   name_or(origin, name), extent),
+                               name, origin, round_up(extent, unit));
         }
     };
     check("M", tiling.m, row.m, rows_origin(gemm));
@@ -131,7 +132,7 @@ void report_narrow_rows(const Lowering& lowering, const tile::Statement& stateme
     }
     const Origin origin = columns_origin(std::get<tile::Gemm>(statement.node));
     Message reason = say("its width must divide the {0} columns of a warpgroup", tiling.n / tiling.units_n);
-    Fix fix{.title = say("Set {0} to {1}", name_or(origin, verbatim("N")), wanted)};
+    Fix fix{.title = say("Set {0} to {1}", name_or(origin, say("the tile's {0}", "N")), wanted)};
     const bool can_fix = add_change(fix, origin, std::to_string(wanted));
     plan.diagnostics.push_back({Severity::note, Code::slow_path, statement.span,
                                 say("This gemm uses wgmmas only {0} wide, not a wider one: {1}. {2}.",

@@ -22,18 +22,18 @@ def sparse_gemm(M, N, K, dtype="uint8", accum="int32"):
         B: T.Tensor((N, K), dtype),
         C: T.Tensor((M, N), accum),
     ):
-        rows, columns = T.ceildiv(M, 32), T.ceildiv(N, 64)
+        rows, columns = T.ceildiv(M, 64), T.ceildiv(N, 64)
         with T.Kernel(rows, columns, threads=128) as (p, q):
-            kept = T.alloc_shared((32, 64), dtype)
-            e = T.alloc_shared((32, 16), "uint8")
+            kept = T.alloc_shared((64, 64), dtype)
+            e = T.alloc_shared((64, 16), "uint8")
             b = T.alloc_shared((64, 128), dtype)
-            acc = T.alloc_fragment((32, 64), accum)
+            acc = T.alloc_fragment((64, 64), accum)
             T.clear(acc)
             for step in T.Pipelined(K // 128, num_stages=2):
-                T.copy(Kept[p * 32, step * 64], kept)
-                T.copy(E[p * 32, step * 16], e)
+                T.copy(Kept[p * 64, step * 64], kept)
+                T.copy(E[p * 64, step * 16], e)
                 T.copy(B[q * 64, step * 128], b)
                 T.gemm_sp(kept, e, b, acc, transpose_B=True)
-            T.copy(acc, C[p * 32, q * 64])
+            T.copy(acc, C[p * 64, q * 64])
 
     return main
