@@ -172,7 +172,7 @@ thread::Block lower_statement(const Site& outer, const tile::Statement& statemen
         return record_operation(site, statement,
                                 [&](const Site& at) { return lower_operation(at, statement); });
     };
-    if (site.lowering.uniformity.diverges(statement)) {
+    if (site.lowering.uniformity.diverges(statement) || is_one_run(statement)) {
         return operation();
     }
     return std::visit(Overloaded{

@@ -217,6 +217,10 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
         cover_depth(mixable, plan.tiling);
         split_among_warps(*mixable.front(), threads.count / warp_size, gemm.policy, plan.tiling);
         report_depth(lowering, statement, mixable, plan);
+        // A gemm that is refused uses no instruction, slow or not.
+        std::erase_if(plan.diagnostics, [&](const Diagnostic& found) {
+            return plan.tiling.left_over_k != 0 && found.code == Code::slow_path;
+        });
     }
     if (plan.tiling.left_over_k == 0) {
         plan.threads = {threads.first,

@@ -64,7 +64,7 @@ std::optional<tile::Access> leading_access(std::vector<tile::Access> accesses) {
 Partition dealt_partition(const Site& site, const tile::Parallel& loop) {
     std::vector<int> order(loop.variables.size());
     std::iota(order.begin(), order.end(), 0);
-    const std::optional<tile::Access> leader = leading_access(movable_accesses(site.lowering, loop));
+    const std::optional<tile::Access> leader = leading_access(movable_accesses(site.lowering, loop.body));
     if (!leader) {
         return flat_partition(loop, order, site.threads, 1);
     }

@@ -150,7 +150,11 @@ thread::Block record_operation(const Site& outer, const tile::Statement& stateme
                                 ? say("Its operands are read where they are, with no loads of their own.")
                                 : say("Its operands are brought in by {0}.", join(opcodes)));
     }
-    if (!statement.operation.empty() && (tile::is_collective(statement) || !step.instructions.empty())) {
+    const PathStep* last = lowering.path.empty() ? nullptr : &lowering.path.back();
+    const bool is_repeat = last != nullptr && !tile::is_collective(statement) && last->span == step.span &&
+                           last->instructions == step.instructions;
+    if (!statement.operation.empty() && !is_repeat &&
+        (tile::is_collective(statement) || !step.instructions.empty())) {
         lowering.path.push_back(std::move(step));
     }
     return code;

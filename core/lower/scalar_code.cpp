@@ -4,6 +4,7 @@
 
 #include "core/ir/index.h"
 #include "core/lower/addressing.h"
+#include "core/lower/wide_run.h"
 #include "core/support/overloaded.h"
 
 namespace warpglass {
@@ -19,6 +20,22 @@ constexpr int64_t most_unrolled_trips = 256;
 }
 
 }  // namespace
+
+bool is_one_run(const tile::Statement& statement) {
+    const auto* loop = std::get_if<tile::For>(&statement.node);
+    if (loop == nullptr || (statement.operation != "vectorized" && statement.operation != "Vectorized")) {
+        return false;
+    }
+    const Interval values = loop->variable->bounds;
+    const auto assigns = [](const tile::Statement& inner) {
+        return std::holds_alternative<tile::Let>(inner.node) ||
+               std::holds_alternative<tile::Store>(inner.node);
+    };
+    return loop->step == 1 && values.low == 0 && is_constant(loop->start, 0) &&
+           is_constant(loop->stop, values.high + 1) && is_power_of_two(values.high + 1) &&
+           values.high < most_unrolled_trips && loop->variable->dtype == DType::int32 &&
+           std::all_of(loop->body.begin(), loop->body.end(), assigns);
+}
 
 bool should_unroll(const Lowering& lowering, const tile::For& loop) {
     const std::optional<int64_t> span = as_integer(simplify(loop.stop - loop.start));
@@ -121,6 +138,17 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
     return code;
 }
 
+thread::Block ScalarCode::vector_loop(const tile::For& loop, const Site& site) const {
+    WideRun run = lower_run(site, *this, loop.body, loop.variable, boolean(true));
+    for (const BufferRef& buffer : run.narrow) {
+        site.note(
+            say("This loop moves `{0}` one value at a time: its values are not proven to be neighbours that "
+                "start on an aligned address.",
+                buffer->name));
+    }
+    return std::move(run.code);
+}
+
 thread::Block ScalarCode::serial_loop(const tile::For& loop, const Site& site) const {
     thread::Block code;
     Expr stop = value(loop.stop);
@@ -158,7 +186,9 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
                 return Block{
                     site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane)})};
             },
-            [&](const tile::For& loop) { return serial_loop(loop, site); },
+            [&](const tile::For& loop) {
+                return is_one_run(statement) ? vector_loop(loop, site) : serial_loop(loop, site);
+            },
             [&](const tile::If& branch) {
                 return site.when(value(branch.condition), statements(branch.then_body),
                                  statements(branch.else_body));

@@ -40,6 +40,7 @@ private:
     Expr lower_loads(const Expr& expr) const;
     Expr may_change(const tile::Access& element) const;
     thread::Block atomic(const tile::Atomic& atomic, const Site& site) const;
+    thread::Block vector_loop(const tile::For& loop, const Site& site) const;
     thread::Block serial_loop(const tile::For& loop, const Site& site) const;
 
     const Site& site_;
@@ -47,6 +48,9 @@ private:
     Expr performs_effects_;
     std::vector<Redirection> redirections_;
 };
+
+// A T.vectorized loop that can be one run: it counts from 0 to a power of two, and holds only assignments.
+bool is_one_run(const tile::Statement& statement);
 
 // Registers are indexed at compile time only if the loops around the access are unrolled.
 bool should_unroll(const Lowering& lowering, const tile::For& loop);

@@ -73,12 +73,11 @@ Trend trend_of(const Expr& condition, const Var& lane) {
     return Trend::irregular;
 }
 
-std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile::Parallel& loop) {
+std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile::Block& body) {
     std::set<const void*> unsettled;  // what has no value yet at the start of a run, or changes during it
     std::set<BufferRef> nested;
-    tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
-        const bool is_top_level =
-            &statement >= loop.body.data() && &statement < loop.body.data() + loop.body.size();
+    tile::for_each_statement(body, [&](const tile::Statement& statement) {
+        const bool is_top_level = &statement >= body.data() && &statement < body.data() + body.size();
         const bool is_plain = std::holds_alternative<tile::Let>(statement.node) ||
                               std::holds_alternative<tile::Store>(statement.node);
         if (const Var bound = tile::variable_bound_by(statement)) {
@@ -104,7 +103,7 @@ std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile:
     };
 
     std::vector<tile::Access> distinct;
-    for (const tile::Access& access : tile::all_accesses(loop.body)) {
+    for (const tile::Access& access : tile::all_accesses(body)) {
         auto known = std::find_if(distinct.begin(), distinct.end(),
                                   [&](const auto& other) { return same_element(access, other); });
         known = known == distinct.end() ? distinct.insert(known, access) : known;

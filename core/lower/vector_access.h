@@ -29,7 +29,7 @@ struct VectorAccess {
 };
 
 // The accesses to memory that may be moved to the start or the end of a run, each element once.
-std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile::Parallel& loop);
+std::vector<tile::Access> movable_accesses(const Lowering& lowering, const tile::Block& body);
 
 // The widest form that is provably contiguous and aligned. `member` numbers the run's iterations.
 std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access& element, const Var& member,

@@ -147,6 +147,21 @@ TEST(WrongKernels, AreNamedAtTheirLines) {
     }
 }
 
+TEST(SlowPaths, AVectorizedLoopIsWideOrSaysWhyNot) {
+    const Tensor data = integers({1032}, 1);
+    const Values values = values_of(data);
+    for (const int start : {8, 3}) {
+        const Subject subject =
+            Subject::from("awkward.py", "vectorized", Arch::sm_80, {{"start", to_string(start)}});
+        EXPECT_TRUE(
+            subject.gives({{"A", data}}, "B", {values.begin() + start, values.begin() + start + 1024}));
+        const Report report = subject.compiled();
+        EXPECT_THAT(report.cuda.text, HasSubstr("move_16(&B["));
+        EXPECT_EQ(all_messages(report.diagnostics).find("moves `A` one value at a time") != std::string::npos,
+                  start == 3);
+    }
+}
+
 TEST(Overruns, ACertainOneIsRefusedAtItsLine) {
     EXPECT_THAT(all_messages(Subject::from("wrong.py", "past_the_tile", Arch::sm_80).compiled().diagnostics),
                 StartsWith("32: error out-of-bounds: This reaches index 64 on axis 0 of `staged`"));

@@ -106,3 +106,17 @@ def macro_both_ways():
             T.copy(acc, C)
 
     return main
+
+
+def vectorized(start):
+    @T.prim_func
+    def main(A: T.Tensor((1032,), "float16"), B: T.Tensor((1024,), "float16")):
+        with T.Kernel(1, threads=128):
+            own = T.alloc_local((8,), "float16")
+            thread = T.get_thread_binding()
+            for k in T.vectorized(8):
+                own[k] = A[start + thread * 8 + k]
+            for k in T.vectorized(8):
+                B[thread * 8 + k] = own[k]
+
+    return main
