@@ -223,6 +223,16 @@ TEST(Sparse, EachDtypeWorksWithEachWidthOfMetadata) {
     }
 }
 
+TEST(Sparse, Float4KeepsTwoOfFourLikeTheOtherDtypes) {
+    const Tensor kept = integers({64, 64}, 1);
+    const Tensor b = integers({16, 128}, 2);
+    const auto [metadata, dense] = spread_out(kept, 4, DType::uint8);
+    const std::string dtype = in_quotes(DType::float4_e2m1);
+    const Subject subject = Subject::from("any_multiply.py", "sparse", Arch::sm_120a,
+                                          {{"a_dtype", dtype}, {"b_dtype", dtype}, {"accum", "'float32'"}});
+    EXPECT_TRUE(subject.gives({{"A", kept}, {"E", metadata}, {"B", b}}, "C", product(dense, b)));
+}
+
 // Powers of two that differ from block to block, and the matrix with them multiplied in.
 std::pair<Tensor, Tensor> with_scales(const Tensor& matrix, int block, int seed) {
     const Shape shape{matrix.shape[0], matrix.shape[1] / block};

@@ -106,15 +106,13 @@ std::vector<int> kept_columns(const tile::Gemm& gemm, const tile::Region& metada
                               const Evaluator& evaluator, int thread) {
     const PackedRows nibbles(metadata, 4, evaluator, thread);
     const int bits = storage_bits(gemm.a.buffer->dtype);
-    const size_t run = bits == 4 ? 2 : 1;  // 4-bit values are kept in pairs
-    const size_t per_group = bits == 32 ? 1 : 2 * run;
+    const size_t per_group = bits == 32 ? 1 : 2;
     std::vector<int> columns;
     for (size_t row = 0; row < a.values.rows; ++row) {
         for (size_t kept = 0; kept < a.values.columns; ++kept) {
             const Bits nibble = nibbles.field(row, kept / per_group, a.marks[row]);
             const size_t within = kept % per_group;
-            const size_t chosen =
-                bits == 32 ? (nibble & 3) / 2 : (((nibble >> (within / run * 2)) & 3) * run) + (within % run);
+            const size_t chosen = bits == 32 ? (nibble & 3) / 2 : (nibble >> (within * 2)) & 3;
             const bool valid = bits == 32 ? nibble == 0x4 || nibble == 0xe : (nibble & 3) < (nibble >> 2);
             if (!valid && a.values.at(row, kept) != 0) {
                 a.marks[row].add(Mark(Cause::invalid, evaluator.span().line));
