@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures of docs/ide.md again, from the built IDE. It needs no display.
+# Makes the pictures of docs/ide.md and docs/five-faults.md again, from the built IDE. It needs no display.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -16,6 +16,21 @@ picture() {
     echo "$out"
 }
 
+line_of() {
+    grep --line-number --fixed-strings "$1" "$examples/$2" | tail -1 | cut -d: -f1
+}
+
 picture ide "$examples/gemm.py" --on sim --set M=256 --set N=256 --set K=256 --size 1440x900
 picture ide-fix "$examples/k_atoms.py" --arch sm_89 --on sim --theme dark --size 1280x720 --buffer a --view layout=banks
 picture ide-welcome --language zh_CN --size 1280x720
+
+fault() {
+    picture "fault-$1" "$examples/$2" --on sim --size 1440x900 "${@:3}"
+}
+
+fault k-atoms k_atoms.py --arch sm_89
+fault sparse sparse_uint8.py --arch sm_89 --buffer "e@$(line_of 'T.gemm_sp(' sparse_uint8.py)" --element 37
+fault slow-path fp8_attention.py --arch sm_90a
+fault nibbles nibbles.py --arch sm_89 --without byte-ownership --line "$(line_of 'T.copy(A' nibbles.py)" \
+    --buffer staged --view layout=bytes --view run=error
+fault empty-k empty_k.py --arch sm_90a --kernel handshake

@@ -32,6 +32,7 @@ void NoticeBar::post(Tone tone, const QString& text) {
     setAccessibleName(text);
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setParent(nullptr);
+        button->hide();  // or the layout's pending show would make a window of it
         button->deleteLater();
     }
     show();

@@ -227,6 +227,8 @@ TEST_F(Working, NoOtherWindowFlashesUp) {
     } watch;
     QCoreApplication::instance()->installEventFilter(&watch);
     open();
+    window->openFile(folder + "/absent.py");
+    window->openFile(folder + "/absent too.py");
     press(Qt::Key_F5);
     EXPECT_THAT(watch.shown, testing::ElementsAre("warpglass::views::MainWindow"));
 }
