@@ -25,7 +25,10 @@ QByteArray digestOf(const QByteArray& bytes) {
 }
 
 QString reasonOf(const UserError& error) {
-    return toText(error.diagnostic().message);
+    const QString reason = toText(error.diagnostic().message);
+    const Span& span = error.diagnostic().span;
+    return span.line > 0 ? Document::tr("Line %1, column %2").arg(span.line).arg(span.column) + ": " + reason
+                         : reason;
 }
 
 // The edits in the editor's own lines, or nothing if one of those lines has been changed since.
@@ -164,6 +167,9 @@ bool Document::saveTo(const QString& path) {
         writeFile(path, bytes);
         adopt(bytes, {text, format_});
     } catch (const UserError& error) {
+        if (const Span& span = error.diagnostic().span; span.line > 0) {
+            editor_->goTo(span.line, span.column);
+        }
         notice_->post(Tone::Error,
                       tr("`%1` was not saved. %2 Your text is still here.").arg(path, reasonOf(error)));
         notice_->addChoice(tr("Dismiss"), {});

@@ -239,7 +239,7 @@ void AnnotatedEdit::paintNote(QPainter& painter, int line) {
     const int end = send(SCI_GETLINEENDPOSITION, line - 1);
     const int room = viewport()->width() - send(SCI_POINTXFROMPOSITION, 0, end) - 2 * (gap + padding);
     const QString fitted = painter.fontMetrics().elidedText(note, Qt::ElideRight, room);
-    if (fitted.size() < 4) {
+    if (fitted != note && fitted.size() < 4) {
         return;
     }
     const int width = painter.fontMetrics().horizontalAdvance(fitted) + 2 * padding;

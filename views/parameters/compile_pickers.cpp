@@ -122,7 +122,7 @@ void CompilePickers::refresh() {
     for (QComboBox* picker : {kernels_, variants_}) {
         picker->setEnabled(picker->count() > 0);
         if (!report) {
-            picker->setPlaceholderText(" ");
+            picker->setPlaceholderText("–");
         }
         fitPopup(picker);
     }

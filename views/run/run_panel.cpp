@@ -68,7 +68,8 @@ void RunPanel::buildControls() {
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
     tabs_->setUsesScrollButtons(false);
-    tabs_->setElideMode(Qt::ElideRight);
+    tabs_->setElideMode(Qt::ElideNone);
+    tabs_->setFont(Theme::uiFont(12));
     for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline")}) {
         tabs_->addTab(name);
     }
@@ -81,6 +82,7 @@ void RunPanel::buildControls() {
 
     inputsButton_->setAccessibleName(tr("Inputs"));
     inputsButton_->setToolTip(tr("The inputs: seeded random values, or .npy files"));
+    inputsButton_->setFont(Theme::uiFont(12));
     inputsButton_->setAutoRaise(true);
     inputsButton_->setMenu(inputs_);
     inputsButton_->setPopupMode(QToolButton::InstantPopup);
@@ -91,6 +93,7 @@ void RunPanel::buildControls() {
     place_->setAccessibleName(tr("Where to run"));
     place_->setToolTip(tr("Where to run. Auto takes the GPU if one answers, and else the simulator."));
     place_->addItems({tr("Auto"), tr("GPU"), tr("Simulator"), tr("Reference")});
+    place_->setFont(Theme::uiFont(12));
     place_->setMinimumWidth(56);
     controls()->addWidget(place_);
     connect(place_, &QComboBox::activated, this, &RunPanel::choosePlace);
@@ -144,10 +147,24 @@ void RunPanel::buildContent() {
     setContent(content);
 
     connect(card_, &SummaryCard::lineChosen, this, [this](int line) { selection().selectLine(line, this); });
-    connect(tensors_, &TensorView::writerChosen, this, [this](int thread, int line) {
-        selection().selectLine(line, this);
-        selection().selectThread(thread, this);
-    });
+    connect(tensors_, &TensorView::elementChosen, this,
+            [this](const std::string& tensor, int64_t element, std::optional<Writer> writer) {
+                selection().select({.line = writer ? writer->line : selection().current().line,
+                                    .buffer = tensor,
+                                    .element = element,
+                                    .thread = writer ? std::optional<int>(writer->thread) : std::nullopt},
+                                   this);
+            });
+}
+
+void RunPanel::followSelection(Selection::Parts parts) {
+    const Selected& selected = selection().current();
+    const auto& run = session().lastRun().run;
+    // After a refresh, a run's wrong values matter more than an old selection.
+    const bool showsFault = parts == Selection::Everything && run && !run->ok();
+    if (selected.element && parts.testAnyFlags(Selection::Buffer | Selection::Element) && !showsFault) {
+        tensors_->mark(selected.buffer, *selected.element);
+    }
 }
 
 void RunPanel::choosePlace(int index) {

@@ -32,6 +32,7 @@ public:
 
 protected:
     void refresh() override;
+    void followSelection(Selection::Parts parts) override;
     bool isStale() const override { return false; }  // the card itself says which version ran
 
 private:

@@ -66,9 +66,8 @@ TensorView::TensorView(QWidget* parent)
     connect(map_, &HeatMap::pointedAt, this, &TensorView::describe);
     connect(map_, &HeatMap::chosen, this, [this](int64_t element) {
         describe(element);
-        if (const std::optional<Writer> writer = map_->sheet()->writer(element)) {
-            Q_EMIT writerChosen(writer->thread, writer->line);
-        }
+        Q_EMIT elementChosen(run_->tensor_names.at(tensors_->currentIndex()), element,
+                             map_->sheet()->writer(element));
     });
 }
 
@@ -117,6 +116,20 @@ void TensorView::chooseNextWrong() {
     const std::vector<int64_t>& wrong = map_->sheet()->wrongElements();
     const auto next = std::ranges::upper_bound(wrong, map_->current().value_or(-1));
     map_->choose(next == wrong.end() ? wrong.front() : *next);
+}
+
+void TensorView::mark(const std::string& tensor, int64_t element) {
+    const int index = tensors_->findText(toText(tensor));
+    if (!run_ || index < 0 || element < 0 || element >= element_count(run_->tensors.at(index).shape)) {
+        return;
+    }
+    if (index != tensors_->currentIndex()) {
+        tensors_->setCurrentIndex(index);
+        showSheet();
+    }
+    const QSignalBlocker quiet(map_);
+    map_->choose(element);
+    describe(element);
 }
 
 void TensorView::describe(std::optional<int64_t> element) {

@@ -25,8 +25,11 @@ public:
     void setShows(HeatMap::Shows shows);
     void chooseNextWrong();
 
+    // Turns to an element that was selected elsewhere, if the run has it, and tells nobody.
+    void mark(const std::string& tensor, int64_t element);
+
 Q_SIGNALS:
-    void writerChosen(int thread, int line);
+    void elementChosen(const std::string& tensor, int64_t element, std::optional<warpglass::Writer> writer);
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -251,7 +251,8 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
         QProxyStyle::drawComplexControl(control, &plain, painter, widget);
     } else if (control == CC_ComboBox) {
         drawButton(painter, option, true);
-        drawGlyph(painter, subControlRect(control, option, SC_ComboBoxArrow, widget), "chevron-down");
+        drawGlyph(painter, subControlRect(control, option, SC_ComboBoxArrow, widget), "chevron-down",
+                  has(option, State_Enabled) ? Token::Muted : Token::Border);
     } else {
         QProxyStyle::drawComplexControl(control, option, painter, widget);
     }
@@ -306,7 +307,7 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     case PM_ButtonIconSize:
         return 16;
     case PM_TabBarTabHSpace:
-        return 18;
+        return 16;
     case PM_ToolTipLabelFrameWidth:
         return 6;
     case PM_ToolBarItemSpacing:

@@ -4,6 +4,8 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace warpglass::views {
 namespace {
 
@@ -33,6 +35,9 @@ std::vector<Example> allExamples() {
             examples.push_back(readExample(entry.fileName(), QString::fromUtf8(file.readAll())));
         }
     }
+    // Those that suit any target are the plain ones, to start with.
+    std::stable_partition(examples.begin(), examples.end(),
+                          [](const Example& example) { return !example.arch; });
     return examples;
 }
 

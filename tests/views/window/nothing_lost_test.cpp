@@ -66,6 +66,8 @@ TEST_F(NothingIsLost, ACharacterThatTheEncodingLacksStopsTheSave) {
     editor().append("# 块\n");
     press(Qt::Key_S, Qt::ControlModifier);
     EXPECT_TRUE(noticeSays("was not saved"));
+    EXPECT_TRUE(noticeSays("Line 17, column 3"));
+    EXPECT_EQ(editor().currentLine(), 17);
     EXPECT_EQ(read(path()), original);
     EXPECT_TRUE(window->document()->isModified());
 }

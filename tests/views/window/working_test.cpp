@@ -8,6 +8,7 @@
 #include <QTableView>
 
 #include "tests/views/window/window_fixture.h"
+#include "views/run/heat_map.h"
 #include "views/welcome/examples.h"
 
 namespace warpglass::views {
@@ -121,6 +122,20 @@ TEST_F(Working, ARunTakesTheTextOnViewAndIsJudged) {
     EXPECT_EQ(session().lastRun().run->judgement.verdict, Verdict::exact);
     EXPECT_EQ(parameter("K"), "64");
     EXPECT_EQ(read(path()), tileKernel);
+}
+
+TEST_F(Working, TheHeatMapFollowsAndChangesTheSelection) {
+    open();
+    press(Qt::Key_F5);
+    auto* map = window->findChild<HeatMap*>();
+    window->selection().selectElement("A", 70, std::nullopt, nullptr);
+    EXPECT_EQ(map->sheet()->name(), "A");
+    EXPECT_EQ(map->current(), 70);
+
+    window->selection().selectElement("C", 0, std::nullopt, nullptr);
+    map->choose(2);
+    EXPECT_EQ(window->selection().current(),
+              (Selected{.line = gemmLine + 1, .buffer = "C", .element = 2, .thread = 1}));
 }
 
 TEST_F(Working, CompilingWhileTypingAndRunningOnSaveAreOptions) {
