@@ -61,6 +61,10 @@
       <translation>已替换 %1 处</translation>
     </message>
     <message>
+      <source>%1 short of k%2</source>
+      <translation>比 k%2 少 %1</translation>
+    </message>
+    <message>
       <source>%1 unchanged lines</source>
       <translation>%1 行未改变</translation>
     </message>
@@ -247,6 +251,14 @@
     <message>
       <source>1 file</source>
       <translation>1 个文件</translation>
+    </message>
+    <message>
+      <source>1 if the predicate holds in any lane of the warp, else 0.</source>
+      <translation>谓词在 warp 的任一 lane 中成立则为 1，否则为 0。</translation>
+    </message>
+    <message>
+      <source>1 if the predicate holds in every lane of the warp, else 0.</source>
+      <translation>谓词在 warp 的每个 lane 中都成立则为 1，否则为 0。</translation>
     </message>
     <message>
       <source>1 register a thread</source>
@@ -537,6 +549,10 @@
       <translation>另一个 lane 的值。</translation>
     </message>
     <message>
+      <source>Another name of `ballot_sync`.</source>
+      <translation>`ballot_sync` 的别名。</translation>
+    </message>
+    <message>
       <source>Another name of `barrier_arrive`.</source>
       <translation>`barrier_arrive` 的别名。</translation>
     </message>
@@ -573,16 +589,20 @@
       <translation>排列方式</translation>
     </message>
     <message>
+      <source>Arrives at a barrier once this thread's `ptx_cp_async` copies have landed.</source>
+      <translation>在本线程的 `ptx_cp_async` 复制完成后到达屏障。</translation>
+    </message>
+    <message>
       <source>Arrives at a barrier, once for each thread.</source>
       <translation>到达屏障，每个线程一次。</translation>
     </message>
     <message>
-      <source>Assembled and simulated, but not run on hardware</source>
-      <translation>已汇编并模拟，但未在硬件上运行</translation>
+      <source>Arrives once at the barrier, when the block's multiplies have ended.</source>
+      <translation>在线程块的乘法结束后，到达屏障一次。</translation>
     </message>
     <message>
-      <source>Assembled and simulated; not run on hardware.</source>
-      <translation>已汇编并模拟；未在硬件上运行。</translation>
+      <source>Assembled and simulated, but not run on hardware</source>
+      <translation>已汇编并模拟，但未在硬件上运行</translation>
     </message>
     <message>
       <source>At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.</source>
@@ -757,10 +777,6 @@
       <translation>着色依据</translation>
     </message>
     <message>
-      <source>Colour by %1</source>
-      <translation>按%1着色</translation>
-    </message>
-    <message>
       <source>Combines a value into one element of a reducer.</source>
       <translation>把一个值合并到归约器的一个元素中。</translation>
     </message>
@@ -829,6 +845,10 @@
       <translation>按数值转换：浮点数舍入到最近的偶数，8 位及更窄的浮点数饱和，整数截断。</translation>
     </message>
     <message>
+      <source>Copies a few neighbouring elements in each thread, or zeros where the predicate fails.</source>
+      <translation>在每个线程中复制几个相邻的元素；谓词不成立时写入零。</translation>
+    </message>
+    <message>
       <source>Copies a matrix with its axes swapped.</source>
       <translation>复制矩阵并交换其两个轴。</translation>
     </message>
@@ -847,6 +867,10 @@
     <message>
       <source>Copy the Step</source>
       <translation>复制此步骤</translation>
+    </message>
+    <message>
+      <source>Copy the operand into a K-major shared buffer, or store it K-major to begin with</source>
+      <translation>把操作数复制到 K 主序的共享缓冲区，或一开始就按 K 主序存放</translation>
     </message>
     <message>
       <source>Copy {0} into a K-major shared buffer first</source>
@@ -937,12 +961,16 @@
       <translation>每个线程一次复制 {0} 字节，不经过寄存器。</translation>
     </message>
     <message>
-      <source>Each thread moves {0} bits of `{1}` at a time.</source>
-      <translation>每个线程一次搬运 `{1}` 的 {0} 位。</translation>
+      <source>Each thread has its own generator, so in a `T.Parallel` loop the numbers would depend on the layout. Loop with `T.serial`, and index by `T.get_thread_binding()`.</source>
+      <translation>每个线程有自己的生成器，因此在 `T.Parallel` 循环中，随机数会取决于布局。请用 `T.serial` 循环，并用 `T.get_thread_binding()` 索引。</translation>
     </message>
     <message>
-      <source>Each thread moves {0} bytes of `{1}` at a time.</source>
-      <translation>每个线程一次搬运 `{1}` 的 {0} 字节。</translation>
+      <source>Each thread moves `{1}` in {0}-bit pieces.</source>
+      <translation>每个线程以 {0} 位为单位搬运 `{1}`。</translation>
+    </message>
+    <message>
+      <source>Each thread moves `{1}` in {0}-byte pieces.</source>
+      <translation>每个线程以 {0} 字节为单位搬运 `{1}`。</translation>
     </message>
     <message>
       <source>Either value may remain. Let one thread write each element, or use an atomic.</source>
@@ -1061,6 +1089,10 @@
       <translation>跟随系统</translation>
     </message>
     <message>
+      <source>For {0} of the values no bound can be derived, so one is estimated from trials with other roundings.</source>
+      <translation>有 {0} 个值无法推导出上界，因此用其他舍入方式试算来估计。</translation>
+    </message>
+    <message>
       <source>Forget the Loaded Files</source>
       <translation>清除已载入的文件</translation>
     </message>
@@ -1079,6 +1111,10 @@
     <message>
       <source>Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image.</source>
       <translation>从 (N, H, W, C) 图像中收集卷积展开矩阵的一个分块。</translation>
+    </message>
+    <message>
+      <source>Gets a note: a launch starts when the one before it has ended.</source>
+      <translation>会得到一条说明：一次启动在前一次结束之后才开始。</translation>
     </message>
     <message>
       <source>Gets a note: no share of the L2 cache is set aside.</source>
@@ -1225,8 +1261,8 @@
       <translation>它期待的字节比复制带来的多 {0} 个。</translation>
     </message>
     <message>
-      <source>It is issued {0} iterations ahead, into {1} stages.</source>
-      <translation>它提前 {0} 次迭代发出，写入 {1} 级缓冲。</translation>
+      <source>It is issued ahead, into one of {0} stages.</source>
+      <translation>它提前发出，写入 {0} 级缓冲之一。</translation>
     </message>
     <message>
       <source>It is larger than %1.</source>
@@ -1235,6 +1271,10 @@
     <message>
       <source>It is not a regular file.</source>
       <translation>它不是普通文件。</translation>
+    </message>
+    <message>
+      <source>It passes through shared memory that the pipeline has left free, so that warps store whole rows.</source>
+      <translation>它经过流水线空出的共享内存，使各 warp 能整行存储。</translation>
     </message>
     <message>
       <source>It printed no reason.</source>
@@ -1401,6 +1441,10 @@
       <translation>创建一个分布在各线程寄存器中的分块。</translation>
     </message>
     <message>
+      <source>Makes an accumulator for `tcgen05_gemm`; it is kept in registers, with a note.</source>
+      <translation>为 `tcgen05_gemm` 创建累加器；它保存在寄存器中，并给出说明。</translation>
+    </message>
+    <message>
       <source>Makes an array of which each thread has its own.</source>
       <translation>创建一个每个线程各有一份的数组。</translation>
     </message>
@@ -1461,6 +1505,10 @@
       <translation>用 B 乘 2:4 稀疏的 A，A 由保留的值及其位置 E 给出。</translation>
     </message>
     <message>
+      <source>Multiplies as `gemm` does, with the whole block, and then arrives once at `mbar`.</source>
+      <translation>由整个线程块像 `gemm` 一样相乘，然后在 `mbar` 上到达一次。</translation>
+    </message>
+    <message>
       <source>Multiplies as `gemm` does; the compiler places the waits.</source>
       <translation>与 `gemm` 一样相乘；等待由编译器放置。</translation>
     </message>
@@ -1475,6 +1523,10 @@
     <message>
       <source>Name</source>
       <translation>名称</translation>
+    </message>
+    <message>
+      <source>Names an element for `ptx_cp_async`.</source>
+      <translation>为 `ptx_cp_async` 指定一个元素。</translation>
     </message>
     <message>
       <source>Nests one serial loop for each extent.</source>
@@ -1625,6 +1677,10 @@
       <translation>内核通过编译后，这里会显示缓冲区的每个元素由哪个线程持有，以及各线程访问哪些字节和 bank。</translation>
     </message>
     <message>
+      <source>One bit for each lane in which the predicate holds.</source>
+      <translation>谓词成立的每个 lane 对应一位。</translation>
+    </message>
+    <message>
       <source>One of the two compiles failed, so it has no code to compare.</source>
       <translation>两次编译中有一次失败，因此没有可比较的代码。</translation>
     </message>
@@ -1729,6 +1785,10 @@
       <translation>{3} 在第 {4} 行到达时，`{1}` 的阶段 {0} 已收齐 {2} 次到达，正在等待字节。请先等待该阶段，或增大计数。</translation>
     </message>
     <message>
+      <source>Phases {0} and {1} have both completed unseen by this wait, so it may have been overtaken. Order an arrival after it.</source>
+      <translation>阶段 {0} 和 {1} 都已完成，而此等待均未看到，因此它可能已被超越。请在它之后安排一次到达。</translation>
+    </message>
+    <message>
       <source>Picture of the buffer</source>
       <translation>缓冲区示意图</translation>
     </message>
@@ -1805,6 +1865,10 @@
       <translation>把一个值的各位按同宽度的另一数据类型读取。</translation>
     </message>
     <message>
+      <source>Reads an element, as indexing does.</source>
+      <translation>读取一个元素，与索引相同。</translation>
+    </message>
+    <message>
       <source>Reduces along an axis by the named operation.</source>
       <translation>用指定的运算沿一个轴归约。</translation>
     </message>
@@ -1867,6 +1931,10 @@
     <message>
       <source>Round the row lengths up to multiples of {0}</source>
       <translation>把行长度向上取整到 {0} 的倍数</translation>
+    </message>
+    <message>
+      <source>Rounding could turn a step on line {2} either way, which affects {0} of the values of `{1}`.</source>
+      <translation>舍入可能使第 {2} 行的某一步偏向任何一边，这影响了 `{1}` 的 {0} 个值。</translation>
     </message>
     <message>
       <source>Rounds `a` up to a multiple of `b`.</source>
@@ -2101,12 +2169,12 @@
       <translation>以运算的单位元或 `init` 初始化归约器。</translation>
     </message>
     <message>
-      <source>Step of the access</source>
-      <translation>访问的步骤</translation>
+      <source>Starts this thread's Philox generator at position `off` of the sequence `seq`.</source>
+      <translation>从序列 `seq` 的位置 `off` 启动本线程的 Philox 生成器。</translation>
     </message>
     <message>
-      <source>Store {0} K-major in global memory too</source>
-      <translation>让 {0} 在全局内存中也按 K 主序存放</translation>
+      <source>Step of the access</source>
+      <translation>访问的步骤</translation>
     </message>
     <message>
       <source>Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once.</source>
@@ -2183,6 +2251,14 @@
     <message>
       <source>Tensor</source>
       <translation>张量</translation>
+    </message>
+    <message>
+      <source>Tensor memory is kept in registers here, so the whole block must run `T.{0}`. Move it out of its role.</source>
+      <translation>这里的张量内存保存在寄存器中，因此必须由整个线程块执行 `T.{0}`。请把它移出其角色。</translation>
+    </message>
+    <message>
+      <source>Tensor memory is not used: this tile is kept in registers, and multiplied as by `T.gemm`.</source>
+      <translation>未使用张量内存：此分块保存在寄存器中，并按 `T.gemm` 的方式相乘。</translation>
     </message>
     <message>
       <source>Tensors</source>
@@ -2293,6 +2369,10 @@
       <translation>字符 {0} 不能出现在字符串或注释之外。请删除它，或输入它的 ASCII 形式。</translation>
     </message>
     <message>
+      <source>The choice of which thread runs which iteration on line {2} decides {0} of the values of `{1}`.</source>
+      <translation>`{1}` 有 {0} 个值取决于第 {2} 行的各次迭代由哪个线程执行。</translation>
+    </message>
+    <message>
       <source>The code appears here once the kernel compiles.</source>
       <translation>内核通过编译后，代码会显示在这里。</translation>
     </message>
@@ -2397,8 +2477,20 @@
       <translation>warpgroup 的四个 warp 须共同执行每条 wgmma，但 {0} 发出了 {1}，而 warp {2} 发出了 {3}。请让乘法的外层条件对全部 128 个线程都相同。</translation>
     </message>
     <message>
+      <source>The generator's next 32 bits.</source>
+      <translation>生成器的下一个 32 位值。</translation>
+    </message>
+    <message>
+      <source>The generator's next float32, uniform in (0, 1].</source>
+      <translation>生成器的下一个 float32，在 (0, 1] 上均匀分布。</translation>
+    </message>
+    <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
       <translation>网格沿轴 {1} 有 {0} 个线程块，但一次启动在该轴上只接受 0 到 {2} 个。</translation>
+    </message>
+    <message>
+      <source>The hardware defines no result for operands on line {2}, which affects {0} of the values of `{1}`.</source>
+      <translation>硬件对第 {2} 行的操作数没有定义结果，这影响了 `{1}` 的 {0} 个值。</translation>
     </message>
     <message>
       <source>The header of `{0}` is damaged. Save the array again with numpy.save.</source>
@@ -2423,6 +2515,10 @@
     <message>
       <source>The inputs: seeded random values, or .npy files</source>
       <translation>输入：由种子生成的随机值，或 .npy 文件</translation>
+    </message>
+    <message>
+      <source>The instructions span {2} x {3}, so some of their work on the {0} x {1} tile is wasted.</source>
+      <translation>指令覆盖 {2} x {3}，因此它们在 {0} x {1} 分块上的部分工作被浪费了。</translation>
     </message>
     <message>
       <source>The kernel did not compile, so it cannot run. Fix its errors first.</source>
@@ -2557,6 +2653,10 @@
       <translation>唯一支持的属性是 `reduce_scope`。</translation>
     </message>
     <message>
+      <source>The order of the atomics on line {2} decides {0} of the values of `{1}`.</source>
+      <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
+    </message>
+    <message>
       <source>The parameter `{0}` cannot follow `{1}`. Move it forward.</source>
       <translation>参数 `{0}` 不能跟在 `{1}` 之后。请把它前移。</translation>
     </message>
@@ -2605,8 +2705,8 @@
       <translation>结果的形状是 {0}，而 `{1}` 的形状是 {2}。请按结果的形状分配它。</translation>
     </message>
     <message>
-      <source>The result will be compared with the reference, value by value.</source>
-      <translation>结果将与参考实现逐值比较。</translation>
+      <source>The result will be compared with the reference.</source>
+      <translation>结果将与参考实现比较。</translation>
     </message>
     <message>
       <source>The roofline needs a kernel with a gemm, and a GPU whose peak rates are known.</source>
@@ -2725,8 +2825,16 @@
       <translation>持有各元素的线程</translation>
     </message>
     <message>
+      <source>The tile is at most one cache line, too small for TMA to gain anything.</source>
+      <translation>分块最多只有一个缓存行，太小了，TMA 带不来任何好处。</translation>
+    </message>
+    <message>
       <source>The tile's K</source>
       <translation>分块的 K</translation>
+    </message>
+    <message>
+      <source>The two parts of `{0}` may overlap, so all values are read into shared memory before any is written.</source>
+      <translation>`{0}` 的两个部分可能重叠，因此先把所有值读入共享内存，再写入。</translation>
     </message>
     <message>
       <source>The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted string or a list.</source>
@@ -2805,8 +2913,8 @@
       <translation>{0} 比最早的目标 {1} 还旧。请在模拟器上运行。</translation>
     </message>
     <message>
-      <source>The {0} x {1} tile does not split evenly among {2} threads: {3} of them multiply, and their instructions span {4} x {5}.</source>
-      <translation>{0} x {1} 的分块无法平均分给 {2} 个线程：其中 {3} 个参与乘法，它们的指令覆盖 {4} x {5}。</translation>
+      <source>The {0} x {1} tile does not split evenly among {2} threads, so only {3} of them multiply.</source>
+      <translation>{0} x {1} 的分块无法平均分给 {2} 个线程，因此只有 {3} 个参与乘法。</translation>
     </message>
     <message>
       <source>There are {0} names on the left, but {1} values to give them.</source>
@@ -2905,6 +3013,10 @@
       <translation>这里串联了超过 {0} 个运算。请为其中一些部分命名。</translation>
     </message>
     <message>
+      <source>This comment gives the tensor `{0}` no values. Write a list such as `[0, 64]`, `range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or `uniform(low, high)`, with numbers or the names of parameters.</source>
+      <translation>此注释没有为张量 `{0}` 给出任何值。请写成 `[0, 64]` 这样的列表，或 `range(start, stop, step)`、`permutation(count)`、`randint(low, high)`、`uniform(low, high)`，其中使用数字或参数名。</translation>
+    </message>
+    <message>
       <source>This condition is known only at launch, so it must stand inside `with T.Kernel(...)`.</source>
       <translation>此条件只有在启动时才可知，因此必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
@@ -2937,12 +3049,16 @@
       <translation>此文件没有内核。请编写一个含有 `with T.Kernel(...)` 的顶层函数。</translation>
     </message>
     <message>
-      <source>This gemm uses mma.sync, not the faster wgmma: {0}.</source>
-      <translation>此 gemm 使用 mma.sync，而不是更快的 wgmma：{0}。</translation>
+      <source>This gemm uses mma.sync, not the faster wgmma: {0}. {1}.</source>
+      <translation>此 gemm 使用 mma.sync，而不是更快的 wgmma：{0}。{1}。</translation>
     </message>
     <message>
       <source>This gemm uses mma.sync, not the faster {0}: {1}.</source>
       <translation>此 gemm 使用 mma.sync，而不是更快的 {0}：{1}。</translation>
+    </message>
+    <message>
+      <source>This gemm uses wgmmas only {0} wide, not a wider one: {1}. {2}.</source>
+      <translation>此 gemm 使用的 wgmma 宽度只有 {0}，而不是更宽的：{1}。{2}。</translation>
     </message>
     <message>
       <source>This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.</source>
@@ -2961,8 +3077,8 @@
       <translation>此内核没有分块操作，因此无需选择指令。</translation>
     </message>
     <message>
-      <source>This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}. Use fewer stages or smaller tiles.</source>
-      <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。请使用更少的级数或更小的分块。</translation>
+      <source>This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}.</source>
+      <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。</translation>
     </message>
     <message>
       <source>This kind of assignment takes one target. Give each a line of its own.</source>
@@ -2993,16 +3109,16 @@
       <translation>此循环有 {0} 个轴。请为每个轴给出一个名称。</translation>
     </message>
     <message>
-      <source>This loop has {0} stages, and the most is {1}.</source>
-      <translation>此循环有 {0} 级，而最多是 {1} 级。</translation>
-    </message>
-    <message>
       <source>This loop is still going after {0} iterations. Check that its condition can become false, or run a smaller problem.</source>
       <translation>此循环在 {0} 次迭代后仍未结束。请确认其条件能变为假，或运行更小的问题。</translation>
     </message>
     <message>
       <source>This loop is unrolled at compile time, so a condition on the device cannot end it. Loop over `T.serial`.</source>
       <translation>此循环在编译期展开，因此设备上的条件无法结束它。请改用 `T.serial` 循环。</translation>
+    </message>
+    <message>
+      <source>This loop runs without its {0} stages: {1}.</source>
+      <translation>此循环运行时没有使用它的 {0} 级流水线：{1}。</translation>
     </message>
     <message>
       <source>This multiply needs {0} rows of {1} scales, counting from `k_start`, but `{2}` has {3} rows of {4}.</source>
@@ -3101,6 +3217,10 @@
       <translation>这里在给 `{0}` 赋值的代码块之外使用了它。请把值保存在 `T.alloc_var` 中。</translation>
     </message>
     <message>
+      <source>This waits for {0} threads, but stands where {1} run together. To make roles wait for each other, use `T.alloc_barrier`.</source>
+      <translation>这里等待 {0} 个线程，但所在位置有 {1} 个线程一起运行。要让各角色互相等待，请使用 `T.alloc_barrier`。</translation>
+    </message>
+    <message>
       <source>Thread {0} does not leave this loop, so the checked run ended itself. Check the loop's condition.</source>
       <translation>线程 {0} 一直没有离开此循环，因此带检查的运行自行结束了。请检查循环条件。</translation>
     </message>
@@ -3115,6 +3235,14 @@
     <message>
       <source>Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is stored by an atomic update of its word. Runs that start on a byte boundary are stored directly.</source>
       <translation>这里无法证明各线程拥有 `{0}` 的完整字节，因此每个 {1} 值都通过对其所在字的原子更新来存储。从字节边界开始的连续段会直接存储。</translation>
+    </message>
+    <message>
+      <source>Threads may take different ways through this statement, and it holds a T.sync_threads, which hangs unless all of them reach it. Move the barrier out.</source>
+      <translation>各线程在此语句中可能走不同的路径，而其中含有 T.sync_threads，除非所有线程都到达它，否则会挂起。请把屏障移出来。</translation>
+    </message>
+    <message>
+      <source>Threads may take different ways through this statement, so no barrier can order their accesses to `{0}` within it. A run on the simulator shows whether they race.</source>
+      <translation>各线程在此语句中可能走不同的路径，因此没有屏障能为它们在其中对 `{0}` 的访问排序。在模拟器上运行可以看出它们是否竞争。</translation>
     </message>
     <message>
       <source>Threads race</source>
@@ -3153,6 +3281,10 @@
       <translation>工具栏</translation>
     </message>
     <message>
+      <source>True in the first of each `thread_extent` threads; with 0, in the block's first thread.</source>
+      <translation>在每 `thread_extent` 个线程的第一个中为真；取 0 时，在线程块的第一个线程中为真。</translation>
+    </message>
+    <message>
       <source>True or False</source>
       <translation>True 或 False</translation>
     </message>
@@ -3175,10 +3307,6 @@
     <message>
       <source>Unsaved Changes</source>
       <translation>未保存的更改</translation>
-    </message>
-    <message>
-      <source>Use sizes that wgmma takes</source>
-      <translation>使用 wgmma 接受的尺寸</translation>
     </message>
     <message>
       <source>Use the File's Own Values</source>
@@ -3231,6 +3359,10 @@
     <message>
       <source>Wait only for phases that some thread completes, and check the arrive count.</source>
       <translation>请只等待会由某个线程完成的阶段，并检查到达计数。</translation>
+    </message>
+    <message>
+      <source>Waits for all blocks, by ending the launch and starting another; on-chip values do not survive it.</source>
+      <translation>通过结束本次启动并开始另一次来等待所有线程块；片上的值不会保留。</translation>
     </message>
     <message>
       <source>Waits for all threads of the block, or of the role.</source>
@@ -3385,8 +3517,28 @@
       <translation>内核运行时不会检查 `T.device_assert`。要查看条件，请把它存入张量。</translation>
     </message>
     <message>
+      <source>`T.ptx_cp_async` copies up to 16 bytes between buffers of one dtype. Use `T.copy` to convert.</source>
+      <translation>`T.ptx_cp_async` 在同一数据类型的缓冲区之间最多复制 16 字节。要转换类型，请使用 `T.copy`。</translation>
+    </message>
+    <message>
+      <source>`T.ptx_cp_async` is carried out by plain loads and stores. `T.copy` in a `T.Pipelined` loop is asynchronous.</source>
+      <translation>`T.ptx_cp_async` 以普通的加载和存储实现。`T.Pipelined` 循环中的 `T.copy` 才是异步的。</translation>
+    </message>
+    <message>
       <source>`T.reducer_update` takes one element of a reducer, inside a `T.Parallel` loop.</source>
       <translation>`T.reducer_update` 接受归约器的一个元素，且须位于 `T.Parallel` 循环内。</translation>
+    </message>
+    <message>
+      <source>`T.sync_grid` ends one launch and starts another, so it cannot stand in a loop or a branch. Move it directly under `T.Kernel`.</source>
+      <translation>`T.sync_grid` 会结束一次启动并开始另一次，因此不能位于循环或分支中。请把它直接放在 `T.Kernel` 之下。</translation>
+    </message>
+    <message>
+      <source>`T.sync_grid` ends one launch and starts another, which `{0}` does not survive. Pass it through `T.alloc_global`, or use another buffer after the sync.</source>
+      <translation>`T.sync_grid` 会结束一次启动并开始另一次，`{0}` 无法保留下来。请通过 `T.alloc_global` 传递它，或在同步之后使用另一个缓冲区。</translation>
+    </message>
+    <message>
+      <source>`T.sync_grid` is carried out by ending this launch and starting another.</source>
+      <translation>`T.sync_grid` 通过结束本次启动并开始另一次来实现。</translation>
     </message>
     <message>
       <source>`T.thread_binding` must span one whole axis of the kernel's threads. Use `T.get_thread_binding`.</source>
@@ -3417,10 +3569,6 @@
       <translation>不需要 `T.{0}`：编译器会根据读写推导出栅栏和等待。</translation>
     </message>
     <message>
-      <source>`T.{0}` is not supported. The manual's language page lists what is.</source>
-      <translation>不支持 `T.{0}`。手册的语言页列出了支持的内容。</translation>
-    </message>
-    <message>
       <source>`T.{0}` moves whole tiles of a fixed shape. Use `T.copy` here.</source>
       <translation>`T.{0}` 只搬运形状固定的整个分块。这里请使用 `T.copy`。</translation>
     </message>
@@ -3437,12 +3585,20 @@
       <translation>`T.{0}` 必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
     <message>
+      <source>`T.{0}` needs `T.rng_init` before it, in the same kernel.</source>
+      <translation>`T.{0}` 之前需要在同一内核中调用 `T.rng_init`。</translation>
+    </message>
+    <message>
       <source>`T.{0}` needs all lanes of a warp, so it cannot stand inside a `T.Parallel` loop. Index by `T.get_thread_binding()`.</source>
       <translation>`T.{0}` 需要 warp 的所有 lane 参与，因此不能位于 `T.Parallel` 循环内。请用 `T.get_thread_binding()` 索引。</translation>
     </message>
     <message>
       <source>`T.{0}` needs all threads, so it cannot stand inside a `T.Parallel` loop. Move it out, or loop with `T.serial`.</source>
       <translation>`T.{0}` 需要所有线程参与，因此不能位于 `T.Parallel` 循环内。请把它移出来，或改用 `T.serial` 循环。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` needs tensor memory, which {1} lacks. Choose sm_100a, or use `T.gemm` on a fragment.</source>
+      <translation>`T.{0}` 需要张量内存，而 {1} 没有。请选择 sm_100a，或对片段使用 `T.gemm`。</translation>
     </message>
     <message>
       <source>`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive kernel, stride and dilation.</source>
@@ -3585,6 +3741,10 @@
       <translation>`{0}` 存放的是 `{1}` 类型的值。请保存布尔值、整数或最多 64 位的实浮点数。</translation>
     </message>
     <message>
+      <source>`{0}` is None, but needs a value here. Set it with `--set`, or add the comment `# warpglass: {0}=...` to the file.</source>
+      <translation>`{0}` 是 None，但这里需要一个值。请用 `--set` 设置，或在文件中加入注释 `# warpglass: {0}=...`。</translation>
+    </message>
+    <message>
       <source>`{0}` is a barrier, which can only be waited for and arrived at.</source>
       <translation>`{0}` 是屏障，只能对它等待或到达。</translation>
     </message>
@@ -3677,6 +3837,10 @@
       <translation>`{0}` 不是 TileLang 的编译遍选项。请检查拼写，或删除它。</translation>
     </message>
     <message>
+      <source>`{0}` is not supported. The manual's language page lists what is.</source>
+      <translation>不支持 `{0}`。手册的语言页列出了支持的内容。</translation>
+    </message>
+    <message>
       <source>`{0}` is not used: it is an option of TileLang's own compiler.</source>
       <translation>未使用 `{0}`：它是 TileLang 自带编译器的选项。</translation>
     </message>
@@ -3745,6 +3909,10 @@
       <translation>`{0}` 是在已结束的循环或分支内赋值的，这样的值不能在代码块之外使用。请先用 `{0} = T.alloc_var(dtype)` 把它变为变量。</translation>
     </message>
     <message>
+      <source>`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.</source>
+      <translation>`{1}` 有 {0} 个值不同，且无法为舍入误差推导出有用的上界。</translation>
+    </message>
+    <message>
       <source>a / b, rounded to nearest.</source>
       <translation>a / b，就近舍入。</translation>
     </message>
@@ -3801,6 +3969,10 @@
       <translation>一个名称</translation>
     </message>
     <message>
+      <source>a nibble for each {0} dense columns</source>
+      <translation>每 {0} 个稠密列一个半字节</translation>
+    </message>
+    <message>
       <source>a number</source>
       <translation>一个数</translation>
     </message>
@@ -3833,8 +4005,8 @@
       <translation>张量的类型</translation>
     </message>
     <message>
-      <source>a thread holds only {0} neighbouring values of `{1}`</source>
-      <translation>一个线程只持有 `{1}` 的 {0} 个相邻值</translation>
+      <source>a thread holds `{1}` in runs of only {0}</source>
+      <translation>一个线程持有的 `{1}` 每段只有 {0} 个连续值</translation>
     </message>
     <message>
       <source>a value</source>
@@ -3861,6 +4033,10 @@
       <translation>一致</translation>
     </message>
     <message>
+      <source>an imaginary number</source>
+      <translation>虚数</translation>
+    </message>
+    <message>
       <source>an indented block</source>
       <translation>缩进的代码块</translation>
     </message>
@@ -3871,6 +4047,10 @@
     <message>
       <source>an iterator with an item left</source>
       <translation>还有剩余元素的迭代器</translation>
+    </message>
+    <message>
+      <source>an unset size counts as {0}</source>
+      <translation>未设置的尺寸按 {0} 计</translation>
     </message>
     <message>
       <source>another thread rewrites this byte, so one of them loses its bits</source>
@@ -3989,10 +4169,6 @@
       <translation>首次运行</translation>
     </message>
     <message>
-      <source>full atom: %1</source>
-      <translation>完整指令深度：%1</translation>
-    </message>
-    <message>
       <source>it cannot be masked, and the part of `{0}` is not proven to lie inside it</source>
       <translation>它不能加掩码，而无法证明所取的部分位于 `{0}` 之内</translation>
     </message>
@@ -4037,10 +4213,6 @@
       <translation>它被原子操作更新</translation>
     </message>
     <message>
-      <source>it moves {0} aligned bytes, which is {1} values of {2}</source>
-      <translation>它搬运 {0} 个对齐的字节，即 {1} 个 {2} 值</translation>
-    </message>
-    <message>
       <source>it pads with zeros, and the safe value of `{0}` is {1}</source>
       <translation>它用零填充，而 `{0}` 的安全值是 {1}</translation>
     </message>
@@ -4077,12 +4249,16 @@
       <translation>它的 box 以紧密的行落在 {0} 字节边界上，而 `{1}` 的这一部分无法这样切分</translation>
     </message>
     <message>
+      <source>its coordinates have 32 bits, and an axis of `{0}` has {1} elements</source>
+      <translation>它的坐标只有 32 位，而 `{0}` 的某个轴有 {1} 个元素</translation>
+    </message>
+    <message>
       <source>its rows of {0} elements are no multiple of 16 bytes</source>
       <translation>它每行 {0} 个元素，不是 16 字节的倍数</translation>
     </message>
     <message>
-      <source>its tensor maps have no {0} elements</source>
-      <translation>它的张量映射不支持 {0} 元素</translation>
+      <source>its width must divide the {0} columns of a warpgroup</source>
+      <translation>它的宽度必须整除一个 warpgroup 的 {0} 列</translation>
     </message>
     <message>
       <source>lane</source>
@@ -4121,6 +4297,10 @@
       <translation>需要 GPU</translation>
     </message>
     <message>
+      <source>neighbouring values of `{0}` are not proven to be neighbours in `{1}`</source>
+      <translation>无法证明 `{0}` 中相邻的值在 `{1}` 中也相邻</translation>
+    </message>
+    <message>
       <source>never written</source>
       <translation>从未写入</translation>
     </message>
@@ -4155,6 +4335,10 @@
     <message>
       <source>one of Python's own types</source>
       <translation>Python 的一种内置类型</translation>
+    </message>
+    <message>
+      <source>only an asynchronous T.copy from global to shared memory can be issued ahead, and none here qualifies</source>
+      <translation>只有从全局内存到共享内存的异步 T.copy 才能提前发出，而这里没有符合条件的</translation>
     </message>
     <message>
       <source>only the first iterations are shown</source>
@@ -4205,8 +4389,8 @@
       <translation>当 `%1` 时运行</translation>
     </message>
     <message>
-      <source>runs otherwise</source>
-      <translation>其余情况下运行</translation>
+      <source>runs unless `%1`</source>
+      <translation>除非 `%1`，否则运行</translation>
     </message>
     <message>
       <source>sector {0}</source>
@@ -4259,6 +4443,10 @@
     <message>
       <source>tensor-core multiply</source>
       <translation>张量核心乘法</translation>
+    </message>
+    <message>
+      <source>that needs aligned pieces of {0} bytes, which is {1} values of {2}</source>
+      <translation>那需要对齐的 {0} 字节段，即 {1} 个 {2} 值</translation>
     </message>
     <message>
       <source>the box's rows have {0} bytes and its swizzle {1}</source>
@@ -4403,8 +4591,20 @@ The Chinese translation is model-translated.</source>
       <translation>{0}最早支持它的目标是 {1}。</translation>
     </message>
     <message>
+      <source>{0} Use fewer stages or smaller tiles.</source>
+      <translation>{0}请使用更少的级数或更小的分块。</translation>
+    </message>
+    <message>
+      <source>{0} Use smaller tiles.</source>
+      <translation>{0}请使用更小的分块。</translation>
+    </message>
+    <message>
       <source>{0} With {1} in `{2}`, `{3}` can be: {4}.</source>
       <translation>{0}当 `{2}` 为 {1} 时，`{3}` 可以是：{4}。</translation>
+    </message>
+    <message>
+      <source>{0} `{1}` is ours, for passing values between threads.</source>
+      <translation>{0}`{1}` 是编译器添加的，用于在线程之间传递值。</translation>
     </message>
     <message>
       <source>{0} bytes</source>
@@ -4425,6 +4625,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} does the product alone, without the kernel's elementwise steps.</source>
       <translation>{0} 只做乘积，不含内核中的逐元素步骤。</translation>
+    </message>
+    <message>
+      <source>{0} has no asynchronous copies</source>
+      <translation>{0} 没有异步复制</translation>
     </message>
     <message>
       <source>{0} has no infinity. Use `T.max_value`.</source>
@@ -4521,26 +4725,6 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 在第 {1} 行对它做原子更新</translation>
     </message>
     <message>
-      <source>{0} values of `{1}` come from operands on line {2} for which the hardware defines no result.</source>
-      <translation>`{1}` 有 {0} 个值来自第 {2} 行的操作数，硬件对这些操作数没有定义结果。</translation>
-    </message>
-    <message>
-      <source>{0} values of `{1}` depend on a step on line {2} that rounding could turn either way.</source>
-      <translation>`{1}` 有 {0} 个值取决于第 {2} 行的某一步，而舍入可能使它偏向任何一边。</translation>
-    </message>
-    <message>
-      <source>{0} values of `{1}` depend on the order of the atomics on line {2}.</source>
-      <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
-    </message>
-    <message>
-      <source>{0} values of `{1}` depend on which thread runs which iteration on line {2}.</source>
-      <translation>`{1}` 有 {0} 个值取决于第 {2} 行的各次迭代由哪个线程执行。</translation>
-    </message>
-    <message>
-      <source>{0} values of `{1}` differ, and no useful bound on their rounding errors can be derived.</source>
-      <translation>`{1}` 有 {0} 个值不同，且无法为它们的舍入误差推导出有用的上界。</translation>
-    </message>
-    <message>
       <source>{0} writes it on line {1}</source>
       <translation>{0} 在第 {1} 行写入它</translation>
     </message>
@@ -4553,20 +4737,20 @@ The Chinese translation is model-translated.</source>
       <translation>每个扇区用到 {0}%</translation>
     </message>
     <message>
-      <source>{0}, and a row of `{1}` has {2}</source>
-      <translation>{0}，而 `{1}` 的一行有 {2} 个</translation>
+      <source>{0}, and a row of `{1}` has {2}; pad it to a multiple of {3}</source>
+      <translation>{0}，而 `{1}` 的一行有 {2} 个；请把它填充到 {3} 的倍数</translation>
     </message>
     <message>
-      <source>{0}, and the copied rows have {1}</source>
-      <translation>{0}，而被复制的行有 {1} 个</translation>
+      <source>{0}, and the copied rows have {1}; make them a multiple of {2}</source>
+      <translation>{0}，而被复制的行有 {1} 个；请使其成为 {2} 的倍数</translation>
     </message>
     <message>
       <source>{0}, and the copy takes one value from each row of `{1}`</source>
       <translation>{0}，而此复制从 `{1}` 的每行只取一个值</translation>
     </message>
     <message>
-      <source>{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that</source>
-      <translation>{0}，而无法证明 `{2}` 中的起点 `{1}` 是它的倍数</translation>
+      <source>{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that; load a wider, aligned tile and slice it on chip</source>
+      <translation>{0}，而无法证明 `{2}` 中的起点 `{1}` 是它的倍数；请加载更宽且对齐的分块，再在片上切片</translation>
     </message>
     <message>
       <source>{0}, which another wait holds</source>
@@ -4603,6 +4787,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}.</source>
       <translation>{0}。</translation>
+    </message>
+    <message>
+      <source>{0}. {1}</source>
+      <translation>{0}。{1}</translation>
     </message>
     <message>
       <source>{0}; also, {1}</source>

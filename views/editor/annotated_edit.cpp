@@ -2,6 +2,7 @@
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QTextDocument>
 #include <QToolTip>
 
 #include <algorithm>
@@ -18,6 +19,17 @@ namespace {
 // Scintilla keeps the indicators below 8 for lexers.
 constexpr int bufferIndicator = 8;
 constexpr auto severities = {Severity::error, Severity::warning, Severity::note};
+
+// Left to itself, Qt wraps rich text into a narrow column.
+QString asTooltip(const QString& html) {
+    constexpr double widest = 520;
+    QTextDocument text;
+    text.setDefaultFont(QToolTip::font());
+    text.setHtml(html);
+    const int width = qRound(std::min(text.idealWidth(), widest));
+    return html.isEmpty() ? html
+                          : QString("<table width=%1><tr><td>%2</td></tr></table>").arg(width).arg(html);
+}
 
 int indicatorOf(Severity severity) {
     return bufferIndicator + 1 + static_cast<int>(severity);
@@ -103,7 +115,15 @@ void AnnotatedEdit::markBuffer(const std::string& name) {
         if (found < 0) {
             break;
         }
-        send(SCI_INDICATORFILLRANGE, found, static_cast<long>(word.size()));
+        const auto size = static_cast<long>(word.size());
+        if (const int styled = send(SCI_GETENDSTYLED); styled < found + size) {
+            recolor(send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, styled)));
+        }
+        // Not the same word in a comment or a string.
+        const int style = send(SCI_GETSTYLEAT, found);
+        if (style == PythonLexer::Identifier || style == PythonLexer::HighlightedIdentifier) {
+            send(SCI_INDICATORFILLRANGE, found, size);
+        }
     }
 }
 
@@ -190,7 +210,7 @@ bool AnnotatedEdit::viewportEvent(QEvent* event) {
     const int index = send(SCI_LINEFROMPOSITION, position);
     const int column = send(SCI_COUNTCHARACTERS, send(SCI_POSITIONFROMLINE, index), position) + 1;
     const bool inMargin = help->x() < marginWidth(SignMargin) + marginWidth(NumberMargin);
-    QToolTip::showText(help->globalPos(), hoverText(index + 1, inMargin ? 0 : column), viewport(),
+    QToolTip::showText(help->globalPos(), asTooltip(hoverText(index + 1, inMargin ? 0 : column)), viewport(),
                        QRect(help->pos() - QPoint(12, 8), QSize(24, 16)));
     return true;
 }

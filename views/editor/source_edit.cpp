@@ -171,10 +171,21 @@ void SourceEdit::replaceAllText(const QString& text) {
     while (tail > 0 && continuesCharacter(before, before.size() - tail)) {
         --tail;
     }
+    const int line = currentLine();
+    const int column = currentColumn();
+    const int topRow = firstVisibleLine();
+    const int cursor = send(SCI_GETCURRENTPOS);
     beginUndoAction();
     replaceRange(static_cast<int>(head), static_cast<int>(before.size() - tail),
                  after.mid(head, after.size() - head - tail));
     endUndoAction();
+    if (cursor > head && cursor <= before.size() - tail) {
+        send(SCI_SETEMPTYSELECTION, positionOf(line, column));
+    }
+    // Scintilla wraps the new lines only as it paints, and counts rows wrongly until then.
+    setFirstVisibleLine(topRow);
+    viewport()->repaint();
+    setFirstVisibleLine(topRow);
 }
 
 void SourceEdit::applyEdits(std::vector<TextEdit> edits) {

@@ -155,6 +155,11 @@ void Workbench::showOnly(QWidget* part) {
     if (!beforeShowOnly_) {
         beforeShowOnly_ = saveState();
     }
+    // Before the rest is hidden, or the focus would wander through it.
+    const auto* kept = qobject_cast<QDockWidget*>(part);
+    if (!part->isAncestorOf(window()->focusWidget())) {
+        (kept != nullptr ? kept->widget() : part)->setFocus();
+    }
     centralWidget()->setVisible(part == centralWidget());
     for (QDockWidget* each : docks_) {
         each->setVisible(each == part);

@@ -121,6 +121,23 @@ TEST(SourceEdit, ReplacingTheTextSplitsNoCharacter) {
     }
 }
 
+TEST(SourceEdit, ReplacingTheTextKeepsTheCursorAndTheScrolling) {
+    SourceEdit edit;
+    edit.setWrapMode(QsciScintilla::WrapWhitespace);
+    edit.show();
+    const QString middle = QString("x = 1\n").repeated(200);
+    edit.setText("a\n" + middle + "a\n");
+    edit.goTo(150, 3);
+    QCoreApplication::processEvents();
+    const int topRow = edit.firstVisibleLine();
+    ASSERT_GT(topRow, 0);
+    edit.replaceAllText("b\n" + middle + "b\n");
+    QCoreApplication::processEvents();
+    EXPECT_EQ(edit.currentLine(), 150);
+    EXPECT_EQ(edit.currentColumn(), 3);
+    EXPECT_EQ(edit.firstVisibleLine(), topRow);
+}
+
 TEST(AnnotatedEdit, ADiagnosticStaysWithItsLineAndItsTextStaysText) {
     AnnotatedEdit edit;
     edit.setText("a = 1\nb = oops\n");

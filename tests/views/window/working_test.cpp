@@ -214,8 +214,10 @@ TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
     window->resize(1280, 720);
     settle();
     Workbench& workbench = window->workbench();
+    const Selected before = window->selection().current();
     workbench.toggleOnly(workbench.dock("layout"));
     settle();
+    EXPECT_EQ(window->selection().current(), before);
     EXPECT_EQ(workbench.dock("layout")->width(), 1280);
     workbench.toggleOnly(workbench.dock("layout"));
     settle();
