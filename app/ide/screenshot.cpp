@@ -5,6 +5,7 @@
 #include <QEventLoop>
 
 #include "views/document/document.h"
+#include "views/document/editor_link.h"
 #include "views/document/source_file.h"
 #include "views/editor/annotated_edit.h"
 #include "views/panel/panel.h"
@@ -32,22 +33,6 @@ void waitUntilIdle(const MainWindow& window) {
     loop.exec();
 }
 
-// The first error or warning, else the first multiply, else the first operation.
-int mostTellingLine(const views::Session& session) {
-    for (const Diagnostic& diagnostic : session.diagnostics()) {
-        if (diagnostic.severity != Severity::note && diagnostic.span.line > 0) {
-            return diagnostic.span.line;
-        }
-    }
-    const std::vector<PathStep>& path = session.report()->path;
-    for (const PathStep& step : path) {
-        if (step.tiling) {
-            return step.span.line;
-        }
-    }
-    return path.empty() ? 1 : path.front().span.line;
-}
-
 views::Panel& panelNamed(const MainWindow& window, const QString& name) {
     views::Panel* panel = window.workbench().panel(name);
     if (panel == nullptr) {
@@ -64,7 +49,7 @@ views::Panel& panelNamed(const MainWindow& window, const QString& name) {
 }
 
 void select(MainWindow& window, const views::Selected& wanted) {
-    const int line = wanted.line > 0 ? wanted.line : mostTellingLine(window.session());
+    const int line = wanted.line > 0 ? wanted.line : window.link().mostTellingLine();
     views::AnnotatedEdit* editor = window.document()->editor();
     editor->goTo(line);
     editor->centreOnCursor();

@@ -3,6 +3,8 @@
 #include <QMenu>
 #include <QScopedValueRollback>
 
+#include <algorithm>
+
 #include "views/document/document.h"
 #include "views/editor/annotated_edit.h"
 #include "views/session/text.h"
@@ -22,6 +24,7 @@ EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
     connect(&session, &Session::optionsChanged, this, &EditorLink::followOptions);
     connect(&session, &Session::compiled, this, &EditorLink::annotate);
     connect(&session, &Session::compiled, this, &EditorLink::chooseKernel);
+    connect(&session, &Session::compiled, this, &EditorLink::showWhereToStart);
     connect(&session, &Session::runEnded, this, &EditorLink::annotate);
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
         if (document_) {
@@ -33,16 +36,24 @@ EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
 
 void EditorLink::setDocument(Document* document) {
     if (document_) {
-        document_->disconnect(this);
+        disconnect(document_, &Document::needsCompile, this, nullptr);
+        disconnect(document_, &Document::saved, this, nullptr);
         document_->editor()->disconnect(this);
     }
-    document_ = document;
+    const Document* before = std::exchange(document_, document);
     typingTimer_.stop();
-    session_.close();
+    if (FileMemory memory = session_.close(); before != nullptr) {
+        memories_[before] = std::move(memory);
+    }
     selection_.select({}, this);
     if (document == nullptr) {
         return;
     }
+    isFirstLook_ = !memories_.contains(document);
+    if (isFirstLook_) {
+        connect(document, &QObject::destroyed, this, [this, document] { memories_.erase(document); });
+    }
+    session_.recall(std::exchange(memories_[document], {}));
     connect(document, &Document::needsCompile, this, &EditorLink::compile);
     connect(document, &Document::saved, this, &EditorLink::afterSave);
     connect(document->editor(), &AnnotatedEdit::signClicked, this, &EditorLink::offerFixes);
@@ -126,6 +137,38 @@ void EditorLink::annotate() {
     if (session_.report()) {
         selection_.selectLine(editor->shownLines().toCompiled(editor->currentLine()), this);
     }
+}
+
+int EditorLink::mostTellingLine() const {
+    for (const Diagnostic& diagnostic : session_.diagnostics()) {
+        if (diagnostic.severity != Severity::note && diagnostic.span.line > 0) {
+            return diagnostic.span.line;
+        }
+    }
+    if (!session_.report() || session_.report()->path.empty()) {
+        return 1;
+    }
+    const std::vector<PathStep>& path = session_.report()->path;
+    const auto multiply =
+        std::find_if(path.begin(), path.end(), [](const PathStep& step) { return step.tiling.has_value(); });
+    return (multiply == path.end() ? path.front() : *multiply).span.line;
+}
+
+void EditorLink::showWhereToStart() {
+    if (!document_ || !session_.latest() || session_.isCompiling() || !std::exchange(isFirstLook_, false)) {
+        return;
+    }
+    AnnotatedEdit* editor = document_->editor();
+    if (editor->currentLine() > 1 || editor->currentColumn() > 1 || document_->isModified()) {
+        return;
+    }
+    // An example starts with what to look at, so its text stays where it is.
+    if (!document_->path().isEmpty()) {
+        editor->goTo(mostTellingLine());
+        editor->centreOnCursor();
+    }
+    placedAt_ = {editor->currentLine(), editor->currentColumn()};
+    selection_.selectLine(mostTellingLine(), this);
 }
 
 void EditorLink::selectAtCursor() {

@@ -5,13 +5,14 @@
 #include <QPointer>
 #include <QTimer>
 
-#include "core/isa/target.h"
+#include <map>
+
 #include "views/session/selection.h"
+#include "views/session/session.h"
 
 namespace warpglass::views {
 
 class Document;
-class Session;
 
 class EditorLink : public QObject {
     Q_OBJECT
@@ -31,17 +32,23 @@ public:
     void showPlace(int line, int column);  // of the latest compile's text
     void offerFixes(int line);
 
+    // The first error or warning, else the first multiply, else the first operation, else line 1.
+    int mostTellingLine() const;
+
 private:
     void followOptions();
     void followSelection(Selection::Parts parts, const QObject* origin);
     void chooseKernel();
     void annotate();
+    void showWhereToStart();
     void selectAtCursor();
     void afterSave();
 
     Session& session_;
     Selection& selection_;
     QPointer<Document> document_;
+    std::map<const Document*, FileMemory> memories_;  // of the open documents that have been on view
+    bool isFirstLook_ = false;
     Arch defaultArch_;
     bool compileWhileTyping_ = false;
     bool runOnSave_ = false;

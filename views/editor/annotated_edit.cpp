@@ -258,10 +258,16 @@ void AnnotatedEdit::paintNote(QPainter& painter, int line) {
     painter.setFont(Theme::codeFont(std::max(10 + send(SCI_GETZOOM), 6)));
     const int end = send(SCI_GETLINEENDPOSITION, line - 1);
     const int room = viewport()->width() - send(SCI_POINTXFROMPOSITION, 0, end) - 2 * (gap + padding);
-    const QString fitted = painter.fontMetrics().elidedText(note, Qt::ElideRight, room);
-    if (fitted != note && fitted.size() < 4) {
+    // Short of room, it gives the first instruction, or only that one's first word.
+    const QString first = note.section(" + ", 0, 0);
+    const QStringList forms{note, first == note ? first : first + " +…", first.section('.', 0, 0) + "…"};
+    const auto form = std::find_if(forms.begin(), forms.end(), [&](const QString& text) {
+        return painter.fontMetrics().horizontalAdvance(text) <= room;
+    });
+    if (form == forms.end()) {
         return;
     }
+    const QString& fitted = *form;
     const int width = painter.fontMetrics().horizontalAdvance(fitted) + 2 * padding;
     const QRect chip(viewport()->width() - width - gap, send(SCI_POINTYFROMPOSITION, 0, end) + 2, width,
                      textHeight(line - 1) - 3);

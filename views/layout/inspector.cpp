@@ -10,6 +10,7 @@
 
 #include <algorithm>
 
+#include "views/panel/row_choice.h"
 #include "views/panel/tool_button.h"
 
 namespace warpglass::views {
@@ -114,9 +115,8 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
 
     connect(&model, &LayoutModel::sceneChanged, this, &Inspector::refresh);
     connect(tabs_, &QTabBar::currentChanged, this, &Inspector::refresh);
-    connect(stops_->selectionModel(), &QItemSelectionModel::currentChanged, this, &Inspector::goToStop);
-    connect(registers_->selectionModel(), &QItemSelectionModel::currentChanged, this,
-            &Inspector::goToRegister);
+    whenChosen(stops_, [this](const QModelIndex& index) { goToStop(index); });
+    whenChosen(registers_, [this](const QModelIndex& index) { goToRegister(index); });
 }
 
 bool Inspector::hasContent() const {
@@ -133,6 +133,10 @@ void Inspector::refresh() {
     tabs_->setTabText(1, tr("Registers of thread %1").arg(model_.thread().value_or(0)));
     tabs_->setTabVisible(0, hasStops || !hasRegisters);
     tabs_->setTabVisible(1, hasRegisters);
+    if (!tabs_->isTabVisible(tabs_->currentIndex())) {
+        tabs_->setCurrentIndex(1 - tabs_->currentIndex());
+    }
+    tabs_->setTabText(0, tabs_->tabText(0));  // Qt 6.4 does not lay out a tab that was shown while hidden
     stops_->setVisible(tabs_->currentIndex() == 0);
     registers_->setVisible(tabs_->currentIndex() == 1);
     stops_->setCurrentIndex(model_.journey().indexOfBuffer(model_.buffer()));

@@ -49,7 +49,7 @@ CompilePickers::CompilePickers(Session& session, QWidget* parent) : QWidget(pare
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 4, 0);
     kernels_ = addPicker(tr("Kernel"), 13);
-    variants_ = addPicker(tr("Variant"), 18);
+    variants_ = addPicker(tr("Variant"), 24);
     targets_ = addPicker(tr("Target"), 7);
     for (const Target& target : all_targets()) {
         targets_->addItem(toText(target.name), static_cast<int>(target.arch));

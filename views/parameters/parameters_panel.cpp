@@ -82,8 +82,16 @@ void ParametersPanel::refresh() {
     // A syntax error leaves the latest compile without parameters.
     const ReportPtr& latest = session().latest();
     const ReportPtr& report = latest && !latest->parameters.empty() ? latest : session().report();
-    model_->setParameters(report ? report->parameters : std::vector<Parameter>(),
-                          report ? session().options().settings : Settings());
+    std::vector<Parameter> parameters = report ? report->parameters : std::vector<Parameter>();
+    const Settings settings = report ? session().options().settings : Settings();
+    for (Parameter& parameter : parameters) {
+        // So does a value that is no literal. It must stay on view, or it could not be put right.
+        if (report != latest && settings.contains(parameter.name)) {
+            parameter.value = settings.at(parameter.name);
+            parameter.source = ParameterSource::set;
+        }
+    }
+    model_->setParameters(std::move(parameters), settings);
     if (model_->rowCount() > 0) {
         showContent();
     } else {

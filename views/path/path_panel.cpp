@@ -12,6 +12,7 @@
 
 #include "core/report/caveats.h"
 #include "views/panel/notice_bar.h"
+#include "views/panel/row_choice.h"
 #include "views/path/path_delegate.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
@@ -48,7 +49,13 @@ PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
     addActions();
 
     connect(delegate, &PathDelegate::fixClicked, &session, &Session::requestFix);
-    connect(list_->selectionModel(), &QItemSelectionModel::currentChanged, this, &PathPanel::publish);
+    whenChosen(list_, [this](const QModelIndex& index) { publish(index); });
+    connect(&session, &Session::runEnded, this, [this, &session] {
+        if (const auto& run = session.lastRun().run; run && !run->variants.empty()) {
+            showView(toText(run->variants.front()));
+            followSelection(Selection::Line);
+        }
+    });
     connect(list_, &QListView::clicked, this, &PathPanel::publish);
 }
 

@@ -55,9 +55,7 @@ private:
                         .arg(color(Token::Muted).name(), model_.captionAt(index.row()).toHtmlEscaped());
         }
         auto text = std::make_unique<QTextDocument>();
-        QFont font = Theme::uiFont(12);
-        font.setStyleStrategy(QFont::PreferNoShaping);  // no ligatures in the code that a message quotes
-        text->setDefaultFont(font);
+        text->setDefaultFont(Theme::uiFont(12));
         text->setDocumentMargin(0);
         text->setHtml(html);
         text->setTextWidth(list_->viewport()->width() - textLeft(index) - margin);

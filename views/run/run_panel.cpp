@@ -94,7 +94,7 @@ void RunPanel::buildControls() {
     place_->setToolTip(tr("Where to run. Auto takes the GPU if one answers, and else the simulator."));
     place_->addItems({tr("Auto"), tr("GPU"), tr("Simulator"), tr("Reference")});
     place_->setFont(Theme::uiFont(12));
-    place_->setMinimumWidth(56);
+    place_->setMinimumWidth(48);
     controls()->addWidget(place_);
     connect(place_, &QComboBox::activated, this, &RunPanel::choosePlace);
 }

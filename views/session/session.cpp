@@ -38,19 +38,25 @@ void Session::compile(const QString& path, std::string source, const CompileOpti
     setOptions(options);
 }
 
-void Session::close() {
+FileMemory Session::close() {
     compileJob_.cancel();
     runJob_.cancel();
     runWhenCompiled_ = false;
     path_.clear();
     source_.reset();
     latest_.reset();
-    lastGood_.reset();
-    lastRun_ = {};
-    runOptions_.inputs.clear();
+    FileMemory memory{std::exchange(lastGood_, {}), std::exchange(lastRun_, {}),
+                      std::exchange(runOptions_.inputs, {})};
     dropUnusedCode();
     Q_EMIT compiled();
     Q_EMIT runEnded();
+    return memory;
+}
+
+void Session::recall(FileMemory memory) {
+    latest_ = lastGood_ = std::move(memory.lastGood);
+    lastRun_ = std::move(memory.lastRun);
+    runOptions_.inputs = std::move(memory.inputs);
 }
 
 void Session::compile(std::string source) {

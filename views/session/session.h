@@ -24,6 +24,13 @@ struct Outcome {
     std::shared_ptr<const RunReport> run;
 };
 
+// What a session knew of a file when it turned to another.
+struct FileMemory {
+    ReportPtr lastGood;
+    Outcome lastRun;
+    std::map<std::string, Tensor> inputs;
+};
+
 // What a session calls off the UI thread. Tests replace these, to decide when each returns.
 struct Toolchain {
     std::function<Report(const std::string&, const CompileOptions&)> compile;
@@ -42,7 +49,8 @@ public:
 
     // Turns to another file: forgets the reports and the run, but not the pin, and compiles.
     void open(const QString& path, std::string source, const CompileOptions& options = {});
-    void close();
+    FileMemory close();
+    void recall(FileMemory memory);  // between `close` and the next compile
     void compile(std::string source);
     void compile(const QString& path, std::string source, const CompileOptions& options);  // forgets nothing
     const QString& path() const { return path_; }

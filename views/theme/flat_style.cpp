@@ -217,6 +217,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
             painter->drawText(item->rect, Qt::AlignCenter | Qt::TextHideMnemonic, item->text);
         }
         return;
+    case CE_ComboBoxLabel:
+        if (const auto* box = qstyleoption_cast<const QStyleOptionComboBox*>(option)) {
+            QStyleOptionComboBox label = *box;
+            const int room = subControlRect(CC_ComboBox, box, SC_ComboBoxEditField, widget).width() - 2;
+            label.currentText = box->fontMetrics.elidedText(box->currentText, Qt::ElideRight, room);
+            QProxyStyle::drawControl(element, &label, painter, widget);
+        }
+        return;
     case CE_ToolBar:
         return drawBottomLine(painter, option->rect);
     case CE_MenuBarEmptyArea:

@@ -71,6 +71,20 @@ QFont makeFont(const QString& family, QFont::StyleHint hint, int pixels, QFont::
     return font;
 }
 
+// The code font's ligatures draw `/=` much like "not equal". Neither Scintilla nor rich text can switch them
+// off, so their table is hidden: its name is changed where it first occurs, in the font's table of contents.
+void addFont(const QString& path) {
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return;
+    }
+    QByteArray font = file.readAll();
+    if (const qsizetype table = font.indexOf("GSUB"); table >= 0 && path.contains("Mono")) {
+        font.replace(table, 4, "GSUX");
+    }
+    QFontDatabase::addApplicationFontFromData(font);
+}
+
 QPalette makePalette() {
     constexpr auto roles = std::to_array<std::pair<QPalette::ColorRole, Token>>({
         {QPalette::Window, Token::Window},
@@ -142,7 +156,7 @@ void Theme::install() {
         apply();
     });
     for (QDirIterator fonts(":/fonts"); fonts.hasNext();) {
-        QFontDatabase::addApplicationFont(fonts.next());
+        addFont(fonts.next());
     }
     QApplication::setStyle(new FlatStyle);
     QApplication::setFont(uiFont());
@@ -187,9 +201,7 @@ QFont Theme::uiFont(int pixels, bool strong) {
 }
 
 QFont Theme::codeFont(int pixels, bool strong) {
-    QFont font = makeFont("JetBrains Mono", QFont::Monospace, pixels, strong ? QFont::Bold : QFont::Normal);
-    font.setStyleStrategy(QFont::PreferNoShaping);  // no ligatures: `->` stays two characters
-    return font;
+    return makeFont("JetBrains Mono", QFont::Monospace, pixels, strong ? QFont::Bold : QFont::Normal);
 }
 
 void setTextColor(QWidget* widget, Token token) {

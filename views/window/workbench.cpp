@@ -5,6 +5,7 @@
 #include <QEvent>
 #include <QHBoxLayout>
 #include <QLabel>
+#include <QTimer>
 
 #include <algorithm>
 
@@ -124,6 +125,8 @@ bool Workbench::event(QEvent* event) {
         customised_ = true;
     } else if (event->type() == QEvent::Resize && !customised_ && !beforeShowOnly_) {
         shareRoom();
+    } else if (event->type() == QEvent::Show) {
+        QTimer::singleShot(0, this, &Workbench::applyPending);
     }
     return handled;
 }
@@ -185,14 +188,27 @@ void Workbench::toggleOnly(QWidget* part) {
 }
 
 QByteArray Workbench::arrangement() const {
-    return customised_ ? beforeShowOnly_.value_or(saveState()) : QByteArray();
+    return customised_ && pending_.isEmpty() ? beforeShowOnly_.value_or(saveState()) : pending_;
 }
 
 void Workbench::arrange(const QByteArray& arrangement) {
     showEverything();
-    customised_ = !arrangement.isEmpty() && restoreState(arrangement);
-    if (!customised_) {
-        placeDocks();
+    placeDocks();
+    pending_ = arrangement;
+    applyPending();
+}
+
+// Restored into a hidden window's small size, the docks would be squeezed and never grow back.
+void Workbench::applyPending() {
+    if (pending_.isEmpty() || !isVisible()) {
+        return;
+    }
+    const QByteArray arrangement = std::exchange(pending_, {});
+    if (beforeShowOnly_) {
+        beforeShowOnly_ = arrangement;
+        customised_ = true;
+    } else {
+        customised_ = restoreState(arrangement);
     }
 }
 

@@ -44,9 +44,11 @@ private:
     QWidget* makeTitleBar(QDockWidget* dock, const QString& iconName);
     void placeDocks();
     void shareRoom();
+    void applyPending();
 
     std::vector<QDockWidget*> docks_;
     bool customised_ = false;
+    QByteArray pending_;  // an arrangement that waits for the window's real size
     std::optional<QByteArray> beforeShowOnly_;
 };
 

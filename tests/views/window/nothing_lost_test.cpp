@@ -185,9 +185,13 @@ TEST_F(NothingIsLost, FilesChoicesAndTheArrangementComeBack) {
     editor().goTo(gemmLine);
     window->workbench().dock("run")->toggleViewAction()->trigger();
     window->setPreferences({.theme = ThemeMode::Light, .runOnSave = true});
+    window->workbench().resizeDocks({window->workbench().dock("path")}, {470}, Qt::Horizontal);
+    settle();
+    const QSize pathSize = window->workbench().dock("path")->size();
     ASSERT_TRUE(window->close());
 
     start();
+    EXPECT_EQ(window->workbench().dock("path")->size(), pathSize);
     EXPECT_EQ(parameter("K"), "64");
     EXPECT_EQ(session().latest()->arch, Arch::sm_80);
     EXPECT_TRUE(session().latest()->rules.swizzle);

@@ -71,7 +71,10 @@ protected:
         window.reset();
         window = std::make_unique<MainWindow>(stateFolder());
         window->restore(loadState(stateFolder()));
-        window->session().setRunOptions({.on = Place::sim});
+        RunOptions options = session().runOptions();
+        options.on = Place::sim;
+        session().setRunOptions(options);
+        window->resize(1440, 900);  // larger than the offscreen platform's screen
         window->show();
         ASSERT_TRUE(eventually([this] { return window->isActiveWindow(); }));
         settle();

@@ -84,6 +84,7 @@ TEST_F(Working, AFixForALineThatHasChangedIsNotApplied) {
 
 TEST_F(Working, TheKeyboardReachesAProblemAndItsFix) {
     open(QByteArray(tileKernel).replace("K=32", "K=8"));
+    editor().goTo(1);
     press(Qt::Key_F8);
     EXPECT_EQ(editor().currentLine(), gemmLine);
     press(Qt::Key_Return, Qt::AltModifier);
@@ -97,8 +98,9 @@ TEST_F(Working, TheKeyboardReachesAProblemAndItsFix) {
 TEST_F(Working, TheCursorAndThePanelsShareOneSelection) {
     open();
     const Selected& selected = window->selection().current();
-    editor().goTo(gemmLine, 23);
-    ASSERT_TRUE(eventually([&] { return selected.line == gemmLine; }));
+    EXPECT_EQ(selected.line, gemmLine);
+    editor().goTo(gemmLine - 1, 23);
+    ASSERT_TRUE(eventually([&] { return selected.line == gemmLine - 1; }));
     EXPECT_EQ(selected.buffer, "b");
     EXPECT_TRUE(editor().hoverText(gemmLine, 23).contains("64 × 32 int8, shared, 2 KiB"));
 
@@ -163,6 +165,10 @@ TEST_F(Working, TheTableAndThePickersCompileAgain) {
     settle();
     EXPECT_EQ(parameter("K"), "96");
     EXPECT_EQ(variants->currentIndex(), -1);
+    table->setData(table->index(0, 1), "64x(");
+    settle();
+    EXPECT_FALSE(session().latest()->ok());
+    EXPECT_EQ(table->index(0, 1).data().toString(), "64x(");
     table->setData(table->index(0, 1), "");
     settle();
     EXPECT_EQ(parameter("K"), "64");
@@ -181,13 +187,16 @@ TEST_F(Working, OfSeveralKernelsThatAreNeverCalledTheFirstIsShown) {
     EXPECT_EQ(session().latest()->kernel, "other");
 }
 
-TEST_F(Working, EachTabKeepsItsOwnChoices) {
+TEST_F(Working, EachTabKeepsItsOwnChoicesAndRun) {
     open();
     session().setArch(Arch::sm_80);
+    press(Qt::Key_F5);
     press(Qt::Key_N, Qt::ControlModifier);
+    EXPECT_EQ(session().lastRun().run, nullptr);
     EXPECT_TRUE(session().latest()->ok());
     EXPECT_EQ(session().latest()->arch, Arch::sm_90a);
     press(Qt::Key_W, Qt::ControlModifier);
+    EXPECT_NE(session().lastRun().run, nullptr);
     EXPECT_EQ(session().latest()->kernel, "tile");
     EXPECT_EQ(session().latest()->arch, Arch::sm_80);
     press(Qt::Key_W, Qt::ControlModifier);
@@ -214,7 +223,9 @@ TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
     window->resize(1280, 720);
     settle();
     Workbench& workbench = window->workbench();
+    window->selection().selectLine(4, nullptr);
     const Selected before = window->selection().current();
+    press(Qt::Key_1, Qt::AltModifier);
     workbench.toggleOnly(workbench.dock("layout"));
     settle();
     EXPECT_EQ(window->selection().current(), before);
