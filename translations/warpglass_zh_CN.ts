@@ -285,6 +285,10 @@
       <translation>K 为 0 的 GEMM</translation>
     </message>
     <message>
+      <source>A GEMM with int4 weights</source>
+      <translation>int4 权重的 GEMM</translation>
+    </message>
+    <message>
       <source>A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of {1} starts at {2}.</source>
       <translation>TMA box 必须在 `{0}` 的最后一个轴上从 16 字节的倍数处开始，但{1} 的 box 从 {2} 开始。</translation>
     </message>
@@ -337,6 +341,10 @@
       <translation>网格在内核开始之前就已确定，因此不能读取张量。请把数量作为标量参数传入。</translation>
     </message>
     <message>
+      <source>A grouped GEMM</source>
+      <translation>分组 GEMM</translation>
+    </message>
+    <message>
       <source>A is %1, B is %2, and C is %3.</source>
       <translation>A 为 %1，B 为 %2，C 为 %3。</translation>
     </message>
@@ -367,6 +375,10 @@
     <message>
       <source>A matrix of shape {0} does not transpose to one of shape {1}.</source>
       <translation>形状为 {0} 的矩阵转置后不是形状 {1}。</translation>
+    </message>
+    <message>
+      <source>A matrix times a vector, written thread by thread. Each lane sums its share of a row, and shuffles add up the 32 shares.</source>
+      <translation>矩阵乘向量，按线程逐个编写。每个 lane 对一行中自己的部分求和，再用 shuffle 把 32 个部分加起来。</translation>
     </message>
     <message>
       <source>A picture of {0} by {1} pixels is too large for PNG. Use SVG or CSV.</source>
@@ -705,6 +717,10 @@
       <translation>无法写入 `{0}`：{1}。</translation>
     </message>
     <message>
+      <source>Causal attention</source>
+      <translation>因果注意力</translation>
+    </message>
+    <message>
       <source>Change to `{0}`</source>
       <translation>改为 `{0}`</translation>
     </message>
@@ -949,8 +965,20 @@
       <translation>每个元素的{0}。</translation>
     </message>
     <message>
+      <source>Each group of rows has its own weights, as the experts of a mixture do. `Offsets` says where the groups start, so their sizes are data.</source>
+      <translation>每组行有自己的权重，就像混合专家模型中的各个专家。`Offsets` 给出各组的起点，因此组的大小是数据。</translation>
+    </message>
+    <message>
+      <source>Each query attends to the keys up to its own. The scores stay in registers from the first multiply, through the softmax, to the second.</source>
+      <translation>每个查询只关注不晚于它自己的键。从第一次乘法经过 softmax 到第二次乘法，分数一直留在寄存器中。</translation>
+    </message>
+    <message>
       <source>Each rewrites the whole byte, so one can undo the other. Let one thread store all the elements of a byte.</source>
       <translation>双方都会重写整个字节，因此可能抹掉对方的结果。请让一个线程存储一个字节中的所有元素。</translation>
+    </message>
+    <message>
+      <source>Each row is divided by its root mean square and scaled by a weight. It is read once, and waits in registers while its squares are summed.</source>
+      <translation>每行除以其均方根，再乘以权重。每行只读一次，在求平方和期间留在寄存器中。</translation>
     </message>
     <message>
       <source>Each run on a GPU adds its time here, beside the library's.</source>
@@ -1103,6 +1131,10 @@
     <message>
       <source>From</source>
       <translation>来源</translation>
+    </message>
+    <message>
+      <source>GEMV, a warp to a row</source>
+      <translation>GEMV：每行一个 warp</translation>
     </message>
     <message>
       <source>GPU</source>
@@ -1725,6 +1757,10 @@
       <translation>只支持 relaxed 原子操作。请用屏障或第二次启动来为其他访问排序。</translation>
     </message>
     <message>
+      <source>Only the threads chosen on line {0} would leave the loop here, and the others could wait for them forever. Break outside the role, or give each role a loop of its own.</source>
+      <translation>只有第 {0} 行选中的线程会在此退出循环，其余线程可能永远等待它们。请在角色之外退出，或让每个角色使用自己的循环。</translation>
+    </message>
+    <message>
       <source>Only wgmma multiplies these dtypes on {0}, and it cannot be used: {1}.</source>
       <translation>在 {0} 上只有 wgmma 能乘这些数据类型，但无法使用它：{1}。</translation>
     </message>
@@ -1851,6 +1887,10 @@
     <message>
       <source>Python files (*.py);;All files (*)</source>
       <translation>Python 文件 (*.py);;所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>RMS norm</source>
+      <translation>RMS 归一化</translation>
     </message>
     <message>
       <source>Raises an element or a tile atomically.</source>
@@ -2131,6 +2171,10 @@
     <message>
       <source>Size</source>
       <translation>大小</translation>
+    </message>
+    <message>
+      <source>Softmax over rows of any width</source>
+      <translation>任意行宽的 Softmax</translation>
     </message>
     <message>
       <source>Source editor</source>
@@ -2865,12 +2909,20 @@
       <translation>{0} 在第 {1} 行等待的是 `{3}` 的阶段 {2}，但它可能在阶段 {4} 完成之前执行，从而立即通过。请依次等待每个阶段。</translation>
     </message>
     <message>
+      <source>The weights stay packed, two to a byte, until they are on chip. There they are scaled to float16 in registers, just before the multiply.</source>
+      <translation>权重在到达片上之前一直保持打包，每字节两个。在乘法之前，它们才在寄存器中被缩放为 float16。</translation>
+    </message>
+    <message>
       <source>The wgmma of line {0} uses the registers of `{1}` while that of line {2} may still be at work on them. Wait for it first.</source>
       <translation>第 {0} 行的 wgmma 使用了 `{1}` 的寄存器，而第 {2} 行的 wgmma 可能仍在使用它们。请先等待它完成。</translation>
     </message>
     <message>
       <source>The wgmma of line {0} uses the registers of `{1}` with no wgmma.fence after their use on line {2}.</source>
       <translation>第 {0} 行的 wgmma 使用了 `{1}` 的寄存器，但在第 {2} 行使用它们之后没有 wgmma.fence。</translation>
+    </message>
+    <message>
+      <source>The width is known only at launch. One pass keeps a running maximum and sum, a chunk at a time, and a second writes the result.</source>
+      <translation>行宽只有在启动时才可知。第一遍逐段维护最大值与总和，第二遍写出结果。</translation>
     </message>
     <message>
       <source>The window's state was not saved. %1</source>
@@ -4497,6 +4549,10 @@
       <translation>张量 `{0}`</translation>
     </message>
     <message>
+      <source>the tile's {0}</source>
+      <translation>分块的 {0}</translation>
+    </message>
+    <message>
       <source>this object</source>
       <translation>此对象</translation>
     </message>
@@ -4621,6 +4677,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} cannot compile for {1}. Install a newer one: `pip install nvidia-cuda-nvrtc`.</source>
       <translation>{0} 无法为 {1} 编译。请安装更新的版本：`pip install nvidia-cuda-nvrtc`。</translation>
+    </message>
+    <message>
+      <source>{0} cannot hold a sum. Sum into {1}, then convert the result.</source>
+      <translation>{0} 无法保存求和结果。请先求和到 {1}，再转换结果。</translation>
     </message>
     <message>
       <source>{0} does the product alone, without the kernel's elementwise steps.</source>
