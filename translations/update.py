@@ -53,7 +53,8 @@ def write_catalogue(translations: dict[str, str]) -> None:
 
 
 def source_texts() -> Iterator[str]:
-    files = (path for folder in ("views", "app/ide", "app/worker", "core") for path in (ROOT / folder).rglob("*"))
+    folders = ("views", "app/ide", "app/worker", "core")
+    files = (path for folder in folders for path in (ROOT / folder).rglob("*"))
     for path in sorted(path for path in files if path.suffix in (".cpp", ".h")):
         code = re.sub(r"^\s*//.*", "", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
         if CALL_WITHOUT_LITERAL.search(code):
