@@ -3169,6 +3169,10 @@
       <translation>此循环在编译期展开，因此设备上的条件无法结束它。请改用 `T.serial` 循环。</translation>
     </message>
     <message>
+      <source>This loop moves `{0}` one value at a time: its values are not proven to be neighbours that start on an aligned address.</source>
+      <translation>此循环一次只搬运 `{0}` 的一个值：无法证明这些值彼此相邻且从对齐的地址开始。</translation>
+    </message>
+    <message>
       <source>This loop runs without its {0} stages: {1}.</source>
       <translation>此循环运行时没有使用它的 {0} 级流水线：{1}。</translation>
     </message>
