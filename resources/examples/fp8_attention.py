@@ -58,7 +58,7 @@ def attention(length, width, tile=64, dtype="float8_e4m3"):
                     out[i, j] *= old[i]
                 T.reduce_sum(s, total, dim=1, clear=False)
                 T.copy(s, p)
-                T.gemm(p, v, out)
+                T.gemm(p, v, out, policy=T.GemmWarpPolicy.FullRow)
             for i, j in T.Parallel(tile, width):
                 out[i, j] /= total[i]
             T.copy(out, Out[block * tile, 0])
