@@ -1,6 +1,7 @@
 #include "views/window/main_window.h"
 
 #include <QCloseEvent>
+#include <QCryptographicHash>
 #include <QFileDialog>
 #include <QMimeData>
 #include <QScreen>
@@ -33,6 +34,70 @@ constexpr int stateDelayMilliseconds = 1000;
 void applyTo(SourceEdit* editor, const Preferences& preferences) {
     editor->setWrapMode(preferences.wrapLines ? QsciScintilla::WrapWhitespace : QsciScintilla::WrapNone);
     editor->zoomTo(preferences.zoom);
+}
+
+QString textDigest(const Document& document) {
+    return QString::fromLatin1(
+        QCryptographicHash::hash(document.editor()->text().toUtf8(), QCryptographicHash::Sha256).toHex());
+}
+
+OpenFile recordOf(const Document& document, bool isCurrent) {
+    OpenFile file{document.path(), document.choices(), document.editor()->currentLine()};
+    if (document.path().isEmpty()) {
+        file.name = document.name();
+        file.isCurrent = isCurrent;
+        if (document.isModified()) {
+            file.digest = textDigest(document);
+        } else {
+            file.text = document.editor()->text();
+        }
+    }
+    return file;
+}
+
+// A kill may leave a record older than the recovery copy: then the name alone tells.
+const OpenFile* findRecord(const std::vector<OpenFile>& files, const Document& recovered) {
+    const QString digest = textDigest(recovered);
+    const OpenFile* found = nullptr;
+    for (const OpenFile& file : files) {
+        if (!file.text && file.name == recovered.name() && (found == nullptr || file.digest == digest)) {
+            found = &file;
+        }
+    }
+    return found;
+}
+
+// Returns the index of the tab with no file that was on view, if one was.
+std::optional<int> restoreTabs(MainWindow& window, const SavedState& state) {
+    EditorTabs& tabs = window.tabs();
+    std::optional<int> current;
+    const auto resume = [&](int index, const OpenFile& file) {
+        if (Document* document = tabs.documentAt(index)) {
+            document->resetChoices(file.choices);
+            document->editor()->goTo(file.line);
+            current = file.isCurrent ? index : current;
+        }
+    };
+    for (const OpenFile& file : state.files) {
+        if (file.text) {
+            tabs.openText(file.name, *file.text);
+            resume(tabs.currentIndex(), file);
+        } else if (QFileInfo::exists(file.path) && window.openFile(file.path)) {
+            resume(tabs.currentIndex(), file);
+        }
+    }
+    tabs.showFile(state.currentFile);
+    const int reopened = tabs.count();
+    tabs.recoverUnsaved();
+    for (int index = reopened; index < tabs.count(); ++index) {
+        const Document* recovered = tabs.documentAt(index);
+        if (const OpenFile* file = recovered != nullptr && recovered->path().isEmpty()
+                                       ? findRecord(state.files, *recovered)
+                                       : nullptr) {
+            resume(index, *file);
+        }
+    }
+    return current;
 }
 
 }  // namespace
@@ -155,8 +220,11 @@ bool MainWindow::openFile(const QString& path) {
     } catch (const UserError& error) {
         const int line = error.diagnostic().span.line;
         const QString place = line > 0 ? path + ':' + QString::number(line) : path;
-        notice_->post(NoticeBar::Tone::Error,
-                      tr("`%1` cannot be opened. %2").arg(place, toText(error.diagnostic().message)));
+        // What has not been dismissed stays, so that each of several files is named.
+        QStringList lines = notice_->isHidden() ? QStringList() : notice_->text().split('\n');
+        lines << tr("`%1` cannot be opened. %2").arg(place, toText(error.diagnostic().message));
+        lines.removeDuplicates();
+        notice_->post(NoticeBar::Tone::Error, lines.join('\n'));
         notice_->addChoice(tr("Dismiss"), {});
         return false;
     }
@@ -236,14 +304,9 @@ void MainWindow::restore(const SavedState& state) {
         resize(usualSize.boundedTo(screen()->availableSize()));
     }
     workbench_->arrange(state.arrangement);
-    for (const OpenFile& file : state.files) {
-        if (QFileInfo::exists(file.path) && openFile(file.path) && document() != nullptr) {
-            document()->resetChoices(file.choices);
-            document()->editor()->goTo(file.line);
-        }
+    if (const std::optional<int> current = restoreTabs(*this, state)) {
+        tabs_->setCurrentIndex(*current);
     }
-    tabs_->showFile(state.currentFile);
-    tabs_->recoverUnsaved();
     link_->compile();
     recentFiles_ = state.recentFiles;
     welcome_->setRecentFiles(recentFiles_);
@@ -262,8 +325,8 @@ void MainWindow::writeState() {
     for (int index = 0; index < tabs_->count(); ++index) {
         if (const Document* each = tabs_->documentAt(index); each == nullptr) {
             state.files.push_back({tabs_->pathAt(index)});
-        } else if (!each->path().isEmpty()) {
-            state.files.push_back({each->path(), each->choices(), each->editor()->currentLine()});
+        } else {
+            state.files.push_back(recordOf(*each, each == document()));
         }
     }
     try {

@@ -26,6 +26,10 @@ QJsonObject toJson(const OpenFile& file) {
     }
     return {{"path", file.path},
             {"line", file.line},
+            {"name", file.name},
+            {"text", file.text ? QJsonValue(*file.text) : QJsonValue()},
+            {"digest", file.digest},
+            {"current", file.isCurrent},
             {"kernel", toText(file.choices.kernel)},
             {"settings", settings},
             {"arch", file.choices.arch ? toText(name_of(*file.choices.arch)) : QString()}};
@@ -33,7 +37,14 @@ QJsonObject toJson(const OpenFile& file) {
 
 // A rule that was switched off is not kept: nobody should come back to wrong code unawares.
 OpenFile openFileFrom(const QJsonObject& json) {
-    OpenFile file{.path = json["path"].toString(), .line = json["line"].toInt(1)};
+    OpenFile file{.path = json["path"].toString(),
+                  .line = json["line"].toInt(1),
+                  .name = json["name"].toString(),
+                  .digest = json["digest"].toString(),
+                  .isCurrent = json["current"].toBool()};
+    if (json["text"].isString()) {
+        file.text = json["text"].toString();
+    }
     file.choices.kernel = json["kernel"].toString().toStdString();
     file.choices.arch = find_arch(json["arch"].toString().toStdString());
     const QJsonObject settings = json["settings"].toObject();

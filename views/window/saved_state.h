@@ -4,6 +4,7 @@
 #include <QByteArray>
 #include <QStringList>
 
+#include <optional>
 #include <vector>
 
 #include "views/document/choices.h"
@@ -29,6 +30,12 @@ struct OpenFile {
     QString path;
     Choices choices;
     int line = 1;
+
+    // Of a tab with no file. The text of an edited one is in its recovery copy, and only its digest is here.
+    QString name;
+    std::optional<QString> text;
+    QString digest;
+    bool isCurrent = false;
 };
 
 struct SavedState {

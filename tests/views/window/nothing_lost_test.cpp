@@ -179,6 +179,38 @@ TEST_F(NothingIsLost, ClosingAsksAboutEdits) {
     EXPECT_EQ(read(path()), tileKernel);
 }
 
+TEST_F(NothingIsLost, TabsWithNoFileComeBackWithTheirChoices) {
+    start();
+    window->tabs().openText("example.py", tileKernel);
+    settle();
+    session().setOptions({.kernel = "tile", .settings = {{"K", "64"}}, .arch = Arch::sm_80});
+    window->tabs().openText("edited.py", tileKernel);
+    settle();
+    session().setOptions({.settings = {{"K", "128"}}, .arch = Arch::sm_80});
+    type(1, 1, "#");
+    ASSERT_TRUE(window->document()->writeRecovery());
+    window->tabs().setCurrentIndex(0);
+    window->writeState();
+
+    start();
+    ASSERT_EQ(window->tabs().count(), 2);
+    EXPECT_EQ(window->document()->name(), "example.py");
+    EXPECT_FALSE(window->document()->isModified());
+    EXPECT_EQ(window->document()->choices().kernel, "tile");
+    EXPECT_EQ(window->document()->choices().arch, Arch::sm_80);
+    EXPECT_EQ(parameter("K"), "64");
+    EXPECT_TRUE(window->tabs().documentAt(1)->isModified());
+    EXPECT_EQ(window->tabs().documentAt(1)->choices().settings.at("K"), "128");
+}
+
+TEST_F(NothingIsLost, EachFileThatCannotBeOpenedIsNamed) {
+    start();
+    EXPECT_FALSE(window->openFile(folder + "/first.py"));
+    EXPECT_FALSE(window->openFile(folder + "/second.py"));
+    EXPECT_TRUE(window->notice().text().contains("first.py"));
+    EXPECT_TRUE(window->notice().text().contains("second.py"));
+}
+
 TEST_F(NothingIsLost, FilesChoicesAndTheArrangementComeBack) {
     open();
     session().setOptions({.settings = {{"K", "64"}}, .arch = Arch::sm_80, .rules = {.swizzle = false}});
