@@ -4125,6 +4125,10 @@
       <translation>bank {0}</translation>
     </message>
     <message>
+      <source>barrier</source>
+      <translation>屏障</translation>
+    </message>
+    <message>
       <source>block-scaled multiply with one {0} scale for {1} values</source>
       <translation>每 {1} 个值用一个 {0} 缩放因子的块缩放乘法</translation>
     </message>
@@ -4223,6 +4227,14 @@
     <message>
       <source>first run</source>
       <translation>首次运行</translation>
+    </message>
+    <message>
+      <source>fragment</source>
+      <translation>片段</translation>
+    </message>
+    <message>
+      <source>global</source>
+      <translation>全局内存</translation>
     </message>
     <message>
       <source>it cannot be masked, and the part of `{0}` is not proven to lie inside it</source>
@@ -4335,6 +4347,10 @@
     <message>
       <source>line {0}: write</source>
       <translation>第 {0} 行：写</translation>
+    </message>
+    <message>
+      <source>local</source>
+      <translation>局部</translation>
     </message>
     <message>
       <source>missing</source>
@@ -4459,6 +4475,10 @@
     <message>
       <source>selects {0} of dense columns {1}–{2}</source>
       <translation>从稠密列 {1}–{2} 中选取 {0} 列</translation>
+    </message>
+    <message>
+      <source>shared</source>
+      <translation>共享内存</translation>
     </message>
     <message>
       <source>should be %1</source>

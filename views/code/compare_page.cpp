@@ -7,11 +7,15 @@
 #include <QPushButton>
 #include <QStackedLayout>
 #include <QStandardItemModel>
+#include <QTimer>
 #include <QTreeView>
+
+#include <algorithm>
 
 #include "views/code/comparison.h"
 #include "views/code/furniture.h"
 #include "views/code/listing_diff.h"
+#include "views/code/listing_edit.h"
 #include "views/code/listing_pane.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
@@ -137,7 +141,18 @@ void ComparePage::showMachineDiff(CodeForm form, Language language) {
 
 void ComparePage::showDiff(const Listing& pinned, const Listing& current) {
     const Listing diff = diffListings(pinned, current);
-    pane_->setListing(diff.language == Language::Plain ? diff : foldUnchanged(diff));
+    const Listing shown = diff.language == Language::Plain ? diff : foldUnchanged(diff);
+    const bool isNew = shown != pane_->edit().listing();
+    pane_->setListing(shown);
+    const auto first = std::find_if(shown.rows.begin(), shown.rows.end(), [](const ListingRow& row) {
+        return row.change == Change::Added || row.change == Change::Removed;
+    });
+    if (isNew && first != shown.rows.end()) {
+        // Once the pane has its size.
+        QTimer::singleShot(0, this, [this, row = static_cast<int>(first - shown.rows.begin())] {
+            pane_->edit().reveal({.row = row}, 3);
+        });
+    }
     pane_->setCaption(changeSummary(diff));
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/eval/builtin_table.h"
 #include "core/report/buffer_view.h"
+#include "views/session/scope_text.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -98,7 +99,7 @@ QString describeBuffer(const Report& report, const std::string& name) {
             ceil_div(saturating_multiply(element_count(entry.shape), storage_bits(entry.dtype)), 8);
         QString text = QString("`%1`: %2 %3, %4, %5")
                            .arg(toText(name), shapeText(entry.shape), toText(name_of(entry.dtype)),
-                                toText(name_of(entry.scope)), bytesText(bytes));
+                                scopeText(entry), bytesText(bytes));
         for (const Placement& placement : report.placements) {
             if (placement.buffer == entry.buffer) {
                 text += '\n' + placementText(placement);

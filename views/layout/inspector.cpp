@@ -17,15 +17,22 @@ namespace warpglass::views {
 namespace {
 
 constexpr int rowHeight = 19;
+constexpr int lineOverlap = 4;
 constexpr int stripWidth = 32;
 
 // A stop's holders as a strip of their colours, its name, and its facts.
 class StopDelegate : public QStyledItemDelegate {
 public:
-    StopDelegate(const JourneyModel& model, QObject* parent) : QStyledItemDelegate(parent), model_(model) {}
+    StopDelegate(const JourneyModel& model, QListView* list)
+        : QStyledItemDelegate(list), model_(model), list_(*list) {}
 
-    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& /*index*/) const override {
-        return {0, rowHeight};
+    // Facts that do not fit beside the name go under it, if the list is tall enough.
+    QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
+        const QString facts = index.data(JourneyModel::FactsRole).toString();
+        const int needed =
+            stripWidth + 20 + titleWidth() + QFontMetrics(Theme::uiFont(11)).horizontalAdvance(facts);
+        const bool wraps = needed > list_.viewport()->width() && list_.height() >= 6 * rowHeight;
+        return {0, wraps ? 2 * rowHeight - lineOverlap : rowHeight};
     }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -36,6 +43,7 @@ public:
             painter->fillRect(option.rect, color(Token::AccentSoft));
         }
         QRect rest = option.rect.adjusted(8, 0, -4, 0);
+        rest.setHeight(rowHeight);
         const int width = element_count(stop.flow.box.extents) == 1 ? 9 : stripWidth;
         const int left = rest.left() + (stripWidth - width) / 2;
         for (int x = 0; x < width; ++x) {
@@ -47,12 +55,11 @@ public:
         painter->setFont(Theme::codeFont(11, stop.flow.direction == 0));
         painter->setPen(color(Token::Text));
         painter->drawText(rest, Qt::AlignVCenter, index.data().toString());
-        int titleWidth = 0;
-        for (int row = 0; row < model_.rowCount(); ++row) {
-            titleWidth = std::max(
-                titleWidth, painter->fontMetrics().horizontalAdvance(model_.index(row).data().toString()));
+        if (option.rect.height() > rowHeight) {
+            rest.translate(0, rowHeight - lineOverlap);
+        } else {
+            rest.setLeft(rest.left() + titleWidth());
         }
-        rest.setLeft(rest.left() + titleWidth + 10);
         painter->setFont(Theme::uiFont(11));
         painter->setPen(color(Token::Muted));
         const QString facts = index.data(JourneyModel::FactsRole).toString();
@@ -62,7 +69,17 @@ public:
     }
 
 private:
+    int titleWidth() const {
+        const QFontMetrics metrics(Theme::codeFont(11, true));
+        int widest = 0;
+        for (int row = 0; row < model_.rowCount(); ++row) {
+            widest = std::max(widest, metrics.horizontalAdvance(model_.index(row).data().toString()));
+        }
+        return widest + 10;
+    }
+
     const JourneyModel& model_;
+    const QListView& list_;
 };
 
 QListView* makeList(QAbstractItemModel& model, const QString& name) {
@@ -84,6 +101,7 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
       stops_(makeList(model.journey(), tr("Journey of the element"))),
       registers_(makeList(model.registers(), tr("Registers of the thread"))) {
     stops_->setItemDelegate(new StopDelegate(model.journey(), stops_));
+    stops_->setWordWrap(true);  // so that a resize measures the rows again
     registers_->setFont(Theme::codeFont(11));
     registers_->setFlow(QListView::LeftToRight);
     registers_->setWrapping(true);

@@ -19,7 +19,7 @@ JourneyStop describeStop(const FlowStop& flow, const BufferView& view) {
         return stop;
     }
     std::vector<int> threads;
-    const Picture byThread;
+    const Picture byThread = picture_of(view, {.access = stop.access});
     for (const int64_t element : elements) {
         const std::vector<int> holders = threads_of(view, element, stop.access);
         threads.insert(threads.end(), holders.begin(), holders.end());

@@ -19,6 +19,7 @@
 #include "views/layout/legend_strip.h"
 #include "views/layout/line_label.h"
 #include "views/panel/tool_button.h"
+#include "views/session/scope_text.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -211,7 +212,7 @@ void LayoutPanel::followSelection(Selection::Parts /*parts*/) {
 void LayoutPanel::showEntries() {
     buffers_->clear();
     for (const BufferEntry& entry : model_.entries()) {
-        buffers_->addItem(toText(entry.name) + "  ·  " + toText(scope_label(entry)));
+        buffers_->addItem(toText(entry.name) + "  ·  " + scopeText(entry));
     }
     buffers_->setCurrentIndex(-1);
 }

@@ -10,6 +10,11 @@
 #include "views/theme/theme.h"
 
 namespace warpglass::views {
+namespace {
+
+constexpr int labelGap = 14;
+
+}  // namespace
 
 LegendStrip::LegendStrip(LayoutModel& model, QWidget* parent) : QWidget(parent), model_(model) {
     setAccessibleName(tr("Legend"));
@@ -44,7 +49,8 @@ void LegendStrip::paintEvent(QPaintEvent* /*event*/) {
     const double each = entryWidth();
     int stride = 1;
     while (!entries_.empty() &&
-           stride * each < painter.fontMetrics().horizontalAdvance(toText(entries_.back().label)) + 4) {
+           stride * each <
+               painter.fontMetrics().horizontalAdvance(toText(entries_.back().label)) + labelGap) {
         stride *= 2;
     }
     const std::optional<LegendEntry>& isolated = model_.isolatedKeys();

@@ -78,7 +78,7 @@ public:
         addHeader(row);
         for (size_t position = 0; position <= row.notes.size(); ++position) {
             if (row.tiling != nullptr && position == row.tilingPosition) {
-                addTiling(*row.tiling);
+                addTiling(*row.tiling, row.firstWarp);
             }
             if (position < row.notes.size()) {
                 addNote(row.notes[position]);
@@ -119,9 +119,10 @@ private:
                            painter_->fontMetrics().elidedText(row.operands, Qt::ElideRight, rest.width()));
     }
 
-    void addTiling(const GemmTiling& tiling) {
+    void addTiling(const GemmTiling& tiling, int firstWarp) {
         if (painter_ != nullptr) {
-            TilingDiagram(tiling).paint(*painter_, QRect(left_, y_ + 3, width_, TilingDiagram::height));
+            TilingDiagram(tiling, firstWarp)
+                .paint(*painter_, QRect(left_, y_ + 3, width_, TilingDiagram::height));
         }
         y_ += TilingDiagram::height + 4;
     }

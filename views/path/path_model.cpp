@@ -20,6 +20,15 @@ PathNote::Kind kindOf(Severity severity) {
     return severity == Severity::warning ? PathNote::Warning : PathNote::Note;
 }
 
+int firstWarpOf(const Report& report, const std::string& fragment) {
+    for (const Placement& placement : report.placements) {
+        if (placement.registers && placement.buffer->name == fragment) {
+            return placement.registers->first_thread / warp_size;
+        }
+    }
+    return 0;
+}
+
 }  // namespace
 
 bool hasRefusedGemm(const Report& report) {
@@ -89,11 +98,16 @@ PathRow PathModel::makeRow(size_t step) const {
         row.notes.push_back({PathNote::Reason, toText(better.reason)});
     }
     row.tiling = source.tiling ? &*source.tiling : nullptr;
+    row.firstWarp = source.tiling ? firstWarpOf(*report_, source.tiling->c) : 0;
     row.tilingPosition = row.notes.size();
     addDiagnostics(row);
     QStringList details;
     for (const Message& detail : source.details) {
-        details += toText(detail);
+        const QString text = toText(detail);
+        if (std::none_of(row.notes.begin(), row.notes.end(),
+                         [&](const PathNote& note) { return note.text.contains(text); })) {
+            details += text;
+        }
     }
     if (!details.isEmpty()) {
         row.notes.push_back({PathNote::Detail, details.join(' ')});

@@ -23,6 +23,7 @@ struct PathRow {
     std::vector<PathNote> notes;
     const GemmTiling* tiling = nullptr;
     size_t tilingPosition = 0;  // the notes that come before its drawing
+    int firstWarp = 0;          // of those that hold the gemm's accumulator
 };
 
 struct PathVariant {

@@ -35,8 +35,10 @@ void paintInstruction(QPainter& painter, QRectF box, int firstWarp, int warps) {
 
 }  // namespace
 
-TilingDiagram::TilingDiagram(const GemmTiling& tiling)
-    : tiling_(tiling), instruction_(tiling.depth.empty() ? nullptr : tiling.depth.front().instruction) {}
+TilingDiagram::TilingDiagram(const GemmTiling& tiling, int firstWarp)
+    : tiling_(tiling),
+      instruction_(tiling.depth.empty() ? nullptr : tiling.depth.front().instruction),
+      firstWarp_(firstWarp) {}
 
 QString TilingDiagram::planeEquation(char axis, int64_t size, int units, int repeats, int atom) const {
     QString text = QString("%1 %2").arg(axis).arg(size);
@@ -115,7 +117,7 @@ void TilingDiagram::paintPlane(QPainter& painter, const QRectF& area) const {
         for (int row = 0; row < down; ++row) {
             for (int column = 0; column < across; ++column) {
                 const QRectF box(corner + QPointF(column * cell.width(), row * cell.height()), cell);
-                paintInstruction(painter, box, number * warps, warps);
+                paintInstruction(painter, box, firstWarp_ + number * warps, warps);
             }
         }
     }

@@ -17,7 +17,7 @@ class TilingDiagram {
 public:
     static constexpr int height = 82;
 
-    explicit TilingDiagram(const GemmTiling& tiling);
+    explicit TilingDiagram(const GemmTiling& tiling, int firstWarp = 0);
 
     // One for each of M, N and K, such as "K 24 = 16 + 8".
     QStringList equations() const;
@@ -32,6 +32,7 @@ private:
 
     const GemmTiling& tiling_;
     const Instruction* instruction_;  // null where none fits in K
+    int firstWarp_;
 };
 
 }  // namespace warpglass::views

@@ -40,11 +40,17 @@ Report scriptedCompile(const std::string& source, const CompileOptions& options)
     cuda.text += "}\n";
     const auto tile = std::make_shared<Buffer>(Buffer{.name = "tile", .span = {.line = 4}});
     const thread::Kernel kernel{.name = "k", .shared = {{.buffer = tile, .bytes = 64}}, .shared_bytes = 64};
-    return {.arch = options.arch,
-            .plan = LaunchPlan{.launches = {{.variants = {{.kernel = kernel}}}}},
-            .cuda = cuda,
-            .passes = {{"first", 0, options.keep_passes ? "a\nb\n" : ""},
-                       {"second", 0, options.keep_passes ? "a\nc\n" : ""}}};
+    Report report{.arch = options.arch,
+                  .plan = LaunchPlan{.launches = {{.variants = {{.kernel = kernel}}}}},
+                  .cuda = cuda,
+                  .passes = {{"first", 0, options.keep_passes ? "a\nb\n" : ""},
+                             {"second", 0, options.keep_passes ? "a\nc\n" : ""}}};
+    for (int line = 1; line <= statements; ++line) {
+        report.path.push_back({.span = {.line = line},
+                               .operation = "copy",
+                               .operands = line == statements ? source : std::to_string(line)});
+    }
+    return report;
 }
 
 // PTX holds the statements backwards, and there is no SASS.
@@ -193,6 +199,17 @@ TEST_F(CodePanelTest, ComparesThePinnedCodeWithTheNextEdit) {
     aspects->setCurrentText("CUDA");
     EXPECT_TRUE(edit().toPlainText().endsWith("put(100);// one\nput(100);// two\n}"));
     EXPECT_EQ(edit().listing().rows.front().change, Change::Gap);
+}
+
+TEST_F(CodePanelTest, OpensAComparisonOfPathsAtItsFirstDifference) {
+    turnTo("compare");
+    session_.pin();
+    session_.compile("two");
+    settle();
+    panel_.findChild<ComparePage*>()->findChild<QComboBox*>()->setCurrentText("Path");
+    const int changed = edit().listing().find("one").at(0).row;
+    EXPECT_TRUE(QTest::qWaitFor([&] { return edit().isRowOnView(changed); }));
+    EXPECT_FALSE(edit().isRowOnView(0));
 }
 
 class CodePanelWithoutHelpers : public CodePanelTest {

@@ -124,6 +124,27 @@ TEST_F(PathPanelTest, SharesTheSelection) {
     EXPECT_EQ(session_.report()->path.at(selection_.current().step.value()).operation, "copy");
 }
 
+TEST(PathModel, SaysASentenceOnceThoughItIsBothANoteAndADetail) {
+    const auto report = std::make_shared<Report>();
+    report->path.push_back({.span = {.line = 3}, .details = {verbatim("Twice."), verbatim("Once.")}});
+    report->diagnostics.push_back({Severity::note, Code::slow_path, {.line = 3}, verbatim("Twice.")});
+    PathModel model;
+    model.setReport(report, false);
+    const QString spoken = model.index(0).data(Qt::AccessibleTextRole).toString();
+    EXPECT_EQ(spoken.count("Twice."), 1);
+    EXPECT_EQ(spoken.count("Once."), 1);
+}
+
+TEST(PathModel, CountsWarpsFromTheFirstThatHoldsTheAccumulator) {
+    const auto report = std::make_shared<Report>();
+    report->path.push_back({.tiling = GemmTiling{.c = "acc"}});
+    report->placements.push_back({.buffer = std::make_shared<Buffer>(Buffer{.name = "acc"}),
+                                  .registers = RegisterLayout{.first_thread = 128}});
+    PathModel model;
+    model.setReport(report, false);
+    EXPECT_EQ(model.row(0).firstWarp, 4);
+}
+
 TEST(TilingDiagram, SaysHowFarInstructionsOverhangTheTile) {
     const Instruction* const row = find_instruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
     const GemmTiling tiling{.m = 16, .n = 104, .k = 16, .units_n = 12, .repeats_n = 2, .depth = {{row, 1}}};
