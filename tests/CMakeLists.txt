@@ -19,6 +19,7 @@ add_subdirectory(build_rules)
 add_subdirectory(fake_gpu)
 
 if(WARPGLASS_IDE)
+  warpglass_precompile_qt(tests_precompiled)
   add_subdirectory(views)
 endif()
 

@@ -1,21 +1,25 @@
 # Parsing Qt's headers is most of the time that a view takes to compile, so all views share one parse.
-file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(views_precompiled OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
-target_link_libraries(views_precompiled PUBLIC Qt6::Widgets)
-# Qt's `slots` and `emit` macros would rewrite names in core.
-target_compile_definitions(views_precompiled PUBLIC QT_NO_KEYWORDS)
-target_precompile_headers(views_precompiled PRIVATE
-  <algorithm> <array> <functional> <map> <memory> <optional> <set> <span> <string> <variant> <vector>
-  <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit>
-  <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QScrollBar> <QStyledItemDelegate> <QTabBar>
-  <QTimer> <QToolButton> <QTreeView> <QWidget>)
+# GCC reuses it only at the same level of optimisation, so a folder with other flags makes its own.
+function(warpglass_precompile_qt name)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(${name} PUBLIC Qt6::Widgets)
+  # Qt's `slots` and `emit` macros would rewrite names in core.
+  target_compile_definitions(${name} PUBLIC QT_NO_KEYWORDS)
+  target_precompile_headers(${name} PRIVATE
+    <algorithm> <array> <functional> <map> <memory> <optional> <set> <span> <string> <variant> <vector>
+    <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit>
+    <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QScrollBar> <QStyledItemDelegate> <QTabBar>
+    <QTimer> <QToolButton> <QTreeView> <QWidget>)
+  set(WARPGLASS_PRECOMPILED ${name} PARENT_SCOPE)
+endfunction()
 
 function(warpglass_use_qt target)
   set_target_properties(${target} PROPERTIES AUTOMOC ON AUTOGEN_ORIGIN_DEPENDS OFF)
   target_link_libraries(${target} PUBLIC Qt6::Widgets)
   target_compile_definitions(${target} PUBLIC QT_NO_KEYWORDS)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
-  target_precompile_headers(${target} REUSE_FROM views_precompiled)
+  target_precompile_headers(${target} REUSE_FROM ${WARPGLASS_PRECOMPILED})
 endfunction()
 
 # One library, views_<name>, for the folder views/<name>. The other arguments are what it links.
