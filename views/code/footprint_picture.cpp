@@ -118,12 +118,17 @@ void FootprintPicture::paintRegion(QPainter& painter, int index) const {
     painter.drawRoundedRect(box, 2, 2);
 
     painter.setPen(Theme::inkOn(fill));
+    painter.setFont(Theme::codeFont(11));
+    const bool isLabelled = box.width() > 24 && box.height() >= 12;
+    const double labelReach = isLabelled ? painter.fontMetrics().horizontalAdvance(region.name) / 2.0 + 2 : 0;
     for (int stage = 1; stage < region.stages && box.width() > 4 * region.stages; ++stage) {
         const double x = box.left() + box.width() * stage / region.stages;
-        painter.drawLine(QPointF(x, box.bottom() - box.height() / 6), QPointF(x, box.bottom()));
+        // Under the name, a tick would read as part of a letter: there it hangs from the top.
+        const bool isUnderLabel = x > box.center().x() - labelReach && x < box.center().x() + labelReach;
+        const double edge = isUnderLabel ? box.top() : box.bottom();
+        painter.drawLine(QPointF(x, edge), QPointF(x, edge + box.height() / (isUnderLabel ? 8 : -6)));
     }
-    painter.setFont(Theme::codeFont(11));
-    if (box.width() > 24 && box.height() >= 12) {
+    if (isLabelled) {
         drawFitted(painter, box.adjusted(3, 0, -3, 0), region.name, Qt::AlignHCenter);
     }
 }
