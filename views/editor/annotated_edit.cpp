@@ -3,6 +3,7 @@
 #include <QHelpEvent>
 #include <QPainter>
 #include <QTextDocument>
+#include <QTimer>
 #include <QToolTip>
 
 #include <algorithm>
@@ -244,13 +245,27 @@ void AnnotatedEdit::paintMargins(QPainter& painter, int line, const QRect& row) 
     }
 }
 
-// The note stands against the right edge, in what room the line leaves.
+// Rows cannot be added while Scintilla paints, so the change waits for the next turn of the event loop.
+void AnnotatedEdit::keepRowUnder(int line, bool wanted) {
+    if ((send(SCI_ANNOTATIONGETLINES, line - 1) > 0) == wanted) {
+        return;
+    }
+    QTimer::singleShot(0, this, [this, line, wanted] {
+        if (line <= lines()) {
+            send(SCI_ANNOTATIONSETVISIBLE, ANNOTATION_STANDARD);
+            SendScintilla(SCI_ANNOTATIONSETTEXT, static_cast<uintptr_t>(line - 1), wanted ? " " : nullptr);
+        }
+    });
+}
+
+// The note stands against the right edge, in what room the line leaves, or else on a row under it.
 void AnnotatedEdit::paintNote(QPainter& painter, int line) {
     const std::vector<Diagnostic> found = diagnosticsOn(line);
     const bool grave = !found.empty() && found.front().severity != Severity::note;
     const bool refused = grave && found.front().severity == Severity::error;
     const QString note = refused ? toText(name_of(found.front().code)) : noteOn(line);
     if (note.isEmpty()) {
+        keepRowUnder(line, false);
         return;
     }
     constexpr int padding = 5;
@@ -264,13 +279,12 @@ void AnnotatedEdit::paintNote(QPainter& painter, int line) {
     const auto form = std::find_if(forms.begin(), forms.end(), [&](const QString& text) {
         return painter.fontMetrics().horizontalAdvance(text) <= room;
     });
-    if (form == forms.end()) {
-        return;
-    }
-    const QString& fitted = *form;
+    const bool isUnder = form == forms.end();
+    keepRowUnder(line, isUnder);
+    const QString& fitted = isUnder ? note : *form;
+    const int top = send(SCI_POINTYFROMPOSITION, 0, end) + (isUnder ? textHeight(line - 1) : 0);
     const int width = painter.fontMetrics().horizontalAdvance(fitted) + 2 * padding;
-    const QRect chip(viewport()->width() - width - gap, send(SCI_POINTYFROMPOSITION, 0, end) + 2, width,
-                     textHeight(line - 1) - 3);
+    const QRect chip(viewport()->width() - width - gap, top + 2, width, textHeight(line - 1) - 3);
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     painter.setBrush(views::color(grave ? softTokenOf(found.front().severity) : Token::AccentSoft));

@@ -50,6 +50,7 @@ private:
     void styleIndicators();
     void underline(const Diagnostic& diagnostic);
     void paintMargins(QPainter& painter, int line, const QRect& row);
+    void keepRowUnder(int line, bool wanted);
     void paintNote(QPainter& painter, int line);
 
     ReportPtr shown_;

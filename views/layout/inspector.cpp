@@ -26,12 +26,12 @@ public:
     StopDelegate(const JourneyModel& model, QListView* list)
         : QStyledItemDelegate(list), model_(model), list_(*list) {}
 
-    // Facts that do not fit beside the name go under it, if the list is tall enough.
+    // Facts that do not fit beside the name go under it.
     QSize sizeHint(const QStyleOptionViewItem& /*option*/, const QModelIndex& index) const override {
         const QString facts = index.data(JourneyModel::FactsRole).toString();
         const int needed =
             stripWidth + 20 + titleWidth() + QFontMetrics(Theme::uiFont(11)).horizontalAdvance(facts);
-        const bool wraps = needed > list_.viewport()->width() && list_.height() >= 6 * rowHeight;
+        const bool wraps = needed > list_.viewport()->width();
         return {0, wraps ? 2 * rowHeight - lineOverlap : rowHeight};
     }
 

@@ -18,6 +18,26 @@ using Working = WindowTest;
 
 constexpr auto fatal = QAbstractItemModelTester::FailureReportingMode::Fatal;
 
+TEST_F(Working, ANoteMovesUnderALineThatLeavesItNoRoom) {
+    open();
+    const auto hasRowAt = [&](int width) {
+        editor().setFixedWidth(width);
+        for (int turn = 0; turn < 3; ++turn) {
+            editor().ensureLineVisible(gemmLine - 1);
+            editor().grab();
+            QCoreApplication::processEvents();
+        }
+        return editor().SendScintilla(QsciScintilla::SCI_ANNOTATIONGETLINES, gemmLine - 1) > 0;
+    };
+    int width = 900;
+    while (width > 250 && !hasRowAt(width)) {
+        width -= 20;
+    }
+    EXPECT_GT(width, 250);
+    EXPECT_FALSE(hasRowAt(900));
+    EXPECT_FALSE(window->isWindowModified());
+}
+
 TEST_F(Working, ASaveCompilesAndABrokenOneLeavesThePanelsStale) {
     open();
     ASSERT_TRUE(session().latest()->ok());
