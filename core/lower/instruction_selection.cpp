@@ -1,6 +1,7 @@
 // Where the multiply instruction is chosen: wgmma if its conditions hold, else the mma.sync rows that cover
 // K.
 #include <algorithm>
+#include <cstdlib>
 #include <tuple>
 
 #include "core/lower/gemm_fixes.h"
@@ -94,7 +95,7 @@ void report_depth(const Lowering& lowering, const tile::Statement& statement, co
         found.severity = Severity::error;
         found.code = Code::gemm_k;
         found.message =
-            nearest_multiple(tiling.k, least) == nearest
+            std::abs(nearest_multiple(tiling.k, least) - tiling.k) == std::abs(nearest - tiling.k)
                 ? say("{0} is {1}, but one {2} multiply takes {3} values along K, so {4} would be left over. "
                       "Use {5}.",
                       depth, tiling.k, dtype, atom, tiling.left_over_k, nearest)
