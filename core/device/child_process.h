@@ -1,6 +1,7 @@
 // A child process with a pipe for each of its three standard streams. No shell is involved.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>

@@ -1,5 +1,6 @@
 // cuBLASLt's entry points: a column-major product for float32, and only the passing of time for other types.
 #include <cublasLt.h>
+#include <cstdint>
 
 #include <cstring>
 
