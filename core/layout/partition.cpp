@@ -14,7 +14,6 @@ namespace {
 struct PrimeDigits {
     Expr value = integer(0);
     std::vector<Var> variables;
-    std::vector<int> places;
 };
 
 PrimeDigits prime_digits(const std::vector<Digit>& digits) {
@@ -27,7 +26,6 @@ PrimeDigits prime_digits(const std::vector<Digit>& digits) {
                 continue;
             }
             number.variables.push_back(make_index("digit" + std::to_string(place), prime));
-            number.places.push_back(place);
             number.value = number.value + use(number.variables.back()) * place;
             place *= prime;
             rest /= prime;

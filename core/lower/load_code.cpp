@@ -1,6 +1,7 @@
 #include "core/lower/load_code.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/ir/bounds.h"
 #include "core/ir/index.h"
@@ -38,7 +39,7 @@ thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const 
                              const LoadPlan& plan) {
     const tile::Parallel loop = loop_over(copy.target);
     std::vector<int> order(loop.variables.size());
-    std::generate(order.begin(), order.end(), [next = 0]() mutable { return next++; });
+    std::iota(order.begin(), order.end(), 0);
     const int run = plan.bytes * 8 / storage_bits(copy.target.buffer->dtype);
     const Partition partition = flat_partition(loop, order, site.threads, run);
     return site.on_threads({site.threads.first, partition.layout.thread_count()}, [&](const Expr& thread) {
