@@ -8,6 +8,8 @@
 #include "core/emit/matrix.h"
 #include "core/emit/transfers.h"
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass::emit {
 namespace {
 
@@ -79,6 +81,10 @@ public:
         add("}");
     }
     void operator()(const While& loop);
+    template <typename Node>
+    void operator()(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
+    }
     void operator()(const Break&) { add("break;"); }
     void operator()(const Step& step) {
         printer_.atomic_loads.within(step, [&] { statements(step.body); });

@@ -109,7 +109,7 @@ Var make_index(std::string name, int64_t extent) {
 }
 
 std::string_view name_of(Scope scope) {
-    constexpr std::array names{"global", "shared", "fragment", "local", "barrier"};
+    constexpr std::array names{"global", "shared", "fragment", "local", "barrier", "tensor_memory"};
     return names.at(static_cast<size_t>(scope));
 }
 

@@ -60,8 +60,8 @@ struct ExprNode {
 };
 
 // `fragment` is one tile spread over the threads; `local` is private to each thread. Thread IR has no
-// fragments. A `barrier` buffer is an array of mbarriers in shared memory.
-enum class Scope : uint8_t { global, shared, fragment, local, barrier };
+// fragments. A `barrier` buffer is an array of mbarriers in shared memory. `tensor_memory` is tcgen05's.
+enum class Scope : uint8_t { global, shared, fragment, local, barrier, tensor_memory };
 
 std::string_view name_of(Scope scope);
 
@@ -76,6 +76,7 @@ struct Buffer {
     Origin dtype_origin;
     BufferRef alias_of;              // a view: the same bits, row-major, as this buffer, itself no view
     std::vector<int> arrive_counts;  // barrier: one for each element
+    std::vector<Expr> strides;  // global, in elements, one for each axis; empty if it is dense and row-major
 };
 
 Shape static_shape(const Buffer& buffer);

@@ -29,6 +29,7 @@ struct LaunchPlan {
     std::vector<BufferRef> tensors;
     std::vector<Var> scalars;
     std::vector<Launch> launches;  // one for each tile::Kernel
+    std::vector<ForeignSource> foreign_sources;
 };
 
 using ScalarValues = std::map<std::string, Bits>;

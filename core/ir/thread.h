@@ -134,7 +134,8 @@ struct WgmmaFence {
 // fence.proxy.async: lets TMA and wgmma see this thread's earlier writes to shared memory.
 struct ProxyFence {};
 
-// ldmatrix or stmatrix. `row` is the 16-byte row that this lane supplies.
+// ldmatrix or stmatrix: `row` is the 16-byte row that this lane supplies. tcgen05.ld or tcgen05.st: it is
+// the warp's first cell of tensor memory.
 struct MatrixMove {
     const Instruction* instruction = nullptr;
     Address registers;
@@ -150,8 +151,8 @@ struct Descriptor {
     bool mn_major = false;
 };
 
-// mma.sync or wgmma: c += a @ b. A register operand is the row's slots, in order, from its address; the
-// buffer's dtype need not be the operand's. All selectors are 0.
+// mma.sync, wgmma or tcgen05.mma: c += a @ b. A register operand is the row's slots, in order, from its
+// address; the buffer's dtype need not be the operand's. All selectors are 0.
 struct Multiply {
     const Instruction* instruction = nullptr;
     std::variant<Address, Descriptor> a;
@@ -174,6 +175,7 @@ struct MbarrierArrive {
     Address barrier;
     int expected_bytes = 0;
     bool arrives = true;
+    Expr peer;  // the rank in the cluster of the block whose barrier it is; null for this block
 };
 
 struct MbarrierWait {
@@ -188,12 +190,52 @@ struct TensorCopy {
     std::vector<Expr> coordinates;  // int32, outermost axis first
     Address shared;                 // not swizzled
     std::optional<Address> barrier;
+    bool multicast =
+        false;  // a load lands in every block of the cluster, and completes on each one's barrier
+};
+
+// Fetches a tensor map ahead of its first copy. It changes no result.
+struct PrefetchMap {
+    int map = 0;
+};
+
+// Every thread of every block of the cluster arrives, then waits for all the others.
+struct ClusterBarrier {};
+
+// A kernel that has this may start while the one before it still runs, and touches no tensor until here.
+struct AwaitEarlierKernel {};
+
+// Runs the body for each turn of Kernel::schedule that falls to this block, with the turn's number and
+// Kernel::block_indices bound. Several of these, in different roles, see the same turns in the same order.
+struct ForEachTurn {
+    Block body;
+};
+
+// fence.acq_rel.gpu
+struct MemoryFence {};
+
+// The tcgen05 instructions that move no data.
+struct TensorMemoryControl {
+    enum class Kind : uint8_t {
+        allocate,
+        release,
+        commit,
+        fence_before_sync,
+        fence_after_sync,
+        wait_for_loads,
+        wait_for_stores
+    };
+
+    Kind kind = Kind::commit;
+    std::optional<Address> address;    // commit: the mbarrier. Else the shared word that holds the base
+    std::vector<BufferRef> registers;  // those that the compiler must not touch before a wait
 };
 
 struct Statement {
     std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier, AsyncCopy,
                  Commit, Wait, WgmmaFence, ProxyFence, MatrixMove, Multiply, MbarrierInit, MbarrierArrive,
-                 MbarrierWait, TensorCopy>
+                 MbarrierWait, TensorCopy, PrefetchMap, ClusterBarrier, AwaitEarlierKernel, ForEachTurn,
+                 MemoryFence, TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>
         node;
     Span span;
 };
@@ -219,11 +261,28 @@ struct SharedAllocation {
     int stages = 1;
 };
 
+// A buffer's columns of tensor memory. It is indexed as lane * columns + column, in 32-bit cells.
+struct TensorMemoryAllocation {
+    BufferRef buffer;
+    int first_column = 0;
+    int columns = 0;
+};
+
+// The blocks of the author's grid, put in a row of turns. The launch then has one axis, and its block b of n
+// takes the turns b, b + n, b + 2n and so on. The count of turns and n are multiples of the cluster's size.
+struct Schedule {
+    Var turn;
+    Expr turns;                   // of the kernel's scalars
+    std::array<Expr, 3> indices;  // the author's block, from `turn` and the scalars; each block once
+    bool persistent = false;      // n is as many blocks as fit the GPU at once; else it is `turns`
+};
+
 // A wait that a checked build bounds. On expiry one thread writes four int32 to the watch record (the
 // site's index plus one, the barrier's index, the parity, the thread) and the kernel traps.
 struct WatchSite {
     Span span;
-    std::string barrier;  // empty for a loop
+    std::string barrier;                   // empty for a loop
+    std::optional<std::string> assertion;  // set where the site is no wait, but an Assert with this message
 };
 
 // Its parameters are, in order: `tensors`, `scalars`, `tensor_maps` and, if there are watch sites, a pointer
@@ -233,7 +292,7 @@ struct Kernel {
     Span span;
     int threads = 0;
     Var thread_index;
-    std::array<Var, 3> block_indices;  // the hardware's
+    std::array<Var, 3> block_indices;  // the hardware's, unless there is a schedule
     std::vector<BufferRef> tensors;    // the program's own buffers, indexed flat
     std::vector<Var> scalars;
     std::vector<TensorMap> tensor_maps;
@@ -241,6 +300,11 @@ struct Kernel {
     int64_t shared_bytes = 0;
     std::vector<WatchSite> watch_sites;
     Block body;
+    std::optional<Schedule> schedule;
+    int cluster_size = 1;     // neighbours along x that run together; at most 1024 threads in all
+    Var cluster_rank;         // this block's place among them; null without a cluster
+    int resident_blocks = 0;  // that must fit one multiprocessor, which caps the registers; 0 leaves it open
+    std::vector<TensorMemoryAllocation> tensor_memory;
 };
 
 }  // namespace warpglass::thread

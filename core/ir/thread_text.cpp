@@ -4,6 +4,8 @@
 #include "core/ir/launch_plan.h"
 #include "core/ir/listing.h"
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass {
 namespace thread {
 namespace {
@@ -76,6 +78,10 @@ public:
     }
     void operator()(const While& loop) {
         nest("while " + text(loop.condition) + watch_text(loop.watch), loop.body);
+    }
+    template <typename Node>
+    void operator()(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
     }
     void operator()(const Break&) { out_.line("break"); }
     void operator()(const Step& step) { nest("step \"" + step.title + "\"", step.body); }

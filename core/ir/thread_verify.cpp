@@ -7,6 +7,8 @@
 #include "core/ir/launch_plan.h"
 #include "core/ir/scope_check.h"
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass {
 namespace thread {
 namespace {
@@ -85,6 +87,10 @@ public:
         scope_.check(loop.condition, DType::boolean);
         check_watch(loop.watch);
         loop_body(loop.body, nullptr);
+    }
+    template <typename Node>
+    void operator()(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
     }
     void operator()(const Break&) { scope_.require(loops_ > 0, "a break is inside a loop"); }
     void operator()(const Step& step) { statements(step.body); }

@@ -25,6 +25,44 @@ enum class ShuffleMode : uint8_t { index, up, down, butterfly };
 // Sizes bound at launch stop a little short of int32's end, so that rounding one up to a tile cannot wrap.
 inline constexpr int64_t max_dynamic_size = (int64_t{1} << 31) - (int64_t{1} << 24);
 
+// T.print: one line, in which each value stands between two of the texts.
+struct Print {
+    std::vector<std::string> texts;  // one more than there are values
+    std::vector<Expr> values;
+};
+
+// Stops the kernel where the condition is false.
+struct Assert {
+    Expr condition;
+    std::string message;
+    std::optional<int> watch;  // in a checked build of thread IR, the index of its WatchSite
+};
+
+struct ForeignArgument {
+    Expr value;
+    bool by_address = false;  // `value` is a load, and the callee gets a pointer to its element
+    bool writes = false;      // through that pointer
+};
+
+// A call of embedded C. Only a GPU can run it.
+struct ForeignCall {
+    std::string callee;
+    std::vector<ForeignArgument> arguments;
+    Var result;  // bound like a Let; may be null
+};
+
+// Embedded C, put before the kernels.
+struct ForeignSource {
+    std::string text;
+    Span span;
+};
+
+// setmaxnreg: each thread of the warpgroup goes on with this many registers.
+struct RegisterBudget {
+    int registers = 0;
+    bool grows = false;  // it waits until other warpgroups have given enough up
+};
+
 struct ThreadRange {
     int first = 0;
     int count = 0;
@@ -127,6 +165,7 @@ struct Copy {
     Region target;
     // The phase of this barrier does not complete before the data has landed. The copy does not arrive.
     std::optional<BarrierSlot> barrier;
+    bool deferred = false;  // T.async_copy: the author waits for it, with a Directive
 };
 
 struct Fill {
@@ -169,6 +208,8 @@ struct Gemm {
     std::optional<Region> metadata;  // sparse a: (M, nibbles packed lowest first)
     std::optional<GemmScales> scales;
     GemmCall call;
+    bool deferred = false;               // the author waits for it: with a Directive, or on `barrier`
+    std::optional<BarrierSlot> barrier;  // tcgen05: gets one arrival when the multiply has ended
 };
 
 enum class ReduceOp : uint8_t {
@@ -212,12 +253,38 @@ struct BarrierWait {
     Expr parity;
 };
 
+// What an author says about asynchronous work. A wait leaves at most `pending` groups unfinished.
+struct Directive {
+    enum class Kind : uint8_t {
+        commit_copies,
+        wait_for_copies,
+        wait_for_multiplies,
+        proxy_fence,
+        memory_fence
+    };
+
+    Kind kind = Kind::proxy_fence;
+    int pending = 0;
+};
+
 struct Statement {
     std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill, Gemm, Reduce,
-                 Scan, SyncThreads, BarrierArrive, BarrierWait>
+                 Scan, SyncThreads, BarrierArrive, BarrierWait, Print, Assert, ForeignCall, RegisterBudget,
+                 Directive>
         node;
     Span span;
     std::string operation;  // the T.* name that made it, such as "clear"; empty for plain Python
+};
+
+// T.annotate_layout: where the author wants the element at `coordinates`.
+struct LayoutWish {
+    BufferRef buffer;
+    Span span;
+    std::vector<Var> coordinates;
+    Expr index;   // in shared memory, or among a thread's own; null where only the swizzle is named
+    Expr thread;  // of a fragment
+    Var replica;  // numbers the threads that hold the same element; may be null
+    int swizzle_bytes = -1;  // a named layout of shared memory: 0, 32, 64 or 128
 };
 
 struct Kernel {
@@ -231,6 +298,9 @@ struct Kernel {
     std::map<const Buffer*, Expr> safe_values;  // zero where absent
     int panel_size = 0;  // T.use_swizzle: blocks are dealt in panels of this many grid rows; 0 is off
     Block body;
+    std::vector<LayoutWish> layouts;
+    bool fast_math = false;  // the file asks for it
+    int cluster_size = 1;    // as the author asks, along x
 };
 
 struct Program {
@@ -238,6 +308,7 @@ struct Program {
     std::vector<BufferRef> tensors;  // the arguments, then those of T.empty and T.alloc_global
     std::vector<Var> scalars;        // dynamic symbols and scalar arguments, bound at launch
     std::vector<Kernel> kernels;     // launched in order
+    std::vector<ForeignSource> foreign_sources;
 };
 
 }  // namespace tile

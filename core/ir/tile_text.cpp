@@ -4,6 +4,8 @@
 #include "core/ir/listing.h"
 #include "core/ir/tile_walk.h"
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass::tile {
 namespace {
 
@@ -82,6 +84,10 @@ public:
         }
     }
     void operator()(const While& loop) { nest("while " + text(loop.condition), loop.body); }
+    template <typename Node>
+    void operator()(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
+    }
     void operator()(const Break&) { out_.line("break"); }
     void operator()(const Role& role) { nest("with " + threads_text(role.threads), role.body); }
     void operator()(const Copy& copy) {

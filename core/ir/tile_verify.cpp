@@ -6,6 +6,8 @@
 #include "core/ir/tile_walk.h"
 #include "core/isa/target.h"
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass::tile {
 namespace {
 
@@ -72,6 +74,10 @@ public:
     void operator()(const While& loop) {
         scope_.check(loop.condition, DType::boolean);
         loop_body({}, loop.body);
+    }
+    template <typename Node>
+    void operator()(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
     }
     void operator()(const Break&) { scope_.require(loops_ > 0, "a break is inside a serial loop"); }
     void operator()(const Role& role) {

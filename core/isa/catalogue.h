@@ -50,7 +50,7 @@ struct Operand {
     int bit_shift = 0;  // where the value starts in such a byte
 };
 
-enum class Family : uint8_t { mma, wgmma, ldmatrix, stmatrix };
+enum class Family : uint8_t { mma, wgmma, ldmatrix, stmatrix, tcgen05_mma, tcgen05_load, tcgen05_store };
 
 // Scales are one byte each. The layouts are those of byte and thread selectors 0.
 struct BlockScale {

@@ -34,6 +34,10 @@ struct Target {
     bool has_tma;
     bool has_tcgen05;
     bool run_on_hardware;  // false: only assembled and simulated
+
+    // setmaxnreg, thread block clusters and griddepcontrol came with TMA (PTX ISA, their "Target ISA Notes").
+    bool has_register_budgets() const { return has_tma; }
+    bool has_clusters() const { return has_tma; }
 };
 
 std::span<const Target> all_targets();

@@ -58,6 +58,7 @@ struct PathStep {
     std::string guard;  // set where the step belongs to a variant that is chosen at launch
     std::string variant;
     std::optional<GemmTiling> tiling;
+    std::vector<std::string> rules;  // by name: those that shaped this step, and can be switched off
 };
 
 // Where an on-chip buffer lives. A fragment that had to be kept in shared memory has a memory layout.
@@ -68,6 +69,7 @@ struct Placement {
     std::optional<RegisterLayout> registers;
     std::optional<MemoryLayout> memory;
     int stages = 1;
+    std::optional<RegisterLayout> tensor_memory;  // its threads are lanes, and its slots fill the columns
 };
 
 // The rules that `--without` switches off.
@@ -75,6 +77,17 @@ struct Rules {
     bool byte_ownership = true;
     bool barriers = true;
     bool swizzle = true;
+
+    // These change only the speed.
+    bool producer = true;
+    bool persistent = true;
+    bool tile_order = true;
+    bool multicast = true;
+    bool tensor_store = true;
+    bool overlap = true;
+    bool mask_dropping = true;
+    bool quick_exponents = true;
+    bool early_launch = true;
 
     bool operator==(const Rules&) const = default;
 };

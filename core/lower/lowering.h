@@ -21,6 +21,7 @@ struct Storage {
     std::optional<MemoryLayout> memory;       // anything in shared memory
     int stages = 1;
     Expr stage;  // the one that the code being generated uses; null for the first
+    std::optional<RegisterLayout> tensor_memory;  // its threads are lanes, and its slots fill the columns
 };
 
 // The copies that a loop issues ahead, and the bindings that their addresses need.

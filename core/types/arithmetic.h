@@ -73,6 +73,8 @@ enum class Op : uint8_t {
     tan,
     tanh,
     erf,
+    multiply_add,  // of float32: a * b + c, rounded once
+    flushed_exp2,  // of float32: exp2, but a subnormal result is 0
 };
 
 struct OpInfo {

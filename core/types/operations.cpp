@@ -59,6 +59,8 @@ constexpr auto operations = std::to_array<OpInfo>({
     {Op::tan, "tan", 1, false, 4},
     {Op::tanh, "tanh", 1, false, 2},
     {Op::erf, "erf", 1, false, 2},
+    {Op::multiply_add, "multiply_add", 3, false, 0},
+    {Op::flushed_exp2, "flushed_exp2", 1, false, 2},
 });
 
 constexpr bool rows_follow_the_enum() {

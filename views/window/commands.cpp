@@ -166,6 +166,7 @@ void Commands::addSwitch(QMenu* menu, const QString& title, bool Preferences::* 
 
 void Commands::addFileMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&File"));
+    menu->setObjectName("file");
     fileTools_ << withIcon(add(menu, tr("&New Kernel"), "Ctrl+N", [this] { window_.newFile(); }),
                            icon("new"));
     fileTools_ << withIcon(add(menu, tr("&Open…"), "Ctrl+O", [this] { window_.chooseFiles(); }),
@@ -198,6 +199,7 @@ void Commands::addFileMenu() {
 
 void Commands::addEditMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Edit"));
+    menu->setObjectName("edit");
     connect(&tabs_, &EditorTabs::documentAdded, menu, [menu](const Document* document) {
         AnnotatedEdit* editor = document->editor();
         editor->setContextMenuPolicy(Qt::CustomContextMenu);
@@ -242,6 +244,7 @@ void Commands::showNextProblem() {
 
 void Commands::addViewMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&View"));
+    menu->setObjectName("view");
     openPalette_ = withIcon(
         add(menu, tr("&Command Palette"), "Ctrl+Shift+P; F1", [this] { palette_->open(); }), icon("command"));
     menu->addSeparator();
@@ -269,6 +272,7 @@ void Commands::addLookMenus(QMenu* view) {
 
 void Commands::addPanelsMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Panels"));
+    menu->setObjectName("panels");
     Workbench* workbench = &window_.workbench();
     addForDocument(menu, tr("Go to the Editor"), "Alt+0", [this, workbench] {
         workbench->showEverything();
@@ -295,6 +299,7 @@ void Commands::addPanelsMenu() {
 
 void Commands::addKernelMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Kernel"));
+    menu->setObjectName("kernel");
     addForDocument(menu, tr("&Compile Without Saving"), "Ctrl+B", [this] { window_.link().compile(); });
     run_ = withIcon(addForDocument(menu, tr("&Run"), "F5; Ctrl+R", [this] { window_.link().run(); }),
                     icon("run", Token::Success));
@@ -338,6 +343,7 @@ void Commands::addRulesMenu(QMenu* kernel) {
 
 void Commands::addExamplesMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("E&xamples"));
+    menu->setObjectName("examples");
     menu->setToolTipsVisible(true);
     for (const Example& example : allExamples()) {
         add(menu, QString(example.title).remove('`'), "", [this, example] {
@@ -348,6 +354,7 @@ void Commands::addExamplesMenu() {
 
 void Commands::addHelpMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Help"));
+    menu->setObjectName("help");
     add(menu, tr("Show or Hide the &Welcome Page"), "", [this] { window_.showWelcome(); });
     add(menu, tr("&About warpglass"), "", [this] {
         QMessageBox::about(&window_, tr("About warpglass"),
@@ -359,6 +366,7 @@ void Commands::addHelpMenu() {
 
 void Commands::addToolBar() {
     QToolBar* bar = window_.addToolBar(tr("Toolbar"));
+    bar->setObjectName("toolbar");
     bar->setMovable(false);
     bar->setContentsMargins(4, 0, 4, 3);
     bar->addActions(fileTools_);

@@ -3,6 +3,7 @@
 #include <QCloseEvent>
 #include <QCryptographicHash>
 #include <QFileDialog>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
@@ -21,6 +22,7 @@
 #include "views/theme/icons.h"
 #include "views/welcome/welcome_page.h"
 #include "views/window/commands.h"
+#include "views/window/features.h"
 #include "views/window/status_line.h"
 #include "views/window/workbench.h"
 
@@ -130,6 +132,9 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
 
     connectParts();
     installCommands(*this);
+    for (const auto addFeature : features) {
+        addFeature(*this);
+    }
     showCurrentTab();
 }
 
@@ -260,6 +265,21 @@ void MainWindow::chooseFiles() {
 void MainWindow::showWelcome() {
     const bool leaves = pages_->currentWidget() == welcome_ && tabs_->count() > 0;
     pages_->setCurrentWidget(leaves ? static_cast<QWidget*>(workbench_) : welcome_);
+}
+
+void MainWindow::showPage(QWidget* page) {
+    if (pages_->indexOf(page) < 0) {
+        pages_->addWidget(page);
+    }
+    pages_->setCurrentWidget(page);
+}
+
+void MainWindow::showWorkbench() {
+    pages_->setCurrentWidget(tabs_->count() > 0 ? static_cast<QWidget*>(workbench_) : welcome_);
+}
+
+QMenu* MainWindow::menu(const QString& name) const {
+    return menuBar()->findChild<QMenu*>(name);
 }
 
 void MainWindow::remember(const QString& path) {

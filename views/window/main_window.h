@@ -45,6 +45,13 @@ public:
     void chooseFiles();
     void showWelcome();
 
+    // Puts a page in the workbench's place, until a file is opened or `showWorkbench` is called.
+    void showPage(QWidget* page);
+    void showWorkbench();
+
+    // "file", "edit", "view", "panels", "kernel", "examples" or "help".
+    QMenu* menu(const QString& name) const;
+
     const Preferences& preferences() const { return preferences_; }
     void setPreferences(const Preferences& preferences);
     const QStringList& recentFiles() const { return recentFiles_; }

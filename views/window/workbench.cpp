@@ -54,6 +54,15 @@ void Workbench::addPanel(const QString& name, const QString& title, const QStrin
     docks_.push_back(dock);
 }
 
+QDockWidget* Workbench::addHiddenPanel(const QString& name, const QString& title, const QString& iconName,
+                                       Panel* panel, Qt::DockWidgetArea area) {
+    addPanel(name, title, iconName, panel);
+    hiddenAtFirst_[docks_.back()] = area;
+    addDockWidget(area, docks_.back());
+    docks_.back()->hide();
+    return docks_.back();
+}
+
 QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
     auto* sign = new QLabel;
     const auto drawSign = [sign, iconName] {
@@ -99,7 +108,11 @@ void Workbench::placeDocks() {
     addDockWidget(Qt::BottomDockWidgetArea, dock("problems"));
     splitDockWidget(dock("problems"), dock("parameters"), Qt::Horizontal);
     for (QDockWidget* each : docks_) {
-        each->show();
+        const auto hidden = hiddenAtFirst_.find(each);
+        if (hidden != hiddenAtFirst_.end()) {
+            addDockWidget(hidden->second, each);
+        }
+        each->setVisible(hidden == hiddenAtFirst_.end());
     }
     customised_ = false;
     shareRoom();

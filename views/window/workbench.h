@@ -3,6 +3,7 @@
 
 #include <QMainWindow>
 
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -24,6 +25,10 @@ public:
     QDockWidget* dock(const QString& name) const;
     Panel* panel(const QString& name) const;
     bool isBusy() const;
+
+    // A panel outside the default arrangement: it is hidden until it is revealed.
+    QDockWidget* addHiddenPanel(const QString& name, const QString& title, const QString& iconName,
+                                Panel* panel, Qt::DockWidgetArea area);
 
     void reveal(QDockWidget* dock);
 
@@ -47,6 +52,7 @@ private:
     void applyPending();
 
     std::vector<QDockWidget*> docks_;
+    std::map<QDockWidget*, Qt::DockWidgetArea> hiddenAtFirst_;
     bool customised_ = false;
     QByteArray pending_;  // an arrangement that waits for the window's real size
     std::optional<QByteArray> beforeShowOnly_;

@@ -57,6 +57,10 @@ private:
         }
     }
 
+    template <typename Node>
+    void add(const Node& /*node*/) {
+        throw InternalError("a statement that is not handled yet");
+    }
     // A slot that outlives the statement, unlike its temporaries. Take it before any of those.
     Slot lasting_slot() {
         const Slot slot = out_.new_slot();

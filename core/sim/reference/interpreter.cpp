@@ -146,6 +146,10 @@ private:
         execute(effect, step.evaluator, step.lanes);
     }
 
+    template <typename Node>
+    static void run(const Node& /*node*/, const Step& /*step*/) {
+        throw InternalError("a statement that is not handled yet");
+    }
     static void run(const tile::SyncThreads& /*sync*/, const Step& /*step*/) {}
     static void run(const tile::BarrierWait& /*passed*/, const Step& /*step*/) {}
 

@@ -1,0 +1,7 @@
+#include "views/window/features.h"
+
+namespace warpglass::views {
+
+void addHosts(MainWindow& /*window*/) {}
+
+}  // namespace warpglass::views
