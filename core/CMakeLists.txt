@@ -30,3 +30,13 @@ target_include_directories(warpglass_report SYSTEM PRIVATE ${PNG_INCLUDE_DIR})
 target_link_libraries(warpglass_report PRIVATE ${PNG_ARCHIVE} ${ZLIB_ARCHIVE})
 # Qt loads its own copies, which must not bind to these.
 target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs=libpng.a LINKER:--exclude-libs=libz.a)
+
+# What is built on top of a report.
+add_library(warpglass_features INTERFACE)
+foreach(feature debug atlas share lessons tune export)
+  warpglass_sources(found ${feature})
+  if(found MATCHES "\\.cpp")
+    warpglass_stage(${feature} report)
+    target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
+  endif()
+endforeach()
