@@ -143,12 +143,11 @@ private:
 
     template <typename Effect>
     static void run(const Effect& effect, const Step& step) {
-        execute(effect, step.evaluator, step.lanes);
-    }
-
-    template <typename Node>
-    static void run(const Node& /*node*/, const Step& /*step*/) {
-        throw InternalError("a statement that is not handled yet");
+        if constexpr (requires { execute(effect, step.evaluator, step.lanes); }) {
+            execute(effect, step.evaluator, step.lanes);
+        } else {
+            throw InternalError("a statement that is not handled yet");
+        }
     }
     static void run(const tile::SyncThreads& /*sync*/, const Step& /*step*/) {}
     static void run(const tile::BarrierWait& /*passed*/, const Step& /*step*/) {}
