@@ -32,6 +32,10 @@ struct KernelCall {
     std::vector<Bits> scalars;    // a parameter takes as many of the low bytes as it is wide
     std::vector<TensorMapArgument> tensor_maps;
     std::vector<thread::WatchSite> watch_sites;
+    int cluster_size = 1;
+    bool persistent = false;        // `grid` counts turns, and only the blocks that fit the GPU are launched
+    bool overlaps_earlier = false;  // it may start while the kernel before it still runs
+    bool prints = false;
 };
 
 struct Job {
@@ -46,7 +50,8 @@ struct Job {
 Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& cuda);
 
 struct GpuRun {
-    int differing_runs = 0;  // whose tensors are not the first run's, bit for bit
+    int differing_runs = 0;            // whose tensors are not the first run's, bit for bit
+    std::vector<std::string> printed;  // the lines of the first run
 };
 
 // c = a @ b over whole tensors of the job, which give the dtypes.
