@@ -25,6 +25,7 @@ namespace {
 constexpr int poll_milliseconds = 25;  // how soon a cancel is seen
 constexpr size_t kept_error_bytes = size_t{64} << 10;
 constexpr int channel_bytes = 1 << 20;
+constexpr double tidying_seconds = 0.25;
 
 void close_once(int& descriptor) {
     if (descriptor >= 0) {
@@ -197,9 +198,13 @@ bool ChildProcess::running() {
 int ChildProcess::finish(double grace_seconds) {
     close_input();
     const Stopwatch waited;
+    bool asked = false;
     while (running()) {
-        if (waited.seconds() >= grace_seconds) {
+        // A launcher that is asked first can give back what it holds, such as a place in a queue.
+        if (waited.seconds() >= grace_seconds + tidying_seconds) {
             kill(pid_, SIGKILL);
+        } else if (waited.seconds() >= grace_seconds && !std::exchange(asked, true)) {
+            kill(pid_, SIGTERM);
         }
         std::this_thread::sleep_for(std::chrono::microseconds(500));
     }
@@ -228,9 +233,14 @@ std::optional<std::string> sibling_program(const std::string& name) {
     if (readlink("/proc/self/exe", own.data(), own.size() - 1) < 0) {
         return std::nullopt;
     }
-    std::string path = own.data();
-    path.replace(path.rfind('/') + 1, std::string::npos, name);
-    return access(path.c_str(), X_OK) == 0 ? std::optional(path) : std::nullopt;
+    const auto parent_of = [](const std::string& path) { return path.substr(0, path.rfind('/')); };
+    const std::string folder = parent_of(own.data());
+    for (const std::string& path : {folder + "/" + name, parent_of(folder) + "/libexec/warpglass/" + name}) {
+        if (access(path.c_str(), X_OK) == 0) {
+            return path;
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace warpglass

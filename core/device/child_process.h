@@ -59,7 +59,8 @@ struct ProgramResult {
 ProgramResult run_program(const std::vector<std::string>& words, std::string_view input, double quiet_seconds,
                           const Progress& progress = {});
 
-// One of our own programs, beside the running one; nothing if it was not built.
+// One of our own programs: beside the running one, or where `cmake --install` puts the helpers. Nothing if it
+// was not built.
 std::optional<std::string> sibling_program(const std::string& name);
 
 }  // namespace warpglass

@@ -1,8 +1,12 @@
 #include "core/device/connection.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <mutex>
 #include <system_error>
 
+#include "core/device/launcher.h"
 #include "core/device/protocol.h"
 #include "core/device/toolkit.h"
 
@@ -10,11 +14,13 @@ namespace warpglass {
 namespace {
 
 using Outcome = ChildProcess::Outcome;
+using Words = std::vector<std::string>;
 
-constexpr const char* worker_name = "warpglass-worker";
 constexpr size_t longest_banner_bytes = size_t{64} << 10;
 constexpr size_t gathered_bytes = size_t{64} << 10;
 constexpr int ssh_failure_status = 255;
+constexpr int not_runnable_status = 126;
+constexpr int not_found_status = 127;
 
 // A working worker speaks every second. A launcher may wait in a queue or for a password first.
 double patience_seconds(double usual) {
@@ -24,55 +30,104 @@ double patience_seconds(double usual) {
 constexpr double greeting_seconds = 120;
 constexpr double reply_seconds = 30;
 
-Message last_words(const ChildProcess& child) {
-    std::string text = child.errors();
-    text.erase(text.find_last_not_of(" \r\n") + 1);
-    if (text.empty()) {
-        return say("It printed no reason.");
+// Each path that is tried costs a login or a wait in a queue, so the one that last answered goes first.
+class AnsweringPaths {
+public:
+    Words in_order(const Words& launcher) {
+        Words paths = worker_paths(launcher);
+        const std::scoped_lock lock(mutex_);
+        if (const auto known = std::ranges::find(paths, paths_[launcher]); known != paths.end()) {
+            std::rotate(paths.begin(), known, known + 1);
+        }
+        return paths;
     }
-    return say("It said: {0}", text.substr(text.rfind('\n') + 1, 400));
-}
 
-// The far side of a launcher may share our file system, or have the worker on its PATH.
-std::vector<std::string> programs_to_try(bool through_launcher) {
-    if (const std::string chosen = environment("WARPGLASS_WORKER"); !chosen.empty()) {
-        return {chosen};
+    void remember(const Words& launcher, const std::string& path) {
+        const std::scoped_lock lock(mutex_);
+        paths_[launcher] = path;
     }
-    const std::optional<std::string> beside = sibling_program(worker_name);
-    if (beside && through_launcher) {
-        return {*beside, worker_name};
-    }
-    return {beside.value_or(worker_name)};
+
+private:
+    std::mutex mutex_;
+    std::map<Words, std::string> paths_;
+};
+
+AnsweringPaths& answering_paths() {
+    static AnsweringPaths paths;
+    return paths;
 }
 
 }  // namespace
 
-Connection::Connection(std::vector<std::string> launcher, Progress progress)
+void refuse_garbled_reply() {
+    refuse(Code::missing_tool, {},
+           say("The worker's reply makes no sense. Check that the launcher prints nothing to standard "
+               "output once the worker has started."));
+}
+
+Connection::Connection(Words launcher, Progress progress)
     : launcher_(std::move(launcher)), progress_(std::move(progress)) {
+    if (!launcher_.empty() && progress_.advanced) {
+        progress_.advanced(say("Starting the worker through `{0}`", launcher_text(launcher_)), 0);
+    }
     int status = 0;
-    for (const std::string& program : programs_to_try(!launcher_.empty())) {
-        if (start(program)) {
+    std::optional<std::string> other_dialect;
+    for (const std::string& path : answering_paths().in_order(launcher_)) {
+        const std::optional<std::string> theirs = start(path);
+        if (theirs == wire::dialect()) {
+            answering_paths().remember(launcher_, path);
             return;
         }
-        status = child_->finish(1);
-        if (status == ssh_failure_status) {
+        other_dialect = theirs ? theirs : other_dialect;
+        status = child_->finish(theirs ? 0 : 1);
+        if (!theirs && status == ssh_failure_status) {
             break;
         }
     }
+    refuse_start(status, other_dialect);
+}
+
+Message Connection::last_words() const {
+    if (const std::string line = last_line_of(child_->errors()); !line.empty()) {
+        return say("It said: {0}", line);
+    }
+    const std::string line = greeted_ ? "" : last_line_of(banner_);
+    return line.empty() ? say("It printed no reason.")
+                        : say("It printed this in place of a greeting: {0}", line);
+}
+
+void Connection::refuse_start(int status, const std::optional<std::string>& other_dialect) const {
+    if (other_dialect) {
+        refuse_lacking_worker(
+            launcher_, say("The worker speaks version {0} of the protocol, and this program version {1}.",
+                           last_line_of(*other_dialect), wire::dialect()));
+    }
     if (launcher_.empty()) {
         refuse(Code::missing_tool, {},
-               say("The worker ended with status {0} before it answered. {1}", status, last_words(*child_)));
+               say("The worker ended with status {0} before it answered. {1}", status, last_words()));
+    }
+    const std::string command = launcher_text(launcher_);
+    if (status == not_found_status || status == not_runnable_status) {
+        refuse_lacking_worker(
+            launcher_,
+            say("`{0}` works, but finds no `warpglass-worker` to run (status {1}).", command, status));
+    }
+    if (status == ssh_failure_status && is_ssh(launcher_)) {
+        refuse(Code::missing_tool, {},
+               say("`{0}` could not log in (status {1}). Check that it works in a terminal without asking "
+                   "anything. {2}",
+                   command, status, last_words()));
     }
     refuse(Code::missing_tool, {},
            say("`{0}` ended with status {1} before a worker answered. Check that the command works, and that "
                "`warpglass-worker` is on the PATH there or WARPGLASS_WORKER gives its path. {2}",
-               join(launcher_, " "), status, last_words(*child_)));
+               command, status, last_words()));
 }
 
-// False if the child ends before it greets. Lines before the greeting are a login's banner.
-bool Connection::start(const std::string& program) {
-    std::vector<std::string> words = launcher_;
-    words.push_back(program);
+// Gives the worker's dialect, or nothing if the child ends before it greets. Lines before the greeting are a
+// login's banner.
+std::optional<std::string> Connection::start(const std::string& program) {
+    const Words words = with_command(launcher_, {program});
     try {
         child_ = std::make_unique<ChildProcess>(words);
     } catch (const std::system_error& error) {
@@ -83,53 +138,54 @@ bool Connection::start(const std::string& program) {
                    : say("`{0}` cannot be started: {1}. Check the launcher's name.", words.front(),
                          error.code().message()));
     }
-    std::string line;
-    for (size_t seen = 0; seen < longest_banner_bytes; ++seen) {
+    banner_.clear();
+    greeted_ = false;
+    size_t line_start = 0;
+    while (banner_.size() < longest_banner_bytes) {
         char letter = 0;
         const Outcome outcome = child_->read(&letter, 1, patience_seconds(greeting_seconds), progress_);
         if (outcome == Outcome::closed) {
-            return false;
+            return std::nullopt;
         }
         if (outcome == Outcome::timed_out) {
             break;
         }
-        if (letter != '\n') {
-            line += letter;
-        } else if (!line.starts_with(wire::greeting)) {
-            line.clear();
-        } else if (line.ends_with('\r')) {
+        if (letter != '\n' || banner_.compare(line_start, wire::greeting.size(), wire::greeting) != 0) {
+            banner_ += letter;
+            line_start = letter == '\n' ? banner_.size() : line_start;
+            continue;
+        }
+        if (banner_.ends_with('\r')) {
             refuse(Code::missing_tool, {},
                    say("`{0}` puts a terminal before the worker, which alters its bytes. Leave out the "
                        "launcher's terminal option, such as `-t`.",
-                       join(launcher_, " ")));
-        } else if (const std::string theirs = line.substr(wire::greeting.size());
-                   theirs != std::to_string(wire::version)) {
-            refuse(Code::missing_tool, {},
-                   say("The worker speaks version {0} of the protocol, and this program version {1}. Use a "
-                       "`warpglass-worker` from the same build.",
-                       theirs, wire::version));
-        } else {
-            return true;
+                       launcher_text(launcher_)));
         }
+        std::string theirs = banner_.substr(line_start + wire::greeting.size());
+        banner_.erase(line_start);
+        banner_.erase(banner_.find_last_not_of(" \r\n") + 1);
+        greeted_ = true;
+        return theirs;
     }
     refuse(Code::missing_tool, {},
            say("No worker answered through `{0}`. Check that the command runs without asking anything, or "
-               "give it more seconds with WARPGLASS_PATIENCE.",
-               join(words, " ")));
+               "give it more seconds with WARPGLASS_PATIENCE. {1}",
+               launcher_text(launcher_.empty() ? words : launcher_), last_words()));
 }
 
 void Connection::check(Outcome outcome) {
     if (outcome == Outcome::timed_out) {
-        refuse(Code::missing_tool, {},
-               say("The worker was silent for {0} s, and was stopped. Check the link to its machine, and try "
-                   "again.",
-                   patience_seconds(reply_seconds)));
+        refuse(
+            Code::missing_tool, {},
+            say("The worker was silent for {0} s, and was stopped. Check the link to its machine; the next "
+                "run starts a new one.",
+                patience_seconds(reply_seconds)));
     }
     if (outcome == Outcome::closed) {
         const int status = child_->finish(1);
         refuse(Code::missing_tool, {},
                say("The link to the worker was lost (status {0}); the next run starts a new one. {1}", status,
-                   last_words(*child_)));
+                   last_words()));
     }
 }
 
@@ -161,9 +217,7 @@ void Connection::await_answer() {
         throw UserError(wire::take<Diagnostic>(*this));
     }
     if (reply != wire::Reply::done) {
-        refuse(Code::missing_tool, {},
-               say("The worker's reply makes no sense. Check that the launcher prints nothing to standard "
-                   "output once the worker has started."));
+        refuse_garbled_reply();
     }
 }
 

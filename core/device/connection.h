@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "core/device/wire.h"
 
 namespace warpglass {
+
+[[noreturn]] void refuse_garbled_reply();
 
 // A worker that does not start, ends or falls silent is a UserError.
 class Connection : public wire::Stream {
@@ -23,6 +26,7 @@ public:
     void await_answer();
 
     const std::vector<std::string>& launcher() const { return launcher_; }
+    const std::string& banner() const { return banner_; }
     void set_progress(Progress progress) { progress_ = std::move(progress); }
 
     // Whether it is alive and between requests.
@@ -30,14 +34,18 @@ public:
     void set_failed(bool failed) { failed_ = failed; }
 
 private:
-    bool start(const std::string& program);
+    std::optional<std::string> start(const std::string& program);
+    Message last_words() const;
+    [[noreturn]] void refuse_start(int status, const std::optional<std::string>& other_dialect) const;
     void flush();
     void check(ChildProcess::Outcome outcome);
 
     std::vector<std::string> launcher_;
     Progress progress_;
     std::unique_ptr<ChildProcess> child_;
+    std::string banner_;
     std::string unsent_;
+    bool greeted_ = false;
     bool failed_ = false;
 };
 

@@ -1,5 +1,6 @@
 #include "core/device/worker.h"
 
+#include <algorithm>
 #include <mutex>
 
 #include "core/device/connection.h"
@@ -35,6 +36,10 @@ std::unique_ptr<Connection> take_idle(const std::vector<std::string>& launcher) 
     return nullptr;
 }
 
+bool same_kind(const Tensor& left, const Tensor& right) {
+    return left.dtype == right.dtype && left.shape == right.shape;
+}
+
 // Sends a request and reads its answer, and the tensors after it if there are any.
 template <typename Answer, typename... Arguments>
 Answer ask(Connection& link, wire::Request request, std::vector<Tensor>* results,
@@ -42,13 +47,21 @@ Answer ask(Connection& link, wire::Request request, std::vector<Tensor>* results
     link.set_failed(true);
     wire::put(link, request);
     (wire::put(link, arguments), ...);
-    link.await_answer();
-    auto answer = wire::take<Answer>(link);
-    if (results != nullptr) {
-        *results = wire::take<std::vector<Tensor>>(link);
+    try {
+        link.await_answer();
+        auto answer = wire::take<Answer>(link);
+        if (results != nullptr) {
+            auto received = wire::take<std::vector<Tensor>>(link);
+            if (!std::equal(received.begin(), received.end(), results->begin(), results->end(), same_kind)) {
+                refuse_garbled_reply();
+            }
+            *results = std::move(received);
+        }
+        link.set_failed(false);
+        return answer;
+    } catch (const wire::Malformed&) {
+        refuse_garbled_reply();
     }
-    link.set_failed(false);
-    return answer;
 }
 
 }  // namespace
@@ -83,6 +96,10 @@ Machine Worker::machine() {
     return ask<Machine>(connection(), wire::Request::machine, nullptr);
 }
 
+std::string Worker::banner() {
+    return connection().banner();
+}
+
 Build Worker::build(const BuildRequest& request) {
     return ask<Build>(connection(), wire::Request::build, nullptr, request);
 }
@@ -98,6 +115,11 @@ GpuTiming Worker::time(const Job& job, std::vector<Tensor>& tensors,
 
 std::string Worker::simulate(const std::string& request) {
     return ask<std::string>(connection(), wire::Request::simulate, nullptr, request);
+}
+
+void end_idle_workers(const std::vector<std::string>& launcher) {
+    while (take_idle(launcher)) {
+    }
 }
 
 Machine find_machine(const std::vector<std::string>& launcher, const Progress& progress) {

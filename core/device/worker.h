@@ -31,6 +31,9 @@ public:
 
     Machine machine();
 
+    // What the launcher printed before the worker answered, such as a login's message of the day.
+    std::string banner();
+
     // Needs no GPU.
     Build build(const BuildRequest& request);
 
@@ -50,6 +53,9 @@ private:
     Progress progress_;
     std::unique_ptr<Connection> connection_;
 };
+
+// Ends the workers that were kept for this launcher, and so gives back what they hold, such as a Slurm job.
+void end_idle_workers(const std::vector<std::string>& launcher);
 
 // What `Worker(launcher).machine()` finds. Where no worker starts, everything is missing for that reason.
 Machine find_machine(const std::vector<std::string>& launcher = {}, const Progress& progress = {});

@@ -9,9 +9,13 @@
 namespace warpglass {
 
 // As run_kernel, through `options.via`, which becomes the result's `device`. `compiled_with` made the report.
-// Writers are not recorded. Throws UserError where the worker fails, and Cancelled.
+// Throws UserError where the worker fails, and Cancelled.
 RunReport simulate_remotely(const Report& report, const CompileOptions& compiled_with,
                             const RunOptions& options);
+
+// The same, with a failure among the result's diagnostics. Throws only Cancelled.
+RunReport run_through_launcher(const Report& report, const CompileOptions& compiled_with,
+                               const RunOptions& options);
 
 // The worker's end.
 std::string answer_simulation(const std::string& request);

@@ -124,7 +124,9 @@ void answer(Link& link, wire::Request request, Simulate simulate) {
         reply_with(link, [&] { return simulate(bytes); });
         return;
     }
-    ensure(request == wire::Request::run || request == wire::Request::time, "an unknown request");
+    if (request != wire::Request::run && request != wire::Request::time) {
+        throw wire::Malformed("an unknown request");
+    }
     const auto job = wire::take<Job>(link);
     auto tensors = wire::take<std::vector<Tensor>>(link);
     if (request == wire::Request::run) {
@@ -141,7 +143,7 @@ void answer(Link& link, wire::Request request, Simulate simulate) {
 int serve(int input_descriptor, int output_descriptor, Simulate simulate) {
     Link link(input_descriptor, output_descriptor);
     // The first line end closes whatever a login script has left open.
-    const std::string greeting = "\n" + std::string(wire::greeting) + std::to_string(wire::version) + "\n";
+    const std::string greeting = "\n" + std::string(wire::greeting) + wire::dialect() + "\n";
     link.write(greeting.data(), greeting.size());
     Diagnostic failure;
     try {
@@ -150,6 +152,11 @@ int serve(int input_descriptor, int output_descriptor, Simulate simulate) {
         }
     } catch (const UserError& error) {
         failure = error.diagnostic();
+    } catch (const wire::Malformed&) {
+        failure = {
+            .code = Code::missing_tool,
+            .message = say("The worker was sent a request that makes no sense. Check that the launcher "
+                           "passes its standard input on unchanged.")};
     } catch (const std::bad_alloc&) {
         failure = {.code = Code::limit, .message = say("The worker ran out of memory. Use smaller sizes.")};
     } catch (const std::exception& error) {

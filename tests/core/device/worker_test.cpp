@@ -43,7 +43,7 @@ TEST(ChildProcess, WordsMeetNoShell) {
 }
 
 TEST(ChildProcess, ASilentChildIsKilled) {
-    EXPECT_EQ(run_program({"sleep", "100"}, "", 0.05).status, 128 + 9);
+    EXPECT_EQ(run_program({"sleep", "100"}, "", 0.05).status, 128 + 15);
     EXPECT_THROW(run_program({"sleep", "100"}, "", 100, {.cancelled = [] { return true; }}), Cancelled);
 }
 
@@ -63,7 +63,7 @@ protected:
         return "no failure";
     }
 
-    const std::string greet_ = "echo '" + std::string(wire::greeting) + std::to_string(wire::version) + "'; ";
+    const std::string greet_ = "echo '" + std::string(wire::greeting) + wire::dialect() + "'; ";
     ScratchFolder folder_;
     ScopedVariable no_driver_{"WARPGLASS_DRIVER", "/no/such/driver"};
 };

@@ -1,0 +1,24 @@
+#include "core/device/protocol.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace warpglass::wire {
+
+std::string dialect() {
+    return fmt::format(
+        "{}-{:08x}", version,
+        layout_digest<Diagnostic, Tensor, Machine, BuildRequest, Build, Job, GpuRun, PlainGemm, GpuTiming>());
+}
+
+bool Sound<Tensor>::is(const Tensor& tensor) {
+    if (std::ranges::any_of(tensor.shape, [](int64_t extent) { return extent < 0; })) {
+        return false;
+    }
+    // One that was never filled has neither axes nor bytes.
+    const auto needed = static_cast<size_t>(padded_bytes(tensor.dtype, element_count(tensor.shape)));
+    return tensor.bytes.size() >= needed || (tensor.shape.empty() && tensor.bytes.empty());
+}
+
+}  // namespace warpglass::wire
