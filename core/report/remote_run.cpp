@@ -1,50 +1,12 @@
 #include "core/report/remote_run.h"
 
-#include <algorithm>
-
 #include "core/device/connection.h"
 #include "core/device/launcher.h"
-#include "core/device/protocol.h"
 #include "core/device/worker.h"
+#include "core/report/remote_messages.h"
 #include "core/syntax/source.h"
 
 namespace warpglass {
-namespace wire {
-
-template <>
-struct Fields<CompileOptions> {
-    static auto of(auto& it) { return std::tie(it.folder, it.kernel, it.settings, it.arch, it.rules); }
-};
-
-// Never `via`: a worker starts no launcher.
-template <>
-struct Fields<RunOptions> {
-    static auto of(auto& it) {
-        return std::tie(it.on, it.inputs, it.seed, it.blocks, it.all_blocks, it.record_writers);
-    }
-};
-
-template <>
-struct Sound<Place> : SoundUpTo<Place::reference> {};
-
-template <>
-struct Sound<Verdict> : SoundUpTo<Verdict::mismatch> {};
-
-template <>
-struct Sound<ElementVerdict> : SoundUpTo<ElementVerdict::wrong> {};
-
-template <>
-struct Sound<RunReport> {
-    static bool is(const RunReport& run) {
-        const auto names_a_tensor = [&](const TensorJudgement& one) {
-            return one.tensor < run.tensors.size();
-        };
-        return run.tensor_names.size() == run.tensors.size() &&
-               std::ranges::all_of(run.judgement.tensors, names_a_tensor);
-    }
-};
-
-}  // namespace wire
 namespace {
 
 // The greeting's dialect covers only what core/device knows of.

@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+"""Checks that warpglass accepts the same files as this Python's `ast` does.
+
+    tests/fuzz/compare_with_cpython.py build/bin/warpglass-cli [FOLDER...]
+
+The default folder is this Python's standard library, with its tests and their broken files.
+"""
+
+import argparse
+import ast
+import json
+import subprocess
+import sys
+import sysconfig
+import warnings
+from pathlib import Path
+
+
+def cpython_error(path: Path) -> str | None:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            ast.parse(path.read_bytes())
+        except (SyntaxError, ValueError) as error:
+            return str(error)
+    return None
+
+
+def our_error(program: str, path: Path) -> str | None:
+    """The file's `syntax` error, or any fault of ours. Other codes are about kernels, not about Python."""
+    # Naming a kernel that no file has stops the work straight after the parse.
+    command = [program, "check", str(path), "--json", "--kernel", "no kernel"]
+    finished = subprocess.run(command, capture_output=True, check=False, timeout=120)
+    if finished.returncode not in (0, 1, 2):
+        raise RuntimeError(f"{path}: status {finished.returncode}")
+    for found in json.loads(finished.stdout)["diagnostics"]:
+        if found["code"] in ("syntax", "limit"):
+            return f"line {found['line']}: {found['message']}"
+    return None
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("program")
+    parser.add_argument("folders", nargs="*", type=Path, default=[Path(sysconfig.get_path("stdlib"))])
+    arguments = parser.parse_args()
+    files = sorted(
+        path
+        for folder in arguments.folders
+        for path in folder.rglob("*.py")
+        if "site-packages" not in path.relative_to(folder).parts and path.is_file()
+    )
+    refused = differing = 0
+    for path in files:
+        theirs, ours = cpython_error(path), our_error(arguments.program, path)
+        if (theirs is None) != (ours is None):
+            differing += 1
+            print(f"{path}\n  CPython: {theirs or 'accepted'}\n  warpglass: {ours or 'accepted'}")
+        elif theirs is not None:
+            refused += 1
+    agreed = len(files) - differing
+    print(f"Python {sys.version.split()[0]}: {agreed} of {len(files)} files agree; both refuse {refused}.")
+    return 1 if differing or not files else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
