@@ -34,6 +34,7 @@ void describe(QCommandLineParser& parser) {
         {"element", "Screenshot: selects the buffer's element at this row-major position.", "N"},
         {"thread", "Screenshot: selects this thread.", "N"},
         {"view", "Screenshot: turns a panel to one of its views, such as code=ptx.", "PANEL=VIEW"},
+        {"action", "Screenshot: triggers a command, such as lessons or atlas. May be repeated.", "NAME"},
         {"only", "Screenshot: gives one panel the whole window.", "PANEL"},
     });
 }
@@ -137,7 +138,8 @@ Arguments parseArguments(const QStringList& words) {
                                      .buffer = parser.value("buffer").toStdString(),
                                      .element = numberOf(parser, "element"),
                                      .thread = numberOf(parser, "thread")},
-                        .only = parser.value("only")};
+                        .only = parser.value("only"),
+                        .actions = parser.values("action")};
     if (parser.isSet("on")) {
         arguments.on = static_cast<Place>(indexAmong("on", parser.value("on"), {"sim", "gpu", "reference"}));
     }

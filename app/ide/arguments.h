@@ -25,12 +25,14 @@ struct Arguments {
     std::optional<views::ThemeMode> theme;
     std::optional<QString> language;
     std::optional<QSize> size;
+    bool presents = false;
 
     QString screenshot;
     bool runs = true;
     views::Selected selected;
     std::vector<std::pair<QString, QString>> views;  // a panel, and the view that it is to show
     QString only;
+    QStringList actions;  // by their object names
 };
 
 // Throws a `usage` UserError.

@@ -1,5 +1,6 @@
 #include "app/ide/screenshot.h"
 
+#include <QAction>
 #include <QBuffer>
 #include <QDockWidget>
 #include <QEventLoop>
@@ -73,6 +74,26 @@ void showViews(MainWindow& window, const Arguments& arguments) {
     }
 }
 
+void trigger(MainWindow& window, const QString& name) {
+    QAction* action = window.action(name);
+    if (action == nullptr) {
+        QStringList names;
+        for (const QAction* each : window.namedActions()) {
+            names << each->objectName();
+        }
+        refuse(Code::usage, {},
+               verbatim(QString("There is no action \"%1\". Use one of %2.")
+                            .arg(name, names.join(", "))
+                            .toStdString()));
+    }
+    if (!action->isEnabled()) {
+        refuse(Code::usage, {},
+               verbatim(QString("The action \"%1\" cannot be used here.").arg(name).toStdString()));
+    }
+    action->trigger();
+    waitUntilIdle(window);
+}
+
 }  // namespace
 
 void saveScreenshot(MainWindow& window, const Arguments& arguments) {
@@ -86,6 +107,11 @@ void saveScreenshot(MainWindow& window, const Arguments& arguments) {
             waitUntilIdle(window);
         }
         select(window, arguments.selected);
+    }
+    for (const QString& name : arguments.actions) {
+        trigger(window, name);
+    }
+    if (window.document() != nullptr) {
         showViews(window, arguments);
         waitUntilIdle(window);
     }

@@ -9,7 +9,7 @@ class MainWindow;
 
 namespace warpglass::ide {
 
-// Throws a `usage` UserError for an unknown panel or view, or a file that cannot be written.
+// Throws a `usage` UserError for an unknown panel, view or action, or a file that cannot be written.
 void saveScreenshot(views::MainWindow& window, const Arguments& arguments);
 
 }  // namespace warpglass::ide

@@ -168,6 +168,11 @@ void Session::dropUnusedCode() {
         [](const CodeRequest& request) { return !request.report && !request.job->hasThreads(); });
 }
 
+void Session::setRunOptions(RunOptions options) {
+    runOptions_ = std::move(options);
+    Q_EMIT runOptionsChanged();
+}
+
 void Session::run() {
     if (isCompiling()) {
         runWhenCompiled_ = true;

@@ -76,7 +76,7 @@ public:
     MachineCodePtr machineCode(const ReportPtr& of, CodeForm form);
 
     const RunOptions& runOptions() const { return runOptions_; }
-    void setRunOptions(RunOptions options) { runOptions_ = std::move(options); }
+    void setRunOptions(RunOptions options);
     bool canRun() const { return latest_ && latest_->ok(); }
     void run();  // after the compile in progress, if there is one and it succeeds
     void cancelRun();
@@ -91,6 +91,11 @@ public:
     // Asks the editor to apply a fix of `latest()` or of its run.
     void requestFix(const Fix& fix) { Q_EMIT fixRequested(fix); }
 
+    // What a panel may ask of the window's other features, which it does not know.
+    void requestAtlas(const QString& opcode) { Q_EMIT atlasRequested(opcode); }
+    void requestDebug(const Diagnostic& diagnostic) { Q_EMIT debugRequested(diagnostic); }
+    void requestAction(const QString& name) { Q_EMIT actionRequested(name); }  // by its object name
+
     bool isBusy() const;
 
 Q_SIGNALS:
@@ -98,11 +103,15 @@ Q_SIGNALS:
     void compileStarted();
     void compiled();  // `latest()` is new or gone, and perhaps `report()` too
     void machineCodeReady();
+    void runOptionsChanged();
     void runStarted();
     void runAdvanced(const QString& activity, double fraction);
     void runEnded();  // finished, cancelled or forgotten
     void pinChanged();
     void fixRequested(const warpglass::Fix& fix);
+    void atlasRequested(const QString& opcode);
+    void debugRequested(const warpglass::Diagnostic& diagnostic);
+    void actionRequested(const QString& name);
 
 private:
     struct CodeRequest {

@@ -1,11 +1,13 @@
 #include "views/welcome/welcome_page.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QFileInfo>
 #include <QLabel>
-#include <QPainter>
 #include <QPushButton>
 
+#include "views/panel/action_title.h"
+#include "views/panel/card.h"
 #include "views/panel/tool_button.h"
 #include "views/session/text.h"
 
@@ -15,44 +17,16 @@ namespace {
 constexpr int columns = 3;
 constexpr int recentFilesShown = 4;
 
-QLabel* makeLabel(const QString& text, const QFont& font, Token token) {
-    auto* label = new QLabel(toHtml(text));
-    label->setFont(font);
-    label->setWordWrap(true);
-    label->setTextInteractionFlags(Qt::NoTextInteraction);
-    setTextColor(label, token);
-    return label;
+Card* makeExampleCard(const Example& example) {
+    auto* card = new Card(example.title, example.summary);
+    card->addFooter(example.fileName, Theme::codeFont(11), Token::Accent);
+    return card;
 }
-
-class ExampleCard : public QAbstractButton {
-public:
-    explicit ExampleCard(const Example& example) {
-        setAccessibleName(example.title);
-        setAccessibleDescription(example.summary);
-        setCursor(Qt::PointingHandCursor);
-        setAttribute(Qt::WA_Hover);
-        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        auto* column = new QVBoxLayout(this);
-        column->setContentsMargins(16, 14, 16, 12);
-        column->addWidget(makeLabel(example.title, Theme::uiFont(14, true), Token::Text));
-        column->addWidget(makeLabel(example.summary, Theme::uiFont(12), Token::Muted));
-        column->addStretch();
-        column->addWidget(makeLabel(example.fileName, Theme::codeFont(11), Token::Accent));
-    }
-
-protected:
-    void paintEvent(QPaintEvent* /*event*/) override {
-        QPainter painter(this);
-        painter.setRenderHint(QPainter::Antialiasing);
-        painter.setPen(color(underMouse() || hasFocus() ? Token::Accent : Token::Border));
-        painter.setBrush(color(isDown() ? Token::AccentSoft : Token::Surface));
-        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8);
-    }
-};
 
 }  // namespace
 
-WelcomePage::WelcomePage(QWidget* parent) : QScrollArea(parent), recent_(new QWidget) {
+WelcomePage::WelcomePage(QWidget* parent)
+    : QScrollArea(parent), recent_(new QWidget), offers_(new QGridLayout) {
     auto* content = new QWidget;
     content->setMaximumWidth(1080);
     auto* column = new QVBoxLayout(content);
@@ -61,6 +35,9 @@ WelcomePage::WelcomePage(QWidget* parent) : QScrollArea(parent), recent_(new QWi
     column->addLayout(makeHeading());
     column->addSpacing(8);
     column->addLayout(makeStartRow());
+    column->addSpacing(4);
+    offers_->setSpacing(12);
+    column->addLayout(offers_);
     column->addSpacing(12);
     column->addWidget(makeLabel(tr("Examples"), Theme::uiFont(15, true), Token::Text));
     column->addLayout(makeExampleGrid());
@@ -113,8 +90,8 @@ QLayout* WelcomePage::makeExampleGrid() {
     grid->setSpacing(12);
     int place = 0;
     for (const Example& example : allExamples()) {
-        auto* card = new ExampleCard(example);
-        connect(card, &ExampleCard::clicked, this, [this, example] { Q_EMIT exampleChosen(example); });
+        Card* card = makeExampleCard(example);
+        connect(card, &Card::clicked, this, [this, example] { Q_EMIT exampleChosen(example); });
         grid->addWidget(card, place / columns, place % columns);
         ++place;
     }
@@ -122,6 +99,21 @@ QLayout* WelcomePage::makeExampleGrid() {
         grid->setColumnStretch(column, 1);
     }
     return grid;
+}
+
+void WelcomePage::offer(const QList<QAction*>& actions) {
+    QList<QAction*> offered = actions;
+    offered.removeIf([](const QAction* action) { return !action->property("welcome").isValid(); });
+    // Four in one row, but five or six in two.
+    const int perRow = offered.size() <= 4 ? static_cast<int>(offered.size()) : columns;
+    for (int place = 0; place < offered.size(); ++place) {
+        QAction* action = offered[place];
+        auto* card =
+            new Card(plainTitle(action).remove(u'…'), action->property("welcome").toString(), action->icon());
+        connect(card, &Card::clicked, action, &QAction::trigger);
+        offers_->addWidget(card, place / perRow, place % perRow);
+        offers_->setColumnStretch(place % perRow, 1);
+    }
 }
 
 void WelcomePage::setRecentFiles(const QStringList& paths) {

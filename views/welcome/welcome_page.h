@@ -5,6 +5,8 @@
 
 #include "views/welcome/examples.h"
 
+class QGridLayout;
+
 namespace warpglass::views {
 
 class WelcomePage : public QScrollArea {
@@ -14,6 +16,9 @@ public:
     explicit WelcomePage(QWidget* parent = nullptr);
 
     void setRecentFiles(const QStringList& paths);
+
+    // Makes a card of each action that has the property "welcome": a line that says what it is for.
+    void offer(const QList<QAction*>& actions);
 
 Q_SIGNALS:
     void newRequested();
@@ -27,6 +32,7 @@ private:
     QLayout* makeExampleGrid();
 
     QWidget* recent_;
+    QGridLayout* offers_;
 };
 
 }  // namespace warpglass::views

@@ -20,11 +20,6 @@ constexpr int rowsShown = 12;
 
 }  // namespace
 
-QString plainTitle(const QAction* action) {
-    static const QRegularExpression mnemonic(R"(\(&\w\)|&(.))");
-    return action->text().replace(mnemonic, R"(\1)");
-}
-
 CommandPalette::CommandPalette(QMenuBar* menus, QWidget* parent)
     : QFrame(parent), menus_(menus), query_(new QLineEdit), list_(new QTreeWidget) {
     setFrameStyle(QFrame::Box | QFrame::Plain);

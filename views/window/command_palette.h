@@ -6,14 +6,13 @@
 
 #include <vector>
 
+#include "views/panel/action_title.h"
+
 class QLineEdit;
 class QMenuBar;
 class QTreeWidget;
 
 namespace warpglass::views {
-
-// Without its mnemonic, which Chinese puts in brackets after the words.
-QString plainTitle(const QAction* action);
 
 class CommandPalette : public QFrame {
     Q_OBJECT

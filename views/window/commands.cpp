@@ -46,6 +46,7 @@ private:
     void addToolBar();
     void addLookMenus(QMenu* view);
     void addRulesMenu(QMenu* kernel);
+    QMenu* makePanelMenu(QDockWidget* dock, int number);
     void showNextProblem();
 
     // `keys` are shortcuts, separated by "; ".
@@ -275,26 +276,36 @@ void Commands::addPanelsMenu() {
     menu->setObjectName("panels");
     Workbench* workbench = &window_.workbench();
     addForDocument(menu, tr("Go to the Editor"), "Alt+0", [this, workbench] {
+        window_.showWorkbench();
         workbench->showEverything();
         tabs_.setFocus();
     });
+    QAction* end = menu->addSeparator();
+    addForDocument(menu, tr("Reset the Arrangement"), "", [workbench] { workbench->arrange({}); });
     int number = 0;
     for (QDockWidget* dock : workbench->docks()) {
-        QMenu* panel = menu->addMenu(dock->windowTitle());
-        addForDocument(panel, tr("Go to the Panel"), qPrintable(QString("Alt+%1").arg(++number)),
-                       [workbench, dock] {
-                           workbench->reveal(dock);
-                           dock->widget()->setFocus(Qt::ShortcutFocusReason);
-                       });
-        addForDocument(panel, tr("Maximize or Restore"), "",
-                       [workbench, dock] { workbench->toggleOnly(dock); });
-        dock->toggleViewAction()->setText(tr("Show"));
-        panel->addAction(dock->toggleViewAction());
-        panel->addSeparator();
-        panel->addActions(dock->widget()->actions());
+        menu->insertMenu(end, makePanelMenu(dock, ++number));
     }
+    connect(workbench, &Workbench::panelAdded, this, [this, menu, end, workbench](QDockWidget* dock) {
+        menu->insertMenu(end, makePanelMenu(dock, static_cast<int>(workbench->docks().size())));
+    });
+}
+
+QMenu* Commands::makePanelMenu(QDockWidget* dock, int number) {
+    Workbench* workbench = &window_.workbench();
+    auto* menu = new QMenu(dock->windowTitle(), window_.menu("panels"));
+    const QByteArray keys = number <= 9 ? "Alt+" + QByteArray::number(number) : QByteArray();
+    addForDocument(menu, tr("Go to the Panel"), keys.constData(), [this, workbench, dock] {
+        window_.showWorkbench();
+        workbench->reveal(dock);
+        dock->widget()->setFocus(Qt::ShortcutFocusReason);
+    })->setObjectName("panel-" + dock->objectName());
+    addForDocument(menu, tr("Maximize or Restore"), "", [workbench, dock] { workbench->toggleOnly(dock); });
+    dock->toggleViewAction()->setText(tr("Show"));
+    menu->addAction(dock->toggleViewAction());
     menu->addSeparator();
-    addForDocument(menu, tr("Reset the Arrangement"), "", [workbench] { workbench->arrange({}); });
+    menu->addActions(dock->widget()->actions());
+    return menu;
 }
 
 void Commands::addKernelMenu() {
@@ -374,6 +385,9 @@ void Commands::addToolBar() {
     bar->addWidget(new CompilePickers(session_));
     bar->addSeparator();
     bar->addActions({run_, stop_, pin_});
+    run_->setObjectName("run");
+    stop_->setObjectName("stop");
+    pin_->setObjectName("pin");
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
@@ -391,6 +405,15 @@ void Commands::addToolBar() {
 
 void installCommands(MainWindow& window) {
     new Commands(window);
+}
+
+void addToToolBar(MainWindow& window, QAction* action) {
+    auto* bar = window.findChild<QToolBar*>("toolbar");
+    bar->insertAction(window.action("pin"), action);
+    if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action))) {
+        button->setAccessibleName(action->iconText());
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    }
 }
 
 }  // namespace warpglass::views

@@ -102,6 +102,16 @@ std::optional<int> restoreTabs(MainWindow& window, const SavedState& state) {
     return current;
 }
 
+void collectNamed(const QList<QAction*>& actions, QList<QAction*>& named) {
+    for (QAction* action : actions) {
+        if (const QMenu* menu = action->menu()) {
+            collectNamed(menu->actions(), named);
+        } else if (!action->objectName().isEmpty() && !named.contains(action)) {
+            named << action;
+        }
+    }
+}
+
 }  // namespace
 
 MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
@@ -135,6 +145,7 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
     for (const auto addFeature : features) {
         addFeature(*this);
     }
+    welcome_->offer(namedActions());
     showCurrentTab();
 }
 
@@ -155,6 +166,12 @@ void MainWindow::connectParts() {
     connect(welcome_, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
     connect(qobject_cast<ProblemsPanel*>(workbench_->panel("problems")), &ProblemsPanel::placeChosen, link_,
             &EditorLink::showPlace);
+    connect(pages_, &QStackedWidget::currentChanged, this, &MainWindow::pageChanged);
+    connect(&session_, &Session::actionRequested, this, [this](const QString& name) {
+        if (QAction* wanted = action(name)) {
+            wanted->trigger();
+        }
+    });
 
     // The state is written as it changes, so that it too outlives a kill.
     stateTimer_.setSingleShot(true);
@@ -209,7 +226,8 @@ Document* MainWindow::document() const {
 bool MainWindow::isBusy() const {
     const QList<ForeignCudaView*> viewers = tabs_->findChildren<ForeignCudaView*>();
     return std::any_of(viewers.begin(), viewers.end(), std::mem_fn(&ForeignCudaView::isBusy)) ||
-           session_.isBusy() || machineJob_.isActive() || workbench_->isBusy();
+           session_.isBusy() || machineJob_.isActive() || workbench_->isBusy() ||
+           std::any_of(busyTests_.begin(), busyTests_.end(), [](const auto& test) { return test(); });
 }
 
 bool MainWindow::openFile(const QString& path) {
@@ -282,6 +300,34 @@ QMenu* MainWindow::menu(const QString& name) const {
     return menuBar()->findChild<QMenu*>(name);
 }
 
+QWidget* MainWindow::page() const {
+    return pages_->currentWidget();
+}
+
+QList<QAction*> MainWindow::namedActions() const {
+    QList<QAction*> named;
+    collectNamed(menuBar()->actions(), named);
+    return named;
+}
+
+QAction* MainWindow::action(const QString& name) const {
+    for (QAction* each : namedActions()) {
+        if (each->objectName() == name) {
+            return each;
+        }
+    }
+    return findChild<QAction*>(name);
+}
+
+void MainWindow::addTool(QAction* action) {
+    addToToolBar(*this, action);
+}
+
+void MainWindow::setSection(const QString& name, const QJsonObject& section) {
+    sections_[name] = section;
+    stateTimer_.start();
+}
+
 void MainWindow::remember(const QString& path) {
     if (recentFiles_.value(0) != path) {
         recentFiles_.removeAll(path);
@@ -318,6 +364,7 @@ void MainWindow::findMachine() {
 }
 
 void MainWindow::restore(const SavedState& state) {
+    sections_ = state.sections;
     preferences_.language = state.preferences.language;
     setPreferences(state.preferences);
     if (!restoreGeometry(state.geometry)) {
@@ -330,6 +377,7 @@ void MainWindow::restore(const SavedState& state) {
     link_->compile();
     recentFiles_ = state.recentFiles;
     welcome_->setRecentFiles(recentFiles_);
+    Q_EMIT restored();
 }
 
 void MainWindow::writeState() {
@@ -341,7 +389,8 @@ void MainWindow::writeState() {
                      .currentFile = tabs_->pathAt(tabs_->currentIndex()),
                      .recentFiles = recentFiles_,
                      .geometry = saveGeometry(),
-                     .arrangement = workbench_->arrangement()};
+                     .arrangement = workbench_->arrangement(),
+                     .sections = sections_};
     for (int index = 0; index < tabs_->count(); ++index) {
         if (const Document* each = tabs_->documentAt(index); each == nullptr) {
             state.files.push_back({tabs_->pathAt(index)});

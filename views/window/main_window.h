@@ -4,7 +4,9 @@
 #include <QMainWindow>
 #include <QTimer>
 
+#include <functional>
 #include <optional>
+#include <vector>
 
 #include "views/session/selection.h"
 #include "views/session/session.h"
@@ -48,9 +50,30 @@ public:
     // Puts a page in the workbench's place, until a file is opened or `showWorkbench` is called.
     void showPage(QWidget* page);
     void showWorkbench();
+    QWidget* page() const;  // the one on view
 
     // "file", "edit", "view", "panels", "kernel", "examples" or "help".
     QMenu* menu(const QString& name) const;
+
+    // The actions of the menus that have an object name. One with the property "welcome", a one-line
+    // description, is also a card on the welcome page.
+    QList<QAction*> namedActions() const;
+    QAction* action(const QString& name) const;  // may be null
+
+    // Puts an action on the toolbar, after Run and Stop.
+    void addTool(QAction* action);
+
+    // A feature's own part of the saved state. Read it on `restored`.
+    QJsonObject section(const QString& name) const { return sections_[name].toObject(); }
+    void setSection(const QString& name, const QJsonObject& section);
+    const QString& stateFolder() const { return stateFolder_; }  // empty if nothing is kept
+
+    // For work outside the session and the panels, which a screenshot must wait for.
+    void addBusyTest(std::function<bool()> isBusy) { busyTests_.push_back(std::move(isBusy)); }
+
+    // Whether all of the window is enlarged for a projector.
+    bool isPresenting() const { return sizeBeforePresenting_.has_value(); }
+    void setPresenting(bool presenting);
 
     const Preferences& preferences() const { return preferences_; }
     void setPreferences(const Preferences& preferences);
@@ -62,10 +85,13 @@ public:
     EditorLink& link() const { return *link_; }
     Workbench& workbench() const { return *workbench_; }
     NoticeBar& notice() const { return *notice_; }
+    StatusLine& statusLine() const { return *status_; }
     Document* document() const;  // the one on view; may be null
     bool isBusy() const;
 
 Q_SIGNALS:
+    void restored();  // the sections, the tabs and the arrangement are back
+    void pageChanged();
     void documentChanged();
     void languageChanged();  // this window cannot follow: make another
 
@@ -86,6 +112,9 @@ private:
     Selection selection_;
     Preferences preferences_;
     QStringList recentFiles_;
+    QJsonObject sections_;
+    std::vector<std::function<bool()>> busyTests_;
+    std::optional<QSize> sizeBeforePresenting_;
     EditorTabs* tabs_;
     EditorLink* link_;
     Workbench* workbench_;

@@ -89,7 +89,8 @@ SavedState loadState(const QString& folder) {
                      .currentFile = json["current_file"].toString(),
                      .recentFiles = json["recent_files"].toVariant().toStringList(),
                      .geometry = QByteArray::fromBase64(json["geometry"].toString().toLatin1()),
-                     .arrangement = QByteArray::fromBase64(json["arrangement"].toString().toLatin1())};
+                     .arrangement = QByteArray::fromBase64(json["arrangement"].toString().toLatin1()),
+                     .sections = json["sections"].toObject()};
     for (const auto& entry : json["files"].toArray()) {
         state.files.push_back(openFileFrom(entry.toObject()));
     }
@@ -107,7 +108,8 @@ void storeState(const QString& folder, const SavedState& state) {
                            {"current_file", state.currentFile},
                            {"recent_files", QJsonArray::fromStringList(state.recentFiles)},
                            {"geometry", QString::fromLatin1(state.geometry.toBase64())},
-                           {"arrangement", QString::fromLatin1(state.arrangement.toBase64())}};
+                           {"arrangement", QString::fromLatin1(state.arrangement.toBase64())},
+                           {"sections", state.sections}};
     QDir().mkpath(folder);
     writeFile(stateFile(folder), QJsonDocument(json).toJson());
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <QByteArray>
+#include <QJsonObject>
 #include <QStringList>
 
 #include <optional>
@@ -45,6 +46,7 @@ struct SavedState {
     QStringList recentFiles;
     QByteArray geometry;
     QByteArray arrangement;  // of the docks; empty for the default one
+    QJsonObject sections;    // what each feature keeps, under its own name
 };
 
 // Each version of the format has its own file in the folder, so that an older program never spoils a newer

@@ -24,6 +24,7 @@ constexpr int titleHeight = 30;
 
 // Wider than this, the editor's lines are mostly empty, and the room goes to the panels.
 constexpr int widestEditor = 900;
+constexpr int widestTourEditor = 600;
 
 }  // namespace
 
@@ -60,6 +61,7 @@ QDockWidget* Workbench::addHiddenPanel(const QString& name, const QString& title
     hiddenAtFirst_[docks_.back()] = area;
     addDockWidget(area, docks_.back());
     docks_.back()->hide();
+    Q_EMIT panelAdded(docks_.back());
     return docks_.back();
 }
 
@@ -118,7 +120,58 @@ void Workbench::placeDocks() {
     shareRoom();
 }
 
+void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels) {
+    showEverything();
+    std::vector<QDockWidget*> wanted{guide};
+    wanted.insert(wanted.end(), panels.begin(), panels.end());
+    const auto isAsWanted = [&wanted](QDockWidget* each) {
+        return each->isHidden() == (std::count(wanted.begin(), wanted.end(), each) == 0);
+    };
+    if (wanted == tour_ && std::all_of(docks_.begin(), docks_.end(), isAsWanted)) {
+        return;
+    }
+    if (!beforeTour_) {
+        beforeTour_ = arrangement();
+        pending_.clear();
+    }
+    placeDocks();
+    tour_ = wanted;
+    for (QDockWidget* each : docks_) {
+        each->hide();
+    }
+    for (QDockWidget* each : tour_) {
+        addDockWidget(each == guide ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, each, Qt::Vertical);
+        each->show();
+    }
+    shareRoom();
+}
+
+void Workbench::endTour() {
+    if (const std::optional<QByteArray> before = std::exchange(beforeTour_, std::nullopt)) {
+        tour_.clear();
+        arrange(*before);
+    }
+}
+
+// The first panel is what the guide speaks of, and gets twice the height of another.
+void Workbench::shareTourRoom() {
+    const int guideWidth = std::clamp(width() * 25 / 100, 280, 420);
+    const int editorWidth = std::min((width() - guideWidth) * 48 / 100, widestTourEditor);
+    QList<QDockWidget*> panels(tour_.begin() + 1, tour_.end());
+    resizeDocks({tour_.front()}, {guideWidth}, Qt::Horizontal);
+    if (!panels.isEmpty()) {
+        resizeDocks(panels, QList<int>(panels.size(), width() - guideWidth - editorWidth), Qt::Horizontal);
+        QList<int> heights(panels.size(), height() / static_cast<int>(panels.size() + 1));
+        heights.front() *= 2;
+        resizeDocks(panels, heights, Qt::Vertical);
+    }
+}
+
 void Workbench::shareRoom() {
+    if (!tour_.empty()) {
+        shareTourRoom();
+        return;
+    }
     const int editorWidth = std::min(width() * 42 / 100, widestEditor);
     const int panelWidth = (width() - editorWidth) / 2;
     const int parametersWidth = std::clamp(editorWidth * 2 / 5, 220, 320);
@@ -201,11 +254,18 @@ void Workbench::toggleOnly(QWidget* part) {
 }
 
 QByteArray Workbench::arrangement() const {
+    if (beforeTour_) {
+        return *beforeTour_;
+    }
     return customised_ && pending_.isEmpty() ? beforeShowOnly_.value_or(saveState()) : pending_;
 }
 
 void Workbench::arrange(const QByteArray& arrangement) {
     showEverything();
+    if (const std::vector<QDockWidget*> tour = std::exchange(tour_, {}); !tour.empty()) {
+        showTour(tour.front(), {tour.begin() + 1, tour.end()});
+        return;
+    }
     placeDocks();
     pending_ = arrangement;
     applyPending();

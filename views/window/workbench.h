@@ -37,9 +37,18 @@ public:
     void showEverything();
     void toggleOnly(QWidget* part);
 
-    // Empty for the default arrangement, which follows the window's size.
+    // Empty for the default arrangement, which follows the window's size. During a tour, `arrange` puts the
+    // tour's panels back.
     QByteArray arrangement() const;
     void arrange(const QByteArray& arrangement);
+
+    // Shows only these panels, in a column beside the editor, with `guide` on the editor's other side. The
+    // user's arrangement is kept aside, and `endTour` brings it back.
+    void showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels);
+    void endTour();
+
+Q_SIGNALS:
+    void panelAdded(QDockWidget* dock);
 
 protected:
     bool event(QEvent* event) override;
@@ -49,6 +58,7 @@ private:
     QWidget* makeTitleBar(QDockWidget* dock, const QString& iconName);
     void placeDocks();
     void shareRoom();
+    void shareTourRoom();
     void applyPending();
 
     std::vector<QDockWidget*> docks_;
@@ -56,6 +66,8 @@ private:
     bool customised_ = false;
     QByteArray pending_;  // an arrangement that waits for the window's real size
     std::optional<QByteArray> beforeShowOnly_;
+    std::optional<QByteArray> beforeTour_;
+    std::vector<QDockWidget*> tour_;  // the guide, then the panels
 };
 
 }  // namespace warpglass::views
