@@ -1,9 +1,9 @@
 #include "app/ide/arguments.h"
 
 #include <QCommandLineParser>
-#include <QProcess>
 #include <QRegularExpression>
 
+#include "core/device/launcher.h"
 #include "core/lower/rule_names.h"
 #include "views/session/text.h"
 #include "views/window/language.h"
@@ -143,8 +143,8 @@ Arguments parseArguments(const QStringList& words) {
     if (parser.isSet("on")) {
         arguments.on = static_cast<Place>(indexAmong("on", parser.value("on"), {"sim", "gpu", "reference"}));
     }
-    for (const QString& word : QProcess::splitCommand(parser.value("via"))) {
-        arguments.via.push_back(word.toStdString());
+    if (parser.isSet("via")) {
+        arguments.via = split_launcher(parser.value("via").toStdString());
     }
     for (const QString& view : parser.values("view")) {
         arguments.views.push_back(splitPair("view", view, "PANEL=VIEW"));

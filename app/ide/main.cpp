@@ -109,6 +109,7 @@ int runProgram(int argc, char** argv) {
     }
     Arguments arguments = parseArguments(words);
     QCoreApplication::setApplicationName("warpglass");
+    QGuiApplication::setDesktopFileName("warpglass");
     QCoreApplication::setApplicationVersion(WARPGLASS_VERSION);
     if (arguments.asksForHelp || arguments.asksForVersion) {
         const QCoreApplication application(argc, argv);

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/report/remote_run.h"
+
 namespace warpglass::views {
 namespace {
 
@@ -181,10 +183,14 @@ void Session::run() {
     if (!canRun()) {
         return;
     }
-    runJob_.start([this, run = toolchain_.run, report = latest_,
+    runJob_.start([this, run = toolchain_.run, report = latest_, compiledWith = options_,
                    options = runOptions_](const Progress& progress) mutable {
         options.progress = progress;
-        const Outcome outcome{report, std::make_shared<RunReport>(run(*report, options))};
+        const bool simulatesElsewhere = !options.via.empty() && options.on && *options.on != Place::gpu;
+        const Outcome outcome{
+            report, std::make_shared<RunReport>(simulatesElsewhere
+                                                    ? run_through_launcher(*report, compiledWith, options)
+                                                    : run(*report, options))};
         return [this, outcome] { acceptRun(outcome); };
     });
     Q_EMIT runStarted();

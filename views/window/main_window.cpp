@@ -353,6 +353,7 @@ void MainWindow::setPreferences(const Preferences& preferences) {
 }
 
 void MainWindow::findMachine() {
+    Q_EMIT machineWanted();
     machineJob_.start([this, via = session_.runOptions().via](const Progress& progress) {
         return [this, machine = find_machine(via, progress)] {
             status_->showMachine(machine);

@@ -92,6 +92,7 @@ public:
 Q_SIGNALS:
     void restored();  // the sections, the tabs and the arrangement are back
     void pageChanged();
+    void machineWanted();
     void documentChanged();
     void languageChanged();  // this window cannot follow: make another
 
