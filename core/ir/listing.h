@@ -90,4 +90,28 @@ std::string atomic_text(const Atomic& atomic, const std::string& target) {
            operations.at(static_cast<size_t>(atomic.op)) + "(" + target + ", " + to_text(atomic.value) + ")";
 }
 
+inline std::string print_text(const Print& print) {
+    std::string text = "print(f\"" + print.texts.at(0);
+    for (size_t index = 0; index < print.values.size(); ++index) {
+        text += "{" + to_text(print.values[index]) + "}" + print.texts.at(index + 1);
+    }
+    return text + "\")";
+}
+
+inline std::string assert_text(const Assert& assertion) {
+    return "assert " + to_text(assertion.condition) + ", \"" + assertion.message + "\"";
+}
+
+inline std::string foreign_call_text(const ForeignCall& call) {
+    const auto text = [](const ForeignArgument& argument) {
+        return (argument.by_address ? "&" : "") + to_text(argument.value);
+    };
+    return (call.result ? declaration_text(call.result) + " = " : "") + "extern " + call.callee + "(" +
+           list_text(call.arguments, text) + ")";
+}
+
+inline std::string budget_text(const RegisterBudget& budget) {
+    return (budget.grows ? "raise_registers(" : "lower_registers(") + std::to_string(budget.registers) + ")";
+}
+
 }  // namespace warpglass

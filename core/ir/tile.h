@@ -309,6 +309,10 @@ struct Program {
     std::vector<Var> scalars;        // dynamic symbols and scalar arguments, bound at launch
     std::vector<Kernel> kernels;     // launched in order
     std::vector<ForeignSource> foreign_sources;
+
+    // The call's signature, by name. A tensor in neither list is scratch, and such a scalar a dynamic size.
+    std::vector<std::string> arguments;  // the tensors and scalars that a caller passes, in declared order
+    std::vector<std::string> results;    // those of `out_idx`, or the tensors that an eager kernel returns
 };
 
 }  // namespace tile

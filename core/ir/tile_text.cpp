@@ -4,8 +4,6 @@
 #include "core/ir/listing.h"
 #include "core/ir/tile_walk.h"
 
-#include "core/support/diagnostic.h"
-
 namespace warpglass::tile {
 namespace {
 
@@ -47,6 +45,12 @@ std::string gemm_text(const Gemm& gemm) {
                         region_text(scales->b), name_of(scales->dtype), scales->block,
                         scales->first_block ? warpglass::to_text(scales->first_block) : "0");
     }
+    if (gemm.barrier) {
+        text += ", barrier=" + slot_text(*gemm.barrier);
+    }
+    if (gemm.deferred) {
+        text += ", deferred=True";
+    }
     return text + policies.at(static_cast<size_t>(gemm.policy)) + ")";
 }
 
@@ -84,14 +88,11 @@ public:
         }
     }
     void operator()(const While& loop) { nest("while " + text(loop.condition), loop.body); }
-    template <typename Node>
-    void operator()(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     void operator()(const Break&) { out_.line("break"); }
     void operator()(const Role& role) { nest("with " + threads_text(role.threads), role.body); }
     void operator()(const Copy& copy) {
-        out_.line(fmt::format("copy({}, {}{})", region_text(copy.source), region_text(copy.target),
+        out_.line(fmt::format("{}copy({}, {}{})", copy.deferred ? "async_" : "", region_text(copy.source),
+                              region_text(copy.target),
                               copy.barrier ? ", barrier=" + slot_text(*copy.barrier) : ""));
     }
     void operator()(const Fill& fill) {
@@ -112,6 +113,16 @@ public:
     void operator()(const BarrierArrive& arrive) { out_.line("arrive(" + slot_text(arrive.barrier) + ")"); }
     void operator()(const BarrierWait& wait) {
         out_.line(fmt::format("wait({}, parity={})", slot_text(wait.barrier), text(wait.parity)));
+    }
+    void operator()(const Print& print) { out_.line(print_text(print)); }
+    void operator()(const Assert& assertion) { out_.line(assert_text(assertion)); }
+    void operator()(const ForeignCall& call) { out_.line(foreign_call_text(call)); }
+    void operator()(const RegisterBudget& budget) { out_.line(budget_text(budget)); }
+    void operator()(const Directive& directive) {
+        constexpr std::array forms{"commit_copies()", "wait_for_copies(pending={})",
+                                   "wait_for_multiplies(pending={})", "proxy_fence()", "memory_fence()"};
+        out_.line(
+            fmt::format(fmt::runtime(forms.at(static_cast<size_t>(directive.kind))), directive.pending));
     }
 
 private:

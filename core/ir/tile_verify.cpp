@@ -6,8 +6,6 @@
 #include "core/ir/tile_walk.h"
 #include "core/isa/target.h"
 
-#include "core/support/diagnostic.h"
-
 namespace warpglass::tile {
 namespace {
 
@@ -75,10 +73,6 @@ public:
         scope_.check(loop.condition, DType::boolean);
         loop_body({}, loop.body);
     }
-    template <typename Node>
-    void operator()(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     void operator()(const Break&) { scope_.require(loops_ > 0, "a break is inside a serial loop"); }
     void operator()(const Role& role) {
         const auto [first, count] = role.threads;
@@ -109,6 +103,9 @@ public:
             matrix_extents(gemm.c, false) == std::pair(m, n) && kept * (gemm.metadata ? 2 : 1) == k,
             "the shapes of a gemm agree", gemm.c.buffer->name);
         scope_.check(gemm.clear, DType::boolean);
+        if (gemm.barrier) {
+            check(*gemm.barrier);
+        }
         if (gemm.metadata) {
             check(*gemm.metadata);
         }
@@ -125,6 +122,28 @@ public:
     void operator()(const BarrierWait& wait) {
         check(wait.barrier);
         scope_.check_integer(wait.parity);
+    }
+    void operator()(const Print& print) {
+        scope_.require(print.texts.size() == print.values.size() + 1,
+                       "each printed value is between two texts");
+        for (const Expr& value : print.values) {
+            scope_.check(value);
+        }
+    }
+    void operator()(const Assert& assertion) { scope_.check(assertion.condition, DType::boolean); }
+    void operator()(const ForeignCall& call) {
+        for (const ForeignArgument& argument : call.arguments) {
+            scope_.check(argument.value);
+            scope_.require(argument.by_address ? argument.value->kind == ExprKind::load : !argument.writes,
+                           "only an element has an address", call.callee);
+        }
+        scope_.bind(call.result);
+    }
+    void operator()(const RegisterBudget& budget) {
+        scope_.require(budget.registers > 0, "a register budget is positive");
+    }
+    void operator()(const Directive& directive) {
+        scope_.require(directive.pending >= 0, "a wait leaves no negative count pending");
     }
 
 private:

@@ -59,6 +59,14 @@ void fields_of(Node& node, const Visit& visit) {
     if constexpr (requires { node.value; }) {
         visit(node.value);
     }
+    if constexpr (requires { node.values; }) {
+        std::for_each(node.values.begin(), node.values.end(), visit);
+    }
+    if constexpr (requires { node.callee; }) {
+        for (auto& argument : node.arguments) {
+            visit(argument.value);
+        }
+    }
     if constexpr (requires { node.lane; }) {
         visit(node.lane);
     }
@@ -158,7 +166,8 @@ Var variable_bound_by(const Statement& statement) {
     return std::visit(
         Overloaded{[](const Let& let) { return let.variable; }, [](const For& loop) { return loop.variable; },
                    [](const Atomic& atomic) { return atomic.previous; },
-                   [](const Shuffle& shuffle) { return shuffle.result; }, [](const auto&) { return Var{}; }},
+                   [](const Shuffle& shuffle) { return shuffle.result; },
+                   [](const ForeignCall& call) { return call.result; }, [](const auto&) { return Var{}; }},
         statement.node);
 }
 
@@ -189,6 +198,18 @@ std::vector<Access> own_accesses(const Statement& statement) {
         accesses.push_back({store->buffer, store->indices, false, true});
     } else if (const auto* atomic = std::get_if<Atomic>(&statement.node)) {
         accesses.push_back({atomic->buffer, atomic->indices, true, true});
+    } else if (const auto* call = std::get_if<ForeignCall>(&statement.node)) {
+        // A pointer may reach any element, which indices that are not known stand for.
+        for (const ForeignArgument& argument : call->arguments) {
+            if (argument.by_address) {
+                std::vector<Expr> anywhere;
+                for (const Expr& extent : argument.value->buffer->shape) {
+                    anywhere.push_back(
+                        use(make_index("anywhere", std::min(extent->bounds.high, max_dynamic_size))));
+                }
+                accesses.push_back({argument.value->buffer, std::move(anywhere), true, argument.writes});
+            }
+        }
     }
     return accesses;
 }

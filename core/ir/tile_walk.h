@@ -21,7 +21,7 @@ void for_each_region(Statement& statement, const std::function<void(Region&)>& v
 void for_each_expr(Statement& statement, const std::function<void(Expr&)>& visit);
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);
 
-// What a Let, For, Atomic or Shuffle binds; null for the rest.
+// What a Let, For, Atomic, Shuffle or ForeignCall binds; null for the rest.
 Var variable_bound_by(const Statement& statement);
 
 bool is_collective(const Statement& statement);

@@ -35,6 +35,7 @@ public:
     explicit Builder(Interpreter& in) : in_(in) {}
 
     bool tracing = false;  // a kernel function is running
+    bool fast_math = false;
     std::vector<LaunchArgument> arguments;
     tile::Program program;  // as yet without the arguments
     tile::Kernel kernel;    // while in_kernel()

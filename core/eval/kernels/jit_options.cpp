@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/eval/conversions.h"
+#include "core/eval/device/builder.h"
 #include "core/eval/kernels/trace.h"
 
 namespace warpglass::eval {
@@ -73,12 +74,14 @@ void review_pass_configs(Interpreter& in, const Value& configs) {
         return;
     }
     std::vector<std::string> known;
-    for (const Value& key : dict->keys) {
-        std::string name = to_display(key);
+    for (size_t index = 0; index < dict->keys.size(); ++index) {
+        std::string name = to_display(dict->keys[index]);
         name.resize(name.size() - (name.ends_with(".value") ? 6 : 0));
         name.erase(0, name.starts_with("tilelang.") ? name.rfind('.') + 1 : 0);
-        if (std::any_of(pass_keys.begin(), pass_keys.end(),
-                        [&](const auto& row) { return row.first == name || row.second == name; })) {
+        if (name == "TL_ENABLE_FAST_MATH" || name == "tl.enable_fast_math") {
+            in.builder->fast_math = dict->values[index].is_whole() && dict->values[index].integer != 0;
+        } else if (std::any_of(pass_keys.begin(), pass_keys.end(),
+                               [&](const auto& row) { return row.first == name || row.second == name; })) {
             known.push_back(name);
         } else {
             in.remark(

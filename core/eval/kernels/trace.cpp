@@ -117,7 +117,8 @@ Function* function_given_by(Interpreter& in, const Function& factory, const Valu
 }
 
 // The caller passes the arguments in order, but for the outputs that `out_idx` names.
-void take_launch_arguments(Interpreter& in, const Arguments& passed, const Arguments& options) {
+void take_launch_arguments(Interpreter& in, const Arguments& passed, const Arguments& options,
+                           tile::Program& program) {
     std::vector<LaunchArgument>& arguments = in.builder->arguments;
     const auto count = static_cast<int64_t>(arguments.size());
     std::vector<bool> is_output(arguments.size());
@@ -129,14 +130,22 @@ void take_launch_arguments(Interpreter& in, const Arguments& passed, const Argum
                            count));
             }
             if (position.is_whole()) {
-                is_output[static_cast<size_t>(floor_mod(position.integer, count))] = true;
+                const auto index = static_cast<size_t>(floor_mod(position.integer, count));
+                if (arguments[index].tensor && !is_output[index]) {
+                    is_output[index] = true;
+                    program.results.push_back(arguments[index].tensor->name);
+                }
             }
         }
     }
     auto next = passed.begin();
-    for (size_t index = 0; index < arguments.size() && next != passed.end() && next->name.empty(); ++index) {
-        if (!is_output[index]) {
-            arguments[index].passed = (next++)->value;
+    for (size_t index = 0; index < arguments.size(); ++index) {
+        LaunchArgument& argument = arguments[index];
+        if (!is_output[index] && next != passed.end() && next->name.empty()) {
+            argument.passed = (next++)->value;
+        }
+        if (!is_output[index] && (argument.tensor || argument.scalar)) {
+            program.arguments.push_back(argument.tensor ? argument.tensor->name : argument.name);
         }
     }
 }
@@ -236,7 +245,7 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
             stage = reached.stage;
         }
     }
-    run_stage(in, stage, true);
+    const Value returned = run_stage(in, stage, true);
     tile::Program program = std::move(in.builder->program);
     program.name = chosen.node->text;
     if (program.kernels.empty()) {
@@ -245,7 +254,13 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
     }
     const bool is_prim_func = stage.function->role == FunctionRole::prim_func;
     take_launch_arguments(in, is_prim_func ? stage.arguments : next_arguments(),
-                          is_prim_func ? options : Arguments{});
+                          is_prim_func ? options : Arguments{}, program);
+    for (const Value& part : one_or_many(returned)) {
+        if (const auto* tensor = part.as<BufferValue>();
+            tensor != nullptr && tensor->buffer->scope == Scope::global) {
+            program.results.push_back(storage_of(tensor->buffer)->name);
+        }
+    }
     bind_launch_values(in, program);
     return program;
 }

@@ -93,6 +93,27 @@ Expr grid_extent(Call& call, size_t axis) {
     return extent;
 }
 
+// Blocks of a cluster cannot reach one another here, so a cluster only says which blocks run side by side.
+int cluster_size_of(Call& call, const Expr& blocks) {
+    constexpr int64_t largest_cluster = 8;
+    const Values given = call.has("cluster_dims") ? one_or_many(call["cluster_dims"]) : Values{};
+    for (size_t axis = 1; axis < given.size(); ++axis) {
+        if (to_integer(call.in, given[axis]) != 1) {
+            call.in.note_unused(say("Only the first axis of `cluster_dims` is used."));
+        }
+    }
+    const int64_t size = given.empty() ? 1 : to_integer(call.in, given[0]);
+    if (size < 1 || size > largest_cluster) {
+        call.fail(Code::resources, say("A cluster has 1 to {0} blocks, not {1}.", largest_cluster, size));
+    }
+    if (const auto known = as_integer(blocks); known && *known % size != 0) {
+        call.fail(Code::resources, say("A grid of {0} blocks cannot be cut into clusters of {1}. Round the "
+                                       "grid up, and guard the last blocks.",
+                                       *known, size));
+    }
+    return static_cast<int>(size);
+}
+
 void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads, size_t axes,
                 const std::function<void(const Value&)>& body) {
     Builder& builder = *in.builder;
@@ -135,6 +156,8 @@ Value launch(Call& call) {
     const std::array<int, 3> threads = thread_extents_of(call);
     kernel.threads = threads[0] * threads[1] * threads[2];
     kernel.threads_origin = origin_of(call["threads"]);
+    kernel.fast_math = call.in.builder->fast_math;
+    kernel.cluster_size = cluster_size_of(call, kernel.grid[0]);
     return call.in.make(Context{[&in = call.in, kernel, threads, axes = call.rest.size()](const auto& body) {
         run_launch(in, kernel, threads, axes, body);
     }});
@@ -156,7 +179,7 @@ constexpr auto structure_rows = std::to_array<Builtin>({
      "Makes a function a piece of kernel code that is inlined where it is called."},
     {"Ref", not_called, [](Call&) { return Value{}; },
      "Annotates a macro's parameter that stands for the caller's variable or element, not for its value."},
-    {"Kernel", "*blocks, threads=None, prelude=None", launch,
+    {"Kernel", "*blocks, threads=None, prelude=None, cluster_dims=None", launch,
      "Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the "
      "block's indices."},
     {"const", "name, dtype='int32'", named_sizes<false>,

@@ -129,6 +129,19 @@ Value BlockMemory::update(AtomicOp op, const View& view, int64_t position, Value
     return view.storage->update(op, dtype, position, operand, span.line);
 }
 
+ObservedValue BlockMemory::peek(const BufferRef& buffer, int64_t element, int thread) {
+    if (buffer->scope == Scope::barrier || !device_.usages.contains(storage_of(buffer).get())) {
+        return {.written = false, .definite = false};
+    }
+    const View& seen = view(buffer);
+    ensure(element >= 0 && element < element_count(seen.shape), "an observer reads within the buffer");
+    const Value value = seen.storage->get(buffer->dtype, (thread * seen.thread_stride) + element);
+    return {.bits = value.bits,
+            .error = value.doubt.error,
+            .written = value.doubt.mark.cause() != Cause::unwritten,
+            .definite = !value.doubt.mark};
+}
+
 Positions BlockMemory::box(const View& view, const Shape& origin, const Shape& extents, int thread) {
     Positions positions{0};
     for (size_t axis = 0; axis < extents.size(); ++axis) {

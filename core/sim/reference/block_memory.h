@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/ir/launch_plan.h"
+#include "core/sim/reference/observer.h"
 #include "core/sim/reference/storage.h"
 #include "core/support/progress.h"
 
@@ -65,6 +66,7 @@ public:
     Column read(const View& view, const Positions& positions, Span span);
     void write(const View& view, const Positions& positions, const Column& values);
     Value update(AtomicOp op, const View& view, int64_t position, Value operand, Span span);
+    ObservedValue peek(const BufferRef& buffer, int64_t element, int thread);
 
     // Of a box at `origin`, in row-major order, with `outside` for what the buffer does not hold.
     static Positions box(const View& view, const Shape& origin, const Shape& extents, int thread);

@@ -16,6 +16,7 @@ enum class Cause : uint8_t {
     invalid,    // the hardware does not define it for these inputs
     layout,     // it hangs on which thread runs which iteration of a Parallel
     order,      // it hangs on the order of atomics
+    foreign,    // embedded C made it
     undefined,  // it was computed from memory that was never written
     unwritten,  // memory that was never written, and has not been read either
 };

@@ -59,6 +59,10 @@ Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
         return say(
             "The choice of which thread runs which iteration on line {2} decides {0} of the values of `{1}`.",
             count, name, mark.place());
+    case Cause::foreign:
+        return say(
+            "The reference cannot run the embedded C on line {2}, which decides {0} of the values of `{1}`.",
+            count, name, mark.place());
     case Cause::invalid:
         return say(
             "The hardware defines no result for operands on line {2}, which affects {0} of the values of "
@@ -135,8 +139,8 @@ void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Fin
             ++findings.estimated;
         }
     }
-    // A value that the order decides agrees only by chance.
-    if (doubt.mark && (error != 0 || doubt.mark.cause() == Cause::order)) {
+    // A value that the order or embedded C decides agrees only by chance.
+    if (doubt.mark && (error != 0 || doubt.mark.cause() >= Cause::order)) {
         ++findings.not_judged;
         findings.gravest.add(doubt.mark);
         return;

@@ -5,6 +5,7 @@
 #include <list>
 #include <numeric>
 
+#include "core/ir/tile_walk.h"
 #include "core/isa/target.h"
 #include "core/sim/reference/barriers.h"
 #include "core/sim/reference/control_flow.h"
@@ -52,16 +53,28 @@ struct Frame {
 struct Task {
     Variables variables;
     ThreadSet threads;
+    std::vector<Var> outer_counters;  // of the loops around the place where it began
     std::vector<Frame> frames;
     std::list<Task> children;  // in the order of the program
 
     bool finished() const { return frames.empty() && children.empty(); }
+
+    std::vector<Var> counters() const {
+        std::vector<Var> all = outer_counters;
+        for (const Frame& frame : frames) {
+            if (const auto* loop =
+                    frame.loop != nullptr ? std::get_if<tile::For>(&frame.loop->node) : nullptr) {
+                all.push_back(loop->variable);
+            }
+        }
+        return all;
+    }
 };
 
 class Interpreter {
 public:
-    Interpreter(const Device& device, const tile::Kernel& kernel)
-        : kernel_(kernel), memory_(device, kernel) {}
+    Interpreter(const Device& device, const tile::Kernel& kernel, const Observer* observer)
+        : kernel_(kernel), memory_(device, kernel), observer_(observer) {}
 
     Tally run(const std::array<int64_t, 3>& block) {
         Lanes lanes(kernel_.threads);
@@ -71,7 +84,7 @@ public:
         for (size_t axis = 0; axis < block.size(); ++axis) {
             root.variables[kernel_.block_indices[axis].get()].by_thread = Column::of(block[axis]);
         }
-        for (int64_t checked_at = 0; !root.finished();) {
+        for (int64_t checked_at = 0; !root.finished() && !stopped_;) {
             hindrance_.reset();
             if (!take_turn(root)) {
                 throw UserError(hindrance_.value_or(Diagnostic{.message = verbatim("no task can go on")}));
@@ -96,7 +109,7 @@ private:
             busy |= child->threads;
             child = child->finished() ? task.children.erase(child) : std::next(child);
         }
-        return (!task.frames.empty() && may_step(task, busy) && step(task)) || advanced;
+        return (!stopped_ && !task.frames.empty() && may_step(task, busy) && step(task)) || advanced;
     }
 
     static bool may_step(const Task& task, const ThreadSet& busy) {
@@ -115,6 +128,9 @@ private:
         Frame& frame = task.frames.back();
         if (frame.next == frame.body->size() || frame.lanes.empty()) {
             if (frame.loop == nullptr || !begin_iteration(task, frame)) {
+                if (frame.loop != nullptr && std::holds_alternative<tile::Parallel>(frame.loop->node)) {
+                    observe(task, *frame.loop, frame.team);
+                }
                 task.frames.pop_back();
             }
             return true;
@@ -131,7 +147,27 @@ private:
         // The lanes are copied since the frame moves when another is pushed.
         const Step step{task, statement, evaluator, frame.lanes};
         std::visit([&](const auto& node) { run(node, step); }, statement.node);
+        if (observer_ != nullptr && !evaluator.mode().in_parallel && !evaluator.mode().phantom &&
+            tile::child_blocks(statement).empty()) {
+            observe(task, statement, step.lanes);
+        }
         return true;
+    }
+
+    void observe(Task& task, const tile::Statement& statement, const Lanes& lanes) {
+        if (observer_ == nullptr) {
+            return;
+        }
+        Observation seen{.statement = statement,
+                         .threads = lanes,
+                         .read = [this](const BufferRef& buffer, int64_t element, int thread) {
+                             return memory_.peek(buffer, element, thread);
+                         }};
+        const Evaluator evaluator(memory_, task.variables, {}, statement.span);
+        for (const Var& counter : task.counters()) {
+            seen.loops.emplace_back(counter, evaluator.value(use(counter), {lanes.front()}).integer(0));
+        }
+        stopped_ = !observer_->after(seen);
     }
 
     struct Step {
@@ -143,17 +179,24 @@ private:
 
     template <typename Effect>
     static void run(const Effect& effect, const Step& step) {
-        if constexpr (requires { execute(effect, step.evaluator, step.lanes); }) {
-            execute(effect, step.evaluator, step.lanes);
-        } else {
-            throw InternalError("a statement that is not handled yet");
-        }
+        execute(effect, step.evaluator, step.lanes);
     }
+
+    static void run(const Print& /*shown by the target*/, const Step& /*step*/) {}
+    static void run(const RegisterBudget& /*budget*/, const Step& /*step*/) {}
+    static void run(const tile::Directive& /*nothing is ever in flight*/, const Step& /*step*/) {}
     static void run(const tile::SyncThreads& /*sync*/, const Step& /*step*/) {}
     static void run(const tile::BarrierWait& /*passed*/, const Step& /*step*/) {}
 
     void run(const tile::BarrierArrive& arrive, const Step& step) {
         barriers_.arrive(arrive, step.evaluator, step.lanes);
+    }
+
+    void run(const tile::Gemm& gemm, const Step& step) {
+        execute(gemm, step.evaluator, step.lanes);
+        if (gemm.barrier) {
+            barriers_.arrive({*gemm.barrier}, step.evaluator, {step.lanes.front()});
+        }
     }
 
     static void run(const tile::Role& role, const Step& step) {
@@ -169,6 +212,7 @@ private:
             step.task.children.push_back(
                 {.variables = step.task.variables,
                  .threads = set_of(lanes),
+                 .outer_counters = step.task.counters(),
                  .frames = {{.body = &body, .lanes = lanes, .mode = step.evaluator.mode()}}});
         }
     }
@@ -350,14 +394,17 @@ private:
 
     const tile::Kernel& kernel_;
     BlockMemory memory_;
+    const Observer* observer_;
+    bool stopped_ = false;  // by the observer
     Barriers barriers_;
     std::optional<Diagnostic> hindrance_;  // the first wait that failed in this round of turns
 };
 
 }  // namespace
 
-Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block) {
-    return Interpreter(device, kernel).run(block);
+Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block,
+                const Observer* observer) {
+    return Interpreter(device, kernel, observer).run(block);
 }
 
 }  // namespace warpglass::reference

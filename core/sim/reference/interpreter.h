@@ -9,10 +9,12 @@
 #include <array>
 
 #include "core/sim/reference/block_memory.h"
+#include "core/sim/reference/observer.h"
 
 namespace warpglass::reference {
 
 // Throws UserError for a fault of the kernel's, and Cancelled.
-Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block);
+Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block,
+                const Observer* observer = nullptr);
 
 }  // namespace warpglass::reference

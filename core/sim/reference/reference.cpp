@@ -95,6 +95,11 @@ Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
     }
     try {
         for (const tile::Kernel& kernel : program.kernels) {
+            if (const auto& observer = options.observer;
+                observer && &kernel == &program.kernels.at(observer->kernel)) {
+                reference::run_block(*device_, kernel, observer->block, &*observer);
+                break;
+            }
             if (!gave_up_) {
                 run_kernel(kernel);
             }

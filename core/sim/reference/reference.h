@@ -9,6 +9,7 @@
 
 #include "core/ir/launch_plan.h"
 #include "core/sim/judgement.h"
+#include "core/sim/reference/observer.h"
 #include "core/support/progress.h"
 
 namespace warpglass {
@@ -26,6 +27,7 @@ struct ReferenceOptions {
     uint64_t seed = 0;
     std::optional<uint64_t> trial_seed;  // makes it a trial, whose roundings go at random to their extremes
     Progress progress;
+    std::optional<Observer> observer;  // then only its block runs, and there is nothing to judge
 };
 
 class Reference {

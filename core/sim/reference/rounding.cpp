@@ -1,5 +1,6 @@
 #include "core/sim/reference/rounding.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
@@ -105,6 +106,8 @@ Range exact_range(Op op, Range a, Range b) {
         return b.holds_zero() && !b.is_point()
                    ? anything
                    : corners(a, b, [](double left, double right) { return left / right; });
+    case Op::flushed_exp2:
+        return over_reals(Op::exp2, a, b);
     case Op::sin:
     case Op::cos:
         return widened(over_reals(op, {a.low, a.low}, b), a.high - a.low);
@@ -236,7 +239,10 @@ private:
             if (row_.error_ulps > 0 && range.magnitude() != 0) {
                 // The approximate instructions may also flush a subnormal result.
                 const double ulp = range.magnitude() * (is_double ? 0x1p-52 : 0x1p-23);
-                range = widened(range, ((row_.error_ulps + 1) * ulp) + (is_double ? 0 : 0x1p-126));
+                // exp may be exp2 of a rounded product, whose error grows with the argument.
+                const double scaling =
+                    op_ == Op::exp && !is_double ? std::min(1.2 * a.magnitude(), 128.0) : 0;
+                range = widened(range, ((row_.error_ulps + 1 + scaling) * ulp) + (is_double ? 0 : 0x1p-126));
             }
             return reach(value, result_.round(range));
         }
@@ -276,6 +282,28 @@ Column compute(Op op, DType result, DType operand, std::span<Column> operands, i
             doubt = doubt_of(analysis.error(results.bits[index], a, b), line);
         }
         results.set_doubt(index, doubt);
+    }
+    return results;
+}
+
+// The bound of a product and a sum allows for their fusing, so it holds for this result too.
+Column fused_multiply_add(std::array<Column, 3> operands, DType dtype, int line) {
+    const size_t count = std::max({operands[0].size(), operands[1].size(), operands[2].size()});
+    for (Column& operand : operands) {
+        operand.widen_to(count);
+    }
+    Column results = Column::sized(count);
+    const std::array<const Bits*, 3> columns{operands[0].bits.data(), operands[1].bits.data(),
+                                             operands[2].bits.data()};
+    apply_each(Op::multiply_add, dtype, dtype, columns, results.bits.data(), count);
+    std::array terms{compute(Op::multiply, dtype, dtype, std::span(operands).first(2), line), operands[2]};
+    const Column apart = compute(Op::add, dtype, dtype, terms, line);
+    for (size_t index = 0; index < count; ++index) {
+        if (std::ranges::any_of(operands,
+                                [&](const Column& operand) { return operand.doubt(index).any(); })) {
+            results.set_doubt(index, either({results.bits[index], {}}, apart.value(index), dtype, line));
+            results.add_mark(index, apart.doubt(index).mark);
+        }
     }
     return results;
 }

@@ -4,14 +4,18 @@
 // it may add the terms of a reduction in any order.
 #pragma once
 
+#include <array>
 #include <span>
 
 #include "core/sim/reference/column.h"
 
 namespace warpglass::reference {
 
-// Any operation but `select`. `line` is where a mark would arise. May widen uniform operands.
+// Any operation but `select` and `multiply_add`. `line` is where a mark would arise. May widen uniform
+// operands.
 Column compute(Op op, DType result, DType operand, std::span<Column> operands, int line);
+
+Column fused_multiply_add(std::array<Column, 3> operands, DType dtype, int line);
 
 Column cast_column(Column values, DType from, DType to, int line);
 

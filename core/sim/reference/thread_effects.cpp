@@ -3,6 +3,7 @@
 
 #include "core/isa/target.h"
 #include "core/sim/reference/effects.h"
+#include "core/support/diagnostic.h"
 
 namespace warpglass::reference {
 namespace {
@@ -105,6 +106,29 @@ void execute(const tile::Shuffle& shuffle, const Evaluator& evaluator, const Lan
         results.add_mark(lane, evaluator.mode().in_parallel ? Mark(Cause::layout, line) : Mark());
     }
     evaluator.bind(shuffle.result, std::move(results), lanes);
+}
+
+void execute(const Assert& assertion, const Evaluator& evaluator, const Lanes& lanes) {
+    const Column holds = evaluator.value(assertion.condition, lanes);
+    for (size_t lane = 0; lane < holds.size() && !evaluator.mode().uncertain; ++lane) {
+        if (!evaluator.deciding(holds, lane) && holds.at(lane) == 0) {
+            refuse(Code::assertion, evaluator.span(),
+                   say("This assertion fails in thread {0}: {1}", lanes[lane], assertion.message));
+        }
+    }
+}
+
+// Nothing is known of what it returns or writes.
+void execute(const ForeignCall& call, const Evaluator& evaluator, const Lanes& lanes) {
+    const Mark mark(Cause::foreign, evaluator.span().line);
+    for (const ForeignArgument& argument : call.arguments) {
+        if (argument.writes) {
+            evaluator.memory().view(argument.value->buffer).storage->lose(mark);
+        }
+    }
+    if (call.result) {
+        evaluator.bind(call.result, {.bits = {0}, .doubts = {{.mark = mark}}}, lanes);
+    }
 }
 
 }  // namespace warpglass::reference
