@@ -16,9 +16,8 @@ bool Sound<Tensor>::is(const Tensor& tensor) {
     if (std::ranges::any_of(tensor.shape, [](int64_t extent) { return extent < 0; })) {
         return false;
     }
-    // One that was never filled has neither axes nor bytes.
-    const auto needed = static_cast<size_t>(padded_bytes(tensor.dtype, element_count(tensor.shape)));
-    return tensor.bytes.size() >= needed || (tensor.shape.empty() && tensor.bytes.empty());
+    return tensor.bytes.size() >=
+           static_cast<size_t>(padded_bytes(tensor.dtype, element_count(tensor.shape)));
 }
 
 }  // namespace warpglass::wire

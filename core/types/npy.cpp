@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr size_t header_alignment = 64;
+constexpr size_t most_axes = 64;  // as in NumPy 2
 
 struct NumpyType {
     std::string_view code;
@@ -69,13 +70,35 @@ Shape parse_shape(std::string_view text, std::string_view name) {
     for (text = skip(text, "( "); !text.starts_with(')'); text = skip(text, "L, ")) {
         int64_t extent = 0;
         const auto [end, error] = std::from_chars(text.begin(), text.end(), extent);
-        if (error != std::errc() || extent < 0) {
+        if (error != std::errc() || extent < 0 || shape.size() == most_axes) {
             damaged(name);
         }
         shape.push_back(extent);
         text = std::string_view(end, text.end());
     }
     return shape;
+}
+
+// The header's text for the type, such as "<f4".
+std::string_view parse_description(std::string_view text, std::string_view name) {
+    if (text.starts_with('[')) {
+        refuse(Code::usage, {},
+               say("`{0}` holds records with named fields. Save one field as an array.", name));
+    }
+    text = skip(text, "'\"");
+    text = text.substr(0, text.find_first_of("'\""));
+    if (text.size() > 32 ||
+        std::ranges::any_of(text, [](char letter) { return letter < ' ' || letter > '~'; })) {
+        damaged(name);
+    }
+    return text;
+}
+
+bool parse_truth(std::string_view text, std::string_view name) {
+    if (!text.starts_with("True") && !text.starts_with("False")) {
+        damaged(name);
+    }
+    return text.starts_with("True");
 }
 
 DType parse_dtype(std::string_view description, std::string_view name) {
@@ -91,6 +114,12 @@ DType parse_dtype(std::string_view description, std::string_view name) {
 
 // Removes the header from the front of `content`.
 std::string_view take_header(std::string_view& content, std::string_view name) {
+    if (content.starts_with("PK")) {
+        refuse(Code::usage, {},
+               say("`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one "
+                   "array with numpy.save.",
+                   name));
+    }
     if (!content.starts_with(magic) || content.size() < magic.size() + 6) {
         refuse(Code::usage, {}, say("`{0}` is not a .npy file. Save one array with numpy.save.", name));
     }
@@ -139,8 +168,7 @@ std::string last_system_error() {
 
 Tensor parse_npy(std::string_view content, std::string_view name) {
     const std::string_view header = take_header(content, name);
-    std::string_view description = skip(value_text(header, "descr", name), "'\"");
-    description = description.substr(0, description.find_first_of("'\""));
+    const std::string_view description = parse_description(value_text(header, "descr", name), name);
     const DType dtype = parse_dtype(description, name);
     const Shape shape = parse_shape(value_text(header, "shape", name), name);
     const int64_t width = storage_bits(dtype) / 8;
@@ -155,7 +183,7 @@ Tensor parse_npy(std::string_view content, std::string_view name) {
     for (int64_t start = 0; description.starts_with('>') && start < size; start += width) {
         std::reverse(tensor.bytes.begin() + start, tensor.bytes.begin() + start + width);
     }
-    if (value_text(header, "fortran_order", name).starts_with("True")) {
+    if (parse_truth(value_text(header, "fortran_order", name), name)) {
         return from_fortran_order(tensor);
     }
     return tensor;

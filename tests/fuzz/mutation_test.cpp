@@ -88,7 +88,8 @@ TEST(Mutations, OfRequestsNeverCrashAWorker) {
     wire::put(simulate, std::string("short"));
     Mutator mutator({run.text, simulate.text});
     const std::vector<std::string> worker{"env", "WARPGLASS_DRIVER=/none", "WARPGLASS_NVRTC=/none",
-                                          "WARPGLASS_CUBLAS=/none", sibling_program("warpglass-worker").value()};
+                                          "WARPGLASS_CUBLAS=/none",
+                                          sibling_program("warpglass-worker").value()};
     for (int round = 0; round < 100; ++round) {
         const std::string bytes = mutator.next();
         const ProgramResult result = run_program(worker, bytes, 60);

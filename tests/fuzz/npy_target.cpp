@@ -32,8 +32,8 @@ std::vector<std::string> seeds() {
     files.push_back(format_npy(zeros(DType::uint8, {})));
     files.push_back(format_npy(zeros(DType::int32, {0, 5})));
     const std::string header = R"({"descr": ">f4", "fortran_order": True, "shape": (2L, 1L, 2L)})";
-    files.push_back(std::string("\x93NUMPY\2\0", 8) + static_cast<char>(header.size()) + std::string(3, '\0') +
-                    header + "0123456789abcdef");
+    files.push_back(std::string("\x93NUMPY\2\0", 8) + static_cast<char>(header.size()) +
+                    std::string(3, '\0') + header + "0123456789abcdef");
     return files;
 }
 

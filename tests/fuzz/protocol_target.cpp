@@ -62,10 +62,12 @@ void read_as(std::string_view bytes) {
     ensure(bytes_of(wire::take<Value>(again)) == again.text, "what is read can be sent and read again");
 }
 
-constexpr std::array readers{read_as<Diagnostic>,     read_as<std::vector<Tensor>>, read_as<Machine>,
-                             read_as<Job>,            read_as<RunReport>,           read_as<RunOptions>,
-                             read_as<CompileOptions>, read_as<BuildRequest>,        read_as<Build>,
-                             read_as<GpuRun>,         read_as<GpuTiming>,           read_as<PlainGemm>};
+constexpr std::array readers{read_as<Diagnostic>,     read_as<std::vector<Tensor>>,
+                             read_as<Machine>,        read_as<Job>,
+                             read_as<RunReport>,      read_as<RunOptions>,
+                             read_as<CompileOptions>, read_as<BuildRequest>,
+                             read_as<Build>,          read_as<GpuRun>,
+                             read_as<GpuTiming>,      read_as<PlainGemm>};
 
 bool read(std::string_view bytes) {
     try {
@@ -80,17 +82,20 @@ bool read(std::string_view bytes) {
 
 std::vector<std::string> seeds() {
     const Message message{"{0} {1}", {verbatim("a"), Message{"{0}", {verbatim("b")}}}};
-    const Diagnostic diagnostic{.message = message, .fixes = {{message, {{"K", "32"}}, {{{1, 1, 1, 2}, "x"}}}}};
+    const Diagnostic diagnostic{.message = message,
+                                .fixes = {{message, {{"K", "32"}}, {{{1, 1, 1, 2}, "x"}}}}};
     const std::vector<Tensor> tensors{zeros(DType::int4, {3, 5}), zeros(DType::float64, {2})};
     std::vector<std::string> messages{
         bytes_of(diagnostic),
         bytes_of(tensors),
-        bytes_of(Machine{.gpu = Gpu{.name = "GPU", .compute_capability = 90}, .cublas = {.missing = message}}),
+        bytes_of(
+            Machine{.gpu = Gpu{.name = "GPU", .compute_capability = 90}, .cublas = {.missing = message}}),
         bytes_of(Job{.cuda = "code", .calls = {{.name = "main", .tensors = {0}, .tensor_maps = {{}}}}}),
-        bytes_of(RunReport{.diagnostics = {diagnostic},
-                           .tensors = tensors,
-                           .tensor_names = {"A", "B"},
-                           .judgement = {.tensors = {{.tensor = 1, .expected = tensors[1], .elements = {{}, {}}}}}}),
+        bytes_of(RunReport{
+            .diagnostics = {diagnostic},
+            .tensors = tensors,
+            .tensor_names = {"A", "B"},
+            .judgement = {.tensors = {{.tensor = 1, .expected = tensors[1], .elements = {{}, {}}}}}}),
         bytes_of(RunOptions{.on = Place::sim, .inputs = {{"A", tensors[0]}}}),
         bytes_of(CompileOptions{.kernel = "main", .settings = {{"M", "1"}}}),
         bytes_of(BuildRequest{.cuda = "code"}),
