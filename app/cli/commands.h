@@ -10,6 +10,11 @@ Status list_command(const Options& options);
 Status layout_command(const Options& options);
 Status emit_command(const Options& options);
 Status run_command(const Options& options);  // also `bench`
+Status tune_command(const Options& options);
+Status export_command(const Options& options);
+Status share_command(const Options& options);
+Status lsp_command(const Options& options);
+Status describe_command();
 Status atlas_command(const Options& options);
 Status doctor_command(const Options& options);
 

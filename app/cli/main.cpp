@@ -21,6 +21,16 @@ Status dispatch(const Options& options) {
     case Command::run:
     case Command::bench:
         return run_command(options);
+    case Command::tune:
+        return tune_command(options);
+    case Command::export_kernel:
+        return export_command(options);
+    case Command::share:
+        return share_command(options);
+    case Command::lsp:
+        return lsp_command(options);
+    case Command::describe:
+        return describe_command();
     case Command::atlas:
         return atlas_command(options);
     case Command::doctor:

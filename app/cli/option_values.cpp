@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <utility>
 
+#include "core/device/launcher.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::cli {
@@ -40,46 +40,24 @@ Arch parse_arch(const std::string& word) {
     return all_targets()[parse_choice("--arch", word, names)].arch;
 }
 
-std::map<std::string, std::string> parse_assignments(std::string_view option,
-                                                     const std::vector<std::string>& words) {
-    std::map<std::string, std::string> values;
-    for (const std::string& word : words) {
-        const size_t sign = word.find('=');
-        if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
-            refuse(Code::usage, {}, say("`{0} {1}` needs a name, `=` and a value.", option, word));
-        }
-        values[word.substr(0, sign)] = word.substr(sign + 1);
+DType parse_dtype(const std::string& word) {
+    const std::optional<DType> dtype = find_dtype(word);
+    if (!dtype) {
+        refuse(Code::usage, {}, say("There is no dtype `{0}`. Give one such as `float16` or `int8`.", word));
     }
-    return values;
+    return *dtype;
+}
+
+void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values) {
+    const size_t sign = word.find('=');
+    if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
+        refuse(Code::usage, {}, say("`{0} {1}` needs a name, `=` and a value.", option, word));
+    }
+    values[word.substr(0, sign)] = word.substr(sign + 1);
 }
 
 std::vector<std::string> parse_launcher(const std::string& command) {
-    std::vector<std::string> words;
-    bool in_word = false;
-    char quote = 0;
-    for (size_t at = 0; at < command.size(); ++at) {
-        const char letter = command[at];
-        if (quote == 0 && (letter == ' ' || letter == '\t' || letter == '\n')) {
-            in_word = false;
-            continue;
-        }
-        if (!std::exchange(in_word, true)) {
-            words.emplace_back();
-        }
-        const char next = at + 1 < command.size() ? command[at + 1] : '\0';
-        const bool escapes = next != 0 && (quote == 0 || (quote == '"' && (next == '"' || next == '\\')));
-        if (letter == quote) {
-            quote = 0;
-        } else if (quote == 0 && (letter == '"' || letter == '\'')) {
-            quote = letter;
-        } else {
-            words.back() += letter == '\\' && escapes ? command[++at] : letter;
-        }
-    }
-    if (quote != 0 || words.empty()) {
-        refuse(Code::usage, {}, say("`--via` needs a command with its quotes closed, such as `ssh box`."));
-    }
-    return words;
+    return split_launcher(command);
 }
 
 }  // namespace warpglass::cli

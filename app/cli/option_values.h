@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/isa/target.h"
+#include "core/types/dtype.h"
 
 namespace warpglass::cli {
 
@@ -20,9 +21,10 @@ uint64_t parse_count(std::string_view option, const std::string& word, uint64_t 
 
 Arch parse_arch(const std::string& word);
 
+DType parse_dtype(const std::string& word);
+
 // NAME=VALUE. A name's last value counts.
-std::map<std::string, std::string> parse_assignments(std::string_view option,
-                                                     const std::vector<std::string>& words);
+void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values);
 
 // Splits at blanks, and honours quotes and backslashes as a shell does. Nothing is expanded.
 std::vector<std::string> parse_launcher(const std::string& command);

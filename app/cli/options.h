@@ -12,12 +12,28 @@
 
 namespace warpglass::cli {
 
-enum class Command : uint8_t { help, check, list, layout, emit, run, bench, atlas, doctor };
+enum class Command : uint8_t {
+    help,
+    check,
+    list,
+    layout,
+    emit,
+    run,
+    bench,
+    atlas,
+    doctor,
+    tune,
+    export_kernel,
+    share,
+    lsp,
+    describe
+};
 
 struct Options {
     Command command = Command::help;
     std::string help;  // the text to print
     bool json = false;
+    bool sarif = false;
 
     std::vector<std::string> files;
     CompileOptions compile;    // `arch` is the default until one is chosen
@@ -38,7 +54,26 @@ struct Options {
     std::map<std::string, std::string> input_files;
     std::string output_folder;
 
+    std::map<std::string, std::string> tried_values;  // each a list with commas
+    std::vector<std::vector<std::string>> launchers;
+    std::optional<size_t> budget;
+    bool ignore_configurations = false;
+    bool dry_run = false;
+    bool write_winner = false;
+
+    std::string export_form;  // "cu", "python" or empty
+    bool no_run = false;
+
     std::string opcode;
+    std::vector<DType> dtypes;
+    std::string shape;
+    std::vector<std::string> questions;
+    std::optional<int> swizzle;  // in bytes
+    bool mn_major = false;
+    bool as_kernel = false;
+    bool verify = false;
+
+    bool copy_worker = false;
 };
 
 // `words` are the arguments after the program's name. Throws a `usage` UserError.

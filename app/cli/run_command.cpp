@@ -5,6 +5,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "app/cli/running.h"
 #include "core/device/worker.h"
 #include "core/ir/tile_walk.h"
 #include "core/report/remote_run.h"
@@ -12,6 +13,18 @@
 
 namespace warpglass::cli {
 namespace {
+
+void write_outputs(const std::string& folder, const tile::Program& program, const RunReport& run) {
+    for (size_t index = 0; index < run.tensors.size(); ++index) {
+        const BufferRef& tensor = program.tensors.at(index);
+        const auto writes_it = [&](const tile::Kernel& kernel) { return tile::writes(kernel.body, tensor); };
+        if (std::any_of(program.kernels.begin(), program.kernels.end(), writes_it)) {
+            write_npy(folder + "/" + tensor->name + ".npy", run.tensors[index]);
+        }
+    }
+}
+
+}  // namespace
 
 RunOptions run_options_from(const Options& options) {
     RunOptions run = options.run;
@@ -31,7 +44,9 @@ RunOptions run_options_from(const Options& options) {
 CompileOptions compile_options_from(const Options& options, const RunOptions& run) {
     CompileOptions compile = options.compile;
     if (!options.arch && run.on.value_or(Place::gpu) == Place::gpu) {
-        const Machine machine = find_machine(run.via, run.progress);
+        // A host that was asked for and cannot be reached is an error.
+        const Machine machine =
+            run.via.empty() ? find_machine({}, run.progress) : Worker(run.via, run.progress).machine();
         if (machine.gpu) {
             compile.arch = best_arch(*machine.gpu).value_or(compile.arch);
         }
@@ -39,24 +54,18 @@ CompileOptions compile_options_from(const Options& options, const RunOptions& ru
     return compile;
 }
 
-void write_outputs(const std::string& folder, const tile::Program& program, const RunReport& run) {
-    for (size_t index = 0; index < run.tensors.size(); ++index) {
-        const BufferRef& tensor = program.tensors.at(index);
-        const auto writes_it = [&](const tile::Kernel& kernel) { return tile::writes(kernel.body, tensor); };
-        if (std::any_of(program.kernels.begin(), program.kernels.end(), writes_it)) {
-            write_npy(folder + "/" + tensor->name + ".npy", run.tensors[index]);
-        }
+std::map<std::string, Tensor> read_inputs(const Options& options) {
+    std::map<std::string, Tensor> inputs;
+    for (const auto& [name, file] : options.input_files) {
+        inputs[name] = read_npy(file);
     }
+    return inputs;
 }
 
-// Adds the run's diagnostics to the report's. The tensors of a failed run are written too: they show the
-// damage.
 std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options) {
     std::optional<RunReport> run;
     try {
-        for (const auto& [name, file] : options.input_files) {
-            run_options.inputs[name] = read_npy(file);
-        }
+        run_options.inputs = read_inputs(options);
         if (!options.output_folder.empty()) {
             make_folder(options.output_folder);
         }
@@ -78,8 +87,6 @@ std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, 
     }
     return run;
 }
-
-}  // namespace
 
 Status run_command(const Options& options) {
     const RunOptions run_options = run_options_from(options);

@@ -1,0 +1,264 @@
+#include "app/cli/command_table.h"
+
+#include <array>
+#include <climits>
+
+#include "app/cli/option_values.h"
+#include "core/lower/rule_names.h"
+#include "core/report/json.h"
+
+namespace warpglass::cli {
+namespace {
+
+using Specs = std::vector<OptionSpec>;
+using Word = const std::string&;
+using Names = std::span<const std::string_view>;
+
+// Each list is in the order of its enum.
+constexpr std::array<std::string_view, 4> view_names{"tile", "registers", "bytes", "banks"};
+constexpr std::array<std::string_view, 5> colouring_names{"thread", "warp", "lane", "register", "bank"};
+constexpr std::array<std::string_view, 4> form_names{"ptx", "cubin", "sass", "cuda"};
+
+constexpr std::array<std::string_view, 3> format_names{"text", "json", "sarif"};
+constexpr std::array<std::string_view, 2> export_names{"cu", "python"};
+constexpr std::array<std::string_view, 4> swizzle_names{"0", "32", "64", "128"};
+
+OptionSpec flag(const char* name, const char* help, void (*set)(Options&)) {
+    return {name, "", help, [set](Options& all, Word) { set(all); }};
+}
+
+OptionSpec text(const char* names, const char* value, const char* help, std::string Options::* field,
+                Completion completion = Completion::none) {
+    return {names, value, help, [field](Options& all, Word word) { all.*field = word; }, {}, completion};
+}
+
+OptionSpec choice(const char* name, const char* value, std::string help, Names names,
+                  void (*set)(Options&, size_t chosen)) {
+    const auto take = [name, set, known = std::vector(names.begin(), names.end())](Options& all, Word word) {
+        set(all, parse_choice(name, word, known));
+    };
+    return {name, value, std::move(help), take, {names.begin(), names.end()}};
+}
+
+OptionSpec count(const char* name, const char* help, uint64_t least, uint64_t most,
+                 void (*set)(Options&, uint64_t number)) {
+    return {name, "N", help,
+            [=](Options& all, Word word) { set(all, parse_count(name, word, least, most)); }};
+}
+
+OptionSpec repeatable(OptionSpec spec) {
+    spec.repeatable = true;
+    return spec;
+}
+
+OptionSpec file(const char* help = "A TileLang file, or - for standard input") {
+    return {"FILE",           "",  help, [](Options& all, Word word) { all.files.push_back(word); }, {},
+            Completion::file, true};
+}
+
+OptionSpec output() {
+    return text("-o,--output", "OUT", "Write to this file", &Options::output_file, Completion::file);
+}
+
+OptionSpec arch(const char* help) {
+    OptionSpec spec{"--arch", "ARCH", help, [](Options& all, Word word) {
+                        all.arch = parse_arch(word);
+                        all.compile.arch = *all.arch;
+                    }};
+    for (const Target& target : all_targets()) {
+        spec.choices.emplace_back(target.name);
+    }
+    return spec;
+}
+
+OptionSpec without() {
+    std::vector<std::string_view> names;
+    for (const RuleName& rule : rule_names) {
+        names.push_back(rule.name);
+    }
+    return repeatable(
+        choice("--without", "RULE", "Switch a rule off: " + join({names.begin(), names.end()}), names,
+               [](Options& all, size_t rule) { all.compile.rules.*rule_names.at(rule).is_on = false; }));
+}
+
+OptionSpec via() {
+    return {"--via", "COMMAND", "Start the worker through a launcher, such as 'ssh box'",
+            [](Options& all, Word word) { all.run.via = parse_launcher(word); }};
+}
+
+Specs compiling() {
+    return {{"--kernel", "NAME", "The function to compile. Default: the first that the file calls",
+             [](Options& all, Word word) { all.compile.kernel = word; }},
+            repeatable({"--set", "NAME=VALUE", "A parameter's value, as a Python literal or a bare word",
+                        [](Options& all, Word word) { assign("--set", word, all.compile.settings); }}),
+            arch("The target, such as sm_80. Default: the GPU's for a run on it, else sm_90a"),
+            flag("--strict", "Warnings become errors", [](Options& all) { all.compile.strict = true; }),
+            without(),
+            flag("--dump", "Print the IR and the time of each pass",
+                 [](Options& all) { all.compile.keep_passes = true; })};
+}
+
+Specs checking() {
+    return {repeatable(file("TileLang files, or folders of them")),
+            choice("--format", "FORMAT", "text (the default), json, or sarif for pull requests", format_names,
+                   [](Options& all, size_t format) {
+                       all.json = all.json || format_names.at(format) == "json";
+                       all.sarif = format_names.at(format) == "sarif";
+                   })};
+}
+
+Specs drawing() {
+    return {file(),
+            text("--buffer", "NAME", "The buffer or tensor to show", &Options::buffer),
+            choice("--view", "VIEW", "tile, registers, bytes or banks", view_names,
+                   [](Options& all, size_t view) { all.view = static_cast<Arrangement>(view); }),
+            choice("--colour", "KEY", "Colour by thread, warp, lane, register or bank", colouring_names,
+                   [](Options& all, size_t key) { all.colouring = static_cast<Colouring>(key); }),
+            count("--access", "The access whose threads colour the memory, from 0", 0, INT_MAX,
+                  [](Options& all, uint64_t access) { all.access = access; }),
+            text("--svg", "OUT", "Save the picture as SVG", &Options::svg_file, Completion::file),
+            text("--png", "OUT", "Save the picture as PNG", &Options::png_file, Completion::file),
+            text("--csv", "OUT", "Save the owners or accesses as CSV", &Options::csv_file, Completion::file)};
+}
+
+Specs emitting() {
+    return {file(),
+            choice("--to", "FORM", "cuda (the default), ptx, sass or cubin", form_names,
+                   [](Options& all, size_t form) {
+                       all.form = form_names.at(form) == "cuda" ? std::nullopt
+                                                                : std::optional(static_cast<CodeForm>(form));
+                   }),
+            output()};
+}
+
+Specs inputs() {
+    return {repeatable({"--in", "NAME=FILE.npy", "A tensor's values. Default: seeded random ones",
+                        [](Options& all, Word word) { assign("--in", word, all.input_files); }}),
+            count("--seed", "The seed of the random values. Default: 0", 0, UINT64_MAX,
+                  [](Options& all, uint64_t seed) { all.run.seed = seed; })};
+}
+
+Specs running() {
+    const auto take_blocks = [](Options& all, Word word) {
+        all.run.all_blocks = word == "all";
+        all.run.blocks.reset();
+        if (!all.run.all_blocks) {
+            all.run.blocks = static_cast<int64_t>(parse_count("--blocks", word, 1, INT64_MAX));
+        }
+    };
+    return {file(),
+            choice("--on", "PLACE", "sim, gpu or reference. Default: gpu where one answers, else sim",
+                   place_names, [](Options& all, size_t place) { all.run.on = static_cast<Place>(place); }),
+            {"--blocks", "N|all", "How many blocks the simulator runs", take_blocks},
+            text("--out", "DIR", "Write NAME.npy for each tensor that the kernel writes",
+                 &Options::output_folder, Completion::folder),
+            count("--repeat", "Run N times on the GPU from the same inputs, and count the runs that differ",
+                  1, INT_MAX, [](Options& all, uint64_t runs) { all.run.repeats = static_cast<int>(runs); }),
+            via()};
+}
+
+Specs tuning() {
+    return {file(),
+            repeatable({"--try", "NAME=A,B,C", "The values to search for a parameter. `--set` fixes one",
+                        [](Options& all, Word word) { assign("--try", word, all.tried_values); }}),
+            flag("--no-configs", "Search tile sizes, threads and stages, not the file's autotune list",
+                 [](Options& all) { all.ignore_configurations = true; }),
+            count("--budget", "The most candidates to time. Default: 96", 1, INT_MAX,
+                  [](Options& all, uint64_t most) { all.budget = most; }),
+            flag("--dry-run", "Show what would be searched, and stop. Needs no GPU",
+                 [](Options& all) { all.dry_run = true; }),
+            flag("--write", "Put the winner in the file's `# warpglass:` comment",
+                 [](Options& all) { all.write_winner = true; }),
+            repeatable({"--via", "COMMAND", "A launcher, such as 'ssh box'. Give one for each GPU to use",
+                        [](Options& all, Word word) { all.launchers.push_back(parse_launcher(word)); }})};
+}
+
+Specs exporting() {
+    return {file(),
+            choice("--to", "FORM", "cu or python. Default: from the ending of OUT", export_names,
+                   [](Options& all, size_t form) { all.export_form = export_names.at(form); }),
+            output()};
+}
+
+Specs sharing() {
+    return {output(), flag("--no-run", "Leave the results out", [](Options& all) { all.no_run = true; })};
+}
+
+Specs browsing() {
+    return {text("OPCODE", "", "A whole opcode to show, or a part to search for", &Options::opcode),
+            arch("List only the rows of this target"),
+            repeatable({"--dtype", "NAME", "List only the rows with an operand of this dtype",
+                        [](Options& all, Word word) { all.dtypes.push_back(parse_dtype(word)); }}),
+            text("--shape", "SHAPE", "List only the rows of this shape, such as m16n8k16", &Options::shape),
+            repeatable({"--ask", "QUESTION", "'who holds A[5, 9]?' or 'what does lane 7 hold?'",
+                        [](Options& all, Word word) { all.questions.push_back(word); }}),
+            choice("--swizzle", "BYTES", "The swizzle of an operand in shared memory: 0, 32, 64 or 128",
+                   swizzle_names,
+                   [](Options& all, size_t width) {
+                       all.swizzle = std::stoi(std::string(swizzle_names.at(width)));
+                   }),
+            flag("--mn-major", "An operand in shared memory lies along M or N, not along K",
+                 [](Options& all) { all.mn_major = true; }),
+            flag("--as-kernel", "Print the smallest kernel that uses the row",
+                 [](Options& all) { all.as_kernel = true; }),
+            flag("--verify", "Run the row's probe on the GPU", [](Options& all) { all.verify = true; }),
+            output(),
+            via()};
+}
+
+CommandSpec command(Command which, const char* name, const char* summary, const std::vector<Specs>& groups) {
+    CommandSpec spec{which, name, summary};
+    if (which != Command::lsp) {
+        spec.options = {
+            flag("--json", "Print one JSON object, also on failure", [](Options& all) { all.json = true; })};
+    }
+    for (const Specs& group : groups) {
+        spec.options.insert(spec.options.end(), group.begin(), group.end());
+    }
+    spec.hidden = which == Command::describe;
+    return spec;
+}
+
+}  // namespace
+
+const std::vector<CommandSpec>& command_table() {
+    static const std::vector<CommandSpec> table{
+        command(Command::check, "check", "Compile, and print the diagnostics and the instruction path",
+                {checking(), compiling()}),
+        command(Command::list, "list", "List the file's kernels, and the values that it calls them with",
+                {{file()}, compiling()}),
+        command(Command::layout, "layout", "Show who owns each element and byte of a buffer",
+                {drawing(), compiling()}),
+        command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
+                {emitting(), compiling()}),
+        command(Command::run, "run", "Run, and judge the result against the reference",
+                {running(), inputs(), compiling()}),
+        command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",
+                {running(), inputs(), compiling()}),
+        command(Command::tune, "tune", "Search the parameters for the fastest kernel on the GPU",
+                {tuning(), inputs(), compiling()}),
+        command(Command::export_kernel, "export", "Write a .cu file or a Python module that stands alone",
+                {exporting(), compiling()}),
+        command(Command::share, "share",
+                "Write one HTML page with the source, path, layouts, code and results",
+                {running(), sharing(), inputs(), compiling()}),
+        command(Command::atlas, "atlas", "List the instruction catalogue, or show one row", {browsing()}),
+        command(Command::lsp, "lsp", "Serve an editor through the Language Server Protocol",
+                {{arch("The target. Default: sm_90a"),
+                  flag("--stdio", "Use the standard streams, which is the only way", [](Options&) {})}}),
+        command(Command::doctor, "doctor", "Say what is installed, what is missing and how to get it",
+                {{via(), flag("--copy-worker", "Copy the worker to the host that --via reaches over ssh",
+                              [](Options& all) { all.copy_worker = true; })}}),
+        command(Command::describe, "describe", "Print the commands and their options as JSON", {})};
+    return table;
+}
+
+std::string_view name_of(Arrangement view) {
+    return view_names.at(static_cast<size_t>(view));
+}
+
+std::string_view name_of(Colouring colouring) {
+    return colouring_names.at(static_cast<size_t>(colouring));
+}
+
+}  // namespace warpglass::cli

@@ -1,0 +1,21 @@
+// From the command line's options to a run, for the commands that run a kernel.
+#pragma once
+
+#include <optional>
+
+#include "app/cli/options.h"
+
+namespace warpglass::cli {
+
+RunOptions run_options_from(const Options& options);
+
+// With the GPU's target, where the run is on one and no target was given.
+CompileOptions compile_options_from(const Options& options, const RunOptions& run);
+
+std::map<std::string, Tensor> read_inputs(const Options& options);
+
+// Adds the run's diagnostics to the report's. The tensors of a failed run are written too: they show the
+// damage.
+std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options);
+
+}  // namespace warpglass::cli
