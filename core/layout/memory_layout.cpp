@@ -1,5 +1,7 @@
 #include "core/layout/memory_layout.h"
 
+#include <algorithm>
+
 #include "core/ir/index.h"
 
 namespace warpglass {
@@ -38,6 +40,12 @@ MemoryLayout panelled_layout(const Shape& shape, int element_bits, int widest_pa
 }
 
 Expr unswizzled_index_of(const MemoryLayout& layout, const std::vector<Expr>& coordinates) {
+    if (const auto& order = layout.authored) {
+        return simplify(rewrite(order->index, [&](const Expr& node) {
+            const auto axis = std::ranges::find(order->coordinates, node->variable);
+            return axis == order->coordinates.end() ? node : coordinates[axis - order->coordinates.begin()];
+        }));
+    }
     if (layout.panel_bytes == 0) {
         return simplify(row_major(layout.shape, coordinates, coordinates.size()));
     }
@@ -90,7 +98,8 @@ int64_t size_bytes(const MemoryLayout& layout) {
         padded[padded.size() - 2] = layout.panel_rows();
     }
     constexpr int64_t beyond_any_target = int64_t{1} << 48;
-    const int64_t elements = std::min(element_count(padded), beyond_any_target);
+    const int64_t elements =
+        std::min(layout.authored ? layout.authored->elements : element_count(padded), beyond_any_target);
     return round_up(ceil_div(elements * layout.element_bits, 8), alignment_bytes(layout));
 }
 

@@ -6,6 +6,7 @@
 // Eight rows of one column of chunks then fall in different banks.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/ir/expr.h"
@@ -15,10 +16,19 @@ namespace warpglass {
 inline constexpr int chunk_bytes = 16;
 inline constexpr int swizzle_rows = 8;
 
+// An author's own order, which is neither plain nor panelled.
+struct AuthoredOrder {
+    std::vector<Var> coordinates;
+    Expr index;
+    int64_t elements = 0;  // its padding included
+    int run = 1;           // aligned runs of this many elements of a row stay whole and aligned
+};
+
 struct MemoryLayout {
     Shape shape;
     int element_bits = 0;
     int panel_bytes = 0;  // 0 for plain; else 16 (no XOR), 32, 64 or 128
+    std::optional<AuthoredOrder> authored;
 
     int swizzle_bytes() const { return panel_bytes > chunk_bytes ? panel_bytes : 0; }
     int64_t panel_columns() const { return int64_t{panel_bytes} * 8 / element_bits; }

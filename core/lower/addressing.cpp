@@ -4,6 +4,7 @@
 
 #include "core/ir/bounds.h"
 #include "core/ir/index.h"
+#include "core/layout/authored.h"
 
 namespace warpglass {
 namespace {
@@ -36,6 +37,23 @@ Expr row_major_index(const Lowering& lowering, const BufferRef& buffer, const st
     return index;
 }
 
+Expr as_assumed(const Lowering& lowering, Expr size) {
+    for (const auto& [scalar, known] : lowering.assumptions) {
+        size = substitute(size, scalar, use(known));
+    }
+    return size;
+}
+
+Expr strided_index(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices) {
+    const bool is_small = storage_of(buffer)->shape[0]->bounds.high <= max_dynamic_size;
+    const DType dtype = is_small ? DType::int32 : DType::int64;
+    Expr index = integer(0, dtype);
+    for (size_t axis = 0; axis < indices.size(); ++axis) {
+        index = index + cast(indices[axis], dtype) * cast(as_assumed(lowering, buffer->strides[axis]), dtype);
+    }
+    return index;
+}
+
 thread::Address staged(const Storage& storage, const Expr& index) {
     const int64_t stage_elements = size_bytes(*storage.memory) * 8 / storage.memory->element_bits;
     return {storage.lowered, storage.stage ? storage.stage * stage_elements + index : index};
@@ -44,11 +62,7 @@ thread::Address staged(const Storage& storage, const Expr& index) {
 }  // namespace
 
 Expr extent_of(const Lowering& lowering, const BufferRef& buffer, size_t axis) {
-    Expr extent = buffer->shape[axis];
-    for (const auto& [scalar, known] : lowering.assumptions) {
-        extent = substitute(extent, scalar, use(known));
-    }
-    return extent;
+    return as_assumed(lowering, buffer->shape[axis]);
 }
 
 Expr in_range(const Lowering& lowering, const BufferRef& buffer, const std::vector<Expr>& indices) {
@@ -78,7 +92,8 @@ bool is_provably_inside(const Lowering& lowering, const tile::Region& region) {
 thread::Address address_of(const Lowering& lowering, const BufferRef& buffer,
                            const std::vector<Expr>& indices) {
     if (buffer->scope == Scope::global) {
-        return {storage_of(buffer), row_major_index(lowering, buffer, indices)};
+        return {storage_of(buffer),
+                (buffer->strides.empty() ? row_major_index : strided_index)(lowering, buffer, indices)};
     }
     const Storage& storage = lowering.storage.at(buffer);
     if (storage.memory) {
@@ -125,6 +140,43 @@ int register_budget(int block_threads) {
     // Registers are handed out to each quarter of a multiprocessor, eight at a time.
     const auto share = static_cast<int>(multiprocessor_registers / round_up(block_threads, warpgroup_size));
     return std::min(max_thread_registers, share / 8 * 8);
+}
+
+const tile::LayoutWish* layout_wish(const Lowering& lowering, const BufferRef& buffer) {
+    const std::vector<tile::LayoutWish>& wishes = lowering.source.layouts;
+    const auto found =
+        std::find_if(wishes.rbegin(), wishes.rend(), [&](const auto& wish) { return wish.buffer == buffer; });
+    return found == wishes.rend() ? nullptr : &*found;
+}
+
+std::optional<Message> why_not_in_pieces(const Lowering& lowering, const BufferRef& buffer, int bytes) {
+    const int unit = std::max(bytes * 8 / storage_bits(buffer->dtype), 1);
+    for (size_t axis = 0; axis < buffer->strides.size(); ++axis) {
+        const Expr stride = as_assumed(lowering, buffer->strides[axis]);
+        if (axis + 1 == buffer->strides.size() ? !is_constant(stride, 1) : !provably_multiple(stride, unit)) {
+            return say("that needs aligned pieces of {0} bytes, and axis {1} of `{2}` has the stride {3}",
+                       bytes, axis, buffer->name, to_text(stride));
+        }
+    }
+    const auto storage = lowering.storage.find(buffer);
+    if (storage != lowering.storage.end() && storage->second.memory) {
+        if (const auto& order = storage->second.memory->authored; order && order->run < unit) {
+            return say(
+                "that needs aligned pieces of {0} bytes, and the layout given for `{1}` does not keep them "
+                "so",
+                bytes, buffer->name);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Message> why_no_descriptor(const Lowering& lowering, const BufferRef& buffer) {
+    const tile::LayoutWish* wish = layout_wish(lowering, buffer);
+    if (wish == nullptr || buffer->scope != Scope::shared || authored_memory_layout(*wish).panel_bytes != 0) {
+        return std::nullopt;
+    }
+    return say("it reads only its own swizzled panels, and line {0} gives `{1}` another layout",
+               wish->span.line, buffer->name);
 }
 
 bool is_in_memory(const Lowering& lowering, const BufferRef& buffer) {

@@ -28,6 +28,16 @@ bool is_empty(const Buffer& buffer);
 bool is_whole(const tile::Region& region);
 bool is_viewed(const Lowering& lowering, const BufferRef& buffer);
 int register_budget(int block_threads);
+
+// The last layout that the author asks for; null if none.
+const tile::LayoutWish* layout_wish(const Lowering& lowering, const BufferRef& buffer);
+
+// Why strides or the author's layout keep the buffer's rows from being moved in aligned pieces of this size.
+std::optional<Message> why_not_in_pieces(const Lowering& lowering, const BufferRef& buffer, int bytes);
+
+// Why the author's layout keeps a matrix descriptor from describing the buffer.
+std::optional<Message> why_no_descriptor(const Lowering& lowering, const BufferRef& buffer);
+
 bool is_in_memory(const Lowering& lowering, const BufferRef& buffer);
 
 BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape);

@@ -14,6 +14,9 @@ void bound_waits(thread::Kernel& kernel) {
         } else if (auto* loop = std::get_if<thread::While>(&statement.node)) {
             loop->watch = site;
             kernel.watch_sites.push_back({statement.span, ""});
+        } else if (auto* check = std::get_if<Assert>(&statement.node)) {
+            check->watch = site;
+            kernel.watch_sites.push_back({statement.span, "", check->message});
         }
     });
 }

@@ -2,6 +2,7 @@
 // reads them.
 #include <algorithm>
 
+#include "core/layout/authored.h"
 #include "core/layout/inference.h"
 #include "core/lower/addressing.h"
 #include "core/lower/wgmma_selection.h"
@@ -32,7 +33,31 @@ RegisterLayout as_buffer_layout(const RegisterLayout& matrix, const BufferRef& b
                    static_shape(*buffer));
 }
 
-FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<GemmUse>& gemms) {
+void pass_over(Lowering& lowering, const tile::LayoutWish& wish, const Message& reason) {
+    lowering.diagnostics.push_back(
+        {Severity::note, Code::unsupported, wish.span,
+         say("The layout given for `{0}` is not used: {1}. The Layout panel shows the one that is.",
+             wish.buffer->name, reason)});
+}
+
+void fix_authored_layout(Lowering& lowering, const tile::LayoutWish& wish, FragmentLayouts& fixed) {
+    if (!lowering.in_registers(wish.buffer)) {
+        pass_over(lowering, wish, say("the fragment is kept in shared memory"));
+        return;
+    }
+    const std::optional<RegisterLayout> layout =
+        authored_register_layout(wish, lowering.fragment_homes.at(wish.buffer));
+    if (!layout) {
+        pass_over(lowering, wish,
+                  say("its threads must count from 0 without gaps, as a sum of digits of the indices such as "
+                      "`i % 8 * 4 + j // 2`"));
+    } else if (fixed.try_emplace(wish.buffer, *layout).first->second != *layout) {
+        pass_over(lowering, wish,
+                  say("single elements are used outside T.Parallel, so every thread holds them all"));
+    }
+}
+
+FragmentLayouts fragment_layouts(Lowering& lowering, const std::vector<GemmUse>& gemms) {
     LayoutProblem problem{.whole_bytes = lowering.rules.byte_ownership};
     for (const BufferRef& buffer : lowering.source.buffers) {
         if (lowering.in_registers(buffer)) {
@@ -41,6 +66,11 @@ FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<Gem
     }
     for (const BufferRef& buffer : lowering.replicated_fragments) {
         problem.fixed[buffer] = replicated_layout(static_shape(*buffer), lowering.fragment_homes.at(buffer));
+    }
+    for (const BufferRef& buffer : lowering.source.buffers) {
+        if (const tile::LayoutWish* wish = layout_wish(lowering, buffer); wish != nullptr && wish->thread) {
+            fix_authored_layout(lowering, *wish, problem.fixed);
+        }
     }
     for (const auto& [gemm, plan] : gemms) {
         const BufferRef& accumulator = gemm->c.buffer;
@@ -62,11 +92,15 @@ FragmentLayouts fragment_layouts(const Lowering& lowering, const std::vector<Gem
     return infer_layouts(lowering.source.body, problem);
 }
 
-MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer,
-                           const std::vector<GemmUse>& gemms) {
+MemoryLayout shared_layout(Lowering& lowering, const BufferRef& buffer, const std::vector<GemmUse>& gemms) {
     const Shape shape = static_shape(*buffer);
     const int bits = storage_bits(buffer->dtype);
+    const tile::LayoutWish* wish =
+        buffer->scope == Scope::shared && lowering.rules.swizzle ? layout_wish(lowering, buffer) : nullptr;
     if (is_viewed(lowering, buffer)) {
+        if (wish != nullptr && wish->swizzle_bytes != 0) {
+            pass_over(lowering, *wish, say("a view or a pointer needs it row-major"));
+        }
         return {shape, bits};
     }
     std::vector<std::pair<const GemmPlan*, GemmOperand>> descriptors;
@@ -77,14 +111,23 @@ MemoryLayout shared_layout(const Lowering& lowering, const BufferRef& buffer,
             }
         }
     }
+    const auto suits_all = [&](const MemoryLayout& layout) {
+        return std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) {
+            return layout.panel_bytes != 0 && suits_wgmma(*use.first, use.second, layout.panel_bytes);
+        });
+    };
+    if (wish != nullptr) {
+        if (MemoryLayout authored = authored_memory_layout(*wish); suits_all(authored)) {
+            return authored;
+        }
+        pass_over(lowering, *wish, say("a multiply's instructions would straddle its panels"));
+    }
     if (descriptors.empty()) {
         return usual_memory_layout(lowering, shape, buffer->dtype);
     }
     MemoryLayout layout =
         lowering.rules.swizzle ? panelled_layout(shape, bits) : panelled_layout(shape, bits, chunk_bytes);
-    while (!std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) {
-        return suits_wgmma(*use.first, use.second, layout.panel_bytes);
-    })) {
+    while (layout.panel_bytes > chunk_bytes && !suits_all(layout)) {
         layout.panel_bytes /= 2;
     }
     return layout;

@@ -27,7 +27,8 @@ void separate(const Lowering& lowering, tile::Block& block) {
     for (tile::Statement& statement : block) {
         const bool is_store = std::holds_alternative<tile::Store>(statement.node);
         for (const tile::Access& access : tile::own_accesses(statement)) {
-            if (!access.writes || access.buffer->scope == Scope::local) {
+            if (!access.writes || access.buffer->scope == Scope::local ||
+                std::holds_alternative<ForeignCall>(statement.node)) {
                 continue;
             }
             tile::for_each_expr(statement, [&](Expr& expr) {

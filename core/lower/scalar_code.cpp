@@ -19,6 +19,25 @@ constexpr int64_t most_unrolled_trips = 256;
                statement.operation));
 }
 
+// A target that lacks the instruction has no such work in flight. Each gemm is waited for where it stands.
+thread::Block directive_code(const tile::Directive& directive, const Site& site) {
+    const Target& target = *site.lowering.target;
+    switch (directive.kind) {
+    case tile::Directive::Kind::commit_copies:
+        return site.when(boolean(target.has_cp_async), {site.at(thread::Commit{thread::Queue::cp_async})});
+    case tile::Directive::Kind::wait_for_copies:
+        return site.when(boolean(target.has_cp_async),
+                         {site.at(thread::Wait{thread::Queue::cp_async, directive.pending})});
+    case tile::Directive::Kind::proxy_fence:
+        return site.when(boolean(target.has_tma), {site.at(thread::ProxyFence{})});
+    case tile::Directive::Kind::memory_fence:
+        return {site.at(thread::MemoryFence{})};
+    case tile::Directive::Kind::wait_for_multiplies:
+        break;
+    }
+    return {};
+}
+
 }  // namespace
 
 bool is_one_run(const tile::Statement& statement) {
@@ -138,6 +157,22 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
     return code;
 }
 
+// A pointer is not masked: what the callee reaches through it is its own affair.
+thread::Block ScalarCode::foreign_call(const ForeignCall& call, const Site& site) const {
+    ForeignCall lowered = call;
+    bool fills_registers = call.result != nullptr;
+    for (ForeignArgument& argument : lowered.arguments) {
+        if (argument.by_address) {
+            const thread::Address place = address({argument.value->buffer, argument.value->arguments});
+            fills_registers = fills_registers || (argument.writes && place.buffer->scope == Scope::local);
+            argument.value = load(place.buffer, {place.index});
+        } else {
+            argument.value = value(argument.value);
+        }
+    }
+    return site.when(fills_registers ? boolean(true) : performs_effects_, {site.at(std::move(lowered))});
+}
+
 thread::Block ScalarCode::vector_loop(const tile::For& loop, const Site& site) const {
     WideRun run = lower_run(site, *this, loop.body, loop.variable, boolean(true));
     for (const BufferRef& buffer : run.narrow) {
@@ -206,6 +241,16 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
                 return Block{site.at(
                     thread::MbarrierWait{barrier(wait.barrier), value(cast(wait.parity, DType::int32) % 2)})};
             },
+            [&](Print print) {
+                std::ranges::for_each(print.values, [&](Expr& each) { each = value(each); });
+                return site.when(performs_effects_, {site.at(std::move(print))});
+            },
+            [&](const Assert& check) {
+                return Block{site.at(Assert{value(check.condition), check.message})};
+            },
+            [&](const ForeignCall& call) { return foreign_call(call, site); },
+            [&](const RegisterBudget& budget) { return Block{site.at(budget)}; },
+            [&](const tile::Directive& directive) { return directive_code(directive, site); },
             [&](const auto&) -> Block { refuse_divergent(statement, site.span); },
         },
         statement.node);

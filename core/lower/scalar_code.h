@@ -40,6 +40,7 @@ private:
     Expr lower_loads(const Expr& expr) const;
     Expr may_change(const tile::Access& element) const;
     thread::Block atomic(const tile::Atomic& atomic, const Site& site) const;
+    thread::Block foreign_call(const ForeignCall& call, const Site& site) const;
     thread::Block vector_loop(const tile::For& loop, const Site& site) const;
     thread::Block serial_loop(const tile::For& loop, const Site& site) const;
 

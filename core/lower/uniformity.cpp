@@ -104,6 +104,11 @@ void Uniformity::scan(const tile::Block& block, bool divergent) {
             varying_.insert(atomic->previous.get());
         } else if (const auto* shuffle = std::get_if<tile::Shuffle>(&node)) {
             varying_.insert(shuffle->result.get());
+        } else if (const auto* call = std::get_if<ForeignCall>(&node)) {
+            varies = true;
+            if (call->result) {
+                varying_.insert(call->result.get());
+            }
         }
         for (const tile::Access& access : tile::own_accesses(statement)) {
             if (access.writes && access.buffer->scope == Scope::local && varies) {

@@ -7,6 +7,7 @@
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 #include "core/lower/lowering.h"
+#include "core/lower/register_budgets.h"
 
 namespace warpglass {
 namespace {
@@ -42,16 +43,19 @@ int64_t multiple_for(const Var& scalar, const std::vector<BufferRef>& tensors) {
     constexpr int64_t largest_tried = 1024;
     int64_t needed = 1;
     for (const BufferRef& tensor : tensors) {
-        if (tensor->shape.empty() || !depends_on(tensor->shape.back(), scalar)) {
-            continue;
-        }
-        for (int64_t multiple = 1; multiple <= largest_tried; multiple *= 2) {
-            const Var known = std::make_shared<const Variable>(
-                Variable{scalar->name, scalar->dtype, scalar->bounds, multiple});
-            if (provably_multiple(substitute(tensor->shape.back(), scalar, use(known)),
-                                  aligned_bits / storage_bits(tensor->dtype))) {
-                needed = std::max(needed, multiple);
-                break;
+        // The last stride is left out: no multiple makes it 1.
+        std::vector<Expr> pitches = tensor->strides.empty() ? std::vector<Expr>(1) : tensor->strides;
+        pitches.back() = tensor->shape.back();
+        for (const Expr& pitch : pitches) {
+            for (int64_t multiple = 1; depends_on(pitch, scalar) && multiple <= largest_tried;
+                 multiple *= 2) {
+                const Var known = std::make_shared<const Variable>(
+                    Variable{scalar->name, scalar->dtype, scalar->bounds, multiple});
+                if (provably_multiple(substitute(pitch, scalar, use(known)),
+                                      aligned_bits / storage_bits(tensor->dtype))) {
+                    needed = std::max(needed, multiple);
+                    break;
+                }
             }
         }
     }
@@ -72,6 +76,12 @@ void assume_alignment(const tile::Program& program, Lowering& lowering) {
     std::erase_if(with_rows, [&](const BufferRef& tensor) {
         return tensor->shape.size() < 2 && std::find(loaded.begin(), loaded.end(), tensor) == loaded.end();
     });
+    for (const tile::Access& access : tile::all_accesses(lowering.source.body)) {
+        if (!access.buffer->strides.empty()) {
+            std::erase(with_rows, access.buffer->alias_of);
+            with_rows.push_back(access.buffer);
+        }
+    }
     for (const Var& scalar : program.scalars) {
         const bool sizes_a_map = std::any_of(mapped.begin(), mapped.end(), [&](const BufferRef& tensor) {
             return std::any_of(tensor->shape.begin(), tensor->shape.end(),
@@ -144,6 +154,7 @@ std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rul
                 general.written_tensors.insert(storage_of(access.buffer));
             }
         }
+        review_register_budgets(general);
         Lowering aligned = general;
         assume_alignment(program, aligned);
         if (is_constant(aligned.guard, 1)) {

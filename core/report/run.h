@@ -53,6 +53,7 @@ struct RunReport {
     std::vector<std::string> tensor_names;
     std::vector<std::vector<Writer>> writers;  // with `record_writers`; see Simulation
     int differing_runs = 0;                    // of `repeats`: those whose tensors are not the first run's
+    std::vector<std::string> printed;          // the lines of T.print
     Judgement judgement;
     std::optional<Timing> timing;
 

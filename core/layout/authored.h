@@ -1,0 +1,17 @@
+// The layouts that an author asks for with T.annotate_layout, in the compiler's own terms.
+#pragma once
+
+#include <optional>
+
+#include "core/layout/memory_layout.h"
+#include "core/layout/register_layout.h"
+
+namespace warpglass {
+
+// One of the compiler's own layouts if the wish is the same map. Throws UserError if two elements meet.
+MemoryLayout authored_memory_layout(const tile::LayoutWish& wish);
+
+// Nothing if the map is not one of digits. Throws UserError if two elements meet, or a thread does not exist.
+std::optional<RegisterLayout> authored_register_layout(const tile::LayoutWish& wish, ThreadRange threads);
+
+}  // namespace warpglass
