@@ -1,5 +1,7 @@
 #include "core/device/job.h"
 
+#include "core/ir/thread_launch.h"
+
 namespace warpglass {
 namespace {
 
@@ -61,7 +63,14 @@ Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& c
                         .grid = launch.grid,
                         .threads = kernel.threads,
                         .shared_bytes = kernel.shared_bytes,
-                        .watch_sites = kernel.watch_sites};
+                        .watch_sites = kernel.watch_sites,
+                        .cluster_size = kernel.cluster_size,
+                        .overlaps_earlier = thread::awaits_earlier_kernel(kernel),
+                        .prints = thread::prints(kernel)};
+        if (kernel.schedule) {
+            call.grid = {thread::count_turns(kernel, bound.scalars), 1, 1};
+            call.persistent = kernel.schedule->persistent;
+        }
         for (const BufferRef& tensor : kernel.tensors) {
             call.tensors.push_back(index_of(plan, tensor));
         }

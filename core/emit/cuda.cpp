@@ -4,6 +4,8 @@
 
 #include "core/emit/statements.h"
 #include "core/ir/listing.h"
+#include "core/ir/thread_launch.h"
+#include "core/ir/thread_walk.h"
 
 namespace warpglass {
 namespace emit {
@@ -21,7 +23,8 @@ public:
         page.indent();
         print_shared(page);
         print_index(page, kernel_.thread_index, "threadIdx.x");
-        for (size_t axis = 0; axis < kernel_.block_indices.size(); ++axis) {
+        print_index(page, kernel_.cluster_rank, fmt::format("blockIdx.x % {}", kernel_.cluster_size));
+        for (size_t axis = 0; axis < kernel_.block_indices.size() && !kernel_.schedule; ++axis) {
             print_index(page, kernel_.block_indices.at(axis), fmt::format("blockIdx.{}", "xyz"[axis]));
         }
         page.add_blank_line();
@@ -33,6 +36,11 @@ public:
 private:
     void bind_names() {
         Names& names = printer_.names;
+        thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
+            if (const auto* foreign = std::get_if<ForeignCall>(&statement.node)) {
+                names.reserve(foreign->callee);
+            }
+        });
         for (const BufferRef& tensor : kernel_.tensors) {
             names.bind(tensor.get(), tensor->name);
         }
@@ -42,8 +50,8 @@ private:
         for (const thread::SharedAllocation& allocation : kernel_.shared) {
             names.bind(allocation.buffer.get(), allocation.buffer->name);
         }
-        for (const Var& index : {kernel_.block_indices[0], kernel_.block_indices[1], kernel_.block_indices[2],
-                                 kernel_.thread_index}) {
+        const auto [x, y, z] = kernel_.schedule ? std::array<Var, 3>{} : kernel_.block_indices;
+        for (const Var& index : {x, y, z, kernel_.thread_index, kernel_.cluster_rank}) {
             if (index) {
                 names.bind(index.get(), index->name);
             }
@@ -80,10 +88,21 @@ private:
         return list;
     }
 
+    // setmaxnreg starts from a count of registers that ptxas knows only if the resident blocks are named.
+    std::string attributes() const {
+        int resident = kernel_.resident_blocks;
+        thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
+            resident = std::max(resident, std::holds_alternative<RegisterBudget>(statement.node) ? 1 : 0);
+        });
+        return fmt::format(
+            "__launch_bounds__({}{}){}", kernel_.threads, resident > 0 ? fmt::format(", {}", resident) : "",
+            kernel_.cluster_size > 1 ? fmt::format(" __cluster_dims__({}, 1, 1)", kernel_.cluster_size) : "");
+    }
+
     void print_signature(Page& page) {
         const std::vector<std::string> list = parameters();
-        page.add(fmt::format("extern \"C\" __global__ void __launch_bounds__({}) {}({}", kernel_.threads,
-                             kernel_.name, list.empty() ? ") {" : ""),
+        page.add(fmt::format("extern \"C\" __global__ void {} {}({}", attributes(), kernel_.name,
+                             list.empty() ? ") {" : ""),
                  kernel_.span.line);
         for (const std::string& parameter : list) {
             page.add(fmt::format("        {}{}", parameter, &parameter == &list.back() ? ") {" : ","),
@@ -134,7 +153,17 @@ void describe(Page& page, const Launch& launch, const Variant& variant) {
             note(to_text(variant.guard));
         }
     }
-    note(fmt::format("Grid: ({})", exprs_text(launch.grid)));
+    if (!kernel.schedule) {
+        note(fmt::format("Grid: ({})", exprs_text(launch.grid)));
+    } else if (kernel.schedule->persistent) {
+        note(fmt::format("Grid: as many {} as fit the GPU at once, up to ({}) blocks",
+                         kernel.cluster_size > 1 ? "clusters" : "blocks", to_text(kernel.schedule->turns)));
+    } else {
+        note(fmt::format("Grid: ({})", to_text(kernel.schedule->turns)));
+    }
+    if (thread::awaits_earlier_kernel(kernel)) {
+        note("It may be launched with programmatic stream serialization.");
+    }
     note(fmt::format("Block: {} threads, {} bytes of dynamic shared memory", kernel.threads,
                      kernel.shared_bytes));
     for (const thread::TensorMap& map : kernel.tensor_maps) {
@@ -163,6 +192,13 @@ CudaSource emit_cuda(const LaunchPlan& plan, const std::string& source) {
         fmt::format("// Compiled by warpglass for {0}. This file needs no header:\n"
                     "//     nvcc -cubin -gencode arch=compute_{1},code={0} FILE.cu\n\n",
                     target.name, target.name.substr(3)));
+    for (const ForeignSource& foreign : plan.foreign_sources) {
+        file.add(fmt::format("// Embedded C, from line {}", foreign.span.line), foreign.span.line);
+        for (const std::string_view line : emit::split_lines(foreign.text)) {
+            file.add(line, foreign.span.line);
+        }
+        file.add_blank_line();
+    }
     file.add_text(prelude.text());
     file.add(kernels);
     return file.take();

@@ -136,6 +136,10 @@ Code Expressions::operation(const ExprNode& node) {
         return node.dtype == DType::boolean ? infix(values.from_bits(bits, DType::uint8), "!=", number(0))
                                             : values.from_bits(bits, node.dtype);
     }
+    case Op::multiply_add:
+        return values.helper("multiply_add", {print(first), print(node.arguments[1]), print(last)});
+    case Op::flushed_exp2:
+        return values.helper("flushed_exp2", {print(first)});
     case Op::logical_not:
         return prefix("!", print(first));
     case Op::is_nan:

@@ -18,6 +18,9 @@ public:
     // `owner` is a variable or a buffer, or null for a temporary. Binding it again hides its earlier name.
     std::string bind(const void* owner, std::string_view wanted);
 
+    // Keeps the name for something outside the kernel.
+    void reserve(const std::string& name) { taken_.insert(name); }
+
     // Null if the owner is not in scope.
     const std::string* find(const void* owner);
     bool was_used(const void* owner) const { return used_.contains(owner); }

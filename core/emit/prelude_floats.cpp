@@ -15,6 +15,17 @@ DEVICE float multiply(float a, float b) {
     asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
     return a;
 })"},
+    {"multiply_add", R"(
+DEVICE float multiply_add(float a, float b, float c) {
+    asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+    return c;
+})"},
+    {"flushed_exp2", R"(
+// One instruction, since a subnormal result becomes 0.
+DEVICE float flushed_exp2(float a) {
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+})"},
     {"multiply_double", R"(
 // Rounded on its own: never fused with an addition.
 DEVICE double multiply_double(double a, double b) {

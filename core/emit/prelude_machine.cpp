@@ -140,6 +140,57 @@ DEVICE void mbarrier_arrive_expect(u64* barrier, int bytes) {
 })"},
 };
 
+constexpr Listed launch_definitions[] = {
+    {"memory_fence", R"(
+DEVICE void memory_fence() {
+    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+})"},
+    {"raise_registers", R"(
+// Waits until other warpgroups have given up enough registers.
+template <int count>
+DEVICE void raise_registers() {
+    asm volatile("setmaxnreg.inc.sync.aligned.u32 %0;" ::"n"(count));
+})"},
+    {"lower_registers", R"(
+template <int count>
+DEVICE void lower_registers() {
+    asm volatile("setmaxnreg.dec.sync.aligned.u32 %0;" ::"n"(count));
+})"},
+    {"prefetch_map", R"(
+DEVICE void prefetch_map(const TensorMap& map) {
+    asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
+})"},
+    {"await_earlier_kernel", R"(
+// Waits for the results of the kernel before, and lets the next one start as far as its own wait.
+DEVICE void await_earlier_kernel() {
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+})"},
+    {"sync_cluster", R"(
+DEVICE void sync_cluster() {
+    asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+})"},
+    {"mbarrier_arrive_at", R"(
+// Arrives on the barrier at the same address in a block of the cluster.
+DEVICE void mbarrier_arrive_at(u64* barrier, int rank) {
+    asm volatile("{ .reg .b32 peer; mapa.shared::cluster.u32 peer, %0, %1; "
+                 "mbarrier.arrive.shared::cluster.b64 _, [peer]; }"
+                 ::"r"(shared_address(barrier)), "r"(rank) : "memory");
+})"},
+    {"printf", "#ifndef __CUDACC_RTC__\n#include <stdio.h>\n#endif"},
+    {"trap_kernel", R"(
+DEVICE void trap_kernel() {
+    asm volatile("trap;");
+})"},
+    {"AnyPointer", R"(
+// Becomes whichever pointer embedded C declares.
+struct AnyPointer {
+    void* address;
+    template <typename Element>
+    DEVICE operator Element*() const { return (Element*)address; }
+};)"},
+};
+
 // These follow mbarrier_test, which depends on the target.
 constexpr Listed waiting_definitions[] = {
     {"mbarrier_wait", R"(
@@ -153,13 +204,10 @@ DEVICE u64 nanoseconds_now() {
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)::"memory");
     return time;
 })"},
-    {"watch_claimed", "__device__ unsigned watch_claimed;  // by the first thread whose wait expires"},
-    {"check_deadline", R"(
-// After two seconds, the first thread here tells the host where it waits, and the kernel ends.
-DEVICE void check_deadline(u64 since, int* record, int site, int barrier, int parity) {
-    if (nanoseconds_now() - since < 2000000000) {
-        return;
-    }
+    {"watch_claimed", "__device__ unsigned watch_claimed;  // by the first thread that stops the kernel"},
+    {"stop_kernel", R"(
+// The first thread here tells the host where it is, and the kernel ends.
+DEVICE void stop_kernel(int* record, int site, int barrier = 0, int parity = 0) {
     unsigned claimed;
     asm volatile("atom.exch.b32 %0, [%1], 1;" : "=r"(claimed) : "l"(&watch_claimed) : "memory");
     if (!claimed) {
@@ -175,7 +223,14 @@ DEVICE void check_deadline(u64 since, int* record, int site, int barrier, int pa
     for (const u64 expired = nanoseconds_now(); claimed && nanoseconds_now() - expired < 100000000;) {
         asm volatile("nanosleep.u32 100000;");
     }
-    asm volatile("trap;");
+    trap_kernel();
+})"},
+    {"check_deadline", R"(
+// Gives a wait two seconds.
+DEVICE void check_deadline(u64 since, int* record, int site, int barrier, int parity) {
+    if (nanoseconds_now() - since >= 2000000000) {
+        stop_kernel(record, site, barrier, parity);
+    }
 })"},
     {"mbarrier_wait_checked", R"(
 DEVICE void mbarrier_wait_checked(u64* barriers, int index, int parity, int* record, int site) {
@@ -225,6 +280,7 @@ DEVICE void move_{0}(void* to, const void* from) {{
 
 void add_synchronisation_definitions(Definitions& definitions, const Target& target) {
     add_all(definitions, synchronisation_definitions);
+    add_all(definitions, launch_definitions);
     add_queue(definitions, "cp_async", "cp.async.commit_group", "cp.async.wait_group");
     add_queue(definitions, "wgmma", "wgmma.commit_group.sync.aligned", "wgmma.wait_group.sync.aligned");
     add_queue(definitions, "tensor_store", "cp.async.bulk.commit_group", "cp.async.bulk.wait_group.read");

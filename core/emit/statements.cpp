@@ -5,9 +5,11 @@
 #include <array>
 #include <bit>
 
+#include "core/emit/host_calls.h"
 #include "core/emit/matrix.h"
+#include "core/emit/shared_terms.h"
 #include "core/emit/transfers.h"
-
+#include "core/ir/thread_walk.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::emit {
@@ -30,6 +32,14 @@ bool counter_may_overflow(const For& loop) {
     const int64_t beyond = loop.step > 0 ? saturating_add(loop.stop->bounds.high, loop.step - 1)
                                          : saturating_add(loop.stop->bounds.low, loop.step + 1);
     return beyond > range.high || beyond < range.low;
+}
+
+bool mentions(const Block& block, const Var& variable) {
+    bool found = false;
+    for_each_statement(block, [&](const Statement& statement) {
+        for_each_expr(statement, [&](const Expr& expr) { found = found || depends_on(expr, variable); });
+    });
+    return found;
 }
 
 class BodyPrinter {
@@ -81,10 +91,6 @@ public:
         add("}");
     }
     void operator()(const While& loop);
-    template <typename Node>
-    void operator()(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     void operator()(const Break&) { add("break;"); }
     void operator()(const Step& step) {
         printer_.atomic_loads.within(step, [&] { statements(step.body); });
@@ -115,7 +121,9 @@ public:
     }
     void operator()(const MbarrierArrive& arrive) {
         const Code barrier = printer_.pointer(arrive.barrier);
-        if (arrive.expected_bytes > 0) {
+        if (arrive.peer) {
+            run("mbarrier_arrive_at", {barrier, printer_.print(arrive.peer)});
+        } else if (arrive.expected_bytes > 0) {
             run(arrive.arrives ? "mbarrier_arrive_expect" : "mbarrier_expect",
                 {barrier, number(arrive.expected_bytes)});
         } else if (arrive.arrives) {
@@ -133,11 +141,30 @@ public:
         }
     }
     void operator()(const TensorCopy& copy) {
-        const TensorMap& map = kernel_.tensor_maps.at(copy.map);
         if (!copy.barrier) {
-            printer_.note_write(map.tensor);
+            printer_.note_write(kernel_.tensor_maps.at(copy.map).tensor);
         }
-        run(tensor_copy_call(printer_, copy, map, target_.arch));
+        run(tensor_copy_call(printer_, copy, kernel_, target_.arch));
+    }
+    void operator()(const PrefetchMap& prefetch) {
+        run("prefetch_map", {{*printer_.names.find(&kernel_.tensor_maps.at(prefetch.map).box)}});
+    }
+    void operator()(const ClusterBarrier&) { run("sync_cluster"); }
+    void operator()(const AwaitEarlierKernel&) { run("await_earlier_kernel"); }
+    void operator()(const ForEachTurn& loop);
+    void operator()(const MemoryFence&) { run("memory_fence"); }
+    void operator()(const TensorMemoryControl&) { throw InternalError("tcgen05 is not emitted"); }
+    void operator()(const RegisterBudget& budget) {
+        run(fmt::format("{}_registers<{}>", budget.grows ? "raise" : "lower", budget.registers));
+    }
+    void operator()(const Print& print) { run(print_call(printer_, print)); }
+    void operator()(const Assert& check);
+    void operator()(const ForeignCall& foreign) {
+        if (foreign.result) {
+            define(foreign.result, foreign_call(printer_, foreign));
+        } else {
+            run(foreign_call(printer_, foreign));
+        }
     }
 
 private:
@@ -274,6 +301,53 @@ void BodyPrinter::operator()(const While& loop) {
     nested(loop.body, [&] {
         if (loop.watch) {
             run("check_deadline", {{since}, watch_record(), number(*loop.watch), number(0), number(0)});
+        }
+    });
+    add("}");
+}
+
+void BodyPrinter::operator()(const ForEachTurn& loop) {
+    const Schedule& schedule = kernel_.schedule.value();
+    std::vector<Var> indices;
+    std::vector<Expr> values;
+    for (size_t axis = 0; axis < schedule.indices.size(); ++axis) {
+        const Var& index = kernel_.block_indices.at(axis);
+        if (index && mentions(loop.body, index)) {
+            indices.push_back(index);
+            values.push_back(cast(schedule.indices.at(axis), index->dtype));
+        }
+    }
+    const size_t mark = printer_.names.mark();
+    if (schedule.persistent) {
+        const std::string turn = printer_.names.bind(schedule.turn.get(), schedule.turn->name);
+        add(fmt::format("for (int {0} = blockIdx.x; {1}; {0} += gridDim.x) {{", turn,
+                        infix({turn}, "<", printer_.print(schedule.turns)).text));
+    } else {
+        add("{");
+    }
+    nested(loop.body, [&] {
+        if (!schedule.persistent && (!values.empty() || mentions(loop.body, schedule.turn))) {
+            define(schedule.turn, {"blockIdx.x"});
+        }
+        for (const Let& term : name_shared_terms(values)) {
+            temporaries_.push_back(term.variable);
+            (*this)(term);
+        }
+        for (size_t at = 0; at < indices.size(); ++at) {
+            define(indices[at], printer_.print(values[at]));
+        }
+    });
+    add("}");
+    printer_.names.release_to(mark);
+}
+
+void BodyPrinter::operator()(const Assert& check) {
+    add(fmt::format("if ({}) {{", prefix("!", printer_.print(check.condition)).text));
+    nested({}, [&] {
+        if (check.watch) {
+            run("stop_kernel", {watch_record(), number(*check.watch)});
+        } else {
+            run("trap_kernel");
         }
     });
     add("}");

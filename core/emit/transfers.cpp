@@ -27,7 +27,7 @@ std::string async_copy_function(const std::string& name, int bytes, bool guarded
 }
 
 // Its coordinates are outermost first, as the user writes them; PTX takes the innermost first.
-std::string tensor_copy_function(const std::string& name, size_t rank, bool loads, Arch arch) {
+std::string tensor_copy_function(const std::string& name, size_t rank, bool loads, int receivers, Arch arch) {
     InlinePtx ptx;
     ptx.parameter(loads ? "void* tile, u64* barrier, const TensorMap& map"
                         : "const void* tile, const TensorMap& map");
@@ -43,6 +43,10 @@ std::string tensor_copy_function(const std::string& name, size_t rank, bool load
         return ptx.function(name, tensor_store_opcode(rank), {tensor, tile}, true);
     }
     const std::string barrier = shared_operand(ptx, "barrier");
+    if (receivers > 1) {
+        const std::string blocks = ptx.operand("h", fmt::format("(u16){:#x}", (1U << receivers) - 1));
+        return ptx.function(name, multicast_load_opcode(rank), {tile, tensor, barrier, blocks}, true);
+    }
     return ptx.function(name, tensor_load_opcode(rank, arch), {tile, tensor, barrier}, true);
 }
 
@@ -136,12 +140,15 @@ Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy) {
     return guarded ? call(name, {to, from, printer.print(copy.valid)}) : call(name, {to, from});
 }
 
-Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::TensorMap& map,
+Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::Kernel& kernel,
                       Arch arch) {
+    const thread::TensorMap& map = kernel.tensor_maps.at(copy.map);
     const size_t rank = copy.coordinates.size();
-    const std::string name = fmt::format("tensor_{}_{}d", copy.barrier ? "load" : "store", rank);
-    printer.prelude.use(name,
-                        [&] { return tensor_copy_function(name, rank, copy.barrier.has_value(), arch); });
+    const int receivers = copy.multicast ? kernel.cluster_size : 1;
+    const std::string name = fmt::format("tensor_{}_{}d{}", copy.barrier ? "load" : "store", rank,
+                                         copy.multicast ? fmt::format("_to_{}_blocks", receivers) : "");
+    printer.prelude.use(
+        name, [&] { return tensor_copy_function(name, rank, copy.barrier.has_value(), receivers, arch); });
     std::vector arguments{printer.pointer(copy.shared).text};
     if (copy.barrier) {
         arguments.push_back(printer.pointer(*copy.barrier).text);

@@ -10,7 +10,7 @@ namespace warpglass::emit {
 // These give a statement without its semicolon.
 Code store_code(Expressions& printer, const thread::Store& store);
 Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy);
-Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::TensorMap& map,
+Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::Kernel& kernel,
                       Arch arch);
 
 // These give the value that results.

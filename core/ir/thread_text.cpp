@@ -4,8 +4,6 @@
 #include "core/ir/launch_plan.h"
 #include "core/ir/listing.h"
 
-#include "core/support/diagnostic.h"
-
 namespace warpglass {
 namespace thread {
 namespace {
@@ -79,10 +77,6 @@ public:
     void operator()(const While& loop) {
         nest("while " + text(loop.condition) + watch_text(loop.watch), loop.body);
     }
-    template <typename Node>
-    void operator()(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     void operator()(const Break&) { out_.line("break"); }
     void operator()(const Step& step) { nest("step \"" + step.title + "\"", step.body); }
     void operator()(const Barrier& barrier) {
@@ -115,17 +109,51 @@ public:
     }
     void operator()(const MbarrierArrive& arrive) {
         out_.line(
-            fmt::format("mbarrier_{}({}{})", arrive.arrives ? "arrive" : "expect", text(arrive.barrier),
-                        arrive.expected_bytes > 0 ? fmt::format(", bytes={}", arrive.expected_bytes) : ""));
+            fmt::format("mbarrier_{}({}{}{})", arrive.arrives ? "arrive" : "expect", text(arrive.barrier),
+                        arrive.expected_bytes > 0 ? fmt::format(", bytes={}", arrive.expected_bytes) : "",
+                        arrive.peer ? ", peer=" + text(arrive.peer) : ""));
     }
     void operator()(const MbarrierWait& wait) {
         out_.line(fmt::format("mbarrier_wait({}, parity={}){}", text(wait.barrier), text(wait.parity),
                               watch_text(wait.watch)));
     }
     void operator()(const TensorCopy& copy) {
-        out_.line(fmt::format("tensor_{}({}, map_{}[{}]{})", copy.barrier ? "load" : "store",
+        out_.line(fmt::format("tensor_{}({}, map_{}[{}]{}{})", copy.barrier ? "load" : "store",
                               text(copy.shared), copy.map, exprs_text(copy.coordinates),
-                              keyword("barrier", copy.barrier)));
+                              keyword("barrier", copy.barrier), copy.multicast ? ", multicast" : ""));
+    }
+    void operator()(const PrefetchMap& prefetch) { out_.line(fmt::format("prefetch(map_{})", prefetch.map)); }
+    void operator()(const ClusterBarrier&) { out_.line("cluster_barrier()"); }
+    void operator()(const AwaitEarlierKernel&) { out_.line("await_earlier_kernel()"); }
+    void operator()(const ForEachTurn& loop) { nest("for each turn", loop.body); }
+    void operator()(const MemoryFence&) { out_.line("memory_fence()"); }
+    void operator()(const TensorMemoryControl& control) {
+        constexpr std::array names{"allocate",          "release",          "commit",
+                                   "fence_before_sync", "fence_after_sync", "wait_for_loads",
+                                   "wait_for_stores"};
+        out_.line(fmt::format("tensor_memory_{}({})", names.at(static_cast<size_t>(control.kind)),
+                              control.address ? text(*control.address) : names_text(control.registers)));
+    }
+    void operator()(const RegisterBudget& budget) {
+        out_.line(fmt::format("{}_registers({})", budget.grows ? "raise" : "lower", budget.registers));
+    }
+    void operator()(const Print& print) {
+        std::string line = "print(f\"" + print.texts.at(0);
+        for (size_t index = 0; index < print.values.size(); ++index) {
+            line += "{" + text(print.values[index]) + "}" + print.texts.at(index + 1);
+        }
+        out_.line(line + "\")");
+    }
+    void operator()(const Assert& check) {
+        out_.line(fmt::format("assert {}, \"{}\"{}", text(check.condition), check.message,
+                              watch_text(check.watch)));
+    }
+    void operator()(const ForeignCall& call) {
+        const std::string arguments = list_text(call.arguments, [](const ForeignArgument& argument) {
+            return (argument.by_address ? "&" : "") + text(argument.value);
+        });
+        out_.line((call.result ? declaration_text(call.result) + " = " : "") + "extern " + call.callee + "(" +
+                  arguments + ")");
     }
 
 private:
@@ -145,6 +173,18 @@ void print_kernel(Listing& out, const Kernel& kernel) {
     for (const SharedAllocation& allocation : kernel.shared) {
         out.line(fmt::format("{} at byte {}, {} bytes", buffer_text(allocation.buffer),
                              allocation.byte_offset, allocation.bytes));
+    }
+    for (const TensorMemoryAllocation& allocation : kernel.tensor_memory) {
+        out.line(fmt::format("{} at column {}, {} columns", buffer_text(allocation.buffer),
+                             allocation.first_column, allocation.columns));
+    }
+    if (kernel.cluster_size > 1) {
+        out.line(fmt::format("clusters of {} blocks", kernel.cluster_size));
+    }
+    if (const std::optional<Schedule>& schedule = kernel.schedule) {
+        out.line(fmt::format("{} in {}range({}): block ({})", schedule->turn->name,
+                             schedule->persistent ? "persistent " : "", text(schedule->turns),
+                             exprs_text(schedule->indices)));
     }
     Printer(out).statements(kernel.body);
 }

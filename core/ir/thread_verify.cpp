@@ -7,8 +7,6 @@
 #include "core/ir/launch_plan.h"
 #include "core/ir/scope_check.h"
 
-#include "core/support/diagnostic.h"
-
 namespace warpglass {
 namespace thread {
 namespace {
@@ -88,10 +86,6 @@ public:
         check_watch(loop.watch);
         loop_body(loop.body, nullptr);
     }
-    template <typename Node>
-    void operator()(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     void operator()(const Break&) { scope_.require(loops_ > 0, "a break is inside a loop"); }
     void operator()(const Step& step) { statements(step.body); }
     void operator()(const Barrier& barrier) {
@@ -157,6 +151,11 @@ public:
         check_mbarrier(arrive.barrier);
         scope_.require(arrive.expected_bytes == 0 || target_.has_tma, "the target counts bytes",
                        target_.name);
+        if (arrive.peer) {
+            scope_.check_integer(arrive.peer);
+            scope_.require(kernel_.cluster_size > 1 && arrive.arrives && arrive.expected_bytes == 0,
+                           "a peer's barrier is in a cluster, and gets plain arrivals");
+        }
     }
     void operator()(const MbarrierWait& wait) {
         check_mbarrier(wait.barrier);
@@ -164,8 +163,9 @@ public:
         check_watch(wait.watch);
     }
     void operator()(const TensorCopy& copy) {
-        scope_.require(target_.has_tma, "the target has TMA", target_.name);
-        scope_.require(static_cast<size_t>(copy.map) < kernel_.tensor_maps.size(), "a tensor map exists");
+        check_map(copy.map);
+        scope_.require(!copy.multicast || (copy.barrier && kernel_.cluster_size > 1),
+                       "a multicast is a load in a cluster");
         scope_.require(copy.coordinates.size() == kernel_.tensor_maps[copy.map].box.size(),
                        "a tensor copy has a coordinate for each axis");
         for (const Expr& coordinate : copy.coordinates) {
@@ -175,6 +175,62 @@ public:
         if (copy.barrier) {
             check_mbarrier(*copy.barrier);
         }
+    }
+    void operator()(const PrefetchMap& prefetch) { check_map(prefetch.map); }
+    void operator()(const ClusterBarrier&) {
+        scope_.require(kernel_.cluster_size > 1, "a cluster barrier is in a cluster");
+    }
+    void operator()(const AwaitEarlierKernel&) {
+        scope_.require(target_.has_clusters(), "the target overlaps kernels", target_.name);
+    }
+    void operator()(const ForEachTurn& loop) {
+        scope_.require(kernel_.schedule && loops_ == 0 && !in_turn_,
+                       "turns are taken from a schedule, outside any loop");
+        const size_t mark = scope_.mark();
+        for (const Var& index : kernel_.block_indices) {
+            scope_.bind(index);
+        }
+        in_turn_ = true;
+        block(loop.body, kernel_.schedule ? kernel_.schedule->turn : nullptr);
+        in_turn_ = false;
+        scope_.release_to(mark);
+    }
+    void operator()(const MemoryFence&) {}
+    void operator()(const TensorMemoryControl& control) {
+        using Kind = TensorMemoryControl::Kind;
+        scope_.require(target_.has_tcgen05, "the target has tensor memory", target_.name);
+        const bool names_base = control.kind == Kind::allocate || control.kind == Kind::release;
+        scope_.require(control.address.has_value() == (names_base || control.kind == Kind::commit),
+                       "a tcgen05 instruction has an address where it takes one");
+        if (control.address && names_base) {
+            check_in(Scope::shared, *control.address, 4);
+        } else if (control.address) {
+            check_mbarrier(*control.address);
+        }
+        check(control.registers);
+    }
+    void operator()(const RegisterBudget& budget) {
+        scope_.require(target_.has_register_budgets(), "the target has setmaxnreg", target_.name);
+        scope_.require(budget.registers >= 24 && budget.registers <= 256 && budget.registers % 8 == 0,
+                       "a register budget is a multiple of 8 from 24 to 256");
+    }
+    void operator()(const Print& print) {
+        scope_.require(print.texts.size() == print.values.size() + 1, "a printed value is between two texts");
+        for (const Expr& value : print.values) {
+            scope_.check(value);
+        }
+    }
+    void operator()(const Assert& check) {
+        scope_.check(check.condition, DType::boolean);
+        check_watch(check.watch);
+    }
+    void operator()(const ForeignCall& call) {
+        for (const ForeignArgument& argument : call.arguments) {
+            scope_.check(argument.value);
+            scope_.require(!argument.by_address || argument.value->kind == ExprKind::load,
+                           "only an element has an address", call.callee);
+        }
+        scope_.bind(call.result);
     }
 
 private:
@@ -273,6 +329,11 @@ private:
         check_in(Scope::barrier, address, 1);
     }
 
+    void check_map(int map) const {
+        scope_.require(target_.has_tma, "the target has TMA", target_.name);
+        scope_.require(static_cast<size_t>(map) < kernel_.tensor_maps.size(), "a tensor map exists");
+    }
+
     void check_watch(const std::optional<int>& watch) const {
         scope_.require(!watch || static_cast<size_t>(*watch) < kernel_.watch_sites.size(),
                        "a watch site exists");
@@ -282,6 +343,7 @@ private:
     const Kernel& kernel_;
     const Target& target_;
     int loops_ = 0;
+    bool in_turn_ = false;
 };
 
 void bind_shared(ScopeCheck& scope, const Kernel& kernel) {
@@ -297,6 +359,29 @@ void bind_shared(ScopeCheck& scope, const Kernel& kernel) {
                       "an allocation holds its buffer", buffer.name);
         scope.bind(allocation.buffer);
     }
+}
+
+// With a schedule, the author's block indices exist only within a turn.
+void bind_block(ScopeCheck& scope, const Kernel& kernel, const Target& target) {
+    scope.require(kernel.cluster_size >= 1 &&
+                      kernel.cluster_size * round_up(kernel.threads, warp_size) <= max_block_threads &&
+                      (kernel.cluster_size == 1 || target.has_clusters()),
+                  "a cluster is within the limits", target.name);
+    if (const std::optional<Schedule>& schedule = kernel.schedule) {
+        scope.check_integer(schedule->turns);
+        const size_t mark = scope.mark();
+        scope.bind(schedule->turn, DType::int32);
+        for (const Expr& index : schedule->indices) {
+            scope.check_integer(index);
+            scope.require(!index->reads_memory, "a schedule reads no memory");
+        }
+        scope.release_to(mark);
+    } else {
+        for (const Var& index : kernel.block_indices) {
+            scope.bind(index);
+        }
+    }
+    scope.bind(kernel.cluster_rank);
 }
 
 void verify_kernel(const LaunchPlan& plan, const Kernel& kernel) {
@@ -324,9 +409,7 @@ void verify_kernel(const LaunchPlan& plan, const Kernel& kernel) {
                           std::all_of(map.box.begin(), map.box.end() - 1, fits_a_box),
                       "a tensor map is within TMA's limits", map.tensor->name);
     }
-    for (const Var& index : kernel.block_indices) {
-        scope.bind(index);
-    }
+    bind_block(scope, kernel, target);
     bind_shared(scope, kernel);
     Verifier(scope, kernel, target).block(kernel.body, kernel.thread_index);
 }

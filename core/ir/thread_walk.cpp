@@ -41,6 +41,26 @@ Accesses operands_of(const Multiply& multiply) {
     return accesses;
 }
 
+Accesses pointers_of(const ForeignCall& call) {
+    Accesses accesses;
+    for (const ForeignArgument& argument : call.arguments) {
+        if (argument.by_address) {
+            accesses.push_back({{argument.value->buffer, argument.value->arguments.at(0)}, argument.writes});
+        }
+    }
+    return accesses;
+}
+
+std::vector<Expr> values_of(const ForeignCall& call) {
+    std::vector<Expr> values;
+    for (const ForeignArgument& argument : call.arguments) {
+        if (!argument.by_address) {
+            values.push_back(argument.value);
+        }
+    }
+    return values;
+}
+
 // Every address that the statement names. An mbarrier changes with an arrival, so that counts as a write.
 Accesses addresses_of(const Statement& statement) {
     return std::visit(Overloaded{
@@ -49,7 +69,8 @@ Accesses addresses_of(const Statement& statement) {
                           [](const Atomic& atomic) { return Accesses{{atomic.target, true}}; },
                           [](const AsyncCopy& copy) { return Accesses{{copy.source}, {copy.target, true}}; },
                           [](const MatrixMove& move) {
-                              const bool loads = move.instruction->family == Family::ldmatrix;
+                              const Family family = move.instruction->family;
+                              const bool loads = family == Family::ldmatrix || family == Family::tcgen05_load;
                               return Accesses{{move.registers, loads}, {move.row, !loads}};
                           },
                           [](const Multiply& multiply) { return operands_of(multiply); },
@@ -60,6 +81,11 @@ Accesses addresses_of(const Statement& statement) {
                               return copy.barrier ? Accesses{{copy.shared, true, true}, {*copy.barrier, true}}
                                                   : Accesses{{copy.shared, false, true}};
                           },
+                          [](const TensorMemoryControl& control) {
+                              const bool writes = control.kind != TensorMemoryControl::Kind::release;
+                              return control.address ? Accesses{{*control.address, writes}} : Accesses{};
+                          },
+                          [](const ForeignCall& call) { return pointers_of(call); },
                           [](const auto&) { return Accesses{}; },
                       },
                       statement.node);
@@ -79,6 +105,10 @@ std::vector<Expr> values_of(const Statement& statement) {
                           [](const Multiply& multiply) { return Exprs{multiply.accumulate}; },
                           [](const MbarrierWait& wait) { return Exprs{wait.parity}; },
                           [](const TensorCopy& copy) { return copy.coordinates; },
+                          [](const MbarrierArrive& arrive) { return Exprs{arrive.peer}; },
+                          [](const Print& print) { return print.values; },
+                          [](const Assert& check) { return Exprs{check.condition}; },
+                          [](const ForeignCall& call) { return values_of(call); },
                           [](const auto&) { return Exprs{}; },
                       },
                       statement.node);

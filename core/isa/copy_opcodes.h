@@ -20,6 +20,10 @@ inline std::string tensor_load_opcode(size_t rank, Arch arch) {
            ".global.mbarrier::complete_tx::bytes";
 }
 
+inline std::string multicast_load_opcode(size_t rank) {
+    return tensor_load_opcode(rank, Arch::sm_90a) + ".multicast::cluster";
+}
+
 inline std::string tensor_store_opcode(size_t rank) {
     return "cp.async.bulk.tensor." + std::to_string(rank) + "d.global.shared::cta.bulk_group";
 }

@@ -11,32 +11,29 @@
 namespace warpglass {
 namespace {
 
-using machine::BlockList;
 using machine::Program;
 
 // Ends a block whose result no longer matters.
 class Abandoned : public std::exception {};
 
-// Deals the blocks of one launch to host threads, and keeps what one thread running them in order would find.
+// Deals the resident blocks of one launch to host threads, and keeps what one thread running them in order
+// would find.
 class LaunchRun {
 public:
-    LaunchRun(const Program& program, const BlockList& blocks, std::vector<Tensor>& tensors,
-              Simulation& simulation, const SimulatorOptions& options, std::function<void()> block_done)
-        : state_{.program = program, .options = options, .blocks = blocks},
-          block_done_(std::move(block_done)),
-          end_(blocks.count) {
-        for (size_t index = 0; index < tensors.size(); ++index) {
-            machine::GlobalMemory& memory = state_.tensors.emplace_back();
-            memory.tensor = &tensors[index];
-            if (program.writes_tensor(static_cast<int>(index))) {
-                memory.shadow.emplace(static_cast<int64_t>(tensors[index].bytes.size()), program.sites);
-                memory.writers = options.record_writers ? &simulation.writers[index] : nullptr;
-            }
+    LaunchRun(const Program& program, std::vector<Tensor>& tensors, Simulation& simulation,
+              const SimulatorOptions& options, std::function<void(int64_t)> blocks_done)
+        : state_(program, options, tensors), blocks_done_(std::move(blocks_done)), end_(residents()) {
+        for (size_t index = 0; index < simulation.writers.size(); ++index) {
+            state_.tensors[index].writers =
+                state_.tensors[index].shadow ? &simulation.writers[index] : nullptr;
         }
     }
 
+    int64_t residents() const { return state_.deal.residents(); }
+
     // Returns false if blocks on different host threads raced: the result then depends on the host's timing.
     bool run(int workers) {
+        workers = static_cast<int>(std::min<int64_t>(workers, residents()));
         gives_up_on_races_ = workers > 1;
         {
             std::vector<std::jthread> others;
@@ -52,25 +49,29 @@ public:
     }
 
     void report(Simulation& simulation) {
-        std::erase_if(races_, [&](const auto& entry) { return entry.second.position > end_; });
+        std::erase_if(races_, [&](const auto& entry) { return entry.second.resident > end_; });
         std::vector<const Found*> ordered;
         for (const auto& [lines, found] : races_) {
             ordered.push_back(&found);
         }
         std::sort(ordered.begin(), ordered.end(), [](const Found* left, const Found* right) {
-            return std::pair(left->position, left->order) < std::pair(right->position, right->order);
+            return std::pair(left->resident, left->order) < std::pair(right->resident, right->order);
         });
         for (const Found* found : ordered) {
             simulation.diagnostics.push_back(describe(found->race, state_.program, state_.blocks));
         }
         simulation.diagnostics.insert(simulation.diagnostics.end(), stop_.begin(), stop_.end());
         simulation.finished = stop_.empty();
-        simulation.blocks_run += end_;
+        simulation.blocks_run += state_.deal.chosen_before(end_);
+        printed_.erase(printed_.upper_bound(end_), printed_.end());
+        for (const auto& [resident, lines] : printed_) {
+            simulation.printed.insert(simulation.printed.end(), lines.begin(), lines.end());
+        }
     }
 
 private:
     struct Found {
-        int64_t position = 0;
+        int64_t resident = 0;
         int order = 0;  // within its block
         machine::Race race;
     };
@@ -78,11 +79,11 @@ private:
     void work() {
         try {
             machine::Block block(state_);
-            for (int64_t position = next_++; position < end_; position = next_++) {
-                block.reset(position);
+            for (int64_t resident = next_++; resident < end_; resident = next_++) {
+                block.reset(resident);
                 collect(block, run_block(block, [&] {
                             state_.options.progress.stop_if_cancelled();
-                            if (position >= end_) {
+                            if (resident >= end_) {
                                 throw Abandoned();
                             }
                         }));
@@ -104,22 +105,37 @@ private:
         }
         int order = 0;
         for (const machine::Race& race : block.races.races()) {
-            const Found found{.position = block.position, .order = order++, .race = race};
+            const Found found{.resident = block.resident, .order = order++, .race = race};
             Found& kept =
                 races_.try_emplace(std::minmax(race.span.line, race.other_line), found).first->second;
-            if (found.position < kept.position) {
+            if (found.resident < kept.resident) {
                 kept = found;
             }
         }
-        if (!stop.empty() && block.position < end_) {
-            end_ = block.position;
+        if (!stop.empty() && block.resident < end_) {
+            end_ = block.resident;
             stop_ = std::move(stop);
         }
-        block_done_();
+        keep_printed(block);
+        blocks_done_(state_.deal.chosen_before(block.resident + 1) -
+                     state_.deal.chosen_before(block.resident));
+    }
+
+    // Later blocks' lines go once the earlier ones have printed more than is kept.
+    void keep_printed(const machine::Block& block) {
+        if (block.printed.empty()) {
+            return;
+        }
+        printed_[block.resident] = block.printed;
+        printed_lines_ += block.printed.size();
+        while (printed_lines_ - printed_.rbegin()->second.size() > most_printed_lines) {
+            printed_lines_ -= printed_.rbegin()->second.size();
+            printed_.erase(printed_.rbegin()->first);
+        }
     }
 
     machine::LaunchState state_;
-    std::function<void()> block_done_;
+    std::function<void(int64_t)> blocks_done_;
     bool gives_up_on_races_ = false;
     std::atomic<int64_t> next_ = 0;
     std::atomic<int64_t> end_;  // the first block that stopped, if one has
@@ -129,25 +145,26 @@ private:
     std::exception_ptr error_;
     std::vector<Diagnostic> stop_;
     std::map<std::pair<int, int>, Found> races_;
+    std::map<int64_t, std::vector<std::string>> printed_;
+    size_t printed_lines_ = 0;
 };
 
-BlockList blocks_of(const BoundLaunch& launch, const SimulatorOptions& options) {
+int64_t count_blocks(const BoundLaunch& launch, const SimulatorOptions& options) {
     const int64_t all = element_count({launch.grid.begin(), launch.grid.end()});
     if (!options.blocks) {
-        return {.count = all};
+        return all;
     }
     for (const int64_t block : *options.blocks) {
         ensure(block >= 0 && block < all, "a block to simulate is outside the grid");
     }
-    return {.chosen = &*options.blocks, .count = static_cast<int64_t>(options.blocks->size())};
+    return std::ssize(*options.blocks);
 }
 
 // Atomics between blocks would make the result depend on the host's timing.
-int worker_count(const Program& program, const BlockList& blocks, const SimulatorOptions& options) {
+int worker_count(const Program& program, int64_t blocks, const SimulatorOptions& options) {
     const int64_t wanted = options.workers > 0 ? options.workers : std::thread::hardware_concurrency();
-    return program.has_global_atomics()
-               ? 1
-               : static_cast<int>(std::max<int64_t>(std::min(wanted, blocks.count), 1));
+    return program.has_global_atomics() ? 1
+                                        : static_cast<int>(std::max<int64_t>(std::min(wanted, blocks), 1));
 }
 
 class Simulator {
@@ -160,7 +177,7 @@ public:
     Simulation& result() { return result_; }
 
     // Blocks run side by side first. If two of them race, the launch is undone and run again in order.
-    void run(const Program& program, const BlockList& blocks) {
+    void run(const Program& program, int64_t blocks) {
         const int workers = worker_count(program, blocks, options_);
         std::map<size_t, std::vector<uint8_t>> before;
         for (size_t index = 0; index < tensors_.size(); ++index) {
@@ -174,20 +191,21 @@ public:
                 before[index] = tensors_[index].bytes;
             }
         }
-        if (!attempt(program, blocks, workers)) {
+        if (!attempt(program, workers)) {
             for (auto& [index, bytes] : before) {
                 tensors_[index].bytes = std::move(bytes);
             }
-            attempt(program, blocks, 1);
+            attempt(program, 1);
         }
     }
 
 private:
-    bool attempt(const Program& program, const BlockList& blocks, int workers) {
+    bool attempt(const Program& program, int workers) {
         int64_t done = result_.blocks_run;
         const int64_t blocks_per_report = ceil_div(total_blocks_, progress_reports);
-        LaunchRun launch(program, blocks, tensors_, result_, options_, [&] {
-            if (++done % blocks_per_report == 0 && options_.progress.advanced) {
+        LaunchRun launch(program, tensors_, result_, options_, [&](int64_t blocks) {
+            done += blocks;
+            if (done % blocks_per_report < blocks && options_.progress.advanced) {
                 options_.progress.advanced(say("Simulating"),
                                            static_cast<double>(done) / static_cast<double>(total_blocks_));
             }
@@ -221,15 +239,24 @@ Simulation simulate(const LaunchPlan& plan, const BoundPlan& bound, std::vector<
     ensure(!options.blocks || bound.launches.size() <= 1, "blocks can be chosen only in a single launch");
     int64_t total_blocks = 0;
     for (const BoundLaunch& launch : bound.launches) {
-        total_blocks = saturating_add(total_blocks, blocks_of(launch, options).count);
+        total_blocks = saturating_add(total_blocks, count_blocks(launch, options));
     }
     Simulator simulator(tensors, options, total_blocks);
     for (const BoundLaunch& launch : bound.launches) {
         if (simulator.result().finished) {
-            simulator.run(machine::translate(plan, bound, launch), blocks_of(launch, options));
+            simulator.run(machine::translate(plan, bound, launch), count_blocks(launch, options));
         }
     }
-    return std::move(simulator.result());
+    Simulation& result = simulator.result();
+    if (result.printed.size() > most_printed_lines) {
+        result.printed.resize(most_printed_lines);
+        result.diagnostics.push_back(
+            {.severity = Severity::note,
+             .code = Code::limit,
+             .message = say("Only the first {0} printed lines are kept. Print under a condition.",
+                            most_printed_lines)});
+    }
+    return std::move(result);
 }
 
 }  // namespace warpglass

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/ir/launch_plan.h"
@@ -12,7 +13,8 @@
 namespace warpglass {
 
 struct SimulatorOptions {
-    // For a plan of one launch: the blocks to run, numbered x first. Absent: all.
+    // For a plan of one launch: the author's blocks to run, numbered x first. Absent: all. The other blocks
+    // of their clusters run too, and are not counted.
     std::optional<std::vector<int64_t>> blocks;
     Progress progress;
     bool record_writers = false;
@@ -28,12 +30,15 @@ struct Writer {
     int line = 0;
 };
 
+inline constexpr size_t most_printed_lines = 10000;
+
 struct Simulation {
     std::vector<Diagnostic> diagnostics;  // races, deadlocks, overruns and time-outs
     bool finished = true;                 // a race does not stop the run, so that its damage can be shown
     int64_t blocks_run = 0;
     // With `record_writers`: for each of the plan's tensors, row-major; empty for one that is only read.
     std::vector<std::vector<Writer>> writers;
+    std::vector<std::string> printed;  // block by block; a note says if there were more than the most
 };
 
 // `tensors` are the plan's, and are updated in place.

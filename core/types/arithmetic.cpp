@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <type_traits>
 
 #include "core/support/diagnostic.h"
@@ -150,6 +151,8 @@ double maths_function(Op op, double a, double b) {
         return std::exp(a);
     case Op::exp2:
         return std::exp2(a);
+    case Op::flushed_exp2:
+        return a < std::numeric_limits<float>::min_exponent - 1 ? 0 : std::exp2(a);
     case Op::log:
         return std::log(a);
     case Op::log2:
@@ -273,6 +276,15 @@ void apply_each(Op op, DType result, DType operand, std::span<const Bits* const>
     case Op::select:
         for (size_t index = 0; index < count; ++index) {
             results[index] = arguments[0][index] != 0 ? arguments[1][index] : arguments[2][index];
+        }
+        break;
+    case Op::multiply_add:
+        ensure(operand == DType::float32, "multiply_add is of float32");
+        for (size_t index = 0; index < count; ++index) {
+            const auto term = [&](size_t which) {
+                return std::bit_cast<float>(static_cast<uint32_t>(arguments[which][index]));
+            };
+            results[index] = std::bit_cast<uint32_t>(std::fma(term(0), term(1), term(2)));
         }
         break;
     case Op::cast:

@@ -192,13 +192,29 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
     return valid_if(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
 }
 
-CUresult cuLaunchKernel(CUfunction handle, unsigned x, unsigned y, unsigned z, unsigned threads,
-                        unsigned threads_y, unsigned threads_z, unsigned shared_bytes, CUstream on,
-                        void** arguments, void** extra) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*function*/, int threads,
+                                                     size_t /*shared_bytes*/) {
+    return give(blocks, 1024 / threads);
+}
+
+CUresult cuOccupancyMaxActiveClusters(int* clusters, CUfunction /*function*/, const CUlaunchConfig* config) {
+    return give(clusters, 48 * 1024 / static_cast<int>(config->blockDimX));
+}
+
+CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction handle, void** arguments, void** extra) {
     const auto& function = *reinterpret_cast<fake_gpu::Function*>(handle);
-    stream().submit(fake_gpu::work_of({function, {x, y, z}, threads, shared_bytes}, arguments));
-    return valid_if(threads_y == 1 && threads_z == 1 && on != nullptr && extra == nullptr &&
-                    static_cast<int>(shared_bytes) <= function.shared_limit_bytes);
+    const bool overlaps = config->numAttrs == 1 &&
+                          config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
+                          config->attrs->value.programmaticStreamSerializationAllowed == 1;
+    stream().submit(fake_gpu::work_of({function,
+                                       {config->gridDimX, config->gridDimY, config->gridDimZ},
+                                       config->blockDimX,
+                                       config->sharedMemBytes,
+                                       overlaps},
+                                      arguments));
+    return valid_if(config->blockDimY == 1 && config->blockDimZ == 1 && config->hStream != nullptr &&
+                    extra == nullptr && (config->numAttrs == 0 || overlaps) &&
+                    static_cast<int>(config->sharedMemBytes) <= function.shared_limit_bytes);
 }
 
 // Checks what cuda.h asks of the arguments. The map holds them, for up to three axes, for `echo` to show.
@@ -236,6 +252,10 @@ CUresult cuStreamCreate(CUstream* made, unsigned flags) {
 
 CUresult cuStreamQuery(CUstream /*on*/) {
     return stream().captured != nullptr ? CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED : stream().state;
+}
+
+CUresult cuStreamSynchronize(CUstream on) {
+    return cuStreamQuery(on);
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned /*flags*/) {

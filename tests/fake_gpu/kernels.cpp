@@ -1,6 +1,7 @@
 // The kernels that the stand-in knows. Any other does nothing for 0.1 ms.
 #include <algorithm>
 #include <cstdint>
+#include <cstdio>
 #include <cstdlib>
 #include <map>
 
@@ -28,6 +29,11 @@ Work echo(const Launch& launch, void** arguments) {
                               map.opaque[0] == argument<CUdeviceptr>(arguments, 1) ? 1 : 0};
     seen.insert(seen.end(), &map.opaque[1], &map.opaque[12]);
     return [seen, out = argument<int64_t*>(arguments, 0)] { std::copy(seen.begin(), seen.end(), out); };
+}
+
+Work print_launch(const Launch& launch, void** /*arguments*/) {
+    return
+        [launch] { std::printf("%u blocks\n%s\n", launch.grid[0], launch.overlaps ? "early" : "in turn"); };
 }
 
 Work add_one(const Launch& /*launch*/, void** arguments) {
@@ -60,6 +66,7 @@ Work expire(const Launch& /*launch*/, void** arguments) {
 Work work_of(const Launch& launch, void** arguments) {
     static const std::map<std::string, Work (*)(const Launch&, void**)> with_arguments{
         {"echo", echo},
+        {"print_launch", print_launch},
         {"add_one", add_one},
         {"flicker", differ_every_third_run},
         {"overrun", write_past_one_word},

@@ -39,6 +39,7 @@ struct Launch {
     std::array<unsigned, 3> grid{};
     unsigned threads = 0;
     unsigned shared_bytes = 0;
+    bool overlaps = false;
 };
 
 // What a kernel does is chosen by its name. The arguments are read at once, as the driver reads them.

@@ -48,6 +48,22 @@ struct alignas(128) TensorMap {
     std::array<uint64_t, 16> opaque{};
 };
 
+inline constexpr int programmatic_serialization = 6;  // a launch's attribute
+
+struct LaunchAttribute {
+    int id = 0;
+    alignas(8) std::array<int, 16> value{};
+};
+
+struct LaunchConfig {
+    std::array<unsigned, 3> grid{1, 1, 1};
+    std::array<unsigned, 3> block{1, 1, 1};
+    unsigned shared_bytes = 0;
+    Handle stream = nullptr;
+    const LaunchAttribute* attributes = nullptr;
+    unsigned attribute_count = 0;
+};
+
 struct Driver {
     Library library;
 
@@ -76,14 +92,17 @@ struct Driver {
     Result (*unload_module)(Handle) = library["cuModuleUnload"];
     Result (*function)(Handle*, Handle, const char*) = library["cuModuleGetFunction"];
     Result (*set_function_attribute)(Handle, int, int) = library["cuFuncSetAttribute"];
-    Result (*launch)(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle,
-                     void**, void**) = library["cuLaunchKernel"];
+    Result (*resident_blocks)(int*, Handle, int,
+                              size_t) = library["cuOccupancyMaxActiveBlocksPerMultiprocessor"];
+    Result (*resident_clusters)(int*, Handle, const LaunchConfig*) = library["cuOccupancyMaxActiveClusters"];
+    Result (*launch)(const LaunchConfig*, Handle, void**, void**) = library["cuLaunchKernelEx"];
     Result (*encode_tensor_map)(TensorMap*, int, uint32_t, DevicePointer, const uint64_t*, const uint64_t*,
                                 const uint32_t*, const uint32_t*, int, int, int,
                                 int) = library["cuTensorMapEncodeTiled"];
 
     Result (*make_stream)(Handle*, unsigned) = library["cuStreamCreate"];
     Result (*query_stream)(Handle) = library["cuStreamQuery"];
+    Result (*synchronize_stream)(Handle) = library["cuStreamSynchronize"];
     Result (*make_event)(Handle*, unsigned) = library["cuEventCreate"];
     Result (*destroy_event)(Handle) = library["cuEventDestroy_v2"];
     Result (*record_event)(Handle, Handle) = library["cuEventRecord"];

@@ -6,6 +6,7 @@
 
 #include "core/device/service/nvrtc.h"
 #include "core/device/stopwatch.h"
+#include "core/ir/thread_launch.h"
 
 namespace warpglass {
 namespace {
@@ -41,6 +42,36 @@ cuda::Handle load_function(cuda::Handle module, const KernelCall& call) {
                                           static_cast<int>(call.shared_bytes)),
           "cuFuncSetAttribute");
     return function;
+}
+
+// How many of the kernel's blocks the GPU holds at once, in whole clusters.
+int64_t resident_blocks(cuda::Handle function, const KernelCall& call, const cuda::LaunchConfig& config) {
+    int count = 0;
+    if (call.cluster_size > 1) {
+        check(driver().resident_clusters(&count, function, &config), "cuOccupancyMaxActiveClusters");
+        return int64_t{std::max(count, 1)} * call.cluster_size;
+    }
+    check(driver().resident_blocks(&count, function, call.threads, config.shared_bytes),
+          "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    return std::max<int64_t>(int64_t{count} * cuda::gpu().multiprocessors, 1);
+}
+
+cuda::LaunchConfig configure(cuda::Handle function, const KernelCall& call) {
+    static constexpr cuda::LaunchAttribute overlap{.id = cuda::programmatic_serialization, .value = {1}};
+    const auto blocks = [&](size_t axis) { return static_cast<unsigned>(call.grid.at(axis)); };
+    cuda::LaunchConfig config{.grid = {blocks(0), blocks(1), blocks(2)},
+                              .block = {static_cast<unsigned>(call.threads), 1, 1},
+                              .shared_bytes = static_cast<unsigned>(call.shared_bytes),
+                              .stream = cuda::stream()};
+    if (call.persistent) {
+        config.grid[0] =
+            static_cast<unsigned>(std::min(call.grid[0], resident_blocks(function, call, config)));
+    }
+    if (call.overlaps_earlier) {
+        config.attributes = &overlap;
+        config.attribute_count = 1;
+    }
+    return config;
 }
 
 // An empty tensor has no map: the kernel gets zeros, and never uses them.
@@ -80,6 +111,10 @@ LoadedJob::LoadedJob(const Job& job) : job_(job) {
     releases_.push_back(on_release([module] { driver().unload_module(module); }));
     for (const KernelCall& call : job.calls) {
         functions_.push_back(load_function(module, call));
+        configs_.push_back(configure(functions_.back(), call));
+        if (call.prints && !printed_) {
+            printed_.emplace();
+        }
     }
     void* memory = nullptr;
     check(driver().allocate_on_host(&memory, sizeof(WatchRecord) * job.calls.size(), cuda::map_to_device),
@@ -113,10 +148,7 @@ void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
     if (!kernel.watch_sites.empty()) {
         arguments.push_back(&record);
     }
-    const auto blocks = [&](size_t axis) { return static_cast<unsigned>(kernel.grid.at(axis)); };
-    const cuda::Result result = driver().launch(
-        functions_[call], blocks(0), blocks(1), blocks(2), static_cast<unsigned>(kernel.threads), 1, 1,
-        static_cast<unsigned>(kernel.shared_bytes), cuda::stream(), arguments.data(), nullptr);
+    const cuda::Result result = driver().launch(&configs_[call], functions_[call], arguments.data(), nullptr);
     if (result == cuda::launch_out_of_resources) {
         refuse(
             Code::resources, kernel.span,
@@ -124,7 +156,7 @@ void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
                 "tiles.",
                 kernel.threads));
     }
-    check(result, "cuLaunchKernel");
+    check(result, "cuLaunchKernelEx");
 }
 
 void LoadedJob::report_expired_watch() const {
@@ -135,6 +167,10 @@ void LoadedJob::report_expired_watch() const {
             continue;
         }
         const thread::WatchSite& site = sites[static_cast<size_t>(record.site_plus_one) - 1];
+        if (site.assertion) {
+            refuse(Code::assertion, site.span,
+                   thread::failed_assertion(say("thread {0}", record.thread), *site.assertion));
+        }
         if (site.barrier.empty()) {
             refuse(
                 Code::timeout, site.span,
@@ -198,6 +234,15 @@ void LoadedJob::run(const DeviceTensors& tensors) const {
     }
 }
 
+std::vector<std::string> LoadedJob::take_printed() const {
+    if (!printed_) {
+        return {};
+    }
+    // The driver empties its buffer at a blocking wait.
+    check(driver().synchronize_stream(cuda::stream()), "cuStreamSynchronize");
+    return printed_->take();
+}
+
 GpuRun run_job(const Job& job, std::vector<Tensor>& tensors) {
     GpuRun outcome;
     if (job.calls.empty()) {
@@ -208,6 +253,7 @@ GpuRun run_job(const Job& job, std::vector<Tensor>& tensors) {
     const std::vector<Tensor> initial = job.runs > 1 ? tensors : std::vector<Tensor>{};
     upload(buffers, tensors);
     loaded.run(buffers);
+    outcome.printed = loaded.take_printed();
     download(buffers, tensors);
 
     std::vector<Tensor> again = initial;

@@ -1,10 +1,13 @@
 // A job whose code is on the GPU: launches it, and explains a launch that goes wrong.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "core/device/job.h"
 #include "core/device/service/device_memory.h"
+#include "core/device/service/printed_lines.h"
 
 namespace warpglass {
 
@@ -22,6 +25,9 @@ public:
     // Runs the calls one at a time, so that a fault has its kernel's line, and checks the guard zones.
     void run(const DeviceTensors& tensors) const;
 
+    // What the kernels have printed since the last call.
+    std::vector<std::string> take_printed() const;
+
 private:
     void launch(size_t call, const DeviceTensors& tensors) const;
     void wait_for(size_t call, double limit_seconds) const;
@@ -37,6 +43,8 @@ private:
 
     const Job& job_;
     std::vector<cuda::Handle> functions_;
+    std::vector<cuda::LaunchConfig> configs_;
+    std::optional<PrintedLines> printed_;
     WatchRecord* records_ = nullptr;  // one for each call, in host memory, which outlasts a fault
     cuda::DevicePointer records_on_device_ = 0;
     std::vector<Release> releases_;

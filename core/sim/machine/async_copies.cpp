@@ -54,6 +54,7 @@ void issue_store(Block& block, Warp& warp, PendingBox box) {
 // The tensor is checked only now, since two stores of the same values do not race.
 void land_store(Block& block, const PendingBox& box) {
     Memory tensor(block, box.copy->tensor);
+    tensor.act_for(box.position);
     tensor.act_as(block.ordering.agents().tensor_store(box.thread), never, box.thread, *box.known);
     for (const BoxChunk& chunk : chunks_of(block, box)) {
         for_each_piece(chunk, [&](int offset, int size) {
@@ -92,6 +93,9 @@ void land_copies(Block& block, Warp& warp) {
                 std::memset(target, 0, copy.bytes);
             }
             pending.lanes &= ~lane_bit(lane);
+            if (Observer* observer = block.launch.observer) {
+                observer->landed(copy.target.site, warp.thread(lane), pending.targets[lane] >> 3, copy.bytes);
+            }
         });
     }
     std::erase_if(warp.copies, [](const PendingCopy& pending) { return pending.lanes == 0; });
@@ -125,11 +129,12 @@ void for_each_queue(Block& block, Warp& warp, thread::Queue queue, Visit visit) 
 
 void report_left_in_flight(Block& block, const PendingBox& box) {
     const Span span = block.span(box.copy->shared);
-    block.report_race(span, 0,
-                      say("The block ends while the TMA copy that {0} issued on line {1} may still be using "
-                          "`{2}`, whose memory then goes to another block. Wait for the copy first.",
-                          block.in_this_block(say("thread {0}", box.thread)), span.line,
-                          block.array(box.copy->shared).buffer->name));
+    block.report_race(
+        span, 0,
+        say("The block ends while the TMA copy that {0} issued on line {1} may still be using "
+            "`{2}`, whose memory then goes to another block. Wait for the copy first.",
+            block.in_block_at(box.position, say("thread {0}", block.program.own_thread(box.thread))),
+            span.line, block.array(box.copy->shared).buffer->name));
 }
 
 }  // namespace
@@ -168,6 +173,7 @@ void execute(Block& block, Warp& warp, const op::TensorCopy& copy) {
         PendingBox box{.copy = &copy,
                        .shared_byte = addresses[lane] / 8,
                        .thread = warp.thread(lane),
+                       .position = warp.position,
                        .known = block.ordering.known_to(warp.thread(lane))};
         for (const Slot coordinate : copy.coordinates) {
             box.corner.push_back(static_cast<int32_t>(block.value(warp, coordinate).lanes[lane]));
@@ -214,6 +220,9 @@ int64_t land_load(Block& block, const PendingBox& box) {
             std::memset(target, 0, chunk_bytes);
             for_each_piece(chunk,
                            [&](int offset, int) { target[offset] = *tensor.at(chunk.global_byte + offset); });
+        }
+        if (Observer* observer = block.launch.observer) {
+            observer->landed(box.copy->shared.site, box.thread, chunk.shared_byte, chunk_bytes);
         }
     }
     return box_bytes(*box.copy->map);

@@ -17,26 +17,22 @@ constexpr uint64_t mbarrier_mark = 0x6d62617272696572;
 
 void check_membership(const Block& block, const Warp& warp, const op::Barrier& barrier) {
     const ThreadRange threads = barrier.threads;
-    const int end = threads.first + threads.count;
-    const int block_threads = block.program.kernel->threads;
-    ensure(barrier.number >= 0 && barrier.number < named_barrier_count, "a Barrier's number is past 15");
-    ensure(threads.count > 0 && threads.first % warp_size == 0 && end <= block_threads &&
-               (end % warp_size == 0 || end == block_threads),
-           "a Barrier's threads are not whole warps of the block");
+    const int number = barrier.number % named_barrier_count;
+    const auto own = [&](int thread) { return block.program.own_thread(thread); };
     const NamedBarrier& state = block.named_barriers[barrier.number];
     const Span span = block.current(warp).span;
     const auto who = [&] { return block.in_this_block(name_threads(warp.threads(warp.lanes))); };
     if ((warps_of(threads) & lane_bit(warp.number)) == 0) {
         refuse(Code::deadlock, span,
-               say("Barrier {0} counts threads {1}-{2}, but is also reached by {3}.", barrier.number,
-                   threads.first, end - 1, who()));
+               say("Barrier {0} counts threads {1}-{2}, but is also reached by {3}.", number,
+                   own(threads.first), own(threads.first + threads.count - 1), who()));
     }
     if (state.arrived_warps != 0 && state.threads != threads) {
         refuse(
             Code::deadlock, span,
             say("Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads "
                 "cannot use one barrier at the same time.",
-                barrier.number, who(), state.threads.first, state.threads.first + state.threads.count - 1));
+                number, who(), own(state.threads.first), own(state.threads.first + state.threads.count - 1)));
     }
 }
 
@@ -81,7 +77,7 @@ void check_witnesses(Block& block, int number) {
                 say("Phase {0} of `{1}` can complete before the wait of {2} on line {3} has seen the phase "
                     "before it, and the wait would then hang. Order an arrival after this wait.",
                     barrier.phase, name_mbarrier(block.program, number),
-                    block.in_this_block(name_threads(warp.threads(warp.lanes))), witness.span.line));
+                    block.in_block_of(warp, name_threads(warp.threads(warp.lanes))), witness.span.line));
         }
     }
     barrier.witnesses.clear();
@@ -117,7 +113,7 @@ void arrive_once(Block& block, const Warp& warp, int lane, int number, const op:
             "Phase {0} of `{1}` has all its {2} arrivals and is waiting for bytes when {3} arrives on line "
             "{4}. Wait for the phase first, or raise the count.",
             barrier.phase, name_mbarrier(block.program, number), barrier.count,
-            block.in_this_block(say("thread {0}", warp.thread(lane))), span.line);
+            block.in_this_block(say("thread {0}", warp.own_thread(lane))), span.line);
         land_loads(block, number);
         if (barrier.missing_arrivals == 0) {
             refuse(Code::deadlock, span, surplus);
@@ -156,7 +152,41 @@ void pass(Block& block, Warp& warp, LaneMask lanes, int number, Span span) {
                                  .span = span});
 }
 
+void note_peer_arrival(Block& block, const Warp& warp, const Place& barrier) {
+    const int rank = block.array(barrier).rank;
+    if (rank != warp.rank) {
+        std::erase_if(block.peer_arrivals,
+                      [&](const PeerArrival& old) { return old.warp == warp.number && old.rank == rank; });
+        block.peer_arrivals.push_back({.warp = warp.number,
+                                       .rank = rank,
+                                       .time = block.ordering.now(block.ordering.agents().warp(warp.number)),
+                                       .span = block.span(barrier)});
+    }
+}
+
 }  // namespace
+
+void check_peer_arrivals(Block& block) {
+    const Program& program = block.program;
+    for (const PeerArrival& arrival : block.peer_arrivals) {
+        const Agent agent = block.ordering.agents().warp(arrival.warp);
+        const int first = program.first_thread(arrival.rank);
+        bool awaited = false;
+        for (int thread = first; thread < first + program.kernel->threads && !awaited; ++thread) {
+            awaited = (*block.ordering.known_to(thread))[agent] >= arrival.time;
+        }
+        if (!awaited) {
+            const Warp& warp = block.warps[arrival.warp];
+            block.report_race(arrival.span, 0,
+                              say("The block of rank {0} can end before {1} has arrived on its barrier on "
+                                  "line {2}, and its "
+                                  "memory then goes to another block. Let it wait for that phase, or end "
+                                  "with a cluster barrier.",
+                                  arrival.rank, block.in_block_of(warp, say("warp {0}", warp.own_number)),
+                                  arrival.span.line));
+        }
+    }
+}
 
 uint32_t warps_of(ThreadRange threads) {
     const auto count = static_cast<int>(ceil_div(threads.count, warp_size));
@@ -180,13 +210,14 @@ int open_mbarrier(Block& block, const Warp& warp, LaneMask lanes, const Place& p
                say("The barrier `{0}` is used by {1} before it is initialised, or after its memory was "
                    "overwritten.",
                    name_mbarrier(block.program, number),
-                   block.in_this_block(say("thread {0}", warp.thread(lane)))));
+                   block.in_this_block(say("thread {0}", warp.own_thread(lane)))));
     }
     return number;
 }
 
 void execute(Block& block, Warp& warp, const op::Barrier& barrier) {
-    require_convergence(block, warp, "bar.sync");
+    require_convergence(block, warp,
+                        barrier.number == block.program.cluster_barrier() ? "barrier.cluster" : "bar.sync");
     check_membership(block, warp, barrier);
     NamedBarrier& state = block.named_barriers[barrier.number];
     if (state.arrived_warps == 0) {
@@ -224,6 +255,7 @@ void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
     for_each_agreeing(warp, index, index, [&](LaneMask lanes) {
         const int number = open_mbarrier(block, warp, lanes, arrive.barrier);
         Mbarrier& barrier = block.mbarriers[number];
+        note_peer_arrival(block, warp, arrive.barrier);
         LaneMask unreleased = 0;
         for_each_lane(lanes, [&](int lane) {
             arrive_once(block, warp, lane, number, arrive);

@@ -2,26 +2,41 @@
 
 #include <algorithm>
 
+#include "core/ir/thread_launch.h"
 #include "core/sim/machine/naming.h"
 
 namespace warpglass::machine {
 
 std::vector<int> Warp::threads(LaneMask some) const {
     std::vector<int> found;
-    for_each_lane(some, [&](int lane) { found.push_back(thread(lane)); });
+    for_each_lane(some, [&](int lane) { found.push_back(own_thread(lane)); });
     return found;
+}
+
+LaunchState::LaunchState(const Program& launched, const SimulatorOptions& chosen, std::vector<Tensor>& memory)
+    : program(launched), options(chosen), deal(program, options.blocks), blocks(deal.blocks()) {
+    for (size_t index = 0; index < memory.size(); ++index) {
+        GlobalMemory& global = tensors.emplace_back();
+        global.tensor = &memory[index];
+        if (program.writes_tensor(static_cast<int>(index))) {
+            global.shadow.emplace(std::ssize(memory[index].bytes), program.sites, Scope::global);
+        }
+    }
 }
 
 Block::Block(LaunchState& state)
     : launch(state),
       program(state.program),
       has_wgmma(program.uses(Engine::wgmma)),
-      shared(round_up(program.kernel->shared_bytes, chunk_bytes)),
-      shared_shadow(program.kernel->shared_bytes, program.sites),
+      shared(round_up(program.shared_bytes(), chunk_bytes)),
+      shared_shadow(program.shared_bytes(), program.sites, Scope::shared),
       ordering(program) {
     for (int number = 0; number < program.warp_count(); ++number) {
-        const int lanes = std::min(warp_size, program.kernel->threads - (number * warp_size));
+        const int own_number = number % program.block_warps();
+        const int lanes = std::min(warp_size, program.kernel->threads - (own_number * warp_size));
         Warp warp{.number = number,
+                  .rank = number / program.block_warps(),
+                  .own_number = own_number,
                   .lanes = all_lanes >> (warp_size - lanes),
                   .frames = std::vector<Warp::Frame>(program.frame_count),
                   .values = std::vector<Value>(program.slot_count),
@@ -29,45 +44,53 @@ Block::Block(LaunchState& state)
         Value& index = warp.values[thread_index_slot];
         index.uniform = false;
         for (int lane = 0; lane < warp_size; ++lane) {
-            index.lanes[lane] = warp.thread(lane);
+            index.lanes[lane] = warp.own_thread(lane);
         }
         warps.push_back(std::move(warp));
     }
 }
 
-void Block::reset(int64_t new_position) {
-    position = new_position;
-    const std::array<int64_t, 3> indices = block_indices(program, launch.blocks.number(position));
+void Block::assign(Warp& warp, int64_t new_position) const {
+    warp.position = new_position;
+    Slot slot = first_block_index_slot;
+    for (const int64_t index : block_indices(program, launch.blocks.number(new_position))) {
+        warp.values[slot++].fill(static_cast<Bits>(index));
+    }
+}
+
+void Block::reset(int64_t new_resident) {
+    resident = new_resident;
+    position = launch.deal.first_position(resident);
     for (Warp& warp : warps) {
         warp.active = warp.lanes;
-        warp.next = 0;
+        warp.next = program.entries[warp.rank];
+        warp.register_budget = launch_registers(*program.kernel);
         warp.state = WarpState::ready;
         warp.registers.forget_uses();
         warp.wgmma_fences = 0;
         warp.wgmmas = 0;
         warp.copies.clear();
         warp.tensor_stores.clear();
-        Slot slot = first_block_index_slot;
-        for (const int64_t index : indices) {
-            warp.values[slot++].fill(static_cast<Bits>(index));
-        }
+        assign(warp, position + warp.rank);
     }
     std::fill(shared.begin(), shared.end(), poison_byte);
     shared_shadow.clear();
     ordering.reset();
     mbarriers.assign(program.mbarrier_count, {});
-    named_barriers = {};
+    named_barriers.assign(program.cluster_barrier() + 1, {});
+    peer_arrivals.clear();
+    printed.clear();
     while_work = 0;
     turn = 0;
     races = {};
     raced_with_another = false;
 }
 
-Message Block::in_this_block(Message who) const {
+Message Block::in_block_at(int64_t some_position, Message who) const {
     if (program.grid == std::array<int64_t, 3>{1, 1, 1}) {
         return who;
     }
-    return say("{0} in block {1}", who, name_block(program, launch.blocks.number(position)));
+    return say("{0} in block {1}", who, name_block(program, launch.blocks.number(some_position)));
 }
 
 void Block::report_race(Span span, int other_line, Message message) {

@@ -1,11 +1,14 @@
-// The whole state of one running block. Nothing of it lives on the host's stack between two operations.
+// The whole state of one running block, or of the blocks of a cluster. Nothing of it lives on the host's
+// stack between two operations.
 #pragma once
 
 #include <deque>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "core/sim/machine/deal.h"
 #include "core/sim/machine/races.h"
 #include "core/sim/machine/registers.h"
 #include "core/sim/simulator.h"
@@ -20,12 +23,24 @@ struct GlobalMemory {
     std::mutex mutex;                        // guards the bytes too, where there is a shadow
 };
 
-// What the blocks of a launch have in common.
+// Sees each access that is checked for races, before it is recorded, and each copy into shared memory.
+class Observer {
+public:
+    virtual ~Observer() = default;
+    virtual void accessed(const Accessor& accessor, int64_t byte, int count) = 0;
+    virtual void landed(uint16_t site, int thread, int64_t byte, int count) = 0;
+};
+
+// What the blocks of a launch have in common. Those that `options` chooses are run.
 struct LaunchState {
+    LaunchState(const Program& launched, const SimulatorOptions& chosen, std::vector<Tensor>& memory);
+
     const Program& program;
     const SimulatorOptions& options;
+    Deal deal;
     BlockList blocks;
     std::deque<GlobalMemory> tensors;
+    Observer* observer = nullptr;
 };
 
 using Addresses = PerLane<int64_t>;  // in bits: from the start of a tensor, shared memory or the registers
@@ -45,8 +60,9 @@ struct PendingBox {
     Shape corner;
     int64_t shared_byte = 0;
     int thread = 0;
-    Time time = 0;   // its group, or its place among its mbarrier's loads
-    ClockRef known;  // to the thread when it issued the copy
+    int64_t position = 0;  // of the author's block that issued it
+    Time time = 0;         // its group, or its place among its mbarrier's loads
+    ClockRef known;        // to the thread when it issued the copy
 };
 
 struct Mbarrier {
@@ -79,6 +95,7 @@ enum class WarpState : uint8_t {
     giving_way,  // it has passed an mbarrier, and lets the others see the same phase before it goes on
     at_named_barrier,
     at_mbarrier,
+    at_register_budget,
     ended,
 };
 
@@ -89,8 +106,13 @@ struct Warp {
         LaneMask other = 0;
     };
 
-    int number = 0;
-    LaneMask lanes = 0;  // all that it has
+    int number = 0;  // in the cluster
+    int rank = 0;
+    int own_number = 0;    // in its block
+    int64_t position = 0;  // of the author's block that it is working for
+    int turns_taken = 0;
+    int register_budget = 0;  // of each thread
+    LaneMask lanes = 0;       // all that it has
     LaneMask active = 0;
     int next = 0;  // its position in the program
     WarpState state = WarpState::ready;
@@ -105,7 +127,18 @@ struct Warp {
     std::vector<PendingBox> tensor_stores;
 
     int thread(int lane) const { return (number * warp_size) + lane; }
+
+    // As its block numbers them, for messages.
+    int own_thread(int lane) const { return (own_number * warp_size) + lane; }
     std::vector<int> threads(LaneMask some) const;
+};
+
+// A warp's latest arrival on a barrier of another block.
+struct PeerArrival {
+    int warp = 0;
+    int rank = 0;
+    Time time = 0;
+    Span span;
 };
 
 // Room for a multiply's operands, as plain matrices.
@@ -116,11 +149,14 @@ struct MultiplyScratch {
     std::vector<Real> sums;
 };
 
-// Made once for each host thread, and reset for each block.
+// Made once for each host thread, and reset for each resident block.
 struct Block {
     explicit Block(LaunchState& state);
 
-    void reset(int64_t new_position);
+    void reset(int64_t new_resident);
+
+    // Sets the warp to work for the author's block at this position.
+    void assign(Warp& warp, int64_t new_position) const;
 
     const Value& value(const Warp& warp, Slot slot) const {
         return slot < 0 ? program.constants[~slot] : warp.values[slot];
@@ -132,20 +168,27 @@ struct Block {
     const Operation& current(const Warp& warp) const { return program.operations[warp.next - 1]; }
 
     // Adds the block's name where the grid has several.
-    Message in_this_block(Message who) const;
+    Message in_this_block(Message who) const { return in_block_at(position, std::move(who)); }
+    Message in_block_of(const Warp& warp, Message who) const {
+        return in_block_at(warp.position, std::move(who));
+    }
+    Message in_block_at(int64_t some_position, Message who) const;
 
     void report_race(Span span, int other_line, Message message);
 
     LaunchState& launch;
     const Program& program;
     const bool has_wgmma;
-    int64_t position = 0;  // among the blocks that are run
+    int64_t resident = 0;
+    int64_t position = 0;  // that of the warp that ran last
     std::vector<Warp> warps;
     std::vector<uint8_t> shared;
     Shadow shared_shadow;
     Ordering ordering;
     std::vector<Mbarrier> mbarriers;
-    std::array<NamedBarrier, named_barrier_count> named_barriers;
+    std::vector<NamedBarrier> named_barriers;
+    std::vector<PeerArrival> peer_arrivals;
+    std::vector<std::string> printed;
     int64_t while_work = 0;
     int64_t turn = 0;
     RaceLog races;

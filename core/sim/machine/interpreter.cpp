@@ -5,6 +5,7 @@
 #include "core/sim/machine/async_copies.h"
 #include "core/sim/machine/barriers.h"
 #include "core/sim/machine/deadlock.h"
+#include "core/sim/machine/launch_effects.h"
 #include "core/sim/machine/multiply.h"
 #include "core/sim/machine/naming.h"
 #include "core/sim/machine/transfers.h"
@@ -36,15 +37,16 @@ void execute(Block& block, Warp& warp, const op::Compute& compute) {
         choose(left, block.value(warp, compute.inputs[1]), right, warp.active, result);
         return;
     }
-    if ((left.uniform && right.uniform) || std::has_single_bit(warp.active)) {
+    const Value& middle = compute.arity == 3 ? block.value(warp, compute.inputs[1]) : right;
+    if ((left.uniform && middle.uniform && right.uniform) || std::has_single_bit(warp.active)) {
         const int lane = first_lane(warp.active) % warp_size;
-        const std::array<const Bits*, 2> columns{&left.lanes[lane], &right.lanes[lane]};
+        const std::array<const Bits*, 3> columns{&left.lanes[lane], &middle.lanes[lane], &right.lanes[lane]};
         Bits bits = 0;
         apply_each(compute.op, compute.result, compute.operand, {columns.data(), compute.arity}, &bits, 1);
         result.fill(bits);
         return;
     }
-    const std::array<const Bits*, 2> columns{left.lanes.data(), right.lanes.data()};
+    const std::array<const Bits*, 3> columns{left.lanes.data(), middle.lanes.data(), right.lanes.data()};
     apply_each(compute.op, compute.result, compute.operand, {columns.data(), compute.arity},
                result.lanes.data(), warp_size);
     // This is how a warp's number, and all that follows from it, is found to be uniform.
@@ -114,6 +116,7 @@ void step(Block& block, Warp& warp) {
         return;
     }
     const Operation& operation = block.program.operations[warp.next++];
+    block.position = warp.position;
     block.while_work += operation.while_cost;
     if (const auto* compute = std::get_if<op::Compute>(&operation.action)) {
         execute(block, warp, *compute);
@@ -122,13 +125,34 @@ void step(Block& block, Warp& warp) {
     }
 }
 
+void retry_wait(Block& block, Warp& warp) {
+    if (warp.state == WarpState::at_mbarrier || warp.state == WarpState::at_register_budget) {
+        block.position = warp.position;
+        std::visit([&](const auto& action) { execute(block, warp, action); }, block.current(warp).action);
+    }
+}
+
+std::vector<Diagnostic> finish_block(Block& block) {
+    try {
+        check_register_budgets(block);
+        if (std::any_of(block.warps.begin(), block.warps.end(),
+                        [](const Warp& warp) { return warp.state != WarpState::ended; })) {
+            return describe_deadlock(block);
+        }
+        check_warpgroups(block);
+        settle_copies(block);
+        check_peer_arrivals(block);
+        return {};
+    } catch (const UserError& error) {
+        return {error.diagnostic()};
+    }
+}
+
 namespace {
 
 // Returns whether the warp got anywhere.
 bool take_turn(Block& block, Warp& warp) {
-    if (warp.state == WarpState::at_mbarrier) {
-        execute(block, warp, std::get<op::MbarrierWait>(block.current(warp).action));
-    }
+    retry_wait(block, warp);
     if (warp.state != WarpState::ready && warp.state != WarpState::giving_way) {
         return false;
     }
@@ -153,13 +177,7 @@ std::vector<Diagnostic> run_block(Block& block, const std::function<void()>& bet
                 moved = take_turn(block, warp) || moved;
             }
         }
-        if (std::any_of(block.warps.begin(), block.warps.end(),
-                        [](const Warp& warp) { return warp.state != WarpState::ended; })) {
-            return describe_deadlock(block);
-        }
-        check_warpgroups(block);
-        settle_copies(block);
-        return {};
+        return finish_block(block);
     } catch (const UserError& error) {
         return {error.diagnostic()};
     }

@@ -62,7 +62,7 @@ void locate(const Block& block, const Warp& warp, const Place& place, LaneMask l
                 return address;
             }
         }
-        refuse_address(block, place, warp.thread(lane), element, bits, align_bits);
+        refuse_address(block, place, warp.own_thread(lane), element, bits, align_bits);
     };
     if (index.uniform && lanes != 0) {
         addresses.fill(address_of(first_lane(lanes)));
@@ -81,7 +81,7 @@ int64_t locate_uniform(const Block& block, const Warp& warp, const Place& place,
                 refuse(Code::internal, block.span(place),
                        say("The lanes of a warp must name the same part of `{0}` in a matrix instruction, "
                            "but threads {1} and {2} differ.",
-                           block.array(place).buffer->name, warp.thread(lane), warp.thread(other)));
+                           block.array(place).buffer->name, warp.own_thread(lane), warp.own_thread(other)));
             }
         });
     }
@@ -121,7 +121,7 @@ void touch_registers(Block& block, Warp& warp, const Place& place, int64_t first
     }
 }
 
-Memory::Memory(Block& block, const Place& place) : block_(block) {
+Memory::Memory(Block& block, const Place& place) : block_(block), observer_(block.launch.observer) {
     const Site& site = block.program.sites[place.site];
     accessor_ = {.stamp = {.block = static_cast<uint32_t>(block.position), .site = place.site},
                  .kind = site.kind,
@@ -165,8 +165,8 @@ void Memory::sign(int64_t bit, int bits) {
     const int element_bits = storage_bits(global_->tensor->dtype);
     const int64_t end = std::min(ceil_div(bit + bits, element_bits), static_cast<int64_t>(writers.size()));
     for (int64_t element = bit / element_bits; element < end; ++element) {
-        writers[element] = {.block = block_.launch.blocks.number(block_.position),
-                            .thread = accessor_.thread,
+        writers[element] = {.block = block_.launch.blocks.number(accessor_.stamp.block),
+                            .thread = block_.program.own_thread(accessor_.thread),
                             .line = block_.program.sites[accessor_.stamp.site].span.line};
     }
 }
@@ -175,7 +175,7 @@ void Memory::report_conflicts() {
     const std::vector<Site>& sites = block_.program.sites;
     const Span span = sites[accessor_.stamp.site].span;
     for (const Conflict& conflict : block_.conflicts) {
-        block_.raced_with_another |= conflict.earlier.block != accessor_.stamp.block;
+        block_.raced_with_another |= global_ != nullptr && conflict.earlier.block != accessor_.stamp.block;
         block_.races.add({.span = span,
                           .other_line = sites[conflict.earlier.site].span.line,
                           .conflict = conflict,

@@ -26,6 +26,9 @@ public:
 
     uint8_t* at(int64_t byte) const { return bytes_ + byte; }
 
+    // For a copy that outlasts the turn in which it was issued.
+    void act_for(int64_t position) { accessor_.stamp.block = static_cast<uint32_t>(position); }
+
     // Who makes the accesses that follow.
     void act_as(Agent agent, Time time, int thread, const Clock& known) {
         accessor_.stamp.agent = static_cast<uint16_t>(agent);
@@ -45,6 +48,9 @@ public:
     // Checks an access for races without moving any bytes. `count` is a power of two up to 16.
     void note(int64_t byte, int count, uint32_t unchanged = 0) {
         if (shadow_ != nullptr) {
+            if (observer_ != nullptr) {
+                observer_->accessed(accessor_, byte, count);
+            }
             shadow_->record(accessor_, byte, count, unchanged, block_.conflicts);
             if (!block_.conflicts.empty()) {
                 report_conflicts();
@@ -64,6 +70,7 @@ private:
     Block& block_;
     uint8_t* bytes_ = nullptr;
     Shadow* shadow_ = nullptr;
+    Observer* observer_;
     GlobalMemory* global_ = nullptr;
     std::unique_lock<std::mutex> lock_;
     Accessor accessor_;

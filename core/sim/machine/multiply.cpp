@@ -192,7 +192,7 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
 void execute(Block& block, Warp& warp, const op::Multiply& multiply) {
     const Instruction& row = *multiply.tables->row;
     require_convergence(block, warp, row.opcode);
-    ensure((warp.thread(0) / row.threads + 1) * row.threads <= block.program.kernel->threads,
+    ensure((warp.own_thread(0) / row.threads + 1) * row.threads <= block.program.kernel->threads,
            "a partial warp or warpgroup executes a multiply");
     warp.wgmmas += row.family == Family::wgmma ? 1 : 0;
     // Scales reach 2^127, so a scaled value need not fit a float though its product does.
@@ -210,14 +210,14 @@ void execute(Block& block, Warp& warp, const op::WgmmaFence& /*fence*/) {
 
 void check_warpgroups(const Block& block) {
     for (const Warp& warp : block.warps) {
-        const Warp& first = block.warps[warp.number - (warp.number % warpgroup_warps)];
+        const Warp& first = block.warps[warp.number - (warp.own_number % warpgroup_warps)];
         if (warp.wgmmas != first.wgmmas) {
             refuse(
                 Code::deadlock, block.program.kernel->span,
                 say("The four warps of a warpgroup execute each wgmma together, but {0} issues {1} and warp "
                     "{2} issues {3}. Make the conditions around a multiply the same for all 128 threads.",
-                    block.in_this_block(say("warp {0}", first.number)), first.wgmmas, warp.number,
-                    warp.wgmmas));
+                    block.in_block_of(first, say("warp {0}", first.own_number)), first.wgmmas,
+                    warp.own_number, warp.wgmmas));
         }
     }
 }

@@ -103,6 +103,11 @@ Message name_elements(const Array& array, int64_t byte) {
     return stages > 1 ? say("{0} in stage {1}", name, first / (array.elements / stages)) : name;
 }
 
+Message name_barrier(const Program& program, int number) {
+    return number == program.cluster_barrier() ? say("The cluster's barrier")
+                                               : say("Barrier {0}", number % named_barrier_count);
+}
+
 std::string name_mbarrier(const Program& program, int mbarrier) {
     const auto array = std::find_if(program.arrays.begin(), program.arrays.end(), [&](const Array& one) {
         return one.buffer->scope == Scope::barrier && mbarrier >= one.first_mbarrier &&

@@ -20,6 +20,9 @@ std::array<int64_t, 3> block_indices(const Program& program, int64_t number);
 // `byte` counts from the start of the array.
 Message name_elements(const Array& array, int64_t byte);
 
+// "Barrier 3", or "The cluster's barrier".
+Message name_barrier(const Program& program, int number);
+
 // "loaded", or "loaded[2]" in an array of several.
 std::string name_mbarrier(const Program& program, int mbarrier);
 

@@ -131,7 +131,7 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
             refuse(
                 Code::out_of_bounds, block.span(operand.place),
                 say("`{0}` has {1} bytes, but the wgmma of {2} reads 16 from byte {3}.", array.buffer->name,
-                    array.bits / 8, block.in_this_block(say("warp {0}", warp.number)), offset));
+                    array.bits / 8, block.in_this_block(say("warp {0}", warp.own_number)), offset));
         }
         memory.note(byte, chunk_bytes);
         unpack_chunk(table, memory.at(byte), matrix + position, step);
@@ -183,7 +183,7 @@ PerLane<uint32_t>* claim_registers(Block& block, Warp& warp, const MultiplyTable
 template <typename Real>
 void fetch_a(Block& block, Warp& warp, const op::Multiply& multiply, Real* matrix) {
     const MultiplyTables& tables = *multiply.tables;
-    const SharedPart part{.first = warp.number % (tables.row->threads / warp_size) * tables.rows,
+    const SharedPart part{.first = warp.own_number % (tables.row->threads / warp_size) * tables.rows,
                           .count = tables.rows,
                           .depth = tables.kept,
                           .mn_step = tables.kept,

@@ -23,7 +23,8 @@ bool covers(const Clock& clock, const Clock& other) {
 
 // Clocks are copied at every barrier, so agents that the program cannot have get no numbers.
 Agents::Agents(const Program& program)
-    : threads_(program.warp_count() * warp_size),
+    : block_threads_(program.first_thread(1)),
+      threads_(program.warp_count() * warp_size),
       cp_async_(threads_),
       tensor_store_(cp_async_ + (program.uses(Engine::cp_async) ? threads_ : 0)),
       warp_(tensor_store_ + (stores_by_tma(program) ? threads_ : 0)),
@@ -36,6 +37,11 @@ Agents::Agents(const Program& program)
 }
 
 ThreadRange Agents::owner(Agent agent) const {
+    const auto [first, count] = owner_in_cluster(agent);
+    return {.first = first % block_threads_, .count = count};
+}
+
+ThreadRange Agents::owner_in_cluster(Agent agent) const {
     if (agent >= fenced_) {
         return {.first = (agent - fenced_) % threads_, .count = 1};
     }
@@ -58,7 +64,7 @@ Ordering::Ordering(const Program& program)
       nothing_(std::make_shared<const Clock>(agents_.count())),
       knowledge_(program.warp_count()) {
     for (Agent agent = 0; agent < agents_.count(); ++agent) {
-        owners_.push_back(agents_.owner(agent));
+        owners_.push_back(agents_.owner_in_cluster(agent));
     }
 }
 

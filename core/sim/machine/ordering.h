@@ -1,4 +1,4 @@
-// Happens-before within one block, by vector clocks.
+// Happens-before within one block or cluster, by vector clocks.
 //
 // Each access is made by an agent at a time. An agent is a thread, or a queue of work that finishes in order:
 // a thread's cp.async groups, a warp's wgmma groups, the TMA loads of one mbarrier. An access is ordered
@@ -41,11 +41,14 @@ public:
     bool has_tensor_stores() const { return warp_ > tensor_store_; }
     int count() const { return fenced_ + fenced_count_; }
 
-    // No threads for the agents of an mbarrier.
+    // No threads for the agents of an mbarrier. The first numbers them in the cluster, the second in their
+    // block.
+    ThreadRange owner_in_cluster(Agent agent) const;
     ThreadRange owner(Agent agent) const;
 
 private:
-    int threads_;  // in whole warps
+    int block_threads_;  // in whole warps
+    int threads_;
     Agent cp_async_;
     Agent tensor_store_;
     Agent warp_;

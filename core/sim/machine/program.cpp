@@ -38,8 +38,10 @@ public:
     // Leaves the block's Joins and Breaks skipping to whatever is emitted next.
     void block(const thread::Block& body) {
         const ProgramBuilder::Mark mark = out_.mark();
+        const size_t scope = out_.open_scope();
         std::vector<int> outer = std::exchange(skipping_, {});
         statements(body);
+        out_.close_scope(scope);
         for (const int position : std::exchange(skipping_, std::move(outer))) {
             out_.skip_to_here(position);
         }
@@ -48,19 +50,18 @@ public:
 
 private:
     void statements(const thread::Block& body) {
+        const Provenance outer = out_.provenance();
         for (const thread::Statement& statement : body) {
+            out_.provenance() = {&statement, outer.step, outer.role};
             span_ = statement.span.line != 0 ? statement.span : span_;
             out_.locate(span_);
             kept_ = out_.mark();
             std::visit([this](const auto& node) { add(node); }, statement.node);
             out_.release(kept_);
         }
+        out_.provenance() = outer;
     }
 
-    template <typename Node>
-    void add(const Node& /*node*/) {
-        throw InternalError("a statement that is not handled yet");
-    }
     // A slot that outlives the statement, unlike its temporaries. Take it before any of those.
     Slot lasting_slot() {
         const Slot slot = out_.new_slot();
@@ -97,6 +98,7 @@ private:
     }
 
     void add(const thread::Step& step) {
+        out_.provenance().step = out_.provenance().statement;
         out_.atomic_loads().within(step, [&] { statements(step.body); });
     }
 
@@ -104,7 +106,12 @@ private:
         const Slot condition = out_.value_of(choice.condition);
         const int frame = out_.open_frame();
         int last = out_.emit(op::Branch{.condition = condition, .depth = frame});
+        const Provenance own = out_.provenance();
+        if (choice.role && choice.role->count >= warp_size) {
+            out_.provenance().role = choice.role;
+        }
         nested(choice.then_body);
+        out_.provenance() = own;
         if (!choice.else_body.empty()) {
             out_.skip_to_here(last);
             last = out_.emit(op::Otherwise{.depth = frame});
@@ -120,6 +127,7 @@ private:
         const Slot counter = out_.new_slot();
         out_.emit(op::Assign{.target = counter, .source = out_.value_of(loop.start)});
         const Slot stop = out_.value_of(loop.stop);
+        const size_t scope = out_.open_scope();
         out_.bind(loop.variable, counter);
         const Slot step = out_.constant_slot(static_cast<Bits>(loop.step));
         const auto test = [&] {
@@ -127,6 +135,20 @@ private:
             return out_.compute(Op::less, DType::boolean, wide, {low, high}, out_.new_slot());
         };
         repeat(loop.body, false, test, [&] { out_.compute(Op::add, wide, wide, {counter, step}, counter); });
+        out_.close_scope(scope);
+    }
+
+    void add(const thread::ForEachTurn& loop) {
+        const op::TakeTurn take{.turn = out_.new_slot(), .found = out_.new_slot()};
+        out_.emit(op::EnterTurns{});
+        const size_t scope = out_.open_scope();
+        const auto test = [&] {
+            out_.emit(take);
+            out_.bind(out_.kernel().schedule.value().turn, take.turn);
+            return take.found;
+        };
+        repeat(loop.body, false, test, [] {});
+        out_.close_scope(scope);
     }
 
     void add(const thread::While& loop) {
@@ -256,7 +278,15 @@ private:
         if (copy.barrier) {
             action.barrier = mbarrier(*copy.barrier, AccessKind::load);
         }
-        out_.emit(std::move(action), tensor_copy_cost);
+        if (!copy.multicast) {
+            out_.emit(std::move(action), tensor_copy_cost);
+            return;
+        }
+        for (int rank = 0; rank < out_.kernel().cluster_size; ++rank) {
+            action.shared = out_.place_in(rank, action.shared);
+            action.barrier = out_.place_in(rank, action.barrier.value());
+            out_.emit(action, tensor_copy_cost);
+        }
     }
 
     void add(const thread::Wait& wait) {
@@ -278,10 +308,26 @@ private:
     }
 
     void add(const thread::MbarrierArrive& arrive) {
-        out_.emit(op::MbarrierArrive{.barrier = mbarrier(arrive.barrier, AccessKind::load),
-                                     .expected_bytes = arrive.expected_bytes,
-                                     .arrives = arrive.arrives},
-                  memory_cost);
+        op::MbarrierArrive action{.barrier = mbarrier(arrive.barrier, AccessKind::load),
+                                  .expected_bytes = arrive.expected_bytes,
+                                  .arrives = arrive.arrives};
+        if (!arrive.peer) {
+            out_.emit(action, memory_cost);
+            return;
+        }
+        const int ranks = out_.kernel().cluster_size;
+        const Expr peer = cast(arrive.peer, DType::uint32);
+        out_.emit(op::Assert{out_.value_of(operation(Op::less, {peer, integer(ranks, DType::uint32)})),
+                             "the barrier's block is in the cluster"});
+        for (int rank = 0; rank < ranks; ++rank) {
+            const Slot chosen = out_.value_of(operation(Op::equal, {peer, integer(rank, DType::uint32)}));
+            const int frame = out_.open_frame();
+            const int branch = out_.emit(op::Branch{.condition = chosen, .depth = frame});
+            action.barrier = out_.place_in(rank, action.barrier);
+            out_.emit(action, memory_cost);
+            out_.skip_to_here(branch);
+            join(frame);
+        }
     }
 
     void add(const thread::MbarrierWait& wait) {
@@ -290,7 +336,48 @@ private:
                   memory_cost);
     }
 
-    void add(const thread::Barrier& barrier) { out_.emit(barrier, memory_cost); }
+    void add(const thread::Barrier& barrier) {
+        const auto [first, count] = barrier.threads;
+        const int block_threads = out_.kernel().threads;
+        ensure(barrier.number >= 0 && barrier.number < named_barrier_count, "a Barrier's number is past 15");
+        ensure(count > 0 && first % warp_size == 0 && first + count <= block_threads &&
+                   (count % warp_size == 0 || first + count == block_threads),
+               "a Barrier's threads are not whole warps of the block");
+        out_.emit(op::Barrier{.number = Program::first_barrier(out_.rank()) + barrier.number,
+                              .threads = {out_.program().first_thread(out_.rank()) + first, count}},
+                  memory_cost);
+    }
+
+    void add(const thread::ClusterBarrier& /*barrier*/) {
+        const Program& program = out_.program();
+        out_.emit(op::Barrier{.number = program.cluster_barrier(),
+                              .threads = {0, program.warp_count() * warp_size}},
+                  memory_cost);
+    }
+
+    void add(const Print& print) {
+        op::Print action{.print = &print};
+        for (const Expr& value : print.values) {
+            action.values.push_back(out_.value_of(value));
+        }
+        out_.emit(std::move(action), memory_cost);
+    }
+
+    void add(const ForeignCall& call) {
+        out_.emit(op::ForeignCall{call.callee});
+        out_.bind(call.result, out_.constant_slot(0));
+    }
+
+    // Launches run one after another here, and atomics order nothing, so these change no result.
+    void add(const thread::PrefetchMap& /*prefetch*/) {}
+    void add(const thread::AwaitEarlierKernel& /*await*/) {}
+    void add(const thread::MemoryFence& /*fence*/) {}
+
+    void add(const thread::TensorMemoryControl& /*control*/) {
+        throw InternalError("tcgen05 is not simulated");
+    }
+    void add(const Assert& check) { out_.emit(op::Assert{out_.value_of(check.condition), check.message}); }
+    void add(const RegisterBudget& budget) { out_.emit(budget); }
     void add(const thread::Commit& commit) { out_.emit(commit); }
     void add(const thread::ProxyFence& fence) { out_.emit(fence); }
     void add(const thread::WgmmaFence& /*fence*/) { out_.emit(op::WgmmaFence{}); }
@@ -328,7 +415,15 @@ bool Program::has_global_atomics() const {
 
 Program translate(const LaunchPlan& plan, const BoundPlan& bound, const BoundLaunch& launch) {
     ProgramBuilder builder(plan, bound, launch);
-    Translator(builder).block(builder.kernel().body);
+    Translator translator(builder);
+    for (int rank = 0; rank < builder.kernel().cluster_size; ++rank) {
+        if (rank > 0) {
+            builder.emit(op::Leave{});
+        }
+        builder.begin_rank(rank);
+        translator.block(builder.kernel().body);
+        builder.close_scope(0);
+    }
     return builder.finish();
 }
 

@@ -1,9 +1,13 @@
 // One launch of a kernel, translated from thread IR to a flat list of operations. Expressions are spelt out
 // into numbered values and control flow into jumps, so a warp's whole state is a position, masks and values.
+//
+// The blocks of a cluster run as one. Each rank has its own copy of the operations, in which shared memory,
+// barriers and threads are numbered through the whole cluster.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -14,6 +18,7 @@ namespace warpglass::machine {
 
 inline constexpr int mbarrier_bytes = 8;
 inline constexpr int register_word_bytes = 4;
+inline constexpr int shared_alignment = 1024;
 inline constexpr uint8_t poison_byte = 0xFF;
 
 // A buffer, and where its bytes are.
@@ -27,6 +32,9 @@ struct Array {
     Shape shape;            // global
     const thread::SharedAllocation* allocation = nullptr;
     int first_mbarrier = 0;  // barrier: the block's mbarriers are numbered through all such arrays
+    int rank = 0;            // on chip: of the block that has it
+    int first = 0;           // local: it is declared for the operations [first, end)
+    int end = 0;
 };
 
 enum class AccessKind : uint8_t {
@@ -112,6 +120,27 @@ struct Repeat {
 struct Assign {
     Slot target = 0;
     Slot source = 0;
+};
+
+struct Leave {};  // ends the operations of one rank
+
+struct EnterTurns {};
+// Binds the warp's next turn and its block indices. `found` is false after the last.
+struct TakeTurn {
+    Slot turn = 0;
+    Slot found = 0;
+};
+
+struct Print {
+    const warpglass::Print* print = nullptr;
+    std::vector<Slot> values;
+};
+struct Assert {
+    Slot condition = 0;
+    std::string message;
+};
+struct ForeignCall {
+    std::string callee;
 };
 
 struct Declare {
@@ -201,6 +230,7 @@ struct MbarrierWait {
 using thread::Barrier;
 using thread::Commit;
 using thread::ProxyFence;
+using warpglass::RegisterBudget;
 
 }  // namespace op
 
@@ -208,12 +238,28 @@ using Action = std::variant<op::Compute, op::Branch, op::Otherwise, op::Join, op
                             op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move,
                             op::Atomic, op::Shuffle, op::MatrixMove, op::Multiply, op::AsyncCopy,
                             op::TensorCopy, op::Commit, op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier,
-                            op::MbarrierInit, op::MbarrierArrive, op::MbarrierWait>;
+                            op::MbarrierInit, op::MbarrierArrive, op::MbarrierWait, op::Leave, op::EnterTurns,
+                            op::TakeTurn, op::Print, op::Assert, op::ForeignCall, op::RegisterBudget>;
 
-struct Operation {
+// Where in thread IR an operation comes from.
+struct Provenance {
+    const thread::Statement* statement = nullptr;  // the innermost
+    const thread::Statement* step = nullptr;       // the innermost Step around it, if any
+    std::optional<ThreadRange> role;               // the innermost that is of whole warps
+};
+
+struct Operation : Provenance {
     Action action;
     Span span;
     int while_cost = 0;  // what it takes from the block's budget; 0 outside `while` loops
+};
+
+// A variable of thread IR, which its slot holds for the operations [first, end).
+struct NamedValue {
+    Var variable;
+    Slot slot = 0;
+    int first = 0;
+    int end = 0;
 };
 
 struct Program {
@@ -223,12 +269,26 @@ struct Program {
     std::vector<Value> constants;
     std::vector<Array> arrays;
     std::vector<Site> sites;
+    std::vector<NamedValue> variables;
+    std::vector<int> entries;  // the first operation of each rank
+    ScalarValues scalars;
     int slot_count = first_free_slot;
     int frame_count = 0;
     int64_t register_words = 0;  // of one thread
     int mbarrier_count = 0;
 
-    int warp_count() const { return static_cast<int>(ceil_div(kernel->threads, warp_size)); }
+    int block_warps() const { return static_cast<int>(ceil_div(kernel->threads, warp_size)); }
+    int warp_count() const { return block_warps() * kernel->cluster_size; }
+
+    // Where a rank's own numbers start among the cluster's.
+    int first_thread(int rank) const { return rank * block_warps() * warp_size; }
+    int64_t shared_base(int rank) const { return rank * round_up(kernel->shared_bytes, shared_alignment); }
+    static int first_barrier(int rank) { return rank * named_barrier_count; }
+
+    int cluster_barrier() const { return first_barrier(kernel->cluster_size); }
+    int64_t shared_bytes() const { return shared_base(kernel->cluster_size - 1) + kernel->shared_bytes; }
+    int own_thread(int thread) const { return thread % first_thread(1); }  // as its block numbers it
+
     bool uses(Engine engine) const;
     bool writes_tensor(int tensor) const;
     bool has_global_atomics() const;

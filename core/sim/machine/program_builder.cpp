@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/support/diagnostic.h"
 
@@ -33,22 +34,44 @@ ProgramBuilder::ProgramBuilder(const LaunchPlan& plan, const BoundPlan& bound, c
     const thread::Kernel& kernel = plan.launches.at(launch.launch).variants.at(launch.variant).kernel;
     program_.kernel = &kernel;
     program_.grid = launch.grid;
+    program_.scalars = bound.scalars;
     atomic_loads_ = thread::AtomicLoads(kernel);
+}
+
+void ProgramBuilder::begin_rank(int rank) {
+    const thread::Kernel& kernel = *program_.kernel;
+    rank_ = rank;
+    program_.entries.push_back(position());
+    bind(kernel.cluster_rank, constant_slot(rank));
     bind(kernel.thread_index, thread_index_slot);
     Slot slot = first_block_index_slot;
     for (const Var& index : kernel.block_indices) {
         bind(index, slot++);
     }
     for (const Var& scalar : kernel.scalars) {
-        const auto found = bound.scalars.find(scalar->name);
-        ensure(found != bound.scalars.end(), "a kernel's scalar is not bound");
+        const auto found = bound_.scalars.find(scalar->name);
+        ensure(found != bound_.scalars.end(), "a kernel's scalar is not bound");
         bind(scalar, constant_slot(found->second));
     }
 }
 
+void ProgramBuilder::bind(const Var& variable, Slot slot) {
+    if (variable) {
+        variables_[variable.get()] = slot;
+        live_.push_back({.index = program_.variables.size()});
+        program_.variables.push_back({.variable = variable, .slot = slot, .first = position()});
+    }
+}
+
+void ProgramBuilder::close_scope(size_t scope) {
+    for (; live_.size() > scope; live_.pop_back()) {
+        const auto [is_array, index] = live_.back();
+        (is_array ? program_.arrays[index].end : program_.variables[index].end) = position();
+    }
+}
+
 int ProgramBuilder::emit(Action action, int cost) {
-    program_.operations.push_back(
-        {.action = std::move(action), .span = span_, .while_cost = open_whiles_ > 0 ? cost : 0});
+    program_.operations.push_back({provenance_, std::move(action), span_, open_whiles_ > 0 ? cost : 0});
     return position() - 1;
 }
 
@@ -142,6 +165,11 @@ Slot ProgramBuilder::operation_value(const Expr& expr) {
     if (operands.size() == 1) {
         return compute(expr->op, expr->dtype, dtype, {left}, new_slot());
     }
+    if (operands.size() == 3) {
+        const Slot middle = value_of(operands[1]);
+        const Slot last = value_of(operands[2]);
+        return compute(expr->op, expr->dtype, dtype, {left, middle, last}, new_slot());
+    }
     // Indices are full of these, and the host divides slowly. Both hold for negative values too.
     const int64_t divisor = is_integer(dtype) ? as_integer(operands[1]).value_or(0) : 0;
     if (expr->op == Op::floor_divide && is_power_of_two(divisor)) {
@@ -187,7 +215,8 @@ Slot ProgramBuilder::masked_value(const Expr& expr) {
 
 int ProgramBuilder::add_array(Array array) {
     const auto number = static_cast<int>(program_.arrays.size());
-    arrays_[array.buffer.get()] = number;
+    arrays_[{array.buffer.get(), rank_}] = number;
+    array.rank = rank_;
     program_.arrays.push_back(std::move(array));
     return number;
 }
@@ -198,12 +227,14 @@ int ProgramBuilder::declare(const BufferRef& registers) {
     array.base_byte = top_.register_words * register_word_bytes;
     top_.register_words += array.bits / word_bits;
     program_.register_words = std::max(program_.register_words, top_.register_words);
-    std::erase_if(arrays_, [&](const auto& entry) { return entry.first->alias_of == registers; });
+    std::erase_if(arrays_, [&](const auto& entry) { return entry.first.first->alias_of == registers; });
+    array.first = position();
+    live_.push_back({.is_array = true, .index = program_.arrays.size()});
     return add_array(std::move(array));
 }
 
 int ProgramBuilder::array_of(const BufferRef& buffer) {
-    if (const auto found = arrays_.find(buffer.get()); found != arrays_.end()) {
+    if (const auto found = arrays_.find({buffer.get(), rank_}); found != arrays_.end()) {
         return found->second;
     }
     if (buffer->scope == Scope::global) {
@@ -255,7 +286,7 @@ Array ProgramBuilder::shared_array(const BufferRef& buffer) {
            "an allocation lies outside the kernel's shared memory");
     Array array = on_chip_array(buffer);
     array.bits = std::min(array.bits, found->bytes * 8);
-    array.base_byte = found->byte_offset;
+    array.base_byte = program_.shared_base(rank_) + found->byte_offset;
     array.allocation = &*found;
     if (buffer->scope == Scope::barrier) {
         array.first_mbarrier = program_.mbarrier_count;
@@ -266,7 +297,7 @@ Array ProgramBuilder::shared_array(const BufferRef& buffer) {
 
 Place ProgramBuilder::place_of(const BufferRef& buffer, Slot index, AccessKind kind, Engine engine) {
     const int array = array_of(buffer);
-    const auto [found, is_new] = sites_.emplace(std::tuple(span_.line, buffer.get(), kind, engine),
+    const auto [found, is_new] = sites_.emplace(std::tuple(span_.line, buffer.get(), rank_, kind, engine),
                                                 static_cast<uint16_t>(program_.sites.size()));
     if (is_new) {
         constexpr int most = std::numeric_limits<uint16_t>::max();
@@ -279,6 +310,15 @@ Place ProgramBuilder::place_of(const BufferRef& buffer, Slot index, AccessKind k
         program_.sites.push_back({.span = span_, .array = array, .kind = kind, .engine = engine});
     }
     return {.array = array, .index = index, .site = found->second};
+}
+
+Place ProgramBuilder::place_in(int rank, const Place& place) {
+    const Site site = program_.sites[place.site];
+    const BufferRef buffer = program_.arrays[place.array].buffer;
+    const int own = std::exchange(rank_, rank);
+    const Place moved = place_of(buffer, place.index, site.kind, site.engine);
+    rank_ = own;
+    return moved;
 }
 
 Place ProgramBuilder::place_of(const thread::Address& address, AccessKind kind, Engine engine) {

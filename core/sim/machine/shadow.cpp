@@ -20,23 +20,24 @@ bool never_race(AccessKind first, AccessKind second) {
     return (is_load(first) && is_load(second)) || (is_atomic(first) && is_atomic(second));
 }
 
-bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) {
-    return earlier.block == accessor.stamp.block &&
+}  // namespace
+
+inline bool Shadow::precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const {
+    return (earlier.block == accessor.stamp.block || !parts_blocks_) &&
            accessor.ordering->precedes(agent, earlier.time, accessor.thread, *accessor.known);
 }
 
-}  // namespace
-
-Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites)
-    : sites_(sites), pages_(ceil_div(bytes, int64_t{chunk_bytes} * page_chunks)), entries_(1) {}
+Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope)
+    : sites_(sites),
+      parts_blocks_(scope == Scope::global),
+      pages_(ceil_div(bytes, int64_t{chunk_bytes} * page_chunks)),
+      entries_(1) {}
 
 void Shadow::clear() {
-    for (std::unique_ptr<Page>& page : pages_) {
-        if (page) {
-            for (Chunk& chunk : *page) {
-                chunk.whole = {};
-                chunk.parts.clear();
-            }
+    for (Page& page : pages_) {
+        for (Chunk& chunk : page) {
+            chunk.whole = {};
+            chunk.parts.clear();
         }
     }
     entries_.resize(1);
@@ -45,11 +46,11 @@ void Shadow::clear() {
 
 Shadow::Chunk& Shadow::chunk_at(int64_t address) {
     const size_t chunk = static_cast<size_t>(address) / chunk_bytes;
-    std::unique_ptr<Page>& page = pages_[chunk / page_chunks];
-    if (!page) {
-        page = std::make_unique<Page>();
+    Page& page = pages_[chunk / page_chunks];
+    if (page.empty()) {
+        page.resize(page_chunks);
     }
-    return (*page)[chunk % page_chunks];
+    return page[chunk % page_chunks];
 }
 
 void Shadow::record(const Accessor& accessor, int64_t address, int bytes, uint32_t unchanged,
@@ -187,7 +188,7 @@ void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
         if (entry.kind != accessor.kind) {
             return true;
         }
-        if (entry.stamp.block != accessor.stamp.block) {
+        if (parts_blocks_ && entry.stamp.block != accessor.stamp.block) {
             return !std::exchange(has_other_block, true);
         }
         if (accessor.stamp.agent / agents_per_entry == entry.stamp.agent / agents_per_entry) {

@@ -4,7 +4,6 @@
 // narrower touches it, and becomes one again when it is overwritten whole.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "core/sim/machine/ordering.h"
@@ -39,7 +38,8 @@ struct Conflict {
 
 class Shadow {
 public:
-    Shadow(int64_t bytes, const std::vector<Site>& sites);
+    // Nothing orders two of the author's blocks in global memory. In shared memory, barriers do.
+    Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope);
 
     void clear();
 
@@ -74,7 +74,7 @@ private:
     static Entry entry_of(const Stamp& stamp, AccessKind kind, uint32_t next);
 
     static constexpr int page_chunks = 256;
-    using Page = std::array<Chunk, page_chunks>;
+    using Page = std::vector<Chunk>;  // empty until it is touched
 
     // One access, as far as one cell is concerned.
     struct Visit {
@@ -84,6 +84,7 @@ private:
         std::vector<Conflict>& conflicts;
     };
 
+    bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const;
     Chunk& chunk_at(int64_t address);
     void split(Chunk& chunk, size_t count);
     void update(Cell& cell, const Visit& visit);
@@ -97,7 +98,8 @@ private:
     uint32_t new_entry(const Entry& entry);
 
     const std::vector<Site>& sites_;
-    std::vector<std::unique_ptr<Page>> pages_;
+    bool parts_blocks_;
+    std::vector<Page> pages_;
     std::vector<Entry> entries_;  // number 0 ends a list
     uint32_t free_entries_ = 0;
 };

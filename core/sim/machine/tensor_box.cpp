@@ -2,17 +2,17 @@
 
 #include <algorithm>
 
+#include "core/isa/descriptors.h"
+
 namespace warpglass::machine {
 namespace {
 
-constexpr size_t most_axes = 5;
-constexpr int64_t longest_side = 256;
 constexpr int chunk_bits = chunk_bytes * 8;
 
 // Sub-byte tensors are mapped as bytes.
 std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& tensor) {
     const Shape& shape = tensor.shape;
-    if (shape.empty() || shape.size() > most_axes || map.box.size() != shape.size()) {
+    if (shape.empty() || std::ssize(shape) > tensor_map_most_axes || map.box.size() != shape.size()) {
         return say("it has {0} axes and the box has {1}; both must have the same, from 1 to 5", shape.size(),
                    map.box.size());
     }
@@ -27,7 +27,7 @@ std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& t
     Shape sides = map.box;
     sides.back() = row_bits / std::max(tensor.element_bits, 8);
     const auto [shortest, longest] = std::minmax_element(sides.begin(), sides.end());
-    if (*shortest < 1 || *longest > longest_side) {
+    if (*shortest < 1 || *longest > tensor_map_longest_side) {
         return say("a side of the box is not between 1 and 256");
     }
     if (row_bits % chunk_bits != 0) {
@@ -53,7 +53,9 @@ void check_box(const Block& block, const PendingBox& box) {
         refuse(Code::internal, span, say("No tensor map can describe `{0}`: {1}.", name, *fault));
     }
     ensure(box.corner.size() == tensor.shape.size(), "a TensorCopy has one coordinate for each axis");
-    const auto who = [&] { return block.in_this_block(say("thread {0}", box.thread)); };
+    const auto who = [&] {
+        return block.in_this_block(say("thread {0}", block.program.own_thread(box.thread)));
+    };
     if (box.corner.back() * tensor.element_bits % chunk_bits != 0) {
         refuse(Code::out_of_bounds, span,
                say("A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of "

@@ -1,0 +1,13 @@
+// The statements that leave the language: printf and embedded C.
+#pragma once
+
+#include "core/emit/expressions.h"
+
+namespace warpglass::emit {
+
+Code print_call(Expressions& printer, const Print& print);
+
+// Its value has the dtype of the call's result.
+Code foreign_call(Expressions& printer, const ForeignCall& foreign);
+
+}  // namespace warpglass::emit
