@@ -6,6 +6,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/device/child_process.h"
+#include "core/device/launcher.h"
 #include "core/device/worker.h"
 
 namespace warpglass::cli {
@@ -25,7 +26,8 @@ Tool find_own(const OwnProgram& program) {
     if (const std::optional<std::string> path = sibling_program(program.name)) {
         return {.path = *path};
     }
-    return {.missing = say("It is not beside this program. `./run` installs {0}, and builds it.",
+    return {.missing = say("It was not built, or not installed with this program. In a checkout, `./run` "
+                           "installs {0}, and builds it.",
                            std::string_view(program.needs))};
 }
 
@@ -59,20 +61,50 @@ std::string doctor_text(const Machine& machine, const Painter& paint) {
     return table(rows) + "\nCompiling to CUDA, layouts and the simulator need none of these.\n";
 }
 
+std::string host_text(const Options& options, const std::string& banner, const Painter& paint) {
+    if (options.run.via.empty()) {
+        return "";
+    }
+    std::vector<Message> lines;
+    if (options.copy_worker) {
+        lines.push_back(say("The worker was copied to `~/{0}`.", copied_worker_path));
+    }
+    lines.push_back(
+        say("A worker answers through `{0}`. The GPU and NVIDIA's tools below are that machine's.",
+            launcher_text(options.run.via)));
+    if (!banner.empty()) {
+        lines.push_back(say("A banner before its greeting was passed over. It ends: {0}", banner));
+    }
+    std::string text;
+    for (const Message& line : lines) {
+        text += paint(render(line)) + '\n';
+    }
+    return text + '\n';
+}
+
 }  // namespace
 
 // All that it lists is optional, so only a worker that does not answer is a failure.
 Status doctor_command(const Options& options) {
-    const Machine machine = Worker(options.run.via, progress_line()).machine();
+    if (options.copy_worker) {
+        copy_worker(options.run.via, progress_line());
+    }
+    Worker worker(options.run.via, progress_line());
+    const Machine machine = worker.machine();
+    const std::string banner = last_line_of(worker.banner());
     if (options.json) {
         Json reply = outcome_to_json({});
         reply.update(machine_to_json(machine));
         for (const OwnProgram& program : own_programs) {
             reply["programs"][program.name] = !find_own(program).missing;
         }
+        if (!options.run.via.empty()) {
+            reply["host"] = {
+                {"launcher", options.run.via}, {"banner", banner}, {"copied", options.copy_worker}};
+        }
         print_json(reply);
     } else {
-        print_output(doctor_text(machine, output_painter()));
+        print_output(host_text(options, banner, output_painter()) + doctor_text(machine, output_painter()));
     }
     return Status::fine;
 }

@@ -7,9 +7,9 @@
 namespace warpglass::wire {
 
 std::string dialect() {
-    return fmt::format(
-        "{}-{:08x}", version,
-        layout_digest<Diagnostic, Tensor, Machine, BuildRequest, Build, Job, GpuRun, PlainGemm, GpuTiming>());
+    return fmt::format("{}-{:08x}", version,
+                       layout_digest<Diagnostic, Tensor, Machine, BuildRequest, Build, Job, GpuRun, PlainGemm,
+                                     GpuTiming, JobBuilds, Trial, TrialResult>());
 }
 
 bool Sound<Tensor>::is(const Tensor& tensor) {

@@ -9,6 +9,8 @@
 //     run       Job, tensors                          GpuRun, tensors
 //     time      Job, tensors, optional PlainGemm      GpuTiming, tensors
 //     simulate  bytes of core/report/remote_run.cpp   bytes of the same
+//     build_all Jobs                                  JobBuilds
+//     trial     Trial, tensors                        TrialResult
 #pragma once
 
 #include <string>
@@ -17,6 +19,7 @@
 #include "core/device/build.h"
 #include "core/device/job.h"
 #include "core/device/machine.h"
+#include "core/device/trial.h"
 #include "core/device/wire.h"
 #include "core/types/tensor.h"
 
@@ -26,7 +29,7 @@ namespace warpglass::wire {
 inline constexpr int version = 3;
 inline constexpr std::string_view greeting = "warpglass-worker protocol ";
 
-enum class Request : uint8_t { machine = 1, build, run, time, simulate };
+enum class Request : uint8_t { machine = 1, build, run, time, simulate, build_all, trial };
 enum class Reply : uint8_t { working = 1, done, failed };
 
 // The version and a digest of the messages' layouts, such as "3-5d41402a". Both ends must have the same.

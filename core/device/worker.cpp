@@ -9,7 +9,7 @@
 namespace warpglass {
 namespace {
 
-constexpr size_t most_idle_workers = 3;
+constexpr size_t most_idle_workers = 8;
 
 struct IdleWorkers {
     std::mutex mutex;
@@ -113,6 +113,14 @@ GpuTiming Worker::time(const Job& job, std::vector<Tensor>& tensors,
     return ask<GpuTiming>(connection(), wire::Request::time, &tensors, job, tensors, baseline);
 }
 
+JobBuilds Worker::build_all(const std::vector<Job>& jobs) {
+    return ask<JobBuilds>(connection(), wire::Request::build_all, nullptr, jobs);
+}
+
+TrialResult Worker::trial(const Trial& trial, const std::vector<Tensor>& tensors) {
+    return ask<TrialResult>(connection(), wire::Request::trial, nullptr, trial, tensors);
+}
+
 std::string Worker::simulate(const std::string& request) {
     return ask<std::string>(connection(), wire::Request::simulate, nullptr, request);
 }
@@ -120,6 +128,14 @@ std::string Worker::simulate(const std::string& request) {
 void end_idle_workers(const std::vector<std::string>& launcher) {
     while (take_idle(launcher)) {
     }
+}
+
+void end_other_idle_workers(const std::vector<std::string>& launcher) {
+    IdleWorkers& idle = idle_workers();
+    const std::scoped_lock lock(idle.mutex);
+    std::erase_if(idle.connections, [&](const auto& connection) {
+        return !connection->launcher().empty() && connection->launcher() != launcher;
+    });
 }
 
 Machine find_machine(const std::vector<std::string>& launcher, const Progress& progress) {

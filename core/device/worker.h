@@ -10,6 +10,7 @@
 #include "core/device/build.h"
 #include "core/device/job.h"
 #include "core/device/machine.h"
+#include "core/device/trial.h"
 #include "core/support/progress.h"
 #include "core/types/tensor.h"
 
@@ -43,6 +44,10 @@ public:
     // Leaves in `tensors` the result of one run from their first values, so that it can be judged.
     GpuTiming time(const Job& job, std::vector<Tensor>& tensors, const std::optional<PlainGemm>& baseline);
 
+    // For a search: see core/device/trial.h.
+    JobBuilds build_all(const std::vector<Job>& jobs);
+    TrialResult trial(const Trial& trial, const std::vector<Tensor>& tensors);
+
     // Carries a request of core/report/remote_run.h, which knows what the bytes mean.
     std::string simulate(const std::string& request);
 
@@ -56,6 +61,9 @@ private:
 
 // Ends the workers that were kept for this launcher, and so gives back what they hold, such as a Slurm job.
 void end_idle_workers(const std::vector<std::string>& launcher);
+
+// The same for every launcher but this one. A worker with no launcher stays.
+void end_other_idle_workers(const std::vector<std::string>& launcher);
 
 // What `Worker(launcher).machine()` finds. Where no worker starts, everything is missing for that reason.
 Machine find_machine(const std::vector<std::string>& launcher = {}, const Progress& progress = {});

@@ -13,6 +13,7 @@
 #include "core/device/service/loaded_job.h"
 #include "core/device/service/nvrtc.h"
 #include "core/device/service/timing.h"
+#include "core/device/service/trial_service.h"
 #include "core/device/toolkit.h"
 
 namespace warpglass {
@@ -109,33 +110,42 @@ Machine describe_machine() {
     return machine;
 }
 
-void answer(Link& link, wire::Request request, Simulate simulate) {
-    if (request == wire::Request::machine) {
-        reply_with(link, describe_machine);
-        return;
-    }
-    if (request == wire::Request::build) {
-        const auto build = wire::take<BuildRequest>(link);
-        reply_with(link, [&] { return build_with_nvrtc(build); });
-        return;
-    }
-    if (request == wire::Request::simulate) {
-        const auto bytes = wire::take<std::string>(link);
-        reply_with(link, [&] { return simulate(bytes); });
-        return;
-    }
-    if (request != wire::Request::run && request != wire::Request::time) {
-        throw wire::Malformed("an unknown request");
-    }
+void answer_job(Link& link, bool timed) {
     const auto job = wire::take<Job>(link);
     auto tensors = wire::take<std::vector<Tensor>>(link);
-    if (request == wire::Request::run) {
-        reply_with(link, [&] { return run_job(job, tensors); });
-    } else {
+    if (timed) {
         const auto baseline = wire::take<std::optional<PlainGemm>>(link);
         reply_with(link, [&] { return time_job(job, tensors, baseline); });
+    } else {
+        reply_with(link, [&] { return run_job(job, tensors); });
     }
     wire::put(link, tensors);
+}
+
+// Reads the arguments in order, and replies with what the function makes of them.
+template <typename... Arguments>
+void answer_by(Link& link, const auto& function) {
+    const std::tuple<Arguments...> arguments{wire::take<Arguments>(link)...};
+    reply_with(link, [&] { return std::apply(function, arguments); });
+}
+
+void answer(Link& link, wire::Request request, Simulate simulate) {
+    switch (request) {
+    case wire::Request::machine:
+        return reply_with(link, describe_machine);
+    case wire::Request::build:
+        return answer_by<BuildRequest>(link, build_with_nvrtc);
+    case wire::Request::run:
+    case wire::Request::time:
+        return answer_job(link, request == wire::Request::time);
+    case wire::Request::simulate:
+        return answer_by<std::string>(link, simulate);
+    case wire::Request::build_all:
+        return answer_by<std::vector<Job>>(link, build_jobs);
+    case wire::Request::trial:
+        return answer_by<Trial, std::vector<Tensor>>(link, run_trial);
+    }
+    throw wire::Malformed("an unknown request");
 }
 
 }  // namespace
