@@ -1,0 +1,60 @@
+#include "core/export/export.h"
+
+#include <array>
+
+#include "core/export/cuda_launcher.h"
+#include "core/export/python_module.h"
+
+namespace warpglass {
+namespace {
+
+struct FormRow {
+    ExportForm form;
+    std::string_view name;
+    std::string_view suffix;
+    ExportedKernel (*print)(const exporting::HostProgram&);
+};
+
+constexpr std::array forms{
+    FormRow{ExportForm::cu, "cu", ".cu", exporting::cuda_launcher},
+    FormRow{ExportForm::python, "python", ".py", exporting::python_module},
+};
+
+const FormRow& row_of(ExportForm form) {
+    return forms.at(static_cast<size_t>(form));
+}
+
+}  // namespace
+
+std::string_view name_of(ExportForm form) {
+    return row_of(form).name;
+}
+
+std::string_view suffix_of(ExportForm form) {
+    return row_of(form).suffix;
+}
+
+std::optional<ExportForm> find_export_form(std::string_view name) {
+    for (const FormRow& row : forms) {
+        if (row.name == name) {
+            return row.form;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<ExportForm> export_form_for_file(std::string_view path) {
+    for (const FormRow& row : forms) {
+        if (path.ends_with(row.suffix)) {
+            return row.form;
+        }
+    }
+    return std::nullopt;
+}
+
+ExportedKernel export_kernel(const Report& report, ExportForm form) {
+    ensure(report.ok(), "only a kernel that compiles is exported");
+    return row_of(form).print(exporting::host_program(report));
+}
+
+}  // namespace warpglass
