@@ -65,7 +65,9 @@ struct PlainGemm {
     bool transpose_a = false;
     bool transpose_b = false;
     bool same_result =
-        true;  // false where the kernel does more, such as a bias: then results are not compared
+        true;               // false where the kernel does more, such as a bias: then results are not compared
+    bool sparse_a = false;  // a holds half of each row, and the baseline multiplies a dense matrix
+    bool fast_sums = false;  // fp8: the sums stay in the matrix unit's accumulator for all of k
 };
 
 // Medians over samples that alternate between the job and the baseline, on the same data.

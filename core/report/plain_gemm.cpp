@@ -61,13 +61,36 @@ bool only_accumulates(const BufferRef& accumulator, const Statements& statements
     });
 }
 
+// Whether a loop both multiplies into the accumulator and reads it, as it does to move partial sums
+// elsewhere.
+bool promotes_partial_sums(const tile::Gemm& gemm, const Statements& statements) {
+    const tile::For* innermost = nullptr;
+    for (const tile::Statement* statement : statements) {
+        if (const auto* loop = std::get_if<tile::For>(&statement->node)) {
+            tile::for_each_statement(loop->body, [&](const tile::Statement& inner) {
+                innermost = std::get_if<tile::Gemm>(&inner.node) == &gemm ? loop : innermost;
+            });
+        }
+    }
+    bool promotes = false;
+    if (innermost != nullptr) {
+        tile::for_each_statement(innermost->body, [&](const tile::Statement& inner) {
+            for (const tile::Access& access : tile::own_accesses(inner)) {
+                promotes = promotes || (access.reads && access.buffer == gemm.c.buffer &&
+                                        !std::holds_alternative<tile::Gemm>(inner.node));
+            }
+        });
+    }
+    return promotes;
+}
+
 const tile::Gemm* only_gemm(const Statements& statements) {
     const tile::Gemm* only = nullptr;
     for (const tile::Statement* statement : statements) {
         const auto* gemm = std::get_if<tile::Gemm>(&statement->node);
         if (std::holds_alternative<tile::Reduce>(statement->node) ||
             std::holds_alternative<tile::Scan>(statement->node) ||
-            (gemm != nullptr && (only != nullptr || gemm->metadata || gemm->scales))) {
+            (gemm != nullptr && (only != nullptr || gemm->scales))) {
             return nullptr;
         }
         only = gemm != nullptr ? gemm : only;
@@ -104,9 +127,13 @@ std::optional<PlainGemm> find_plain_gemm(const tile::Program& program, const std
         }
     }
     plain.m = shapes[plain.a][plain.transpose_a ? 1 : 0];
-    plain.k = shapes[plain.a][plain.transpose_a ? 0 : 1];
+    plain.sparse_a = gemm->metadata.has_value();
+    plain.k = shapes[plain.a][plain.transpose_a ? 0 : 1] * (plain.sparse_a ? 2 : 1);
     plain.n = shapes[plain.c][1];
-    plain.same_result = origin_of(outputs.front(), statements) == gemm->c.buffer &&
+    const DType operand = gemm->a.buffer->dtype;
+    plain.fast_sums =
+        is_float(operand) && storage_bits(operand) == 8 && !promotes_partial_sums(*gemm, statements);
+    plain.same_result = !plain.sparse_a && origin_of(outputs.front(), statements) == gemm->c.buffer &&
                         only_accumulates(gemm->c.buffer, statements);
     const Shape b_shape = plain.transpose_b ? Shape{plain.n, plain.k} : Shape{plain.k, plain.n};
     const bool fits = shapes[plain.b] == b_shape && shapes[plain.c][0] == plain.m && plain.k > 0;

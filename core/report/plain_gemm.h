@@ -9,8 +9,8 @@
 
 namespace warpglass {
 
-// One dense gemm whose operands are copied from two whole matrices, and whose sums go to a third, perhaps
-// through elementwise steps. `flops` must cover the whole product.
+// One gemm, dense or sparse, whose operands are copied from two whole matrices, and whose sums go to a third,
+// perhaps through elementwise steps. `flops` must cover the whole product.
 std::optional<PlainGemm> find_plain_gemm(const tile::Program& program, const std::vector<Shape>& shapes,
                                          double flops);
 

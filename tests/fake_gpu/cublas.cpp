@@ -77,6 +77,9 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t handle,
                                               cublasLtMatmulDescAttributes_t attribute, const void* value,
                                               size_t bytes) {
     auto& operation = *reinterpret_cast<Operation*>(handle);
+    if (attribute == CUBLASLT_MATMUL_DESC_FAST_ACCUM) {
+        return valid_if(bytes == 1);
+    }
     std::memcpy(attribute == CUBLASLT_MATMUL_DESC_TRANSA ? &operation.first : &operation.second, value, 4);
     return valid_if(bytes == 4 &&
                     (attribute == CUBLASLT_MATMUL_DESC_TRANSA || attribute == CUBLASLT_MATMUL_DESC_TRANSB));

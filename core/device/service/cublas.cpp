@@ -18,6 +18,7 @@ constexpr int most_algorithms = 8;
 // From cublasLt.h and cublas_api.h.
 constexpr int transpose_first = 3;
 constexpr int transpose_second = 4;
+constexpr int fast_accumulation = 25;
 constexpr int max_workspace_bytes = 1;
 constexpr int reduction_schemes = 3;
 constexpr uint32_t reduce_in_compute_type = 2;
@@ -143,6 +144,9 @@ VendorGemm::VendorGemm(const PlainGemm& gemm, const std::vector<Tensor>& tensors
     releases_.push_back(on_release([operation = operation_] { cublas().destroy_operation(operation); }));
     check(api.set_operation(operation_, transpose_first, &transpose_b, sizeof transpose_b));
     check(api.set_operation(operation_, transpose_second, &transpose_a, sizeof transpose_a));
+    if (const int8_t fast = 1; gemm.fast_sums) {
+        check(api.set_operation(operation_, fast_accumulation, &fast, sizeof fast));
+    }
 
     Handle preference = nullptr;
     check(api.make_preference(&preference));
@@ -163,14 +167,23 @@ VendorGemm::VendorGemm(const PlainGemm& gemm, const std::vector<Tensor>& tensors
                    name_of(a.dtype), name_of(b.dtype), name_of(c.dtype)));
     }
     workspace_.emplace(workspace_bytes);
+    if (gemm.sparse_a) {
+        // Each kept value twice. Zeros in their places would let the baseline draw less power than dense
+        // data.
+        const Tensor& kept = tensors.at(gemm.a);
+        Tensor dense{.dtype = kept.dtype, .shape = {gemm.m, gemm.k}, .bytes = kept.bytes};
+        dense.bytes.insert(dense.bytes.end(), kept.bytes.begin(), kept.bytes.end());
+        dense_a_.emplace(dense.bytes.size()).upload(dense);
+    }
 }
 
 bool VendorGemm::enqueue(size_t algorithm, const DeviceTensors& tensors, const DeviceBuffer& result) const {
     const Bits zero = 0;
-    return cublas().multiply(handle(), operation_, &one_, tensors[gemm_.b].address(), b_layout_,
-                             tensors[gemm_.a].address(), a_layout_, &zero, result.address(), c_layout_,
-                             result.address(), c_layout_, algorithms_.at(algorithm).opaque.data(),
-                             workspace_->address(), workspace_bytes, cuda::stream()) == 0;
+    const DeviceBuffer& a = dense_a_ ? *dense_a_ : tensors[gemm_.a];
+    return cublas().multiply(handle(), operation_, &one_, tensors[gemm_.b].address(), b_layout_, a.address(),
+                             a_layout_, &zero, result.address(), c_layout_, result.address(), c_layout_,
+                             algorithms_.at(algorithm).opaque.data(), workspace_->address(), workspace_bytes,
+                             cuda::stream()) == 0;
 }
 
 }  // namespace warpglass

@@ -37,6 +37,7 @@ private:
 
     PlainGemm gemm_;
     std::optional<DeviceBuffer> workspace_;
+    std::optional<DeviceBuffer> dense_a_;  // stands for a sparse one
     void* operation_ = nullptr;
     void* a_layout_ = nullptr;
     void* b_layout_ = nullptr;
