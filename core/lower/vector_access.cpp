@@ -22,7 +22,9 @@ bool is_contiguous_by_axis(const ScalarCode& code, const tile::Access& element, 
             return false;
         }
     }
-    return element.buffer->scope == Scope::global && !element.indices.empty();
+    const std::vector<Expr>& strides = element.buffer->strides;
+    return element.buffer->scope == Scope::global && !element.indices.empty() &&
+           (strides.empty() || is_constant(strides.back(), 1));
 }
 
 Expr whole_piece(const VectorAccess& access) {
