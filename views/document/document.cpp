@@ -117,6 +117,12 @@ void Document::setPath(const QString& path) {
     Q_EMIT stateChanged();
 }
 
+void Document::replaceUntitled(const QString& text) {
+    savedText_ = text;
+    editor_->replaceAllText(text);
+    updateModified();
+}
+
 void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file) {
     recovery_ = std::move(file);
     if (path_.isEmpty()) {

@@ -26,6 +26,8 @@ public:
 
     void load(const QString& path);  // throws UserError
     void startUntitled(const QString& name, const QString& text);
+    // Of a tab with no file: the new text counts as unmodified, and the old one is an undo away.
+    void replaceUntitled(const QString& text);
     void recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file);
 
     // On failure it says why in its notice bar, and the text stays.
