@@ -32,7 +32,6 @@ Workbench::Workbench(Session& session, Selection& selection, QWidget* editor, QW
     : QMainWindow(parent) {
     setWindowFlags(Qt::Widget);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     setCentralWidget(editor);
     addPanel("path", tr("Instruction Path"), "path", new PathPanel(session, selection));
     addPanel("layout", tr("Layout"), "layout", new LayoutPanel(session, selection));
@@ -99,6 +98,8 @@ QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
 }
 
 void Workbench::placeDocks() {
+    tour_.clear();
+    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (QDockWidget* each : docks_) {
         each->setFloating(false);
         removeDockWidget(each);
@@ -120,7 +121,8 @@ void Workbench::placeDocks() {
     shareRoom();
 }
 
-void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels) {
+void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels,
+                         Qt::DockWidgetArea guideArea) {
     showEverything();
     std::vector<QDockWidget*> wanted{guide};
     wanted.insert(wanted.end(), panels.begin(), panels.end());
@@ -136,11 +138,13 @@ void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& pa
     }
     placeDocks();
     tour_ = wanted;
+    guideArea_ = guideArea;
+    setCorner(Qt::BottomRightCorner, Qt::BottomDockWidgetArea);
     for (QDockWidget* each : docks_) {
         each->hide();
     }
     for (QDockWidget* each : tour_) {
-        addDockWidget(each == guide ? Qt::LeftDockWidgetArea : Qt::RightDockWidgetArea, each, Qt::Vertical);
+        addDockWidget(each == guide ? guideArea : Qt::RightDockWidgetArea, each, Qt::Vertical);
         each->show();
     }
     shareRoom();
@@ -155,10 +159,14 @@ void Workbench::endTour() {
 
 // The first panel is what the guide speaks of, and gets twice the height of another.
 void Workbench::shareTourRoom() {
-    const int guideWidth = std::clamp(width() * 25 / 100, 280, 420);
-    const int editorWidth = std::min((width() - guideWidth) * 48 / 100, widestTourEditor);
+    const bool isBeside = guideArea_ != Qt::BottomDockWidgetArea;
+    const int guideWidth = isBeside ? std::clamp(width() * 26 / 100, 280, 420) : 0;
+    const int guideHeight = std::clamp(height() * 42 / 100, 250, 420);
+    const int editorWidth =
+        isBeside ? std::min((width() - guideWidth) * 52 / 100, widestTourEditor) : width() / 2;
     QList<QDockWidget*> panels(tour_.begin() + 1, tour_.end());
-    resizeDocks({tour_.front()}, {guideWidth}, Qt::Horizontal);
+    resizeDocks({tour_.front()}, {isBeside ? guideWidth : guideHeight},
+                isBeside ? Qt::Horizontal : Qt::Vertical);
     if (!panels.isEmpty()) {
         resizeDocks(panels, QList<int>(panels.size(), width() - guideWidth - editorWidth), Qt::Horizontal);
         QList<int> heights(panels.size(), height() / static_cast<int>(panels.size() + 1));
@@ -263,7 +271,7 @@ QByteArray Workbench::arrangement() const {
 void Workbench::arrange(const QByteArray& arrangement) {
     showEverything();
     if (const std::vector<QDockWidget*> tour = std::exchange(tour_, {}); !tour.empty()) {
-        showTour(tour.front(), {tour.begin() + 1, tour.end()});
+        showTour(tour.front(), {tour.begin() + 1, tour.end()}, guideArea_);
         return;
     }
     placeDocks();

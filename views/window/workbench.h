@@ -42,10 +42,13 @@ public:
     QByteArray arrangement() const;
     void arrange(const QByteArray& arrangement);
 
-    // Shows only these panels, in a column beside the editor, with `guide` on the editor's other side. The
-    // user's arrangement is kept aside, and `endTour` brings it back.
-    void showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels);
+    // Shows only these panels, in a column beside the editor, with `guide` on the editor's other side, or
+    // along the bottom. The user's arrangement is kept aside, and `endTour` brings it back.
+    void showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels,
+                  Qt::DockWidgetArea guideArea = Qt::LeftDockWidgetArea);
     void endTour();
+    bool isTouring() const { return !tour_.empty(); }
+    QDockWidget* tourGuide() const { return isTouring() ? tour_.front() : nullptr; }
 
 Q_SIGNALS:
     void panelAdded(QDockWidget* dock);
@@ -68,6 +71,7 @@ private:
     std::optional<QByteArray> beforeShowOnly_;
     std::optional<QByteArray> beforeTour_;
     std::vector<QDockWidget*> tour_;  // the guide, then the panels
+    Qt::DockWidgetArea guideArea_ = Qt::LeftDockWidgetArea;
 };
 
 }  // namespace warpglass::views
