@@ -27,6 +27,12 @@ void describe(QCommandLineParser& parser) {
         {"theme", "system, light or dark.", "THEME"},
         {"language", "en or zh_CN.", "CODE"},
         {"size", "The window's size, such as 1440x900.", "SIZE"},
+        {"present", "Starts in presentation mode, enlarged for a projector."},
+        {"lessons", "Adds a folder of lessons to the list. May be repeated.", "FOLDER"},
+        {"lesson", "Opens a lesson by its folder's name, such as 04-banks, or 04-banks:3 for its third step.",
+         "NAME"},
+        {"check-lessons",
+         "Plays a folder's lessons with right and wrong answers, prints their faults and exits.", "FOLDER"},
         {"screenshot", "Compiles, runs, saves a picture of the window and exits.", "OUT.png"},
         {"no-run", "Screenshot: does not run the kernel."},
         {"line", "Screenshot: selects this source line.", "N"},
@@ -104,6 +110,7 @@ QSize sizeOf(const QString& value) {
 }
 
 void readLook(const QCommandLineParser& parser, Arguments& arguments) {
+    arguments.presents = parser.isSet("present");
     if (parser.isSet("theme")) {
         arguments.theme = static_cast<views::ThemeMode>(
             indexAmong("theme", parser.value("theme"), views::themeModeNames()));
@@ -117,6 +124,16 @@ void readLook(const QCommandLineParser& parser, Arguments& arguments) {
     }
     if (parser.isSet("size")) {
         arguments.size = sizeOf(parser.value("size"));
+    }
+}
+
+void readLessons(const QCommandLineParser& parser, Arguments& arguments) {
+    arguments.lessonFolders = parser.values("lessons");
+    arguments.checkedLessons = parser.value("check-lessons");
+    arguments.lesson = parser.value("lesson");
+    if (const auto match = QRegularExpression(R"(^(.*):(\d+)$)").match(arguments.lesson); match.hasMatch()) {
+        arguments.lesson = match.captured(1);
+        arguments.lessonStep = match.captured(2).toInt() - 1;
     }
 }
 
@@ -150,6 +167,7 @@ Arguments parseArguments(const QStringList& words) {
         arguments.views.push_back(splitPair("view", view, "PANEL=VIEW"));
     }
     readLook(parser, arguments);
+    readLessons(parser, arguments);
     return arguments;
 }
 

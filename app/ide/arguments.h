@@ -26,6 +26,10 @@ struct Arguments {
     std::optional<QString> language;
     std::optional<QSize> size;
     bool presents = false;
+    QStringList lessonFolders;
+    QString lesson;
+    std::optional<int> lessonStep;  // from 0
+    QString checkedLessons;
 
     QString screenshot;
     bool runs = true;

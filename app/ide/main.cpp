@@ -8,11 +8,14 @@
 
 #include "app/ide/arguments.h"
 #include "app/ide/screenshot.h"
+#include "core/lessons/tutor.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
 #include "views/document/editor_tabs.h"
+#include "views/lessons/lesson_library.h"
 #include "views/panel/notice_bar.h"
 #include "views/window/language.h"
+#include "views/window/lesson_feature.h"
 #include "views/window/main_window.h"
 
 namespace warpglass::ide {
@@ -41,7 +44,15 @@ bool start(MainWindow& window, const Arguments& arguments) {
         window.document()->resetChoices(arguments.choices);
         window.link().compile();
     }
+    auto* lessons = window.findChild<views::LessonFeature*>();
+    for (const QString& folder : arguments.lessonFolders) {
+        lessons->addFolder(folder);
+    }
+    window.setPresenting(arguments.presents);
     window.show();
+    if (!arguments.lesson.isEmpty()) {
+        lessons->open(arguments.lesson, arguments.lessonStep);
+    }
     window.findMachine();
     return opened;
 }
@@ -70,8 +81,9 @@ int showWindow(Arguments& arguments) {
     window.restore(state);
     start(window, arguments);
     arguments = {.on = arguments.on, .via = arguments.via};
-    QObject::connect(&window, &MainWindow::languageChanged, &window, [&window] {
+    QObject::connect(&window, &MainWindow::languageChanged, &window, [&window, &arguments] {
         window.writeState();
+        arguments.presents = window.isPresenting();
         const std::vector<views::Document*> documents = window.tabs().documents();
         // Where a text cannot be copied to disk, the language waits for the next start.
         if (std::all_of(documents.begin(), documents.end(), std::mem_fn(&views::Document::writeRecovery))) {
@@ -79,6 +91,23 @@ int showWindow(Arguments& arguments) {
         }
     });
     return QApplication::exec();
+}
+
+int checkLessons(const QString& folder) {
+    bool isSound = true;
+    for (const views::LessonEntry& entry : views::readLessons(folder)) {
+        QStringList faults;
+        if (!entry.lesson) {
+            faults << entry.failure;
+        }
+        for (const Diagnostic& fault :
+             entry.lesson ? lessons::rehearse(*entry.lesson) : std::vector<Diagnostic>()) {
+            faults << views::faultText(entry.folder, fault);
+        }
+        isSound = isSound && faults.isEmpty();
+        std::puts(qUtf8Printable(faults.isEmpty() ? entry.folder + ": ok" : faults.join('\n')));
+    }
+    return isSound ? 0 : 1;
 }
 
 // Qt would abort where it finds no display.
@@ -116,6 +145,9 @@ int runProgram(int argc, char** argv) {
         std::fputs(arguments.asksForHelp ? qUtf8Printable(helpText()) : "warpglass " WARPGLASS_VERSION "\n",
                    stdout);
         return 0;
+    }
+    if (!arguments.checkedLessons.isEmpty()) {
+        return checkLessons(arguments.checkedLessons);
     }
     choosePlatform(arguments);
     if (!arguments.screenshot.isEmpty()) {

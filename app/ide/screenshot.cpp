@@ -101,7 +101,8 @@ void saveScreenshot(MainWindow& window, const Arguments& arguments) {
         window.workbench().showOnly(panelNamed(window, arguments.only).parentWidget());
     }
     waitUntilIdle(window);
-    if (window.document() != nullptr) {
+    // A lesson has chosen what to show.
+    if (window.document() != nullptr && arguments.lesson.isEmpty()) {
         if (arguments.runs) {
             window.session().run();
             waitUntilIdle(window);

@@ -45,6 +45,7 @@ private:
     void addHelpMenu();
     void addToolBar();
     void addLookMenus(QMenu* view);
+    void addPresentation(QMenu* view);
     void addRulesMenu(QMenu* kernel);
     QMenu* makePanelMenu(QDockWidget* dock, int number);
     void showNextProblem();
@@ -69,6 +70,7 @@ private:
     QAction* run_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* pin_ = nullptr;
+    QAction* present_ = nullptr;
     QAction* openPalette_ = nullptr;
 };
 
@@ -249,6 +251,7 @@ void Commands::addViewMenu() {
     openPalette_ = withIcon(
         add(menu, tr("&Command Palette"), "Ctrl+Shift+P; F1", [this] { palette_->open(); }), icon("command"));
     menu->addSeparator();
+    addPresentation(menu);
     addForEditor(menu, tr("Zoom &In"), "Ctrl++; Ctrl+=", [](AnnotatedEdit& editor) { editor.zoomIn(); });
     addForEditor(menu, tr("Zoom &Out"), "Ctrl+-", [](AnnotatedEdit& editor) { editor.zoomOut(); });
     addForEditor(menu, tr("Reset Zoom"), "Ctrl+0", [](AnnotatedEdit& editor) { editor.zoomTo(0); });
@@ -257,6 +260,16 @@ void Commands::addViewMenu() {
     addForEditor(menu, tr("Fold or Unfold All"), "", [](AnnotatedEdit& editor) { editor.foldAll(true); });
     menu->addSeparator();
     addLookMenus(menu);
+}
+
+void Commands::addPresentation(QMenu* view) {
+    present_ = withIcon(add(view, tr("&Presentation Mode"), "Ctrl+F11",
+                            [this] { window_.setPresenting(!window_.isPresenting()); }),
+                        icon("present"));
+    present_->setObjectName("present");
+    present_->setCheckable(true);
+    connect(&window_, &MainWindow::presentingChanged, this,
+            [this] { present_->setChecked(window_.isPresenting()); });
 }
 
 void Commands::addLookMenus(QMenu* view) {
@@ -391,12 +404,13 @@ void Commands::addToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
-    bar->addAction(openPalette_);
+    bar->addActions({present_, openPalette_});
     for (QAction* action : bar->actions()) {
         if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action))) {
             button->setAccessibleName(action->iconText());
-            button->setToolButtonStyle(fileTools_.contains(action) ? Qt::ToolButtonIconOnly
-                                                                   : Qt::ToolButtonTextBesideIcon);
+            button->setToolButtonStyle(fileTools_.contains(action) || action == present_
+                                           ? Qt::ToolButtonIconOnly
+                                           : Qt::ToolButtonTextBesideIcon);
         }
     }
 }

@@ -4,6 +4,7 @@
 #include <QLibraryInfo>
 #include <QLocale>
 #include <QTranslator>
+#include <QVariant>
 
 namespace warpglass::views {
 namespace {
@@ -31,11 +32,17 @@ std::vector<Language> allLanguages() {
     return {{"en", "English"}, {"zh_CN", "简体中文（模型翻译）"}};
 }
 
+QString installedLanguage() {
+    return QCoreApplication::instance()->property("language").toString();
+}
+
 void installLanguage(const QString& code) {
     QCoreApplication* application = QCoreApplication::instance();
     qDeleteAll(application->findChildren<QTranslator*>(Qt::FindDirectChildrenOnly));
     const QLocale locale = code.isEmpty() ? QLocale(QLocale::system().uiLanguages().value(0)) : QLocale(code);
-    if (locale.script() != QLocale::SimplifiedHanScript) {
+    const bool isChinese = locale.script() == QLocale::SimplifiedHanScript;
+    application->setProperty("language", isChinese ? "zh_CN" : "en");
+    if (!isChinese) {
         return;
     }
     // Qt's own words, in its dialogs and context menus, come from its packages where they are installed.

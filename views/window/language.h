@@ -16,5 +16,6 @@ std::vector<Language> allLanguages();
 
 // An empty code is the system's language. Widgets that exist already keep their texts.
 void installLanguage(const QString& code);
+QString installedLanguage();  // its code
 
 }  // namespace warpglass::views

@@ -1,7 +1,190 @@
+#include "views/window/lesson_feature.h"
+
+#include <QDockWidget>
+#include <QFileDialog>
+#include <QJsonArray>
+#include <QMenu>
+
+#include "views/lessons/lesson_page.h"
+#include "views/lessons/lesson_panel.h"
+#include "views/lessons/lesson_player.h"
+#include "views/session/text.h"
+#include "views/theme/icons.h"
 #include "views/window/features.h"
+#include "views/window/language.h"
+#include "views/window/lesson_stage.h"
+#include "views/window/main_window.h"
+#include "views/window/workbench.h"
 
 namespace warpglass::views {
+namespace {
 
-void addLessons(MainWindow& /*window*/) {}
+constexpr const char* sectionName = "lessons";
+
+}  // namespace
+
+LessonFeature::LessonFeature(MainWindow& window)
+    : QObject(&window),
+      window_(window),
+      player_(new LessonPlayer(window.session(), window.selection(), installedLanguage(), this)) {
+    auto* panel = new LessonPanel(window.session(), window.selection(), *player_);
+    stage_ = new LessonStage(
+        window,
+        window.workbench().addHiddenPanel("lesson", tr("Lesson"), "lesson", panel, Qt::LeftDockWidgetArea),
+        this);
+    window.addBusyTest([this] { return stage_->isBusy(); });
+    addActions();
+
+    connect(&window, &MainWindow::restored, this, &LessonFeature::restore);
+    connect(&window, &MainWindow::ending, this, [this] { delete std::exchange(stage_, nullptr); });
+    connect(panel, &LessonPanel::listWanted, this, &LessonFeature::showList);
+    connect(panel, &LessonPanel::finished, this, [this] {
+        leave();
+        showList();
+    });
+    connect(stage_, &LessonStage::viewChanged, player_, &LessonPlayer::setListening);
+    connect(stage_, &LessonStage::closed, this, &LessonFeature::leave);
+    connect(player_, &LessonPlayer::setupWanted, stage_, &LessonStage::show);
+    connect(player_, &LessonPlayer::stepChanged, this, &LessonFeature::store);
+    connect(player_, &LessonPlayer::replied, this, [this] {
+        if (player_->isSolved() && player_->step().task == lessons::Task::edit) {
+            stage_->acceptText();
+        }
+        store();
+    });
+}
+
+void LessonFeature::addActions() {
+    QMenu* help = window_.menu("help");
+    auto* list = new QAction(icon("lesson", Token::Accent), tr("&Lessons"), this);
+    list->setObjectName("lessons");
+    list->setShortcut(QKeySequence("Ctrl+Shift+L"));
+    list->setProperty("welcome",
+                      tr("New to tensor cores? Start here, with short lessons that the compiler checks."));
+    connect(list, &QAction::triggered, this, &LessonFeature::showList);
+    auto* leave = new QAction(tr("Leave the Lesson"), this);
+    leave->setObjectName("lesson.leave");
+    connect(leave, &QAction::triggered, this, &LessonFeature::leave);
+    auto* giveAway = new QAction(tr("Show the Step's Answer"), this);
+    giveAway->setObjectName("lesson.answer");
+    connect(giveAway, &QAction::triggered, player_, &LessonPlayer::giveAway);
+    const auto update = [this, leave, giveAway] {
+        leave->setVisible(player_->isPlaying());
+        giveAway->setVisible(player_->isPlaying());
+    };
+    update();
+    connect(player_, &LessonPlayer::stepChanged, this, update);
+    help->insertActions(help->actions().value(0), {list, giveAway, leave});
+}
+
+std::vector<Shelf> LessonFeature::shelves() const {
+    std::vector<Shelf> all;
+    for (const QString& folder : folders_) {
+        all.push_back({folder, readLessons(folder), true});
+    }
+    if (const QString own = window_.stateFolder() + "/lessons";
+        !window_.stateFolder().isEmpty() && !folders_.contains(own) && QFileInfo::exists(own)) {
+        all.push_back({own, readLessons(own)});
+    }
+    all.insert(all.begin(), Shelf{bundledLessons, readLessons(bundledLessons)});
+    return all;
+}
+
+// The folders are read each time, so that a teacher sees a change at once.
+void LessonFeature::showList() {
+    if (page_ == nullptr) {
+        makePage();
+    }
+    page_->showShelves(shelves(), player_->progress(), player_->language());
+    window_.showPage(page_);
+    page_->setFocus();
+}
+
+void LessonFeature::makePage() {
+    page_ = new LessonPage;
+    connect(page_, &LessonPage::closed, &window_, &MainWindow::showWorkbench);
+    connect(page_, &LessonPage::lessonChosen, this, [this](const LessonEntry& entry) {
+        player_->start(entry, player_->progress().firstUnsolved(entry));
+    });
+    connect(page_, &LessonPage::folderWanted, this, [this] {
+        if (const QString folder = QFileDialog::getExistingDirectory(&window_, tr("Add a Folder of Lessons"));
+            !folder.isEmpty()) {
+            addFolder(folder);
+        }
+    });
+    connect(page_, &LessonPage::folderRemoved, this, [this](const QString& folder) {
+        folders_.removeAll(folder);
+        store();
+        showList();
+    });
+    connect(page_, &LessonPage::progressForgotten, this, [this] {
+        player_->progress() = {};
+        store();
+        showList();
+    });
+}
+
+void LessonFeature::addFolder(const QString& folder) {
+    folders_ << QDir(folder).absolutePath();
+    folders_.removeDuplicates();
+    store();
+    showList();
+    QMetaObject::invokeMethod(
+        page_, [this] { page_->ensureVisible(0, page_->widget()->height()); }, Qt::QueuedConnection);
+}
+
+void LessonFeature::open(const QString& name, std::optional<int> step) {
+    QStringList names;
+    for (const Shelf& shelf : shelves()) {
+        for (const LessonEntry& entry : shelf.entries) {
+            names << QFileInfo(entry.folder).fileName();
+            if (names.back() != name) {
+                continue;
+            }
+            if (!entry.lesson) {
+                refuse(Code::usage, {}, verbatim(entry.failure.toStdString()));
+            }
+            if (step && (*step < 0 || *step >= std::ssize(entry.lesson->steps))) {
+                refuse(
+                    Code::usage, {},
+                    say("The steps of `{0}` are 1 to {1}.", name.toStdString(), entry.lesson->steps.size()));
+            }
+            player_->start(entry, step.value_or(player_->progress().firstUnsolved(entry)));
+            return;
+        }
+    }
+    refuse(
+        Code::usage, {},
+        say("There is no lesson `{0}`. Use one of {1}.", name.toStdString(), names.join(", ").toStdString()));
+}
+
+void LessonFeature::leave() {
+    player_->stop();
+    stage_->clear();
+}
+
+void LessonFeature::restore() {
+    const QJsonObject saved = window_.section(sectionName);
+    player_->progress() = LessonProgress(saved["solved"].toObject());
+    folders_ = saved["folders"].toVariant().toStringList();
+    const QString folder = saved["current"].toString();
+    const LessonEntry entry = folder.isEmpty() ? LessonEntry() : readLesson(folder);
+    const int step = saved["step"].toInt();
+    if (entry.lesson && step >= 0 && step < std::ssize(entry.lesson->steps) &&
+        stage_->resume(entry.lesson->steps[step].before)) {
+        player_->start(entry, step);
+    }
+}
+
+void LessonFeature::store() {
+    window_.setSection(sectionName, {{"solved", player_->progress().toJson()},
+                                     {"folders", QJsonArray::fromStringList(folders_)},
+                                     {"current", player_->entry().folder},
+                                     {"step", player_->index()}});
+}
+
+void addLessons(MainWindow& window) {
+    new LessonFeature(window);
+}
 
 }  // namespace warpglass::views

@@ -151,6 +151,9 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
 
 // The widgets refer to the session, so they go before it does.
 MainWindow::~MainWindow() {
+    hide();
+    setPresenting(false);
+    Q_EMIT ending();
     tabs_->disconnect(this);
     link_->setDocument(nullptr);
     delete takeCentralWidget();
@@ -389,7 +392,7 @@ void MainWindow::writeState() {
     SavedState state{.preferences = preferences_,
                      .currentFile = tabs_->pathAt(tabs_->currentIndex()),
                      .recentFiles = recentFiles_,
-                     .geometry = saveGeometry(),
+                     .geometry = beforePresenting_ ? beforePresenting_->saved : saveGeometry(),
                      .arrangement = workbench_->arrangement(),
                      .sections = sections_};
     for (int index = 0; index < tabs_->count(); ++index) {

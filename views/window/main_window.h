@@ -72,7 +72,7 @@ public:
     void addBusyTest(std::function<bool()> isBusy) { busyTests_.push_back(std::move(isBusy)); }
 
     // Whether all of the window is enlarged for a projector.
-    bool isPresenting() const { return sizeBeforePresenting_.has_value(); }
+    bool isPresenting() const { return beforePresenting_.has_value(); }
     void setPresenting(bool presenting);
 
     const Preferences& preferences() const { return preferences_; }
@@ -91,7 +91,9 @@ public:
 
 Q_SIGNALS:
     void restored();  // the sections, the tabs and the arrangement are back
+    void ending();    // the tabs and panels are about to be destroyed
     void pageChanged();
+    void presentingChanged();
     void machineWanted();
     void documentChanged();
     void languageChanged();  // this window cannot follow: make another
@@ -102,6 +104,12 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    struct Placing {
+        QByteArray saved;
+        QRect rectangle;
+        Qt::WindowStates state;
+    };
+
     void connectParts();
     void prepare(Document* document);
     void showCurrentTab();
@@ -115,7 +123,7 @@ private:
     QStringList recentFiles_;
     QJsonObject sections_;
     std::vector<std::function<bool()>> busyTests_;
-    std::optional<QSize> sizeBeforePresenting_;
+    std::optional<Placing> beforePresenting_;
     EditorTabs* tabs_;
     EditorLink* link_;
     Workbench* workbench_;
