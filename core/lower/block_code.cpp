@@ -4,12 +4,15 @@
 
 #include "core/ir/index.h"
 #include "core/lower/addressing.h"
+#include "core/lower/feed_code.h"
 #include "core/lower/gemm_code.h"
 #include "core/lower/load_code.h"
 #include "core/lower/loop_code.h"
+#include "core/lower/overlap_code.h"
 #include "core/lower/path_record.h"
 #include "core/lower/reduce_code.h"
 #include "core/lower/staged_store.h"
+#include "core/lower/tensor_store.h"
 #include "core/support/overloaded.h"
 
 namespace warpglass {
@@ -101,6 +104,9 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
     if (may_overlap(copy)) {
         return lower_overlapping_copy(site, copy);
     }
+    if (std::optional<thread::Block> stored = try_tensor_store(site, copy)) {
+        return std::move(*stored);
+    }
     std::optional<thread::Block> staged = try_staged_store(site, copy);
     thread::Block code = staged ? std::move(*staged) : lower_loop(site, loop_of(copy));
     record_width(site, copy, code);
@@ -127,8 +133,12 @@ thread::Block lower_for(const Site& site, const tile::Statement& statement) {
     thread::Block code;
     const Expr start = settled(site, loop.variable->name + "_start", loop.start, code);
     const Expr stop = settled(site, loop.variable->name + "_stop", loop.stop, code);
-    if (site.lowering.pipelines.contains(&statement)) {
+    if (!own_staged_copies(site.lowering, statement).empty()) {
         append(code, lower_pipeline(site, statement, start, stop));
+        return code;
+    }
+    if (std::optional<thread::Block> overlapped = try_overlapped_loop(site, statement, start, stop)) {
+        append(code, std::move(*overlapped));
         return code;
     }
     Site inside = site;
@@ -199,25 +209,43 @@ Expr settled(const Site& site, const std::string& name, const Expr& tile_value, 
     return use(variable);
 }
 
-thread::Block lower_block(const Site& site, const tile::Block& block, const Statements& left_out) {
+thread::Block lower_statements(const Site& site, const Statements& statements) {
     thread::Block code;
     Statements loads;
-    for (const tile::Statement& statement : block) {
-        if (std::find(left_out.begin(), left_out.end(), &statement) != left_out.end()) {
+    for (const tile::Statement* statement : statements) {
+        if (site.lowering.feed_of(*statement) != nullptr) {
+            record_fed_load(site, *statement);
             continue;
         }
-        const bool is_async = is_async_load(site.lowering, statement);
-        if (!is_async || !can_join(loads, statement)) {
+        thread::Block taken = take_stages(site, *statement);
+        thread::Block released = release_stages(site, *statement);
+        const bool is_async = is_async_load(site.lowering, *statement);
+        if (!is_async || !can_join(loads, *statement)) {
             append(code, lower_loads(site, std::exchange(loads, {})));
         }
+        append(code, std::move(taken));
         if (is_async) {
-            loads.push_back(&statement);
+            loads.push_back(statement);
         } else {
-            append(code, lower_statement(site, statement));
+            append(code, lower_statement(site, *statement));
+        }
+        if (!released.empty()) {
+            append(code, lower_loads(site, std::exchange(loads, {})));
+            append(code, std::move(released));
         }
     }
     append(code, lower_loads(site, loads));
     return code;
+}
+
+thread::Block lower_block(const Site& site, const tile::Block& block, const Statements& left_out) {
+    Statements statements;
+    for (const tile::Statement& statement : block) {
+        if (std::ranges::find(left_out, &statement) == left_out.end()) {
+            statements.push_back(&statement);
+        }
+    }
+    return lower_statements(site, statements);
 }
 
 }  // namespace warpglass

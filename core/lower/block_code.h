@@ -15,4 +15,9 @@ thread::Block lower_pipeline(const Site& site, const tile::Statement& statement,
 // Binds a value that reads memory in a Step of its own, so that a barrier can go before it.
 Expr settled(const Site& site, const std::string& name, const Expr& tile_value, thread::Block& code);
 
+thread::Block lower_statements(const Site& site, const std::vector<const tile::Statement*>& statements);
+
+// Those that the loop issues ahead by itself, with no producer.
+std::vector<const tile::Statement*> own_staged_copies(const Lowering& lowering, const tile::Statement& loop);
+
 }  // namespace warpglass

@@ -25,10 +25,17 @@ void add_all(Touches& touches, const Touches& more) {
 }
 
 Footprints::Footprints(const Lowering& lowering)
-    : kernel_(lowering.kernel), written_tensors_(lowering.written_tensors) {
+    : kernel_(lowering.kernel),
+      written_tensors_(lowering.written_tensors),
+      self_ordered_(lowering.self_ordered) {
     for (const BufferRef& buffer : lowering.source.buffers) {
         if (buffer->scope == Scope::barrier) {
             user_barriers_.insert(lowering.storage.at(buffer).lowered);
+        }
+    }
+    for (const Feed& feed : lowering.feeds) {
+        for (const tile::Statement* copy : feed.copies) {
+            async_proxy_buffers_.insert(lowering.storage.at(copy_of(copy).target.buffer).lowered);
         }
     }
     thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
@@ -72,6 +79,7 @@ void Footprints::add(const thread::Statement& statement, ThreadRange threads, Fo
     for (const thread::Access& access : thread::own_accesses(statement)) {
         const BufferRef& buffer = access.address.buffer;
         if (buffer->scope == Scope::local || user_barriers_.contains(buffer) ||
+            self_ordered_.contains(buffer) ||
             (buffer->scope == Scope::global && !written_tensors_.contains(buffer))) {
             continue;
         }
@@ -101,13 +109,18 @@ bool Footprints::uses_user_barriers(const thread::Step& step) const {
 
 Footprint Footprints::of(const thread::Step& step, ThreadRange threads) const {
     Footprint footprint;
-    thread::for_each_statement(
-        step.body, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
+    bool fences_itself = false;
+    thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
+        add(statement, threads, footprint);
+        const auto* copy = std::get_if<thread::TensorCopy>(&statement.node);
+        fences_itself = fences_itself || (copy != nullptr && !copy->barrier);
+    });
     const auto* wait = step.body.size() == 1 ? std::get_if<thread::Wait>(&step.body.front().node) : nullptr;
     if (wait != nullptr && wait->queue == thread::Queue::wgmma) {
         add_all(footprint.ended, by_threads(wgmma_touches_, threads));
     }
     footprint.needs_proxy_fence =
+        !fences_itself &&
         std::any_of(footprint.ended.begin(), footprint.ended.end(), [&](const Touch& touch) {
             return touch.writes &&
                    std::any_of(async_proxy_buffers_.begin(), async_proxy_buffers_.end(),

@@ -40,6 +40,7 @@ private:
 
     const thread::Kernel& kernel_;
     const std::set<BufferRef>& written_tensors_;
+    const std::set<BufferRef>& self_ordered_;
     std::set<BufferRef> user_barriers_;
 
     std::set<BufferRef> async_proxy_buffers_;

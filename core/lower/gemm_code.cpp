@@ -65,7 +65,7 @@ public:
     thread::Block wgmma(const Expr& thread, const Expr& clear, bool in_flight) const {
         const GemmTiling& tiling = plan_.tiling;
         const Instruction& row = *range_.row;
-        const Expr warpgroup = thread / warpgroup_size;
+        const Expr warpgroup = uniform_warpgroup(thread);
         const Expr first_row = (warpgroup % tiling.units_m * tiling.repeats_m + use(down_)) * row.m;
         const Expr first_column = (warpgroup / tiling.units_m * tiling.repeats_n + use(across_)) * row.n;
         thread::Multiply multiply = bare_multiply();
@@ -93,6 +93,11 @@ public:
     }
 
 private:
+    Expr uniform_warpgroup(const Expr& thread) const {
+        const Var& uniform = site_.lowering.warpgroup;
+        return uniform && plan_.threads.count > warpgroup_size ? use(uniform) : thread / warpgroup_size;
+    }
+
     Expr depth() const { return range_.first + use(step_) * range_.row->k; }
 
     thread::Multiply bare_multiply() const {
@@ -157,14 +162,19 @@ thread::Block multiplies(const Site& site, const tile::Gemm& gemm, const GemmPla
 
 }  // namespace
 
-bool can_stay_in_flight(const Lowering& lowering, const tile::Statement& statement) {
+bool can_start_early(const Lowering& lowering, const tile::Statement& statement) {
     const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
     if (gemm == nullptr) {
         return false;
     }
     const GemmPlan& plan = lowering.gemms.at(&statement);
-    return plan.uses_wgmma() && !lowering.in_registers(gemm->a.buffer) && !gemm->metadata &&
+    return plan.uses_wgmma() && !gemm->metadata && gemm->a.buffer != gemm->c.buffer &&
            accumulates_in_place(lowering, *gemm, plan);
+}
+
+bool can_stay_in_flight(const Lowering& lowering, const tile::Statement& statement) {
+    return can_start_early(lowering, statement) &&
+           !lowering.in_registers(std::get<tile::Gemm>(statement.node).a.buffer);
 }
 
 thread::Block lower_gemm(const Site& site, const tile::Statement& statement, bool in_flight) {

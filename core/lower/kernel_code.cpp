@@ -1,33 +1,15 @@
 // A whole kernel as thread code: its prologue, then its statements.
 #include <algorithm>
+#include <utility>
 
 #include "core/ir/index.h"
 #include "core/lower/block_code.h"
+#include "core/lower/block_order.h"
+#include "core/lower/feed_code.h"
+#include "core/lower/occupancy.h"
 
 namespace warpglass {
 namespace {
-
-// Consecutive blocks walk down a panel of grid rows, so that those running together share more of L2.
-void deal_blocks_in_panels(const Site& site, thread::Block& code) {
-    const tile::Kernel& source = site.lowering.source;
-    auto& hardware = site.lowering.kernel.block_indices;
-    for (size_t axis = 0; axis < 2; ++axis) {
-        Variable renamed = *hardware[axis];
-        renamed.name = axis == 0 ? "launched_x" : "launched_y";
-        hardware[axis] = std::make_shared<const Variable>(std::move(renamed));
-    }
-    const auto bind = [&](const Var& variable, const Expr& value) {
-        code.push_back(site.at(thread::Let{variable, simplify(cast(value, variable->dtype))}));
-        return use(variable);
-    };
-    const int64_t panel = source.panel_size;
-    const Expr first_row = use(hardware[1]) / panel * panel;
-    const Expr rows = bind(std::make_shared<const Variable>(Variable{"panel_rows", DType::int32, {1, panel}}),
-                           binary(Op::minimum, integer(panel), source.grid[1] - first_row));
-    const Expr position = use(hardware[1]) % panel * source.grid[0] + use(hardware[0]);
-    bind(source.block_indices[0], binary(Op::floor_divide, position, rows));
-    bind(source.block_indices[1], first_row + binary(Op::floor_modulo, position, rows));
-}
 
 void declare_buffers(const Site& site) {
     for (const BufferRef& buffer : site.lowering.source.buffers) {
@@ -43,26 +25,125 @@ void declare_buffers(const Site& site) {
     }
 }
 
-}  // namespace
+// The warpgroup's number comes by a shuffle, which shows ptxas that a warp agrees on it. Descriptors then
+// stay in uniform registers.
+void widen_for_producer(const Site& site) {
+    Lowering& lowering = site.lowering;
+    thread::Kernel& kernel = lowering.kernel;
+    kernel.threads = lowering.source.threads + warpgroup_size;
+    kernel.thread_index = make_index("block_thread", kernel.threads);
+    lowering.warpgroup = make_index("warpgroup", kernel.threads / warpgroup_size);
+    site.prologue.declarations.push_back(site.at(thread::Shuffle{
+        ShuffleMode::index, lowering.warpgroup, use(kernel.thread_index) / warpgroup_size, integer(0)}));
+    open_feeds(site);
+    lowering.producer_code = producer_code(site);
+}
 
-void generate_thread_code(Lowering& lowering) {
+thread::Block set_up(const Site& site) {
+    Lowering& lowering = site.lowering;
+    const thread::Kernel& kernel = lowering.kernel;
+    const Expr thread = use(kernel.thread_index);
+    thread::Block code = std::move(site.prologue.declarations);
+    if (!lowering.feeds.empty()) {
+        thread::Block prefetches;
+        for (size_t map = 0; map < kernel.tensor_maps.size(); ++map) {
+            prefetches.push_back(site.at(thread::PrefetchMap{static_cast<int>(map)}));
+        }
+        append(code, site.when(equal(thread, lowering.source.threads), std::move(prefetches)));
+    }
+    if (!site.prologue.barrier_setup.empty()) {
+        append(code, site.when(simplify(equal(thread, 0)), std::move(site.prologue.barrier_setup)));
+        append(code, kernel.cluster_size > 1 ? thread::Block{site.at(thread::ClusterBarrier{})}
+                                             : barrier_for(lowering, {0, kernel.threads}, site.span));
+    }
+    if (!lowering.feeds.empty() && lowering.rules.early_launch) {
+        code.push_back(site.at(thread::AwaitEarlierKernel{}));
+        lowering.explain(say("It may set itself up while the kernel before it ends, and waits for that one "
+                             "before it touches a tensor."),
+                         &Rules::early_launch);
+    }
+    return code;
+}
+
+void generate(Lowering& lowering) {
     Prologue prologue;
     const Site site{.lowering = lowering,
                     .prologue = prologue,
                     .threads = lowering.whole_block(),
                     .span = lowering.source.span};
-    thread::Block& code = lowering.kernel.body;
-    if (lowering.source.panel_size > 1) {
-        deal_blocks_in_panels(site, code);
-    }
     declare_buffers(site);
-    thread::Block statements = lower_block(site, lowering.source.body);
-    append(code, std::move(prologue.declarations));
-    if (!prologue.barrier_setup.empty()) {
-        append(code, site.on_first_thread(std::move(prologue.barrier_setup)));
-        append(code, barrier_for(lowering, site.threads, site.span));
+    if (!lowering.feeds.empty()) {
+        widen_for_producer(site);
     }
-    append(code, std::move(statements));
+    thread::Block statements = lower_block(site, lowering.source.body);
+    thread::Block& code = lowering.kernel.body;
+    code = set_up(site);
+    append(code, lowering.kernel.schedule ? thread::Block{site.at(thread::ForEachTurn{std::move(statements)})}
+                                          : std::move(statements));
+    append(code, std::move(prologue.closing));
+}
+
+// Plans point into the source's statements, so those stay where they are.
+Lowering snapshot(Lowering& lowering) {
+    tile::Block body = std::move(lowering.source.body);
+    lowering.source.body = {};
+    Lowering copy = lowering;
+    lowering.source.body = std::move(body);
+    return copy;
+}
+
+void restore(Lowering& lowering, Lowering earlier) {
+    earlier.source.body = std::move(lowering.source.body);
+    lowering = std::move(earlier);
+}
+
+// How much shared memory a choice takes is known only from its code. Returns false if no producer fits.
+bool generate_with_producer(Lowering& lowering) {
+    const Lowering planned = snapshot(lowering);
+    order_blocks(lowering);
+    generate(lowering);
+    const int resident = resident_blocks(lowering, shared_bytes_needed(lowering));
+    if (resident == 0) {
+        restore(lowering, planned);
+        return false;
+    }
+    lowering.kernel.resident_blocks = resident;
+    Lowering one_tile_each = snapshot(lowering);
+    restore(lowering, planned);
+    lowering.kernel.resident_blocks = resident;
+    if (!lowering.rules.persistent || !order_blocks(lowering, resident)) {
+        restore(lowering, std::move(one_tile_each));
+        return true;
+    }
+    generate(lowering);
+    if (const int64_t bytes = shared_bytes_needed(lowering); resident_blocks(lowering, bytes) < resident) {
+        restore(lowering, std::move(one_tile_each));
+        lowering.explain(
+            say("Blocks are not persistent: the stages could then not share memory with other buffers, and "
+                "{0} bytes are more than the {1} that a block has here.",
+                bytes, shared_bytes_for(*lowering.target, resident)));
+    }
+    return true;
+}
+
+}  // namespace
+
+void generate_thread_code(Lowering& lowering) {
+    if (!lowering.feeds.empty()) {
+        if (generate_with_producer(lowering)) {
+            const RegisterSplit registers = split_registers(lowering, lowering.kernel.resident_blocks);
+            lowering.explain(say("A producer warpgroup after the kernel's {0} threads issues the loads. It "
+                                 "keeps {1} registers a thread, and the others get {2}.",
+                                 lowering.source.threads, registers.producer, registers.consumer),
+                             &Rules::producer);
+            return;
+        }
+        lowering.feeds.clear();
+        lowering.explain(say("No producer warpgroup is added: {0}.",
+                             say("its stages would not fit in shared memory beside the other buffers")));
+    }
+    order_blocks(lowering);
+    generate(lowering);
 }
 
 }  // namespace warpglass

@@ -33,31 +33,10 @@ int index_of_map(Lowering& lowering, const thread::TensorMap& wanted) {
     return static_cast<int>(found - maps.begin());
 }
 
-}  // namespace
-
-thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
-                             const LoadPlan& plan) {
-    const tile::Parallel loop = loop_over(copy.target);
-    std::vector<int> order(loop.variables.size());
-    std::iota(order.begin(), order.end(), 0);
-    const int run = plan.bytes * 8 / storage_bits(copy.target.buffer->dtype);
-    const Partition partition = flat_partition(loop, order, site.threads, run);
-    return site.on_threads({site.threads.first, partition.layout.thread_count()}, [&](const Expr& thread) {
-        const Var piece = make_index("piece", partition.layout.slot_count() / run);
-        Iteration iteration = iteration_of(partition, loop, thread, use(piece) * run);
-        iteration.values.insert(iteration.values.end(), bindings.values.begin(), bindings.values.end());
-        const ScalarCode code(site, iteration);
-        const tile::Access source{copy.source.buffer, indices_in(copy.source, loop)};
-        const tile::Access target{copy.target.buffer, indices_in(copy.target, loop)};
-        const thread::AsyncCopy one{code.address(target), code.address(source), plan.bytes,
-                                    code.is_inside(source)};
-        return site.repeat(piece, site.when(iteration.valid, {site.at(one)}),
-                           piece->bounds.high < most_unrolled_copies);
-    });
-}
-
-thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy,
-                        const LoadPlan& plan, const thread::Address& barrier, bool arrives) {
+// Without a barrier it is a store, given as the load that would undo it.
+thread::Block box_copies(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                         const LoadPlan& plan, const std::optional<thread::Address>& barrier,
+                         bool multicast = false) {
     const ScalarCode code(site, bindings);
     thread::TensorMap map{copy.source.buffer, Shape(copy.source.extents.size(), 1),
                           site.lowering.storage.at(copy.target.buffer).memory->swizzle_bytes()};
@@ -83,14 +62,65 @@ thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile:
         coordinate = code.value(as_coordinate(coordinate));
     }
     const thread::Address start = unswizzled_address_of(site.lowering, copy.target.buffer, to);
-    thread::Block body{site.at(thread::TensorCopy{
-        index_of_map(site.lowering, map), from, {start.buffer, code.value(start.index)}, barrier})};
+    thread::Block body{site.at(thread::TensorCopy{index_of_map(site.lowering, map),
+                                                  from,
+                                                  {start.buffer, code.value(start.index)},
+                                                  barrier,
+                                                  multicast})};
     for (auto box = boxes.rbegin(); box != boxes.rend(); ++box) {
         body = site.repeat(*box, std::move(body), (*box)->bounds.high < most_unrolled_copies);
     }
-    const int64_t bytes = element_count(copy.target.extents) * storage_bits(copy.target.buffer->dtype) / 8;
-    body.insert(body.begin(), site.at(thread::MbarrierArrive{barrier, static_cast<int>(bytes), arrives}));
-    return site.on_first_thread(std::move(body));
+    return body;
+}
+
+thread::Statement expect_bytes(const Site& site, const tile::Region& target, const thread::Address& barrier,
+                               bool arrives) {
+    const int64_t bytes = element_count(target.extents) * storage_bits(target.buffer->dtype) / 8;
+    return site.at(thread::MbarrierArrive{barrier, static_cast<int>(bytes), arrives});
+}
+
+}  // namespace
+
+thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                             const LoadPlan& plan) {
+    const tile::Parallel loop = loop_over(copy.target);
+    std::vector<int> order(loop.variables.size());
+    std::iota(order.begin(), order.end(), 0);
+    const int run = plan.bytes * 8 / storage_bits(copy.target.buffer->dtype);
+    const Partition partition = flat_partition(loop, order, site.threads, run);
+    return site.on_threads({site.threads.first, partition.layout.thread_count()}, [&](const Expr& thread) {
+        const Var piece = make_index("piece", partition.layout.slot_count() / run);
+        Iteration iteration = iteration_of(partition, loop, thread, use(piece) * run);
+        iteration.values.insert(iteration.values.end(), bindings.values.begin(), bindings.values.end());
+        const ScalarCode code(site, iteration);
+        const tile::Access source{copy.source.buffer, indices_in(copy.source, loop)};
+        const tile::Access target{copy.target.buffer, indices_in(copy.target, loop)};
+        const thread::AsyncCopy one{code.address(target), code.address(source), plan.bytes,
+                                    code.is_inside(source)};
+        return site.repeat(piece, site.when(iteration.valid, {site.at(one)}),
+                           piece->bounds.high < most_unrolled_copies);
+    });
+}
+
+thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy,
+                        const LoadPlan& plan, const thread::Address& barrier, bool arrives) {
+    thread::Block code{expect_bytes(site, copy.target, barrier, arrives)};
+    append(code, box_copies(site, bindings, copy, plan, barrier));
+    return site.on_first_thread(std::move(code));
+}
+
+// Each block's barrier expects the whole tile, whoever loads it.
+thread::Block issue_multicast(const Site& site, const tile::Copy& copy, const thread::Address& barrier) {
+    const Share share = plan_share(site.lowering, copy, site.lowering.kernel.cluster_rank).value();
+    thread::Block code{expect_bytes(site, copy.target, barrier, true)};
+    append(code, box_copies(site, {}, share.copy, share.plan, barrier, true));
+    return site.on_first_thread(std::move(code));
+}
+
+thread::Block issue_store(const Site& site, const tile::Copy& copy, const LoadPlan& plan) {
+    thread::Block code = box_copies(site, {}, {copy.target, copy.source}, plan, std::nullopt);
+    code.push_back(site.at(thread::Commit{thread::Queue::tensor_store}));
+    return code;
 }
 
 LoadGroup::LoadGroup(const Site& site, const std::vector<const tile::Statement*>& copies, int stages)

@@ -15,6 +15,11 @@ thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const 
 thread::Block issue_tma(const Site& site, const Iteration& bindings, const tile::Copy& copy,
                         const LoadPlan& plan, const thread::Address& barrier, bool arrives);
 
+thread::Block issue_multicast(const Site& site, const tile::Copy& copy, const thread::Address& barrier);
+
+// For one thread, which commits it as a group.
+thread::Block issue_store(const Site& site, const tile::Copy& copy, const LoadPlan& plan);
+
 // Copies that are issued together and waited for together, in one or more stages.
 class LoadGroup {
 public:

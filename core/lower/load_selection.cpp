@@ -145,14 +145,16 @@ bool choose_box(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan
                              alignment_bytes(layout) * 8 / layout.element_bits);
 }
 
-std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan) {
+// A store is given as the load that would undo it.
+std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan,
+                                        bool stores = false) {
     const Buffer& source = *copy.source.buffer;
 
     if (source.shape.size() > most_map_axes || source.alias_of) {
         return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
                             most_map_axes, source.name)};
     }
-    if (lowering.written_tensors.contains(copy.source.buffer)) {
+    if (!stores && lowering.written_tensors.contains(copy.source.buffer)) {
         return Obstacle{say("it would not see this kernel's own writes to `{0}`", source.name)};
     }
     if (auto obstacle = misalignment(lowering, copy.source, copy.target, chunk_bytes)) {
@@ -215,6 +217,42 @@ std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Regio
                 need, to_text(simplify(region.offsets[last])), name)};
     }
     return std::nullopt;
+}
+
+tile::Region part_of(tile::Region region, int axis_from_last, const Expr& start, int64_t extent) {
+    for (size_t axis = region.extents.size(); axis-- > 0;) {
+        if (region.extents[axis] != 1 && axis_from_last-- == 0) {
+            region.offsets[axis] = region.offsets[axis] + start;
+            region.extents[axis] = extent;
+        }
+    }
+    return region;
+}
+
+// A box that is stored may not start before the tensor.
+std::optional<LoadPlan> plan_store(const Lowering& lowering, const tile::Copy& copy) {
+    LoadPlan plan{.engine = LoadEngine::tma};
+    const bool can =
+        lowering.target->has_tma && copy.source.buffer->dtype == copy.target.buffer->dtype &&
+        element_count(copy.source.extents) * storage_bits(copy.source.buffer->dtype) > line_bytes * 8 &&
+        is_provably_inside(lowering, copy.source) &&
+        std::ranges::all_of(copy.target.offsets,
+                            [](const Expr& offset) { return simplify(offset)->bounds.low >= 0; }) &&
+        !obstacle_to_tma(lowering, {copy.target, copy.source}, plan, true);
+    return can ? std::optional(plan) : std::nullopt;
+}
+
+std::optional<Share> plan_share(const Lowering& lowering, const tile::Copy& copy, const Var& rank) {
+    const Shape& extents = copy.target.extents;
+    const int64_t blocks = rank->bounds.high + 1;
+    if (extents.size() < 2 || extents[extents.size() - 2] % (blocks * swizzle_rows) != 0) {
+        return std::nullopt;
+    }
+    const int64_t rows = extents[extents.size() - 2] / blocks;
+    Share share{
+        {part_of(copy.source, 1, use(rank) * rows, rows), part_of(copy.target, 1, use(rank) * rows, rows)},
+        {.engine = LoadEngine::tma}};
+    return choose_box(lowering, share.copy, share.plan) ? std::optional(share) : std::nullopt;
 }
 
 LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement) {

@@ -30,6 +30,19 @@ struct LoadPlan {
 bool is_load(const Lowering& lowering, const tile::Statement& statement);
 LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement);
 
+// The boxes of a TMA store from shared memory, if it can be one.
+std::optional<LoadPlan> plan_store(const Lowering& lowering, const tile::Copy& copy);
+
+// The rows of a load that the block of this rank brings for its whole cluster, if it can be cut so.
+struct Share {
+    tile::Copy copy;
+    LoadPlan plan;
+};
+std::optional<Share> plan_share(const Lowering& lowering, const tile::Copy& copy, const Var& rank);
+
+// A slice along one of the axes whose extent is not 1, counted from the last.
+tile::Region part_of(tile::Region region, int axis_from_last, const Expr& start, int64_t extent);
+
 // Why the region's rows cannot be cut into aligned accesses of this many bytes.
 std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region,
                                      const tile::Region& other, int bytes);

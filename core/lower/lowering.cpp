@@ -4,6 +4,7 @@
 
 #include "core/ir/tile_walk.h"
 #include "core/lower/path_record.h"
+#include "core/lower/rule_names.h"
 
 namespace warpglass {
 namespace {
@@ -15,6 +16,11 @@ bool is_first_of_its_launch(const std::vector<Lowering>& variants, const Lowerin
 // Before any code exists, the path holds what selection has decided.
 std::vector<PathStep> steps_of(const Lowering& lowering) {
     std::vector<PathStep> steps = lowering.path;
+    if (!lowering.kernel_step.details.empty()) {
+        PathStep& step = *steps.insert(steps.begin(), lowering.kernel_step);
+        step.span = lowering.source.span;
+        step.operation = "Kernel";
+    }
     for (const auto& [statement, plan] : lowering.gemms) {
         if (lowering.kernel.body.empty() &&
             std::none_of(steps.begin(), steps.end(), [&, &statement = statement](const PathStep& step) {
@@ -56,6 +62,32 @@ void merge_general_steps(std::vector<PathStep>& path, size_t first, const Loweri
 }
 
 }  // namespace
+
+void explain(PathStep& step, Message detail, Rule rule) {
+    if (std::ranges::find(step.details, detail) == step.details.end()) {
+        step.details.push_back(std::move(detail));
+    }
+    for (const RuleName& named : rule_names) {
+        if (named.is_on == rule && std::ranges::find(step.rules, named.name) == step.rules.end()) {
+            step.rules.emplace_back(named.name);
+        }
+    }
+}
+
+const Feed* Lowering::feed_of(const tile::Statement& copy) const {
+    const auto found = std::ranges::find_if(
+        feeds, [&](const Feed& feed) { return std::ranges::count(feed.copies, &copy) > 0; });
+    return found == feeds.end() ? nullptr : &*found;
+}
+
+bool Lowering::holds_feed(const tile::Statement& statement) const {
+    return !feeds.empty() &&
+           (feed_of(statement) != nullptr ||
+            std::ranges::any_of(tile::child_blocks(statement), [&](const tile::Block* child) {
+                return std::ranges::any_of(*child,
+                                           [&](const tile::Statement& inner) { return holds_feed(inner); });
+            }));
+}
 
 void for_each_block_statement(const tile::Block& block, ThreadRange threads,
                               const std::function<void(const tile::Statement&, ThreadRange)>& visit) {

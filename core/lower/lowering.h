@@ -5,10 +5,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/ir/launch_plan.h"
 #include "core/lower/decisions.h"
+#include "core/lower/feed.h"
 #include "core/lower/gemm_plan.h"
 #include "core/lower/uniformity.h"
 
@@ -31,6 +33,19 @@ struct Pipeline {
     std::vector<const tile::Let*> bindings;
 };
 
+// One of the switches in Rules.
+using Rule = bool Rules::*;
+
+// Adds a sentence to the step, with the rule that can be switched off to undo what it tells of.
+void explain(PathStep& step, Message detail, Rule rule = nullptr);
+
+// A change that a pass made to a statement of the source, to be told in its path step.
+struct Rewrite {
+    Span span;
+    Message detail;
+    Rule rule = nullptr;
+};
+
 struct Lowering {
     const Target* target = nullptr;
     Rules rules;
@@ -50,15 +65,29 @@ struct Lowering {
     std::map<const tile::Statement*, Pipeline> pipelines;
     std::map<const tile::Statement*, Message> unpipelined;  // copies that cannot be issued ahead, and why
 
+    std::vector<Feed> feeds;  // empty without a producer
+
     thread::Kernel kernel;
+    thread::Block producer_code;  // of one turn, until it joins the kernel
+    Var warpgroup;                // with a producer: the thread's, in a form that is uniform to ptxas
+    std::set<BufferRef>
+        self_ordered;  // shared buffers that live throughout, and whose code has its own barriers
     std::vector<BufferRef> scratch;  // shared buffers of ours, dead outside the statement that made them
     std::vector<ThreadRange> barrier_ranges;  // by named barrier, less one
 
+    std::vector<Rewrite> rewrites;
+    PathStep kernel_step;  // what was decided for the kernel as a whole
     std::vector<PathStep> path;
     std::vector<Diagnostic> diagnostics;
 
     ThreadRange whole_block() const { return {0, source.threads}; }
     bool in_registers(const BufferRef& buffer) const { return fragment_homes.contains(buffer); }
+    void explain(Message detail, Rule rule = nullptr) {
+        warpglass::explain(kernel_step, std::move(detail), rule);
+    }
+
+    const Feed* feed_of(const tile::Statement& copy) const;   // null unless the producer issues it
+    bool holds_feed(const tile::Statement& statement) const;  // it is such a copy, or has one within it
 };
 
 // The passes, in the order in which they run. Each may throw UserError.
@@ -67,14 +96,21 @@ std::vector<Lowering> make_variants(const tile::Program& program, Arch arch, Rul
 void check_overruns(Lowering& lowering);
 void sink_guards(Lowering& lowering);
 void separate_reads_from_writes(Lowering& lowering);
+void quicken_exponents(Lowering& lowering);
+void drop_masks(Lowering& lowering);
 void find_fragment_homes(Lowering& lowering);
 void select_instructions(Lowering& lowering);
 void assign_layouts(Lowering& lowering);
 void plan_pipelines(Lowering& lowering);
+void plan_producer(Lowering& lowering);
 void generate_thread_code(Lowering& lowering);
 void plan_shared_memory(Lowering& lowering);
 void place_barriers(Lowering& lowering);
 void verify_byte_ownership(Lowering& lowering);
+void add_producer(Lowering& lowering);
+
+// What plan_shared_memory would take for the code generated so far.
+int64_t shared_bytes_needed(const Lowering& lowering);
 
 // What the passes have made so far, also after one has failed.
 LaunchPlan launch_plan_of(const tile::Program& program, const std::vector<Lowering>& variants, Arch arch);

@@ -136,6 +136,11 @@ thread::Block record_operation(const Site& outer, const tile::Statement& stateme
     site.title = title_of(statement);
     thread::Block code = generate(site);
     record_split_bytes(site, code);
+    for (const Rewrite& rewrite : lowering.rewrites) {
+        if (rewrite.span == statement.span) {
+            explain(step, rewrite.detail, rewrite.rule);
+        }
+    }
 
     std::vector<std::string> opcodes = opcodes_in(lowering, code);
     if (!step.tiling) {

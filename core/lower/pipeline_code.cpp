@@ -24,7 +24,9 @@ public:
     PipelineCode(const Site& site, const tile::Statement& statement, Expr start, Expr stop)
         : site_(site),
           loop_(std::get<tile::For>(statement.node)),
-          pipeline_(site.lowering.pipelines.at(&statement)),
+          pipeline_{site.lowering.pipelines.at(&statement).stages,
+                    own_staged_copies(site.lowering, statement),
+                    site.lowering.pipelines.at(&statement).bindings},
           loads_(site, pipeline_.copies, pipeline_.stages),
           start_(std::move(start)),
           stop_(std::move(stop)) {}
@@ -99,7 +101,8 @@ private:
         const auto is_gemm = [](const tile::Statement& statement) {
             return std::holds_alternative<tile::Gemm>(statement.node);
         };
-        return loads_.uses_only_tma() && std::any_of(loop_.body.begin(), loop_.body.end(), is_gemm) &&
+        return site_.lowering.rules.overlap && loads_.uses_only_tma() &&
+               std::any_of(loop_.body.begin(), loop_.body.end(), is_gemm) &&
                std::all_of(loop_.body.begin(), loop_.body.end(), [&](const tile::Statement& statement) {
                    const auto* let = std::get_if<tile::Let>(&statement.node);
                    const bool is_binding = std::find(pipeline_.bindings.begin(), pipeline_.bindings.end(),
@@ -118,8 +121,8 @@ private:
             if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
                 accumulators.push_back(site_.lowering.storage.at(gemm->c.buffer).lowered);
                 append(code, record_operation(site_, statement, [&](const Site& site) {
-                           site.step->details.push_back(
-                               say("It stays in flight while the next iteration starts."));
+                           site.explain(say("It stays in flight while the next iteration starts."),
+                                        &Rules::overlap);
                            return lower_gemm(site, statement, true);
                        }));
             } else if (!is_staged(statement)) {
@@ -137,13 +140,21 @@ private:
 
     const Site& site_;
     const tile::For& loop_;
-    const Pipeline& pipeline_;
+    Pipeline pipeline_;
     LoadGroup loads_;
     Expr start_;
     Expr stop_;
 };
 
 }  // namespace
+
+std::vector<const tile::Statement*> own_staged_copies(const Lowering& lowering, const tile::Statement& loop) {
+    const auto found = lowering.pipelines.find(&loop);
+    std::vector<const tile::Statement*> copies =
+        found == lowering.pipelines.end() ? Pipeline{}.copies : found->second.copies;
+    std::erase_if(copies, [&](const tile::Statement* copy) { return lowering.feed_of(*copy) != nullptr; });
+    return copies;
+}
 
 thread::Block lower_pipeline(const Site& site, const tile::Statement& statement, const Expr& start,
                              const Expr& stop) {

@@ -29,7 +29,7 @@ struct Tenant {
 
 class SharedPlanner {
 public:
-    explicit SharedPlanner(Lowering& lowering) : lowering_(lowering) {
+    explicit SharedPlanner(const Lowering& lowering) : lowering_(lowering) {
         for (const BufferRef& buffer : lowering.source.buffers) {
             add(buffer, false);
         }
@@ -37,9 +37,11 @@ public:
             add(buffer, true);
         }
         trace_lives(lowering.kernel.body);
+        extend_lives();
     }
 
-    void place() {
+    // Fills in the kernel's allocations and their total.
+    void place(thread::Kernel& kernel) {
         std::vector<Tenant*> order;
         for (Tenant& tenant : tenants_) {
             if (!tenant.allocation.view_of) {
@@ -53,12 +55,12 @@ public:
         for (Tenant* tenant : order) {
             tenant->allocation.byte_offset = first_gap(*tenant, placed);
             placed.push_back(tenant);
-            lowering_.kernel.shared_bytes = std::max(
-                lowering_.kernel.shared_bytes, tenant->allocation.byte_offset + tenant->allocation.bytes);
+            kernel.shared_bytes =
+                std::max(kernel.shared_bytes, tenant->allocation.byte_offset + tenant->allocation.bytes);
         }
         for (Tenant& tenant : tenants_) {
             tenant.allocation.byte_offset = owner_of(tenant.allocation.buffer).allocation.byte_offset;
-            lowering_.kernel.shared.push_back(tenant.allocation);
+            kernel.shared.push_back(tenant.allocation);
         }
     }
 
@@ -83,6 +85,20 @@ private:
         }
         tenant.allocation.index = index_of(*storage.memory, coordinates);
         tenants_.push_back(std::move(tenant));
+    }
+
+    // The producer loads from the kernel's start, and in a persistent block for the next tile too.
+    void extend_lives() {
+        const bool is_persistent = lowering_.kernel.schedule && lowering_.kernel.schedule->persistent;
+        for (const Feed& feed : lowering_.feeds) {
+            for (const tile::Statement* copy : feed.copies) {
+                Life& life = owner_of(lowering_.storage.at(copy_of(copy).target.buffer).lowered).life;
+                life = {0, is_persistent ? position_ : life.last};
+            }
+        }
+        for (const BufferRef& buffer : lowering_.self_ordered) {
+            owner_of(buffer).life = {0, position_};
+        }
     }
 
     // An mbarrier array becomes a tenant when it is first seen.
@@ -169,7 +185,7 @@ private:
         return offset;
     }
 
-    Lowering& lowering_;
+    const Lowering& lowering_;
     std::vector<Tenant> tenants_;
     int position_ = 0;
     bool has_roles_ = false;
@@ -229,8 +245,14 @@ std::vector<Fix> fewer_stages(const Lowering& lowering, int64_t excess) {
 
 }  // namespace
 
+int64_t shared_bytes_needed(const Lowering& lowering) {
+    thread::Kernel trial;
+    SharedPlanner(lowering).place(trial);
+    return trial.shared_bytes;
+}
+
 void plan_shared_memory(Lowering& lowering) {
-    SharedPlanner(lowering).place();
+    SharedPlanner(lowering).place(lowering.kernel);
     if (lowering.kernel.shared_bytes > lowering.target->block_shared_bytes) {
         refuse_size(lowering);
     }

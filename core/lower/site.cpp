@@ -20,7 +20,7 @@ thread::Block barrier_for(Lowering& lowering, ThreadRange threads, Span span) {
     if (threads.count == 1) {
         return {};
     }
-    if (threads == lowering.whole_block()) {
+    if (threads == ThreadRange{0, lowering.kernel.threads}) {
         return {{thread::Barrier{0, threads}, span}};
     }
     auto& ranges = lowering.barrier_ranges;
@@ -84,7 +84,8 @@ thread::Block Site::on_threads(ThreadRange some,
 }
 
 thread::Block Site::on_first_thread(thread::Block body) const {
-    return when(simplify(equal(thread_index(), threads.first)), std::move(body));
+    return when(threads.count == 1 ? boolean(true) : simplify(equal(thread_index(), threads.first)),
+                std::move(body));
 }
 
 BufferRef Site::new_barriers(std::string name, const std::vector<int>& arrive_counts) const {

@@ -9,10 +9,11 @@
 
 namespace warpglass {
 
-// What the kernel does once, before its first statement.
+// What the kernel does once: before its first statement, and after its last.
 struct Prologue {
     thread::Block declarations;
     thread::Block barrier_setup;  // run by one thread
+    thread::Block closing;
 };
 
 struct Site {
@@ -29,7 +30,7 @@ struct Site {
         return {std::move(node), span};
     }
 
-    Expr thread_index() const { return use(lowering.kernel.thread_index); }
+    Expr thread_index() const { return use(lowering.source.thread_index); }
     Site at_statement(const tile::Statement& statement) const;
 
     thread::Statement as_step(thread::Block body) const;
@@ -47,6 +48,7 @@ struct Site {
     BufferRef new_barriers(std::string name, const std::vector<int>& arrive_counts) const;
 
     void note(Message message, std::vector<Fix> fixes = {}) const;
+    void explain(Message detail, Rule rule) const { warpglass::explain(*step, std::move(detail), rule); }
 };
 
 void append(thread::Block& block, thread::Block more);

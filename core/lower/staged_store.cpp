@@ -25,8 +25,9 @@ int64_t uses_in(const tile::Block& block, const BufferRef& buffer) {
                          [&](const tile::Access& access) { return access.buffer == buffer; });
 }
 
-// The largest stretch of shared memory that is sure to be free outside the pipelined loops.
-int64_t free_bytes(const Lowering& lowering) {
+}  // namespace
+
+int64_t bytes_left_by_pipelines(const Lowering& lowering) {
     bool has_roles = false;
     tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
         has_roles = has_roles || std::holds_alternative<tile::Role>(statement.node);
@@ -47,13 +48,11 @@ int64_t free_bytes(const Lowering& lowering) {
         largest = std::max(largest, bytes);
         all_are_free = all_are_free && (is_free || !storage.memory);
     }
-    if (has_roles) {
+    if (has_roles || (lowering.kernel.schedule && lowering.kernel.schedule->persistent)) {
         return 0;
     }
     return all_are_free ? total : largest;
 }
-
-}  // namespace
 
 std::optional<thread::Block> try_staged_store(const Site& site, const tile::Copy& copy) {
     Lowering& lowering = site.lowering;
@@ -65,7 +64,7 @@ std::optional<thread::Block> try_staged_store(const Site& site, const tile::Copy
         !fills_part_of_a_sector(*lowering.storage.at(fragment).registers, tensor->dtype) ||
         misalignment(lowering, copy.target, copy.source, chunk_bytes) ||
         size_bytes(usual_memory_layout(lowering, copy.source.extents, tensor->dtype)) >
-            free_bytes(lowering)) {
+            bytes_left_by_pipelines(lowering)) {
         return std::nullopt;
     }
     const BufferRef rows =

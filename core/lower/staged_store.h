@@ -10,4 +10,7 @@ namespace warpglass {
 
 std::optional<thread::Block> try_staged_store(const Site& site, const tile::Copy& copy);
 
+// The largest stretch of shared memory that is sure to be free outside the pipelined loops.
+int64_t bytes_left_by_pipelines(const Lowering& lowering);
+
 }  // namespace warpglass

@@ -1,0 +1,12 @@
+// The order in which the blocks of the author's grid are taken, and which of them run as a cluster.
+#pragma once
+
+#include "core/lower/lowering.h"
+
+namespace warpglass {
+
+// Gives the kernel a schedule if it has a producer or T.use_swizzle. Returns false, and changes nothing, if
+// it is to be persistent with so many blocks on each multiprocessor and would gain nothing by it.
+bool order_blocks(Lowering& lowering, int persistent_blocks = 0);
+
+}  // namespace warpglass

@@ -1,0 +1,47 @@
+// Puts the producer warpgroup beside the author's threads, once their barriers are placed. It comes after
+// them, so that they keep their numbers.
+#include <algorithm>
+#include <utility>
+
+#include "core/ir/index.h"
+#include "core/lower/occupancy.h"
+#include "core/lower/site.h"
+
+namespace warpglass {
+
+void add_producer(Lowering& lowering) {
+    if (lowering.feeds.empty()) {
+        return;
+    }
+    thread::Kernel& kernel = lowering.kernel;
+    const auto at = [&](auto node) { return thread::Statement{std::move(node), kernel.span}; };
+    const int authors = lowering.source.threads;
+    const Expr thread = use(kernel.thread_index);
+    const RegisterSplit registers = split_registers(lowering, kernel.resident_blocks);
+
+    thread::Block producer;
+    thread::Block consumer;
+    if (registers.producer < registers.at_launch && registers.consumer > registers.at_launch) {
+        producer.push_back(at(RegisterBudget{registers.producer, false}));
+        consumer.push_back(at(RegisterBudget{registers.consumer, true}));
+    }
+    producer.push_back(
+        at(thread::If{equal(thread, authors), {at(thread::ForEachTurn{std::move(lowering.producer_code)})}}));
+    consumer.push_back(at(thread::Let{lowering.source.thread_index, thread}));
+    const auto turns = std::ranges::find_if(kernel.body, [](const thread::Statement& statement) {
+        return std::holds_alternative<thread::ForEachTurn>(statement.node);
+    });
+    consumer.insert(consumer.end(), std::make_move_iterator(turns),
+                    std::make_move_iterator(kernel.body.end()));
+    kernel.body.erase(turns, kernel.body.end());
+
+    const Expr is_producer = equal(use(lowering.warpgroup), authors / warpgroup_size);
+    kernel.body.push_back(at(thread::If{is_producer, std::move(producer), std::move(consumer),
+                                        ThreadRange{authors, warpgroup_size}}));
+    // No block may end while its peer can still arrive on its barriers.
+    if (kernel.cluster_size > 1) {
+        kernel.body.push_back(at(thread::ClusterBarrier{}));
+    }
+}
+
+}  // namespace warpglass

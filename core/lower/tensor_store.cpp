@@ -1,0 +1,199 @@
+// An accumulator leaves in panels of columns. While the copy engine stores one, the threads write the next,
+// and each warpgroup sends its own rows, so that it can start its next tile without waiting for the others.
+#include "core/lower/tensor_store.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/ir/index.h"
+#include "core/ir/tile_walk.h"
+#include "core/lower/addressing.h"
+#include "core/lower/load_code.h"
+#include "core/lower/loop_code.h"
+#include "core/lower/loop_partition.h"
+#include "core/lower/occupancy.h"
+#include "core/lower/staged_store.h"
+
+namespace warpglass {
+namespace {
+
+constexpr int widest_panel_bytes = 128;
+constexpr int narrowest_panel_bytes = 32;
+constexpr int64_t barrier_room_bytes = 512;
+
+// Nothing orders such a store with the kernel's other accesses to the tensor, so there must be none.
+bool is_only_access(const Lowering& lowering, const tile::Region& target) {
+    return std::ranges::count_if(tile::all_accesses(lowering.source.body), [&](const tile::Access& access) {
+               return storage_of(access.buffer) == target.buffer;
+           }) == 1;
+}
+
+bool is_persistent(const Lowering& lowering) {
+    return lowering.kernel.schedule && lowering.kernel.schedule->persistent;
+}
+
+// A persistent block's stages are already being filled for its next tile.
+int64_t room_for_panels(const Lowering& lowering) {
+    if (!is_persistent(lowering)) {
+        return bytes_left_by_pipelines(lowering);
+    }
+    int64_t room = shared_bytes_for(*lowering.target, lowering.kernel.resident_blocks) - barrier_room_bytes;
+    for (const auto& [buffer, storage] : lowering.storage) {
+        room -= storage.memory && !buffer->alias_of ? size_bytes(*storage.memory) * storage.stages : 0;
+    }
+    return room;
+}
+
+// The warpgroups, if each holds a band of whole rows; else all threads as one group.
+int bands_of(const Site& site, const BufferRef& fragment) {
+    for (const auto& [statement, plan] : site.lowering.gemms) {
+        if (plan.uses_wgmma() && plan.tiling.units_n == 1 && plan.threads == site.threads &&
+            site.lowering.storage.at(fragment).registers == accumulator_layout(plan)) {
+            return plan.tiling.units_m;
+        }
+    }
+    return 1;
+}
+
+class PanelStore {
+public:
+    PanelStore(const Site& site, const tile::Copy& copy)
+        : site_(site),
+          lowering_(site.lowering),
+          copy_(copy),
+          rows_(copy.source.extents[0]),
+          bands_(bands_of(site, copy.source.buffer)) {}
+
+    bool prepare() {
+        const DType dtype = copy_.target.buffer->dtype;
+        const int64_t width = copy_.source.extents[1];
+        const int64_t room = room_for_panels(lowering_);
+        for (int bytes = widest_panel_bytes; bytes >= narrowest_panel_bytes && slots_ == 0; bytes /= 2) {
+            columns_ = bytes * 8 / storage_bits(dtype);
+            panels_ = width / columns_;
+            slots_ = width % columns_ == 0 ? std::clamp<int64_t>(room / (rows_ * bytes), 0, panels_) : 0;
+        }
+        if (slots_ == 0) {
+            return false;
+        }
+        staging_ =
+            new_scratch(lowering_, copy_.source.buffer->name + "_panels", dtype, {slots_, rows_, columns_});
+        const tile::Copy first = sending(0);
+        plan_ = plan_store(lowering_, first);
+        for (int64_t panel = 0; plan_ && panel < panels_; ++panel) {
+            plan_ = choose_partition(site_, filling(panel)).misfits.empty() ? plan_ : std::nullopt;
+        }
+        if (!plan_) {
+            std::erase(lowering_.scratch, staging_);
+            lowering_.storage.erase(staging_);
+        }
+        return plan_.has_value();
+    }
+
+    thread::Block generate() const {
+        thread::Block code;
+        for (int64_t panel = 0; panel < panels_; ++panel) {
+            if (panel == 0 ? is_persistent(lowering_) : slots_ == 1) {
+                code.push_back(wait(0));
+                append(code, sync());
+            }
+            append(code, lower_fitting_loop(site_, filling(panel)));
+            code.push_back(site_.at(thread::ProxyFence{}));
+            if (slots_ > 1 && panel + 1 >= slots_ && panel + 1 < panels_) {
+                code.push_back(wait(static_cast<int>(slots_) - 2));
+            }
+            append(code, sync());
+            append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
+                                    issue_store(site_, sending(panel), plan_.value())));
+        }
+        if (is_persistent(lowering_)) {
+            lowering_.self_ordered.insert(lowering_.storage.at(staging_).lowered);
+            site_.prologue.closing.push_back(site_.at(thread::Step{"wait for the last stores", {wait(0)}}));
+        } else {
+            code.push_back(wait(0));
+        }
+        site_.explain(say("It passes through shared memory in {0} panels of {1} columns, which the copy "
+                          "engine stores while the threads go on.",
+                          panels_, columns_),
+                      &Rules::tensor_store);
+        return {site_.as_step(std::move(code))};
+    }
+
+private:
+    int band_threads() const { return site_.threads.count / bands_; }
+
+    thread::Statement wait(int pending) const {
+        return site_.at(thread::Wait{thread::Queue::tensor_store, pending});
+    }
+
+    thread::Block sync() const {
+        thread::Block code;
+        for (int band = bands_ - 1; band >= 0; --band) {
+            const ThreadRange threads{band * band_threads(), band_threads()};
+            code = site_.when(simplify(less(site_.thread_index(), threads.first + threads.count)),
+                              barrier_for(lowering_, threads, site_.span), std::move(code));
+        }
+        return code;
+    }
+
+    tile::Parallel filling(int64_t panel) const {
+        return loop_of(
+            tile::Copy{{copy_.source.buffer, {integer(0), integer(panel * columns_)}, {rows_, columns_}},
+                       {staging_, {integer(panel % slots_), integer(0), integer(0)}, {1, rows_, columns_}}});
+    }
+
+    tile::Copy sending(int64_t panel) const {
+        const Expr first_row = site_.thread_index() / band_threads() * (rows_ / bands_);
+        return {{staging_, {integer(panel % slots_), first_row, integer(0)}, {1, rows_ / bands_, columns_}},
+                part_of(part_of(copy_.target, 1, first_row, rows_ / bands_), 0, integer(panel * columns_),
+                        columns_)};
+    }
+
+    const Site& site_;
+    Lowering& lowering_;
+    const tile::Copy& copy_;
+    int64_t rows_;
+    int bands_;
+    int64_t columns_ = 0;  // of a panel
+    int64_t panels_ = 0;
+    int64_t slots_ = 0;  // the panels that shared memory holds at once
+    BufferRef staging_;
+    std::optional<LoadPlan> plan_;
+};
+
+std::optional<thread::Block> from_shared(const Site& site, const tile::Copy& copy) {
+    const std::optional<LoadPlan> plan = plan_store(site.lowering, copy);
+    if (!plan) {
+        return std::nullopt;
+    }
+    site.explain(say("One thread has the copy engine store it, in boxes of {0} x {1}.", plan->box_rows,
+                     plan->box_columns),
+                 &Rules::tensor_store);
+    thread::Block code = issue_store(site, copy, *plan);
+    code.push_back(site.at(thread::Wait{thread::Queue::tensor_store, 0}));
+    return thread::Block{site.as_step(site.on_first_thread(std::move(code)))};
+}
+
+}  // namespace
+
+std::optional<thread::Block> try_tensor_store(const Site& site, const tile::Copy& copy) {
+    const Lowering& lowering = site.lowering;
+    const BufferRef& source = copy.source.buffer;
+    if (lowering.feeds.empty() || !lowering.rules.tensor_store || site.in_loop ||
+        copy.target.buffer->scope != Scope::global || source->scope == Scope::global ||
+        is_sub_byte(copy.target.buffer->dtype) || !is_only_access(lowering, copy.target)) {
+        return std::nullopt;
+    }
+    if (is_in_memory(lowering, source)) {
+        return from_shared(site, copy);
+    }
+    const Shape& extents = copy.source.extents;
+    if (!lowering.in_registers(source) || !is_whole(copy.source) || extents.size() != 2 ||
+        extents[0] % swizzle_rows != 0 || extents[1] == 1) {
+        return std::nullopt;
+    }
+    PanelStore store(site, copy);
+    return store.prepare() ? std::optional(store.generate()) : std::nullopt;
+}
+
+}  // namespace warpglass
