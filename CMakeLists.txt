@@ -15,6 +15,7 @@ endif()
 add_subdirectory(app)
 warpglass_programs_target()
 warpglass_enforce_layers(core views app)
+include(cmake/Install.cmake)
 
 if(WARPGLASS_TESTS)
   enable_testing()

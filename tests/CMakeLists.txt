@@ -26,6 +26,8 @@ endif()
 add_subdirectory(probes)
 add_subdirectory(gpu)
 add_subdirectory(cli)
+add_subdirectory(fuzz)
+add_subdirectory(package)
 
 find_package(benchmark REQUIRED)
 add_executable(check_benchmark benchmarks/check_benchmark.cpp)

@@ -70,6 +70,7 @@ struct Placement {
     std::optional<MemoryLayout> memory;
     int stages = 1;
     std::optional<RegisterLayout> tensor_memory;  // its threads are lanes, and its slots fill the columns
+    std::vector<Placement> later_variants;        // the same buffer in the launch's other variants, in order
 };
 
 // The rules that `--without` switches off.

@@ -1,6 +1,7 @@
 #include "core/lower/gemm_operands.h"
 
 #include "core/ir/index.h"
+#include "core/isa/descriptors.h"
 #include "core/lower/addressing.h"
 #include "core/lower/loop_code.h"
 #include "core/lower/scalar_code.h"
@@ -123,20 +124,17 @@ OperandRegisters gather_scales(const Site& site, const GemmPlan& plan, const til
     return registers_of(site, plan, fragment, is_a, range.steps);
 }
 
-// PTX manual, "Strides": which of the two offsets steps from panel to panel depends on the operand's major
-// axis and on whether it is swizzled. The other steps over eight rows.
 thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand,
                                  const Expr& outer, const Expr& depth) {
     const BufferRef& buffer = operand.region->buffer;
     const MemoryLayout& layout = *site.lowering.storage.at(buffer).memory;
     const thread::Address start = unswizzled_address_of(
         site.lowering, buffer, element_of(operand, outer, stored_depth(row, operand, depth)));
-    const int next_panel = static_cast<int>(layout.panel_rows()) * layout.panel_bytes;
-    const int next_rows = swizzle_rows * layout.panel_bytes;
-    const bool panels_lead = operand.k_major || layout.swizzle_bytes() != 0;
+    const DescriptorOffsets offsets =
+        descriptor_offsets(static_cast<int>(layout.panel_rows()), layout.panel_bytes, !operand.k_major);
     return {{start.buffer, ScalarCode(site).value(start.index)},
-            panels_lead ? next_panel : next_rows,
-            panels_lead ? next_rows : next_panel,
+            offsets.leading_bytes,
+            offsets.stride_bytes,
             layout.swizzle_bytes(),
             !operand.k_major};
 }

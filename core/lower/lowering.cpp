@@ -131,13 +131,23 @@ std::vector<PathStep> path_of(const std::vector<Lowering>& variants) {
 std::vector<Placement> placements_of(const std::vector<Lowering>& variants) {
     std::vector<Placement> placements;
     for (const Lowering& variant : variants) {
-        for (const BufferRef& buffer :
-             is_first_of_its_launch(variants, variant) ? variant.source.buffers : std::vector<BufferRef>{}) {
+        for (const BufferRef& buffer : variant.source.buffers) {
             const auto found = variant.storage.find(buffer);
-            if (found != variant.storage.end() && (found->second.registers || found->second.memory)) {
-                const Storage& storage = found->second;
-                placements.push_back({buffer, storage.lowered, variant.launch, storage.registers,
-                                      storage.memory, storage.stages});
+            if (found == variant.storage.end() ||
+                !(found->second.registers || found->second.memory || found->second.tensor_memory)) {
+                continue;
+            }
+            const Storage& storage = found->second;
+            const Placement placement{
+                buffer,         storage.lowered, variant.launch,       storage.registers,
+                storage.memory, storage.stages,  storage.tensor_memory};
+            const auto first = std::ranges::find_if(placements, [&](const Placement& known) {
+                return known.buffer == buffer && known.launch == variant.launch;
+            });
+            if (is_first_of_its_launch(variants, variant)) {
+                placements.push_back(placement);
+            } else if (first != placements.end()) {
+                first->later_variants.push_back(placement);
             }
         }
     }

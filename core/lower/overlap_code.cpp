@@ -20,6 +20,7 @@
 #include "core/lower/feed_code.h"
 #include "core/lower/gemm_code.h"
 #include "core/lower/path_record.h"
+#include "core/lower/scalar_code.h"
 
 namespace warpglass {
 namespace {

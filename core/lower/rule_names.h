@@ -11,19 +11,32 @@ namespace warpglass {
 struct RuleName {
     std::string_view name;
     bool Rules::* is_on;
+    Message (*summary)() = nullptr;
+    bool changes_only_speed = true;
 };
 
-inline constexpr std::array rule_names{RuleName{"byte-ownership", &Rules::byte_ownership},
-                                       RuleName{"barriers", &Rules::barriers},
-                                       RuleName{"swizzle", &Rules::swizzle},
-                                       RuleName{"producer", &Rules::producer},
-                                       RuleName{"persistent", &Rules::persistent},
-                                       RuleName{"tile-order", &Rules::tile_order},
-                                       RuleName{"multicast", &Rules::multicast},
-                                       RuleName{"tensor-store", &Rules::tensor_store},
-                                       RuleName{"overlap", &Rules::overlap},
-                                       RuleName{"mask-dropping", &Rules::mask_dropping},
-                                       RuleName{"quick-exponents", &Rules::quick_exponents},
-                                       RuleName{"early-launch", &Rules::early_launch}};
+inline constexpr std::array rule_names{
+    RuleName{"byte-ownership", &Rules::byte_ownership,
+             [] { return say("Gives each byte of narrow values one writer."); }, false},
+    RuleName{"barriers", &Rules::barriers,
+             [] { return say("Puts a barrier between accesses that conflict."); }, false},
+    RuleName{"swizzle", &Rules::swizzle,
+             [] { return say("Spreads the rows of a shared tile over the banks."); }},
+    RuleName{"producer", &Rules::producer, [] { return say("Adds a warpgroup that only issues loads."); }},
+    RuleName{"persistent", &Rules::persistent,
+             [] { return say("Keeps blocks resident for one tile after another."); }},
+    RuleName{"tile-order", &Rules::tile_order,
+             [] { return say("Takes the tiles in an order that suits L2 and evens out the work."); }},
+    RuleName{"multicast", &Rules::multicast, [] { return say("Loads a tile once for two blocks."); }},
+    RuleName{"tensor-store", &Rules::tensor_store, [] { return say("Has the copy engine store results."); }},
+    RuleName{"overlap", &Rules::overlap,
+             [] { return say("Keeps multiplies in flight while other work goes on."); }},
+    RuleName{"mask-dropping", &Rules::mask_dropping,
+             [] { return say("Skips a mask in tiles where it hides nothing."); }},
+    RuleName{"quick-exponents", &Rules::quick_exponents,
+             [] { return say("Computes exp2 and its argument in two instructions."); }},
+    RuleName{"early-launch", &Rules::early_launch,
+             [] { return say("Lets a kernel set itself up while the one before it ends."); }},
+};
 
 }  // namespace warpglass
