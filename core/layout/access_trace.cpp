@@ -121,21 +121,34 @@ private:
                 statement_ = &*statement;
                 std::visit([&](const auto& node) { visit(node, lanes); }, statement->node);
             } else {
-                bind_names(*statement, lanes);
+                bind_names(*statement, lanes, step_ == nullptr);
             }
         }
     }
 
-    // A Let in a Step outlives the Step.
-    void bind_names(const thread::Statement& statement, LaneMask lanes) {
+    Expr with_first_counts(const Expr& value) const {
+        const auto found = first_counts_.find(value->buffer);
+        return found == first_counts_.end() ? value : found->second;
+    }
+
+    // A Let in a Step outlives the Step. Outside Steps, a Store sets the count of a ring of stages, and a
+    // Shuffle passes on a value that its warp agrees on.
+    void bind_names(const thread::Statement& statement, LaneMask lanes, bool is_top_level) {
         if (const auto* let = std::get_if<thread::Let>(&statement.node)) {
             const std::array<Var, 3>& indices = options_.block_indices;
             const size_t axis = std::find(indices.begin(), indices.end(), let->variable) - indices.begin();
-            values_.bind(let->variable, axis < indices.size() ? uniform_values(options_.block[axis])
-                                                              : values_.evaluate(let->value, lanes));
+            values_.bind(let->variable, axis < indices.size()
+                                            ? uniform_values(options_.block[axis])
+                                            : values_.evaluate(with_first_counts(let->value), lanes));
+        } else if (const auto* store = std::get_if<thread::Store>(&statement.node);
+                   store != nullptr && is_top_level) {
+            first_counts_.try_emplace(store->target.buffer, store->value);
+        } else if (const auto* shuffle = std::get_if<thread::Shuffle>(&statement.node);
+                   shuffle != nullptr && is_top_level) {
+            values_.bind(shuffle->result, values_.evaluate(shuffle->value, lanes));
         } else if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
             for (const thread::Statement& inner : step->body) {
-                bind_names(inner, lanes);
+                bind_names(inner, lanes, false);
             }
         }
     }
@@ -162,12 +175,14 @@ private:
     void visit(const thread::If& branch, LaneMask lanes) {
         visit_loads(lanes);
         const LaneValues condition = values_.evaluate(branch.condition, lanes);
-        const bool is_open = step_ == nullptr && !condition.varies;
+        const bool is_open = step_ == nullptr && !condition.varies && !branch.role;
         skipped_branch_ = skipped_branch_ || is_open;
         const LaneMask forced = is_open && guessing_ ? lanes : 0;
         walk(branch.then_body, (lanes & condition.lanes_that_may_be(true)) | forced);
         walk(branch.else_body, (lanes & condition.lanes_that_may_be(false)) | forced);
     }
+
+    void visit(const thread::ForEachTurn& turns, LaneMask lanes) { walk(turns.body, lanes); }
 
     void visit(const thread::While& loop, LaneMask lanes) {
         visit_loads(lanes);
@@ -352,6 +367,7 @@ private:
     const TraceOptions& options_;
     WarpValues values_;
     std::unordered_map<const thread::Statement*, bool> touches_;
+    std::unordered_map<BufferRef, Expr> first_counts_;
     std::vector<Collected> collected_;
     const thread::Statement* statement_ = nullptr;
     const thread::Statement* step_ = nullptr;

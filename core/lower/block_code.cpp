@@ -21,7 +21,7 @@ namespace {
 using Statements = std::vector<const tile::Statement*>;
 
 bool is_async_load(const Lowering& lowering, const tile::Statement& statement) {
-    return is_load(lowering, statement) && !std::get<tile::Copy>(statement.node).barrier &&
+    return is_load(lowering, statement) && !copy_of(&statement).barrier && !copy_of(&statement).deferred &&
            plan_load(lowering, statement).engine != LoadEngine::threads;
 }
 
@@ -97,6 +97,9 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
         is_load(site.lowering, statement) ? std::optional(plan_load(site.lowering, statement)) : std::nullopt;
     if (plan) {
         record_load(site, statement, *plan, 1);
+    }
+    if (copy.deferred && plan && plan->engine == LoadEngine::cp_async) {
+        return {site.as_step(issue_cp_async(site, {}, copy, *plan))};
     }
     if (copy.barrier) {
         return lower_copy_with_barrier(site, copy, plan);

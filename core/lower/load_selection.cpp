@@ -132,7 +132,7 @@ bool choose_box(const Lowering& lowering, const tile::Copy& copy, LoadPlan& plan
                     : largest_divisor(columns, aligned, most_box_extent * ceil_div(8, layout.element_bits));
     const bool is_dense = is_panelled || plan.box_columns == layout.shape.back();
     plan.box_rows = is_dense ? largest_divisor(rows, swizzle_rows, most_box_extent) : 1;
-    if (plan.box_columns == 0 || plan.box_rows == 0 || columns % plan.box_columns != 0) {
+    if (layout.authored || plan.box_columns == 0 || plan.box_rows == 0 || columns % plan.box_columns != 0) {
         return false;
     }
     std::vector<Expr> start = target.offsets;
@@ -191,6 +191,9 @@ bool is_load(const Lowering& lowering, const tile::Statement& statement) {
 
 std::optional<Obstacle> misalignment(const Lowering& lowering, const tile::Region& region,
                                      const tile::Region& other, int bytes) {
+    if (std::optional<Message> why = why_not_in_pieces(lowering, region.buffer, bytes)) {
+        return Obstacle{std::move(*why)};
+    }
     const std::string& name = region.buffer->name;
     const int64_t unit = std::max(bytes * 8 / storage_bits(region.buffer->dtype), 1);
     const size_t last = region.extents.size() - 1;
@@ -269,7 +272,8 @@ LoadPlan plan_load(const Lowering& lowering, const tile::Statement& statement) {
     const bool is_one_line =
         !copy.barrier &&
         element_count(copy.source.extents) * storage_bits(copy.source.buffer->dtype) <= line_bytes * 8;
-    plan.best = lowering.target->has_tma && !is_one_line ? LoadEngine::tma : LoadEngine::cp_async;
+    plan.best =
+        lowering.target->has_tma && !is_one_line && !copy.deferred ? LoadEngine::tma : LoadEngine::cp_async;
     if (plan.best == LoadEngine::tma &&
         !passes_over(
             tensor_load_opcode(std::min(copy.source.extents.size(), most_map_axes), lowering.target->arch),

@@ -102,7 +102,7 @@ void for_each_block_statement(const tile::Block& block, ThreadRange threads,
 }
 
 LaunchPlan launch_plan_of(const tile::Program& program, const std::vector<Lowering>& variants, Arch arch) {
-    LaunchPlan plan{arch, program.tensors, program.scalars};
+    LaunchPlan plan{arch, program.tensors, program.scalars, {}, program.foreign_sources};
     for (const Lowering& variant : variants) {
         if (is_first_of_its_launch(variants, variant)) {
             plan.launches.push_back({program.kernels[variant.launch].grid});

@@ -64,7 +64,7 @@ std::optional<MatrixCopy> as_matrix_copy(const Lowering& lowering, const tile::P
     const int bits = storage_bits(copy.shared.buffer->dtype);
     const size_t rank = copy.shared.indices.size();
     if (copy.shared.buffer->scope == Scope::global || !is_in_memory(lowering, copy.shared.buffer) ||
-        bits > 32 || rank < 2 ||
+        bits > 32 || rank < 2 || why_not_in_pieces(lowering, copy.shared.buffer, chunk_bytes) ||
         !is_constant(in_range(lowering, copy.shared.buffer, copy.shared.indices), 1)) {
         return std::nullopt;
     }

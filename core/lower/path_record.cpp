@@ -176,7 +176,7 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
         step.details.push_back(
             say("Each thread copies {0} bytes at a time, without passing through registers.", plan.bytes));
     }
-    if (plan.best != LoadEngine::tma && site.lowering.target->has_tma) {
+    if (plan.best != LoadEngine::tma && site.lowering.target->has_tma && !copy_of(&statement).deferred) {
         step.details.push_back(
             say("The tile is at most one cache line, too small for TMA to gain anything."));
     }

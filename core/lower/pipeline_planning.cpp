@@ -163,6 +163,9 @@ private:
         if (copy.barrier) {
             return say("it has a barrier of its own");
         }
+        if (copy.deferred) {
+            return say("the kernel waits for it by itself");
+        }
         if (plan_load(lowering_, statement).engine == LoadEngine::threads) {
             return say("it is not an asynchronous copy");
         }

@@ -102,6 +102,9 @@ std::optional<Message> misplacement(const Lowering& lowering, const GemmOperand&
                    name_of(region.buffer->dtype), name, region.extents[operand.k_axis()],
                    region.extents[operand.outer_axis()], operand.is_a ? "M" : "N");
     }
+    if (std::optional<Message> why = why_no_descriptor(lowering, region.buffer)) {
+        return why;
+    }
     if (is_viewed(lowering, region.buffer)) {
         return say("`{0}` is also viewed in another shape, so it cannot be laid out in panels", name);
     }

@@ -6,6 +6,7 @@
 #include "core/ir/tile_walk.h"
 #include "core/lower/decisions_text.h"
 #include "core/lower/lowering.h"
+#include "core/report/embedded_c.h"
 #include "core/report/fix_vetting.h"
 
 namespace warpglass {
@@ -136,6 +137,11 @@ Report compile_once(const std::string& source, const CompileOptions& options) {
 
 Report compile(const std::string& source, const CompileOptions& options) {
     Report report = compile_once(source, options);
+    if (report.plan) {
+        for (Diagnostic& found : check_embedded_c(report, options.progress)) {
+            report.diagnostics.push_back(std::move(found));
+        }
+    }
     if (report.program) {
         vet_fixes(report.diagnostics, report.text, options.settings,
                   [&](const std::string& text, const Settings& settings) {
