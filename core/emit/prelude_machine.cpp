@@ -124,6 +124,10 @@ DEVICE void pin_words(void* registers) {
         asm volatile("" : "+r"(as_words(registers)[i])::"memory");
     }
 })"},
+    {"mbarrier_init", R"(
+DEVICE void mbarrier_init(u64* barrier, int count) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(count) : "memory");
+})"},
     {"mbarrier_expect", R"(
 DEVICE void mbarrier_expect(u64* barrier, int bytes) {
     asm volatile("mbarrier.expect_tx.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(bytes) : "memory");
@@ -193,11 +197,6 @@ struct AnyPointer {
 
 // These follow mbarrier_test, which depends on the target.
 constexpr Listed waiting_definitions[] = {
-    {"mbarrier_wait", R"(
-DEVICE void mbarrier_wait(u64* barrier, int parity) {
-    while (!mbarrier_test(barrier, parity)) {
-    }
-})"},
     {"nanoseconds_now", R"(
 DEVICE u64 nanoseconds_now() {
     u64 time;
@@ -284,20 +283,22 @@ void add_synchronisation_definitions(Definitions& definitions, const Target& tar
     add_queue(definitions, "cp_async", "cp.async.commit_group", "cp.async.wait_group");
     add_queue(definitions, "wgmma", "wgmma.commit_group.sync.aligned", "wgmma.wait_group.sync.aligned");
     add_queue(definitions, "tensor_store", "cp.async.bulk.commit_group", "cp.async.bulk.wait_group.read");
-    definitions.push_back({"mbarrier_init", fmt::format(R"(
-DEVICE void mbarrier_init(u64* barrier, int count) {{
-    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(barrier)), "r"(count) : "memory");{}
+    const char* const test = target.compute_capability >= 90 ? "try_wait" : "test_wait";
+    definitions.push_back({"mbarrier_wait", fmt::format(R"(
+// Written as a loop in C, it makes ptxas run the wgmmas around it one at a time.
+DEVICE void mbarrier_wait(u64* barrier, int parity) {{
+    asm volatile("{{ .reg .pred p; again: mbarrier.{}.parity.shared.b64 p, [%0], %1; @p bra done; bra again; done: }}"
+                 ::"r"(shared_address(barrier)), "r"(parity & 1) : "memory");
 }})",
-                                                        target.has_tma ? "\n    proxy_fence();" : "")});
-    definitions.push_back(
-        {"mbarrier_test", fmt::format(R"(
+                                                        test)});
+    definitions.push_back({"mbarrier_test", fmt::format(R"(
 DEVICE bool mbarrier_test(u64* barrier, int parity) {{
     unsigned done;
     asm volatile("{{ .reg .pred p; mbarrier.{}.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }}"
                  : "=r"(done) : "r"(shared_address(barrier)), "r"(parity & 1) : "memory");
     return done;
 }})",
-                                      target.compute_capability >= 90 ? "try_wait" : "test_wait")});
+                                                        test)});
     add_all(definitions, waiting_definitions);
 }
 

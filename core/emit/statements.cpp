@@ -187,6 +187,14 @@ private:
             line_ = statement.span.line > 0 ? statement.span.line : outer_line;
             head(statement);
             std::visit(*this, statement.node);
+            // One fence shows a whole run of new barriers to the copy engine.
+            const auto initialises = [](const Statement& one) {
+                return std::holds_alternative<MbarrierInit>(one.node);
+            };
+            if (target_.has_tma && initialises(statement) &&
+                (&statement == &block.back() || !initialises(*(&statement + 1)))) {
+                run("proxy_fence");
+            }
         }
         line_ = outer_line;
     }

@@ -115,17 +115,22 @@ thread::Block loads_of(const Site& outer, const tile::Block& block) {
     return code;
 }
 
+// The threads for which one arrival stands. An arrival at another block is costly, so it is never one
+// thread's.
+int threads_an_arrival(const Feed& feed) {
+    return feed.only_wgmma_reads ? warp_size : feed.multicast.empty() ? 1 : warpgroup_size;
+}
+
 thread::Block arrivals(const Site& site, const Feed& feed, const Expr& stage) {
     const int blocks = blocks_sharing(site.lowering, feed);
-    thread::MbarrierArrive arrive{{feed.empty, stage}};
-    if (feed.only_wgmma_reads) {
-        const Expr lane = simplify(site.thread_index() % warp_size);
-        arrive.peer = blocks > 1 ? lane : nullptr;
-        return site.when(simplify(less(lane, blocks)), {site.at(arrive)});
-    }
-    const Var peer = make_index("peer", blocks);
-    arrive.peer = blocks > 1 ? use(peer) : nullptr;
-    return site.repeat(peer, {site.at(arrive)});
+    const int group = threads_an_arrival(feed);
+    const Expr member = simplify(site.thread_index() % group);
+    thread::Block code =
+        group == warpgroup_size ? site.sync_groups(site.threads.count / group) : thread::Block{};
+    const thread::MbarrierArrive arrive{.barrier = {feed.empty, stage},
+                                        .peer = blocks > 1 ? member : nullptr};
+    append(code, site.when(simplify(less(member, blocks)), {site.at(arrive)}));
+    return code;
 }
 
 }  // namespace
@@ -133,7 +138,7 @@ thread::Block arrivals(const Site& site, const Feed& feed, const Expr& stage) {
 void open_feeds(const Site& site) {
     Lowering& lowering = site.lowering;
     for (Feed& feed : lowering.feeds) {
-        const int readers = lowering.source.threads / (feed.only_wgmma_reads ? warp_size : 1);
+        const int readers = lowering.source.threads / threads_an_arrival(feed);
         feed.full = site.new_barriers(name_of(feed) + "_full",
                                       std::vector(feed.stages, static_cast<int>(feed.copies.size())));
         feed.empty = site.new_barriers(name_of(feed) + "_empty",
@@ -175,6 +180,21 @@ thread::Block take_stages(const Site& outer, const tile::Statement& statement) {
             code.push_back(
                 site.at(thread::Step{"wait for the loads",
                                      {site.at(thread::MbarrierWait{{feed.full, turn.stage}, turn.parity})}}));
+        }
+    }
+    return code;
+}
+
+thread::Block wait_again(const Site& site, const tile::Statement& statement) {
+    thread::Block code;
+    for (const Feed& feed : site.lowering.feeds) {
+        if (feed.last_use == &statement && code.empty()) {
+            const Expr count =
+                (read_count(site, feed, code) + (2 * feed.stages - 1)) % (int64_t{2} * feed.stages);
+            const thread::MbarrierWait wait{{feed.full, simplify(count % feed.stages)},
+                                            simplify(count / feed.stages)};
+            code.push_back(site.at(
+                thread::Step{"keep the work above from sinking past the next wait", {site.at(wait)}}));
         }
     }
     return code;

@@ -17,6 +17,9 @@ void record_fed_load(const Site& site, const tile::Statement& copy);
 // Waits for the next stage of each feed that this statement is the first to use.
 thread::Block take_stages(const Site& site, const tile::Statement& statement);
 
+// A wait for a stage that the statement holds, which passes at once. ptxas moves no wgmma wait up across it.
+thread::Block wait_again(const Site& site, const tile::Statement& statement);
+
 // Hands back a stage of each feed that this statement is the last to use: the one taken last, or `earlier`
 // stages before it.
 thread::Block release_stages(const Site& site, const tile::Statement& statement, int earlier = 0);

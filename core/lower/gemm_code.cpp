@@ -95,7 +95,8 @@ public:
 private:
     Expr uniform_warpgroup(const Expr& thread) const {
         const Var& uniform = site_.lowering.warpgroup;
-        return uniform && plan_.threads.count > warpgroup_size ? use(uniform) : thread / warpgroup_size;
+        return uniform && plan_.threads == site_.lowering.whole_block() ? use(uniform)
+                                                                        : thread / warpgroup_size;
     }
 
     Expr depth() const { return range_.first + use(step_) * range_.row->k; }

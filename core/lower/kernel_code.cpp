@@ -25,16 +25,12 @@ void declare_buffers(const Site& site) {
     }
 }
 
-// The warpgroup's number comes by a shuffle, which shows ptxas that a warp agrees on it. Descriptors then
-// stay in uniform registers.
 void widen_for_producer(const Site& site) {
     Lowering& lowering = site.lowering;
     thread::Kernel& kernel = lowering.kernel;
     kernel.threads = lowering.source.threads + warpgroup_size;
     kernel.thread_index = make_index("block_thread", kernel.threads);
-    lowering.warpgroup = make_index("warpgroup", kernel.threads / warpgroup_size);
-    site.prologue.declarations.push_back(site.at(thread::Shuffle{
-        ShuffleMode::index, lowering.warpgroup, use(kernel.thread_index) / warpgroup_size, integer(0)}));
+    lowering.warpgroup = make_index("warpgroup", lowering.source.threads / warpgroup_size);
     open_feeds(site);
     lowering.producer_code = producer_code(site);
 }

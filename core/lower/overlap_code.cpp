@@ -216,6 +216,7 @@ private:
         body.push_back(wait("wait for the first multiply", 1, first_registers));
         append(body, release_stages(site_, *first_));
         append(body, lower_statements(site_, meanwhile_));
+        append(body, wait_again(site_, *second_));
         body.push_back(wait("wait for the second multiply", 0, second_registers));
         append(body, release_stages(site_, *second_));
         append(body, lower_statements(site_, after_));

@@ -44,6 +44,9 @@ std::optional<std::string> named_opcode(const Lowering& lowering, const thread::
             [](const thread::MatrixMove& move) -> Opcode { return move.instruction->opcode; },
             [](const thread::AsyncCopy& copy) -> Opcode { return async_copy_opcode(copy.bytes); },
             [&](const thread::TensorCopy& copy) -> Opcode {
+                if (copy.multicast) {
+                    return multicast_load_opcode(copy.coordinates.size());
+                }
                 return copy.barrier ? tensor_load_opcode(copy.coordinates.size(), lowering.target->arch)
                                     : tensor_store_opcode(copy.coordinates.size());
             },

@@ -19,6 +19,8 @@ void add_producer(Lowering& lowering) {
     const Expr thread = use(kernel.thread_index);
     const RegisterSplit registers = split_registers(lowering, kernel.resident_blocks);
 
+    const Var warpgroup = make_index("block_warpgroup", kernel.threads / warpgroup_size);
+
     thread::Block producer;
     thread::Block consumer;
     if (registers.producer < registers.at_launch && registers.consumer > registers.at_launch) {
@@ -28,6 +30,7 @@ void add_producer(Lowering& lowering) {
     producer.push_back(
         at(thread::If{equal(thread, authors), {at(thread::ForEachTurn{std::move(lowering.producer_code)})}}));
     consumer.push_back(at(thread::Let{lowering.source.thread_index, thread}));
+    consumer.push_back(at(thread::Let{lowering.warpgroup, use(warpgroup)}));
     const auto turns = std::ranges::find_if(kernel.body, [](const thread::Statement& statement) {
         return std::holds_alternative<thread::ForEachTurn>(statement.node);
     });
@@ -35,7 +38,10 @@ void add_producer(Lowering& lowering) {
                     std::make_move_iterator(kernel.body.end()));
     kernel.body.erase(turns, kernel.body.end());
 
-    const Expr is_producer = equal(use(lowering.warpgroup), authors / warpgroup_size);
+    // The shuffle shows ptxas that a warp agrees on its warpgroup, so descriptors stay in uniform registers.
+    kernel.body.push_back(
+        at(thread::Shuffle{ShuffleMode::index, warpgroup, thread / warpgroup_size, integer(0)}));
+    const Expr is_producer = equal(use(warpgroup), authors / warpgroup_size);
     kernel.body.push_back(at(thread::If{is_producer, std::move(producer), std::move(consumer),
                                         ThreadRange{authors, warpgroup_size}}));
     // No block may end while its peer can still arrive on its barriers.

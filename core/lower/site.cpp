@@ -88,6 +88,17 @@ thread::Block Site::on_first_thread(thread::Block body) const {
                 std::move(body));
 }
 
+// A barrier under a branch on the thread's number would make ptxas give up its uniform registers.
+thread::Block Site::sync_groups(int groups) const {
+    const int size = threads.count / groups;
+    thread::Block code;
+    for (int first = threads.count - size; first >= 0; first -= size) {
+        code = when(simplify(less(use(lowering.warpgroup), (first + size) / warpgroup_size)),
+                    barrier_for(lowering, {first, size}, span), std::move(code));
+    }
+    return code;
+}
+
 BufferRef Site::new_barriers(std::string name, const std::vector<int>& arrive_counts) const {
     const auto count = static_cast<int64_t>(arrive_counts.size());
     BufferRef barriers = make_buffer(std::move(name), DType::uint64, Scope::barrier, {count});

@@ -44,6 +44,9 @@ struct Site {
     thread::Block on_threads(ThreadRange some, const std::function<thread::Block(const Expr&)>& body) const;
     thread::Block on_first_thread(thread::Block body) const;
 
+    // With a producer: a barrier within each of so many equal groups of whole warpgroups.
+    thread::Block sync_groups(int groups) const;
+
     // A new array of mbarriers, initialised in the prologue.
     BufferRef new_barriers(std::string name, const std::vector<int>& arrive_counts) const;
 

@@ -10,7 +10,6 @@
 #include "core/lower/addressing.h"
 #include "core/lower/load_code.h"
 #include "core/lower/loop_code.h"
-#include "core/lower/loop_partition.h"
 #include "core/lower/occupancy.h"
 #include "core/lower/staged_store.h"
 
@@ -55,6 +54,27 @@ int bands_of(const Site& site, const BufferRef& fragment) {
     return 1;
 }
 
+// The layout of a matrix's first columns, if every later panel of that width is in the same threads.
+std::optional<RegisterLayout> first_columns(RegisterLayout layout, int64_t columns) {
+    const auto passes = [&](const Digit& digit) {
+        return digit.axis == 1 && int64_t{digit.stride} * digit.extent > columns;
+    };
+    if (std::ranges::any_of(layout.threads, passes)) {
+        return std::nullopt;
+    }
+    for (Digit& digit : layout.slots) {
+        if (passes(digit) && (digit.stride < columns ? columns % digit.stride != 0 ||
+                                                           int64_t{digit.stride} * digit.extent % columns != 0
+                                                     : digit.stride % columns != 0)) {
+            return std::nullopt;
+        }
+        digit.extent =
+            passes(digit) ? static_cast<int>(std::max<int64_t>(columns / digit.stride, 1)) : digit.extent;
+    }
+    layout.shape[1] = columns;
+    return tidied(std::move(layout));
+}
+
 class PanelStore {
 public:
     PanelStore(const Site& site, const tile::Copy& copy)
@@ -73,16 +93,18 @@ public:
             panels_ = width / columns_;
             slots_ = width % columns_ == 0 ? std::clamp<int64_t>(room / (rows_ * bytes), 0, panels_) : 0;
         }
-        if (slots_ == 0) {
+        const std::optional<RegisterLayout> layout =
+            slots_ == 0
+                ? std::nullopt
+                : first_columns(lowering_.storage.at(copy_.source.buffer).registers.value(), columns_);
+        if (!layout) {
             return false;
         }
+        panel_layout_ = *layout;
         staging_ =
             new_scratch(lowering_, copy_.source.buffer->name + "_panels", dtype, {slots_, rows_, columns_});
         const tile::Copy first = sending(0);
         plan_ = plan_store(lowering_, first);
-        for (int64_t panel = 0; plan_ && panel < panels_; ++panel) {
-            plan_ = choose_partition(site_, filling(panel)).misfits.empty() ? plan_ : std::nullopt;
-        }
         if (!plan_) {
             std::erase(lowering_.scratch, staging_);
             lowering_.storage.erase(staging_);
@@ -95,14 +117,14 @@ public:
         for (int64_t panel = 0; panel < panels_; ++panel) {
             if (panel == 0 ? is_persistent(lowering_) : slots_ == 1) {
                 code.push_back(wait(0));
-                append(code, sync());
+                append(code, site_.sync_groups(bands_));
             }
-            append(code, lower_fitting_loop(site_, filling(panel)));
+            append(code, fill(panel));
             code.push_back(site_.at(thread::ProxyFence{}));
             if (slots_ > 1 && panel + 1 >= slots_ && panel + 1 < panels_) {
                 code.push_back(wait(static_cast<int>(slots_) - 2));
             }
-            append(code, sync());
+            append(code, site_.sync_groups(bands_));
             append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
                                     issue_store(site_, sending(panel), plan_.value())));
         }
@@ -126,20 +148,24 @@ private:
         return site_.at(thread::Wait{thread::Queue::tensor_store, pending});
     }
 
-    thread::Block sync() const {
-        thread::Block code;
-        for (int band = bands_ - 1; band >= 0; --band) {
-            const ThreadRange threads{band * band_threads(), band_threads()};
-            code = site_.when(simplify(less(site_.thread_index(), threads.first + threads.count)),
-                              barrier_for(lowering_, threads, site_.span), std::move(code));
-        }
+    // Through registers laid out as one panel, so that whole matrices can be stored.
+    thread::Block fill(int64_t panel) const {
+        const Var slot = make_index("slot", panel_layout_.slot_count());
+        const Storage& from = lowering_.storage.at(copy_.source.buffer);
+        std::vector<Expr> element = coordinates_of(panel_layout_, integer(0), use(slot));
+        element[1] = element[1] + panel * columns_;
+        const BufferRef held =
+            new_fragment(lowering_, copy_.source.buffer->name + "_panel", staging_->dtype, panel_layout_);
+        const Expr value =
+            cast(load(from.lowered, {simplify(slot_of(from.registers.value(), element))}), held->dtype);
+        thread::Block code{site_.declare(held)};
+        append(code,
+               site_.repeat(slot, {site_.at(thread::Store{
+                                      {lowering_.storage.at(held).lowered, simplify(use(slot))}, value})}));
+        const tile::Region slot_of_panel{
+            staging_, {integer(panel % slots_), integer(0), integer(0)}, {1, rows_, columns_}};
+        append(code, lower_fitting_loop(site_, loop_of(tile::Copy{tile::whole(held), slot_of_panel})));
         return code;
-    }
-
-    tile::Parallel filling(int64_t panel) const {
-        return loop_of(
-            tile::Copy{{copy_.source.buffer, {integer(0), integer(panel * columns_)}, {rows_, columns_}},
-                       {staging_, {integer(panel % slots_), integer(0), integer(0)}, {1, rows_, columns_}}});
     }
 
     tile::Copy sending(int64_t panel) const {
@@ -157,6 +183,7 @@ private:
     int64_t columns_ = 0;  // of a panel
     int64_t panels_ = 0;
     int64_t slots_ = 0;  // the panels that shared memory holds at once
+    RegisterLayout panel_layout_;
     BufferRef staging_;
     std::optional<LoadPlan> plan_;
 };
