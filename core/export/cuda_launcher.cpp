@@ -195,10 +195,10 @@ private:
             arguments.push_back(fmt::format(fmt::runtime(word), exprs_.names.at(scalar->name)));
         }
         for (const HostTensorMap& map : variant.maps) {
-            arguments.push_back(
-                fmt::format("host::tensor_map(call, {}, {}, {}, {}, {{{}}}, {})", tensor_names_[map.tensor],
-                            map.element_bytes, braces(exprs_.texts(map.extents)),
-                            braces(exprs_.texts(map.stride_bytes)), shape_text(map.box), map.swizzle_bytes));
+            arguments.push_back(fmt::format(
+                "host::tensor_map(call, {}, {}, {}, {}, {{{}}}, {})", tensor_names_[map.tensor],
+                map.element_bytes, braces(exprs_.texts(map.extents)), braces(exprs_.texts(map.stride_bytes)),
+                join(exprs_.texts(map.box)), map.swizzle_bytes));
         }
         line(fmt::format("static host::Kernel kernel{{(const void*){}, /*threads*/ {}, /*shared_bytes*/ {},",
                          kernel.name, kernel.threads, kernel.shared_bytes));

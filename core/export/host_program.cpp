@@ -92,7 +92,6 @@ HostTensorMap describe_map(const LaunchPlan& plan, const thread::TensorMap& map)
     HostTensorMap described{.tensor = index_of(plan, map.tensor),
                             .element_bytes = static_cast<int>(ceil_div(bits, 8)),
                             .extents = {tensor.shape.rbegin(), tensor.shape.rend()},
-                            .box = {map.box.rbegin(), map.box.rend()},
                             .swizzle_bytes = map.swizzle_bytes};
     const std::vector<Expr> strides = strides_of(tensor);
     for (size_t axis = strides.size() - 1; axis-- > 0;) {
@@ -100,7 +99,9 @@ HostTensorMap describe_map(const LaunchPlan& plan, const thread::TensorMap& map)
     }
     if (bits < 8) {
         described.extents.front() = bytes_of(described.extents.front(), tensor.dtype);
-        described.box.front() /= 8 / bits;
+    }
+    for (auto side = map.box.rbegin(); side != map.box.rend(); ++side) {
+        described.box.push_back(wide(described.box.empty() && bits < 8 ? *side * bits / 8 : *side));
     }
     return described;
 }

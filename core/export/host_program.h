@@ -41,7 +41,7 @@ struct HostTensorMap {
     int element_bytes = 0;
     std::vector<Expr> extents;
     std::vector<Expr> stride_bytes;  // of all axes but the innermost
-    Shape box;
+    std::vector<Expr> box;
     int swizzle_bytes = 0;
 };
 

@@ -249,7 +249,7 @@ import torch
                 page_.line(fmt::format("        _tensor_map({}, {}, [{}], [{}], [{}], {}),",
                                        tensor_names_[map.tensor], map.element_bytes,
                                        join(exprs_.texts(map.extents)), join(exprs_.texts(map.stride_bytes)),
-                                       shape_text(map.box), map.swizzle_bytes));
+                                       join(exprs_.texts(map.box)), map.swizzle_bytes));
             }
             page_.line("    ],");
         }
