@@ -7,9 +7,9 @@
 #include <atomic>
 #include <thread>
 
+#include "core/atlas/row_probes.h"
 #include "core/device/worker.h"
 #include "core/sim/simulator.h"
-#include "tests/probes/row_probes.h"
 #include "tests/probes/scalar_probes.h"
 #include "tests/probes/statement_probes.h"
 

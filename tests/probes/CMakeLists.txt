@@ -1,5 +1,5 @@
-add_library(warpglass_probes STATIC probe.cpp row_probes.cpp scalar_probes.cpp statement_probes.cpp)
-target_link_libraries(warpglass_probes PUBLIC warpglass_device)
+add_library(warpglass_probes STATIC scalar_probes.cpp statement_probes.cpp)
+target_link_libraries(warpglass_probes PUBLIC warpglass_atlas)
 
 add_executable(probes_test assemble_test.cpp compile_test.cpp)
 target_link_libraries(probes_test PRIVATE warpglass_probes GTest::gmock GTest::gtest_main)

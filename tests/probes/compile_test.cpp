@@ -4,10 +4,10 @@
 #include <set>
 #include <tuple>
 
+#include "core/atlas/row_probes.h"
 #include "core/device/service/nvrtc.h"
 #include "core/emit/cuda.h"
 #include "core/sim/simulator.h"
-#include "tests/probes/row_probes.h"
 #include "tests/probes/scalar_probes.h"
 #include "tests/probes/statement_probes.h"
 

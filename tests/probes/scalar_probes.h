@@ -1,7 +1,7 @@
 // Probes of the emitter's arithmetic: every operation on a dtype, and every cast from it.
 #pragma once
 
-#include "tests/probes/probe.h"
+#include "core/atlas/probe.h"
 
 namespace warpglass::probes {
 

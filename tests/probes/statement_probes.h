@@ -1,7 +1,7 @@
 // Probes of the statements that are neither arithmetic nor matrix instructions. Each has one right result.
 #pragma once
 
-#include "tests/probes/probe.h"
+#include "core/atlas/probe.h"
 
 namespace warpglass::probes {
 

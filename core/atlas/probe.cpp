@@ -1,4 +1,4 @@
-#include "tests/probes/probe.h"
+#include "core/atlas/probe.h"
 
 #include <algorithm>
 

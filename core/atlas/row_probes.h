@@ -3,7 +3,7 @@
 // that every sum is exact and one misplaced element changes the result.
 #pragma once
 
-#include "tests/probes/probe.h"
+#include "core/atlas/probe.h"
 
 namespace warpglass::probes {
 

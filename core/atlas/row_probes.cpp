@@ -1,4 +1,4 @@
-#include "tests/probes/row_probes.h"
+#include "core/atlas/row_probes.h"
 
 #include <fmt/core.h>
 
