@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch  # type: ignore[import-not-found, unused-ignore]
-
 from cases import Case, CaseError, Figure
 from timing import require_close, time_in_turns
 

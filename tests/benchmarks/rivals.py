@@ -1,4 +1,4 @@
-"""Times a kernel beside another compiler's machine code for the same source. docs/benchmarks.md has the format."""
+"""Times a kernel beside another compiler's machine code for the same source; see docs/benchmarks.md."""
 
 import ctypes
 import json
@@ -34,7 +34,6 @@ def load_rival(library: Path) -> Callable[[list[Any], int], None]:
 
 def measure(description: Path, kernel: Callable[..., Any]) -> Figure:
     import torch  # type: ignore[import-not-found, unused-ignore]
-
     from timing import copies_for, require_close, time_in_turns
 
     def make(tensor: dict[str, Any]) -> Any:

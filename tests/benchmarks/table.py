@@ -5,13 +5,16 @@ Exits with 1 if a case fails, or a row is short of what it must reach.
 """
 
 import argparse
+import fcntl
 import importlib
+import os
 import statistics
 import sys
-import time
+import tempfile
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -58,31 +61,49 @@ def bench(cli: Cli, case: Case) -> Figure:
     return Figure(label, timing["seconds"], timing["baseline_seconds"], timing["flops"], "TFLOP/s")
 
 
+def figure_or_failure(case: Case, find: Callable[[], Figure]) -> Figure | str:
+    outcome: Figure | str
+    try:
+        outcome = find()
+        text = (
+            f"{outcome.ratio:.3f} ({outcome.rate(outcome.seconds)}, {outcome.rate(outcome.baseline_seconds)})"
+        )
+    except Exception as error:  # one case must not cost the others their figures
+        outcome = text = f"failed: {error}"
+    sys.stderr.write(f"{case.row} {' '.join(case.words)}: {text}\n")
+    return outcome
+
+
 def measure(cli: Cli, cases: list[Case], described: dict[Case, Path]) -> dict[Case, Figure | str]:
-    """Each case's figure, or why it has none. The GPU runs one case at a time; compiles run beside it."""
-    results: dict[Case, Figure | str] = {}
+    """Cases are compiled and judged side by side, and timed one at a time."""
 
-    def through_pytorch(case: Case, kernel: Future[Callable[..., Any]]) -> Figure:
+    def through_pytorch(case: Case, compiling: Future[Callable[..., Any]]) -> Figure:
+        kernel = compiling.result()
         importlib.import_module("torch").manual_seed(0)
-        if case in described:
-            return rivals.measure(described[case], kernel.result())
-        figure: Figure = importlib.import_module("on_pytorch").MEASURES[case.row](case, kernel.result())
-        return figure
+        with open(lock.name) as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            if case in described:
+                return rivals.measure(described[case], kernel)
+            figure: Figure = importlib.import_module("on_pytorch").MEASURES[case.row](case, kernel)
+            return figure
 
-    with ThreadPoolExecutor() as pool:
-        kernels = {case: pool.submit(cli.export, case) for case in cases if not is_gemm(case)}
-        for case in sorted(cases, key=is_gemm, reverse=True):
-            start = time.monotonic()
-            try:
-                results[case] = figure = (
-                    bench(cli, case) if is_gemm(case) else through_pytorch(case, kernels[case])
-                )
-                text = f"{figure.ratio:.3f} ({figure.rate(figure.seconds)}, {figure.rate(figure.baseline_seconds)})"
-            except (CaseError, RuntimeError, TypeError, ValueError) as error:
-                results[case] = text = f"failed: {error}"
-            taken = time.monotonic() - start
-            print(f"{case.row} {' '.join(case.words)}: {text} [{taken:.1f} s]", file=sys.stderr, flush=True)
-    return results
+    with (
+        tempfile.NamedTemporaryFile() as lock,
+        ThreadPoolExecutor(max(len(os.sched_getaffinity(0)) // 4, 1)) as benches,
+        ThreadPoolExecutor() as compiles,
+    ):
+        os.environ["WARPGLASS_TIMING_LOCK"] = lock.name
+        gemms = {
+            case: benches.submit(figure_or_failure, case, partial(bench, cli, case))
+            for case in cases
+            if is_gemm(case)
+        }
+        kernels = {case: compiles.submit(cli.export, case) for case in cases if not is_gemm(case)}
+        wait(kernels.values())
+        results = {
+            case: figure_or_failure(case, partial(through_pytorch, case, kernels[case])) for case in kernels
+        }
+        return results | {case: outcome.result() for case, outcome in gemms.items()}
 
 
 def print_table(cases: list[Case], results: dict[Case, Figure | str]) -> bool:
@@ -98,9 +119,8 @@ def print_table(cases: list[Case], results: dict[Case, Figure | str]) -> bool:
         holds = holds and reached
         verdict = "failed" if ratio is None else f"**{ratio:.2f}**" + ("" if reached else " (short)")
         summary = "geometric mean" if row.summary is MEAN else "lowest"
-        print(
-            f"| **{row.work}** | {summary} | | {row.baseline} | {verdict} | {row.must_reach:.2f} | {row.aim:.2f} |"
-        )
+        goals = f"{row.must_reach:.2f} | {row.aim:.2f}"
+        print(f"| **{row.work}** | {summary} | | {row.baseline} | {verdict} | {goals} |")
         for each in outcomes:
             if isinstance(each, Figure):
                 rates = f"{each.rate(each.seconds)} | {each.rate(each.baseline_seconds)}"

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch  # type: ignore[import-not-found, unused-ignore]
-
 from cases import CaseError
 
 SAMPLE_SECONDS = 2e-3
