@@ -229,12 +229,13 @@ Walk walk_for_cache(Lowering& lowering, const Dependences& dependences) {
     return walk;
 }
 
+// A cluster takes longer to start and to end, which a single wave of blocks does not win back.
 void pair_blocks(Lowering& lowering, const Dependences& dependences, const Walk& walk) {
     const tile::Kernel& source = lowering.source;
     if (!lowering.rules.multicast || !lowering.target->has_clusters() ||
         dependences.control_varies_with(walk.fast) || !provably_multiple(source.grid[walk.fast], pair_size) ||
         walk.panel % pair_size != 0 || (source.threads + warpgroup_size) * pair_size > max_block_threads ||
-        static_turns(source).value_or(max_grid_x) <= lowering.target->multiprocessors / pair_size) {
+        static_turns(source).value_or(max_grid_x) <= lowering.target->multiprocessors) {
         return;
     }
     const Var rank = make_index("cluster_rank", pair_size);

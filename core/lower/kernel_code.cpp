@@ -52,12 +52,6 @@ thread::Block set_up(const Site& site) {
         append(code, kernel.cluster_size > 1 ? thread::Block{site.at(thread::ClusterBarrier{})}
                                              : barrier_for(lowering, {0, kernel.threads}, site.span));
     }
-    if (!lowering.feeds.empty() && lowering.rules.early_launch) {
-        code.push_back(site.at(thread::AwaitEarlierKernel{}));
-        lowering.explain(say("It may set itself up while the kernel before it ends, and waits for that one "
-                             "before it touches a tensor."),
-                         &Rules::early_launch);
-    }
     return code;
 }
 

@@ -9,6 +9,17 @@
 
 namespace warpglass {
 
+namespace {
+
+// Blocks that start early take whichever places are free, so a small grid would crowd onto a few multiprocessors.
+bool gains_by_starting_early(const Lowering& lowering) {
+    const thread::Kernel& kernel = lowering.kernel;
+    const int64_t places = int64_t{kernel.resident_blocks} * lowering.target->multiprocessors;
+    return kernel.resident_blocks == 1 || as_integer(kernel.schedule.value().turns).value_or(0) >= places;
+}
+
+}  // namespace
+
 void add_producer(Lowering& lowering) {
     if (lowering.feeds.empty()) {
         return;
@@ -38,6 +49,10 @@ void add_producer(Lowering& lowering) {
                     std::make_move_iterator(kernel.body.end()));
     kernel.body.erase(turns, kernel.body.end());
 
+    if (lowering.rules.early_launch && gains_by_starting_early(lowering)) {
+        kernel.body.push_back(at(thread::AwaitEarlierKernel{}));
+        lowering.explain(say("It may set itself up while the kernel before it ends, and waits for that one before it touches a tensor."), &Rules::early_launch);
+    }
     // The shuffle shows ptxas that a warp agrees on its warpgroup, so descriptors stay in uniform registers.
     kernel.body.push_back(
         at(thread::Shuffle{ShuffleMode::index, warpgroup, thread / warpgroup_size, integer(0)}));
