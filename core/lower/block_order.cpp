@@ -39,11 +39,11 @@ public:
     }
     bool work_varies_with(size_t axis) const { return depends_on(work_, index(axis)); }
 
-    // Of the repeated loads that neighbours along the axis have in common.
-    int64_t common_bytes(size_t axis) const {
+    // Of the repeated loads that neighbours along the axis have in common; with no axis, of all.
+    int64_t common_bytes(std::optional<size_t> axis) const {
         int64_t bytes = 0;
         for (const tile::Statement* copy : repeated_) {
-            bytes += moves_with(copy, axis)
+            bytes += axis && moves_with(copy, *axis)
                          ? 0
                          : size_bytes(*lowering_.storage.at(copy_of(copy).target.buffer).memory);
         }
@@ -229,12 +229,25 @@ Walk walk_for_cache(Lowering& lowering, const Dependences& dependences) {
     return walk;
 }
 
+// Whether the multiplies would have to wait for L2, if each block loaded its own tiles.
+bool is_short_of_bandwidth(const Lowering& lowering, const Dependences& dependences) {
+    constexpr int64_t fewest_product_bits_a_byte = 800;  // about 40 bytes a cycle on Hopper
+    int64_t product_bits = 0;
+    for (const auto& [statement, plan] : lowering.gemms) {
+        const Instruction& row = plan.leading_row();
+        product_bits += plan.tiling.m * plan.tiling.n * plan.tiling.k * storage_bits(row.a.dtype) /
+                        (row.metadata ? 2 : 1);
+    }
+    return product_bits < fewest_product_bits_a_byte * dependences.common_bytes(std::nullopt);
+}
+
 // A cluster takes longer to start and to end, which a single wave of blocks does not win back.
 void pair_blocks(Lowering& lowering, const Dependences& dependences, const Walk& walk) {
     const tile::Kernel& source = lowering.source;
-    if (!lowering.rules.multicast || !lowering.target->has_clusters() ||
-        dependences.control_varies_with(walk.fast) || !provably_multiple(source.grid[walk.fast], pair_size) ||
-        walk.panel % pair_size != 0 || (source.threads + warpgroup_size) * pair_size > max_block_threads ||
+    if (!lowering.rules.multicast || !is_short_of_bandwidth(lowering, dependences) ||
+        !lowering.target->has_clusters() || dependences.control_varies_with(walk.fast) ||
+        !provably_multiple(source.grid[walk.fast], pair_size) || walk.panel % pair_size != 0 ||
+        (source.threads + warpgroup_size) * pair_size > max_block_threads ||
         static_turns(source).value_or(max_grid_x) <= lowering.target->multiprocessors) {
         return;
     }

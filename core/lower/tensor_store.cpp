@@ -115,15 +115,12 @@ public:
     thread::Block generate() const {
         thread::Block code;
         for (int64_t panel = 0; panel < panels_; ++panel) {
-            if (panel == 0 ? is_persistent(lowering_) : slots_ == 1) {
-                code.push_back(wait(0));
+            if (panel == 0 ? is_persistent(lowering_) : panel >= slots_) {
+                code.push_back(wait(panel == 0 ? 0 : static_cast<int>(slots_) - 1));
                 append(code, site_.sync_groups(bands_));
             }
             append(code, fill(panel));
             code.push_back(site_.at(thread::ProxyFence{}));
-            if (slots_ > 1 && panel + 1 >= slots_ && panel + 1 < panels_) {
-                code.push_back(wait(static_cast<int>(slots_) - 2));
-            }
             append(code, site_.sync_groups(bands_));
             append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
                                     issue_store(site_, sending(panel), plan_.value())));

@@ -95,7 +95,8 @@ TEST(Gemm, ThePathNamesTheBestInstructionsOfEachTarget) {
     const Report hopper = Subject::from("gemm.py", "gemm", Arch::sm_90a, sizes).compiled();
     EXPECT_THAT(instructions_of(hopper, "gemm"),
                 ElementsAre("wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16"));
-    EXPECT_THAT(instructions_of(hopper, "copy"), Contains(StartsWith("cp.async.bulk.tensor.2d")).Times(2));
+    EXPECT_THAT(instructions_of(hopper, "copy"),
+                Contains(StartsWith("cp.async.bulk.tensor.2d.shared")).Times(2));
     EXPECT_EQ(all_messages(hopper.diagnostics), "");
     const Report ampere = Subject::from("gemm.py", "gemm", Arch::sm_80, sizes).compiled();
     EXPECT_THAT(instructions_of(ampere, "gemm"),

@@ -96,7 +96,7 @@ TEST(SharedMemory, AnAccumulatorIsStoredThroughWhatThePipelineLeavesFree) {
                                           {{"M", "136"}, {"N", "136"}, {"K", "192"}, {"out", "'float16'"}});
     const Report report = subject.compiled();
     EXPECT_THAT(instructions_of(report, "copy"), Contains(StartsWith("stmatrix")));
-    EXPECT_EQ(report.plan->launches[0].variants[0].kernel.shared_bytes, 3 * (2 * 128 * 64 * 2 + 8));
+    EXPECT_EQ(report.plan->launches[0].variants[0].kernel.shared_bytes, 3 * (2 * 128 * 64 * 2 + 2 * 8));
     const Inputs inputs{{"A", integers({136, 192}, 1)}, {"B", integers({136, 192}, 2)}};
     EXPECT_TRUE(subject.gives(inputs, "C", product(inputs.at("A"), inputs.at("B"))));
 }

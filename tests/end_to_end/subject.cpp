@@ -12,11 +12,21 @@
 namespace warpglass {
 namespace {
 
-RunReport run_at(Place place, const Report& report, const Inputs& inputs) {
+RunReport run_at(Place place, const Report& report, const Inputs& inputs,
+                 std::optional<int64_t> sample = {}) {
     if (!report.ok()) {
         return {.diagnostics = report.diagnostics};
     }
-    return run_kernel(report, {.on = place, .inputs = inputs, .all_blocks = true});
+    const bool samples = sample && place == Place::sim;
+    return run_kernel(
+        report,
+        {.on = place, .inputs = inputs, .blocks = samples ? sample : std::nullopt, .all_blocks = !samples});
+}
+
+Place place_for(Arch arch) {
+    const char* place = std::getenv("WARPGLASS_TEST_ON");
+    return place != nullptr && std::string(place) == "gpu" && target_of(arch).run_on_hardware ? Place::gpu
+                                                                                              : Place::sim;
 }
 
 testing::AssertionResult is_right(const RunReport& run) {
@@ -58,10 +68,12 @@ Subject Subject::with(const Fix& fix) const {
 }
 
 RunReport Subject::run(const Inputs& inputs) const {
-    const char* place = std::getenv("WARPGLASS_TEST_ON");
-    const bool on_gpu =
-        place != nullptr && std::string(place) == "gpu" && target_of(options.arch).run_on_hardware;
-    return run_at(on_gpu ? Place::gpu : Place::sim, compiled(), inputs);
+    return run_at(place_for(options.arch), compiled(), inputs);
+}
+
+testing::AssertionResult Subject::agrees_on_some_blocks() const {
+    constexpr int sample = 8;
+    return is_right(run_at(place_for(options.arch), compiled(), {}, sample));
 }
 
 RunReport Subject::simulate(const Inputs& inputs) const {

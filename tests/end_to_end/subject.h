@@ -39,6 +39,7 @@ struct Subject {
 
     // Compiles, runs with no fault, and is judged right.
     testing::AssertionResult agrees(const Inputs& inputs = {}) const;
+    testing::AssertionResult agrees_on_some_blocks() const;
     testing::AssertionResult gives(const Inputs& inputs, const std::string& output,
                                    const Values& expected) const;
 };
