@@ -41,7 +41,8 @@ def attention(case: Case, kernel: Kernel) -> Figure:
 
 
 def beside_copy(case: Case, x: Any, y: Any, ours: Callable[[int], object]) -> Figure:
-    seconds, baseline = time_in_turns([ours, lambda _: y.copy_(x)])
+    # In a graph the copy runs at two thirds of its speed, which would flatter the kernel.
+    seconds, baseline = time_in_turns([ours, lambda _: y.copy_(x)], as_graphs=False)
     return Figure(
         f"{case['dtype']}, {case['rows']} x {case['width']}", seconds, baseline, 2 * x.nbytes, "TB/s"
     )

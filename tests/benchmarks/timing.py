@@ -15,6 +15,7 @@ MOST_LAUNCHES = 256
 MOST_COPIES = 32
 
 Launch = Callable[[int], object]  # takes the number of the copy of the tensors to work on
+Sample = Callable[[], None]  # enqueues a number of launches
 
 
 def copies_for(size_bytes: int) -> int:
@@ -23,41 +24,47 @@ def copies_for(size_bytes: int) -> int:
     return min(math.ceil(2 * cache_bytes / size_bytes), MOST_COPIES)
 
 
-def capture(launch: Launch, launches: int, copies: int) -> Any:
+def sample_of(launch: Launch, launches: int, copies: int, as_graph: bool) -> Sample:
+    def one_by_one() -> None:
+        for number in range(launches):
+            launch(number % copies)
+
+    if not as_graph:
+        return one_by_one
     graph = torch.cuda.CUDAGraph()
     with torch.cuda.stream(torch.cuda.Stream()):
         graph.capture_begin()
-        for number in range(launches):
-            launch(number % copies)
+        one_by_one()
         graph.capture_end()
-    return graph
+    replay: Sample = graph.replay
+    return replay
 
 
-def alternate(graphs: list[Any], rounds: int) -> list[float]:
-    """The median seconds of each graph. All are queued before any is read, so the GPU never idles."""
-    samples: list[list[Any]] = [[] for _ in graphs]
+def alternate(samples: list[Sample], rounds: int) -> list[float]:
+    """The median seconds of each sample. All are queued before any is read, so the GPU never idles."""
+    marks: list[list[Any]] = [[] for _ in samples]
     for _ in range(rounds):
-        for graph, events in zip(graphs, samples, strict=True):
+        for sample, events in zip(samples, marks, strict=True):
             events.append([torch.cuda.Event(enable_timing=True) for _ in range(2)])
             events[-1][0].record()
-            graph.replay()
+            sample()
             events[-1][1].record()
     torch.cuda.synchronize()
-    return [statistics.median(start.elapsed_time(end) for start, end in events) / 1e3 for events in samples]
+    return [statistics.median(start.elapsed_time(end) for start, end in events) / 1e3 for events in marks]
 
 
-def time_in_turns(sides: list[Launch], copies: int = 1) -> list[float]:
+def time_in_turns(sides: list[Launch], copies: int = 1, as_graphs: bool = True) -> list[float]:
     """The seconds of one launch of each side."""
     for launch in sides:
         launch(0)
     torch.cuda.synchronize()
-    fastest = min(alternate([capture(launch, copies, copies) for launch in sides], 3)) / copies
+    fastest = min(alternate([sample_of(launch, copies, copies, as_graphs) for launch in sides], 3)) / copies
     launches = copies * math.ceil(min(SAMPLE_SECONDS / fastest, MOST_LAUNCHES) / copies)
-    graphs = [capture(launch, launches, copies) for launch in sides]
-    round_seconds = sum(alternate(graphs, 1))
-    alternate(graphs, math.ceil(WARM_UP_SECONDS / round_seconds))
+    samples = [sample_of(launch, launches, copies, as_graphs) for launch in sides]
+    round_seconds = sum(alternate(samples, 1))
+    alternate(samples, math.ceil(WARM_UP_SECONDS / round_seconds))
     rounds = min(max(math.ceil(MEASURING_SECONDS / round_seconds), 5), 101)
-    return [seconds / launches for seconds in alternate(graphs, rounds)]
+    return [seconds / launches for seconds in alternate(samples, rounds)]
 
 
 def require_close(name: str, found: Any, expected: Any, tolerance: float) -> None:
