@@ -49,7 +49,7 @@ std::string exprs_text(const Exprs& exprs) {
     return list_text(exprs, [](const Expr& expr) { return to_text(expr); });
 }
 
-inline std::string shape_text(const Shape& shape) {
+inline std::string extents_text(const Shape& shape) {
     return list_text(shape, [](int64_t extent) { return std::to_string(extent); });
 }
 

@@ -8,6 +8,7 @@
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 #include "core/lower/load_selection.h"
+#include "core/lower/occupancy.h"
 
 namespace warpglass {
 namespace {
@@ -231,14 +232,12 @@ Walk walk_for_cache(Lowering& lowering, const Dependences& dependences) {
 
 // Whether the multiplies would have to wait for L2, if each block loaded its own tiles.
 bool is_short_of_bandwidth(const Lowering& lowering, const Dependences& dependences) {
-    constexpr int64_t fewest_product_bits_a_byte = 800;  // about 40 bytes a cycle on Hopper
-    int64_t product_bits = 0;
+    constexpr int64_t bytes_a_cycle = 40;  // about what L2 gives each multiprocessor
+    int64_t cycles = 0;
     for (const auto& [statement, plan] : lowering.gemms) {
-        const Instruction& row = plan.leading_row();
-        product_bits += plan.tiling.m * plan.tiling.n * plan.tiling.k * storage_bits(row.a.dtype) /
-                        (row.metadata ? 2 : 1);
+        cycles += tensor_core_cycles(plan);
     }
-    return product_bits < fewest_product_bits_a_byte * dependences.common_bytes(std::nullopt);
+    return dependences.common_bytes(std::nullopt) > cycles * bytes_a_cycle;
 }
 
 // A cluster takes longer to start and to end, which a single wave of blocks does not win back.

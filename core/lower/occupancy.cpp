@@ -68,6 +68,23 @@ bool has_registers_for(const Lowering& lowering, int resident_blocks) {
            (loses_little || registers_needed(lowering) <= split.consumer);
 }
 
+int64_t tensor_core_cycles(const GemmPlan& plan) {
+    constexpr int64_t product_bits_a_cycle = 32768;  // 2048 products of 16-bit values
+    const Instruction& row = plan.leading_row();
+    return plan.tiling.m * plan.tiling.n * plan.tiling.k * storage_bits(row.a.dtype) /
+           (row.metadata ? 2 : 1) / product_bits_a_cycle;
+}
+
+int resident_blocks_alone(const Lowering& lowering, int64_t shared_bytes) {
+    const int threads = lowering.source.threads;
+    int blocks = lowering.target->multiprocessor_threads / threads;
+    while (blocks > 0 && (shared_bytes > shared_bytes_for(*lowering.target, blocks) ||
+                          registers_needed(lowering) > register_budget(threads * blocks))) {
+        --blocks;
+    }
+    return blocks;
+}
+
 int64_t shared_bytes_for(const Target& target, int resident_blocks) {
     const int reserved = target.multiprocessor_shared_bytes - target.block_shared_bytes;
     return target.multiprocessor_shared_bytes / resident_blocks - reserved;

@@ -22,6 +22,12 @@ bool has_registers_for(const Lowering& lowering, int resident_blocks);
 // Zero if not even one block has this much shared memory.
 int resident_blocks(const Lowering& lowering, int64_t shared_bytes);
 
+// The same for the kernel as it would be with no producer.
+int resident_blocks_alone(const Lowering& lowering, int64_t shared_bytes);
+
+// How long a multiprocessor's tensor cores take over the gemm, at Hopper's rate.
+int64_t tensor_core_cycles(const GemmPlan& plan);
+
 // The most that a block may use if so many are to be resident.
 int64_t shared_bytes_for(const Target& target, int resident_blocks);
 

@@ -19,6 +19,7 @@
 #include "core/lower/block_code.h"
 #include "core/lower/feed_code.h"
 #include "core/lower/gemm_code.h"
+#include "core/lower/occupancy.h"
 #include "core/lower/path_record.h"
 #include "core/lower/scalar_code.h"
 
@@ -94,6 +95,16 @@ public:
                    return (let != nullptr && !let->value->reads_memory) ||
                           (can_stay_in_flight(lowering_, *statement) && is_by_all(*statement));
                });
+    }
+
+    // A stage is released only once the next has landed, so the others alone must outlast a load.
+    bool has_deep_stages() const {
+        constexpr int64_t load_cycles = 800;
+        int64_t cycles = 0;
+        for (const tile::Statement* statement : work_) {
+            cycles += is_gemm(statement) ? tensor_core_cycles(lowering_.gemms.at(statement)) : 0;
+        }
+        return cycles * (loop_.stages - 1) >= load_cycles;
     }
 
     thread::Block gemms_in_flight() {
@@ -278,10 +289,26 @@ std::optional<thread::Block> try_overlapped_loop(const Site& site, const tile::S
         return std::nullopt;
     }
     OverlappedLoop overlapped(site, node, start, stop);
+    Lowering& lowering = site.lowering;
     if (overlapped.is_only_gemms()) {
-        return overlapped.gemms_in_flight();
+        if (overlapped.has_deep_stages()) {
+            return overlapped.gemms_in_flight();
+        }
+        lowering.explain(
+            say("The loop on line {0} waits for each multiply: with so few and small stages, freeing one at "
+                "once gains more than keeping a multiply in flight.",
+                loop.span.line));
+    } else if (overlapped.split_around_gemms()) {
+        const int budget = split_registers(lowering, 1).consumer;
+        if (registers_needed(lowering) <= budget) {
+            return overlapped.second_gemm_put_off();
+        }
+        lowering.explain(
+            say("The two gemms of the loop on line {0} do not overlap: that takes about {1} registers a "
+                "thread, and there are {2}.",
+                loop.span.line, registers_needed(lowering), budget));
     }
-    return overlapped.split_around_gemms() ? std::optional(overlapped.second_gemm_put_off()) : std::nullopt;
+    return std::nullopt;
 }
 
 }  // namespace warpglass

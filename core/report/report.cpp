@@ -6,6 +6,7 @@
 #include "core/ir/tile_walk.h"
 #include "core/lower/decisions_text.h"
 #include "core/lower/lowering.h"
+#include "core/lower/quick_maths.h"
 #include "core/report/embedded_c.h"
 #include "core/report/fix_vetting.h"
 
@@ -35,6 +36,9 @@ void evaluate(Compilation& compilation) {
     report.diagnostics = std::move(front.diagnostics);
     report.program = std::move(front.program);
     if (report.program) {
+        if (options.rules.quick_exponents) {
+            fuse_sums(*report.program);
+        }
         tile::verify(*report.program);
         compilation.variants = make_variants(*report.program, options.arch, options.rules, report.text);
     }

@@ -73,7 +73,7 @@ TEST(SpeedRules, EachCanBeSwitchedOffAndTheResultStays) {
 
 TEST(SpeedRules, AttentionOverlapsItsSoftmaxAndDropsItsMask) {
     EXPECT_THAT(rules_in(attention({{"causal", "True"}}).compiled()),
-                IsSupersetOf({"producer", "overlap", "mask-dropping", "quick-exponents"}));
+                IsSupersetOf({"producer", "overlap", "mask-dropping", "quick-maths"}));
     for (const char* causal : {"False", "True"}) {
         for (const char* length : {"40", "128", "300"}) {
             for (const char* stages : {"1", "2"}) {
@@ -88,7 +88,7 @@ TEST(SpeedRules, AttentionOverlapsItsSoftmaxAndDropsItsMask) {
 
 TEST(SpeedRules, PersistentBlocksOfUnequalLengthKeepTheirPhases) {
     const Subject subject = attention(
-        {{"causal", "True"}, {"heads", "400"}, {"length", "640"}, {"block_N", "64"}, {"stages", "3"}});
+        {{"causal", "True"}, {"heads", "132"}, {"length", "640"}, {"block_N", "64"}, {"stages", "3"}});
     ASSERT_THAT(rules_in(subject.compiled()), Contains("persistent"));
     EXPECT_TRUE(subject.agrees_on_some_blocks());
 }

@@ -1,0 +1,110 @@
+#include "core/lower/quick_maths.h"
+
+#include <algorithm>
+
+#include "core/ir/tile_walk.h"
+#include "core/lower/lowering.h"
+
+namespace warpglass {
+namespace {
+
+bool is_operation(const Expr& expr, Op op) {
+    return expr->kind == ExprKind::operation && expr->op == op;
+}
+
+Expr fused(const Expr& argument) {
+    const bool subtracts = is_operation(argument, Op::subtract);
+    if ((!subtracts && !is_operation(argument, Op::add)) ||
+        !is_operation(argument->arguments[0], Op::multiply)) {
+        return argument;
+    }
+    const std::vector<Expr>& factors = argument->arguments[0]->arguments;
+    const Expr& term = argument->arguments[1];
+    return operation(Op::multiply_add,
+                     {factors[0], factors[1], subtracts ? operation(Op::negate, {term}) : term});
+}
+
+// `x += a * b`, where some loop around it comes back to the same x.
+void fuse_sums(tile::Block& block, std::vector<Var>& loops) {
+    for (tile::Statement& statement : block) {
+        auto* store = std::get_if<tile::Store>(&statement.node);
+        const auto comes_back = [&](const Var& counter) {
+            return std::ranges::none_of(store->indices,
+                                        [&](const Expr& index) { return depends_on(index, counter); });
+        };
+        if (store != nullptr && store->value->dtype == DType::float32 &&
+            store->buffer->scope != Scope::global && is_operation(store->value, Op::add) &&
+            is_operation(store->value->arguments[1], Op::multiply) &&
+            same(store->value->arguments[0], load(store->buffer, store->indices)) &&
+            std::ranges::any_of(loops, comes_back)) {
+            const std::vector<Expr>& factors = store->value->arguments[1]->arguments;
+            store->value = operation(Op::multiply_add, {factors[0], factors[1], store->value->arguments[0]});
+        }
+        const size_t depth = loops.size();
+        if (const auto* loop = std::get_if<tile::For>(&statement.node)) {
+            loops.push_back(loop->variable);
+        }
+        for (tile::Block* child : tile::child_blocks(statement)) {
+            fuse_sums(*child, loops);
+        }
+        loops.resize(depth);
+    }
+}
+
+void record_fused_sums(Lowering& lowering) {
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
+        const auto* store = std::get_if<tile::Store>(&statement.node);
+        if (store != nullptr && is_operation(store->value, Op::multiply_add)) {
+            lowering.explain(
+                say("On line {0}, each product is added to its sum with one rounding.", statement.span.line),
+                &Rules::quick_exponents);
+        }
+    });
+}
+
+}  // namespace
+
+void fuse_sums(tile::Program& program) {
+    std::vector<Var> loops;
+    for (tile::Kernel& kernel : program.kernels) {
+        fuse_sums(kernel.body, loops);
+    }
+}
+
+// Between two gemms, exp2 and its argument are most of the threads' work. As one multiply-add and one ex2
+// they are two instructions, where separate roundings and subnormal results take six.
+void quicken_exponents(Lowering& lowering) {
+    record_fused_sums(lowering);
+    bool applies = lowering.source.fast_math;
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
+        applies = applies || std::holds_alternative<tile::Gemm>(statement.node);
+    });
+    if (!applies || !lowering.rules.quick_exponents) {
+        return;
+    }
+    tile::change_each_statement(lowering.source.body, [&](tile::Statement& outer) {
+        auto* loop = std::get_if<tile::Parallel>(&outer.node);
+        if (loop == nullptr) {
+            return;
+        }
+        bool has_changed = false;
+        const auto quicken = [&](const Expr& node) {
+            if (!is_operation(node, Op::exp2) || node->dtype != DType::float32) {
+                return node;
+            }
+            has_changed = true;
+            return operation(Op::flushed_exp2, {fused(node->arguments[0])});
+        };
+        tile::change_each_statement(loop->body, [&](tile::Statement& statement) {
+            tile::for_each_expr(statement, [&](Expr& expr) { expr = rewrite(expr, quicken); });
+        });
+        if (has_changed) {
+            lowering.rewrites.push_back({outer.span,
+                                         say("exp2 is one instruction, which gives 0 below 2^-126. An "
+                                             "argument of the form a * b + c is rounded once."),
+                                         &Rules::quick_exponents});
+        }
+    });
+}
+
+}  // namespace warpglass
