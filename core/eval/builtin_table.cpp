@@ -18,20 +18,23 @@ constexpr auto topics = std::to_array<Topic>({
     {"Kernels", eval::structure_builtins},
     {"Memory", eval::memory_builtins},
     {"Loops", eval::loop_builtins},
+    {"Branches", eval::branch_builtins},
     {"Moving data", eval::movement_builtins},
     {"Matrix multiplies", eval::multiply_builtins},
     {"Reductions", eval::reduction_builtins},
     {"Scalar maths", eval::maths_builtins},
     {"Threads and barriers", eval::thread_builtins},
     {"Random numbers", eval::random_builtins},
-    {"Hints", eval::hint_builtins},
+    {"Layouts", eval::layout_builtins},
+    {"Printing and asserting", eval::inspection_builtins},
+    {"Embedded C", eval::foreign_builtins},
+    {"Fences, budgets and hints", eval::hint_builtins},
 });
 
 // TileLang has these, so "did you mean" would mislead.
 constexpr auto absent_features = std::to_array<std::string_view>(
-    {"tcgen05_", "ClusterKernel", "alloc_cluster", "block_rank", "cluster_", "call_", "import_source",
-     "address_of", "ptx_", "make_tensor", "ptr", "print", "cummax", "ldg", "stg", "lds", "sts",
-     "float8_e4m3fnuz", "float8_e5m2fnuz"});
+    {"tcgen05_", "alloc_cluster", "cluster_", "clc_", "call_", "ptx_", "tma_", "atomic_", "WS", "ws_",
+     "annotate_ws", "ldg", "stg", "lds", "sts", "float8_e4m3fnuz", "float8_e5m2fnuz"});
 
 class Table {
 public:

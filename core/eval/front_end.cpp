@@ -6,6 +6,7 @@
 #include <exception>
 #include <new>
 
+#include "core/eval/configurations.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/eval/kernels/trace.h"
@@ -149,6 +150,27 @@ void read_file(Interpreter& in, const std::string& source, FrontEndResult& resul
 }
 
 }  // namespace
+
+std::vector<Settings> list_configurations(const std::string& source, const FrontEndOptions& options) {
+    std::vector<Settings> listed;
+    on_own_stack([&] {
+        Interpreter in(options);
+        try {
+            FrontEndResult unused;
+            read_file(in, source, unused);
+        } catch (const UserError&) {  // NOLINT(bugprone-empty-catch): they are known before the body runs
+        }
+        for (const eval::NamedValues& configuration : in.parameters->configurations) {
+            Settings& settings = listed.emplace_back();
+            for (const auto& [name, value] : configuration) {
+                if (eval::is_literal(value)) {
+                    settings.emplace(name, eval::repr(value));
+                }
+            }
+        }
+    });
+    return listed;
+}
 
 FrontEndResult run_front_end(const std::string& source, const FrontEndOptions& options) {
     FrontEndResult result;

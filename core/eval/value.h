@@ -195,6 +195,8 @@ struct Opaque {
     size_t stages = 0;           // of that call, so far
 };
 
+enum class Pointer : uint8_t { none, reads, writes };
+
 struct Symbolic {
     static constexpr Kind kind = Kind::symbolic;
     Expr expr;
@@ -202,6 +204,7 @@ struct Symbolic {
     bool is_reference = false;          // assigning to its name stores to the element
     std::shared_ptr<Variable> unnamed;  // takes the first name that it is given
     bool is_thread_loop = false;        // `for` over it runs once in each thread
+    Pointer pointer = Pointer::none;    // it stands for the address of the load
 };
 
 struct BufferValue {
@@ -248,8 +251,13 @@ struct Context {
 
 struct Layout {
     static constexpr Kind kind = Kind::layout;
-    Value forward;  // from logical indices to physical ones; None for a swizzle or a thread layout
-    size_t rank = 0;
+    Value forward;  // from logical indices to physical ones, or to a fragment's thread and index
+    Values sizes;
+    int swizzle_bytes = -1;  // of a named layout, which has no function
+    bool is_fragment = false;
+    Value forward_thread;  // these two stand in for a fragment's `forward`
+    Value forward_index;
+    int64_t replicas = 1;
 };
 
 // A string's characters, or a dtype's name.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/report/recipes.h"
+#include "core/report/strided.h"
 #include "core/sim/inputs.h"
 
 namespace warpglass {
@@ -68,6 +69,34 @@ void solve(const Expr& extent, int64_t wanted, ScalarValues& sizes) {
     }
 }
 
+// A stride that has no value is the least that keeps the elements apart.
+void close_up_strides(const Buffer& tensor, ScalarValues& scalars) {
+    const auto value_of = [&](const Expr& size) {
+        return static_cast<int64_t>(evaluate(size, [&](const Variable& variable) {
+                                        return scalars.contains(variable.name)
+                                                   ? std::optional(scalars.at(variable.name))
+                                                   : std::nullopt;
+                                    }).value_or(0));
+    };
+    for (size_t axis = tensor.strides.size(); axis-- > 0;) {
+        int64_t spanned = 1;
+        for (size_t other = 0; other < tensor.strides.size(); ++other) {
+            spanned = std::max(
+                spanned, saturating_multiply(value_of(tensor.shape[other]), value_of(tensor.strides[other])));
+        }
+        solve(tensor.strides[axis], spanned, scalars);
+    }
+}
+
+void check_strides(const Buffer& tensor, const ScalarValues& scalars) {
+    const Shape strides = bound_sizes(tensor.strides, scalars);
+    if (std::ranges::any_of(strides, [](int64_t stride) { return stride < 0; })) {
+        refuse(Code::shape, tensor.span,
+               say("The strides of `{0}` are {1}, but a stride cannot be negative.", tensor.name,
+                   shape_text(strides)));
+    }
+}
+
 ScalarValues bind_scalars(const Report& report, const tile::Program& program, const RunOptions& options) {
     ScalarValues scalars;
     for (const Parameter& parameter : report.parameters) {
@@ -77,7 +106,8 @@ ScalarValues bind_scalars(const Report& report, const tile::Program& program, co
     }
     // An extent with two unknowns may have only one left in the second round.
     for (int round = 0; round < 2; ++round) {
-        for (const BufferRef& tensor : program.tensors) {
+        for (const BufferRef& stored : program.tensors) {
+            const BufferRef tensor = declared_form(program, stored);
             const auto input = options.inputs.find(tensor->name);
             if (input == options.inputs.end() || input->second.shape.size() != tensor->shape.size()) {
                 continue;
@@ -88,6 +118,9 @@ ScalarValues bind_scalars(const Report& report, const tile::Program& program, co
         }
     }
     scalars.insert(report.scalar_values.begin(), report.scalar_values.end());
+    for (const BufferRef& tensor : program.tensors) {
+        close_up_strides(*declared_form(program, tensor), scalars);
+    }
     return scalars;
 }
 
@@ -109,7 +142,7 @@ void check_memory(const tile::Program& program, const std::vector<Shape>& shapes
 
 }  // namespace
 
-Problem pose_problem(const Report& report, const RunOptions& options) {
+Problem pose_problem(const Report& report, const RunOptions& options, double spread) {
     const tile::Program& program = report.program.value();
     check_input_names(program, options);
     Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options))};
@@ -118,14 +151,16 @@ Problem pose_problem(const Report& report, const RunOptions& options) {
     const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);
     for (size_t index = 0; index < program.tensors.size(); ++index) {
         options.progress.stop_if_cancelled();
-        const Buffer& tensor = *program.tensors[index];
-        const Shape& shape = problem.bound.tensor_shapes[index];
+        const BufferRef declared = declared_form(program, program.tensors[index]);
+        const Buffer& tensor = *declared;
+        const Shape shape = bound_sizes(tensor.shape, problem.bound.scalars);
+        check_strides(tensor, problem.bound.scalars);
         const auto input = options.inputs.find(tensor.name);
         if (input == options.inputs.end() && recipes.contains(tensor.name)) {
             problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
         } else if (input == options.inputs.end()) {
             problem.tensors.push_back(
-                seeded_tensor(tensor.name, tensor.dtype, shape, uses[index], options.seed));
+                seeded_tensor(tensor.name, tensor.dtype, shape, uses[index], options.seed, spread));
         } else if (input->second.shape == shape) {
             problem.tensors.push_back(converted(input->second, tensor.dtype));
         } else {
@@ -135,6 +170,7 @@ Problem pose_problem(const Report& report, const RunOptions& options) {
                        "shape, or change the sizes.",
                        tensor.name, shape_text(input->second.shape), shape_text(shape)));
         }
+        problem.tensors.back() = as_stored(std::move(problem.tensors.back()), tensor, problem.bound.scalars);
     }
     return problem;
 }

@@ -12,7 +12,8 @@ struct Problem {
     std::vector<Tensor> tensors;
 };
 
-// The shapes of the inputs give the sizes that `--set` does not. Throws UserError.
-Problem pose_problem(const Report& report, const RunOptions& options);
+// The shapes of the inputs give the sizes that `--set` does not. Seeded floats have the standard
+// deviation `spread`. Throws UserError.
+Problem pose_problem(const Report& report, const RunOptions& options, double spread = 1);
 
 }  // namespace warpglass

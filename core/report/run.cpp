@@ -7,8 +7,10 @@
 #include "core/device/worker.h"
 #include "core/ir/tile_walk.h"
 #include "core/lower/checked_build.h"
+#include "core/report/embedded_c.h"
 #include "core/report/plain_gemm.h"
 #include "core/report/problem.h"
+#include "core/report/strided.h"
 #include "core/sim/reference/reference.h"
 
 namespace warpglass {
@@ -30,10 +32,13 @@ public:
           options_(options),
           result_(result) {}
 
-    void carry_out() {
+    void carry_out(double spread) {
         choose_place();
+        if (result_.on != Place::gpu) {
+            refuse_embedded_c();
+        }
         announce(say("Making the inputs"));
-        Problem problem = pose_problem(report_, options_);
+        Problem problem = pose_problem(report_, options_, spread);
         bound_ = std::move(problem.bound);
         result_.tensors = std::move(problem.tensors);
         for (const BufferRef& tensor : program_.tensors) {
@@ -43,14 +48,14 @@ public:
             result_.variants.push_back(plan_.launches[launch.launch].variants[launch.variant].name);
             result_.blocks += element_count({launch.grid.begin(), launch.grid.end()});
         }
-        switch (result_.on) {
-        case Place::sim:
-            return on_simulator();
-        case Place::gpu:
-            return on_gpu();
-        case Place::reference:
-            return on_reference();
+        if (result_.on == Place::sim) {
+            on_simulator();
+        } else if (result_.on == Place::gpu) {
+            on_gpu();
+        } else {
+            on_reference();
         }
+        show_as_declared(program_, bound_.scalars, result_);
     }
 
 private:
@@ -66,7 +71,9 @@ private:
         if (result_.on != Place::gpu) {
             return;
         }
-        const Machine machine = find_machine(options_.via, options_.progress);
+        // A host that was asked for and cannot be reached is an error, not a reason to simulate.
+        const Machine machine = options_.via.empty() ? find_machine({}, options_.progress)
+                                                     : Worker(options_.via, options_.progress).machine();
         const std::optional<Message> obstacle = why_cannot_run(machine, report_.arch);
         if (!obstacle) {
             gpu_ = machine.gpu.value();
@@ -112,6 +119,19 @@ private:
         }
     }
 
+    void refuse_embedded_c() const {
+        for (const tile::Kernel& kernel : program_.kernels) {
+            tile::for_each_statement(kernel.body, [](const tile::Statement& statement) {
+                if (const auto* call = std::get_if<ForeignCall>(&statement.node)) {
+                    refuse(Code::unsupported, statement.span,
+                           say("`{0}` is embedded C, which the simulator and the reference cannot run. Run "
+                               "the kernel on a GPU.",
+                               call->callee));
+                }
+            });
+        }
+    }
+
     void on_reference() {
         const Reference reference = run_reference(result_.tensors);
         reference.copy_results(result_.tensors);
@@ -140,6 +160,7 @@ private:
         result_.blocks_run = simulation.blocks_run;
         result_.diagnostics = std::move(simulation.diagnostics);
         result_.writers = std::move(simulation.writers);
+        result_.printed = std::move(simulation.printed);
         if (simulation.finished) {
             judge(reference);
         }
@@ -152,7 +173,9 @@ private:
         const LaunchPlan checked = with_bounded_waits(plan_);
         Job job = make_job(checked, bound_, emit_cuda(checked, report_.text));
         job.runs = options_.repeats;
-        result_.differing_runs = worker.run(job, result_.tensors).differing_runs;
+        GpuRun outcome = worker.run(job, result_.tensors);
+        result_.differing_runs = outcome.differing_runs;
+        result_.printed = std::move(outcome.printed);
         result_.blocks_run = result_.blocks;
         const Reference reference = run_reference(inputs);
         judge(reference);
@@ -228,6 +251,25 @@ private:
     Gpu gpu_;
 };
 
+// A solver or a recurrence is chaotic on random values of about 1, and contracts on smaller ones.
+void judge_on_smaller_inputs(const Report& report, const RunOptions& options, RunReport& result) {
+    constexpr int shrinking = 32;
+    if (!result.ok() || result.judgement.verdict != Verdict::unjudged || result.judgement.tensors.empty() ||
+        !options.inputs.empty() || has_embedded_c(report)) {
+        return;
+    }
+    RunReport second;
+    Run(report, options, second).carry_out(1.0 / shrinking);
+    if (second.judgement.verdict != Verdict::unjudged) {
+        second.diagnostics.push_back({.severity = Severity::note,
+                                      .code = Code::limit,
+                                      .message = say("The seeded floats are {0} times smaller than usual, "
+                                                     "since the usual ones could not be judged: {1}",
+                                                     shrinking, result.judgement.reason)});
+        result = std::move(second);
+    }
+}
+
 }  // namespace
 
 RunReport run_kernel(const Report& report, const RunOptions& options) {
@@ -239,7 +281,8 @@ RunReport run_kernel(const Report& report, const RunOptions& options) {
             refuse(Code::usage, {},
                    say("The kernel did not compile, so it cannot run. Fix its errors first."));
         }
-        Run(report, options, result).carry_out();
+        Run(report, options, result).carry_out(1);
+        judge_on_smaller_inputs(report, options, result);
     } catch (const Cancelled&) {
         throw;
     } catch (const UserError& error) {

@@ -126,7 +126,7 @@ void generate_integers(Tensor& tensor, const InputUse& use, Random& random) {
 }  // namespace
 
 Tensor seeded_tensor(std::string_view name, DType dtype, const Shape& shape, const InputUse& use,
-                     uint64_t seed) {
+                     uint64_t seed, double spread) {
     Tensor tensor = zeros(dtype, shape);
     Random random(seed, name);
     if (!use.is_read) {
@@ -143,7 +143,7 @@ Tensor seeded_tensor(std::string_view name, DType dtype, const Shape& shape, con
     } else if (use.kind == UseKind::positive) {
         generate(tensor, [&] { return from_double(0.5 + std::fabs(normal(random.next())), dtype); });
     } else {
-        generate(tensor, [&] { return from_double(normal(random.next()), dtype); });
+        generate(tensor, [&] { return from_double(spread * normal(random.next()), dtype); });
     }
     return tensor;
 }

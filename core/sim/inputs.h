@@ -10,6 +10,6 @@ namespace warpglass {
 
 // Zeros if the tensor is not read. The values depend on the seed and the name.
 Tensor seeded_tensor(std::string_view name, DType dtype, const Shape& shape, const InputUse& use,
-                     uint64_t seed);
+                     uint64_t seed, double spread = 1);
 
 }  // namespace warpglass

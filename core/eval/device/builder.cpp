@@ -52,6 +52,10 @@ bool Builder::in_parallel() const {
     return any_since(0, Construct::parallel);
 }
 
+bool Builder::in_role() const {
+    return std::ranges::find(blocks_, Construct::role, &OpenBlock::construct) != blocks_.end();
+}
+
 std::optional<Construct> Builder::innermost_loop() const {
     const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(),
                                     [](const OpenBlock& open) { return open.construct >= Construct::loop; });

@@ -23,6 +23,8 @@ struct LaunchArgument {
     std::optional<Value> fallback;
     BufferRef tensor;  // one of these two, once its annotation has been evaluated
     Var scalar;
+    bool is_pointer = false;  // T.make_tensor or T.match_buffer gives it its tensor
+    std::vector<Expr> shape;  // of the tensor, as declared
 };
 
 struct CountedSync {
@@ -44,7 +46,8 @@ public:
     std::map<const Buffer*, Remapping> remappings;
     std::vector<CountedSync> counted_syncs;
     BufferRef random_state;
-    Value combiner;  // of the enclosing T.attr
+    Value combiner;                   // of the enclosing T.attr
+    tile::If* open_branch = nullptr;  // of the T.If directly around
 
     bool in_kernel() const { return !blocks_.empty(); }
     void require_kernel(std::string_view operation) const;
@@ -55,6 +58,7 @@ public:
     bool is_conditional_since(int block) const;
     bool is_looping_since(int block) const;
     bool in_parallel() const;
+    bool in_role() const;
     std::optional<Construct> innermost_loop() const;
 
     // The statements that `fill` emits.

@@ -140,7 +140,8 @@ void store_to(Interpreter& in, const Value& place, const Value& value) {
 }
 
 Value snapshot(Interpreter& in, const std::string& name, const Value& value) {
-    if (!is_device_scalar(value) || !in.builder->in_kernel()) {
+    if (!is_device_scalar(value) || !in.builder->in_kernel() ||
+        (value.kind == Kind::symbolic && value.as<Symbolic>()->pointer != Pointer::none)) {
         return value;
     }
     if (auto* symbolic = value.as<Symbolic>(); symbolic != nullptr && symbolic->unnamed) {

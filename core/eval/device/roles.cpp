@@ -69,7 +69,9 @@ private:
     }
 
     bool holds_collective(const tile::Statement& statement) const {
-        bool found = tile::is_collective(statement) || !stated_counts(statement).empty();
+        bool found = tile::is_collective(statement) ||
+                     std::holds_alternative<RegisterBudget>(statement.node) ||
+                     !stated_counts(statement).empty();
         for (const tile::Block* block : tile::child_blocks(statement)) {
             found = found || std::any_of(block->begin(), block->end(), [&](const tile::Statement& inner) {
                         return holds_collective(inner);
@@ -241,7 +243,8 @@ private:
             if (tile::is_collective(statement) && (cause != nullptr || own)) {
                 refuse_divergent(statement, cause);
             }
-            if (own || cause != nullptr || std::holds_alternative<tile::Atomic>(statement.node)) {
+            if (own || cause != nullptr || std::holds_alternative<tile::Atomic>(statement.node) ||
+                std::holds_alternative<ForeignCall>(statement.node)) {
                 mark_results(statement, own, loop);
             }
             const bool is_loop = std::holds_alternative<tile::For>(statement.node) ||
@@ -260,6 +263,13 @@ private:
             varying_.insert(shuffle->result.get());
         } else if (const auto* atomic = std::get_if<tile::Atomic>(&statement.node)) {
             varying_.insert(atomic->previous.get());
+        } else if (const auto* call = std::get_if<ForeignCall>(&statement.node)) {
+            varying_.insert(call->result.get());
+            for (const ForeignArgument& argument : call->arguments) {
+                if (argument.writes && argument.value->buffer->scope == Scope::local) {
+                    varying_.insert(storage_of(argument.value->buffer).get());
+                }
+            }
         } else if (const auto* store = std::get_if<tile::Store>(&statement.node);
                    store != nullptr && store->buffer->scope == Scope::local) {
             varying_.insert(storage_of(store->buffer).get());

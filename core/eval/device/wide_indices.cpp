@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "core/ir/bounds.h"
@@ -26,11 +27,13 @@ public:
                 counted_.insert(kernel.block_indices.at(axis));
             }
         }
+        find_long_indices(kernel.body);
     }
 
     void widen(tile::Block& block) {
         for (tile::Statement& statement : block) {
-            tile::for_each_expr(statement, [&](Expr& expr) { expr = widened(expr, false); });
+            const bool is_long = long_indices_.contains(tile::variable_bound_by(statement));
+            tile::for_each_expr(statement, [&](Expr& expr) { expr = widened(expr, is_long); });
             std::visit([&](auto& node) { settle(node); }, statement.node);
             for (tile::Block* inner : tile::child_blocks(statement)) {
                 widen(*inner);
@@ -39,6 +42,37 @@ public:
     }
 
 private:
+    static bool is_long_axis(const Buffer& buffer, size_t axis) {
+        return as_integer(buffer.shape.at(axis)) > range_of(DType::int32).high;
+    }
+
+    void note_long_index(const Expr& index) {
+        if (index->kind == ExprKind::variable) {
+            long_indices_.insert(index->variable);
+        } else if (index->kind == ExprKind::operation) {
+            std::ranges::for_each(index->arguments, [&](const Expr& part) { note_long_index(part); });
+        }
+    }
+
+    // Backwards, so that a name's uses are seen before the statement that binds it.
+    void find_long_indices(const tile::Block& block) {
+        for (const tile::Statement& statement : std::views::reverse(block)) {
+            for (const tile::Block* inner : tile::child_blocks(statement)) {
+                find_long_indices(*inner);
+            }
+            if (long_indices_.contains(tile::variable_bound_by(statement))) {
+                tile::for_each_expr(statement, [&](const Expr& expr) { note_long_index(expr); });
+            }
+            for (const tile::Access& access : tile::own_accesses(statement)) {
+                for (size_t axis = 0; axis < access.indices.size(); ++axis) {
+                    if (is_long_axis(*access.buffer, axis)) {
+                        note_long_index(access.indices[axis]);
+                    }
+                }
+            }
+        }
+    }
+
     bool is_counted(const Expr& expr) const {
         return expr->kind == ExprKind::variable
                    ? counted_.contains(expr->variable)
@@ -92,7 +126,7 @@ private:
 
     void widen_on_long_axes(const Buffer& buffer, std::vector<Expr>& indices) const {
         for (size_t axis = 0; axis < indices.size(); ++axis) {
-            if (as_integer(buffer.shape.at(axis)) > range_of(DType::int32).high) {
+            if (is_long_axis(buffer, axis)) {
                 indices[axis] = widened(indices[axis], true);
             }
         }
@@ -140,6 +174,7 @@ private:
     }
 
     std::set<Var> counted_;  // their bounds are really reached, unlike those of data and of dynamic sizes
+    std::set<Var> long_indices_;  // they go into an index along an axis of more than 2^31 elements
     std::map<Var, Var> replacements_;
 };
 

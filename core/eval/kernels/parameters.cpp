@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/eval/kernels/comment_entries.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
 #include "core/syntax/parser.h"
@@ -10,29 +11,6 @@
 
 namespace warpglass::eval {
 namespace {
-
-constexpr std::string_view comment_mark = "warpglass:";
-
-// At spaces and commas that stand outside brackets and quotes.
-std::vector<std::string> split_entries(std::string_view text) {
-    std::vector<std::string> entries{""};
-    int depth = 0;
-    char quote = 0;
-    for (const char letter : text) {
-        if (quote != 0 || letter == '"' || letter == '\'') {
-            quote = quote == 0 ? letter : (letter == quote ? '\0' : quote);
-        } else if (std::string_view("([{)]}").find(letter) != std::string_view::npos) {
-            depth += std::string_view("([{").find(letter) != std::string_view::npos ? 1 : -1;
-        }
-        if (depth == 0 && quote == 0 && (letter == ' ' || letter == '\t' || letter == ',')) {
-            entries.emplace_back();
-        } else {
-            entries.back() += letter;
-        }
-    }
-    std::erase(entries, "");
-    return entries;
-}
 
 bool spells_word(const std::string& text, const std::string& word) {
     const auto is_letter = [&](size_t at) {
@@ -80,13 +58,9 @@ Value evaluate_setting(Interpreter& in, const std::string& text) {
 
 void Parameters::read_comments(const syntax::Tree& tree) {
     for (const syntax::Comment& comment : tree.comments) {
-        const std::string_view text =
-            std::string_view(comment.text)
-                .substr(std::min(comment.text.find_first_not_of("# \t"), comment.text.size()));
-        if (!text.starts_with(comment_mark)) {
-            continue;
-        }
-        for (const std::string& entry : split_entries(text.substr(comment_mark.size()))) {
+        for (const std::string_view part :
+             comment_entries(comment.text).value_or(std::vector<std::string_view>())) {
+            const std::string entry(part);
             const size_t sign = entry.find('=');
             if (sign == std::string::npos || sign == 0 || sign + 1 == entry.size()) {
                 in_.span = comment.span;

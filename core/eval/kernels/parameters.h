@@ -12,7 +12,8 @@ class Parameters {
 public:
     explicit Parameters(Interpreter& in) : in_(in) {}
 
-    NamedValues offered;  // by the call that is being followed
+    NamedValues offered;                      // by the call that is being followed
+    std::vector<NamedValues> configurations;  // of the autotuner
     std::vector<Parameter> chosen;
     ScalarValues scalar_values;
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr size_t max_recorded_calls = 1000;
 constexpr size_t max_variants = 64;
+constexpr size_t max_configurations = 4096;
 
 bool is_entry_point(const Node& statement) {
     if (statement.kind != NodeKind::function ||
@@ -71,7 +72,7 @@ void add_variants(Interpreter& in, const KernelCall& call, std::vector<Settings>
         }
     }
     std::vector<NamedValues> configurations = configurations_of(in, *call.function, first);
-    configurations.resize(std::max<size_t>(configurations.size(), 1));
+    configurations.resize(std::clamp<size_t>(configurations.size(), 1, max_variants));
     for (const NamedValues& configuration : configurations) {
         Settings settings;
         for (const NamedValues* values : {&std::as_const(passed), &configuration}) {
@@ -158,7 +159,8 @@ std::vector<NamedValues> configurations_of(Interpreter& in, const Function& func
     }
     std::vector<NamedValues> configurations;
     for (const Value& entry : one_or_many(listed)) {
-        if (const auto* dict = entry.as<Dict>(); dict != nullptr && configurations.size() < max_variants) {
+        if (const auto* dict = entry.as<Dict>();
+            dict != nullptr && configurations.size() < max_configurations) {
             NamedValues& values = configurations.emplace_back();
             for (size_t index = 0; index < dict->keys.size(); ++index) {
                 values.emplace(to_display(dict->keys[index]), dict->values[index]);

@@ -6,6 +6,7 @@
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/eval/python/evaluate.h"
+#include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
@@ -25,14 +26,39 @@ public:
     Stage stage;
 };
 
+// The elements from the first to the last.
+Expr span_of(const Buffer& strided) {
+    Expr span = integer(1, DType::int64);
+    Expr is_filled = boolean(true);
+    for (size_t axis = 0; axis < strided.shape.size(); ++axis) {
+        span = span + (cast(strided.shape[axis], DType::int64) - 1) * strided.strides[axis];
+        is_filled = both(is_filled, less(integer(0), strided.shape[axis]));
+    }
+    return select(is_filled, span, integer(0, DType::int64));
+}
+
+// One with strides is a view of the flat memory that it spans.
+Value declare_tensor(Interpreter& in, LaunchArgument& argument, Buffer declared) {
+    const auto tensor = std::make_shared<Buffer>(std::move(declared));
+    tensor->name = in.builder->unique_name(argument.name);
+    tensor->span = in.span;
+    if (!tensor->strides.empty()) {
+        tensor->alias_of = std::make_shared<Buffer>(Buffer{
+            .name = tensor->name, .dtype = tensor->dtype, .shape = {span_of(*tensor)}, .span = in.span});
+    }
+    argument.tensor = storage_of(tensor);
+    argument.shape = tensor->shape;
+    return in.make(BufferValue{tensor, true});
+}
+
 void declare_argument(Interpreter& in, LaunchArgument& argument, const Value& annotation) {
     if (const auto* type = annotation.as<TensorType>();
         type != nullptr && type->buffer.scope == Scope::global) {
-        auto tensor = std::make_shared<Buffer>(type->buffer);
-        tensor->name = in.builder->unique_name(argument.name);
-        tensor->span = in.span;
-        argument.tensor = tensor;
-        bind_name(in, argument.name, in.make(BufferValue{tensor, true}));
+        bind_name(in, argument.name, declare_tensor(in, argument, type->buffer));
+    } else if (is_pointer_type(annotation)) {
+        argument.is_pointer = true;
+        bind_name(in, argument.name,
+                  in.make(Record{std::string(pointer_record), {{"name", {in.text(argument.name)}}}}));
     } else if (const auto dtype = dtype_in(annotation)) {
         argument.scalar = make_variable(argument.name, *dtype);
         bind_name(in, argument.name, in.symbolic(use(argument.scalar)));
@@ -51,7 +77,8 @@ std::optional<Value> passed_for(const Interpreter& in, const std::string& name) 
 
 // In the eager style, and in a factory, an annotation may be any of Python's own.
 bool binds_at_launch(const Value& annotation) {
-    return annotation.kind == Kind::tensor_type || annotation.kind == Kind::dtype;
+    return annotation.kind == Kind::tensor_type || annotation.kind == Kind::dtype ||
+           is_pointer_type(annotation);
 }
 
 void bind_parameter(Interpreter& in, const Function& function, size_t index, bool is_kernel) {
@@ -90,9 +117,10 @@ Value run_stage(Interpreter& in, const Stage& stage, bool is_kernel) {
     review_jit_options(in, function.options);
     in.parameters->offered =
         values_passed(function, function.role == FunctionRole::prim_func ? Arguments{} : stage.arguments);
-    if (const std::vector<NamedValues> configurations = configurations_of(in, function, stage.arguments);
+    if (std::vector<NamedValues> configurations = configurations_of(in, function, stage.arguments);
         !configurations.empty()) {
         in.parameters->offered.insert(configurations[0].begin(), configurations[0].end());
+        in.parameters->configurations = std::move(configurations);
     }
     in.builder->tracing = is_kernel;
     return run_function(in, function, is_kernel, [&] {
@@ -152,11 +180,11 @@ void take_launch_arguments(Interpreter& in, const Arguments& passed, const Argum
 
 void offer_dynamic_sizes(Interpreter& in, const LaunchArgument& argument) {
     const auto* host = argument.passed ? argument.passed->as<Opaque>() : nullptr;
-    if (host == nullptr || !host->shape || host->shape->size() != argument.tensor->shape.size()) {
+    if (host == nullptr || !host->shape || host->shape->size() != argument.shape.size()) {
         return;
     }
     for (size_t axis = 0; axis < host->shape->size(); ++axis) {
-        if (const Expr& extent = argument.tensor->shape[axis]; extent->kind == ExprKind::variable) {
+        if (const Expr& extent = argument.shape[axis]; extent->kind == ExprKind::variable) {
             in.parameters->offered.emplace(extent->variable->name, whole((*host->shape)[axis]));
         }
     }
@@ -273,10 +301,26 @@ void reach_kernel(Interpreter& in, Function& function, const Arguments& argument
     throw Reached({&function, arguments});
 }
 
+bool is_pointer_type(const Value& value) {
+    return value.kind == Kind::record && value.as<Record>()->type == pointer_record;
+}
+
+Value give_pointer_a_tensor(Interpreter& in, const Value& pointer, Buffer declared) {
+    for (LaunchArgument& argument : in.builder->arguments) {
+        const auto name = is_pointer_type(pointer) ? find_attribute(in, pointer, "name") : std::nullopt;
+        if (argument.is_pointer && !argument.tensor && name && text_of(*name) == argument.name) {
+            return declare_tensor(in, argument, std::move(declared));
+        }
+    }
+    require_known(in, pointer);
+    in.fail(Code::unsupported, say("A tensor can be made only from an argument that is annotated `T.ptr`, "
+                                   "and only once from each."));
+}
+
 void annotate_argument(Interpreter& in, const Node& statement) {
     for (LaunchArgument& argument : in.builder->arguments) {
         if (statement[0].kind == NodeKind::name && argument.name == statement[0].text && !argument.tensor &&
-            !argument.scalar && !in.surveying) {
+            !argument.scalar && !argument.is_pointer && !in.surveying) {
             const Value annotation = evaluate(in, statement[1]);
             in.at(statement);
             declare_argument(in, argument, annotation);

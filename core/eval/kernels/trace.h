@@ -14,6 +14,11 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
 // `A: T.Tensor(...)` in the body of an eager kernel.
 void annotate_argument(Interpreter& in, const Node& statement);
 
+// `T.ptr` is an empty record of this type, and an argument that it annotates is one that has a name.
+inline constexpr std::string_view pointer_record = "pointer";
+bool is_pointer_type(const Value& value);
+Value give_pointer_a_tensor(Interpreter& in, const Value& pointer, Buffer declared);
+
 // jit_options.cpp: says what becomes of the options of tilelang.jit and tilelang.compile.
 void review_jit_options(Interpreter& in, const Arguments& options);
 

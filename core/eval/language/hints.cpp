@@ -1,4 +1,4 @@
-// Hints. The order of blocks is acted on; the others concern what the compiler decides, and get a note.
+// Fences, waits and register budgets, and the hints that concern what the compiler decides and get a note.
 #include <array>
 
 #include "core/eval/device/builder.h"
@@ -29,6 +29,33 @@ Value derived_wait(Call& call) {
     return {};
 }
 
+template <tile::Directive::Kind Kind>
+Value directive(Call& call) {
+    constexpr int64_t most_pending = 1 << 10;
+    const int64_t pending = Kind == tile::Directive::Kind::wait_for_copies ? call.integer("num") : 0;
+    if (pending < 0 || pending > most_pending) {
+        refuse_value(call.in, call["num"], say("a small number of groups"));
+    }
+    call.in.builder->emit(tile::Directive{Kind, static_cast<int>(pending)}, call.row.name);
+    return {};
+}
+
+// PTX manual, "setmaxnreg".
+Value register_budget(Call& call) {
+    constexpr int64_t fewest = 24;
+    constexpr int64_t most = 256;
+    constexpr int64_t step = 8;
+    const bool grows =
+        call.row.name == "set_max_nreg" ? call.flag("is_inc") : call.row.name == "inc_max_nreg";
+    const int64_t count = call.integer("reg_count");
+    if (count < fewest || count > most || count % step != 0) {
+        call.in.fail(Code::resources, say("A register budget is a multiple of {0} from {1} to {2}, not {3}.",
+                                          step, fewest, most, count));
+    }
+    call.in.builder->emit(RegisterBudget{static_cast<int>(count), grows}, call.row.name);
+    return {};
+}
+
 Value unused_hint(Call& call) {
     call.in.note_unused(say("The hint `{0}` is not used: the compiler makes this choice itself.",
                             "T." + std::string(call.row.name)));
@@ -44,18 +71,28 @@ constexpr auto hint_rows = std::to_array<Builtin>({
      "Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache."},
     {"wait_wgmma", hint_arguments, derived_wait, derived},
     {"warpgroup_fence_operand", hint_arguments, derived_wait, derived},
-    {"fence_proxy_async", hint_arguments, derived_wait, derived},
+    {"fence_proxy_async", "", directive<tile::Directive::Kind::proxy_fence>,
+     "Lets TMA and `wgmma` see this thread's earlier writes. The compiler also places those that are "
+     "needed."},
     {"tma_store_wait", hint_arguments, derived_wait, derived},
-    {"ptx_commit_group", hint_arguments, derived_wait, derived},
-    {"ptx_wait_group", hint_arguments, derived_wait, derived},
+    {"ptx_commit_group", "", directive<tile::Directive::Kind::commit_copies>,
+     "Closes a group of this thread's asynchronous copies."},
+    {"ptx_wait_group", "num", directive<tile::Directive::Kind::wait_for_copies>,
+     "Waits until at most `num` groups of asynchronous copies are unfinished."},
+    {"warpgroup_arrive", hint_arguments, derived_wait, derived},
+    {"warpgroup_commit_batch", hint_arguments, derived_wait, derived},
+    {"warpgroup_wait", hint_arguments, derived_wait, derived},
+    {"tma_store_arrive", hint_arguments, derived_wait, derived},
     {"sync_warp", hint_arguments, derived_wait, derived},
     {"pdl_sync", hint_arguments, unused_hint,
      "Gets a note: a launch starts when the one before it has ended."},
     {"pdl_trigger", hint_arguments, unused_hint,
      "Gets a note: a launch starts when the one before it has ended."},
-    {"set_max_nreg", hint_arguments, unused_hint, budgeted},
-    {"inc_max_nreg", hint_arguments, unused_hint, budgeted},
-    {"dec_max_nreg", hint_arguments, unused_hint, budgeted},
+    {"set_max_nreg", "reg_count, is_inc", register_budget,
+     "Raises or lowers the registers of each thread of these warpgroups, by `setmaxnreg`."},
+    {"inc_max_nreg", "reg_count", register_budget,
+     "Raises them, once other warpgroups have given enough up."},
+    {"dec_max_nreg", "reg_count", register_budget, "Lowers them."},
     {"no_set_max_nreg", hint_arguments, unused_hint, budgeted},
     {"disable_warp_group_reg_alloc", hint_arguments, unused_hint, budgeted},
     {"annotate_producer_reg_dealloc", hint_arguments, unused_hint, budgeted},
@@ -63,6 +100,8 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"annotate_min_blocks_per_sm", hint_arguments, unused_hint, budgeted},
     {"annotate_l2_hit_ratio", hint_arguments, unused_hint,
      "Gets a note: no share of the L2 cache is set aside."},
+    {"annotate_restrict_buffers", hint_arguments, unused_hint,
+     "Gets a note: tensors are taken not to overlap."},
     {"assume", hint_arguments, unused_hint, "Gets a note: the compiler relies only on what it proves."},
 });
 

@@ -17,6 +17,10 @@ Builtins maths_builtins();
 Builtins thread_builtins();
 Builtins random_builtins();
 Builtins hint_builtins();
+Builtins branch_builtins();
+Builtins layout_builtins();
+Builtins inspection_builtins();
+Builtins foreign_builtins();
 
 std::optional<Value> find_language_member(Interpreter& in, const std::string& name);
 
@@ -25,6 +29,14 @@ Value language_member(Interpreter& in, const std::string& name);
 
 Builtins tilelang_library();  // "tilelang.jit", "tir.const"
 Builtins device_methods();    // "buffer.shape", "scalar.astype", "dtype.bits"
+Builtins named_layouts();     // "tilelang.make_swizzled_layout"
+Builtins scheduler_methods();
+
+Value make_scheduler(Call& call);
+void add_foreign_source(Interpreter& in, const std::string& text);
+
+// Without a message, the condition is the message.
+void emit_assertion(Interpreter& in, const Expr& condition, const std::string& message);
 
 // How many values along K one element of sparse metadata describes.
 int64_t values_per_metadata(DType values, DType metadata);

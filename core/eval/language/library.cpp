@@ -6,6 +6,7 @@
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
+#include "core/ir/index.h"
 
 namespace warpglass::eval {
 namespace {
@@ -85,10 +86,6 @@ Value typed_constant(Call& call) {
                                               : to_expr(call.in, call["value"]));
 }
 
-Value swizzle(Call& call) {
-    return call.in.make(Layout{});
-}
-
 const Buffer& own_buffer(const Call& call) {
     return *call.self.as<BufferValue>()->buffer;
 }
@@ -102,8 +99,25 @@ Value buffer_shape(Call& call) {
     return call.in.list(std::move(sizes));
 }
 
+Value buffer_strides(Call& call) {
+    const Buffer& buffer = own_buffer(call);
+    Values strides(buffer.shape.size());
+    Expr dense = integer(1);
+    for (size_t axis = strides.size(); axis-- > 0; dense = dense * buffer.shape[axis]) {
+        strides[axis] = from_extent(call.in, buffer.strides.empty() ? dense : buffer.strides[axis]);
+    }
+    return call.in.list(std::move(strides));
+}
+
+Value buffer_pointer(Call& call) {
+    Arguments arguments{{"", call.self, call.span}, {"", call["access_type"], call.span}};
+    arguments.insert(arguments.end(), call.options.begin(), call.options.end());
+    return call_value(call.in, language_member(call.in, "access_ptr"), arguments);
+}
+
 Value buffer_scope(Call& call) {
-    constexpr std::array names{"global", "shared.dyn", "local.fragment", "local", "shared.barrier"};
+    constexpr std::array names{"global", "shared.dyn",     "local.fragment",
+                               "local",  "shared.barrier", "shared.tmem"};
     return call.in.text(names.at(static_cast<size_t>(own_buffer(call).scope)));
 }
 
@@ -138,13 +152,6 @@ constexpr auto tilelang_rows = std::to_array<Builtin>({
     {"tilelang.get_e_factor", "a_dtype, meta_dtype",
      [](Call& call) { return whole(values_per_metadata(call.dtype("a_dtype"), call.dtype("meta_dtype"))); }},
     {"tilelang.from_kernel", "kernel, configs", tune_function},
-    {"tilelang.make_swizzled_layout", any_arguments, swizzle},
-    {"tilelang.make_mma_swizzle_layout", any_arguments, swizzle},
-    {"tilelang.make_wgmma_swizzled_layout", any_arguments, swizzle},
-    {"tilelang.make_full_bank_swizzled_layout", any_arguments, swizzle},
-    {"tilelang.make_half_bank_swizzled_layout", any_arguments, swizzle},
-    {"tilelang.make_quarter_bank_swizzled_layout", any_arguments, swizzle},
-    {"tilelang.make_linear_layout", any_arguments, swizzle},
     {"tir.const", "value, dtype=None", typed_constant},
     {"tir.IntImm", "dtype, value", typed_constant},
     {"tir.FloatImm", "dtype, value", typed_constant},
@@ -156,6 +163,8 @@ constexpr auto attribute_rows = std::to_array<Builtin>({
     {"scalar.dtype", not_called, [](Call& call) { return dtype_value(to_expr(call.in, call.self)->dtype); }},
     {"scalar.value", not_called, [](Call& call) { return whole(to_integer(call.in, call.self)); }},
     {"buffer.shape", not_called, buffer_shape},
+    {"buffer.strides", not_called, buffer_strides},
+    {"buffer.access_ptr", "access_type='r', **options", buffer_pointer},
     {"buffer.dtype", not_called, [](Call& call) { return dtype_value(own_buffer(call).dtype); }},
     {"buffer.name", not_called, [](Call& call) { return call.in.text(own_buffer(call).name); }},
     {"buffer.data", not_called, itself},

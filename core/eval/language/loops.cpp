@@ -95,6 +95,12 @@ constexpr auto loop_rows = std::to_array<Builtin>({
     {"grid", "*extents", nested_loop<LoopKind::grid>, "Nests one serial loop for each extent."},
     {"Persistent", "domain, wave_size, index, group_size=8", persistent_loop,
      "Gives block `index` of `wave_size` blocks its share of the tiles of `domain`."},
+    {"PersistentTileScheduler",
+     "num_m_tiles, num_n_tiles, num_workers=None, swizzle_size=1, column_major=True, cluster_size=1, "
+     "stateful=True, name=None",
+     make_scheduler,
+     "Walks a block through its share of the tiles, with `init`, `valid`, `next_tile`, `coord`, `m_idx`, "
+     "`n_idx` and `current_iter`."},
     {"loop_break", "", break_out, "Leaves the innermost serial loop, as `break` does."},
 });
 

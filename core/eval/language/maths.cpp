@@ -59,6 +59,19 @@ Expr reciprocal_of(const Expr& x, const Expr& one) {
     return operation(Op::divide, {one, x});
 }
 
+Expr cosh_of(const Expr& x, const Expr& one) {
+    // Halved before it is squared, the larger term overflows no sooner than the result.
+    const Expr half = real_constant(0.5, x->dtype);
+    const Expr root = operation(Op::exp, {operation(Op::multiply, {operation(Op::absolute, {x}), half})});
+    const Expr larger = operation(Op::multiply, {operation(Op::multiply, {root, half}), root});
+    return operation(Op::add, {larger, operation(Op::divide, {real_constant(0.25, one->dtype), larger})});
+}
+
+// Unlike a difference of exponentials, this stays accurate near 0.
+Expr sinh_of(const Expr& x, const Expr& one) {
+    return operation(Op::multiply, {operation(Op::tanh, {x}), cosh_of(x, one)});
+}
+
 // Halves round away from zero, as in C.
 Expr rounded_away(const Expr& x, const Expr& one) {
     const Expr whole_part = operation(Op::trunc, {x});
@@ -118,6 +131,48 @@ Value aligned_up(Call& call) {
 Value with_sign(Call& call) {
     const auto [magnitude, sign] = promoted(call.in, call.in.symbolic(float_argument(call)), call["y"]);
     return call.in.symbolic(operation(Op::copy_sign, {magnitude, sign}));
+}
+
+Value fused(Call& call, const Value& a, const Value& b, const Value& c) {
+    const DType dtype = promote(promoted(call.in, a, b).first->dtype, promoted(call.in, a, c).first->dtype);
+    if (!is_float(dtype) || dtype == DType::float64) {
+        call.fail(Code::dtype,
+                  say("`T.{0}` takes floats of up to 32 bits, not {1}. Write the operator itself.",
+                      call.row.name, name_of(dtype)));
+    }
+    const auto wide = [&](const Value& value) {
+        return cast(to_expr(call.in, value, dtype), DType::float32);
+    };
+    return call.in.symbolic(cast(operation(Op::multiply_add, {wide(a), wide(b), wide(c)}), dtype));
+}
+
+// As a fused operation of its own, it cannot be fused with its neighbours.
+template <Op Function>
+Value unfused(Call& call) {
+    const Value x = call["x"];
+    const Value y = call["y"];
+    const DType dtype = promoted(call.in, x, y).first->dtype;
+    if (dtype != DType::float32) {
+        return of_two(call.in, Function, x, y);
+    }
+    return Function == Op::multiply ? fused(call, x, y, real(-0.0))
+                                    : fused(call, y, real(Function == Op::add ? 1 : -1), x);
+}
+
+Value float_remainder(Call& call) {
+    const auto [value, divisor] = promoted(call.in, call.in.symbolic(float_argument(call)), call["y"]);
+    return call.in.symbolic(operation(Op::trunc_modulo, {value, divisor}));
+}
+
+Value coordinates_of_index(Call& call) {
+    Value rest = call["index"];
+    Values coordinates = items_of(call.in, call["shape"]);
+    for (size_t axis = coordinates.size(); axis-- > 0;) {
+        const Value extent = coordinates[axis];
+        coordinates[axis] = binary_operator(call.in, "%", rest, extent);
+        rest = binary_operator(call.in, "//", rest, extent);
+    }
+    return call.in.list(std::move(coordinates));
 }
 
 Value clamped(Call& call) {
@@ -209,6 +264,11 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"truncdiv", "a, b", binary_function<Op::trunc_divide>, "Divides, rounding towards zero, as C does."},
     {"truncmod", "a, b", binary_function<Op::trunc_modulo>,
      "The remainder with the dividend's sign, as C gives."},
+    {"FloorDiv", "a, b", binary_function<Op::floor_divide>, "Another name of `floordiv`."},
+    {"FloorMod", "a, b", binary_function<Op::floor_modulo>, "Another name of `floormod`."},
+    {"fmod", "x, y", float_remainder, "The remainder of floats, with the sign of `x`."},
+    {"index_to_coordinates", "index, shape", coordinates_of_index,
+     "The coordinates of the element with this row-major number."},
     {"min", "a, b", binary_function<Op::minimum>, "The smaller value; a NaN is ignored."},
     {"max", "a, b", binary_function<Op::maximum>, "The larger value; a NaN is ignored."},
     {"clamp", "dst, min_val, max_val", clamped, "The value, kept within the two bounds."},
@@ -234,6 +294,8 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"cos", "x", float_function<Op::cos>, "The cosine."},
     {"tan", "x", float_function<Op::tan>, "The tangent."},
     {"tanh", "x", float_function<Op::tanh>, "The hyperbolic tangent."},
+    {"sinh", "x", derived_function<sinh_of>, "The hyperbolic sine."},
+    {"cosh", "x", derived_function<cosh_of>, "The hyperbolic cosine."},
     {"erf", "x", float_function<Op::erf>, "The error function."},
     {"sigmoid", "x", derived_function<sigmoid_of>, "1 / (1 + exp(-x))."},
     {"__exp", "x", float_function<Op::exp>, "The same as `exp`."},
@@ -247,6 +309,15 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"ieee_frcp", "x, rounding_mode='rn'", derived_function<reciprocal_of>, "1 / x, rounded to nearest."},
     {"ieee_fsqrt", "x, rounding_mode='rn'", float_function<Op::sqrt>, "The square root, rounded to nearest."},
     {"ieee_fdiv", "a, b, rounding_mode='rn'", binary_function<Op::divide>, "a / b, rounded to nearest."},
+    {"ieee_add", "x, y, rounding_mode='rn'", unfused<Op::add>,
+     "x + y; in float32, never fused with a product."},
+    {"ieee_sub", "x, y, rounding_mode='rn'", unfused<Op::subtract>, "x - y, likewise."},
+    {"ieee_mul", "x, y, rounding_mode='rn'", unfused<Op::multiply>, "x * y, likewise."},
+    {"ieee_fmaf", "x, y, z, rounding_mode='rn'",
+     [](Call& call) { return fused(call, call["x"], call["y"], call["z"]); },
+     "x * y + z, rounded once in float32."},
+    {"ieee_frsqrt", "x", float_function<Op::rsqrt>, "The same as `rsqrt`."},
+    {"fast_rcp", "x", derived_function<reciprocal_of>, "The same as `ieee_frcp`."},
     {"isnan", "x", float_function<Op::is_nan>, "Tells whether the value is a NaN."},
     {"isinf", "x", float_function<Op::is_infinite>, "Tells whether the value is an infinity."},
     {"isfinite", "x", finite_test, "Tells whether the value is neither a NaN nor an infinity."},

@@ -5,6 +5,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
+#include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
@@ -19,6 +20,11 @@ constexpr size_t max_rank = 16;
 Buffer described_buffer(Call& call, const Value& shape, Scope scope) {
     Buffer buffer{.name = "buffer", .scope = scope, .span = call.in.statement};
     read_shape(call.in, buffer, shape);
+    if (is_pointer_type(call["dtype"])) {
+        call.in.fail(Code::unsupported,
+                     say("A tensor of pointers is not supported: nothing says what they point to, so no run "
+                         "could be checked. Pass one tensor and a tensor of offsets into it."));
+    }
     buffer.dtype = call.dtype("dtype");
     buffer.dtype_origin = origin_of(call["dtype"]);
     return buffer;
@@ -95,26 +101,53 @@ Value empty_tensor(Call& call) {
     return allocated(call, std::move(buffer));
 }
 
-void require_row_major(Call& call, const Buffer& buffer) {
+// Row-major strides are left out. Along an axis of one element, any stride is as good as another.
+void read_strides(Call& call, Buffer& buffer) {
     const Values strides = one_or_many(call["strides"]);
-    Expr wanted = integer(1, DType::int64);
-    for (size_t axis = buffer.shape.size(); axis-- > 0;) {
-        if (strides.size() != buffer.shape.size() ||
-            !provably_equal(cast(to_index(call.in, strides[axis]), DType::int64), wanted)) {
-            call.in.fail(Code::unsupported, say("Only contiguous row-major tensors are supported. Declare "
-                                                "the whole tensor, and slice it."));
-        }
-        wanted = wanted * buffer.shape[axis];
+    if (strides.size() != buffer.shape.size()) {
+        call.in.fail(Code::shape, say("This tensor has {0} axes, but {1} strides. Give one for each.",
+                                      buffer.shape.size(), strides.size()));
     }
+    buffer.strides.resize(strides.size());
+    Expr dense = integer(1, DType::int64);
+    bool is_dense = true;
+    for (size_t axis = strides.size(); axis-- > 0; dense = dense * buffer.shape[axis]) {
+        const Expr stride = simplify(to_index(call.in, strides[axis]));
+        if (stride->bounds.high < 0 || stride->reads_memory) {
+            call.in.fail(Code::shape,
+                         say("A stride cannot be negative or read from a tensor, but this one is {0}.",
+                             to_text(stride)));
+        }
+        const bool is_unit = is_constant(buffer.shape[axis], 1);
+        buffer.strides[axis] = is_unit ? integer(axis + 1 == strides.size() ? 1 : 0) : stride;
+        is_dense = is_dense && (is_unit || provably_equal(cast(stride, DType::int64), dense));
+    }
+    buffer.strides.resize(is_dense ? 0 : strides.size());
+}
+
+Buffer described_tensor(Call& call) {
+    Buffer buffer = described_buffer(call, call["shape"], Scope::global);
+    if (call.has("strides")) {
+        read_strides(call, buffer);
+    }
+    return buffer;
 }
 
 Value tensor_type(Call& call) {
-    Buffer buffer = described_buffer(call, call["shape"], Scope::global);
-    if (call.has("strides")) {
-        require_row_major(call, buffer);
-    }
+    Buffer buffer = described_tensor(call);
     return call.has("data") ? view_of(call.in, call["data"], std::move(buffer))
                             : call.in.make(TensorType{std::move(buffer)});
+}
+
+Value tensor_at_pointer(Call& call) {
+    Buffer buffer = described_tensor(call);
+    const Value pointer = call["ptr"];
+    return pointer.kind == Kind::buffer ? view_of(call.in, pointer, std::move(buffer))
+                                        : give_pointer_a_tensor(call.in, pointer, std::move(buffer));
+}
+
+Value pointer_type(Call& call) {
+    return call.in.make(Record{std::string(pointer_record)});
 }
 
 template <Scope Where>
@@ -162,59 +195,6 @@ Value safe_values(Call& call) {
     return {};
 }
 
-Value memory_layout(Call& call) {
-    const Value shape = call["shape"];
-    return call.in.make(Layout{call["forward_fn"], one_or_many(shape).size()});
-}
-
-// The physical shape is the reach of each physical index.
-void remap_tensor(Interpreter& in, const Value& tensor, const Layout& layout) {
-    const BufferRef buffer = tensor.as<BufferValue>()->buffer;
-    Values indices;
-    for (const Expr& extent : buffer->shape) {
-        if (!as_integer(extent) || layout.forward.is_none() || layout.rank != buffer->shape.size()) {
-            in.fail(Code::unsupported,
-                    say("The layout of the tensor `{0}` must be a `T.Layout` over its own fixed shape.",
-                        buffer->name));
-        }
-        indices.push_back(in.symbolic(use(make_index("index", std::max<int64_t>(*as_integer(extent), 1)))));
-    }
-    Buffer physical{.name = in.builder->unique_name(buffer->name + "_stored"),
-                    .dtype = buffer->dtype,
-                    .span = in.statement};
-    for (const Value& index : one_or_many(call_with(in, layout.forward, indices))) {
-        physical.shape.push_back(
-            to_expr(in, whole(saturating_add(simplify(to_index(in, index))->bounds.high, 1))));
-    }
-    const BufferRef stored = view_of(in, tensor, std::move(physical)).as<BufferValue>()->buffer;
-    in.builder->remappings[buffer.get()] = {stored, layout.forward};
-    if (const auto safe = in.builder->kernel.safe_values.find(buffer.get());
-        safe != in.builder->kernel.safe_values.end()) {
-        in.builder->kernel.safe_values[stored.get()] = safe->second;
-    }
-}
-
-Value annotated_layouts(Call& call) {
-    call.in.builder->require_kernel(call.row.name);
-    const Value layouts = call["layout_map"];
-    for (const Value& key : items_of(call.in, layouts)) {
-        const Value layout = item_of(call.in, layouts, key);
-        if (key.kind != Kind::buffer || layout.kind != Kind::layout) {
-            refuse_value(call.in, key.kind != Kind::buffer ? key : layout,
-                         say("a whole buffer and its layout"));
-        }
-        if (key.as<BufferValue>()->buffer->scope == Scope::global) {
-            remap_tensor(call.in, key, *layout.as<Layout>());
-        } else {
-            call.in.note_unused(
-                say("This layout is not used: the compiler chooses how `{0}` is laid out, and the Layout "
-                    "panel shows its choice.",
-                    repr(key)));
-        }
-    }
-    return {};
-}
-
 Expr bits_in(const Buffer& buffer) {
     Expr bits = integer(storage_bits(buffer.dtype), DType::int64);
     for (const Expr& extent : buffer.shape) {
@@ -230,7 +210,14 @@ constexpr auto memory_rows = std::to_array<Builtin>({
      "Annotates a row-major tensor in global memory; with `data=A.data` it is a view of `A`."},
     {"Buffer", tensor_signature, tensor_type, "The older name of `Tensor`."},
     {"StridedTensor", "shape, strides, dtype='float32', data=None", tensor_type,
-     "Annotates a tensor whose strides are written out; they must be the row-major ones."},
+     "Annotates a tensor with a stride, in elements, for each axis."},
+    {"ptr", not_called, pointer_type,
+     "Annotates an argument to which `make_tensor` gives a shape and a dtype."},
+    {"handle", not_called, pointer_type, "The older name of `ptr`."},
+    {"make_tensor", "ptr, shape, dtype='float32', strides=None", tensor_at_pointer,
+     "Gives the tensor that a `ptr` argument points to."},
+    {"match_buffer", "ptr, shape, dtype='float32', strides=None", tensor_at_pointer,
+     "The older name of `make_tensor`."},
     {"SharedBuffer", "shape, dtype='float32'", buffer_type<Scope::shared>,
      "Annotates a macro's parameter that is in shared memory."},
     {"FragmentBuffer", "shape, dtype='float32'", buffer_type<Scope::fragment>,
@@ -255,13 +242,6 @@ constexpr auto memory_rows = std::to_array<Builtin>({
      "Gives the same bits under another shape and, in shared memory, another dtype."},
     {"annotate_safe_value", "safe_value_map", safe_values,
      "Sets what a read outside each of these buffers gives, in place of zero."},
-    {"annotate_layout", "layout_map", annotated_layouts,
-     "Sets the order in which a global tensor is stored; for on-chip buffers the compiler chooses, with a "
-     "note."},
-    {"Layout", "shape, forward_fn", memory_layout,
-     "Describes a layout by a function from logical indices to stored ones."},
-    {"Fragment", "*shape, **functions", [](Call& call) { return call.in.make(Layout{}); },
-     "Describes which thread holds each element of a fragment."},
 });
 
 }  // namespace
@@ -300,6 +280,12 @@ Value view_of(Interpreter& in, const Value& source, Buffer view) {
         in.fail(Code::unsupported, say("`{0}` cannot be viewed in this way: only shared memory can change "
                                        "its dtype. Use `T.reinterpret` on the elements.",
                                        original->name));
+    }
+    if (!view.strides.empty() || !original->strides.empty()) {
+        in.fail(
+            Code::unsupported,
+            say("Only an argument can have strides, and one that has cannot be viewed. Index `{0}` itself.",
+                original->name));
     }
     if (!provably_equal(bits_in(view), bits_in(*original))) {
         in.fail(Code::shape, say("A view of shape {0} and dtype {1} does not have as many bits as `{2}`, of "

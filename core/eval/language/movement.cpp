@@ -18,6 +18,22 @@ Value copy_tile(Call& call) {
     return {};
 }
 
+// A copy that is no whole tile is done at once. Its group is committed all the same, since waits count
+// groups.
+Value copy_without_waiting(Call& call) {
+    Builder& builder = *call.in.builder;
+    builder.require_kernel(call.row.name);
+    tile::Block made = builder.capture(Construct::branch, [&] { copy_tile(call); });
+    for (tile::Statement& statement : made) {
+        if (auto* copy = std::get_if<tile::Copy>(&statement.node)) {
+            copy->deferred = true;
+        }
+    }
+    builder.append(std::move(made));
+    builder.emit(tile::Directive{tile::Directive::Kind::commit_copies}, "ptx_commit_group");
+    return {};
+}
+
 Value copy_with_barrier(Call& call) {
     const auto barrier =
         call.has("barrier") ? std::optional(barrier_slot(call.in, call["barrier"])) : std::nullopt;
@@ -155,22 +171,47 @@ void atomic_on_regions(Call& call, AtomicOp op, const Operand& target, const Ope
         });
 }
 
+struct MemoryOrder {
+    std::string_view name;
+    bool releases;
+    bool acquires;
+};
+
+constexpr auto memory_orders = std::to_array<MemoryOrder>({
+    {"relaxed", false, false},
+    {"consume", false, true},
+    {"acquire", false, true},
+    {"release", true, false},
+    {"acq_rel", true, true},
+});
+
 template <AtomicOp Update>
 Value atomic(Call& call) {
     call.in.builder->require_kernel(call.row.name);
-    if (call.has("memory_order") && call.text("memory_order") != "relaxed") {
-        call.in.fail(Code::unsupported, say("Only relaxed atomics are supported. Order other accesses with a "
-                                            "barrier or a second launch."));
+    const std::string order = call.has("memory_order") ? call.text("memory_order") : "relaxed";
+    const auto* known = std::ranges::find(memory_orders, order, &MemoryOrder::name);
+    if (known == memory_orders.end()) {
+        call.in.fail(Code::unsupported,
+                     say("There is no memory order `{0}`. Use relaxed, acquire, release or acq_rel.", order));
     }
+    const auto fence_if = [&](bool is_needed) {
+        if (is_needed) {
+            call.in.builder->emit(tile::Directive{tile::Directive::Kind::memory_fence}, call.row.name);
+        }
+    };
     const Operand target = operand_of(call, "dst");
     const Operand source = operand_of(call, "value");
     check_atomic_target(call, *region_value(call.in, target).buffer, Update);
+    fence_if(known->releases);
+    Value previous;
     if (const Expr element = element_of(target.value);
         element && (source.value.is_number() || is_device_scalar(source.value))) {
-        return atomic_on_element(call, Update, element);
+        previous = atomic_on_element(call, Update, element);
+    } else {
+        atomic_on_regions(call, Update, target, source);
     }
-    atomic_on_regions(call, Update, target, source);
-    return {};
+    fence_if(known->acquires);
+    return previous;
 }
 
 // Each thread adds `Count` neighbours along the last axis.
@@ -193,15 +234,6 @@ Value vector_atomic(Call& call) {
                          call.row.name);
     }
     return {};
-}
-
-// A pointer is the element that it points to.
-Value pointer_to(Call& call) {
-    const RegionValue region = region_value(call.in, operand_of(call, "base"));
-    call.has("access_type");  // reads and writes are derived from the operation
-    call.has("extent");
-    return call.in.make(
-        Symbolic{located(call.in, region.buffer, region.offsets), load(region.buffer, region.offsets)});
 }
 
 // Where the predicate fails, the hardware fills with zeros.
@@ -241,15 +273,14 @@ constexpr auto movement_rows = std::to_array<Builtin>({
     {"copy", copy_signature, copy_tile,
      "Copies a tile, converting its values; an element stands for the tile that starts there, and reads "
      "outside a buffer give zero."},
-    {"async_copy", copy_signature, copy_tile, "Copies as `copy` does; the compiler places the waits."},
+    {"async_copy", copy_signature, copy_without_waiting,
+     "Starts a copy to shared memory by `cp.async` and commits its group; `ptx_wait_group` waits for it."},
     {"tma_copy",
      "src, dst, *, barrier=None, cluster_mask=None, leader_scope_threads=None, eviction_policy=None, "
      "annotations=None",
      copy_with_barrier, "Copies a tile whose landing the barrier's current phase waits for."},
     {"ptx_cp_async", "dst_access_ptr, src_access_ptr, num_elems, predicate=None", copy_by_thread,
      "Copies a few neighbouring elements in each thread, or zeros where the predicate fails."},
-    {"access_ptr", "base, access_type='r', *extents, offset=0, extent=None", pointer_to,
-     "Names an element for `ptx_cp_async`."},
     {"__ldg", "value", [](Call& call) { return call["value"]; }, "Reads an element, as indexing does."},
     {"clear", "buffer, annotations=None", fill_tile, "Sets every element to zero."},
     {"fill", "buffer, value, annotations=None", fill_tile, "Sets every element to the value."},

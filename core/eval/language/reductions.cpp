@@ -10,6 +10,7 @@
 #include "core/eval/device/regions.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
+#include "core/ir/index.h"
 
 namespace warpglass::eval {
 namespace {
@@ -97,6 +98,37 @@ Value prefix_sum(Call& call) {
     require_result_shape(call, source.extents, target);
     require_suitable_dtype(call, ReduceOp::sum, target.buffer->dtype);
     call.in.builder->emit(tile::Scan{source, target, axis_of(call, source), reverse}, call.row.name);
+    return {};
+}
+
+// Each round doubles the stretch that an element has seen.
+Value running_maximum(Call& call) {
+    Builder& builder = *call.in.builder;
+    builder.require_kernel(call.row.name);
+    const tile::Region source = fixed_region(call.in, operand_of(call, "src"));
+    const tile::Region target = call.has("dst") ? fixed_region(call.in, operand_of(call, "dst")) : source;
+    const bool reverse = call.flag("reverse");
+    require_result_shape(call, source.extents, target);
+    const int axis = axis_of(call, source);
+    const auto scratch = [&] {
+        return builder.scratch("largest", target.buffer->dtype, Scope::shared, source.extents);
+    };
+    BufferRef from = scratch();
+    BufferRef to = scratch();
+    builder.emit(tile::Copy{source, tile::whole(from)}, call.row.name);
+    const Loop all{
+        .loop_kind = LoopKind::parallel, .operation = std::string(call.row.name), .stops = from->shape};
+    for (int64_t distance = 1; distance < source.extents[axis]; distance *= 2, std::swap(from, to)) {
+        build_loop(call.in, all, {}, [&](const std::vector<Expr>& here) {
+            std::vector<Expr> earlier = here;
+            earlier[axis] =
+                reverse ? binary(Op::minimum, here[axis] + distance, integer(source.extents[axis] - 1))
+                        : binary(Op::maximum, here[axis] - distance, integer(0));
+            builder.emit(
+                tile::Store{to, here, operation(Op::maximum, {load(from, earlier), load(from, here)})});
+        });
+    }
+    builder.emit(tile::Copy{tile::whole(from), target}, call.row.name);
     return {};
 }
 
@@ -196,6 +228,8 @@ constexpr auto reduction_rows = std::to_array<Builtin>({
      "Reduces along an axis by the named operation."},
     {"cumsum", "src, dst=None, dim=0, reverse=False, annotations=None", prefix_sum,
      "Takes inclusive running sums along an axis, in place unless `dst` is given."},
+    {"cummax", "src, dst=None, dim=0, reverse=False, annotations=None", running_maximum,
+     "Takes running maxima likewise."},
     {"alloc_reducer", "shape, dtype, op='sum', replication=None", allocate_reducer,
      "Makes a fragment that many iterations of a `Parallel` loop may update at once."},
     {"reducer_init", "reducer, init=None", start_reducer,

@@ -7,6 +7,7 @@
 #include "core/eval/device/wide_indices.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
+#include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/ir/index.h"
 
@@ -138,6 +139,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
         indices.resize(std::max<size_t>(axes, 1));
         body(indices.size() == 1 ? indices[0] : in.tuple(indices));
     });
+    remove_continues(in, builder.kernel.body);  // those of T.thread_return
     widen_indices(builder.kernel);
     assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
     builder.remappings.clear();
@@ -156,6 +158,9 @@ Value launch(Call& call) {
     const std::array<int, 3> threads = thread_extents_of(call);
     kernel.threads = threads[0] * threads[1] * threads[2];
     kernel.threads_origin = origin_of(call["threads"]);
+    if (call.has("prelude")) {
+        add_foreign_source(call.in, call.text("prelude"));
+    }
     kernel.fast_math = call.in.builder->fast_math;
     kernel.cluster_size = cluster_size_of(call, kernel.grid[0]);
     return call.in.make(Context{[&in = call.in, kernel, threads, axes = call.rest.size()](const auto& body) {
@@ -163,12 +168,11 @@ Value launch(Call& call) {
     }});
 }
 
-Value device_assertion(Call& call) {
-    to_condition(call.in, call["condition"]);
-    call.in.span = call.span;
-    call.in.remark(Severity::warning, Code::unsupported,
-                   say("`T.device_assert` is not checked when the kernel runs. Store the condition to a "
-                       "tensor to see it."));
+Value options_of_the_compiler(Call& call) {
+    const bool are_passes = call.row.name == "annotate_pass_configs";
+    review_jit_options(call.in,
+                       {{are_passes ? "pass_configs" : "compile_flags", call["options"], call.span}});
+    call.in.builder->kernel.fast_math = call.in.builder->fast_math;
     return {};
 }
 
@@ -182,6 +186,8 @@ constexpr auto structure_rows = std::to_array<Builtin>({
     {"Kernel", "*blocks, threads=None, prelude=None, cluster_dims=None", launch,
      "Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the "
      "block's indices."},
+    {"ClusterKernel", "*blocks, threads=None, prelude=None, cluster_dims=None", launch,
+     "`Kernel` whose blocks run in clusters along x. They cannot reach one another's memory."},
     {"const", "name, dtype='int32'", named_sizes<false>,
      "Gives sizes that are fixed at compile time, one for each name in the string."},
     {"dynamic", "name, dtype='int32'", named_sizes<true>,
@@ -194,8 +200,11 @@ constexpr auto structure_rows = std::to_array<Builtin>({
      "Gives the dtype of this name."},
     {"evaluate", "value", [](Call& call) { return require_known(call.in, call["value"]), Value{}; },
      "Evaluates a call for its effect."},
-    {"device_assert", "condition, *message, **options", device_assertion,
-     "Is accepted with a warning: the condition is not checked on the device."},
+    {"meta_var", "value", [](Call& call) { return call["value"]; }, "Gives its value."},
+    {"annotate_pass_configs", "options", options_of_the_compiler,
+     "Takes `pass_configs` within a kernel. Only fast math is acted on."},
+    {"annotate_compile_flags", "options", options_of_the_compiler,
+     "Gets a note: these are flags of TileLang's own compiler."},
 });
 
 }  // namespace

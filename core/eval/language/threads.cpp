@@ -277,6 +277,29 @@ Value elected(Call& call) {
         equal(use(open_kernel(call).kernel.thread_index) % (group > 0 ? group : max_block_threads), 0)));
 }
 
+// All threads add to one word of shared memory.
+Value counted_over_block(Call& call) {
+    Builder& builder = open_kernel(call);
+    const Expr holds = builder.let("holds", cast(to_condition(call.in, call["predicate"]), DType::int32));
+    const BufferRef count = builder.scratch("count", DType::int32, Scope::shared, {1});
+    builder.emit(tile::Fill{tile::whole(count), integer(0)}, call.row.name);
+    builder.emit(tile::Atomic{AtomicOp::add, count, {integer(0)}, holds}, call.row.name);
+    emit_for_threads(call, tile::SyncThreads{});
+    return call.in.symbolic(builder.let("count", load(count, {integer(0)})));
+}
+
+template <bool All>
+Value vote_of_block(Call& call) {
+    const Value count = counted_over_block(call);
+    const Expr least = integer(All ? call.in.builder->kernel.threads : 1);
+    return call.in.symbolic(cast(binary(Op::less_equal, least, to_expr(call.in, count)), DType::int32));
+}
+
+Value rank_in_cluster(Call& call) {
+    const tile::Kernel& kernel = open_kernel(call).kernel;
+    return call.in.symbolic(simplify(use(kernel.block_indices[0]) % kernel.cluster_size));
+}
+
 Value synchronise(Call& call) {
     if (call.has("barrier_id") && call.has("arrive_count")) {
         open_kernel(call).counted_syncs.push_back({call.in.statement, call.integer("arrive_count")});
@@ -297,6 +320,7 @@ constexpr auto thread_rows = std::to_array<Builtin>({
     {"get_block_extent", "dim=0", one_axis<Launched::block_extent>, "The number of blocks along an axis."},
     {"get_block_extents", "", all_axes<Launched::block_extent>,
      "The numbers of blocks along the three axes."},
+    {"block_rank_in_cluster", "", rank_in_cluster, "This block's place in its cluster."},
     {"thread_binding", "start, stop=None, thread=None", bound_thread,
      "This thread's index along the axis named as in `threadIdx.x`, as a value or as a loop."},
     {"get_lane_idx", "warp_size=32", thread_digit<1, warp_size>, "This thread's place in its warp."},
@@ -313,6 +337,10 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "The value of the lane whose number differs in the bits of `delta`."},
     {"tvm_warp_shuffle", "mask, value, srcLane, width=32, warp_size=32", shuffle<ShuffleMode::index>,
      "`shfl_sync` with the mask first."},
+    {"tvm_warp_shuffle_up", "mask, value, delta, width=32, warp_size=32", shuffle<ShuffleMode::up>,
+     "`shfl_up` with the mask first."},
+    {"tvm_warp_shuffle_down", "mask, value, delta, width=32, warp_size=32", shuffle<ShuffleMode::down>,
+     "`shfl_down` with the mask first."},
     {"warp_reduce_sum", "value", warp_reduction<Op::add>, "The sum over the warp, in every lane."},
     {"warp_reduce_max", "value", warp_reduction<Op::maximum>,
      "The largest value in the warp, in every lane."},
@@ -337,6 +365,12 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "Combines a value over the threads along one axis, and gives each of them the result."},
     {"sync_threads", "barrier_id=None, arrive_count=None", synchronise,
      "Waits for all threads of the block, or of the role."},
+    {"tvm_storage_sync", "*scope", [](Call& call) { return emit_for_threads(call, tile::SyncThreads{}); },
+     "The older name of `sync_threads`."},
+    {"syncthreads_count", "predicate", counted_over_block,
+     "Waits for the block's threads, and counts those in which the predicate holds."},
+    {"syncthreads_or", "predicate", vote_of_block<false>, "Waits likewise, and gives 1 if it holds in any."},
+    {"syncthreads_and", "predicate", vote_of_block<true>, "Waits likewise, and gives 1 if it holds in all."},
     {"sync_grid", "", synchronise_grid,
      "Waits for all blocks, by ending the launch and starting another; on-chip values do not survive it."},
     {"ws", "*warp_groups", warpgroup_role,

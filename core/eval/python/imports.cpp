@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 
 #include "core/eval/language/language.h"
@@ -53,8 +54,9 @@ Value load_module(Interpreter& in, const std::string& file, const std::string& b
                 say("Calls are nested more than {0} deep. Look for a recursion that does not end.",
                     max_call_depth));
     }
-    Module* module =
-        in.create(Module{.tree = parse_module(in, bytes, name), .folder = file.substr(0, file.rfind('/'))});
+    Module* module = in.create(
+        Module{.tree = parse_module(in, bytes, name),
+               .folder = file.find('/') == std::string::npos ? "." : file.substr(0, file.rfind('/'))});
     in.reserve(module->tree->nodes.size() * sizeof(Node));
     in.modules[file] = refer(module);
     run_module(in, *module, name);
@@ -75,7 +77,9 @@ std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
     }
     for (const std::string& folder : {in.frame->module->folder, in.options.folder}) {
         for (const char* ending : {".py", "/__init__.py"}) {
-            const std::string file = folder + "/" + relative + ending;
+            // One file has many spellings, and modules that import each other must meet under one.
+            const std::string file =
+                std::filesystem::path(folder + "/" + relative + ending).lexically_normal();
             if (const auto loaded = in.modules.find(file); loaded != in.modules.end()) {
                 return loaded->second;
             }
@@ -123,8 +127,10 @@ void import_names(Interpreter& in, const Node& statement) {
 // TileLang and TVM offer most names under several paths, so the last part decides.
 std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& path, const std::string& last) {
     const bool is_tir = path.find(".tir.") != std::string::npos || path.find(".tirx.") != std::string::npos;
-    if (const Builtin* row = find_row(tilelang_library(), (is_tir ? "tir." : "tilelang.") + last)) {
-        return value_of_row(in, *row);
+    for (const Builtins rows : {tilelang_library(), named_layouts()}) {
+        if (const Builtin* row = find_row(rows, (is_tir ? "tir." : "tilelang.") + last)) {
+            return value_of_row(in, *row);
+        }
     }
     const bool in_language = is_tir || is_within(path, language_path) || last == "GemmWarpPolicy" ||
                              last == "Layout" || last == "Fragment";

@@ -110,7 +110,8 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
         return fields->at(name).value;
     }
     for (const std::string& type : type_names_of(object)) {
-        for (const Builtins rows : {python_methods(), device_methods(), host_library()}) {
+        for (const Builtins rows :
+             {python_methods(), device_methods(), scheduler_methods(), host_library()}) {
             if (const Builtin* row = type.empty() ? nullptr : find_row(rows, type + "." + name)) {
                 return value_of_row(in, *row, object);
             }

@@ -1,5 +1,6 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/kernels/trace.h"
+#include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -19,6 +20,11 @@ Flow execute_block(Interpreter& in, const Node* block) {
 void execute_assertion(Interpreter& in, const Node& statement) {
     const Value condition = evaluate(in, statement[0]);
     in.at(statement);
+    if (is_device_scalar(condition) && !static_integer(condition) && in.builder->in_kernel()) {
+        const Value reason = statement.children[1] != nullptr ? evaluate(in, statement[1]) : in.text("");
+        emit_assertion(in, to_condition(in, condition), to_display(reason));
+        return;
+    }
     if (condition.kind == Kind::opaque || (is_device_scalar(condition) && !static_integer(condition))) {
         in.note_unused(say("This assertion is not checked: its condition is not known at compile time."));
         return;

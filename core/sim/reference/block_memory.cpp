@@ -1,7 +1,6 @@
 #include "core/sim/reference/block_memory.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "core/sim/random.h"
@@ -53,6 +52,13 @@ const View& BlockMemory::view(const BufferRef& buffer) {
     view.buffer = buffer.get();
     for (const Expr& extent : buffer->shape) {
         view.shape.push_back(static_cast<int64_t>(launch_value(extent, device_.scalars)));
+    }
+    view.strides.resize(view.shape.size());
+    int64_t dense = 1;
+    for (size_t axis = view.shape.size(); axis-- > 0; dense = saturating_multiply(dense, view.shape[axis])) {
+        view.strides[axis] = buffer->strides.empty()
+                                 ? dense
+                                 : static_cast<int64_t>(launch_value(buffer->strides[axis], device_.scalars));
     }
     if (const auto safe = kernel_.safe_values.find(buffer.get()); safe != kernel_.safe_values.end()) {
         view.safe_value =
@@ -135,7 +141,11 @@ ObservedValue BlockMemory::peek(const BufferRef& buffer, int64_t element, int th
     }
     const View& seen = view(buffer);
     ensure(element >= 0 && element < element_count(seen.shape), "an observer reads within the buffer");
-    const Value value = seen.storage->get(buffer->dtype, (thread * seen.thread_stride) + element);
+    const int64_t position =
+        buffer->strides.empty()
+            ? (thread * seen.thread_stride) + element
+            : box(seen, unflatten(element, seen.shape), Shape(seen.shape.size(), 1), 0).front();
+    const Value value = seen.storage->get(buffer->dtype, position);
     return {.bits = value.bits,
             .error = value.doubt.error,
             .written = value.doubt.mark.cause() != Cause::unwritten,
@@ -150,10 +160,8 @@ Positions BlockMemory::box(const View& view, const Shape& origin, const Shape& e
         const int64_t end = std::clamp(view.shape[axis] - origin[axis], first, extent);
         Positions longer(positions.size() * extent, outside);
         for (size_t row = 0; row < positions.size(); ++row) {
-            if (positions[row] != outside) {
-                const auto start = longer.begin() + (static_cast<int64_t>(row) * extent);
-                std::iota(start + first, start + end,
-                          (positions[row] * view.shape[axis]) + origin[axis] + first);
+            for (int64_t step = first; positions[row] != outside && step < end; ++step) {
+                longer[(row * extent) + step] = positions[row] + ((origin[axis] + step) * view.strides[axis]);
             }
         }
         positions = std::move(longer);

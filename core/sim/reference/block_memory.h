@@ -49,6 +49,7 @@ struct View {
     const Buffer* buffer = nullptr;
     Storage* storage = nullptr;
     Shape shape;
+    Shape strides;              // in elements
     int64_t thread_stride = 0;  // local: the elements from one thread's copy to the next
     Bits safe_value = 0;
     bool is_surveyed = false;

@@ -127,8 +127,9 @@ Place Evaluator::place(const BufferRef& buffer, const std::vector<Expr>& indices
         for (size_t lane = 0; lane < place.positions.size(); ++lane) {
             const int64_t index = columns[axis].integer(lane);
             int64_t& position = place.positions[lane];
-            position =
-                position == outside || index < 0 || index >= extent ? outside : (position * extent) + index;
+            position = position == outside || index < 0 || index >= extent
+                           ? outside
+                           : position + (index * view.strides[axis]);
         }
         for (size_t lane = 0; !columns[axis].doubts.empty() && lane < place.positions.size(); ++lane) {
             place.marks.resize(place.positions.size());

@@ -1,6 +1,7 @@
 // The statements that each thread runs for itself.
 #include <algorithm>
 
+#include "core/ir/thread_launch.h"
 #include "core/isa/target.h"
 #include "core/sim/reference/effects.h"
 #include "core/support/diagnostic.h"
@@ -113,7 +114,7 @@ void execute(const Assert& assertion, const Evaluator& evaluator, const Lanes& l
     for (size_t lane = 0; lane < holds.size() && !evaluator.mode().uncertain; ++lane) {
         if (!evaluator.deciding(holds, lane) && holds.at(lane) == 0) {
             refuse(Code::assertion, evaluator.span(),
-                   say("This assertion fails in thread {0}: {1}", lanes[lane], assertion.message));
+                   thread::failed_assertion(say("thread {0}", lanes[lane]), assertion.message));
         }
     }
 }

@@ -131,7 +131,10 @@ TEST(Kernel, MistakesAreRefusedAtTheirLine) {
     };
     for (const Case& wrong : std::initializer_list<Case>{
              {"T.claer(f)", "unsupported@6", "Did you mean `T.clear`"},
-             {"T.call_extern('f')", "unsupported@6", "`T.call_extern` is not supported"},
+             {"T.call_packed('f')", "unsupported@6", "`T.call_packed` is not supported"},
+             {"T.call_extern('handle', 'g', f)", "unsupported@6", "`f` is spread over the threads"},
+             {"T.inc_max_nreg(100)", "resources@6", "a multiple of 8"},
+             {"for i in range(2): T.thread_return()", "unsupported@6", "cannot stand in a loop"},
              {"T.copy(M, s, speed=9)", "unsupported@6", "`speed`"},
              {"T.gemm(s, s, f, mbar=s)", "unsupported@6", "`mbar`"},
              {"T.gemm(s, s[0:8, :], f)", "shape@6", "16 values along K, but `s` has 8"},
@@ -193,9 +196,9 @@ TEST(Kernel, WhatIsNotActedOnIsSaid) {
     EXPECT_THAT(said(read(kernel_file(tiles + "T.copy(M, s, coalesced_width=4)")), Severity::note),
                 HasSubstr("`coalesced_width`"));
     EXPECT_THAT(
-        said(read(kernel_file(tiles + "T.annotate_layout({s: T.Layout(s.shape, lambda i, j: [j, i])})")),
+        said(read(kernel_file(tiles + "T.annotate_layout({f: T.Layout(f.shape, lambda i, j: [j, i])})")),
              Severity::note),
-        HasSubstr("`s`"));
+        HasSubstr("`f`"));
     EXPECT_THAT(said(read(kernel_file("x = 1\nif A[0]: x = 2")), Severity::warning),
                 StartsWith("suspicious@6"));
     EXPECT_THAT(said(read(kernel_file("x = A[0]\nfor i in range(4): x += 1")), Severity::warning),

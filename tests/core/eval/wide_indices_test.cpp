@@ -39,6 +39,12 @@ TEST(WideIndices, StaticRangesPastInt32AreExact) {
     EXPECT_EQ(in_last_block(std::get<tile::Copy>(copy.node).source.offsets[0]), last_offset);
 }
 
+TEST(WideIndices, ANamedOffsetFromDataIsWideOnlyOnALongAxis) {
+    const std::string named = "page = A[block] * 4096\nat = page + A[0]\n";
+    EXPECT_GT(store_of(named + "L[at] = 0").indices[0]->bounds.high, int64_t{1} << 42);
+    EXPECT_EQ(store_of(named + "A[at] = 0").indices[0]->dtype, DType::int32);
+}
+
 TEST(WideIndices, NamesAndLoopVariablesWidenWithTheirValues) {
     EXPECT_GT(store_of("at = block * 4096 + A[0]\nL[at] = 0").indices[0]->bounds.high, last_offset);
     EXPECT_GT(store_of("for at in range(block * 4096, block * 4096 + 9): L[at] = 0").indices[0]->bounds.high,

@@ -154,6 +154,35 @@ TEST(Language, AGridSyncOrdersAllBlocks) {
         ElementsAre(13, 12, 11, 10));
 }
 
+TEST(Language, BranchesAndReturnsMayBeSpeltAsCalls) {
+    EXPECT_THAT(run_body("if tx == 3: T.thread_return()\nwith T.If(A[tx] < 2):\n  with T.Then(): B[tx] = 5\n "
+                         " with T.Else(): B[tx] = 6",
+                         4, 4),
+                ElementsAre(5, 5, 6, 0));
+}
+
+TEST(Language, ASchedulerWalksDownPanels) {
+    EXPECT_THAT(
+        run_body("s = T.PersistentTileScheduler(2, 3, 2, swizzle_size=2)\ns.init(block)\nwhile s.valid():\n  "
+                 "B[s.m_idx * 3 + s.n_idx] = s.current_iter * 10 + block\n  s.next_tile()",
+                 6, 1, 2),
+        ElementsAre(0, 1, 20, 10, 11, 21));
+}
+
+TEST(Language, ABlockCountsItsThreads) {
+    EXPECT_THAT(run_body("B[0] = T.syncthreads_count(tx % 3 == 0)\nB[1] = T.syncthreads_or(tx == 40)\nB[2] = "
+                         "T.syncthreads_and(tx > 0)",
+                         3, 64),
+                ElementsAre(22, 1, 0));
+}
+
+TEST(Language, DerivedMathsGivesKnownValues) {
+    EXPECT_THAT(run_body("x = T.float32(A[2])\nB[0] = T.sinh(x) * 1000\nB[1] = T.cosh(-x) * 1000\nB[2] = "
+                         "T.fmod(-7.0, x)\nB[3] = T.ieee_sub(T.ieee_mul(x, 5.0), T.ieee_add(x, 1.0))",
+                         4),
+                ElementsAre(3626, 3762, -1, 7));
+}
+
 // The published answer of Philox4x32-10 for a zero counter and key.
 TEST(Language, PhiloxGivesItsKnownAnswer) {
     EXPECT_THAT(run_body("T.rng_init(0)\nfor i in range(4): B[i] = T.rng_rand() >> 8", 4),
