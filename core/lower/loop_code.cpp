@@ -13,28 +13,51 @@ namespace {
 
 constexpr int most_unrolled_runs = 32;
 
-// One thread's share of a loop, run by run.
-thread::Block thread_share(const Site& site, const tile::Parallel& loop, const Partition& partition,
-                           const Expr& thread) {
-    const int length = run_of(partition.layout);
-    const Var member = make_index("e", length);
-    const Var run = make_index("run", partition.layout.slot_count() / length);
-    const Expr slot = use(run) * length + use(member);
+// The iteration that a thread runs in one slot, with its fragments' elements in their registers.
+struct SlotCode {
+    ScalarCode code;
+    Expr valid;
+    bool uses_fragments = false;
+};
+
+SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition& partition,
+                   const Expr& thread, const Expr& slot) {
     const Iteration iteration = iteration_of(partition, loop, thread, slot);
-    ScalarCode code(site, iteration,
-                    partition.canonical_only ? boolean(true) : is_canonical(partition.layout, thread));
-    bool is_unrolled = run->bounds.high < most_unrolled_runs;
+    const Expr performs_effects =
+        partition.canonical_only ? boolean(true) : is_canonical(partition.layout, thread);
+    SlotCode made{ScalarCode(site, iteration, performs_effects), iteration.valid};
     for (const tile::Access& access : tile::all_accesses(loop.body)) {
         const auto storage = site.lowering.storage.find(access.buffer);
         if (storage != site.lowering.storage.end() && storage->second.registers) {
             const std::optional<Expr> place =
                 fitting_slot(partition, loop, access, *storage->second.registers, slot);
             ensure(place.has_value(), "a loop's fragments fit its partition");
-            code.redirect(access, {storage->second.lowered, *place}, true);
-            is_unrolled = true;
+            made.code.redirect(access, {storage->second.lowered, *place}, true);
+            made.uses_fragments = true;
         }
     }
-    return site.repeat(run, lower_run(site, std::move(code), loop.body, member, iteration.valid).code,
+    return made;
+}
+
+// One thread's share of a loop, run by run.
+thread::Block thread_share(const Site& site, const tile::Parallel& loop, const Partition& partition,
+                           const Expr& thread) {
+    const int length = run_of(partition.layout);
+    const int runs = partition.layout.slot_count() / length;
+    const Var member = make_index("e", length);
+    const Var run = make_index("run", runs);
+    const SlotCode single = slot_code(site, loop, partition, thread, use(run) * length + use(member));
+    const bool is_unrolled = single.uses_fragments || runs <= most_unrolled_runs;
+    const int together = runs_in_flight(site, single.code, loop.body, member, single.valid, runs);
+    if (together == 1) {
+        return site.repeat(run, lower_run(site, single.code, loop.body, member, single.valid).code,
+                           is_unrolled);
+    }
+    const Var batch = make_index("batch", runs / together);
+    const Var turn = make_index("run", together);
+    const SlotCode several =
+        slot_code(site, loop, partition, thread, (use(batch) * together + use(turn)) * length + use(member));
+    return site.repeat(batch, lower_runs(site, several.code, loop.body, turn, member, several.valid),
                        is_unrolled);
 }
 

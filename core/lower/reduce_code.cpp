@@ -70,6 +70,21 @@ Peers peers_along(const RegisterLayout& layout, int axis) {
     return peers;
 }
 
+// Numbers the slots of one thread that differ only along the axis.
+Expr position_along(const RegisterLayout& layout, int axis, const Expr& slot) {
+    Expr position = integer(0);
+    int place = 1;
+    int count = 1;
+    for (const Digit& digit : layout.slots) {
+        if (digit.axis == axis) {
+            position = position + slot / place % digit.extent * count;
+            count *= digit.extent;
+        }
+        place *= digit.extent;
+    }
+    return simplify(position);
+}
+
 class ReduceCode {
 public:
     ReduceCode(const Site& site, const tile::Reduce& reduce, const BufferRef& source)
@@ -109,6 +124,10 @@ private:
     Expr combine(const Expr& left, const Expr& right) const { return operation(combiner_.op, {left, right}); }
     thread::Address own() const { return {registers_, simplify(use(slot_))}; }
 
+    thread::Statement start_of(const thread::Address& place) const {
+        return site_.at(thread::Store{place, identity_of(combiner_, dtype_)});
+    }
+
     thread::Statement fold_into(const thread::Address& place, const Expr& value) const {
         return site_.at(thread::Store{place, combine(load(place.buffer, {place.index}), value)});
     }
@@ -125,25 +144,60 @@ private:
         return simplify(held);
     }
 
-    thread::Block within_warps(const Expr& thread) const {
+    // Each result is folded in a few chains where there are few results, so that no step waits for the last.
+    thread::Block within_thread(const Expr& thread) const {
+        constexpr int chains_in_flight = 4;
+        constexpr int shortest_chain = 4;
         const RegisterLayout& from = *source_.registers;
-        thread::Block code =
-            site_.repeat(slot_, {site_.at(thread::Store{own(), identity_of(combiner_, dtype_)})});
+        const int results = layout_.slot_count();
+        const int chains = std::clamp(from.slot_count() / results / shortest_chain, 1,
+                                      std::max(chains_in_flight / results, 1));
         const Var slot = make_index("slot", from.slot_count());
+        const Expr held = is_held(from, coordinates_of(from, thread, use(slot)));
+        const Expr result = slot_of(layout_, coordinates_of(from, integer(0), use(slot)));
         Expr value = cast(load(source_.lowered, {simplify(use(slot))}), dtype_);
         value = combiner_.takes_magnitude ? operation(Op::absolute, {value}) : value;
-        const thread::Address place{registers_,
-                                    slot_of(layout_, coordinates_of(from, integer(0), use(slot)))};
-        append(code, site_.repeat(slot, site_.when(is_held(from, coordinates_of(from, thread, use(slot))),
-                                                   {fold_into(place, value)})));
-        thread::Block shuffles;
+        if (chains == 1) {
+            thread::Block code = site_.repeat(slot_, {start_of(own())});
+            append(code, site_.repeat(slot, site_.when(held, {fold_into({registers_, result}, value)})));
+            return code;
+        }
+        const BufferRef links = make_buffer(reduce_.target.buffer->name + "_chains", dtype_, Scope::local,
+                                            {int64_t{chains} * results});
+        const auto link = [&](const Expr& chain, const Expr& of) {
+            return thread::Address{links, simplify(chain * results + of)};
+        };
+        const Expr position = position_along(from, reduce_.axis, use(slot));
+        const thread::Address place = link(position % chains, result);
+        // With no holes, every chain but the first can start from its first value.
+        const bool is_full = is_constant(held, 1);
+        const Expr opens = both(less(integer(0), position), less(position, chains));
+        const Expr folded = combine(load(links, {place.index}), value);
+        const Var started = make_index("slot", int64_t{is_full ? 1 : chains} * results);
+        thread::Block code{site_.at(thread::Declare{links})};
+        append(code, site_.repeat(started, {start_of({links, simplify(use(started))})}));
+        append(code,
+               site_.repeat(slot,
+                            site_.when(held, {site_.at(thread::Store{
+                                                 place, is_full ? select(opens, value, folded) : folded})})));
+        Expr total;
+        for (int chain = 0; chain < chains; ++chain) {
+            const Expr end = load(links, {link(integer(chain), use(slot_)).index});
+            total = total ? combine(total, end) : end;
+        }
+        append(code, site_.repeat(slot_, {site_.at(thread::Store{own(), total})}));
+        return code;
+    }
+
+    // Shuffles keep their order, so each round takes all the results before the next waits for any.
+    thread::Block within_warps(const Expr& thread) const {
+        thread::Block code = within_thread(thread);
         for (const int mask : peers_.lane_masks) {
             const Var other = make_variable("other", dtype_);
-            shuffles.push_back(site_.at(thread::Shuffle{ShuffleMode::butterfly, other,
-                                                        load(registers_, {own().index}), integer(mask)}));
-            shuffles.push_back(fold_into(own(), use(other)));
+            const thread::Shuffle shuffle{ShuffleMode::butterfly, other, load(registers_, {own().index}),
+                                          integer(mask)};
+            append(code, site_.repeat(slot_, {site_.at(shuffle), fold_into(own(), use(other))}));
         }
-        append(code, shuffles.empty() ? thread::Block{} : site_.repeat(slot_, std::move(shuffles)));
         return code;
     }
 
@@ -178,7 +232,7 @@ private:
         const Var peer = make_index("peer", peers_.far_count);
         const std::vector<Expr> coordinates = coordinates_of(layout_, thread, use(slot_));
         const thread::Address part = exchanged(exchange, use(peer), coordinates);
-        thread::Block body{site_.at(thread::Store{own(), identity_of(combiner_, dtype_)})};
+        thread::Block body{start_of(own())};
         append(body, site_.repeat(peer, {fold_into(own(), load(part.buffer, {part.index}))},
                                   peers_.far_count <= most_unrolled_peers));
         return site_.repeat(slot_, site_.when(is_held(layout_, coordinates), std::move(body)));

@@ -11,36 +11,69 @@ namespace {
 
 class RunCode {
 public:
-    RunCode(const Site& site, ScalarCode code, const tile::Block& body, Var member)
-        : site_(site), code_(std::move(code)), body_(body), member_(std::move(member)) {}
-
-    WideRun generate(const Expr& valid) {
-        const bool is_all_or_none = trend_of(valid, member_) == Trend::uniform;
-        const Expr member_valid = is_all_or_none ? boolean(true) : valid;
+    RunCode(const Site& site, ScalarCode code, const tile::Block& body, Var turn, Var member,
+            const Expr& valid)
+        : site_(site),
+          code_(std::move(code)),
+          body_(body),
+          turn_(std::move(turn)),
+          member_(std::move(member)),
+          is_all_or_none_(trend_of(valid, member_) == Trend::uniform),
+          run_valid_(is_all_or_none_ ? at_lane(valid, member_, 0) : boolean(true)),
+          member_valid_(is_all_or_none_ ? boolean(true) : valid) {
         for (const tile::Access& element : movable_accesses(site_.lowering, body_)) {
-            if (std::optional<VectorAccess> access = vectorise(code_, element, member_, member_valid)) {
+            if (std::optional<VectorAccess> access = vectorise(code_, element, member_, member_valid_)) {
                 vectors_.push_back(std::move(*access));
             }
         }
+    }
+
+    WideRun generate() {
         WideRun run{.narrow = narrow_buffers()};
-        const bool is_done_by_moves = is_all_or_none && share_registers(run.code);
+        const bool is_done_by_moves = is_all_or_none_ && share_registers(run.code);
+        thread::Block loads;
         for (VectorAccess& access : vectors_) {
             if (!is_done_by_moves) {
                 access.registers = new_registers(access.element, run.code);
-                code_.redirect(access.element, {access.registers.buffer, use(member_)},
+                code_.redirect(access.element,
+                               {access.registers.buffer, simplify(access.registers.index + use(member_))},
                                access.element.reads && access.element.writes);
             }
-            append(run.code, access.element.reads ? vector_load(site_, access) : thread::Block{});
+            append(loads, access.element.reads ? vector_load(site_, access) : thread::Block{});
         }
+        thread::Block rest;
         if (!is_done_by_moves) {
-            append(run.code, site_.repeat(member_, site_.when(member_valid, code_.statements(body_))));
+            rest = site_.repeat(member_, site_.when(member_valid_, code_.statements(body_)));
         }
         for (const VectorAccess& access : vectors_) {
-            append(run.code, access.element.writes ? vector_store(site_, code_, access) : thread::Block{});
+            append(rest, access.element.writes ? vector_store(site_, code_, access) : thread::Block{});
         }
-        run.code =
-            site_.when(is_all_or_none ? at_lane(valid, member_, 0) : boolean(true), std::move(run.code));
+        if (turn_->bounds.high == 0) {
+            append(run.code, std::move(loads));
+            append(run.code, std::move(rest));
+            run.code = site_.when(run_valid_, std::move(run.code));
+        } else {
+            append(run.code, site_.repeat(turn_, site_.when(run_valid_, std::move(loads))));
+            append(run.code, site_.repeat(turn_, site_.when(run_valid_, std::move(rest))));
+        }
         return run;
+    }
+
+    // The bytes that one run loads from global memory, if a branch or a store keeps the next run's behind
+    // them.
+    int held_back_bytes() const {
+        int bytes = 0;
+        bool is_held_back = false;
+        for (const VectorAccess& access : vectors_) {
+            const BufferRef& buffer = access.element.buffer;
+            if (access.element.reads && buffer->scope == Scope::global) {
+                bytes += static_cast<int>(member_->bounds.high + 1) * storage_bits(buffer->dtype) / 8;
+                is_held_back = is_held_back || !is_constant(both(run_valid_, access.guard), 1) ||
+                               site_.lowering.written_tensors.contains(storage_of(buffer));
+            }
+        }
+        const bool is_one_move = copied_element() != nullptr && vectors_.size() == 1 && is_all_or_none_;
+        return is_held_back && !is_one_move ? bytes : 0;
     }
 
 private:
@@ -59,10 +92,11 @@ private:
     }
 
     thread::Address new_registers(const tile::Access& element, thread::Block& code) const {
+        const int64_t length = member_->bounds.high + 1;
         const BufferRef buffer = make_buffer(element.buffer->name + "_run", element.buffer->dtype,
-                                             Scope::local, {member_->bounds.high + 1});
+                                             Scope::local, {(turn_->bounds.high + 1) * length});
         code.push_back(site_.at(thread::Declare{buffer}));
-        return {buffer, integer(0)};
+        return {buffer, simplify(use(turn_) * length)};
     }
 
     // The first register of the run, if the element is a fragment's and its run is in consecutive slots.
@@ -77,11 +111,18 @@ private:
         return is_run ? std::optional(thread::Address{place.buffer, first}) : std::nullopt;
     }
 
-    // A copy with no conversion needs no iterations: what is loaded is what is stored.
-    bool share_registers(thread::Block& code) {
+    // The body's one statement, if it is a copy with no conversion.
+    const tile::Store* copied_element() const {
         const auto* store = body_.size() == 1 ? std::get_if<tile::Store>(&body_.front().node) : nullptr;
-        if (store == nullptr || store->value->kind != ExprKind::load || vectors_.empty() ||
-            tile::all_accesses(body_).size() != 2) {
+        const bool copies =
+            store != nullptr && store->value->kind == ExprKind::load && tile::all_accesses(body_).size() == 2;
+        return copies ? store : nullptr;
+    }
+
+    // Such a copy needs no iterations: what is loaded is what is stored.
+    bool share_registers(thread::Block& code) {
+        const tile::Store* store = copied_element();
+        if (store == nullptr || vectors_.empty()) {
             return false;
         }
         const tile::Access source{store->value->buffer, store->value->arguments};
@@ -98,7 +139,11 @@ private:
     const Site& site_;
     ScalarCode code_;
     const tile::Block& body_;
+    Var turn_;
     Var member_;
+    bool is_all_or_none_;
+    Expr run_valid_;
+    Expr member_valid_;
     std::vector<VectorAccess> vectors_;
 };
 
@@ -106,7 +151,30 @@ private:
 
 WideRun lower_run(const Site& site, ScalarCode code, const tile::Block& body, const Var& member,
                   const Expr& valid) {
-    return RunCode(site, std::move(code), body, member).generate(valid);
+    return RunCode(site, std::move(code), body, make_index("turn", 1), member, valid).generate();
+}
+
+thread::Block lower_runs(const Site& site, ScalarCode code, const tile::Block& body, const Var& turn,
+                         const Var& member, const Expr& valid) {
+    return RunCode(site, std::move(code), body, turn, member, valid).generate().code;
+}
+
+int runs_in_flight(const Site& site, const ScalarCode& code, const tile::Block& body, const Var& member,
+                   const Expr& valid, int runs) {
+    constexpr int most_bytes = 64;  // of one thread: 16 registers
+    constexpr int most_runs = 8;
+    const auto loads_global = [](const tile::Access& access) {
+        return access.reads && access.buffer->scope == Scope::global;
+    };
+    if (runs == 1 || std::ranges::none_of(tile::all_accesses(body), loads_global)) {
+        return 1;
+    }
+    const int bytes = RunCode(site, code, body, make_index("turn", 1), member, valid).held_back_bytes();
+    int together = bytes == 0 ? 1 : std::clamp(most_bytes / bytes, 1, most_runs);
+    while (runs % together != 0) {
+        --together;
+    }
+    return together;
 }
 
 }  // namespace warpglass

@@ -14,4 +14,13 @@ struct WideRun {
 WideRun lower_run(const Site& site, ScalarCode code, const tile::Block& body, const Var& member,
                   const Expr& valid);
 
+// A thread's runs, which `turn` numbers, with all their wide loads first, so that those are in flight
+// together.
+thread::Block lower_runs(const Site& site, ScalarCode code, const tile::Block& body, const Var& turn,
+                         const Var& member, const Expr& valid);
+
+// How many runs are worth loading together: 1 unless the CUDA compiler would wait for each in turn.
+int runs_in_flight(const Site& site, const ScalarCode& code, const tile::Block& body, const Var& member,
+                   const Expr& valid, int runs);
+
 }  // namespace warpglass
