@@ -125,6 +125,20 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
     return build;
 }
 
+// The comments that quote the user's lines change with any edit above the kernel, and the code does not.
+// Their lines stay, empty, so that line tables still hold.
+std::string without_quotes(std::string_view cuda) {
+    std::string kept;
+    while (!cuda.empty()) {
+        const std::string_view line = cuda.substr(0, cuda.find('\n'));
+        const bool is_quote =
+            line.substr(std::min(line.find_first_not_of(' '), line.size())).starts_with("// line ");
+        kept.append(is_quote && !line.ends_with('\\') ? "" : line).push_back('\n');
+        cuda.remove_prefix(std::min(line.size() + 1, cuda.size()));
+    }
+    return kept;
+}
+
 }  // namespace
 
 Tool describe_nvrtc() {
@@ -138,7 +152,8 @@ Build build_with_nvrtc(const BuildRequest& request) {
         return compile(request, options);
     }
     const Tool tool = describe_nvrtc();
-    const std::string key = join({tool.version, tool.path, join(options, " "), request.cuda}, "\n");
+    const std::string key =
+        join({tool.version, tool.path, join(options, " "), without_quotes(request.cuda)}, "\n");
     if (std::optional<Build> cached = find_cached_build(key)) {
         return *std::move(cached);
     }
