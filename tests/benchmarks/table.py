@@ -5,18 +5,14 @@ Exits with 1 if a case fails, or a row is short of what it must reach.
 """
 
 import argparse
-import fcntl
 import importlib
-import os
 import statistics
 import sys
-import tempfile
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import rivals
 from cases import HERE, Case, CaseError, Cli, Figure, read_cases
@@ -75,35 +71,21 @@ def figure_or_failure(case: Case, find: Callable[[], Figure]) -> Figure | str:
 
 
 def measure(cli: Cli, cases: list[Case], described: dict[Case, Path]) -> dict[Case, Figure | str]:
-    """Cases are compiled and judged side by side, and timed one at a time."""
+    """Compiles run side by side, but the GPU has one case at a time: two would slice its time."""
 
-    def through_pytorch(case: Case, compiling: Future[Callable[..., Any]]) -> Figure:
-        kernel = compiling.result()
+    def figure_of(case: Case) -> Figure:
+        if is_gemm(case):
+            return bench(cli, case)
+        kernel = kernels[case].result()
         importlib.import_module("torch").manual_seed(0)
-        with open(lock.name) as turn:
-            fcntl.flock(turn, fcntl.LOCK_EX)
-            if case in described:
-                return rivals.measure(described[case], kernel)
-            figure: Figure = importlib.import_module("on_pytorch").MEASURES[case.row](case, kernel)
-            return figure
+        if case in described:
+            return rivals.measure(described[case], kernel)
+        figure: Figure = importlib.import_module("on_pytorch").MEASURES[case.row](case, kernel)
+        return figure
 
-    with (
-        tempfile.NamedTemporaryFile() as lock,
-        ThreadPoolExecutor(max(len(os.sched_getaffinity(0)) // 4, 1)) as benches,
-        ThreadPoolExecutor() as compiles,
-    ):
-        os.environ["WARPGLASS_TIMING_LOCK"] = lock.name
-        gemms = {
-            case: benches.submit(figure_or_failure, case, partial(bench, cli, case))
-            for case in cases
-            if is_gemm(case)
-        }
+    with ThreadPoolExecutor() as compiles:
         kernels = {case: compiles.submit(cli.export, case) for case in cases if not is_gemm(case)}
-        wait(kernels.values())
-        results = {
-            case: figure_or_failure(case, partial(through_pytorch, case, kernels[case])) for case in kernels
-        }
-        return results | {case: outcome.result() for case, outcome in gemms.items()}
+    return {case: figure_or_failure(case, partial(figure_of, case)) for case in cases}
 
 
 def print_table(cases: list[Case], results: dict[Case, Figure | str]) -> bool:
