@@ -254,8 +254,9 @@ void pair_blocks(Lowering& lowering, const Dependences& dependences, const Walk&
     std::vector<std::string> names;
     for (Feed& feed : lowering.feeds) {
         for (const tile::Statement* copy : feed.copies) {
-            if (dependences.is_repeated(copy) && !dependences.moves_with(copy, walk.fast) &&
-                plan_share(lowering, copy_of(copy), rank)) {
+            // Releasing a stage to another block costs too much where every thread must do it.
+            if (feed.only_wgmma_reads && dependences.is_repeated(copy) &&
+                !dependences.moves_with(copy, walk.fast) && plan_share(lowering, copy_of(copy), rank)) {
                 feed.multicast.insert(copy);
                 names.push_back("`" + copy_of(copy).target.buffer->name + "`");
             }

@@ -115,22 +115,16 @@ thread::Block loads_of(const Site& outer, const tile::Block& block) {
     return code;
 }
 
-// The threads for which one arrival stands. An arrival at another block is costly, so it is never one
-// thread's.
 int threads_an_arrival(const Feed& feed) {
-    return feed.only_wgmma_reads ? warp_size : feed.multicast.empty() ? 1 : warpgroup_size;
+    return feed.only_wgmma_reads ? warp_size : 1;
 }
 
 thread::Block arrivals(const Site& site, const Feed& feed, const Expr& stage) {
     const int blocks = blocks_sharing(site.lowering, feed);
-    const int group = threads_an_arrival(feed);
-    const Expr member = simplify(site.thread_index() % group);
-    thread::Block code =
-        group == warpgroup_size ? site.sync_groups(site.threads.count / group) : thread::Block{};
+    const Expr member = simplify(site.thread_index() % threads_an_arrival(feed));
     const thread::MbarrierArrive arrive{.barrier = {feed.empty, stage},
                                         .peer = blocks > 1 ? member : nullptr};
-    append(code, site.when(simplify(less(member, blocks)), {site.at(arrive)}));
-    return code;
+    return site.when(simplify(less(member, blocks)), {site.at(arrive)});
 }
 
 }  // namespace

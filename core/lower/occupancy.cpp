@@ -62,8 +62,10 @@ RegisterSplit split_registers(const Lowering& lowering, int resident_blocks) {
 
 bool has_registers_for(const Lowering& lowering, int resident_blocks) {
     const RegisterSplit split = split_registers(lowering, resident_blocks);
-    const bool loses_little =
-        resident_blocks == 1 && register_budget(lowering.source.threads) - split.consumer < 2 * register_unit;
+    // The estimate runs high, so it may pass the budget a little where the producer costs almost nothing.
+    const bool loses_little = resident_blocks == 1 &&
+                              register_budget(lowering.source.threads) - split.consumer < 2 * register_unit &&
+                              registers_needed(lowering) <= split.consumer * 5 / 4;
     return widest_accumulator(lowering) + address_registers <= split.at_launch &&
            (loses_little || registers_needed(lowering) <= split.consumer);
 }

@@ -166,7 +166,7 @@ std::optional<Message> obstacle(const Lowering& lowering, const std::vector<Feed
         return say("{0} threads leave no room for a whole warpgroup after them", threads);
     }
     if (!has_registers_for(lowering, 1)) {
-        return say("the kernel's own {0} threads need the registers that it would take", threads);
+        return say("the kernel's own {0} threads are already short of registers", threads);
     }
     return std::nullopt;
 }
