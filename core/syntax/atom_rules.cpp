@@ -113,7 +113,8 @@ void Grammar::field(Nodes& pieces, std::string_view prefix) {
         conversion = sees(":") ? "" : "r";
     }
     if (accept("!")) {
-        if (!sees("r") && !sees("s") && !sees("a")) {
+        const bool touches = peek().span.line == last_.end_line && peek().span.column == last_.end_column;
+        if (!touches || (!sees("r") && !sees("s") && !sees("a"))) {
             expected(say("the conversion `r`, `s` or `a`"));
         }
         conversion = take().text;
@@ -134,7 +135,12 @@ const Node* Grammar::parenthesized() {
     if (sees(")")) {
         return display(NodeKind::tuple, nullptr, start, ")");
     }
-    const Node* first = sees("yield") ? expressions_or_yield() : starred_named_expression();
+    if (sees("yield")) {
+        const Node* yielded = expressions_or_yield();
+        expect(")");
+        return yielded;
+    }
+    const Node* first = starred_named_expression();
     if (first->kind == NodeKind::starred && !sees(",")) {
         expected(verbatim("`,`"));
     }

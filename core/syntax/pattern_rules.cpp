@@ -96,6 +96,9 @@ const Node* Grammar::keyed_pattern() {
 }
 
 const Node* Grammar::pattern_argument() {
+    if (sees("*")) {
+        expected(say("a value"));
+    }
     if (!sees("=", 1)) {
         return pattern();
     }

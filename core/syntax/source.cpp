@@ -45,17 +45,37 @@ std::optional<std::string> declared_encoding(std::string_view text) {
     return std::nullopt;
 }
 
-std::string iconv_name(std::string name) {
+// Python's names that iconv spells otherwise.
+constexpr auto iconv_names =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"utf8", "utf-8"},
+                                                                  {"u8", "utf-8"},
+                                                                  {"latin", "latin1"},
+                                                                  {"mac-roman", "macintosh"},
+                                                                  {"macroman", "macintosh"},
+                                                                  {"iso2022-jp", "iso-2022-jp"},
+                                                                  {"iso2022-kr", "iso-2022-kr"},
+                                                                  {"gb2312-80", "gb2312"}});
+
+// As CPython's tokenizer has it, where Emacs's endings, such as "-unix", mean nothing.
+std::string normal_name(std::string name) {
     for (char& letter : name) {
         letter = letter == '_' ? '-' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     }
-    if (name == "utf8" || name.starts_with("utf-8")) {
+    const auto is = [&name](const std::string& stem) { return name == stem || name.starts_with(stem + '-'); };
+    if (is("utf-8")) {
         return "utf-8";
     }
-    if (name.starts_with("latin-")) {
-        name.erase(5, 1);
+    return is("latin-1") || is("iso-8859-1") || is("iso-latin-1") ? "iso-8859-1" : name;
+}
+
+std::string iconv_name(const std::string& declared) {
+    std::string name = normal_name(declared);
+    for (const auto& [python, iconv] : iconv_names) {
+        if (name == python) {
+            return std::string(iconv);
+        }
     }
-    return name == "mac-roman" ? "macintosh" : name;
+    return name.starts_with("latin-") ? name.erase(5, 1) : name;
 }
 
 struct Converted {
@@ -134,6 +154,13 @@ SourceText decode_source(std::string_view bytes) {
     format.byte_order_mark = bytes.starts_with(utf8_mark);
     if (format.byte_order_mark) {
         bytes.remove_prefix(utf8_mark.size());
+        if (const std::string declared = declared_encoding(bytes).value_or("utf-8");
+            normal_name(declared) != "utf-8") {
+            refuse(Code::syntax, {1, 1, 1, 2},
+                   say("The file starts with a byte-order mark but declares `{0}`, which Python refuses. "
+                       "Declare `utf-8`.",
+                       declared));
+        }
     } else {
         format.encoding = declared_encoding(bytes).value_or(format.encoding);
     }
@@ -157,7 +184,7 @@ std::string encode_source(std::string_view text, const SourceFormat& format) {
                say("The encoding {0} has no character for this one. Declare UTF-8, or remove the character.",
                    encoding));
     }
-    const bool marked = format.byte_order_mark && iconv_name(encoding) == "utf-8";
+    const bool marked = format.byte_order_mark && normal_name(encoding) == "utf-8";
     return std::string(marked ? utf8_mark : "") +
            convert(with_line_ends(text, format.line_end), encoding, false).text;
 }

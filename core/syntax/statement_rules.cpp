@@ -19,6 +19,17 @@ void require_single_target(const Node& node) {
     require_target(node);
 }
 
+void require_no_star(const Node& target) {
+    if (target.kind == NodeKind::starred) {
+        refuse(Code::syntax, target.span, say("`del` takes no starred name. Remove the `*`."));
+    }
+    if (target.kind == NodeKind::tuple || target.kind == NodeKind::list) {
+        for (const Node* element : target.children) {
+            require_no_star(*element);
+        }
+    }
+}
+
 }  // namespace
 
 void Grammar::statement(Nodes& into) {
@@ -74,7 +85,9 @@ const Node* Grammar::simple_statement() {
         return make(NodeKind::assertion, start, {expression(), accept(",") ? expression() : nullptr});
     }
     if (accept("del")) {
-        return make(NodeKind::remove, start, {targets()});
+        const Node* removed = targets();
+        require_no_star(*removed);
+        return make(NodeKind::remove, start, {removed});
     }
     if (sees("global") || sees("nonlocal") || sees("import")) {
         const NodeKind scope = sees("global") ? NodeKind::global : NodeKind::nonlocal;

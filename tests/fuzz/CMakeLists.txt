@@ -3,6 +3,9 @@ target_link_libraries(fuzz_test PRIVATE warpglass_report GTest::gmock GTest::gte
 add_dependencies(fuzz_test warpglass-worker)
 gtest_discover_tests(fuzz_test DISCOVERY_MODE PRE_TEST)
 
+add_executable(parse_files parse_files.cpp)
+target_link_libraries(parse_files PRIVATE warpglass_syntax)
+
 option(WARPGLASS_FUZZ "Build the libFuzzer programs, with the target `fuzzers`; needs clang" OFF)
 if(NOT WARPGLASS_FUZZ)
   # Never built, but listed among the compile commands for the linter.

@@ -1,14 +1,13 @@
 #!/usr/bin/env python3
 """Checks that warpglass accepts the same files as this Python's `ast` does.
 
-    tests/fuzz/compare_with_cpython.py build/bin/warpglass-cli [FOLDER...]
+    tests/fuzz/compare_with_cpython.py build/bin/parse_files [FOLDER...]
 
 The default folder is this Python's standard library, with its tests and their broken files.
 """
 
 import argparse
 import ast
-import json
 import subprocess
 import sys
 import sysconfig
@@ -26,17 +25,9 @@ def cpython_error(path: Path) -> str | None:
     return None
 
 
-def our_error(program: str, path: Path) -> str | None:
-    """The file's `syntax` error, or any fault of ours. Other codes are about kernels, not about Python."""
-    # Naming a kernel that no file has stops the work straight after the parse.
-    command = [program, "check", str(path), "--json", "--kernel", "no kernel"]
-    finished = subprocess.run(command, capture_output=True, check=False, timeout=120)
-    if finished.returncode not in (0, 1, 2):
-        raise RuntimeError(f"{path}: status {finished.returncode}")
-    for found in json.loads(finished.stdout)["diagnostics"]:
-        if found["code"] in ("syntax", "limit"):
-            return f"line {found['line']}: {found['message']}"
-    return None
+def our_errors(program: str, files: list[Path]) -> list[str | None]:
+    output = subprocess.check_output([program], input=b"".join(bytes(path) + b"\n" for path in files))
+    return [line.decode() or None for line in output.split(b"\n")[:-1]]
 
 
 def main() -> int:
@@ -51,8 +42,8 @@ def main() -> int:
         if "site-packages" not in path.relative_to(folder).parts and path.is_file()
     )
     refused = differing = 0
-    for path in files:
-        theirs, ours = cpython_error(path), our_error(arguments.program, path)
+    for path, ours in zip(files, our_errors(arguments.program, files), strict=True):
+        theirs = cpython_error(path)
         if (theirs is None) != (ours is None):
             differing += 1
             print(f"{path}\n  CPython: {theirs or 'accepted'}\n  warpglass: {ours or 'accepted'}")

@@ -111,6 +111,10 @@ TEST(Parser, SaysWhereAndWhatAnErrorIs) {
              {"f(a=1, b)\n", 1, 8, "without a name"},
              {"def f(a=1, b): pass\n", 1, 12, "cannot follow"},
              {"match *x:\n  case 1: pass\n", 1, 1, "assigned"},
+             {"del a, [*b]\n", 1, 9, "starred"},
+             {"x = (yield, 1)\n", 1, 11, "`)`"},
+             {"f'{a! r}'\n", 1, 7, "conversion"},
+             {"match x:\n  case P(*a): pass\n", 2, 10, "a value"},
              {"x = 012\n", 1, 5, "not a number"},
              {"f'{a'\n", 1, 5, "never closed"},
              {"'\\x4'\n", 1, 1, "hexadecimal"},
@@ -193,6 +197,7 @@ TEST(Source, DecodesAndEncodesBack) {
 TEST(Source, RefusesWhatItCannotReadOrWrite) {
     EXPECT_EQ(refusal_of([] { decode_source("a\né\xF6"); }).span, (Span{2, 2, 2, 3}));
     EXPECT_EQ(refusal_of([] { decode_source("# coding: martian\n"); }).code, Code::syntax);
+    EXPECT_EQ(refusal_of([] { decode_source("\xEF\xBB\xBF# coding: latin-1\n"); }).code, Code::syntax);
     EXPECT_EQ(refusal_of([] { decode_source(std::string(max_source_bytes + 1, '#')); }).code, Code::limit);
     EXPECT_EQ(refusal_of([] { encode_source("# coding: latin-1\n# 列\n", {}); }).span, (Span{2, 3, 2, 4}));
 }
