@@ -2,6 +2,7 @@
 
 #include <QLabel>
 #include <QPainter>
+#include <QToolButton>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,17 @@ void StatusLine::showDocument(const Document* document) {
 void StatusLine::showMachine(const Machine& machine) {
     machine_->setText(machine.gpu ? toText(machine.gpu->name) : tr("No GPU: runs use the simulator"));
     machine_->setToolTip(machine.driver.missing ? toHtml(toText(*machine.driver.missing)) : QString());
+}
+
+void StatusLine::addButton(QToolButton* button) {
+    button->setAutoRaise(true);
+    button->setFont(Theme::uiFont(12));
+    button->setIconSize({14, 14});
+    button->setFixedHeight(cursor_->sizeHint().height() + 1);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    button->setPopupMode(QToolButton::InstantPopup);
+    addPermanentWidget(button);
+    machine_->hide();
 }
 
 void StatusLine::paintEvent(QPaintEvent* event) {

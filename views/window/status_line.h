@@ -5,6 +5,7 @@
 #include <QStatusBar>
 
 class QLabel;
+class QToolButton;
 
 namespace warpglass {
 struct Machine;
@@ -23,6 +24,9 @@ public:
 
     void showDocument(const Document* document);  // may be null
     void showMachine(const Machine& machine);
+
+    // At the right end. The button opens its menu.
+    void addButton(QToolButton* button);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
