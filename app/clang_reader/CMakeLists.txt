@@ -31,3 +31,8 @@ target_link_libraries(warpglass-clang PRIVATE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
 if(TARGET views_code)
   add_dependencies(views_code warpglass-clang)
 endif()
+# A distribution keeps these libraries on the loader's path.
+if(NOT CLANG_PREFIX MATCHES "^/usr(/lib/llvm-[0-9]+)?/?$")
+  set_target_properties(warpglass-clang PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+set_target_properties(warpglass-clang PROPERTIES CLANG_MAJOR ${major})

@@ -5,14 +5,38 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <string_view>
 
+#include "core/device/protocol.h"
 #include "core/device/service/service.h"
 #include "core/report/remote_run.h"
 
-int main(int argument_count, char** /*arguments*/) {
+namespace {
+
+constexpr const char* help = R"(Runs kernels for warpglass, on the machine that has the GPU.
+Usage: warpglass-worker
+
+Options:
+  -h,--help                   Print this help message and exit
+  --version                   Print the version of its protocol and exit
+
+`warpglass` and `warpglass-cli` start it, here or through a launcher such as `ssh box`, and speak to it on its
+standard input and output. It must come from the same build as they do.
+)";
+
+}  // namespace
+
+int main(int argument_count, char** arguments) {
+    const std::string_view option = argument_count > 1 ? arguments[1] : "";
+    if (option == "--version") {
+        std::printf("%s%s\n", std::string(warpglass::wire::greeting).c_str(),
+                    warpglass::wire::dialect().c_str());
+        return 0;
+    }
     if (argument_count > 1) {
-        std::fputs("warpglass-worker takes no arguments: warpglass and warpglass-cli start it.\n", stderr);
-        return 2;
+        const bool asked = option == "-h" || option == "--help";
+        std::fputs(help, asked ? stdout : stderr);
+        return asked ? 0 : 2;
     }
     std::signal(SIGPIPE, SIG_IGN);
     // Whatever a library or a kernel prints must not land in the protocol.

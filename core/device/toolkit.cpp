@@ -151,7 +151,8 @@ Tool find_nvdisasm() {
             return {.path = path};
         }
     }
-    return {.missing = say("nvdisasm, which shows SASS, was not found. Run `./run`, or `pip install "
+    return {.missing = say("nvdisasm, which shows SASS, was not found. Run `warpglass-get-nvrtc` (in a "
+                           "checkout, `./run`), or `pip install "
                            "nvidia-cuda-nvdisasm`, or give its path in WARPGLASS_NVDISASM.")};
 }
 
