@@ -25,6 +25,9 @@ endif()
 # The reference and the simulator round after every operation, as the arithmetic is defined.
 add_compile_options(-ffp-contract=off)
 
+# A program that is copied to another host should ask for no library that it does not use.
+add_link_options(LINKER:--as-needed)
+
 find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <string_view>
@@ -10,6 +11,16 @@
 #include "core/device/protocol.h"
 #include "core/device/service/service.h"
 #include "core/report/remote_run.h"
+
+// The static C++ library refers to arc4random, which alone would make the worker need glibc 2.36.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" uint32_t __wrap_arc4random() {
+    uint32_t bits = 0;
+    if (getentropy(&bits, sizeof bits) != 0) {
+        std::abort();
+    }
+    return bits;
+}
 
 namespace {
 

@@ -79,12 +79,12 @@ class Installation:
         if report["nvrtc"]["found"] or report["programs"]["warpglass-clang"]:
             assert "wgmma" in self.run("warpglass-cli", "emit", self.example, "--to", "ptx")
 
-    def check_worker_needs_only_the_c_library(self) -> None:
+    def check_worker_needs_only_the_c_run_time(self) -> None:
         needed = re.findall(
             r"NEEDED.*\[(.*)\]", self.run("readelf", "-d", self.prefix / "bin/warpglass-worker")
         )
         sanitized = any("asan" in name for name in needed)
-        assert sanitized or all(re.match(r"lib(c|m|dl|pthread)\.|ld-", name) for name in needed), needed
+        assert sanitized or all(re.match(r"lib(c|m|dl|pthread|gcc_s)\.|ld-", name) for name in needed), needed
 
     def completions(self, *words: str) -> list[str]:
         script = self.prefix / "share/bash-completion/completions" / words[0]
@@ -140,7 +140,7 @@ def main() -> None:
         installation = Installation(prefix, scratch / "home")
         installation.check_main_job()
         installation.check_helpers()
-        installation.check_worker_needs_only_the_c_library()
+        installation.check_worker_needs_only_the_c_run_time()
         installation.check_command_line_manuals()
         if (prefix / "bin/warpglass").exists():
             installation.check_ide()
