@@ -70,58 +70,69 @@ Connection::Connection(Words launcher, Progress progress)
     if (!launcher_.empty() && progress_.advanced) {
         progress_.advanced(say("Starting the worker through `{0}`", launcher_text(launcher_)), 0);
     }
+    // The first path that fails for a reason other than its absence tells the most.
+    std::optional<Message> failure;
+    std::optional<Message> mismatch;
     int status = 0;
-    std::optional<std::string> other_dialect;
     for (const std::string& path : answering_paths().in_order(launcher_)) {
         const std::optional<std::string> theirs = start(path);
         if (theirs == wire::dialect()) {
             answering_paths().remember(launcher_, path);
             return;
         }
-        other_dialect = theirs ? theirs : other_dialect;
         status = child_->finish(theirs ? 0 : 1);
-        if (!theirs && status == ssh_failure_status) {
-            break;
+        if (theirs) {
+            mismatch = say("The worker speaks version {0} of the protocol, and this program version {1}.",
+                           last_line_of(*theirs), wire::dialect());
+        } else if (status == ssh_failure_status) {
+            refuse(Code::missing_tool, {}, why_it_ended(status));
+        } else if (!failure &&
+                   (launcher_.empty() || (status != not_found_status && status != not_runnable_status))) {
+            failure = why_it_ended(status);
         }
     }
-    refuse_start(status, other_dialect);
+    if (failure && !mismatch) {
+        refuse(Code::missing_tool, {}, *failure);
+    }
+    refuse_lacking_worker(launcher_,
+                          mismatch.value_or(say("`{0}` finds no `warpglass-worker` to run (status {1}). {2}",
+                                                launcher_text(launcher_), status, last_words())));
 }
 
 Message Connection::last_words() const {
-    if (const std::string line = last_line_of(child_->errors()); !line.empty()) {
+    // More may follow it in a message.
+    const auto sentence = [](const std::string& line) {
+        return line.empty() || line.ends_with('.') ? line : line + '.';
+    };
+    if (const std::string line = sentence(last_line_of(child_->errors())); !line.empty()) {
         return say("It said: {0}", line);
     }
-    const std::string line = greeted_ ? "" : last_line_of(banner_);
+    const std::string line = greeted_ ? "" : sentence(last_line_of(banner_));
     return line.empty() ? say("It printed no reason.")
                         : say("It printed this in place of a greeting: {0}", line);
 }
 
-void Connection::refuse_start(int status, const std::optional<std::string>& other_dialect) const {
-    if (other_dialect) {
-        refuse_lacking_worker(
-            launcher_, say("The worker speaks version {0} of the protocol, and this program version {1}.",
-                           last_line_of(*other_dialect), wire::dialect()));
-    }
-    if (launcher_.empty()) {
-        refuse(Code::missing_tool, {},
-               say("The worker ended with status {0} before it answered. {1}", status, last_words()));
-    }
+Message Connection::why_it_ended(int status) const {
     const std::string command = launcher_text(launcher_);
-    if (status == not_found_status || status == not_runnable_status) {
-        refuse_lacking_worker(
-            launcher_,
-            say("`{0}` works, but finds no `warpglass-worker` to run (status {1}).", command, status));
+    if (launcher_.empty()) {
+        return say("The worker ended with status {0} before it answered. {1}", status, last_words());
     }
-    if (status == ssh_failure_status && is_ssh(launcher_)) {
-        refuse(Code::missing_tool, {},
-               say("`{0}` could not log in (status {1}). Check that it works in a terminal without asking "
-                   "anything. {2}",
-                   command, status, last_words()));
+    if (!is_ssh(launcher_)) {
+        return say(
+            "`{0}` ended with status {1} before a worker answered. Check that the command works, and that "
+            "`warpglass-worker` is on the PATH there or WARPGLASS_WORKER gives its path. {2}",
+            command, status, last_words());
     }
-    refuse(Code::missing_tool, {},
-           say("`{0}` ended with status {1} before a worker answered. Check that the command works, and that "
-               "`warpglass-worker` is on the PATH there or WARPGLASS_WORKER gives its path. {2}",
-               command, status, last_words()));
+    if (status == ssh_failure_status) {
+        return say(
+            "`{0}` could not log in (status {1}). Check that it works in a terminal without asking "
+            "anything. {2}",
+            command, status, last_words());
+    }
+    return say(
+        "`{0}` ended with status {1} before a worker answered. Check that the login can run commands. If the "
+        "host has no worker, `warpglass-cli doctor` copies one with `--copy-worker`. {2}",
+        command, status, last_words());
 }
 
 // Gives the worker's dialect, or nothing if the child ends before it greets. Lines before the greeting are a

@@ -36,7 +36,7 @@ public:
 private:
     std::optional<std::string> start(const std::string& program);
     Message last_words() const;
-    [[noreturn]] void refuse_start(int status, const std::optional<std::string>& other_dialect) const;
+    Message why_it_ended(int status) const;
     void flush();
     void check(ChildProcess::Outcome outcome);
 
