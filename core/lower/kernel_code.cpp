@@ -8,6 +8,7 @@
 #include "core/lower/block_order.h"
 #include "core/lower/feed_code.h"
 #include "core/lower/occupancy.h"
+#include "core/lower/overlap_code.h"
 
 namespace warpglass {
 namespace {
@@ -67,6 +68,7 @@ void generate(Lowering& lowering) {
         widen_for_producer(site);
     }
     thread::Block statements = lower_block(site, lowering.source.body);
+    fill_spare_time(statements, prologue.in_spare_time);
     thread::Block& code = lowering.kernel.body;
     code = set_up(site);
     append(code, lowering.kernel.schedule ? thread::Block{site.at(thread::ForEachTurn{std::move(statements)})}

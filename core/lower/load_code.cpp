@@ -13,16 +13,6 @@ namespace {
 
 constexpr int most_unrolled_copies = 32;
 
-// An offset beyond 32 bits is outside any tensor that has a map, and must stay outside.
-Expr as_coordinate(const Expr& offset) {
-    if (offset->dtype == DType::int32 || fits(offset->bounds, DType::int32)) {
-        return cast(offset, DType::int32);
-    }
-    const Expr far = integer(max_dynamic_size, DType::int64);
-    const Expr capped = binary(Op::minimum, cast(offset, DType::int64), far);
-    return cast(binary(Op::maximum, capped, operation(Op::negate, {far})), DType::int32);
-}
-
 int index_of_map(Lowering& lowering, const thread::TensorMap& wanted) {
     auto& maps = lowering.kernel.tensor_maps;
     auto found = std::find_if(maps.begin(), maps.end(), [&](const thread::TensorMap& map) {
@@ -80,6 +70,16 @@ thread::Statement expect_bytes(const Site& site, const tile::Region& target, con
 }
 
 }  // namespace
+
+// An offset beyond 32 bits is outside any tensor that has a map, and must stay outside.
+Expr as_coordinate(const Expr& offset) {
+    if (offset->dtype == DType::int32 || fits(offset->bounds, DType::int32)) {
+        return cast(offset, DType::int32);
+    }
+    const Expr far = integer(max_dynamic_size, DType::int64);
+    const Expr capped = binary(Op::minimum, cast(offset, DType::int64), far);
+    return cast(binary(Op::maximum, capped, operation(Op::negate, {far})), DType::int32);
+}
 
 thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
                              const LoadPlan& plan) {

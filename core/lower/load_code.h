@@ -9,6 +9,9 @@
 
 namespace warpglass {
 
+// An offset as TMA takes it, in 32 bits.
+Expr as_coordinate(const Expr& offset);
+
 // For use within a Step. `bindings` replace variables that the copy's offsets use.
 thread::Block issue_cp_async(const Site& site, const Iteration& bindings, const tile::Copy& copy,
                              const LoadPlan& plan);

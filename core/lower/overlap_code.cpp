@@ -28,6 +28,8 @@ namespace {
 
 using Statements = std::vector<const tile::Statement*>;
 
+constexpr std::string_view previous_multiplies = "wait for the previous multiplies";
+
 bool is_gemm(const tile::Statement* statement) {
     return std::holds_alternative<tile::Gemm>(statement->node);
 }
@@ -116,9 +118,10 @@ public:
                                      say("It stays in flight while the next iteration starts."))
                              : lower_statements(site_, {&statement}));
         }
-        body.push_back(wait("wait for the previous multiplies",
+        body.push_back(wait(std::string(previous_multiplies),
                             static_cast<int>(std::ranges::count_if(work_, is_gemm)), {}));
         append(body, site_.when(simplify(less(start_, use(loop_.variable))), release_all(1)));
+        site_.prologue.has_spare_time = site_.prologue.in_spare_time.empty();
         thread::Block code{
             site_.at(thread::For{loop_.variable, start_, stop_, loop_.step, false, std::move(body)}),
             wait("wait for the last multiplies", 0, registers)};
@@ -280,6 +283,19 @@ private:
 };
 
 }  // namespace
+
+void fill_spare_time(thread::Block& code, const thread::Block& work) {
+    const auto waits = [](const thread::Statement& statement) {
+        const auto* step = std::get_if<thread::Step>(&statement.node);
+        return step != nullptr && step->title == previous_multiplies;
+    };
+    thread::change_each_statement(code, [&](thread::Statement& statement) {
+        if (auto* loop = std::get_if<thread::For>(&statement.node);
+            loop != nullptr && std::ranges::any_of(loop->body, waits)) {
+            append(loop->body, work);
+        }
+    });
+}
 
 std::optional<thread::Block> try_overlapped_loop(const Site& site, const tile::Statement& loop,
                                                  const Expr& start, const Expr& stop) {

@@ -14,6 +14,10 @@ struct Prologue {
     thread::Block declarations;
     thread::Block barrier_setup;  // run by one thread
     thread::Block closing;
+
+    // A loop that only keeps wgmmas in flight has time for other work, in each iteration.
+    bool has_spare_time = false;
+    thread::Block in_spare_time;
 };
 
 struct Site {

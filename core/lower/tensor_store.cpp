@@ -103,8 +103,7 @@ public:
         panel_layout_ = *layout;
         staging_ =
             new_scratch(lowering_, copy_.source.buffer->name + "_panels", dtype, {slots_, rows_, columns_});
-        const tile::Copy first = sending(0);
-        plan_ = plan_store(lowering_, first);
+        plan_ = plan_store(lowering_, sending(0, copy_.target));
         if (!plan_) {
             std::erase(lowering_.scratch, staging_);
             lowering_.storage.erase(staging_);
@@ -113,18 +112,8 @@ public:
     }
 
     thread::Block generate() const {
-        thread::Block code;
-        for (int64_t panel = 0; panel < panels_; ++panel) {
-            if (panel == 0 ? is_persistent(lowering_) : panel >= slots_) {
-                code.push_back(wait(panel == 0 ? 0 : static_cast<int>(slots_) - 1));
-                append(code, site_.sync_groups(bands_));
-            }
-            append(code, fill(panel));
-            code.push_back(site_.at(thread::ProxyFence{}));
-            append(code, site_.sync_groups(bands_));
-            append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
-                                    issue_store(site_, sending(panel), plan_.value())));
-        }
+        const int64_t kept = panels_to_keep();
+        thread::Block code = kept > 0 ? keep_last(kept) : send_first(panels_);
         if (is_persistent(lowering_)) {
             lowering_.self_ordered.insert(lowering_.storage.at(staging_).lowered);
             site_.prologue.closing.push_back(site_.at(thread::Step{"wait for the last stores", {wait(0)}}));
@@ -145,31 +134,110 @@ private:
         return site_.at(thread::Wait{thread::Queue::tensor_store, pending});
     }
 
-    // Through registers laid out as one panel, so that whole matrices can be stored.
-    thread::Block fill(int64_t panel) const {
+    BufferRef new_panel() const {
+        return new_fragment(lowering_, copy_.source.buffer->name + "_panel", staging_->dtype, panel_layout_);
+    }
+
+    // Into registers laid out as one panel, from which whole matrices can be stored.
+    thread::Block convert(int64_t panel, const BufferRef& held) const {
         const Var slot = make_index("slot", panel_layout_.slot_count());
         const Storage& from = lowering_.storage.at(copy_.source.buffer);
         std::vector<Expr> element = coordinates_of(panel_layout_, integer(0), use(slot));
         element[1] = element[1] + panel * columns_;
-        const BufferRef held =
-            new_fragment(lowering_, copy_.source.buffer->name + "_panel", staging_->dtype, panel_layout_);
         const Expr value =
             cast(load(from.lowered, {simplify(slot_of(from.registers.value(), element))}), held->dtype);
-        thread::Block code{site_.declare(held)};
-        append(code,
-               site_.repeat(slot, {site_.at(thread::Store{
-                                      {lowering_.storage.at(held).lowered, simplify(use(slot))}, value})}));
-        const tile::Region slot_of_panel{
+        return site_.repeat(
+            slot,
+            {site_.at(thread::Store{{lowering_.storage.at(held).lowered, simplify(use(slot))}, value})});
+    }
+
+    thread::Block send(int64_t panel, const BufferRef& held, const tile::Region& target) const {
+        thread::Block code;
+        if (panel == 0 ? is_persistent(lowering_) : panel >= slots_) {
+            code.push_back(wait(panel == 0 ? 0 : static_cast<int>(slots_) - 1));
+            append(code, site_.sync_groups(bands_));
+        }
+        const tile::Region slot{
             staging_, {integer(panel % slots_), integer(0), integer(0)}, {1, rows_, columns_}};
-        append(code, lower_fitting_loop(site_, loop_of(tile::Copy{tile::whole(held), slot_of_panel})));
+        append(code, lower_fitting_loop(site_, loop_of(tile::Copy{tile::whole(held), slot})));
+        code.push_back(site_.at(thread::ProxyFence{}));
+        append(code, site_.sync_groups(bands_));
+        append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
+                                issue_store(site_, sending(panel, target), plan_.value())));
         return code;
     }
 
-    tile::Copy sending(int64_t panel) const {
+    thread::Block send_first(int64_t panels) const {
+        thread::Block code;
+        for (int64_t panel = 0; panel < panels; ++panel) {
+            const BufferRef held = new_panel();
+            code.push_back(site_.declare(held));
+            append(code, convert(panel, held));
+            append(code, send(panel, held, copy_.target));
+        }
+        return code;
+    }
+
+    int64_t panels_to_keep() const {
+        if (!is_persistent(lowering_) || !site_.prologue.has_spare_time) {
+            return 0;
+        }
+        const int spare = split_registers(lowering_, lowering_.kernel.resident_blocks).consumer -
+                          registers_needed(lowering_);
+        return std::clamp<int64_t>(spare * 32 / (panel_layout_.slot_count() * storage_bits(staging_->dtype)),
+                                   0, panels_);
+    }
+
+    thread::Address new_counter(const std::string& name) const {
+        const thread::Address counter{make_buffer(name, DType::int32, Scope::local, {1}), integer(0)};
+        site_.prologue.declarations.push_back(site_.at(thread::Declare{counter.buffer}));
+        site_.prologue.declarations.push_back(site_.at(thread::Store{counter, integer(0)}));
+        return counter;
+    }
+
+    // The last panels wait in spare registers, and leave one by one while the next tile's multiplies run.
+    // Any that a short loop leaves over go before the next tile's, or at the kernel's end.
+    thread::Block keep_last(int64_t kept) const {
+        const thread::Address counter = new_counter("panels_left");
+        const Expr left = load(counter.buffer, {counter.index});
+        thread::Block keeping{site_.at(thread::Store{counter, integer(kept)})};
+        thread::Block send_next;
+        tile::Region place = copy_.target;
+        for (Expr& offset : place.offsets) {
+            const thread::Address saved = new_counter(place.buffer->name + "_kept_at");
+            keeping.push_back(site_.at(thread::Store{saved, ScalarCode(site_).value(as_coordinate(offset))}));
+            const Var known = make_index(place.buffer->name + "_at", max_dynamic_size + 1);
+            send_next.push_back(site_.at(thread::Let{known, load(saved.buffer, {saved.index})}));
+            offset = use(known);
+        }
+        for (int64_t panel = panels_ - kept; panel < panels_; ++panel) {
+            const BufferRef held = new_panel();
+            site_.prologue.declarations.push_back(site_.declare(held));
+            append(keeping, convert(panel, held));
+            append(send_next, site_.when(equal(left, panels_ - panel), send(panel, held, place)));
+        }
+        send_next.push_back(site_.at(thread::Store{counter, left - 1}));
+        const thread::Block send_any = site_.when(less(integer(0), left), std::move(send_next));
+        const thread::Block send_all = site_.repeat(make_index("panel", kept), send_any, false);
+        site_.prologue.in_spare_time = {site_.as_step(send_any)};
+        site_.prologue.has_spare_time = false;
+        site_.prologue.closing.push_back(site_.as_step(send_all));
+        site_.explain(
+            say("{0} of its panels wait in spare registers, and leave while the next tile is multiplied.",
+                kept),
+            &Rules::overlap);
+
+        thread::Block code = site_.when(less(integer(0), left), send_all);
+        append(code, send_first(panels_ - kept));
+        append(code, std::move(keeping));
+        return code;
+    }
+
+    tile::Copy sending(int64_t panel, const tile::Region& target) const {
         const Expr first_row = site_.thread_index() / band_threads() * (rows_ / bands_);
-        return {{staging_, {integer(panel % slots_), first_row, integer(0)}, {1, rows_ / bands_, columns_}},
-                part_of(part_of(copy_.target, 1, first_row, rows_ / bands_), 0, integer(panel * columns_),
-                        columns_)};
+        return {
+            {staging_, {integer(panel % slots_), first_row, integer(0)}, {1, rows_ / bands_, columns_}},
+            part_of(part_of(target, 1, first_row, rows_ / bands_), 0, integer(panel * columns_), columns_)};
     }
 
     const Site& site_;
