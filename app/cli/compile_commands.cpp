@@ -6,6 +6,7 @@
 #include "app/cli/diagnostic_text.h"
 #include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "app/cli/sarif.h"
 #include "core/report/buffer_export.h"
 
 namespace warpglass::cli {
@@ -23,14 +24,6 @@ Status finish(const Report& report, const Options& options) {
         print_diagnostics(options.files[0], report, options);
     }
     return status_of(report.diagnostics);
-}
-
-// A folder also holds Python that is no kernel, and that is not ours to judge.
-bool holds_no_kernel(const Report& report) {
-    const bool unreadable = report.text.empty() && status_of(report.diagnostics) >= Status::usage;
-    const bool broken = report.text.find("tilelang") != std::string::npos &&
-                        std::any_of(report.diagnostics.begin(), report.diagnostics.end(), stops_reading);
-    return report.kernels.empty() && !unreadable && !broken;
 }
 
 // Where a file has several kernels and nothing chooses one, each is compiled.
@@ -52,11 +45,14 @@ Status check_several(const Options& options) {
     Status status = Status::fine;
     Json replies = Json::array();
     std::vector<Row> rows;
+    std::vector<CheckedFile> checked;
     const auto add = [&](const std::string& file, const Report& report) {
         status = std::max(status, status_of(report.diagnostics));
         rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
                         paint(report.kernel), tally_text(report.diagnostics)});
-        if (options.json) {
+        if (options.sarif) {
+            checked.push_back({file, report.text, report.diagnostics});
+        } else if (options.json) {
             replies.push_back({{"file", file}});
             replies.back().update(reply_for(report, options));
         } else {
@@ -72,6 +68,10 @@ Status check_several(const Options& options) {
                 }
             }
         }
+    }
+    if (options.sarif) {
+        print_json(sarif_log(checked));
+        return status;
     }
     if (rows.empty()) {
         refuse(Code::usage, {}, say("No Python file in `{0}` holds a kernel.", join(options.files)));
@@ -120,7 +120,7 @@ void save(const std::string& path, const Options& options, const std::function<s
 }  // namespace
 
 Status check_command(const Options& options) {
-    if (options.files.size() > 1 || is_folder(options.files[0])) {
+    if (options.sarif || options.files.size() > 1 || is_folder(options.files[0])) {
         return check_several(options);
     }
     const Report report = compile_file(options.files[0], options.compile);

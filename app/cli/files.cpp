@@ -98,12 +98,24 @@ void write_file(const std::string& path, std::string_view content) {
         const std::string draft = path + ".part" + std::to_string(getpid());
         error = write_directly(draft, content);
         if (!error) {
+            if (fs::exists(status)) {
+                fs::permissions(draft, status.permissions(), ignored);
+            }
             fs::rename(draft, path, error);
         }
         fs::remove(draft, ignored);
     }
     if (error) {
         refuse(Code::usage, {}, say("`{0}` cannot be written: {1}.", path, error.message()));
+    }
+}
+
+void check_rewritable(const std::string& path) {
+    if (path == "-") {
+        refuse(Code::usage, {}, say("Standard input cannot be written back. Name the file."));
+    }
+    if (access(path.c_str(), W_OK) != 0) {
+        refuse(Code::usage, {}, say("`{0}` cannot be written: {1}.", path, last_error().message()));
     }
 }
 

@@ -1,5 +1,6 @@
 // warpglass-cli: the compiler for scripts and CI.
 #include <algorithm>
+#include <array>
 #include <new>
 
 #include "app/cli/commands.h"
@@ -43,7 +44,11 @@ Status dispatch(const Options& options) {
 
 Status run_program(const std::vector<std::string>& words) {
     // Known before parsing, so that a usage error is JSON too.
-    const bool json = std::find(words.begin(), words.end(), "--json") != words.end();
+    const std::array<std::string_view, 2> format{"--format", "json"};
+    const bool json =
+        std::ranges::any_of(words,
+                            [](const auto& word) { return word == "--json" || word == "--format=json"; }) ||
+        !std::ranges::search(words, format).empty();
     catch_signals(json);
     try {
         return dispatch(parse_options(words));

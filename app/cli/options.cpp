@@ -59,6 +59,10 @@ void check_command_name(const Words& words) {
 
 }  // namespace
 
+std::string_view version() {
+    return WARPGLASS_VERSION;
+}
+
 Options parse_options(const Words& words) {
     Options options;
     CLI::App app("Compiles TileLang kernels, and shows what it decided.", "warpglass-cli");

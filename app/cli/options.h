@@ -79,6 +79,9 @@ struct Options {
 // `words` are the arguments after the program's name. Throws a `usage` UserError.
 Options parse_options(const std::vector<std::string>& words);
 
+// "0.1.0"
+std::string_view version();
+
 using warpglass::name_of;
 std::string_view name_of(Arrangement view);
 std::string_view name_of(Colouring colouring);

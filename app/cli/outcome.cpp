@@ -2,7 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <nlohmann/json.hpp>
 
@@ -33,6 +35,8 @@ struct LastWords {
 };
 LastWords crash_words;
 LastWords interrupt_words;
+std::atomic<bool> defers_interrupt = false;
+std::atomic<bool> interrupted = false;
 
 std::string json_text(const Json& reply) {
     return reply.dump(output_is_terminal() ? 2 : -1, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -89,6 +93,14 @@ Report compile_file(const std::string& file, const CompileOptions& options) {
     }
 }
 
+bool holds_no_kernel(const Report& report) {
+    const bool unreadable = report.text.empty() && status_of(report.diagnostics) >= Status::usage;
+    const bool broken =
+        report.text.find("tilelang") != std::string::npos &&
+        std::ranges::find(report.diagnostics, Code::syntax, &Diagnostic::code) != report.diagnostics.end();
+    return report.kernels.empty() && !unreadable && !broken;
+}
+
 Json reply_for(const Report& report, const Options& options) {
     Json reply = report_to_json(report);
     if (options.compile.keep_passes) {
@@ -136,8 +148,17 @@ void catch_signals(bool json) {
     }
     handle({SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT},
            [](int) { leave(crash_words, static_cast<int>(Status::internal)); });
-    handle({SIGINT, SIGTERM, SIGHUP}, [](int number) { leave(interrupt_words, 128 + number); });
+    handle({SIGINT, SIGTERM, SIGHUP}, [](int number) {
+        if (number != SIGINT || !defers_interrupt || interrupted.exchange(true)) {
+            leave(interrupt_words, 128 + number);
+        }
+    });
     handle({SIGPIPE, SIGXFSZ}, SIG_IGN);
+}
+
+std::function<bool()> defer_interrupt() {
+    defers_interrupt = true;
+    return [] { return interrupted.load(); };
 }
 
 }  // namespace warpglass::cli

@@ -1,6 +1,7 @@
 // How a command ends: its exit status, and its diagnostics as text or JSON.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,14 @@
 namespace warpglass::cli {
 
 // In rising order of precedence.
-enum class Status : uint8_t { fine = 0, kernel = 1, usage = 2, missing = 3, internal = 70 };
+enum class Status : uint8_t {
+    fine = 0,
+    kernel = 1,
+    usage = 2,
+    missing = 3,
+    internal = 70,
+    interrupted = 130
+};
 
 Status status_of(const std::vector<Diagnostic>& diagnostics);
 
@@ -18,6 +26,9 @@ CompileOptions in_folder_of(const std::string& file, CompileOptions options);
 
 // An unreadable file gives a report with only that diagnostic.
 Report compile_file(const std::string& file, const CompileOptions& options);
+
+// Whether the file is Python that is not ours to judge.
+bool holds_no_kernel(const Report& report);
 
 // With the passes, where `--dump` asks for them.
 Json reply_for(const Report& report, const Options& options);
@@ -31,5 +42,8 @@ Status fail(const Diagnostic& diagnostic, bool json);
 
 // Makes a crash or an interrupt end with a message and a status, and a closed pipe harmless.
 void catch_signals(bool json);
+
+// From now on the first Ctrl+C only makes the result true, and the second ends the program.
+std::function<bool()> defer_interrupt();
 
 }  // namespace warpglass::cli

@@ -20,20 +20,6 @@ Row header(const Row& titles, const Painter& paint) {
     return row;
 }
 
-std::string tiling_text(const GemmTiling& tiling) {
-    std::vector<std::string> depths;
-    for (const DepthSegment& segment : tiling.depth) {
-        depths.push_back(fmt::format("{} x {}", segment.count, segment.instruction->k));
-    }
-    if (tiling.left_over_k > 0) {
-        depths.push_back(fmt::format("{} left over", tiling.left_over_k));
-    }
-    const bool groups = !tiling.depth.empty() && tiling.depth[0].instruction->threads == warpgroup_size;
-    return fmt::format("{} x {} on {} x {} {}, {} x {} each; K {} = {}", tiling.m, tiling.n, tiling.units_m,
-                       tiling.units_n, groups ? "warpgroups" : "warps", tiling.repeats_m, tiling.repeats_n,
-                       tiling.k, join(depths, " + "));
-}
-
 // The instructions, then all that explains them.
 std::vector<std::string> step_lines(const PathStep& step, const Painter& paint) {
     std::vector<std::string> lines;
@@ -90,6 +76,20 @@ std::string place_text(const RunReport& run) {
 }
 
 }  // namespace
+
+std::string tiling_text(const GemmTiling& tiling) {
+    std::vector<std::string> depths;
+    for (const DepthSegment& segment : tiling.depth) {
+        depths.push_back(fmt::format("{} x {}", segment.count, segment.instruction->k));
+    }
+    if (tiling.left_over_k > 0) {
+        depths.push_back(fmt::format("{} left over", tiling.left_over_k));
+    }
+    const bool groups = !tiling.depth.empty() && tiling.depth[0].instruction->threads == warpgroup_size;
+    return fmt::format("{} x {} on {} x {} {}, {} x {} each; K {} = {}", tiling.m, tiling.n, tiling.units_m,
+                       tiling.units_n, groups ? "warpgroups" : "warps", tiling.repeats_m, tiling.repeats_n,
+                       tiling.k, join(depths, " + "));
+}
 
 std::string heading_text(const Report& report, const Painter& paint) {
     std::string text = paint(report.kernel, Ink::bold) + " for " + paint(name_of(report.arch), Ink::bold);
@@ -205,7 +205,8 @@ std::string run_text(const RunReport& run, const Report& report, int repeats, co
                            paint(std::to_string(tensor.wrong), tensor.wrong > 0 ? Ink::red : Ink::plain),
                            fmt::format("{:.3g}", tensor.largest_error), fmt::format("{:.3g}", tensor.bound)});
     }
-    return table(rows) + (judgement.tensors.empty() ? "" : '\n' + table(tensors, 0b11110)) +
+    const std::string printed = run.printed.empty() ? "" : '\n' + paint(join(run.printed, "\n")) + "\n\n";
+    return printed + table(rows) + (judgement.tensors.empty() ? "" : '\n' + table(tensors, 0b11110)) +
            (run.timing ? '\n' + timing_text(*run.timing, report.kernel, paint) : "");
 }
 

@@ -12,6 +12,7 @@ namespace warpglass::cli {
 // The kernel, its target and its parameters.
 std::string heading_text(const Report& report, const Painter& paint);
 
+std::string tiling_text(const GemmTiling& tiling);
 std::string path_text(const Report& report, const Painter& paint);
 std::string passes_text(const Report& report, const Painter& paint);
 std::string kernels_text(const Report& report, const Painter& paint);

@@ -24,14 +24,6 @@ Json with_span(Json object, const Span& span) {
     return object;
 }
 
-Json settings_to_json(const Settings& settings) {
-    Json object = Json::object();
-    for (const auto& [name, value] : settings) {
-        object[name] = literal_to_json(value);
-    }
-    return object;
-}
-
 Json fix_to_json(const Fix& fix) {
     const auto edit_to_json = [](const TextEdit& edit) {
         return with_span({{"text", edit.text}}, edit.span);
@@ -137,6 +129,14 @@ void add_fragment(Json& row, const char* name, const Fragment& fragment) {
 
 }  // namespace
 
+Json settings_to_json(const Settings& settings) {
+    Json object = Json::object();
+    for (const auto& [name, value] : settings) {
+        object[name] = literal_to_json(value);
+    }
+    return object;
+}
+
 Json outcome_to_json(const std::vector<Diagnostic>& diagnostics) {
     return {{"ok", !has_errors(diagnostics)}, {"diagnostics", list_of(diagnostics, diagnostic_to_json)}};
 }
@@ -195,6 +195,9 @@ Json run_to_json(const RunReport& run) {
     }
     if (!run.device.empty()) {
         object["device"] = run.device;
+    }
+    if (!run.printed.empty()) {
+        object["printed"] = run.printed;
     }
     if (run.why_not_gpu) {
         object["why_not_gpu"] = render(*run.why_not_gpu);

@@ -21,6 +21,8 @@ inline constexpr std::array<std::string_view, 3> place_names{"sim", "gpu", "refe
 // Numbers, booleans, None, strings, tuples and lists become their like. Anything else stays text.
 Json literal_to_json(std::string_view python);
 
+Json settings_to_json(const Settings& settings);
+
 // "ok" and "diagnostics".
 Json outcome_to_json(const std::vector<Diagnostic>& diagnostics);
 

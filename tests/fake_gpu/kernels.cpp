@@ -1,5 +1,6 @@
 // The kernels that the stand-in knows. Any other does nothing for 0.1 ms.
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -61,6 +62,23 @@ Work expire(const Launch& /*launch*/, void** arguments) {
     };
 }
 
+// (int32* out): leaves zeros, and is fastest as 8 blocks of 256 threads. With 64 threads its result is wrong,
+// and with 512 it faults. FAKE_GPU_LAUNCHES is the number of launches after which the process ends.
+Work tunable(const Launch& launch, void** arguments) {
+    static int launches = 0;
+    if (const char* most = std::getenv("FAKE_GPU_LAUNCHES");
+        most != nullptr && ++launches > std::stoi(most)) {
+        std::_Exit(9);
+    }
+    const double handicap =
+        std::abs(std::log2(launch.threads / 256.0)) + (1.5 * std::abs(std::log2(launch.grid[0] / 8.0)));
+    return [handicap, threads = launch.threads, out = argument<int32_t*>(arguments, 0)] {
+        *out = threads == 64 ? 7 : 0;
+        stream().state = threads == 512 ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS;
+        stream().milliseconds += 0.1 * handicap;
+    };
+}
+
 }  // namespace
 
 Work work_of(const Launch& launch, void** arguments) {
@@ -70,6 +88,7 @@ Work work_of(const Launch& launch, void** arguments) {
         {"add_one", add_one},
         {"flicker", differ_every_third_run},
         {"overrun", write_past_one_word},
+        {"tunable_kernel", tunable},
         {"expire", expire}};
     static const std::map<std::string, Work> without_arguments{
         {"fault", [] { stream().state = CUDA_ERROR_MISALIGNED_ADDRESS; }},

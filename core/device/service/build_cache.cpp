@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <map>
+#include <mutex>
 #include <sstream>
 
 #include "core/device/protocol.h"
@@ -16,6 +18,18 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t most_entries = 2000;
+constexpr size_t most_in_memory = 512;
+
+// Stands in where there is no folder to write to, so that a search still compiles each candidate once.
+struct Remembered {
+    std::mutex mutex;
+    std::map<std::string, Build> builds;
+};
+
+Remembered& remembered() {
+    static Remembered one;
+    return one;
+}
 
 std::string digest_of(const std::string& bytes) {
     return std::to_string(std::hash<std::string>{}(bytes));
@@ -44,10 +58,28 @@ void prune(const fs::path& folder) {
     }
 }
 
+bool save(const fs::path& path, const std::string& key, const Build& build) {
+    wire::Bytes entry;
+    wire::put(entry, key);
+    wire::put(entry, build);
+    std::error_code ignored;
+    fs::create_directories(path.parent_path(), ignored);
+    const fs::path draft = path.string() + ".part" + std::to_string(getpid());
+    std::ofstream(draft, std::ios::binary) << digest_of(entry.text) << '\n' << entry.text;
+    std::error_code failure;
+    fs::rename(draft, path, failure);
+    prune(path.parent_path());
+    return !failure;
+}
+
 }  // namespace
 
 // An entry is a line with the digest of the rest, then the whole key, then the build.
 std::optional<Build> find_cached_build(const std::string& key) {
+    const std::scoped_lock lock(remembered().mutex);
+    if (const auto found = remembered().builds.find(key); found != remembered().builds.end()) {
+        return found->second;
+    }
     const std::optional<fs::path> path = entry_for(key);
     if (!path) {
         return std::nullopt;
@@ -69,19 +101,14 @@ std::optional<Build> find_cached_build(const std::string& key) {
 }
 
 void cache_build(const std::string& key, const Build& build) {
-    const std::optional<fs::path> path = entry_for(key);
-    if (!path) {
+    const std::scoped_lock lock(remembered().mutex);
+    if (const std::optional<fs::path> path = entry_for(key); path && save(*path, key, build)) {
         return;
     }
-    wire::Bytes entry;
-    wire::put(entry, key);
-    wire::put(entry, build);
-    std::error_code ignored;
-    fs::create_directories(path->parent_path(), ignored);
-    const fs::path draft = path->string() + ".part" + std::to_string(getpid());
-    std::ofstream(draft, std::ios::binary) << digest_of(entry.text) << '\n' << entry.text;
-    fs::rename(draft, *path, ignored);
-    prune(path->parent_path());
+    if (remembered().builds.size() == most_in_memory) {
+        remembered().builds.clear();
+    }
+    remembered().builds.insert_or_assign(key, build).first->second.cached = true;
 }
 
 }  // namespace warpglass

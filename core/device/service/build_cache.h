@@ -1,5 +1,6 @@
 // NVRTC's results on disk, under the user's cache folder. The key is all that a result depends on.
-// A cache that cannot be read or written is no error, only slower. WARPGLASS_NO_CACHE switches it off.
+// Where that cannot be written, or WARPGLASS_NO_CACHE is set, they last as long as the process.
+// Any thread may call these.
 #pragma once
 
 #include <optional>

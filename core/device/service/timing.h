@@ -1,8 +1,4 @@
-// Times a job beside the vendor's library.
-//
-// A sample is a few milliseconds of launches, replayed as one graph between two events, so that the host's
-// launch gaps are not in it. Launches rotate through copies of the tensors that together overflow the L2
-// cache. After a warm-up, samples of the job and of the baseline alternate, so both meet the same clocks.
+// Times a job beside the vendor's library. After a warm-up, their samples alternate.
 #pragma once
 
 #include <optional>

@@ -1,11 +1,12 @@
 #include "core/device/service/trial_service.h"
 
 #include <algorithm>
+#include <list>
 #include <string_view>
 
 #include "core/device/parallel.h"
-#include "core/device/service/loaded_job.h"
 #include "core/device/service/nvrtc.h"
+#include "core/device/service/sampler.h"
 
 namespace warpglass {
 namespace {
@@ -13,11 +14,13 @@ namespace {
 // Each compile holds a few hundred MiB.
 constexpr int most_compiles = 32;
 
+constexpr double fewest_samples = 12;
+constexpr double warm_up_share = 0.25;
+
 struct HeldProblem {
     uint64_t name = 0;
     std::vector<Tensor> results;  // the shapes of all, and the bytes of those last downloaded
-    DeviceTensors initial;
-    DeviceTensors working;
+    Sampler sampler;
 };
 
 // Never destroyed: the driver may be gone by then.
@@ -28,8 +31,7 @@ std::optional<HeldProblem>& held_problem() {
 
 void hold(uint64_t name, const std::vector<Tensor>& tensors) {
     held_problem().reset();
-    HeldProblem problem{.name = name, .initial = allocate_like(tensors), .working = allocate_like(tensors)};
-    upload(problem.initial, tensors);
+    HeldProblem problem{name, {}, Sampler(tensors)};
     for (const Tensor& tensor : tensors) {
         problem.results.push_back({.dtype = tensor.dtype, .shape = tensor.shape});
     }
@@ -40,11 +42,27 @@ uint64_t download_results(HeldProblem& problem, const std::vector<size_t>& writt
     uint64_t digest = problem.name;
     for (const size_t index : written) {
         Tensor& tensor = problem.results.at(index);
-        problem.working.at(index).download(tensor);
+        problem.sampler.copy_for(0).at(index).download(tensor);
         const std::string_view bytes(reinterpret_cast<const char*>(tensor.bytes.data()), tensor.bytes.size());
         digest = (digest * 0x9E3779B97F4A7C15) ^ std::hash<std::string_view>{}(bytes);
     }
     return digest;
+}
+
+void time_in_turn(const Sampler& sampler, const std::list<LoadedJob>& jobs, double seconds,
+                  std::vector<TrialRun>& runs) {
+    const double sample_seconds = std::min(Sampler::usual_sample_seconds, seconds / fewest_samples);
+    std::vector<Batch> batches;
+    for (const LoadedJob& job : jobs) {
+        const auto enqueue_one = [&](int launch) { job.enqueue(sampler.copy_for(launch)); };
+        batches.emplace_back(sampler.launches_for(job, enqueue_one, sample_seconds), enqueue_one);
+    }
+    const std::vector<Samples> samples =
+        sampler.measure(jobs.front(), batches, seconds * warm_up_share, seconds * (1 - warm_up_share));
+    for (size_t index = 0; index < runs.size(); ++index) {
+        runs[index].seconds = median_of(samples[index]);
+        runs[index].spread = spread_of(samples[index]);
+    }
 }
 
 }  // namespace
@@ -75,10 +93,11 @@ TrialResult run_trial(const Trial& trial, const std::vector<Tensor>& tensors) {
         return {.needs_tensors = true};
     }
     TrialResult result;
+    std::list<LoadedJob> loaded;
     std::vector<uint64_t> known = trial.known_digests;
     for (const Job& job : trial.jobs) {
-        enqueue_copy(held->working, held->initial);
-        LoadedJob(job).run(held->working);
+        enqueue_copy(held->sampler.copy_for(0), held->sampler.initial());
+        loaded.emplace_back(job).run(held->sampler.copy_for(0));
         TrialRun& run = result.runs.emplace_back();
         run.digest = download_results(*held, trial.written);
         if (std::ranges::find(known, run.digest) == known.end()) {
@@ -87,6 +106,10 @@ TrialResult run_trial(const Trial& trial, const std::vector<Tensor>& tensors) {
                 run.written.push_back(held->results[index]);
             }
         }
+    }
+    if (trial.timing_seconds > 0) {
+        held->sampler.set_repeatable(trial.repeatable);
+        time_in_turn(held->sampler, loaded, trial.timing_seconds, result.runs);
     }
     return result;
 }

@@ -1,0 +1,145 @@
+#include "app/cli/lsp/analysis.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/outcome.h"
+#include "app/cli/parameter_comment.h"
+#include "core/report/short_opcode.h"
+#include "core/syntax/source.h"
+
+namespace warpglass::cli::lsp {
+namespace {
+
+constexpr size_t most_kernels = 32;
+
+// Errors are 1, warnings 2 and information 3.
+int severity_number(Severity severity) {
+    return static_cast<int>(severity) + 1;
+}
+
+Json diagnostic_of(const Document& document, const Diagnostic& found) {
+    return {{"range", document.range_of(found.span)},
+            {"severity", severity_number(found.severity)},
+            {"code", name_of(found.code)},
+            {"source", "warpglass"},
+            {"message", render(found.message)}};
+}
+
+void add_once(Json& list, Json item) {
+    if (std::find(list.begin(), list.end(), item) == list.end()) {
+        list.push_back(std::move(item));
+    }
+}
+
+// Whole lines count, so that the cursor need not be on the very word.
+bool meets(const Json& range, int first_line, int last_line) {
+    return first_line - 1 <= range.at("end").at("line").get<int>() &&
+           range.at("start").at("line").get<int>() <= last_line - 1;
+}
+
+std::string label_of(const PathStep& step) {
+    std::vector<std::string> names;
+    for (const std::string& opcode : step.instructions) {
+        const std::string name = step.tiling ? opcode : short_opcode(opcode);
+        if (std::ranges::find(names, name) == names.end()) {
+            names.push_back(name);
+        }
+    }
+    return join(names, " + ");
+}
+
+}  // namespace
+
+Analysis analyse(const Document& document, const CompileOptions& options) {
+    const std::string& text = document.text();
+    if (text.find("tilelang") == std::string::npos && text.find(".Kernel") == std::string::npos) {
+        return {};
+    }
+    std::string bytes = text;
+    try {
+        bytes = encode_source(text, {});
+    } catch (const UserError& error) {
+        return {Report{.diagnostics = {error.diagnostic()}}};
+    }
+    Report usual = compile(bytes, options);
+    if (holds_no_kernel(usual)) {
+        return {};
+    }
+    Analysis analysis;
+    if (!usual.kernel.empty() || status_of(usual.diagnostics) != Status::usage) {
+        analysis.push_back(usual);
+    }
+    for (const KernelListing& kernel : usual.kernels) {
+        if (kernel.name != usual.kernel && analysis.size() < most_kernels) {
+            CompileOptions other = options;
+            other.kernel = kernel.name;
+            // A kernel that the file only defines is not at fault for having no values.
+            for (Diagnostic& found : analysis.emplace_back(compile(bytes, other)).diagnostics) {
+                found.severity = found.code == Code::missing_parameter ? Severity::note : found.severity;
+            }
+        }
+    }
+    return analysis;
+}
+
+Json diagnostics_of(const Document& document, const Analysis& analysis) {
+    Json list = Json::array();
+    for (const Report& report : analysis) {
+        for (const Diagnostic& found : report.diagnostics) {
+            add_once(list, diagnostic_of(document, found));
+        }
+    }
+    return list;
+}
+
+Json code_actions(const Document& document, const Analysis& analysis, const Json& request) {
+    Json actions = Json::array();
+    const Json only = request.value("/context/only"_json_pointer, Json());
+    if (only.is_array() && std::find(only.begin(), only.end(), "quickfix") == only.end()) {
+        return actions;
+    }
+    const std::string uri = request.at("textDocument").at("uri");
+    for (const Report& report : analysis) {
+        for (const Diagnostic& found : report.diagnostics) {
+            if (!meets(request.at("range"), found.span.line,
+                       std::max(found.span.line, found.span.end_line))) {
+                continue;
+            }
+            for (const Fix& fix : found.fixes) {
+                Json action{{"title", render(fix.title)},
+                            {"kind", "quickfix"},
+                            {"diagnostics", Json::array({diagnostic_of(document, found)})},
+                            {"isPreferred", &fix == found.fixes.data()}};
+                for (const TextEdit& edit : edits_of(fix, report.text)) {
+                    action["edit"]["changes"][uri].push_back(document.edit_of(edit));
+                }
+                add_once(actions, std::move(action));
+            }
+        }
+    }
+    return actions;
+}
+
+// Of a statement's variants the first is the fast one, and of a macro's uses the first stands for all.
+Json inlay_hints(const Document& document, const Analysis& analysis, const Json& request) {
+    std::map<int, const PathStep*> steps;
+    for (const Report& report : analysis) {
+        for (const PathStep& step : report.path) {
+            if (!step.instructions.empty() && step.span.line > 0 &&
+                meets(request.at("range"), step.span.line, step.span.line)) {
+                steps.emplace(step.span.line, &step);
+            }
+        }
+    }
+    Json hints = Json::array();
+    for (const auto& [line, step] : steps) {
+        hints.push_back({{"position", document.position_of_byte(line - 1, std::string_view::npos)},
+                         {"label", label_of(*step)},
+                         {"paddingLeft", true},
+                         {"tooltip", {{"kind", "markdown"}, {"value", step_markdown(*step)}}}});
+    }
+    return hints;
+}
+
+}  // namespace warpglass::cli::lsp

@@ -1,0 +1,27 @@
+// What the compiler says of a document, and the answers that follow from it.
+#pragma once
+
+#include <vector>
+
+#include "app/cli/lsp/document.h"
+
+namespace warpglass::cli::lsp {
+
+// A report for each kernel of the file, the usual one first; none for Python that holds no kernel.
+using Analysis = std::vector<Report>;
+
+// Throws only Cancelled.
+Analysis analyse(const Document& document, const CompileOptions& options);
+
+Json diagnostics_of(const Document& document, const Analysis& analysis);
+
+// These take the request's parameters.
+Json code_actions(const Document& document, const Analysis& analysis, const Json& request);
+Json inlay_hints(const Document& document, const Analysis& analysis, const Json& request);
+Json hover(const Document& document, const Analysis& analysis, const Json& request);
+Json completions(const Document& document, const Json& request);
+
+// As Markdown: the instructions, and all that explains them.
+std::string step_markdown(const PathStep& step);
+
+}  // namespace warpglass::cli::lsp

@@ -1,0 +1,266 @@
+// `lsp`: one thread that answers an editor's messages in order. It compiles when the editor pauses, or when a
+// request needs the result, and new input cuts a compile of the first kind short.
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "app/cli/commands.h"
+#include "app/cli/files.h"
+#include "app/cli/lsp/analysis.h"
+#include "app/cli/lsp/channel.h"
+#include "app/cli/option_values.h"
+#include "app/cli/uri.h"
+
+namespace warpglass::cli::lsp {
+namespace {
+
+constexpr int pause_milliseconds = 120;
+constexpr int deepest_message = 64;
+
+// JSON-RPC's, and the protocol's own.
+enum class Fault : int16_t {
+    parse = -32700,
+    request = -32600,
+    method = -32601,
+    parameters = -32602,
+    internal = -32603,
+    uninitialized = -32002
+};
+
+struct OpenFile {
+    Document document;
+    Json version;
+    std::optional<Analysis> analysis;  // absent while it is out of date
+};
+
+void send(Json message) {
+    message["jsonrpc"] = "2.0";
+    Channel::send(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+// A notification has no id, and its fault goes to the editor's log.
+void send_fault(const std::optional<Json>& id, Fault fault, const std::string& text) {
+    if (id) {
+        send({{"id", *id}, {"error", {{"code", fault}, {"message", text}}}});
+    } else if (fault == Fault::parameters || fault == Fault::internal) {
+        send({{"method", "window/logMessage"}, {"params", {{"type", 1}, {"message", text}}}});
+    }
+}
+
+Json member(const Json& object, const char* path) {
+    const Json::json_pointer pointer(path);
+    return object.contains(pointer) ? object[pointer] : Json();
+}
+
+class Server {
+public:
+    explicit Server(Arch arch) : arch_(arch) {}
+
+    Status serve() {
+        while (!exited_) {
+            compile_during_pause();
+            const std::optional<std::string> body = channel_.receive();
+            if (!body) {
+                break;
+            }
+            take(*body);
+        }
+        return shut_down_ ? Status::fine : Status::kernel;
+    }
+
+private:
+    using Handler = Json (Server::*)(const Json& parameters);
+
+    static Handler handler_of(const std::string& method) {
+        static const std::map<std::string, Handler> handlers{
+            {"initialize", &Server::initialize},
+            {"shutdown", &Server::shut_down},
+            {"workspace/didChangeConfiguration", &Server::configure},
+            {"textDocument/didOpen", &Server::open},
+            {"textDocument/didChange", &Server::change},
+            {"textDocument/didSave", &Server::outdate_all},  // it may be another file's sibling module
+            {"textDocument/didClose", &Server::close},
+            {"textDocument/codeAction", &Server::answer<code_actions>},
+            {"textDocument/inlayHint", &Server::answer<inlay_hints>},
+            {"textDocument/hover", &Server::answer<hover>},
+            {"textDocument/completion", &Server::complete}};
+        const auto found = handlers.find(method);
+        return found != handlers.end() ? found->second : nullptr;
+    }
+
+    void take(const std::string& body) {
+        // Copying a value recurses, so what is nested absurdly is dropped as it is read.
+        const auto is_shallow = [](int depth, Json::parse_event_t, Json&) { return depth < deepest_message; };
+        const Json message = Json::parse(body, is_shallow, false);
+        if (message.is_discarded()) {
+            return send_fault(Json(), Fault::parse, "The message is not JSON.");
+        }
+        const std::optional<Json> id = message.contains("id") ? std::optional(message["id"]) : std::nullopt;
+        if (member(message, "/method").is_string()) {
+            dispatch(message["method"], member(message, "/params"), id);
+        } else if (!message.contains("result") && !message.contains("error")) {
+            send_fault(id.value_or(Json()), Fault::request, "The message has no method.");
+        }
+    }
+
+    void dispatch(const std::string& method, const Json& parameters, const std::optional<Json>& id) {
+        const Handler handler = handler_of(method);
+        if (method == "exit") {
+            exited_ = true;
+        } else if (shut_down_) {
+            send_fault(id, Fault::request, "The server has been shut down.");
+        } else if (!initialized_ && method != "initialize") {
+            send_fault(id, Fault::uninitialized, "`initialize` must come first.");
+        } else if (handler == nullptr) {
+            send_fault(id, Fault::method, "There is no method `" + method + "`.");
+        } else {
+            try {
+                const Json result = (this->*handler)(parameters);
+                if (id) {
+                    send({{"id", *id}, {"result", result}});
+                }
+            } catch (const Json::exception& error) {
+                send_fault(id, Fault::parameters, method + ": " + error.what());
+            } catch (const std::exception& error) {
+                send_fault(id, Fault::internal, method + ": " + error.what());
+            }
+        }
+    }
+
+    Json initialize(const Json& parameters) {
+        initialized_ = true;
+        refreshes_hints_ = member(parameters, "/capabilities/workspace/inlayHint/refreshSupport") == true;
+        choose_arch(member(parameters, "/initializationOptions/arch"));
+        const Json capabilities{{"positionEncoding", "utf-16"},
+                                {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
+                                {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}},
+                                {"hoverProvider", true},
+                                {"inlayHintProvider", true},
+                                {"completionProvider", {{"triggerCharacters", Json::array({"."})}}}};
+        return {{"capabilities", capabilities},
+                {"serverInfo", {{"name", "warpglass"}, {"version", version()}}}};
+    }
+
+    Json shut_down(const Json& /*parameters*/) {
+        shut_down_ = true;
+        files_.clear();
+        return nullptr;
+    }
+
+    void choose_arch(const Json& name) {
+        try {
+            arch_ =
+                name.is_null() ? arch_ : parse_arch(name.is_string() ? name.get<std::string>() : name.dump());
+        } catch (const UserError& error) {
+            send({{"method", "window/showMessage"}, {"params", {{"type", 1}, {"message", error.what()}}}});
+        }
+    }
+
+    Json configure(const Json& parameters) {
+        choose_arch(member(parameters, "/settings/warpglass/arch"));
+        return outdate_all(parameters);
+    }
+
+    Json outdate_all(const Json& /*parameters*/) {
+        for (auto& file : files_) {
+            file.second.analysis.reset();
+        }
+        if (refreshes_hints_ && !files_.empty()) {
+            send({{"id", ++requests_}, {"method", "workspace/inlayHint/refresh"}});
+        }
+        return nullptr;
+    }
+
+    Json open(const Json& parameters) {
+        const Json& item = parameters.at("textDocument");
+        OpenFile file{Document(item.at("text").get<std::string>()), member(item, "/version")};
+        files_.insert_or_assign(item.at("uri").get<std::string>(), std::move(file));
+        return nullptr;
+    }
+
+    Json change(const Json& parameters) {
+        if (const auto file = files_.find(uri_in(parameters)); file != files_.end()) {
+            file->second.analysis.reset();
+            file->second.version = member(parameters, "/textDocument/version");
+            for (const Json& each : parameters.at("contentChanges")) {
+                file->second.document.apply(each);
+            }
+        }
+        return nullptr;
+    }
+
+    Json close(const Json& parameters) {
+        if (files_.erase(uri_in(parameters)) > 0) {
+            publish(uri_in(parameters), {Document()});
+        }
+        return nullptr;
+    }
+
+    template <Json (*answer_from)(const Document&, const Analysis&, const Json&)>
+    Json answer(const Json& parameters) {
+        const auto file = files_.find(uri_in(parameters));
+        if (file == files_.end()) {
+            return nullptr;
+        }
+        return answer_from(file->second.document, analysis_of(file->first, file->second, {}), parameters);
+    }
+
+    Json complete(const Json& parameters) {
+        const auto file = files_.find(uri_in(parameters));
+        return file != files_.end() ? completions(file->second.document, parameters) : Json();
+    }
+
+    static std::string uri_in(const Json& parameters) { return parameters.at("textDocument").at("uri"); }
+
+    static void publish(const std::string& uri, const OpenFile& file) {
+        Json parameters{{"uri", uri},
+                        {"diagnostics", diagnostics_of(file.document, file.analysis.value_or(Analysis()))}};
+        if (file.version.is_number_integer()) {
+            parameters["version"] = file.version;
+        }
+        send({{"method", "textDocument/publishDiagnostics"}, {"params", parameters}});
+    }
+
+    const Analysis& analysis_of(const std::string& uri, OpenFile& file, const Progress& progress) const {
+        if (!file.analysis) {
+            const std::string path = path_of_uri(uri);
+            file.analysis =
+                analyse(file.document,
+                        {.folder = path.empty() ? "" : folder_of(path), .arch = arch_, .progress = progress});
+            publish(uri, file);
+        }
+        return file.analysis.value();
+    }
+
+    void compile_during_pause() {
+        const auto is_outdated = [](const auto& file) { return !file.second.analysis; };
+        if (std::ranges::none_of(files_, is_outdated) || channel_.has_input(pause_milliseconds)) {
+            return;
+        }
+        for (auto& [uri, file] : files_) {
+            try {
+                analysis_of(uri, file, {.cancelled = [this] { return channel_.has_input(0); }});
+            } catch (const Cancelled&) {
+                return;
+            } catch (const std::exception& error) {
+                file.analysis.emplace();
+                send_fault(std::nullopt, Fault::internal, uri + ": " + error.what());
+            }
+        }
+    }
+
+    Channel channel_;
+    Arch arch_;
+    std::map<std::string, OpenFile> files_;
+    bool initialized_ = false;
+    bool shut_down_ = false;
+    bool exited_ = false;
+    bool refreshes_hints_ = false;
+    int requests_ = 0;
+};
+
+}  // namespace
+}  // namespace warpglass::cli::lsp
+
+warpglass::cli::Status warpglass::cli::lsp_command(const Options& options) {
+    return lsp::Server(options.compile.arch).serve();
+}

@@ -1,0 +1,32 @@
+// A candidate as our own compiler leaves it: fit to go to NVRTC, or pruned with the reason.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/device/job.h"
+#include "core/tune/examiner.h"
+#include "core/tune/space.h"
+
+namespace warpglass::tune {
+
+struct Entrant {
+    Point point;
+    Report report;
+    std::optional<Diagnostic> pruned;
+
+    // Unless it is pruned.
+    std::shared_ptr<const Posed> posed;
+    Job checked;  // with every wait bounded
+    Job timed;
+};
+
+// The start is held to nothing but compiling: the others are compared with it. Throws UserError where the
+// inputs cannot be made.
+Entrant make_entrant(const std::string& source, const CompileOptions& options, const Space& space,
+                     const Point& point, Examiner& examiner);
+
+// Why the kernel's fragments cannot stay in registers, if they cannot.
+std::optional<Message> register_shortage(const Report& report);
+
+}  // namespace warpglass::tune

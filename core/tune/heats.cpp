@@ -1,0 +1,240 @@
+#include "core/tune/heats.h"
+
+#include <algorithm>
+
+#include "core/device/parallel.h"
+#include "core/report/listing.h"
+#include "core/tune/ledger.h"
+
+namespace warpglass::tune {
+namespace {
+
+constexpr double quick_timing_seconds = 0.015;
+constexpr int smallest_batch = 4;
+constexpr int most_drops_in_a_row = 3;
+
+// Each result that is being examined takes a few times its size in memory.
+constexpr int64_t examined_bytes = int64_t{1} << 30;
+
+int examiners_for(const Posed& posed) {
+    int64_t bytes = 1;
+    for (const size_t index : posed.written) {
+        bytes += std::ssize(posed.problem.tensors[index].bytes);
+    }
+    return static_cast<int>(std::clamp<int64_t>(examined_bytes / bytes, 1, usable_cores()));
+}
+
+void note_resources(Candidate& candidate, const Report& report, const std::string& log) {
+    for (const Launch& launch : report.plan.value().launches) {
+        for (const Variant& variant : launch.variants) {
+            const KernelResources used = resources_of(variant.kernel, target_of(report.arch), log);
+            candidate.shared_bytes = std::max(candidate.shared_bytes, used.shared_bytes);
+            candidate.registers = std::max(candidate.registers, used.registers);
+            candidate.spill_bytes = std::max(candidate.spill_bytes, used.spill_bytes);
+        }
+    }
+}
+
+class Heats {
+public:
+    Heats(Contest& contest, Ledger& ledger, size_t worker)
+        : contest_(contest), ledger_(ledger), worker_(worker), lane_(*contest.lanes.at(worker)) {}
+
+    // False if it ends because its worker is lost.
+    bool run() {
+        while (const size_t places =
+                   ledger_.open_batch(static_cast<size_t>(std::max(lane_.cores(), smallest_batch)))) {
+            decided_ = 0;
+            dropped_ = false;
+            run_batch(admit(places));
+            ledger_.close_batch(places - decided_);
+            if (dropped_ && !reconnect()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+private:
+    struct Runner {
+        Entrant entrant;
+        Candidate candidate;
+    };
+
+    std::vector<Runner> admit(size_t places) {
+        std::vector<Runner> batch;
+        for (std::vector<Point> points; !(points = ledger_.take(places - batch.size())).empty();) {
+            std::vector<Entrant> entrants(points.size());
+            in_parallel(points.size(), usable_cores(),
+                        [&](size_t index) { entrants[index] = contest_.enter(points[index]); });
+            for (Entrant& entrant : entrants) {
+                if (const auto twin = entrant.pruned ? std::nullopt : ledger_.twin_of(entrant)) {
+                    entrant.pruned = {.code = Code::suspicious,
+                                      .message = say("Its code is the same as with {0}.",
+                                                     settings_text(contest_.tuning.space, *twin))};
+                }
+                Candidate candidate{.point = entrant.point, .reason = entrant.pruned, .worker = worker_};
+                if (entrant.pruned) {
+                    ledger_.record(std::move(candidate));
+                } else {
+                    batch.push_back({std::move(entrant), std::move(candidate)});
+                }
+            }
+        }
+        return batch;
+    }
+
+    void run_batch(std::vector<Runner> batch) {
+        if (batch.empty()) {
+            return;
+        }
+        try {
+            build(batch);
+            calibrate();
+        } catch (const LinkLost& loss) {
+            note_drop(loss);
+        }
+        // The first right result is the standard for all the others.
+        size_t first = 0;
+        for (; first < batch.size() && !ledger_.standard(); ++first) {
+            decide(batch[first]);
+        }
+        in_parallel(batch.size() - first, examiners_for(*batch[0].entrant.posed),
+                    [&](size_t index) { decide(batch[first + index]); });
+    }
+
+    void build(std::vector<Runner>& batch) {
+        std::vector<Job> jobs;
+        std::vector<Runner*> owners;
+        for (Runner& runner : batch) {
+            const Entrant& entrant = runner.entrant;
+            if (entrant.checked.cuda != entrant.timed.cuda) {
+                jobs.push_back(entrant.checked);
+            }
+            jobs.push_back(entrant.timed);
+            owners.resize(jobs.size(), &runner);
+        }
+        const std::vector<JobBuild> builds = lane_.build(jobs);
+        for (size_t index = 0; index < jobs.size(); ++index) {
+            Runner& runner = *owners[index];
+            const JobBuild& build = builds.at(index);
+            if (build.failure) {
+                runner.candidate.reason = build.failure;
+            } else if (jobs[index].cuda == runner.entrant.timed.cuda) {
+                note_resources(runner.candidate, runner.entrant.report, build.log);
+            }
+        }
+    }
+
+    // Times from a GPU of another kind are scaled by what it takes for the standard.
+    void calibrate() {
+        const std::optional<Candidate> standard = ledger_.standard();
+        const std::vector<WorkerState>& workers = contest_.tuning.workers;
+        if (!scale_ && standard && workers[standard->worker].device != workers[worker_].device) {
+            const Entrant entrant = contest_.enter(standard->point);
+            try {
+                scale_ = standard->quick_seconds /
+                         lane_.run({&entrant}, &Entrant::timed, quick_timing_seconds, contest_.examiner)[0]
+                             .seconds;
+            } catch (const UserError&) {
+                scale_ = 1;  // it cannot run that one
+            }
+        }
+    }
+
+    void check_and_time(const Entrant& entrant, Candidate& candidate) {
+        Examined result = lane_.run({&entrant}, &Entrant::checked, 0, contest_.examiner)[0];
+        if (!result.finding.fault) {
+            result = lane_.run({&entrant}, &Entrant::timed, quick_timing_seconds, contest_.examiner)[0];
+        }
+        candidate.verdict = result.finding.verdict;
+        candidate.reason = result.finding.fault;
+        candidate.standing = candidate.reason ? Standing::wrong : Standing::timed;
+        candidate.quick_seconds = candidate.reason ? 0 : result.seconds * scale_.value_or(1);
+        drops_ = 0;
+    }
+
+    void decide(Runner& runner) {
+        Candidate& candidate = runner.candidate;
+        candidate.standing = Standing::failed;
+        try {
+            if (!candidate.reason) {
+                check_and_time(runner.entrant, candidate);
+            }
+        } catch (const UserError& error) {
+            candidate.reason = error.diagnostic();
+        } catch (const LinkLost& loss) {
+            contest_.options.progress.stop_if_cancelled();
+            note_drop(loss);
+            if (ledger_.give_back(candidate.point, loss.was_running)) {
+                return;
+            }
+            candidate.reason = {.code = Code::device_fault,
+                                .message = say("It cost a worker twice. {0}", loss.why)};
+        }
+        ++decided_;
+        ledger_.record(std::move(candidate));
+    }
+
+    // Only one request can be running, so only one thread gets here.
+    void note_drop(const LinkLost& loss) {
+        if (loss.was_running) {
+            last_drop_ = loss.why;
+            dropped_ = true;
+        }
+    }
+
+    bool reconnect() {
+        contest_.options.progress.stop_if_cancelled();
+        if (++drops_ < most_drops_in_a_row && !lane_.connect()) {
+            return true;
+        }
+        ledger_.lose(worker_, last_drop_);
+        return false;
+    }
+
+    Contest& contest_;
+    Ledger& ledger_;
+    size_t worker_;
+    Lane& lane_;
+    std::optional<double> scale_;
+    std::atomic<size_t> decided_ = 0;  // of this batch
+    std::atomic<int> drops_ = 0;
+    bool dropped_ = false;
+    Message last_drop_;
+};
+
+}  // namespace
+
+Entrant Contest::enter(const Point& point) {
+    CompileOptions compile = options.compile;
+    compile.arch = tuning.arch;
+    compile.progress = options.progress;
+    return make_entrant(source, compile, tuning.space, point, examiner);
+}
+
+void run_heats(Contest& contest) {
+    Ledger ledger(contest.tuning, contest.options);
+    std::vector<size_t> working;
+    for (size_t worker = 0; worker < contest.lanes.size(); ++worker) {
+        if (!contest.tuning.workers[worker].lost) {
+            working.push_back(worker);
+        }
+    }
+    const auto end = [&] {
+        ledger.end();
+        std::ranges::for_each(contest.lanes, &Lane::abandon_if_connecting);
+    };
+    in_parallel(working.size(), static_cast<int>(working.size()), [&](size_t index) {
+        try {
+            if (Heats(contest, ledger, working[index]).run()) {
+                end();
+            }
+        } catch (...) {
+            end();
+            throw;
+        }
+    });
+}
+
+}  // namespace warpglass::tune

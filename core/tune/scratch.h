@@ -1,0 +1,23 @@
+// Which of a program's tensors make up its problem, and which only carry values from kernel to kernel.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/ir/tile.h"
+
+namespace warpglass::tune {
+
+// One kernel writes it before any reads it, and a later one reads it: the partial sums of a split.
+bool is_scratch(const tile::Program& program, const BufferRef& tensor);
+
+// Indices into the program's tensors, scratch included.
+std::vector<size_t> written_tensors(const tile::Program& program);
+
+// Whether a second run on the first one's tensors does the same work.
+bool is_repeatable(const tile::Program& program);
+
+// "A: float16[64, 128]" for each tensor. Two programs with the same list, scratch aside, pose one problem.
+std::vector<std::string> signature_of(const tile::Program& program, bool with_scratch);
+
+}  // namespace warpglass::tune
