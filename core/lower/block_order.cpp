@@ -286,7 +286,7 @@ bool order_blocks(Lowering& lowering, int persistent_blocks) {
         const std::optional<Walk::Direction> direction =
             dependences.has_equal_work() ? Walk::Direction::forwards
                                          : balanced_direction(lowering, dependences, blocks);
-        if (!direction || static_turns(source).value_or(max_grid_x) <= blocks) {
+        if (!direction) {
             return false;
         }
         walk.direction = *direction;

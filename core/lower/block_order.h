@@ -5,8 +5,8 @@
 
 namespace warpglass {
 
-// Gives the kernel a schedule if it has a producer or T.use_swizzle. Returns false, and changes nothing, if
-// it is to be persistent with so many blocks on each multiprocessor and would gain nothing by it.
+// Gives the kernel a schedule if it has a producer or T.use_swizzle. With `persistent_blocks` on each
+// multiprocessor, it changes nothing and returns false if those would get unequal work.
 bool order_blocks(Lowering& lowering, int persistent_blocks = 0);
 
 }  // namespace warpglass

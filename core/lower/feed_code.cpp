@@ -152,7 +152,6 @@ thread::Block producer_code(const Site& site) {
 
 void record_fed_load(const Site& site, const tile::Statement& copy) {
     const Feed& feed = *site.lowering.feed_of(copy);
-    site.lowering.unpipelined.erase(&copy);
     record_operation(site, copy, [&](const Site& at) {
         record_load(at, copy, plan_load(at.lowering, copy), feed.stages);
         at.explain(

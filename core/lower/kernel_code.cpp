@@ -1,13 +1,10 @@
-// A whole kernel as thread code: its prologue, then its statements.
-#include <algorithm>
+#include "core/lower/kernel_code.h"
+
 #include <utility>
 
 #include "core/ir/index.h"
-#include "core/ir/tile_walk.h"
 #include "core/lower/block_code.h"
-#include "core/lower/block_order.h"
 #include "core/lower/feed_code.h"
-#include "core/lower/occupancy.h"
 #include "core/lower/overlap_code.h"
 
 namespace warpglass {
@@ -57,7 +54,9 @@ thread::Block set_up(const Site& site) {
     return code;
 }
 
-void generate(Lowering& lowering) {
+}  // namespace
+
+void generate_kernel(Lowering& lowering) {
     Prologue prologue;
     const Site site{.lowering = lowering,
                     .prologue = prologue,
@@ -74,116 +73,6 @@ void generate(Lowering& lowering) {
     append(code, lowering.kernel.schedule ? thread::Block{site.at(thread::ForEachTurn{std::move(statements)})}
                                           : std::move(statements));
     append(code, std::move(prologue.closing));
-}
-
-// Plans point into the source's statements, so those stay where they are.
-Lowering snapshot(Lowering& lowering) {
-    tile::Block body = std::move(lowering.source.body);
-    lowering.source.body = {};
-    Lowering copy = lowering;
-    lowering.source.body = std::move(body);
-    return copy;
-}
-
-void restore(Lowering& lowering, Lowering earlier) {
-    earlier.source.body = std::move(lowering.source.body);
-    lowering = std::move(earlier);
-}
-
-bool has_only_short_loops(const Lowering& lowering) {
-    constexpr int64_t most_trips = 8;
-    bool is_short = true;
-    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
-        const auto* loop = std::get_if<tile::For>(&statement.node);
-        is_short = is_short && (loop == nullptr || !lowering.holds_feed(statement) ||
-                                simplify(loop->stop - loop->start)->bounds.high <= most_trips * loop->step);
-    });
-    return is_short;
-}
-
-// How much shared memory a choice takes is known only from its code, so each is generated and then weighed.
-class Choices {
-public:
-    explicit Choices(Lowering& lowering) : lowering_(lowering), planned_(snapshot(lowering)) {}
-
-    void choose() {
-        order_blocks(lowering_);
-        generate(lowering_);
-        const int resident = resident_blocks(lowering_, shared_bytes_needed(lowering_));
-        if (resident == 0) {
-            without_producer(say("its stages would not fit in shared memory beside the other buffers"));
-            return;
-        }
-        lowering_.kernel.resident_blocks = resident;
-        if (try_persistent(resident) || !try_more_blocks(resident)) {
-            const RegisterSplit registers = split_registers(lowering_, resident);
-            lowering_.explain(say("A producer warpgroup after the kernel's {0} threads issues the loads. It "
-                                  "keeps {1} registers a thread, and the others get {2}.",
-                                  lowering_.source.threads, registers.producer, registers.consumer),
-                              &Rules::producer);
-            std::ranges::rotate(lowering_.kernel_step.details, lowering_.kernel_step.details.end() - 1);
-        }
-    }
-
-private:
-    void without_producer(const Message& reason) {
-        restore(lowering_, planned_);
-        lowering_.feeds.clear();
-        lowering_.explain(say("No producer warpgroup is added: {0}.", reason));
-        order_blocks(lowering_);
-        generate(lowering_);
-    }
-
-    bool try_persistent(int resident) {
-        Lowering before = snapshot(lowering_);
-        restore(lowering_, planned_);
-        lowering_.kernel.resident_blocks = resident;
-        if (!lowering_.rules.persistent || !order_blocks(lowering_, resident)) {
-            restore(lowering_, std::move(before));
-            return false;
-        }
-        generate(lowering_);
-        const int64_t bytes = shared_bytes_needed(lowering_);
-        if (resident_blocks(lowering_, bytes) >= resident) {
-            return true;
-        }
-        restore(lowering_, std::move(before));
-        lowering_.explain(
-            say("Blocks are not persistent: the stages could then not share memory with other buffers, and "
-                "{0} bytes are more than the {1} that a block has here.",
-                bytes, shared_bytes_for(*lowering_.target, resident)));
-        return false;
-    }
-
-    // A short block spends its time starting and ending, which only other blocks can hide.
-    bool try_more_blocks(int resident) {
-        const int64_t places = int64_t{resident} * lowering_.target->multiprocessors;
-        if (!has_only_short_loops(lowering_) ||
-            lowering_.kernel.schedule.value().turns->bounds.high <= places) {
-            return false;
-        }
-        Lowering before = snapshot(lowering_);
-        without_producer(say("the loops are short, and more blocks fit a multiprocessor without one"));
-        if (resident_blocks_alone(lowering_, shared_bytes_needed(lowering_)) > resident) {
-            return true;
-        }
-        restore(lowering_, std::move(before));
-        return false;
-    }
-
-    Lowering& lowering_;
-    const Lowering planned_;
-};
-
-}  // namespace
-
-void generate_thread_code(Lowering& lowering) {
-    if (lowering.feeds.empty()) {
-        order_blocks(lowering);
-        generate(lowering);
-    } else {
-        Choices(lowering).choose();
-    }
 }
 
 }  // namespace warpglass
