@@ -60,6 +60,9 @@ std::vector<int> absent_threads(const Block& block, int number, bool ended) {
             absent.insert(absent.end(), threads.begin(), threads.end());
         }
     });
+    // In a cluster, each block numbers its threads from 0.
+    std::sort(absent.begin(), absent.end());
+    absent.erase(std::unique(absent.begin(), absent.end()), absent.end());
     return absent;
 }
 
@@ -87,9 +90,8 @@ Message describe_named(const Block& block, const op::Barrier& barrier, const Mes
                                                 name_threads(absent_threads(block, barrier.number, false)))
                                           : say("{0}, which ended without reaching it", name_threads(ended));
     return say(
-        "Barrier {0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the "
-        "barrier.",
-        barrier.number, who, barrier.threads.count, missing);
+        "{0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.",
+        name_barrier(block.program, barrier.number), who, barrier.threads.count, missing);
 }
 
 Message describe_mbarrier(const Block& block, const Warp& warp, const Message& who) {
@@ -126,7 +128,7 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
     std::vector<Diagnostic> diagnostics;
     for (const Stall& stall : stalls) {
         const Operation& operation = block.current(*stall.first);
-        const Message who = block.in_this_block(name_threads(stall.threads));
+        const Message who = block.in_block_of(*stall.first, name_threads(stall.threads));
         const auto* named = std::get_if<op::Barrier>(&operation.action);
         diagnostics.push_back({.severity = diagnostics.empty() ? Severity::error : Severity::note,
                                .code = Code::deadlock,

@@ -12,9 +12,10 @@ Message name_agent(const Program& program, Agent agent, const Site& site) {
     if (owner.count == 0) {
         return say("a TMA load");
     }
-    Message threads = owner.count == 1 ? say("thread {0}", owner.first)
-                                       : say("warp {0} (threads {1}-{2})", owner.first / warp_size,
-                                             owner.first, owner.first + owner.count - 1);
+    const int first = program.own_thread(owner.first);
+    Message threads = owner.count == 1 ? say("thread {0}", first)
+                                       : say("warp {0} (threads {1}-{2})", first / warp_size, first,
+                                             first + owner.count - 1);
     switch (site.engine) {
     case Engine::cp_async:
         return say("a cp.async of {0}", threads);
@@ -25,6 +26,13 @@ Message name_agent(const Program& program, Agent agent, const Site& site) {
     default:
         return threads;
     }
+}
+
+Message name_accessor(const Program& program, const BlockList& blocks, const Stamp& stamp) {
+    const Message who = name_agent(program, stamp.agent, program.sites[stamp.site]);
+    return program.grid == std::array<int64_t, 3>{1, 1, 1}
+               ? who
+               : say("{0} in block {1}", who, name_block(program, blocks.number(stamp.block)));
 }
 
 Message name_access(const Message& who, const Site& site) {
@@ -39,7 +47,7 @@ bool is_async(const Site& site) {
     return site.engine != Engine::thread && site.engine != Engine::mbarrier;
 }
 
-Message advice(const Race& race, const Site& earlier, const Site& later) {
+Message advice(const Race& race, const Site& earlier, const Site& later, bool in_tensor) {
     if (race.conflict.lacks_fence) {
         return say(
             "TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come "
@@ -50,7 +58,7 @@ Message advice(const Race& race, const Site& earlier, const Site& later) {
             "Each rewrites the whole byte, so one can undo the other. Let one thread store all the elements "
             "of a byte.");
     }
-    if (race.conflict.earlier.block != race.later.block) {
+    if (in_tensor && race.conflict.earlier.block != race.later.block) {
         return say("Blocks run in any order. Give each block its own elements, or use an atomic.");
     }
     if (is_async(earlier)) {
@@ -70,17 +78,21 @@ void RaceLog::add(Race race) {
     }
 }
 
+Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte) {
+    const Site& site = program.sites[stamp.site];
+    const Array& array = program.arrays[site.array];
+    const Message who = name_accessor(program, blocks, stamp);
+    const Message what = name_elements(array, byte - array.base_byte);
+    return is_load(site.kind) ? say("{0} reads {1} on line {2}", who, what, site.span.line)
+                              : say("{0} writes {1} on line {2}", who, what, site.span.line);
+}
+
 Diagnostic describe(const Race& race, const Program& program, const BlockList& blocks) {
     if (!race.message.id.empty()) {
         return {.code = Code::race, .span = race.span, .message = race.message};
     }
     const auto told = [&](const Stamp& stamp) {
-        const Site& site = program.sites[stamp.site];
-        Message who = name_agent(program, stamp.agent, site);
-        if (program.grid != std::array<int64_t, 3>{1, 1, 1}) {
-            who = say("{0} in block {1}", who, name_block(program, blocks.number(stamp.block)));
-        }
-        return name_access(who, site);
+        return name_access(name_accessor(program, blocks, stamp), program.sites[stamp.site]);
     };
     const Site& earlier = program.sites[race.conflict.earlier.site];
     const Site& later = program.sites[race.later.site];
@@ -96,7 +108,7 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
             .span = race.span,
             .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
                            array.buffer->name, place, told(race.conflict.earlier), told(race.later),
-                           advice(race, earlier, later))};
+                           advice(race, earlier, later, array.tensor >= 0))};
 }
 
 }  // namespace warpglass::machine

@@ -40,6 +40,9 @@ private:
     std::vector<Race> races_;
 };
 
+// One side of a race: "thread 3 writes `a[5]` on line 9".
+Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte);
+
 Diagnostic describe(const Race& race, const Program& program, const BlockList& blocks);
 
 }  // namespace warpglass::machine

@@ -1,0 +1,129 @@
+#include "core/debug/hunt.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/debug/wording.h"
+#include "core/report/element_flow.h"
+
+namespace warpglass::debug {
+namespace {
+
+bool is_in_grid(const Setting& setting, const std::array<int64_t, 3>& indices) {
+    return std::ranges::equal(indices, setting.grid(), std::less());
+}
+
+// A message names a block as "3" or "(3, 1)". In a race, that of the earlier access comes first.
+std::vector<int64_t> blocks_named_in(const Setting& setting, const Message& message) {
+    std::vector<int64_t> blocks;
+    for (std::string name : arguments_of(message, "{0} in block {1}", 1)) {
+        std::ranges::replace_if(name, [](char letter) { return letter < '0' || letter > '9'; }, ' ');
+        std::istringstream numbers(name);
+        std::array<int64_t, 3> indices{};
+        numbers >> indices[0] >> indices[1] >> indices[2];
+        if (is_in_grid(setting, indices)) {
+            blocks.push_back(setting.block_at(indices));
+        }
+    }
+    return blocks;
+}
+
+std::vector<int64_t> blocks_that_erred(const Setting& setting, const RunReport& run) {
+    for (const TensorJudgement& tensor : run.judgement.tensors) {
+        const auto wrong = std::ranges::find(tensor.elements, ElementVerdict::wrong);
+        if (wrong == tensor.elements.end()) {
+            continue;
+        }
+        const int64_t position = wrong - tensor.elements.begin();
+        if (tensor.tensor < run.writers.size() && position < std::ssize(run.writers[tensor.tensor])) {
+            const int64_t writer = run.writers[tensor.tensor][position].block;
+            if (writer >= 0 && writer < setting.block_count()) {
+                return {writer};
+            }
+        }
+        const auto indices = block_storing(*setting.report, run.tensor_names.at(tensor.tensor),
+                                           unflatten(position, tensor.expected.shape));
+        if (indices && is_in_grid(setting, *indices)) {
+            return {setting.block_at(*indices)};
+        }
+    }
+    return {};
+}
+
+// 0 for another fault altogether.
+int likeness(const Fault& fault, const Diagnostic& diagnostic) {
+    if (fault.diagnostic.code != diagnostic.code) {
+        return 0;
+    }
+    if (fault.diagnostic.span.line == diagnostic.span.line) {
+        return fault.diagnostic.message == diagnostic.message ? 3 : 2;
+    }
+    return std::ranges::count(fault.witnesses, diagnostic.span.line, &Witness::line) > 0 ? 1 : 0;
+}
+
+Finding look_in(const SettingPtr& setting, const Course& course, const Diagnostic& diagnostic,
+                const Progress& progress) {
+    Finding finding{.replay = std::make_shared<Replay>(setting, course, progress)};
+    if (diagnostic.code == Code::mismatch) {
+        finding.fault = finding.replay->first_difference(progress);
+        return finding;
+    }
+    int best = 0;
+    for (const Fault& fault : finding.replay->faults()) {
+        if (likeness(fault, diagnostic) > best) {
+            best = likeness(fault, diagnostic);
+            finding.fault = fault;
+        }
+    }
+    return finding;
+}
+
+// With no block named, the first and the last are the likeliest.
+Finding search(const SettingPtr& setting, const Diagnostic& diagnostic, std::vector<int64_t> named,
+               const Progress& progress) {
+    Course course{.order = Order::one_by_one};
+    if (!named.empty()) {
+        course.block = named.back();
+        named.pop_back();
+        std::erase(named, course.block);
+        course.blocks_before = std::move(named);
+        return look_in(setting, course, diagnostic, progress);
+    }
+    Finding first = look_in(setting, course, diagnostic, progress);
+    const int64_t count = setting->block_count();
+    for (int64_t tried = 1; !first.fault && tried < count; ++tried) {
+        course.block = tried == 1 ? count - 1 : tried - 1;
+        if (progress.advanced) {
+            progress.advanced(say("Looking in block {0}", setting->block_name(course.block)),
+                              static_cast<double>(tried) / static_cast<double>(count));
+        }
+        if (Finding next = look_in(setting, course, diagnostic, {.cancelled = progress.cancelled});
+            next.fault) {
+            return next;
+        }
+    }
+    return first;
+}
+
+}  // namespace
+
+Finding find_moment(const std::shared_ptr<const Report>& report, const RunOptions& options,
+                    const Diagnostic& diagnostic, const RunReport* run) {
+    Finding finding;
+    for (SettingPtr setting = prepare(report, options);; setting = next_launch(*setting, options.progress)) {
+        const bool is_last = setting->launch + 1 == setting->bound.launches.size();
+        const bool has_line = setting->has_statement(diagnostic.span.line);
+        if (has_line || diagnostic.code == Code::mismatch || (is_last && !finding.replay)) {
+            std::vector<int64_t> named = blocks_named_in(*setting, diagnostic.message);
+            if (diagnostic.code == Code::mismatch && run != nullptr && has_line) {
+                named = blocks_that_erred(*setting, *run);
+            }
+            finding = search(setting, diagnostic, std::move(named), options.progress);
+        }
+        if (finding.fault || is_last) {
+            return finding;
+        }
+    }
+}
+
+}  // namespace warpglass::debug
