@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "core/debug/fault.h"
+#include "core/report/embedded_c.h"
 #include "views/document/document.h"
 #include "views/editor/annotated_edit.h"
 #include "views/session/text.h"
@@ -25,6 +27,7 @@ EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
     connect(&session, &Session::compiled, this, &EditorLink::annotate);
     connect(&session, &Session::compiled, this, &EditorLink::chooseKernel);
     connect(&session, &Session::compiled, this, &EditorLink::showWhereToStart);
+    connect(&session, &Session::compiled, this, &EditorLink::runAfterSave);
     connect(&session, &Session::runEnded, this, &EditorLink::annotate);
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
         if (document_) {
@@ -96,7 +99,13 @@ void EditorLink::run() {
 
 void EditorLink::afterSave() {
     compile();
-    if (runOnSave_) {
+    runsWhenCompiled_ = runOnSave_;
+}
+
+// Whether it has embedded C, which nothing runs unasked, is known only now.
+void EditorLink::runAfterSave() {
+    if (!session_.isCompiling() && std::exchange(runsWhenCompiled_, false) && session_.canRun() &&
+        !has_embedded_c(*session_.latest())) {
         session_.run();
     }
 }
@@ -219,6 +228,12 @@ void EditorLink::offerFixes(int line) {
     auto* menu = new QMenu(editor);
     menu->setAttribute(Qt::WA_DeleteOnClose);
     for (const Diagnostic& diagnostic : editor->diagnosticsOn(line)) {
+        if (session_.canRun() && debug::has_moment(diagnostic.code)) {
+            const QString title =
+                diagnostic.code == Code::mismatch ? tr("Find the first difference") : tr("Show the moment");
+            menu->addAction(icon("debug", Token::Accent), title, this,
+                            [this, diagnostic] { session_.requestDebug(diagnostic); });
+        }
         for (const Fix& fix : diagnostic.fixes) {
             const QString title = toText(fix.title).remove('`').replace('&', "&&");
             menu->addAction(icon("fix", Token::Accent), title, this,

@@ -43,6 +43,7 @@ private:
     void showWhereToStart();
     void selectAtCursor();
     void afterSave();
+    void runAfterSave();
 
     Session& session_;
     Selection& selection_;
@@ -52,6 +53,7 @@ private:
     Arch defaultArch_;
     bool compileWhileTyping_ = false;
     bool runOnSave_ = false;
+    bool runsWhenCompiled_ = false;
     bool driving_ = false;          // we are setting the session's options, so their echo means nothing
     std::pair<int, int> placedAt_;  // where we last put the cursor: Scintilla echoes that when it next paints
     QTimer typingTimer_;

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 
+#include "core/debug/fault.h"
 #include "views/editor/line_notes.h"
 #include "views/editor/python_language.h"
 #include "views/panel/severity_look.h"
@@ -43,6 +44,7 @@ AnnotatedEdit::AnnotatedEdit(QWidget* parent) : SourceEdit(parent) {
     for (long marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker) {
         send(SCI_MARKERDEFINE, marker, SC_MARK_EMPTY);
     }
+    setMarginSensitivity(NumberMargin, true);
     styleIndicators();
     connect(&theme(), &Theme::changed, this, &AnnotatedEdit::styleIndicators);
     connect(this, &QsciScintilla::textChanged, this, [this] {
@@ -50,8 +52,14 @@ AnnotatedEdit::AnnotatedEdit(QWidget* parent) : SourceEdit(parent) {
         viewport()->update();
     });
     connect(this, &QsciScintilla::marginClicked, this, [this](int margin, int index) {
-        if (margin == SignMargin) {
+        const std::vector<Diagnostic> found = diagnosticsOn(index + 1);
+        const auto hasFixes = [](const Diagnostic& diagnostic) {
+            return !diagnostic.fixes.empty() || debug::has_moment(diagnostic.code);
+        };
+        if (margin == SignMargin && std::any_of(found.begin(), found.end(), hasFixes)) {
             Q_EMIT signClicked(index + 1);
+        } else if (margin != FoldMargin) {
+            toggleBreakpoint(index + 1);
         }
     });
 }
@@ -198,11 +206,22 @@ QString AnnotatedEdit::hoverText(int line, int column) const {
     } else if (shown_ && name.size() == 1) {
         parts << describeBuffer(*shown_, bufferAt(position));
     }
+    if (column == 0 && hasBreakpoint(line) && canStopAt_ && !canStopAt_(line)) {
+        parts << toHtml(tr("No instruction comes from this line, so its breakpoint is never reached."));
+    }
     parts.removeAll(QString());
     return parts.join("<hr>");
 }
 
 bool AnnotatedEdit::viewportEvent(QEvent* event) {
+    if (event->type() == QEvent::MouseMove) {
+        const QPoint point = static_cast<QMouseEvent*>(event)->pos();
+        const bool inMargin = point.x() < marginWidth(SignMargin) + marginWidth(NumberMargin);
+        hoverMargin(
+            inMargin ? send(SCI_LINEFROMPOSITION, send(SCI_POSITIONFROMPOINT, point.x(), point.y())) + 1 : 0);
+    } else if (event->type() == QEvent::Leave) {
+        hoverMargin(0);
+    }
     if (event->type() != QEvent::ToolTip) {
         return SourceEdit::viewportEvent(event);
     }
@@ -225,8 +244,14 @@ void AnnotatedEdit::paintEvent(QPaintEvent* event) {
     for (int index = send(SCI_DOCLINEFROMVISIBLE, firstRow); index <= last; ++index) {
         if (send(SCI_GETLINEVISIBLE, index) != 0) {
             const int top = (send(SCI_VISIBLEFROMDOCLINE, index) - firstRow) * textHeight(index);
-            paintMargins(painter, index + 1, QRect(0, top, viewport()->width(), textHeight(index)));
-            paintNote(painter, index + 1);
+            const QRect row(0, top, viewport()->width(), textHeight(index));
+            paintMargins(painter, index + 1, row);
+            paintBreakpoint(painter, index + 1, row);
+            if (const auto mark = marks_.find(index + 1); mark != marks_.end()) {
+                paintMark(painter, mark->second, index + 1, row);
+            } else {
+                paintNote(painter, index + 1);
+            }
         }
     }
 }
@@ -238,7 +263,9 @@ void AnnotatedEdit::paintMargins(QPainter& painter, int line, const QRect& row) 
     if (const std::vector<Diagnostic> found = diagnosticsOn(line); !found.empty()) {
         iconOf(found.front().severity).paint(&painter, square(5, 14));
     }
-    if ((send(SCI_GETFOLDLEVEL, line - 1) & SC_FOLDLEVELHEADERFLAG) != 0) {
+    const auto mark = marks_.find(line);
+    const bool hasArrow = mark != marks_.end() && mark->second.isPresent;
+    if (!hasArrow && (send(SCI_GETFOLDLEVEL, line - 1) & SC_FOLDLEVELHEADERFLAG) != 0) {
         const bool open = send(SCI_GETFOLDEXPANDED, line - 1) != 0;
         icon(open ? "chevron-down" : "chevron-right", open ? Token::Faint : Token::Accent)
             .paint(&painter, square(marginWidth(SignMargin) + marginWidth(NumberMargin) + 1, 11));

@@ -2,14 +2,23 @@
 // chosen beside each operation, and hover texts. All of these follow their lines through later edits.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "views/editor/line_map.h"
 #include "views/editor/source_edit.h"
 #include "views/session/session.h"
 
 namespace warpglass::views {
+
+// What a debugging session shows on a line.
+struct LineMark {
+    QString label;           // the warps that are there
+    bool isPresent = false;  // the followed warp is
+    std::vector<int> sides;  // of a fault, by their numbers
+};
 
 class AnnotatedEdit : public SourceEdit {
     Q_OBJECT
@@ -32,8 +41,20 @@ public:
 
     std::string bufferAtCursor() const;
 
+    // Breakpoints move with their lines. A click in the margin sets or clears one, except on a problem's
+    // sign.
+    std::set<int> breakpoints() const;
+    void setBreakpoints(const std::set<int>& lines);
+    void toggleBreakpoint(int line);
+
+    // A breakpoint on a line for which `canStopAt` is false is drawn hollow.
+    void showMarks(std::map<int, LineMark> marks, std::function<bool(int)> canStopAt = {});
+    const std::map<int, LineMark>& marks() const { return marks_; }
+    void revealLine(int line);
+
 Q_SIGNALS:
     void signClicked(int line);
+    void breakpointsChanged();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -52,11 +73,18 @@ private:
     void paintMargins(QPainter& painter, int line, const QRect& row);
     void keepRowUnder(int line, bool wanted);
     void paintNote(QPainter& painter, int line);
+    bool hasBreakpoint(int line) const;
+    void hoverMargin(int line);
+    void paintBreakpoint(QPainter& painter, int line, const QRect& row) const;
+    void paintMark(QPainter& painter, const LineMark& mark, int line, const QRect& row) const;
 
     ReportPtr shown_;
     QString diagnosedText_;
     std::vector<Diagnostic> diagnostics_;  // the gravest first
     std::map<int, QString> notes_;
+    std::map<int, LineMark> marks_;
+    std::function<bool(int)> canStopAt_;
+    int hoveredMargin_ = 0;                     // its line
     mutable std::optional<LineMaps> lineMaps_;  // made when asked for, and dropped at each edit
 };
 

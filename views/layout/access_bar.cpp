@@ -101,8 +101,8 @@ QWidget* AccessBar::makeRuleRow() {
 
 void AccessBar::refresh() {
     const BufferViewPtr& view = model_.scene().view;
-    setVisible(model_.access() != nullptr);
-    if (model_.access() == nullptr) {
+    setVisible(model_.access() != nullptr && !model_.snapshot());
+    if (isHidden()) {
         return;
     }
     showAccesses(*view);

@@ -9,6 +9,7 @@
 #include <cmath>
 
 #include "core/report/buffer_facts.h"
+#include "views/layout/live_look.h"
 #include "views/session/text.h"
 #include "views/theme/theme.h"
 
@@ -106,6 +107,22 @@ void LayoutCanvas::zoomBy(double factor) {
     zoomAround(hasCursor ? cursor : viewport_.clip.center(), factor);
 }
 
+bool LayoutCanvas::showsLabels() const {
+    return painter_ && viewport_.cell.width() >= painter_->labelWidth() &&
+           viewport_.cell.height() >= listedRowHeight;
+}
+
+void LayoutCanvas::zoomToLabels() {
+    if (!painter_ || showsLabels()) {
+        return;
+    }
+    zoomBy(std::max((painter_->labelWidth() + 1) / viewport_.cell.width(),
+                    (listedRowHeight + 1) / viewport_.cell.height()));
+    const int cell = std::max(scene_.cursor != Scene::noCell ? scene_.cursor : scene_.focus, 0);
+    panBy(viewport_.clip.center() -
+          viewport_.cellRect(cell / scene_.picture.columns, cell % scene_.picture.columns).center());
+}
+
 void LayoutCanvas::zoomAround(const QPointF& point, double factor) {
     if (!painter_) {
         return;
@@ -159,6 +176,9 @@ QString LayoutCanvas::describeCell(int cell) const {
     }
     const int element = scene_.picture.cells[cell].element;
     QStringList lines = {toText(element_text(*scene_.view, element))};
+    if (scene_.live) {
+        lines += liveFacts(*scene_.live, cell);
+    }
     for (const Message& fact : element_facts(*scene_.view, element, scene_.picture.options.access)) {
         lines += toText(fact);
     }

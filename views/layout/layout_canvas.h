@@ -19,6 +19,8 @@ public:
 
     void zoomBy(double factor);  // around the cursor, else the middle
     void fit();
+    void zoomToLabels();  // no further than they need; around the cursor, else the focus
+    bool showsLabels() const;
     void panBy(const QPointF& pixels);
 
     const Viewport& viewport() const { return viewport_; }

@@ -65,7 +65,7 @@ void LayoutModel::fill(Loaded& loaded, const Report& report, const std::string& 
         return *view;
     };
     loaded.stops.clear();
-    if (anchor && viewOf(anchor->buffer).entry.scope == Scope::global) {
+    if (anchor && !loaded.keepsBlock && viewOf(anchor->buffer).entry.scope == Scope::global) {
         const auto block = block_storing(report, anchor->buffer, anchor->coordinates);
         if (block && *block != loaded.block) {
             loaded = {.block = *block};
@@ -88,6 +88,12 @@ void LayoutModel::load() {
         rebuild(nullptr);
         return;
     }
+    const Block block =
+        snapshot_ ? snapshot_->setting().indices_of(snapshot_->course().block) : loaded_.block;
+    if (block != loaded_.block) {
+        loaded_ = {.block = block};
+    }
+    loaded_.keepsBlock = snapshot_.has_value();
     job_.start([this, report = report_, buffer = buffer_, anchor = anchor_,
                 known = loaded_](const Progress& progress) -> BackgroundJob::Delivery {
         Loaded loaded = known;
@@ -121,6 +127,9 @@ void LayoutModel::chooseOptions(const BufferView& view) {
         const bool staysOnBanks =
             old != nullptr && options_.arrangement == Arrangement::banks && !view.in_registers();
         options_ = default_picture(view);
+        if (snapshot_ && options_.arrangement == Arrangement::banks) {
+            options_.arrangement = Arrangement::tile;  // values read best by their coordinates
+        }
         options_.arrangement = staysOnBanks ? Arrangement::banks : options_.arrangement;
     }
     options_.arrangement = std::exchange(wantedArrangement_, std::nullopt).value_or(options_.arrangement);
@@ -150,7 +159,7 @@ void LayoutModel::rebuild(BufferViewPtr view) {
         return;
     }
     Emphasis emphasis{.keys = keys_, .isolation = isolation_, .thread = thread_};
-    if (!steps_.empty()) {
+    if (!steps_.empty() && !snapshot_) {
         emphasis.step = steps_.at(step_);
     }
     if (anchor_ && anchor_->buffer == view->entry.name) {
@@ -164,7 +173,59 @@ void LayoutModel::rebuild(BufferViewPtr view) {
         }
     }
     scene_ = makeScene(std::move(view), options_, emphasis);
+    addValues();
     Q_EMIT sceneChanged();
+}
+
+// A scene that is still of another report has none.
+void LayoutModel::addValues() {
+    const auto loaded = loaded_.views.find(scene_.view->entry.name);
+    if (!snapshot_ || snapshot_->setting().report != report_ || loaded == loaded_.views.end() ||
+        loaded->second != scene_.view) {
+        return;
+    }
+    LiveCells live = liveCellsOf(scene_, snapshot_->buffer(scene_.view, stage_));
+    live.coloursByValue = coloursByValue_;
+    if (!keys_ && isolation_ == Isolation::None) {
+        scene_.lit.clear();  // what is faded is what has not changed
+    }
+    if (culprit_ && culprit_->buffer == scene_.view->entry.name &&
+        (culprit_->stage < 0 || culprit_->stage == live.stage)) {
+        live.culprit = element_of(*scene_.view, unflatten(culprit_->position, scene_.view->entry.shape));
+    }
+    const auto isWanted = [&](size_t cell) {
+        return live.culprit ? scene_.picture.cells[cell].element == live.culprit : live.values[cell].changed;
+    };
+    for (size_t cell = 0; scene_.cursor == Scene::noCell && cell < live.values.size(); ++cell) {
+        if (isWanted(cell)) {
+            scene_.focus = static_cast<int>(cell);
+            break;
+        }
+    }
+    scene_.live = std::move(live);
+}
+
+void LayoutModel::setSnapshot(std::optional<debug::Snapshot> snapshot, std::optional<debug::Spot> culprit) {
+    const bool isOtherBlock =
+        snapshot && snapshot->setting().indices_of(snapshot->course().block) != loaded_.block;
+    snapshot_ = std::move(snapshot);
+    culprit_ = std::move(culprit);
+    if (isOtherBlock) {
+        load();
+    }
+    rebuild(scene_.view);
+}
+
+void LayoutModel::setStage(std::optional<int> stage) {
+    if (std::exchange(stage_, stage) != stage) {
+        rebuild(scene_.view);
+    }
+}
+
+void LayoutModel::colourByValue() {
+    coloursByValue_ = true;
+    keys_.reset();
+    rebuild(scene_.view);
 }
 
 const AccessView* LayoutModel::access() const {
@@ -181,6 +242,7 @@ void LayoutModel::setArrangement(Arrangement arrangement) {
 
 void LayoutModel::setColouring(Colouring colouring) {
     options_.colouring = colouring;
+    coloursByValue_ = !snapshot_;
     keys_.reset();
     rebuild(scene_.view);
 }

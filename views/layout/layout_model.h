@@ -6,6 +6,7 @@
 
 #include <map>
 
+#include "core/debug/fault.h"
 #include "views/layout/journey_model.h"
 #include "views/layout/register_model.h"
 #include "views/session/session.h"
@@ -54,6 +55,12 @@ public:
     void isolateKeys(const std::optional<LegendEntry>& keys);
     const std::optional<LegendEntry>& isolatedKeys() const { return keys_; }
 
+    // While there is a snapshot, the scene has its values, and the report must be the snapshot's.
+    void setSnapshot(std::optional<debug::Snapshot> snapshot, std::optional<debug::Spot> culprit);
+    const std::optional<debug::Snapshot>& snapshot() const { return snapshot_; }
+    void setStage(std::optional<int> stage);  // absent: the one that was last used
+    void colourByValue();
+
     JourneyModel& journey() { return journey_; }
     RegisterModel& registers() { return registers_; }
 
@@ -72,6 +79,7 @@ private:
     // What the worker thread takes and gives back.
     struct Loaded {
         Block block{};
+        bool keepsBlock = false;  // it is the one being debugged
         std::map<std::string, BufferViewPtr> views;
         std::vector<JourneyStop> stops;
     };
@@ -83,6 +91,7 @@ private:
     void chooseOptions(const BufferView& view);
     void restartSteps(const BufferView& view);
     void rebuild(BufferViewPtr view);
+    void addValues();
 
     ReportPtr report_;
     std::vector<BufferEntry> entries_;
@@ -96,6 +105,10 @@ private:
     std::optional<int> thread_;
     Isolation isolation_ = Isolation::None;
     std::optional<LegendEntry> keys_;
+    std::optional<debug::Snapshot> snapshot_;
+    std::optional<debug::Spot> culprit_;
+    std::optional<int> stage_;
+    bool coloursByValue_ = true;
     Loaded loaded_;
     Scene scene_;
     QString failure_;

@@ -18,6 +18,7 @@
 #include "views/layout/layout_file.h"
 #include "views/layout/legend_strip.h"
 #include "views/layout/line_label.h"
+#include "views/layout/live_bar.h"
 #include "views/panel/tool_button.h"
 #include "views/session/scope_text.h"
 #include "views/session/text.h"
@@ -40,6 +41,7 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
                            [this] { menu_->popup(more_->mapToGlobal(more_->rect().bottomLeft())); })),
       accessBar_(new AccessBar(model_, session)),
       canvas_(new LayoutCanvas(model_.scene())),
+      liveBar_(new LiveBar(model_, *canvas_)),
       colourings_(new QComboBox),
       status_(new LineLabel),
       inspector_(new Inspector(model_)),
@@ -52,6 +54,7 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(accessBar_);
+    column->addWidget(liveBar_);
     column->addWidget(canvas_, 1);
     column->addWidget(makeLegendRow());
     column->addWidget(status_);
@@ -95,6 +98,7 @@ void LayoutPanel::makeControls() {
     controls()->addWidget(more_);
     connect(buffers_, &QComboBox::activated, this, [this](int index) {
         const std::string name = model_.entries().at(index).name;
+        liveBar_->setFollows(false);
         model_.forgetElement();
         model_.showBuffer(name);
         selection().selectBuffer(name, this);
@@ -125,8 +129,11 @@ QWidget* LayoutPanel::makeLegendRow() {
     colourings_->setFont(Theme::uiFont(12));
     colourings_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     colourings_->setFixedHeight(22);
-    connect(colourings_, &QComboBox::activated, this,
-            [this] { model_.setColouring(static_cast<Colouring>(colourings_->currentData().toInt())); });
+    connect(colourings_, &QComboBox::activated, this, [this] {
+        const QVariant chosen = colourings_->currentData();
+        chosen.isValid() ? model_.setColouring(static_cast<Colouring>(chosen.toInt()))
+                         : model_.colourByValue();
+    });
 
     legendRow_ = new QWidget;
     auto* row = new QHBoxLayout(legendRow_);
@@ -189,8 +196,35 @@ bool LayoutPanel::isBusy() const {
 }
 
 void LayoutPanel::refresh() {
-    model_.setReport(session().report());
+    model_.setReport(model_.snapshot() ? model_.snapshot()->setting().report : session().report());
     showScene();
+}
+
+bool LayoutPanel::isStale() const {
+    return !model_.snapshot() && Panel::isStale();
+}
+
+void LayoutPanel::showMoment(const std::optional<debug::Snapshot>& snapshot,
+                             const std::optional<debug::Spot>& culprit, bool isOfFault) {
+    if (!snapshot && !model_.snapshot()) {
+        return;
+    }
+    if (!model_.snapshot()) {
+        liveBar_->setFollows(true);
+    }
+    model_.setReport(snapshot ? snapshot->setting().report : session().report());
+    model_.setSnapshot(snapshot, culprit);
+    std::string wanted;
+    if (culprit && isOfFault) {
+        wanted = culprit->buffer;
+        model_.setStage(culprit->stage < 0 ? std::nullopt : std::optional(culprit->stage));
+    } else if (snapshot && liveBar_->follows()) {
+        wanted = snapshot->changed_buffer();
+        model_.setStage(std::nullopt);
+    }
+    if (wanted != model_.buffer()) {
+        model_.showBuffer(wanted);
+    }
 }
 
 void LayoutPanel::followSelection(Selection::Parts /*parts*/) {
@@ -203,7 +237,7 @@ void LayoutPanel::followSelection(Selection::Parts /*parts*/) {
             model_.forgetElement();
             model_.showBuffer(now.buffer, now.line);
         }
-    } else if (now.line != before.line) {
+    } else if (now.line != before.line && !model_.snapshot()) {
         model_.showLine(now.line);
     }
     model_.selectThread(now.thread);
@@ -269,12 +303,17 @@ void LayoutPanel::showArrangements(const BufferView& view) {
         colourings_->addItem(toText(colouring_label(colouring)), static_cast<int>(colouring));
     }
     colourings_->setCurrentIndex(colourings_->findData(static_cast<int>(options.colouring)));
+    if (const std::optional<LiveCells>& live = model_.scene().live) {
+        colourings_->insertItem(0, tr("value"));
+        colourings_->setCurrentIndex(live->coloursByValue ? 0 : colourings_->currentIndex());
+    }
 }
 
 void LayoutPanel::showStatus(int cell) {
     const Scene& scene = model_.scene();
-    const QString facts =
-        canvas_->describeCell(cell == Scene::noCell ? scene.cursor : cell).replace('\n', " · ");
+    const int resting =
+        scene.cursor == Scene::noCell && scene.live && scene.live->culprit ? scene.focus : scene.cursor;
+    const QString facts = canvas_->describeCell(cell == Scene::noCell ? resting : cell).replace('\n', " · ");
     if (!facts.isEmpty()) {
         status_->setLine(facts, Token::Text);
     } else if (scene.view) {

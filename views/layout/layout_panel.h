@@ -16,6 +16,7 @@ class AccessBar;
 class Inspector;
 class LayoutCanvas;
 class LineLabel;
+class LiveBar;
 
 class LayoutPanel : public Panel {
     Q_OBJECT
@@ -29,9 +30,15 @@ public:
 
     LayoutModel& model() { return model_; }
 
+    // Shows the values of a debugging session, or with no snapshot ends that. `culprit` is the element of a
+    // fault, which is turned to if `isOfFault`.
+    void showMoment(const std::optional<debug::Snapshot>& snapshot, const std::optional<debug::Spot>& culprit,
+                    bool isOfFault);
+
 protected:
     void refresh() override;
     void followSelection(Selection::Parts parts) override;
+    bool isStale() const override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:
@@ -58,6 +65,7 @@ private:
     QToolButton* more_;
     AccessBar* accessBar_;
     LayoutCanvas* canvas_;
+    LiveBar* liveBar_;
     QComboBox* colourings_;
     QWidget* legendRow_ = nullptr;
     LineLabel* status_;

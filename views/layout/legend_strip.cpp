@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "views/layout/live_look.h"
 #include "views/session/text.h"
 #include "views/theme/theme.h"
 
@@ -23,6 +24,13 @@ LegendStrip::LegendStrip(LayoutModel& model, QWidget* parent) : QWidget(parent),
     setCursor(Qt::PointingHandCursor);
     connect(&model, &LayoutModel::sceneChanged, this, [this] {
         const Picture& picture = model_.scene().picture;
+        const std::optional<LiveCells>& live = model_.scene().live;
+        if (live && live->coloursByValue) {
+            entries_.clear();
+            setToolTip(tr("What has just changed is outlined, and the rest is faded."));
+            update();
+            return;
+        }
         entries_ = legend_of(picture);
         const bool repeats =
             !entries_.empty() && picture.keys.back() >= entries_.back().first_key + entries_.back().key_count;
@@ -46,6 +54,19 @@ void LegendStrip::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setFont(Theme::codeFont(10));
     painter.setPen(color(Token::Muted));
+    if (const std::optional<LiveCells>& live = model_.scene().live; live && live->coloursByValue) {
+        const int length = std::min(width(), 220);
+        for (int x = 0; x < length; ++x) {
+            painter.fillRect(x, 2, 1, 7, QColor(valueColor((2.0 * x / length) - 1)));
+        }
+        const QRect labels(0, 10, length, 13);
+        const QString largest = QString::number(live->largest, 'g', is_float(live->dtype) ? 3 : 10);
+        painter.drawText(labels, Qt::AlignHCenter, "0");
+        if (live->largest > 0) {
+            painter.drawText(labels, Qt::AlignLeft, '-' + largest);
+            painter.drawText(labels, Qt::AlignRight, largest);
+        }
+    }
     const double each = entryWidth();
     int stride = 1;
     while (!entries_.empty() &&

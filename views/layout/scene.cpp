@@ -1,6 +1,7 @@
 #include "views/layout/scene.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace warpglass::views {
@@ -160,6 +161,21 @@ Scene makeScene(BufferViewPtr view, const PictureOptions& options, const Emphasi
         scene.focus = scene.cursor;
     }
     return scene;
+}
+
+LiveCells liveCellsOf(const Scene& scene, const debug::LiveBuffer& buffer) {
+    LiveCells live{.dtype = buffer.dtype, .stages = buffer.stages, .stage = buffer.stage};
+    live.values.reserve(scene.picture.cells.size());
+    for (const PictureCell& cell : scene.picture.cells) {
+        const debug::LiveValue value =
+            cell.element == PictureCell::none ? debug::LiveValue() : buffer.at(cell.element, cell.thread);
+        const double size =
+            value.presence == debug::Presence::written ? std::fabs(to_double(value.bits, buffer.dtype)) : 0;
+        live.largest = std::isfinite(size) ? std::max(live.largest, size) : live.largest;
+        live.changed += value.changed ? 1 : 0;
+        live.values.push_back(value);
+    }
+    return live;
 }
 
 }  // namespace warpglass::views

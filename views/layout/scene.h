@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "core/debug/snapshot.h"
 #include "core/report/buffer_picture.h"
 
 namespace warpglass::views {
@@ -31,6 +32,18 @@ struct Emphasis {
     std::optional<int64_t> element;  // has the cursor
 };
 
+// What a buffer holds at one moment of a debugging session.
+struct LiveCells {
+    std::vector<debug::LiveValue> values;  // for each cell
+    DType dtype = DType::float32;
+    int stages = 1;
+    int stage = 0;
+    int changed = 0;     // cells
+    double largest = 0;  // of the finite magnitudes
+    bool coloursByValue = true;
+    std::optional<int64_t> culprit;  // the element of the fault in hand
+};
+
 struct Scene {
     static constexpr int noCell = -1;
 
@@ -41,10 +54,13 @@ struct Scene {
     int cursor = noCell;
     int focus = noCell;          // the cell to bring into view
     std::vector<int> bankWords;  // during a step in shared memory
+    std::optional<LiveCells> live;
 
     bool isLit(int cell) const { return lit.empty() || lit[cell]; }
 };
 
 Scene makeScene(BufferViewPtr view, const PictureOptions& options, const Emphasis& emphasis);
+
+LiveCells liveCellsOf(const Scene& scene, const debug::LiveBuffer& buffer);
 
 }  // namespace warpglass::views

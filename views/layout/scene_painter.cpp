@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "views/layout/live_look.h"
 #include "views/session/text.h"
 #include "views/theme/theme.h"
 
@@ -18,12 +19,6 @@ constexpr double smallCharacterWidth = 4.8;
 constexpr double quietFade = 0.7;  // past it, a faded cell loses its marks
 constexpr double smallestGridCell = 5;
 constexpr double smallestLabelledCell = 11;
-
-QRgb mixed(QRgb from, QRgb to, double fraction) {
-    const auto channel = [fraction](int start, int end) { return qRound(start + (end - start) * fraction); };
-    return qRgb(channel(qRed(from), qRed(to)), channel(qGreen(from), qGreen(to)),
-                channel(qBlue(from), qBlue(to)));
-}
 
 // The smallest power of two of cells that is at least `room` pixels long.
 int strideFor(double room, double cell) {
@@ -76,6 +71,9 @@ ScenePainter::ScenePainter(const Scene& scene)
             } else if (cell.by_engine) {
                 fill = QColor(paper::engine).rgb();
             }
+            if (scene.live && cell.element != PictureCell::none) {
+                fill = liveFill(*scene.live, row * picture_.columns + column, fill);
+            }
             pixels[column] =
                 scene.isLit(row * picture_.columns + column) ? fill : mixed(fill, surface, scene.fade);
         }
@@ -84,7 +82,7 @@ ScenePainter::ScenePainter(const Scene& scene)
     rulerWidth_ = qRound(rulerWidth_ * characterWidth) + 12;
     if (!picture_.cells.empty()) {
         const PictureCell last{.element = static_cast<int>(scene.view->size() - 1), .key = largestKey};
-        longestLabel_ = static_cast<int>(labelOf(last).size());
+        longestLabel_ = scene.live ? liveLabelLength(*scene.live) : static_cast<int>(labelOf(last).size());
     }
 }
 
@@ -108,9 +106,14 @@ void ScenePainter::paint(QPainter& painter, const Viewport& viewport, int hovere
     painter.drawImage(QRectF(corner, size), fills_, cells);
     paintGaps(painter, viewport, cells);
     painter.setRenderHint(QPainter::Antialiasing);
-    paintLabels(painter, viewport, cells);
-    paintFolds(painter, viewport, cells);
-    paintConflicts(painter, viewport, cells);
+    if (scene_.live) {
+        paintValues(painter, viewport, cells);
+        paintChanges(painter, viewport, cells);
+    } else {
+        paintLabels(painter, viewport, cells);
+        paintFolds(painter, viewport, cells);
+        paintConflicts(painter, viewport, cells);
+    }
     painter.setClipRect(viewport.clip.adjusted(-3, -3, 3, 3));
     paintCursor(painter, viewport, hovered, false);
     paintCursor(painter, viewport, scene_.cursor, true);
@@ -280,6 +283,64 @@ void ScenePainter::paintConflicts(QPainter& painter, const Viewport& viewport, c
             const QMarginsF inset(stroke / 2, stroke / 2, 1 + stroke / 2, 1 + stroke / 2);
             painter.drawRoundedRect(viewport.cellRect(row, column, end - column) - inset, stroke, stroke);
         }
+    }
+}
+
+void ScenePainter::paintValues(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
+    const LiveCells& live = scene_.live.value();
+    const bool isRoomy = viewport.cell.width() >= labelWidth();
+    const auto characters =
+        static_cast<int>((viewport.cell.width() - 2) / (isRoomy ? characterWidth : smallCharacterWidth));
+    if (viewport.cell.height() < smallestLabelledCell || characters < std::min(longestLabel_, 4)) {
+        return;
+    }
+    painter.setFont(isRoomy ? font_ : smallFont_);
+    for (int row = cells.top(); row <= cells.bottom(); ++row) {
+        for (int column = cells.left(); column <= cells.right(); ++column) {
+            const int cell = row * picture_.columns + column;
+            painter.setPen(inkOf(cell));
+            painter.drawText(viewport.cellRect(row, column).adjusted(0, 0, -1, -1),
+                             Qt::AlignCenter | Qt::TextDontClip, liveLabel(live, cell, characters));
+        }
+    }
+}
+
+// An outline goes round each stretch of cells that have just changed, and a red one round a fault's element.
+void ScenePainter::paintChanges(QPainter& painter, const Viewport& viewport, const QRect& cells) const {
+    const LiveCells& live = scene_.live.value();
+    const QRect all(0, 0, picture_.columns, picture_.rows);
+    const auto isChanged = [&](int row, int column) {
+        return all.contains(column, row) && live.values[row * picture_.columns + column].changed;
+    };
+    const double stroke = std::min(viewport.cell.width(), viewport.cell.height()) >= 10 ? 2 : 1;
+    const QColor ink = color(Token::Success);
+    std::vector<QRectF> culprits;
+    for (int row = cells.top(); row <= cells.bottom(); ++row) {
+        for (int column = cells.left(); column <= cells.right(); ++column) {
+            const QRectF area = viewport.cellRect(row, column);
+            if (picture_.at(row, column).element == live.culprit) {
+                culprits.push_back(area);
+            }
+            for (const int side : {-1, 1}) {
+                if (isChanged(row, column) && !isChanged(row + side, column)) {
+                    painter.fillRect(QRectF(area.left(), side < 0 ? area.top() : area.bottom() - stroke,
+                                            area.width(), stroke),
+                                     ink);
+                }
+                if (isChanged(row, column) && !isChanged(row, column + side)) {
+                    painter.fillRect(QRectF(side < 0 ? area.left() : area.right() - stroke, area.top(),
+                                            stroke, area.height()),
+                                     ink);
+                }
+            }
+        }
+    }
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(color(Token::Error), 3));
+    painter.setClipRect(viewport.clip.adjusted(-5, -5, 5, 5));
+    for (const QRectF& area : culprits) {
+        const double growth = std::max(1.0, (10 - std::min(area.width(), area.height())) / 2);
+        painter.drawRoundedRect(area.adjusted(-growth, -growth, growth - 1, growth - 1), 3, 3);
     }
 }
 

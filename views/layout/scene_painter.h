@@ -39,6 +39,8 @@ private:
     void paintLabel(QPainter& painter, const QRectF& area, int cell, bool isRun) const;
     void paintFolds(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintConflicts(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
+    void paintValues(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
+    void paintChanges(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintCursor(QPainter& painter, const Viewport& viewport, int cell, bool strong) const;
     void paintRulers(QPainter& painter, const Viewport& viewport, const QRect& cells) const;
     void paintHistogram(QPainter& painter, const Viewport& viewport) const;

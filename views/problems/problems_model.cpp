@@ -1,16 +1,20 @@
 #include "views/problems/problems_model.h"
 
+#include "core/debug/fault.h"
 #include "views/panel/severity_look.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
 
-void ProblemsModel::setDiagnostics(std::vector<Diagnostic> diagnostics) {
+void ProblemsModel::setDiagnostics(std::vector<Diagnostic> diagnostics, bool canRun) {
     beginResetModel();
     diagnostics_ = std::move(diagnostics);
     rows_.clear();
     for (const Diagnostic& diagnostic : diagnostics_) {
         rows_.push_back({&diagnostic});
+        if (canRun && diagnostic.severity == Severity::error && debug::has_moment(diagnostic.code)) {
+            rows_.push_back({.diagnostic = &diagnostic, .leadsToMoment = true});
+        }
         for (const Fix& fix : diagnostic.fixes) {
             rows_.push_back({&diagnostic, &fix});
         }
@@ -40,14 +44,20 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const auto [diagnostic, fix] = rows_.at(index.row());
-    const QString text = toText(fix != nullptr ? fix->title : diagnostic->message);
+    const auto [diagnostic, fix, leadsToMoment] = rows_.at(index.row());
+    QString text = toText(fix != nullptr ? fix->title : diagnostic->message);
+    if (leadsToMoment) {
+        text = diagnostic->code == Code::mismatch ? tr("Find the first difference") : tr("Show the moment");
+    }
     switch (role) {
     case Qt::DisplayRole:
         return text;
     case Qt::AccessibleTextRole:
         return fix != nullptr ? tr("Fix: %1").arg(text) : captionAt(index.row()) + ": " + text;
     case Qt::DecorationRole:
+        if (leadsToMoment) {
+            return icon("debug", Token::Accent);
+        }
         return fix != nullptr ? icon("fix", Token::Accent) : iconOf(diagnostic->severity);
     default:
         return {};

@@ -1,4 +1,5 @@
-// Diagnostics as a list: a row for each, and below it a row for each of its fixes.
+// Diagnostics as a list: a row for each, and below it a row for each of its fixes, and one that leads to its
+// moment.
 #pragma once
 
 #include <QAbstractListModel>
@@ -15,10 +16,12 @@ class ProblemsModel : public QAbstractListModel {
 public:
     using QAbstractListModel::QAbstractListModel;
 
-    void setDiagnostics(std::vector<Diagnostic> diagnostics);
+    // Only a kernel that can run has moments.
+    void setDiagnostics(std::vector<Diagnostic> diagnostics, bool canRun = false);
 
     const Diagnostic& diagnosticAt(int row) const;
-    const Fix* fixAt(int row) const;   // null on a diagnostic's own row
+    const Fix* fixAt(int row) const;  // null on a diagnostic's own row
+    bool leadsToMoment(int row) const { return rows_.at(row).leadsToMoment; }
     QString captionAt(int row) const;  // "line 17 · gemm-k"
 
     int rowCount(const QModelIndex& parent = {}) const override;
@@ -28,6 +31,7 @@ private:
     struct Row {
         const Diagnostic* diagnostic = nullptr;
         const Fix* fix = nullptr;
+        bool leadsToMoment = false;
     };
 
     std::vector<Diagnostic> diagnostics_;

@@ -39,18 +39,20 @@ public:
         painter->translate(option.rect.left() + textLeft(index), option.rect.top() + margin / 2.0);
         index.data(Qt::DecorationRole).value<QIcon>().paint(painter, -indent + 2, 1, iconSide, iconSide);
         QAbstractTextDocumentLayout::PaintContext context;
-        context.palette.setColor(QPalette::Text, color(isFix(index) ? Token::Accent : Token::Text));
+        context.palette.setColor(QPalette::Text, color(isAction(index) ? Token::Accent : Token::Text));
         textOf(index)->documentLayout()->draw(painter, context);
         painter->restore();
     }
 
 private:
-    bool isFix(const QModelIndex& index) const { return model_.fixAt(index.row()) != nullptr; }
-    int textLeft(const QModelIndex& index) const { return margin + indent * (isFix(index) ? 2 : 1) - 2; }
+    bool isAction(const QModelIndex& index) const {
+        return model_.fixAt(index.row()) != nullptr || model_.leadsToMoment(index.row());
+    }
+    int textLeft(const QModelIndex& index) const { return margin + indent * (isAction(index) ? 2 : 1) - 2; }
 
     std::unique_ptr<QTextDocument> textOf(const QModelIndex& index) const {
         QString html = toHtml(index.data().toString());
-        if (!isFix(index)) {
+        if (!isAction(index)) {
             html += QString(R"( <span style="color:%1; white-space:pre">%2</span>)")
                         .arg(color(Token::Muted).name(), model_.captionAt(index.row()).toHtmlEscaped());
         }
@@ -88,7 +90,7 @@ ProblemsPanel::ProblemsPanel(Session& session, Selection& selection, QWidget* pa
 }
 
 void ProblemsPanel::refresh() {
-    model_->setDiagnostics(session().diagnostics());
+    model_->setDiagnostics(session().diagnostics(), session().canRun());
     if (model_->rowCount() > 0) {
         showContent();
     } else if (session().latest()) {
@@ -113,6 +115,8 @@ bool ProblemsPanel::eventFilter(QObject* watched, QEvent* event) {
 void ProblemsPanel::choose(const QModelIndex& index) {
     if (const Fix* fix = model_->fixAt(index.row())) {
         session().requestFix(*fix);
+    } else if (model_->leadsToMoment(index.row())) {
+        session().requestDebug(Diagnostic(model_->diagnosticAt(index.row())));
     } else {
         const Span span = model_->diagnosticAt(index.row()).span;
         Q_EMIT placeChosen(span.line, span.column);
