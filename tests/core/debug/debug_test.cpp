@@ -331,13 +331,13 @@ TEST(Hunt, ARaceHasTheMomentsOfBothAccesses) {
     ASSERT_TRUE(fault);
     const Witness& read = fault->witnesses.at(0);
     const Witness& write = fault->witnesses.at(1);
-    EXPECT_EQ(render(read.what), "thread 31 reads `s[96]` on line " + std::to_string(read.line));
-    EXPECT_EQ(write.thread, 96);
+    EXPECT_EQ(render(read.what), "thread 63 reads `s[64]` on line " + std::to_string(read.line));
+    EXPECT_EQ(write.thread, 64);
     ASSERT_LT(read.moment.value(), write.moment.value());
-    EXPECT_EQ(live(replay->at(*read.moment, read.warp, Stride::instruction, {}), "s").at(96, -1).presence,
+    EXPECT_EQ(live(replay->at(*read.moment, read.warp, Stride::instruction, {}), "s").at(64, -1).presence,
               Presence::unwritten);
-    EXPECT_TRUE(live(replay->at(*write.moment, write.warp, Stride::instruction, {}), "s").at(96, -1).changed);
-    EXPECT_EQ(fault->spot.value().position, 96);
+    EXPECT_TRUE(live(replay->at(*write.moment, write.warp, Stride::instruction, {}), "s").at(64, -1).changed);
+    EXPECT_EQ(fault->spot.value().position, 64);
     EXPECT_EQ(next(*replay, replay->start(), Stride::breakpoint).moment(), fault->moment);
 }
 
