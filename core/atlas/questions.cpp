@@ -125,11 +125,10 @@ int thread_of(const Instruction& row, std::optional<int> warp, int number) {
 Answer who_holds(const Instruction& row, const Sheet& sheet, size_t index, Cell cell) {
     const std::string name = cell_text(sheet, cell);
     if (!sheet.is_held()) {
-        return {sheet.home == Home::tensor_memory
-                    ? say("No thread holds {0}: it lies in tensor memory, until tcgen05.ld reads it.", name)
-                    : say("No thread holds {0}: the tensor core reads it from shared memory, through a "
-                          "descriptor.",
-                          name)};
+        return {
+            say("No thread holds {0}: the tensor core reads it from shared memory, through a "
+                "descriptor.",
+                name)};
     }
     const Holding holder = holders_of(sheet, cell).front();
     const Message thread = thread_text(row, holder.thread);
@@ -171,8 +170,7 @@ std::string cells_text(const Sheet& sheet, std::span<const Holding> held) {
 // Adds the thread's registers to the answer, and returns a few words on them.
 Message add_share(Answer& result, const Sheet& sheet, size_t index, int thread) {
     if (!sheet.is_held()) {
-        return sheet.home == Home::tensor_memory ? say("none of {0}, which is in tensor memory", sheet.name)
-                                                 : say("none of {0}, which is in shared memory", sheet.name);
+        return say("none of {0}, which is in shared memory", sheet.name);
     }
     if (!is_read(sheet, thread)) {
         return sheet.home == Home::address ? say("no address that is used")
@@ -188,8 +186,11 @@ Message add_share(Answer& result, const Sheet& sheet, size_t index, int thread) 
     const size_t per_register = std::max(1, 32 / sheet.slot_bits);
     for (size_t at = 0; at < held.size(); at += per_register) {
         const std::span part = std::span(held).subspan(at, std::min(per_register, held.size() - at));
-        result.lines.push_back(say("register {0} of {1}: {2}", place_of(sheet, part[0].slot).index,
-                                   sheet.name, cells_text(sheet, part)));
+        const int word = place_of(sheet, part[0].slot).index;
+        result.lines.push_back(
+            sheet.home == Home::tensor_memory
+                ? say("column {0} of {1}: {2}", word, sheet.name, cells_text(sheet, part))
+                : say("register {0} of {1}: {2}", word, sheet.name, cells_text(sheet, part)));
     }
     return say("{0} of {1}", held.size(), sheet.name);
 }

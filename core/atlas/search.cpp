@@ -130,8 +130,13 @@ std::string short_name(const Instruction& row) {
     if (row.matrices > 0) {
         return fmt::format("{} x{}", name_of(row.family), row.matrices);
     }
-    return multiplies(row) ? fmt::format("{} m{}n{}k{}", name_of(row.family), row.m, row.n, row.k)
-                           : fmt::format("{} {} × {}", name_of(row.family), row.m, row.n);
+    if (multiplies(row)) {
+        return fmt::format("{} m{}n{}k{}", name_of(row.family), row.m, row.n, row.k);
+    }
+    const std::vector<std::string> words =
+        split(row.opcode, '.');  // they end in the shape, the repeats and the type
+    return fmt::format("{} {}.{}", name_of(row.family), words.at(words.size() - 3),
+                       words.at(words.size() - 2));
 }
 
 std::string typing_text(const Instruction& row) {
@@ -172,7 +177,7 @@ std::vector<Message> describe(const Instruction& row) {
     add_if(row.family == Family::wgmma,
            say("B is read from shared memory, and A from there or from registers."));
     add_if(row.family == Family::tcgen05_mma,
-           say("A and B are read from shared memory, and C lies in tensor memory."));
+           say("B is read from shared memory, and A from there or from tensor memory, where C lies."));
     add_if(row.needs_k_major, say("Operands in shared memory must be K-major."));
     add_if(row.saturates, say("The result is clamped to the range of int32."));
     add_if(row.exclusive_or, say("It counts the bits of a ^ b, not of a & b."));

@@ -38,7 +38,7 @@ std::vector<Sheet> sheets_of_move(const Instruction& row) {
         sheets.push_back(sheet_of("address", {"row", row.m}, {"", 1}, packed(DType::uint32, lanes)));
         sheets.back().home = Home::address;
     }
-    sheets.push_back(sheet_of("C", {"row", row.m}, {"column", row.n}, row.c));
+    sheets.push_back(sheet_of("C", {row.matrices > 0 ? "row" : "lane", row.m}, {"column", row.n}, row.c));
     return sheets;
 }
 
@@ -65,9 +65,8 @@ std::vector<Sheet> sheets_of(const Instruction& row) {
         sheets.push_back(sheet_of("scale_B", blocks, n, packed(row.scale->dtype, row.scale->b)));
     }
     sheets.push_back(sheet_of("C", m, n, row.c));
-    if (row.family == Family::tcgen05_mma) {
-        sheets.back().home = Home::tensor_memory;
-        sheets.back().fragment = {};
+    for (Sheet& sheet : sheets) {
+        sheet.home = row.family == Family::tcgen05_mma && sheet.is_held() ? Home::tensor_memory : sheet.home;
     }
     return sheets;
 }
@@ -137,6 +136,9 @@ RegisterPlace place_of(const Sheet& sheet, int slot) {
 
 Message place_text(const Sheet& sheet, int slot) {
     const auto [index, first_bit, bits] = place_of(sheet, slot);
+    if (sheet.home == Home::tensor_memory) {
+        return say("column {0}, bits {1}–{2}", index, first_bit, first_bit + bits - 1);
+    }
     if (bits > register_bits) {
         return say("registers {0}–{1}", index, index + 1);
     }
@@ -149,6 +151,9 @@ std::string cell_text(const Sheet& sheet, Cell cell) {
 }
 
 Message thread_text(const Instruction& row, int thread) {
+    if (row.family == Family::tcgen05_mma) {
+        return say("lane {0} of tensor memory", thread);
+    }
     return row.threads <= warp_size
                ? say("lane {0}", thread)
                : say("thread {0} (warp {1}, lane {2})", thread, thread / warp_size, thread % warp_size);

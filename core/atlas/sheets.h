@@ -14,8 +14,8 @@ namespace warpglass::atlas {
 enum class Home : uint8_t {
     registers,
     shared_memory,  // the tensor core reads it, so no thread holds it
-    tensor_memory,
-    address,  // a cell is a row of ldmatrix or stmatrix, and its holder supplies the address
+    tensor_memory,  // its threads are lanes of that memory, and its registers the columns
+    address,        // a cell is a row of ldmatrix or stmatrix, and its holder supplies the address
 };
 
 struct Sheet {
@@ -31,6 +31,7 @@ struct Sheet {
     Fragment fragment;  // empty where no thread holds it
 
     bool is_held() const { return !fragment.threads.empty(); }
+    bool has_words() const { return home == Home::registers || home == Home::tensor_memory; }
     int slots() const { return is_held() ? count_of(fragment.slots) : 0; }
     int threads() const { return is_held() ? count_of(fragment.threads) : 0; }
 };
@@ -73,7 +74,7 @@ RegisterPlace place_of(const Sheet& sheet, int slot);
 Message place_text(const Sheet& sheet, int slot);      // "register 2, bits 16–31"
 std::string cell_text(const Sheet& sheet, Cell cell);  // "A[5, 9]"
 
-// "lane 20", or "thread 52 (warp 1, lane 20)" in a warpgroup.
+// "lane 20", "thread 52 (warp 1, lane 20)" in a warpgroup, or "lane 52 of tensor memory".
 Message thread_text(const Instruction& row, int thread);
 
 }  // namespace warpglass::atlas

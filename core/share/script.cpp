@@ -187,10 +187,10 @@ function hover(cell) {
   const {sheet, scale, box, thread} = shown, pen = canvas.getContext("2d");
   pen.resetTransform();
   pen.clearRect(0, 0, canvas.width, canvas.height);
-  pen.globalAlpha = !tip.hidden && thread[cell] >= 0 ? 0.35 : 1;
   pen.drawImage(sheet, 0, 0);
-  pen.globalAlpha = 1;
   if (tip.hidden) return;
+  pen.fillStyle = cssValue("--surface") + (thread[cell] >= 0 ? "a6" : "00");
+  pen.fillRect(shown.left * scale - 1, shown.top * scale - 1, canvas.width, canvas.height);
   for (let other = 0; thread[cell] >= 0 && other < thread.length; ++other) {
     const area = thread[other] === thread[cell] && box(other).map((length) => length * scale);
     if (area && area[2] > 0 && area[3] > 0) pen.drawImage(sheet, ...area, ...area);

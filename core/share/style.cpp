@@ -32,8 +32,9 @@ html {
   --engine: var(--light, #8fa3bf) var(--dark, #55657e);
   --mono: "JetBrains Mono", ui-monospace, Menlo, Consolas, monospace;
   scroll-padding-top: 64px;
+  scrollbar-color: var(--faint) transparent;
 }
-* { box-sizing: border-box; }
+* { box-sizing: border-box; scrollbar-width: thin; }
 body { margin: 0; background: var(--window); color: var(--text); font: 14px/1.5 Inter, system-ui, sans-serif; }
 header { position: sticky; top: 0; z-index: 2; display: flex; flex-wrap: wrap; gap: 4px 12px; align-items: center;
   padding: 10px 20px; background: var(--surface); border-bottom: 1px solid var(--border); }
