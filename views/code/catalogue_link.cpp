@@ -3,6 +3,7 @@
 #include <QHash>
 #include <QRegularExpression>
 
+#include "core/atlas/search.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -27,7 +28,73 @@ QString canonical(const QString& opcode) {
     return (others + layouts + types).join('.');
 }
 
+InstructionLink linkOf(const QRegularExpressionMatch& match, const QString& opcode) {
+    return {static_cast<int>(match.capturedStart(1)), static_cast<int>(match.capturedLength(1)), opcode};
+}
+
+InstructionLink opcodeIn(const QString& text) {
+    static const QRegularExpression opcode(
+        R"(\b((?:mma|wgmma|ldmatrix|stmatrix|tcgen05|cp)(?:\.\w+(?:::\w+)*)+))");
+    const QRegularExpressionMatch match = opcode.match(text);
+    if (!match.hasMatch()) {
+        return {};
+    }
+    if (match.captured(1).startsWith(toText(atlas::tensor_copy_name))) {
+        return linkOf(match, match.captured(1));
+    }
+    const Instruction* row = catalogueRowFor(match.captured(1));
+    return row != nullptr ? linkOf(match, toText(row->opcode)) : InstructionLink();
+}
+
+// A function that starts in the first column and holds one instruction stands for it.
+QHash<QString, QString> wrappersIn(const Listing& listing) {
+    static const QRegularExpression definition(R"(^\w[^(]*?(\w+)\()");
+    QHash<QString, QString> wrappers;
+    QString function;
+    for (const ListingRow& row : listing.rows) {
+        if (const QRegularExpressionMatch match = definition.match(row.text); match.hasMatch()) {
+            function = row.text.contains("__global__") ? QString() : match.captured(1);
+        }
+        if (row.link.length > 0 && !function.isEmpty() && !row.text.trimmed().startsWith("//")) {
+            wrappers[function] =
+                wrappers.value(function, row.link.opcode) == row.link.opcode ? row.link.opcode : "";
+        }
+        function = row.text.startsWith('}') ? QString() : function;
+    }
+    return wrappers;
+}
+
 }  // namespace
+
+void linkInstructions(Listing& listing) {
+    for (ListingRow& row : listing.rows) {
+        row.link = listing.language != Language::Plain ? opcodeIn(row.text) : InstructionLink();
+    }
+    const QHash<QString, QString> wrappers =
+        listing.language == Language::Cuda ? wrappersIn(listing) : QHash<QString, QString>();
+    static const QRegularExpression call(R"(\b(\w+)[(<])");
+    for (size_t index = 0; !wrappers.empty() && index < listing.rows.size(); ++index) {
+        ListingRow& row = listing.rows[index];
+        for (const QRegularExpressionMatch& match : call.globalMatch(row.text)) {
+            if (const QString opcode = wrappers.value(match.captured(1));
+                !opcode.isEmpty() && row.link.length == 0) {
+                row.link = linkOf(match, opcode);
+            }
+        }
+    }
+}
+
+void linkMachineInstructions(Listing& sass, const Listing& cuda) {
+    static const QRegularExpression mnemonic(
+        R"(\b((?:[A-Z]+MMA|LDSM|STSM|UTMALDG|UTMASTG|LDTM|STTM)\b[\w.]*))");
+    for (ListingRow& row : sass.rows) {
+        const QRegularExpressionMatch match = mnemonic.match(row.text);
+        if (match.hasMatch() && row.cudaLine > 0 && row.cudaLine <= std::ssize(cuda.rows)) {
+            const InstructionLink& origin = cuda.rows[row.cudaLine - 1].link;
+            row.link = origin.length > 0 ? linkOf(match, origin.opcode) : InstructionLink();
+        }
+    }
+}
 
 const Instruction* catalogueRowFor(const QString& opcode) {
     if (const Instruction* exact = find_instruction(opcode.toStdString())) {

@@ -60,6 +60,9 @@ CodePanel::CodePanel(Session& session, Selection& selection, QWidget* parent, co
             this->selection().selectLine(line, this);
         }
     });
+    for (const Tab tab : {Cuda, Ptx, Sass, Passes, Compare}) {
+        connect(panes_[tab], &ListingPane::instructionChosen, &session, &Session::requestAtlas);
+    }
     for (const Tab tab : {Cuda, Ptx, Sass, Compare}) {
         connect(panes_[tab], &ListingPane::lineChosen, this, [this, tab](int line) {
             chosenCudaLine_ = panes_[tab]->cudaLineAtCursor();
@@ -84,6 +87,8 @@ void CodePanel::addActions() {
         }
         currentPane()->startSearch();
     });
+    add(tr("Show the Row's Instruction in the Atlas"),
+        [this] { currentPane() != nullptr ? currentPane()->showInAtlas() : session().requestAtlas({}); });
     add(tr("CUDA Outline"), [this] {
         tabs_->setCurrentIndex(Cuda);
         panes_[Cuda]->showOutline();

@@ -61,6 +61,9 @@ ForeignCudaView::ForeignCudaView(QWidget* parent, const HelperPrograms& programs
     column->addWidget(splitter, 1);
 
     connect(&watcher_, &QFileSystemWatcher::fileChanged, this, [this] { open(path_); });
+    connect(pane_, &ListingPane::instructionChosen, this, &ForeignCudaView::instructionChosen);
+    connect(card_, &InstructionCard::atlasWanted, this,
+            [this] { Q_EMIT instructionChosen(toText(card_->row()->opcode)); });
     connect(pane_, &ListingPane::indexed, this, &ForeignCudaView::listInstructions);
     connect(&pane_->edit(), &ListingEdit::rowChosen, this, &ForeignCudaView::followRow);
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,

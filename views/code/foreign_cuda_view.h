@@ -27,6 +27,9 @@ public:
     const QString& path() const { return path_; }
     bool isBusy() const;
 
+Q_SIGNALS:
+    void instructionChosen(const QString& opcode);  // for the atlas
+
 private:
     void listInstructions();
     QString summary() const;

@@ -20,7 +20,8 @@ InstructionCard::InstructionCard(QWidget* parent)
     text_->setFont(Theme::uiFont(12));
     text_->setWordWrap(true);
     text_->setAlignment(Qt::AlignTop);
-    text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    text_->setTextInteractionFlags(Qt::TextBrowserInteraction);
+    connect(text_, &QLabel::linkActivated, this, &InstructionCard::atlasWanted);
     text_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     fragment_->setFixedSize(144, 112);
     fragment_->setAccessibleName(tr("The thread that holds each element"));
@@ -75,7 +76,7 @@ QString InstructionCard::describe() const {
     for (const QString& line : lines) {
         html += "<div style='margin-bottom:4px'>" + toHtml(line) + "</div>";
     }
-    return html;
+    return html + "<a href='atlas'>" + toHtml(tr("Show in the Atlas")) + "</a>";
 }
 
 void InstructionCard::paintFragment() {

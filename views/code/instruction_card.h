@@ -19,6 +19,9 @@ public:
     void setInstruction(const QString& opcode, const Instruction* row);
     const Instruction* row() const { return row_; }
 
+Q_SIGNALS:
+    void atlasWanted();
+
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "views/code/catalogue_link.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -97,6 +98,7 @@ Listing plainListing(const QString& text, Language language) {
     for (const QString& line : lines) {
         listing.rows.push_back({.text = line});
     }
+    linkInstructions(listing);
     return listing;
 }
 
@@ -110,7 +112,7 @@ Listing cudaListing(const Report& report) {
 }
 
 Listing machineListing(const Report& report, const MachineCode& code, Language language) {
-    const Listing whole = plainListing(toText(code.content), language);
+    const Listing whole = plainListing(toText(code.content), Language::Plain);
     Listing listing{.language = language};
     for (int row = 0; row < std::ssize(whole.rows); ++row) {
         const int cudaLine = lineAt(code.cuda_lines, row);
@@ -118,6 +120,8 @@ Listing machineListing(const Report& report, const MachineCode& code, Language l
             listing.rows.push_back({text, lineAt(report.cuda.source_lines, cudaLine - 1), cudaLine});
         }
     }
+    language == Language::Sass ? linkMachineInstructions(listing, cudaListing(report))
+                               : linkInstructions(listing);
     return listing;
 }
 

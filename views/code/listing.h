@@ -16,12 +16,22 @@ enum class Language : uint8_t { Plain, Ir, Cuda, Ptx, Sass };
 // In a diff. A gap stands for unchanged rows that are left out.
 enum class Change : uint8_t { None, Added, Removed, Gap };
 
+// The part of a row that stands for an instruction of the atlas.
+struct InstructionLink {
+    int column = 0;
+    int length = 0;  // 0 for no link
+    QString opcode;
+
+    bool operator==(const InstructionLink&) const = default;
+};
+
 // Lines count from 1, and 0 is none. Rows and columns count from 0, columns in UTF-16 units.
 struct ListingRow {
     QString text;
     int sourceLine = 0;
     int cudaLine = 0;
     Change change = Change::None;
+    InstructionLink link;
 
     bool operator==(const ListingRow&) const = default;
 };

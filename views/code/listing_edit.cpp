@@ -150,6 +150,11 @@ void ListingEdit::applyFormats(QTextBlock block) const {
             formats << coloredRange(run.column, run.length, run.token, run.strong);
         }
     }
+    if (const InstructionLink& link = listing_.rows[row].link; link.length > 0) {
+        formats << QTextLayout::FormatRange{link.column, link.length, {}};
+        formats.back().format.setUnderlineStyle(QTextCharFormat::SingleUnderline);
+        formats.back().format.setUnderlineColor(color(Token::Faint));
+    }
     auto match = std::lower_bound(matches_.begin(), matches_.end(), TextPlace{row, 0});
     for (; match != matches_.end() && match->row == row; ++match) {
         const bool current = *match == cursorPlace();

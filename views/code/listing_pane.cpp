@@ -6,6 +6,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QToolButton>
+#include <QToolTip>
 
 #include <algorithm>
 
@@ -46,6 +47,7 @@ ListingPane::ListingPane(HelperPrograms programs, QWidget* parent)
 
 QWidget* ListingPane::makeFooter() {
     outline_ = makeIconButton("list", tr("Outline"), [this] { showOutline(); });
+    atlas_ = makeIconButton("atlas", tr("Show in the Atlas"), [this] { showInAtlas(); });
     caption_ = makeMutedLabel();
     caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     needle_ = new QLineEdit;
@@ -68,6 +70,7 @@ QWidget* ListingPane::makeFooter() {
     row->addWidget(outline_);
     row->addWidget(caption_, 1);
     row->addWidget(needle_, 1);
+    row->addWidget(atlas_);
     row->addWidget(position_);
     row->addWidget(steppers_[0]);
     row->addWidget(steppers_[1]);
@@ -249,6 +252,7 @@ void ListingPane::updateFooter() {
     const OutlineEntry* entry = index_.entryAround(here.row);
     caption_->setText(entry != nullptr ? entry->name : captionText_);
     caption_->setVisible(needle_->isHidden());
+    atlas_->setVisible(linkOn(here.row).length > 0);
     outline_->setVisible(indexable_);
     outline_->setEnabled(!index_.outline.empty());
 }
@@ -280,6 +284,21 @@ void ListingPane::goToDefinition() {
     }
 }
 
+InstructionLink ListingPane::linkOn(int row) const {
+    const std::vector<ListingRow>& rows = edit_->listing().rows;
+    return row < std::ssize(rows) ? rows[row].link : InstructionLink();
+}
+
+QString ListingPane::opcodeAt(QPoint point) const {
+    const TextPlace place = edit_->placeAt(point);
+    const InstructionLink link = linkOn(place.row);
+    return place.column >= link.column && place.column < link.column + link.length ? link.opcode : QString();
+}
+
+void ListingPane::showInAtlas() {
+    Q_EMIT instructionChosen(linkOn(edit_->cursorPlace().row).opcode);
+}
+
 void ListingPane::goBack() {
     if (!history_.empty()) {
         edit_->reveal(history_.back());
@@ -294,6 +313,10 @@ void ListingPane::showContextMenu(QPoint point) {
     }
     QMenu* menu = edit_->createStandardContextMenu();
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (linkOn(edit_->cursorPlace().row).length > 0) {
+        menu->addSeparator();
+        menu->addAction(icon("atlas"), tr("Show in the Atlas"), this, &ListingPane::showInAtlas);
+    }
     if (index_.wasRead) {
         menu->addSeparator();
         menu->addAction(tr("Go to Definition"), Qt::Key_F12, this, &ListingPane::goToDefinition)
@@ -339,15 +362,25 @@ bool ListingPane::event(QEvent* event) {
     return QWidget::event(event);
 }
 
-// With Ctrl held, a name is a link to its definition.
+// With Ctrl held, an instruction is a link to the atlas, and any other name to its definition.
 bool ListingPane::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::ToolTip) {
+        const auto* help = static_cast<QHelpEvent*>(event);
+        if (const QString opcode = opcodeAt(help->pos()); !opcode.isEmpty()) {
+            QToolTip::showText(help->globalPos(),
+                               toHtml(tr("Ctrl+click shows `%1` in the atlas.").arg(opcode)), edit_);
+            return true;
+        }
+    }
     if (event->type() == QEvent::MouseMove || event->type() == QEvent::MouseButtonRelease) {
         const auto* mouse = static_cast<QMouseEvent*>(event);
-        const bool onLink = mouse->modifiers().testFlag(Qt::ControlModifier) &&
-                            index_.definitionAt(edit_->placeAt(mouse->pos())).has_value();
+        const QString opcode = opcodeAt(mouse->pos());
+        const bool onLink =
+            mouse->modifiers().testFlag(Qt::ControlModifier) &&
+            (!opcode.isEmpty() || index_.definitionAt(edit_->placeAt(mouse->pos())).has_value());
         edit_->viewport()->setCursor(onLink ? Qt::PointingHandCursor : Qt::IBeamCursor);
         if (onLink && mouse->button() == Qt::LeftButton) {
-            goToDefinition();
+            opcode.isEmpty() ? goToDefinition() : Q_EMIT instructionChosen(opcode);
         }
     }
     return QWidget::eventFilter(watched, event);

@@ -39,6 +39,7 @@ public:
     void showOutline();
     void goToDefinition();
     void goBack();
+    void showInAtlas();  // the instruction on the cursor's row
 
     ListingEdit& edit() const { return *edit_; }
     const CudaIndex& index() const { return index_; }
@@ -47,6 +48,7 @@ public:
 Q_SIGNALS:
     void lineChosen(int sourceLine);
     void indexed();
+    void instructionChosen(const QString& opcode);
 
 protected:
     bool event(QEvent* event) override;
@@ -64,6 +66,8 @@ private:
     void showContextMenu(QPoint point);
     std::vector<TextPlace> stops() const;
     void updateFooter();
+    InstructionLink linkOn(int row) const;
+    QString opcodeAt(QPoint point) const;
 
     HelperPrograms programs_;
     NoticeBar* notice_;
@@ -71,6 +75,7 @@ private:
     QLabel* empty_;
     QWidget* footer_ = nullptr;
     QToolButton* outline_ = nullptr;
+    QToolButton* atlas_ = nullptr;
     QLabel* caption_ = nullptr;
     QLineEdit* needle_ = nullptr;
     QLabel* position_ = nullptr;

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "core/atlas/row_kernel.h"
 #include "views/code/catalogue_link.h"
 #include "views/code/comparison.h"
 #include "views/code/footprint.h"
@@ -37,6 +38,36 @@ int longestCommonSubsequence(const QString& left, const QString& right) {
         }
     }
     return table.back().back();
+}
+
+QStringList linksOf(const Listing& listing) {
+    QStringList links;
+    for (const ListingRow& row : listing.rows) {
+        if (row.link.length > 0) {
+            links << row.text.mid(row.link.column, row.link.length) + " " + row.link.opcode;
+        }
+    }
+    return links;
+}
+
+TEST(Listing, LinksInstructionsInCudaPtxAndSass) {
+    const Instruction& row = *find_instruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
+    const QString opcode = QString::fromStdString(row.opcode);
+    const Report report = compile(atlas::kernel_for(row).text, {.arch = Arch::sm_80});
+    const Listing cuda = cudaListing(report);
+    const auto call = std::ranges::find_if(
+        cuda.rows, [&](const ListingRow& each) { return each.sourceLine > 0 && each.link.opcode == opcode; });
+    ASSERT_NE(call, cuda.rows.end());
+    EXPECT_EQ(call->text.mid(call->link.column, call->link.length), "mma_m16n8k16_f32_f16_f16_f32");
+
+    const MachineCode sass{.content = "IADD3 R1;\nHMMA.16816.F32 R4, R8;\n",
+                           .cuda_lines = {call->cudaLine, call->cudaLine}};
+    EXPECT_THAT(linksOf(machineListing(report, sass, Language::Sass)),
+                ElementsAre("HMMA.16816.F32 " + opcode));
+    const MachineCode ptx{.content = "wgmma.fence.sync.aligned;\n" + row.opcode +
+                                     " {%f1};\ncp.async.bulk.tensor.2d [a];\n"};
+    EXPECT_THAT(linksOf(machineListing(report, ptx, Language::Ptx)),
+                ElementsAre(opcode + ' ' + opcode, "cp.async.bulk.tensor.2d cp.async.bulk.tensor.2d"));
 }
 
 TEST(Listing, MachineCodeIsMappedToTheSourceThroughTheCuda) {
