@@ -29,6 +29,10 @@ int firstWarpOf(const Report& report, const std::string& fragment) {
     return 0;
 }
 
+PathRow headingOf(const PathStep& step) {
+    return {{}, step.span, "T." + toText(step.operation), toText(step.operands).replace("->", "→")};
+}
+
 }  // namespace
 
 bool hasRefusedGemm(const Report& report) {
@@ -77,12 +81,58 @@ void PathModel::rebuild() {
             rows_.push_back(makeRow(step));
         }
     }
+    for (size_t rule = 0; ledger_ != nullptr && rule < rule_names.size(); ++rule) {
+        addSwitches(rule_names.at(rule));
+    }
+}
+
+// A rule that is off stays on the cards that it would shape. Where such a card has gone with the rule, an
+// empty one stands in.
+void PathModel::addSwitches(const RuleName& rule) {
+    const bool isOn = ledger_->isOn(rule);
+    const std::vector<PathStep> places = ledger_->stepsOf(rule);
+    const int switched = switchedOn_.contains(&rule) ? switchedOn_.at(&rule) : 0;
+    const bool hasPlace =
+        std::ranges::any_of(places, [&](const PathStep& place) { return place.span.line == switched; });
+    QString worth = ledger_->worthOf(rule);
+    bool isShown = false;
+    const auto add = [&](PathRow& row) {
+        if (row.switches.empty() || row.switches.back().rule != &rule) {
+            row.switches.push_back(
+                {&rule, isOn, !hasPlace || row.span.line == switched ? std::exchange(worth, {}) : QString()});
+        }
+        isShown = true;
+    };
+    for (const PathStep& place : places) {
+        if (!place.variant.empty() && !variants_.empty() && place.variant != variant_) {
+            continue;
+        }
+        const PathRow wanted = headingOf(place);
+        auto found = std::find_if(rows_.begin(), rows_.end(), [&](const PathRow& row) {
+            return row.span == wanted.span && row.operation == wanted.operation;
+        });
+        if (found == rows_.end() && !isOn) {
+            found = rows_.insert(
+                std::find_if(rows_.begin(), rows_.end(),
+                             [&](const PathRow& row) { return row.span.line > wanted.span.line; }),
+                wanted);
+        }
+        if (found != rows_.end()) {
+            add(*found);
+        }
+    }
+    if (!isOn && !isShown && !rows_.empty()) {
+        if (rows_.front().operation != "T.Kernel") {
+            rows_.insert(rows_.begin(), headingOf({.operation = "Kernel"}));
+        }
+        add(rows_.front());
+    }
 }
 
 PathRow PathModel::makeRow(size_t step) const {
     const PathStep& source = report_->path[step];
-    PathRow row{step, source.span, "T." + toText(source.operation),
-                toText(source.operands).replace("->", "→")};
+    PathRow row = headingOf(source);
+    row.step = step;
     for (const std::string& opcode : source.instructions) {
         row.notes.push_back({PathNote::Chosen, toText(opcode)});
     }
@@ -119,8 +169,11 @@ void PathModel::addDiagnostics(PathRow& row) const {
     for (const Diagnostic& diagnostic : report_->diagnostics) {
         // A note of a slow path repeats the reasons above it, and adds only its fixes.
         const bool isRepeat = diagnostic.code == Code::slow_path && diagnostic.severity == Severity::note &&
-                              diagnostic.fixes.empty() && !report_->path[row.step].passed_over.empty();
-        if (isRepeat || !covers(row.span, diagnostic.span.line)) {
+                              diagnostic.fixes.empty() && !report_->path[*row.step].passed_over.empty();
+        // The step of the kernel as a whole may span the others.
+        const bool isOwn = row.operation == "T.Kernel" ? diagnostic.span.line == row.span.line
+                                                       : covers(row.span, diagnostic.span.line);
+        if (isRepeat || !isOwn) {
             continue;
         }
         row.notes.push_back({kindOf(diagnostic.severity), toText(diagnostic.message)});
@@ -166,6 +219,11 @@ QVariant PathModel::data(const QModelIndex& index, int role) const {
     }
     if (shown.tiling != nullptr) {
         lines += TilingDiagram(*shown.tiling).equations();
+    }
+    for (const PathSwitch& each : shown.switches) {
+        lines += (each.isOn ? tr("Rule %1: on. %2") : tr("Rule %1: off. %2"))
+                     .arg(toText(each.rule->name), each.worth)
+                     .trimmed();
     }
     return lines.join('\n');
 }

@@ -3,20 +3,39 @@
 
 #include <QAbstractListModel>
 
+#include "views/path/rule_ledger.h"
 #include "views/session/session.h"
 
 namespace warpglass::views {
 
 struct PathNote {
-    enum Kind : uint8_t { Chosen, Untested, PassedOver, Reason, Detail, Note, Warning, Error, FixOffer };
+    enum Kind : uint8_t {
+        Chosen,
+        Untested,
+        PassedOver,
+        Reason,
+        Detail,
+        Note,
+        Warning,
+        Error,
+        FixOffer,
+        Worth
+    };
 
     Kind kind = Detail;
     QString text;
     const Fix* fix = nullptr;  // of a FixOffer; it lives in the report
 };
 
+struct PathSwitch {
+    const RuleName* rule = nullptr;
+    bool isOn = true;
+    QString worth;  // on one of the rule's cards only
+};
+
 struct PathRow {
-    size_t step = 0;  // index into Report::path
+    std::optional<size_t>
+        step;  // index into Report::path; absent for a step that only a rule that is off has
     Span span;
     QString operation;
     QString operands;
@@ -24,6 +43,7 @@ struct PathRow {
     const GemmTiling* tiling = nullptr;
     size_t tilingPosition = 0;  // the notes that come before its drawing
     int firstWarp = 0;          // of those that hold the gemm's accumulator
+    std::vector<PathSwitch> switches;
 };
 
 struct PathVariant {
@@ -44,6 +64,12 @@ public:
     void setReport(ReportPtr report, bool offersFixes);
     const ReportPtr& report() const { return report_; }
 
+    // Gives the cards their switches, from the next report on.
+    void setLedger(const RuleLedger* ledger) { ledger_ = ledger; }
+
+    // A rule's worth is told on the card where it was last switched, else on its first.
+    void noteSwitch(const RuleName& rule, int line) { switchedOn_[&rule] = line; }
+
     // The rows are those of one variant, and those that belong to none.
     const std::vector<PathVariant>& variants() const { return variants_; }
     const std::string& variant() const { return variant_; }
@@ -60,8 +86,11 @@ private:
     void rebuild();
     PathRow makeRow(size_t step) const;
     void addDiagnostics(PathRow& row) const;
+    void addSwitches(const RuleName& rule);
 
     ReportPtr report_;
+    const RuleLedger* ledger_ = nullptr;
+    std::map<const RuleName*, int> switchedOn_;
     bool offersFixes_ = false;
     std::vector<PathVariant> variants_;
     std::string variant_;

@@ -21,12 +21,14 @@ namespace warpglass::views {
 
 PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
     : Panel(session, selection, parent),
+      ledger_(session),
       list_(new QListView),
       variants_(new QTabBar),
       guard_(new QLabel),
       caveat_(new NoticeBar) {
     setAccessibleName(tr("Instruction path"));
     list_->setAccessibleName(tr("Operations and their instructions"));
+    model_.setLedger(&ledger_);
     list_->setModel(&model_);
     list_->setFrameShape(QFrame::NoFrame);
     list_->setResizeMode(QListView::Adjust);
@@ -49,6 +51,12 @@ PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
     addActions();
 
     connect(delegate, &PathDelegate::fixClicked, &session, &Session::requestFix);
+    connect(delegate, &PathDelegate::opcodeClicked, &session, &Session::requestAtlas);
+    connect(delegate, &PathDelegate::ruleClicked, this, [this](const RuleName& rule, int line) {
+        model_.noteSwitch(rule, line);
+        ledger_.flip(rule);
+    });
+    connect(&ledger_, &RuleLedger::changed, this, &PathPanel::invalidate);
     whenChosen(list_, [this](const QModelIndex& index) { publish(index); });
     connect(&session, &Session::runEnded, this, [this, &session] {
         if (const auto& run = session.lastRun().run; run && !run->variants.empty()) {
@@ -95,6 +103,7 @@ void PathPanel::addActions() {
         addAction(action);
     };
     add(tr("Apply the Step's Fix"), "fix", Qt::Key_Return, &PathPanel::applyFirstFix);
+    add(tr("Show the Step's Instruction in the Atlas"), "atlas", Qt::Key_F12, &PathPanel::showInAtlas);
     add(tr("Copy the Step"), "copy", {}, [this] {
         QGuiApplication::clipboard()->setText(list_->currentIndex().data(Qt::AccessibleTextRole).toString());
     });
@@ -121,6 +130,7 @@ void PathPanel::refresh() {
     const ReportPtr shown = latest && hasRefusedGemm(*latest) ? latest : session().report();
     const bool isNew = !model_.report() || !shown || model_.report()->kernel != shown->kernel;
     const int scrolled = list_->verticalScrollBar()->value();
+    ledger_.follow(shown);
     model_.setReport(shown, shown == latest);
     showVariant();
     if (model_.rowCount() == 0) {
@@ -210,11 +220,16 @@ void PathPanel::publish(const QModelIndex& current) {
     }
     // A report that the other panels do not show has steps that they do not know.
     const PathRow& row = model_.row(current.row());
-    if (model_.report() == session().report()) {
-        selection().selectStep(row.step, row.span.line, this);
+    if (model_.report() == session().report() && row.step) {
+        selection().selectStep(*row.step, row.span.line, this);
     } else {
         selection().selectLine(row.span.line, this);
     }
+}
+
+void PathPanel::showInAtlas() {
+    const QModelIndex current = list_->currentIndex();
+    session().requestAtlas(current.isValid() ? linkedOpcodes(model_.row(current.row())).value(0) : QString());
 }
 
 void PathPanel::applyFirstFix() {

@@ -19,6 +19,7 @@ public:
     // Its views are the kernel's variants, by name.
     bool showView(const QString& name) override;
 
+    bool isBusy() const override { return ledger_.isBusy(); }
     const PathModel& model() const { return model_; }
 
 protected:
@@ -33,7 +34,9 @@ private:
     void showFirstOfInterest();
     void publish(const QModelIndex& current);
     void applyFirstFix();
+    void showInAtlas();
 
+    RuleLedger ledger_;
     PathModel model_;
     QListView* list_;
     QWidget* variantBar_ = nullptr;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <QAbstractItemModelTester>
+#include <QFile>
 #include <QListView>
 #include <QTest>
 
@@ -25,7 +26,7 @@ protected:
     }
 
     void settle() {
-        ASSERT_TRUE(QTest::qWaitFor([&] { return !session_.isBusy(); }, 60000));
+        ASSERT_TRUE(QTest::qWaitFor([&] { return !session_.isBusy() && !panel_.isBusy(); }, 60000));
         QCoreApplication::processEvents();
     }
 
@@ -34,11 +35,52 @@ protected:
         settle();
     }
 
+    void openExample(const CompileOptions& compileOptions) {
+        QFile file(WARPGLASS_SOURCE_DIR "/resources/examples/gemm.py");
+        ASSERT_TRUE(file.open(QIODevice::ReadOnly));
+        session_.open("gemm.py", file.readAll().toStdString(), compileOptions);
+        settle();
+    }
+
     std::string spokenAt(int line) const {
         return panel_.model().indexOfLine(line).data(Qt::AccessibleTextRole).toString().toStdString();
     }
 
-    Session session_{realToolchain()};
+    // Clicks the first point of a card that is such a target.
+    void click(int line, const std::function<bool(const PathTarget&)>& isWanted) {
+        const QModelIndex index = panel_.model().indexOfLine(line);
+        list_->scrollTo(index);
+        const QRect card = list_->visualRect(index);
+        for (int y = card.top(); y < card.bottom(); y += 8) {
+            for (int x = card.left(); x < card.right(); x += 24) {
+                if (isWanted(panel_.findChild<PathDelegate*>()->targetAt({x, y}))) {
+                    QTest::mouseClick(list_->viewport(), Qt::LeftButton, {}, {x, y});
+                    return settle();
+                }
+            }
+        }
+        FAIL() << "no such target";
+    }
+
+    std::string spoken() const {
+        std::string all;
+        for (int row = 0; row < panel_.model().rowCount(); ++row) {
+            all += panel_.model().index(row).data(Qt::AccessibleTextRole).toString().toStdString() + '\n';
+        }
+        return all;
+    }
+
+    // A run takes twice as long without the producer.
+    static Toolchain timedToolchain() {
+        Toolchain toolchain = realToolchain();
+        toolchain.run = [](const Report& report, const RunOptions&) {
+            return RunReport{.on = Place::gpu,
+                             .timing = Timing{.seconds = report.rules.producer ? 1e-3 : 2e-3}};
+        };
+        return toolchain;
+    }
+
+    Session session_{timedToolchain()};
     Selection selection_;
     PathPanel panel_{session_, selection_};
     QListView* list_ = panel_.findChild<QListView*>();
@@ -122,6 +164,56 @@ TEST_F(PathPanelTest, SharesTheSelection) {
     QTest::keyClick(list_, Qt::Key_Down);
     EXPECT_EQ(selection_.current().line, layout_kernels::store_line);
     EXPECT_EQ(session_.report()->path.at(selection_.current().step.value()).operation, "copy");
+}
+
+TEST_F(PathPanelTest, LinksItsInstructionsToTheAtlas) {
+    open(options("multiply"));
+    QStringList requested;
+    QObject::connect(&session_, &Session::atlasRequested,
+                     [&](const QString& opcode) { requested << opcode; });
+    click(gemm_line, [](const PathTarget& target) { return target.opcode.startsWith("mma"); });
+    click(gemm_line, [](const PathTarget& target) { return target.opcode.startsWith("ldmatrix"); });
+    ASSERT_EQ(requested.size(), 2);
+    EXPECT_EQ(requested[0], "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
+    EXPECT_NE(find_instruction(requested[1].toStdString()), nullptr);
+}
+
+TEST_F(PathPanelTest, SwitchesARuleOffAndOnAndShowsItsWorth) {
+    openExample({});
+    session_.run();
+    settle();
+    const std::vector<PathStep>& path = session_.report()->path;
+    const auto shaped = std::find_if(path.rbegin(), path.rend(), [](const PathStep& step) {
+        return std::ranges::count(step.rules, "producer") > 0;
+    });
+    ASSERT_NE(shaped, path.rend());
+    const int line = shaped->span.line;
+    const auto isProducer = [](const PathTarget& target) {
+        return target.rule != nullptr && target.rule->name == "producer";
+    };
+
+    click(line, isProducer);
+    EXPECT_FALSE(session_.report()->rules.producer);
+    EXPECT_TRUE(session_.pinned().report->rules.producer);
+    EXPECT_THAT(spokenAt(line),
+                testing::AllOf(HasSubstr("Rule producer: off. Without `producer`, "),
+                               HasSubstr("a block has 128 threads, not "), HasSubstr("Run again")));
+    session_.run();
+    settle();
+    EXPECT_THAT(spokenAt(line), HasSubstr("`producer` is worth 2.00×"));
+
+    click(line, isProducer);
+    EXPECT_THAT(spokenAt(line), HasSubstr("Rule producer: on. `producer` is worth 2.00×"));
+    EXPECT_EQ(session_.pinned().report, nullptr);
+    session_.setOptions({.settings = {{"K", "512"}}});
+    settle();
+    EXPECT_THAT(spoken(), testing::Not(HasSubstr("is worth"))) << "the times are of another problem";
+}
+
+TEST_F(PathPanelTest, ShowsEveryRuleThatWasOffFromTheStart) {
+    openExample({.rules = {.producer = false, .quick_exponents = false}});
+    EXPECT_THAT(spoken(), testing::AllOf(HasSubstr("Rule producer: off. Without"),
+                                         HasSubstr("`quick-exponents` makes no difference")));
 }
 
 TEST(PathModel, SaysASentenceOnceThoughItIsBothANoteAndADetail) {
