@@ -153,6 +153,18 @@ bool orders_its_own_work(const Lowering& lowering) {
            lowering.source.cluster_size > 1;
 }
 
+// Such a loop may be waiting for another block, and rely on the order in which the GPU starts them.
+bool may_wait_for_other_blocks(const Lowering& lowering) {
+    bool found = false;
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
+        found = found || (std::holds_alternative<tile::While>(statement.node) &&
+                          std::ranges::any_of(lowering.written_tensors, [&](const BufferRef& tensor) {
+                              return tile::reads({statement}, tensor);
+                          }));
+    });
+    return found;
+}
+
 std::optional<Message> obstacle(const Lowering& lowering, const std::vector<Feed>& feeds) {
     const int threads = lowering.source.threads;
     if (orders_its_own_work(lowering)) {
@@ -161,6 +173,9 @@ std::optional<Message> obstacle(const Lowering& lowering, const std::vector<Feed
     if (std::ranges::none_of(feeds,
                              [&](const Feed& feed) { return is_in_a_pipelined_loop(lowering, feed); })) {
         return say("no pipelined loop has a TMA load that alone fills its buffer and that can run ahead");
+    }
+    if (may_wait_for_other_blocks(lowering)) {
+        return say("a `while` loop reads a tensor that the kernel writes, so blocks may wait for each other");
     }
     if (threads % warpgroup_size != 0 || threads + warpgroup_size > max_block_threads) {
         return say("{0} threads leave no room for a whole warpgroup after them", threads);
