@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <functional>
 #include <set>
 
 #include "core/emit/page.h"
@@ -67,22 +68,30 @@ public:
     }
 
     ExportedKernel print() {
-        page_.nest(fmt::format("def {}({})", function_, join(parameters())), [&] {
+        nest(fmt::format("def {}({})", function_, join(parameters())), [&] {
             print_description();
             print_scalars();
             print_tensors();
             for (const HostLaunch& launch : host_.launches) {
                 print_launch(launch);
             }
-            page_.line("return " +
-                       (host_.results.empty() ? "None" : list_text(host_.results, [&](size_t tensor) {
-                           return tensor_names_[tensor];
-                       })));
+            line("return " + (host_.results.empty() ? "None" : list_text(host_.results, [&](size_t tensor) {
+                     return tensor_names_[tensor];
+                 })));
         });
-        return {heading() + page_.text() + std::string(python_runtime()) + kernels(), function_};
+        return {heading() + page_.take().text + std::string(python_runtime()) + kernels(), function_};
     }
 
 private:
+    void line(const std::string& text) { page_.add(text, 0); }
+
+    void nest(const std::string& heading, const std::function<void()>& body) {
+        line(heading + ":");
+        page_.indent();
+        body();
+        page_.outdent();
+    }
+
     // An underscore in front is the module's own.
     std::string identifier(std::string name, std::string_view also_reserved = "") {
         std::ranges::replace_if(
@@ -152,29 +161,28 @@ import torch
     }
 
     void print_description() {
-        page_.line(R"("""Checks the tensors, and launches the kernel.)" + std::string("\n"));
+        line(R"("""Checks the tensors, and launches the kernel.)");
+        page_.add_blank_line();
         for (const HostTensor& tensor : host_.tensors) {
             if (tensor.role != TensorRole::scratch) {
                 const char* use = tensor.written ? ", written" : "";
-                page_.line(
-                    fmt::format("{}: {}{}", name_for(tensor), one_line(tensor_text(*tensor.buffer)),
-                                tensor.role == TensorRole::result ? ", returned; made if not given" : use));
+                line(fmt::format("{}: {}{}", name_for(tensor), one_line(tensor_text(*tensor.buffer)),
+                                 tensor.role == TensorRole::result ? ", returned; made if not given" : use));
             }
         }
         for (const Var& scalar : host_.scalars) {
-            page_.line(fmt::format("{}: {}", exprs_.names.at(scalar->name), name_of(scalar->dtype)));
+            line(fmt::format("{}: {}", exprs_.names.at(scalar->name), name_of(scalar->dtype)));
         }
-        page_.line(R"(""")");
+        line(R"(""")");
     }
 
     void print_scalar_check(const Variable& scalar) {
         const std::string& name = exprs_.names.at(scalar.name);
         if (!is_float(scalar.dtype)) {
             const Interval bounds = scalar.dtype == DType::boolean ? Interval{0, 1} : scalar.bounds;
-            page_.line(
-                fmt::format("{0} = _integer({0}, \"{0}\", {1}, {2})", name,
-                            scalar.dtype == DType::uint64 ? 0 : bounds.low,
-                            scalar.dtype == DType::uint64 ? "2**64 - 1" : std::to_string(bounds.high)));
+            line(fmt::format("{0} = _integer({0}, \"{0}\", {1}, {2})", name,
+                             scalar.dtype == DType::uint64 ? 0 : bounds.low,
+                             scalar.dtype == DType::uint64 ? "2**64 - 1" : std::to_string(bounds.high)));
         } else if (info(scalar.dtype).bits < 8 || scalar.dtype == DType::float8_e8m0) {
             refuse_scalar(scalar, host_.span);
         }
@@ -194,15 +202,14 @@ import torch
                                 source->is_stride ? "stride" : "extent", tensor_names_[source->tensor],
                                 storage_name(tensor.dtype), tensor.shape.size(), source->axis);
                 const std::string& name = exprs_.names.at(size.variable->name);
-                page_.nest("if " + name + " is None",
-                           [&] { page_.line(name + " = " + exprs_.text(source->value)); });
+                nest("if " + name + " is None", [&] { line(name + " = " + exprs_.text(source->value)); });
             }
             print_scalar_check(*size.variable);
         }
     }
 
     void print_tensors() {
-        page_.line("_call = _Call()");
+        line("_call = _Call()");
         for (const HostTensor& tensor : host_.tensors) {
             const Buffer& buffer = *tensor.buffer;
             const std::string& name = name_for(tensor);
@@ -210,7 +217,7 @@ import torch
                 R"("{}", "{}", {}, {})", name, storage_name(buffer.dtype), tuple(exprs_.texts(buffer.shape)),
                 buffer.strides.empty() ? "None" : tuple(exprs_.texts(buffer.strides)));
             if (tensor.role == TensorRole::argument) {
-                page_.line(
+                line(
                     fmt::format("_call.take({}, {}{})", name, facts, tensor.written ? ", written=True" : ""));
             } else {
                 made_.push_back(fmt::format("{} = _call.make({}, {}{})", name,
@@ -219,7 +226,7 @@ import torch
             }
         }
         // The arguments say which device these are made on.
-        std::ranges::for_each(made_, [&](const std::string& line) { page_.line(line); });
+        std::ranges::for_each(made_, [&](const std::string& text) { line(text); });
     }
 
     std::string scalar_word(const Var& scalar) const {
@@ -236,24 +243,24 @@ import torch
         for (const Var& scalar : variant.kernel->scalars) {
             words.push_back(scalar_word(scalar));
         }
-        page_.line(fmt::format("_KERNELS[\"{}\"].launch(", variant.kernel->name));
-        page_.line("    _call,");
-        page_.line("    " + tuple(exprs_.texts(launch.blocks)) + ",");
-        page_.line("    " + tuple(words) + ",");
+        line(fmt::format("_KERNELS[\"{}\"].launch(", variant.kernel->name));
+        line("    _call,");
+        line("    " + tuple(exprs_.texts(launch.blocks)) + ",");
+        line("    " + tuple(words) + ",");
         if (variant.kernel->schedule) {
-            page_.line("    turns=" + exprs_.text(variant.grid[0]) + ",");
+            line("    turns=" + exprs_.text(variant.grid[0]) + ",");
         }
         if (!variant.maps.empty()) {
-            page_.line("    maps=lambda: [");
+            line("    maps=lambda: [");
             for (const HostTensorMap& map : variant.maps) {
-                page_.line(fmt::format("        _tensor_map({}, {}, [{}], [{}], [{}], {}),",
-                                       tensor_names_[map.tensor], map.element_bytes,
-                                       join(exprs_.texts(map.extents)), join(exprs_.texts(map.stride_bytes)),
-                                       join(exprs_.texts(map.box)), map.swizzle_bytes));
+                line(fmt::format("        _tensor_map({}, {}, [{}], [{}], [{}], {}),",
+                                 tensor_names_[map.tensor], map.element_bytes,
+                                 join(exprs_.texts(map.extents)), join(exprs_.texts(map.stride_bytes)),
+                                 join(exprs_.texts(map.box)), map.swizzle_bytes));
             }
-            page_.line("    ],");
+            line("    ],");
         }
-        page_.line(")");
+        line(")");
     }
 
     void print_launch(const HostLaunch& launch) {
@@ -262,11 +269,10 @@ import torch
             if (launch.variants.size() == 1) {
                 body();
             } else if (&variant == &launch.variants.back()) {
-                page_.nest("else", body);
+                nest("else", body);
             } else {
-                page_.nest(
-                    (&variant == launch.variants.data() ? "if " : "elif ") + exprs_.text(variant.guard),
-                    body);
+                nest((&variant == launch.variants.data() ? "if " : "elif ") + exprs_.text(variant.guard),
+                     body);
             }
         }
     }
@@ -295,7 +301,7 @@ import torch
     std::string function_;
     std::vector<std::string> tensor_names_;
     std::vector<std::string> made_;
-    Listing page_;
+    emit::Page page_;
 };
 
 }  // namespace

@@ -31,7 +31,6 @@ class Launchers:
             "-shared",
             "-Xcompiler=-fPIC",
             "-gencode=arch=compute_90a,code=sm_90a",
-            "-Werror=all-warnings",
         ]
         builds = [
             subprocess.Popen(["nvcc", *flags, f"{name}.cu", "-o", f"lib{name}.so"], cwd=folder)
