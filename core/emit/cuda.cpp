@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/emit/host_calls.h"
 #include "core/emit/statements.h"
 #include "core/ir/listing.h"
 #include "core/ir/thread_launch.h"
@@ -193,7 +194,7 @@ CudaSource emit_cuda(const LaunchPlan& plan, const std::string& source) {
                     "//     nvcc -cubin -gencode arch=compute_{1},code={0} FILE.cu\n\n",
                     target.name, target.name.substr(3)));
     for (const ForeignSource& foreign : plan.foreign_sources) {
-        file.add(fmt::format("// Embedded C, from line {}", foreign.span.line), foreign.span.line);
+        file.add(fmt::format("{}{}", emit::embedded_c_heading, foreign.span.line), foreign.span.line);
         for (const std::string_view line : emit::split_lines(foreign.text)) {
             file.add(line, foreign.span.line);
         }

@@ -37,7 +37,16 @@ Code printed_value(Expressions& printer, const Expr& value) {
     return value->dtype == DType::uint64 ? code : c_cast(printer.values.type(DType::int64), code);
 }
 
-// C has its own types for narrow floats, so these go by value as floats, and by address as any pointer.
+// Embedded C that takes these 16-bit floats includes CUDA's headers for them. Narrower floats are bytes to
+// it.
+std::string foreign_type(Expressions& printer, DType dtype) {
+    if (is_float(dtype) && info(dtype).bits == 16) {
+        return dtype == DType::float16 ? "half" : "__nv_bfloat16";
+    }
+    return printer.values.element_type(is_float(dtype) && info(dtype).bits < 16 ? DType::uint8 : dtype);
+}
+
+// A narrow float goes by value as a float.
 Code foreign_argument(Expressions& printer, const ForeignArgument& argument) {
     const Expr& value = argument.value;
     if (!argument.by_address) {
@@ -46,11 +55,8 @@ Code foreign_argument(Expressions& printer, const ForeignArgument& argument) {
     if (argument.writes) {
         printer.note_write(value->buffer);
     }
-    const Code pointer = printer.pointer({value->buffer, value->arguments.at(0)});
-    if (info(value->dtype).bits >= 32) {
-        return c_cast(printer.values.element_type(value->dtype) + "*", pointer);
-    }
-    return {fmt::format("{}{{{}}}", printer.prelude.use("AnyPointer"), c_cast("void*", pointer).text)};
+    return c_cast(foreign_type(printer, value->dtype) + "*",
+                  printer.pointer({value->buffer, value->arguments.at(0)}));
 }
 
 }  // namespace

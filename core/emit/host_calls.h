@@ -5,6 +5,9 @@
 
 namespace warpglass::emit {
 
+// Starts the comment above each piece of embedded C.
+inline constexpr std::string_view embedded_c_heading = "// Embedded C, from line ";
+
 Code print_call(Expressions& printer, const Print& print);
 
 // Its value has the dtype of the call's result.

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "core/emit/inline_ptx.h"
+#include "core/emit/tensor_memory.h"
+#include "core/isa/tensor_memory.h"
 #include "core/support/message.h"
 
 namespace warpglass::emit {
@@ -60,16 +62,13 @@ Code word_at(Expressions& printer, const Address& address) {
     return prefix("*", register_pointer(printer, address, "unsigned"));
 }
 
-Code source_argument(Expressions& printer, const Operand& operand,
+Code source_argument(Expressions& printer, const Instruction& row, const Operand& operand,
                      const std::variant<Address, Descriptor>& source) {
     const auto* tile = std::get_if<Descriptor>(&source);
     if (tile == nullptr) {
         return register_pointer(printer, std::get<Address>(source), registers_of(operand).type);
     }
-    const auto& [buffer, index] = tile->start;
-    return printer.values.helper(
-        fmt::format("descriptor<{}, {}, {}>", tile->leading_bytes, tile->stride_bytes, tile->swizzle_bytes),
-        {printer.array(buffer), printer.scaled_down(index, 128 / storage_bits(buffer->dtype))});
+    return descriptor_call(printer, row, *tile);
 }
 
 bool is_transposed(const std::variant<Address, Descriptor>& source) {
@@ -139,8 +138,20 @@ std::string matrix_move_function(const std::string& name, const Instruction& row
 
 }  // namespace
 
+Code descriptor_call(Expressions& printer, const Instruction& row, const Descriptor& tile) {
+    const auto& [buffer, index] = tile.start;
+    return printer.values.helper(
+        fmt::format("descriptor<{}, {}, {}{}>", tile.leading_bytes, tile.stride_bytes, tile.swizzle_bytes,
+                    is_tcgen05(row) ? ", 1" : ""),
+        {printer.array(buffer),
+         printer.scaled_down(index, descriptor_field::unit_bytes * 8 / storage_bits(buffer->dtype))});
+}
+
 Code multiply_call(Expressions& printer, const Multiply& multiply) {
     const Instruction& row = *multiply.instruction;
+    if (is_tcgen05(row)) {
+        return tensor_multiply_call(printer, multiply);
+    }
     std::string name = function_name(row);
     if (row.family == Family::wgmma) {
         name += std::holds_alternative<Address>(multiply.a) ? "_register_a" : "";
@@ -149,8 +160,8 @@ Code multiply_call(Expressions& printer, const Multiply& multiply) {
     }
     printer.prelude.use(name, [&] { return multiply_function(name, multiply); });
     std::vector arguments{register_pointer(printer, multiply.c, registers_of(row.c).type).text,
-                          source_argument(printer, row.a, multiply.a).text,
-                          source_argument(printer, row.b, multiply.b).text};
+                          source_argument(printer, row, row.a, multiply.a).text,
+                          source_argument(printer, row, row.b, multiply.b).text};
     for (const auto* word : {&multiply.metadata, &multiply.scale_a, &multiply.scale_b}) {
         if (*word) {
             arguments.push_back(word_at(printer, **word).text);
@@ -163,6 +174,9 @@ Code multiply_call(Expressions& printer, const Multiply& multiply) {
 }
 
 Code matrix_move_call(Expressions& printer, const thread::MatrixMove& move) {
+    if (is_tcgen05(*move.instruction)) {
+        return tensor_move_call(printer, move);
+    }
     const std::string name = function_name(*move.instruction);
     printer.prelude.use(name, [&] { return matrix_move_function(name, *move.instruction); });
     return call(name, {register_pointer(printer, move.registers, "unsigned"), printer.pointer(move.row)});

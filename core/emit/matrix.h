@@ -5,6 +5,7 @@
 
 namespace warpglass::emit {
 
+Code descriptor_call(Expressions& printer, const Instruction& row, const thread::Descriptor& tile);
 Code multiply_call(Expressions& printer, const thread::Multiply& multiply);
 Code matrix_move_call(Expressions& printer, const thread::MatrixMove& move);
 

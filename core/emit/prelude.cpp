@@ -9,9 +9,9 @@
 namespace warpglass::emit {
 namespace {
 
-constexpr std::array<std::string_view, 9> reserved_prefixes{"mma_",         "wgmma_",        "ldmatrix_",
-                                                            "stmatrix_",    "atomic_",       "cp_async_",
-                                                            "tensor_load_", "tensor_store_", "shuffle_"};
+constexpr std::array<std::string_view, 10> reserved_prefixes{
+    "tcgen05_", "mma_",      "wgmma_",       "ldmatrix_",     "stmatrix_",
+    "atomic_",  "cp_async_", "tensor_load_", "tensor_store_", "shuffle_"};
 
 bool is_word_letter(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';

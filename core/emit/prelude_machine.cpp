@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/emit/prelude.h"
+#include "core/isa/descriptors.h"
 
 namespace warpglass::emit {
 namespace {
@@ -78,16 +79,6 @@ DEVICE u64 update_wide_atomically(void* buffer, i64 index, Change change) {
                      : "=l"(seen) : "l"((u64*)buffer + index), "l"(expected), "l"(change(expected)) : "memory");
     } while (seen != expected);
     return seen;
-})"},
-    {"descriptor", R"(
-// A wgmma operand that starts `offset` 16-byte units into a tile. Only the low word depends on the offset.
-template <int leading_bytes, int stride_bytes, int swizzle_bytes>
-DEVICE u64 descriptor(const void* tile, int offset) {
-    const unsigned mode = swizzle_bytes == 128 ? 1 : swizzle_bytes == 64 ? 2 : swizzle_bytes == 32 ? 3 : 0;
-    const unsigned low = (shared_address(tile) >> 4 & 0x3fff) + (leading_bytes / 16 << 16) + offset;
-    u64 both;
-    asm("mov.b64 %0, {%1, %2};" : "=l"(both) : "r"(low), "r"(stride_bytes / 16 | mode << 30));
-    return both;
 })"},
 };
 
@@ -186,13 +177,6 @@ DEVICE void mbarrier_arrive_at(u64* barrier, int rank) {
 DEVICE void trap_kernel() {
     asm volatile("trap;");
 })"},
-    {"AnyPointer", R"(
-// Becomes whichever pointer embedded C declares.
-struct AnyPointer {
-    void* address;
-    template <typename Element>
-    DEVICE operator Element*() const { return (Element*)address; }
-};)"},
 };
 
 // These follow mbarrier_test, which depends on the target.
@@ -247,6 +231,30 @@ void add_all(Definitions& definitions, std::span<const Listed> listed) {
     }
 }
 
+std::string descriptor_function() {
+    using namespace descriptor_field;
+    constexpr int high_word = 32;
+    static_assert(start.first_bit == 0 && stride.first_bit == high_word);
+    std::string modes;
+    for (const SwizzleMode& mode : swizzle_modes) {
+        modes.insert(0, mode.bytes == 0
+                            ? "0"
+                            : fmt::format("swizzle_bytes == {} ? {} : ", mode.bytes, mode.descriptor_code));
+    }
+    return fmt::format(R"(
+// A multiply's operand that starts `offset` 16-byte units into a tile. Only the low word depends on the offset.
+template <int leading_bytes, int stride_bytes, int swizzle_bytes, int version = 0>
+DEVICE u64 descriptor(const void* tile, int offset) {{
+    const unsigned mode = {};
+    const unsigned low = (shared_address(tile) >> 4 & {:#x}) + (leading_bytes / 16 << {}) + offset;
+    u64 both;
+    asm("mov.b64 %0, {{%1, %2}};" : "=l"(both) : "r"(low), "r"(stride_bytes / 16 | version << {} | mode << {}));
+    return both;
+}})",
+                       modes, start.mask(), leading.first_bit, version.first_bit - high_word,
+                       swizzle.first_bit - high_word);
+}
+
 void add_queue(Definitions& definitions, const std::string& name, std::string_view commit,
                std::string_view wait) {
     definitions.push_back({name + "_commit", fmt::format(R"(
@@ -266,6 +274,7 @@ DEVICE void {}_wait() {{
 
 void add_memory_definitions(Definitions& definitions) {
     add_all(definitions, memory_definitions);
+    definitions.push_back({"descriptor", descriptor_function()});
     constexpr std::pair<int, std::string_view> chunks[] = {
         {1, "u8"}, {2, "u16"}, {4, "unsigned"}, {8, "uint2"}, {16, "uint4"}};
     for (const auto& [bytes, type] : chunks) {

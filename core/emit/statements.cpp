@@ -8,9 +8,9 @@
 #include "core/emit/host_calls.h"
 #include "core/emit/matrix.h"
 #include "core/emit/shared_terms.h"
+#include "core/emit/tensor_memory.h"
 #include "core/emit/transfers.h"
 #include "core/ir/thread_walk.h"
-#include "core/support/diagnostic.h"
 
 namespace warpglass::emit {
 namespace {
@@ -153,7 +153,7 @@ public:
     void operator()(const AwaitEarlierKernel&) { run("await_earlier_kernel"); }
     void operator()(const ForEachTurn& loop);
     void operator()(const MemoryFence&) { run("memory_fence"); }
-    void operator()(const TensorMemoryControl&) { throw InternalError("tcgen05 is not emitted"); }
+    void operator()(const TensorMemoryControl& control);
     void operator()(const RegisterBudget& budget) {
         run(fmt::format("{}_registers<{}>", budget.grows ? "raise" : "lower", budget.registers));
     }
@@ -347,6 +347,22 @@ void BodyPrinter::operator()(const ForEachTurn& loop) {
     });
     add("}");
     printer_.names.release_to(mark);
+}
+
+// The fence that names the shared word follows the allocation, so the buffers get their addresses there.
+void BodyPrinter::operator()(const TensorMemoryControl& control) {
+    run(tensor_control_call(printer_, control, kernel_));
+    pin(control.registers);
+    if (control.kind == TensorMemoryControl::Kind::fence_after_sync && control.address) {
+        const Expr base = load(control.address->buffer, {control.address->index});
+        for (const auto& [buffer, first_column, columns] : kernel_.tensor_memory) {
+            add(fmt::format(
+                "const unsigned {} = {};  // {} columns of tensor memory",
+                printer_.names.bind(buffer.get(), buffer->name),
+                printer_.print(operation(Op::add, {base, integer(first_column, base->dtype)})).text,
+                columns));
+        }
+    }
 }
 
 void BodyPrinter::operator()(const Assert& check) {

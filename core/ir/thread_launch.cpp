@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/ir/thread_walk.h"
+#include "core/isa/tensor_memory.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::thread {
@@ -28,6 +29,14 @@ bool awaits_earlier_kernel(const Kernel& kernel) {
 
 bool prints(const Kernel& kernel) {
     return contains<Print>(kernel);
+}
+
+int tensor_columns_of(const Kernel& kernel) {
+    int used = 0;
+    for (const TensorMemoryAllocation& allocation : kernel.tensor_memory) {
+        used = std::max(used, allocation.first_column + allocation.columns);
+    }
+    return used == 0 ? 0 : allocated_columns(used);
 }
 
 int launch_registers(const Kernel& kernel) {

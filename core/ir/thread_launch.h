@@ -13,6 +13,9 @@ bool awaits_earlier_kernel(const Kernel& kernel);
 
 bool prints(const Kernel& kernel);
 
+// How many columns of tensor memory it allocates; 0 for none.
+int tensor_columns_of(const Kernel& kernel);
+
 // The registers that each thread starts with, in a kernel that has a RegisterBudget.
 int launch_registers(const Kernel& kernel);
 

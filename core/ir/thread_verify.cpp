@@ -6,6 +6,7 @@
 #include "core/ir/index.h"
 #include "core/ir/launch_plan.h"
 #include "core/ir/scope_check.h"
+#include "core/isa/tensor_memory.h"
 
 namespace warpglass {
 namespace thread {
@@ -123,20 +124,20 @@ public:
     }
     void operator()(const MatrixMove& move) {
         const Instruction& row = checked(move.instruction);
-        scope_.require(row.matrices > 0, "a matrix move is ldmatrix or stmatrix", row.opcode);
+        scope_.require(row.k == 0, "a matrix move is no multiply", row.opcode);
         check_registers(move.registers, register_bytes(row.c));
-        check_in(Scope::shared, move.row, 16);
+        check_in(is_tcgen05(row) ? Scope::tensor_memory : Scope::shared, move.row, is_tcgen05(row) ? 4 : 16);
     }
     void operator()(const Multiply& multiply) {
         const Instruction& row = checked(multiply.instruction);
-        const bool is_wgmma = row.family == Family::wgmma;
-        scope_.require(is_wgmma || row.family == Family::mma, "a multiply is mma or wgmma", row.opcode);
+        const bool is_asynchronous = row.family != Family::mma;
+        scope_.require(row.k > 0, "a multiply has a depth", row.opcode);
         check_operand(row, row.a, multiply.a);
         check_operand(row, row.b, multiply.b);
-        check_registers(multiply.c, register_bytes(row.c));
-        scope_.require((multiply.accumulate != nullptr) == is_wgmma, "wgmma, and only it, has scale-d",
+        check_held(row, row.c, multiply.c);
+        scope_.require((multiply.accumulate != nullptr) == is_asynchronous, "all but mma.sync have scale-d",
                        row.opcode);
-        if (is_wgmma) {
+        if (is_asynchronous) {
             scope_.check_integer(multiply.accumulate);
         }
         check_extra(row, multiply.metadata, row.metadata.has_value());
@@ -199,7 +200,8 @@ public:
     void operator()(const TensorMemoryControl& control) {
         using Kind = TensorMemoryControl::Kind;
         scope_.require(target_.has_tcgen05, "the target has tensor memory", target_.name);
-        const bool names_base = control.kind == Kind::allocate || control.kind == Kind::release;
+        const bool names_base = control.kind == Kind::allocate || control.kind == Kind::release ||
+                                (control.kind == Kind::fence_after_sync && control.address);
         scope_.require(control.address.has_value() == (names_base || control.kind == Kind::commit),
                        "a tcgen05 instruction has an address where it takes one");
         if (control.address && names_base) {
@@ -292,15 +294,23 @@ private:
                        address.buffer->name);
     }
 
+    void check_held(const Instruction& row, const Operand& operand, const Address& address) const {
+        if (is_tcgen05(row)) {
+            check_in(Scope::tensor_memory, address, 4);
+        } else {
+            check_registers(address, register_bytes(operand));
+        }
+    }
+
     void check_operand(const Instruction& row, const Operand& operand,
                        const std::variant<Address, Descriptor>& source) const {
         const auto* descriptor = std::get_if<Descriptor>(&source);
         if (descriptor == nullptr) {
             scope_.require(!operand.fragment.threads.empty(), "the operand may be in registers", row.opcode);
-            check_registers(std::get<Address>(source), register_bytes(operand));
+            check_held(row, operand, std::get<Address>(source));
             return;
         }
-        scope_.require(row.family == Family::wgmma, "only wgmma reads shared memory", row.opcode);
+        scope_.require(row.family != Family::mma, "mma.sync reads no shared memory", row.opcode);
         scope_.require(!descriptor->mn_major || !row.needs_k_major, "the operand may be transposed",
                        row.opcode);
         const auto encodable = [](int bytes) { return bytes >= 0 && bytes % 16 == 0 && bytes < (1 << 18); };
@@ -361,6 +371,17 @@ void bind_shared(ScopeCheck& scope, const Kernel& kernel) {
     }
 }
 
+void bind_tensor_memory(ScopeCheck& scope, const Kernel& kernel) {
+    for (const auto& [buffer, first_column, columns] : kernel.tensor_memory) {
+        scope.require(buffer->scope == Scope::tensor_memory &&
+                          storage_bits(buffer->dtype) == tensor_memory_cell_bits &&
+                          static_shape(*buffer) == Shape{int64_t{tensor_memory_lanes} * columns} &&
+                          first_column >= 0 && first_column + columns <= tensor_memory_columns,
+                      "a buffer of tensor memory is whole columns of its cells", buffer->name);
+        scope.bind(buffer);
+    }
+}
+
 // With a schedule, the author's block indices exist only within a turn.
 void bind_block(ScopeCheck& scope, const Kernel& kernel, const Target& target) {
     scope.require(kernel.cluster_size >= 1 &&
@@ -411,6 +432,7 @@ void verify_kernel(const LaunchPlan& plan, const Kernel& kernel) {
     }
     bind_block(scope, kernel, target);
     bind_shared(scope, kernel);
+    bind_tensor_memory(scope, kernel);
     Verifier(scope, kernel, target).block(kernel.body, kernel.thread_index);
 }
 

@@ -82,7 +82,9 @@ Accesses addresses_of(const Statement& statement) {
                                                   : Accesses{{copy.shared, false, true}};
                           },
                           [](const TensorMemoryControl& control) {
-                              const bool writes = control.kind != TensorMemoryControl::Kind::release;
+                              using Kind = TensorMemoryControl::Kind;
+                              const bool writes =
+                                  control.kind == Kind::allocate || control.kind == Kind::commit;
                               return control.address ? Accesses{{*control.address, writes}} : Accesses{};
                           },
                           [](const ForeignCall& call) { return pointers_of(call); },

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/isa/fragments.h"
+#include "core/isa/tensor_memory.h"
 
 namespace warpglass {
 namespace {
@@ -261,7 +262,7 @@ void add_matrix_moves(Rows& rows, Family family) {
 
 Rows make_rows() {
     Rows rows;
-    rows.reserve(1500);
+    rows.reserve(2048);
     for (const bool sparse : {false, true}) {
         add_plain_rows(rows, false, sparse);
         for (const Kind& kind : kinds) {
@@ -272,6 +273,7 @@ Rows make_rows() {
     add_plain_rows(rows, true, true);
     add_matrix_moves(rows, Family::ldmatrix);
     add_matrix_moves(rows, Family::stmatrix);
+    add_tensor_memory_rows(rows);
     return rows;
 }
 

@@ -12,6 +12,7 @@
 #include "core/lower/path_record.h"
 #include "core/lower/reduce_code.h"
 #include "core/lower/staged_store.h"
+#include "core/lower/tensor_memory_code.h"
 #include "core/lower/tensor_store.h"
 #include "core/support/overloaded.h"
 
@@ -117,6 +118,9 @@ thread::Block lower_copy(const Site& site, const tile::Statement& statement) {
 }
 
 thread::Block lower_operation(const Site& site, const tile::Statement& statement) {
+    if (uses_tensor_memory(statement)) {
+        return lower_tensor_memory(site, statement);
+    }
     if (!tile::is_collective(statement)) {
         return {site.as_step(ScalarCode(site).statement(statement))};
     }

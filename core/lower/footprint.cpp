@@ -56,7 +56,8 @@ Footprints::Footprints(const Lowering& lowering)
 }
 
 bool Footprints::overlap(const BufferRef& left, const BufferRef& right) const {
-    if (left == right || left->scope == Scope::global || right->scope == Scope::global) {
+    const auto is_apart = [](Scope scope) { return scope == Scope::global || scope == Scope::tensor_memory; };
+    if (left == right || is_apart(left->scope) || is_apart(right->scope)) {
         return left == right;
     }
     const auto allocation_of = [&](const BufferRef& buffer) {

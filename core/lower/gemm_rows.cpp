@@ -13,7 +13,7 @@ DType as_operand(const tile::Region& region) {
 }
 
 bool is_of_kind(const Instruction& row, const tile::Gemm& gemm) {
-    const bool multiplies = row.family == Family::mma || row.family == Family::wgmma;
+    const bool multiplies = row.k > 0;
     if (!multiplies || !row.selectable || row.metadata.has_value() != gemm.metadata.has_value()) {
         return false;
     }
@@ -119,7 +119,7 @@ Alternatives alternatives_to(const tile::Gemm& gemm, Arch arch) {
 
 }  // namespace
 
-Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span) {
+Rows rows_of_types(const tile::Gemm& gemm, Arch arch) {
     Rows rows;
     for (const Instruction& row : catalogue()) {
         if (row.c.dtype == gemm.c.buffer->dtype && is_of_kind(row, gemm) && takes_operands(row, gemm) &&
@@ -127,6 +127,11 @@ Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span) {
             rows.push_back(&row);
         }
     }
+    return rows;
+}
+
+Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span) {
+    Rows rows = rows_of_types(gemm, arch);
     if (rows.empty()) {
         refuse_dtypes(gemm, arch, span);
     }

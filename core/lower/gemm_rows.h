@@ -10,7 +10,10 @@ namespace warpglass {
 
 using Rows = std::vector<const Instruction*>;
 
-// The target's rows that multiply these dtypes. If there are none, throws a `dtype` error that says what
+// The target's rows that multiply these dtypes.
+Rows rows_of_types(const tile::Gemm& gemm, Arch arch);
+
+// The same. If there are none, throws a `dtype` error that says what
 // would work.
 Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span);
 

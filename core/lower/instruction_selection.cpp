@@ -1,11 +1,12 @@
-// Where the multiply instruction is chosen: wgmma if its conditions hold, else the mma.sync rows that cover
-// K.
+// Where the multiply instruction is chosen: tcgen05 or wgmma if its conditions hold, else the mma.sync rows
+// that cover K.
 #include <algorithm>
 #include <cstdlib>
 #include <tuple>
 
 #include "core/lower/gemm_fixes.h"
 #include "core/lower/source_edits.h"
+#include "core/lower/tcgen05_selection.h"
 #include "core/lower/wgmma_selection.h"
 
 namespace warpglass {
@@ -110,7 +111,8 @@ void report_depth(const Lowering& lowering, const tile::Statement& statement, co
          say("it takes {0} values along K, and only {1} are left for it", atom, tiling.k % atom)});
 }
 
-void report_absent_family(const Lowering& lowering, const tile::Statement& statement, GemmPlan& plan) {
+void report_absent_family(const Lowering& lowering, const tile::Statement& statement, ThreadRange threads,
+                          GemmPlan& plan) {
     const auto& gemm = std::get<tile::Gemm>(statement.node);
     const auto is_wgmma_here = [&](const Instruction& row) {
         return row.family == Family::wgmma && row.runs_on(lowering.target->arch);
@@ -118,7 +120,8 @@ void report_absent_family(const Lowering& lowering, const tile::Statement& state
     PassedOver better;
     std::vector<Fix> fixes;
     if (lowering.target->has_tcgen05) {
-        better = {"tcgen05.mma", say("warpglass does not generate it yet")};
+        const std::optional<Message> reason = why_not_moved(lowering, gemm, threads);
+        better = {"tcgen05.mma", reason ? *reason : lowering.why_no_tensor_memory.value()};
     } else if (std::any_of(catalogue().begin(), catalogue().end(), is_wgmma_here)) {
         better = {"wgmma.mma_async", say("it has no form for {0} by {1}", name_of(gemm.a.buffer->dtype),
                                          name_of(gemm.b.buffer->dtype))};
@@ -174,7 +177,7 @@ void check_operands(const Lowering& lowering, const tile::Statement& statement, 
     const auto& gemm = std::get<tile::Gemm>(statement.node);
     for (const tile::Region* region : {&gemm.a, &gemm.b, &gemm.c}) {
         const Scope scope = region->buffer->scope;
-        if (scope != Scope::shared && scope != Scope::fragment) {
+        if (scope != Scope::shared && scope != Scope::fragment && scope != Scope::tensor_memory) {
             refuse(Code::unsupported, statement.span,
                    say("`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it "
                        "into one first.",
@@ -202,9 +205,14 @@ GemmPlan select(const Lowering& lowering, const tile::Statement& statement, Thre
                say("This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.", plan.tiling.m,
                    plan.tiling.n, plan.tiling.k));
     }
+    if (gemm.c.buffer->scope == Scope::tensor_memory) {
+        tile_by_tcgen05(gemm, plan.tiling);
+        plan.threads = threads;
+        return plan;
+    }
     const Rows wide = of_family(rows, Family::wgmma);
     if (wide.empty()) {
-        report_absent_family(lowering, statement, plan);
+        report_absent_family(lowering, statement, threads, plan);
     }
     if (wide.empty() || !try_wgmma(lowering, statement, wide, threads, plan)) {
         const Rows narrow = of_family(rows, Family::mma);

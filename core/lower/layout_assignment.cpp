@@ -5,6 +5,7 @@
 #include "core/layout/authored.h"
 #include "core/layout/inference.h"
 #include "core/lower/addressing.h"
+#include "core/lower/tensor_memory_layouts.h"
 #include "core/lower/wgmma_selection.h"
 
 namespace warpglass {
@@ -72,6 +73,9 @@ FragmentLayouts fragment_layouts(Lowering& lowering, const std::vector<GemmUse>&
             fix_authored_layout(lowering, *wish, problem.fixed);
         }
     }
+    for (const auto& [fragment, layout] : layouts_for_cell_moves(lowering)) {
+        problem.fixed.try_emplace(fragment, layout);
+    }
     for (const auto& [gemm, plan] : gemms) {
         const BufferRef& accumulator = gemm->c.buffer;
         if (lowering.in_registers(accumulator) && is_whole(gemm->c) &&
@@ -106,7 +110,7 @@ MemoryLayout shared_layout(Lowering& lowering, const BufferRef& buffer, const st
     std::vector<std::pair<const GemmPlan*, GemmOperand>> descriptors;
     for (const auto& [gemm, plan] : gemms) {
         for (const GemmOperand& operand : {operand_a(*gemm), operand_b(*gemm)}) {
-            if (plan->uses_wgmma() && operand.region->buffer == buffer) {
+            if (plan->leading_row().family != Family::mma && operand.region->buffer == buffer) {
                 descriptors.emplace_back(plan, operand);
             }
         }
@@ -171,6 +175,8 @@ void assign_layouts(Lowering& lowering) {
             note_spills(lowering, buffer, layouts.at(buffer));
         } else if (buffer->scope == Scope::shared || buffer->scope == Scope::fragment) {
             keep_in_shared(lowering, buffer, shared_layout(lowering, buffer, gemms));
+        } else if (buffer->scope == Scope::tensor_memory) {
+            keep_in_tensor_memory(lowering, buffer);
         } else {
             keep_private(lowering, buffer);
         }

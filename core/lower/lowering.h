@@ -61,6 +61,7 @@ struct Lowering {
     std::map<BufferRef, ThreadRange> fragment_homes;  // of the fragments that stay in registers
     std::vector<BufferRef> replicated_fragments;      // among them, those that every thread holds whole
     std::map<const tile::Statement*, GemmPlan> gemms;
+    std::optional<Message> why_no_tensor_memory;  // for the gemms that would suit it
     std::map<BufferRef, Storage> storage;
     std::map<const tile::Statement*, Pipeline> pipelines;
     std::map<const tile::Statement*, Message> unpipelined;  // copies that cannot be issued ahead, and why
@@ -98,6 +99,7 @@ void sink_guards(Lowering& lowering);
 void separate_reads_from_writes(Lowering& lowering);
 void quicken_exponents(Lowering& lowering);
 void drop_masks(Lowering& lowering);
+void choose_tensor_memory(Lowering& lowering);
 void find_fragment_homes(Lowering& lowering);
 void select_instructions(Lowering& lowering);
 void assign_layouts(Lowering& lowering);
@@ -108,6 +110,7 @@ void plan_shared_memory(Lowering& lowering);
 void place_barriers(Lowering& lowering);
 void verify_byte_ownership(Lowering& lowering);
 void add_producer(Lowering& lowering);
+void allocate_tensor_memory(Lowering& lowering);
 
 // What plan_shared_memory would take for the code generated so far.
 int64_t shared_bytes_needed(const Lowering& lowering);

@@ -125,7 +125,9 @@ private:
     // is its own is not known here, so a buffer stays alive through each one until it is read.
     void trace_async_writes(const thread::Statement& statement) {
         const auto& node = statement.node;
-        const bool is_async = std::holds_alternative<thread::AsyncCopy>(node) ||
+        const auto* multiply = std::get_if<thread::Multiply>(&node);
+        const bool is_async = (multiply != nullptr && multiply->instruction->family == Family::tcgen05_mma) ||
+                              std::holds_alternative<thread::AsyncCopy>(node) ||
                               std::holds_alternative<thread::TensorCopy>(node);
         const bool waits =
             std::holds_alternative<thread::Wait>(node) || std::holds_alternative<thread::MbarrierWait>(node);

@@ -85,7 +85,7 @@ std::string grid_text(const Picture& picture, bool coloured) {
 }
 
 std::string key_text(const BufferView& view, const Picture& picture) {
-    const Message key = colouring_label(picture.options.colouring);
+    const Message key = colouring_label(view, picture.options.colouring);
     const size_t access = picture.options.access;
     std::string text = render(access < view.accesses.size() && picture.options.colouring != Colouring::bank
                                   ? say("Each element's {0} ({1}).", key, access_label(view.accesses[access]))
@@ -108,6 +108,14 @@ nlohmann::ordered_json to_json(const BufferView& view) {
                  {"dtype", name_of(view.entry.dtype)},
                  {"shape", view.window.extents},
                  {"element_bits", view.element_bits}};
+    if (view.in_tensor_memory()) {
+        Json& cells = json["cells"] = Json::array();
+        for (const std::vector<Owner>& owners : view.owners) {
+            const RegisterBits place = register_of(view, owners.front().slot);
+            cells.push_back(Json::array({owners.front().thread, place.index, place.first_bit}));
+        }
+        return json;
+    }
     if (view.in_registers()) {
         Json& all = json["owners"] = Json::array();
         for (const std::vector<Owner>& owners : view.owners) {
@@ -155,9 +163,10 @@ std::string to_csv(const BufferView& view) {
     for (size_t axis = 0; axis < view.window.extents.size(); ++axis) {
         text += fmt::format("axis{},", axis);
     }
-    text += view.in_registers() ? "thread,warp,lane,slot,register,first_bit\n"
-                                : fmt::format("bit_offset,{},line,kind,thread\n",
-                                              view.in_shared_memory() ? "bank" : "sector");
+    text += view.in_tensor_memory() ? "lane,column,first_bit\n"
+            : view.in_registers()   ? "thread,warp,lane,slot,register,first_bit\n"
+                                    : fmt::format("bit_offset,{},line,kind,thread\n",
+                                                view.in_shared_memory() ? "bank" : "sector");
     for (int64_t element = 0; element < view.size(); ++element) {
         std::string row;
         for (const int64_t coordinate : coordinates_of(view, element)) {
@@ -166,8 +175,10 @@ std::string to_csv(const BufferView& view) {
         if (view.in_registers()) {
             for (const auto& [thread, slot] : view.owners[element]) {
                 const RegisterBits place = register_of(view, slot);
-                text += fmt::format("{}{},{},{},{},{},{}\n", row, thread, thread / warp_size,
-                                    thread % warp_size, slot, place.index, place.first_bit);
+                text += view.in_tensor_memory()
+                            ? fmt::format("{}{},{},{}\n", row, thread, place.index, place.first_bit)
+                            : fmt::format("{}{},{},{},{},{},{}\n", row, thread, thread / warp_size,
+                                          thread % warp_size, slot, place.index, place.first_bit);
             }
             continue;
         }

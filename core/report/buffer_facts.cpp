@@ -30,6 +30,9 @@ Message waste_of(const BufferView& view, const AccessView& access) {
 
 Message describe_registers(const BufferView& view) {
     const int registers = static_cast<int>(ceil_div(int64_t{view.slot_count} * view.element_bits, 32));
+    if (view.in_tensor_memory()) {
+        return say("{0} columns of tensor memory, in {1} lanes", registers, view.size() / view.slot_count);
+    }
     const Message room =
         registers == 1 ? say("1 register a thread") : say("{0} registers a thread", registers);
     const size_t copies = view.owners.front().size();
@@ -113,6 +116,13 @@ Message colouring_label(Colouring colouring) {
     return labels[static_cast<size_t>(colouring)];
 }
 
+Message colouring_label(const BufferView& view, Colouring colouring) {
+    if (!view.in_tensor_memory() || colouring == Colouring::warp) {
+        return colouring_label(colouring);
+    }
+    return colouring == Colouring::register_index ? say("column") : colouring_label(Colouring::lane);
+}
+
 Message describe(const BufferView& view) {
     const Message type =
         view.group_size > 0
@@ -169,6 +179,11 @@ Message place_of(const BufferView& view, int64_t element) {
     const int bits = view.element_bits;
     if (view.in_registers()) {
         const RegisterBits place = register_of(view, view.owners[element].front().slot);
+        if (view.in_tensor_memory()) {
+            return bits == 32 ? say("column {0}", place.index)
+                              : say("column {0}, bits {1}–{2}", place.index, place.first_bit,
+                                    place.first_bit + bits - 1);
+        }
         if (bits < 32) {
             return say("register {0}, bits {1}–{2}", place.index, place.first_bit,
                        place.first_bit + bits - 1);
@@ -185,6 +200,9 @@ Message place_of(const BufferView& view, int64_t element) {
 
 Message holders_of(const BufferView& view, int64_t element, size_t access) {
     const std::vector<int> threads = threads_of(view, element, access);
+    if (view.in_tensor_memory()) {
+        return say("lane {0} (reached by warp {1} of a warpgroup)", threads.at(0), threads.at(0) / warp_size);
+    }
     if (threads.size() == 1) {
         return say("thread {0} (warp {1}, lane {2})", threads[0], threads[0] / warp_size,
                    threads[0] % warp_size);

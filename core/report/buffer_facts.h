@@ -17,6 +17,8 @@ std::string threads_text(std::vector<int> threads);
 
 Message scope_label(const BufferEntry& entry);
 Message colouring_label(Colouring colouring);
+Message colouring_label(const BufferView& view,
+                        Colouring colouring);  // in tensor memory's words, if it is there
 
 // Where it lives and how much room it takes.
 Message describe(const BufferView& view);

@@ -94,10 +94,11 @@ void arrange_registers(Picture& picture, const BufferView& view) {
         }
     }
     for (int row = 0; row < picture.rows; ++row) {
-        picture.row_labels[row] = key_label(Colouring::thread, first + row);
+        picture.row_labels[row] = key_label(picture, Colouring::thread, first + row);
     }
     for (int slot = 0; slot < view.slot_count; slot += picture.group_columns) {
-        picture.column_labels[slot] = key_label(Colouring::register_index, register_of(view, slot).index);
+        picture.column_labels[slot] =
+            key_label(picture, Colouring::register_index, register_of(view, slot).index);
     }
 }
 
@@ -218,6 +219,9 @@ std::vector<Arrangement> arrangements_of(const BufferView& view) {
 }
 
 std::vector<Colouring> colourings_of(const BufferView& view) {
+    if (view.in_tensor_memory()) {
+        return {Colouring::thread, Colouring::warp, Colouring::register_index};
+    }
     std::vector<Colouring> colourings = {Colouring::thread, Colouring::warp, Colouring::lane};
     if (view.in_registers()) {
         colourings.push_back(Colouring::register_index);
@@ -247,7 +251,7 @@ PictureOptions default_picture(const BufferView& view) {
 }
 
 Picture picture_of(const BufferView& view, const PictureOptions& options) {
-    Picture picture{.options = options};
+    Picture picture{.options = options, .of_tensor_memory = view.in_tensor_memory()};
     const auto keep_if_valid = [](auto& choice, const auto& valid) {
         choice = std::find(valid.begin(), valid.end(), choice) == valid.end() ? valid.front() : choice;
     };
@@ -304,6 +308,14 @@ std::string key_label(Colouring colouring, int key) {
     return prefixes[static_cast<size_t>(colouring)] + std::to_string(key);
 }
 
+std::string key_label(const Picture& picture, Colouring colouring, int key) {
+    if (!picture.of_tensor_memory || colouring == Colouring::warp) {
+        return key_label(colouring, key);
+    }
+    return colouring == Colouring::register_index ? "c" + std::to_string(key)
+                                                  : key_label(Colouring::lane, key);
+}
+
 std::vector<LegendEntry> legend_of(const Picture& picture) {
     std::vector<LegendEntry> legend;
     for (const int key : picture.keys) {
@@ -312,7 +324,8 @@ std::vector<LegendEntry> legend_of(const Picture& picture) {
             picture.shades_warps
                 ? LegendEntry{key_label(Colouring::warp, warp),
                               lighten(hues[warp % hue_count], warp_legend_shade), warp * warp_size, warp_size}
-                : LegendEntry{key_label(picture.options.colouring, key), colour_of(picture, key), key};
+                : LegendEntry{key_label(picture, picture.options.colouring, key), colour_of(picture, key),
+                              key};
         if (std::none_of(legend.begin(), legend.end(),
                          [&](const auto& other) { return other.colour == entry.colour; })) {
             legend.push_back(entry);

@@ -56,6 +56,7 @@ struct Picture {
     int group_columns = 1;                   // cells that make one byte, register, bank or sector
     std::vector<int> keys;                   // those in use, ascending
     bool shades_warps = false;               // a thread has its warp's hue, in its lane's shade
+    bool of_tensor_memory = false;           // then a thread stands for a lane, and a register for a column
 
     const PictureCell& at(int row, int column) const {
         return cells[static_cast<size_t>(row) * columns + column];
@@ -74,6 +75,9 @@ Rgb ink_on(Rgb colour);
 
 // "t5" for a thread, "w1" for a warp, and so on.
 std::string key_label(Colouring colouring, int key);
+
+// The same, but "l5" for a lane and "c3" for a column of tensor memory.
+std::string key_label(const Picture& picture, Colouring colouring, int key);
 
 struct LegendEntry {
     std::string label;

@@ -252,6 +252,8 @@ void view_on_chip(BufferView& view, const Report& report) {
     }
     if (placement.memory) {
         view_shared(view, report, placement, *placement.memory);
+    } else if (placement.tensor_memory) {
+        hold_in_registers(view, *placement.tensor_memory);
     } else if (placement.registers) {
         hold_in_registers(view, *placement.registers);
     } else {
@@ -276,7 +278,8 @@ std::vector<BufferEntry> list_buffers(const Report& report) {
     std::vector<BufferEntry> entries;
     for (const Placement& placement : report.placements) {
         const Scope scope = placement.buffer->scope;
-        if (scope == Scope::local || (scope != Scope::barrier && (placement.registers || placement.memory))) {
+        if (scope == Scope::local || (scope != Scope::barrier &&
+                                      (placement.registers || placement.memory || placement.tensor_memory))) {
             entries.push_back(declared_entry(report, placement.buffer));
         }
     }

@@ -58,6 +58,8 @@ struct BufferView {
     std::vector<AccessView> accesses;
 
     bool in_registers() const { return !owners.empty(); }
+    // It is seen as registers are, with a lane for a thread and a column for a register.
+    bool in_tensor_memory() const { return entry.scope == Scope::tensor_memory; }
     bool in_shared_memory() const { return !in_registers() && entry.scope != Scope::global; }
     int64_t size() const { return element_count(window.extents); }
 };

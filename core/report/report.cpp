@@ -84,14 +84,16 @@ constexpr std::array stages{
     Stage{"evaluate", evaluate, tile_ir},
     Stage{"prepare",
           on_each_variant<check_overruns, sink_guards, separate_reads_from_writes, quicken_exponents,
-                          drop_masks, find_fragment_homes>,
+                          drop_masks, choose_tensor_memory, find_fragment_homes>,
           tile_ir},
     Stage{"select instructions", on_each_variant<select_instructions>, tile_ir},
     Stage{"assign layouts", on_each_variant<assign_layouts>, tile_ir},
     Stage{"plan pipelines", on_each_variant<plan_pipelines, plan_producer>, tile_ir},
     Stage{"generate thread code", on_each_variant<generate_thread_code>, thread_ir},
     Stage{"plan shared memory", on_each_variant<plan_shared_memory>, thread_ir},
-    Stage{"place barriers", on_each_variant<place_barriers, verify_byte_ownership, add_producer>, thread_ir},
+    Stage{"place barriers",
+          on_each_variant<place_barriers, verify_byte_ownership, add_producer, allocate_tensor_memory>,
+          thread_ir},
     Stage{"emit CUDA", emit, cuda_text},
 };
 

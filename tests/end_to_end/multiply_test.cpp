@@ -104,8 +104,8 @@ TEST(Gemm, ThePathNamesTheBestInstructionsOfEachTarget) {
     EXPECT_THAT(instructions_of(ampere, "copy"), Contains("cp.async.cg.shared.global").Times(2));
     EXPECT_THAT(ampere.cuda.text, HasSubstr("ldmatrix.sync.aligned.m8n8.x4.shared.b16"));
     const Report blackwell = Subject::from("gemm.py", "gemm", Arch::sm_100a, sizes).compiled();
-    EXPECT_THAT(all_messages(blackwell.diagnostics),
-                HasSubstr("note slow-path: This gemm uses mma.sync, not the faster tcgen05"));
+    EXPECT_THAT(instructions_of(blackwell, "gemm"),
+                ElementsAre("tcgen05.mma.cta_group::1.kind::f16/m128n128k16.f32.f16.f16"));
 }
 
 TEST(Gemm, TuringRefusesBfloat16AndNamesTheFirstTargetThatHasIt) {

@@ -36,10 +36,8 @@ inline constexpr int max_dynamic_shared_bytes = 8;  // a function's attribute
 inline constexpr unsigned map_to_device = 2;
 inline constexpr int relaxed_capture = 2;
 
-// Tensor maps. The lists are indexed by the base-2 logarithm of the element's bytes, and of the swizzle's
-// / 16.
+// Tensor maps. The list is indexed by the base-2 logarithm of the element's bytes.
 inline constexpr std::array unsigned_element_types{0, 1, 2, 4};
-inline constexpr std::array swizzles{0, 1, 2, 3};
 inline constexpr int no_interleave = 0;
 inline constexpr int promote_128_bytes = 2;
 inline constexpr int fill_with_zeros = 0;

@@ -6,6 +6,7 @@
 #include "core/device/service/driver.h"
 #include "core/device/stopwatch.h"
 #include "core/device/toolkit.h"
+#include "core/emit/host_calls.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass {
@@ -37,7 +38,8 @@ Library open_nvrtc() {
         refuse(
             Code::missing_tool, {},
             say("NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. "
-                "Run `./run`, or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 "
+                "Run `warpglass-get-nvrtc` (in a checkout, `./run`), or `pip install nvidia-cuda-nvrtc` "
+                "(`nvidia-cuda-nvrtc-cu12` for a CUDA 12 "
                 "driver), or give the library's path in WARPGLASS_NVRTC."));
     }
     // NVRTC asks the loader for its builtins by name, and the loader does not look in a wheel's folder.
@@ -60,6 +62,25 @@ std::pair<int, int> nvrtc_version() {
     return version;
 }
 
+// Embedded C may include CUDA's headers. They lie beside NVRTC's folder, in a toolkit and in NVIDIA's wheels.
+std::optional<std::string> header_folder() {
+    const std::string& library = nvrtc().library.path();
+    const std::string folder = library.substr(0, library.rfind('/'));
+    for (const std::string& candidate :
+         {folder + "/../include", folder + "/../../cuda_runtime/include",
+          environment("CUDA_HOME") + "/include", std::string("/usr/local/cuda/include"),
+          std::string("/usr/include")}) {
+        if (!paths_matching(candidate, "cuda_fp16.h").empty()) {
+            return candidate;
+        }
+    }
+    return std::nullopt;
+}
+
+bool has_embedded_c(const BuildRequest& request) {
+    return request.cuda.find(emit::embedded_c_heading) != std::string::npos;
+}
+
 std::vector<std::string> options_for(const BuildRequest& request) {
     const std::string number(name_of(request.arch).substr(std::string_view("sm_").size()));
     std::vector<std::string> options{(request.cubin ? "-arch=sm_" : "-arch=compute_") + number, "-std=c++17"};
@@ -68,6 +89,9 @@ std::vector<std::string> options_for(const BuildRequest& request) {
     }
     if (request.line_info) {
         options.emplace_back("-lineinfo");
+    }
+    if (const std::optional<std::string> headers = has_embedded_c(request) ? header_folder() : std::nullopt) {
+        options.push_back("-I" + *headers);
     }
     // Later versions keep a cache of their own, which starts the driver and loses ptxas's report.
     if (nvrtc_version() >= std::pair(12, 9)) {
@@ -115,6 +139,17 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
         refuse(Code::missing_tool, {},
                say("{0} cannot compile for {1}. Install a newer one: `pip install nvidia-cuda-nvrtc`.",
                    build.compiler, name_of(request.arch)));
+    }
+    if (result != 0 && has_embedded_c(request) && !header_folder() &&
+        build.log.find("open source file") != std::string::npos) {
+        refuse(Code::missing_tool, {},
+               say("The embedded C includes CUDA's headers, which were not found. Install a CUDA toolkit, or "
+                   "`pip install nvidia-cuda-runtime`, or set CUDA_HOME."));
+    }
+    if (result != 0 && has_embedded_c(request)) {
+        refuse(Code::unsupported, {},
+               say("{0} rejected this kernel, which has embedded C. Check that C and its calls.\n{1}",
+                   build.compiler, build.log.substr(0, 4000)));
     }
     if (result != 0) {
         refuse(Code::internal, {},

@@ -43,10 +43,15 @@ void check_breaks(const tile::Block& block, ThreadRange threads, const tile::Sta
     }
 }
 
+// The threads that reach `T.tcgen05_mma_arrive` arrive once in all.
+bool commits(const tile::Statement& statement) {
+    return statement.operation == "tcgen05_mma_arrive";
+}
+
 class RoleFinder {
 public:
     RoleFinder(const tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs)
-        : thread_(kernel.thread_index), block_threads_(kernel.threads), counted_syncs_(counted_syncs) {}
+        : thread_(kernel.thread_index), counted_syncs_(counted_syncs) {}
 
     void convert(tile::Block& block, ThreadRange threads) const {
         tile::Block converted;
@@ -69,7 +74,7 @@ private:
     }
 
     bool holds_collective(const tile::Statement& statement) const {
-        bool found = tile::is_collective(statement) ||
+        bool found = tile::is_collective(statement) || commits(statement) ||
                      std::holds_alternative<RegisterBudget>(statement.node) ||
                      !stated_counts(statement).empty();
         for (const tile::Block* block : tile::child_blocks(statement)) {
@@ -87,12 +92,6 @@ private:
                    say("This waits for {0} threads, but stands where {1} run together. To make roles wait "
                        "for each other, use `T.alloc_barrier`.",
                        counts[0], threads.count));
-        }
-        if (statement.operation.starts_with("tcgen05_") && threads.count != block_threads_) {
-            refuse(Code::unsupported, statement.span,
-                   say("Tensor memory is kept in registers here, so the whole block must run `T.{0}`. Move "
-                       "it out of its role.",
-                       statement.operation));
         }
     }
 
@@ -180,6 +179,11 @@ private:
         if (is_shared_work) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = specialised(expr, threads); });
         }
+        if (commits(statement)) {
+            const Expr is_first = operation(Op::equal, {use(thread_), integer(threads.first)});
+            into.push_back({tile::If{is_first, {statement}}, statement.span, statement.operation});
+            return;
+        }
         if (auto* branch = std::get_if<tile::If>(&statement.node); branch != nullptr && is_shared_work) {
             split_conjunction(*branch, statement.span, threads);
             if (role_where(branch->condition, 1, branch->then_body, threads) ||
@@ -207,7 +211,6 @@ private:
     }
 
     Var thread_;
-    int block_threads_;
     const std::vector<CountedSync>& counted_syncs_;
 };
 

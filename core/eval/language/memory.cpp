@@ -63,6 +63,7 @@ Scope scope_named(Call& call) {
         std::to_array<std::pair<std::string_view, Scope>>({{"global", Scope::global},
                                                            {"shared", Scope::shared},
                                                            {"shared.dyn", Scope::shared},
+                                                           {"shared.tmem", Scope::tensor_memory},
                                                            {"local.fragment", Scope::fragment},
                                                            {"local", Scope::local}});
     const std::string name = call.text("scope");

@@ -103,8 +103,14 @@ Value emit_gemm(Call& call, tile::Gemm gemm, std::string_view operation) {
     return {};
 }
 
+// `mbar` means something only to a multiply into tensor memory.
 Value dense_gemm(Call& call) {
-    return emit_gemm(call, dense_part(call, "A"), call.row.name.starts_with("gemm") ? "gemm" : call.row.name);
+    tile::Gemm gemm = dense_part(call, "A");
+    if (gemm.c.buffer->scope == Scope::tensor_memory && call.has("mbar")) {
+        gemm.barrier = barrier_slot(call.in, call["mbar"]);
+    }
+    gemm.deferred = call.row.name == "wgmma_gemm" || call.integer("wg_wait") < 0;
+    return emit_gemm(call, std::move(gemm), call.row.name.starts_with("gemm") ? "gemm" : call.row.name);
 }
 
 void require_tensor_memory(Call& call) {
@@ -115,33 +121,38 @@ void require_tensor_memory(Call& call) {
     }
 }
 
+void require_one_block(Call& call, std::string_view flag) {
+    if (call.flag(flag)) {
+        call.fail(Code::unsupported,
+                  say("`{0}` asks for one multiply across two blocks (`cta_group::2`), which is not "
+                      "supported. Give each block its own multiply.",
+                      flag));
+    }
+}
+
 Value allocate_tensor_memory(Call& call) {
     require_tensor_memory(call);
-    const Values arguments{call["shape"], call["dtype"]};
+    const Values arguments{call["shape"], call["dtype"], call.in.text("shared.tmem")};
     call.in.span = call.span;
-    call.in.remark(
-        Severity::note, Code::slow_path,
-        say("Tensor memory is not used: this tile is kept in registers, and multiplied as by `T.gemm`."));
     return call_with(call.in, language_member(call.in, "alloc_fragment"), arguments);
 }
 
-// The barrier gets one arrival, when the whole block has finished its multiplies.
 Value arrive_after_multiplies(Call& call) {
     require_tensor_memory(call);
-    Builder& builder = *call.in.builder;
-    if (call.has("mbar")) {
-        const tile::BarrierSlot barrier = barrier_slot(call.in, call["mbar"]);
-        builder.emit(tile::SyncThreads{}, call.row.name);
-        when(call.in, equal(use(builder.kernel.thread_index), 0),
-             [&] { builder.emit(tile::BarrierArrive{barrier}, call.row.name); });
-    }
+    require_one_block(call, "arrive_2cta");
+    call.in.builder->emit(tile::BarrierArrive{barrier_slot(call.in, call["mbar"])}, call.row.name);
     return {};
 }
 
 Value tensor_memory_gemm(Call& call) {
     require_tensor_memory(call);
-    dense_gemm(call);
-    return arrive_after_multiplies(call);
+    require_one_block(call, "use_2cta");
+    tile::Gemm gemm = dense_part(call, "A");
+    if (call.has("mbar")) {
+        gemm.barrier = barrier_slot(call.in, call["mbar"]);
+    }
+    gemm.deferred = true;
+    return emit_gemm(call, std::move(gemm), call.row.name);
 }
 
 Value sparse_gemm(Call& call) {
@@ -292,13 +303,15 @@ constexpr auto multiply_rows = std::to_array<Builtin>({
      "Multiplies tiles whose values share a scale in blocks along K: e4m3 scales for blocks of 16, e8m0 for "
      "blocks of 32."},
     {"alloc_tmem", "shape, dtype", allocate_tensor_memory,
-     "Makes an accumulator for `tcgen05_gemm`; it is kept in registers, with a note."},
+     "Makes a tile in tensor memory, on sm_100a: a gemm's accumulator or its A, reached by `copy` and "
+     "`fill`."},
     {"tcgen05_gemm",
      "A, B, C, transpose_A=False, transpose_B=False, policy=GemmWarpPolicy.Square, clear_accum=False, *, "
      "mbar=None, use_2cta=False, annotations=None",
-     tensor_memory_gemm, "Multiplies as `gemm` does, with the whole block, and then arrives once at `mbar`."},
+     tensor_memory_gemm,
+     "Starts a multiply into tensor memory, which arrives once at `mbar` when it has ended."},
     {"tcgen05_mma_arrive", "mbar, arrive_2cta=False", arrive_after_multiplies,
-     "Arrives once at the barrier, when the block's multiplies have ended."},
+     "Arrives once at the barrier, when the multiplies that these threads started have ended."},
     {"GemmWarpPolicy", not_called, warp_policies,
      "How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`."},
     {"dp4a", "A, B, C", dot_of_four,

@@ -256,6 +256,13 @@ void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
         const int number = open_mbarrier(block, warp, lanes, arrive.barrier);
         Mbarrier& barrier = block.mbarriers[number];
         note_peer_arrival(block, warp, arrive.barrier);
+        if (arrive.after_multiplies) {
+            const Agent queue = block.ordering.agents().wgmma(warp.number);
+            if (warp.thread(first_lane(lanes)) == warp.multiplier) {
+                barrier.gathering[queue] = block.ordering.open_group(queue);
+                block.ordering.commit(queue);
+            }
+        }
         LaneMask unreleased = 0;
         for_each_lane(lanes, [&](int lane) {
             arrive_once(block, warp, lane, number, arrive);

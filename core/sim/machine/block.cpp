@@ -71,6 +71,8 @@ void Block::reset(int64_t new_resident) {
         warp.wgmmas = 0;
         warp.copies.clear();
         warp.tensor_stores.clear();
+        warp.tensor_loads.clear();
+        warp.multiplier = -1;
         assign(warp, position + warp.rank);
     }
     std::fill(shared.begin(), shared.end(), poison_byte);
@@ -80,6 +82,7 @@ void Block::reset(int64_t new_resident) {
     named_barriers.assign(program.cluster_barrier() + 1, {});
     peer_arrivals.clear();
     printed.clear();
+    ranks_with_tensor_memory = 0;
     while_work = 0;
     turn = 0;
     races = {};

@@ -65,6 +65,12 @@ struct PendingBox {
     ClockRef known;        // to the thread when it issued the copy
 };
 
+// A tcgen05.ld whose registers are not filled until the wait.
+struct PendingRegisters {
+    int64_t first_word = 0;
+    std::vector<PerLane<uint32_t>> words;
+};
+
 struct Mbarrier {
     int count = 0;  // 0 until it is initialised
     int missing_arrivals = 0;
@@ -125,6 +131,8 @@ struct Warp {
     int64_t wgmmas = 0;
     std::deque<PendingCopy> copies;
     std::vector<PendingBox> tensor_stores;
+    std::vector<PendingRegisters> tensor_loads;
+    int multiplier = -1;  // the thread that issued its last tcgen05.mma
 
     int thread(int lane) const { return (number * warp_size) + lane; }
 
@@ -182,7 +190,8 @@ struct Block {
     int64_t resident = 0;
     int64_t position = 0;  // that of the warp that ran last
     std::vector<Warp> warps;
-    std::vector<uint8_t> shared;
+    std::vector<uint8_t> shared;  // with tensor memory
+    uint32_t ranks_with_tensor_memory = 0;
     Shadow shared_shadow;
     Ordering ordering;
     std::vector<Mbarrier> mbarriers;

@@ -8,6 +8,7 @@
 #include "core/sim/machine/launch_effects.h"
 #include "core/sim/machine/multiply.h"
 #include "core/sim/machine/naming.h"
+#include "core/sim/machine/tensor_memory.h"
 #include "core/sim/machine/transfers.h"
 
 namespace warpglass::machine {
@@ -142,6 +143,7 @@ std::vector<Diagnostic> finish_block(Block& block) {
         check_warpgroups(block);
         settle_copies(block);
         check_peer_arrivals(block);
+        check_tensor_memory_released(block);
         return {};
     } catch (const UserError& error) {
         return {error.diagnostic()};

@@ -8,6 +8,7 @@
 
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/operands.h"
+#include "core/sim/machine/tensor_memory.h"
 
 namespace warpglass::machine {
 namespace {
@@ -157,6 +158,23 @@ void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, PerL
 }
 
 template <typename Real>
+void accumulate_in_cells(const Instruction& row, const Real* sums, bool keeps, const CellRows& cells) {
+    std::vector<uint32_t> line(row.n);
+    const size_t bytes = line.size() * sizeof(uint32_t);
+    for (int top = 0; top < row.m; ++top, sums += row.n) {
+        std::memcpy(line.data(), cells.of(top), bytes);
+        for (int column = 0; column < row.n; ++column) {
+            const uint32_t old = keeps ? line[column] : 0;
+            line[column] =
+                row.c.dtype == DType::int32
+                    ? add_integer(old, sums[column], false)
+                    : std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
+        }
+        std::memcpy(cells.of(top), line.data(), bytes);
+    }
+}
+
+template <typename Real>
 void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, MultiplyScratch<Real>& scratch) {
     const MultiplyTables& tables = *multiply.tables;
     const Instruction& row = *tables.row;
@@ -182,6 +200,11 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
         sum_products(tables, scratch, [](int, int k) { return k; });
     }
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
+    if (row.family == Family::tcgen05_mma) {
+        accumulate_in_cells(row, scratch.sums.data(), (keeping & warp.active) != 0,
+                            claim_rows(block, warp, multiply.c, row.m, row.n));
+        return;
+    }
     ensure(keeping == 0 || keeping == all_lanes, "the lanes of a wgmma disagree on whether it accumulates");
     accumulate(tables, scratch.sums.data(), keeping != 0,
                claim_registers(block, warp, tables, multiply.c, tables.c.words));
@@ -191,6 +214,12 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
 
 void execute(Block& block, Warp& warp, const op::Multiply& multiply) {
     const Instruction& row = *multiply.tables->row;
+    if (row.family == Family::tcgen05_mma) {
+        ensure(std::has_single_bit(warp.active), "several threads issue one tcgen05.mma");
+        warp.multiplier = warp.thread(first_lane(warp.active));
+        multiply_in(block, warp, multiply, block.float_scratch);
+        return;
+    }
     require_convergence(block, warp, row.opcode);
     ensure((warp.own_thread(0) / row.threads + 1) * row.threads <= block.program.kernel->threads,
            "a partial warp or warpgroup executes a multiply");

@@ -1,5 +1,6 @@
 // mma.sync and wgmma. Each warp of a warpgroup computes its own 16 rows, at once; what a wgmma reads and
-// accumulates counts as in use until it is waited for.
+// accumulates counts as in use until it is waited for. A tcgen05.mma is computed at once too, by the warp
+// that issues it.
 #pragma once
 
 #include "core/sim/machine/block.h"

@@ -63,7 +63,14 @@ Holders holders_of(const Fragment& fragment, int rows, int columns) {
 }  // namespace
 
 MultiplyTables tables_of(const Instruction& row) {
-    ensure(row.family == Family::mma || row.family == Family::wgmma, "a Multiply's row is no multiply");
+    ensure(row.k > 0, "a Multiply's row is no multiply");
+    if (row.family == Family::tcgen05_mma) {
+        return {.row = &row,
+                .rows = row.m,
+                .kept = row.k,
+                .a = table_of({row.a.dtype}, 0, 0),
+                .b = table_of({row.b.dtype}, 0, 0)};
+    }
     const int rows = row.m * warp_size / row.threads;
     const int kept = row.metadata ? row.k / 2 : row.k;
     MultiplyTables tables{.row = &row,

@@ -23,7 +23,7 @@ using Holders = std::vector<uint16_t>;
 
 struct MultiplyTables {
     const Instruction* row = nullptr;
-    int rows = 0;  // of one warp: a quarter of a wgmma's
+    int rows = 0;  // of one warp: a quarter of a wgmma's, and all of a tcgen05.mma's
     int kept = 0;  // columns of A: half of k for a sparse row
     OperandTable a;
     OperandTable b;

@@ -92,6 +92,10 @@ std::string name_block(const Program& program, int64_t number) {
 Message name_elements(const Array& array, int64_t byte) {
     const int64_t first = byte * 8 / array.element_bits;
     const int64_t last = ((byte * 8) + 7) / array.element_bits;
+    if (array.buffer->scope == Scope::tensor_memory) {
+        return say("lane {0}, column {1} of `{2}`", first / array.shape.back(), first % array.shape.back(),
+                   array.buffer->name);
+    }
     std::vector<std::string> names;
     for (int64_t index = first; index <= last; ++index) {
         if (const std::optional<Shape> coordinates = coordinates_of(array, index)) {

@@ -3,8 +3,10 @@
 #include <bit>
 #include <cstring>
 
+#include "core/isa/tensor_memory.h"
 #include "core/sim/machine/descriptor.h"
 #include "core/sim/machine/memory.h"
+#include "core/sim/machine/tensor_memory.h"
 
 namespace warpglass::machine {
 namespace {
@@ -103,7 +105,7 @@ struct SharedPart {
 };
 
 void check_descriptor(const Instruction& row, const thread::Descriptor& descriptor, int depth_bytes) {
-    ensure(row.family == Family::wgmma, "only wgmma takes a descriptor");
+    ensure(row.family != Family::mma, "mma.sync takes no descriptor");
     ensure(!descriptor.mn_major || !row.needs_k_major, "this wgmma cannot transpose its operands");
     const int width = descriptor.swizzle_bytes;
     ensure(width == 0 || width == 32 || width == 64 || width == 128, "a descriptor has an unknown swizzle");
@@ -123,15 +125,15 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
     const int64_t start = locate_uniform(block, warp, operand.place, chunk_bytes, chunk_bytes);
     Memory memory(block, operand.place);
     const Agent queue = block.ordering.agents().wgmma(warp.number);
-    memory.act_as(queue, block.ordering.open_group(queue), warp.thread(0));
+    memory.act_as(queue, block.ordering.open_group(queue), warp.thread(first_lane(warp.active)));
     const auto unpack = [&](int line, int chunk, int64_t position, int step) {
         const int64_t byte = chunk_address(descriptor, start, line, chunk);
         const int64_t offset = byte - array.base_byte;
         if (offset < 0 || (offset + chunk_bytes) * 8 > array.bits) {
-            refuse(
-                Code::out_of_bounds, block.span(operand.place),
-                say("`{0}` has {1} bytes, but the wgmma of {2} reads 16 from byte {3}.", array.buffer->name,
-                    array.bits / 8, block.in_this_block(say("warp {0}", warp.own_number)), offset));
+            refuse(Code::out_of_bounds, block.span(operand.place),
+                   say("`{0}` has {1} bytes, but the multiply of {2} reads 16 from byte {3}.",
+                       array.buffer->name, array.bits / 8,
+                       block.in_this_block(say("warp {0}", warp.own_number)), offset));
         }
         memory.note(byte, chunk_bytes);
         unpack_chunk(table, memory.at(byte), matrix + position, step);
@@ -158,6 +160,16 @@ void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::Mul
            const OperandTable& table, const SharedPart& part, Real* matrix) {
     if (operand.descriptor != nullptr) {
         unpack_shared(block, warp, *tables.row, operand, table, part, matrix);
+    } else if (tables.row->family == Family::tcgen05_mma) {
+        const int run = chunk_bytes * 8 / table.slot_bits;
+        const int columns = part.depth * table.slot_bits / tensor_memory_cell_bits;
+        const CellRows cells = claim_rows(block, warp, operand.place, part.count, columns);
+        for (int row = 0; row < part.count; ++row) {
+            for (int k = 0; k < part.depth; k += run) {
+                unpack_chunk(table, cells.of(row) + (k / run * chunk_bytes),
+                             matrix + (row * part.mn_step) + k, 1);
+            }
+        }
     } else {
         ensure(table.words > 0, "this operand of a multiply cannot be in registers");
         unpack_registers(table, claim_registers(block, warp, tables, operand.place, table.words), matrix);
@@ -183,7 +195,7 @@ PerLane<uint32_t>* claim_registers(Block& block, Warp& warp, const MultiplyTable
 template <typename Real>
 void fetch_a(Block& block, Warp& warp, const op::Multiply& multiply, Real* matrix) {
     const MultiplyTables& tables = *multiply.tables;
-    const SharedPart part{.first = warp.own_number % (tables.row->threads / warp_size) * tables.rows,
+    const SharedPart part{.first = warp.own_number % (tables.row->m / tables.rows) * tables.rows,
                           .count = tables.rows,
                           .depth = tables.kept,
                           .mn_step = tables.kept,

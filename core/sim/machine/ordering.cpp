@@ -29,10 +29,13 @@ Agents::Agents(const Program& program)
       tensor_store_(cp_async_ + (program.uses(Engine::cp_async) ? threads_ : 0)),
       warp_(tensor_store_ + (stores_by_tma(program) ? threads_ : 0)),
       wgmma_(warp_ + program.warp_count()),
-      tensor_load_(wgmma_ + program.warp_count()),
+      tensor_move_(wgmma_ + program.warp_count()),
+      tensor_load_(tensor_move_ + (program.uses(Engine::tcgen05) ? 2 * program.warp_count() : 0)),
       phases_(tensor_load_ + program.mbarrier_count),
       fenced_(phases_ + program.mbarrier_count),
-      fenced_count_(program.uses(Engine::tma) || program.uses(Engine::wgmma) ? tensor_store_ : 0) {
+      fenced_count_(program.uses(Engine::tma) || program.uses(Engine::wgmma) || program.uses(Engine::tcgen05)
+                        ? tensor_store_
+                        : 0) {
     ensure(count() <= std::numeric_limits<uint16_t>::max(), "a block has more mbarriers than fit its memory");
 }
 
@@ -114,7 +117,12 @@ void Ordering::release(int warp, LaneMask lanes, Clock& into) {
             publish(agents_.tensor_store(thread));
         }
     });
-    publish(agents_.wgmma(warp));
+    // A commit may have told the barrier more of the warp's multiplies than the warp knows.
+    into[agents_.wgmma(warp)] = std::max(into[agents_.wgmma(warp)], reached_[agents_.wgmma(warp)]);
+    if (agents_.has_tensor_moves()) {
+        publish(agents_.tensor_move(warp, false));
+        publish(agents_.tensor_move(warp, true));
+    }
     publish(agents_.warp(warp));
     ++reached_[agents_.warp(warp)];
 }

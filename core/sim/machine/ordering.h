@@ -29,8 +29,11 @@ public:
     static Agent thread(int thread) { return thread; }
     Agent cp_async(int thread) const { return cp_async_ + thread; }
     Agent tensor_store(int thread) const { return tensor_store_ + thread; }
-    Agent warp(int warp) const { return warp_ + warp; }  // for what its lanes do as one, such as ldmatrix
-    Agent wgmma(int warp) const { return wgmma_ + warp; }
+    Agent warp(int warp) const { return warp_ + warp; }    // for what its lanes do as one, such as ldmatrix
+    Agent wgmma(int warp) const { return wgmma_ + warp; }  // or its tcgen05 multiplies
+    Agent tensor_move(int warp, bool stores) const {
+        return tensor_move_ + (stores ? threads_ / warp_size : 0) + warp;
+    }
     Agent tensor_load(int mbarrier) const { return tensor_load_ + mbarrier; }
     Agent phases(int mbarrier) const { return phases_ + mbarrier; }  // its time counts completed phases
 
@@ -39,6 +42,7 @@ public:
 
     bool has_cp_async() const { return tensor_store_ > cp_async_; }
     bool has_tensor_stores() const { return warp_ > tensor_store_; }
+    bool has_tensor_moves() const { return tensor_load_ > tensor_move_; }
     int count() const { return fenced_ + fenced_count_; }
 
     // No threads for the agents of an mbarrier. The first numbers them in the cluster, the second in their
@@ -53,6 +57,7 @@ private:
     Agent tensor_store_;
     Agent warp_;
     Agent wgmma_;
+    Agent tensor_move_;
     Agent tensor_load_;
     Agent phases_;
     Agent fenced_;

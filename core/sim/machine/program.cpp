@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/isa/tensor_memory.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/program_builder.h"
 #include "core/support/diagnostic.h"
@@ -215,20 +216,25 @@ private:
     }
 
     void add(const thread::MatrixMove& move) {
-        const bool loads = move.instruction->family == Family::ldmatrix;
+        const Instruction& row = *move.instruction;
+        const bool loads = row.family == Family::ldmatrix || row.family == Family::tcgen05_load;
         const auto kind = [](bool written) { return written ? AccessKind::store : AccessKind::load; };
         out_.emit(op::MatrixMove{.instruction = move.instruction,
                                  .registers = out_.place_of(move.registers, kind(loads)),
-                                 .row = out_.place_of(move.row, kind(!loads))},
+                                 .row = out_.place_of(move.row, kind(!loads),
+                                                      is_tcgen05(row) ? Engine::tcgen05 : Engine::thread)},
                   memory_cost);
     }
 
-    op::MultiplyOperand operand(const std::variant<thread::Address, thread::Descriptor>& source) {
+    op::MultiplyOperand operand(const Instruction& row,
+                                const std::variant<thread::Address, thread::Descriptor>& source) {
         if (const auto* descriptor = std::get_if<thread::Descriptor>(&source)) {
-            return {.place = out_.place_of(descriptor->start, AccessKind::load, Engine::wgmma),
+            return {.place = out_.place_of(descriptor->start, AccessKind::load,
+                                           is_tcgen05(row) ? Engine::tcgen05 : Engine::wgmma),
                     .descriptor = descriptor};
         }
-        return {.place = out_.place_of(std::get<thread::Address>(source), AccessKind::load)};
+        return {.place = out_.place_of(std::get<thread::Address>(source), AccessKind::load,
+                                       is_tcgen05(row) ? Engine::tcgen05 : Engine::thread)};
     }
 
     Place side_operand(const std::optional<thread::Address>& address, bool needed) {
@@ -242,16 +248,18 @@ private:
         if (!tables) {
             tables = std::make_shared<const MultiplyTables>(tables_of(row));
         }
-        out_.emit(op::Multiply{.tables = tables,
-                               .a = operand(multiply.a),
-                               .b = operand(multiply.b),
-                               .c = out_.place_of(multiply.c, AccessKind::store),
-                               .accumulate =
-                                   out_.value_of(multiply.accumulate ? multiply.accumulate : boolean(true)),
-                               .metadata = side_operand(multiply.metadata, row.metadata.has_value()),
-                               .scale_a = side_operand(multiply.scale_a, row.scale.has_value()),
-                               .scale_b = side_operand(multiply.scale_b, row.scale.has_value())},
-                  tables->rows * row.n * row.k / products_per_cost);
+        out_.emit(
+            op::Multiply{
+                .tables = tables,
+                .a = operand(row, multiply.a),
+                .b = operand(row, multiply.b),
+                .c = is_tcgen05(row) ? out_.place_of(multiply.c, AccessKind::delayed_store, Engine::tcgen05)
+                                     : out_.place_of(multiply.c, AccessKind::store),
+                .accumulate = out_.value_of(multiply.accumulate ? multiply.accumulate : boolean(true)),
+                .metadata = side_operand(multiply.metadata, row.metadata.has_value()),
+                .scale_a = side_operand(multiply.scale_a, row.scale.has_value()),
+                .scale_b = side_operand(multiply.scale_b, row.scale.has_value())},
+            tables->rows * row.n * row.k / products_per_cost);
     }
 
     void add(const thread::AsyncCopy& copy) {
@@ -373,9 +381,28 @@ private:
     void add(const thread::AwaitEarlierKernel& /*await*/) {}
     void add(const thread::MemoryFence& /*fence*/) {}
 
-    void add(const thread::TensorMemoryControl& /*control*/) {
-        throw InternalError("tcgen05 is not simulated");
+    void add(const thread::TensorMemoryControl& control) {
+        using Kind = thread::TensorMemoryControl::Kind;
+        if (control.kind == Kind::commit) {
+            out_.emit(op::MbarrierArrive{.barrier = mbarrier(control.address.value(), AccessKind::load),
+                                         .after_multiplies = true},
+                      memory_cost);
+            return;
+        }
+        op::TensorMemoryControl action{.kind = control.kind};
+        if (control.address) {
+            action.base = out_.place_of(
+                *control.address, control.kind == Kind::allocate ? AccessKind::store : AccessKind::load);
+        }
+        for (const thread::TensorMemoryAllocation& allocation : out_.kernel().tensor_memory) {
+            if (control.kind == Kind::release) {
+                action.buffers.push_back(out_.place_of({allocation.buffer, integer(0)},
+                                                       AccessKind::delayed_store, Engine::tcgen05));
+            }
+        }
+        out_.emit(std::move(action));
     }
+
     void add(const Assert& check) { out_.emit(op::Assert{out_.value_of(check.condition), check.message}); }
     void add(const RegisterBudget& budget) { out_.emit(budget); }
     void add(const thread::Commit& commit) { out_.emit(commit); }

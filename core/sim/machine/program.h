@@ -27,9 +27,9 @@ struct Array {
     int element_bits = 0;
     int64_t elements = 0;
     int64_t bits = 0;       // that an access may reach: sub-byte arrays and registers are padded to words
-    int64_t base_byte = 0;  // within shared memory, or within a thread's registers
+    int64_t base_byte = 0;  // within the block's memory, or within a thread's registers
     int tensor = -1;        // global: index among the plan's tensors
-    Shape shape;            // global
+    Shape shape;            // global; for tensor memory, its lanes and columns
     const thread::SharedAllocation* allocation = nullptr;
     int first_mbarrier = 0;  // barrier: the block's mbarriers are numbered through all such arrays
     int rank = 0;            // on chip: of the block that has it
@@ -51,7 +51,7 @@ inline bool is_load(AccessKind kind) {
 }
 
 // Who moves the bytes.
-enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier };
+enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier, tcgen05 };
 
 // What a race report needs to know of a memory operand.
 struct Site {
@@ -213,6 +213,12 @@ struct Wait {
 };
 struct WgmmaFence {};
 
+struct TensorMemoryControl {
+    thread::TensorMemoryControl::Kind kind{};
+    std::optional<Place> base;   // the shared word
+    std::vector<Place> buffers;  // release: all of the block's
+};
+
 struct MbarrierInit {
     Place barrier;
     int count = 0;
@@ -221,6 +227,7 @@ struct MbarrierArrive {
     Place barrier;
     int expected_bytes = 0;
     bool arrives = true;
+    bool after_multiplies = false;  // tcgen05.commit
 };
 struct MbarrierWait {
     Place barrier;
@@ -234,12 +241,13 @@ using warpglass::RegisterBudget;
 
 }  // namespace op
 
-using Action = std::variant<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop,
-                            op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move,
-                            op::Atomic, op::Shuffle, op::MatrixMove, op::Multiply, op::AsyncCopy,
-                            op::TensorCopy, op::Commit, op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier,
-                            op::MbarrierInit, op::MbarrierArrive, op::MbarrierWait, op::Leave, op::EnterTurns,
-                            op::TakeTurn, op::Print, op::Assert, op::ForeignCall, op::RegisterBudget>;
+using Action =
+    std::variant<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop, op::TestLoop,
+                 op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move, op::Atomic, op::Shuffle,
+                 op::MatrixMove, op::Multiply, op::AsyncCopy, op::TensorCopy, op::Commit, op::Wait,
+                 op::WgmmaFence, op::ProxyFence, op::Barrier, op::MbarrierInit, op::MbarrierArrive,
+                 op::MbarrierWait, op::Leave, op::EnterTurns, op::TakeTurn, op::Print, op::Assert,
+                 op::ForeignCall, op::RegisterBudget, op::TensorMemoryControl>;
 
 // Where in thread IR an operation comes from.
 struct Provenance {
@@ -276,17 +284,21 @@ struct Program {
     int frame_count = 0;
     int64_t register_words = 0;  // of one thread
     int mbarrier_count = 0;
+    int64_t tensor_memory_bytes = 0;  // they follow each rank's shared memory
 
     int block_warps() const { return static_cast<int>(ceil_div(kernel->threads, warp_size)); }
     int warp_count() const { return block_warps() * kernel->cluster_size; }
 
     // Where a rank's own numbers start among the cluster's.
     int first_thread(int rank) const { return rank * block_warps() * warp_size; }
-    int64_t shared_base(int rank) const { return rank * round_up(kernel->shared_bytes, shared_alignment); }
+    int64_t shared_base(int rank) const {
+        return rank * (round_up(kernel->shared_bytes, shared_alignment) + tensor_memory_bytes);
+    }
+    int64_t tensor_memory_base(int rank) const { return shared_base(rank + 1) - tensor_memory_bytes; }
     static int first_barrier(int rank) { return rank * named_barrier_count; }
 
     int cluster_barrier() const { return first_barrier(kernel->cluster_size); }
-    int64_t shared_bytes() const { return shared_base(kernel->cluster_size - 1) + kernel->shared_bytes; }
+    int64_t shared_bytes() const { return shared_base(kernel->cluster_size); }
     int own_thread(int thread) const { return thread % first_thread(1); }  // as its block numbers it
 
     bool uses(Engine engine) const;

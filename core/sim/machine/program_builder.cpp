@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/ir/thread_launch.h"
+#include "core/isa/tensor_memory.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::machine {
@@ -12,6 +14,7 @@ namespace {
 constexpr int word_bits = register_word_bytes * 8;
 constexpr int widest_move_words = 4;
 constexpr int load_cost = 16;
+constexpr int64_t column_bytes = tensor_memory_lanes * tensor_memory_cell_bits / 8;
 
 Array sized_array(const BufferRef& buffer, int64_t elements) {
     const int element_bits =
@@ -34,6 +37,7 @@ ProgramBuilder::ProgramBuilder(const LaunchPlan& plan, const BoundPlan& bound, c
     const thread::Kernel& kernel = plan.launches.at(launch.launch).variants.at(launch.variant).kernel;
     program_.kernel = &kernel;
     program_.grid = launch.grid;
+    program_.tensor_memory_bytes = thread::tensor_columns_of(kernel) * column_bytes;
     program_.scalars = bound.scalars;
     atomic_loads_ = thread::AtomicLoads(kernel);
 }
@@ -240,6 +244,9 @@ int ProgramBuilder::array_of(const BufferRef& buffer) {
     if (buffer->scope == Scope::global) {
         return add_array(global_array(buffer));
     }
+    if (buffer->scope == Scope::tensor_memory) {
+        return add_array(tensor_memory_array(buffer));
+    }
     if (buffer->scope != Scope::local) {
         return add_array(shared_array(buffer));
     }
@@ -292,6 +299,17 @@ Array ProgramBuilder::shared_array(const BufferRef& buffer) {
         array.first_mbarrier = program_.mbarrier_count;
         program_.mbarrier_count += static_cast<int>(array.elements);
     }
+    return array;
+}
+
+Array ProgramBuilder::tensor_memory_array(const BufferRef& buffer) const {
+    const auto& all = program_.kernel->tensor_memory;
+    const auto found =
+        std::find_if(all.begin(), all.end(), [&](const auto& one) { return one.buffer == buffer; });
+    ensure(found != all.end(), "thread IR uses tensor memory that is not allocated");
+    Array array = on_chip_array(buffer);
+    array.base_byte = program_.tensor_memory_base(rank_) + (found->first_column * column_bytes);
+    array.shape = {tensor_memory_lanes, found->columns};
     return array;
 }
 

@@ -72,6 +72,7 @@ private:
     Slot masked_value(const Expr& expr);
     Array global_array(const BufferRef& buffer) const;
     Array shared_array(const BufferRef& buffer);
+    Array tensor_memory_array(const BufferRef& buffer) const;
     int add_array(Array array);
 
     const LaunchPlan& plan_;

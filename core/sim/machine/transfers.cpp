@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/sim/machine/memory.h"
+#include "core/sim/machine/tensor_memory.h"
 
 namespace warpglass::machine {
 namespace {
@@ -243,6 +244,10 @@ void execute(Block& block, Warp& warp, const op::MatrixMove& move) {
     const Instruction& row = *move.instruction;
     require_convergence(block, warp, row.opcode);
     ensure(warp.lanes == all_lanes, "a partial warp executes a matrix instruction");
+    if (row.matrices == 0) {
+        move_cells(block, warp, move);
+        return;
+    }
     const int64_t first_word =
         locate_uniform(block, warp, move.registers, int64_t{row.matrices} * register_word_bytes,
                        register_word_bytes) /

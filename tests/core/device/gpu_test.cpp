@@ -91,6 +91,26 @@ TEST_F(StandIn, DescribesTheGpu) {
     EXPECT_DOUBLE_EQ(peak_flops(*machine.gpu, DType::int8), 2 * 100 * 4096 * 2e9);
 }
 
+// The stand-in has 100 multiprocessors of 1024 threads, of which 96 pair up.
+TEST_F(StandIn, LaunchesTheBlocksThatFitAndReturnsWhatTheyPrint) {
+    const auto printed = [&](int64_t turns, bool persistent, int cluster_size, bool overlaps) {
+        Job job = job_of("print_launch");
+        KernelCall& call = job.calls.front();
+        call.threads = 512;
+        call.grid = {turns, 1, 1};
+        call.cluster_size = cluster_size;
+        call.persistent = persistent;
+        call.overlaps_earlier = overlaps;
+        call.prints = true;
+        job.runs = 2;
+        return worker_.run(job, tensors_).printed;
+    };
+    EXPECT_THAT(printed(1000, false, 1, false), ElementsAre("1000 blocks", "in turn"));
+    EXPECT_THAT(printed(1000, true, 1, true), ElementsAre("200 blocks", "early"));
+    EXPECT_THAT(printed(1000, true, 2, false), ElementsAre("192 blocks", "in turn"));
+    EXPECT_THAT(printed(6, true, 2, false), ElementsAre("6 blocks", "in turn"));
+}
+
 TEST_F(StandIn, PassesArgumentsInTheKernelsOrder) {
     const Tensor seen = echo(Arch::sm_90a, DType::float16, {5, 6, 72}, {1, 4, 64}, 128);
     EXPECT_THAT(integers_of(seen, 0, 9), ElementsAre(0, 4, 3, 2, 384, 200000, -5, int64_t{1} << 40, 1));

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "core/isa/copy_opcodes.h"
+#include "core/isa/tensor_memory.h"
 
 namespace warpglass {
 namespace {
@@ -74,7 +75,7 @@ TEST(Catalogue, EveryFragmentCoversItsMatrixOnce) {
     for (const Instruction& row : catalogue()) {
         SCOPED_TRACE(row.opcode);
         EXPECT_TRUE(covers_once(row.c.fragment, row.threads, row.m, row.n));
-        if (row.matrices > 0) {
+        if (row.k == 0) {
             continue;
         }
         EXPECT_TRUE(covers_once(row.a.fragment, row.threads, row.m, row.metadata ? row.k / 2 : row.k));
@@ -122,11 +123,11 @@ TEST(Catalogue, MetadataAndScalesAreThoseOfThePtxManual) {
 }
 
 TEST(Catalogue, OffersOneSelectableSpellingOfEachProduct) {
-    std::set<std::tuple<int, int, int, DType, DType, DType, bool, int>> seen;
+    std::set<std::tuple<Family, int, int, int, DType, DType, DType, bool, int>> seen;
     for (const Instruction& row : catalogue()) {
         if (row.selectable) {
             EXPECT_FALSE(row.saturates || row.exclusive_or || row.matrices > 0) << row.opcode;
-            EXPECT_TRUE(seen.emplace(row.m, row.n, row.k, row.a.dtype, row.b.dtype, row.c.dtype,
+            EXPECT_TRUE(seen.emplace(row.family, row.m, row.n, row.k, row.a.dtype, row.b.dtype, row.c.dtype,
                                      row.metadata.has_value(), row.scale ? row.scale->block : 0)
                             .second)
                 << row.opcode;
@@ -134,10 +135,30 @@ TEST(Catalogue, OffersOneSelectableSpellingOfEachProduct) {
     }
 }
 
-TEST(Catalogue, OnlyTheRowsWithAKindAreNotRunOnHardware) {
+TEST(Catalogue, OnlyBlackwellsRowsAreNotRunOnHardware) {
     for (const Instruction& row : catalogue()) {
-        EXPECT_EQ(is_run_on_hardware(row), row.opcode.find(".kind::") == std::string::npos) << row.opcode;
+        EXPECT_EQ(is_run_on_hardware(row),
+                  row.opcode.find(".kind::") == std::string::npos && !is_tcgen05(row))
+            << row.opcode;
     }
+}
+
+// These values are those of CuTe's SM100 traits and its InstrDescriptor.
+TEST(TensorMemory, MovesAndDescriptorsAreThoseOfCute) {
+    const auto moved = [](const std::string& shape) {
+        return cells_of(row_named("tcgen05.ld.sync.aligned." + shape + ".x2.b32").c.fragment, 7);
+    };
+    EXPECT_EQ(moved("32x32b"), (Cells{{7, 0}, {7, 1}}));
+    EXPECT_EQ(moved("16x64b"), (Cells{{9, 1}, {9, 3}}));
+    EXPECT_EQ(moved("16x128b"), (Cells{{1, 3}, {9, 3}, {1, 7}, {9, 7}}));
+    EXPECT_EQ(moved("16x256b"), (Cells{{1, 6}, {1, 7}, {9, 6}, {9, 7}, {1, 14}, {1, 15}, {9, 14}, {9, 15}}));
+    const Instruction& wide = row_named("tcgen05.mma.cta_group::1.kind::f16/m128n256k16.f32.bf16.bf16");
+    const Instruction& half = row_named("tcgen05.mma.cta_group::1.kind::i8/m64n16k32.s32.u8.s8");
+    EXPECT_EQ(ptx_opcode(wide), "tcgen05.mma.cta_group::1.kind::f16");
+    EXPECT_EQ(instruction_descriptor(wide, false, true), 0x08410490U);
+    EXPECT_EQ(instruction_descriptor(half, true, false), 0x04048420U);
+    EXPECT_EQ(lane_of_row(64, 37), 69);
+    EXPECT_EQ(cell_of(half.c.fragment, 69, 3).row, 37);
 }
 
 TEST(CopyOpcodes, DependOnSizeRankAndTarget) {
