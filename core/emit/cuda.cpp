@@ -68,13 +68,15 @@ private:
     const std::string& name_of(const void* owner) { return *printer_.names.find(owner); }
 
     // A written tensor is not `__restrict__`: the compiler could then move its accesses across barriers.
+    // Nor is any in a kernel that starts early: a load could be moved before the wait for the earlier kernel.
     std::vector<std::string> parameters() {
+        const std::string read_only = thread::awaits_earlier_kernel(kernel_) ? "* " : "* __restrict__ ";
         std::vector<std::string> list;
         for (const BufferRef& tensor : kernel_.tensors) {
             const std::string type = printer_.values.element_type(tensor->dtype);
-            list.push_back((printer_.is_written(storage_of(tensor)) ? type + "* "
-                                                                    : "const " + type + "* __restrict__ ") +
-                           name_of(tensor.get()));
+            list.push_back(
+                (printer_.is_written(storage_of(tensor)) ? type + "* " : "const " + type + read_only) +
+                name_of(tensor.get()));
         }
         for (const Var& scalar : kernel_.scalars) {
             list.push_back(printer_.values.type(scalar->dtype) + " " + name_of(scalar.get()));

@@ -134,27 +134,10 @@ public:
         out_.line(fmt::format("tensor_memory_{}({})", names.at(static_cast<size_t>(control.kind)),
                               control.address ? text(*control.address) : names_text(control.registers)));
     }
-    void operator()(const RegisterBudget& budget) {
-        out_.line(fmt::format("{}_registers({})", budget.grows ? "raise" : "lower", budget.registers));
-    }
-    void operator()(const Print& print) {
-        std::string line = "print(f\"" + print.texts.at(0);
-        for (size_t index = 0; index < print.values.size(); ++index) {
-            line += "{" + text(print.values[index]) + "}" + print.texts.at(index + 1);
-        }
-        out_.line(line + "\")");
-    }
-    void operator()(const Assert& check) {
-        out_.line(fmt::format("assert {}, \"{}\"{}", text(check.condition), check.message,
-                              watch_text(check.watch)));
-    }
-    void operator()(const ForeignCall& call) {
-        const std::string arguments = list_text(call.arguments, [](const ForeignArgument& argument) {
-            return (argument.by_address ? "&" : "") + text(argument.value);
-        });
-        out_.line((call.result ? declaration_text(call.result) + " = " : "") + "extern " + call.callee + "(" +
-                  arguments + ")");
-    }
+    void operator()(const RegisterBudget& budget) { out_.line(budget_text(budget)); }
+    void operator()(const Print& print) { out_.line(print_text(print)); }
+    void operator()(const Assert& check) { out_.line(assert_text(check) + watch_text(check.watch)); }
+    void operator()(const ForeignCall& call) { out_.line(foreign_call_text(call)); }
 
 private:
     void nest(const std::string& heading, const Block& body) {

@@ -157,7 +157,11 @@ private:
                 trace_lives(*child);
             }
             const auto* branch = std::get_if<thread::If>(&statement.node);
-            has_roles_ = has_roles_ || (branch != nullptr && branch->role);
+            const bool holds_role = (branch != nullptr && branch->role) || roles_.last >= start;
+            if (holds_role) {
+                roles_.include(start);
+                roles_.include(position_);
+            }
             // A step is one moment, and a loop may carry a user's buffer from its end round to its start.
             const bool is_step = std::holds_alternative<thread::Step>(statement.node);
             const bool is_loop = std::holds_alternative<thread::For>(statement.node) ||
@@ -178,7 +182,8 @@ private:
         });
         int64_t offset = 0;
         for (const Tenant* other : placed) {
-            if ((has_roles_ || tenant.life.meets(other->life)) &&
+            const bool during_roles = tenant.life.meets(roles_) && other->life.meets(roles_);
+            if ((during_roles || tenant.life.meets(other->life)) &&
                 offset + tenant.allocation.bytes > other->allocation.byte_offset) {
                 offset = std::max(offset, round_up(other->allocation.byte_offset + other->allocation.bytes,
                                                    tenant.alignment));
@@ -190,7 +195,7 @@ private:
     const Lowering& lowering_;
     std::vector<Tenant> tenants_;
     int position_ = 0;
-    bool has_roles_ = false;
+    Life roles_;  // from the first outermost statement that holds a role to the end of the last
 };
 
 std::vector<Fix> fewer_stages(const Lowering& lowering, int64_t excess) {

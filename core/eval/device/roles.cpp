@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "core/eval/device/control.h"
@@ -136,6 +137,16 @@ private:
                                                                           : std::nullopt;
     }
 
+    bool is_role_where(const tile::Statement& statement, const Expr& condition, Bits wanted) const {
+        const auto* role = std::get_if<tile::Role>(&statement.node);
+        for (int member = 0; role != nullptr && member < role->threads.count; ++member) {
+            if (value_for(condition, role->threads.first + member) != wanted) {
+                return false;
+            }
+        }
+        return role != nullptr;
+    }
+
     void add_side(const tile::Statement& original, const Expr& condition, Bits wanted, tile::Block body,
                   ThreadRange threads, tile::Block& into) const {
         if (body.empty()) {
@@ -145,6 +156,13 @@ private:
             convert({tile::Role{*chosen, std::move(body)}, original.span}, threads, into);
         } else {
             convert(body, threads);
+            // The `else` of a role in the middle is no range of threads, but the roles within it are.
+            if (std::all_of(body.begin(), body.end(), [&](const tile::Statement& inner) {
+                    return is_role_where(inner, condition, wanted);
+                })) {
+                std::move(body.begin(), body.end(), std::back_inserter(into));
+                return;
+            }
             into.push_back(
                 {tile::If{wanted == 1 ? condition : operation(Op::logical_not, {condition}), std::move(body)},
                  original.span});
