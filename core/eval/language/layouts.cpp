@@ -65,6 +65,24 @@ Value mma_swizzled_layout(Call& call) {
     return is_smooth ? call.in.make(Layout{.swizzle_bytes = 0}) : swizzled;
 }
 
+// The panel, the row, and the column within the panel.
+Value swizzled_indices(Call& call) {
+    const int bits = storage_bits(call.dtype("dtype"));
+    const int64_t bytes = call.has("swizzle_bytes")
+                              ? call.integer("swizzle_bytes")
+                              : std::min<int64_t>(widest_swizzle_bytes, call.integer("row_size") * bits / 8);
+    if (bytes < narrowest_swizzle_bytes || bytes > widest_swizzle_bytes || !is_power_of_two(bytes)) {
+        call.fail(Code::shape, say("A swizzle is 32, 64 or 128 bytes wide, not {0}.", bytes));
+    }
+    const int64_t chunk = 128 / bits;
+    const int64_t chunks = bytes / 16;
+    const Expr row = call.index("row_idx");
+    const Expr column = call.index("col_idx");
+    const Expr moved = binary(Op::bit_xor, column / chunk % chunks, row % 8 / (8 / chunks));
+    return call.in.tuple({call.in.symbolic(column / (chunk * chunks)), call.in.symbolic(row),
+                          call.in.symbolic(moved * chunk + column % chunk)});
+}
+
 Value replicated_layout(Call& call) {
     static constexpr Builtin last{"thread", "*indices", [](Call& inner) { return inner.rest.back(); }};
     return call.in.make(
@@ -222,6 +240,8 @@ constexpr auto named_rows = std::to_array<Builtin>({
     {"tilelang.make_full_bank_swizzled_layout", "buffer", swizzled_layout<128, 128>},
     {"tilelang.make_half_bank_swizzled_layout", "buffer", swizzled_layout<64, 64>},
     {"tilelang.make_quarter_bank_swizzled_layout", "buffer", swizzled_layout<32, 32>},
+    {"tilelang.get_swizzle_layout", "row_idx, col_idx, row_size, dtype, swizzle_bytes=None",
+     swizzled_indices},
     {"tilelang.make_linear_layout", "buffer", swizzled_layout<0>},
     {"tilelang.make_fully_replicated_layout_fragment", "buffer, threads", replicated_layout},
 });

@@ -81,6 +81,20 @@ Value fp8_dtype(Call& call) {
     return from_language(call, "dtype", {call.in.text("float8_" + call.text("fp8_format"))});
 }
 
+Value compute_version(Call& call) {
+    const int capability = target_of(call.in.options.arch).compute_capability;
+    return call.in.text(std::to_string(capability / 10) + "." + std::to_string(capability % 10));
+}
+
+Value parsed_version(Call& call) {
+    Values parts = one_or_many(
+        call_with(call.in, attribute_of(call.in, call["compute_version"], "split"), {call.in.text(".")}));
+    for (Value& part : parts) {
+        part = call_with(call.in, value_of_row(call.in, *find_row(python_functions(), "int")), {part});
+    }
+    return call.in.tuple(std::move(parts));
+}
+
 Value typed_constant(Call& call) {
     return call.in.symbolic(call.has("dtype") ? to_expr(call.in, call["value"], call.dtype("dtype"))
                                               : to_expr(call.in, call["value"]));
@@ -152,6 +166,9 @@ constexpr auto tilelang_rows = std::to_array<Builtin>({
     {"tilelang.get_e_factor", "a_dtype, meta_dtype",
      [](Call& call) { return whole(values_per_metadata(call.dtype("a_dtype"), call.dtype("meta_dtype"))); }},
     {"tilelang.from_kernel", "kernel, configs", tune_function},
+    {"tilelang.determine_target", any_arguments, [](Call& call) { return call.in.text("cuda"); }},
+    {"tilelang.get_target_compute_version", any_arguments, compute_version},
+    {"tilelang.parse_compute_version", "compute_version", parsed_version},
     {"tir.const", "value, dtype=None", typed_constant},
     {"tir.IntImm", "dtype, value", typed_constant},
     {"tir.FloatImm", "dtype, value", typed_constant},

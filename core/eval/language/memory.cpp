@@ -142,6 +142,9 @@ Value tensor_type(Call& call) {
 
 Value tensor_at_pointer(Call& call) {
     Buffer buffer = described_tensor(call);
+    if (call.row.name == "match_buffer") {
+        call.has("align");  // every tensor starts on a multiple of 16 bytes
+    }
     const Value pointer = call["ptr"];
     return pointer.kind == Kind::buffer ? view_of(call.in, pointer, std::move(buffer))
                                         : give_pointer_a_tensor(call.in, pointer, std::move(buffer));
@@ -196,10 +199,28 @@ Value safe_values(Call& call) {
     return {};
 }
 
+// Of dynamic sizes, `n * 8` may wrap, so the simplifier will not take it apart.
+void add_factors(const Expr& size, int64_t& known, std::vector<Expr>& unknown) {
+    if (const auto value = as_integer(size)) {
+        known = saturating_multiply(known, *value);
+    } else if (size->kind == ExprKind::operation && size->op == Op::multiply) {
+        add_factors(size->arguments[0], known, unknown);
+        add_factors(size->arguments[1], known, unknown);
+    } else {
+        unknown.push_back(size);
+    }
+}
+
 Expr bits_in(const Buffer& buffer) {
-    Expr bits = integer(storage_bits(buffer.dtype), DType::int64);
+    int64_t known = storage_bits(buffer.dtype);
+    std::vector<Expr> unknown;
     for (const Expr& extent : buffer.shape) {
-        bits = bits * extent;
+        add_factors(extent, known, unknown);
+    }
+    std::ranges::sort(unknown, {}, [](const Expr& factor) { return factor->hash; });
+    Expr bits = integer(known, DType::int64);
+    for (const Expr& factor : unknown) {
+        bits = bits * factor;
     }
     return bits;
 }
@@ -217,7 +238,7 @@ constexpr auto memory_rows = std::to_array<Builtin>({
     {"handle", not_called, pointer_type, "The older name of `ptr`."},
     {"make_tensor", "ptr, shape, dtype='float32', strides=None", tensor_at_pointer,
      "Gives the tensor that a `ptr` argument points to."},
-    {"match_buffer", "ptr, shape, dtype='float32', strides=None", tensor_at_pointer,
+    {"match_buffer", "ptr, shape, dtype='float32', strides=None, align=None", tensor_at_pointer,
      "The older name of `make_tensor`."},
     {"SharedBuffer", "shape, dtype='float32'", buffer_type<Scope::shared>,
      "Annotates a macro's parameter that is in shared memory."},

@@ -6,6 +6,7 @@
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/survey.h"
 #include "core/eval/kernels/trace.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -217,6 +218,12 @@ Value call_value(Interpreter& in, const Value& callee, const Arguments& argument
     }
     if (auto* function = callee.as<Function>()) {
         return call_function(in, *function, arguments);
+    }
+    if (is_class(callee)) {
+        return instantiate(in, callee, arguments);
+    }
+    if (const auto method = find_class_member(in, callee, "__call__")) {
+        return call_value(in, *method, arguments);
     }
     if (callee.kind == Kind::opaque) {
         return call_opaque(in, callee, arguments);

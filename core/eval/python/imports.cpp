@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "core/eval/language/language.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/parser.h"
 #include "core/syntax/source.h"
@@ -15,6 +16,10 @@ namespace {
 
 // A survey that has spent its steps may still define functions and constants.
 constexpr int64_t least_survey_steps = 2000;
+
+// A large package imports most of itself, and a kernel needs only the modules near it.
+constexpr int deepest_package_import = 2;
+constexpr size_t most_package_modules = 128;
 
 bool is_within(std::string_view path, std::string_view package) {
     return path.starts_with(package) && (path.size() == package.size() || path[package.size()] == '.');
@@ -63,7 +68,20 @@ Value load_module(Interpreter& in, const std::string& file, const std::string& b
     return refer(module);
 }
 
-// A file in the importing module's folder or in the kernel's.
+// The folder that holds the package, where the importing module itself lies within that package.
+std::string root_of_package(const std::string& folder, const std::string& path) {
+    std::error_code error;
+    const std::string package = path.substr(0, path.find('.'));
+    for (auto inner = std::filesystem::absolute(folder, error).lexically_normal(); inner.has_relative_path();
+         inner = inner.parent_path()) {
+        if (!package.empty() && inner.filename() == package) {
+            return inner.parent_path();
+        }
+    }
+    return folder;
+}
+
+// A file in the importing module's folder, in the kernel's, or in a package that holds the module.
 std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
     const size_t dots = std::min(path.find_first_not_of('.'), path.size());
     std::string relative = path.substr(dots);
@@ -75,7 +93,10 @@ std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
         is_within(path, "math")) {
         return std::nullopt;
     }
-    for (const std::string& folder : {in.frame->module->folder, in.options.folder}) {
+    const std::string& own = in.frame->module->folder;
+    const bool is_near =
+        in.frame->depth <= deepest_package_import && in.modules.size() < most_package_modules;
+    for (const std::string& folder : {own, in.options.folder, is_near ? root_of_package(own, path) : own}) {
         for (const char* ending : {".py", "/__init__.py"}) {
             // One file has many spellings, and modules that import each other must meet under one.
             const std::string file =
@@ -149,7 +170,7 @@ Value resolve_import(Interpreter& in, const std::string& path) {
             return *member;
         }
     }
-    for (const Builtins rows : {standard_library(), host_library()}) {
+    for (const Builtins rows : {standard_library(), class_library(), host_library()}) {
         if (const Builtin* row = find_row(rows, path)) {
             return value_of_row(in, *row);
         }

@@ -3,7 +3,9 @@
 #include <array>
 
 #include "core/eval/device/elements.h"
+#include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -106,8 +108,11 @@ Value sequence_item(Interpreter& in, const Value& object, const Value& index) {
 std::optional<Value> find_attribute(Interpreter& in, const Value& object, const std::string& name) {
     const Names* fields = object.kind == Kind::record ? &object.as<Record>()->fields : nullptr;
     fields = object.kind == Kind::module ? &object.as<Module>()->globals.names : fields;
-    if (fields != nullptr && fields->contains(name)) {
+    if (fields != nullptr && fields->contains(name) && !is_class(object)) {
         return fields->at(name).value;
+    }
+    if (const auto member = find_class_member(in, object, name)) {
+        return member;
     }
     for (const std::string& type : type_names_of(object)) {
         for (const Builtins rows :
@@ -153,7 +158,8 @@ Value item_of(Interpreter& in, const Value& object, const Value& index) {
     if (const auto* native = object.as<Native>()) {
         // T.Tensor[shape, dtype], and Python's own list[int].
         const bool has_shape = index.kind == Kind::sequence && index.as<Sequence>()->items.size() > 1 &&
-                               dtype_in(index.as<Sequence>()->items.back());
+                               (dtype_in(index.as<Sequence>()->items.back()) ||
+                                is_pointer_type(index.as<Sequence>()->items.back()));
         return native->row->summary.empty()
                    ? object
                    : call_with(in, object, has_shape ? one_or_many(index) : Values{index});

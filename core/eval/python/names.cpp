@@ -154,7 +154,7 @@ void assign_each(Interpreter& in, const Node& target, const Value& value) {
     }
 }
 
-void forget_names_in(Interpreter& in, const Node& target, const Value& unknown) {
+void forget_names_in(Interpreter& in, const Node& target, const Value& unknown, bool is_assigned = true) {
     if (target.kind == NodeKind::name) {
         bind_name(in, target.text, unknown);
     } else if (target.kind == NodeKind::subscript || target.kind == NodeKind::attribute) {
@@ -164,6 +164,8 @@ void forget_names_in(Interpreter& in, const Node& target, const Value& unknown) 
         if (container != nullptr &&
             (container->value.kind == Kind::sequence || container->value.kind == Kind::dict)) {
             bind_name(in, target[0].text, unknown);
+        } else if (container != nullptr && container->value.kind == Kind::record && is_assigned) {
+            container->value.as<Record>()->fields[target.text] = {unknown};
         }
     } else if (target.kind == NodeKind::tuple || target.kind == NodeKind::list ||
                target.kind == NodeKind::starred) {
@@ -279,7 +281,7 @@ void forget_targets(Interpreter& in, const Node& statement, const Value& unknown
             return false;
         case NodeKind::expression:
             if (node[0].kind == NodeKind::call && node[0][0].kind == NodeKind::attribute) {
-                forget_names_in(in, node[0][0], unknown);
+                forget_names_in(in, node[0][0], unknown, false);
             }
             return false;
         case NodeKind::augmented:

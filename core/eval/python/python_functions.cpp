@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/eval/device/arithmetic.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
 
@@ -253,6 +254,9 @@ std::string_view python_type_of(const Value& value) {
 }
 
 bool is_instance(Interpreter& in, const Value& value, const Value& type) {
+    if (is_class(type)) {
+        return is_instance_of(value, type);
+    }
     if (const auto* native = type.as<Native>()) {
         const std::string_view wanted = native->row->name;
         const std::string_view found = python_type_of(value);

@@ -1,6 +1,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -144,8 +145,8 @@ void execute_expression(Interpreter& in, const Node& expression) {
 Value unsupported_definition(Interpreter& in, const Node& statement) {
     return in.tolerate([&]() -> Value {
         in.fail(Code::unsupported,
-                say("A kernel needs `{0}`, but classes and `async` are not supported. Use plain "
-                    "functions and values.",
+                say("A kernel needs `{0}`, but `async` is not supported, nor is a class that has a library's "
+                    "base, uses `super` or changes how attributes work. Use plain functions and values.",
                     statement.text));
     });
 }
@@ -175,8 +176,10 @@ void execute_simple(Interpreter& in, const Node& statement) {
         return execute_import(in, statement);
     case NodeKind::function:
         return bind_name(in, statement.text, define_function(in, statement));
-    case NodeKind::class_type:
-        return bind_name(in, statement.text, unsupported_definition(in, statement));
+    case NodeKind::class_type: {
+        const std::optional<Value> type = define_class(in, statement);
+        return bind_name(in, statement.text, type ? *type : unsupported_definition(in, statement));
+    }
     case NodeKind::asynchronous:
         return statement[0].kind == NodeKind::function
                    ? bind_name(in, statement[0].text, unsupported_definition(in, statement[0]))

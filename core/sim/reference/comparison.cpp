@@ -75,7 +75,7 @@ Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
     }
 }
 
-double estimated_bound(const Expectation& expectation, DType dtype, int64_t element) {
+double spread_at(const Expectation& expectation, DType dtype, int64_t element) {
     const Bits expected = expectation.storage.get(dtype, element).bits;
     double spread = 0;
     for (const Storage* trial : expectation.trials) {
@@ -85,7 +85,20 @@ double estimated_bound(const Expectation& expectation, DType dtype, int64_t elem
         }
         spread = std::max(spread, difference(expected, tried.bits, dtype) + tried.doubt.error);
     }
-    return (spread_factor * spread) + (2 * unit_roundoff(dtype) * std::fabs(to_double(expected, dtype)));
+    return spread;
+}
+
+// Among many elements, the few trials agree on some by chance, so the neighbours' spreads count too.
+double estimated_bound(const Expectation& expectation, const Tensor& tensor, int64_t element) {
+    double spread = spread_at(expectation, tensor.dtype, element);
+    for (const int64_t other : {element - 2, element - 1, element + 1, element + 2}) {
+        const double beside = other >= 0 && other < element_count(tensor.shape)
+                                  ? spread_at(expectation, tensor.dtype, other)
+                                  : 0;
+        spread = std::max(spread, std::isfinite(beside) ? beside : 0);
+    }
+    const double expected = to_double(expectation.storage.get(tensor.dtype, element).bits, tensor.dtype);
+    return (spread_factor * spread) + (2 * unit_roundoff(tensor.dtype) * std::fabs(expected));
 }
 
 // Calls `visit(element, doubt)` for the elements to be judged.
@@ -133,7 +146,7 @@ void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Fin
     }
     if (error != 0 && doubt.mark.cause() == Cause::rounding && is_float(actual.dtype) &&
         !findings.expectation.trials.empty()) {
-        const double bound = estimated_bound(findings.expectation, actual.dtype, element);
+        const double bound = estimated_bound(findings.expectation, actual, element);
         if (error <= bound && bound <= loosest_estimate * findings.largest_expected) {
             doubt = doubt_of(bound, 0);
             ++findings.estimated;

@@ -129,6 +129,40 @@ TEST(Python, ACancelledCompileStops) {
                  Cancelled);
 }
 
+TEST(Python, ClassesGiveWhatCPythonGives) {
+    const std::string host = R"py(
+from dataclasses import dataclass, replace
+from enum import Enum
+def twice(x): return 2 * x
+class Mode(Enum):
+    ROWS = 3
+@dataclass(frozen=True)
+class Base:
+    rows: int
+    columns: int = 4
+    @property
+    def area(self): return self.rows * self.columns
+@dataclass
+class Tile(Base):
+    deep: bool = False
+    def twice(self): return twice(self.area)
+    @classmethod
+    def square(cls, side): return cls(side, side)
+class Counter:
+    def __init__(self, start): self.at = start
+    def __call__(self): self.at += 1; return self.at
+class Other(Counter):
+    def __init__(self): super().__init__(1)
+)py";
+    EXPECT_EQ(value_after("t, c = Tile(2, deep=True), Counter(5)",
+                          "(t.twice(), replace(t, rows=5).area, t.deep, Tile.square(3).area, isinstance(t, "
+                          "Base), c(), c(), Mode.ROWS.value, Mode.ROWS == 3)",
+                          host),
+              "(16, 20, True, 9, True, 6, 7, 3, False)");
+    EXPECT_THAT(value_after("", "Tile()", host), HasSubstr("`Tile` needs the argument `rows`"));
+    EXPECT_THAT(value_after("", "Other()", host), HasSubstr("uses `super`"));
+}
+
 TEST(HostCode, MattersOnlyWhereAKernelNeedsIt) {
     const std::string host =
         "import nowhere\nx = nowhere.go(1)[2] + undefined\nclass C: pass\nopen('f', 'w')\nfor _ in "
@@ -165,6 +199,16 @@ TEST(HostCode, SiblingModulesAreReadAndBlamedAtTheCall) {
               "12");
     EXPECT_THAT(size_in(read(factory("", "from sizes import broken\nsize = broken()"), {.folder = folder})),
                 StartsWith("evaluation@4"));
+    std::filesystem::create_directories(folder / "inner");
+    std::ofstream(folder / "inner/ping.py") << "from . import pong\nfrom ..inner import pong\nN = 3\n";
+    std::ofstream(folder / "inner/pong.py") << "from . import ping\nfrom ..inner import ping\n";
+    EXPECT_EQ(
+        size_in(read(
+            factory(
+                "",
+                "from warpglass_sibling_test.sizes import BASE\nfrom . import ping\nsize = BASE + ping.N"),
+            {.folder = folder / "inner"})),
+        "9");
     std::filesystem::remove_all(folder);
 }
 
