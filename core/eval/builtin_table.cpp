@@ -4,6 +4,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "core/eval/language/inverse_functions.h"
 #include "core/eval/language/language.h"
 
 namespace warpglass {
@@ -23,6 +24,7 @@ constexpr auto topics = std::to_array<Topic>({
     {"Matrix multiplies", eval::multiply_builtins},
     {"Reductions", eval::reduction_builtins},
     {"Scalar maths", eval::maths_builtins},
+    {"Inverse functions", eval::inverse_function_builtins},
     {"Threads and barriers", eval::thread_builtins},
     {"Random numbers", eval::random_builtins},
     {"Layouts", eval::layout_builtins},

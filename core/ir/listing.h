@@ -11,6 +11,9 @@
 
 namespace warpglass {
 
+// core/report has a Listing too, and the linker must not take one for the other.
+inline namespace indented {
+
 class Listing {
 public:
     void line(std::string_view text) { text_.append(4 * depth_, ' ').append(text).append("\n"); }
@@ -33,6 +36,8 @@ private:
     std::string text_;
     size_t depth_ = 0;
 };
+
+}  // namespace indented
 
 template <typename Items, typename Print>
 std::string list_text(const Items& items, const Print& print) {

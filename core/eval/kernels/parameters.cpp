@@ -38,7 +38,9 @@ Value evaluate_setting(Interpreter& in, const std::string& text) {
     const std::vector<const Node*>& statements = module->tree->statements;
     if (!module->tree->errors.empty() || statements.size() != 1 ||
         statements[0]->kind != NodeKind::expression) {
-        return in.unknown(text);
+        const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+        // Python's keywords are bare words too.
+        return !text.empty() && std::ranges::all_of(text, is_letter) ? in.text(text) : in.unknown(text);
     }
     Frame frame{.environment = &module->globals, .module = module};
     const Temporarily<Frame*> entered(in.frame, &frame);

@@ -210,10 +210,23 @@ std::set<const Variable*> variables_used(const tile::Program& program) {
     return used;
 }
 
+// Only accesses lead back to a strided view, so a tensor that has none takes its declared shape.
+void drop_unused_strides(const tile::Program& program, LaunchArgument& argument) {
+    const auto uses = [&](const tile::Kernel& kernel) {
+        return tile::reads(kernel.body, argument.tensor) || tile::writes(kernel.body, argument.tensor);
+    };
+    if (argument.shape != argument.tensor->shape && std::ranges::none_of(program.kernels, uses)) {
+        Buffer dense = *argument.tensor;
+        dense.shape = argument.shape;
+        argument.tensor = std::make_shared<Buffer>(std::move(dense));
+    }
+}
+
 void bind_launch_values(Interpreter& in, tile::Program& program) {
     std::vector<BufferRef> tensors;
-    for (const LaunchArgument& argument : in.builder->arguments) {
+    for (LaunchArgument& argument : in.builder->arguments) {
         if (argument.tensor) {
+            drop_unused_strides(program, argument);
             tensors.push_back(argument.tensor);
             offer_dynamic_sizes(in, argument);
         }

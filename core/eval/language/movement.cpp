@@ -183,26 +183,67 @@ constexpr auto memory_orders = std::to_array<MemoryOrder>({
     {"acquire", false, true},
     {"release", true, false},
     {"acq_rel", true, true},
+    {"seq_cst", true, true},
 });
 
-template <AtomicOp Update>
-Value atomic(Call& call) {
+MemoryOrder order_of(Call& call) {
     call.in.builder->require_kernel(call.row.name);
-    const std::string order = call.has("memory_order") ? call.text("memory_order") : "relaxed";
+    const std::string order = call["memory_order"].is_none() ? "relaxed" : call.text("memory_order");
     const auto* known = std::ranges::find(memory_orders, order, &MemoryOrder::name);
     if (known == memory_orders.end()) {
         call.in.fail(Code::unsupported,
                      say("There is no memory order `{0}`. Use relaxed, acquire, release or acq_rel.", order));
     }
-    const auto fence_if = [&](bool is_needed) {
-        if (is_needed) {
-            call.in.builder->emit(tile::Directive{tile::Directive::Kind::memory_fence}, call.row.name);
-        }
-    };
+    if (order == "seq_cst") {
+        call.in.remark(Severity::warning, Code::unsupported,
+                       say("`seq_cst` is carried out as `acq_rel`, which does not order a store before a "
+                           "later load of another element."));
+    }
+    return *known;
+}
+
+void fence_if(Call& call, bool is_needed) {
+    if (is_needed) {
+        call.in.builder->emit(tile::Directive{tile::Directive::Kind::memory_fence}, call.row.name);
+    }
+}
+
+Expr atomic_element(Call& call, std::string_view argument) {
+    const RegionValue region = region_value(call.in, operand_of(call, argument));
+    check_atomic_target(call, *region.buffer, AtomicOp::add);
+    return located(call.in, region.buffer, region.offsets);
+}
+
+// Adding -0 changes no value, and no cache can answer it.
+Value load_atomically(Call& call) {
+    const MemoryOrder order = order_of(call);
+    const Expr element = atomic_element(call, "src");
+    const auto loaded = call.in.builder->declare(*make_variable("loaded", element->dtype));
+    call.in.builder->emit(tile::Atomic{AtomicOp::add, element->buffer, element->arguments,
+                                       to_expr(call.in, real(-0.0), element->dtype), loaded},
+                          call.row.name);
+    fence_if(call, order.acquires);
+    return call.in.make(Symbolic{.expr = use(loaded), .unnamed = loaded});
+}
+
+// An aligned store is never torn, and the fence after it keeps it from being put off.
+Value store_atomically(Call& call) {
+    fence_if(call, order_of(call).releases);
+    const Expr element = atomic_element(call, "dst");
+    call.in.builder->emit(
+        tile::Store{element->buffer, element->arguments, to_expr(call.in, call["src"], element->dtype)},
+        call.row.name);
+    fence_if(call, true);
+    return {};
+}
+
+template <AtomicOp Update>
+Value atomic(Call& call) {
+    const MemoryOrder order = order_of(call);
     const Operand target = operand_of(call, "dst");
     const Operand source = operand_of(call, "value");
     check_atomic_target(call, *region_value(call.in, target).buffer, Update);
-    fence_if(known->releases);
+    fence_if(call, order.releases);
     Value previous;
     if (const Expr element = element_of(target.value);
         element && (source.value.is_number() || is_device_scalar(source.value))) {
@@ -210,7 +251,7 @@ Value atomic(Call& call) {
     } else {
         atomic_on_regions(call, Update, target, source);
     }
-    fence_if(known->acquires);
+    fence_if(call, order.acquires);
     return previous;
 }
 
@@ -296,6 +337,10 @@ constexpr auto movement_rows = std::to_array<Builtin>({
      "Sets bits of an element or a tile atomically."},
     {"atomic_and", atomic_signature, atomic<AtomicOp::bit_and>,
      "Clears bits of an element or a tile atomically."},
+    {"atomic_load", "src, memory_order='seq_cst'", load_atomically,
+     "Reads an element that other blocks change."},
+    {"atomic_store", "dst, src, memory_order='seq_cst'", store_atomically,
+     "Writes an element that other blocks wait for."},
     {"atomic_addx2", "dst, value, return_prev=False", vector_atomic<2>,
      "Adds two neighbouring elements, each atomically."},
     {"atomic_addx4", "dst, value, return_prev=False", vector_atomic<4>,

@@ -304,9 +304,10 @@ TEST(Calls, OptionsOfTileLangsCompilerAreNeverIgnoredInSilence) {
     const FrontEndResult result =
         read(factory("size=1") +
              "tilelang.compile(make(), pass_configs={tilelang.PassConfigKey.TL_ENABLE_FAST_MATH: 1, "
-             "'tl.nope': 1})\n");
+             "'tl.nope': 1, 'tl.disable_wgmma': 1})\n");
     EXPECT_THAT(said(result, Severity::warning), StartsWith("unsupported@8: `tl.nope`"));
-    EXPECT_THAT(said(result, Severity::note), HasSubstr("TL_ENABLE_FAST_MATH"));
+    EXPECT_THAT(said(result, Severity::note), HasSubstr("tl.disable_wgmma"));
+    EXPECT_TRUE(result.program.value().kernels.at(0).fast_math);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // What the front end rewrites into simpler statements, run by the reference against values worked out here.
 #include <algorithm>
+#include <cmath>
 
 #include "core/sim/reference/reference.h"
 #include "tests/core/eval/kernel_text.h"
@@ -181,6 +182,29 @@ TEST(Language, DerivedMathsGivesKnownValues) {
                          "T.fmod(-7.0, x)\nB[3] = T.ieee_sub(T.ieee_mul(x, 5.0), T.ieee_add(x, 1.0))",
                          4),
                 ElementsAre(3626, 3762, -1, 7));
+}
+
+TEST(Language, InverseFunctionsAgreeWithTheCLibrary) {
+    const std::vector<std::pair<std::string, double>> cases{{"atan(x)", std::atan(0.75)},
+                                                            {"atan(-40 * x)", std::atan(-30.0)},
+                                                            {"asin(-x)", std::asin(-0.75)},
+                                                            {"acos(-x)", std::acos(-0.75)},
+                                                            {"atan2(-x, -2.0)", std::atan2(-0.75, -2.0)},
+                                                            {"atan2(0.0, x - x)", 0},
+                                                            {"hypot(x, -1.0)", 1.25},
+                                                            {"asinh(-x)", std::asinh(-0.75)},
+                                                            {"acosh(4 * x)", std::acosh(3.0)},
+                                                            {"atanh(x)", std::atanh(0.75)}};
+    for (const auto& [call, expected] : cases) {
+        const std::vector<int64_t> got =
+            run_body("x = T.float32(A[3]) / 4\nB[0] = T." + call + " * 2**24", 1);
+        EXPECT_NEAR(static_cast<double>(got.at(0)), expected * 0x1p24, 8) << call;
+    }
+}
+
+TEST(Language, AtomicLoadsSeeAtomicStores) {
+    EXPECT_THAT(run_body("T.atomic_store(B[0], 4, 'release')\nB[1] = T.atomic_load(B[0], 'acquire') + 1", 2),
+                ElementsAre(4, 5));
 }
 
 // The published answer of Philox4x32-10 for a zero counter and key.

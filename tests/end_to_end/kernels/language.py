@@ -13,6 +13,7 @@ def printing():
             row = T.alloc_fragment((2,), "float32")
             T.copy(A[block, :], row)
             T.print(row, msg="loaded")
+            T.sync_threads()
             if T.get_thread_binding() == 33 and block == 1:
                 T.print(block + 6, msg="100%:")
 
@@ -90,6 +91,7 @@ def strided(step):
         A: T.StridedTensor((rows, 32), (pitch, step), "int32"),
         B: T.StridedTensor((rows, 32), (1, 50), "int32"),
         C: T.StridedTensor((rows, 32), (64, 2), "int32"),
+        unused: T.StridedTensor((rows, 4), (T.dynamic("other_pitch"), 1), "int32"),
     ):
         with T.Kernel(T.ceildiv(rows, 16), threads=64) as block:
             tile = T.alloc_shared((16, 32), "int32")
