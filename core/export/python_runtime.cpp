@@ -170,12 +170,17 @@ def _wrap(value, low, high):
 # NVRTC
 
 
+def _toolkit_files(name):
+    """In NVIDIA's wheels, which PyTorch installs, and then in a toolkit."""
+    folders = [os.path.join(glob.escape(folder), "nvidia", "*") for folder in sys.path]
+    folders.append(glob.escape(os.environ.get("CUDA_HOME", "/usr/local/cuda")))
+    return [found for folder in folders for found in sorted(glob.glob(os.path.join(folder, name)))]
+
+
 @functools.lru_cache(maxsize=None)
 def _nvrtc():
     name = "libnvrtc.so." + torch.version.cuda.split(".")[0]
-    folders = [os.path.join(glob.escape(folder), "nvidia", "*", "lib") for folder in sys.path]
-    folders.append(os.path.join(os.environ.get("CUDA_HOME", "/usr/local/cuda"), "lib64"))
-    for path in [*(found for folder in folders for found in glob.glob(os.path.join(folder, name))), name]:
+    for path in [*_toolkit_files("lib*/" + name), name]:
         with contextlib.suppress(OSError):
             # NVRTC asks the loader for its builtins by name, and the loader does not look in a wheel's folder.
             for builtins in glob.glob(os.path.join(glob.escape(os.path.dirname(path)), "libnvrtc-builtins.so.*")):
@@ -210,6 +215,8 @@ def _binary(capability):
         raise RuntimeError(f"This kernel is for {_ARCH}. Export it again for this GPU, with --arch sm_{capability}.")
     own = capability == _CAPABILITY
     options = ["-arch=" + (_ARCH if own else _ARCH.replace("sm", "compute")), "-std=c++17"]
+    if "#include" in _CUDA:  # embedded C
+        options += ["-I" + os.path.dirname(header) for header in _toolkit_files("include/cuda_fp16.h")[:1]]
     major, minor = ctypes.c_int(), ctypes.c_int()
     _nvrtc().nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
     key = hashlib.sha256(repr((major.value, minor.value, options, _CUDA)).encode()).hexdigest()
