@@ -7,6 +7,7 @@
 
 #include "core/lessons/facts.h"
 #include "core/lessons/tutor.h"
+#include "core/lower/source_edits.h"
 
 namespace warpglass::lessons {
 namespace {
@@ -126,20 +127,19 @@ TEST(Tutor, RepliesToAMistakeWithWhatTheCompilerSaysOfIt) {
 }
 
 TEST(Tutor, TakesTheCompilersOwnFixForAnEdit) {
-    const Lesson lesson = bundled("07-k-atoms");
-    const Step& step = lesson.steps.back();
-    CompileOptions options = step.before.options();
-    const Report refused = compile(step.before.source, options);
-    int accepted = 0;
-    for (const Fix& fix : refused.diagnostics.at(0).fixes) {
-        options.settings = fix.set;
-        accepted += Tutor(step)
-                            .judge({.report = std::make_shared<Report>(compile(step.before.source, options))})
-                            .is_right
-                        ? 1
-                        : 0;
+    for (const char* name : {"06-wgmma", "07-k-atoms"}) {
+        const Lesson lesson = bundled(name);
+        const Step& step = lesson.steps.back();
+        int accepted = 0;
+        for (const Diagnostic& diagnostic : compile(step.before.source, step.before.options()).diagnostics) {
+            for (const Fix& fix : diagnostic.fixes) {
+                accepted +=
+                    Tutor(step).judge(edited(step, with_edits(step.before.source, fix.edits))).is_right ? 1
+                                                                                                        : 0;
+            }
+        }
+        EXPECT_GE(accepted, 1) << name;
     }
-    EXPECT_GE(accepted, 1);
 }
 
 TEST(Tutor, RefusesAnEditThatEndsTheHangByBreakingTheKernel) {
