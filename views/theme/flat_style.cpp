@@ -39,7 +39,9 @@ void drawGlyph(QPainter* painter, const QRect& rect, const char* name, Token tok
 }
 
 void drawButton(QPainter* painter, const QStyleOption* option, bool framed) {
-    const bool lit = has(option, QStyle::State_On | QStyle::State_Sunken);
+    const auto* button = qstyleoption_cast<const QStyleOptionButton*>(option);
+    const bool leads = button != nullptr && button->features.testFlag(QStyleOptionButton::DefaultButton);
+    const bool lit = leads || has(option, QStyle::State_On | QStyle::State_Sunken);
     const bool hovered = has(option, QStyle::State_MouseOver) && has(option, QStyle::State_Enabled);
     QColor fill = framed ? color(Token::Surface) : QColor(Qt::transparent);
     if (lit || hovered) {
@@ -47,7 +49,7 @@ void drawButton(QPainter* painter, const QStyleOption* option, bool framed) {
         fill.setAlpha(lit ? 255 : 130);
     }
     const QColor edge = framed ? color(Token::Border) : QColor(Qt::transparent);
-    drawBox(painter, option->rect, fill, hasKeyboardFocus(option) ? color(Token::Accent) : edge);
+    drawBox(painter, option->rect, fill, leads || hasKeyboardFocus(option) ? color(Token::Accent) : edge);
 }
 
 void drawCheck(QPainter* painter, const QStyleOption* option) {

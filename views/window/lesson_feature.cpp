@@ -31,7 +31,7 @@ LessonFeature::LessonFeature(MainWindow& window)
     stage_ = new LessonStage(
         window,
         window.workbench().addHiddenPanel("lesson", tr("Lesson"), "lesson", panel, Qt::LeftDockWidgetArea),
-        this);
+        player_);
     window.addBusyTest([this] { return stage_->isBusy(); });
     addActions();
 

@@ -50,8 +50,8 @@ std::optional<int64_t> positionOf(const Report& report, const std::string& buffe
 
 }  // namespace
 
-LessonStage::LessonStage(MainWindow& window, QDockWidget* guide, QObject* parent)
-    : QObject(parent), window_(window), guide_(guide) {
+LessonStage::LessonStage(MainWindow& window, QDockWidget* guide, QObject* player)
+    : QObject(player), window_(window), guide_(guide), player_(player) {
     guide->installEventFilter(this);
     connect(&window, &MainWindow::documentChanged, this, &LessonStage::followTab);
     connect(&window.session(), &Session::compiled, this, &LessonStage::pointAtSubject);
@@ -100,9 +100,8 @@ bool LessonStage::resume(const lessons::Setup& setup) {
 void LessonStage::adopt(Document* document) {
     document_ = document;
     connect(document, &QObject::destroyed, this, [this] {
-        if (!document_) {
-            Q_EMIT closed();
-        }
+        document_.clear();
+        Q_EMIT closed();
     });
 }
 
@@ -166,10 +165,10 @@ void LessonStage::pointAtSubject() {
     }
     const std::string buffer = setup_.buffer.empty() ? "" : lessons::full_buffer_name(*report, setup_.buffer);
     // Cleared first, because a panel follows only a change.
-    window_.selection().select({}, this);
-    window_.selection().select({.line = setup_.line, .buffer = buffer}, this);
+    window_.selection().select({}, player_);
+    window_.selection().select({.line = setup_.line, .buffer = buffer}, player_);
     if (const std::optional<int64_t> position = positionOf(*report, buffer, setup_.element)) {
-        window_.selection().selectElement(buffer, *position, std::nullopt, this);
+        window_.selection().selectElement(buffer, *position, std::nullopt, player_);
     }
     for (const lessons::PanelView& each : setup_.panels) {
         if (Panel* panel = window_.workbench().panel(toText(each.panel));

@@ -1,5 +1,5 @@
-// Sets the window up for a step of a lesson, in a tab of the lesson's own. While any other tab is on view, the
-// window is the user's again.
+// Sets the window up for a step of a lesson, in a tab of the lesson's own. While any other tab is on view,
+// the window is the user's again.
 #pragma once
 
 #include <QObject>
@@ -18,11 +18,13 @@ class LessonStage : public QObject {
     Q_OBJECT
 
 public:
-    LessonStage(MainWindow& window, QDockWidget* guide, QObject* parent);
+    // It selects in the name of `player`, which so tells that from the learner's clicks.
+    LessonStage(MainWindow& window, QDockWidget* guide, QObject* player);
 
     void show(const lessons::Setup& setup);
 
-    // Takes over a tab that came back with the saved state, and leaves its text alone. False if there is none.
+    // Takes over a tab that came back with the saved state, and leaves its text alone. False if there is
+    // none.
     bool resume(const lessons::Setup& setup);
 
     // The text in the tab is an answer that has been judged, so it need not be kept.
@@ -51,6 +53,7 @@ private:
 
     MainWindow& window_;
     QDockWidget* guide_;
+    const QObject* player_;
     QPointer<Document> document_;
     lessons::Setup setup_;
     QString acceptedText_;

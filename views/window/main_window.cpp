@@ -204,13 +204,14 @@ void MainWindow::showCurrentTab() {
     pages_->setCurrentWidget(tabs_->count() > 0 ? static_cast<QWidget*>(workbench_) : welcome_);
     // The panels have nothing to say of a file that is not compiled here.
     const bool showedViewer = std::exchange(showsViewer_, tabs_->count() > 0 && document() == nullptr);
-    if (showsViewer_) {
-        workbench_->showOnly(tabs_);
-    } else if (showedViewer) {
+    if (showedViewer) {
         workbench_->showEverything();
     }
     updateTitle();
-    Q_EMIT documentChanged();
+    Q_EMIT documentChanged();  // which may end a tour, and so bring panels back
+    if (showsViewer_) {
+        workbench_->showOnly(tabs_);
+    }
 }
 
 void MainWindow::updateTitle() {
