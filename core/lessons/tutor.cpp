@@ -1,5 +1,6 @@
 #include "core/lessons/tutor.h"
 
+#include <tuple>
 #include <utility>
 
 namespace warpglass::lessons {
@@ -28,6 +29,12 @@ Observation& Tutor::before() {
 }
 
 Observation& Tutor::after() {
+    const auto compiled_part = [](const Setup& setup) {
+        return std::tie(setup.source, setup.settings, setup.arch, setup.rules);
+    };
+    if (compiled_part(step_.after) == compiled_part(step_.before)) {
+        return before();
+    }
     return after_ ? *after_ : after_.emplace(observe(step_.after));
 }
 

@@ -59,13 +59,15 @@ LessonPanel::LessonPanel(Session& session, Selection& selection, LessonPlayer& p
     connect(&player, &LessonPlayer::posed, this, &LessonPanel::showStep);
     connect(&player, &LessonPlayer::replied, this, &LessonPanel::showReply);
     connect(strip_, &StepStrip::chosen, &player, &LessonPlayer::goTo);
-    connect(scroll_->verticalScrollBar(), &QScrollBar::rangeChanged, this,
-            [this](int /*least*/, int most) { scroll_->verticalScrollBar()->setValue(followsEnd_ ? most : 0); });
+    connect(scroll_->verticalScrollBar(), &QScrollBar::rangeChanged, this, [this](int /*least*/, int most) {
+        scroll_->verticalScrollBar()->setValue(followsEnd_ ? most : 0);
+    });
 }
 
 QWidget* LessonPanel::makeBody() {
     auto* body = new QWidget;
     setFillColor(body, Token::Surface);
+    body->setMinimumHeight(1);  // so that its height follows only from its width
     auto* column = new QVBoxLayout(body);
     column->setContentsMargins(margin, 8, margin, 8);
     column->setSpacing(8);
@@ -78,7 +80,8 @@ QWidget* LessonPanel::makeBody() {
 }
 
 QLayout* LessonPanel::makeButtons() {
-    back_ = makeToolButton("chevron-left", tr("Previous step"), [this] { player_.goTo(player_.index() - 1); });
+    back_ =
+        makeToolButton("chevron-left", tr("Previous step"), [this] { player_.goTo(player_.index() - 1); });
     giveAway_->setAccessibleName(giveAway_->text());
     giveAway_->setToolTip(tr("Gives the answer, and explains it"));
     next_->setObjectName("lesson-next");
@@ -89,7 +92,8 @@ QLayout* LessonPanel::makeButtons() {
     row->setContentsMargins(8, 6, margin, 8);
     row->setSpacing(4);
     row->addWidget(back_);
-    row->addWidget(makeToolButton("reset", tr("Start the step again"), [this] { player_.goTo(player_.index()); }));
+    row->addWidget(
+        makeToolButton("reset", tr("Start the step again"), [this] { player_.goTo(player_.index()); }));
     row->addStretch(1);
     row->addWidget(giveAway_);
     row->addWidget(next_);
@@ -102,13 +106,14 @@ bool LessonPanel::isBusy() const {
 
 void LessonPanel::refresh() {
     if (!player_.isPlaying()) {
-        place_->clear();
+        place_->setProse({});
         showEmpty(tr("No lesson is open. The button above lists them."));
         return;
     }
     showContent();
     if (player_.hasStrayed()) {
-        strayed_->post(NoticeBar::Tone::Warning, tr("You have changed the kernel that this question is about."));
+        strayed_->post(NoticeBar::Tone::Warning,
+                       tr("You have changed the kernel that this question is about."));
         strayed_->addChoice(tr("Put It Back"), [this] { player_.goTo(player_.index()); });
     } else {
         strayed_->hide();

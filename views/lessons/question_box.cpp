@@ -57,6 +57,7 @@ public:
         setAccessibleName(prose);
         setCursor(Qt::PointingHandCursor);
         setAttribute(Qt::WA_Hover);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         auto* label = new ProseLabel(Theme::uiFont(13));
         label->setProse(prose);
         auto* row = new QHBoxLayout(this);
@@ -72,7 +73,8 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override {
         if (isRight_) {
-            drawBox(this, *isRight_ ? Token::Success : Token::Warning, *isRight_ ? Token::SuccessSoft : Token::WarningSoft);
+            drawBox(this, *isRight_ ? Token::Success : Token::Warning,
+                    *isRight_ ? Token::SuccessSoft : Token::WarningSoft);
         } else {
             drawBox(this, underMouse() || hasFocus() ? Token::Accent : Token::Border, Token::Surface);
         }
@@ -129,7 +131,8 @@ void QuestionBox::showQuestion() {
         return;
     }
     const Task task = player_.step().task;
-    const std::array kinds{tr("Predict"), tr("Choose"), tr("Click in the Layout panel"), tr("Edit the kernel")};
+    const std::array kinds{tr("Predict"), tr("Choose"), tr("Click in the Layout panel"),
+                           tr("Edit the kernel")};
     kind_->setProse(kinds.at(static_cast<size_t>(task)));
     question_->setProse(toText(player_.question()->question));
     guess_->clear();
@@ -138,7 +141,8 @@ void QuestionBox::showQuestion() {
     check_->setVisible(task == Task::predict || task == Task::edit);
     for (const std::string& label : player_.question()->options) {
         auto* option = new OptionButton(toText(label));
-        connect(option, &OptionButton::clicked, this, [this, index = std::ssize(options_)] { player_.answer(index); });
+        connect(option, &OptionButton::clicked, this,
+                [this, index = std::ssize(options_)] { player_.answer(index); });
         optionColumn_->addWidget(option);
         option->show();
         setTabOrder(options_.empty() ? static_cast<QWidget*>(check_) : options_.back(), option);
@@ -156,7 +160,11 @@ void QuestionBox::check() {
         return;
     }
     bool isNumber = false;
-    const qlonglong number = guess_->text().normalized(QString::NormalizationForm_KC).remove(',').remove(' ').toLongLong(&isNumber);
+    const qlonglong number = guess_->text()
+                                 .normalized(QString::NormalizationForm_KC)
+                                 .remove(',')
+                                 .remove(' ')
+                                 .toLongLong(&isNumber);
     if (isNumber) {
         player_.answer(number);
     } else if (!player_.isSolved()) {

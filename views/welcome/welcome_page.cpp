@@ -6,6 +6,9 @@
 #include <QLabel>
 #include <QPushButton>
 
+#include <algorithm>
+#include <utility>
+
 #include "views/panel/action_title.h"
 #include "views/panel/card.h"
 #include "views/panel/tool_button.h"
@@ -104,6 +107,10 @@ QLayout* WelcomePage::makeExampleGrid() {
 void WelcomePage::offer(const QList<QAction*>& actions) {
     QList<QAction*> offered = actions;
     offered.removeIf([](const QAction* action) { return !action->property("welcome").isValid(); });
+    std::sort(offered.begin(), offered.end(), [](const QAction* left, const QAction* right) {
+        return std::pair(!left->property("welcomesFirst").toBool(), left->objectName()) <
+               std::pair(!right->property("welcomesFirst").toBool(), right->objectName());
+    });
     // Four in one row, but five or six in two.
     const int perRow = offered.size() <= 4 ? static_cast<int>(offered.size()) : columns;
     for (int place = 0; place < offered.size(); ++place) {

@@ -4,8 +4,6 @@
 #include <QFileInfo>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QToolBar>
-#include <QToolButton>
 
 #include "core/lower/rule_names.h"
 #include "views/document/document.h"
@@ -21,6 +19,7 @@
 #include "views/window/command_palette.h"
 #include "views/window/language.h"
 #include "views/window/main_window.h"
+#include "views/window/tool_bar.h"
 #include "views/window/workbench.h"
 
 namespace warpglass::views {
@@ -250,8 +249,8 @@ void Commands::addViewMenu() {
     menu->setObjectName("view");
     openPalette_ = withIcon(
         add(menu, tr("&Command Palette"), "Ctrl+Shift+P; F1", [this] { palette_->open(); }), icon("command"));
-    menu->addSeparator();
     addPresentation(menu);
+    menu->addSeparator();
     addForEditor(menu, tr("Zoom &In"), "Ctrl++; Ctrl+=", [](AnnotatedEdit& editor) { editor.zoomIn(); });
     addForEditor(menu, tr("Zoom &Out"), "Ctrl+-", [](AnnotatedEdit& editor) { editor.zoomOut(); });
     addForEditor(menu, tr("Reset Zoom"), "Ctrl+0", [](AnnotatedEdit& editor) { editor.zoomTo(0); });
@@ -389,30 +388,25 @@ void Commands::addHelpMenu() {
 }
 
 void Commands::addToolBar() {
-    QToolBar* bar = window_.addToolBar(tr("Toolbar"));
-    bar->setObjectName("toolbar");
-    bar->setMovable(false);
-    bar->setContentsMargins(4, 0, 4, 3);
-    bar->addActions(fileTools_);
+    auto* bar = new ToolBar(tr("Toolbar"));
+    window_.addToolBar(bar);
+    for (QAction* action : fileTools_) {
+        bar->addButton(action, false);
+    }
     bar->addSeparator();
     bar->addWidget(new CompilePickers(session_));
     bar->addSeparator();
-    bar->addActions({run_, stop_, pin_});
     run_->setObjectName("run");
     stop_->setObjectName("stop");
     pin_->setObjectName("pin");
+    for (QAction* action : {run_, stop_, pin_}) {
+        bar->addButton(action, true);
+    }
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
-    bar->addActions({present_, openPalette_});
-    for (QAction* action : bar->actions()) {
-        if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action))) {
-            button->setAccessibleName(action->iconText());
-            button->setToolButtonStyle(fileTools_.contains(action) || action == present_
-                                           ? Qt::ToolButtonIconOnly
-                                           : Qt::ToolButtonTextBesideIcon);
-        }
-    }
+    bar->addButton(present_, false);
+    bar->addButton(openPalette_, true);
 }
 
 }  // namespace
@@ -422,12 +416,8 @@ void installCommands(MainWindow& window) {
 }
 
 void addToToolBar(MainWindow& window, QAction* action) {
-    auto* bar = window.findChild<QToolBar*>("toolbar");
-    bar->insertAction(window.action("pin"), action);
-    if (auto* button = qobject_cast<QToolButton*>(bar->widgetForAction(action))) {
-        button->setAccessibleName(action->iconText());
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    }
+    dynamic_cast<ToolBar&>(*window.findChild<QToolBar*>("toolbar"))
+        .addButton(action, true, window.action("pin"));
 }
 
 }  // namespace warpglass::views

@@ -61,6 +61,7 @@ void LessonFeature::addActions() {
     list->setShortcut(QKeySequence("Ctrl+Shift+L"));
     list->setProperty("welcome",
                       tr("New to tensor cores? Start here, with short lessons that the compiler checks."));
+    list->setProperty("welcomesFirst", true);
     connect(list, &QAction::triggered, this, &LessonFeature::showList);
     auto* leave = new QAction(tr("Leave the Lesson"), this);
     leave->setObjectName("lesson.leave");
@@ -75,6 +76,7 @@ void LessonFeature::addActions() {
     update();
     connect(player_, &LessonPlayer::stepChanged, this, update);
     help->insertActions(help->actions().value(0), {list, giveAway, leave});
+    help->insertSeparator(help->actions().value(3));
 }
 
 std::vector<Shelf> LessonFeature::shelves() const {

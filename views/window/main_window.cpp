@@ -9,7 +9,6 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
-#include "core/device/worker.h"
 #include "views/code/foreign_cuda_view.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
@@ -230,7 +229,7 @@ Document* MainWindow::document() const {
 bool MainWindow::isBusy() const {
     const QList<ForeignCudaView*> viewers = tabs_->findChildren<ForeignCudaView*>();
     return std::any_of(viewers.begin(), viewers.end(), std::mem_fn(&ForeignCudaView::isBusy)) ||
-           session_.isBusy() || machineJob_.isActive() || workbench_->isBusy() ||
+           session_.isBusy() || workbench_->isBusy() ||
            std::any_of(busyTests_.begin(), busyTests_.end(), [](const auto& test) { return test(); });
 }
 
@@ -358,14 +357,6 @@ void MainWindow::setPreferences(const Preferences& preferences) {
 
 void MainWindow::findMachine() {
     Q_EMIT machineWanted();
-    machineJob_.start([this, via = session_.runOptions().via](const Progress& progress) {
-        return [this, machine = find_machine(via, progress)] {
-            status_->showMachine(machine);
-            if (const std::optional<Arch> arch = machine.gpu ? best_arch(*machine.gpu) : std::nullopt) {
-                link_->setDefaultArch(*arch);
-            }
-        };
-    });
 }
 
 void MainWindow::restore(const SavedState& state) {

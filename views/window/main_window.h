@@ -133,7 +133,6 @@ private:
     StatusLine* status_;
     bool showsViewer_ = false;
     QTimer stateTimer_;
-    BackgroundJob machineJob_;
 };
 
 }  // namespace warpglass::views

@@ -28,7 +28,7 @@ const std::map<std::string, std::vector<int64_t>> answer_key{
     {"02-fragments", {8 * 8 + 1, 21, 4, 2 * 16 + 5, 1, edit}},
     {"03-ldmatrix", {4, 16, 3 * 16 + 8, 7, 1, edit}},
     {"04-banks", {5, 3 * 64 + 1, 8, edit, 12, 5 * 64 + 40}},
-    {"05-pipelines", {1, 49152, 2, edit, 1}},
+    {"05-pipelines", {1, 49152, 2, edit, 1, 256}},
     {"06-wgmma", {128, 40 * 32, 1, 1, edit}},
     {"07-k-atoms", {64, 3, 2, 8, edit}},
     {"08-nibbles", {32, 4, 1, 32, edit}},

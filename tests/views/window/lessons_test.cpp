@@ -121,6 +121,7 @@ TEST_F(Lessons, LeaveTheUsersFileAndArrangementAlone) {
     open();
     type(1, 1, "# mine");
     window->workbench().dock("code")->toggleViewAction()->trigger();
+    settle();
     const QByteArray arrangement = window->workbench().arrangement();
     begin("04-banks", 0);
     EXPECT_FALSE(session().options().rules.swizzle);
