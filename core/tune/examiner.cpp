@@ -49,6 +49,9 @@ std::optional<Diagnostic> first_error(const Judgement& judgement) {
 
 std::optional<Message> difference_between(const std::string& name, const Tensor& found,
                                           const Tensor& standard, int coarsest_bits) {
+    if (found.shape != standard.shape) {
+        return say("`{0}` has another shape than the first right candidate gave it.", name);
+    }
     const int64_t count = element_count(found.shape);
     double largest = 0;
     double worst = 0;

@@ -58,11 +58,11 @@ FrontEndOptions starting_options(const std::string& source, const CompileOptions
     return start;
 }
 
-// Values that fail an assert are no reason not to try others. Any other error is.
+// That the first values are refused, as by an assert, is no reason not to try the others.
 void refuse_unreadable(const FrontEndResult& front, bool has_other_values) {
     for (const Diagnostic& found : front.diagnostics) {
-        const bool may_pass =
-            found.code == Code::evaluation || found.code == Code::shape || found.code == Code::resources;
+        const bool may_pass = !front.parameters.empty() && found.code != Code::syntax &&
+                              found.code != Code::usage && found.code != Code::missing_parameter;
         if (found.severity == Severity::error && !(may_pass && has_other_values)) {
             throw UserError(found);
         }

@@ -1,5 +1,6 @@
 warpglass_sources(sources .)
 add_executable(cli_test ${sources})
 target_link_libraries(cli_test PRIVATE warpglass_command_line gpu_stand_in GTest::gmock GTest::gtest_main)
+target_compile_definitions(cli_test PRIVATE WARPGLASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(cli_test warpglass-cli)
 gtest_discover_tests(cli_test DISCOVERY_MODE PRE_TEST)

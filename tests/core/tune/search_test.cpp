@@ -81,17 +81,18 @@ TEST(Space, TheUserGivesAndFixesValues) {
     EXPECT_EQ(space.size(), 2 * 4 * 2 * 5 * 2);
     EXPECT_THAT(refusal(gemm(), {.given = {{"tile", {"64", "128"}}}}), HasSubstr("size of the problem"));
     EXPECT_THAT(refusal(gemm(), {.given = {{"wraps", {"1", "2"}}}}), HasSubstr("no parameter `wraps`"));
+    EXPECT_EQ(refusal(gemm(), {.given = {{"s", {"99", "3"}}}}), "none");
     EXPECT_THAT(split_values("1, (2, 3) 'a b'"), ElementsAre("1", "(2, 3)", "'a b'"));
 }
 
 TEST(Space, TheFilesConfigurationsAreItsOnlyRows) {
     const std::string source = gemm(
-        "@tilelang.autotune(configs=[dict(p=p, s=s) for p in (64, 128) for s in range(p // 2, p // 2 + "
+        "@tilelang.autotune(configs=[dict(p=p, scale=s) for p in (64, 128) for s in range(p // 2, p // 2 + "
         "50)])\n@tilelang.jit");
     const Space space = plan_space(source, {}, {});
     EXPECT_EQ(space.size(), 100);
-    EXPECT_EQ(settings_text(space, space.settings_at(space.at(99))), "p=128 s=113");
-    EXPECT_EQ(plan_space(source, {}, {.given = {{"s", {"2"}}, {"r", {"32", "64"}}}}).size(), 4);
+    EXPECT_EQ(settings_text(space, space.settings_at(space.at(99))), "p=128 scale=113");
+    EXPECT_EQ(plan_space(source, {}, {.given = {{"scale", {"2"}}, {"r", {"32", "64"}}}}).size(), 4);
     EXPECT_EQ(summary(plan_space(source, {}, {.use_configurations = false}), "r"), "gemm-depth: 32 64 128");
 }
 
