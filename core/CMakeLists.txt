@@ -34,9 +34,8 @@ target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs=libpng.a LI
 # What is built on top of a report.
 add_library(warpglass_features INTERFACE)
 foreach(feature debug atlas share lessons tune export)
-  warpglass_sources(found ${feature})
-  if(found MATCHES "\\.cpp")
-    warpglass_stage(${feature} report)
-    target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
-  endif()
+  warpglass_stage(${feature} report)
+  target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
 endforeach()
+target_compile_options(warpglass_debug PRIVATE -O2)  # it runs beside the simulator's inner loop
+target_link_libraries(warpglass_share PRIVATE ${ZLIB_ARCHIVE})

@@ -183,6 +183,12 @@ void record_load(const Site& site, const tile::Statement& statement, const LoadP
         step.details.push_back(
             say("The tile is at most one cache line, too small for TMA to gain anything."));
     }
+    if (const auto& layout = site.lowering.storage.at(copy_of(&statement).target.buffer).memory;
+        layout->swizzle_bytes() != 0) {
+        site.explain(say("It lands swizzled in rows of {0} bytes, so that a column lies in different banks.",
+                         layout->swizzle_bytes()),
+                     &Rules::swizzle);
+    }
     if (stages > 1) {
         step.details.push_back(say("It is issued ahead, into one of {0} stages.", stages));
     }
