@@ -4,6 +4,7 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -11,20 +12,32 @@
 
 #include <array>
 
+#include "core/debug/fault.h"
 #include "views/panel/notice_bar.h"
 #include "views/run/charts.h"
 #include "views/run/inputs_menu.h"
 #include "views/run/summary_card.h"
 #include "views/run/tensor_view.h"
+#include "views/session/text.h"
 #include "views/theme/icons.h"
 
 namespace warpglass::views {
 namespace {
 
-enum Page : uint8_t { TensorsPage, HistoryPage, RooflinePage };
+enum Page : uint8_t { TensorsPage, HistoryPage, RooflinePage, PrintedPage };
 
 constexpr std::array<std::optional<Place>, 4> places{std::nullopt, Place::gpu, Place::sim, Place::reference};
 constexpr int progressSteps = 1000;
+
+// The one that the card names, if the debugger can go to it.
+const Diagnostic* faultToDebug(const Outcome& outcome) {
+    if (!outcome.run) {
+        return nullptr;
+    }
+    const std::vector<Diagnostic>& found = outcome.run->diagnostics;
+    const auto fault = std::ranges::find(found, Severity::error, &Diagnostic::severity);
+    return fault != found.end() && debug::has_moment(fault->code) ? &*fault : nullptr;
+}
 
 }  // namespace
 
@@ -38,8 +51,10 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
       activity_(new QLabel),
       progressBar_(new QProgressBar),
       card_(new SummaryCard),
+      debugButton_(new QToolButton),
       pages_(new QStackedWidget),
-      tensors_(new TensorView) {
+      tensors_(new TensorView),
+      printed_(new QPlainTextEdit) {
     setAccessibleName(tr("Run"));
     RunOptions options = session.runOptions();
     options.record_writers = true;
@@ -70,9 +85,10 @@ void RunPanel::buildControls() {
     tabs_->setUsesScrollButtons(false);
     tabs_->setElideMode(Qt::ElideNone);
     tabs_->setFont(Theme::uiFont(12));
-    for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline")}) {
+    for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline"), tr("Printed")}) {
         tabs_->addTab(name);
     }
+    tabs_->setTabVisible(PrintedPage, false);
     controls()->addWidget(tabs_);
     connect(tabs_, &QTabBar::currentChanged, this, [this](int page) {
         pages_->setCurrentIndex(page);
@@ -123,6 +139,24 @@ QWidget* RunPanel::buildProgress() {
     return progress;
 }
 
+QLayout* RunPanel::buildDebugLink() {
+    debugButton_->setObjectName("debugFinding");
+    debugButton_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    debugButton_->setIcon(icon("chevron-right", Token::Accent));
+    debugButton_->setFont(Theme::uiFont(12));
+    debugButton_->setAutoRaise(true);
+    connect(debugButton_, &QToolButton::clicked, this, [this] {
+        if (const Diagnostic* fault = faultToDebug(session().lastRun())) {
+            session().requestDebug(Diagnostic(*fault));
+        }
+    });
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(8, 0, 8, 0);
+    row->addWidget(debugButton_);
+    row->addStretch();
+    return row;
+}
+
 void RunPanel::buildContent() {
     progress_ = buildProgress();
     progress_->hide();
@@ -135,12 +169,20 @@ void RunPanel::buildContent() {
     pages_->addWidget(tensors_);
     pages_->addWidget(new HistoryChart(history_));
     pages_->addWidget(new RooflineChart(history_));
+    printed_->setAccessibleName(tr("What the kernel printed"));
+    printed_->setReadOnly(true);
+    printed_->setFrameShape(QFrame::NoFrame);
+    printed_->setLineWrapMode(QPlainTextEdit::NoWrap);
+    printed_->setFont(Theme::codeFont(11));
+    printed_->document()->setDocumentMargin(8);
+    pages_->addWidget(printed_);
     pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(card_);
+    column->addLayout(buildDebugLink());
     column->addWidget(pages_, 1);
     column->addStretch();
     content->setFocusProxy(tensors_);
@@ -186,6 +228,8 @@ bool RunPanel::showView(const QString& name) {
         tensors_->setShows(name == "error" ? HeatMap::Shows::Error : HeatMap::Shows::Values);
     } else if (name == "history" || name == "roofline") {
         tabs_->setCurrentIndex(name == "history" ? HistoryPage : RooflinePage);
+    } else if (name == "printed") {
+        tabs_->setCurrentIndex(PrintedPage);
     } else {
         return false;
     }
@@ -196,12 +240,37 @@ bool RunPanel::isBusy() const {
     return inputs_->isBusy();
 }
 
+// A kernel that begins to print wants to be read.
+void RunPanel::showPrinted(const RunReport* run) {
+    const QString text = run != nullptr ? toText(join(run->printed, "\n")) : QString();
+    const bool prints = run != nullptr && !run->printed.empty();
+    if (printed_->toPlainText() != text) {
+        printed_->setPlainText(text);
+    }
+    if (prints != tabs_->isTabVisible(PrintedPage)) {
+        const QSignalBlocker quiet(tabs_);
+        const int before = tabs_->currentIndex();
+        tabs_->setTabVisible(PrintedPage, prints);
+        tabs_->setCurrentIndex(prints ? PrintedPage : (before == PrintedPage ? TensorsPage : before));
+        pages_->setCurrentIndex(tabs_->currentIndex());
+    }
+}
+
+void RunPanel::showDebugLink(const Diagnostic* fault) {
+    debugButton_->setVisible(fault != nullptr);
+    debugButton_->setText(fault != nullptr && fault->code == Code::mismatch
+                              ? tr("Find the first difference")
+                              : tr("Show the moment in the debugger"));
+    debugButton_->setAccessibleName(debugButton_->text());
+}
+
 void RunPanel::refresh() {
     progress_->setVisible(session().isRunning());
     inputsButton_->setText(inputs_->summary());
     place_->setCurrentIndex(
         static_cast<int>(std::ranges::find(places, session().runOptions().on) - places.begin()));
     const Outcome& outcome = session().lastRun();
+    showPrinted(outcome.run.get());
     if (!outcome.run) {
         if (session().isRunning()) {
             showEmpty(tr("The result will be compared with the reference."));
@@ -221,6 +290,7 @@ void RunPanel::refresh() {
             return launch.variants.size() > 1;
         });
     card_->setSummary(RunSummary(*outcome.run, hasVariants), !sameKernel);
+    showDebugLink(sameKernel ? faultToDebug(outcome) : nullptr);
     const bool hasTensors = card_->summary().hasTensors;
     if (hasTensors) {
         tensors_->setRun(outcome.run);

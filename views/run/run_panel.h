@@ -6,6 +6,7 @@
 
 class QComboBox;
 class QLabel;
+class QPlainTextEdit;
 class QProgressBar;
 class QStackedWidget;
 class QTabBar;
@@ -24,7 +25,7 @@ class RunPanel : public Panel {
 public:
     RunPanel(Session& session, Selection& selection, QWidget* parent = nullptr);
 
-    // "tensors", "error", "history" or "roofline".
+    // "tensors", "error", "history", "roofline" or "printed".
     bool showView(const QString& name) override;
     bool isBusy() const override;
 
@@ -38,7 +39,10 @@ protected:
 private:
     void buildControls();
     QWidget* buildProgress();
+    QLayout* buildDebugLink();
     void buildContent();
+    void showPrinted(const RunReport* run);
+    void showDebugLink(const Diagnostic* fault);
     void choosePlace(int index);
     void showProgress(const QString& activity, double fraction);
 
@@ -52,8 +56,10 @@ private:
     QLabel* activity_;
     QProgressBar* progressBar_;
     SummaryCard* card_;
+    QToolButton* debugButton_;
     QStackedWidget* pages_;
     TensorView* tensors_;
+    QPlainTextEdit* printed_;
 };
 
 }  // namespace warpglass::views

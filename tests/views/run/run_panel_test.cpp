@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QTemporaryDir>
 #include <QTest>
 #include <QThread>
@@ -124,6 +125,26 @@ protected:
 TEST_F(RunPanelTest, SaysWhatWouldFillIt) {
     EXPECT_THAT(panel.emptySentence().toStdString(), HasSubstr("Run the kernel"));
     EXPECT_LE(panel.minimumSizeHint().width(), 320);
+}
+
+TEST_F(RunPanelTest, LeadsFromAFindingToTheDebuggerAndShowsWhatWasPrinted) {
+    std::optional<Code> asked;
+    QObject::connect(&session, &Session::debugRequested,
+                     [&](const Diagnostic& fault) { asked = fault.code; });
+    auto& link = *panel.findChild<QToolButton*>("debugFinding");
+    RunReport run = lostNibbles();
+    run.printed = {"x = 1", "<b>"};
+    runWith(run);
+    picture("printed");
+    ASSERT_TRUE(link.isVisible());
+    link.click();
+    EXPECT_EQ(asked, Code::race);
+    EXPECT_TRUE(child<QPlainTextEdit>().isVisible());
+    EXPECT_EQ(child<QPlainTextEdit>().toPlainText(), "x = 1\n<b>");
+
+    runWith(timedGemm(2e-4));
+    EXPECT_FALSE(link.isVisible());
+    EXPECT_TRUE(child<HeatMap>().isVisible());
 }
 
 TEST_F(RunPanelTest, ShowsLostNibblesAndSelectsTheirThread) {
