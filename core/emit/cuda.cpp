@@ -171,7 +171,7 @@ void describe(Page& page, const Launch& launch, const Variant& variant) {
                      kernel.shared_bytes));
     for (const thread::TensorMap& map : kernel.tensor_maps) {
         note(fmt::format("Tensor map: {}, in boxes of [{}], swizzled by {} bytes", map.tensor->name,
-                         extents_text(map.box), map.swizzle_bytes));
+                         shape_text(map.box), map.swizzle_bytes));
     }
 }
 

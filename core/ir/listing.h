@@ -11,7 +11,7 @@
 
 namespace warpglass {
 
-// core/report has a Listing too, and the linker must not take one for the other.
+// core/report has a Listing and a shape_text too, and the linker must not take one for the other.
 inline namespace indented {
 
 class Listing {
@@ -37,6 +37,10 @@ private:
     size_t depth_ = 0;
 };
 
+inline std::string shape_text(const Shape& shape) {
+    return list_text(shape, [](int64_t extent) { return std::to_string(extent); });
+}
+
 }  // namespace indented
 
 template <typename Items, typename Print>
@@ -52,10 +56,6 @@ std::string list_text(const Items& items, const Print& print) {
 template <typename Exprs>
 std::string exprs_text(const Exprs& exprs) {
     return list_text(exprs, [](const Expr& expr) { return to_text(expr); });
-}
-
-inline std::string extents_text(const Shape& shape) {
-    return list_text(shape, [](int64_t extent) { return std::to_string(extent); });
 }
 
 inline std::string declaration_text(const Var& variable) {

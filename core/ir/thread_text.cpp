@@ -151,7 +151,7 @@ void print_kernel(Listing& out, const Kernel& kernel) {
     for (size_t index = 0; index < kernel.tensor_maps.size(); ++index) {
         const TensorMap& map = kernel.tensor_maps[index];
         out.line(fmt::format("map_{} = tensor_map({}, box=[{}], swizzle={})", index, map.tensor->name,
-                             extents_text(map.box), map.swizzle_bytes));
+                             shape_text(map.box), map.swizzle_bytes));
     }
     for (const SharedAllocation& allocation : kernel.shared) {
         out.line(fmt::format("{} at byte {}, {} bytes", buffer_text(allocation.buffer),

@@ -79,7 +79,7 @@ public:
     void operator()(const Parallel& loop) {
         const std::string names =
             list_text(loop.variables, [](const Var& variable) { return variable->name; });
-        nest(fmt::format("for {} in parallel({})", names, extents_text(loop.extents)), loop.body);
+        nest(fmt::format("for {} in parallel({})", names, shape_text(loop.extents)), loop.body);
     }
     void operator()(const If& branch) {
         nest("if " + text(branch.condition), branch.then_body);

@@ -7,10 +7,15 @@
 
 namespace warpglass::views {
 
+// views/code has a Language too, and the linker must not take one for the other.
+inline namespace spoken {
+
 struct Language {
     QString code;  // "zh_CN"
     QString name;  // in that language
 };
+
+}  // namespace spoken
 
 std::vector<Language> allLanguages();
 
