@@ -25,6 +25,7 @@ struct Tenant {
     bool is_scratch = false;
     Life life;
     bool is_landing = false;
+    bool is_leaving = false;  // by a TMA store, which alone a wait for stores can end
 };
 
 class SharedPlanner {
@@ -133,11 +134,15 @@ private:
             std::holds_alternative<thread::Wait>(node) || std::holds_alternative<thread::MbarrierWait>(node);
         for (const thread::Access& access : thread::own_accesses(statement)) {
             if (access.address.buffer->scope == Scope::shared) {
-                owner_of(access.address.buffer).is_landing = is_async;
+                Tenant& tenant = owner_of(access.address.buffer);
+                tenant.is_landing = is_async;
+                tenant.is_leaving = std::holds_alternative<thread::TensorCopy>(node) && !access.writes;
             }
         }
+        const auto* wait = std::get_if<thread::Wait>(&node);
+        const bool ends_only_stores = wait != nullptr && wait->queue == thread::Queue::tensor_store;
         for (Tenant& tenant : tenants_) {
-            if (waits && tenant.is_landing) {
+            if (waits && tenant.is_landing && (tenant.is_leaving || !ends_only_stores)) {
                 tenant.life.include(position_);
             }
         }
@@ -158,7 +163,9 @@ private:
             }
             const auto* branch = std::get_if<thread::If>(&statement.node);
             const bool holds_role = (branch != nullptr && branch->role) || roles_.last >= start;
-            if (holds_role) {
+            const bool is_only_turn = std::holds_alternative<thread::ForEachTurn>(statement.node) &&
+                                      !lowering_.kernel.schedule.value().persistent;
+            if (holds_role && !is_only_turn) {
                 roles_.include(start);
                 roles_.include(position_);
             }

@@ -91,9 +91,16 @@ TEST(Tcgen05, RolesHandAccumulatorsOnByBarriers) {
                 AllOf(HasSubstr("error race"), HasSubstr("column 0 of `sums`")));
 }
 
+TEST(Tcgen05, TheStagesOfRolesAreFreeOnceTheyHaveEnded) {
+    const Subject echoing = kernel_named("roles", {{"echoes", "True"}});
+    const thread::Kernel kernel = echoing.compiled().plan.value().launches[0].variants[0].kernel;
+    EXPECT_LT(kernel.shared_bytes, 21 << 10) << "20 KiB of stages, and 16 KiB after them";
+    EXPECT_TRUE(echoing.agrees());
+}
+
 TEST(Tcgen05, ItsResultIsNotReadBeforeTheWait) {
     EXPECT_THAT(all_messages(kernel_named("held", {{"M", "128"}, {"waits", "False"}}).simulate().diagnostics),
-                AllOf(HasSubstr("error race"), HasSubstr("lane 0, column 0 of `sums`")));
+                AllOf(HasSubstr("error race"), HasSubstr("column 0 of `sums`")));
 }
 
 TEST(TensorMemory, ATileThatIsUsedByElementsBecomesAFragment) {

@@ -103,7 +103,12 @@ private:
                 sliced.push_back({tile::Fill{region, constant(0, region.buffer->dtype)}, statement.span});
             }
         });
-        if (std::holds_alternative<tile::Gemm>(statement.node)) {
+        if (auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
+            if (gemm->barrier && needs_barriers_) {
+                need(gemm->barrier->index);
+            } else {
+                gemm->barrier.reset();
+            }
             sliced.push_back(std::move(statement));
         }
     }

@@ -3,7 +3,7 @@ import tilelang.language as T
 
 
 @tilelang.jit(out_idx=[-1])
-def roles(tiles=3, steps=3, frees=True):
+def roles(tiles=3, steps=3, frees=True, echoes=False):
     """A warp loads, a warp multiplies, and a warpgroup stores, through two accumulators in turn."""
 
     @T.prim_func
@@ -18,13 +18,7 @@ def roles(tiles=3, steps=3, frees=True):
             full = T.alloc_barrier([1, 1])
             empty = T.alloc_barrier([128, 128])
             tx = T.get_thread_binding()
-            if tx < 32:
-                for turn in T.serial(tiles * steps):
-                    T.mbarrier_wait_parity(read[turn % 2], (turn // 2 + 1) % 2)
-                    T.tma_copy(A[turn // steps * 128, turn % steps * 32], a[turn % 2, :, :], barrier=loaded[turn % 2])
-                    T.tma_copy(B[0, turn % steps * 32], b[turn % 2, :, :], barrier=loaded[turn % 2])
-                    T.mbarrier_arrive(loaded[turn % 2])
-            elif tx < 64:
+            if tx >= 32 and tx < 64:
                 for tile in T.serial(tiles):
                     if frees:
                         T.mbarrier_wait_parity(empty[tile % 2], (tile // 2 + 1) % 2)
@@ -34,11 +28,21 @@ def roles(tiles=3, steps=3, frees=True):
                         T.tcgen05_gemm(a[turn % 2, :, :], b[turn % 2, :, :], sums[tile % 2, :, :], transpose_B=True,
                                        mbar=read[turn % 2], clear_accum=step == 0)
                     T.tcgen05_mma_arrive(full[tile % 2])
+            elif tx < 32:
+                for turn in T.serial(tiles * steps):
+                    T.mbarrier_wait_parity(read[turn % 2], (turn // 2 + 1) % 2)
+                    T.tma_copy(A[turn // steps * 128, turn % steps * 32], a[turn % 2, :, :], barrier=loaded[turn % 2])
+                    T.tma_copy(B[0, turn % steps * 32], b[turn % 2, :, :], barrier=loaded[turn % 2])
+                    T.mbarrier_arrive(loaded[turn % 2])
             elif tx >= 128:
                 for tile in T.serial(tiles):
                     T.mbarrier_wait_parity(full[tile % 2], tile // 2 % 2)
                     T.copy(sums[tile % 2, :, :], C[tile * 128, 0])
                     T.mbarrier_arrive(empty[tile % 2])
+            if echoes:
+                late = T.alloc_shared((128, 32), "float32")
+                T.copy(C[0, 0], late)
+                T.copy(late, C[0, 0])
 
     return main
 
