@@ -71,7 +71,10 @@ private:
         return false;
     }
 
-    void post(NoticeBar::Tone tone, const QString& text) const { window_.notice().post(tone, text); }
+    void post(NoticeBar::Tone tone, const QString& text) const {
+        window_.notice().post(tone, text);
+        window_.notice().addChoice(tr("Dismiss"), [] {});
+    }
 
     void exportAs(ExportForm form) {
         const ReportPtr report = window_.session().latest();
