@@ -73,14 +73,13 @@ Connection::Connection(Words launcher, Progress progress)
     // The first path that fails for a reason other than its absence tells the most.
     std::optional<Message> failure;
     std::optional<Message> mismatch;
-    int status = 0;
     for (const std::string& path : answering_paths().in_order(launcher_)) {
         const std::optional<std::string> theirs = start(path);
         if (theirs == wire::dialect()) {
             answering_paths().remember(launcher_, path);
             return;
         }
-        status = child_->finish(theirs ? 0 : 1);
+        const int status = child_->finish(theirs ? 0 : 1);
         if (theirs) {
             mismatch = say("The worker speaks version {0} of the protocol, and this program version {1}.",
                            last_line_of(*theirs), wire::dialect());
@@ -94,9 +93,10 @@ Connection::Connection(Words launcher, Progress progress)
     if (failure && !mismatch) {
         refuse(Code::missing_tool, {}, *failure);
     }
-    refuse_lacking_worker(launcher_,
-                          mismatch.value_or(say("`{0}` finds no `warpglass-worker` to run (status {1}). {2}",
-                                                launcher_text(launcher_), status, last_words())));
+    const Message absence = say("`{0}` finds no `warpglass-worker` to run.", launcher_text(launcher_));
+    const bool says_only_that = last_line_of(child_->errors()).find("warpglass-worker") != std::string::npos;
+    refuse_lacking_worker(
+        launcher_, mismatch.value_or(says_only_that ? absence : say("{0} {1}", absence, last_words())));
 }
 
 Message Connection::last_words() const {

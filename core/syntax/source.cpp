@@ -46,15 +46,18 @@ std::optional<std::string> declared_encoding(std::string_view text) {
 }
 
 // Python's names that iconv spells otherwise.
-constexpr auto iconv_names =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"utf8", "utf-8"},
-                                                                  {"u8", "utf-8"},
-                                                                  {"latin", "latin1"},
-                                                                  {"mac-roman", "macintosh"},
-                                                                  {"macroman", "macintosh"},
-                                                                  {"iso2022-jp", "iso-2022-jp"},
-                                                                  {"iso2022-kr", "iso-2022-kr"},
-                                                                  {"gb2312-80", "gb2312"}});
+constexpr auto iconv_names = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"utf8", "utf-8"},
+     {"u8", "utf-8"},
+     {"latin", "latin1"},
+     {"mac-roman", "macintosh"},
+     {"macroman", "macintosh"},
+     {"iso2022-jp", "iso-2022-jp"},
+     {"iso2022-kr", "iso-2022-kr"},
+     {"gb2312-80", "gb2312"},
+     {"shift-jis", "cp932"},  // iconv's Shift JIS reads a backslash as a yen sign
+     {"shiftjis", "cp932"},
+     {"sjis", "cp932"}});
 
 // As CPython's tokenizer has it, where Emacs's endings, such as "-unix", mean nothing.
 std::string normal_name(std::string name) {

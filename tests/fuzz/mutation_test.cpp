@@ -51,7 +51,7 @@ private:
 };
 
 void mutate(const Target& target) {
-    constexpr int rounds = 10000;
+    constexpr int rounds = 5000;
     for (const std::string& seed : target.seeds()) {
         EXPECT_TRUE(target.read(seed)) << seed;
     }

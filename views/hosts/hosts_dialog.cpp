@@ -48,7 +48,7 @@ HostsDialog::HostsDialog(HostList& hosts, const Launcher& current, QWidget* pare
       copy_(makeButton(tr("Copy the Worker There"))),
       use_(makeButton(tr("Use This Host"))) {
     setWindowTitle(tr("Hosts"));
-    resize(780, 440);
+    resize(780, 400);
     auto* columns = new QHBoxLayout;
     columns->setSpacing(20);
     columns->addLayout(buildList());

@@ -119,6 +119,7 @@ void HostFeature::fillMenu() {
         menu_->insertAction(separator_, action);
     }
     disconnect_->setVisible(!current().empty());
+    disconnect_->setEnabled(probe_->state().link == Link::Connected || probe_->state().isBusy());
     copy_->setVisible(is_ssh(current()));
 }
 
