@@ -93,10 +93,12 @@ Connection::Connection(Words launcher, Progress progress)
     if (failure && !mismatch) {
         refuse(Code::missing_tool, {}, *failure);
     }
-    const Message absence = say("`{0}` finds no `warpglass-worker` to run.", launcher_text(launcher_));
+    const std::string command = launcher_text(launcher_);
     const bool says_only_that = last_line_of(child_->errors()).find("warpglass-worker") != std::string::npos;
-    refuse_lacking_worker(
-        launcher_, mismatch.value_or(says_only_that ? absence : say("{0} {1}", absence, last_words())));
+    const Message absence = says_only_that
+                                ? say("`{0}` finds no `warpglass-worker` to run.", command)
+                                : say("`{0}` finds no `warpglass-worker` to run. {1}", command, last_words());
+    refuse_lacking_worker(launcher_, mismatch.value_or(absence));
 }
 
 Message Connection::last_words() const {
