@@ -135,6 +135,13 @@ TEST(Pointers, AnArgumentBecomesTheTensorMadeFromIt) {
     EXPECT_TRUE(kernel("pointed_to").gives({{"A", tensor_of({4}, {-2, -3, 5, 1})}}, "B", {-2, -2, 5, 5}));
 }
 
+TEST(Sampling, NeedsNoBarrierThatAGemmChooses) {
+    const RunReport run =
+        run_kernel(kernel("chosen_barrier", {}, Arch::sm_100a).compiled(), {.on = Place::sim, .blocks = 1});
+    EXPECT_EQ(all_messages(run.diagnostics), "");
+    EXPECT_EQ(run.blocks_run, 1);
+}
+
 TEST(EmbeddedC, IsPassedOnButNotSimulated) {
     const Subject subject = kernel("embedded");
     EXPECT_THAT(subject.compiled().cuda.text, HasSubstr("pair[1] = first;"));

@@ -1,6 +1,7 @@
 // Kernel functions, launches and the sizes that they are given.
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
@@ -10,6 +11,7 @@
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/ir/index.h"
+#include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
 namespace {
@@ -115,6 +117,27 @@ int cluster_size_of(Call& call, const Expr& blocks) {
     return static_cast<int>(size);
 }
 
+// Authors give a dtype also for a C function that returns nothing.
+void drop_unused_results(tile::Block& body) {
+    std::set<Var> unused;
+    tile::for_each_statement(body, [&](const tile::Statement& statement) {
+        if (const auto* call = std::get_if<ForeignCall>(&statement.node); call != nullptr && call->result) {
+            unused.insert(call->result);
+        }
+        if (!unused.empty()) {
+            tile::for_each_expr(statement, [&](const Expr& expr) {
+                for_each_node(expr, [&](const Expr& node) { unused.erase(node->variable); });
+            });
+        }
+    });
+    tile::change_each_statement(body, [&](tile::Statement& statement) {
+        if (auto* call = std::get_if<ForeignCall>(&statement.node);
+            call != nullptr && unused.contains(call->result)) {
+            call->result = nullptr;
+        }
+    });
+}
+
 void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads, size_t axes,
                 const std::function<void(const Value&)>& body) {
     Builder& builder = *in.builder;
@@ -140,6 +163,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
         body(indices.size() == 1 ? indices[0] : in.tuple(indices));
     });
     remove_continues(in, builder.kernel.body);  // those of T.thread_return
+    drop_unused_results(builder.kernel.body);
     widen_indices(builder.kernel);
     assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
     builder.remappings.clear();

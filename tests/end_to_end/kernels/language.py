@@ -140,6 +140,7 @@ __device__ int swap_and_add(Number* pair) {
     pair[1] = first;
     return pair[0] + pair[1];
 }
+__device__ void rest() {}
 """
 
 
@@ -149,6 +150,7 @@ def embedded():
         with T.Kernel(1, threads=32, prelude=SOURCE):
             tx = T.get_thread_binding()
             B[tx] = T.call_extern("int32", "swap_and_add", T.address_of(A[tx, 0]))
+            T.call_extern("rest", dtype="float32")
 
     return main
 
@@ -160,5 +162,23 @@ def pointed_to():
         b = T.match_buffer(B, (4,), "int32")
         with T.Kernel(1, threads=32):
             T.cummax(a, b)
+
+    return main
+
+
+def chosen_barrier():
+    @T.prim_func
+    def main(A: T.Tensor((128, 64), "float16"), Slot: T.Tensor((1,), "int32"), C: T.Tensor((3, 128, 128), "float32")):
+        with T.Kernel(3, threads=128) as block:
+            a = T.alloc_shared((128, 64), "float16")
+            total = T.alloc_tmem((128, 128), "float32")
+            c = T.alloc_fragment((128, 128), "float32")
+            done = T.alloc_barrier([1, 1])
+            slot = Slot[0] % 2
+            T.copy(A, a)
+            T.tcgen05_gemm(a, a, total, transpose_B=True, clear_accum=True, mbar=done[slot])
+            T.mbarrier_wait_parity(done[slot], 0)
+            T.copy(total, c)
+            T.copy(c, C[block, :, :])
 
     return main
