@@ -100,6 +100,17 @@ std::string listing_text(const std::vector<const Instruction*>& found, const Pai
            footnote(paint);
 }
 
+std::string fields_text(const std::string& heading, const std::vector<atlas::DescriptorField>& fields,
+                        const Painter& paint) {
+    std::vector<Row> rows;
+    for (const auto& [name, bits, value, meaning] : fields) {
+        const std::string place =
+            bits ? fmt::format("bits {}-{}", bits->first_bit, bits->first_bit + bits->bits - 1) : "";
+        rows.push_back({name, paint(place, Ink::faint), paint(value, Ink::cyan), render(meaning)});
+    }
+    return '\n' + paint(heading, Ink::bold) + '\n' + table(rows);
+}
+
 std::string tile_text(const atlas::SharedTile& tile, int swizzle_bytes, const Painter& paint) {
     const int chunks = std::min(tile.chunks, shown_chunks);
     std::vector<Row> grid{{paint(fmt::format("{} \\ {}", tile.row_axis, tile.column_axis), Ink::faint)}};
@@ -113,35 +124,41 @@ std::string tile_text(const atlas::SharedTile& tile, int swizzle_bytes, const Pa
                                   chunk < tile.chunks_read ? Ink::cyan : Ink::faint));
         }
     }
-    std::vector<Row> fields;
-    for (const atlas::DescriptorField& field : tile.fields) {
-        const std::string bits = field.bits ? fmt::format("bits {}-{}", field.bits->first_bit,
-                                                          field.bits->first_bit + field.bits->bits - 1)
-                                            : "";
-        fields.push_back(
-            {field.name, paint(bits, Ink::faint), paint(field.value, Ink::cyan), render(field.meaning)});
-    }
     const std::string heading =
         tile.descriptor ? fmt::format("descriptor {:#018x}", *tile.descriptor) : "tensor map";
-    return fmt::format("{}\n\n{}\n{}\n{}\n{}", render(atlas::describe(tile, swizzle_bytes)),
-                       paint("the byte at which each 16-byte chunk starts", Ink::bold), table(grid, ~0U),
-                       paint(heading, Ink::bold), table(fields));
+    std::string text = fmt::format("{}\n\n{}\n{}{}", render(atlas::describe(tile, swizzle_bytes)),
+                                   paint("the byte at which each 16-byte chunk starts", Ink::bold),
+                                   table(grid, ~0U), fields_text(heading, tile.fields, paint));
+    if (tile.instruction_descriptor) {
+        text += fields_text(fmt::format("instruction descriptor {:#010x}", *tile.instruction_descriptor),
+                            tile.instruction_fields, paint);
+    }
+    return text;
+}
+
+Json fields_to_json(const std::vector<atlas::DescriptorField>& fields) {
+    Json list = Json::array();
+    for (const atlas::DescriptorField& field : fields) {
+        list.push_back({{"name", field.name}, {"value", field.value}, {"meaning", render(field.meaning)}});
+        if (field.bits) {
+            list.back().update({{"first_bit", field.bits->first_bit}, {"bits", field.bits->bits}});
+        }
+    }
+    return list;
 }
 
 Json tile_to_json(const atlas::SharedTile& tile, int swizzle_bytes) {
     Json object{{"swizzle_bytes", swizzle_bytes},
                 {"rows", tile.rows},
                 {"chunks", tile.chunks},
-                {"addresses", tile.addresses}};
-    for (const atlas::DescriptorField& field : tile.fields) {
-        Json entry{{"name", field.name}, {"value", field.value}, {"meaning", render(field.meaning)}};
-        if (field.bits) {
-            entry.update({{"first_bit", field.bits->first_bit}, {"bits", field.bits->bits}});
-        }
-        object["fields"].push_back(std::move(entry));
-    }
+                {"addresses", tile.addresses},
+                {"fields", fields_to_json(tile.fields)}};
     if (tile.descriptor) {
         object["descriptor"] = fmt::format("{:#018x}", *tile.descriptor);
+    }
+    if (tile.instruction_descriptor) {
+        object["instruction_descriptor"] = fmt::format("{:#010x}", *tile.instruction_descriptor);
+        object["instruction_fields"] = fields_to_json(tile.instruction_fields);
     }
     return object;
 }

@@ -7,6 +7,7 @@
 
 #include "core/atlas/search.h"
 #include "core/ir/thread_walk.h"
+#include "core/isa/tensor_memory.h"
 #include "core/report/report.h"
 
 namespace warpglass::atlas {
@@ -131,6 +132,25 @@ std::vector<Draft> move_drafts(const Instruction& row) {
     return drafts;
 }
 
+// A round trip through tensor memory. The tile's height and dtype decide the shape of the moves.
+std::vector<Draft> tensor_memory_drafts(const Instruction& row) {
+    const int m = row.m * warpgroup_size / warp_size;
+    std::vector<Draft> drafts;
+    for (const DType dtype : {DType::float32, DType::float16}) {
+        const int n = row.n * tensor_memory_cell_bits / storage_bits(dtype);
+        drafts.push_back(Draft(warpgroup_size)
+                             .input("A", m, n, dtype)
+                             .allocate("held", "fragment", m, n, dtype)
+                             .allocate("cells", "tmem", m, n, dtype)
+                             .allocate("c", "fragment", m, n, dtype)
+                             .then("T.copy(a, held)")
+                             .then("T.copy(held, cells)")
+                             .then("T.copy(cells, c)")
+                             .output("c", m, n, dtype));
+    }
+    return drafts;
+}
+
 // The rows in the code that runs, of multiplies or of moves as `like` is.
 std::vector<const Instruction*> rows_used(const Report& report, const Instruction& like) {
     std::vector<const Instruction*> rows;
@@ -162,6 +182,11 @@ std::optional<Message> known_obstacle(const Instruction& row) {
             "No `T.gemm` selects this row: it keeps pairs of values, which the metadata of `T.gemm_sp` "
             "cannot describe.");
     }
+    if (!multiplies(row) && is_tcgen05(row)) {
+        return say(
+            "No `T.gemm` selects this row: warpglass moves tensor memory in other shapes, 8 or more columns "
+            "at a time.");
+    }
     if (multiplies(row) && !row.selectable) {
         return say("No `T.gemm` selects this row: it is a second spelling of another.");
     }
@@ -188,7 +213,9 @@ RowKernel kernel_for(const Instruction& row, std::optional<Arch> wanted, const P
     std::vector<Arch> archs = row.archs;
     std::ranges::stable_partition(archs, [&](Arch arch) { return arch == wanted; });
     const std::optional<Message> obstacle = known_obstacle(row);
-    const std::vector<Draft> drafts = multiplies(row) ? std::vector{multiply_draft(row)} : move_drafts(row);
+    const std::vector<Draft> drafts = multiplies(row)   ? std::vector{multiply_draft(row)}
+                                      : is_tcgen05(row) ? tensor_memory_drafts(row)
+                                                        : move_drafts(row);
     RowKernel result{.why_not = say("warpglass has no kernel that is known to get this row.")};
     for (const Arch arch : archs) {
         for (const Draft& draft : drafts) {

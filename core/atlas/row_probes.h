@@ -1,4 +1,4 @@
-// A probe for any row of the catalogue. It fills registers and shared memory with random values, with no
+// A probe for any row but tcgen05's. It fills registers and shared memory with random values, with no
 // regard to layouts, runs the one instruction and stores the registers. The values are small integers, so
 // that every sum is exact and one misplaced element changes the result.
 #pragma once

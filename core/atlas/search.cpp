@@ -178,7 +178,7 @@ std::vector<Message> describe(const Instruction& row) {
            say("B is read from shared memory, and A from there or from registers."));
     add_if(row.family == Family::tcgen05_mma,
            say("B is read from shared memory, and A from there or from tensor memory, where C lies."));
-    add_if(row.needs_k_major, say("Operands in shared memory must be K-major."));
+    add_if(row.needs_k_major, say("Operands in shared memory are read only K-major."));
     add_if(row.saturates, say("The result is clamped to the range of int32."));
     add_if(row.exclusive_or, say("It counts the bits of a ^ b, not of a & b."));
     add_if(row.matrices > 0, say("Lane 8i + r supplies the address of row r of matrix i."));

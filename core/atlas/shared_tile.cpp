@@ -7,6 +7,7 @@
 
 #include "core/atlas/probe.h"
 #include "core/device/job.h"
+#include "core/isa/tensor_memory.h"
 #include "core/layout/banks.h"
 #include "core/layout/memory_layout.h"
 #include "core/sim/machine/descriptor.h"
@@ -83,6 +84,24 @@ void add_descriptor(SharedTile& tile, const Instruction& row, const thread::Desc
     tile.descriptor = word;
 }
 
+void add_instruction_descriptor(SharedTile& tile, const Instruction& row, const TileChoice& choice) {
+    namespace field = instruction_fields;
+    const uint32_t word =
+        instruction_descriptor(row, choice.mn_major && choice.is_a, choice.mn_major && !choice.is_a);
+    const auto add = [&](const char* name, BitField bits, Message meaning) {
+        tile.instruction_fields.push_back(
+            {name, bits, std::to_string(word >> bits.first_bit & bits.mask()), std::move(meaning)});
+    };
+    add("c_type", field::c_type, verbatim(name_of(row.c.dtype)));
+    add("a_type", field::a_type, verbatim(name_of(row.a.dtype)));
+    add("b_type", field::b_type, verbatim(name_of(row.b.dtype)));
+    add("a_major", field::a_mn_major, say("1 if {0} is MN-major.", "A"));
+    add("b_major", field::b_mn_major, say("1 if {0} is MN-major.", "B"));
+    add("n", field::n_eighths, verbatim(fmt::format("{} / 8", row.n)));
+    add("m", field::m_sixteenths, verbatim(fmt::format("{} / 16", row.m)));
+    tile.instruction_descriptor = word;
+}
+
 // What the worker would be given for this box.
 TensorMapArgument argument_for(DType dtype, int box_columns, int swizzle_bytes) {
     probes::Probe probe("tensor map", warp_size);
@@ -138,7 +157,7 @@ std::optional<Message> why_not(const Instruction& row, const TileChoice& choice)
         return say("This instruction takes no descriptor. Those of wgmma and tcgen05.mma do.");
     }
     if (choice.mn_major && row.needs_k_major) {
-        return say("{0} operands must be K-major.", name_of(row.b.dtype));
+        return say("{0} operands are read only K-major.", name_of(row.b.dtype));
     }
     if (!choice.mn_major && choice.swizzle_bytes > 0 && choice.swizzle_bytes < depth_bytes &&
         !unknown_mode(choice.swizzle_bytes)) {
@@ -168,6 +187,9 @@ SharedTile operand_tile(const Instruction& row, const TileChoice& choice) {
     fill_addresses(tile,
                    [&](int line, int chunk) { return machine::chunk_address(descriptor, 0, line, chunk); });
     add_descriptor(tile, row, descriptor);
+    if (is_tcgen05(row)) {
+        add_instruction_descriptor(tile, row, choice);
+    }
     return tile;
 }
 

@@ -31,6 +31,10 @@ struct SharedTile {
     std::vector<DescriptorField> fields;
     std::optional<uint64_t> descriptor;
 
+    // tcgen05.mma has a second descriptor, for its shape and types.
+    std::vector<DescriptorField> instruction_fields;
+    std::optional<uint32_t> instruction_descriptor;
+
     int64_t address(int row, int chunk) const { return addresses.at((row * chunks) + chunk); }
 };
 

@@ -1,8 +1,12 @@
 #include "core/atlas/verification.h"
 
+#include <algorithm>
+
+#include "core/atlas/row_kernel.h"
 #include "core/atlas/row_probes.h"
 #include "core/device/worker.h"
-#include "core/sim/simulator.h"
+#include "core/isa/tensor_memory.h"
+#include "core/report/run.h"
 
 namespace warpglass::atlas {
 namespace {
@@ -52,11 +56,38 @@ int64_t compare(const std::string& title, const Tensor& gpu, const Tensor& simul
     return count;
 }
 
+Verification verify_by_kernel(const Instruction& row, const Machine& machine, const RunOptions& options) {
+    Verification result{.device = machine.gpu ? machine.gpu->name : ""};
+    try {
+        result.arch = target_for(row, machine);
+        const RowKernel kernel = kernel_for(row, result.arch, options.progress);
+        if (kernel.text.empty()) {
+            refuse(Code::unsupported, {},
+                   say("This row has no probe, and no kernel can stand in. {0}", kernel.why_not));
+        }
+        const RunReport run = run_kernel(compile(kernel.text, {.arch = kernel.arch}), options);
+        if (!run.ok()) {
+            result.failure = *std::ranges::find(run.diagnostics, Severity::error, &Diagnostic::severity);
+        }
+        for (const TensorJudgement& tensor : run.judgement.tensors) {
+            result.values += tensor.judged;
+        }
+        ensure(result.failure || result.values > 0, "the run of a row's kernel is judged");
+    } catch (const UserError& error) {
+        result.failure = error.diagnostic();
+    }
+    return result;
+}
+
 }  // namespace
 
 Message Verification::summary() const {
     if (failure) {
         return failure->message;
+    }
+    if (probes == 0) {
+        return say("The row's smallest kernel ran on {0}, and all {1} values agree with the reference.",
+                   device, values);
     }
     return probes == 1 ? say("Verified on {0} as {1}: all {2} values agree with the layouts shown.", device,
                              name_of(*arch), values)
@@ -90,7 +121,11 @@ Verification verify_with(const Instruction& row, const Machine& machine, const B
 
 Verification verify_on_gpu(const Instruction& row, const std::vector<std::string>& launcher,
                            const Progress& progress) {
-    return verify_with(row, find_machine(launcher, progress), [&](const probes::Batch& batch) {
+    const Machine machine = find_machine(launcher, progress);
+    if (is_tcgen05(row)) {
+        return verify_by_kernel(row, machine, {.on = Place::gpu, .via = launcher, .progress = progress});
+    }
+    return verify_with(row, machine, [&](const probes::Batch& batch) {
         std::vector<Tensor> tensors = batch.tensors;
         Worker(launcher, progress)
             .run(make_job(batch.plan, bind_plan(batch.plan, {}), emit_cuda(batch.plan, "")), tensors);

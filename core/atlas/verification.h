@@ -15,12 +15,13 @@ struct Verification {
     std::optional<Diagnostic> failure;
     std::string device;
     std::optional<Arch> arch;
-    int probes = 0;
+    int probes = 0;      // 0 where a kernel ran
     int64_t values = 0;  // that were compared
 
     Message summary() const;
 };
 
+// A tcgen05 row has no probe: its smallest kernel runs instead, and the reference judges it.
 // `launcher` is as for a Worker. Throws only Cancelled.
 Verification verify_on_gpu(const Instruction& row, const std::vector<std::string>& launcher = {},
                            const Progress& progress = {});

@@ -165,8 +165,12 @@ private:
     }
 
     Html step_card(const PathStep& step) const {
-        Html heading = tag("b", Html::text("T." + step.operation)) +
-                       tag("span", "muted", Html::text(' ' + step.operands));
+        std::string operands = ' ' + step.operands;
+        if (const size_t arrow = operands.find("->"); arrow != std::string::npos) {
+            operands.replace(arrow, 2, "→");
+        }
+        Html heading =
+            tag("b", Html::text("T." + step.operation)) + tag("span", "muted", Html::text(operands));
         if (!step.variant.empty()) {
             heading +=
                 Html::element("span", {{"class", "chip"}, {"title", step.guard}}, Html::text(step.variant));

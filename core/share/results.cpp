@@ -14,6 +14,7 @@ constexpr int64_t corner_rows = 4;
 constexpr int64_t corner_columns = 8;
 constexpr int wrong_values_shown = 8;
 constexpr int64_t map_cells = 48;
+constexpr ptrdiff_t printed_lines_shown = 40;
 
 Html number(double value) {
     return Html::text(fmt::format("{:.5g}", value));
@@ -152,6 +153,12 @@ Html results_of(const RunReport& run, const Words& words) {
         if (judged.tensor < run.tensors.size()) {
             results += tensor_part(run, judged, words);
         }
+    }
+    if (!run.printed.empty()) {
+        const auto shown = std::min(std::ssize(run.printed), printed_lines_shown);
+        results +=
+            tag("h3", words(say("Printed: {0} of {1} lines", shown, run.printed.size()))) +
+            tag("pre", "mono", Html::text(join({run.printed.begin(), run.printed.begin() + shown}, "\n")));
     }
     return results;
 }

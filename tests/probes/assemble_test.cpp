@@ -8,7 +8,7 @@
 
 #include "core/device/service/library.h"
 #include "core/device/service/nvrtc.h"
-#include "core/isa/catalogue.h"
+#include "core/isa/tensor_memory.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass {
@@ -28,9 +28,13 @@ std::string operands_of(const Instruction& row) {
     const std::string c = registers_of(row.c);
     const std::string metadata = row.metadata ? ", r0, 0" : "";
     switch (row.family) {
+    case Family::tcgen05_mma:
+        return "[r8], tile, tile, r9, 1";
     case Family::ldmatrix:
+    case Family::tcgen05_load:
         return c + ", [r9]";
     case Family::stmatrix:
+    case Family::tcgen05_store:
         return "[r9], " + c;
     case Family::mma:
         return join({c, registers_of(row.a), registers_of(row.b), c}) + metadata +
@@ -46,7 +50,7 @@ std::string module_of(const std::vector<const Instruction*>& rows) {
     std::string text = R"(__global__ void rows() { asm volatile("{ exit;")"
                        R"(".reg .b32 r<128>; .reg .f32 f<128>; .reg .f64 d<8>; .reg .b64 tile;\n")";
     for (const Instruction* row : rows) {
-        text += fmt::format("\n\"{} {};\\n\"", row->opcode, operands_of(*row));
+        text += fmt::format("\n\"{} {};\\n\"", ptx_opcode(*row), operands_of(*row));
     }
     return text + "\"}\"); }\n";
 }

@@ -7,6 +7,7 @@
 #include "core/atlas/row_probes.h"
 #include "core/device/service/nvrtc.h"
 #include "core/emit/cuda.h"
+#include "core/isa/tensor_memory.h"
 #include "core/sim/simulator.h"
 #include "tests/probes/scalar_probes.h"
 #include "tests/probes/statement_probes.h"
@@ -25,7 +26,7 @@ std::vector<Probe> sample_of_rows(Arch arch) {
     std::set<std::tuple<Family, int, int, int, int, DType, bool, int, bool>> seen;
     for (const Instruction& row : catalogue()) {
         const bool is_wgmma = row.family == Family::wgmma;
-        if (row.archs.front() == arch && (!is_wgmma || row.n == 24 || row.n == 256) &&
+        if (!is_tcgen05(row) && row.archs.front() == arch && (!is_wgmma || row.n == 24 || row.n == 256) &&
             seen.emplace(row.family, row.m, row.n, row.k, row.a.slot_bits, row.c.dtype,
                          row.metadata.has_value(), row.scale ? row.scale->block : 0, row.transposed)
                 .second) {

@@ -46,7 +46,7 @@ TileView::TileView(QWidget* parent)
     fieldsTitle_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     fields_->setHorizontalSpacing(24);
     fields_->setVerticalSpacing(3);
-    fields_->setColumnStretch(2, 1);
+    fields_->setColumnStretch(3, 1);
     setFrameShape(QFrame::NoFrame);
     setFocusPolicy(Qt::NoFocus);
     setWidgetResizable(true);
@@ -140,16 +140,33 @@ void TileView::showFields(const atlas::SharedTile& tile) {
         delete item->widget();
         delete item;
     }
-    int line = 0;
-    for (const atlas::DescriptorField& field : tile.fields) {
+    addFields(tile.fields);
+    if (tile.instruction_descriptor) {
+        QLabel* title = makeLabel(
+            tr("Instruction descriptor `0x%1`").arg(*tile.instruction_descriptor, 8, 16, QChar('0')),
+            Theme::uiFont(13, true), Token::Text);
+        title->setContentsMargins(0, 10, 0, 4);
+        fields_->addWidget(title, fields_->count(), 0, 1, 4);
+        addFields(tile.instruction_fields);
+    }
+}
+
+// A line's number only has to exceed the last.
+void TileView::addFields(const std::vector<atlas::DescriptorField>& fields) {
+    for (const atlas::DescriptorField& field : fields) {
+        const int line = fields_->count();
+        const QString bits = field.bits ? tr("bits %1–%2")
+                                              .arg(field.bits->first_bit)
+                                              .arg(field.bits->first_bit + field.bits->bits - 1)
+                                        : QString();
         const std::array labels{makeLabel(toText(field.name), Theme::codeFont(12), Token::Text),
+                                makeLabel(bits, Theme::uiFont(12), Token::Muted),
                                 makeLabel(toText(field.value), Theme::codeFont(12), Token::Accent),
                                 makeLabel(toText(field.meaning), Theme::uiFont(12), Token::Muted)};
         for (int column = 0; column < std::ssize(labels); ++column) {
-            labels[column]->setWordWrap(column == 2);
+            labels[column]->setWordWrap(column == 3);
             fields_->addWidget(labels[column], line, column);
         }
-        ++line;
     }
 }
 

@@ -28,6 +28,7 @@ private:
     void offerLegalChoices();
     void refresh();
     void showFields(const atlas::SharedTile& tile);
+    void addFields(const std::vector<atlas::DescriptorField>& fields);
 
     const Instruction* row_ = nullptr;  // null for TMA
     QComboBox* operand_;

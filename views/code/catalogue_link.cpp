@@ -4,6 +4,7 @@
 #include <QRegularExpression>
 
 #include "core/atlas/search.h"
+#include "core/isa/tensor_memory.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -43,7 +44,12 @@ InstructionLink opcodeIn(const QString& text) {
         return linkOf(match, match.captured(1));
     }
     const Instruction* row = catalogueRowFor(match.captured(1));
-    return row != nullptr ? linkOf(match, toText(row->opcode)) : InstructionLink();
+    if (row != nullptr) {
+        return linkOf(match, toText(row->opcode));
+    }
+    // The PTX of tcgen05.mma leaves the shape and types to a descriptor, so it stands for many rows.
+    return atlas::has_entry(match.captured(1).toStdString() + '/') ? linkOf(match, match.captured(1))
+                                                                   : InstructionLink();
 }
 
 // A function that starts in the first column and holds one instruction stands for it.
@@ -79,6 +85,18 @@ void linkInstructions(Listing& listing) {
             if (const QString opcode = wrappers.value(match.captured(1));
                 !opcode.isEmpty() && row.link.length == 0) {
                 row.link = linkOf(match, opcode);
+            }
+        }
+    }
+}
+
+void narrowLinks(Listing& listing, const Report& report) {
+    for (ListingRow& row : listing.rows) {
+        for (size_t step = 0; row.link.length > 0 && step < report.path.size(); ++step) {
+            const std::optional<GemmTiling>& tiling = report.path[step].tiling;
+            if (tiling && !tiling->depth.empty() && report.path[step].span.line == row.sourceLine &&
+                toText(ptx_opcode(*tiling->depth.front().instruction)) == row.link.opcode) {
+                row.link.opcode = toText(tiling->depth.front().instruction->opcode);
             }
         }
     }

@@ -108,6 +108,7 @@ Listing cudaListing(const Report& report) {
         listing.rows[row].cudaLine = row + 1;
         listing.rows[row].sourceLine = lineAt(report.cuda.source_lines, row);
     }
+    narrowLinks(listing, report);
     return listing;
 }
 
@@ -122,6 +123,7 @@ Listing machineListing(const Report& report, const MachineCode& code, Language l
     }
     language == Language::Sass ? linkMachineInstructions(listing, cudaListing(report))
                                : linkInstructions(listing);
+    narrowLinks(listing, report);
     return listing;
 }
 

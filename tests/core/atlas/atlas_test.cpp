@@ -13,6 +13,7 @@
 #include "core/atlas/shared_tile.h"
 #include "core/atlas/verification.h"
 #include "core/ir/thread_walk.h"
+#include "core/isa/tensor_memory.h"
 #include "core/report/run.h"
 
 namespace warpglass::atlas {
@@ -79,6 +80,16 @@ TEST(Questions, SayWhatALaneHolds) {
     EXPECT_THAT(ask(sparse, "7"), HasSubstr("no metadata that is read"));
 }
 
+TEST(Questions, PlaceTheAccumulatorOfTcgen05InTensorMemory) {
+    const Instruction& row = *rows_matching({.text = "tcgen05 m64n32k16.f32.f16"}).at(0);
+    EXPECT_THAT(ask(row, "C[21, 9]"), HasSubstr("lane 37 of tensor memory, in column 9"));
+    EXPECT_THAT(ask(row, "lane 16"), HasSubstr("no C that is read"));
+    EXPECT_EQ(operand_tile(row, {}).instruction_descriptor, 0x04080010U);
+    EXPECT_EQ(*operand_tile(row, {}).descriptor >> 46 & 7U, 1U);
+    EXPECT_THAT(kernel_for(*find_instruction("tcgen05.st.sync.aligned.16x256b.x2.b32")).text,
+                HasSubstr("alloc_tmem"));
+}
+
 TEST(Questions, SayWhichLaneSuppliesARow) {
     EXPECT_THAT(ask(load, "who supplies row 9?"), HasSubstr("(row 1 of matrix 1) comes from lane 9"));
     EXPECT_THAT(ask(load, "lane 16"), HasSubstr("no address that is used"));
@@ -96,7 +107,8 @@ TEST(Questions, ThatCannotBeAnsweredSayWhatCan) {
 
 TEST(Sheets, OfEveryRowHaveAHolderForEachCell) {
     for (const Instruction& row : catalogue()) {
-        for (const Sheet& sheet : row.n <= 32 || !multiplies(row) ? sheets_of(row) : std::vector<Sheet>{}) {
+        for (const Sheet& sheet :
+             row.n <= 16 || row.n == 32 || !multiplies(row) ? sheets_of(row) : std::vector<Sheet>{}) {
             const std::vector<int> holders = first_holders(sheet);
             ASSERT_EQ(std::ranges::all_of(holders,
                                           [&](int thread) { return thread >= 0 && is_read(sheet, thread); }),
@@ -177,13 +189,13 @@ void expect_kernel_or_reason(const Instruction& row) {
     if (kernel.text.empty()) {
         // Of the rows that a gemm may use, only the eight-row shapes of later targets are never the best.
         const bool is_excused =
-            multiplies(row) && (!row.selectable || (row.metadata && row.scale) || row.m == 8);
+            row.matrices == 0 && (!row.selectable || (row.metadata && row.scale) || row.m == 8);
         EXPECT_TRUE(is_excused) << row.opcode << ": " << render(kernel.why_not);
         EXPECT_THAT(render(kernel.why_not), HasSubstr("No `T.gemm` selects this row: ")) << row.opcode;
         return;
     }
     const Report report = compile(kernel.text, {.arch = kernel.arch});
-    EXPECT_THAT(report.cuda.text, HasSubstr(row.opcode));
+    EXPECT_THAT(report.cuda.text, HasSubstr(std::string(ptx_opcode(row))));
     for (const PathStep& step : report.path) {
         if (step.tiling && multiplies(row)) {
             EXPECT_THAT(step.instructions, testing::ElementsAre(row.opcode));
