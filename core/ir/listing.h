@@ -11,6 +11,16 @@
 
 namespace warpglass {
 
+template <typename Items, typename Print>
+std::string list_text(const Items& items, const Print& print) {
+    std::vector<std::string> parts;
+    parts.reserve(items.size());
+    for (const auto& item : items) {
+        parts.push_back(print(item));
+    }
+    return join(parts);
+}
+
 // core/report has a Listing and a shape_text too, and the linker must not take one for the other.
 inline namespace indented {
 
@@ -42,16 +52,6 @@ inline std::string shape_text(const Shape& shape) {
 }
 
 }  // namespace indented
-
-template <typename Items, typename Print>
-std::string list_text(const Items& items, const Print& print) {
-    std::vector<std::string> parts;
-    parts.reserve(items.size());
-    for (const auto& item : items) {
-        parts.push_back(print(item));
-    }
-    return join(parts);
-}
 
 template <typename Exprs>
 std::string exprs_text(const Exprs& exprs) {
