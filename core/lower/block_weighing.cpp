@@ -5,6 +5,7 @@
 
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
+#include "core/lower/block_code.h"
 #include "core/lower/block_order.h"
 #include "core/lower/kernel_code.h"
 #include "core/lower/occupancy.h"
@@ -37,6 +38,12 @@ bool has_only_short_loops(const Lowering& lowering) {
     return is_short;
 }
 
+bool threads_load_too(const Lowering& lowering) {
+    return std::ranges::any_of(lowering.pipelines, [&](const auto& pipeline) {
+        return !own_staged_copies(lowering, *pipeline.first).empty();
+    });
+}
+
 class Choices {
 public:
     explicit Choices(Lowering& lowering) : lowering_(lowering), planned_(snapshot(lowering)) {}
@@ -50,7 +57,11 @@ public:
             return;
         }
         lowering_.kernel.resident_blocks = resident;
-        if (try_persistent(resident) || !try_more_blocks(resident)) {
+        if (threads_load_too(lowering_) && try_more_blocks(resident, say("the threads issue loads too"))) {
+            return;
+        }
+        if (try_persistent(resident) || !has_only_short_loops(lowering_) ||
+            !try_more_blocks(resident, say("the loops are short"))) {
             const RegisterSplit registers = split_registers(lowering_, resident);
             lowering_.explain(say("A producer warpgroup after the kernel's {0} threads issues the loads. It "
                                   "keeps {1} registers a thread, and the others get {2}.",
@@ -100,13 +111,13 @@ private:
         return false;
     }
 
-    // A short block spends its time starting and ending, which only other blocks can hide.
-    bool try_more_blocks(int resident) {
-        if (!has_only_short_loops(lowering_) || fits_at_once(resident)) {
+    // For waits that a producer cannot hide, and other blocks can.
+    bool try_more_blocks(int resident, const Message& why) {
+        if (fits_at_once(resident)) {
             return false;
         }
         Lowering before = snapshot(lowering_);
-        without_producer(say("the loops are short, and more blocks fit a multiprocessor without one"));
+        without_producer(say("{0}, and more blocks fit a multiprocessor without one", why));
         if (resident_blocks_alone(lowering_, shared_bytes_needed(lowering_)) > resident) {
             return true;
         }

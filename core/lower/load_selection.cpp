@@ -150,11 +150,11 @@ std::optional<Obstacle> obstacle_to_tma(const Lowering& lowering, const tile::Co
                                         bool stores = false) {
     const Buffer& source = *copy.source.buffer;
 
-    if (source.shape.size() > most_map_axes || source.alias_of) {
+    if (source.shape.size() > most_map_axes || !source.strides.empty()) {
         return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
                             most_map_axes, source.name)};
     }
-    if (!stores && lowering.written_tensors.contains(copy.source.buffer)) {
+    if (!stores && lowering.written_tensors.contains(storage_of(copy.source.buffer))) {
         return Obstacle{say("it would not see this kernel's own writes to `{0}`", source.name)};
     }
     if (auto obstacle = misalignment(lowering, copy.source, copy.target, chunk_bytes)) {

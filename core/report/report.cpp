@@ -4,6 +4,7 @@
 #include <chrono>
 
 #include "core/ir/tile_walk.h"
+#include "core/lower/copy_recognition.h"
 #include "core/lower/decisions_text.h"
 #include "core/lower/lowering.h"
 #include "core/lower/quick_maths.h"
@@ -83,8 +84,8 @@ struct Stage {
 constexpr std::array stages{
     Stage{"evaluate", evaluate, tile_ir},
     Stage{"prepare",
-          on_each_variant<check_overruns, sink_guards, separate_reads_from_writes, quicken_exponents,
-                          drop_masks, choose_tensor_memory, find_fragment_homes>,
+          on_each_variant<check_overruns, recognise_copies, sink_guards, separate_reads_from_writes,
+                          quicken_exponents, drop_masks, choose_tensor_memory, find_fragment_homes>,
           tile_ir},
     Stage{"select instructions", on_each_variant<select_instructions>, tile_ir},
     Stage{"assign layouts", on_each_variant<assign_layouts>, tile_ir},
