@@ -137,14 +137,20 @@ private:
                                                                           : std::nullopt;
     }
 
-    bool is_role_where(const tile::Statement& statement, const Expr& condition, Bits wanted) const {
-        const auto* role = std::get_if<tile::Role>(&statement.node);
-        for (int member = 0; role != nullptr && member < role->threads.count; ++member) {
-            if (value_for(condition, role->threads.first + member) != wanted) {
-                return false;
+    // Adds the block's outermost roles in which the condition has this value. False if it holds anything
+    // else.
+    bool collect_roles(const tile::Block& block, const Expr& condition, Bits wanted,
+                       tile::Block& roles) const {
+        return std::all_of(block.begin(), block.end(), [&](const tile::Statement& statement) {
+            const auto* role = std::get_if<tile::Role>(&statement.node);
+            for (int member = 0; role != nullptr && member < role->threads.count; ++member) {
+                if (value_for(condition, role->threads.first + member) != wanted) {
+                    return collect_roles(role->body, condition, wanted, roles);
+                }
             }
-        }
-        return role != nullptr;
+            roles.push_back(statement);
+            return role != nullptr;
+        });
     }
 
     void add_side(const tile::Statement& original, const Expr& condition, Bits wanted, tile::Block body,
@@ -157,10 +163,8 @@ private:
         } else {
             convert(body, threads);
             // The `else` of a role in the middle is no range of threads, but the roles within it are.
-            if (std::all_of(body.begin(), body.end(), [&](const tile::Statement& inner) {
-                    return is_role_where(inner, condition, wanted);
-                })) {
-                std::move(body.begin(), body.end(), std::back_inserter(into));
+            if (tile::Block roles; collect_roles(body, condition, wanted, roles)) {
+                std::move(roles.begin(), roles.end(), std::back_inserter(into));
                 return;
             }
             into.push_back(

@@ -41,7 +41,7 @@ def roles(tiles=3, steps=3, frees=True, echoes=False):
                     T.mbarrier_arrive(empty[tile % 2])
             if echoes:
                 late = T.alloc_shared((128, 32), "float32")
-                T.copy(C[0, 0], late)
+                T.fill(late, 1)
                 T.copy(late, C[0, 0])
 
     return main
