@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Makes the pictures of docs/ide.md, docs/lessons.md and docs/five-faults.md again, from the built IDE. It needs no display.
+# Makes the pictures of the IDE's pages of the manual again, from the built IDE. It needs no display.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -23,6 +23,7 @@ line_of() {
 picture ide "$examples/gemm.py" --on sim --set M=256 --set N=256 --set K=256 --size 1440x900
 picture ide-fix "$examples/k_atoms.py" --arch sm_89 --on sim --theme dark --size 1280x720 --buffer a --view layout=banks
 picture ide-welcome --language zh_CN --size 1280x720
+picture debugger "$examples/race_hunt.py" --kernel hasty --arch sm_89 --on sim --size 1440x900 --action debug.firstFault
 picture lesson --lesson 04-banks:3 --action lesson.answer --size 1440x800
 
 fault() {

@@ -22,16 +22,17 @@ lessons::ReadFile resourcesIn(const QString& folder) {
 QString keyOf(const LessonEntry& entry, int index) {
     const std::vector<lessons::Step>& steps = entry.lesson->steps;
     const std::string& title = steps.at(index).title.in("").text();
-    const auto earlier = std::count_if(steps.begin(), steps.begin() + index,
-                                       [&title](const lessons::Step& step) { return step.title.in("").text() == title; });
+    const auto earlier =
+        std::count_if(steps.begin(), steps.begin() + index,
+                      [&title](const lessons::Step& step) { return step.title.in("").text() == title; });
     return earlier == 0 ? toText(title) : toText(title) + '#' + QString::number(earlier + 1);
 }
 
 }  // namespace
 
 QString faultText(const QString& folder, const Diagnostic& fault) {
-    return QDir(folder).filePath(lessons::lesson_file_name) + ':' + QString::number(std::max(fault.span.line, 1)) +
-           ": " + toText(fault.message);
+    return QDir(folder).filePath(lessons::lesson_file_name) + ':' +
+           QString::number(std::max(fault.span.line, 1)) + ": " + toText(fault.message);
 }
 
 LessonEntry readLesson(const QString& folder) {
@@ -62,9 +63,10 @@ std::vector<LessonEntry> readLessons(const QString& folder) {
         }
     }
     if (entries.empty()) {
-        const Message lack = directory.exists()
-                                 ? say("There is no `{0}` in this folder, or in any folder directly inside it.", lessons::lesson_file_name)
-                                 : say("This folder is not there.");
+        const Message lack =
+            directory.exists() ? say("There is no `{0}` in this folder, or in any folder directly inside it.",
+                                     lessons::lesson_file_name)
+                               : say("This folder is not there.");
         entries.push_back({.folder = folder, .failure = folder + ": " + toText(lack)});
     }
     return entries;

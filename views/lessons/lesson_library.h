@@ -23,8 +23,8 @@ struct LessonEntry {
     bool isBundled() const { return folder.startsWith(bundledLessons); }
 };
 
-// A folder is one lesson if it has a lesson file, and else holds a lesson in each of its folders. One that holds
-// none gives one entry that says so.
+// A folder is one lesson if it has a lesson file, and else holds a lesson in each of its folders. One that
+// holds none gives one entry that says so.
 std::vector<LessonEntry> readLessons(const QString& folder);
 LessonEntry readLesson(const QString& folder);
 

@@ -25,7 +25,8 @@ LessonPage::LessonPage(QWidget* parent) : QScrollArea(parent) {
     setWidgetResizable(true);
 }
 
-void LessonPage::showShelves(const std::vector<Shelf>& shelves, const LessonProgress& progress, const std::string& language) {
+void LessonPage::showShelves(const std::vector<Shelf>& shelves, const LessonProgress& progress,
+                             const std::string& language) {
     upNext_ = nullptr;
     auto* content = new QWidget;
     content->setMaximumWidth(1080);
@@ -61,11 +62,13 @@ QLayout* LessonPage::makeHeading() {
     auto* words = new QVBoxLayout;
     words->setSpacing(2);
     words->addWidget(makeLabel(tr("Lessons"), Theme::uiFont(24, true), Token::Text));
-    words->addWidget(makeLabel(tr("Predict, click or edit, and the compiler checks your answer. No GPU is needed."),
-                               Theme::uiFont(14), Token::Muted));
+    words->addWidget(
+        makeLabel(tr("Predict, click or edit, and the compiler checks your answer. No GPU is needed."),
+                  Theme::uiFont(14), Token::Muted));
     auto* row = new QHBoxLayout;
     row->addLayout(words, 1);
-    row->addWidget(makeToolButton("close", tr("Close the list of lessons"), [this] { Q_EMIT closed(); }), 0, Qt::AlignTop);
+    row->addWidget(makeToolButton("close", tr("Close the list of lessons"), [this] { Q_EMIT closed(); }), 0,
+                   Qt::AlignTop);
     return row;
 }
 
@@ -80,7 +83,8 @@ QLayout* LessonPage::makeShelfTitle(const Shelf& shelf) {
     return row;
 }
 
-QLayout* LessonPage::makeGrid(const Shelf& shelf, const LessonProgress& progress, const std::string& language) {
+QLayout* LessonPage::makeGrid(const Shelf& shelf, const LessonProgress& progress,
+                              const std::string& language) {
     auto* grid = new QGridLayout;
     grid->setSpacing(12);
     for (int column = 0; column < columns; ++column) {
@@ -94,8 +98,10 @@ QLayout* LessonPage::makeGrid(const Shelf& shelf, const LessonProgress& progress
         const int count = static_cast<int>(entry.lesson->steps.size());
         const std::set<int> solved = progress.solved(entry);
         const bool isFinished = std::ssize(solved) == count;
-        const QString title = QString::number(place + 1) + ". " + toText(entry.lesson->title.in(language).text());
-        auto* card = new Card(isFinished ? title + "  ✓" : title, toText(entry.lesson->summary.in(language).text()));
+        const QString title =
+            QString::number(place + 1) + ". " + toText(entry.lesson->title.in(language).text());
+        auto* card =
+            new Card(isFinished ? title + "  ✓" : title, toText(entry.lesson->summary.in(language).text()));
         card->setObjectName(toText(entry.lesson->name));
         auto* strip = new StepStrip;
         strip->setSteps(count, solved);
@@ -115,7 +121,9 @@ QLayout* LessonPage::makeFooter(const LessonProgress& progress, const std::strin
     forget->setEnabled(!progress.toJson().isEmpty());
     connect(add, &QPushButton::clicked, this, &LessonPage::folderWanted);
     connect(forget, &QPushButton::clicked, this, [this] {
-        if (QMessageBox::question(this, tr("Lessons"), tr("Mark every step of every lesson as not yet solved?")) == QMessageBox::Yes) {
+        if (QMessageBox::question(this, tr("Lessons"),
+                                  tr("Mark every step of every lesson as not yet solved?")) ==
+            QMessageBox::Yes) {
             Q_EMIT progressForgotten();
         }
     });
@@ -123,7 +131,8 @@ QLayout* LessonPage::makeFooter(const LessonProgress& progress, const std::strin
     row->addWidget(add);
     row->addWidget(forget);
     row->addSpacing(8);
-    const QString credit = language == "zh_CN" ? tr("The Chinese text of the built-in lessons is model-translated.") : QString();
+    const QString credit =
+        language == "zh_CN" ? tr("The Chinese text of the built-in lessons is model-translated.") : QString();
     row->addWidget(makeLabel(credit, Theme::uiFont(12), Token::Muted), 1);
     return row;
 }

@@ -22,7 +22,8 @@ class LessonPage : public QScrollArea {
 public:
     explicit LessonPage(QWidget* parent = nullptr);
 
-    void showShelves(const std::vector<Shelf>& shelves, const LessonProgress& progress, const std::string& language);
+    void showShelves(const std::vector<Shelf>& shelves, const LessonProgress& progress,
+                     const std::string& language);
 
 Q_SIGNALS:
     void lessonChosen(const warpglass::views::LessonEntry& entry);

@@ -142,8 +142,9 @@ void LessonPlayer::accept(const Attempt& attempt) {
             shown.element = {attempt.number};
         }
         // The learner's own edit, or own click, stays on show.
-        const bool isOwn = !attempt.wasGivenAway &&
-                           (step().task == Task::edit || (step().task == Task::click && step().after == step().before));
+        const bool isOwn =
+            !attempt.wasGivenAway &&
+            (step().task == Task::edit || (step().task == Task::click && step().after == step().before));
         if (!isOwn && listening_) {
             Q_EMIT setupWanted(shown);
         }

@@ -31,7 +31,8 @@ void StepStrip::paintEvent(QPaintEvent* /*event*/) {
         const double thickness = step == current_ ? 8 : 4;
         const Token unsolved = step == current_ ? Token::Accent : Token::Border;
         painter.setBrush(color(solved_.contains(step) ? Token::Success : unsolved));
-        painter.drawRoundedRect(QRectF(step * pitch, (height() - thickness) / 2, pitch - gap, thickness), 2, 2);
+        painter.drawRoundedRect(QRectF(step * pitch, (height() - thickness) / 2, pitch - gap, thickness), 2,
+                                2);
     }
 }
 

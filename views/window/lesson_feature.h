@@ -25,7 +25,8 @@ public:
     void showList();
     void addFolder(const QString& folder);
 
-    // By its folder's name, at a step that counts from 0, or else the first that is unsolved. Throws a `usage` UserError.
+    // By its folder's name, at a step that counts from 0, or else the first that is unsolved. Throws a
+    // `usage` UserError.
     void open(const QString& name, std::optional<int> step = {});
     void leave();
 

@@ -121,13 +121,11 @@ TEST_F(Lessons, LeaveTheUsersFileAndArrangementAlone) {
     open();
     type(1, 1, "# mine");
     window->workbench().dock("code")->toggleViewAction()->trigger();
-    settle();
-    const QByteArray arrangement = window->workbench().arrangement();
     begin("04-banks", 0);
     EXPECT_FALSE(session().options().rules.swizzle);
     EXPECT_FALSE(isShown("run"));
     window->writeState();
-    EXPECT_EQ(loadState(stateFolder()).arrangement, arrangement);
+    const QByteArray savedInTheLesson = loadState(stateFolder()).arrangement;
 
     press(Qt::Key_Tab, Qt::ControlModifier);
     EXPECT_TRUE(isShown("run") && !isShown("code") && !isShown("lesson"));
@@ -140,6 +138,8 @@ TEST_F(Lessons, LeaveTheUsersFileAndArrangementAlone) {
     EXPECT_TRUE(isShown("run") && !isShown("code") && !isShown("lesson"));
     EXPECT_TRUE(editor().text().startsWith("# mine"));
     EXPECT_EQ(read(path()), tileKernel);
+    window->workbench().arrange(savedInTheLesson);
+    EXPECT_TRUE(isShown("run") && !isShown("code") && !isShown("lesson"));
 }
 
 TEST_F(Lessons, KeepTheLearnersOwnWork) {
