@@ -286,7 +286,10 @@ RunReport run_kernel(const Report& report, const RunOptions& options) {
     } catch (const Cancelled&) {
         throw;
     } catch (const UserError& error) {
-        result.diagnostics.push_back(error.diagnostic());
+        Diagnostic& found = result.diagnostics.emplace_back(error.diagnostic());
+        if (found.code == Code::unsupported && found.span.line == 0 && has_embedded_c(report)) {
+            found.span = report.program.value().foreign_sources.back().span;  // NVRTC rejected it
+        }
     } catch (const std::bad_alloc&) {
         result.diagnostics.push_back(
             {.code = Code::limit, .message = say("The run is out of memory. Use smaller sizes.")});
