@@ -60,6 +60,9 @@ QString RankingModel::noteOf(size_t index) const {
     if (index == tuning_->start) {
         notes << tr("start");
     }
+    if (tuning_->final_worker && candidate.final_seconds == 0) {
+        notes << tr("short timing");
+    }
     if (candidate.spill_bytes > 0) {
         notes << tr("spills");
     }

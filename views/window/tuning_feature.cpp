@@ -34,7 +34,7 @@ std::vector<NamedLauncher> savedHosts(const MainWindow& window) {
 void addTuning(MainWindow& window) {
     auto* panel = new TuningPanel(window.session(), window.selection());
     QDockWidget* dock = window.workbench().addHiddenPanel("tune", TuningFeature::tr("Tune"), "tune", panel,
-                                                          Qt::BottomDockWidgetArea);
+                                                          Qt::TopDockWidgetArea);
 
     panel->searchMenu().setHosts([&window] { return savedHosts(window); });
 
