@@ -8,6 +8,7 @@
 
 #include "core/device/machine.h"
 #include "core/device/service/library.h"
+#include "core/isa/descriptors.h"
 
 namespace warpglass::cuda {
 
@@ -36,8 +37,11 @@ inline constexpr int max_dynamic_shared_bytes = 8;  // a function's attribute
 inline constexpr unsigned map_to_device = 2;
 inline constexpr int relaxed_capture = 2;
 
-// Tensor maps. The list is indexed by the base-2 logarithm of the element's bytes.
+// Tensor maps. The lists are indexed by the base-2 logarithm of the element's bytes, and of the swizzle's
+// / 16.
 inline constexpr std::array unsigned_element_types{0, 1, 2, 4};
+inline constexpr std::array swizzles{swizzle_mode(0).tensor_map_code, swizzle_mode(32).tensor_map_code,
+                                     swizzle_mode(64).tensor_map_code, swizzle_mode(128).tensor_map_code};
 inline constexpr int no_interleave = 0;
 inline constexpr int promote_128_bytes = 2;
 inline constexpr int fill_with_zeros = 0;

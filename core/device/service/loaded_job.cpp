@@ -7,7 +7,6 @@
 #include "core/device/service/nvrtc.h"
 #include "core/device/stopwatch.h"
 #include "core/ir/thread_launch.h"
-#include "core/isa/descriptors.h"
 
 namespace warpglass {
 namespace {
@@ -95,7 +94,7 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
     check(driver().encode_tensor_map(&encoded, cuda::unsigned_element_types.at(log2(map.element_bytes)),
                                      static_cast<uint32_t>(extents.size()), address, extents.data(),
                                      stride_bytes.data(), box.data(), steps.data(), cuda::no_interleave,
-                                     swizzle_mode(map.swizzle_bytes).tensor_map_code, cuda::promote_128_bytes,
+                                     cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
                                      cuda::fill_with_zeros),
           "cuTensorMapEncodeTiled");
     // Drivers up to CUDA 13.1 set a bit that makes Blackwell fault on a small tensor. CUTLASS clears it too.

@@ -147,7 +147,7 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
                    "`pip install nvidia-cuda-runtime`, or set CUDA_HOME."));
     }
     if (result != 0 && has_embedded_c(request)) {
-        refuse(Code::unsupported, {},
+        refuse(Code::syntax, {},
                say("{0} rejected this kernel, which has embedded C. Check that C and its calls.\n{1}",
                    build.compiler, build.log.substr(0, 4000)));
     }
