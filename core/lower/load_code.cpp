@@ -135,7 +135,7 @@ LoadGroup::LoadGroup(const Site& site, const std::vector<const tile::Statement*>
     }
     const std::string& name = std::get<tile::Copy>(copies.front()->node).target.buffer->name;
     barriers_ = site.new_barriers(name + "_loaded", std::vector<int>(stages, arrivals));
-    if (site.in_loop) {
+    if (site.in_loop || site.lowering.is_persistent()) {
         phases_ = make_buffer(name + "_phases", DType::int32, Scope::local, {1});
         site.prologue.declarations.push_back(site.at(thread::Declare{phases_}));
         site.prologue.declarations.push_back(site.at(thread::Store{{phases_, integer(0)}, integer(0)}));

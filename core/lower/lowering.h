@@ -87,6 +87,8 @@ struct Lowering {
         warpglass::explain(kernel_step, std::move(detail), rule);
     }
 
+    bool is_persistent() const { return kernel.schedule && kernel.schedule->persistent; }
+
     const Feed* feed_of(const tile::Statement& copy) const;   // null unless the producer issues it
     bool holds_feed(const tile::Statement& statement) const;  // it is such a copy, or has one within it
 };

@@ -90,11 +90,10 @@ private:
 
     // The producer loads from the kernel's start, and in a persistent block for the next tile too.
     void extend_lives() {
-        const bool is_persistent = lowering_.kernel.schedule && lowering_.kernel.schedule->persistent;
         for (const Feed& feed : lowering_.feeds) {
             for (const tile::Statement* copy : feed.copies) {
                 Life& life = owner_of(lowering_.storage.at(copy_of(copy).target.buffer).lowered).life;
-                life = {0, is_persistent ? position_ : life.last};
+                life = {0, lowering_.is_persistent() ? position_ : life.last};
             }
         }
         for (const BufferRef& buffer : lowering_.self_ordered) {
@@ -148,6 +147,19 @@ private:
         }
     }
 
+    // A stage lands whether or not anything is left that reads it.
+    void trace_feeds(const thread::Statement& statement) {
+        const auto* wait = std::get_if<thread::MbarrierWait>(&statement.node);
+        for (const Feed& feed : lowering_.feeds) {
+            for (const tile::Statement* copy : feed.copies) {
+                if (wait != nullptr && wait->barrier.buffer == feed.full) {
+                    owner_of(lowering_.storage.at(copy_of(copy).target.buffer).lowered)
+                        .life.include(position_);
+                }
+            }
+        }
+    }
+
     void trace_lives(const thread::Block& block) {
         for (const thread::Statement& statement : block) {
             const int start = ++position_;
@@ -158,6 +170,7 @@ private:
                 }
             }
             trace_async_writes(statement);
+            trace_feeds(statement);
             for (const thread::Block* child : thread::child_blocks(statement)) {
                 trace_lives(*child);
             }

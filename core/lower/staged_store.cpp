@@ -48,7 +48,7 @@ int64_t bytes_left_by_pipelines(const Lowering& lowering) {
         largest = std::max(largest, bytes);
         all_are_free = all_are_free && (is_free || !storage.memory);
     }
-    if (has_roles || (lowering.kernel.schedule && lowering.kernel.schedule->persistent)) {
+    if (has_roles || lowering.is_persistent()) {
         return 0;
     }
     return all_are_free ? total : largest;

@@ -27,13 +27,9 @@ bool is_only_access(const Lowering& lowering, const tile::Region& target) {
            }) == 1;
 }
 
-bool is_persistent(const Lowering& lowering) {
-    return lowering.kernel.schedule && lowering.kernel.schedule->persistent;
-}
-
 // A persistent block's stages are already being filled for its next tile.
 int64_t room_for_panels(const Lowering& lowering) {
-    if (!is_persistent(lowering)) {
+    if (!lowering.is_persistent()) {
         return bytes_left_by_pipelines(lowering);
     }
     int64_t room = shared_bytes_for(*lowering.target, lowering.kernel.resident_blocks) - barrier_room_bytes;
@@ -114,7 +110,7 @@ public:
     thread::Block generate() const {
         const int64_t kept = panels_to_keep();
         thread::Block code = kept > 0 ? keep_last(kept) : send_first(panels_);
-        if (is_persistent(lowering_)) {
+        if (lowering_.is_persistent()) {
             lowering_.self_ordered.insert(lowering_.storage.at(staging_).lowered);
             site_.prologue.closing.push_back(site_.at(thread::Step{"wait for the last stores", {wait(0)}}));
         } else {
@@ -153,7 +149,7 @@ private:
 
     thread::Block send(int64_t panel, const BufferRef& held, const tile::Region& target) const {
         thread::Block code;
-        if (panel == 0 ? is_persistent(lowering_) : panel >= slots_) {
+        if (panel == 0 ? lowering_.is_persistent() : panel >= slots_) {
             code.push_back(wait(panel == 0 ? 0 : static_cast<int>(slots_) - 1));
             append(code, site_.sync_groups(bands_));
         }
@@ -179,7 +175,7 @@ private:
     }
 
     int64_t panels_to_keep() const {
-        if (!is_persistent(lowering_) || !site_.prologue.has_spare_time) {
+        if (!lowering_.is_persistent() || !site_.prologue.has_spare_time) {
             return 0;
         }
         const int spare = split_registers(lowering_, lowering_.kernel.resident_blocks).consumer -

@@ -121,6 +121,19 @@ TEST(SpeedRules, ALoadThatDependsOnTheKernelsWritesGetsNoProducerAndSaysWhy) {
     EXPECT_TRUE(subject.agrees());
 }
 
+TEST(SpeedRules, APersistentBlockWaitsInEachTurnForALoadOfItsOwn) {
+    const Subject subject =
+        Subject::from("feeds.py", "layered", Arch::sm_90a, {{"bias", "True"}, {"in_place", "True"}});
+    ASSERT_THAT(rules_in(subject.compiled()), Contains("persistent"));
+    EXPECT_TRUE(subject.agrees_on_some_blocks());
+}
+
+TEST(SpeedRules, ALoadThatNothingReadsKeepsItsOwnMemory) {
+    EXPECT_TRUE(
+        Subject::from("feeds.py", "layered", Arch::sm_90a, {{"M", "64"}, {"N", "128"}, {"unread", "True"}})
+            .agrees());
+}
+
 TEST(SpeedRules, EveryScheduleTakesEachBlockOnce) {
     for (const auto& [rows, panel] : {std::pair{"1216", "0"}, {"2048", "0"}, {"1216", "4"}, {"64", "10"}}) {
         const Report report =

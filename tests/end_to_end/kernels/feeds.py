@@ -24,7 +24,7 @@ def uneven(rows=48, stages=3, threads=128):
 
 
 def layered(M=1024, N=2560, K=192, stages=2, threads=128, tile_M=64, skip=False, bias=False, scaled=False,
-            through_shared=False, passes=1, panel=0, out="float16"):
+            through_shared=False, in_place=False, unread=False, passes=1, panel=0, out="float16"):
     """A GEMM with each thing that may stand in or around its loop."""
 
     @T.prim_func
@@ -39,6 +39,8 @@ def layered(M=1024, N=2560, K=192, stages=2, threads=128, tile_M=64, skip=False,
             acc = T.alloc_fragment((tile_M, 64), "float32")
             if panel:
                 T.use_swizzle(panel)
+            if unread:
+                T.copy(Bias[row * tile_M, column * 64], extra)
             T.clear(acc)
             for _ in T.serial(passes):
                 for step in T.Pipelined(T.ceildiv(K, 64), num_stages=stages):
@@ -50,8 +52,13 @@ def layered(M=1024, N=2560, K=192, stages=2, threads=128, tile_M=64, skip=False,
                         T.copy(Scale[step, :], scale)
                         for i, j in T.Parallel(tile_M, 64):
                             acc[i, j] += scale[j % 4]
+            if unread and column >= N:
+                T.copy(extra, acc)
             if bias:
                 T.copy(Bias[row * tile_M, column * 64], extra)
+                if in_place:
+                    for i, j in T.Parallel(tile_M, 64):
+                        extra[i, j] *= 2
                 for i, j in T.Parallel(tile_M, 64):
                     acc[i, j] += extra[i, j]
             if through_shared:

@@ -213,7 +213,7 @@ TEST_F(PathPanelTest, SwitchesARuleOffAndOnAndShowsItsWorth) {
 TEST_F(PathPanelTest, ShowsEveryRuleThatWasOffFromTheStart) {
     openExample({.rules = {.producer = false, .quick_exponents = false}});
     EXPECT_THAT(spoken(), testing::AllOf(HasSubstr("Rule producer: off. Without"),
-                                         HasSubstr("`quick-exponents` makes no difference")));
+                                         HasSubstr("`quick-maths` makes no difference")));
 }
 
 TEST(PathModel, SaysASentenceOnceThoughItIsBothANoteAndADetail) {
