@@ -4,6 +4,7 @@
 
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
+#include "core/types/tensor.h"
 
 namespace warpglass {
 namespace {
@@ -49,9 +50,33 @@ std::optional<tile::Copy> as_copy(const Uniformity& uniformity, const tile::Stat
     return source && target && fills_the_tile() ? std::optional(tile::Copy{*source, *target}) : std::nullopt;
 }
 
+int64_t bytes_of(const Buffer& buffer) {
+    return buffer.scope == Scope::shared && !buffer.alias_of
+               ? padded_bytes(buffer.dtype, element_count(static_shape(buffer)))
+               : 0;
+}
+
+// What is left if no buffers share memory, and every copy in a pipelined loop gets its stages.
+int64_t spare_shared_bytes(const Lowering& lowering) {
+    constexpr int64_t reserve = 2048;  // for barriers, alignment and reductions
+    int64_t spare = lowering.target->block_shared_bytes - reserve;
+    for (const BufferRef& buffer : lowering.source.buffers) {
+        spare -= bytes_of(*buffer);
+    }
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& outer) {
+        const auto* loop = std::get_if<tile::For>(&outer.node);
+        for (size_t at = 0; loop != nullptr && loop->stages > 1 && at < loop->body.size(); ++at) {
+            const auto* copy = std::get_if<tile::Copy>(&loop->body[at].node);
+            spare -= copy != nullptr ? bytes_of(*copy->target.buffer) * (loop->stages - 1) : 0;
+        }
+    });
+    return spare;
+}
+
 }  // namespace
 
 void recognise_copies(Lowering& lowering) {
+    int64_t spare = spare_shared_bytes(lowering);
     const Uniformity uniformity(lowering.source);
     tile::change_each_statement(lowering.source.body, [&](tile::Statement& outer) {
         auto* pipelined = std::get_if<tile::For>(&outer.node);
@@ -59,7 +84,14 @@ void recognise_copies(Lowering& lowering) {
             return;
         }
         for (tile::Statement& statement : pipelined->body) {
-            if (std::optional<tile::Copy> copy = as_copy(uniformity, statement)) {
+            std::optional<tile::Copy> copy = as_copy(uniformity, statement);
+            const int64_t more = copy ? bytes_of(*copy->target.buffer) * (pipelined->stages - 1) : 0;
+            if (copy && more > spare) {
+                lowering.rewrites.push_back(
+                    {statement.span,
+                     say("It is not issued ahead: its stages might not fit in shared memory.")});
+            } else if (copy) {
+                spare -= more;
                 lowering.rewrites.push_back(
                     {statement.span, say("It only loads a box of `{0}`, so it is treated as a copy.",
                                          copy->source.buffer->name)});

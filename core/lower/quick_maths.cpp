@@ -12,6 +12,7 @@ bool is_operation(const Expr& expr, Op op) {
     return expr->kind == ExprKind::operation && expr->op == op;
 }
 
+// Only where the file asks for it: x * s - x * s is then not 0, and for x = -1e30 it is far from 0.
 Expr fused(const Expr& argument) {
     const bool subtracts = is_operation(argument, Op::subtract);
     if ((!subtracts && !is_operation(argument, Op::add)) ||
@@ -88,21 +89,28 @@ void quicken_exponents(Lowering& lowering) {
             return;
         }
         bool has_changed = false;
+        bool has_fused = false;
         const auto quicken = [&](const Expr& node) {
             if (!is_operation(node, Op::exp2) || node->dtype != DType::float32) {
                 return node;
             }
             has_changed = true;
-            return operation(Op::flushed_exp2, {fused(node->arguments[0])});
+            const Expr argument = lowering.source.fast_math ? fused(node->arguments[0]) : node->arguments[0];
+            has_fused = has_fused || argument != node->arguments[0];
+            return operation(Op::flushed_exp2, {argument});
         };
         tile::change_each_statement(loop->body, [&](tile::Statement& statement) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = rewrite(expr, quicken); });
         });
         if (has_changed) {
             lowering.rewrites.push_back({outer.span,
-                                         say("exp2 is one instruction, which gives 0 below 2^-126. An "
-                                             "argument of the form a * b + c is rounded once."),
+                                         say("exp2 is one instruction, which gives 0 below 2^-126."),
                                          &Rules::quick_exponents});
+        }
+        if (has_fused) {
+            lowering.rewrites.push_back(
+                {outer.span, say("The file asks for fast maths, so the argument a * b + c is rounded once."),
+                 &Rules::quick_exponents});
         }
     });
 }

@@ -134,6 +134,17 @@ TEST(SpeedRules, ALoadThatNothingReadsKeepsItsOwnMemory) {
             .agrees());
 }
 
+TEST(SpeedRules, ARowMaskedByAFiniteValueKeepsItsWeights) {
+    EXPECT_EQ(values_of(Subject::from("feeds.py", "finite_mask", Arch::sm_90a).run().tensors.at(1)),
+              Values(64, 1));
+}
+
+TEST(SpeedRules, ALoopBecomesACopyOnlyIfItsStagesFit) {
+    EXPECT_TRUE(Subject::from("feeds.py", "wide_box", Arch::sm_90a).agrees());
+    EXPECT_THAT(Subject::from("feeds.py", "wide_box", Arch::sm_90a, {{"stages", "2"}}).compiled().cuda.text,
+                HasSubstr("cp.async.bulk.tensor"));
+}
+
 TEST(SpeedRules, EveryScheduleTakesEachBlockOnce) {
     for (const auto& [rows, panel] : {std::pair{"1216", "0"}, {"2048", "0"}, {"1216", "4"}, {"64", "10"}}) {
         const Report report =

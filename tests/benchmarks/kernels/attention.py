@@ -3,9 +3,11 @@
 # warpglass: batch=4 heads=32 length=4096 width=128
 import math
 
+import tilelang
 import tilelang.language as T
 
 
+@tilelang.jit(pass_configs={tilelang.PassConfigKey.TL_ENABLE_FAST_MATH: True})
 def attention(batch, heads, length, width, causal=False, block_M=128, block_N=128, threads=256, stages=2):
     shape = (batch, heads, length, width)
     dtype = "float16"

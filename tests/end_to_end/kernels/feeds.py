@@ -87,3 +87,40 @@ def reads_its_own_writes(K=128):
             T.copy(acc, C)
 
     return main
+
+
+def finite_mask():
+    """Row 0 is wholly masked, so each of its weights is exp2(0)."""
+
+    @T.prim_func
+    def main(A: T.Tensor((64, 32), "float16"), Weights: T.Tensor((64,), "float32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 32), "float16")
+            score = T.alloc_fragment((64, 64), "float32")
+            top = T.alloc_fragment((64,), "float32")
+            T.copy(A, a)
+            T.gemm(a, a, score, transpose_B=True, clear_accum=True)
+            for i, j in T.Parallel(64, 64):
+                score[i, j] = score[i, j] if j < i else -1e30
+            T.reduce_max(score, top, dim=1)
+            for i, j in T.Parallel(64, 64):
+                score[i, j] = T.exp2(score[i, j] * 0.18 - top[i] * 0.18)
+            T.copy(score[0, :], Weights)
+
+    return main
+
+
+def wide_box(stages=4):
+    """The loop's box fits in shared memory once, and not once for each stage."""
+
+    @T.prim_func
+    def main(A: T.Tensor((256, 128), "float32"), B: T.Tensor((2, 128), "float32")):
+        with T.Kernel(1, threads=128):
+            box = T.alloc_shared((128, 128), "float32")
+            for step in T.Pipelined(2, num_stages=stages):
+                for i, j in T.Parallel(128, 128):
+                    box[i, j] = A[step * 128 + i, j]
+                for i in T.Parallel(128):
+                    B[step, i] = box[i, 127 - i]
+
+    return main
