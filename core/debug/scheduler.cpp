@@ -46,27 +46,32 @@ bool Scheduler::advance_in_step(machine::Block& block, const Watch& watch) {
             return true;
         }
     }
-    // A wait may pass only when it is tried again, so a round in which nothing ran settles that.
-    const bool may_run = std::ranges::any_of(block.warps, [&](const machine::Warp& warp) {
-        return warp.state != WarpState::ended && (held_ & lane_bit(warp.number)) == 0;
-    });
     if (round_is_empty_ && held_ == 0) {
         return false;
     }
     last_ = {};
     ++now_.tick;
     cursor_ = 0;
-    end_round(round_is_empty_ || !may_run ? release(block) : 0);
+    end_round(release(block));
     return true;
 }
 
-// Of each role, those go on that are furthest behind, as the lanes of a warp reconverge.
+// A role goes on when none of its warps is running, with those that are furthest behind, as the lanes of a
+// warp reconverge.
 WarpSet Scheduler::release(const machine::Block& block) {
-    const auto role_of = [&](int warp) {
-        return std::pair(block.warps[warp].rank, (*landmarks_)[block.warps[warp].next].role);
+    const auto role_of = [&](int number) {
+        const machine::Warp& warp = block.warps[number];
+        const int at = walks_[number].at_start ? warp.next : warp.next - 1;
+        return std::pair(warp.rank, (*landmarks_)[std::clamp<size_t>(at, 0, landmarks_->size() - 1)].role);
     };
     WarpSet released = 0;
     machine::for_each_lane(held_, [&](int warp) {
+        if (std::ranges::any_of(block.warps, [&](const machine::Warp& other) {
+                return other.state == WarpState::ready && (held_ & lane_bit(other.number)) == 0 &&
+                       role_of(other.number) == role_of(warp);
+            })) {
+            return;
+        }
         int first = warp;
         machine::for_each_lane(held_, [&](int other) {
             if (role_of(other) == role_of(warp) && block.warps[other].next < block.warps[first].next) {

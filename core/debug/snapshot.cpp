@@ -263,6 +263,10 @@ Moment Snapshot::moment() const {
     return state->scheduler.now();
 }
 
+int64_t Snapshot::rounds_begun() const {
+    return moment().round + (state->scheduler.last().settled ? 0 : 1);
+}
+
 bool Snapshot::finished() const {
     return state->finished;
 }

@@ -71,6 +71,7 @@ struct Snapshot {
     const Setting& setting() const;
     const Course& course() const;
     Moment moment() const;
+    int64_t rounds_begun() const;  // with the one that it is in the middle of, if it is
     bool finished() const;
 
     int warp_count() const;

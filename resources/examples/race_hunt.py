@@ -1,11 +1,11 @@
 """Hunt a race
 
-One warpgroup loads tiles and another adds them up. In the kernel
-`hasty` they race, though its result may well come out right.
+One warpgroup loads tiles and another adds them up. In the
+kernel `hasty` they race, though the result may be right.
 
-Pick `hasty` and run it (F5), then choose "Show the moment" under the
-race in Problems. Step backwards (Shift+F10) to see how the loader got
-ahead, mend the kernel by moving one line, and run it again.
+1. Run `hasty` (F5), and in Problems choose "Show the moment".
+2. Click the first access, and step backwards (Shift+F10).
+3. Mend the kernel by moving one line, and run it again.
 
 Target: sm_89
 """

@@ -35,14 +35,11 @@ Message agreement(const debug::Replay& replay) {
 
 DebugSession::DebugSession(Session& session, QObject* parent) : QObject(parent), session_(session) {
     connect(&session, &Session::compiled, this, &DebugSession::followCompile);
+    connect(&session, &Session::runOptionsChanged, this, &DebugSession::followInputs);
     connect(&job_, &BackgroundJob::advanced, this, &DebugSession::advanced);
     connect(&job_, &BackgroundJob::failed, this, [this](const QString& reason) {
         interrupt(tr("A fault in warpglass itself ended the session: %1").arg(reason));
     });
-}
-
-RunOptions DebugSession::inputs(const Progress& progress) const {
-    return {.inputs = session_.runOptions().inputs, .seed = session_.runOptions().seed, .progress = progress};
 }
 
 void DebugSession::begin(std::function<void()> launch) {
@@ -54,7 +51,24 @@ void DebugSession::begin(std::function<void()> launch) {
         whenCompiled_ = std::move(launch);
         Q_EMIT changed();
     } else {
+        noteInputs();
         launch();
+    }
+}
+
+void DebugSession::noteInputs() {
+    report_ = session_.latest();
+    inputs_ = {.inputs = session_.runOptions().inputs, .seed = session_.runOptions().seed};
+}
+
+void DebugSession::followInputs() {
+    const RunOptions& now = session_.runOptions();
+    const auto isSame = [](const auto& left, const auto& right) {
+        return left.first == right.first && left.second.shape == right.second.shape &&
+               left.second.bytes == right.second.bytes;
+    };
+    if (now.seed != inputs_.seed || !std::ranges::equal(now.inputs, inputs_.inputs, isSame)) {
+        interrupt(tr("The inputs were changed, so the session has ended."));
     }
 }
 
@@ -65,8 +79,9 @@ void DebugSession::followCompile() {
         course_ = {};
         launch_ = 0;
     } else if (whenCompiled_ && !session_.isCompiling()) {
+        noteInputs();
         std::exchange(whenCompiled_, {})();
-    } else if (replay_ ? !isSameKernel(*replay_->setting()->report, *latest) : job_.isActive()) {
+    } else if (report_ && !isSameKernel(*report_, *latest)) {
         interrupt(tr("The kernel was compiled differently, so the session has ended."));
     }
 }
@@ -78,8 +93,7 @@ void DebugSession::start() {
 void DebugSession::start(const debug::Course& course, size_t launch) {
     begin([this, course, launch] {
         const bool keepsSetting = replay_ && replay_->setting()->launch == launch;
-        run([report = session_.latest(), options = inputs(), course = course, launch,
-             breakpoints = breakpoints_,
+        run([report = report_, options = inputs_, course = course, launch, breakpoints = breakpoints_,
              setting = keepsSetting ? replay_->setting() : nullptr](const Progress& progress) mutable {
             options.progress = progress;
             setting = setting ? setting : debug::prepare(report, options, launch);
@@ -96,7 +110,7 @@ void DebugSession::start(const debug::Course& course, size_t launch) {
 
 void DebugSession::findMoment(const Diagnostic& diagnostic) {
     begin([this, diagnostic] {
-        run([report = session_.latest(), options = inputs(), diagnostic,
+        run([report = report_, options = inputs_, diagnostic,
              outcome = session_.lastRun()](const Progress& progress) mutable {
             options.progress = progress;
             const auto [replay, fault] = debug::find_moment(report, options, diagnostic, outcome.run.get());
@@ -301,6 +315,7 @@ void DebugSession::interrupt(const QString& reason) {
         return;
     }
     cancel();
+    report_.reset();
     replay_.reset();
     snapshot_.reset();
     faults_.clear();

@@ -74,12 +74,15 @@ private:
     void accept(const Result& result);
     void followCompile();
     void then(std::function<void()> act);
-    RunOptions inputs(const Progress& progress = {}) const;
+    void noteInputs();
+    void followInputs();
 
     Session& session_;
     BackgroundJob job_;
     std::function<void()> whenCompiled_;
     std::deque<std::function<void()>> queued_;  // steps that were asked for during another
+    ReportPtr report_;                          // and the inputs, as they were when it began
+    RunOptions inputs_;
     bool isOpen_ = false;
     QString notice_;
     std::set<int> breakpoints_;

@@ -6,6 +6,7 @@
 #include <QScrollBar>
 #include <QSpinBox>
 #include <QSplitter>
+#include <QStyledItemDelegate>
 #include <QToolBar>
 #include <QTreeView>
 
@@ -24,6 +25,16 @@ namespace {
 
 constexpr int slowMilliseconds = 200;
 constexpr int sideBySideWidth = 720;
+
+class CompactRows : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        return {QStyledItemDelegate::sizeHint(option, index).width() + 6,
+                QFontMetrics(Theme::codeFont(11)).height() + 3};
+    }
+};
 
 }  // namespace
 
@@ -131,6 +142,7 @@ QWidget* DebuggerPanel::makeValues() {
     tree_->setHeaderHidden(true);
     tree_->setUniformRowHeights(true);
     tree_->setIndentation(14);
+    tree_->setItemDelegate(new CompactRows(tree_));
     tree_->setMinimumSize(150, 40);
     tree_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     tree_->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
@@ -182,13 +194,23 @@ void DebuggerPanel::showState() {
     }
     if (debug_.snapshot()) {
         showContent();
-        status_->setLine(statusText(*debug_.snapshot(), debug_.snapshot()->warp), Token::Text);
+        showStatus();
     } else if (debug_.isBusy()) {
         showEmpty(tr("Recording the block…"));
     } else {
         showEmpty(
             tr("Click beside a line to set a breakpoint, then press F6 to step through one block on the "
                "simulator, forwards and backwards."));
+    }
+}
+
+void DebuggerPanel::showStatus() {
+    const debug::Snapshot& snapshot = debug_.snapshot().value();
+    const debug::Witness* witness = debug_.currentWitness();
+    if (witness != nullptr && witness->warp == snapshot.warp) {
+        status_->setLine(sentenceOf(witness->what).remove('`'), Token::Error);
+    } else {
+        status_->setLine(statusText(snapshot, snapshot.warp).remove('`'), Token::Text);
     }
 }
 
@@ -209,7 +231,7 @@ void DebuggerPanel::showMoment() {
         return;
     }
     const debug::Snapshot& snapshot = *debug_.snapshot();
-    status_->setLine(statusText(snapshot, snapshot.warp), Token::Text);
+    showStatus();
     const QSignalBlocker quiet(thread_);
     thread_->setMaximum(snapshot.thread_count() - 1);
     thread_->setValue(snapshot.status(snapshot.warp).first_thread + debug_.lane());

@@ -41,6 +41,7 @@ private:
     QWidget* makeValues();
     void showState();
     void showMoment();
+    void showStatus();
     void showActivity(const QString& activity);
     void shareRoom();
 

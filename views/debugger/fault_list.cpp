@@ -54,7 +54,7 @@ void FaultList::refresh() {
                 .arg(index == 0 ? 0 : 12)
                 .arg(target, link(target, faultTitle(fault.diagnostic.code).toHtmlEscaped(), Token::Error),
                      isHere ? link(target, tr("This is the moment"), Token::Muted)
-                            : link(target, tr("Go to the moment (F7)"), Token::Accent));
+                            : link(target, tr("Go to the moment"), Token::Accent));
         html += sidesOf(fault, index, debug_.currentWitness());
         html += QString(R"(<p style="margin-top:3px; color:%1">%2</p>)")
                     .arg(color(Token::Muted).name(), views::toHtml(toText(fault.diagnostic.message)));

@@ -225,7 +225,7 @@ void TimelineView::paintLegend(QPainter& painter) const {
 }
 
 void TimelineView::paintPresent(QPainter& painter) const {
-    const double x = std::round(scale().xOf(static_cast<double>(debug_.snapshot().value().moment().round)));
+    const double x = std::round(scale().xOf(static_cast<double>(debug_.snapshot().value().rounds_begun())));
     const std::array<QPointF, 3> head{QPointF(x - 5, 3), QPointF(x + 5, 3), QPointF(x, 11)};
     QColor veil = color(Token::Surface);
     veil.setAlpha(110);

@@ -1,6 +1,7 @@
 // The part of AnnotatedEdit that the debugger uses: breakpoints, and where the warps are.
 #include <QPainter>
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -14,8 +15,7 @@ namespace {
 constexpr int breakpointMarker = 1;
 constexpr int breakpointMask = 1 << breakpointMarker;
 
-QColor faint(Token token, int alpha) {
-    QColor fill = color(token);
+QColor faint(QColor fill, int alpha) {
     fill.setAlpha(alpha);
     return fill;
 }
@@ -61,11 +61,21 @@ void AnnotatedEdit::showMarks(std::map<int, LineMark> marks, std::function<bool(
     viewport()->update();
 }
 
+// With it come the sides of a fault, if all fit.
 void AnnotatedEdit::revealLine(int line) {
     send(SCI_ENSUREVISIBLE, line - 1);
-    const int row = send(SCI_VISIBLEFROMDOCLINE, line - 1) - send(SCI_GETFIRSTVISIBLELINE);
-    if (const int rows = send(SCI_LINESONSCREEN); row < 0 || row >= rows) {
-        send(SCI_SETFIRSTVISIBLELINE, std::max(send(SCI_VISIBLEFROMDOCLINE, line - 1) - (rows / 2), 0));
+    const int rows = send(SCI_LINESONSCREEN);
+    int top = send(SCI_VISIBLEFROMDOCLINE, line - 1);
+    int bottom = top;
+    for (const auto& [marked, mark] : marks_) {
+        const int row = send(SCI_VISIBLEFROMDOCLINE, marked - 1);
+        if (!mark.sides.empty() && std::max(bottom, row) - std::min(top, row) < rows) {
+            top = std::min(top, row);
+            bottom = std::max(bottom, row);
+        }
+    }
+    if (const int first = send(SCI_GETFIRSTVISIBLELINE); top <= first || bottom >= first + rows - 1) {
+        send(SCI_SETFIRSTVISIBLELINE, std::max((top + bottom + 1 - rows) / 2, 0));
     }
 }
 
@@ -82,7 +92,7 @@ void AnnotatedEdit::paintBreakpoint(QPainter& painter, int line, const QRect& ro
     if (!isSet && (line != hoveredMargin_ || sharesRoom)) {
         return;
     }
-    const QColor ink = faint(Token::Error, isSet ? 255 : 80);
+    const QColor ink = faint(views::color(Token::Error), isSet ? 255 : 80);
     const bool isHollow = isSet && canStopAt_ && !canStopAt_(line);
     const double radius = sharesRoom ? 2.5 : 4.5;
     painter.setRenderHint(QPainter::Antialiasing);
@@ -97,7 +107,9 @@ void AnnotatedEdit::paintMark(QPainter& painter, const LineMark& mark, int line,
     painter.setRenderHint(QPainter::Antialiasing);
     painter.setPen(Qt::NoPen);
     if (mark.isPresent || !mark.sides.empty()) {
-        painter.fillRect(row.adjusted(left, 0, 0, 0), faint(tone, mark.isPresent ? 44 : 22));
+        painter.fillRect(row.adjusted(left, 0, 0, 0),
+                         mark.sides.empty() ? faint(Theme::category(1), 52)
+                                            : faint(views::color(tone), mark.isPresent ? 44 : 22));
     }
     if (mark.isPresent) {
         const QPointF tip(left + 11, row.center().y() + 1);

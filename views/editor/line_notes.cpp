@@ -1,7 +1,7 @@
 #include "views/editor/line_notes.h"
+#include "core/report/short_opcode.h"
 
 #include <QCoreApplication>
-#include <QRegularExpression>
 
 #include "core/eval/builtin_table.h"
 #include "core/report/buffer_view.h"
@@ -48,19 +48,7 @@ QString placementText(const Placement& placement) {
 }  // namespace
 
 QString shortOpcode(const std::string& opcode) {
-    if (opcode.starts_with("cp.async.bulk.tensor")) {
-        return "TMA";
-    }
-    static const QRegularExpression telling(R"(^(async|bulk|sp|mma|trans|[vx]\d+|m\d+n\d+k\d+)$)");
-    const QStringList parts = toText(opcode).split('.');
-    const bool movesPlainly = QStringList{"ld", "st", "atom", "red"}.contains(parts.front());
-    QStringList kept{parts.front()};
-    for (const QString& part : parts.mid(1)) {
-        if (telling.match(part).hasMatch() || (movesPlainly && (part == "global" || part == "shared"))) {
-            kept << part;
-        }
-    }
-    return kept.join('.');
+    return toText(short_opcode(opcode));
 }
 
 std::map<int, QString> instructionNotes(const Report& report) {

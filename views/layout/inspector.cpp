@@ -98,6 +98,8 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
     : QWidget(parent),
       model_(model),
       tabs_(new QTabBar),
+      fold_(makeToolButton("chevron-down", tr("Fold or unfold the details"),
+                           [this] { Q_EMIT foldChosen(!folded_); })),
       stops_(makeList(model.journey(), tr("Journey of the element"))),
       registers_(makeList(model.registers(), tr("Registers of the thread"))) {
     stops_->setItemDelegate(new StopDelegate(model.journey(), stops_));
@@ -123,6 +125,8 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
     auto* row = new QHBoxLayout(header);
     row->setContentsMargins(4, 0, 4, 0);
     row->addWidget(tabs_, 1);
+    fold_->setFixedSize(20, 20);
+    row->addWidget(fold_);
     row->addWidget(close);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
@@ -133,12 +137,20 @@ Inspector::Inspector(LayoutModel& model, QWidget* parent)
 
     connect(&model, &LayoutModel::sceneChanged, this, &Inspector::refresh);
     connect(tabs_, &QTabBar::currentChanged, this, &Inspector::refresh);
+    connect(tabs_, &QTabBar::tabBarClicked, this, [this] { Q_EMIT foldChosen(false); });
     whenChosen(stops_, [this](const QModelIndex& index) { goToStop(index); });
     whenChosen(registers_, [this](const QModelIndex& index) { goToRegister(index); });
 }
 
 bool Inspector::hasContent() const {
     return model_.journey().rowCount() > 0 || model_.registers().rowCount() > 0;
+}
+
+void Inspector::setFolded(bool folded) {
+    folded_ = folded;
+    fold_->setIcon(icon(folded ? "chevron-up" : "chevron-down"));
+    setMaximumHeight(folded ? tabs_->sizeHint().height() : QWIDGETSIZE_MAX);
+    refresh();
 }
 
 void Inspector::refresh() {
@@ -155,8 +167,8 @@ void Inspector::refresh() {
         tabs_->setCurrentIndex(1 - tabs_->currentIndex());
     }
     tabs_->setTabText(0, tabs_->tabText(0));  // Qt 6.4 does not lay out a tab that was shown while hidden
-    stops_->setVisible(tabs_->currentIndex() == 0);
-    registers_->setVisible(tabs_->currentIndex() == 1);
+    stops_->setVisible(!folded_ && tabs_->currentIndex() == 0);
+    registers_->setVisible(!folded_ && tabs_->currentIndex() == 1);
     stops_->setCurrentIndex(model_.journey().indexOfBuffer(model_.buffer()));
     if (!hasRegisters) {
         return;

@@ -7,6 +7,7 @@
 
 class QListView;
 class QTabBar;
+class QToolButton;
 
 namespace warpglass::views {
 
@@ -18,10 +19,15 @@ public:
 
     bool hasContent() const;
 
+    // Folded, it is only its row of tabs. A click on one unfolds it.
+    void setFolded(bool folded);
+    bool isFolded() const { return folded_; }
+
 Q_SIGNALS:
     void lineChosen(int line);
     void elementChosen(int element);  // of the buffer on view
     void closed();
+    void foldChosen(bool folded);
 
 private:
     void refresh();
@@ -30,8 +36,10 @@ private:
 
     LayoutModel& model_;
     QTabBar* tabs_;
+    QToolButton* fold_;
     QListView* stops_;
     QListView* registers_;
+    bool folded_ = false;
     bool following_ = false;  // the lists are being changed by us, not by the user
 };
 

@@ -27,7 +27,7 @@ namespace warpglass::views {
 namespace {
 
 constexpr int sideBySideWidth = 760;
-constexpr int roomyHeight = 360;  // below it, the inspector takes the legend's place
+constexpr int roomyHeight = 360;  // below it, the inspector starts folded, in the legend's place
 constexpr double zoomStep = 1.5;
 
 }  // namespace
@@ -77,6 +77,12 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
     connect(canvas_, &LayoutCanvas::chosen, this, &LayoutPanel::chooseCell);
     connect(accessBar_, &AccessBar::lineChosen, this, selectLine);
     connect(inspector_, &Inspector::lineChosen, this, selectLine);
+    connect(inspector_, &Inspector::foldChosen, this, [this](bool folded) {
+        if (folded != inspector_->isFolded()) {
+            foldChosen_ = folded;
+            arrangeInspector();
+        }
+    });
     connect(inspector_, &Inspector::closed, this, &LayoutPanel::clearSelection);
     connect(inspector_, &Inspector::elementChosen, this,
             [this](int element) { chooseElement(element, model_.thread()); });
@@ -328,10 +334,13 @@ void LayoutPanel::resizeEvent(QResizeEvent* event) {
 
 void LayoutPanel::arrangeInspector() {
     const bool isWide = width() >= sideBySideWidth && width() > height();
-    legendRow_->setVisible(isWide || inspector_->isHidden() || height() >= roomyHeight);
+    const bool isCramped = !isWide && height() < roomyHeight;
+    inspector_->setFolded(!isWide && foldChosen_.value_or(isCramped));
+    legendRow_->setVisible(!isCramped || inspector_->isHidden());
     splitter_->setOrientation(isWide ? Qt::Horizontal : Qt::Vertical);
     const int room = isWide ? width() : splitter_->height();
-    const int share = isWide ? std::min(400, room * 2 / 5) : std::min(200, room * 2 / 5);
+    const int share =
+        std::min({isWide ? 400 : 200, room * 2 / 5, isWide ? room : inspector_->maximumHeight()});
     splitter_->setSizes({room - share, share});
 }
 

@@ -73,6 +73,7 @@ private:
     QSplitter* splitter_;
     QAction* isolateThread_ = nullptr;
     QAction* isolateWarp_ = nullptr;
+    std::optional<bool> foldChosen_;
     Selected followed_;  // so that a new compile does not undo what was chosen here since
 };
 

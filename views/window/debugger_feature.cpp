@@ -1,4 +1,5 @@
 #include <QDockWidget>
+#include <QEvent>
 #include <QJsonArray>
 #include <QMenuBar>
 #include <QTimer>
@@ -27,6 +28,9 @@ class DebuggerFeature : public QObject {
 
 public:
     explicit DebuggerFeature(MainWindow& window);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void addMenu();
@@ -78,14 +82,15 @@ DebuggerFeature::DebuggerFeature(MainWindow& window)
             debug_->stop();
         }
     });
-    connect(dock_->toggleViewAction(), &QAction::toggled, this, [this](bool) {
-        QTimer::singleShot(0, this, [this] {
-            if (dock_->isHidden() && window_.workbench().centralWidget()->isVisible() &&
-                window_.workbench().dock("layout")->isVisible()) {
-                debug_->stop();
-            }
-        });
-    });
+    dock_->installEventFilter(this);
+}
+
+// Closing the panel ends the session, once the closing is done.
+bool DebuggerFeature::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::Close) {
+        QTimer::singleShot(0, debug_, &DebugSession::stop);
+    }
+    return QObject::eventFilter(watched, event);
 }
 
 QAction* DebuggerFeature::addCommand(const char* name, const QString& title, std::function<void()> act) {
@@ -144,7 +149,6 @@ void DebuggerFeature::followDocument() {
 
 void DebuggerFeature::followSession() {
     actions_.stop->setEnabled(debug_->isOpen());
-    actions_.start->setIconText(debug_->replay() ? tr("Continue") : tr("Debug"));
     if (!debug_->isOpen() && window_.workbench().tourGuide() == dock_) {
         window_.workbench().endTour();
     }

@@ -144,10 +144,14 @@ TEST(Stepping, StopsAtEachStatementAndShowsWhatItWrote) {
 
 TEST(Stepping, GoesBackThroughTheSameStatesInEveryOrder) {
     const ReportPtr report = small_gemm(Arch::sm_80);
-    const auto digest = [](const Snapshot& snapshot) {
+    std::vector<std::shared_ptr<const BufferView>> views;
+    for (const char* name : {"acc", "a", "C"}) {
+        views.push_back(std::make_shared<const BufferView>(view_buffer(*report, name)));
+    }
+    const auto digest = [&](const Snapshot& snapshot) {
         uint64_t sum = snapshot.moment().tick;
-        for (const char* name : {"acc", "a", "C"}) {
-            const LiveBuffer buffer = live(snapshot, name);
+        for (const auto& view : views) {
+            const LiveBuffer buffer = snapshot.buffer(view);
             for (int element = 0; element < 2048; element += 3) {
                 sum = (sum * 31) + buffer.at(element, -1).bits + (buffer.at(element, -1).changed ? 1 : 0);
             }
