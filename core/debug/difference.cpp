@@ -137,9 +137,8 @@ private:
         }
     }
 
-    Bits value_at(const machine::Array& array, int thread, int64_t bit) const {
+    Bits value_at(const machine::Array& array, DType dtype, int thread, int64_t bit) const {
         const machine::Block& block = execution_.state().block;
-        const DType dtype = array.buffer->dtype;
         if (array.buffer->scope == Scope::local) {
             return from_storage(
                 block.warps[thread / warp_size].registers.read(thread % warp_size, bit, array.element_bits),
@@ -162,7 +161,8 @@ private:
                 effects_.push_back({element->buffer, line, warp, execution_.now(), counters});
             }
             effects_.back().values.push_back(
-                {element->position, value_at(execution_.program().arrays[array], thread, bit),
+                {element->position,
+                 value_at(execution_.program().arrays[array], element->buffer->dtype, thread, bit),
                  thread % (execution_.home().warps * warp_size), element->stage});
             ++held_;
         }

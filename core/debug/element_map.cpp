@@ -12,8 +12,7 @@ std::vector<int> positions_in(const MemoryLayout& layout) {
     return positions;
 }
 
-std::vector<int> positions_in(const RegisterLayout& layout) {
-    const int64_t slots = layout.slot_count();
+std::vector<int> positions_in(const RegisterLayout& layout, int64_t slots) {
     std::vector<int> positions((layout.first_thread + layout.thread_count()) * slots, -1);
     int position = 0;
     for (const std::vector<Owner>& owners : owners_of(layout)) {
@@ -45,12 +44,14 @@ const ElementMap::Table& ElementMap::table_of(int number) {
     for (const BufferRef& buffer : execution_.setting().source().buffers) {
         const Placement* placement = execution_.setting().placement_of(buffer);
         if (placement != nullptr && holds(array, *placement) && buffer->scope != Scope::barrier &&
-            !placement->tensor_memory) {
+            (!placement->tensor_memory || storage_bits(buffer->dtype) == array.element_bits)) {
             table = {.buffer = buffer, .placement = placement};
             if (placement->memory) {
                 table.positions = positions_in(*placement->memory);
+            } else if (placement->tensor_memory) {
+                table.positions = positions_in(*placement->tensor_memory, array.shape.back());
             } else if (placement->registers) {
-                table.positions = positions_in(*placement->registers);
+                table.positions = positions_in(*placement->registers, array.elements);
             }
         }
     }
@@ -61,7 +62,8 @@ std::optional<Element> ElementMap::element_at(int number, int thread, int64_t bi
     const Table& table = table_of(number);
     const machine::Array& array = execution_.program().arrays[number];
     const Home& home = execution_.home();
-    const bool is_shared = array.buffer->scope == Scope::shared;
+    const bool is_shared =
+        array.buffer->scope == Scope::shared || array.buffer->scope == Scope::tensor_memory;
     const int64_t place = floor_div(bit - (array.base_byte * 8), array.element_bits);
     if (!table.buffer || place < 0 || place >= array.elements ||
         (is_shared ? array.rank != home.rank : !home.has_warp(thread / warp_size))) {

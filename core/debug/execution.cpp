@@ -140,7 +140,13 @@ void Execution::accessed(const machine::Accessor& accessor, int64_t byte, int co
                 byte * 8,
                 int64_t{count} * 8,
                 &accessor};
-    if (array.buffer->scope == Scope::barrier) {
+    if (array.buffer->scope == Scope::tensor_memory && touch.kind == Kind::issue) {
+        // A multiply is computed as it is issued, and a release leaves the last values to be looked at.
+        const machine::Operation& operation =
+            state_->block.current(state_->block.warps[accessor.thread / warp_size]);
+        touch.kind =
+            std::holds_alternative<machine::op::Multiply>(operation.action) ? Kind::write : Kind::read;
+    } else if (array.buffer->scope == Scope::barrier) {
         barrier_ =
             array.first_mbarrier + static_cast<int>((byte - array.base_byte) / machine::mbarrier_bytes);
     } else if (array.element_bits < 8 && touch.writes() && !state_->finished) {

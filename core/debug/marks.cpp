@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/isa/tensor_memory.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/support/overloaded.h"
 
@@ -61,8 +62,9 @@ void add_register_touches(const machine::Block& block, const machine::Warp& warp
                    },
                    [&](const op::MatrixMove& move) {
                        const bool loads = machine::is_load(block.program.sites[move.row.site].kind);
-                       add(loads ? Kind::write : Kind::read, move.registers,
-                           int64_t{move.instruction->matrices} * word_bits);
+                       const Instruction& row = *move.instruction;
+                       const int64_t words = is_tcgen05(row) ? count_of(row.c.fragment.slots) : row.matrices;
+                       add(loads ? Kind::write : Kind::read, move.registers, words * word_bits);
                    },
                    add_multiply,
                    [](const auto&) {},
@@ -111,7 +113,7 @@ void Marks::note(const Touch& touch, Stamp stamp) {
     if (scope == Scope::local) {
         const auto thread = registers_.begin() + (touch.thread * thread_bytes_);
         std::fill(thread + (touch.bit / 8), thread + end_byte(touch), stamp);
-    } else if (scope == Scope::shared) {
+    } else if (scope == Scope::shared || scope == Scope::tensor_memory) {
         std::fill(shared_.begin() + (touch.bit / 8), shared_.begin() + end_byte(touch),
                   SharedByte{stamp, static_cast<uint16_t>(touch.site), touch.kind == Touch::Kind::issue});
     }

@@ -134,22 +134,29 @@ ValueAt of_operand(const Snapshot& snapshot, const ViewPtr& view) {
     });
 }
 
+// Null where no operation names it.
+const machine::Array* array_of(const Snapshot& snapshot, const Placement& placement) {
+    const std::vector<machine::Array>& arrays = snapshot.execution->program().arrays;
+    const auto found = std::ranges::find_if(arrays, [&](const machine::Array& one) {
+        return holds(one, placement) && one.rank == snapshot.execution->home().rank;
+    });
+    return found == arrays.end() ? nullptr : &*found;
+}
+
 void in_shared(const Snapshot& snapshot, const ViewPtr& view, const Placement& placement,
                std::optional<int> stage, LiveBuffer& live) {
     const std::vector<machine::Array>& arrays = snapshot.execution->program().arrays;
-    const auto array = std::ranges::find_if(arrays, [&](const auto& one) {
-        return holds(one, placement) && one.rank == snapshot.execution->home().rank;
-    });
-    if (array == arrays.end() || !placement.memory) {
+    const machine::Array* array = array_of(snapshot, placement);
+    if (array == nullptr || !placement.memory) {
         return;
     }
     const int64_t first = array->base_byte;
     const int64_t stage_bytes = array->bits / 8 / placement.stages;
     live.stages = placement.stages;
     live.stage =
-        std::clamp(stage.value_or(snapshot.state->marks.last_stage(static_cast<int>(array - arrays.begin()))),
+        std::clamp(stage.value_or(snapshot.state->marks.last_stage(static_cast<int>(array - arrays.data()))),
                    0, live.stages - 1);
-    live.at = [snapshot, array = &*array, offsets = bit_offsets(*placement.memory),
+    live.at = [snapshot, array, offsets = bit_offsets(*placement.memory),
                start = first + (live.stage * stage_bytes), dtype = view->entry.dtype](int64_t element, int) {
         const int64_t bit = offsets[element];
         const Marks::SharedByte mark = snapshot.state->marks.shared_byte(*array, start + (bit / 8));
@@ -159,6 +166,22 @@ void in_shared(const Snapshot& snapshot, const ViewPtr& view, const Placement& p
             .presence = mark.stamp == 0 ? Presence::unwritten : landed,
             .changed = mark.stamp > snapshot.since,
             .line = mark.stamp == 0 ? 0 : snapshot.execution->program().sites[mark.site].span.line};
+    };
+}
+
+ValueAt in_tensor_memory(const Snapshot& snapshot, const ViewPtr& view, const Placement& placement) {
+    const machine::Array* array = array_of(snapshot, placement);
+    if (array == nullptr) {
+        return {};
+    }
+    return [snapshot, view, array](int64_t element, int) {
+        const Owner& owner = view->owners[element].front();
+        const int64_t lane =
+            array->base_byte + (owner.thread * array->shape.back() * array->element_bits / 8);
+        const Stamp stamp =
+            snapshot.state->marks.shared_byte(*array, lane + (owner.slot * view->element_bits / 8)).stamp;
+        return LiveValue{load_element(&snapshot.state->block.shared[lane], view->entry.dtype, owner.slot),
+                         stamp == 0 ? Presence::unwritten : Presence::written, stamp > snapshot.since};
     };
 }
 
@@ -346,6 +369,8 @@ LiveBuffer Snapshot::buffer(const ViewPtr& view, std::optional<int> stage) const
     } else if (const Placement* placement = setting().placement_of(view->entry.buffer);
                placement == nullptr) {
         live.at = {};
+    } else if (view->in_tensor_memory()) {
+        live.at = in_tensor_memory(*this, view, *placement);
     } else if (placement->memory) {
         in_shared(*this, view, *placement, stage, live);
     } else if (placement->lowered->scope == Scope::local && view->in_registers()) {

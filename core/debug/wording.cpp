@@ -57,7 +57,16 @@ std::string opcode_of(const machine::Program& program, const machine::Action& ac
                 return queue_name(wait.queue) + ".wait_group " + std::to_string(wait.pending);
             },
             [&](const op::Barrier& barrier) { return barrier_opcode(program, barrier); },
+            [](const op::TensorMemoryControl& control) {
+                constexpr std::array names{
+                    "alloc",    "dealloc", "commit", "fence::before_thread_sync", "fence::after_thread_sync",
+                    "wait::ld", "wait::st"};
+                return std::string("tcgen05.") + names.at(static_cast<size_t>(control.kind));
+            },
             [](const op::MbarrierArrive& arrive) {
+                if (arrive.after_multiplies) {
+                    return std::string("tcgen05.commit");
+                }
                 return std::string(arrive.arrives ? "mbarrier.arrive" : "mbarrier") +
                        (arrive.expected_bytes > 0 ? ".expect_tx" : "");
             },

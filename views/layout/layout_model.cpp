@@ -151,14 +151,16 @@ void LayoutModel::restartSteps(const BufferView& view) {
 }
 
 void LayoutModel::rebuild(BufferViewPtr view) {
-    registers_.setThread(view, thread_);
+    // No thread holds tensor memory.
+    const std::optional<int> thread = view && view->in_tensor_memory() ? std::nullopt : thread_;
+    registers_.setThread(view, thread);
     if (!view) {
         steps_.clear();
         scene_ = {};
         Q_EMIT sceneChanged();
         return;
     }
-    Emphasis emphasis{.keys = keys_, .isolation = isolation_, .thread = thread_};
+    Emphasis emphasis{.keys = keys_, .isolation = isolation_, .thread = thread};
     if (!steps_.empty() && !snapshot_) {
         emphasis.step = steps_.at(step_);
     }

@@ -302,11 +302,13 @@ void LayoutPanel::showArrangements(const BufferView& view) {
     }
     arrangements_->setTabText(static_cast<int>(Arrangement::banks),
                               view.in_shared_memory() ? tr("Banks") : tr("Sectors"));
+    arrangements_->setTabText(static_cast<int>(Arrangement::registers),
+                              view.in_tensor_memory() ? tr("Lanes") : tr("Registers"));
     arrangements_->setCurrentIndex(static_cast<int>(options.arrangement));
     arrangements_->updateGeometry();
     colourings_->clear();
     for (const Colouring colouring : colourings_of(view)) {
-        colourings_->addItem(toText(colouring_label(colouring)), static_cast<int>(colouring));
+        colourings_->addItem(toText(colouring_label(view, colouring)), static_cast<int>(colouring));
     }
     colourings_->setCurrentIndex(colourings_->findData(static_cast<int>(options.colouring)));
     if (const std::optional<LiveCells>& live = model_.scene().live) {
@@ -350,8 +352,8 @@ void LayoutPanel::chooseCell(int cell) {
         return;
     }
     const PictureCell& chosen = model_.scene().picture.cells.at(cell);
-    chooseElement(chosen.element,
-                  chosen.thread == PictureCell::none ? std::nullopt : std::optional(chosen.thread));
+    const bool hasThread = chosen.thread != PictureCell::none && !model_.scene().view->in_tensor_memory();
+    chooseElement(chosen.element, hasThread ? std::optional(chosen.thread) : std::nullopt);
 }
 
 void LayoutPanel::chooseElement(int element, std::optional<int> thread) {

@@ -23,6 +23,8 @@ Message name_agent(const Program& program, Agent agent, const Site& site) {
         return say("a TMA store of {0}", threads);
     case Engine::wgmma:
         return say("a wgmma of {0}", threads);
+    case Engine::tcgen05:
+        return say("a tcgen05 instruction of {0}", threads);
     default:
         return threads;
     }

@@ -29,7 +29,8 @@ ReportPtr compiled(const std::string& path, const CompileOptions& options) {
 }
 
 ReportPtr planted(const std::string& kernel, Rules rules = {}) {
-    return compiled("tests/core/debug/faults.py", {.kernel = kernel, .arch = Arch::sm_80, .rules = rules});
+    return compiled("tests/core/debug/kernels/faults.py",
+                    {.kernel = kernel, .arch = Arch::sm_80, .rules = rules});
 }
 
 ReportPtr small_gemm(Arch arch, const std::string& depth = "160") {
@@ -211,6 +212,23 @@ TEST(Stepping, TheLastMomentHoldsTheResultOfTheChosenBlock) {
     EXPECT_THROW(Replay(prepare(small_gemm(Arch::sm_80), {}), {.block = 4}, {}), UserError);
 }
 
+TEST(Stepping, TheAccumulatorHoldsTheSameSumsInTensorMemoryAsInRegisters) {
+    std::vector<double> sums;
+    for (const Arch arch : {Arch::sm_80, Arch::sm_100a}) {
+        const ReportPtr report =
+            compiled("resources/examples/gemm.py",
+                     {.settings = {{"M", "128"}, {"N", "128"}, {"K", "128"}}, .arch = arch});
+        Replay replay(prepare(report, {}), {}, {});
+        const Snapshot end = next(replay, replay.start(), Stride::breakpoint);
+        sums.push_back(to_double(live(end, "acc").at((77 * 128) + 9, -1).bits, DType::float32));
+        EXPECT_EQ(messages_of(replay.faults()), "");
+        Execution execution(replay.setting(), {}, {});
+        EXPECT_FALSE(compare_with_reference(execution, Limits().compared_values, {}).first);
+    }
+    EXPECT_NE(sums[0], 0);
+    EXPECT_NEAR(sums[0], sums[1], 1e-3);
+}
+
 TEST(Timeline, ShowsCopiesByStageAndThePhasesThatAreWaitedFor) {
     for (const Arch arch : {Arch::sm_80, Arch::sm_90a}) {
         const Replay replay(prepare(small_gemm(arch), {}), {}, {});
@@ -236,7 +254,7 @@ TEST(Timeline, ShowsCopiesByStageAndThePhasesThatAreWaitedFor) {
 
 TEST(Replay, KeepsToItsLimitsOnALongKernelAndCanBeCancelled) {
     const ReportPtr report =
-        compiled("tests/core/debug/faults.py", {.kernel = "spins", .settings = {{"rounds", "1500"}}});
+        compiled("tests/core/debug/kernels/faults.py", {.kernel = "spins", .settings = {{"rounds", "1500"}}});
     const SettingPtr setting = prepare(report, {});
     Replay replay(setting, {}, {}, {.checkpoints = 4, .bars = 500, .compared_values = 60'000});
     EXPECT_GT(replay.end().tick, 15'000);
