@@ -56,6 +56,15 @@ void assign(std::string_view option, const std::string& word, std::map<std::stri
     values[word.substr(0, sign)] = word.substr(sign + 1);
 }
 
+std::map<std::string, std::string> parse_assignments(std::string_view option,
+                                                     const std::vector<std::string>& words) {
+    std::map<std::string, std::string> values;
+    for (const std::string& word : words) {
+        assign(option, word, values);
+    }
+    return values;
+}
+
 std::vector<std::string> parse_launcher(const std::string& command) {
     return split_launcher(command);
 }

@@ -25,6 +25,8 @@ DType parse_dtype(const std::string& word);
 
 // NAME=VALUE. A name's last value counts.
 void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values);
+std::map<std::string, std::string> parse_assignments(std::string_view option,
+                                                     const std::vector<std::string>& words);
 
 // Splits at blanks, and honours quotes and backslashes as a shell does. Nothing is expanded.
 std::vector<std::string> parse_launcher(const std::string& command);

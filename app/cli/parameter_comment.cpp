@@ -18,7 +18,10 @@ int width_in_code_points(std::string_view text) {
 
 // `part` is a view into the comment's text.
 Span span_of(const syntax::Comment& comment, std::string_view part) {
-    const int column = comment.span.column + width_in_code_points({comment.text.data(), part.data()});
+    const int column =
+        comment.span.column +
+        width_in_code_points(
+            std::string_view(comment.text).substr(0, static_cast<size_t>(part.data() - comment.text.data())));
     return {comment.span.line, column, comment.span.line, column + width_in_code_points(part)};
 }
 
