@@ -220,8 +220,9 @@ Walk walk_for_cache(Lowering& lowering, const Dependences& dependences) {
     const auto across = static_cast<double>(dependences.common_bytes(1 - walk.fast));
     const int wave = lowering.target->multiprocessors;
     if (across > 0 && static_turns(lowering.source).value_or(max_grid_x) > wave) {
-        walk.panel =
+        const auto square =
             static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(std::sqrt(wave * along / across))));
+        walk.panel = std::min(square, lowering.source.grid[walk.fast]->bounds.high);
         lowering.explain(say("Blocks are taken in panels {0} wide, so that those that run together find each "
                              "other's tiles in L2.",
                              walk.panel),

@@ -94,8 +94,8 @@ private:
         lowering_.kernel.resident_blocks = resident;
         if (!order_blocks(lowering_, resident)) {
             restore(lowering_, std::move(before));
-            lowering_.explain(
-                say("Blocks are not persistent: their work differs, and the GPU deals it out more evenly."));
+            lowering_.explain(say(
+                "Blocks are not persistent: their work may differ, and the GPU deals it out more evenly."));
             return false;
         }
         generate_kernel(lowering_);

@@ -57,7 +57,8 @@ RegisterSplit split_registers(const Lowering& lowering, int resident_blocks) {
     const RegisterSplit lean = leaving(fewest_registers);
     const bool has_room =
         ample.consumer >= std::min(lean.consumer, registers_needed(lowering) + address_registers);
-    return has_room ? ample : lean;
+    const RegisterSplit& split = has_room ? ample : lean;
+    return split.consumer > at_launch ? split : RegisterSplit{at_launch, at_launch, at_launch};
 }
 
 bool has_registers_for(const Lowering& lowering, int resident_blocks) {

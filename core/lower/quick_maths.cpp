@@ -55,7 +55,11 @@ void fuse_sums(tile::Block& block, std::vector<Var>& loops) {
 void record_fused_sums(Lowering& lowering) {
     tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
         const auto* store = std::get_if<tile::Store>(&statement.node);
-        if (store != nullptr && is_operation(store->value, Op::multiply_add)) {
+        // T.ieee_add and T.ieee_mul are multiply-adds too, by one and with zero.
+        if (store != nullptr && lowering.rules.quick_exponents &&
+            is_operation(store->value, Op::multiply_add) &&
+            same(store->value->arguments[2], load(store->buffer, store->indices)) &&
+            !same(store->value->arguments[1], integer(1, DType::float32))) {
             lowering.explain(
                 say("On line {0}, each product is added to its sum with one rounding.", statement.span.line),
                 &Rules::quick_exponents);

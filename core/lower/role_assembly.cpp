@@ -11,7 +11,8 @@ namespace warpglass {
 
 namespace {
 
-// Blocks that start early take whichever places are free, so a small grid would crowd onto a few multiprocessors.
+// Blocks that start early take whichever places are free, so a small grid would crowd onto a few
+// multiprocessors.
 bool gains_by_starting_early(const Lowering& lowering) {
     const thread::Kernel& kernel = lowering.kernel;
     const int64_t places = int64_t{kernel.resident_blocks} * lowering.target->multiprocessors;
@@ -34,7 +35,7 @@ void add_producer(Lowering& lowering) {
 
     thread::Block producer;
     thread::Block consumer;
-    if (registers.producer < registers.at_launch && registers.consumer > registers.at_launch) {
+    if (registers.consumer > registers.at_launch) {
         producer.push_back(at(RegisterBudget{registers.producer, false}));
         consumer.push_back(at(RegisterBudget{registers.consumer, true}));
     }
@@ -51,7 +52,9 @@ void add_producer(Lowering& lowering) {
 
     if (lowering.rules.early_launch && gains_by_starting_early(lowering)) {
         kernel.body.push_back(at(thread::AwaitEarlierKernel{}));
-        lowering.explain(say("It may set itself up while the kernel before it ends, and waits for that one before it touches a tensor."), &Rules::early_launch);
+        lowering.explain(say("It may set itself up while the kernel before it ends, and waits for that one "
+                             "before it touches a tensor."),
+                         &Rules::early_launch);
     }
     // The shuffle shows ptxas that a warp agrees on its warpgroup, so descriptors stay in uniform registers.
     kernel.body.push_back(
