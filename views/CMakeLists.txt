@@ -8,7 +8,8 @@ warpglass_view(session warpglass_report warpglass_features)
 warpglass_view(theme Qt6::Svg Qt6::DBus views_resources)
 warpglass_view(panel views_session views_theme)
 
-# The panels see the session and the theme, and never each other.
+# The panels see the session and the theme, and never each other, except that the debugger draws on the editor
+# and the layout panel.
 warpglass_view(path views_panel)
 warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
@@ -21,7 +22,7 @@ warpglass_view(editor views_panel ${QSCINTILLA_LIBRARY})
 warpglass_view(document views_editor)
 warpglass_view(welcome views_panel)
 warpglass_view(debugger views_document views_layout)
-warpglass_view(atlas views_layout)
+warpglass_view(atlas views_panel)
 warpglass_view(lessons views_panel)
 warpglass_view(tuning views_panel)
 warpglass_view(hosts views_panel)

@@ -214,7 +214,7 @@ void add_kernel(Reply& reply, const Instruction& row, const Options& options) {
                    : kernel.why_not);
     }
     reply.json["kernel"] = {{"arch", name_of(kernel.arch)}, {"source", kernel.text}};
-    if (options.output_file.empty()) {
+    if (options.output_file.empty() || options.output_file == "-") {
         reply.add_text(kernel.text);
     } else {
         write_file(options.output_file, kernel.text);

@@ -6,6 +6,7 @@
 #include "app/cli/option_values.h"
 #include "core/lower/rule_names.h"
 #include "core/report/json.h"
+#include "core/tune/tuning.h"
 
 namespace warpglass::cli {
 namespace {
@@ -40,7 +41,7 @@ OptionSpec choice(const char* name, const char* value, std::string help, Names n
     return {name, value, std::move(help), take, {names.begin(), names.end()}};
 }
 
-OptionSpec count(const char* name, const char* help, uint64_t least, uint64_t most,
+OptionSpec count(const char* name, const std::string& help, uint64_t least, uint64_t most,
                  void (*set)(Options&, uint64_t number)) {
     return {name, "N", help,
             [=](Options& all, Word word) { set(all, parse_count(name, word, least, most)); }};
@@ -163,8 +164,8 @@ Specs tuning() {
                         [](Options& all, Word word) { assign("--try", word, all.tried_values); }}),
             flag("--no-configs", "Search tile sizes, threads and stages, not the file's autotune list",
                  [](Options& all) { all.ignore_configurations = true; }),
-            count("--budget", "The most candidates to time. Default: 96", 1, INT_MAX,
-                  [](Options& all, uint64_t most) { all.budget = most; }),
+            count("--budget", "The most candidates to time. Default: " + std::to_string(tune::default_budget),
+                  1, INT_MAX, [](Options& all, uint64_t most) { all.budget = most; }),
             flag("--dry-run", "Show what would be searched, and stop. Needs no GPU",
                  [](Options& all) { all.dry_run = true; }),
             flag("--write", "Put the winner in the file's `# warpglass:` comment",

@@ -14,7 +14,8 @@ namespace warpglass::cli {
 // A kernel that is at fault still gets its page: that is the one to attach to a bug report.
 Status share_command(const Options& options) {
     const std::string& file = options.files[0];
-    if (!options.output_file.empty()) {
+    const bool to_file = !options.output_file.empty() && options.output_file != "-";
+    if (to_file) {
         check_distinct(options.output_file, file);
     } else if (options.json || output_is_terminal()) {
         refuse(Code::usage, {}, say("Name the page to write: add `-o page.html`."));
@@ -36,7 +37,7 @@ Status share_command(const Options& options) {
         const std::string page =
             share::page_of(report, run ? &*run : nullptr,
                            {.file_name = file == "-" ? "kernel.py" : file, .progress = run_options.progress});
-        if (options.output_file.empty()) {
+        if (!to_file) {
             print_output(page);
             return status;
         }

@@ -10,17 +10,13 @@
 #include "core/emit/shared_terms.h"
 #include "core/emit/tensor_memory.h"
 #include "core/emit/transfers.h"
+#include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
 
 namespace warpglass::emit {
 namespace {
 
 using namespace thread;
-
-std::string_view queue_name(Queue queue) {
-    constexpr std::array names{"cp_async", "wgmma", "tensor_store"};
-    return names.at(static_cast<size_t>(queue));
-}
 
 int64_t word_count(const Buffer& registers) {
     return ceil_div(element_count(static_shape(registers)) * storage_bits(registers.dtype), 32);

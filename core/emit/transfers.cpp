@@ -5,6 +5,7 @@
 #include <array>
 
 #include "core/emit/inline_ptx.h"
+#include "core/ir/enum_facts.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/support/message.h"
 
@@ -108,11 +109,6 @@ char constraint_of(DType dtype) {
         return bits == 64 ? 'd' : 'f';
     }
     return bits == 64 ? 'l' : 'r';
-}
-
-Op operation_of(AtomicOp op) {
-    constexpr std::array operations{Op::add, Op::minimum, Op::maximum, Op::bit_and, Op::bit_or};
-    return operations.at(static_cast<size_t>(op));
 }
 
 }  // namespace

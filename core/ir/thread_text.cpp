@@ -1,6 +1,7 @@
 // A launch plan and its thread IR, in a notation close to Python's.
 #include <fmt/core.h>
 
+#include "core/ir/enum_facts.h"
 #include "core/ir/launch_plan.h"
 #include "core/ir/listing.h"
 
@@ -40,11 +41,6 @@ std::string watch_text(const std::optional<int>& watch) {
 
 std::string names_text(const std::vector<BufferRef>& buffers) {
     return list_text(buffers, [](const BufferRef& buffer) { return buffer->name; });
-}
-
-std::string_view queue_name(Queue queue) {
-    constexpr std::array names{"cp_async", "wgmma", "tensor_store"};
-    return names.at(static_cast<size_t>(queue));
 }
 
 class Printer {

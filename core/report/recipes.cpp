@@ -6,13 +6,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/eval/kernels/comment_entries.h"
 #include "core/sim/random.h"
 #include "core/syntax/parser.h"
 
 namespace warpglass {
 namespace {
 
-constexpr std::string_view comment_mark = "warpglass:";
 constexpr double largest_whole = 0x1p53;
 constexpr double longest_permutation = 1 << 26;
 
@@ -38,14 +38,10 @@ std::string_view skip(std::string_view text, std::string_view characters) {
 
 // What follows `name=` in the comment.
 std::optional<std::string_view> entry_of(std::string_view comment, const std::string& name) {
-    comment = skip(comment, "# \t");
-    if (!comment.starts_with(comment_mark)) {
-        return std::nullopt;
-    }
-    for (size_t at = comment.find(name + "=", 1); at != std::string_view::npos;
-         at = comment.find(name + "=", at + 1)) {
-        if (std::string_view(": \t,").find(comment[at - 1]) != std::string_view::npos) {
-            return comment.substr(at + name.size() + 1);
+    for (const std::string_view entry :
+         eval::comment_entries(comment).value_or(std::vector<std::string_view>())) {
+        if (entry.starts_with(name + "=")) {
+            return entry.substr(name.size() + 1);
         }
     }
     return std::nullopt;

@@ -1,8 +1,7 @@
 // Searches a kernel's parameters for the values that are fastest on a GPU.
 //
 //     space -> order -> our compile, which prunes -> NVRTC, on all cores -> checked run -> short timing
-//                                                                     -> the finalists, timed in turn on one
-//                                                                     GPU
+//           -> the finalists, timed in turn on one GPU
 #pragma once
 
 #include <functional>

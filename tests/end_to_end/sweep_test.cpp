@@ -20,15 +20,19 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
 void for_each_random_kernel(uint32_t count,
                             const std::function<testing::AssertionResult(const Subject&)>& check) {
     const uint32_t first = from_environment("WARPGLASS_RANDOM_SEED", 0);
-    for (uint32_t seed = first; seed < first + from_environment("WARPGLASS_RANDOM_KERNELS", count); ++seed) {
+    const uint32_t total = from_environment("WARPGLASS_RANDOM_KERNELS", count);
+    uint32_t checked = 0;
+    for (uint32_t seed = first; seed < first + total; ++seed) {
         const RandomKernel kernel = seed % 2 == 0 ? random_gemm(seed) : random_movement(seed);
         const Subject subject{kernel.text, {.arch = kernel.arch}};
         const std::vector<Diagnostic> diagnostics = subject.compiled().diagnostics;
         if (find_diagnostic(diagnostics, Code::resources, Severity::error) == nullptr) {
             EXPECT_TRUE(check(subject)) << "seed " << seed << " on " << name_of(kernel.arch) << "\n"
                                         << kernel.text;
+            ++checked;
         }
     }
+    EXPECT_GE(checked, total / 2) << "most kernels were refused for their resources";
 }
 
 TEST(RandomKernels, AgreeWithTheReferenceAndNeverRace) {

@@ -172,7 +172,6 @@ void Session::dropUnusedCode() {
 
 void Session::setRunOptions(RunOptions options) {
     runOptions_ = std::move(options);
-    Q_EMIT runOptionsChanged();
 }
 
 void Session::run() {

@@ -94,7 +94,6 @@ public:
     // What a panel may ask of the window's other features, which it does not know.
     void requestAtlas(const QString& opcode) { Q_EMIT atlasRequested(opcode); }
     void requestDebug(const Diagnostic& diagnostic) { Q_EMIT debugRequested(diagnostic); }
-    void requestAction(const QString& name) { Q_EMIT actionRequested(name); }  // by its object name
 
     bool isBusy() const;
 
@@ -103,7 +102,6 @@ Q_SIGNALS:
     void compileStarted();
     void compiled();  // `latest()` is new or gone, and perhaps `report()` too
     void machineCodeReady();
-    void runOptionsChanged();
     void runStarted();
     void runAdvanced(const QString& activity, double fraction);
     void runEnded();  // finished, cancelled or forgotten
@@ -111,7 +109,6 @@ Q_SIGNALS:
     void fixRequested(const warpglass::Fix& fix);
     void atlasRequested(const QString& opcode);
     void debugRequested(const warpglass::Diagnostic& diagnostic);
-    void actionRequested(const QString& name);
 
 private:
     struct CodeRequest {

@@ -3,11 +3,11 @@
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QMenu>
-#include <QSaveFile>
 
 #include "core/export/export.h"
 #include "views/document/document.h"
 #include "views/document/editor_tabs.h"
+#include "views/document/source_file.h"
 #include "views/panel/notice_bar.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
@@ -94,10 +94,10 @@ private:
                  tr("`%1` is open in a tab. Close it first, or choose another name.").arg(path));
             return;
         }
-        QSaveFile file(path);
-        if (!file.open(QIODevice::WriteOnly) || file.write(QByteArray::fromStdString(exported.text)) < 0 ||
-            !file.commit()) {
-            post(NoticeBar::Tone::Error, tr("`%1` could not be written: %2").arg(path, file.errorString()));
+        try {
+            writeFile(path, QByteArray::fromStdString(exported.text));
+        } catch (const UserError& error) {
+            post(NoticeBar::Tone::Error, toText(error.diagnostic().message));
             return;
         }
         const QString done =

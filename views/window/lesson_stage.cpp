@@ -184,14 +184,10 @@ void LessonStage::pointAtSubject() {
 // A lesson's races and hangs are there on purpose, and are not for a GPU.
 void LessonStage::runOnSimulator() {
     Session& session = window_.session();
-    const auto setQuietly = [&session](const RunOptions& options) {
-        const QSignalBlocker quiet(session);
-        session.setRunOptions(options);
-    };
     const RunOptions usual = session.runOptions();
-    setQuietly({.on = Place::sim});
+    session.setRunOptions({.on = Place::sim});
     session.run();
-    setQuietly(usual);
+    session.setRunOptions(usual);
 }
 
 bool LessonStage::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -92,7 +92,6 @@ public:
 Q_SIGNALS:
     void restored();  // the sections, the tabs and the arrangement are back
     void ending();    // the tabs and panels are about to be destroyed
-    void pageChanged();
     void presentingChanged();
     void machineWanted();
     void documentChanged();

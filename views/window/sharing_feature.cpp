@@ -59,7 +59,8 @@ private:
     // and otherwise one on the simulator: sharing never starts a kernel on a GPU.
     void share(const QString& path) {
         const Document& document = *window_.document();
-        if (QFileInfo(path) == QFileInfo(document.path())) {
+        if (path == document.path() ||
+            (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(document.path()))) {
             complain(tr("That is the kernel's own file."));
             return;
         }

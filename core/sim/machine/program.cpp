@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/ir/enum_facts.h"
 #include "core/isa/tensor_memory.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/program_builder.h"
@@ -15,22 +16,6 @@ namespace {
 constexpr int memory_cost = 32;
 constexpr int tensor_copy_cost = 2048;
 constexpr int products_per_cost = 32;
-
-Op combining_op(AtomicOp atomic) {
-    switch (atomic) {
-    case AtomicOp::add:
-        return Op::add;
-    case AtomicOp::minimum:
-        return Op::minimum;
-    case AtomicOp::maximum:
-        return Op::maximum;
-    case AtomicOp::bit_and:
-        return Op::bit_and;
-    case AtomicOp::bit_or:
-        return Op::bit_or;
-    }
-    throw InternalError("unknown atomic operation");
-}
 
 class Translator {
 public:
@@ -197,7 +182,7 @@ private:
     void add(const thread::Atomic& atomic) {
         ensure(atomic.target.buffer->scope != Scope::local, "an Atomic is on registers");
         const Slot previous = atomic.previous ? lasting_slot() : out_.new_slot();
-        out_.emit(op::Atomic{.op = combining_op(atomic.op),
+        out_.emit(op::Atomic{.op = operation_of(atomic.op),
                              .target = out_.place_of(atomic.target, AccessKind::atomic),
                              .value = out_.value_of(atomic.value),
                              .previous = previous},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/enum_facts.h"
 #include "core/types/tensor.h"
 
 namespace warpglass::reference {
@@ -9,11 +10,6 @@ namespace {
 
 Doubt unwritten() {
     return {.mark = Mark(Cause::unwritten, 0)};
-}
-
-Op operation_of(AtomicOp op) {
-    constexpr std::array operations{Op::add, Op::minimum, Op::maximum, Op::bit_and, Op::bit_or};
-    return operations.at(static_cast<size_t>(op));
 }
 
 }  // namespace
