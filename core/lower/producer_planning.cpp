@@ -78,11 +78,13 @@ private:
         }
     }
 
+    // In every warp, since it is the wait for a wgmma that brings the lanes together.
     bool only_wgmma_reads(const tile::Block& block, const BufferRef& buffer) const {
         bool only = true;
         tile::for_each_statement(block, [&](const tile::Statement& statement) {
             const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
             const bool is_operand = gemm != nullptr && lowering_.gemms.at(&statement).uses_wgmma() &&
+                                    lowering_.gemms.at(&statement).threads == lowering_.whole_block() &&
                                     (gemm->a.buffer == buffer || gemm->b.buffer == buffer);
             for (const tile::Access& access : tile::own_accesses(statement)) {
                 only = only && (access.buffer != buffer || !access.reads || is_operand);

@@ -113,9 +113,6 @@ private:
 
 std::map<std::string, Recipe> read_recipes(const Report& report, const ScalarValues& scalars) {
     std::map<std::string, Recipe> recipes;
-    if (report.text.find(comment_mark) == std::string::npos) {
-        return recipes;
-    }
     const auto tree = syntax::parse_file(report.text);
     for (const syntax::Comment& comment : tree->comments) {
         for (const BufferRef& tensor : report.program.value().tensors) {
