@@ -13,6 +13,14 @@
       <translation>%1（刻度线）%2</translation>
     </message>
     <message>
+      <source>%1 Its last instruction: %2</source>
+      <translation>%1它的上一条指令：%2</translation>
+    </message>
+    <message>
+      <source>%1 This build's worker can be copied to `~/%2` there.</source>
+      <translation>%1可以把本次构建的工作进程复制到那里的 `~/%2`。</translation>
+    </message>
+    <message>
       <source>%1 added, %2 removed</source>
       <translation>新增 %1 行，删除 %2 行</translation>
     </message>
@@ -21,8 +29,20 @@
       <translation>%1 个线程块</translation>
     </message>
     <message>
+      <source>%1 candidates</source>
+      <translation>%1 个候选</translation>
+    </message>
+    <message>
+      <source>%1 cannot act either</source>
+      <translation>%1 也无法生效</translation>
+    </message>
+    <message>
       <source>%1 files</source>
       <translation>%1 个文件</translation>
+    </message>
+    <message>
+      <source>%1 instructions</source>
+      <translation>%1 条指令</translation>
     </message>
     <message>
       <source>%1 is outside the sampled blocks</source>
@@ -37,12 +57,20 @@
       <translation>%1 行</translation>
     </message>
     <message>
+      <source>%1 more steps change</source>
+      <translation>另有 %1 个步骤改变</translation>
+    </message>
+    <message>
       <source>%1 of %2</source>
       <translation>%1 / %2</translation>
     </message>
     <message>
       <source>%1 of %2 blocks judged</source>
       <translation>已判定 %1 / %2 个线程块</translation>
+    </message>
+    <message>
+      <source>%1 of %2 instructions</source>
+      <translation>%1 / %2 条指令</translation>
     </message>
     <message>
       <source>%1 of %2 nibbles were lost; click one for its thread</source>
@@ -57,12 +85,20 @@
       <translation>%1 级流水线共占 %2。</translation>
     </message>
     <message>
+      <source>%1 registers, %2 of shared memory.</source>
+      <translation>%1 个寄存器，%2 共享内存。</translation>
+    </message>
+    <message>
       <source>%1 replaced</source>
       <translation>已替换 %1 处</translation>
     </message>
     <message>
       <source>%1 short of k%2</source>
       <translation>比 k%2 少 %1</translation>
+    </message>
+    <message>
+      <source>%1 timed and %2 pruned in %3</source>
+      <translation>已计时 %1 个，剪除 %2 个，用时 %3</translation>
     </message>
     <message>
       <source>%1 unchanged lines</source>
@@ -97,8 +133,24 @@
       <translation>%1 × %2 个线程</translation>
     </message>
     <message>
+      <source>%1 → stage %2</source>
+      <translation>%1 → 第 %2 级</translation>
+    </message>
+    <message>
       <source>%1% of peak</source>
       <translation>峰值的 %1%</translation>
+    </message>
+    <message>
+      <source>%1, %2 multiprocessors, %3 of memory.</source>
+      <translation>%1，%2 个多处理器，%3 显存。</translation>
+    </message>
+    <message>
+      <source>%1, phase %2</source>
+      <translation>%1，阶段 %2</translation>
+    </message>
+    <message>
+      <source>%1-byte swizzle</source>
+      <translation>%1 字节 swizzle</translation>
     </message>
     <message>
       <source>%1-way</source>
@@ -113,6 +165,10 @@
       <translation>关于 warpglass(&amp;A)</translation>
     </message>
     <message>
+      <source>&amp;Back to the Start</source>
+      <translation>回到开头(&amp;B)</translation>
+    </message>
+    <message>
       <source>&amp;Close Tab</source>
       <translation>关闭标签页(&amp;C)</translation>
     </message>
@@ -125,8 +181,20 @@
       <translation>编译但不保存(&amp;C)</translation>
     </message>
     <message>
+      <source>&amp;Continue</source>
+      <translation>继续(&amp;C)</translation>
+    </message>
+    <message>
       <source>&amp;Copy</source>
       <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+      <source>&amp;Debug</source>
+      <translation>调试(&amp;D)</translation>
+    </message>
+    <message>
+      <source>&amp;Debug or Continue</source>
+      <translation>调试或继续(&amp;D)</translation>
     </message>
     <message>
       <source>&amp;Discard</source>
@@ -135,6 +203,10 @@
     <message>
       <source>&amp;Edit</source>
       <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+      <source>&amp;Export Kernel</source>
+      <translation>导出内核(&amp;E)</translation>
     </message>
     <message>
       <source>&amp;File</source>
@@ -161,6 +233,10 @@
       <translation>语言(&amp;L)</translation>
     </message>
     <message>
+      <source>&amp;Lessons</source>
+      <translation>课程(&amp;L)</translation>
+    </message>
+    <message>
       <source>&amp;New Kernel</source>
       <translation>新建内核(&amp;N)</translation>
     </message>
@@ -183,6 +259,10 @@
     <message>
       <source>&amp;Pin for Comparison</source>
       <translation>固定以供比较(&amp;P)</translation>
+    </message>
+    <message>
+      <source>&amp;Presentation Mode</source>
+      <translation>演示模式(&amp;P)</translation>
     </message>
     <message>
       <source>&amp;Quick Fix</source>
@@ -217,6 +297,10 @@
       <translation>主题(&amp;T)</translation>
     </message>
     <message>
+      <source>&amp;Tune</source>
+      <translation>调优(&amp;T)</translation>
+    </message>
+    <message>
       <source>&amp;Undo</source>
       <translation>撤销(&amp;U)</translation>
     </message>
@@ -235,6 +319,10 @@
     <message>
       <source>+ marks one that has more threads.</source>
       <translation>+ 表示还有更多线程。</translation>
+    </message>
+    <message>
+      <source>0, since the tile starts where the swizzle's pattern does.</source>
+      <translation>为 0，因为分块的起点与 swizzle 图案的起点重合。</translation>
     </message>
     <message>
       <source>1 / (1 + exp(-x)).</source>
@@ -261,12 +349,20 @@
       <translation>谓词在 warp 的每个 lane 中都成立则为 1，否则为 0。</translation>
     </message>
     <message>
+      <source>1 if {0} is MN-major.</source>
+      <translation>{0} 为 MN 主序时为 1。</translation>
+    </message>
+    <message>
       <source>1 register a thread</source>
       <translation>每线程 1 个寄存器</translation>
     </message>
     <message>
       <source>10 to this power.</source>
       <translation>10 的幂。</translation>
+    </message>
+    <message>
+      <source>128 bytes a line, over the banks</source>
+      <translation>每行 128 字节，按 bank 排列</translation>
     </message>
     <message>
       <source>128 threads copy 128 int4 values. If each took one value, two threads would rewrite every byte, and one of them would lose.</source>
@@ -279,6 +375,18 @@
     <message>
       <source>2:4 sparse GEMM on uint8</source>
       <translation>uint8 上的 2:4 稀疏 GEMM</translation>
+    </message>
+    <message>
+      <source>; </source>
+      <translation>；</translation>
+    </message>
+    <message>
+      <source>A 16-byte chunk's number is XORed with that of its 128-byte line, modulo {0}. {1}</source>
+      <translation>16 字节数据块的编号与其所在 128 字节行的编号（模 {0}）做异或。{1}</translation>
+    </message>
+    <message>
+      <source>A 3 x 3 convolution is a GEMM whose rows are the image's patches. `T.im2col` gathers one tile of them at a time, with zeros for padding.</source>
+      <translation>3 x 3 卷积就是以图像的各个小块为行的 GEMM。`T.im2col` 每次收集其中一个分块，并以零填充边缘。</translation>
     </message>
     <message>
       <source>A GEMM whose K is 0</source>
@@ -295,6 +403,10 @@
     <message>
       <source>A TMA store cannot start before `{0}` does, but that of {1} has the coordinate {2}.</source>
       <translation>TMA 存储不能在 `{0}` 的起点之前开始，但{1} 的存储坐标是 {2}。</translation>
+    </message>
+    <message>
+      <source>A banner before the worker's greeting was passed over. It ends: %1</source>
+      <translation>已跳过工作进程握手消息之前的横幅文字。其结尾是：%1</translation>
     </message>
     <message>
       <source>A barrier waits for 1 to {0} arrivals, not {1}.</source>
@@ -317,8 +429,20 @@
       <translation>bytes 字面量只能包含 ASCII 字符。其他字符请使用转义。</translation>
     </message>
     <message>
+      <source>A choice needs two or more `option` fields, each followed by its `when`.</source>
+      <translation>选择题需要至少两个 `option` 字段，每个后面跟着它的 `when`。</translation>
+    </message>
+    <message>
+      <source>A click needs a `buffer`, and `layout` among the `panels`.</source>
+      <translation>点击题需要 `buffer`，并且 `panels` 中要有 `layout`。</translation>
+    </message>
+    <message>
       <source>A closing brace in an f-string closes nothing. Double it to print one.</source>
       <translation>f-string 中的右花括号没有对应的左花括号。要输出它，请写两次。</translation>
+    </message>
+    <message>
+      <source>A cluster has 1 to {0} blocks, not {1}.</source>
+      <translation>一个簇有 1 到 {0} 个线程块，而不是 {1} 个。</translation>
     </message>
     <message>
       <source>A comprehension cannot unpack its element. Add another `for`.</source>
@@ -333,12 +457,32 @@
       <translation>fp8 注意力中 wgmma 的回退</translation>
     </message>
     <message>
+      <source>A fault in warpglass itself ended the session: %1</source>
+      <translation>warpglass 自身的错误导致调试会话结束：%1</translation>
+    </message>
+    <message>
+      <source>A fault in warpglass itself: %1</source>
+      <translation>warpglass 自身的错误：%1</translation>
+    </message>
+    <message>
       <source>A fault in warpglass itself: {0}</source>
       <translation>warpglass 自身的错误：{0}</translation>
     </message>
     <message>
+      <source>A formula holds only facts, whole numbers, strings, `+ - * // % ^`, comparisons, `in`, `and`, `or`, `not` and `if else`.</source>
+      <translation>公式只能包含事实、整数、字符串、`+ - * // % ^`、比较、`in`、`and`、`or`、`not` 和 `if else`。</translation>
+    </message>
+    <message>
+      <source>A formula in this text lacks its closing brace. Double an opening brace that is only text.</source>
+      <translation>这段文字中有公式缺少右花括号。仅作为文字的左花括号请写两次。</translation>
+    </message>
+    <message>
       <source>A grid is fixed before the kernel starts, so it cannot read a tensor. Pass the count as a scalar argument.</source>
       <translation>网格在内核开始之前就已确定，因此不能读取张量。请把数量作为标量参数传入。</translation>
+    </message>
+    <message>
+      <source>A grid of {0} blocks cannot be cut into clusters of {1}. Round the grid up, and guard the last blocks.</source>
+      <translation>{0} 个线程块的网格无法分成每簇 {1} 个。请把网格向上取整，并为最后几个线程块加上条件。</translation>
     </message>
     <message>
       <source>A grouped GEMM</source>
@@ -349,12 +493,16 @@
       <translation>A 为 %1，B 为 %2，C 为 %3。</translation>
     </message>
     <message>
+      <source>A keeps {0} of each {1} values along K, and the metadata says which.</source>
+      <translation>A 沿 K 每 {1} 个值保留 {0} 个，由元数据指明是哪些。</translation>
+    </message>
+    <message>
       <source>A kernel cannot call the kernel `{0}`. Make that one a `@T.macro`.</source>
       <translation>内核不能调用内核 `{0}`。请把后者改为 `@T.macro`。</translation>
     </message>
     <message>
-      <source>A kernel needs `{0}`, but classes and `async` are not supported. Use plain functions and values.</source>
-      <translation>内核需要 `{0}`，但不支持类和 `async`。请使用普通的函数和值。</translation>
+      <source>A kernel needs `{0}`, but `async` is not supported, nor is a class that has a library's base, uses `super` or changes how attributes work. Use plain functions and values.</source>
+      <translation>内核需要 `{0}`，但不支持 `async`，也不支持继承库中的基类、使用 `super` 或改变属性行为的类。请使用普通的函数和值。</translation>
     </message>
     <message>
       <source>A kernel needs a value from this loop, which calls a library. Write the value in the file.</source>
@@ -363,6 +511,18 @@
     <message>
       <source>A launch has one to three axes, not {0}.</source>
       <translation>一次启动有一到三个轴，而不是 {0} 个。</translation>
+    </message>
+    <message>
+      <source>A launcher cannot clear the strided output `{0}`. Make it an argument, and clear it before the call.</source>
+      <translation>启动函数无法清零带步幅的输出 `{0}`。请把它改为参数，并在调用前清零。</translation>
+    </message>
+    <message>
+      <source>A launcher is a command with its quotes closed, such as `ssh box`.</source>
+      <translation>启动器是一条引号闭合的命令，例如 `ssh box`。</translation>
+    </message>
+    <message>
+      <source>A layout is fixed at compile time, so it cannot depend on `{0}`.</source>
+      <translation>布局在编译期确定，因此不能依赖 `{0}`。</translation>
     </message>
     <message>
       <source>A loop has 1 to {0} axes, not {1}.</source>
@@ -381,6 +541,14 @@
       <translation>矩阵乘向量，按线程逐个编写。每个 lane 对一行中自己的部分求和，再用 shuffle 把 32 个部分加起来。</translation>
     </message>
     <message>
+      <source>A number is needed here, and this is the text `{0}`.</source>
+      <translation>这里需要一个数，而这是文本 `{0}`。</translation>
+    </message>
+    <message>
+      <source>A page draws only the first {0} buffers.</source>
+      <translation>网页只绘制前 {0} 个缓冲区。</translation>
+    </message>
+    <message>
       <source>A picture of {0} by {1} pixels is too large for PNG. Use SVG or CSV.</source>
       <translation>{0} × {1} 像素的图片对 PNG 来说太大。请使用 SVG 或 CSV。</translation>
     </message>
@@ -393,8 +561,24 @@
       <translation>流水线 GEMM</translation>
     </message>
     <message>
+      <source>A pointer to an element, for C or `ptx_cp_async`; with `'r'` nothing is written through it.</source>
+      <translation>指向元素的指针，供 C 代码或 `ptx_cp_async` 使用；带 `'r'` 时不会通过它写入。</translation>
+    </message>
+    <message>
+      <source>A pointer to an element, through which C may read and write.</source>
+      <translation>指向元素的指针，C 代码可通过它读写。</translation>
+    </message>
+    <message>
       <source>A power of integers needs a small constant exponent, or the base 2. Cast the base to a float.</source>
       <translation>整数的幂需要较小的常量指数，或以 2 为底。请把底数转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>A producer warpgroup after the kernel's {0} threads issues the loads. It keeps {1} registers a thread, and the others get {2}.</source>
+      <translation>在内核的 {0} 个线程之后增加一个生产者 warpgroup 来发出加载。它每线程保留 {1} 个寄存器，其余线程各得 {2} 个。</translation>
+    </message>
+    <message>
+      <source>A quote is not closed.</source>
+      <translation>有引号没有闭合。</translation>
     </message>
     <message>
       <source>A race has damaged the result</source>
@@ -403,6 +587,14 @@
     <message>
       <source>A reducer does not take absolute values itself. Pass it `T.abs` of each value.</source>
       <translation>归约器自己不取绝对值。请把每个值的 `T.abs` 传给它。</translation>
+    </message>
+    <message>
+      <source>A register budget is a multiple of {0} from {1} to {2}, not {3}.</source>
+      <translation>寄存器预算须是 {1} 到 {2} 之间 {0} 的倍数，而不是 {3}。</translation>
+    </message>
+    <message>
+      <source>A row is verified on a GPU. {0}</source>
+      <translation>条目需要在 GPU 上验证。{0}</translation>
     </message>
     <message>
       <source>A run needs a value for {0}. Give each with --set NAME=VALUE.</source>
@@ -433,12 +625,48 @@
       <translation>缓冲区的切片不能带步长。请使用 `T.Parallel` 循环。</translation>
     </message>
     <message>
+      <source>A step asks exactly one question, with one of {0}.</source>
+      <translation>一步恰好提一个问题，使用 {0} 之一。</translation>
+    </message>
+    <message>
       <source>A step cannot be 0.</source>
       <translation>步长不能为 0。</translation>
     </message>
     <message>
+      <source>A stride cannot be negative or read from a tensor, but this one is {0}.</source>
+      <translation>步幅不能为负，也不能从张量中读取，但这个步幅是 {0}。</translation>
+    </message>
+    <message>
+      <source>A swizzle is 32, 64 or 128 bytes wide, not {0}.</source>
+      <translation>swizzle 的宽度是 32、64 或 128 字节，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>A swizzle is 32, 64 or 128 bytes wide, or 0 for none, not {0}.</source>
+      <translation>swizzle 的宽度是 32、64 或 128 字节，或用 0 表示不使用，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>A swizzled K-major row must hold the instruction's whole depth, which is {0} bytes.</source>
+      <translation>经 swizzle 的 K 主序的一行必须容纳指令的全部深度，即 {0} 字节。</translation>
+    </message>
+    <message>
+      <source>A tensor can be made only from an argument that is annotated `T.ptr`, and only once from each.</source>
+      <translation>张量只能由标注为 `T.ptr` 的参数创建，且每个参数只能创建一次。</translation>
+    </message>
+    <message>
+      <source>A tensor of pointers is not supported: nothing says what they point to, so no run could be checked. Pass one tensor and a tensor of offsets into it.</source>
+      <translation>不支持指针张量：无从得知它们指向什么，因此无法检查任何运行。请传入一个张量，以及一个存放其中偏移的张量。</translation>
+    </message>
+    <message>
       <source>A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at least {0}.</source>
       <translation>张量核心乘法需要一个完整的 warp（{0} 个线程），而此线程块只有 {1} 个。请至少使用 {0} 个。</translation>
+    </message>
+    <message>
+      <source>A test starts the worker there, and shows which GPU it finds.</source>
+      <translation>测试会在那里启动工作进程，并显示它找到的 GPU。</translation>
+    </message>
+    <message>
+      <source>A text in quotes is needed here, and this is the number {0}.</source>
+      <translation>这里需要带引号的文本，而这是数 {0}。</translation>
     </message>
     <message>
       <source>A tile of shape {0} does not fit the {1} axes of `{2}`. Use `T.reshape` on one side.</source>
@@ -449,6 +677,10 @@
       <translation>无法启动某个工具：{0}。</translation>
     </message>
     <message>
+      <source>A translation must come after its `{0}`.</source>
+      <translation>译文必须写在它的 `{0}` 之后。</translation>
+    </message>
+    <message>
       <source>A view of shape {0} and dtype {1} does not have as many bits as `{2}`, of shape {3} and dtype {4}.</source>
       <translation>形状为 {0}、类型为 {1} 的视图，与形状为 {3}、类型为 {4} 的 `{2}` 位数不同。</translation>
     </message>
@@ -457,12 +689,36 @@
       <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
     </message>
     <message>
+      <source>A whole number</source>
+      <translation>一个整数</translation>
+    </message>
+    <message>
       <source>About warpglass</source>
       <translation>关于 warpglass</translation>
     </message>
     <message>
       <source>Access</source>
       <translation>访问</translation>
+    </message>
+    <message>
+      <source>Add</source>
+      <translation>添加</translation>
+    </message>
+    <message>
+      <source>Add a Folder of Lessons</source>
+      <translation>添加课程文件夹</translation>
+    </message>
+    <message>
+      <source>Add a Folder of Lessons…</source>
+      <translation>添加课程文件夹…</translation>
+    </message>
+    <message>
+      <source>Add or Edit Hosts…</source>
+      <translation>添加或编辑主机…</translation>
+    </message>
+    <message>
+      <source>Adds a warpgroup that only issues loads.</source>
+      <translation>增加一个只发出加载的 warpgroup。</translation>
     </message>
     <message>
       <source>Adds four neighbouring elements, each atomically.</source>
@@ -497,8 +753,24 @@
       <translation>全部 32 个 lane 都参与 shuffle。请使用完整的掩码，较小的分组用 `width`。</translation>
     </message>
     <message>
+      <source>All lessons</source>
+      <translation>全部课程</translation>
+    </message>
+    <message>
       <source>All {0} blocks ran, since a sample cannot stand for them: {1}.</source>
       <translation>全部 {0} 个线程块都已运行，因为抽样不能代表它们：{1}。</translation>
+    </message>
+    <message>
+      <source>Also Use %1</source>
+      <translation>同时使用 %1</translation>
+    </message>
+    <message>
+      <source>Always 1 for tcgen05.</source>
+      <translation>对 tcgen05 恒为 1。</translation>
+    </message>
+    <message>
+      <source>An `if`, written as `with`; it holds a `Then` and perhaps an `Else`.</source>
+      <translation>用 `with` 写成的 `if`；其中有一个 `Then`，还可以有一个 `Else`。</translation>
     </message>
     <message>
       <source>An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at element {3}, which is not on one.</source>
@@ -511,6 +783,14 @@
     <message>
       <source>An earlier version · %1</source>
       <translation>较早的版本 · %1</translation>
+    </message>
+    <message>
+      <source>An exported launcher cannot compute `{0}`. Work it out before the call, and pass it as an integer argument.</source>
+      <translation>导出的启动函数无法计算 `{0}`。请在调用前算好，并作为整数参数传入。</translation>
+    </message>
+    <message>
+      <source>An exported launcher cannot take the {0} argument `{1}`. Declare it as float32, and cast it in the kernel.</source>
+      <translation>导出的启动函数不能接受 {0} 参数 `{1}`。请把它声明为 float32，再在内核中转换。</translation>
     </message>
     <message>
       <source>An index or a size must be an integer, but {0} is {1}. Divide with `//`, or cast it.</source>
@@ -553,8 +833,12 @@
       <translation>标注全局内存中的行主序张量；带 `data=A.data` 时它是 `A` 的视图。</translation>
     </message>
     <message>
-      <source>Annotates a tensor whose strides are written out; they must be the row-major ones.</source>
-      <translation>标注显式写出步幅的张量；步幅必须是行主序的。</translation>
+      <source>Annotates a tensor with a stride, in elements, for each axis.</source>
+      <translation>标注一个张量，每个轴带有以元素计的步幅。</translation>
+    </message>
+    <message>
+      <source>Annotates an argument to which `make_tensor` gives a shape and a dtype.</source>
+      <translation>标注一个参数，其形状和数据类型由 `make_tensor` 给出。</translation>
     </message>
     <message>
       <source>Another lane's value.</source>
@@ -577,6 +861,14 @@
       <translation>`ceildiv` 的别名。</translation>
     </message>
     <message>
+      <source>Another name of `floordiv`.</source>
+      <translation>`floordiv` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `floormod`.</source>
+      <translation>`floormod` 的别名。</translation>
+    </message>
+    <message>
       <source>Another name of `serial`.</source>
       <translation>`serial` 的别名。</translation>
     </message>
@@ -591,6 +883,26 @@
     <message>
       <source>Another program changed this file, and you have edits here.</source>
       <translation>另一个程序更改了此文件，而你在这里也有修改。</translation>
+    </message>
+    <message>
+      <source>Answer</source>
+      <translation>回答</translation>
+    </message>
+    <message>
+      <source>Any %1</source>
+      <translation>任意 %1</translation>
+    </message>
+    <message>
+      <source>Any dtype</source>
+      <translation>任意数据类型</translation>
+    </message>
+    <message>
+      <source>Any family</source>
+      <translation>任意指令族</translation>
+    </message>
+    <message>
+      <source>Any target</source>
+      <translation>任意目标</translation>
     </message>
     <message>
       <source>Apply the Step's Fix</source>
@@ -609,16 +921,52 @@
       <translation>到达屏障，每个线程一次。</translation>
     </message>
     <message>
-      <source>Arrives once at the barrier, when the block's multiplies have ended.</source>
-      <translation>在线程块的乘法结束后，到达屏障一次。</translation>
+      <source>Arrives once at the barrier, when the multiplies that these threads started have ended.</source>
+      <translation>这些线程发起的乘法结束后，到达屏障一次。</translation>
+    </message>
+    <message>
+      <source>As &amp;CUDA with a Launcher…</source>
+      <translation>带启动函数的 CUDA(&amp;C)…</translation>
+    </message>
+    <message>
+      <source>As a &amp;PyTorch Module…</source>
+      <translation>PyTorch 模块(&amp;P)…</translation>
+    </message>
+    <message>
+      <source>Ask "who holds {0}?" or "what does lane 7 hold?".</source>
+      <translation>可以问“who holds {0}?”（谁持有它）或“what does lane 7 hold?”（lane 7 持有什么）。</translation>
+    </message>
+    <message>
+      <source>Ask, or point at an element. Its number is the thread that holds it.</source>
+      <translation>提问，或指向一个元素。元素上的数字是持有它的线程。</translation>
     </message>
     <message>
       <source>Assembled and simulated, but not run on hardware</source>
       <translation>已汇编并模拟，但未在硬件上运行</translation>
     </message>
     <message>
+      <source>At each step, turn to the buffer and the stage that it changed</source>
+      <translation>每一步都切换到它所改变的缓冲区和级</translation>
+    </message>
+    <message>
+      <source>At most %1</source>
+      <translation>至多 %1 个</translation>
+    </message>
+    <message>
+      <source>At most %1, on %2 GPUs</source>
+      <translation>至多 %1 个，使用 %2 个 GPU</translation>
+    </message>
+    <message>
       <source>At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.</source>
       <translation>在不整齐的末端，一个线程可能只拥有 `{0}` 某个字节的一部分，因此这些 {1} 值以原子更新的方式存储。</translation>
+    </message>
+    <message>
+      <source>At these sizes the grid is empty, so there is no block to step through.</source>
+      <translation>在这些尺寸下网格为空，没有可以单步调试的线程块。</translation>
+    </message>
+    <message>
+      <source>Atlas</source>
+      <translation>图鉴</translation>
     </message>
     <message>
       <source>Atomics decide the result</source>
@@ -633,16 +981,28 @@
       <translation>网格的轴 {0} 有 0 到 {1} 个线程块，而不是 {2} 个。请使用更大的分块，或把最长的轴放在最前。</translation>
     </message>
     <message>
+      <source>B is read from shared memory, and A from there or from registers.</source>
+      <translation>B 从共享内存读取，A 从共享内存或寄存器读取。</translation>
+    </message>
+    <message>
+      <source>B is read from shared memory, and A from there or from tensor memory, where C lies.</source>
+      <translation>B 从共享内存读取，A 从共享内存或 C 所在的张量内存读取。</translation>
+    </message>
+    <message>
+      <source>Back</source>
+      <translation>返回</translation>
+    </message>
+    <message>
       <source>Banks</source>
       <translation>Bank</translation>
     </message>
     <message>
-      <source>Barrier {0} counts threads {1}-{2}, but is also reached by {3}.</source>
-      <translation>屏障 {0} 统计线程 {1}-{2}，但{3} 也到达了它。</translation>
+      <source>Barrier {0}</source>
+      <translation>屏障 {0}</translation>
     </message>
     <message>
-      <source>Barrier {0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.</source>
-      <translation>屏障 {0} 会永远阻塞{1}：它统计 {2} 个线程，但缺少{3}。请让它们全部到达屏障。</translation>
+      <source>Barrier {0} counts threads {1}-{2}, but is also reached by {3}.</source>
+      <translation>屏障 {0} 统计线程 {1}-{2}，但{3} 也到达了它。</translation>
     </message>
     <message>
       <source>Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads cannot use one barrier at the same time.</source>
@@ -653,16 +1013,64 @@
       <translation>对比 %1</translation>
     </message>
     <message>
+      <source>Beside {0}</source>
+      <translation>对比 {0}</translation>
+    </message>
+    <message>
       <source>Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.</source>
       <translation>只有整数才能做位运算，而这是 {0}。请先使用 `T.reinterpret`。</translation>
+    </message>
+    <message>
+      <source>Block</source>
+      <translation>线程块</translation>
+    </message>
+    <message>
+      <source>Block {0} gives the reference's results when its warps run in this order.</source>
+      <translation>warp 按此顺序运行时，线程块 {0} 的结果与参考实现一致。</translation>
+    </message>
+    <message>
+      <source>Block {0} must run first, and it stops at a fault. Step through that one.</source>
+      <translation>线程块 {0} 必须先运行，而它因故障停止。请单步调试那个线程块。</translation>
+    </message>
+    <message>
+      <source>Block, along %1</source>
+      <translation>线程块的 %1 坐标</translation>
+    </message>
+    <message>
+      <source>Blocks are not persistent: the stages could then not share memory with other buffers, and {0} bytes are more than the {1} that a block has here.</source>
+      <translation>线程块不常驻：否则各级无法与其他缓冲区共用内存，而 {0} 字节超过了此处每个线程块可用的 {1} 字节。</translation>
+    </message>
+    <message>
+      <source>Blocks are not persistent: their work differs, and the GPU deals it out more evenly.</source>
+      <translation>线程块不常驻：它们的工作量不同，由 GPU 分配更均匀。</translation>
+    </message>
+    <message>
+      <source>Blocks are taken in panels {0} wide, so that those that run together find each other's tiles in L2.</source>
+      <translation>线程块按宽度为 {0} 的条带依次选取，使同时运行的线程块能在 L2 中找到彼此的分块。</translation>
+    </message>
+    <message>
+      <source>Blocks differ in length, and are taken in an order that keeps every multiprocessor busy to the end.</source>
+      <translation>各线程块耗时不同，按能让每个多处理器一直忙到最后的顺序选取。</translation>
     </message>
     <message>
       <source>Blocks run in any order. Give each block its own elements, or use an atomic.</source>
       <translation>线程块的运行顺序是任意的。请给每个线程块各自的元素，或使用原子操作。</translation>
     </message>
     <message>
+      <source>Blocks run in clusters of {0} that need the same {1}. Each loads half, and the copy engine delivers it to both.</source>
+      <translation>需要同一份 {1} 的线程块每 {0} 个成簇运行。各加载一半，由复制引擎送达双方。</translation>
+    </message>
+    <message>
+      <source>Blocks stay resident and take one tile after another, so that the next tile's loads overlap this one's stores.</source>
+      <translation>线程块保持驻留，逐个处理分块，使下一个分块的加载与当前分块的存储重叠。</translation>
+    </message>
+    <message>
       <source>Both operands take one scale for each 16 values along K (NVFP4), or for each 32 (MX formats).</source>
       <translation>两个操作数都须沿 K 每 16 个值（NVFP4）或每 32 个值（MX 格式）取一个缩放因子。</translation>
+    </message>
+    <message>
+      <source>Budget and GPUs</source>
+      <translation>预算与 GPU</translation>
     </message>
     <message>
       <source>Buffer</source>
@@ -673,12 +1081,28 @@
       <translation>共享内存中的缓冲区</translation>
     </message>
     <message>
+      <source>By what the compiler reports, no answer to this step is right.</source>
+      <translation>按编译器的报告，这一步没有正确答案。</translation>
+    </message>
+    <message>
+      <source>By what the compiler reports, no answer to this step is wrong.</source>
+      <translation>按编译器的报告，这一步没有错误答案。</translation>
+    </message>
+    <message>
+      <source>By what the compiler reports, {0} options of this step are right.</source>
+      <translation>按编译器的报告，这一步有 {0} 个选项是正确的。</translation>
+    </message>
+    <message>
       <source>Bytes</source>
       <translation>字节</translation>
     </message>
     <message>
       <source>Bytes and text cannot be joined. Give both the same prefix.</source>
       <translation>bytes 和文本不能拼接。请给两者相同的前缀。</translation>
+    </message>
+    <message>
+      <source>Bytes from one row to the next: a multiple of {0}.</source>
+      <translation>相邻两行相隔的字节数：须为 {0} 的倍数。</translation>
     </message>
     <message>
       <source>Bytes with two writers: %1</source>
@@ -693,6 +1117,14 @@
       <translation>CUDA 大纲</translation>
     </message>
     <message>
+      <source>Calls a C function that changes no memory.</source>
+      <translation>调用不修改内存的 C 函数。</translation>
+    </message>
+    <message>
+      <source>Calls a C function: its result's dtype (or `"handle"` for none), its name, then values and pointers.</source>
+      <translation>调用 C 函数：依次给出结果的数据类型（无结果时为 `"handle"`）、函数名，然后是值和指针。</translation>
+    </message>
+    <message>
       <source>Calls and expressions are nested too deeply here. Use a loop.</source>
       <translation>这里的调用和表达式嵌套过深。请使用循环。</translation>
     </message>
@@ -705,8 +1137,16 @@
       <translation>取消</translation>
     </message>
     <message>
+      <source>Cancel the replay</source>
+      <translation>取消重放</translation>
+    </message>
+    <message>
       <source>Cancel the run</source>
       <translation>取消运行</translation>
+    </message>
+    <message>
+      <source>Candidates</source>
+      <translation>候选</translation>
     </message>
     <message>
       <source>Cannot read `{0}`: {1}.</source>
@@ -729,8 +1169,16 @@
       <translation>仅显示变化</translation>
     </message>
     <message>
+      <source>Check</source>
+      <translation>检查</translation>
+    </message>
+    <message>
       <source>Checking that the blocks are independent</source>
       <translation>正在检查各线程块是否相互独立</translation>
+    </message>
+    <message>
+      <source>Choose</source>
+      <translation>选择</translation>
     </message>
     <message>
       <source>Choose a Seed…</source>
@@ -749,8 +1197,24 @@
       <translation>分段存放的缩放因子要先经共享内存排成行。行主序的缩放因子不需要这一步。</translation>
     </message>
     <message>
+      <source>Clear</source>
+      <translation>清除</translation>
+    </message>
+    <message>
+      <source>Clear All Breakpoints</source>
+      <translation>清除所有断点</translation>
+    </message>
+    <message>
+      <source>Clear the Filters</source>
+      <translation>清除筛选条件</translation>
+    </message>
+    <message>
       <source>Clear the Selection</source>
       <translation>清除选择</translation>
+    </message>
+    <message>
+      <source>Clear the box to keep its present value. Clear the values to get the proposed ones back.</source>
+      <translation>取消勾选可保持其当前值。清空取值可恢复建议的取值。</translation>
     </message>
     <message>
       <source>Clear the selection</source>
@@ -765,16 +1229,36 @@
       <translation>单击一种颜色可单独显示它。</translation>
     </message>
     <message>
+      <source>Click beside a line to set a breakpoint, then press F6 to step through one block on the simulator, forwards and backwards.</source>
+      <translation>在行旁单击以设置断点，然后按 F6，即可在模拟器上向前或向后单步调试一个线程块。</translation>
+    </message>
+    <message>
+      <source>Click in the Layout panel</source>
+      <translation>在“布局”面板中点击</translation>
+    </message>
+    <message>
       <source>Click the value to change it; clear it to use the file's own.</source>
       <translation>单击值即可修改；清空则使用文件自己的值。</translation>
+    </message>
+    <message>
+      <source>Click to choose where kernels run.</source>
+      <translation>单击以选择内核的运行位置。</translation>
     </message>
     <message>
       <source>Close</source>
       <translation>关闭</translation>
     </message>
     <message>
+      <source>Close the list of lessons</source>
+      <translation>关闭课程列表</translation>
+    </message>
+    <message>
       <source>Close the panel</source>
       <translation>关闭面板</translation>
+    </message>
+    <message>
+      <source>Closes a group of this thread's asynchronous copies.</source>
+      <translation>提交本线程的一组异步复制。</translation>
     </message>
     <message>
       <source>Code</source>
@@ -825,6 +1309,10 @@
       <translation>比较</translation>
     </message>
     <message>
+      <source>Comparing block {0} with the reference</source>
+      <translation>正在将线程块 {0} 与参考实现比较</translation>
+    </message>
+    <message>
       <source>Comparing with the reference</source>
       <translation>正在与参考结果比较</translation>
     </message>
@@ -849,6 +1337,10 @@
       <translation>正在编译两者…</translation>
     </message>
     <message>
+      <source>Compiling the first candidates</source>
+      <translation>正在编译第一批候选</translation>
+    </message>
+    <message>
       <source>Compiling to %1…</source>
       <translation>正在编译为 %1…</translation>
     </message>
@@ -857,8 +1349,28 @@
       <translation>补全名称</translation>
     </message>
     <message>
+      <source>Connecting…</source>
+      <translation>正在连接…</translation>
+    </message>
+    <message>
+      <source>Continue</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Continue Backwards</source>
+      <translation>反向继续</translation>
+    </message>
+    <message>
+      <source>Continue to the next breakpoint or fault (F6)</source>
+      <translation>继续到下一个断点或故障 (F6)</translation>
+    </message>
+    <message>
       <source>Converts by value: floats round to nearest even, 8-bit and narrower floats saturate, and integers truncate.</source>
       <translation>按数值转换：浮点数舍入到最近的偶数，8 位及更窄的浮点数饱和，整数截断。</translation>
+    </message>
+    <message>
+      <source>Convolution</source>
+      <translation>卷积</translation>
     </message>
     <message>
       <source>Copies a few neighbouring elements in each thread, or zeros where the predicate fails.</source>
@@ -877,12 +1389,20 @@
       <translation>复制一个分块并转换其值；单个元素代表从它开始的分块，越界读取得到零。</translation>
     </message>
     <message>
-      <source>Copies as `copy` does; the compiler places the waits.</source>
-      <translation>与 `copy` 一样复制；等待由编译器放置。</translation>
+      <source>Copy the Opcode</source>
+      <translation>复制操作码</translation>
     </message>
     <message>
       <source>Copy the Step</source>
       <translation>复制此步骤</translation>
+    </message>
+    <message>
+      <source>Copy the Worker</source>
+      <translation>复制工作进程</translation>
+    </message>
+    <message>
+      <source>Copy the Worker There</source>
+      <translation>把工作进程复制过去</translation>
     </message>
     <message>
       <source>Copy the operand into a K-major shared buffer, or store it K-major to begin with</source>
@@ -893,8 +1413,20 @@
       <translation>先把 {0} 复制到 K 主序的共享缓冲区</translation>
     </message>
     <message>
+      <source>Copying the worker through `{0}`</source>
+      <translation>正在通过 `{0}` 复制工作进程</translation>
+    </message>
+    <message>
+      <source>Copying the worker…</source>
+      <translation>正在复制工作进程…</translation>
+    </message>
+    <message>
       <source>Could not write %1: %2</source>
       <translation>无法写入 %1：%2</translation>
+    </message>
+    <message>
+      <source>Ctrl+click shows `%1` in the atlas.</source>
+      <translation>Ctrl+单击可在图鉴中显示 `%1`。</translation>
     </message>
     <message>
       <source>Cu&amp;t</source>
@@ -909,8 +1441,24 @@
       <translation>深色</translation>
     </message>
     <message>
+      <source>Deadlock</source>
+      <translation>死锁</translation>
+    </message>
+    <message>
       <source>Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache.</source>
       <translation>按每组这么多网格行来分配线程块，使相邻的块共享 L2 缓存。</translation>
+    </message>
+    <message>
+      <source>Debug</source>
+      <translation>调试</translation>
+    </message>
+    <message>
+      <source>Debug Again</source>
+      <translation>重新调试</translation>
+    </message>
+    <message>
+      <source>Debugger</source>
+      <translation>调试器</translation>
     </message>
     <message>
       <source>Defaults</source>
@@ -925,8 +1473,12 @@
       <translation>描述 `tvm_thread_allreduce` 如何合并两个值。</translation>
     </message>
     <message>
-      <source>Describes which thread holds each element of a fragment.</source>
-      <translation>描述片段的每个元素由哪个线程持有。</translation>
+      <source>Describes which thread holds each element of a fragment, and where among its own.</source>
+      <translation>描述片段的每个元素由哪个线程持有，以及它在该线程各元素中的位置。</translation>
+    </message>
+    <message>
+      <source>Descriptor `0x%1`</source>
+      <translation>描述符 `0x%1`</translation>
     </message>
     <message>
       <source>Details of the selection</source>
@@ -935,6 +1487,10 @@
     <message>
       <source>Disagrees with the reference</source>
       <translation>与参考结果不一致</translation>
+    </message>
+    <message>
+      <source>Disconnect Until the Next Run</source>
+      <translation>断开连接，直到下次运行</translation>
     </message>
     <message>
       <source>Dismiss</source>
@@ -953,8 +1509,36 @@
       <translation>除法，向零取整，与 C 相同。</translation>
     </message>
     <message>
+      <source>Double-click to use these values.</source>
+      <translation>双击以使用这些取值。</translation>
+    </message>
+    <message>
+      <source>Drawing `{0}`</source>
+      <translation>正在绘制 `{0}`</translation>
+    </message>
+    <message>
+      <source>Dtype</source>
+      <translation>数据类型</translation>
+    </message>
+    <message>
+      <source>Dtype of an operand</source>
+      <translation>一个操作数的数据类型</translation>
+    </message>
+    <message>
+      <source>Dtype of another operand</source>
+      <translation>另一个操作数的数据类型</translation>
+    </message>
+    <message>
       <source>E&amp;xamples</source>
       <translation>示例(&amp;X)</translation>
+    </message>
+    <message>
+      <source>Each block of the cluster loads half of it, for both.</source>
+      <translation>簇中每个线程块各加载一半，供双方使用。</translation>
+    </message>
+    <message>
+      <source>Each candidate is compiled, checked against the reference and timed on the GPU. The fastest goes to the parameters.</source>
+      <translation>每个候选都会被编译、对照参考实现检查，并在 GPU 上计时。最快的一组会填入参数。</translation>
     </message>
     <message>
       <source>Each element's {0} ({1}).</source>
@@ -967,6 +1551,10 @@
     <message>
       <source>Each group of rows has its own weights, as the experts of a mixture do. `Offsets` says where the groups start, so their sizes are data.</source>
       <translation>每组行有自己的权重，就像混合专家模型中的各个专家。`Offsets` 给出各组的起点，因此组的大小是数据。</translation>
+    </message>
+    <message>
+      <source>Each matrix is transposed on the way.</source>
+      <translation>每个矩阵在途中都会被转置。</translation>
     </message>
     <message>
       <source>Each query attends to the keys up to its own. The scores stay in registers from the first multiply, through the softmax, to the second.</source>
@@ -1001,8 +1589,20 @@
       <translation>每个线程以 {0} 字节为单位搬运 `{1}`。</translation>
     </message>
     <message>
+      <source>Each {0} values along K share one {1} scale.</source>
+      <translation>沿 K 每 {0} 个值共用一个 {1} 缩放因子。</translation>
+    </message>
+    <message>
+      <source>Edit the kernel</source>
+      <translation>编辑内核</translation>
+    </message>
+    <message>
       <source>Either value may remain. Let one thread write each element, or use an atomic.</source>
       <translation>任何一方的值都可能留下。请让每个元素只由一个线程写入，或使用原子操作。</translation>
+    </message>
+    <message>
+      <source>Element {0} of `{1}` is {2}, and the first right candidate made it {3}. These values change the result.</source>
+      <translation>`{1}` 的元素 {0} 是 {2}，而第一个正确的候选得到的是 {3}。这些取值会改变结果。</translation>
     </message>
     <message>
       <source>End the file's name in .svg, .png or .csv.</source>
@@ -1037,8 +1637,20 @@
       <translation>按位取反。</translation>
     </message>
     <message>
+      <source>Every parameter of `{0}` that could be tuned is fixed. Free one, or give it several values.</source>
+      <translation>`{0}` 所有可调优的参数都已固定。请放开一个，或给它多个值。</translation>
+    </message>
+    <message>
+      <source>Every tensor-core instruction, down to the bits of a register.</source>
+      <translation>每一条张量核心指令，细到寄存器的每一位。</translation>
+    </message>
+    <message>
       <source>Examples</source>
       <translation>示例</translation>
+    </message>
+    <message>
+      <source>Expected `key: value` or `[step]`. Indent a line that continues the one above.</source>
+      <translation>这里应为 `key: value` 或 `[step]`。续行请缩进。</translation>
     </message>
     <message>
       <source>Expected {0} here, not `{1}`.</source>
@@ -1047,6 +1659,10 @@
     <message>
       <source>Expected {0} here.</source>
       <translation>这里应为{0}。</translation>
+    </message>
+    <message>
+      <source>Export the Kernel</source>
+      <translation>导出内核</translation>
     </message>
     <message>
       <source>Export the Layout</source>
@@ -1059,6 +1675,14 @@
     <message>
       <source>FLOP per byte</source>
       <translation>FLOP/字节</translation>
+    </message>
+    <message>
+      <source>Family</source>
+      <translation>指令族</translation>
+    </message>
+    <message>
+      <source>Faults of the block</source>
+      <translation>线程块的故障</translation>
     </message>
     <message>
       <source>Figures</source>
@@ -1093,12 +1717,40 @@
       <translation>在清单中查找</translation>
     </message>
     <message>
+      <source>Find the first difference</source>
+      <translation>查找第一处差异</translation>
+    </message>
+    <message>
+      <source>Finding what can be tuned</source>
+      <translation>正在查找可调优的参数</translation>
+    </message>
+    <message>
+      <source>Finish</source>
+      <translation>完成</translation>
+    </message>
+    <message>
+      <source>First Di&amp;fference</source>
+      <translation>第一处差异(&amp;F)</translation>
+    </message>
+    <message>
+      <source>First difference</source>
+      <translation>第一处差异</translation>
+    </message>
+    <message>
       <source>Fit the Layout</source>
       <translation>使布局适合窗口</translation>
     </message>
     <message>
+      <source>Fit the timeline</source>
+      <translation>使时间线适合窗口</translation>
+    </message>
+    <message>
       <source>Fix: %1</source>
       <translation>修复：%1</translation>
+    </message>
+    <message>
+      <source>Fix: {0}</source>
+      <translation>修复：{0}</translation>
     </message>
     <message>
       <source>Fold or Unfold</source>
@@ -1113,12 +1765,20 @@
       <translation>保存张量的文件夹</translation>
     </message>
     <message>
+      <source>Follow</source>
+      <translation>跟随</translation>
+    </message>
+    <message>
       <source>Follow the System</source>
       <translation>跟随系统</translation>
     </message>
     <message>
       <source>For {0} of the values no bound can be derived, so one is estimated from trials with other roundings.</source>
       <translation>有 {0} 个值无法推导出上界，因此用其他舍入方式试算来估计。</translation>
+    </message>
+    <message>
+      <source>Forget My Progress</source>
+      <translation>清除我的进度</translation>
     </message>
     <message>
       <source>Forget the Loaded Files</source>
@@ -1129,8 +1789,24 @@
       <translation>在 clang 无法检查的代码中按拼写找到：%1。</translation>
     </message>
     <message>
+      <source>Fragments</source>
+      <translation>片段</translation>
+    </message>
+    <message>
       <source>From</source>
       <translation>来源</translation>
+    </message>
+    <message>
+      <source>From 0 to %1</source>
+      <translation>0 到 %1</translation>
+    </message>
+    <message>
+      <source>From 1 to {0} axes.</source>
+      <translation>1 到 {0} 个轴。</translation>
+    </message>
+    <message>
+      <source>Fuses multiplies into sums, and computes exp2 in one instruction.</source>
+      <translation>把乘法融合进加法，并用一条指令计算 exp2。</translation>
     </message>
     <message>
       <source>GEMV, a warp to a row</source>
@@ -1153,6 +1829,10 @@
       <translation>会得到一条说明：不会预留 L2 缓存。</translation>
     </message>
     <message>
+      <source>Gets a note: tensors are taken not to overlap.</source>
+      <translation>会得到一条说明：各张量被视为互不重叠。</translation>
+    </message>
+    <message>
       <source>Gets a note: the compiler derives its own fences and waits.</source>
       <translation>会得到一条说明：编译器自行推导栅栏和等待。</translation>
     </message>
@@ -1163,6 +1843,10 @@
     <message>
       <source>Gets a note: the compiler sets the register budgets.</source>
       <translation>会得到一条说明：寄存器预算由编译器设定。</translation>
+    </message>
+    <message>
+      <source>Gets a note: these are flags of TileLang's own compiler.</source>
+      <translation>会得到一条说明：这些是 TileLang 自带编译器的标志。</translation>
     </message>
     <message>
       <source>Gives `t` where the condition holds and `f` elsewhere, evaluating only that one.</source>
@@ -1177,6 +1861,14 @@
       <translation>把 `domain` 中的分块分给 `wave_size` 个线程块中的第 `index` 个。</translation>
     </message>
     <message>
+      <source>Gives each byte of narrow values one writer.</source>
+      <translation>让窄类型值的每个字节只有一个写入者。</translation>
+    </message>
+    <message>
+      <source>Gives its value.</source>
+      <translation>原样给出它的值。</translation>
+    </message>
+    <message>
       <source>Gives sizes that are bound at launch, one for each name in the string.</source>
       <translation>给出在启动时绑定的尺寸，字符串中每个名称对应一个。</translation>
     </message>
@@ -1185,8 +1877,16 @@
       <translation>给出在编译期固定的尺寸，字符串中每个名称对应一个。</translation>
     </message>
     <message>
+      <source>Gives tensors, shared buffers and fragments these layouts.</source>
+      <translation>为张量、共享缓冲区和片段指定这些布局。</translation>
+    </message>
+    <message>
       <source>Gives the `comm_reducer` for the statements within it.</source>
       <translation>为其中的语句给出 `comm_reducer`。</translation>
+    </message>
+    <message>
+      <source>Gives the answer, and explains it</source>
+      <translation>给出答案并加以解释</translation>
     </message>
     <message>
       <source>Gives the dtype of this name.</source>
@@ -1199,6 +1899,10 @@
     <message>
       <source>Gives the same elements under another shape.</source>
       <translation>以另一种形状给出相同的元素。</translation>
+    </message>
+    <message>
+      <source>Gives the tensor that a `ptr` argument points to.</source>
+      <translation>给出 `ptr` 参数所指向的张量。</translation>
     </message>
     <message>
       <source>Go Back</source>
@@ -1217,12 +1921,24 @@
       <translation>转到编辑器</translation>
     </message>
     <message>
+      <source>Go to the Next &amp;Fault</source>
+      <translation>转到下一个故障(&amp;F)</translation>
+    </message>
+    <message>
       <source>Go to the Next Wrong Value</source>
       <translation>转到下一个错误值</translation>
     </message>
     <message>
       <source>Go to the Panel</source>
       <translation>转到此面板</translation>
+    </message>
+    <message>
+      <source>Go to the moment (F7)</source>
+      <translation>转到那一刻 (F7)</translation>
+    </message>
+    <message>
+      <source>Has the copy engine store results.</source>
+      <translation>让复制引擎存储结果。</translation>
     </message>
     <message>
       <source>Heat map of the tensor</source>
@@ -1237,8 +1953,32 @@
       <translation>内容</translation>
     </message>
     <message>
+      <source>Host</source>
+      <translation>主机</translation>
+    </message>
+    <message>
+      <source>Hosts</source>
+      <translation>主机</translation>
+    </message>
+    <message>
       <source>How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`.</source>
       <translation>乘法在各 warp 之间的划分方式：`Square`、`FullRow` 或 `FullCol`。</translation>
+    </message>
+    <message>
+      <source>How many candidates are timed, and on which GPUs</source>
+      <translation>为多少个候选计时，以及使用哪些 GPU</translation>
+    </message>
+    <message>
+      <source>Hunt a Race</source>
+      <translation>追查竞争</translation>
+    </message>
+    <message>
+      <source>Hunt a race</source>
+      <translation>追查竞争</translation>
+    </message>
+    <message>
+      <source>In flight: %1</source>
+      <translation>传输中：%1</translation>
     </message>
     <message>
       <source>In registers, replicated: %1 threads hold %2 values each.</source>
@@ -1257,24 +1997,42 @@
       <translation>位于共享内存中，使用 %1 字节 swizzle。</translation>
     </message>
     <message>
+      <source>In shared memory.
+No thread holds it.</source>
+      <translation>位于共享内存中。
+没有线程持有它。</translation>
+    </message>
+    <message>
+      <source>In the embedded C: {0}.</source>
+      <translation>在内嵌的 C 代码中：{0}。</translation>
+    </message>
+    <message>
       <source>Inputs</source>
       <translation>输入</translation>
+    </message>
+    <message>
+      <source>Instruction &amp;Atlas</source>
+      <translation>指令图鉴(&amp;A)</translation>
     </message>
     <message>
       <source>Instruction Path</source>
       <translation>指令路径</translation>
     </message>
     <message>
+      <source>Instruction descriptor `0x%1`</source>
+      <translation>指令描述符 `0x%1`</translation>
+    </message>
+    <message>
       <source>Instruction path</source>
       <translation>指令路径</translation>
     </message>
     <message>
-      <source>Invalid expression</source>
-      <translation>表达式无效</translation>
+      <source>Instructions</source>
+      <translation>指令</translation>
     </message>
     <message>
-      <source>Is accepted with a warning: the condition is not checked on the device.</source>
-      <translation>可以使用，但会有警告：设备上不会检查该条件。</translation>
+      <source>Invalid expression</source>
+      <translation>表达式无效</translation>
     </message>
     <message>
       <source>Isolate the Thread</source>
@@ -1289,6 +2047,18 @@
       <translation>它在启动时绑定，因此代码不依赖于它。</translation>
     </message>
     <message>
+      <source>It commits to an mbarrier of its own, and all the threads wait for that.</source>
+      <translation>它提交到自己专用的 mbarrier，所有线程都等待该屏障。</translation>
+    </message>
+    <message>
+      <source>It cost a worker twice. {0}</source>
+      <translation>它两次导致工作进程丢失。{0}</translation>
+    </message>
+    <message>
+      <source>It counts the bits of a ^ b, not of a &amp; b.</source>
+      <translation>它统计的是 a ^ b 而非 a &amp; b 中为 1 的位数。</translation>
+    </message>
+    <message>
       <source>It expects {0} more bytes than its copies bring.</source>
       <translation>它期待的字节比复制带来的多 {0} 个。</translation>
     </message>
@@ -1301,8 +2071,44 @@
       <translation>它大于 %1。</translation>
     </message>
     <message>
+      <source>It is left alone. Type values to search them.</source>
+      <translation>它保持不变。输入取值即可在其中搜索。</translation>
+    </message>
+    <message>
       <source>It is not a regular file.</source>
       <translation>它不是普通文件。</translation>
+    </message>
+    <message>
+      <source>It is not issued ahead: its stages might not fit in shared memory.</source>
+      <translation>它不会提前发出：它的各级可能放不进共享内存。</translation>
+    </message>
+    <message>
+      <source>It is put off into the next iteration, and runs on the tensor cores while the threads do the work between the two gemms.</source>
+      <translation>它被推迟到下一次迭代，在线程处理两个 gemm 之间的工作时于张量核心上运行。</translation>
+    </message>
+    <message>
+      <source>It is the kernel as last compiled, and the text has unsaved changes.</source>
+      <translation>这是最近一次编译的内核，而文本还有未保存的更改。</translation>
+    </message>
+    <message>
+      <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
+      <translation>它以 {0} 字节的行经 swizzle 后写入，使同一列落在不同的 bank 中。</translation>
+    </message>
+    <message>
+      <source>It launches no block or writes no tensor, so there is nothing to time.</source>
+      <translation>它没有启动线程块或没有写入张量，因此没有可计时的内容。</translation>
+    </message>
+    <message>
+      <source>It may set itself up while the kernel before it ends, and waits for that one before it touches a tensor.</source>
+      <translation>它可以在前一个内核收尾时做准备，并在访问张量之前等待那个内核结束。</translation>
+    </message>
+    <message>
+      <source>It only loads a box of `{0}`, so it is treated as a copy.</source>
+      <translation>它只是加载 `{0}` 的一个 box，因此按复制处理。</translation>
+    </message>
+    <message>
+      <source>It passes through shared memory in {0} panels of {1} columns, which the copy engine stores while the threads go on.</source>
+      <translation>它分成 {0} 个各 {1} 列的条带经过共享内存，由复制引擎存储，线程则继续执行。</translation>
     </message>
     <message>
       <source>It passes through shared memory that the pipeline has left free, so that warps store whole rows.</source>
@@ -1313,12 +2119,32 @@
       <translation>它没有给出原因。</translation>
     </message>
     <message>
+      <source>It printed this in place of a greeting: {0}</source>
+      <translation>它没有发出握手消息，而是输出了：{0}</translation>
+    </message>
+    <message>
       <source>It said: {0}</source>
       <translation>它的输出：{0}</translation>
     </message>
     <message>
+      <source>It stays in flight until your wait for the barrier that it commits to.</source>
+      <translation>它会一直异步执行，直到你等待它所提交到的屏障。</translation>
+    </message>
+    <message>
       <source>It stays in flight while the next iteration starts.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
+    </message>
+    <message>
+      <source>It was stopped before it answered.</source>
+      <translation>它在应答之前被停止了。</translation>
+    </message>
+    <message>
+      <source>Its bound</source>
+      <translation>误差上界</translation>
+    </message>
+    <message>
+      <source>Its code is the same as with {0}.</source>
+      <translation>它的代码与取 {0} 时相同。</translation>
     </message>
     <message>
       <source>Its copies brought {0} more bytes than it expects.</source>
@@ -1333,12 +2159,20 @@
       <translation>它的操作数就地读取，无需单独加载。</translation>
     </message>
     <message>
+      <source>Its tensors have other shapes or dtypes, so it poses another problem.</source>
+      <translation>它的张量形状或数据类型不同，因此解的是另一个问题。</translation>
+    </message>
+    <message>
       <source>Journey</source>
       <translation>流向</translation>
     </message>
     <message>
       <source>Journey of the element</source>
       <translation>元素的流向</translation>
+    </message>
+    <message>
+      <source>Just written: %1</source>
+      <translation>刚写入：%1</translation>
     </message>
     <message>
       <source>K below the instruction's depth</source>
@@ -1357,16 +2191,48 @@
       <translation>保留我的</translation>
     </message>
     <message>
+      <source>Keeps blocks resident for one tile after another.</source>
+      <translation>让线程块保持驻留，逐个处理分块。</translation>
+    </message>
+    <message>
+      <source>Keeps multiplies in flight while other work goes on.</source>
+      <translation>让乘法与其他工作同时进行。</translation>
+    </message>
+    <message>
       <source>Kernel</source>
       <translation>内核</translation>
+    </message>
+    <message>
+      <source>Kernel of line %1</source>
+      <translation>第 %1 行的内核</translation>
     </message>
     <message>
       <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
       <translation>内核 (*.py *.cu *.cuh);;所有文件 (*)</translation>
     </message>
     <message>
+      <source>Kernels are compiled here and run there. A host is any command that starts a program on the machine with the GPU.</source>
+      <translation>内核在本机编译，在主机上运行。任何能在装有 GPU 的机器上启动程序的命令都可以作为主机。</translation>
+    </message>
+    <message>
+      <source>Lane 8i + r supplies the address of row r of matrix i.</source>
+      <translation>lane 8i + r 提供矩阵 i 第 r 行的地址。</translation>
+    </message>
+    <message>
+      <source>Lanes are numbered from 0 to 31, and the warps of this instruction from 0 to {0}.</source>
+      <translation>lane 的编号是 0 到 31，此指令的 warp 编号是 0 到 {0}。</translation>
+    </message>
+    <message>
       <source>Largest error</source>
       <translation>最大误差</translation>
+    </message>
+    <message>
+      <source>Launch</source>
+      <translation>内核启动</translation>
+    </message>
+    <message>
+      <source>Launcher</source>
+      <translation>启动器</translation>
     </message>
     <message>
       <source>Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the block's indices.</source>
@@ -1377,6 +2243,18 @@
       <translation>布局</translation>
     </message>
     <message>
+      <source>Layouts</source>
+      <translation>布局</translation>
+    </message>
+    <message>
+      <source>Leave the Atlas (Esc)</source>
+      <translation>退出图鉴 (Esc)</translation>
+    </message>
+    <message>
+      <source>Leave the Lesson</source>
+      <translation>退出课程</translation>
+    </message>
+    <message>
       <source>Leaves the innermost serial loop, as `break` does.</source>
       <translation>跳出最内层的串行循环，与 `break` 相同。</translation>
     </message>
@@ -1385,8 +2263,28 @@
       <translation>图例</translation>
     </message>
     <message>
+      <source>Lesson</source>
+      <translation>课程</translation>
+    </message>
+    <message>
+      <source>Lessons</source>
+      <translation>课程</translation>
+    </message>
+    <message>
+      <source>Lets TMA and `wgmma` see this thread's earlier writes. The compiler also places those that are needed.</source>
+      <translation>让 TMA 和 `wgmma` 看到本线程此前的写入。编译器也会自行放置必需的栅栏。</translation>
+    </message>
+    <message>
+      <source>Lets a kernel set itself up while the one before it ends.</source>
+      <translation>让内核在前一个内核收尾时做准备。</translation>
+    </message>
+    <message>
       <source>Light</source>
       <translation>浅色</translation>
+    </message>
+    <message>
+      <source>Light or dark</source>
+      <translation>浅色或深色</translation>
     </message>
     <message>
       <source>Line</source>
@@ -1409,6 +2307,14 @@
       <translation>第 %1 行：第 %2 / %3 段</translation>
     </message>
     <message>
+      <source>Line {0} is the first at which the simulator and the reference part: it leaves {2} in `{1}`, where the reference has {3}.</source>
+      <translation>模拟器与参考实现在第 {0} 行首次出现分歧：该行在 `{1}` 中留下 {2}，而参考实现是 {3}。</translation>
+    </message>
+    <message>
+      <source>Linear attention</source>
+      <translation>线性注意力</translation>
+    </message>
+    <message>
       <source>Load %1 from a .npy File…</source>
       <translation>从 .npy 文件载入 %1…</translation>
     </message>
@@ -1425,8 +2331,24 @@
       <translation>载入文件</translation>
     </message>
     <message>
+      <source>Loads a tile once for two blocks.</source>
+      <translation>一个分块只加载一次，供两个线程块使用。</translation>
+    </message>
+    <message>
+      <source>Looking for the GPU</source>
+      <translation>正在查找 GPU</translation>
+    </message>
+    <message>
+      <source>Looking in block {0}</source>
+      <translation>正在线程块 {0} 中查找</translation>
+    </message>
+    <message>
       <source>Lowers an element or a tile atomically.</source>
       <translation>对元素或分块做原子取最小。</translation>
+    </message>
+    <message>
+      <source>Lowers them.</source>
+      <translation>减少寄存器。</translation>
     </message>
     <message>
       <source>M %1, N %2, K %3 on %4 threads.</source>
@@ -1465,16 +2387,16 @@
       <translation>创建一个临时张量，用于在相邻两次启动之间传递数据。</translation>
     </message>
     <message>
+      <source>Makes a tile in tensor memory, on sm_100a: a gemm's accumulator or its A, reached by `copy` and `fill`.</source>
+      <translation>在 sm_100a 的张量内存中创建分块：用作 gemm 的累加器或 A，可通过 `copy` 和 `fill` 访问。</translation>
+    </message>
+    <message>
       <source>Makes a tile in the block's shared memory.</source>
       <translation>在线程块的共享内存中创建一个分块。</translation>
     </message>
     <message>
       <source>Makes a tile that is spread over the threads' registers.</source>
       <translation>创建一个分布在各线程寄存器中的分块。</translation>
-    </message>
-    <message>
-      <source>Makes an accumulator for `tcgen05_gemm`; it is kept in registers, with a note.</source>
-      <translation>为 `tcgen05_gemm` 创建累加器；它保存在寄存器中，并给出说明。</translation>
     </message>
     <message>
       <source>Makes an array of which each thread has its own.</source>
@@ -1489,8 +2411,20 @@
       <translation>正在生成输入</translation>
     </message>
     <message>
+      <source>Making the page…</source>
+      <translation>正在生成网页…</translation>
+    </message>
+    <message>
+      <source>Mark every step of every lesson as not yet solved?</source>
+      <translation>要把所有课程的每一步都标为未完成吗？</translation>
+    </message>
+    <message>
       <source>Match case</source>
       <translation>区分大小写</translation>
+    </message>
+    <message>
+      <source>Matrix Instructions</source>
+      <translation>矩阵指令</translation>
     </message>
     <message>
       <source>Matrix instruction</source>
@@ -1537,10 +2471,6 @@
       <translation>用 B 乘 2:4 稀疏的 A，A 由保留的值及其位置 E 给出。</translation>
     </message>
     <message>
-      <source>Multiplies as `gemm` does, with the whole block, and then arrives once at `mbar`.</source>
-      <translation>由整个线程块像 `gemm` 一样相乘，然后在 `mbar` 上到达一次。</translation>
-    </message>
-    <message>
       <source>Multiplies as `gemm` does; the compiler places the waits.</source>
       <translation>与 `gemm` 一样相乘；等待由编译器放置。</translation>
     </message>
@@ -1549,16 +2479,16 @@
       <translation>将沿 K 按块共用缩放因子的分块相乘：每 16 个值用 e4m3 因子，每 32 个值用 e8m0 因子。</translation>
     </message>
     <message>
-      <source>NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. Run `./run`, or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 driver), or give the library's path in WARPGLASS_NVRTC.</source>
-      <translation>未找到与驱动匹配的 NVRTC（它为 GPU 编译 CUDA）。请运行 `./run` 或 `pip install nvidia-cuda-nvrtc`（CUDA 12 驱动用 `nvidia-cuda-nvrtc-cu12`），或在 WARPGLASS_NVRTC 中给出库的路径。</translation>
+      <source>NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. Run `warpglass-get-nvrtc` (in a checkout, `./run`), or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 driver), or give the library's path in WARPGLASS_NVRTC.</source>
+      <translation>未找到与驱动匹配的 NVRTC（用于为 GPU 编译 CUDA）。请运行 `warpglass-get-nvrtc`（在源码目录中则是 `./run`）或 `pip install nvidia-cuda-nvrtc`（CUDA 12 驱动请用 `nvidia-cuda-nvrtc-cu12`），或在 WARPGLASS_NVRTC 中给出该库的路径。</translation>
     </message>
     <message>
       <source>Name</source>
       <translation>名称</translation>
     </message>
     <message>
-      <source>Names an element for `ptx_cp_async`.</source>
-      <translation>为 `ptx_cp_async` 指定一个元素。</translation>
+      <source>Name an operand of this instruction before the brackets: {0}.</source>
+      <translation>请在方括号前写出此指令的一个操作数：{0}。</translation>
     </message>
     <message>
       <source>Nests one serial loop for each extent.</source>
@@ -1567,6 +2497,26 @@
     <message>
       <source>New Kernel</source>
       <translation>新建内核</translation>
+    </message>
+    <message>
+      <source>New host</source>
+      <translation>新主机</translation>
+    </message>
+    <message>
+      <source>New to tensor cores? Start here, with short lessons that the compiler checks.</source>
+      <translation>刚接触张量核心？从这里开始：简短的课程，由编译器检查答案。</translation>
+    </message>
+    <message>
+      <source>Next</source>
+      <translation>继续</translation>
+    </message>
+    <message>
+      <source>Next &amp;Instruction</source>
+      <translation>下一条指令(&amp;I)</translation>
+    </message>
+    <message>
+      <source>Next &amp;Statement</source>
+      <translation>下一条语句(&amp;S)</translation>
     </message>
     <message>
       <source>Next (F3)</source>
@@ -1601,6 +2551,38 @@
       <translation>没有 GPU：使用模拟器运行</translation>
     </message>
     <message>
+      <source>No `T.gemm` selects this row: TileLang has no multiply that is both sparse and block-scaled.</source>
+      <translation>没有 `T.gemm` 会选用此条目：TileLang 没有既稀疏又带块缩放的乘法。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: it clamps its sum, and a gemm's sum wraps.</source>
+      <translation>没有 `T.gemm` 会选用此条目：它对和做饱和处理，而 gemm 的和会回绕。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: it counts the bits of a ^ b, which is no product.</source>
+      <translation>没有 `T.gemm` 会选用此条目：它统计 a ^ b 中为 1 的位数，这不是乘积。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: it is a second spelling of another.</source>
+      <translation>没有 `T.gemm` 会选用此条目：它是另一条目的别种写法。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: it keeps pairs of values, which the metadata of `T.gemm_sp` cannot describe.</source>
+      <translation>没有 `T.gemm` 会选用此条目：它成对地保留值，而 `T.gemm_sp` 的元数据无法描述这一点。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: on every target that has it, the compiler prefers a larger instruction, even for a tile of this shape.</source>
+      <translation>没有 `T.gemm` 会选用此条目：在所有支持它的目标上，即使分块正是这个形状，编译器也会优先选用更大的指令。</translation>
+    </message>
+    <message>
+      <source>No `T.gemm` selects this row: warpglass moves tensor memory in other shapes, 8 or more columns at a time.</source>
+      <translation>没有 `T.gemm` 会选用此条目：warpglass 以其他形状搬运张量内存，每次至少 8 列。</translation>
+    </message>
+    <message>
+      <source>No block differs from the reference when the simulator runs it alone. Look for a race between blocks, or compare with a run on the GPU.</source>
+      <translation>在模拟器中单独运行时，没有线程块与参考实现不同。请查找线程块之间的竞争，或与 GPU 上的运行比较。</translation>
+    </message>
+    <message>
       <source>No buffer has been laid out, so there is no `{0}` to show.</source>
       <translation>还没有任何缓冲区完成布局，因此没有 `{0}` 可显示。</translation>
     </message>
@@ -1621,8 +2603,24 @@
       <translation>此行没有可用的修复</translation>
     </message>
     <message>
+      <source>No instruction comes from this line, so its breakpoint is never reached.</source>
+      <translation>此行没有生成指令，因此永远不会到达它的断点。</translation>
+    </message>
+    <message>
+      <source>No instruction matches all of these filters.</source>
+      <translation>没有指令同时符合这些筛选条件。</translation>
+    </message>
+    <message>
+      <source>No lesson is open. The button above lists them.</source>
+      <translation>没有打开的课程。点击上方的按钮可以列出课程。</translation>
+    </message>
+    <message>
       <source>No library does this job: the kernel is not one product of two whole matrices.</source>
       <translation>没有库做同样的工作：此内核不是两个完整矩阵的一次乘积。</translation>
+    </message>
+    <message>
+      <source>No line of the kernel holds `{0}`.</source>
+      <translation>内核中没有哪一行含有 `{0}`。</translation>
     </message>
     <message>
       <source>No match</source>
@@ -1633,20 +2631,44 @@
       <translation>无匹配项</translation>
     </message>
     <message>
+      <source>No parameter of `{0}` gives a tile size, the threads or the stages. Make those numbers parameters of the function, or give one parameter several values.</source>
+      <translation>`{0}` 没有哪个参数决定分块大小、线程数或级数。请把这些数改为函数的参数，或给某个参数多个值。</translation>
+    </message>
+    <message>
       <source>No problems. Errors and warnings would be listed here, with their fixes.</source>
       <translation>没有问题。错误和警告会连同修复方法一起列在这里。</translation>
+    </message>
+    <message>
+      <source>No producer warpgroup is added: {0}.</source>
+      <translation>未添加生产者 warpgroup：{0}。</translation>
     </message>
     <message>
       <source>No recovery copy could be written. %1</source>
       <translation>无法写入恢复副本。%1</translation>
     </message>
     <message>
+      <source>No swizzle</source>
+      <translation>无 swizzle</translation>
+    </message>
+    <message>
       <source>No tensor map can describe `{0}`: {1}.</source>
       <translation>没有张量映射能描述 `{0}`：{1}。</translation>
     </message>
     <message>
-      <source>No worker answered through `{0}`. Check that the command runs without asking anything, or give it more seconds with WARPGLASS_PATIENCE.</source>
-      <translation>没有工作进程通过 `{0}` 应答。请确认该命令运行时不会等待输入，或用 WARPGLASS_PATIENCE 多给它一些秒数。</translation>
+      <source>No thread holds {0}: the tensor core reads it from shared memory, through a descriptor.</source>
+      <translation>没有线程持有 {0}：张量核心通过描述符从共享内存读取它。</translation>
+    </message>
+    <message>
+      <source>No thread reads `{0}`.</source>
+      <translation>没有线程读取 `{0}`。</translation>
+    </message>
+    <message>
+      <source>No thread writes `{0}`.</source>
+      <translation>没有线程写入 `{0}`。</translation>
+    </message>
+    <message>
+      <source>No worker answered through `{0}`. Check that the command runs without asking anything, or give it more seconds with WARPGLASS_PATIENCE. {1}</source>
+      <translation>没有工作进程通过 `{0}` 应答。请确认该命令无需任何交互即可运行，或用 WARPGLASS_PATIENCE 多给它几秒。{1}</translation>
     </message>
     <message>
       <source>None</source>
@@ -1661,16 +2683,44 @@
       <translation>未找到</translation>
     </message>
     <message>
+      <source>Not changed by this step</source>
+      <translation>此步未改变</translation>
+    </message>
+    <message>
       <source>Not compiled: see Problems</source>
       <translation>未通过编译：请查看“问题”</translation>
+    </message>
+    <message>
+      <source>Not connected</source>
+      <translation>未连接</translation>
+    </message>
+    <message>
+      <source>Not held at this moment</source>
+      <translation>此刻未持有</translation>
     </message>
     <message>
       <source>Not judged</source>
       <translation>未判定</translation>
     </message>
     <message>
+      <source>Not read in this mode: a swizzled K-major row holds the instruction's whole depth.</source>
+      <translation>此模式下不读取：经 swizzle 的 K 主序的一行已容纳指令的全部深度。</translation>
+    </message>
+    <message>
       <source>Not saved to a file yet</source>
       <translation>尚未保存到文件</translation>
+    </message>
+    <message>
+      <source>Not tested yet</source>
+      <translation>尚未测试</translation>
+    </message>
+    <message>
+      <source>Not written yet</source>
+      <translation>尚未写入</translation>
+    </message>
+    <message>
+      <source>Not yet</source>
+      <translation>还不对</translation>
     </message>
     <message>
       <source>Nothing from line %1</source>
@@ -1681,6 +2731,10 @@
       <translation>两者之间没有任何顺序保证。请在它们之间放一个屏障。</translation>
     </message>
     <message>
+      <source>Nothing that was tried beats the values that the search began with.</source>
+      <translation>尝试过的取值都不比搜索开始时的更快。</translation>
+    </message>
+    <message>
       <source>Now edit the kernel, or change the target or a parameter.</source>
       <translation>现在可以编辑内核，或更改目标、参数。</translation>
     </message>
@@ -1689,12 +2743,20 @@
       <translation>NumPy 数组 (*.npy)</translation>
     </message>
     <message>
+      <source>Numbers</source>
+      <translation>数字</translation>
+    </message>
+    <message>
       <source>Occupancy</source>
       <translation>占用率</translation>
     </message>
     <message>
       <source>Offset</source>
       <translation>偏移</translation>
+    </message>
+    <message>
+      <source>On line {0}, each product is added to its sum with one rounding.</source>
+      <translation>在第 {0} 行，每个乘积加到和上时只舍入一次。</translation>
     </message>
     <message>
       <source>Once a kernel compiles, it can be run and judged here.</source>
@@ -1709,8 +2771,20 @@
       <translation>内核通过编译后，这里会显示缓冲区的每个元素由哪个线程持有，以及各线程访问哪些字节和 bank。</translation>
     </message>
     <message>
+      <source>Once a kernel has parameters, their fastest values can be searched for here.</source>
+      <translation>内核有了参数之后，可以在这里搜索最快的取值。</translation>
+    </message>
+    <message>
       <source>One bit for each lane in which the predicate holds.</source>
       <translation>谓词成立的每个 lane 对应一位。</translation>
+    </message>
+    <message>
+      <source>One chunk from each of eight rows is read with no bank conflict.</source>
+      <translation>从八行中各读一个数据块，没有 bank 冲突。</translation>
+    </message>
+    <message>
+      <source>One chunk from each of eight rows is read with {0}-way bank conflicts.</source>
+      <translation>从八行中各读一个数据块，有 {0} 路 bank 冲突。</translation>
     </message>
     <message>
       <source>One of the two compiles failed, so it has no code to compare.</source>
@@ -1723,6 +2797,50 @@
     <message>
       <source>One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
       <translation>一个线程向复制引擎请求 {0} x {1} 的 box，由 mbarrier 统计其字节数。</translation>
+    </message>
+    <message>
+      <source>One thread asks the copy engine to move a box of a tensor to or from shared memory. A tensor map describes the tensor, the box and the swizzle, so no thread holds an element.</source>
+      <translation>一个线程请求复制引擎把张量的一个 box 搬入或搬出共享内存。张量、box 和 swizzle 都由张量映射描述，因此没有线程持有元素。</translation>
+    </message>
+    <message>
+      <source>One thread asks the tensor core to multiply</source>
+      <translation>一个线程请求张量核心计算</translation>
+    </message>
+    <message>
+      <source>One thread has the copy engine store it, in boxes of {0} x {1}.</source>
+      <translation>一个线程让复制引擎以 {0} x {1} 的 box 存储它。</translation>
+    </message>
+    <message>
+      <source>One thread issues it, and it accumulates in tensor memory.</source>
+      <translation>它由一个线程发出，并在张量内存中累加。</translation>
+    </message>
+    <message>
+      <source>One warp loads {0} 16-bit values from shared memory into registers.</source>
+      <translation>一个 warp 把 {0}（元素为 16 位）从共享内存加载到寄存器。</translation>
+    </message>
+    <message>
+      <source>One warp loads {0} lanes by {1} columns of tensor memory into registers.</source>
+      <translation>一个 warp 把张量内存的 {0} 个 lane × {1} 列加载到寄存器。</translation>
+    </message>
+    <message>
+      <source>One warp multiplies</source>
+      <translation>一个 warp 计算</translation>
+    </message>
+    <message>
+      <source>One warp stores registers to {0} lanes by {1} columns of tensor memory.</source>
+      <translation>一个 warp 把寄存器存入张量内存的 {0} 个 lane × {1} 列。</translation>
+    </message>
+    <message>
+      <source>One warp stores {0} 16-bit values from registers to shared memory.</source>
+      <translation>一个 warp 把 {0}（元素为 16 位）从寄存器存入共享内存。</translation>
+    </message>
+    <message>
+      <source>One warpgroup loads tiles and another adds them up. In the kernel `hasty` they race, though its result may well come out right.</source>
+      <translation>一个 warpgroup 加载分块，另一个把它们相加。在内核 `hasty` 中两者存在竞争，尽管结果很可能仍然正确。</translation>
+    </message>
+    <message>
+      <source>One warpgroup of four warps multiplies</source>
+      <translation>一个 warpgroup（四个 warp）计算</translation>
     </message>
     <message>
       <source>One {0} of metadata describes {1} values along K, so a tile of {2} by {3} needs {2} by {4} of them, but `{5}` has shape {6}.</source>
@@ -1745,20 +2863,32 @@
       <translation>只有串行循环才能提前退出：`T.Parallel` 的迭代没有先后顺序。请使用 `if`。</translation>
     </message>
     <message>
-      <source>Only contiguous row-major tensors are supported. Declare the whole tensor, and slice it.</source>
-      <translation>只支持连续的行主序张量。请声明整个张量，再对它切片。</translation>
+      <source>Only an argument can have strides, and one that has cannot be viewed. Index `{0}` itself.</source>
+      <translation>只有参数可以带步幅，而带步幅的参数不能创建视图。请直接索引 `{0}`。</translation>
+    </message>
+    <message>
+      <source>Only lanes {0}-{1} of tensor memory are in reach of {2}, but it takes lanes {3}-{4} of `{5}`.</source>
+      <translation>{2} 只能访问张量内存的 lane {0}-{1}，但它取的是 `{5}` 的 lane {3}-{4}。</translation>
     </message>
     <message>
       <source>Only patterns of values, names and fixed sequences are supported. Use `if`.</source>
       <translation>只支持由值、名称和定长序列构成的模式。请使用 `if`。</translation>
     </message>
     <message>
-      <source>Only relaxed atomics are supported. Order other accesses with a barrier or a second launch.</source>
-      <translation>只支持 relaxed 原子操作。请用屏障或第二次启动来为其他访问排序。</translation>
+      <source>Only the first axis of `cluster_dims` is used.</source>
+      <translation>只使用 `cluster_dims` 的第一个轴。</translation>
+    </message>
+    <message>
+      <source>Only the first {0} printed lines are kept. Print under a condition.</source>
+      <translation>只保留打印的前 {0} 行。请给打印加上条件。</translation>
     </message>
     <message>
       <source>Only the threads chosen on line {0} would leave the loop here, and the others could wait for them forever. Break outside the role, or give each role a loop of its own.</source>
       <translation>只有第 {0} 行选中的线程会在此退出循环，其余线程可能永远等待它们。请在角色之外退出，或让每个角色使用自己的循环。</translation>
+    </message>
+    <message>
+      <source>Only the width matters to a copy. Values narrower than a byte move as bytes.</source>
+      <translation>复制只关心宽度。不足一字节的值按字节搬运。</translation>
     </message>
     <message>
       <source>Only wgmma multiplies these dtypes on {0}, and it cannot be used: {1}.</source>
@@ -1781,24 +2911,68 @@
       <translation>打开一个内核，即可查看它的 CUDA、PTX 和 SASS。</translation>
     </message>
     <message>
+      <source>Open as Kernel</source>
+      <translation>作为内核打开</translation>
+    </message>
+    <message>
       <source>Open files</source>
       <translation>打开的文件</translation>
+    </message>
+    <message>
+      <source>Open in the Browser</source>
+      <translation>在浏览器中打开</translation>
+    </message>
+    <message>
+      <source>Operand</source>
+      <translation>操作数</translation>
+    </message>
+    <message>
+      <source>Operand %1</source>
+      <translation>操作数 %1</translation>
+    </message>
+    <message>
+      <source>Operands in shared memory are read only K-major.</source>
+      <translation>共享内存中的操作数只能按 K 主序读取。</translation>
     </message>
     <message>
       <source>Operations and their instructions</source>
       <translation>各操作及其指令</translation>
     </message>
     <message>
+      <source>Optional; shown in the status bar</source>
+      <translation>可选；显示在状态栏中</translation>
+    </message>
+    <message>
+      <source>Order of the warps</source>
+      <translation>warp 的顺序</translation>
+    </message>
+    <message>
       <source>Outline</source>
       <translation>大纲</translation>
+    </message>
+    <message>
+      <source>Overrun</source>
+      <translation>越界</translation>
     </message>
     <message>
       <source>Pad both operands with zeros to K = {0}</source>
       <translation>把两个操作数用零填充到 K = {0}</translation>
     </message>
     <message>
+      <source>Pale chunks are for the next instructions.</source>
+      <translation>浅色的数据块供后续指令使用。</translation>
+    </message>
+    <message>
       <source>Parameters</source>
       <translation>参数</translation>
+    </message>
+    <message>
+      <source>Parameters to search</source>
+      <translation>要搜索的参数</translation>
+    </message>
+    <message>
+      <source>Parts of the atlas</source>
+      <translation>图鉴的各部分</translation>
     </message>
     <message>
       <source>Passed over: %1</source>
@@ -1823,6 +2997,10 @@
     <message>
       <source>Phases {0} and {1} have both completed unseen by this wait, so it may have been overtaken. Order an arrival after it.</source>
       <translation>阶段 {0} 和 {1} 都已完成，而此等待均未看到，因此它可能已被超越。请在它之后安排一次到达。</translation>
+    </message>
+    <message>
+      <source>Picks each token's best experts, as the router of a mixture does. A round finds the largest score and its first place, then strikes it out.</source>
+      <translation>像混合专家模型的路由器那样，为每个 token 选出最佳的专家。每一轮找出最大的得分及其首次出现的位置，然后把它划掉。</translation>
     </message>
     <message>
       <source>Picture of the buffer</source>
@@ -1857,8 +3035,24 @@
       <translation>正无穷大；对没有无穷大的浮点类型，则是其最大值。</translation>
     </message>
     <message>
+      <source>Predict</source>
+      <translation>预测</translation>
+    </message>
+    <message>
+      <source>Predict, click or edit, and the compiler checks your answer. No GPU is needed.</source>
+      <translation>预测、点击或编辑，由编译器检查你的答案。不需要 GPU。</translation>
+    </message>
+    <message>
       <source>Previous (Shift+F3)</source>
       <translation>上一个 (Shift+F3)</translation>
+    </message>
+    <message>
+      <source>Previous Instruction</source>
+      <translation>上一条指令</translation>
+    </message>
+    <message>
+      <source>Previous Statement</source>
+      <translation>上一条语句</translation>
     </message>
     <message>
       <source>Previous Step of the Access</source>
@@ -1877,6 +3071,18 @@
       <translation>上一步</translation>
     </message>
     <message>
+      <source>Printed</source>
+      <translation>打印输出</translation>
+    </message>
+    <message>
+      <source>Printed: {0} of {1} lines</source>
+      <translation>打印输出：{0} / {1} 行</translation>
+    </message>
+    <message>
+      <source>Prints a value or a message from each thread, or a tile's elements from the first thread of the named warp.</source>
+      <translation>从每个线程打印一个值或一条消息，或从指定 warp 的第一个线程打印分块的元素。</translation>
+    </message>
+    <message>
       <source>Problems</source>
       <translation>问题</translation>
     </message>
@@ -1885,16 +3091,52 @@
       <translation>运行进度</translation>
     </message>
     <message>
+      <source>Progress of the search</source>
+      <translation>搜索进度</translation>
+    </message>
+    <message>
+      <source>Put It Back</source>
+      <translation>还原</translation>
+    </message>
+    <message>
+      <source>Puts CUDA C before the kernel, as `prelude=` of `Kernel` does.</source>
+      <translation>把 CUDA C 代码放在内核之前，与 `Kernel` 的 `prelude=` 相同。</translation>
+    </message>
+    <message>
+      <source>Puts a barrier between accesses that conflict.</source>
+      <translation>在相互冲突的访问之间放置屏障。</translation>
+    </message>
+    <message>
+      <source>Puts this build's worker in ~/%1 on the host</source>
+      <translation>把本次构建的工作进程放到主机的 ~/%1 中</translation>
+    </message>
+    <message>
       <source>Python files (*.py);;All files (*)</source>
       <translation>Python 文件 (*.py);;所有文件 (*)</translation>
+    </message>
+    <message>
+      <source>Question</source>
+      <translation>提问</translation>
     </message>
     <message>
       <source>RMS norm</source>
       <translation>RMS 归一化</translation>
     </message>
     <message>
+      <source>Race</source>
+      <translation>竞争</translation>
+    </message>
+    <message>
       <source>Raises an element or a tile atomically.</source>
       <translation>对元素或分块做原子取最大。</translation>
+    </message>
+    <message>
+      <source>Raises or lowers the registers of each thread of these warpgroups, by `setmaxnreg`.</source>
+      <translation>通过 `setmaxnreg` 增加或减少这些 warpgroup 中每个线程的寄存器。</translation>
+    </message>
+    <message>
+      <source>Raises them, once other warpgroups have given enough up.</source>
+      <translation>等其他 warpgroup 让出足够的寄存器后，增加寄存器。</translation>
     </message>
     <message>
       <source>Read without %1.</source>
@@ -1905,8 +3147,24 @@
       <translation>把一个值的各位按同宽度的另一数据类型读取。</translation>
     </message>
     <message>
+      <source>Reads an element that other blocks change.</source>
+      <translation>读取会被其他线程块修改的元素。</translation>
+    </message>
+    <message>
       <source>Reads an element, as indexing does.</source>
       <translation>读取一个元素，与索引相同。</translation>
+    </message>
+    <message>
+      <source>Reconnect</source>
+      <translation>重新连接</translation>
+    </message>
+    <message>
+      <source>Recording block {0}: {1} instructions so far</source>
+      <translation>正在记录线程块 {0}：已有 {1} 条指令</translation>
+    </message>
+    <message>
+      <source>Recording the block…</source>
+      <translation>正在记录线程块…</translation>
     </message>
     <message>
       <source>Reduces along an axis by the named operation.</source>
@@ -1933,6 +3191,10 @@
       <translation>正则表达式</translation>
     </message>
     <message>
+      <source>Remove</source>
+      <translation>移除</translation>
+    </message>
+    <message>
       <source>Replace</source>
       <translation>替换</translation>
     </message>
@@ -1943,6 +3205,10 @@
     <message>
       <source>Replace with</source>
       <translation>替换为</translation>
+    </message>
+    <message>
+      <source>Replaying</source>
+      <translation>正在重放</translation>
     </message>
     <message>
       <source>Reset Zoom</source>
@@ -1963,6 +3229,14 @@
     <message>
       <source>Result of the run</source>
       <translation>运行结果</translation>
+    </message>
+    <message>
+      <source>Results</source>
+      <translation>结果</translation>
+    </message>
+    <message>
+      <source>Right</source>
+      <translation>正确</translation>
     </message>
     <message>
       <source>Roofline</source>
@@ -2001,8 +3275,28 @@
       <translation>向上取整。</translation>
     </message>
     <message>
+      <source>Rule %1: off. %2</source>
+      <translation>规则 %1：已关闭。%2</translation>
+    </message>
+    <message>
+      <source>Rule %1: on. %2</source>
+      <translation>规则 %1：已开启。%2</translation>
+    </message>
+    <message>
       <source>Run</source>
       <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run a kernel with a planted race, go to the moment, and step backwards from it.</source>
+      <translation>运行一个故意埋有竞争的内核，转到发生的那一刻，再从那里反向单步调试。</translation>
+    </message>
+    <message>
+      <source>Run again to see its worth.</source>
+      <translation>再次运行可以看出它的收益。</translation>
+    </message>
+    <message>
+      <source>Run it to see what the rule prevents.</source>
+      <translation>运行一下，看看此规则防止了什么。</translation>
     </message>
     <message>
       <source>Run on Save</source>
@@ -2025,8 +3319,16 @@
       <translation>正在 GPU 上运行</translation>
     </message>
     <message>
+      <source>Running the blocks that come first</source>
+      <translation>正在运行排在前面的线程块</translation>
+    </message>
+    <message>
       <source>Running the reference</source>
       <translation>正在运行参考实现</translation>
+    </message>
+    <message>
+      <source>Running the row's probe…</source>
+      <translation>正在运行此条目的探测程序…</translation>
     </message>
     <message>
       <source>Running through `{0}`</source>
@@ -2053,8 +3355,20 @@
       <translation>可在 %1 上运行。</translation>
     </message>
     <message>
+      <source>Runs on a GPU, with it and without, would show its worth.</source>
+      <translation>在 GPU 上分别开启和关闭它运行，可以看出它的收益。</translation>
+    </message>
+    <message>
+      <source>Runs the instruction on the GPU, and checks every value against these layouts</source>
+      <translation>在 GPU 上运行此指令，并对照这些布局检查每个值</translation>
+    </message>
+    <message>
       <source>Runs unrolled in each thread.</source>
       <translation>在每个线程中展开执行。</translation>
+    </message>
+    <message>
+      <source>S&amp;top Debugging</source>
+      <translation>停止调试(&amp;T)</translation>
     </message>
     <message>
       <source>Save &amp;As…</source>
@@ -2073,8 +3387,32 @@
       <translation>是否保存对 %1 的更改？</translation>
     </message>
     <message>
+      <source>Save the source</source>
+      <translation>保存源代码</translation>
+    </message>
+    <message>
+      <source>Saved hosts</source>
+      <translation>已保存的主机</translation>
+    </message>
+    <message>
       <source>Scales for blocks of {0} are {1}, or integers that pack them, but `{2}` is {3}.</source>
       <translation>块大小为 {0} 时，缩放因子是 {1} 或打包它们的整数，但 `{2}` 是 {3}。</translation>
+    </message>
+    <message>
+      <source>Search</source>
+      <translation>搜索</translation>
+    </message>
+    <message>
+      <source>Search for the parameters that are fastest on the GPU</source>
+      <translation>搜索在 GPU 上最快的参数</translation>
+    </message>
+    <message>
+      <source>Search the opcodes</source>
+      <translation>搜索操作码</translation>
+    </message>
+    <message>
+      <source>Search, such as sparse e4m3</source>
+      <translation>搜索，例如 sparse e4m3</translation>
     </message>
     <message>
       <source>Sectors</source>
@@ -2091,6 +3429,10 @@
     <message>
       <source>Seed of the random inputs:</source>
       <translation>随机输入的种子：</translation>
+    </message>
+    <message>
+      <source>Seed of the shuffle</source>
+      <translation>随机顺序的种子</translation>
     </message>
     <message>
       <source>Select &amp;All</source>
@@ -2117,12 +3459,16 @@
       <translation>把每个元素置零。</translation>
     </message>
     <message>
-      <source>Sets the order in which a global tensor is stored; for on-chip buffers the compiler chooses, with a note.</source>
-      <translation>设置全局张量的存储顺序；片上缓冲区由编译器选择，并给出说明。</translation>
-    </message>
-    <message>
       <source>Sets what a read outside each of these buffers gives, in place of zero.</source>
       <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
+    </message>
+    <message>
+      <source>Share as a &amp;Web Page…</source>
+      <translation>分享为网页(&amp;W)…</translation>
+    </message>
+    <message>
+      <source>Share as a Web Page</source>
+      <translation>分享为网页</translation>
     </message>
     <message>
       <source>Shared</source>
@@ -2145,12 +3491,44 @@
       <translation>显示 %1</translation>
     </message>
     <message>
+      <source>Show Me</source>
+      <translation>看答案</translation>
+    </message>
+    <message>
+      <source>Show in the Atlas</source>
+      <translation>在图鉴中显示</translation>
+    </message>
+    <message>
       <source>Show or Hide the &amp;Welcome Page</source>
       <translation>显示或隐藏欢迎页(&amp;W)</translation>
     </message>
     <message>
+      <source>Show the Row That It Takes</source>
+      <translation>显示实际选用的条目</translation>
+    </message>
+    <message>
+      <source>Show the Row's Instruction in the Atlas</source>
+      <translation>在图鉴中显示此行的指令</translation>
+    </message>
+    <message>
       <source>Show the Signature</source>
       <translation>显示函数签名</translation>
+    </message>
+    <message>
+      <source>Show the Step's Answer</source>
+      <translation>显示这一步的答案</translation>
+    </message>
+    <message>
+      <source>Show the Step's Instruction in the Atlas</source>
+      <translation>在图鉴中显示此步骤的指令</translation>
+    </message>
+    <message>
+      <source>Show the moment</source>
+      <translation>显示那一刻</translation>
+    </message>
+    <message>
+      <source>Show the moment in the debugger</source>
+      <translation>在调试器中显示那一刻</translation>
     </message>
     <message>
       <source>Show the whole tensor</source>
@@ -2173,6 +3551,18 @@
       <translation>大小</translation>
     </message>
     <message>
+      <source>Skip</source>
+      <translation>跳过</translation>
+    </message>
+    <message>
+      <source>Skips a mask in tiles where it hides nothing.</source>
+      <translation>在掩码不遮蔽任何值的分块中跳过掩码。</translation>
+    </message>
+    <message>
+      <source>Skips the rest of the kernel.</source>
+      <translation>跳过内核的其余部分。</translation>
+    </message>
+    <message>
       <source>Softmax over rows of any width</source>
       <translation>任意行宽的 Softmax</translation>
     </message>
@@ -2189,6 +3579,18 @@
       <translation>速度</translation>
     </message>
     <message>
+      <source>Speed beside the first's, in the order of trial</source>
+      <translation>相对于第一个候选的速度，按尝试顺序排列</translation>
+    </message>
+    <message>
+      <source>Speed beside the start's, in the order of trial</source>
+      <translation>相对于起点的速度，按尝试顺序排列</translation>
+    </message>
+    <message>
+      <source>Speed of each candidate</source>
+      <translation>各候选的速度</translation>
+    </message>
+    <message>
       <source>Spills</source>
       <translation>溢出</translation>
     </message>
@@ -2197,16 +3599,48 @@
       <translation>被拆分的字节以原子方式更新</translation>
     </message>
     <message>
+      <source>Spread</source>
+      <translation>波动</translation>
+    </message>
+    <message>
       <source>Spreads independent iterations over the block's threads.</source>
       <translation>把相互独立的迭代分给线程块的各线程。</translation>
+    </message>
+    <message>
+      <source>Spreads the rows of a shared tile over the banks.</source>
+      <translation>把共享分块的各行分散到各个 bank。</translation>
+    </message>
+    <message>
+      <source>Stage %1</source>
+      <translation>第 %1 级</translation>
+    </message>
+    <message>
+      <source>Stage of the pipeline</source>
+      <translation>流水线的级</translation>
     </message>
     <message>
       <source>Stale: this is the last version that compiled.</source>
       <translation>已过时：这是最近一次通过编译的版本。</translation>
     </message>
     <message>
+      <source>Start the step again</source>
+      <translation>重新开始这一步</translation>
+    </message>
+    <message>
       <source>Starting</source>
       <translation>正在启动</translation>
+    </message>
+    <message>
+      <source>Starting the worker through `{0}`</source>
+      <translation>正在通过 `{0}` 启动工作进程</translation>
+    </message>
+    <message>
+      <source>Starts a copy to shared memory by `cp.async` and commits its group; `ptx_wait_group` waits for it.</source>
+      <translation>用 `cp.async` 发起到共享内存的复制并提交其所在的组；用 `ptx_wait_group` 等待它。</translation>
+    </message>
+    <message>
+      <source>Starts a multiply into tensor memory, which arrives once at `mbar` when it has ended.</source>
+      <translation>发起一次写入张量内存的乘法，结束时到达 `mbar` 一次。</translation>
     </message>
     <message>
       <source>Starts a reducer at its operation's neutral value, or at `init`.</source>
@@ -2221,6 +3655,30 @@
       <translation>访问的步骤</translation>
     </message>
     <message>
+      <source>Stop</source>
+      <translation>停止</translation>
+    </message>
+    <message>
+      <source>Stop Tuning</source>
+      <translation>停止调优</translation>
+    </message>
+    <message>
+      <source>Stop at the first statement where the simulator and the reference part (Shift+F7)</source>
+      <translation>停在模拟器与参考实现首次出现分歧的语句 (Shift+F7)</translation>
+    </message>
+    <message>
+      <source>Stopped</source>
+      <translation>已停止</translation>
+    </message>
+    <message>
+      <source>Stops a checked run where the condition fails, and names the line and the thread.</source>
+      <translation>条件不成立时停止带检查的运行，并指出所在的行和线程。</translation>
+    </message>
+    <message>
+      <source>Such as `ssh box`, `srun --gres=gpu:1` or `kubectl exec -i pod --`. It is split into words, and nothing in it is expanded.</source>
+      <translation>例如 `ssh box`、`srun --gres=gpu:1` 或 `kubectl exec -i pod --`。它只会被拆分成单词，不做任何展开。</translation>
+    </message>
+    <message>
       <source>Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once.</source>
       <translation>以 `out` 的数据类型沿一个轴求和；不带 `clear` 时，旧值只加一次。</translation>
     </message>
@@ -2229,8 +3687,28 @@
       <translation>沿一个轴对绝对值求和。</translation>
     </message>
     <message>
+      <source>Switch it off to see its worth.</source>
+      <translation>关闭它可以看出它的收益。</translation>
+    </message>
+    <message>
+      <source>Switch it off to see the fault that it prevents.</source>
+      <translation>关闭它可以看到它所防止的故障。</translation>
+    </message>
+    <message>
+      <source>Switch it on and run again to see its worth.</source>
+      <translation>开启它并再次运行，可以看出它的收益。</translation>
+    </message>
+    <message>
       <source>Switched off: %1</source>
       <translation>已关闭规则：%1</translation>
+    </message>
+    <message>
+      <source>Swizzle mode</source>
+      <translation>Swizzle 模式</translation>
+    </message>
+    <message>
+      <source>Swizzles and Descriptor</source>
+      <translation>Swizzle 与描述符</translation>
     </message>
     <message>
       <source>T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.</source>
@@ -2241,8 +3719,20 @@
       <translation>TMA 和 wgmma 只有在线程执行 fence.proxy.async 之后才能看到它的写入，而该栅栏必须位于屏障之前。</translation>
     </message>
     <message>
+      <source>Take this folder off the list</source>
+      <translation>从列表中移除这个文件夹</translation>
+    </message>
+    <message>
+      <source>Takes `pass_configs` within a kernel. Only fast math is acted on.</source>
+      <translation>在内核中接受 `pass_configs`。只有快速数学选项会生效。</translation>
+    </message>
+    <message>
       <source>Takes inclusive running sums along an axis, in place unless `dst` is given.</source>
       <translation>沿一个轴求包含自身的前缀和；未给出 `dst` 时就地进行。</translation>
+    </message>
+    <message>
+      <source>Takes running maxima likewise.</source>
+      <translation>以同样的方式求累积最大值。</translation>
     </message>
     <message>
       <source>Takes the largest absolute value along an axis.</source>
@@ -2255,6 +3745,10 @@
     <message>
       <source>Takes the smallest value along an axis.</source>
       <translation>沿一个轴取最小值。</translation>
+    </message>
+    <message>
+      <source>Takes the tiles in an order that suits L2 and evens out the work.</source>
+      <translation>按有利于 L2 且能均衡工作量的顺序处理分块。</translation>
     </message>
     <message>
       <source>Target</source>
@@ -2297,20 +3791,48 @@
       <translation>张量</translation>
     </message>
     <message>
-      <source>Tensor memory is kept in registers here, so the whole block must run `T.{0}`. Move it out of its role.</source>
-      <translation>这里的张量内存保存在寄存器中，因此必须由整个线程块执行 `T.{0}`。请把它移出其角色。</translation>
+      <source>Tensor map: the arguments of `cuTensorMapEncodeTiled`</source>
+      <translation>张量映射：`cuTensorMapEncodeTiled` 的参数</translation>
     </message>
     <message>
-      <source>Tensor memory is not used: this tile is kept in registers, and multiplied as by `T.gemm`.</source>
-      <translation>未使用张量内存：此分块保存在寄存器中，并按 `T.gemm` 的方式相乘。</translation>
+      <source>Tensor memory is used by {0} before it is allocated, or after it is released.</source>
+      <translation>{0} 在张量内存分配之前或释放之后使用了它。</translation>
     </message>
     <message>
       <source>Tensors</source>
       <translation>张量</translation>
     </message>
     <message>
+      <source>Test</source>
+      <translation>测试</translation>
+    </message>
+    <message>
       <source>That fix was for lines that you have changed since, so it was not applied. The problems are now up to date.</source>
       <translation>该修复针对的行已被你改动，因此没有应用。问题列表现已更新。</translation>
+    </message>
+    <message>
+      <source>That is %1 times as fast as the start.</source>
+      <translation>速度是起点的 %1 倍。</translation>
+    </message>
+    <message>
+      <source>That is an element of `{0}`. Choose `{1}` at the top of the Layout panel.</source>
+      <translation>那是 `{0}` 的元素。请在“布局”面板顶部选择 `{1}`。</translation>
+    </message>
+    <message>
+      <source>That is the kernel's own file.</source>
+      <translation>那是内核自己的文件。</translation>
+    </message>
+    <message>
+      <source>That point's distance from the origin.</source>
+      <translation>该点到原点的距离。</translation>
+    </message>
+    <message>
+      <source>The Chinese text of the built-in lessons is model-translated.</source>
+      <translation>内置课程的中文由模型翻译。</translation>
+    </message>
+    <message>
+      <source>The GPU disagrees with the catalogue on `{0}`, in {1} of {2} values. The first, [{3}, {4}], is {5} and should be {6}. Please report this.</source>
+      <translation>对于 `{0}`，GPU 与指令目录在 {2} 个值中有 {1} 个不一致。第一个是 [{3}, {4}]，实为 {5}，应为 {6}。请报告此问题。</translation>
     </message>
     <message>
       <source>The GPU has too few registers for {0} threads of this kernel. Use fewer threads or smaller tiles.</source>
@@ -2333,8 +3855,40 @@
       <translation>NVIDIA 驱动没有提供 GPU（{0}）。请检查 `nvidia-smi` 和 CUDA_VISIBLE_DEVICES。</translation>
     </message>
     <message>
+      <source>The `forward_fn` of a fragment gives a thread and an index.</source>
+      <translation>片段的 `forward_fn` 应返回一个线程和一个索引。</translation>
+    </message>
+    <message>
+      <source>The `then` fields of this step do not solve it. The learner would be told: {0}</source>
+      <translation>这一步的 `then` 字段解不了它。学习者会被告知：{0}</translation>
+    </message>
+    <message>
       <source>The absolute value.</source>
       <translation>绝对值。</translation>
+    </message>
+    <message>
+      <source>The address of row {0} (row {1} of matrix {2}) comes from {3}.</source>
+      <translation>第 {0} 行（矩阵 {2} 的第 {1} 行）的地址来自 {3}。</translation>
+    </message>
+    <message>
+      <source>The angle of the point (x2, x1).</source>
+      <translation>点 (x2, x1) 的辐角。</translation>
+    </message>
+    <message>
+      <source>The angle with this cosine.</source>
+      <translation>反余弦。</translation>
+    </message>
+    <message>
+      <source>The angle with this sine.</source>
+      <translation>反正弦。</translation>
+    </message>
+    <message>
+      <source>The angle with this tangent.</source>
+      <translation>反正切。</translation>
+    </message>
+    <message>
+      <source>The answer</source>
+      <translation>答案</translation>
     </message>
     <message>
       <source>The answer of `%1` could not be read.</source>
@@ -2365,12 +3919,20 @@
       <translation>{1} 的属性 `{0}` 不存在，或不受支持。</translation>
     </message>
     <message>
+      <source>The axis that runs along a row in memory</source>
+      <translation>内存中沿行方向的轴</translation>
+    </message>
+    <message>
       <source>The barrier `{0}` holds {1} for ever: its phase {2} (parity {3}) has {4} of {5} arrivals, and no thread can complete it. {6}</source>
       <translation>屏障 `{0}` 会永远阻塞{1}：其阶段 {2}（奇偶性 {3}）已有 {4} / {5} 次到达，且没有线程能完成它。{6}</translation>
     </message>
     <message>
       <source>The barrier `{0}` is used by {1} before it is initialised, or after its memory was overwritten.</source>
       <translation>屏障 `{0}` 在初始化之前，或在其内存被覆盖之后，被{1} 使用。</translation>
+    </message>
+    <message>
+      <source>The best so far is `%1`.</source>
+      <translation>目前最佳的是 `%1`。</translation>
     </message>
     <message>
       <source>The bits that any lane has.</source>
@@ -2397,12 +3959,28 @@
       <translation>线程块结束时，{0} 在第 {1} 行发出的 TMA 复制可能仍在使用 `{2}`，而这块内存随后会交给另一个线程块。请先等待复制完成。</translation>
     </message>
     <message>
+      <source>The block ends without releasing its tensor memory, which the next block would wait for.</source>
+      <translation>线程块结束时没有释放张量内存，下一个线程块会一直等待它。</translation>
+    </message>
+    <message>
+      <source>The block has ended.</source>
+      <translation>线程块已结束。</translation>
+    </message>
+    <message>
+      <source>The block of rank {0} can end before {1} has arrived on its barrier on line {2}, and its memory then goes to another block. Let it wait for that phase, or end with a cluster barrier.</source>
+      <translation>簇内序号为 {0} 的线程块可能在 {1} 于第 {2} 行到达其屏障之前结束，其内存随后会分给别的线程块。请让它等待该阶段，或以簇屏障结尾。</translation>
+    </message>
+    <message>
       <source>The block's {0} threads make warpgroups 0 to {1}. Name one of those, or launch more threads.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
       <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
       <translation>上界是该元素处舍入所能解释的误差，由数据类型和产生它的运算推导而来。</translation>
+    </message>
+    <message>
+      <source>The budget of {0} registers holds {1} for ever: each thread has {2}, and the other warpgroups have given up {3}. Ask for fewer, or let them give up more first.</source>
+      <translation>{0} 个寄存器的预算会永远阻塞 {1}：每个线程现有 {2} 个，而其他 warpgroup 让出了 {3} 个。请少请求一些，或让它们先让出更多。</translation>
     </message>
     <message>
       <source>The bytes here are not {0}. Save the file as UTF-8, or declare its encoding on the first line: `# coding: latin-1`.</source>
@@ -2417,12 +3995,28 @@
       <translation>`{1}` 有 {0} 个值取决于第 {2} 行的各次迭代由哪个线程执行。</translation>
     </message>
     <message>
+      <source>The chunk under the mouse</source>
+      <translation>鼠标所指的数据块</translation>
+    </message>
+    <message>
+      <source>The cluster's barrier</source>
+      <translation>簇屏障</translation>
+    </message>
+    <message>
       <source>The code appears here once the kernel compiles.</source>
       <translation>内核通过编译后，代码会显示在这里。</translation>
     </message>
     <message>
       <source>The colours repeat.</source>
       <translation>颜色会循环重复。</translation>
+    </message>
+    <message>
+      <source>The columns of %1</source>
+      <translation>%1 的各列</translation>
+    </message>
+    <message>
+      <source>The coordinates of the element with this row-major number.</source>
+      <translation>具有此行主序编号的元素的坐标。</translation>
     </message>
     <message>
       <source>The cosine.</source>
@@ -2453,6 +4047,22 @@
       <translation>该数据类型的最小有限值。</translation>
     </message>
     <message>
+      <source>The embedded C includes CUDA's headers, which were not found. Install a CUDA toolkit, or `pip install nvidia-cuda-runtime`, or set CUDA_HOME.</source>
+      <translation>内嵌的 C 代码包含了 CUDA 头文件，但未找到这些头文件。请安装 CUDA 工具包，或运行 `pip install nvidia-cuda-runtime`，或设置 CUDA_HOME。</translation>
+    </message>
+    <message>
+      <source>The embedded C is not checked from here on, since clang knows only part of CUDA's headers: {0}. NVRTC reads it before a run on a GPU.</source>
+      <translation>clang 只认识部分 CUDA 头文件，因此从这里起未检查内嵌的 C 代码：{0}。在 GPU 上运行之前，NVRTC 会读取它。</translation>
+    </message>
+    <message>
+      <source>The embedded C is not checked, since `warpglass-clang` is missing. NVRTC reads it before a run on a GPU.</source>
+      <translation>缺少 `warpglass-clang`，因此未检查内嵌的 C 代码。在 GPU 上运行之前，NVRTC 会读取它。</translation>
+    </message>
+    <message>
+      <source>The embedded C is not checked, since clang did not get to its end. NVRTC reads it before a run on a GPU.</source>
+      <translation>clang 未能读到末尾，因此未检查内嵌的 C 代码。在 GPU 上运行之前，NVRTC 会读取它。</translation>
+    </message>
+    <message>
       <source>The encoding {0} has no character for this one. Declare UTF-8, or remove the character.</source>
       <translation>编码 {0} 中没有这个字符。请声明为 UTF-8，或删除该字符。</translation>
     </message>
@@ -2467,6 +4077,10 @@
     <message>
       <source>The extent `{0}` of `{1}` is {2}, but an extent cannot be negative.</source>
       <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
+    </message>
+    <message>
+      <source>The file asks for fast maths, so the argument a * b + c is rounded once.</source>
+      <translation>文件要求快速数学，因此参数 a * b + c 只舍入一次。</translation>
     </message>
     <message>
       <source>The file changed on disk and cannot be loaded. %1</source>
@@ -2493,16 +4107,36 @@
       <translation>文件超过了 {0} MiB 的上限。请把内核移到单独的文件中。</translation>
     </message>
     <message>
+      <source>The file launches no kernel.</source>
+      <translation>这个文件没有启动任何内核。</translation>
+    </message>
+    <message>
       <source>The file raises {0}</source>
       <translation>文件抛出了 {0}</translation>
+    </message>
+    <message>
+      <source>The file starts with a byte-order mark but declares `{0}`, which Python refuses. Declare `utf-8`.</source>
+      <translation>文件以字节顺序标记开头，却声明了 `{0}`，Python 不接受这种写法。请声明 `utf-8`。</translation>
     </message>
     <message>
       <source>The file was removed from disk. Save to write it again.</source>
       <translation>文件已从磁盘上删除。保存即可重新写入。</translation>
     </message>
     <message>
+      <source>The final timing failed. {0}</source>
+      <translation>最终计时失败。{0}</translation>
+    </message>
+    <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
       <translation>前者是异步的，可能尚未完成。请在后者之前等待它。</translation>
+    </message>
+    <message>
+      <source>The first values</source>
+      <translation>最前面的值</translation>
+    </message>
+    <message>
+      <source>The first wrong values</source>
+      <translation>最前面的错误值</translation>
     </message>
     <message>
       <source>The first {0} of {1} cells are shown. Use --svg, --csv or --json for all.</source>
@@ -2521,12 +4155,20 @@
       <translation>warpgroup 的四个 warp 须共同执行每条 wgmma，但 {0} 发出了 {1}，而 warp {2} 发出了 {3}。请让乘法的外层条件对全部 128 个线程都相同。</translation>
     </message>
     <message>
+      <source>The fragments take {0} registers or more, and a thread has {1}, so the kernel would spill.</source>
+      <translation>各片段至少占用 {0} 个寄存器，而每线程只有 {1} 个，因此内核会发生寄存器溢出。</translation>
+    </message>
+    <message>
       <source>The generator's next 32 bits.</source>
       <translation>生成器的下一个 32 位值。</translation>
     </message>
     <message>
       <source>The generator's next float32, uniform in (0, 1].</source>
       <translation>生成器的下一个 float32，在 (0, 1] 上均匀分布。</translation>
+    </message>
+    <message>
+      <source>The grid has more than {0} blocks, which is the most that can be put in one order. Use larger tiles.</source>
+      <translation>网格的线程块超过了 {0} 个，这是能统一排序的上限。请使用更大的分块。</translation>
     </message>
     <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
@@ -2549,8 +4191,20 @@
       <translation>色相表示 warp，深浅表示 lane。</translation>
     </message>
     <message>
+      <source>The hyperbolic cosine.</source>
+      <translation>双曲余弦。</translation>
+    </message>
+    <message>
+      <source>The hyperbolic sine.</source>
+      <translation>双曲正弦。</translation>
+    </message>
+    <message>
       <source>The hyperbolic tangent.</source>
       <translation>双曲正切。</translation>
+    </message>
+    <message>
+      <source>The index `{0}` of this layout must stay from 0 to {1}.</source>
+      <translation>此布局的索引 `{0}` 必须保持在 0 到 {1} 之间。</translation>
     </message>
     <message>
       <source>The index {0} lies outside `{1}`: negative indices do not count from the end.</source>
@@ -2563,6 +4217,18 @@
     <message>
       <source>The instructions span {2} x {3}, so some of their work on the {0} x {1} tile is wasted.</source>
       <translation>指令覆盖 {2} x {3}，因此它们在 {0} x {1} 分块上的部分工作被浪费了。</translation>
+    </message>
+    <message>
+      <source>The inverse of `cosh`.</source>
+      <translation>`cosh` 的反函数。</translation>
+    </message>
+    <message>
+      <source>The inverse of `sinh`.</source>
+      <translation>`sinh` 的反函数。</translation>
+    </message>
+    <message>
+      <source>The inverse of `tanh`.</source>
+      <translation>`tanh` 的反函数。</translation>
     </message>
     <message>
       <source>The kernel did not compile, so it cannot run. Fix its errors first.</source>
@@ -2585,12 +4251,36 @@
       <translation>内核没有缓冲区 `{0}`。请从以下选择：{1}。</translation>
     </message>
     <message>
+      <source>The kernel has no gemm.</source>
+      <translation>内核中没有 gemm。</translation>
+    </message>
+    <message>
+      <source>The kernel has no parameter `{0}`.</source>
+      <translation>内核没有参数 `{0}`。</translation>
+    </message>
+    <message>
       <source>The kernel has no tensor `{0}`. Its tensors are {1}.</source>
       <translation>内核没有张量 `{0}`。它的张量是 {1}。</translation>
     </message>
     <message>
+      <source>The kernel is refused at line {0}. {1}</source>
+      <translation>内核在第 {0} 行被拒绝。{1}</translation>
+    </message>
+    <message>
       <source>The kernel needs {0} bytes of shared memory, but the {1} gives a block at most {2}. Use smaller tiles or fewer stages.</source>
       <translation>内核需要 {0} 字节共享内存，但 {1} 最多给每个线程块 {2} 字节。请使用更小的分块或更少的级数。</translation>
+    </message>
+    <message>
+      <source>The kernel on line {0} stops at a fault, so the one after it cannot start. Step through that one first.</source>
+      <translation>第 {0} 行的内核因故障停止，其后的内核无法启动。请先单步调试那个内核。</translation>
+    </message>
+    <message>
+      <source>The kernel was compiled differently, so the session has ended.</source>
+      <translation>内核的编译结果变了，调试会话因此结束。</translation>
+    </message>
+    <message>
+      <source>The kernel was not run.</source>
+      <translation>内核未运行。</translation>
     </message>
     <message>
       <source>The kernel wrote just outside the tensor `{0}`. Run it on the simulator to find the line.</source>
@@ -2609,12 +4299,28 @@
       <translation>warp 中的最大值，每个 lane 都得到。</translation>
     </message>
     <message>
+      <source>The layout given for `{0}` is not used: {1}. The Layout panel shows the one that is.</source>
+      <translation>未使用为 `{0}` 指定的布局：{1}。“布局”面板显示的是实际使用的布局。</translation>
+    </message>
+    <message>
       <source>The layout of scales is `rowmajor` or `blockscaled_chunk_kmajor`, not `{0}`.</source>
       <translation>缩放因子的布局是 `rowmajor` 或 `blockscaled_chunk_kmajor`，而不是 `{0}`。</translation>
     </message>
     <message>
       <source>The layout of the tensor `{0}` must be a `T.Layout` over its own fixed shape.</source>
       <translation>张量 `{0}` 的布局必须是基于其自身固定形状的 `T.Layout`。</translation>
+    </message>
+    <message>
+      <source>The layouts are drawn by the page's script, which is switched off.</source>
+      <translation>布局由网页的脚本绘制，而脚本已被禁用。</translation>
+    </message>
+    <message>
+      <source>The lesson has no `[step]`.</source>
+      <translation>课程中没有 `[step]`。</translation>
+    </message>
+    <message>
+      <source>The lesson's own folder has no file `{0}` that can be read.</source>
+      <translation>课程自己的文件夹里没有可读的文件 `{0}`。</translation>
     </message>
     <message>
       <source>The link to the worker was lost (status {0}); the next run starts a new one. {1}</source>
@@ -2627,6 +4333,10 @@
     <message>
       <source>The logarithm to base 2.</source>
       <translation>以 2 为底的对数。</translation>
+    </message>
+    <message>
+      <source>The loop on line {0} waits for each multiply: with so few and small stages, freeing one at once gains more than keeping a multiply in flight.</source>
+      <translation>第 {0} 行的循环会等待每次乘法：级数这么少、每级这么小时，立即释放一级比让乘法继续异步执行收益更大。</translation>
     </message>
     <message>
       <source>The magnitude of `x` with the sign of `y`.</source>
@@ -2693,16 +4403,54 @@
       <translation>`im2col` 的旧名称。</translation>
     </message>
     <message>
+      <source>The older name of `make_tensor`.</source>
+      <translation>`make_tensor` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>The older name of `ptr`.</source>
+      <translation>`ptr` 的旧名称。</translation>
+    </message>
+    <message>
+      <source>The older name of `sync_threads`.</source>
+      <translation>`sync_threads` 的旧名称。</translation>
+    </message>
+    <message>
       <source>The only attribute that is supported is `reduce_scope`.</source>
       <translation>唯一支持的属性是 `reduce_scope`。</translation>
+    </message>
+    <message>
+      <source>The order in which the warps run. A GPU could take any of them.
+Races are found in every order; the wrong values that they cause depend on it.</source>
+      <translation>各 warp 运行的顺序。GPU 可能采用其中任何一种。
+任何顺序下都能发现竞争，但竞争造成的错误值取决于顺序。</translation>
     </message>
     <message>
       <source>The order of the atomics on line {2} decides {0} of the values of `{1}`.</source>
       <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
     </message>
     <message>
+      <source>The other side.</source>
+      <translation>条件不成立的分支。</translation>
+    </message>
+    <message>
+      <source>The page was not written. %1</source>
+      <translation>网页未能写入。%1</translation>
+    </message>
+    <message>
       <source>The parameter `{0}` cannot follow `{1}`. Move it forward.</source>
       <translation>参数 `{0}` 不能跟在 `{1}` 之后。请把它前移。</translation>
+    </message>
+    <message>
+      <source>The parameters are now `%1`.</source>
+      <translation>参数现在是 `%1`。</translation>
+    </message>
+    <message>
+      <source>The phases of the mbarrier `%1`</source>
+      <translation>mbarrier `%1` 的各阶段</translation>
+    </message>
+    <message>
+      <source>The producer issues it as soon as `{0}` is free.</source>
+      <translation>`{0}` 一空闲，生产者就发出它。</translation>
     </message>
     <message>
       <source>The product is {0} by {1}, but `{2}` is {3} by {4}. {5}</source>
@@ -2711,6 +4459,14 @@
     <message>
       <source>The reducer `{0}` can be indexed only by constants and by the loop's own variables, in their order.</source>
       <translation>归约器 `{0}` 只能用常量和循环自身的变量（按其顺序）索引。</translation>
+    </message>
+    <message>
+      <source>The reference cannot run the embedded C on line {2}, which decides {0} of the values of `{1}`.</source>
+      <translation>参考实现无法运行第 {2} 行的内嵌 C 代码，而它决定了 `{1}` 的 {0} 个值。</translation>
+    </message>
+    <message>
+      <source>The reference could not judge this problem, so the candidates were only compared with each other. Run the winner on a smaller one.</source>
+      <translation>参考实现无法判定此问题，因此各候选只做了相互比较。请在更小的问题上运行胜出者。</translation>
     </message>
     <message>
       <source>The reference ran alone, so there is nothing to compare it with.</source>
@@ -2729,12 +4485,24 @@
       <translation>参考实现逐个运行线程块，它未能越过第 {0} 行。</translation>
     </message>
     <message>
+      <source>The register budgets are not used: {0}.</source>
+      <translation>未使用寄存器预算：{0}。</translation>
+    </message>
+    <message>
+      <source>The registers of %1</source>
+      <translation>%1 的寄存器</translation>
+    </message>
+    <message>
       <source>The registers of `{0}` are used by {1} on line {2}, but the wait for the wgmma of line {3} does not name them, so the use may be moved before it.</source>
       <translation>{1} 在第 {2} 行使用了 `{0}` 的寄存器，但对第 {3} 行 wgmma 的等待没有列出它们，因此这次使用可能被移到等待之前。</translation>
     </message>
     <message>
       <source>The registers of `{0}` are used by {1} on line {2}, while the wgmma of line {3} may still be at work on them. Wait for it first.</source>
       <translation>{1} 在第 {2} 行使用了 `{0}` 的寄存器，而第 {3} 行的 wgmma 可能仍在使用它们。请先等待它完成。</translation>
+    </message>
+    <message>
+      <source>The remainder of floats, with the sign of `x`.</source>
+      <translation>浮点数的余数，与 `x` 同号。</translation>
     </message>
     <message>
       <source>The remainder with the dividend's sign, as C gives.</source>
@@ -2749,6 +4517,10 @@
       <translation>结果的形状是 {0}，而 `{1}` 的形状是 {2}。请按结果的形状分配它。</translation>
     </message>
     <message>
+      <source>The result is clamped to the range of int32.</source>
+      <translation>结果会被限制在 int32 的范围内。</translation>
+    </message>
+    <message>
       <source>The result will be compared with the reference.</source>
       <translation>结果将与参考实现比较。</translation>
     </message>
@@ -2759,6 +4531,14 @@
     <message>
       <source>The rounding mode is `ties-to-even` or `ties-away-from-zero`, not `{0}`.</source>
       <translation>舍入模式是 `ties-to-even` 或 `ties-away-from-zero`，而不是 `{0}`。</translation>
+    </message>
+    <message>
+      <source>The row's smallest kernel ran on {0}, and all {1} values agree with the reference.</source>
+      <translation>此条目的最小内核已在 {0} 上运行，全部 {1} 个值与参考实现一致。</translation>
+    </message>
+    <message>
+      <source>The rows are numbered from 0 to {0}.</source>
+      <translation>行的编号是 0 到 {0}。</translation>
     </message>
     <message>
       <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
@@ -2775,6 +4555,10 @@
     <message>
       <source>The run failed through a fault of warpglass: {0}. Please report it with this file.</source>
       <translation>运行因 warpglass 自身的错误而失败：{0}。请连同此文件一起报告。</translation>
+    </message>
+    <message>
+      <source>The run fails: `%1`.</source>
+      <translation>运行失败：`%1`。</translation>
     </message>
     <message>
       <source>The run is out of memory. Use smaller sizes.</source>
@@ -2801,6 +4585,10 @@
       <translation>与 `get_warp_idx` 相同。</translation>
     </message>
     <message>
+      <source>The same as `ieee_frcp`.</source>
+      <translation>与 `ieee_frcp` 相同。</translation>
+    </message>
+    <message>
       <source>The same as `log10`.</source>
       <translation>与 `log10` 相同。</translation>
     </message>
@@ -2813,6 +4601,10 @@
       <translation>与 `log` 相同。</translation>
     </message>
     <message>
+      <source>The same as `rsqrt`.</source>
+      <translation>与 `rsqrt` 相同。</translation>
+    </message>
+    <message>
       <source>The same as `sin`.</source>
       <translation>与 `sin` 相同。</translation>
     </message>
@@ -2823,6 +4615,30 @@
     <message>
       <source>The scope `{0}` is not supported. Use global, shared, local.fragment or local.</source>
       <translation>不支持作用域 `{0}`。请使用 global、shared、local.fragment 或 local。</translation>
+    </message>
+    <message>
+      <source>The search failed through a fault of warpglass: {0}. Please report it with this file.</source>
+      <translation>搜索因 warpglass 自身的错误而失败：{0}。请附上此文件报告该问题。</translation>
+    </message>
+    <message>
+      <source>The search is out of memory. Use smaller sizes.</source>
+      <translation>搜索时内存不足。请减小尺寸。</translation>
+    </message>
+    <message>
+      <source>The section that starts here has no `{0}`.</source>
+      <translation>从这里开始的一节缺少 `{0}`。</translation>
+    </message>
+    <message>
+      <source>The seeded floats are {0} times smaller than usual, since the usual ones could not be judged: {1}</source>
+      <translation>由种子生成的浮点数缩小到了通常的 1/{0}，因为通常的取值无法判定：{1}</translation>
+    </message>
+    <message>
+      <source>The side of an `If` where its condition holds.</source>
+      <translation>`If` 中条件成立的分支。</translation>
+    </message>
+    <message>
+      <source>The simulator does not meet this fault when it runs the block alone, with the present inputs.</source>
+      <translation>以当前输入单独运行该线程块时，模拟器没有遇到此故障。</translation>
     </message>
     <message>
       <source>The sine.</source>
@@ -2841,6 +4657,10 @@
       <translation>warp 中的最小值，每个 lane 都得到。</translation>
     </message>
     <message>
+      <source>The source was edited, so the session has ended. Its breakpoints stay.</source>
+      <translation>源代码已被编辑，调试会话因此结束。断点仍然保留。</translation>
+    </message>
+    <message>
       <source>The square root, rounded to nearest.</source>
       <translation>平方根，就近舍入。</translation>
     </message>
@@ -2853,12 +4673,24 @@
       <translation>步长 {0} 超出了循环索引（{1}）的范围。</translation>
     </message>
     <message>
+      <source>The steps of `{0}` are 1 to {1}.</source>
+      <translation>`{0}` 的步骤是 1 到 {1}。</translation>
+    </message>
+    <message>
+      <source>The strides of `{0}` are {1}, but a stride cannot be negative.</source>
+      <translation>`{0}` 的步幅是 {1}，但步幅不能为负。</translation>
+    </message>
+    <message>
       <source>The sum over the warp, in every lane.</source>
       <translation>整个 warp 的和，每个 lane 都得到。</translation>
     </message>
     <message>
       <source>The tangent.</source>
       <translation>正切。</translation>
+    </message>
+    <message>
+      <source>The tensor's extents, innermost first. Outside them a load gives zeros.</source>
+      <translation>张量各轴的长度，最内层在前。越界的加载得到零。</translation>
     </message>
     <message>
       <source>The tensors take {0} MiB, and this machine's memory can judge a run of at most {1} MiB. Use smaller sizes.</source>
@@ -2869,12 +4701,44 @@
       <translation>持有各元素的线程</translation>
     </message>
     <message>
+      <source>The thread's registers</source>
+      <translation>线程的寄存器</translation>
+    </message>
+    <message>
+      <source>The threads of each element</source>
+      <translation>每个元素所属的线程</translation>
+    </message>
+    <message>
+      <source>The threads of this instruction are numbered from 0 to {0}.</source>
+      <translation>此指令的线程编号是 0 到 {0}。</translation>
+    </message>
+    <message>
+      <source>The tile</source>
+      <translation>分块</translation>
+    </message>
+    <message>
       <source>The tile is at most one cache line, too small for TMA to gain anything.</source>
       <translation>分块最多只有一个缓存行，太小了，TMA 带不来任何好处。</translation>
     </message>
     <message>
+      <source>The tile is {0} × {1} × {2}.</source>
+      <translation>分块是 {0} × {1} × {2}。</translation>
+    </message>
+    <message>
       <source>The tile's K</source>
       <translation>分块的 K</translation>
+    </message>
+    <message>
+      <source>The tile's address. It and the offsets count units of {0} bytes.</source>
+      <translation>分块的地址。它和各偏移都以 {0} 字节为单位。</translation>
+    </message>
+    <message>
+      <source>The tile's corner</source>
+      <translation>分块的一角</translation>
+    </message>
+    <message>
+      <source>The two gemms of the loop on line {0} do not overlap: that takes about {1} registers a thread, and there are {2}.</source>
+      <translation>第 {0} 行循环中的两个 gemm 不重叠：重叠约需每线程 {1} 个寄存器，而只有 {2} 个。</translation>
     </message>
     <message>
       <source>The two parts of `{0}` may overlap, so all values are read into shared memory before any is written.</source>
@@ -2929,28 +4793,56 @@
       <translation>窗口状态未能保存。%1</translation>
     </message>
     <message>
-      <source>The worker compiles this file to other code. Use a `warpglass-worker` from the same build, and keep any modules that the file imports at the same path on its machine.</source>
-      <translation>工作进程把此文件编译成了不同的代码。请使用同一次构建的 `warpglass-worker`，并把文件导入的模块放在那台机器的相同路径下。</translation>
+      <source>The winner is `%1`, for `%2` as it was when the search began.</source>
+      <translation>胜出的是 `%1`，针对的是搜索开始时的 `%2`。</translation>
+    </message>
+    <message>
+      <source>The worker compiles this file to other code: it is from another build, or the modules that the file imports are not at the same path on its machine.</source>
+      <translation>工作进程把此文件编译成了不同的代码：它来自另一次构建，或者文件导入的模块在其机器上不在相同的路径。</translation>
+    </message>
+    <message>
+      <source>The worker could not be copied through `{0}` and started there (status {1}). The host needs room in its home folder, this machine's kind of processor, and a C library as recent. {2}</source>
+      <translation>无法通过 `{0}` 复制工作进程并在那里启动（状态码 {1}）。主机的主目录需要有空间，处理器类型须与本机相同，C 库也不能比本机旧。{2}</translation>
     </message>
     <message>
       <source>The worker ended with status {0} before it answered. {1}</source>
       <translation>工作进程在应答之前以状态 {0} 结束。{1}</translation>
     </message>
     <message>
+      <source>The worker is copied only over ssh. Give a launcher such as `ssh box`.</source>
+      <translation>工作进程只能通过 ssh 复制。请给出 `ssh box` 这样的启动器。</translation>
+    </message>
+    <message>
+      <source>The worker is from another version of warpglass.</source>
+      <translation>工作进程来自另一个版本的 warpglass。</translation>
+    </message>
+    <message>
       <source>The worker met a fault of ours: {0}.</source>
       <translation>工作进程遇到了我们自身的错误：{0}。</translation>
+    </message>
+    <message>
+      <source>The worker on {0} took no part. {1}</source>
+      <translation>{0} 上的工作进程没有参与。{1}</translation>
+    </message>
+    <message>
+      <source>The worker on {0} was lost. {1}</source>
+      <translation>{0} 上的工作进程已丢失。{1}</translation>
     </message>
     <message>
       <source>The worker ran out of memory. Use smaller sizes.</source>
       <translation>工作进程内存不足。请减小尺寸。</translation>
     </message>
     <message>
-      <source>The worker speaks version {0} of the protocol, and this program version {1}. Use a `warpglass-worker` from the same build.</source>
-      <translation>工作进程使用协议版本 {0}，而本程序使用版本 {1}。请使用同一次构建的 `warpglass-worker`。</translation>
+      <source>The worker speaks version {0} of the protocol, and this program version {1}.</source>
+      <translation>工作进程使用的协议版本是 {0}，而本程序是 {1}。</translation>
     </message>
     <message>
-      <source>The worker was silent for {0} s, and was stopped. Check the link to its machine, and try again.</source>
-      <translation>工作进程已 {0} 秒没有响应，已被停止。请检查与其所在机器的连接，然后重试。</translation>
+      <source>The worker was sent a request that makes no sense. Check that the launcher passes its standard input on unchanged.</source>
+      <translation>工作进程收到了无法理解的请求。请确认启动器原样转发其标准输入。</translation>
+    </message>
+    <message>
+      <source>The worker was silent for {0} s, and was stopped. Check the link to its machine; the next run starts a new one.</source>
+      <translation>工作进程 {0} 秒没有响应，已被停止。请检查与其所在机器的连接；下次运行会启动新的工作进程。</translation>
     </message>
     <message>
       <source>The worker's reply makes no sense. Check that the launcher prints nothing to standard output once the worker has started.</source>
@@ -2985,8 +4877,28 @@
       <translation>这里没有 NVIDIA 驱动 (libcuda.so.1)。请安装它，或通过 `ssh box` 之类的启动器使用别处的 GPU。</translation>
     </message>
     <message>
+      <source>There is no `warpglass-worker` to copy. Keep it in the same folder as this program.</source>
+      <translation>没有可复制的 `warpglass-worker`。请把它与本程序放在同一文件夹中。</translation>
+    </message>
+    <message>
+      <source>There is no `{0}` in this folder, or in any folder directly inside it.</source>
+      <translation>这个文件夹及其直接子文件夹中都没有 `{0}`。</translation>
+    </message>
+    <message>
+      <source>There is no `{0}`: the shape is {1}.</source>
+      <translation>没有 `{0}`：形状是 {1}。</translation>
+    </message>
+    <message>
+      <source>There is no block {0}: the grid has {1}.</source>
+      <translation>没有线程块 {0}：网格只有 {1} 个。</translation>
+    </message>
+    <message>
       <source>There is no code to show until the kernel compiles.</source>
       <translation>内核通过编译之前，没有代码可显示。</translation>
+    </message>
+    <message>
+      <source>There is no fact named `{0}` here. The facts are: {1}.</source>
+      <translation>这里没有名为 `{0}` 的事实。可用的事实有：{1}。</translation>
     </message>
     <message>
       <source>There is no item {0} among {1}.</source>
@@ -2997,12 +4909,36 @@
       <translation>{1} 之中没有键 {0}。</translation>
     </message>
     <message>
+      <source>There is no lesson `{0}`. Use one of {1}.</source>
+      <translation>没有课程 `{0}`。请使用 {1} 之一。</translation>
+    </message>
+    <message>
+      <source>There is no memory order `{0}`. Use relaxed, acquire, release or acq_rel.</source>
+      <translation>没有内存序 `{0}`。请使用 relaxed、acquire、release 或 acq_rel。</translation>
+    </message>
+    <message>
       <source>There is no reduction `{0}`. Use one of {1}.</source>
       <translation>没有归约 `{0}`。请使用以下之一：{1}。</translation>
     </message>
     <message>
+      <source>There is no rule `{0}`.</source>
+      <translation>没有规则 `{0}`。</translation>
+    </message>
+    <message>
       <source>There is not enough memory to read this file. Move the kernel to a file of its own.</source>
       <translation>内存不足，无法读取此文件。请把内核移到单独的文件中。</translation>
+    </message>
+    <message>
+      <source>These are from the file's autotune configurations.</source>
+      <translation>这些取值来自文件的 autotune 配置。</translation>
+    </message>
+    <message>
+      <source>These are the usual values.</source>
+      <translation>这些是常用的取值。</translation>
+    </message>
+    <message>
+      <source>These are your values.</source>
+      <translation>这些是你输入的取值。</translation>
     </message>
     <message>
       <source>These options of TileLang's own passes are not used: {0}.</source>
@@ -3017,8 +4953,16 @@
       <translation>若 `{0}={1}`，它们就能匹配。</translation>
     </message>
     <message>
+      <source>This Machine</source>
+      <translation>本机</translation>
+    </message>
+    <message>
       <source>This `T.Parallel` is not all that the one around it holds, so one thread runs all its iterations.</source>
       <translation>外层循环中除了这个 `T.Parallel` 还有别的语句，因此它的全部迭代由一个线程执行。</translation>
+    </message>
+    <message>
+      <source>This `if` needs a `reply` after it.</source>
+      <translation>这个 `if` 后面需要一个 `reply`。</translation>
     </message>
     <message>
       <source>This `while` loop is still being run by {0} when the simulator gives up. Check that its condition becomes false. A loop that waits for a later block cannot end here.</source>
@@ -3037,6 +4981,18 @@
       <translation>这个 `{0}` 没有闭合。</translation>
     </message>
     <message>
+      <source>This answer is a constant. Write it with the compiler's facts, so that it stays true.</source>
+      <translation>这个答案是常量。请用编译器的事实来写，它才能一直正确。</translation>
+    </message>
+    <message>
+      <source>This assertion fails in {0}.</source>
+      <translation>此断言在{0} 中不成立。</translation>
+    </message>
+    <message>
+      <source>This assertion fails in {0}: {1}</source>
+      <translation>此断言在{0} 中不成立：{1}</translation>
+    </message>
+    <message>
       <source>This assertion fails with these parameters.</source>
       <translation>在这些参数下此断言不成立。</translation>
     </message>
@@ -3049,8 +5005,16 @@
       <translation>未检查此断言：其条件在编译期未知。</translation>
     </message>
     <message>
+      <source>This block has no race, deadlock, overrun or uninitialised read.</source>
+      <translation>此线程块没有竞争、死锁、越界或未初始化读取。</translation>
+    </message>
+    <message>
       <source>This block's index along an axis.</source>
       <translation>本线程块沿某个轴的索引。</translation>
+    </message>
+    <message>
+      <source>This block's place in its cluster.</source>
+      <translation>本线程块在簇中的序号。</translation>
     </message>
     <message>
       <source>This block's three indices.</source>
@@ -3101,6 +5065,14 @@
       <translation>此文件没有内核。请编写一个含有 `with T.Kernel(...)` 的顶层函数。</translation>
     </message>
     <message>
+      <source>This folder is not there.</source>
+      <translation>这个文件夹不存在。</translation>
+    </message>
+    <message>
+      <source>This formula divides by {0}.</source>
+      <translation>这个公式的除数是 {0}。</translation>
+    </message>
+    <message>
       <source>This gemm uses mma.sync, not the faster wgmma: {0}. {1}.</source>
       <translation>此 gemm 使用 mma.sync，而不是更快的 wgmma：{0}。{1}。</translation>
     </message>
@@ -3121,8 +5093,20 @@
       <translation>此指令只经过汇编和模拟，未在硬件上运行。</translation>
     </message>
     <message>
+      <source>This instruction needs a GPU that runs {0}, and the {1} has compute capability {2}.{3}.</source>
+      <translation>此指令需要能运行 {0} 的 GPU，而 {1} 的计算能力是 {2}.{3}。</translation>
+    </message>
+    <message>
+      <source>This instruction takes no descriptor. Those of wgmma and tcgen05.mma do.</source>
+      <translation>此指令不使用描述符。wgmma 和 tcgen05.mma 的指令才使用。</translation>
+    </message>
+    <message>
       <source>This is nested more than {0} deep. Name some of its parts.</source>
       <translation>这里的嵌套超过了 {0} 层。请为其中一些部分命名。</translation>
+    </message>
+    <message>
+      <source>This is the moment</source>
+      <translation>就是这一刻</translation>
     </message>
     <message>
       <source>This kernel has no tile operations, so there was no instruction to choose.</source>
@@ -3133,12 +5117,32 @@
       <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。</translation>
     </message>
     <message>
+      <source>This kernel's tiles fill all the shared memory of {0}, and tensor memory needs 4 bytes of it. Use fewer stages or smaller tiles.</source>
+      <translation>此内核的分块占满了 {0} 的全部共享内存，而张量内存还需要其中 4 字节。请减少级数或使用更小的分块。</translation>
+    </message>
+    <message>
       <source>This kind of assignment takes one target. Give each a line of its own.</source>
       <translation>这种赋值只接受一个目标。请每个目标单独写一行。</translation>
     </message>
     <message>
-      <source>This layout is not used: the compiler chooses how `{0}` is laid out, and the Layout panel shows its choice.</source>
-      <translation>未使用此布局：`{0}` 的布局由编译器选择，“布局”面板会显示它的选择。</translation>
+      <source>This lane is not used.</source>
+      <translation>此 lane 未被使用。</translation>
+    </message>
+    <message>
+      <source>This layout gives `{0}` to thread {1}, but only {2} threads use the fragment. Keep its threads below {2}.</source>
+      <translation>此布局把 `{0}` 分给线程 {1}，但只有 {2} 个线程使用该片段。请让线程编号小于 {2}。</translation>
+    </message>
+    <message>
+      <source>This layout has the shape {0}, but `{1}` has the shape {2}. Make it over `{1}.shape`.</source>
+      <translation>此布局的形状是 {0}，但 `{1}` 的形状是 {2}。请按 `{1}.shape` 创建它。</translation>
+    </message>
+    <message>
+      <source>This layout is not used for `{0}`: a fragment takes a `T.Fragment`, and shared memory a `T.Layout` or a named swizzle.</source>
+      <translation>此布局未用于 `{0}`：片段接受 `T.Fragment`，共享内存接受 `T.Layout` 或具名的 swizzle。</translation>
+    </message>
+    <message>
+      <source>This layout puts `{0}` and `{1}` in the same place. Give each element a place of its own.</source>
+      <translation>此布局把 `{0}` 和 `{1}` 放在了同一位置。请让每个元素各有自己的位置。</translation>
     </message>
     <message>
       <source>This line does nothing. Is a call, a `for` or a `with` missing?</source>
@@ -3147,6 +5151,10 @@
     <message>
       <source>This line is indented, but no block starts here. Align it with the line above.</source>
       <translation>此行有缩进，但这里没有开始任何代码块。请与上一行对齐。</translation>
+    </message>
+    <message>
+      <source>This line is indented, but there is no field above it to continue.</source>
+      <translation>这一行有缩进，但上面没有可以延续的字段。</translation>
     </message>
     <message>
       <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
@@ -3225,6 +5233,10 @@
       <translation>这里访问到 `{2}` 的轴 {1} 上的索引 {0}，而该轴的范围是 0 到 {3}。请为访问加上条件，或增大缓冲区。</translation>
     </message>
     <message>
+      <source>This row has no probe, and no kernel can stand in. {0}</source>
+      <translation>此条目没有探测程序，也没有内核可以代替。{0}</translation>
+    </message>
+    <message>
       <source>This runs on the device, so it must stand inside `with T.Kernel(...)`.</source>
       <translation>这段代码在设备上运行，因此必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
@@ -3237,12 +5249,24 @@
       <translation>此切片取 `{3}` 的轴 {2} 上第 {0} 到 {1} 个元素，但该轴只有 {4} 个。请缩短切片，或增大 `{3}`。</translation>
     </message>
     <message>
+      <source>This step of the lesson is broken</source>
+      <translation>课程的这一步有错</translation>
+    </message>
+    <message>
       <source>This string is never closed. End it with {0}.</source>
       <translation>此字符串没有闭合。请用 {0} 结束它。</translation>
     </message>
     <message>
+      <source>This swizzle needs rows that are a multiple of {0} bytes, and `{1}` has the shape {2}. Use `make_swizzled_layout`.</source>
+      <translation>此 swizzle 要求每行为 {0} 字节的倍数，而 `{1}` 的形状是 {2}。请使用 `make_swizzled_layout`。</translation>
+    </message>
+    <message>
       <source>This takes {0} from `{1}`, but gives it to {2} of `{3}`. Slice them to one shape.</source>
       <translation>这里从 `{1}` 取出 {0}，却要放入 `{3}` 的 {2}。请把两者切成相同的形状。</translation>
+    </message>
+    <message>
+      <source>This tensor has {0} axes, but {1} strides. Give one for each.</source>
+      <translation>此张量有 {0} 个轴，却有 {1} 个步幅。请为每个轴各给一个。</translation>
     </message>
     <message>
       <source>This thread's index along an axis.</source>
@@ -3273,12 +5297,28 @@
       <translation>这里在给 `{0}` 赋值的代码块之外使用了它。请把值保存在 `T.alloc_var` 中。</translation>
     </message>
     <message>
+      <source>This version of Qt cannot be enlarged while it runs. Start warpglass with `QT_SCALE_FACTOR=1.5`.</source>
+      <translation>这个版本的 Qt 无法在运行时放大。请用 `QT_SCALE_FACTOR=1.5` 启动 warpglass。</translation>
+    </message>
+    <message>
       <source>This waits for {0} threads, but stands where {1} run together. To make roles wait for each other, use `T.alloc_barrier`.</source>
       <translation>这里等待 {0} 个线程，但所在位置有 {1} 个线程一起运行。要让各角色互相等待，请使用 `T.alloc_barrier`。</translation>
     </message>
     <message>
+      <source>This warpglass reads lessons of format 1, not {0}.</source>
+      <translation>这个 warpglass 读取格式为 1 的课程，而不是 {0}。</translation>
+    </message>
+    <message>
+      <source>Thread</source>
+      <translation>线程</translation>
+    </message>
+    <message>
       <source>Thread {0} does not leave this loop, so the checked run ended itself. Check the loop's condition.</source>
       <translation>线程 {0} 一直没有离开此循环，因此带检查的运行自行结束了。请检查循环条件。</translation>
+    </message>
+    <message>
+      <source>Thread {0} is to print this, but the block has only {1}.</source>
+      <translation>这里要由线程 {0} 打印，但线程块只有 {1} 个线程。</translation>
     </message>
     <message>
       <source>Thread {0} waits here for phase {1} of barrier `{2}`[{3}], which never completes, so the checked run ended itself. Run on the simulator to see which arrivals are missing.</source>
@@ -3317,12 +5357,38 @@
       <translation>耗时</translation>
     </message>
     <message>
+      <source>Time at Most %1</source>
+      <translation>至多计时 %1 个</translation>
+    </message>
+    <message>
+      <source>Time is counted in instructions, not in cycles.
+Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
+      <translation>时间以指令数计，而不是周期数。
+单击或拖动可转到某一时刻。Ctrl+滚轮可缩放。</translation>
+    </message>
+    <message>
+      <source>Timed briefly. A GPU is slower once it has warmed up.</source>
+      <translation>只做了简短计时。GPU 发热之后会变慢。</translation>
+    </message>
+    <message>
+      <source>Timed in full, in turn with the other finalists.</source>
+      <translation>已与其他入围者轮流完整计时。</translation>
+    </message>
+    <message>
+      <source>Timeline</source>
+      <translation>时间线</translation>
+    </message>
+    <message>
       <source>Times of the latest runs</source>
       <translation>最近几次运行的耗时</translation>
     </message>
     <message>
       <source>Timing on the GPU</source>
       <translation>正在 GPU 上计时</translation>
+    </message>
+    <message>
+      <source>Timing the finalists</source>
+      <translation>正在为入围者计时</translation>
     </message>
     <message>
       <source>To compare times, run on a GPU before pinning.</source>
@@ -3333,8 +5399,24 @@
       <translation>切换注释(&amp;M)</translation>
     </message>
     <message>
+      <source>Toggle the Break&amp;point</source>
+      <translation>切换断点(&amp;P)</translation>
+    </message>
+    <message>
+      <source>Too old for any target</source>
+      <translation>太旧，不支持任何目标</translation>
+    </message>
+    <message>
       <source>Toolbar</source>
       <translation>工具栏</translation>
+    </message>
+    <message>
+      <source>Top-k</source>
+      <translation>Top-k</translation>
+    </message>
+    <message>
+      <source>Tried {0} of at most {1}, pruned {2}</source>
+      <translation>已尝试 {0} 个（至多 {1} 个），剪除 {2} 个</translation>
     </message>
     <message>
       <source>True in the first of each `thread_extent` threads; with 0, in the block's first thread.</source>
@@ -3343,6 +5425,18 @@
     <message>
       <source>True or False</source>
       <translation>True 或 False</translation>
+    </message>
+    <message>
+      <source>Try Again</source>
+      <translation>重试</translation>
+    </message>
+    <message>
+      <source>Tune</source>
+      <translation>调优</translation>
+    </message>
+    <message>
+      <source>Tuning runs on a GPU. {0}</source>
+      <translation>调优需要在 GPU 上运行。{0}</translation>
     </message>
     <message>
       <source>Two threads sharing a byte</source>
@@ -3357,12 +5451,44 @@
       <translation>输入行号，然后按回车键</translation>
     </message>
     <message>
+      <source>Type a whole number, in digits.</source>
+      <translation>请用数字输入一个整数。</translation>
+    </message>
+    <message>
+      <source>Under `T.If`, a statement must stand in `T.Then` or `T.Else`.</source>
+      <translation>在 `T.If` 之下，语句必须位于 `T.Then` 或 `T.Else` 中。</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>撤销</translation>
+    </message>
+    <message>
+      <source>Uninitialised read</source>
+      <translation>未初始化读取</translation>
+    </message>
+    <message>
       <source>Unpin</source>
       <translation>取消固定</translation>
     </message>
     <message>
       <source>Unsaved Changes</source>
       <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>Use It</source>
+      <translation>采用</translation>
+    </message>
+    <message>
+      <source>Use This Host</source>
+      <translation>使用此主机</translation>
+    </message>
+    <message>
+      <source>Use This Machine</source>
+      <translation>使用本机</translation>
+    </message>
+    <message>
+      <source>Use the File's %1 Configurations</source>
+      <translation>使用文件中的 %1 个配置</translation>
     </message>
     <message>
       <source>Use the File's Own Values</source>
@@ -3393,6 +5519,10 @@
       <translation>%1 的值</translation>
     </message>
     <message>
+      <source>Values of the thread</source>
+      <translation>线程的值</translation>
+    </message>
+    <message>
       <source>Variant</source>
       <translation>变体</translation>
     </message>
@@ -3405,12 +5535,40 @@
       <translation>结论</translation>
     </message>
     <message>
+      <source>Verification</source>
+      <translation>验证</translation>
+    </message>
+    <message>
+      <source>Verified on {0} as {1}: all {2} values agree with the layouts shown, over {3} placements of the operands.</source>
+      <translation>已在 {0} 上以 {1} 验证：在操作数的 {3} 种放置方式下，全部 {2} 个值与所示布局一致。</translation>
+    </message>
+    <message>
+      <source>Verified on {0} as {1}: all {2} values agree with the layouts shown.</source>
+      <translation>已在 {0} 上以 {1} 验证：全部 {2} 个值与所示布局一致。</translation>
+    </message>
+    <message>
+      <source>Verify on This Device</source>
+      <translation>在此设备上验证</translation>
+    </message>
+    <message>
+      <source>View</source>
+      <translation>视图</translation>
+    </message>
+    <message>
       <source>View of the run</source>
       <translation>运行结果的视图</translation>
     </message>
     <message>
       <source>Views of the code</source>
       <translation>代码的视图</translation>
+    </message>
+    <message>
+      <source>Views of the instruction</source>
+      <translation>指令的视图</translation>
+    </message>
+    <message>
+      <source>WARPGLASS_WORKER names the worker, so a copy would not be used. Unset it.</source>
+      <translation>WARPGLASS_WORKER 已指定工作进程，因此副本不会被使用。请取消该变量。</translation>
     </message>
     <message>
       <source>Wait only for phases that some thread completes, and check the arrive count.</source>
@@ -3425,20 +5583,104 @@
       <translation>等待线程块或该角色的所有线程。</translation>
     </message>
     <message>
+      <source>Waits for the block's threads, and counts those in which the predicate holds.</source>
+      <translation>等待线程块的所有线程，并统计谓词成立的线程数。</translation>
+    </message>
+    <message>
+      <source>Waits likewise, and gives 1 if it holds in all.</source>
+      <translation>等待线程块的所有线程；谓词在所有线程中成立则给出 1。</translation>
+    </message>
+    <message>
+      <source>Waits likewise, and gives 1 if it holds in any.</source>
+      <translation>等待线程块的所有线程；谓词在任一线程中成立则给出 1。</translation>
+    </message>
+    <message>
+      <source>Waits until at most `num` groups of asynchronous copies are unfinished.</source>
+      <translation>等待至未完成的异步复制不超过 `num` 组。</translation>
+    </message>
+    <message>
       <source>Waits until the barrier's phase with this parity has ended.</source>
       <translation>等待屏障中具有此奇偶性的阶段结束。</translation>
+    </message>
+    <message>
+      <source>Walks a block through its share of the tiles, with `init`, `valid`, `next_tile`, `coord`, `m_idx`, `n_idx` and `current_iter`.</source>
+      <translation>让线程块遍历分给它的分块，提供 `init`、`valid`、`next_tile`、`coord`、`m_idx`、`n_idx` 和 `current_iter`。</translation>
+    </message>
+    <message>
+      <source>Warp %1 has ended.</source>
+      <translation>warp %1 已结束。</translation>
+    </message>
+    <message>
+      <source>Warp %1 is about to run line %2.</source>
+      <translation>warp %1 即将运行第 %2 行。</translation>
+    </message>
+    <message>
+      <source>Warp %1 is in line %2.</source>
+      <translation>warp %1 正在运行第 %2 行。</translation>
+    </message>
+    <message>
+      <source>Warp %1 is on line %2, %3.</source>
+      <translation>warp %1 位于第 %2 行，%3。</translation>
+    </message>
+    <message>
+      <source>Warps in step</source>
+      <translation>warp 齐步运行</translation>
+    </message>
+    <message>
+      <source>Warps one by one</source>
+      <translation>warp 逐个运行</translation>
+    </message>
+    <message>
+      <source>Warps shuffled</source>
+      <translation>warp 随机运行</translation>
+    </message>
+    <message>
+      <source>Web pages (*.html)</source>
+      <translation>网页 (*.html)</translation>
     </message>
     <message>
       <source>Welcome</source>
       <translation>欢迎</translation>
     </message>
     <message>
+      <source>What has just changed is outlined, and the rest is faded.</source>
+      <translation>刚刚改变的部分带有边框，其余部分变淡。</translation>
+    </message>
+    <message>
+      <source>What one instruction copies: at most {0} a side, in rows as wide as the swizzle.</source>
+      <translation>一条指令复制的范围：每边至多 {0}，行宽与 swizzle 相同。</translation>
+    </message>
+    <message>
       <source>What the colours show</source>
       <translation>颜色表示的内容</translation>
     </message>
     <message>
+      <source>What the kernel printed</source>
+      <translation>内核打印的内容</translation>
+    </message>
+    <message>
       <source>What to compare</source>
       <translation>比较的内容</translation>
+    </message>
+    <message>
+      <source>What {0} holds: {1}.</source>
+      <translation>{0} 持有的内容：{1}。</translation>
+    </message>
+    <message>
+      <source>Where `{0}` holds, the mask hides nothing, and a copy of the loop without it runs.</source>
+      <translation>`{0}` 成立时，掩码不遮蔽任何值，此时运行不带掩码的循环副本。</translation>
+    </message>
+    <message>
+      <source>Where each chunk of the tile lies</source>
+      <translation>分块中各数据块的位置</translation>
+    </message>
+    <message>
+      <source>Where the followed warp is</source>
+      <translation>所跟随的 warp 的位置</translation>
+    </message>
+    <message>
+      <source>Where the wrong values lie</source>
+      <translation>错误值的位置</translation>
     </message>
     <message>
       <source>Where to run</source>
@@ -3453,6 +5695,26 @@
       <translation>全字匹配</translation>
     </message>
     <message>
+      <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
+      <translation>没有 swizzle 时，每个 16 字节的数据块都留在原处。{0}</translation>
+    </message>
+    <message>
+      <source>With selector 0, this lane's register is not read.</source>
+      <translation>选择器为 0 时，不读取此 lane 的寄存器。</translation>
+    </message>
+    <message>
+      <source>With {0}: {1}</source>
+      <translation>取 {0} 时：{1}</translation>
+    </message>
+    <message>
+      <source>Without `%1`, %2.</source>
+      <translation>关闭 `%1` 后，%2。</translation>
+    </message>
+    <message>
+      <source>Without a softmax, all earlier tokens fit in one small state. A chunk attends to itself under a mask, reads the state, and then adds to it.</source>
+      <translation>没有 softmax 时，此前所有 token 都能装进一个小小的状态。每一段在掩码下对自身做注意力，读取状态，然后累加到状态上。</translation>
+    </message>
+    <message>
       <source>Without swizzle</source>
       <translation>关闭 swizzle</translation>
     </message>
@@ -3465,8 +5727,48 @@
       <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
     </message>
     <message>
+      <source>Write this as `{0}: NAME=VALUE`.</source>
+      <translation>请写成 `{0}: NAME=VALUE`。</translation>
+    </message>
+    <message>
+      <source>Write this as `{0}: old text =&gt; new text`.</source>
+      <translation>请写成 `{0}: 旧文本 =&gt; 新文本`。</translation>
+    </message>
+    <message>
+      <source>Write this as `{0}: row, column`.</source>
+      <translation>请写成 `{0}: 行, 列`。</translation>
+    </message>
+    <message>
+      <source>Write this fact as `{0}`.</source>
+      <translation>请把这个事实写成 `{0}`。</translation>
+    </message>
+    <message>
+      <source>Writes an element that other blocks wait for.</source>
+      <translation>写入其他线程块正在等待的元素。</translation>
+    </message>
+    <message>
+      <source>Writes the smallest kernel that uses this instruction</source>
+      <translation>写出使用此指令的最小内核</translation>
+    </message>
+    <message>
       <source>Wrong values</source>
       <translation>错误值</translation>
+    </message>
+    <message>
+      <source>Wrote `%1` (%2).</source>
+      <translation>已写入 `%1`（%2）。</translation>
+    </message>
+    <message>
+      <source>Wrote `%1`, for %2. Call `%3`.</source>
+      <translation>已写入 `%1`，目标为 %2。请调用 `%3`。</translation>
+    </message>
+    <message>
+      <source>You have changed the kernel that this question is about.</source>
+      <translation>你修改了这道题所问的内核。</translation>
+    </message>
+    <message>
+      <source>Your answer</source>
+      <translation>你的答案</translation>
     </message>
     <message>
       <source>Your own values</source>
@@ -3489,12 +5791,40 @@
       <translation>缩小(&amp;O)</translation>
     </message>
     <message>
+      <source>Zoom In</source>
+      <translation>放大</translation>
+    </message>
+    <message>
       <source>Zoom In on the Layout</source>
       <translation>放大布局</translation>
     </message>
     <message>
+      <source>Zoom Out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
       <source>Zoom Out of the Layout</source>
       <translation>缩小布局</translation>
+    </message>
+    <message>
+      <source>Zoom in</source>
+      <translation>放大</translation>
+    </message>
+    <message>
+      <source>Zoom in on the timeline</source>
+      <translation>放大时间线</translation>
+    </message>
+    <message>
+      <source>Zoom in until the values can be read, or out again</source>
+      <translation>放大到能看清数值，或再缩小回去</translation>
+    </message>
+    <message>
+      <source>Zoom out</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>Zoom out of the timeline</source>
+      <translation>缩小时间线</translation>
     </message>
     <message>
       <source>`%1` cannot be opened. %2</source>
@@ -3507,6 +5837,10 @@
     <message>
       <source>`%1` could not be started: %2</source>
       <translation>无法启动 `%1`：%2</translation>
+    </message>
+    <message>
+      <source>`%1` could not be written: %2</source>
+      <translation>无法写入 `%1`：%2</translation>
     </message>
     <message>
       <source>`%1` crashed, and was restarted.</source>
@@ -3529,8 +5863,20 @@
       <translation>指令目录中没有 `%1`：NVIDIA 未规定 wmma 片段的布局。`mma.sync` 能以已知的布局完成同样的工作。</translation>
     </message>
     <message>
+      <source>`%1` is open in a tab. Close it first, or choose another name.</source>
+      <translation>`%1` 已在标签页中打开。请先关闭它，或换一个名称。</translation>
+    </message>
+    <message>
       <source>`%1` is open in another tab. Close it first, or choose another name.</source>
       <translation>`%1` 已在另一个标签页中打开。请先关闭它，或换一个名称。</translation>
+    </message>
+    <message>
+      <source>`%1` is worth %2×: %3 with it, and %4 without.</source>
+      <translation>`%1` 带来 %2× 的速度：开启时 %3，关闭时 %4。</translation>
+    </message>
+    <message>
+      <source>`%1` makes no difference to this kernel.</source>
+      <translation>`%1` 对此内核没有影响。</translation>
     </message>
     <message>
       <source>`%1` was ended by signal %2. It starts again with the next change.</source>
@@ -3557,8 +5903,16 @@
       <translation>`Kept` 保存 A 每四列中的两列，`E` 的一个半字节指明是哪两列。看看每个半字节由哪个线程持有。</translation>
     </message>
     <message>
+      <source>`Kernel` whose blocks run in clusters along x. They cannot reach one another's memory.</source>
+      <translation>线程块沿 x 成簇运行的 `Kernel`。各线程块不能访问彼此的内存。</translation>
+    </message>
+    <message>
       <source>`Parallel` with one axis.</source>
       <translation>只有一个轴的 `Parallel`。</translation>
+    </message>
+    <message>
+      <source>`T.Fragment` needs `forward_fn` or `forward_thread_fn`.</source>
+      <translation>`T.Fragment` 需要 `forward_fn` 或 `forward_thread_fn`。</translation>
     </message>
     <message>
       <source>`T.Kernel` must stand in a `@T.prim_func` or `@tilelang.jit` function, and not inside another `T.Kernel`.</source>
@@ -3569,8 +5923,8 @@
       <translation>`T.Kernel` 或 `T.ws`</translation>
     </message>
     <message>
-      <source>`T.device_assert` is not checked when the kernel runs. Store the condition to a tensor to see it.</source>
-      <translation>内核运行时不会检查 `T.device_assert`。要查看条件，请把它存入张量。</translation>
+      <source>`T.Then` and `T.Else` stand once each, directly under `T.If`.</source>
+      <translation>`T.Then` 和 `T.Else` 各只能出现一次，且须直接位于 `T.If` 之下。</translation>
     </message>
     <message>
       <source>`T.ptx_cp_async` copies up to 16 bytes between buffers of one dtype. Use `T.copy` to convert.</source>
@@ -3599,6 +5953,10 @@
     <message>
       <source>`T.thread_binding` must span one whole axis of the kernel's threads. Use `T.get_thread_binding`.</source>
       <translation>`T.thread_binding` 必须覆盖内核线程的一整个轴。请使用 `T.get_thread_binding`。</translation>
+    </message>
+    <message>
+      <source>`T.thread_return` cannot stand in a loop or a role. Use `break`, and put the rest under an `if`.</source>
+      <translation>`T.thread_return` 不能位于循环或角色中。请使用 `break`，并把其余部分放到 `if` 之下。</translation>
     </message>
     <message>
       <source>`T.tvm_thread_allreduce` combines one value along one thread axis, under `T.attr` with a `T.comm_reducer`.</source>
@@ -3661,6 +6019,14 @@
       <translation>`T.{0}` 接受完整的 (N, H, W, C) 张量、一个矩阵分块，以及为正的卷积核大小、步幅和膨胀率。</translation>
     </message>
     <message>
+      <source>`T.{0}` takes floats of up to 32 bits, not {1}. Write the operator itself.</source>
+      <translation>`T.{0}` 接受至多 32 位的浮点数，而不是 {1}。请直接写运算符。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` takes the result's dtype, the function's name, and then its arguments.</source>
+      <translation>`T.{0}` 依次接受结果的数据类型、函数名和函数的参数。</translation>
+    </message>
+    <message>
       <source>`T.{0}` updates global or shared memory, and `{1}` is in registers. Assign to it, or use a reducer.</source>
       <translation>`T.{0}` 更新全局或共享内存，而 `{1}` 位于寄存器中。请直接赋值，或使用归约器。</translation>
     </message>
@@ -3681,6 +6047,10 @@
       <translation>数据类型写在前面的 `cast`。</translation>
     </message>
     <message>
+      <source>`del` takes no starred name. Remove the `*`.</source>
+      <translation>`del` 不接受带星号的名称。请去掉 `*`。</translation>
+    </message>
+    <message>
       <source>`except` or `finally`</source>
       <translation>`except` 或 `finally`</translation>
     </message>
@@ -3697,8 +6067,20 @@
       <translation>`return` 不能位于在设备上运行的循环或分支中。请把其余部分放在 `else` 之下，或把结果保存在 `T.alloc_var` 中。</translation>
     </message>
     <message>
+      <source>`seq_cst` is carried out as `acq_rel`, which does not order a store before a later load of another element.</source>
+      <translation>`seq_cst` 按 `acq_rel` 执行，后者不保证存储先于其后对另一元素的加载。</translation>
+    </message>
+    <message>
+      <source>`shfl_down` with the mask first.</source>
+      <translation>掩码写在前面的 `shfl_down`。</translation>
+    </message>
+    <message>
       <source>`shfl_sync` with the mask first.</source>
       <translation>掩码写在前面的 `shfl_sync`。</translation>
+    </message>
+    <message>
+      <source>`shfl_up` with the mask first.</source>
+      <translation>掩码写在前面的 `shfl_up`。</translation>
     </message>
     <message>
       <source>`{0}[{1}]` is outside `{0}`, whose shape is ({2}). Keep the index in range, or guard the access.</source>
@@ -3709,8 +6091,24 @@
       <translation>`{0}[{1}]` 在写入之前就被读取，读到的值影响了{2}。请先清零或填充 `{0}`。</translation>
     </message>
     <message>
+      <source>`{0}` alone takes {1} of a thread's {2} registers, so the kernel would spill.</source>
+      <translation>仅 `{0}` 就占用每线程 {2} 个寄存器中的 {1} 个，因此内核会发生寄存器溢出。</translation>
+    </message>
+    <message>
+      <source>`{0}` and the accumulator do not have their rows in the same lanes</source>
+      <translation>`{0}` 与累加器的各行不在相同的 lane 中</translation>
+    </message>
+    <message>
+      <source>`{0}` asks for one multiply across two blocks (`cta_group::2`), which is not supported. Give each block its own multiply.</source>
+      <translation>`{0}` 要求跨两个线程块做一次乘法（`cta_group::2`），这不受支持。请让每个线程块各做自己的乘法。</translation>
+    </message>
+    <message>
       <source>`{0}` belongs to an earlier `T.Kernel`. Pass data between kernels in `T.alloc_global`.</source>
       <translation>`{0}` 属于之前的 `T.Kernel`。请用 `T.alloc_global` 在内核之间传递数据。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot be read. {1}</source>
+      <translation>无法读取 `{0}`。{1}</translation>
     </message>
     <message>
       <source>`{0}` cannot be started: {1}. Check the launcher's name.</source>
@@ -3729,16 +6127,36 @@
       <translation>不能这样为 `{0}` 创建视图：只有共享内存能改变数据类型。请对元素使用 `T.reinterpret`。</translation>
     </message>
     <message>
+      <source>`{0}` could not log in (status {1}). Check that it works in a terminal without asking anything. {2}</source>
+      <translation>`{0}` 无法登录（状态码 {1}）。请确认它在终端中无需任何交互即可工作。{2}</translation>
+    </message>
+    <message>
       <source>`{0}` does not apply to {1} and {2}.</source>
       <translation>`{0}` 不适用于 {1} 和 {2}。</translation>
+    </message>
+    <message>
+      <source>`{0}` does not go with `{1}`.</source>
+      <translation>`{0}` 不能与 `{1}` 一起使用。</translation>
     </message>
     <message>
       <source>`{0}` ended with status {1} before a worker answered. Check that the command works, and that `warpglass-worker` is on the PATH there or WARPGLASS_WORKER gives its path. {2}</source>
       <translation>`{0}` 在工作进程应答之前以状态 {1} 结束。请检查该命令是否可用，以及 `warpglass-worker` 是否在那台机器的 PATH 中，或已由 WARPGLASS_WORKER 给出路径。{2}</translation>
     </message>
     <message>
+      <source>`{0}` ended with status {1} before a worker answered. Check that the login can run commands. If the host has no worker, `warpglass-cli doctor` copies one with `--copy-worker`. {2}</source>
+      <translation>工作进程尚未应答，`{0}` 就以状态码 {1} 结束了。请确认该账户可以运行命令。如果主机上没有工作进程，可用 `warpglass-cli doctor` 加 `--copy-worker` 复制一份。{2}</translation>
+    </message>
+    <message>
       <source>`{0}` failed with status {1}; a newer version may be needed for this target. {2}</source>
       <translation>`{0}` 失败，状态为 {1}；此目标可能需要更新的版本。{2}</translation>
+    </message>
+    <message>
+      <source>`{0}` finds no `warpglass-worker` to run.</source>
+      <translation>`{0}` 找不到可运行的 `warpglass-worker`。</translation>
+    </message>
+    <message>
+      <source>`{0}` finds no `warpglass-worker` to run. {1}</source>
+      <translation>`{0}` 找不到可运行的 `warpglass-worker`。{1}</translation>
     </message>
     <message>
       <source>`{0}` gives no kernel with these parameters. Return a `@T.prim_func` function from it.</source>
@@ -3747,6 +6165,10 @@
     <message>
       <source>`{0}` has .npy format version {1}. Save it in version 1, 2 or 3.</source>
       <translation>`{0}` 的 .npy 格式版本是 {1}。请保存为版本 1、2 或 3。</translation>
+    </message>
+    <message>
+      <source>`{0}` has another shape than the first right candidate gave it.</source>
+      <translation>`{0}` 的形状与第一个正确的候选给出的不同。</translation>
     </message>
     <message>
       <source>`{0}` has no argument `{1}`. It takes ({2}).</source>
@@ -3773,6 +6195,10 @@
       <translation>`{0}` 没有参数，因此无法设置 `{1}`。</translation>
     </message>
     <message>
+      <source>`{0}` has no text.</source>
+      <translation>`{0}` 没有文字。</translation>
+    </message>
+    <message>
       <source>`{0}` has {1} axes, but is given {2} indices. Give one for each; `:` takes a whole axis.</source>
       <translation>`{0}` 有 {1} 个轴，却给了 {2} 个索引。请为每个轴给出一个；`:` 表示整个轴。</translation>
     </message>
@@ -3781,8 +6207,12 @@
       <translation>`{0}` 有 {1} 个轴，因此 `dim` 不能是 {2}。</translation>
     </message>
     <message>
-      <source>`{0}` has {1} bytes, but the wgmma of {2} reads 16 from byte {3}.</source>
-      <translation>`{0}` 有 {1} 字节，但{2} 的 wgmma 从字节 {3} 起读取 16 字节。</translation>
+      <source>`{0}` has {1} bytes, but the multiply of {2} reads 16 from byte {3}.</source>
+      <translation>`{0}` 有 {1} 字节，但 {2} 的乘法从字节 {3} 起读取 16 字节。</translation>
+    </message>
+    <message>
+      <source>`{0}` has {1} columns of tensor memory, but {2} takes {3} from column {4}.</source>
+      <translation>`{0}` 有 {1} 列张量内存，但 {2} 从第 {4} 列起取了 {3} 列。</translation>
     </message>
     <message>
       <source>`{0}` has {1} elements, but {2}. Keep the index in range, or guard the access.</source>
@@ -3791,6 +6221,10 @@
     <message>
       <source>`{0}` has {1} values along K, but `{2}` has {3}. {4}</source>
       <translation>`{0}` 沿 K 有 {1} 个值，而 `{2}` 有 {3} 个。{4}</translation>
+    </message>
+    <message>
+      <source>`{0}` holds records with named fields. Save one field as an array.</source>
+      <translation>`{0}` 存放的是带具名字段的记录。请把其中一个字段保存为数组。</translation>
     </message>
     <message>
       <source>`{0}` holds values of type `{1}`. Save booleans, integers or real floats of at most 64 bits.</source>
@@ -3809,6 +6243,10 @@
       <translation>`{0}` 是编译期的数，因此无论外层的循环或条件如何，这次赋值都只发生一次。请用 `T.alloc_var` 把它变为变量。</translation>
     </message>
     <message>
+      <source>`{0}` is a size of the problem, so the times of its values cannot be compared. Tune for one value at a time.</source>
+      <translation>`{0}` 是问题规模，因此其不同取值的耗时无法比较。请每次只针对一个值调优。</translation>
+    </message>
+    <message>
       <source>`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it into one first.</source>
       <translation>`{0}` 是 {1} 缓冲区，但 gemm 只作用于共享缓冲区和片段。请先把它复制到其中之一。</translation>
     </message>
@@ -3821,8 +6259,20 @@
       <translation>`{0}` 还有另一种形状的视图，因此不能按条带布局</translation>
     </message>
     <message>
+      <source>`{0}` is both its operand and its accumulator</source>
+      <translation>`{0}` 既是它的操作数，又是它的累加器</translation>
+    </message>
+    <message>
       <source>`{0}` is cut short: its shape needs {1} bytes of values, and it has {2}. Save it again.</source>
       <translation>`{0}` 不完整：其形状需要 {1} 字节的数据，而它只有 {2} 字节。请重新保存。</translation>
+    </message>
+    <message>
+      <source>`{0}` is embedded C, which the simulator and the reference cannot run. Run the kernel on a GPU.</source>
+      <translation>`{0}` 是内嵌的 C 代码，模拟器和参考实现都无法运行。请在 GPU 上运行此内核。</translation>
+    </message>
+    <message>
+      <source>`{0}` is embedded C, which the simulator cannot run. Run the kernel on a GPU.</source>
+      <translation>`{0}` 是内嵌的 C 代码，模拟器无法运行。请在 GPU 上运行此内核。</translation>
     </message>
     <message>
       <source>`{0}` is given nothing to choose from.</source>
@@ -3841,12 +6291,24 @@
       <translation>传给 `{0}` 的参数过多。它接受 ({1})。</translation>
     </message>
     <message>
+      <source>`{0}` is given twice.</source>
+      <translation>`{0}` 出现了两次。</translation>
+    </message>
+    <message>
       <source>`{0}` is held by other threads than those that need it here, so it passes through {1} bytes of shared memory, with a barrier.</source>
       <translation>持有 `{0}` 的线程与在这里需要它的线程不同，因此它要经过 {1} 字节的共享内存，并用到一次屏障。</translation>
     </message>
     <message>
       <source>`{0}` is held by other threads than those that write it here, so it passes through {1} bytes of shared memory and back, with two barriers.</source>
       <translation>持有 `{0}` 的线程与在这里写入它的线程不同，因此它要经过 {1} 字节的共享内存再返回，并用到两次屏障。</translation>
+    </message>
+    <message>
+      <source>`{0}` is in registers, not in memory.</source>
+      <translation>`{0}` 在寄存器中，不在内存中。</translation>
+    </message>
+    <message>
+      <source>`{0}` is kept as a fragment, not in tensor memory: {1}.</source>
+      <translation>`{0}` 作为片段存放，而不在张量内存中：{1}。</translation>
     </message>
     <message>
       <source>`{0}` is kept in shared memory, not in registers: {1}.</source>
@@ -3857,8 +6319,24 @@
       <translation>`{0}` 在本次迭代的后面会再次加载</translation>
     </message>
     <message>
+      <source>`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one array with numpy.save.</source>
+      <translation>`{0}` 不是 .npy 文件，而是 numpy.savez 和 torch.save 写出的那种归档。请用 numpy.save 保存单个数组。</translation>
+    </message>
+    <message>
       <source>`{0}` is not a .npy file. Save one array with numpy.save.</source>
       <translation>`{0}` 不是 .npy 文件。请用 numpy.save 保存单个数组。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a Python expression.</source>
+      <translation>`{0}` 不是 Python 表达式。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a decimal whole number that a formula can hold.</source>
+      <translation>`{0}` 不是公式能容纳的十进制整数。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a key here. The keys are: {1}.</source>
+      <translation>`{0}` 不是这里可用的键。可用的键有：{1}。</translation>
     </message>
     <message>
       <source>`{0}` is not a number.</source>
@@ -3867,6 +6345,10 @@
     <message>
       <source>`{0}` is not a reducer. Allocate it with `T.alloc_reducer`.</source>
       <translation>`{0}` 不是归约器。请用 `T.alloc_reducer` 分配它。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not a shape. Write `m16n8k16`, or a part such as `k32`.</source>
+      <translation>`{0}` 不是形状。请写成 `m16n8k16`，或只写一部分，如 `k32`。</translation>
     </message>
     <message>
       <source>`{0}` is not defined for {1}.</source>
@@ -3883,6 +6365,10 @@
     <message>
       <source>`{0}` is not held as this instruction's accumulator is, so it is copied in and out.</source>
       <translation>`{0}` 的持有方式与此指令的累加器不同，因此要复制进出。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not in registers.</source>
+      <translation>`{0}` 不在寄存器中。</translation>
     </message>
     <message>
       <source>`{0}` is not of the form NAME=VALUE, and is not used.</source>
@@ -3909,6 +6395,10 @@
       <translation>`{0}` 是每个线程私有的，对它做原子操作没有意义。请使用普通赋值。</translation>
     </message>
     <message>
+      <source>`{0}` is spread over the threads, so it has no address. Copy it to `T.alloc_shared` or `T.alloc_local` first.</source>
+      <translation>`{0}` 分散在各线程中，因此没有地址。请先把它复制到 `T.alloc_shared` 或 `T.alloc_local`。</translation>
+    </message>
+    <message>
       <source>`{0}` is used earlier in the iteration</source>
       <translation>`{0}` 在本次迭代的前面已被使用</translation>
     </message>
@@ -3933,8 +6423,16 @@
       <translation>`{0}` 必须是 {1} 到 {2} 之间的整数，而不是 {3}。</translation>
     </message>
     <message>
+      <source>`{0}` must come after an `{1}`.</source>
+      <translation>`{0}` 必须写在某个 `{1}` 之后。</translation>
+    </message>
+    <message>
       <source>`{0}` needs a value for {1}. Set each with `--set`, or add the comment `# warpglass: {2}=...` to the file.</source>
       <translation>`{0}` 需要 {1} 的值。请用 `--set` 逐个设置，或在文件中加入注释 `# warpglass: {2}=...`。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs at least one value to try.</source>
+      <translation>`{0}` 至少需要一个可尝试的值。</translation>
     </message>
     <message>
       <source>`{0}` needs the argument `{1}`.</source>
@@ -3955,6 +6453,10 @@
     <message>
       <source>`{0}` starts again from its first value in each iteration, since only a variable carries a value on. Make it one with `T.alloc_var`.</source>
       <translation>`{0}` 在每次迭代中都从初值重新开始，因为只有变量才能把值带到下一次。请用 `T.alloc_var` 把它变为变量。</translation>
+    </message>
+    <message>
+      <source>`{0}` takes one of {1}, not `{2}`.</source>
+      <translation>`{0}` 只能是 {1} 之一，而不是 `{2}`。</translation>
     </message>
     <message>
       <source>`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so it spills to memory. Use a smaller tile, or more threads.</source>
@@ -3989,6 +6491,14 @@
       <translation>{0} 的 TMA 存储</translation>
     </message>
     <message>
+      <source>a `while` loop reads a tensor that the kernel writes, so blocks may wait for each other</source>
+      <translation>某个 `while` 循环读取内核写入的张量，因此线程块之间可能互相等待</translation>
+    </message>
+    <message>
+      <source>a block has %1 threads, not %2</source>
+      <translation>每个线程块有 %1 个线程而不是 %2 个</translation>
+    </message>
+    <message>
       <source>a block meets a fault</source>
       <translation>某个线程块遇到了故障</translation>
     </message>
@@ -3999,6 +6509,10 @@
     <message>
       <source>a condition or an index on line {0}</source>
       <translation>第 {0} 行的条件或索引</translation>
+    </message>
+    <message>
+      <source>a copy may reach outside `{0}`, and tensor memory has no guarded moves</source>
+      <translation>某次复制可能越出 `{0}`，而张量内存没有带条件的搬运</translation>
     </message>
     <message>
       <source>a cp.async of {0}</source>
@@ -4013,12 +6527,20 @@
       <translation>一个函数</translation>
     </message>
     <message>
+      <source>a gemm reads tensor memory only if it also accumulates there, and `{0}` is not</source>
+      <translation>gemm 只有在张量内存中累加时才能读取张量内存，而 `{0}` 不在其中</translation>
+    </message>
+    <message>
       <source>a list, a tuple or a range</source>
       <translation>列表、元组或 range</translation>
     </message>
     <message>
       <source>a member of `T.GemmWarpPolicy`</source>
       <translation>`T.GemmWarpPolicy` 的一个成员</translation>
+    </message>
+    <message>
+      <source>a multiply's instructions would straddle its panels</source>
+      <translation>乘法的指令会跨越它的条带</translation>
     </message>
     <message>
       <source>a name</source>
@@ -4031,6 +6553,14 @@
     <message>
       <source>a number</source>
       <translation>一个数</translation>
+    </message>
+    <message>
+      <source>a number of threads</source>
+      <translation>一个线程数</translation>
+    </message>
+    <message>
+      <source>a positive number of blocks</source>
+      <translation>正的线程块数</translation>
     </message>
     <message>
       <source>a positive number of rows</source>
@@ -4049,6 +6579,10 @@
       <translation>`{0}` 的切片</translation>
     </message>
     <message>
+      <source>a small number of groups</source>
+      <translation>一个较小的组数</translation>
+    </message>
+    <message>
       <source>a string</source>
       <translation>一个字符串</translation>
     </message>
@@ -4065,12 +6599,24 @@
       <translation>一个线程持有的 `{1}` 每段只有 {0} 个连续值</translation>
     </message>
     <message>
+      <source>a thread starts with {0} registers, so the request on line {1} goes the wrong way</source>
+      <translation>线程起初有 {0} 个寄存器，因此第 {1} 行请求的增减方向反了</translation>
+    </message>
+    <message>
       <source>a value</source>
       <translation>一个值</translation>
     </message>
     <message>
       <source>a value to look for</source>
       <translation>一个要查找的值</translation>
+    </message>
+    <message>
+      <source>a view or a pointer needs it row-major</source>
+      <translation>某个视图或指针要求它是行主序</translation>
+    </message>
+    <message>
+      <source>a warpgroup makes a second request on line {0}</source>
+      <translation>某个 warpgroup 在第 {0} 行发出了第二次请求</translation>
     </message>
     <message>
       <source>a wgmma of {0}</source>
@@ -4113,6 +6659,14 @@
       <translation>另一个线程也会重写此字节，因此其中一方的位会丢失</translation>
     </message>
     <message>
+      <source>arrival</source>
+      <translation>到达</translation>
+    </message>
+    <message>
+      <source>arrives at {0} in its phase {2} on line {1}</source>
+      <translation>在第 {1} 行到达 {0}（阶段 {2}）</translation>
+    </message>
+    <message>
       <source>at least one count</source>
       <translation>至少一个计数</translation>
     </message>
@@ -4127,6 +6681,22 @@
     <message>
       <source>barrier</source>
       <translation>屏障</translation>
+    </message>
+    <message>
+      <source>barriers number %1, not %2</source>
+      <translation>屏障有 %1 个而不是 %2 个</translation>
+    </message>
+    <message>
+      <source>best so far</source>
+      <translation>目前最佳</translation>
+    </message>
+    <message>
+      <source>bit %1 is %2</source>
+      <translation>位 %1 是 %2</translation>
+    </message>
+    <message>
+      <source>bits %1–%2</source>
+      <translation>位 %1–%2</translation>
     </message>
     <message>
       <source>block-scaled multiply with one {0} scale for {1} values</source>
@@ -4165,8 +6735,28 @@
       <translation>调用</translation>
     </message>
     <message>
+      <source>column</source>
+      <translation>列</translation>
+    </message>
+    <message>
+      <source>column {0}</source>
+      <translation>第 {0} 列</translation>
+    </message>
+    <message>
+      <source>column {0} of {1}: {2}</source>
+      <translation>{1} 的第 {0} 列：{2}</translation>
+    </message>
+    <message>
+      <source>column {0}, bits {1}–{2}</source>
+      <translation>第 {0} 列，位 {1}–{2}</translation>
+    </message>
+    <message>
       <source>comment</source>
       <translation>注释</translation>
+    </message>
+    <message>
+      <source>copy in flight, a colour a stage</source>
+      <translation>进行中的复制，每级一种颜色</translation>
     </message>
     <message>
       <source>cuBLAS could not run any of the kernels that it proposed.</source>
@@ -4197,12 +6787,20 @@
       <translation>默认</translation>
     </message>
     <message>
+      <source>depth of a gemm</source>
+      <translation>gemm 的深度</translation>
+    </message>
+    <message>
       <source>different groups of threads use it</source>
       <translation>不同的线程组都在使用它</translation>
     </message>
     <message>
       <source>e to this power.</source>
       <translation>e 的幂。</translation>
+    </message>
+    <message>
+      <source>each of the {0} threads can have all {1} registers without them</source>
+      <translation>即使没有这些预算，{0} 个线程也都能各得全部 {1} 个寄存器</translation>
     </message>
     <message>
       <source>edited</source>
@@ -4225,6 +6823,18 @@
       <translation>逐位一致</translation>
     </message>
     <message>
+      <source>exp2 is one instruction, which gives 0 below 2^-126.</source>
+      <translation>exp2 只用一条指令，结果低于 2^-126 时给出 0。</translation>
+    </message>
+    <message>
+      <source>failed</source>
+      <translation>失败</translation>
+    </message>
+    <message>
+      <source>finalist</source>
+      <translation>入围</translation>
+    </message>
+    <message>
       <source>first run</source>
       <translation>首次运行</translation>
     </message>
@@ -4237,12 +6847,36 @@
       <translation>全局内存</translation>
     </message>
     <message>
+      <source>holds %1</source>
+      <translation>值为 %1</translation>
+    </message>
+    <message>
+      <source>holds %1, just written</source>
+      <translation>值为 %1，刚写入</translation>
+    </message>
+    <message>
+      <source>holds %1, just written by line %2</source>
+      <translation>值为 %1，刚由第 %2 行写入</translation>
+    </message>
+    <message>
+      <source>holds %1, written by line %2</source>
+      <translation>值为 %1，由第 %2 行写入</translation>
+    </message>
+    <message>
+      <source>is</source>
+      <translation>实为</translation>
+    </message>
+    <message>
       <source>it cannot be masked, and the part of `{0}` is not proven to lie inside it</source>
       <translation>它不能加掩码，而无法证明所取的部分位于 `{0}` 之内</translation>
     </message>
     <message>
       <source>it cannot convert, and `{0}` is {1} while `{2}` is {3}</source>
       <translation>它不能转换类型，而 `{0}` 是 {1}，`{2}` 是 {3}</translation>
+    </message>
+    <message>
+      <source>it cannot transpose `{0}`, which is not in shared memory</source>
+      <translation>它无法转置不在共享内存中的 `{0}`</translation>
     </message>
     <message>
       <source>it fills only part of `{0}`, or `{0}` has a view</source>
@@ -4289,6 +6923,14 @@
       <translation>它从共享内存读取 B，而 `{0}` 是片段</translation>
     </message>
     <message>
+      <source>it reads only its own swizzled panels, and line {0} gives `{1}` another layout</source>
+      <translation>它只读取自己的 swizzle 条带，而第 {0} 行为 `{1}` 指定了别的布局</translation>
+    </message>
+    <message>
+      <source>it reads {0} from shared memory, and `{1}` is not there</source>
+      <translation>它从共享内存读取 {0}，而 `{1}` 不在那里</translation>
+    </message>
+    <message>
       <source>it stands under a condition or in an inner loop</source>
       <translation>它位于条件之下或内层循环中</translation>
     </message>
@@ -4309,6 +6951,10 @@
       <translation>其为 %1 %2</translation>
     </message>
     <message>
+      <source>its accumulator `{0}` is not a fragment</source>
+      <translation>它的累加器 `{0}` 不是片段</translation>
+    </message>
+    <message>
       <source>its addresses depend on data</source>
       <translation>其地址取决于数据</translation>
     </message>
@@ -4321,8 +6967,28 @@
       <translation>它的坐标只有 32 位，而 `{0}` 的某个轴有 {1} 个元素</translation>
     </message>
     <message>
+      <source>its copies</source>
+      <translation>它的复制</translation>
+    </message>
+    <message>
+      <source>its multiplies</source>
+      <translation>它的乘法</translation>
+    </message>
+    <message>
       <source>its rows of {0} elements are no multiple of 16 bytes</source>
       <translation>它每行 {0} 个元素，不是 16 字节的倍数</translation>
+    </message>
+    <message>
+      <source>its stages would not fit in shared memory beside the other buffers</source>
+      <translation>它的各级无法与其他缓冲区一起放入共享内存</translation>
+    </message>
+    <message>
+      <source>its stores</source>
+      <translation>它的存储</translation>
+    </message>
+    <message>
+      <source>its threads must count from 0 without gaps, as a sum of digits of the indices such as `i % 8 * 4 + j // 2`</source>
+      <translation>它的线程编号必须从 0 开始且连续，并写成索引各数位之和，例如 `i % 8 * 4 + j // 2`</translation>
     </message>
     <message>
       <source>its width must divide the {0} columns of a warpgroup</source>
@@ -4333,8 +6999,48 @@
       <translation>lane</translation>
     </message>
     <message>
+      <source>lane %1</source>
+      <translation>lane %1</translation>
+    </message>
+    <message>
+      <source>lane {0}</source>
+      <translation>lane {0}</translation>
+    </message>
+    <message>
+      <source>lane {0} (reached by warp {1} of a warpgroup)</source>
+      <translation>lane {0}（由 warpgroup 中的 warp {1} 访问）</translation>
+    </message>
+    <message>
+      <source>lane {0} of tensor memory</source>
+      <translation>张量内存的 lane {0}</translation>
+    </message>
+    <message>
+      <source>lane {0}, column {1} of `{2}`</source>
+      <translation>`{2}` 的 lane {0}、第 {1} 列</translation>
+    </message>
+    <message>
+      <source>line %1 also uses %2</source>
+      <translation>第 %1 行还使用了 %2</translation>
+    </message>
+    <message>
+      <source>line %1 no longer uses %2</source>
+      <translation>第 %1 行不再使用 %2</translation>
+    </message>
+    <message>
+      <source>line %1 uses %2, not %3</source>
+      <translation>第 %1 行使用 %2 而不是 %3</translation>
+    </message>
+    <message>
       <source>line %1 · %2</source>
       <translation>第 %1 行 · %2</translation>
+    </message>
+    <message>
+      <source>line {0}</source>
+      <translation>第 {0} 行</translation>
+    </message>
+    <message>
+      <source>line {0}, which reads stage {1}</source>
+      <translation>第 {0} 行，读取第 {1} 级</translation>
     </message>
     <message>
       <source>line {0}: atomic</source>
@@ -4349,8 +7055,20 @@
       <translation>第 {0} 行：写</translation>
     </message>
     <message>
+      <source>line {1} allocates `{0}`, and gives it no values</source>
+      <translation>第 {1} 行分配了 `{0}`，但没有给它赋值</translation>
+    </message>
+    <message>
+      <source>line {1} gives `{0}` its shape</source>
+      <translation>第 {1} 行确定了 `{0}` 的形状</translation>
+    </message>
+    <message>
       <source>local</source>
       <translation>局部</translation>
+    </message>
+    <message>
+      <source>made by the compiler</source>
+      <translation>由编译器生成</translation>
     </message>
     <message>
       <source>missing</source>
@@ -4377,12 +7095,20 @@
       <translation>从未写入</translation>
     </message>
     <message>
+      <source>no address that is used</source>
+      <translation>没有会被用到的地址</translation>
+    </message>
+    <message>
       <source>no bank conflicts</source>
       <translation>无 bank 冲突</translation>
     </message>
     <message>
       <source>no change</source>
       <translation>无改动</translation>
+    </message>
+    <message>
+      <source>no pipelined loop has a TMA load that alone fills its buffer and that can run ahead</source>
+      <translation>没有哪个流水线循环含有独自填满其缓冲区且能提前执行的 TMA 加载</translation>
     </message>
     <message>
       <source>no swizzle</source>
@@ -4393,8 +7119,24 @@
       <translation>无线程</translation>
     </message>
     <message>
-      <source>nvdisasm, which shows SASS, was not found. Run `./run`, or `pip install nvidia-cuda-nvdisasm`, or give its path in WARPGLASS_NVDISASM.</source>
-      <translation>未找到用于显示 SASS 的 nvdisasm。请运行 `./run` 或 `pip install nvidia-cuda-nvdisasm`，或在 WARPGLASS_NVDISASM 中给出它的路径。</translation>
+      <source>no {0} that is read</source>
+      <translation>没有会被读取的 {0}</translation>
+    </message>
+    <message>
+      <source>none of {0}, which is in shared memory</source>
+      <translation>不持有 {0}（它在共享内存中）</translation>
+    </message>
+    <message>
+      <source>not held at this moment</source>
+      <translation>此刻未持有</translation>
+    </message>
+    <message>
+      <source>not written yet</source>
+      <translation>尚未写入</translation>
+    </message>
+    <message>
+      <source>nvdisasm, which shows SASS, was not found. Run `warpglass-get-nvrtc` (in a checkout, `./run`), or `pip install nvidia-cuda-nvdisasm`, or give its path in WARPGLASS_NVDISASM.</source>
+      <translation>未找到用于显示 SASS 的 nvdisasm。请运行 `warpglass-get-nvrtc`（在源码目录中则是 `./run`）或 `pip install nvidia-cuda-nvdisasm`，或在 WARPGLASS_NVDISASM 中给出其路径。</translation>
     </message>
     <message>
       <source>of %1</source>
@@ -4405,8 +7147,28 @@
       <translation>共判定 %1 个</translation>
     </message>
     <message>
+      <source>of each row</source>
+      <translation>每行一个</translation>
+    </message>
+    <message>
+      <source>on its way, by the copy of line %1</source>
+      <translation>正由第 %1 行的复制传输</translation>
+    </message>
+    <message>
+      <source>one 8 × 8 matrix</source>
+      <translation>1 个 8 × 8 矩阵</translation>
+    </message>
+    <message>
       <source>one of Python's own types</source>
       <translation>Python 的一种内置类型</translation>
+    </message>
+    <message>
+      <source>only T.copy, T.fill and a gemm reach tensor memory, and line {0} uses `{1}` otherwise</source>
+      <translation>只有 T.copy、T.fill 和 gemm 能访问张量内存，而第 {0} 行以其他方式使用了 `{1}`</translation>
+    </message>
+    <message>
+      <source>only a whole warpgroup of {0} threads reaches all of `{1}` in tensor memory, and {2} threads from number {3} use it</source>
+      <translation>只有 {0} 个线程的完整 warpgroup 才能访问张量内存中的整个 `{1}`，而使用它的是从编号 {3} 起的 {2} 个线程</translation>
     </message>
     <message>
       <source>only an asynchronous T.copy from global to shared memory can be issued ahead, and none here qualifies</source>
@@ -4429,8 +7191,20 @@
       <translation>操作数必须从 {0} 行和 {1} 字节的倍数处开始，且每行由完整的 16 字节块组成，而 `{2}` 的这一部分从 [{3}, {4}] 开始，每行 {5}</translation>
     </message>
     <message>
+      <source>order of blocks</source>
+      <translation>线程块顺序</translation>
+    </message>
+    <message>
+      <source>other</source>
+      <translation>其他</translation>
+    </message>
+    <message>
       <source>other rules</source>
       <translation>规则不同</translation>
+    </message>
+    <message>
+      <source>over (%1), with each chunk's address</source>
+      <translation>两轴为 (%1)，标有各数据块的地址</translation>
     </message>
     <message>
       <source>peak %1 TFLOP/s, %2 TB/s</source>
@@ -4441,12 +7215,40 @@
       <translation>每线程</translation>
     </message>
     <message>
+      <source>phase %1</source>
+      <translation>阶段 %1</translation>
+    </message>
+    <message>
+      <source>phase {0}, of parity {1}</source>
+      <translation>阶段 {0}，奇偶性 {1}</translation>
+    </message>
+    <message>
+      <source>pipeline stages</source>
+      <translation>流水线级数</translation>
+    </message>
+    <message>
+      <source>producer</source>
+      <translation>生产者</translation>
+    </message>
+    <message>
+      <source>pruned</source>
+      <translation>已剪除</translation>
+    </message>
+    <message>
       <source>register</source>
       <translation>寄存器</translation>
     </message>
     <message>
       <source>register {0}</source>
       <translation>寄存器 {0}</translation>
+    </message>
+    <message>
+      <source>register {0} of {1}: {2}</source>
+      <translation>{1} 的寄存器 {0}：{2}</translation>
+    </message>
+    <message>
+      <source>register {0}, bit {1}</source>
+      <translation>寄存器 {0}，位 {1}</translation>
     </message>
     <message>
       <source>register {0}, bits {1}–{2}</source>
@@ -4473,12 +7275,28 @@
       <translation>扇区：%1</translation>
     </message>
     <message>
+      <source>seed</source>
+      <translation>种子</translation>
+    </message>
+    <message>
       <source>selects {0} of dense columns {1}–{2}</source>
       <translation>从稠密列 {1}–{2} 中选取 {0} 列</translation>
     </message>
     <message>
       <source>shared</source>
       <translation>共享内存</translation>
+    </message>
+    <message>
+      <source>shared memory is %1, not %2</source>
+      <translation>共享内存为 %1 而不是 %2</translation>
+    </message>
+    <message>
+      <source>short timing</source>
+      <translation>简短计时</translation>
+    </message>
+    <message>
+      <source>should be</source>
+      <translation>应为</translation>
     </message>
     <message>
       <source>should be %1</source>
@@ -4493,8 +7311,16 @@
       <translation>用模拟器运行可查看其线程</translation>
     </message>
     <message>
+      <source>single elements are used outside T.Parallel, so every thread holds them all</source>
+      <translation>在 T.Parallel 之外使用了单个元素，因此每个线程都持有全部元素</translation>
+    </message>
+    <message>
       <source>single elements of it are used outside T.Parallel</source>
       <translation>它的单个元素在 T.Parallel 之外被使用</translation>
+    </message>
+    <message>
+      <source>size of the problem</source>
+      <translation>问题规模</translation>
     </message>
     <message>
       <source>some addresses depend on data</source>
@@ -4513,16 +7339,76 @@
       <translation>稀疏乘法</translation>
     </message>
     <message>
+      <source>spills</source>
+      <translation>溢出</translation>
+    </message>
+    <message>
       <source>spread %1%</source>
       <translation>波动 %1%</translation>
+    </message>
+    <message>
+      <source>stage %1</source>
+      <translation>第 %1 级</translation>
+    </message>
+    <message>
+      <source>start</source>
+      <translation>起点</translation>
+    </message>
+    <message>
+      <source>statement</source>
+      <translation>语句</translation>
+    </message>
+    <message>
+      <source>tcgen05 has only been assembled and simulated, never run on a GPU.</source>
+      <translation>tcgen05 只经过汇编和模拟，从未在 GPU 上运行。</translation>
+    </message>
+    <message>
+      <source>tensor memory</source>
+      <translation>张量内存</translation>
+    </message>
+    <message>
+      <source>tensor memory holds matrices of 8, 16 or 32-bit values, with no views, and `{0}` is not one</source>
+      <translation>张量内存只存放 8、16 或 32 位值的矩阵，且不能有视图，而 `{0}` 不符合</translation>
+    </message>
+    <message>
+      <source>tensor memory is used in blocks of {0} rows by {1} values, and `{2}` is {3} x {4}, of which {5} x {6} from [{7}, {8}] are used</source>
+      <translation>张量内存以 {0} 行 × {1} 个值为单位使用，而 `{2}` 是 {3} x {4}，用到的是从 [{7}, {8}] 起的 {5} x {6}</translation>
     </message>
     <message>
       <source>tensor-core multiply</source>
       <translation>张量核心乘法</translation>
     </message>
     <message>
+      <source>that needs aligned pieces of {0} bytes, and axis {1} of `{2}` has the stride {3}</source>
+      <translation>那需要按 {0} 字节对齐的小段，而 `{2}` 的轴 {1} 的步幅是 {3}</translation>
+    </message>
+    <message>
+      <source>that needs aligned pieces of {0} bytes, and the layout given for `{1}` does not keep them so</source>
+      <translation>那需要按 {0} 字节对齐的小段，而为 `{1}` 指定的布局不能保证这一点</translation>
+    </message>
+    <message>
       <source>that needs aligned pieces of {0} bytes, which is {1} values of {2}</source>
       <translation>那需要对齐的 {0} 字节段，即 {1} 个 {2} 值</translation>
+    </message>
+    <message>
+      <source>the CUDA gains %1 lines and loses %2</source>
+      <translation>CUDA 代码增加 %1 行、减少 %2 行</translation>
+    </message>
+    <message>
+      <source>the CUDA has its lines in another order</source>
+      <translation>CUDA 代码各行的顺序不同</translation>
+    </message>
+    <message>
+      <source>the address of row {0}</source>
+      <translation>第 {0} 行的地址</translation>
+    </message>
+    <message>
+      <source>the block ends</source>
+      <translation>线程块结束</translation>
+    </message>
+    <message>
+      <source>the block is about to execute line {0}</source>
+      <translation>线程块即将执行第 {0} 行</translation>
     </message>
     <message>
       <source>the box's rows have {0} bytes and its swizzle {1}</source>
@@ -4549,6 +7435,26 @@
       <translation>字符串的结尾</translation>
     </message>
     <message>
+      <source>the fragment is kept in shared memory</source>
+      <translation>该片段存放在共享内存中</translation>
+    </message>
+    <message>
+      <source>the kernel has roles, barriers, clusters or embedded C of its own</source>
+      <translation>内核有自己的角色、屏障、簇或内嵌 C 代码</translation>
+    </message>
+    <message>
+      <source>the kernel waits for it by itself</source>
+      <translation>内核自行等待它</translation>
+    </message>
+    <message>
+      <source>the kernel's own {0} threads are already short of registers</source>
+      <translation>内核自己的 {0} 个线程已经缺少寄存器</translation>
+    </message>
+    <message>
+      <source>the kernel's tiles would take {0} columns of tensor memory, which has {1}</source>
+      <translation>内核的分块将占用 {0} 列张量内存，而总共只有 {1} 列</translation>
+    </message>
+    <message>
       <source>the loop also writes `{0}`</source>
       <translation>循环还会写入 `{0}`</translation>
     </message>
@@ -4557,8 +7463,16 @@
       <translation>循环是倒序的，或带有 `break`、角色或自己的屏障</translation>
     </message>
     <message>
+      <source>the loops are short</source>
+      <translation>循环很短</translation>
+    </message>
+    <message>
       <source>the padding of `{0}`</source>
       <translation>`{0}` 的填充部分</translation>
+    </message>
+    <message>
+      <source>the part of `{0}` must start on a multiple of {1} rows and {2} bytes, in rows of whole 16-byte chunks</source>
+      <translation>`{0}` 的所取部分必须从 {1} 行和 {2} 字节的倍数处开始，且每行由完整的 16 字节数据块组成</translation>
     </message>
     <message>
       <source>the program launches more than one kernel</source>
@@ -4569,12 +7483,28 @@
       <translation>循环的范围</translation>
     </message>
     <message>
+      <source>the store of {0}</source>
+      <translation>{0} 的存储</translation>
+    </message>
+    <message>
       <source>the tensor `{0}`</source>
       <translation>张量 `{0}`</translation>
     </message>
     <message>
+      <source>the threads issue loads too</source>
+      <translation>各线程自己也发出加载</translation>
+    </message>
+    <message>
       <source>the tile's {0}</source>
       <translation>分块的 {0}</translation>
+    </message>
+    <message>
+      <source>the {0} registers on line {1} are too few for those threads' accumulator</source>
+      <translation>第 {1} 行的 {0} 个寄存器不够存放那些线程的累加器</translation>
+    </message>
+    <message>
+      <source>this machine</source>
+      <translation>本机</translation>
     </message>
     <message>
       <source>this object</source>
@@ -4597,16 +7527,60 @@
       <translation>线程 {0}（warp {1}，lane {2}）</translation>
     </message>
     <message>
+      <source>threads</source>
+      <translation>线程数</translation>
+    </message>
+    <message>
       <source>threads {0}</source>
       <translation>线程 {0}</translation>
+    </message>
+    <message>
+      <source>tile of a gemm</source>
+      <translation>gemm 的分块</translation>
+    </message>
+    <message>
+      <source>tile size</source>
+      <translation>分块大小</translation>
+    </message>
+    <message>
+      <source>together they ask for {0} registers more than the block has, and would wait forever</source>
+      <translation>它们合计请求的寄存器比线程块拥有的多 {0} 个，会永远等待</translation>
     </message>
     <message>
       <source>untitled.py</source>
       <translation>未命名.py</translation>
     </message>
     <message>
+      <source>value</source>
+      <translation>值</translation>
+    </message>
+    <message>
+      <source>wait</source>
+      <translation>等待</translation>
+    </message>
+    <message>
+      <source>waiting for phase {0} of `{1}` ({2} of {3} arrivals)</source>
+      <translation>等待 `{1}` 的阶段 {0}（已有 {2} / {3} 次到达）</translation>
+    </message>
+    <message>
+      <source>waiting for {0}</source>
+      <translation>等待 {0}</translation>
+    </message>
+    <message>
+      <source>waits for phase {2} of {0} on line {1}</source>
+      <translation>在第 {1} 行等待 {0} 的阶段 {2}</translation>
+    </message>
+    <message>
+      <source>waits for {0} on line {1}</source>
+      <translation>在第 {1} 行等待 {0}</translation>
+    </message>
+    <message>
       <source>warp</source>
       <translation>warp</translation>
+    </message>
+    <message>
+      <source>warp %1</source>
+      <translation>warp %1</translation>
     </message>
     <message>
       <source>warp {0}</source>
@@ -4631,8 +7605,40 @@ The Chinese translation is model-translated.</source>
       <translation>warpglass 违反了它自己的一条规则（{0}）。你的内核很可能是对的；请报告此问题。</translation>
     </message>
     <message>
-      <source>warpglass does not generate it yet</source>
-      <translation>warpglass 尚不生成它</translation>
+      <source>warpglass gives it {0} operands only K-major, and `{1}` is not</source>
+      <translation>warpglass 只以 K 主序向它提供 {0} 操作数，而 `{1}` 不是 K 主序</translation>
+    </message>
+    <message>
+      <source>warpglass has no kernel that is known to get this row.</source>
+      <translation>warpglass 没有已知会选用此条目的内核。</translation>
+    </message>
+    <message>
+      <source>warpglass has no row of it for {0} by {1} into {2}</source>
+      <translation>warpglass 没有它以 {0} 乘 {1} 累加到 {2} 的条目</translation>
+    </message>
+    <message>
+      <source>warpglass has no rows for its sparse and block-scaled forms</source>
+      <translation>warpglass 没有其稀疏和块缩放形式的条目</translation>
+    </message>
+    <message>
+      <source>warpglass issues it from a whole warp, and {0} threads run this gemm</source>
+      <translation>warpglass 从完整的 warp 发出它，而运行此 gemm 的有 {0} 个线程</translation>
+    </message>
+    <message>
+      <source>warps %1</source>
+      <translation>warp %1</translation>
+    </message>
+    <message>
+      <source>warps {0}</source>
+      <translation>warp {0}</translation>
+    </message>
+    <message>
+      <source>wgmma in flight</source>
+      <translation>进行中的 wgmma</translation>
+    </message>
+    <message>
+      <source>wgmma in flight, from line {0}</source>
+      <translation>wgmma 进行中，发自第 {0} 行</translation>
     </message>
     <message>
       <source>where a block writes depends on what the kernel computes</source>
@@ -4643,16 +7649,72 @@ The Chinese translation is model-translated.</source>
       <translation>它读取的位置取决于循环的计算结果</translation>
     </message>
     <message>
+      <source>who holds A[5, 9]?   what does lane 7 hold?</source>
+      <translation>who holds A[5, 9]?   what does lane 7 hold?</translation>
+    </message>
+    <message>
+      <source>who supplies row 5?   what does lane 7 hold?</source>
+      <translation>who supplies row 5?   what does lane 7 hold?</translation>
+    </message>
+    <message>
+      <source>whole warpgroups must make each request, outside any loop or condition, and those on line {0} do not</source>
+      <translation>每个请求都必须由完整的 warpgroup 在循环和条件之外发出，而第 {0} 行的请求不是这样</translation>
+    </message>
+    <message>
+      <source>winner</source>
+      <translation>胜出</translation>
+    </message>
+    <message>
+      <source>with any</source>
+      <translation>搭配任意类型</translation>
+    </message>
+    <message>
+      <source>without {0}</source>
+      <translation>关闭 {0}</translation>
+    </message>
+    <message>
       <source>wrong</source>
       <translation>错误</translation>
+    </message>
+    <message>
+      <source>x * y + z, rounded once in float32.</source>
+      <translation>x * y + z，在 float32 下只舍入一次。</translation>
+    </message>
+    <message>
+      <source>x * y, likewise.</source>
+      <translation>x * y；在 float32 下绝不与加法融合。</translation>
+    </message>
+    <message>
+      <source>x + y; in float32, never fused with a product.</source>
+      <translation>x + y；在 float32 下绝不与乘法融合。</translation>
+    </message>
+    <message>
+      <source>x - y, likewise.</source>
+      <translation>x - y；在 float32 下绝不与乘法融合。</translation>
     </message>
     <message>
       <source>you</source>
       <translation>手动</translation>
     </message>
     <message>
+      <source>{0} = {1}, {2} = {3}–{4} starts at byte {5}, in banks {6}–{7}.</source>
+      <translation>{0} = {1}，{2} = {3}–{4} 从字节 {5} 开始，位于 bank {6}–{7}。</translation>
+    </message>
+    <message>
+      <source>{0} A ({1} × {3}, {4}) by B ({3} × {2}, {5}), and adds the product to C ({1} × {2}, {6}).</source>
+      <translation>{0} A（{1} × {3}，{4}）与 B（{3} × {2}，{5}）的乘积，并加到 C（{1} × {2}，{6}）上。</translation>
+    </message>
+    <message>
       <source>{0} Accumulate `{1}` in one of: {2}.</source>
       <translation>{0}请用以下类型之一累加 `{1}`：{2}。</translation>
+    </message>
+    <message>
+      <source>{0} It describes dense columns {1}–{2}.</source>
+      <translation>{0}它描述稠密矩阵的第 {1}–{2} 列。</translation>
+    </message>
+    <message>
+      <source>{0} It is kept from dense columns {1}–{2}.</source>
+      <translation>{0}它保留自稠密矩阵的第 {1}–{2} 列。</translation>
     </message>
     <message>
       <source>{0} Multiplies of this kind start with {1}.</source>
@@ -4663,12 +7725,20 @@ The Chinese translation is model-translated.</source>
       <translation>{0}这里可用的操作数：{1}。</translation>
     </message>
     <message>
+      <source>{0} Put a `warpglass-worker` from the same build on the PATH of the worker's machine, or give its path in WARPGLASS_WORKER.</source>
+      <translation>{0}请把同一次构建的 `warpglass-worker` 放到工作进程所在机器的 PATH 中，或在 WARPGLASS_WORKER 中给出其路径。</translation>
+    </message>
+    <message>
       <source>{0} Scales are float8_e8m0 for 32 values, or, with float4 operands, float8_e4m3 for 16.</source>
       <translation>{0}缩放因子是每 32 个值一个 float8_e8m0；操作数为 float4 时，也可以每 16 个值一个 float8_e4m3。</translation>
     </message>
     <message>
       <source>{0} The first target that has one is {1}.</source>
       <translation>{0}最早支持它的目标是 {1}。</translation>
+    </message>
+    <message>
+      <source>{0} To copy this build's worker there, run `warpglass-cli doctor --via {1} --copy-worker`.</source>
+      <translation>{0}要把本次构建的工作进程复制过去，请运行 `warpglass-cli doctor --via {1} --copy-worker`。</translation>
     </message>
     <message>
       <source>{0} Use fewer stages or smaller tiles.</source>
@@ -4687,8 +7757,20 @@ The Chinese translation is model-translated.</source>
       <translation>{0}`{1}` 是编译器添加的，用于在线程之间传递值。</translation>
     </message>
     <message>
+      <source>{0} and {1}</source>
+      <translation>{0} 和 {1}</translation>
+    </message>
+    <message>
       <source>{0} bytes</source>
       <translation>{0} 字节</translation>
+    </message>
+    <message>
+      <source>{0} bytes from 8 rows along {1} to the next 8.</source>
+      <translation>沿 {1} 方向，每 8 行到下 8 行相隔 {0} 字节。</translation>
+    </message>
+    <message>
+      <source>{0} bytes from one panel, {1} bytes wide, to the next along {2}.</source>
+      <translation>沿 {2} 方向，每个条带（宽 {1} 字节）到下一个相隔 {0} 字节。</translation>
     </message>
     <message>
       <source>{0} cannot be called.</source>
@@ -4707,8 +7789,24 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 无法保存求和结果。请先求和到 {1}，再转换结果。</translation>
     </message>
     <message>
+      <source>{0} columns of tensor memory, in {1} lanes</source>
+      <translation>张量内存的 {0} 列，占 {1} 个 lane</translation>
+    </message>
+    <message>
       <source>{0} does the product alone, without the kernel's elementwise steps.</source>
       <translation>{0} 只做乘积，不含内核中的逐元素步骤。</translation>
+    </message>
+    <message>
+      <source>{0} executes line {1}</source>
+      <translation>{0} 执行第 {1} 行</translation>
+    </message>
+    <message>
+      <source>{0} for no swizzle; {1}, {2} and {3} for 32, 64 and 128 bytes.</source>
+      <translation>{0} 表示无 swizzle；{1}、{2}、{3} 分别表示 32、64、128 字节。</translation>
+    </message>
+    <message>
+      <source>{0} has no `setmaxnreg`</source>
+      <translation>{0} 没有 `setmaxnreg`</translation>
     </message>
     <message>
       <source>{0} has no asynchronous copies</source>
@@ -4731,12 +7829,28 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 有 {1} 位，而 {2} 有 {3} 位，因此不能互相重新解释。请先转换为 {3} 位整数。</translation>
     </message>
     <message>
+      <source>{0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.</source>
+      <translation>{0} 会永远阻塞 {1}：它需要 {2} 个线程，还缺 {3} 个。请让它们全部到达该屏障。</translation>
+    </message>
+    <message>
       <source>{0} in block {1}</source>
       <translation>线程块 {1} 中的{0}</translation>
     </message>
     <message>
+      <source>{0} in flight for stage {2}, from line {1}</source>
+      <translation>第 {2} 级的 {0} 进行中，发自第 {1} 行</translation>
+    </message>
+    <message>
+      <source>{0} in flight, from line {1}</source>
+      <translation>{0} 进行中，发自第 {1} 行</translation>
+    </message>
+    <message>
       <source>{0} in stage {1}</source>
       <translation>第 {1} 级中的{0}</translation>
+    </message>
+    <message>
+      <source>{0} is held by {1}, in {2}.</source>
+      <translation>{0} 由 {1} 持有，位于{2}。</translation>
     </message>
     <message>
       <source>{0} is not a dtype. Use one of {1}.</source>
@@ -4745,6 +7859,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} is not in {1}.</source>
       <translation>{0} 不在 {1} 中。</translation>
+    </message>
+    <message>
+      <source>{0} is the last to arrive at `{1}`, on line {2}</source>
+      <translation>{0} 在第 {2} 行最后一个到达 `{1}`</translation>
+    </message>
+    <message>
+      <source>{0} is {1} × {2} over ({3}, {4}), so its last element is {5}.</source>
+      <translation>{0} 的形状是 {1} × {2}，两轴为 ({3}, {4})，因此最后一个元素是 {5}。</translation>
     </message>
     <message>
       <source>{0} is {1}, but a full {2} multiply takes {3} values along K, so {4} of them go through a shallower, slower instruction. Use {5}.</source>
@@ -4763,12 +7885,36 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 缺少 `{1}`。请更新到 CUDA 12 或更高版本。</translation>
     </message>
     <message>
+      <source>{0} leaves {2} in `{1}` on line {3}</source>
+      <translation>{0} 在第 {3} 行把 {2} 留在 `{1}` 中</translation>
+    </message>
+    <message>
+      <source>{0} matrices of 8 × 8</source>
+      <translation>{0} 个 8 × 8 矩阵</translation>
+    </message>
+    <message>
       <source>{0} must be a multiple of {1}, and {2} is {3}</source>
       <translation>{0} 必须是 {1} 的倍数，而 {2} 是 {3}</translation>
     </message>
     <message>
+      <source>{0} of its panels wait in spare registers, and leave while the next tile is multiplied.</source>
+      <translation>其中 {0} 个条带暂存在空闲寄存器中，在下一个分块做乘法时写出。</translation>
+    </message>
+    <message>
+      <source>{0} of rank {1}</source>
+      <translation>{0}（簇内序号 {1}）</translation>
+    </message>
+    <message>
+      <source>{0} of {1}</source>
+      <translation>{0} / {1}</translation>
+    </message>
+    <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has {5}, and rounding explains at most {6}.</source>
       <translation>`{2}` 的 {1} 个值中有 {0} 个错误。第一个是 `{3}`：它是 {4}，参考结果是 {5}，而舍入最多能解释 {6}。</translation>
+    </message>
+    <message>
+      <source>{0} operands are read only K-major.</source>
+      <translation>{0} 操作数只能按 K 主序读取。</translation>
     </message>
     <message>
       <source>{0} operands must be K-major, and `{1}` ({2} x {3}) has {4} along its rows, not K</source>
@@ -4779,12 +7925,20 @@ The Chinese translation is model-translated.</source>
       <translation>每个值的 {0} 个部分结果通过共享内存合并。</translation>
     </message>
     <message>
+      <source>{0} reads `{1}` on line {2}</source>
+      <translation>{0} 在第 {2} 行读取 `{1}`</translation>
+    </message>
+    <message>
       <source>{0} reads it on line {1}</source>
       <translation>{0} 在第 {1} 行读取它</translation>
     </message>
     <message>
       <source>{0} reads {1}</source>
       <translation>{0} 读取了{1}</translation>
+    </message>
+    <message>
+      <source>{0} reads {1} on line {2}</source>
+      <translation>{0} 在第 {2} 行读取 {1}</translation>
     </message>
     <message>
       <source>{0} registers a thread</source>
@@ -4797,12 +7951,22 @@ The Chinese translation is model-translated.</source>
 {1}</translation>
     </message>
     <message>
+      <source>{0} rejected this kernel, which has embedded C. Check that C and its calls.
+{1}</source>
+      <translation>{0} 拒绝了这个含有内嵌 C 代码的内核。请检查这段 C 代码及对它的调用。
+{1}</translation>
+    </message>
+    <message>
       <source>{0} stages of {1}</source>
       <translation>{0} 级，每级 {1}</translation>
     </message>
     <message>
       <source>{0} threads hold each element</source>
       <translation>每个元素由 {0} 个线程持有</translation>
+    </message>
+    <message>
+      <source>{0} threads leave no room for a whole warpgroup after them</source>
+      <translation>{0} 个线程之后已容不下一个完整的 warpgroup</translation>
     </message>
     <message>
       <source>{0} updates it atomically on line {1}</source>
@@ -4817,12 +7981,24 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 写入了{1}</translation>
     </message>
     <message>
+      <source>{0} writes {1} on line {2}</source>
+      <translation>{0} 在第 {2} 行写入 {1}</translation>
+    </message>
+    <message>
+      <source>{0} · blocks judged: {1} of {2}</source>
+      <translation>{0} · 已判定 {1} / {2} 个线程块</translation>
+    </message>
+    <message>
       <source>{0}% of each sector used</source>
       <translation>每个扇区用到 {0}%</translation>
     </message>
     <message>
       <source>{0}, and a row of `{1}` has {2}; pad it to a multiple of {3}</source>
       <translation>{0}，而 `{1}` 的一行有 {2} 个；请把它填充到 {3} 的倍数</translation>
+    </message>
+    <message>
+      <source>{0}, and more blocks fit a multiprocessor without one</source>
+      <translation>{0}，而且不加它时每个多处理器能容纳更多线程块</translation>
     </message>
     <message>
       <source>{0}, and the copied rows have {1}; make them a multiple of {2}</source>
@@ -4835,6 +8011,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}, and the start `{1}` in `{2}` is not proven to be a multiple of that; load a wider, aligned tile and slice it on chip</source>
       <translation>{0}，而无法证明 `{2}` 中的起点 `{1}` 是它的倍数；请加载更宽且对齐的分块，再在片上切片</translation>
+    </message>
+    <message>
+      <source>{0}, and {1} more that are too short to keep apart</source>
+      <translation>{0}，另有 {1} 个太短而无法分开显示</translation>
+    </message>
+    <message>
+      <source>{0}, give or take {1}</source>
+      <translation>{0} ± {1}</translation>
     </message>
     <message>
       <source>{0}, which another wait holds</source>
@@ -4873,12 +8057,32 @@ The Chinese translation is model-translated.</source>
       <translation>{0}。</translation>
     </message>
     <message>
+      <source>{0}. A page draws at most {1} elements of a buffer.</source>
+      <translation>{0}。网页对每个缓冲区至多绘制 {1} 个元素。</translation>
+    </message>
+    <message>
       <source>{0}. {1}</source>
       <translation>{0}。{1}</translation>
     </message>
     <message>
+      <source>{0}: ended after line {1}</source>
+      <translation>{0}：已在第 {1} 行之后结束</translation>
+    </message>
+    <message>
+      <source>{0}: {1} on line {2}</source>
+      <translation>{0}：在第 {2} 行{1}</translation>
+    </message>
+    <message>
       <source>{0}; also, {1}</source>
       <translation>{0}；此外，{1}</translation>
+    </message>
+    <message>
+      <source>{0}; the first {1} of its {2} accesses are drawn</source>
+      <translation>{0}；绘制了其 {2} 次访问中的前 {1} 次</translation>
+    </message>
+    <message>
+      <source>{0}; {1}</source>
+      <translation>{0}；{1}</translation>
     </message>
   </context>
 </TS>
