@@ -382,11 +382,11 @@
     </message>
     <message>
       <source>A 16-byte chunk's number is XORed with that of its 128-byte line, modulo {0}. {1}</source>
-      <translation>16 字节数据块的编号与其所在 128 字节行的编号（模 {0}）做异或。{1}</translation>
+      <translation>16 字节小块的编号与其所在 128 字节行的编号（模 {0}）做异或。{1}</translation>
     </message>
     <message>
       <source>A 3 x 3 convolution is a GEMM whose rows are the image's patches. `T.im2col` gathers one tile of them at a time, with zeros for padding.</source>
-      <translation>3 x 3 卷积就是以图像的各个小块为行的 GEMM。`T.im2col` 每次收集其中一个分块，并以零填充边缘。</translation>
+      <translation>3 x 3 卷积就是以各个图像块为行的 GEMM。`T.im2col` 每次收集其中一个分块，并以零填充边缘。</translation>
     </message>
     <message>
       <source>A GEMM whose K is 0</source>
@@ -934,7 +934,7 @@
     </message>
     <message>
       <source>Ask "who holds {0}?" or "what does lane 7 hold?".</source>
-      <translation>可以问“who holds {0}?”（谁持有它）或“what does lane 7 hold?”（lane 7 持有什么）。</translation>
+      <translation>可以问“谁持有 {0}？”或“lane 7 持有什么？”。</translation>
     </message>
     <message>
       <source>Ask, or point at an element. Its number is the thread that holds it.</source>
@@ -1041,8 +1041,8 @@
       <translation>线程块不常驻：否则各级无法与其他缓冲区共用内存，而 {0} 字节超过了此处每个线程块可用的 {1} 字节。</translation>
     </message>
     <message>
-      <source>Blocks are not persistent: their work differs, and the GPU deals it out more evenly.</source>
-      <translation>线程块不常驻：它们的工作量不同，由 GPU 分配更均匀。</translation>
+      <source>Blocks are not persistent: their work may differ, and the GPU deals it out more evenly.</source>
+      <translation>线程块不常驻：它们的工作量可能不同，由 GPU 分配更均匀。</translation>
     </message>
     <message>
       <source>Blocks are taken in panels {0} wide, so that those that run together find each other's tiles in L2.</source>
@@ -1351,10 +1351,6 @@
     <message>
       <source>Connecting…</source>
       <translation>正在连接…</translation>
-    </message>
-    <message>
-      <source>Continue</source>
-      <translation>继续</translation>
     </message>
     <message>
       <source>Continue Backwards</source>
@@ -1761,6 +1757,10 @@
       <translation>全部折叠或展开</translation>
     </message>
     <message>
+      <source>Fold or unfold the details</source>
+      <translation>折叠或展开详情</translation>
+    </message>
+    <message>
       <source>Folder for the Tensors</source>
       <translation>保存张量的文件夹</translation>
     </message>
@@ -1933,8 +1933,8 @@
       <translation>转到此面板</translation>
     </message>
     <message>
-      <source>Go to the moment (F7)</source>
-      <translation>转到那一刻 (F7)</translation>
+      <source>Go to the moment</source>
+      <translation>转到那一刻</translation>
     </message>
     <message>
       <source>Has the copy engine store results.</source>
@@ -2217,6 +2217,10 @@ No thread holds it.</source>
     <message>
       <source>Lane 8i + r supplies the address of row r of matrix i.</source>
       <translation>lane 8i + r 提供矩阵 i 第 r 行的地址。</translation>
+    </message>
+    <message>
+      <source>Lanes</source>
+      <translation>Lane</translation>
     </message>
     <message>
       <source>Lanes are numbered from 0 to 31, and the warps of this instruction from 0 to {0}.</source>
@@ -2780,11 +2784,11 @@ No thread holds it.</source>
     </message>
     <message>
       <source>One chunk from each of eight rows is read with no bank conflict.</source>
-      <translation>从八行中各读一个数据块，没有 bank 冲突。</translation>
+      <translation>从八行中各读一个小块，没有 bank 冲突。</translation>
     </message>
     <message>
       <source>One chunk from each of eight rows is read with {0}-way bank conflicts.</source>
-      <translation>从八行中各读一个数据块，有 {0} 路 bank 冲突。</translation>
+      <translation>从八行中各读一个小块，有 {0} 路 bank 冲突。</translation>
     </message>
     <message>
       <source>One of the two compiles failed, so it has no code to compare.</source>
@@ -2835,8 +2839,8 @@ No thread holds it.</source>
       <translation>一个 warp 把 {0}（元素为 16 位）从寄存器存入共享内存。</translation>
     </message>
     <message>
-      <source>One warpgroup loads tiles and another adds them up. In the kernel `hasty` they race, though its result may well come out right.</source>
-      <translation>一个 warpgroup 加载分块，另一个把它们相加。在内核 `hasty` 中两者存在竞争，尽管结果很可能仍然正确。</translation>
+      <source>One warpgroup loads tiles and another adds them up. In the kernel `hasty` they race, though the result may be right.</source>
+      <translation>一个 warpgroup 加载分块，另一个把它们相加。在内核 `hasty` 中两者存在竞争，尽管结果可能是正确的。</translation>
     </message>
     <message>
       <source>One warpgroup of four warps multiplies</source>
@@ -2960,7 +2964,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Pale chunks are for the next instructions.</source>
-      <translation>浅色的数据块供后续指令使用。</translation>
+      <translation>浅色的小块供后续指令使用。</translation>
     </message>
     <message>
       <source>Parameters</source>
@@ -3996,7 +4000,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>The chunk under the mouse</source>
-      <translation>鼠标所指的数据块</translation>
+      <translation>鼠标所指的小块</translation>
     </message>
     <message>
       <source>The cluster's barrier</source>
@@ -4209,6 +4213,10 @@ No thread holds it.</source>
     <message>
       <source>The index {0} lies outside `{1}`: negative indices do not count from the end.</source>
       <translation>索引 {0} 超出了 `{1}` 的范围：负索引不从末尾算起。</translation>
+    </message>
+    <message>
+      <source>The inputs were changed, so the session has ended.</source>
+      <translation>输入已改变，调试会话因此结束。</translation>
     </message>
     <message>
       <source>The inputs: seeded random values, or .npy files</source>
@@ -5672,7 +5680,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>Where each chunk of the tile lies</source>
-      <translation>分块中各数据块的位置</translation>
+      <translation>分块中各小块的位置</translation>
     </message>
     <message>
       <source>Where the followed warp is</source>
@@ -5696,7 +5704,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
-      <translation>没有 swizzle 时，每个 16 字节的数据块都留在原处。{0}</translation>
+      <translation>没有 swizzle 时，每个 16 字节的小块都留在原处。{0}</translation>
     </message>
     <message>
       <source>With selector 0, this lane's register is not read.</source>
@@ -5837,10 +5845,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`%1` could not be started: %2</source>
       <translation>无法启动 `%1`：%2</translation>
-    </message>
-    <message>
-      <source>`%1` could not be written: %2</source>
-      <translation>无法写入 `%1`：%2</translation>
     </message>
     <message>
       <source>`%1` crashed, and was restarted.</source>
@@ -6587,6 +6591,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>一个字符串</translation>
     </message>
     <message>
+      <source>a tcgen05 instruction of {0}</source>
+      <translation>{0} 的 tcgen05 指令</translation>
+    </message>
+    <message>
       <source>a tensor map cannot describe an empty tensor, and `{0}` may be one</source>
       <translation>张量映射不能描述空张量，而 `{0}` 可能为空</translation>
     </message>
@@ -7204,7 +7212,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>over (%1), with each chunk's address</source>
-      <translation>两轴为 (%1)，标有各数据块的地址</translation>
+      <translation>两轴为 (%1)，标有各小块的地址</translation>
     </message>
     <message>
       <source>peak %1 TFLOP/s, %2 TB/s</source>
@@ -7472,7 +7480,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>the part of `{0}` must start on a multiple of {1} rows and {2} bytes, in rows of whole 16-byte chunks</source>
-      <translation>`{0}` 的所取部分必须从 {1} 行和 {2} 字节的倍数处开始，且每行由完整的 16 字节数据块组成</translation>
+      <translation>`{0}` 的所取部分必须从 {1} 行和 {2} 字节的倍数处开始，且每行由完整的 16 字节小块组成</translation>
     </message>
     <message>
       <source>the program launches more than one kernel</source>
@@ -7650,11 +7658,11 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>who holds A[5, 9]?   what does lane 7 hold?</source>
-      <translation>who holds A[5, 9]?   what does lane 7 hold?</translation>
+      <translation>谁持有 A[5, 9]？   lane 7 持有什么？</translation>
     </message>
     <message>
       <source>who supplies row 5?   what does lane 7 hold?</source>
-      <translation>who supplies row 5?   what does lane 7 hold?</translation>
+      <translation>谁提供 row 5 的地址？   lane 7 持有什么？</translation>
     </message>
     <message>
       <source>whole warpgroups must make each request, outside any loop or condition, and those on line {0} do not</source>
@@ -7830,7 +7838,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>{0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.</source>
-      <translation>{0} 会永远阻塞 {1}：它需要 {2} 个线程，还缺 {3} 个。请让它们全部到达该屏障。</translation>
+      <translation>{0} 会永远阻塞 {1}：它需要 {2} 个线程，还缺少{3}。请让它们全部到达该屏障。</translation>
     </message>
     <message>
       <source>{0} in block {1}</source>
@@ -7906,7 +7914,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>{0} of {1}</source>
-      <translation>{0} / {1}</translation>
+      <translation>{1} 中的 {0} 个</translation>
     </message>
     <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has {5}, and rounding explains at most {6}.</source>
