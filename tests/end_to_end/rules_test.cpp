@@ -125,6 +125,13 @@ TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
                 HasSubstr("wgmmas only 8 wide"));
 }
 
+TEST(Edges, ALoadJustOnePastARowGivesZeroAndNotTheNextRow) {
+    Values expected(32, 7);
+    expected.back() = 0;
+    EXPECT_TRUE(Subject::from("edges.py", "one_past_the_end", Arch::sm_89)
+                    .gives({{"A", integers({2, 32}, 1, 7, 7)}}, "B", expected));
+}
+
 TEST(Edges, SlicesPaddingAndEffectsKeepTheirMeaning) {
     for (const char* kernel : {"short_loop_first", "part_of_a_tile", "scan_lower_half", "padded_copy",
                                "register_operands", "divisions", "narrow_shifts"}) {

@@ -86,6 +86,12 @@ TEST(SpeedRules, AttentionOverlapsItsSoftmaxAndDropsItsMask) {
     }
 }
 
+TEST(SpeedRules, AMaskThatHidesOneColumnStays) {
+    const Subject subject = Subject::from("feeds.py", "last_column_masked", Arch::sm_90a);
+    EXPECT_THAT(rules_in(subject.compiled()), Contains("mask-dropping"));
+    EXPECT_TRUE(subject.gives({{"A", integers({64, 32}, 1, 1, 1)}}, "Seen", Values(64, 127 * 32)));
+}
+
 TEST(SpeedRules, PersistentBlocksOfUnequalLengthKeepTheirPhases) {
     const Subject subject = attention(
         {{"causal", "True"}, {"heads", "132"}, {"length", "640"}, {"block_N", "64"}, {"stages", "3"}});

@@ -124,3 +124,22 @@ def wide_box(stages=4):
                     B[step, i] = box[i, 127 - i]
 
     return main
+
+
+def last_column_masked():
+    @T.prim_func
+    def main(A: T.Tensor((64, 32), "float16"), Seen: T.Tensor((64,), "float32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, 32), "float16")
+            score = T.alloc_fragment((64, 64), "float32")
+            seen = T.alloc_fragment((64,), "float32")
+            T.copy(A, a)
+            T.clear(seen)
+            for step in T.serial(2):
+                T.gemm(a, a, score, transpose_B=True, clear_accum=True)
+                for i, j in T.Parallel(64, 64):
+                    score[i, j] = score[i, j] if step * 64 + j < 127 else 0
+                T.reduce_sum(score, seen, dim=1, clear=False)
+            T.copy(seen, Seen)
+
+    return main
