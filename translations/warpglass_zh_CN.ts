@@ -1725,8 +1725,8 @@
       <translation>完成</translation>
     </message>
     <message>
-      <source>First Di&amp;fference</source>
-      <translation>第一处差异(&amp;F)</translation>
+      <source>First Differ&amp;ence</source>
+      <translation>第一处差异(&amp;E)</translation>
     </message>
     <message>
       <source>First difference</source>
@@ -2051,10 +2051,6 @@ No thread holds it.</source>
       <translation>它提交到自己专用的 mbarrier，所有线程都等待该屏障。</translation>
     </message>
     <message>
-      <source>It cost a worker twice. {0}</source>
-      <translation>它两次导致工作进程丢失。{0}</translation>
-    </message>
-    <message>
       <source>It counts the bits of a ^ b, not of a &amp; b.</source>
       <translation>它统计的是 a ^ b 而非 a &amp; b 中为 1 的位数。</translation>
     </message>
@@ -2347,12 +2343,12 @@ No thread holds it.</source>
       <translation>正在线程块 {0} 中查找</translation>
     </message>
     <message>
-      <source>Lowers an element or a tile atomically.</source>
-      <translation>对元素或分块做原子取最小。</translation>
+      <source>Lowers a warpgroup's registers.</source>
+      <translation>降低本 warpgroup 的寄存器数。</translation>
     </message>
     <message>
-      <source>Lowers them.</source>
-      <translation>减少寄存器。</translation>
+      <source>Lowers an element or a tile atomically.</source>
+      <translation>对元素或分块做原子取最小。</translation>
     </message>
     <message>
       <source>M %1, N %2, K %3 on %4 threads.</source>
@@ -3131,16 +3127,16 @@ No thread holds it.</source>
       <translation>竞争</translation>
     </message>
     <message>
+      <source>Raises a warpgroup's registers, once others have given enough up.</source>
+      <translation>在其他 warpgroup 让出足够的寄存器后，提高本 warpgroup 的寄存器数。</translation>
+    </message>
+    <message>
       <source>Raises an element or a tile atomically.</source>
       <translation>对元素或分块做原子取最大。</translation>
     </message>
     <message>
       <source>Raises or lowers the registers of each thread of these warpgroups, by `setmaxnreg`.</source>
       <translation>通过 `setmaxnreg` 增加或减少这些 warpgroup 中每个线程的寄存器。</translation>
-    </message>
-    <message>
-      <source>Raises them, once other warpgroups have given enough up.</source>
-      <translation>等其他 warpgroup 让出足够的寄存器后，增加寄存器。</translation>
     </message>
     <message>
       <source>Read without %1.</source>
@@ -3735,8 +3731,8 @@ No thread holds it.</source>
       <translation>沿一个轴求包含自身的前缀和；未给出 `dst` 时就地进行。</translation>
     </message>
     <message>
-      <source>Takes running maxima likewise.</source>
-      <translation>以同样的方式求累积最大值。</translation>
+      <source>Takes running maxima along an axis.</source>
+      <translation>沿一个轴求累计最大值。</translation>
     </message>
     <message>
       <source>Takes the largest absolute value along an axis.</source>
@@ -3825,10 +3821,6 @@ No thread holds it.</source>
     <message>
       <source>That is the kernel's own file.</source>
       <translation>那是内核自己的文件。</translation>
-    </message>
-    <message>
-      <source>That point's distance from the origin.</source>
-      <translation>该点到原点的距离。</translation>
     </message>
     <message>
       <source>The Chinese text of the built-in lessons is model-translated.</source>
@@ -4033,6 +4025,10 @@ No thread holds it.</source>
     <message>
       <source>The current compile takes %1× the pinned time.</source>
       <translation>当前编译结果的耗时是固定版本的 %1 倍。</translation>
+    </message>
+    <message>
+      <source>The distance of (x1, x2) from the origin.</source>
+      <translation>点 (x1, x2) 到原点的距离。</translation>
     </message>
     <message>
       <source>The driver is older than NVRTC, and cannot read its PTX. Update the driver, or choose the GPU's own target.</source>
@@ -4437,10 +4433,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
     </message>
     <message>
-      <source>The other side.</source>
-      <translation>条件不成立的分支。</translation>
-    </message>
-    <message>
       <source>The page was not written. %1</source>
       <translation>网页未能写入。%1</translation>
     </message>
@@ -4639,6 +4631,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The seeded floats are {0} times smaller than usual, since the usual ones could not be judged: {1}</source>
       <translation>由种子生成的浮点数缩小到了通常的 1/{0}，因为通常的取值无法判定：{1}</translation>
+    </message>
+    <message>
+      <source>The side of an `If` that runs where its condition is false.</source>
+      <translation>`If` 中条件为假时运行的分支。</translation>
     </message>
     <message>
       <source>The side of an `If` where its condition holds.</source>
@@ -4843,6 +4839,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The worker speaks version {0} of the protocol, and this program version {1}.</source>
       <translation>工作进程使用的协议版本是 {0}，而本程序是 {1}。</translation>
+    </message>
+    <message>
+      <source>The worker was lost twice on it. {0}</source>
+      <translation>在它上面两次失去工作进程。{0}</translation>
     </message>
     <message>
       <source>The worker was sent a request that makes no sense. Check that the launcher passes its standard input on unchanged.</source>
@@ -5375,8 +5375,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
 单击或拖动可转到某一时刻。Ctrl+滚轮可缩放。</translation>
     </message>
     <message>
-      <source>Timed briefly. A GPU is slower once it has warmed up.</source>
-      <translation>只做了简短计时。GPU 发热之后会变慢。</translation>
+      <source>Timed briefly. A hot GPU is slower.</source>
+      <translation>只作了短时计时。GPU 变热后会更慢。</translation>
     </message>
     <message>
       <source>Timed in full, in turn with the other finalists.</source>
@@ -5591,16 +5591,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>等待线程块或该角色的所有线程。</translation>
     </message>
     <message>
+      <source>Waits for all threads, and gives 1 if the predicate holds in all.</source>
+      <translation>等待所有线程；谓词在所有线程成立则得 1。</translation>
+    </message>
+    <message>
+      <source>Waits for all threads, and gives 1 if the predicate holds in any.</source>
+      <translation>等待所有线程；谓词在任一线程成立则得 1。</translation>
+    </message>
+    <message>
       <source>Waits for the block's threads, and counts those in which the predicate holds.</source>
       <translation>等待线程块的所有线程，并统计谓词成立的线程数。</translation>
-    </message>
-    <message>
-      <source>Waits likewise, and gives 1 if it holds in all.</source>
-      <translation>等待线程块的所有线程；谓词在所有线程中成立则给出 1。</translation>
-    </message>
-    <message>
-      <source>Waits likewise, and gives 1 if it holds in any.</source>
-      <translation>等待线程块的所有线程；谓词在任一线程中成立则给出 1。</translation>
     </message>
     <message>
       <source>Waits until at most `num` groups of asynchronous copies are unfinished.</source>
@@ -7689,16 +7689,16 @@ The Chinese translation is model-translated.</source>
       <translation>x * y + z，在 float32 下只舍入一次。</translation>
     </message>
     <message>
-      <source>x * y, likewise.</source>
-      <translation>x * y；在 float32 下绝不与加法融合。</translation>
+      <source>x * y, rounded to nearest and never fused.</source>
+      <translation>x * y，就近舍入，且从不融合。</translation>
     </message>
     <message>
       <source>x + y; in float32, never fused with a product.</source>
       <translation>x + y；在 float32 下绝不与乘法融合。</translation>
     </message>
     <message>
-      <source>x - y, likewise.</source>
-      <translation>x - y；在 float32 下绝不与乘法融合。</translation>
+      <source>x - y, rounded to nearest and never fused.</source>
+      <translation>x - y，就近舍入，且从不融合。</translation>
     </message>
     <message>
       <source>you</source>

@@ -170,7 +170,7 @@ private:
                 return;
             }
             candidate.reason = {.code = Code::device_fault,
-                                .message = say("It cost a worker twice. {0}", loss.why)};
+                                .message = say("The worker was lost twice on it. {0}", loss.why)};
         }
         ++decided_;
         ledger_.record(std::move(candidate));

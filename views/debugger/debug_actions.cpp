@@ -44,7 +44,7 @@ DebugActions::DebugActions(DebugSession& debug) {
                           "Shift+F11", moving(Stride::instruction, Direction::backwards));
     firstFault = add("firstFault", tr("Go to the Next &Fault"), icon("error"), "F7",
                      [&debug] { debug.showNextFault(); });
-    firstDifference = add("firstDifference", tr("First Di&fference"), icon("compare"), "Shift+F7",
+    firstDifference = add("firstDifference", tr("First Differ&ence"), icon("compare"), "Shift+F7",
                           [&debug] { debug.findFirstDifference(); });
     firstDifference->setToolTip(
         tr("Stop at the first statement where the simulator and the reference part (Shift+F7)"));

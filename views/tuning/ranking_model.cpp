@@ -82,9 +82,8 @@ QString RankingModel::tipOf(const Candidate& candidate) const {
     if (candidate.reason) {
         return toText(candidate.reason->message);
     }
-    QStringList lines{candidate.final_seconds > 0
-                          ? tr("Timed in full, in turn with the other finalists.")
-                          : tr("Timed briefly. A GPU is slower once it has warmed up."),
+    QStringList lines{candidate.final_seconds > 0 ? tr("Timed in full, in turn with the other finalists.")
+                                                  : tr("Timed briefly. A hot GPU is slower."),
                       tr("%1 registers, %2 of shared memory.")
                           .arg(candidate.registers)
                           .arg(bytesText(candidate.shared_bytes))};

@@ -46,7 +46,8 @@ Value leave_kernel(Call& call) {
 constexpr auto branch_rows = std::to_array<Builtin>({
     {"If", "condition", open_branch, "An `if`, written as `with`; it holds a `Then` and perhaps an `Else`."},
     {"Then", "", fill_side<&tile::If::then_body>, "The side of an `If` where its condition holds."},
-    {"Else", "", fill_side<&tile::If::else_body>, "The other side."},
+    {"Else", "", fill_side<&tile::If::else_body>,
+     "The side of an `If` that runs where its condition is false."},
     {"thread_return", "", leave_kernel, "Skips the rest of the kernel."},
 });
 

@@ -111,7 +111,7 @@ constexpr auto inverse_rows = std::to_array<Builtin>({
     {"acos", "x", by_formula<&Formula::acos>, "The angle with this cosine."},
     {"atan", "x", by_formula<&Formula::atan>, "The angle with this tangent."},
     {"atan2", "x1, x2", by_formula<&Formula::atan2, true>, "The angle of the point (x2, x1)."},
-    {"hypot", "x1, x2", by_formula<&Formula::hypot, true>, "That point's distance from the origin."},
+    {"hypot", "x1, x2", by_formula<&Formula::hypot, true>, "The distance of (x1, x2) from the origin."},
     {"asinh", "x", by_formula<&Formula::asinh>, "The inverse of `sinh`."},
     {"acosh", "x", by_formula<&Formula::acosh>, "The inverse of `cosh`."},
     {"atanh", "x", by_formula<&Formula::atanh>, "The inverse of `tanh`."},

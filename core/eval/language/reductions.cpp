@@ -229,7 +229,7 @@ constexpr auto reduction_rows = std::to_array<Builtin>({
     {"cumsum", "src, dst=None, dim=0, reverse=False, annotations=None", prefix_sum,
      "Takes inclusive running sums along an axis, in place unless `dst` is given."},
     {"cummax", "src, dst=None, dim=0, reverse=False, annotations=None", running_maximum,
-     "Takes running maxima likewise."},
+     "Takes running maxima along an axis."},
     {"alloc_reducer", "shape, dtype, op='sum', replication=None", allocate_reducer,
      "Makes a fragment that many iterations of a `Parallel` loop may update at once."},
     {"reducer_init", "reducer, init=None", start_reducer,
