@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include "app/cli/command_table.h"
 
 namespace warpglass::cli {

@@ -1,6 +1,7 @@
 // `tune`.
 #include <nlohmann/json.hpp>
 
+#include <utility>
 #include "app/cli/commands.h"
 #include "app/cli/files.h"
 #include "app/cli/parameter_comment.h"

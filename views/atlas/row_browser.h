@@ -4,6 +4,7 @@
 #include <QAbstractListModel>
 #include <QWidget>
 
+#include <array>
 #include "core/atlas/search.h"
 
 class QComboBox;

@@ -8,6 +8,7 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include <utility>
 #include "core/atlas/search.h"
 #include "core/atlas/verification.h"
 #include "core/report/caveats.h"

@@ -6,6 +6,7 @@
 #include <QTabBar>
 
 #include <algorithm>
+#include <utility>
 
 #include "views/code/compare_page.h"
 #include "views/code/listing_edit.h"

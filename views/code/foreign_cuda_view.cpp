@@ -9,6 +9,7 @@
 #include <QStandardItemModel>
 #include <QTreeView>
 
+#include <algorithm>
 #include "views/code/catalogue_link.h"
 #include "views/code/furniture.h"
 #include "views/code/instruction_card.h"

@@ -2,6 +2,7 @@
 
 #include <QScrollBar>
 
+#include <utility>
 #include "views/debugger/debug_session.h"
 #include "views/debugger/debug_text.h"
 #include "views/session/text.h"

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "views/session/text.h"
 #include "views/theme/theme.h"

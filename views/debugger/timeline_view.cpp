@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "views/debugger/debug_session.h"
 #include "views/debugger/debug_text.h"

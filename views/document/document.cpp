@@ -4,6 +4,7 @@
 #include <QFileInfo>
 #include <QVBoxLayout>
 
+#include <utility>
 #include "views/document/source_file.h"
 #include "views/editor/annotated_edit.h"
 #include "views/panel/notice_bar.h"

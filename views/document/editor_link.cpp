@@ -4,6 +4,7 @@
 #include <QScopedValueRollback>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/debug/fault.h"
 #include "core/report/embedded_c.h"

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/report/buffer_facts.h"
 #include "views/layout/live_look.h"

@@ -1,6 +1,7 @@
 #include "views/layout/layout_model.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "views/layout/buffer_choice.h"
 

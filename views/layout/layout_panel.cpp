@@ -10,6 +10,7 @@
 #include <QToolButton>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/report/buffer_facts.h"
 #include "views/layout/access_bar.h"

@@ -7,6 +7,7 @@
 #include <QPushButton>
 
 #include <array>
+#include <utility>
 
 #include "views/lessons/lesson_player.h"
 #include "views/lessons/prose_label.h"

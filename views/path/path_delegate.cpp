@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "core/atlas/search.h"
 #include "views/path/tiling_diagram.h"

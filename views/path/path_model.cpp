@@ -1,6 +1,7 @@
 #include "views/path/path_model.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/report/caveats.h"
 #include "views/path/tiling_diagram.h"

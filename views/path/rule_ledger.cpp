@@ -1,6 +1,7 @@
 #include "views/path/rule_ledger.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/ir/thread_walk.h"
 #include "views/session/text.h"

@@ -10,6 +10,7 @@
 #include <QTabBar>
 #include <QToolButton>
 
+#include <algorithm>
 #include <array>
 
 #include "core/debug/fault.h"

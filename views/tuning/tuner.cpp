@@ -1,6 +1,7 @@
 #include "views/tuning/tuner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/syntax/source.h"
 

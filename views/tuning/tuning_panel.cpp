@@ -8,6 +8,7 @@
 #include <QTableView>
 #include <QToolButton>
 
+#include <utility>
 #include "views/panel/notice_bar.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"

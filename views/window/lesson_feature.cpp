@@ -5,6 +5,7 @@
 #include <QJsonArray>
 #include <QMenu>
 
+#include <utility>
 #include "views/lessons/lesson_page.h"
 #include "views/lessons/lesson_panel.h"
 #include "views/lessons/lesson_player.h"

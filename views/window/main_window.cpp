@@ -7,6 +7,8 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
+#include <algorithm>
+#include <utility>
 #include "views/code/foreign_cuda_view.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"

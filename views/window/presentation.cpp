@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "views/panel/notice_bar.h"
 #include "views/window/main_window.h"

@@ -8,6 +8,7 @@
 #include <QTimer>
 
 #include <algorithm>
+#include <utility>
 
 #include "views/code/code_panel.h"
 #include "views/layout/layout_panel.h"

@@ -1,5 +1,6 @@
 // `lsp`: one thread that answers an editor's messages in order. It compiles when the editor pauses, or when a
 // request needs the result, and new input cuts a compile of the first kind short.
+#include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 

@@ -3,6 +3,7 @@
 #include <fstream>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "core/eval/builtin_table.h"
 #include "tests/core/eval/kernel_text.h"

@@ -7,6 +7,7 @@
 #include <QListView>
 #include <QTest>
 
+#include <algorithm>
 #include "tests/kernels/layouts.h"
 #include "views/path/path_delegate.h"
 #include "views/path/tiling_diagram.h"

@@ -3,6 +3,7 @@
 #include <QSpinBox>
 #include <QTextBrowser>
 
+#include <algorithm>
 #include "tests/views/window/window_fixture.h"
 #include "views/debugger/debug_session.h"
 #include "views/debugger/timeline_view.h"
