@@ -35,7 +35,7 @@ Message agreement(const debug::Replay& replay) {
 
 DebugSession::DebugSession(Session& session, QObject* parent) : QObject(parent), session_(session) {
     connect(&session, &Session::compiled, this, &DebugSession::followCompile);
-    connect(&session, &Session::runOptionsChanged, this, &DebugSession::followInputs);
+    connect(&session, &Session::runStarted, this, &DebugSession::followInputs);
     connect(&job_, &BackgroundJob::advanced, this, &DebugSession::advanced);
     connect(&job_, &BackgroundJob::failed, this, [this](const QString& reason) {
         interrupt(tr("A fault in warpglass itself ended the session: %1").arg(reason));
