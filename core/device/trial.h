@@ -27,7 +27,7 @@ struct Trial {
     std::vector<Job> jobs;
     std::vector<size_t> written;          // the tensors that are results
     std::vector<uint64_t> known_digests;  // results that the client has already judged, and needs no more
-    bool repeatable = false;  // a run on an earlier one's tensors does the same work
+    bool repeatable = false;              // a run on an earlier one's tensors does the same work
     double timing_seconds = 0;            // for all the jobs together
 };
 

@@ -91,6 +91,18 @@ std::string word_operand(InlinePtx& ptx, std::string_view name) {
     return ptx.operand("r", name);
 }
 
+// ptxas 13.0 folds `c = test ? 0 : c` into a float64 m16 multiply, and gets its lower eight rows wrong.
+// Adding -0 changes no value, and hides the choice from it.
+std::string accumulator_guard(const Instruction& row) {
+    constexpr int broken_rows = 16;
+    std::string text;
+    for (int at = 0; row.c.dtype == DType::float64 && row.m == broken_rows && at < registers_of(row.c).count;
+         ++at) {
+        text += fmt::format("add.rn.f64 %{0}, %{0}, 0d8000000000000000; ", at);
+    }
+    return text;
+}
+
 // Operands are in the order of the PTX manual's "mma", "mma.sp" and "wgmma.mma_async".
 std::string multiply_function(const std::string& name, const Multiply& multiply) {
     const Instruction& row = *multiply.instruction;
@@ -113,7 +125,7 @@ std::string multiply_function(const std::string& name, const Multiply& multiply)
         operands.push_back(word_operand(ptx, "scale_b") + ", {0, 0}");
     }
     if (!is_wgmma) {
-        return ptx.function(name, row.opcode, operands, false);
+        return ptx.function(name, row.opcode, operands, false, accumulator_guard(row));
     }
     const std::string predicate =
         fmt::format(".reg .pred p; setp.ne.b32 p, {}, 0;", word_operand(ptx, "accumulate"));

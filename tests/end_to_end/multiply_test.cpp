@@ -108,6 +108,20 @@ TEST(Gemm, ThePathNamesTheBestInstructionsOfEachTarget) {
                 ElementsAre("tcgen05.mma.cta_group::1.kind::f16/m128n128k16.f32.f16.f16"));
 }
 
+// On a GPU, the float64 case is one that ptxas gets wrong without the emitter's guard.
+TEST(Gemm, AnAccumulatorClearedUnderAConditionLosesOnlyTheEarlierSteps) {
+    const Inputs ones{{"A", integers({64, 80}, 1, 1, 1)}, {"B", integers({64, 80}, 1, 1, 1)}};
+    for (const auto& [dtype, accum] : {std::pair{"'float64'", "'float64'"},
+                                       {"'float16'", "'float32'"},
+                                       {"'float32'", "'float32'"},
+                                       {"'int8'", "'int32'"}}) {
+        EXPECT_TRUE(
+            Subject::from("one_tile.py", "cleared_midway", Arch::sm_90a, {{"dtype", dtype}, {"accum", accum}})
+                .gives(ones, "C", Values(size_t{64} * 64, 64)))
+            << dtype;
+    }
+}
+
 TEST(Gemm, TuringRefusesBfloat16AndNamesTheFirstTargetThatHasIt) {
     const Report report = Subject::from("gemm.py", "gemm", Arch::sm_75,
                                         {{"M", "64"}, {"N", "64"}, {"K", "64"}, {"dtype", "'bfloat16'"}})

@@ -411,7 +411,8 @@ TEST(PlainGemm, IsRecognisedByItsStructure) {
     EXPECT_TRUE(plain.transpose_b && !plain.transpose_a && plain.same_result);
     EXPECT_FALSE(plain_gemm_of(Case("gemm", {{"relu", "True"}})).value().same_result);
     EXPECT_FALSE(plain_gemm_of(Case("attention", {{"length", "64"}})));
-    EXPECT_FALSE(plain_gemm_of(Case("sparse")));
+    const PlainGemm sparse = plain_gemm_of(Case("sparse")).value();
+    EXPECT_TRUE(sparse.sparse_a && !sparse.same_result);
 }
 
 TEST(Run, FollowsTheRecipesInAComment) {
