@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/ir/index.h"
+#include "core/ir/thread_walk.h"
 #include "core/ir/tile_walk.h"
 #include "core/lower/addressing.h"
 #include "core/lower/load_code.h"
@@ -147,15 +148,36 @@ private:
             {site_.at(thread::Store{{lowering_.storage.at(held).lowered, simplify(use(slot))}, value})});
     }
 
+    // Proving that whole matrices can be stored is slow, so their code is made once and then pointed
+    // elsewhere.
+    thread::Block fill(const BufferRef& held, int64_t slot) const {
+        const auto lowered = [&](int64_t into) {
+            const tile::Region target{
+                staging_, {integer(into), integer(0), integer(0)}, {1, rows_, columns_}};
+            return lower_fitting_loop(site_, loop_of(tile::Copy{tile::whole(held), target}));
+        };
+        if (!first_fill_) {
+            first_fill_ = lowered(0);
+        }
+        thread::Block code = *first_fill_;
+        bool moves_matrices = false;
+        thread::change_each_statement(code, [&](thread::Statement& statement) {
+            if (auto* move = std::get_if<thread::MatrixMove>(&statement.node)) {
+                move->registers.buffer = lowering_.storage.at(held).lowered;
+                move->row.index = move->row.index + slot * rows_ * columns_;
+                moves_matrices = true;
+            }
+        });
+        return moves_matrices ? code : lowered(slot);
+    }
+
     thread::Block send(int64_t panel, const BufferRef& held, const tile::Region& target) const {
         thread::Block code;
         if (panel == 0 ? lowering_.is_persistent() : panel >= slots_) {
             code.push_back(wait(panel == 0 ? 0 : static_cast<int>(slots_) - 1));
             append(code, site_.sync_groups(bands_));
         }
-        const tile::Region slot{
-            staging_, {integer(panel % slots_), integer(0), integer(0)}, {1, rows_, columns_}};
-        append(code, lower_fitting_loop(site_, loop_of(tile::Copy{tile::whole(held), slot})));
+        append(code, fill(held, panel % slots_));
         code.push_back(site_.at(thread::ProxyFence{}));
         append(code, site_.sync_groups(bands_));
         append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
@@ -247,6 +269,7 @@ private:
     RegisterLayout panel_layout_;
     BufferRef staging_;
     std::optional<LoadPlan> plan_;
+    mutable std::optional<thread::Block> first_fill_;
 };
 
 std::optional<thread::Block> from_shared(const Site& site, const tile::Copy& copy) {

@@ -101,7 +101,7 @@ int TimelinePainter::rowAt(int y) const {
 }
 
 QRectF TimelinePainter::statementBand(int row) const {
-    return QRectF(0, tops_.at(row) + (rowGap / 2), 0, band_);
+    return QRectF(0, tops_.at(row) + (rowGap / 2.0), 0, band_);
 }
 
 QRectF TimelinePainter::areaOf(int row, Activity activity, const Bar& bar, const TimeScale& scale) const {
