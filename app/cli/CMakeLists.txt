@@ -9,6 +9,4 @@ set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS
 
 add_executable(warpglass-cli main.cpp)
 target_link_libraries(warpglass-cli PRIVATE warpglass_command_line)
-# Loading the shared C++ library takes a tenth of a whole `check`.
-target_link_options(warpglass-cli PRIVATE -static-libstdc++ -static-libgcc)
 add_dependencies(warpglass-cli warpglass-worker)

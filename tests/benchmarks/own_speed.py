@@ -7,6 +7,7 @@ TileLang only the simulator is measured. Exits with 1 if a figure is short of wh
 
 import argparse
 import importlib
+import json
 import importlib.util
 import os
 import runpy
@@ -45,18 +46,26 @@ def tilelang_seconds(case: Case) -> float:
     return time.perf_counter() - start
 
 
+def compile_seconds(cli: Path, case: Case) -> float:
+    """Of `compile()` in a process that has already started, as the IDE calls it and as TileLang is timed."""
+    command = [cli.with_name("check_benchmark"), "--benchmark_format=json", *case.arguments()]
+    output = subprocess.run(command, check=True, capture_output=True).stdout
+    milliseconds: float = json.loads(output)["benchmarks"][0]["compile_ms"]
+    return milliseconds / 1e3
+
+
 def compare_compilers(cli: Path, cases: list[Case]) -> bool:
-    print("| source to CUDA | warpglass, the whole process | TileLang | times faster |\n|---|---|---|---|")
+    print("| source to CUDA | TileLang | `compile()` | times faster | a whole process | times faster |")
+    print("|---|---|---|---|---|---|")
     holds = True
     for case in cases:
         rounds = [
             (timed([cli, "emit", *case.arguments()]), tilelang_seconds(case)) for _ in range(ROUNDS + 1)
         ]
-        ours, theirs = (statistics.median(side) for side in zip(*rounds[1:], strict=True))
-        print(
-            f"| `{case.file.name}` | {ours * 1e3:.1f} ms | {theirs * 1e3:.0f} ms | {theirs / ours:.0f} |",
-            flush=True,
-        )
+        process, theirs = (statistics.median(side) for side in zip(*rounds[1:], strict=True))
+        ours = compile_seconds(cli, case)
+        cells = " | ".join(f"{each * 1e3:.1f} ms | {theirs / each:.0f}" for each in (ours, process))
+        print(f"| `{case.file.name}` | {theirs * 1e3:.0f} ms | {cells} |", flush=True)
         holds = holds and theirs / ours >= LEAST_SPEED_UP
     return holds
 
