@@ -24,6 +24,7 @@ picture ide "$examples/gemm.py" --on sim --set M=256 --set N=256 --set K=256 --s
 picture ide-fix "$examples/k_atoms.py" --arch sm_89 --on sim --theme dark --size 1280x720 --buffer a --view layout=banks
 picture ide-welcome --language zh_CN --size 1280x720
 picture debugger "$examples/race_hunt.py" --kernel hasty --arch sm_89 --on sim --size 1440x900 --action debug.firstFault
+picture atlas "$examples/gemm.py" --action atlas --size 1440x900
 picture lesson --lesson 04-banks:3 --action lesson.answer --size 1440x800
 
 fault() {

@@ -125,6 +125,13 @@ TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
                 HasSubstr("wgmmas only 8 wide"));
 }
 
+TEST(Edges, AChaoticKernelIsJudgedOnSmallerInputsAndSaysSo) {
+    const RunReport run = Subject::from("edges.py", "chaotic_unless_small", Arch::sm_89).simulate();
+    EXPECT_NE(run.judgement.verdict, Verdict::unjudged);
+    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("32 times smaller"));
+    EXPECT_THAT(values_of(run.tensors.at(1)), Each(testing::DoubleNear(0.01068, 1e-5)));
+}
+
 TEST(Edges, ALoadJustOnePastARowGivesZeroAndNotTheNextRow) {
     Values expected(32, 7);
     expected.back() = 0;
