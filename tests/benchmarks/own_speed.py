@@ -7,8 +7,8 @@ TileLang only the simulator is measured. Exits with 1 if a figure is short of wh
 
 import argparse
 import importlib
-import json
 import importlib.util
+import json
 import os
 import runpy
 import statistics
@@ -48,7 +48,7 @@ def tilelang_seconds(case: Case) -> float:
 
 def compile_seconds(cli: Path, case: Case) -> float:
     """Of `compile()` in a process that has already started, as the IDE calls it and as TileLang is timed."""
-    command = [cli.with_name("check_benchmark"), "--benchmark_format=json", *case.arguments()]
+    command = [str(cli.with_name("check_benchmark")), "--benchmark_format=json", *case.arguments()]
     output = subprocess.run(command, check=True, capture_output=True).stdout
     milliseconds: float = json.loads(output)["benchmarks"][0]["compile_ms"]
     return milliseconds / 1e3
