@@ -409,6 +409,10 @@
       <translation>已跳过工作进程握手消息之前的横幅文字。其结尾是：%1</translation>
     </message>
     <message>
+      <source>A barrier between roles needs a number that is known at compile time. To choose one as the kernel runs, use `T.alloc_barrier`.</source>
+      <translation>角色之间的屏障需要编译时已知的编号。若要在内核运行时选择，请使用 `T.alloc_barrier`。</translation>
+    </message>
+    <message>
       <source>A barrier waits for 1 to {0} arrivals, not {1}.</source>
       <translation>屏障等待 1 到 {0} 次到达，而不是 {1} 次。</translation>
     </message>
@@ -921,6 +925,10 @@
       <translation>到达屏障，每个线程一次。</translation>
     </message>
     <message>
+      <source>Arrives at the barrier with this number, and goes on.</source>
+      <translation>到达此编号的屏障，然后继续执行。</translation>
+    </message>
+    <message>
       <source>Arrives once at the barrier, when the multiplies that these threads started have ended.</source>
       <translation>这些线程发起的乘法结束后，到达屏障一次。</translation>
     </message>
@@ -1007,6 +1015,14 @@
     <message>
       <source>Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads cannot use one barrier at the same time.</source>
       <translation>屏障 {0} 正在统计线程 {2}-{3} 时，{1} 到达了它。两组线程不能同时使用一个屏障。</translation>
+    </message>
+    <message>
+      <source>Barrier {0} waits for {1} threads here, and for {2} on line {3}. Give each count a number of its own.</source>
+      <translation>屏障 {0} 在此处等待 {1} 个线程，而在第 {3} 行等待 {2} 个。请给每种线程数单独的编号。</translation>
+    </message>
+    <message>
+      <source>Barrier {0} waits for {1} threads, but the roles that use it have {2}. Give each set of roles a number of its own, and count all its threads.</source>
+      <translation>屏障 {0} 等待 {1} 个线程，但使用它的角色共有 {2} 个。请给每组角色单独的编号，并计入其全部线程。</translation>
     </message>
     <message>
       <source>Beside %1</source>
@@ -1573,8 +1589,8 @@
       <translation>每个线程一次复制 {0} 字节，不经过寄存器。</translation>
     </message>
     <message>
-      <source>Each thread has its own generator, so in a `T.Parallel` loop the numbers would depend on the layout. Loop with `T.serial`, and index by `T.get_thread_binding()`.</source>
-      <translation>每个线程有自己的生成器，因此在 `T.Parallel` 循环中，随机数会取决于布局。请用 `T.serial` 循环，并用 `T.get_thread_binding()` 索引。</translation>
+      <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may deal them otherwise, and give other numbers.</source>
+      <translation>每个线程有自己的生成器，各线程轮流执行此循环的迭代。其他编译器的分配方式可能不同，得到的数也会不同。</translation>
     </message>
     <message>
       <source>Each thread moves `{1}` in {0}-bit pieces.</source>
@@ -1607,6 +1623,10 @@
     <message>
       <source>Ends a reducer's updates, and copies its result to `dst`.</source>
       <translation>结束归约器的更新，并把结果复制到 `dst`。</translation>
+    </message>
+    <message>
+      <source>Environment variables are not read: each one counts as unset.</source>
+      <translation>不读取环境变量：每个变量都视为未设置。</translation>
     </message>
     <message>
       <source>Error</source>
@@ -1881,8 +1901,8 @@
       <translation>为张量、共享缓冲区和片段指定这些布局。</translation>
     </message>
     <message>
-      <source>Gives the `comm_reducer` for the statements within it.</source>
-      <translation>为其中的语句给出 `comm_reducer`。</translation>
+      <source>Gives the `comm_reducer` for the statements within it. `async_scope` gets a note.</source>
+      <translation>为其中的语句提供 `comm_reducer`。`async_scope` 只会得到一条提示。</translation>
     </message>
     <message>
       <source>Gives the answer, and explains it</source>
@@ -4419,8 +4439,8 @@ No thread holds it.</source>
       <translation>`sync_threads` 的旧名称。</translation>
     </message>
     <message>
-      <source>The only attribute that is supported is `reduce_scope`.</source>
-      <translation>唯一支持的属性是 `reduce_scope`。</translation>
+      <source>The only attributes that are supported are `reduce_scope` and `async_scope`.</source>
+      <translation>仅支持 `reduce_scope` 和 `async_scope` 两种属性。</translation>
     </message>
     <message>
       <source>The order in which the warps run. A GPU could take any of them.
@@ -4747,6 +4767,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The two parts of `{0}` may overlap, so all values are read into shared memory before any is written.</source>
       <translation>`{0}` 的两个部分可能重叠，因此先把所有值读入共享内存，再写入。</translation>
+    </message>
+    <message>
+      <source>The value `{0}` of `{1}` cannot be computed: {2}</source>
+      <translation>无法计算 `{1}` 的值 `{0}`：{2}</translation>
     </message>
     <message>
       <source>The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted string or a list.</source>
@@ -5309,8 +5333,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这个版本的 Qt 无法在运行时放大。请用 `QT_SCALE_FACTOR=1.5` 启动 warpglass。</translation>
     </message>
     <message>
-      <source>This waits for {0} threads, but stands where {1} run together. To make roles wait for each other, use `T.alloc_barrier`.</source>
-      <translation>这里等待 {0} 个线程，但所在位置有 {1} 个线程一起运行。要让各角色互相等待，请使用 `T.alloc_barrier`。</translation>
+      <source>This waits for {0} threads, but stands where {1} run together. Choose the warps with `T.ws` or a range of the thread index.</source>
+      <translation>此处等待 {0} 个线程，但这里有 {1} 个线程一起运行。请用 `T.ws` 或线程索引的范围来选择 warp。</translation>
     </message>
     <message>
       <source>This warpglass reads lessons of format 1, not {0}.</source>
@@ -5587,8 +5611,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>通过结束本次启动并开始另一次来等待所有线程块；片上的值不会保留。</translation>
     </message>
     <message>
-      <source>Waits for all threads of the block, or of the role.</source>
-      <translation>等待线程块或该角色的所有线程。</translation>
+      <source>Waits for all threads of the block or the role, or for that many at the barrier with this number.</source>
+      <translation>等待线程块或角色的所有线程，或在此编号的屏障处等待指定数量的线程。</translation>
     </message>
     <message>
       <source>Waits for all threads, and gives 1 if the predicate holds in all.</source>
@@ -6557,6 +6581,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>a number</source>
       <translation>一个数</translation>
+    </message>
+    <message>
+      <source>a number of the block's threads</source>
+      <translation>不超过线程块大小的线程数</translation>
     </message>
     <message>
       <source>a number of threads</source>

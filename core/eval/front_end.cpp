@@ -145,6 +145,7 @@ void read_file(Interpreter& in, const std::string& source, FrontEndResult& resul
     if (kernel == nullptr) {
         refuse_choice(in, file);
     }
+    in.parameters->file = &file;
     in.parameters->read_comments(*file.tree);
     result.program = build_program(in, *kernel, result.text);
 }

@@ -17,7 +17,8 @@ constexpr int widest_access_bits = 128;
 struct Use {
     BufferRef fragment;
     std::vector<int> axes;
-    bool is_full = false;  // each point of the domain has an element of its own
+    bool is_full = false;    // each point of the domain has an element of its own
+    bool is_walked = false;  // another of its axes is indexed by a loop around the statement
 };
 
 // The fragments that meet in one statement.
@@ -25,6 +26,7 @@ struct Meeting {
     Shape domain;
     std::vector<Use> uses;
     bool is_reduction = false;
+    bool is_reshape = false;
     int narrowest_bits = widest_access_bits;
 };
 
@@ -40,6 +42,10 @@ Use use_in(const tile::Parallel& loop, const tile::Access& access) {
             result.is_full = false;
         }
     }
+    result.is_walked = std::ranges::any_of(access.indices, [&](const Expr& index) {
+        return !as_integer(index) &&
+               std::ranges::none_of(loop.variables, [&](const Var& each) { return depends_on(index, each); });
+    });
     return result;
 }
 
@@ -72,6 +78,7 @@ std::vector<Meeting> meetings_in(const tile::Block& body) {
     tile::for_each_statement(body, [&](const tile::Statement& statement) {
         if (const auto* loop = std::get_if<tile::Parallel>(&statement.node)) {
             meetings.push_back(meeting_in(*loop));
+            meetings.back().is_reshape = statement.operation == reshape_operation;
         } else if (const auto* copy = std::get_if<tile::Copy>(&statement.node)) {
             meetings.push_back(meeting_in(loop_of(*copy)));
         } else if (const auto* reduce = std::get_if<tile::Reduce>(&statement.node)) {
@@ -80,6 +87,25 @@ std::vector<Meeting> meetings_in(const tile::Block& body) {
     });
     std::erase_if(meetings, [](const Meeting& meeting) { return meeting.uses.empty(); });
     return meetings;
+}
+
+// A digit that moves `step` row-major positions, as digits of the shape's axes. The first axis may overhang.
+bool add_cut_digit(int extent, int64_t step, const Shape& shape, std::vector<Digit>& digits) {
+    int64_t pitch = 1;
+    for (int axis = static_cast<int>(shape.size()) - 1; axis >= 0 && extent > 1; pitch *= shape[axis--]) {
+        const int64_t end = pitch * shape[axis];
+        if (axis > 0 && step >= end) {
+            continue;
+        }
+        const auto taken = static_cast<int>(axis == 0 ? extent : std::min<int64_t>(extent, end / step));
+        if (step % pitch != 0 || extent % taken != 0 || (axis > 0 && end % (step * taken) != 0)) {
+            return false;
+        }
+        digits.push_back({taken, axis, static_cast<int>(step / pitch)});
+        extent /= taken;
+        step *= taken;
+    }
+    return extent == 1;
 }
 
 // From the surest way for a layout to spread to the loosest.
@@ -123,9 +149,23 @@ private:
                 narrowest = std::min(narrowest, meeting.narrowest_bits);
             }
         }
-        const Shape shape = static_shape(*fragment);
-        return dealt_layout(shape, threads,
-                            preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
+        const auto dealt = [&](const Shape& shape) {
+            return dealt_layout(shape, threads,
+                                preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
+        };
+        // Where a loop takes one slice at a time, every thread should have its part of each slice.
+        for (const Meeting& meeting : meetings_) {
+            for (const Use& use : meeting.uses) {
+                if (use.fragment == fragment && use.is_full && use.is_walked &&
+                    element_count(meeting.domain) >= threads.count) {
+                    RegisterLayout sliced = project(dealt(meeting.domain), use.axes, static_shape(*fragment));
+                    if (covers_exactly(sliced)) {
+                        return sliced;
+                    }
+                }
+            }
+        }
+        return dealt(static_shape(*fragment));
     }
 
     bool offer(const BufferRef& fragment, const RegisterLayout& layout) {
@@ -161,9 +201,23 @@ private:
         return std::nullopt;
     }
 
+    bool offer_reshaped(const BufferRef& from, const BufferRef& to) {
+        const auto known = layouts_.find(from);
+        const auto layout = known != layouts_.end() && !layouts_.contains(to)
+                                ? reshaped_layout(known->second, static_shape(*to))
+                                : std::nullopt;
+        return layout && offer(to, *layout);
+    }
+
     bool spread(Reach reach) {
         bool changed = false;
         for (const Meeting& meeting : meetings_) {
+            if (meeting.is_reshape) {
+                const BufferRef& first = meeting.uses.front().fragment;
+                const BufferRef& second = meeting.uses.back().fragment;
+                changed = offer_reshaped(first, second) || offer_reshaped(second, first) || changed;
+                continue;
+            }
             const auto is_open = [&](const Use& use) {
                 const bool is_reached = use.is_full || reach == Reach::broadcast ||
                                         (reach == Reach::reduction && meeting.is_reduction);
@@ -202,6 +256,28 @@ RegisterLayout reduced_layout(const RegisterLayout& source, int axis) {
     Shape shape = source.shape;
     shape[axis] = 1;
     return project(source, axes, shape);
+}
+
+std::optional<RegisterLayout> reshaped_layout(const RegisterLayout& layout, const Shape& shape) {
+    RegisterLayout result{.shape = shape, .first_thread = layout.first_thread};
+    bool fits = true;
+    const auto carry = [&](const std::vector<Digit>& from, std::vector<Digit>& to) {
+        for (const Digit& digit : from) {
+            if (digit.axis == Digit::replica) {
+                to.push_back(digit);
+                continue;
+            }
+            const int64_t pitch = element_count({layout.shape.begin() + digit.axis + 1, layout.shape.end()});
+            // A hole within a row would land on the next one.
+            const bool overhangs =
+                digit.axis > 0 && int64_t{digit.extent} * digit.stride > layout.shape[digit.axis];
+            fits = fits && !overhangs && add_cut_digit(digit.extent, digit.stride * pitch, shape, to);
+        }
+    };
+    const RegisterLayout tidy = tidied(layout);
+    carry(tidy.threads, result.threads);
+    carry(tidy.slots, result.slots);
+    return fits ? std::optional(tidied(std::move(result))) : std::nullopt;
 }
 
 int preferred_run(const Shape& shape, int threads, int narrowest_bits, bool whole_bytes) {

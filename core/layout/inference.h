@@ -6,6 +6,7 @@
 #pragma once
 
 #include <map>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -22,10 +23,16 @@ struct LayoutProblem {
     bool whole_bytes = true;  // a thread's run is at least a byte of every sub-byte buffer that it meets
 };
 
+// Names a loop that copies one fragment to another of a different shape, in row-major order.
+inline constexpr std::string_view reshape_operation = "reshape";
+
 FragmentLayouts infer_layouts(const tile::Block& body, const LayoutProblem& problem);
 
 // Where the result of reducing along an axis lives. The axis stays, with extent 1.
 RegisterLayout reduced_layout(const RegisterLayout& source, int axis);
+
+// The same threads and slots for the same row-major positions, if the digits can be cut at the new axes.
+std::optional<RegisterLayout> reshaped_layout(const RegisterLayout& layout, const Shape& shape);
 
 // Elements in a row that each thread should take, for 16-byte accesses to values this narrow.
 int preferred_run(const Shape& shape, int threads, int narrowest_bits, bool whole_bytes);

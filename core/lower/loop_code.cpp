@@ -6,6 +6,7 @@
 #include "core/lower/addressing.h"
 #include "core/lower/loop_partition.h"
 #include "core/lower/matrix_move.h"
+#include "core/lower/slot_slice.h"
 #include "core/lower/wide_run.h"
 
 namespace warpglass {
@@ -42,11 +43,13 @@ SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition
 // One thread's share of a loop, run by run.
 thread::Block thread_share(const Site& site, const tile::Parallel& loop, const Partition& partition,
                            const Expr& thread) {
-    const int length = run_of(partition.layout);
-    const int runs = partition.layout.slot_count() / length;
+    const SlotSlice slice(site.lowering, partition);
+    const int length = slice.run();
+    const int runs = slice.count() / length;
     const Var member = make_index("e", length);
     const Var run = make_index("run", runs);
-    const SlotCode single = slot_code(site, loop, partition, thread, use(run) * length + use(member));
+    const SlotCode single =
+        slot_code(site, loop, partition, thread, slice.slot(use(run) * length + use(member)));
     const bool is_unrolled = single.uses_fragments || runs <= most_unrolled_runs;
     const int together = runs_in_flight(site, single.code, loop.body, member, single.valid, runs);
     if (together == 1) {
@@ -56,7 +59,8 @@ thread::Block thread_share(const Site& site, const tile::Parallel& loop, const P
     const Var batch = make_index("batch", runs / together);
     const Var turn = make_index("run", together);
     const SlotCode several =
-        slot_code(site, loop, partition, thread, (use(batch) * together + use(turn)) * length + use(member));
+        slot_code(site, loop, partition, thread,
+                  slice.slot((use(batch) * together + use(turn)) * length + use(member)));
     return site.repeat(batch, lower_runs(site, several.code, loop.body, turn, member, several.valid),
                        is_unrolled);
 }

@@ -4,12 +4,10 @@
 
 #include "core/ir/tile_walk.h"
 #include "core/lower/addressing.h"
+#include "core/lower/wgmma_selection.h"
 
 namespace warpglass {
 namespace {
-
-// ptxas cannot spill an accumulator that a wgmma names, and needs this many registers beside it.
-constexpr int spare_registers = 40;
 
 struct Request {
     RegisterBudget budget;
@@ -32,16 +30,17 @@ void collect(const tile::Block& block, ThreadRange threads, bool is_sure, std::v
 
 int64_t accumulator_registers(const Lowering& lowering, ThreadRange group) {
     int64_t most = 0;
-    for_each_block_statement(lowering.source.body, lowering.whole_block(),
-                             [&](const tile::Statement& statement, ThreadRange threads) {
-                                 const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
-                                 if (gemm != nullptr && threads.first < group.first + group.count &&
-                                     group.first < threads.first + threads.count) {
-                                     most = std::max(most, ceil_div(element_count(gemm->c.extents) *
-                                                                        storage_bits(gemm->c.buffer->dtype),
-                                                                    int64_t{32} * threads.count));
-                                 }
-                             });
+    for_each_block_statement(
+        lowering.source.body, lowering.whole_block(),
+        [&](const tile::Statement& statement, ThreadRange threads) {
+            const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
+            if (gemm != nullptr && gemm->c.buffer->scope != Scope::tensor_memory &&
+                threads.first < group.first + group.count && group.first < threads.first + threads.count) {
+                most = std::max(most,
+                                ceil_div(element_count(gemm->c.extents) * storage_bits(gemm->c.buffer->dtype),
+                                         int64_t{32} * threads.count));
+            }
+        });
     return most;
 }
 
@@ -74,7 +73,7 @@ std::optional<Message> obstacle(const Lowering& lowering, const std::vector<Requ
                        at_launch, span.line);
         }
         if (const int64_t held = accumulator_registers(lowering, group);
-            held > 0 && held + spare_registers > budget.registers) {
+            held > 0 && held + wgmma_spare_registers > budget.registers) {
             return say("the {0} registers on line {1} are too few for those threads' accumulator",
                        budget.registers, span.line);
         }

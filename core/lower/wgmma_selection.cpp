@@ -11,9 +11,6 @@
 namespace warpglass {
 namespace {
 
-// One instruction's accumulator must fit beside addresses and descriptors, or ptxas cannot assemble it.
-constexpr int spare_registers = 32;
-
 struct Obstacles {
     std::vector<Message> reasons;
     std::vector<GemmOperand> misplaced;  // operands whose layout is the obstacle
@@ -36,7 +33,7 @@ const Instruction* widest_row(const Rows& rows, int64_t columns, int block_threa
     const Instruction* best = nullptr;
     for (const Instruction* row : rows) {
         const int registers = count_of(row->c.fragment.slots) * storage_bits(row->c.dtype) / 32;
-        if (columns % row->n == 0 && registers + spare_registers <= budget &&
+        if (columns % row->n == 0 && registers + wgmma_spare_registers <= budget &&
             (best == nullptr || row->n > best->n)) {
             best = row;
         }

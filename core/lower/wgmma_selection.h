@@ -6,6 +6,9 @@
 
 namespace warpglass {
 
+// One instruction's accumulator must fit beside addresses and descriptors, or ptxas cannot assemble it.
+inline constexpr int wgmma_spare_registers = 32;
+
 // Fills in the plan's tiling and returns true, or records why wgmma was passed over.
 bool try_wgmma(const Lowering& lowering, const tile::Statement& statement, const Rows& rows,
                ThreadRange threads, GemmPlan& plan);

@@ -6,6 +6,7 @@
 #include "core/ir/tile_walk.h"
 #include "core/lower/copy_recognition.h"
 #include "core/lower/decisions_text.h"
+#include "core/lower/fragment_views.h"
 #include "core/lower/lowering.h"
 #include "core/lower/quick_maths.h"
 #include "core/report/embedded_c.h"
@@ -85,7 +86,8 @@ constexpr std::array stages{
     Stage{"evaluate", evaluate, tile_ir},
     Stage{"prepare",
           on_each_variant<check_overruns, recognise_copies, sink_guards, separate_reads_from_writes,
-                          quicken_exponents, drop_masks, choose_tensor_memory, find_fragment_homes>,
+                          quicken_exponents, drop_masks, separate_fragment_views, choose_tensor_memory,
+                          find_fragment_homes>,
           tile_ir},
     Stage{"select instructions", on_each_variant<select_instructions>, tile_ir},
     Stage{"assign layouts", on_each_variant<assign_layouts>, tile_ir},

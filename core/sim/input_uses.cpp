@@ -38,6 +38,7 @@ public:
                               [&](const tile::While& loop) {
                                   demand(loop.condition, {UseKind::trip_count, default_trip_count});
                               },
+                              [&](const Assert& check) { demand_limits(check.condition); },
                               [&](const tile::Copy& copy) { visit(copy); },
                               [&](const tile::Gemm& gemm) { visit(gemm); }, [](const auto& /*other*/) {}},
                    statement.node);
@@ -100,6 +101,31 @@ private:
         }
     }
 
+    // An assertion such as `0 <= x < n` says what the author's inputs look like.
+    void demand_limits(const Expr& condition) {
+        if (condition->kind != ExprKind::operation) {
+            return;
+        }
+        if (condition->op == Op::logical_and) {
+            demand_limits(condition->arguments[0]);
+            demand_limits(condition->arguments[1]);
+        } else if (condition->op == Op::less || condition->op == Op::less_equal) {
+            if (const std::optional<int64_t> limit = known_integer(condition->arguments[1]); limit > 0) {
+                demand(condition->arguments[0],
+                       {UseKind::index, saturating_add(*limit, condition->op == Op::less ? 0 : 1)});
+            }
+        }
+    }
+
+    std::optional<int64_t> known_integer(const Expr& expr) const {
+        const std::optional<Bits> known =
+            evaluate(expr, [&](const Variable& variable) -> std::optional<Bits> {
+                const auto found = scalars_.find(variable.name);
+                return found == scalars_.end() ? std::nullopt : std::optional(found->second);
+            });
+        return known && is_integer(expr->dtype) ? std::optional(static_cast<int64_t>(*known)) : std::nullopt;
+    }
+
     void demand_indices(const BufferRef& buffer, const std::vector<Expr>& indices, UseKind kind,
                         const Shape& extents = {}) {
         for (size_t axis = 0; axis < indices.size(); ++axis) {
@@ -146,14 +172,8 @@ private:
 
     // What one operand must be, so that the operation's result suits `use`.
     InputUse through(const ExprNode& operation, const Expr& other, InputUse use, bool is_left) const {
-        const std::optional<Bits> known =
-            evaluate(other, [&](const Variable& variable) -> std::optional<Bits> {
-                const auto found = scalars_.find(variable.name);
-                return found == scalars_.end() ? std::nullopt : std::optional(found->second);
-            });
-        const int64_t factor = known && is_integer(other->dtype)
-                                   ? std::max<int64_t>(1, std::abs(static_cast<int64_t>(*known)))
-                                   : 1;
+        const std::optional<int64_t> known = known_integer(other);
+        const int64_t factor = std::max<int64_t>(1, std::abs(known.value_or(1)));
         switch (operation.op) {
         case Op::add:
             // An index within a tile is added to the tile's start.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <initializer_list>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -89,7 +90,7 @@ public:
 
     std::string step(const std::string& from, bool can_add) {
         const std::string to = tile();
-        const int kind = out_.below(can_add ? 9 : 5);
+        const int kind = out_.below(can_add ? 11 : 7);
         if (kind == 0) {
             out_.line(2, format("T.copy({}, {})", from, to));
         } else if (kind == 1) {
@@ -104,8 +105,12 @@ public:
             out_.line(3, format("for j in T.Parallel({}):", columns_));
             out_.line(4, format("{}[i, j] = {}[{} - i, j]", to, from, rows_ - 1));
         } else if (kind == 5) {
-            accumulate(from, to);
+            walk_the_rows(from, to);
         } else if (kind == 6) {
+            pass_through_views(from, to);
+        } else if (kind == 7) {
+            accumulate(from, to);
+        } else if (kind == 8) {
             out_.line(2, format("T.cumsum({}, {}, dim={}, reverse={})", from, to, out_.below(2),
                                 out_.pick({"False", "True"})));
         } else {
@@ -124,6 +129,23 @@ private:
         const std::string turned = allocate(format("({}, {})", columns_, rows_));
         each(format("{}[j, i] = {}[i, j]", turned, from));
         each(format("{}[i, j] = {}[j, i]", to, turned));
+    }
+
+    void walk_the_rows(const std::string& from, const std::string& to) {
+        const std::string row = allocate(format("({},)", columns_));
+        out_.line(2, format("for i in T.{}({}):", out_.pick({"serial", "unroll"}), rows_));
+        out_.line(3, format("T.copy({}[{}, :], {})", from, out_.pick({"i", "i // 2", "1"}), row));
+        out_.line(3, format("for j in T.Parallel({}):", columns_));
+        out_.line(4, format("{}[i, j] = {}[j]", to, row));
+    }
+
+    void pass_through_views(const std::string& from, const std::string& to) {
+        const int width = std::gcd(rows_ * columns_, out_.pick({2, 6, 16, 52, 128}));
+        const std::string shape = format("({}, {})", rows_ * columns_ / width, width);
+        out_.line(2, format("{0}_source = T.reshape({1}, {2})", to, from, shape));
+        out_.line(2, format("{0}_view = T.reshape({0}, {1})", to, shape));
+        out_.line(2, format("for i, j in T.Parallel{}:", shape));
+        out_.line(3, format("{0}_view[i, j] = {0}_source[i, {1}]", to, out_.pick({"j", "j // 2"})));
     }
 
     void move_a_slice(const std::string& from, const std::string& to) {

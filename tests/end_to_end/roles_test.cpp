@@ -1,6 +1,8 @@
 // Roles written by hand.
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "tests/end_to_end/subject.h"
 
 namespace warpglass {
@@ -16,6 +18,25 @@ TEST(Roles, OneThreadFeedsAWarpgroup) {
                 << target_of(arch) << ", thread " << producer;
         }
     }
+}
+
+TEST(Roles, MeetAtNumberedBarriers) {
+    const Tensor a = integers({5, 128}, 1, -99, 99);
+    Values reversed = values_of(a);
+    for (auto row = reversed.begin(); row != reversed.end(); row += 128) {
+        std::reverse(row, row + 128);
+    }
+    for (const Arch arch : {Arch::sm_80, Arch::sm_90a, Arch::sm_120a}) {
+        EXPECT_TRUE(Subject::from("roles.py", "numbered", arch).gives({{"A", a}}, "B", reversed))
+            << target_of(arch);
+    }
+    const Report uneven = Subject::from("roles.py", "numbered", Arch::sm_90a, {{"count", "160"}}).compiled();
+    EXPECT_THAT(all_messages(uneven.diagnostics), testing::HasSubstr("for 160 on line 58"));
+}
+
+TEST(Roles, ThatPassDataWithNoBarrierRunInOrder) {
+    EXPECT_TRUE(Subject::from("roles.py", "in_order", Arch::sm_90a)
+                    .gives({{"A", integers({128}, 0, 6, 6)}}, "B", Values(128, 7)));
 }
 
 TEST(Roles, ABreakCannotLeaveARole) {

@@ -34,14 +34,25 @@ void leave_device_loop(Interpreter& in, bool continues);
 // parallel.cpp: emits the loop, merged with those directly within it.
 void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation);
 
+// Once roles are assigned: threads take the iterations of a loop that draws random numbers in turn.
+void deal_drawing_loops(tile::Kernel& kernel);
+
 // continues.cpp: a loop's body, with each `continue` turned into conditions.
 inline constexpr std::string_view continue_marker = "continue";
 void remove_continues(Interpreter& in, tile::Block& body);
 
 // roles.cpp: turns conditions on the thread index into roles, and refuses collective statements that only
 // some threads would reach.
-// A sync that states its number of threads counts as collective, and must be reached by just as many.
+// A sync that states its number of threads counts as collective, and no more may reach it together.
 void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs);
+
+// Once roles are assigned: each block with the threads that run it, children first.
+void change_each_block(tile::Block& block, ThreadRange threads,
+                       const std::function<void(tile::Block&, ThreadRange)>& change);
+
+// numbered_barriers.cpp: an arrival stands in until roles are assigned. A sync directly after it is its wait.
+tile::BarrierArrive numbered_arrival(const Expr& number, int threads);
+void resolve_numbered_barriers(tile::Kernel& kernel);
 
 // grid_sync.cpp: one launch for each stretch between the syncs of the whole grid.
 inline constexpr std::string_view grid_sync_marker = "sync_grid";

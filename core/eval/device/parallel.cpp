@@ -5,6 +5,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
 #include "core/eval/device/reducers.h"
+#include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
@@ -12,6 +13,7 @@ namespace {
 
 // Until the outermost loop is finished, an inner one is serial loops that bear this name.
 constexpr std::string_view nested_marker = "nested Parallel";
+constexpr std::string_view drawing_marker = "drawing Parallel";
 
 tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view operation) {
     tile::Block body = std::move(loop.body);
@@ -98,6 +100,24 @@ bool fills_only_local_arrays(const tile::Block& body) {
     return fills_array;
 }
 
+tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr& rank, int threads) {
+    const int64_t iterations = element_count(loop.extents);
+    const int64_t turns = ceil_div(iterations, threads);
+    const Var turn = make_index("turn", turns);
+    const Expr position = use(turn) * threads + rank;
+    tile::Block body;
+    int64_t within = iterations;
+    for (size_t axis = 0; axis < loop.extents.size(); ++axis) {
+        within /= loop.extents[axis];
+        body.push_back(
+            {tile::Let{loop.variables[axis], simplify(position / within % loop.extents[axis])}, span});
+    }
+    body.insert(body.end(), loop.body.begin(), loop.body.end());
+    tile::For dealt{.variable = turn, .start = integer(0), .stop = integer(turns)};
+    dealt.body = {{tile::If{simplify(less(position, iterations)), std::move(body)}, span}};
+    return {std::move(dealt), span, "serial"};
+}
+
 }  // namespace
 
 void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation) {
@@ -113,15 +133,34 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
     }
     keep_serial(in, loop.body);
     const BufferRef& generator = in.builder->random_state;
-    if (fills_only_local_arrays(loop.body) || (generator && tile::writes(loop.body, generator))) {
+    const bool draws = generator && tile::writes(loop.body, generator);
+    if (fills_only_local_arrays(loop.body) || (draws && in.builder->kernel.threads == 1)) {
         in.builder->append({as_serial(std::move(loop), in.statement, "serial")});
         return;
     }
+    if (draws) {
+        const Temporarily<Span> span(in.span, in.statement);
+        in.remark(
+            Severity::note, Code::suspicious,
+            say("Each thread has its own generator, and the threads take this loop's iterations in turn. "
+                "Another compiler may deal them otherwise, and give other numbers."));
+    }
     const std::vector<PartialResults> partials = divert_reducer_updates(in, loop);
-    in.builder->emit(std::move(loop), operation);
+    in.builder->emit(std::move(loop), draws ? drawing_marker : operation);
     for (const PartialResults& partial : partials) {
         combine_partial_results(in, partial);
     }
+}
+
+void deal_drawing_loops(tile::Kernel& kernel) {
+    change_each_block(kernel.body, {0, kernel.threads}, [&](tile::Block& block, ThreadRange threads) {
+        for (tile::Statement& statement : block) {
+            if (statement.operation == drawing_marker) {
+                statement = dealt_in_turn(std::get<tile::Parallel>(statement.node), statement.span,
+                                          use(kernel.thread_index) - threads.first, threads.count);
+            }
+        }
+    });
 }
 
 }  // namespace warpglass::eval

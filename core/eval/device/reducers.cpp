@@ -17,10 +17,21 @@ bool is_use_of(const Expr& index, const Var& variable) {
     return index->kind == ExprKind::variable && index->variable == variable;
 }
 
-bool follows_the_loop(const std::vector<Expr>& indices, const std::vector<Var>& variables) {
+// Whether all iterations, and all threads, give the index one value.
+bool is_invariant(const Expr& index, const tile::Parallel& loop, const Var& thread) {
+    const auto is_used = [&](const Var& variable) { return variable && depends_on(index, variable); };
+    bool varies = index->reads_memory || is_used(thread) || std::ranges::any_of(loop.variables, is_used);
+    tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
+        varies = varies || is_used(tile::variable_bound_by(statement));
+    });
+    return !varies;
+}
+
+bool follows_the_loop(const std::vector<Expr>& indices, const tile::Parallel& loop, const Var& thread) {
+    const std::vector<Var>& variables = loop.variables;
     auto next = variables.begin();
     for (const Expr& index : indices) {
-        if (!as_integer(index)) {
+        if (!is_invariant(index, loop, thread)) {
             next = std::find_if(next, variables.end(),
                                 [&](const Var& variable) { return is_use_of(index, variable); });
             if (next == variables.end()) {
@@ -32,11 +43,12 @@ bool follows_the_loop(const std::vector<Expr>& indices, const std::vector<Var>& 
     return true;
 }
 
+Expr uncast(const Expr& expr) {
+    return expr->kind == ExprKind::operation && expr->op == Op::cast ? expr->arguments[0] : expr;
+}
+
 // `r[i] = r[i] + x`, perhaps computed in a wider dtype.
 bool is_update(const tile::Store& store, tile::ReduceOp op) {
-    const auto uncast = [](const Expr& expr) {
-        return expr->kind == ExprKind::operation && expr->op == Op::cast ? expr->arguments[0] : expr;
-    };
     const Expr value = uncast(store.value);
     if (value->kind != ExprKind::operation || value->arguments.size() != 2) {
         return false;
@@ -46,6 +58,26 @@ bool is_update(const tile::Store& store, tile::ReduceOp op) {
     return value->op == combining_op(op)
                ? first != second
                : op == tile::ReduceOp::sum && value->op == Op::subtract && first && !second;
+}
+
+tile::Atomic as_atomic(const tile::Store& update, tile::ReduceOp op, Span span) {
+    constexpr auto atomics = std::to_array<std::pair<Op, AtomicOp>>({{Op::add, AtomicOp::add},
+                                                                     {Op::maximum, AtomicOp::maximum},
+                                                                     {Op::minimum, AtomicOp::minimum},
+                                                                     {Op::bit_and, AtomicOp::bit_and},
+                                                                     {Op::bit_or, AtomicOp::bit_or}});
+    const auto* atomic = std::ranges::find(atomics, combining_op(op), &std::pair<Op, AtomicOp>::first);
+    if (atomic == atomics.end()) {
+        refuse(Code::unsupported, span,
+               say("The reducer `{0}` can be indexed only by constants and by the loop's own variables, "
+                   "in their order.",
+                   update.buffer->name));
+    }
+    const Expr value = uncast(update.value);
+    const bool is_first = is_element(uncast(value->arguments[0]), update.buffer, update.indices);
+    const Expr& given = value->arguments[is_first ? 1 : 0];
+    return {atomic->second, update.buffer, update.indices,
+            cast(value->op == Op::subtract ? operation(Op::negate, {given}) : given, update.buffer->dtype)};
 }
 
 void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
@@ -60,11 +92,9 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
         if (reducer == in.builder->reducers.end() || !is_update(*store, reducer->second)) {
             continue;
         }
-        if (!follows_the_loop(store->indices, loop.variables)) {
-            refuse(Code::unsupported, statement.span,
-                   say("The reducer `{0}` can be indexed only by constants and by the loop's own variables, "
-                       "in their order.",
-                       store->buffer->name));
+        if (!follows_the_loop(store->indices, loop, in.builder->kernel.thread_index)) {
+            statement.node = as_atomic(*store, reducer->second, statement.span);
+            continue;
         }
         const BufferRef scratch = in.builder->scratch(store->buffer->name + "_parts", store->buffer->dtype,
                                                       Scope::fragment, loop.extents);

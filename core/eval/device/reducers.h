@@ -1,5 +1,6 @@
 // A reducer is a fragment that many iterations of a T.Parallel loop may update at once. Each iteration
 // updates its own element of a scratch fragment instead, which is reduced into the reducer after the loop.
+// An update whose indices do not follow the loop's axes is an atomic.
 #pragma once
 
 #include "core/eval/interpreter.h"
@@ -9,7 +10,7 @@ namespace warpglass::eval {
 struct PartialResults {
     BufferRef reducer;
     BufferRef scratch;          // one element for each iteration
-    std::vector<Expr> indices;  // of the reducer: the loop's variables, in order, or constants
+    std::vector<Expr> indices;  // of the reducer: the loop's variables, in order, or invariants
     std::vector<Var> variables;
 };
 

@@ -67,7 +67,7 @@ private:
         std::vector<int64_t> counts;
         for (const CountedSync& sync : counted_syncs_) {
             if (sync.statement == statement.span &&
-                std::holds_alternative<tile::SyncThreads>(statement.node)) {
+                std::holds_alternative<tile::BarrierArrive>(statement.node)) {
                 counts.push_back(sync.threads);
             }
         }
@@ -88,10 +88,10 @@ private:
 
     void check_threads(const tile::Statement& statement, ThreadRange threads) const {
         const std::vector<int64_t> counts = stated_counts(statement);
-        if (!counts.empty() && std::find(counts.begin(), counts.end(), threads.count) == counts.end()) {
+        if (!counts.empty() && std::ranges::max(counts) < threads.count) {
             refuse(Code::unsupported, statement.span,
-                   say("This waits for {0} threads, but stands where {1} run together. To make roles wait "
-                       "for each other, use `T.alloc_barrier`.",
+                   say("This waits for {0} threads, but stands where {1} run together. Choose the warps with "
+                       "`T.ws` or a range of the thread index.",
                        counts[0], threads.count));
         }
     }
@@ -320,6 +320,17 @@ private:
 };
 
 }  // namespace
+
+void change_each_block(tile::Block& block, ThreadRange threads,
+                       const std::function<void(tile::Block&, ThreadRange)>& change) {
+    for (tile::Statement& statement : block) {
+        const auto* role = std::get_if<tile::Role>(&statement.node);
+        for (tile::Block* inner : tile::child_blocks(statement)) {
+            change_each_block(*inner, role != nullptr ? role->threads : threads, change);
+        }
+    }
+    change(block, threads);
+}
 
 void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs) {
     RoleFinder(kernel, counted_syncs).convert(kernel.body, {0, kernel.threads});

@@ -32,8 +32,13 @@ Value bare_word(Interpreter& in, const std::string& word) {
     return word == "inf" || word == "nan" ? real(syntax::real_value(word).value_or(0)) : in.text(word);
 }
 
-// Bare words are strings, and `T.float16` and `torch.float16` are dtypes.
-Value evaluate_setting(Interpreter& in, const std::string& text) {
+bool is_object(const Value& value) {
+    return value.kind == Kind::record || value.kind == Kind::function;
+}
+
+// Bare words are strings, and `T.float16` and `torch.float16` are dtypes. A call or a lambda sees the file's
+// own names instead.
+Value evaluate_setting(Interpreter& in, const std::string& text, Module* file) {
     Module* module = in.create(Module{.tree = syntax::parse_file(decode_source(text).text)});
     const std::vector<const Node*>& statements = module->tree->statements;
     if (!module->tree->errors.empty() || statements.size() != 1 ||
@@ -44,7 +49,13 @@ Value evaluate_setting(Interpreter& in, const std::string& text) {
     }
     Frame frame{.environment = &module->globals, .module = module};
     const Temporarily<Frame*> entered(in.frame, &frame);
-    syntax::walk(*statements[0], [&](const Node& node) {
+    const Node& expression = (*statements[0])[0];
+    if (file != nullptr && (expression.kind == NodeKind::call || expression.kind == NodeKind::lambda)) {
+        module->globals.parent = &file->globals;
+        module->star_imports = file->star_imports;
+        return evaluate(in, expression);
+    }
+    syntax::walk(expression, [&](const Node& node) {
         if (node.kind == NodeKind::name) {
             bind_name(in, node.text, bare_word(in, node.text));
         } else if (node.kind == NodeKind::attribute && node[0].kind == NodeKind::name) {
@@ -53,7 +64,7 @@ Value evaluate_setting(Interpreter& in, const std::string& text) {
         }
         return true;
     });
-    return evaluate(in, (*statements[0])[0]);
+    return evaluate(in, expression);
 }
 
 }  // namespace
@@ -75,23 +86,34 @@ void Parameters::read_comments(const syntax::Tree& tree) {
 }
 
 Value Parameters::parse(const std::string& name, const Written& written) {
-    const Value value = in_.tolerate([&] { return evaluate_setting(in_, written.text); });
-    if (value.kind > Kind::dict || (!is_literal(value) && value.kind != Kind::sequence)) {
-        refuse(written.span.line == 0 ? Code::usage : Code::syntax, written.span,
-               say("The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted "
-                   "string or a list.",
-                   written.text, name));
+    const Value value = in_.tolerate([&] { return evaluate_setting(in_, written.text, file); });
+    if (is_literal(value) || value.kind == Kind::sequence || is_object(value)) {
+        return value;
     }
-    return value;
+    Message message =
+        say("The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted "
+            "string or a list.",
+            written.text, name);
+    if (const auto* failed = value.as<Opaque>(); failed != nullptr && failed->cause) {
+        message = say("The value `{0}` of `{1}` cannot be computed: {2}", written.text, name,
+                      failed->cause->message);
+    }
+    refuse(written.span.line == 0 ? Code::usage : Code::syntax, written.span, std::move(message));
+}
+
+std::optional<Parameters::Written> Parameters::written_for(const std::string& name) const {
+    if (const auto setting = in_.options.settings.find(name); setting != in_.options.settings.end()) {
+        return Written{setting->second};
+    }
+    const auto comment = commented_.find(name);
+    return comment != commented_.end() ? std::optional(comment->second) : std::nullopt;
 }
 
 std::pair<std::optional<Value>, ParameterSource> Parameters::look_for(const std::string& name,
                                                                       const std::optional<Value>& fallback) {
-    if (const auto setting = in_.options.settings.find(name); setting != in_.options.settings.end()) {
-        return {parse(name, {setting->second}), ParameterSource::set};
-    }
-    if (const auto written = commented_.find(name); written != commented_.end()) {
-        return {parse(name, written->second), ParameterSource::comment};
+    if (const std::optional<Written> written = written_for(name)) {
+        return {parse(name, *written),
+                in_.options.settings.contains(name) ? ParameterSource::set : ParameterSource::comment};
     }
     if (const auto passed = offered.find(name); passed != offered.end()) {
         return {passed->second, ParameterSource::call};
@@ -115,7 +137,9 @@ Value Parameters::choose(const std::string& name, const std::optional<Value>& fa
     const auto [found, source] = look_for(name, fallback);
     Value value = found ? *found : in_.unknown(name);
     if (is_new) {
-        chosen.push_back({name, found ? repr(value) : "", source});
+        // An object has no literal, so its text stands for it.
+        const std::optional<Written> written = is_object(value) ? written_for(name) : std::nullopt;
+        chosen.push_back({name, written ? written->text : (found ? repr(value) : ""), source});
     }
     value.parameter = &*names_.insert(name).first;
     return value;

@@ -12,6 +12,7 @@ class Parameters {
 public:
     explicit Parameters(Interpreter& in) : in_(in) {}
 
+    Module* file = nullptr;                   // whose classes and functions a setting may call
     NamedValues offered;                      // by the call that is being followed
     std::vector<NamedValues> configurations;  // of the autotuner
     std::vector<Parameter> chosen;
@@ -44,6 +45,7 @@ private:
     std::pair<std::optional<Value>, ParameterSource> look_for(const std::string& name,
                                                               const std::optional<Value>& fallback);
     Value parse(const std::string& name, const Written& written);
+    std::optional<Written> written_for(const std::string& name) const;
     bool is_chosen(const std::string& name) const;
 
     Interpreter& in_;

@@ -63,11 +63,6 @@ Expr next_word(Call& call) {
         call.fail(Code::evaluation,
                   say("`T.{0}` needs `T.rng_init` before it, in the same kernel.", call.row.name));
     }
-    if (builder.in_parallel() && builder.kernel.threads > 1) {
-        call.fail(Code::unsupported,
-                  say("Each thread has its own generator, so in a `T.Parallel` loop the numbers would depend "
-                      "on the layout. Loop with `T.serial`, and index by `T.get_thread_binding()`."));
-    }
     const auto field = [&](Field which) { return load(builder.random_state, {integer(which)}); };
     const Expr drawn = builder.let("drawn", field(position));
     builder.emit(tile::Store{builder.random_state, {integer(position)}, drawn + constant(1, DType::uint64)},

@@ -166,6 +166,8 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     drop_unused_results(builder.kernel.body);
     widen_indices(builder.kernel);
     assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
+    resolve_numbered_barriers(builder.kernel);
+    deal_drawing_loops(builder.kernel);
     builder.remappings.clear();
     builder.random_state = nullptr;
     for (tile::Kernel& part : split_at_grid_syncs(std::move(builder.kernel))) {

@@ -144,8 +144,14 @@ Value vote(Call& call) {
 Value with_attribute(Call& call) {
     const Value node = call["node"];
     call.has("value");
+    if (call.text("attr_key") == "async_scope") {
+        call.in.note_unused(
+            say("The hint `{0}` is not used: the compiler makes this choice itself.", "async_scope"));
+        return call.in.make(Context{[](const auto& body) { body(Value{}); }});
+    }
     if (call.text("attr_key") != "reduce_scope") {
-        call.in.fail(Code::unsupported, say("The only attribute that is supported is `reduce_scope`."));
+        call.in.fail(Code::unsupported,
+                     say("The only attributes that are supported are `reduce_scope` and `async_scope`."));
     }
     return call.in.make(Context{[&in = call.in, node](const auto& body) {
         const Temporarily<Value> combiner(in.builder->combiner, node);
@@ -300,9 +306,18 @@ Value rank_in_cluster(Call& call) {
     return call.in.symbolic(simplify(use(kernel.block_indices[0]) % kernel.cluster_size));
 }
 
+Value arrive_by_number(Call& call, std::string_view count) {
+    const int64_t threads = call.integer(count);
+    if (threads < 1 || threads > open_kernel(call).kernel.threads) {
+        refuse_value(call.in, call[count], say("a number of the block's threads"));
+    }
+    call.in.builder->counted_syncs.push_back({call.in.statement, threads});
+    return emit_for_threads(call, numbered_arrival(call.index("barrier_id"), static_cast<int>(threads)));
+}
+
 Value synchronise(Call& call) {
     if (call.has("barrier_id") && call.has("arrive_count")) {
-        open_kernel(call).counted_syncs.push_back({call.in.statement, call.integer("arrive_count")});
+        arrive_by_number(call, "arrive_count");
     }
     return emit_for_threads(call, tile::SyncThreads{});
 }
@@ -360,11 +375,14 @@ constexpr auto thread_rows = std::to_array<Builtin>({
     {"comm_reducer", "combiner, identity", make_combiner,
      "Describes how `tvm_thread_allreduce` combines two values."},
     {"attr", "node, attr_key, value", with_attribute,
-     "Gives the `comm_reducer` for the statements within it."},
+     "Gives the `comm_reducer` for the statements within it. `async_scope` gets a note."},
     {"tvm_thread_allreduce", "count, value, condition, result, thread, **options", all_reduction,
      "Combines a value over the threads along one axis, and gives each of them the result."},
     {"sync_threads", "barrier_id=None, arrive_count=None", synchronise,
-     "Waits for all threads of the block, or of the role."},
+     "Waits for all threads of the block or the role, or for that many at the barrier with this number."},
+    {"named_barrier_arrive", "barrier_id, thread_count",
+     [](Call& call) { return arrive_by_number(call, "thread_count"); },
+     "Arrives at the barrier with this number, and goes on."},
     {"tvm_storage_sync", "*scope", [](Call& call) { return emit_for_threads(call, tile::SyncThreads{}); },
      "The older name of `sync_threads`."},
     {"syncthreads_count", "predicate", counted_over_block,

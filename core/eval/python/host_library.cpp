@@ -1,5 +1,5 @@
-// What a kernel's file learns from its host: argparse's defaults, the shapes of torch's tensors, and the
-// device, which is answered from the chosen target.
+// What a kernel's file learns from its host: argparse's defaults, an empty environment, the shapes of torch's
+// tensors, and the device, which is answered from the chosen target.
 #include <algorithm>
 #include <array>
 
@@ -164,6 +164,20 @@ Value device_properties(Call& call) {
                 {"warp_size", {whole(warp_size)}}}});
 }
 
+// It holds only what the file itself stores, so that a kernel is the same on every machine.
+Value environment(Call& call) {
+    Interpreter& in = call.in;
+    const Temporarily<bool> speaks(in.surveying, in.surveying && !in.frame->module->is_main);
+    in.note_unused(say("Environment variables are not read: each one counts as unset."));
+    const auto [kept, is_new] = in.modules.try_emplace("os.environ");
+    return is_new ? kept->second = in.make(Dict{}) : kept->second;
+}
+
+Value environment_variable(Call& call) {
+    return call_with(call.in, attribute_of(call.in, environment(call), "get"),
+                     {call["key"], call["default"]});
+}
+
 constexpr std::string_view anything = "*values, **options";
 
 constexpr auto host_rows = std::to_array<Builtin>({
@@ -176,6 +190,8 @@ constexpr auto host_rows = std::to_array<Builtin>({
     {"parser.parse_known_args", anything,
      [](Call& call) { return call.in.tuple({parsed_arguments(call), call.in.list({})}); }},
     {"vars", "object", fields_as_dict},
+    {"os.environ", not_called, environment},
+    {"os.getenv", "key, default=None", environment_variable},
     {"torch.randn", anything, sized_tensor},
     {"torch.rand", anything, sized_tensor},
     {"torch.empty", anything, sized_tensor},

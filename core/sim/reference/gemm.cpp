@@ -191,6 +191,23 @@ void add_operand_errors(const Factor& a, const std::vector<int>& b_rows, const F
     }
 }
 
+// A partial sum that passes the accumulator's range becomes infinite, even if the whole sum would fit.
+void doubt_overflows(const Factor& a, const std::vector<int>& b_rows, const Factor& b, DType dtype,
+                     const Matrix& starts, Matrix& errors) {
+    const double limit = largest_finite(dtype);
+    if (!is_float(dtype) || a.largest * b.largest * static_cast<double>(a.values.columns) < limit / 2) {
+        return;
+    }
+    Matrix worst = magnitudes(starts, {});
+    Matrix unused(errors.rows, errors.columns);
+    multiply_add(magnitudes(a.values, {}), b_rows, magnitudes(b.values, {}), {}, worst, unused);
+    for (size_t index = 0; index < worst.values.size(); ++index) {
+        if (std::isfinite(worst.values[index]) && worst.values[index] > limit) {
+            errors.values[index] = std::numeric_limits<double>::infinity();
+        }
+    }
+}
+
 Value rounded(double sum, double error, DType dtype, int line) {
     if (dtype == DType::float32 && std::fabs(sum) + error < std::numeric_limits<float>::max()) {
         const auto nearest = static_cast<float>(sum);
@@ -223,6 +240,7 @@ void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>&
         }
     }
     add_operand_errors(a, b_rows, b, errors);
+    doubt_overflows(a, b_rows, b, dtype, sums, errors);
     multiply_add(a.values, b_rows, b.values, accumulation_of(gemm, a, b, evaluator.memory().device().arch),
                  sums, errors);
     for (size_t row = 0, index = 0; row < sums.rows; ++row) {

@@ -10,6 +10,7 @@
 #include "core/sim/reference/barriers.h"
 #include "core/sim/reference/control_flow.h"
 #include "core/sim/reference/effects.h"
+#include "core/sim/reference/role_order.h"
 
 namespace warpglass::reference {
 namespace {
@@ -51,6 +52,7 @@ struct Frame {
 };
 
 struct Task {
+    const tile::Role* role = nullptr;  // if it is one
     Variables variables;
     ThreadSet threads;
     std::vector<Var> outer_counters;  // of the loops around the place where it began
@@ -74,7 +76,7 @@ struct Task {
 class Interpreter {
 public:
     Interpreter(const Device& device, const tile::Kernel& kernel, const Observer* observer)
-        : kernel_(kernel), memory_(device, kernel), observer_(observer) {}
+        : kernel_(kernel), memory_(device, kernel), observer_(observer), role_order_(kernel) {}
 
     Tally run(const std::array<int64_t, 3>& block) {
         Lanes lanes(kernel_.threads);
@@ -103,7 +105,12 @@ private:
         bool advanced = false;
         ThreadSet busy;
         for (auto child = task.children.begin(); child != task.children.end();) {
-            if ((child->threads & busy).none() && take_turn(*child)) {
+            const auto goes_first = [&](const Task& earlier) {
+                return child->role != nullptr && earlier.role != nullptr &&
+                       role_order_.must_follow(*child->role, *earlier.role);
+            };
+            if ((child->threads & busy).none() && std::none_of(task.children.begin(), child, goes_first) &&
+                take_turn(*child)) {
                 advanced = true;
             }
             busy |= child->threads;
@@ -204,13 +211,15 @@ private:
         std::erase_if(lanes, [&](int thread) {
             return thread < role.threads.first || thread >= role.threads.first + role.threads.count;
         });
-        spawn(role.body, lanes, step);
+        spawn(role.body, lanes, step, &role);
     }
 
-    static void spawn(const tile::Block& body, const Lanes& lanes, const Step& step) {
+    static void spawn(const tile::Block& body, const Lanes& lanes, const Step& step,
+                      const tile::Role* role = nullptr) {
         if (!lanes.empty() && !body.empty()) {
             step.task.children.push_back(
-                {.variables = step.task.variables,
+                {.role = role,
+                 .variables = step.task.variables,
                  .threads = set_of(lanes),
                  .outer_counters = step.task.counters(),
                  .frames = {{.body = &body, .lanes = lanes, .mode = step.evaluator.mode()}}});
@@ -395,6 +404,7 @@ private:
     const tile::Kernel& kernel_;
     BlockMemory memory_;
     const Observer* observer_;
+    RoleOrder role_order_;
     bool stopped_ = false;  // by the observer
     Barriers barriers_;
     std::optional<Diagnostic> hindrance_;  // the first wait that failed in this round of turns

@@ -235,6 +235,26 @@ TEST(Parameters, AreLiteralsOrBareWords) {
     EXPECT_THAT(said(read(factory("size"), {.settings = {{"size", "1 +"}}})), StartsWith("usage@0"));
 }
 
+TEST(Parameters, MayCallTheFilesOwnClassesAndFunctions) {
+    const std::string file =
+        factory("config, grow", "size = grow(config.rows)") +
+        "from dataclasses import dataclass\n@dataclass\nclass Config:\n    rows: int\nSTEP = 5\n";
+    const FrontEndResult result =
+        read(file, {.settings = {{"config", "Config(rows=3)"}, {"grow", "lambda rows: rows * STEP"}}});
+    EXPECT_EQ(size_in(result), "15");
+    EXPECT_EQ(result.parameters.at(0).value, "Config(rows=3)");
+    EXPECT_THAT(said(read(file, {.settings = {{"config", "Confg(3)"}, {"grow", "lambda rows: rows"}}})),
+                AllOf(StartsWith("usage@0"), HasSubstr("`Confg`")));
+}
+
+TEST(Python, TheEnvironmentHoldsOnlyWhatTheFileStores) {
+    const FrontEndResult result = read(factory("",
+                                               "import os\nos.environ['ROWS'] = '4'\nsize = "
+                                               "int(os.getenv('ROWS')) + len(os.environ.get('PATH', 'ab'))"));
+    EXPECT_EQ(size_in(result), "6");
+    EXPECT_THAT(said(result, Severity::note), HasSubstr("counts as unset"));
+}
+
 TEST(Parameters, MissingAndUnknownOnesAreAllNamed) {
     EXPECT_THAT(said(read(factory("size, rows, tile=1"))),
                 StartsWith("missing-parameter@2: `make` needs a value for size, rows."));

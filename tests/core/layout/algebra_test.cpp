@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/layout/inference.h"
 #include "core/layout/memory_layout.h"
 #include "core/layout/register_layout.h"
 
@@ -31,6 +32,21 @@ TEST(RegisterLayout, AnyShapeIsDealtExactlyOnceToAnyThreads) {
         }
     }
     EXPECT_FALSE(covers_exactly({{9}, {{4, 0, 1}}, {{2, 0, 4}}}));
+}
+
+TEST(RegisterLayout, ReshapingKeepsEachElementsOwners) {
+    const std::vector<Shape> shapes{{384}, {12, 32}, {32, 12}, {3, 4, 32}, {16, 3, 8}, {384, 1}};
+    for (const Shape& from : shapes) {
+        for (const int threads : {32, 48, 128}) {
+            const RegisterLayout layout = dealt_layout(from, {32, threads}, 4);
+            EXPECT_TRUE(from.size() > 1 || threads == 48 || reshaped_layout(layout, {3, 4, 32}));
+            for (const Shape& to : shapes) {
+                const std::optional<RegisterLayout> reshaped = reshaped_layout(layout, to);
+                EXPECT_TRUE(!reshaped || owners_of(*reshaped) == owners_of(layout));
+            }
+        }
+    }
+    EXPECT_EQ(reshaped_layout({{4, 3}, {{4, 1, 1}, {4, 0, 1}}, {}}, {12}), std::nullopt);
 }
 
 TEST(MemoryLayout, EightRowsOfAChunkFallInDifferentBanks) {

@@ -213,5 +213,12 @@ TEST(Language, PhiloxGivesItsKnownAnswer) {
                 ElementsAre(0x6627e8, 0xe169c5, 0xbc57ac, 0x9b00db));
 }
 
+TEST(Language, ThreadsDrawForAParallelLoopInTurn) {
+    const auto drawn =
+        run_body("T.rng_init(0, 0)\nfor i, j in T.Parallel(3, 3): B[i * 3 + j] = T.rng_rand() >> 8", 10, 4);
+    EXPECT_THAT(drawn, ElementsAre(0x6627e8, 0x6627e8, 0x6627e8, 0x6627e8, 0xe169c5, 0xe169c5, 0xe169c5,
+                                   0xe169c5, 0xbc57ac, 0));
+}
+
 }  // namespace
 }  // namespace warpglass::testing_eval

@@ -360,6 +360,19 @@ TEST(Sampling, TakesTheFirstLastAndRaggedBlocksAndJudgesOnlyThose) {
     EXPECT_EQ(reference.judge(results).verdict, Verdict::mismatch);
 }
 
+TEST(Verdicts, APartialSumThatOverflowsIsNoMismatch) {
+    for (const auto& [size, overflows] : {std::pair{80.0, true}, {8.0, false}}) {
+        Case kernel("half_sums");
+        for (int64_t index = 0; index < 512; ++index) {
+            set(kernel.tensors[0], index, index % 32 < 16 ? size : -size);
+            set(kernel.tensors[1], index, size);
+        }
+        std::vector<Tensor> results = kernel.results();
+        set(results[2], 0, std::numeric_limits<double>::infinity());
+        EXPECT_EQ(kernel.reference().judge(results).verdict == Verdict::mismatch, !overflows);
+    }
+}
+
 TEST(Sampling, IsRefusedWhereBlocksShareAnElement) {
     const Case split("gemm", {{"M", "128"}, {"K", "128"}, {"parts", "2"}});
     const Reference reference = split.reference({.blocks = 2});
@@ -385,6 +398,11 @@ TEST(Inputs, SuitTheirUses) {
     EXPECT_EQ(*distinct(2).rbegin(), 127);
     EXPECT_THAT(distinct(3), ElementsAre(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
     EXPECT_THAT(distinct(4), ElementsAre(0));
+}
+
+TEST(Inputs, KeepWithinWhatTheKernelAsserts) {
+    const std::vector<double> values = values_of(Case("asserted").tensors[0]);
+    EXPECT_THAT(std::set(values.begin(), values.end()), ElementsAre(0, 1, 2, 3, 4));
 }
 
 TEST(Inputs, FloatsAreStandardNormalAndFollowTheSeed) {

@@ -41,3 +41,44 @@ def leaving():
                 T.fill(C[row, :], row)
 
     return main
+
+
+def numbered(count=256):
+    """One warpgroup hands rows to the other, which reverses them."""
+
+    @T.prim_func
+    def main(A: T.Tensor((5, 128), "int32"), B: T.Tensor((5, 128), "int32")):
+        with T.Kernel(1, threads=256):
+            row = T.alloc_shared((128,), "int32")
+            tx = T.get_thread_binding()
+            if tx < 128:
+                for k in T.serial(5):
+                    T.sync_threads(2, 256)
+                    row[tx] = A[k, tx]
+                    T.named_barrier_arrive(1, count)
+            else:
+                for k in T.serial(5):
+                    T.named_barrier_arrive(2, 256)
+                    T.sync_threads(1, 256)
+                    B[k, tx - 128] = row[255 - tx]
+
+    return main
+
+
+def in_order():
+    """The second role reads what the first writes last, with no barrier of the author's."""
+
+    @T.prim_func
+    def main(A: T.Tensor((128,), "int32"), B: T.Tensor((128,), "int32")):
+        with T.Kernel(1, threads=256):
+            held = T.alloc_fragment((128,), "int32")
+            passed = T.alloc_shared((128,), "int32")
+            with T.ws(0):
+                T.copy(A, held)
+                for i in T.Parallel(128):
+                    held[i] += 1
+                T.copy(held, passed)
+            with T.ws(1):
+                T.copy(passed, B)
+
+    return main

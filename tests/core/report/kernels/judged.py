@@ -249,3 +249,23 @@ def doubling():
                 B[block * 32 + i] = 2 * A[block * 32 + i + 1]
 
     return main
+
+
+@T.prim_func
+def asserted(Ids: T.Tensor((128,), "int32"), Out: T.Tensor((128,), "int32")):
+    with T.Kernel(1, threads=128):
+        tx = T.get_thread_binding()
+        T.device_assert(0 <= Ids[tx] < 5)
+        Out[tx] = Ids[tx]
+
+
+@T.prim_func
+def half_sums(A: T.Tensor((16, 32), "float16"), B: T.Tensor((16, 32), "float16"), C: T.Tensor((16, 16), "float16")):
+    with T.Kernel(1, threads=32):
+        a = T.alloc_shared((16, 32), "float16")
+        b = T.alloc_shared((16, 32), "float16")
+        acc = T.alloc_fragment((16, 16), "float16")
+        T.copy(A, a)
+        T.copy(B, b)
+        T.gemm(a, b, acc, transpose_B=True, clear_accum=True)
+        T.copy(acc, C)
