@@ -1,4 +1,4 @@
-"""Runs clang-tidy quickly: library headers are precompiled and skipped, and clean verdicts are remembered."""
+"""Runs clang-tidy quickly: common headers are precompiled and skipped, and clean verdicts are remembered."""
 
 import fcntl
 import functools
@@ -23,6 +23,8 @@ STANDARD_HEADERS = (
 )
 # A file whose flags or text hold the marker gets these headers precompiled as well.
 LIBRARY_HEADERS = {"gtest/": "gmock/gmock.h gtest/gtest.h", "-DQT_WIDGETS_LIB": "QtWidgets"}
+# So is the first of these that it includes. The files of a header's own folder parse it, and so check it.
+OWN_HEADERS = (Path("core/report/report.h"), Path("core/ir/thread.h"))
 
 
 def digest(parts: Iterable[str]) -> str:
@@ -71,8 +73,9 @@ def inputs_of(file: Path) -> list[Path]:
     return found + sorted(path for path in configurations if (ROOT / path).is_file())
 
 
-def compile_once(source_text: str, flags: list[str], suffix: str) -> Path:
-    stem = CACHE / digest([toolchain_version(), source_text, *flags])
+def compile_once(source_text: str, flags: list[str], suffix: str, folder: Path = CACHE) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    stem = folder / digest([toolchain_version(), source_text, *flags])
     output = stem.with_suffix(suffix)
     with stem.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -88,7 +91,14 @@ def precompiled_header(flags: list[str], inputs: list[Path]) -> Path:
     libraries = [headers for marker, headers in LIBRARY_HEADERS.items() if marker in searched]
     text = "".join(f"#include <{name}>\n" for name in " ".join([STANDARD_HEADERS, *libraries]).split())
     shared = [flag for flag in flags if str(ROOT) not in flag and not flag.startswith("-DWARPGLASS")]
-    return compile_once(text, [*shared, "-fpch-instantiate-templates", "-xc++-header"], ".pch")
+    shared += ["-fpch-instantiate-templates", "-xc++-header"]
+    for header in OWN_HEADERS:
+        if header in inputs and header.parent != inputs[0].parent:
+            text += f'#include "{header}"  // {digest(map(text_of, inputs_of(header)))}\n'
+            # It holds this checkout's paths, so it is not shared.
+            shared += [f"-I{ROOT}", "-Xclang", "-fno-pch-timestamp"]
+            return compile_once(text, shared, ".pch", ROOT / "build/lint")
+    return compile_once(text, shared, ".pch")
 
 
 def check_file(file: Path, flags: list[str]) -> bool:

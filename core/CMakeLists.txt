@@ -18,6 +18,14 @@ warpglass_stage(report eval lower emit device)
 target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
 target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+warpglass_precompile(standard_precompiled)
+warpglass_use_precompiled(standard_precompiled warpglass_support warpglass_types warpglass_isa warpglass_ir
+  warpglass_syntax)
+warpglass_precompile(ir_precompiled <core/ir/thread.h>)
+warpglass_use_precompiled(ir_precompiled warpglass_eval warpglass_layout warpglass_lower warpglass_emit
+  warpglass_sim warpglass_device warpglass_report)
+warpglass_precompile(report_precompiled <core/report/run.h> <nlohmann/json.hpp>)
+
 # These do the arithmetic of every run, and are too slow to test without optimisation.
 target_compile_options(warpglass_types PRIVATE -O2)
 target_compile_options(warpglass_sim PRIVATE -O2)
@@ -35,6 +43,7 @@ target_link_options(warpglass_report INTERFACE LINKER:--exclude-libs=libpng.a LI
 add_library(warpglass_features INTERFACE)
 foreach(feature debug atlas share lessons tune export)
   warpglass_stage(${feature} report)
+  warpglass_use_precompiled(report_precompiled warpglass_${feature})
   target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
 endforeach()
 target_compile_options(warpglass_debug PRIVATE -O2)  # it runs beside the simulator's inner loop

@@ -1,16 +1,12 @@
-# Parsing Qt's headers is most of the time that a view takes to compile, so all views share one parse.
-# GCC reuses it only at the same level of optimisation, so a folder with other flags makes its own.
+# The other arguments are more headers to precompile.
 function(warpglass_precompile_qt name)
-  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp)
+  warpglass_precompile(${name} <core/report/run.h>
+    <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit>
+    <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QScrollBar> <QStyledItemDelegate> <QTabBar>
+    <QTimer> <QToolButton> <QTreeView> <QWidget> ${ARGN})
   target_link_libraries(${name} PUBLIC Qt6::Widgets)
   # Qt's `slots` and `emit` macros would rewrite names in core.
   target_compile_definitions(${name} PUBLIC QT_NO_KEYWORDS)
-  target_precompile_headers(${name} PRIVATE
-    <algorithm> <array> <functional> <map> <memory> <optional> <set> <span> <string> <variant> <vector>
-    <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit>
-    <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QScrollBar> <QStyledItemDelegate> <QTabBar>
-    <QTimer> <QToolButton> <QTreeView> <QWidget>)
   set(WARPGLASS_PRECOMPILED ${name} PARENT_SCOPE)
 endfunction()
 
