@@ -138,8 +138,7 @@ MemoryLayout shared_layout(Lowering& lowering, const BufferRef& buffer, const st
 }
 
 void note_spills(Lowering& lowering, const BufferRef& fragment, const RegisterLayout& layout) {
-    const int registers =
-        static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(fragment->dtype), 32));
+    const int registers = registers_taken(layout, fragment->dtype);
     const int budget = register_budget(lowering.source.threads);
     if (registers > budget) {
         lowering.diagnostics.push_back(

@@ -7,18 +7,16 @@
 #include "core/lower/loop_partition.h"
 #include "core/lower/matrix_move.h"
 #include "core/lower/slot_slice.h"
+#include "core/lower/unrolling.h"
 #include "core/lower/wide_run.h"
 
 namespace warpglass {
 namespace {
 
-constexpr int most_unrolled_runs = 32;
-
 // The iteration that a thread runs in one slot, with its fragments' elements in their registers.
 struct SlotCode {
     ScalarCode code;
     Expr valid;
-    bool uses_fragments = false;
 };
 
 SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition& partition,
@@ -34,7 +32,6 @@ SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition
                 fitting_slot(partition, loop, access, *storage->second.registers, slot);
             ensure(place.has_value(), "a loop's fragments fit its partition");
             made.code.redirect(access, {storage->second.lowered, *place}, true);
-            made.uses_fragments = true;
         }
     }
     return made;
@@ -50,7 +47,7 @@ thread::Block thread_share(const Site& site, const tile::Parallel& loop, const P
     const Var run = make_index("run", runs);
     const SlotCode single =
         slot_code(site, loop, partition, thread, slice.slot(use(run) * length + use(member)));
-    const bool is_unrolled = single.uses_fragments || runs <= most_unrolled_runs;
+    const bool is_unrolled = is_worth_unrolling(site.lowering, loop, runs, length);
     const int together = runs_in_flight(site, single.code, loop.body, member, single.valid, runs);
     if (together == 1) {
         return site.repeat(run, lower_run(site, single.code, loop.body, member, single.valid).code,

@@ -12,9 +12,9 @@ namespace {
 
 using fmt::format;
 
-class Writer {
+class KernelText {
 public:
-    explicit Writer(uint32_t seed) : random_(seed) {}
+    explicit KernelText(uint32_t seed) : random_(seed) {}
 
     int below(int count) { return static_cast<int>(random_() % count); }
     bool one_in(int count) { return below(count) == 0; }
@@ -46,8 +46,8 @@ struct GemmTypes {
 };
 
 // Allocates the operand, perhaps as a slice of something larger, and returns how to name it.
-std::string allocate_operand(Writer& out, const std::string& name, const char* dtype, int outer, int depth,
-                             bool k_major) {
+std::string allocate_operand(KernelText& out, const std::string& name, const char* dtype, int outer,
+                             int depth, bool k_major) {
     const int rows = k_major ? outer : depth;
     const int columns = k_major ? depth : outer;
     const char* scope = out.one_in(5) ? "fragment" : "shared";
@@ -61,7 +61,7 @@ std::string allocate_operand(Writer& out, const std::string& name, const char* d
     return format("{}[1, {}:{}, {}:{}]", name, top, top + rows, left, left + columns);
 }
 
-void write_epilogue(Writer& out, const char* dtype, int m, int n) {
+void write_epilogue(KernelText& out, const char* dtype, int m, int n) {
     const int kind = out.below(4);
     if (kind == 0) {
         out.line(2, format("staged = T.alloc_shared(({}, {}), '{}')", m, n, dtype));
@@ -76,7 +76,7 @@ void write_epilogue(Writer& out, const char* dtype, int m, int n) {
 
 class MovementWriter {
 public:
-    MovementWriter(Writer& out, std::string dtype, int rows, int columns)
+    MovementWriter(KernelText& out, std::string dtype, int rows, int columns)
         : out_(out), dtype_(std::move(dtype)), rows_(rows), columns_(columns) {}
 
     std::string allocate(const std::string& shape) {
@@ -181,14 +181,14 @@ private:
         each(format("{}[i, j] = {}[i, j] - {}[{}]", to, from, line, axis == 0 ? "j" : "i"));
     }
 
-    Writer& out_;
+    KernelText& out_;
     std::string dtype_;
     int rows_;
     int columns_;
     int count_ = 0;
 };
 
-Arch random_arch(Writer& out) {
+Arch random_arch(KernelText& out) {
     return out.pick(
         {Arch::sm_75, Arch::sm_80, Arch::sm_89, Arch::sm_90a, Arch::sm_90a, Arch::sm_90a, Arch::sm_120a});
 }
@@ -196,7 +196,7 @@ Arch random_arch(Writer& out) {
 }  // namespace
 
 RandomKernel random_gemm(uint32_t seed) {
-    Writer out(seed);
+    KernelText out(seed);
     const auto types = out.pick<GemmTypes>({{"float16", "float32", 8, Arch::sm_75},
                                             {"float16", "float16", 16, Arch::sm_75},
                                             {"bfloat16", "float32", 16, Arch::sm_80},
@@ -247,7 +247,7 @@ RandomKernel random_gemm(uint32_t seed) {
 }
 
 RandomKernel random_movement(uint32_t seed) {
-    Writer out(seed);
+    KernelText out(seed);
     const std::string dtype = out.pick({"int32", "int32", "int16", "uint8", "int64", "float32", "float16",
                                         "int4", "uint2", "uint1", "float4_e2m1fn"});
     const bool can_add =

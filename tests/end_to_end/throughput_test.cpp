@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/ir/thread_walk.h"
 #include "tests/end_to_end/subject.h"
 
 namespace warpglass {
@@ -45,6 +46,38 @@ TEST(Throughput, LoadsThatAreIssuedTogetherKeepTheirPlaces) {
         EXPECT_THAT(add.compiled().cuda.text, HasSubstr("batch"));
         EXPECT_TRUE(add.gives({{"X", x}, {"Y", y}}, "Y", expected));
     }
+}
+
+// The most copies of one statement that unrolling makes.
+int64_t copies_in(const thread::Block& block) {
+    int64_t most = 1;
+    for (const thread::Statement& statement : block) {
+        const auto* loop = std::get_if<thread::For>(&statement.node);
+        const int64_t turns = loop != nullptr && loop->unrolled ? as_integer(loop->stop).value() : 1;
+        for (const thread::Block* child : thread::child_blocks(statement)) {
+            most = std::max(most, turns * copies_in(*child));
+        }
+    }
+    return most;
+}
+
+TEST(Throughput, ALongShareOfALoopIsNotUnrolled) {
+    const auto copies = [](Settings settings) {
+        const Report report = subject("mapped", std::move(settings)).compiled();
+        return copies_in(report.plan.value().launches[0].variants[0].kernel.body);
+    };
+    const std::string with_maths = "lambda x: T.tanh(x)";
+    EXPECT_EQ(copies({}), 128);
+    EXPECT_LE(copies({{"function", with_maths}}), 16);
+    EXPECT_EQ(copies({{"function", with_maths}, {"in_fragment", "True"}}), 128);
+    EXPECT_LE(copies({{"threads", "1"}}), 128);
+
+    const Settings spilling{{"rows", "256"}, {"in_fragment", "True"}};
+    EXPECT_LE(copies(spilling), 16);
+    const Tensor x = integers({256, 256}, 1, -999, 999);
+    Values negated = values_of(x);
+    std::ranges::transform(negated, negated.begin(), std::negate());
+    EXPECT_TRUE(subject("mapped", spilling).gives({{"X", x}}, "Y", negated));
 }
 
 TEST(Throughput, ALoopThatLoadsABoxIsIssuedAheadAsACopy) {

@@ -41,3 +41,18 @@ def window_sums(step, rows=40, width=64):
             T.copy(y, Y)
 
     return main
+
+
+def mapped(rows=16, threads=32, in_fragment=False, function=lambda x: -x):
+    """Each thread takes rows * 256 / threads elements."""
+
+    @T.prim_func
+    def main(X: T.Tensor((rows, 256), "float32"), Y: T.Tensor((rows, 256), "float32")):
+        with T.Kernel(1, threads=threads):
+            result = T.alloc_fragment((rows, 256), "float32") if in_fragment else Y
+            for i, j in T.Parallel(rows, 256):
+                result[i, j] = function(X[i, j])
+            if in_fragment:
+                T.copy(result, Y)
+
+    return main
