@@ -23,6 +23,7 @@ add_subdirectory(fake_gpu)
 
 if(WARPGLASS_IDE)
   warpglass_precompile_qt(tests_precompiled <gmock/gmock.h>)
+  target_link_libraries(tests_precompiled PUBLIC GTest::gmock)
   add_subdirectory(views)
 endif()
 

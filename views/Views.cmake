@@ -15,6 +15,7 @@ function(warpglass_use_qt target)
   target_link_libraries(${target} PUBLIC Qt6::Widgets)
   target_compile_definitions(${target} PUBLIC QT_NO_KEYWORDS)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${WARPGLASS_PRECOMPILED},INTERFACE_COMPILE_OPTIONS>)
   target_precompile_headers(${target} REUSE_FROM ${WARPGLASS_PRECOMPILED})
 endfunction()
 
