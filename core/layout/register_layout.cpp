@@ -128,6 +128,10 @@ Expr is_canonical(const RegisterLayout& layout, const Expr& thread) {
     return simplify(condition);
 }
 
+int registers_taken(const RegisterLayout& layout, DType dtype) {
+    return static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(dtype), 32));
+}
+
 bool is_replicated(const RegisterLayout& layout) {
     return std::any_of(layout.threads.begin(), layout.threads.end(),
                        [](const Digit& digit) { return digit.axis == Digit::replica && digit.extent > 1; });

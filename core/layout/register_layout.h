@@ -54,6 +54,8 @@ std::vector<Expr> coordinates_of(const RegisterLayout& layout, const Expr& threa
 Expr slot_of(const RegisterLayout& layout, const std::vector<Expr>& coordinates);
 Expr is_canonical(const RegisterLayout& layout, const Expr& thread);
 
+int registers_taken(const RegisterLayout& layout, DType dtype);
+
 bool is_replicated(const RegisterLayout& layout);
 
 // Whether every element has exactly one canonical owner.

@@ -192,10 +192,6 @@ BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& s
     return std::make_shared<const Buffer>(std::move(buffer));
 }
 
-int registers_taken(const RegisterLayout& layout, DType dtype) {
-    return static_cast<int>(ceil_div(int64_t{layout.slot_count()} * storage_bits(dtype), 32));
-}
-
 void keep_in_registers(Lowering& lowering, const BufferRef& buffer, const RegisterLayout& layout) {
     ensure(covers_exactly(layout), "a fragment's layout covers it exactly");
     if (layout.slot_count() > most_slots) {

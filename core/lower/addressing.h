@@ -42,8 +42,6 @@ bool is_in_memory(const Lowering& lowering, const BufferRef& buffer);
 
 BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape);
 
-int registers_taken(const RegisterLayout& layout, DType dtype);
-
 // These give a buffer of tile IR its storage.
 void keep_in_registers(Lowering& lowering, const BufferRef& buffer, const RegisterLayout& layout);
 void keep_in_shared(Lowering& lowering, const BufferRef& buffer, const MemoryLayout& layout, int stages = 1);

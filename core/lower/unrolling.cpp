@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/tile_walk.h"
-#include "core/lower/addressing.h"
+#include "core/layout/register_layout.h"
 
 namespace warpglass {
 namespace {

@@ -42,8 +42,7 @@ std::optional<Message> register_shortage(const Report& report) {
         const int threads = kernels.at(placement.launch).threads;
         const int64_t limit =
             std::min(max_thread_registers, multiprocessor_registers / placement.registers->thread_count());
-        const int64_t needed =
-            ceil_div(int64_t{placement.registers->slot_count()} * storage_bits(placement.buffer->dtype), 32);
+        const int64_t needed = registers_taken(*placement.registers, placement.buffer->dtype);
         if (needed + spare_registers > limit) {
             return say("`{0}` alone takes {1} of a thread's {2} registers, so the kernel would spill.",
                        placement.buffer->name, needed, limit);
