@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/naming.h"
@@ -23,7 +24,8 @@ std::string queue_name(thread::Queue queue) {
 std::string barrier_opcode(const machine::Program& program, const op::Barrier& barrier) {
     return barrier.number == program.cluster_barrier()
                ? "barrier.cluster"
-               : "bar.sync " + std::to_string(barrier.number % named_barrier_count);
+               : (barrier.waits ? "bar.sync " : "bar.arrive ") +
+                     std::to_string(barrier.number % named_barrier_count);
 }
 
 std::string transfer_opcode(const machine::Array& memory, bool loads, int64_t bits) {
@@ -70,8 +72,14 @@ std::string opcode_of(const machine::Program& program, const machine::Action& ac
                 return std::string(arrive.arrives ? "mbarrier.arrive" : "mbarrier") +
                        (arrive.expected_bytes > 0 ? ".expect_tx" : "");
             },
-            [](const op::Atomic&) { return std::string("atom"); },
-            [](const op::Shuffle&) { return std::string("shfl.sync"); },
+            [](const op::Atomic& atomic) {
+                return std::string(warpglass::opcode_of(atomic.op)) + "." +
+                       std::string(name_of(atomic.order));
+            },
+            [](const op::Shuffle& shuffle) {
+                return std::string(shuffle.mode == ShuffleMode::ballot ? "vote.sync" : "shfl.sync");
+            },
+            [](const op::SyncWarp&) { return std::string("bar.warp.sync"); },
             [](const op::AsyncCopy&) { return std::string("cp.async"); },
             [](const op::TensorCopy&) { return std::string("cp.async.bulk.tensor"); },
             [](const op::WgmmaFence&) { return std::string("wgmma.fence"); },
@@ -184,7 +192,8 @@ std::optional<Awaited> awaited_by(const Execution& execution, const machine::War
         return Awaited{verbatim(quoted(name_barrier(execution, number))),
                        execution.state().block.mbarriers[number].phase - (is_waiting(warp) ? 0 : 1)};
     }
-    if (is_waiting(warp) || std::holds_alternative<op::Barrier>(action) ||
+    const auto* barrier = std::get_if<op::Barrier>(&action);
+    if (is_waiting(warp) || (barrier != nullptr && barrier->waits) ||
         std::holds_alternative<op::Wait>(action)) {
         return Awaited{name_awaited(execution.program(), action)};
     }

@@ -126,6 +126,9 @@ Code Expressions::load(const ExprNode& node) {
 Code Expressions::operation(const ExprNode& node) {
     const Expr& first = node.arguments.front();
     const Expr& last = node.arguments.back();
+    if (node.op == Op::multiply_add || info(node.op).rounding != Rounding::nearest) {
+        return rounded_once(node);
+    }
     switch (node.op) {
     case Op::select:
         return conditional(print(first), print(node.arguments[1]), print(last));
@@ -136,8 +139,6 @@ Code Expressions::operation(const ExprNode& node) {
         return node.dtype == DType::boolean ? infix(values.from_bits(bits, DType::uint8), "!=", number(0))
                                             : values.from_bits(bits, node.dtype);
     }
-    case Op::multiply_add:
-        return values.helper("multiply_add", {print(first), print(node.arguments[1]), print(last)});
     case Op::flushed_exp2:
         return values.helper("flushed_exp2", {print(first)});
     case Op::logical_not:
@@ -154,6 +155,16 @@ Code Expressions::operation(const ExprNode& node) {
         return is_float(node.dtype) ? values.narrow(float_operation(node), node.dtype)
                                     : integer_operation(node);
     }
+}
+
+// One PTX instruction, with its rounding spelt out.
+Code Expressions::rounded_once(const ExprNode& node) {
+    std::vector<std::string> arguments;
+    for (const Expr& argument : node.arguments) {
+        arguments.push_back(print(argument).text);
+    }
+    return values.helper(std::string(info(node.op).name) + (node.dtype == DType::float64 ? "_double" : ""),
+                         {{join(arguments)}});
 }
 
 // The value in its computing type.
@@ -182,6 +193,9 @@ Code Expressions::float_operation(const ExprNode& node) {
     case Op::floor_divide:
     case Op::trunc_divide:
         return call((node.op == Op::floor_divide ? "floor" : "trunc") + suffix, {infix(left, "/", right)});
+    case Op::minimum_or_nan:
+    case Op::maximum_or_nan:
+        return values.helper(std::string(info(node.op).name), {left, right});
     case Op::floor_modulo:
         return values.helper("floor_modulo_" + values.computing_type(node.dtype), {left, right});
     default:

@@ -39,6 +39,7 @@ private:
     Code load(const ExprNode& node);
     Code operation(const ExprNode& node);
     Code computed(const Expr& expr);
+    Code rounded_once(const ExprNode& node);
     Code float_operation(const ExprNode& node);
     Code integer_operation(const ExprNode& node);
     Code modular(const ExprNode& node);

@@ -2,6 +2,8 @@
 // in software.
 #include <fmt/core.h>
 
+#include <array>
+
 #include "core/emit/prelude.h"
 #include "core/types/arithmetic.h"
 
@@ -14,11 +16,6 @@ constexpr std::pair<std::string_view, std::string_view> float_definitions[] = {
 DEVICE float multiply(float a, float b) {
     asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
     return a;
-})"},
-    {"multiply_add", R"(
-DEVICE float multiply_add(float a, float b, float c) {
-    asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
-    return c;
 })"},
     {"flushed_exp2", R"(
 // One instruction, since a subnormal result becomes 0.
@@ -39,6 +36,16 @@ DEVICE float floor_modulo_float(float a, float b) {
     {"floor_modulo_double", R"(
 DEVICE double floor_modulo_double(double a, double b) {
     return a - multiply_double(floor(a / b), b);
+})"},
+    {"min_or_nan", R"(
+template <typename T>
+DEVICE T min_or_nan(T a, T b) {
+    return a != a || b != b ? a + b : fmin(a, b);
+})"},
+    {"max_or_nan", R"(
+template <typename T>
+DEVICE T max_or_nan(T a, T b) {
+    return a != a || b != b ? a + b : fmax(a, b);
 })"},
     {"is_nan", R"(
 template <typename T>
@@ -217,9 +224,34 @@ void add_conversions(Definitions& definitions, const DTypeInfo& type, const Targ
     }
 }
 
+Definition rounded_once(const OpInfo& row, bool is_double) {
+    constexpr std::array opcodes{"sqrt", "div", "fma"};
+    constexpr std::array modes{"rn", "rz", "rp", "rm"};
+    constexpr std::array parameters{"{0} a", "{0} a, {0} b", "{0} a, {0} b, {0} c"};
+    constexpr std::array operands{R"(%0;" : "+{0}"(a))", R"(%0, %1;" : "+{0}"(a) : "{0}"(b))",
+                                  R"(%0, %1, %2;" : "+{0}"(a) : "{0}"(b), "{0}"(c))"};
+    const auto form = static_cast<size_t>(row.arity - 1);
+    const std::string_view type = is_double ? "double" : "float";
+    const std::string name = std::string(row.name) + (is_double ? "_double" : "");
+    return {name,
+            fmt::format(R"(
+DEVICE {} {}({}) {{
+    asm("{}.{}.{} %0, {});
+    return a;
+}})",
+                        type, name, fmt::format(fmt::runtime(parameters.at(form)), type), opcodes.at(form),
+                        modes.at(static_cast<size_t>(row.rounding)), is_double ? "f64" : "f32",
+                        fmt::format(fmt::runtime(operands.at(form)), is_double ? 'd' : 'f'))};
+}
+
 }  // namespace
 
 void add_float_definitions(Definitions& definitions, const Target& target) {
+    for (const OpInfo& row : all_operations()) {
+        if (row.op == Op::multiply_add || row.rounding != Rounding::nearest) {
+            definitions.insert(definitions.end(), {rounded_once(row, false), rounded_once(row, true)});
+        }
+    }
     for (const DTypeInfo& type : all_dtypes()) {
         if (is_float(type.dtype) && type.bits < 32) {
             definitions.push_back(

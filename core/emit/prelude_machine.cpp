@@ -50,36 +50,6 @@ DEVICE void set_packed_atomically(u8* bytes, Index index, unsigned value) {
     asm volatile("red.and.b32 [%0], %1;" ::"l"(word), "r"(~mask | value << shift) : "memory");
     asm volatile("red.or.b32 [%0], %1;" ::"l"(word), "r"(mask & value << shift) : "memory");
 })"},
-    {"update_atomically", R"(
-// Replaces a value's bits by `change(bits)`, and returns the old ones.
-template <int bits, typename Change>
-DEVICE unsigned update_atomically(void* buffer, i64 index, Change change) {
-    const u64 byte = (u64)buffer + index * bits / 8;
-    const int shift = byte % 4 * 8 + index * bits % 8;
-    const unsigned mask = ~0u >> (32 - bits);
-    unsigned seen = 0;
-    unsigned expected;
-    do {
-        expected = seen;
-        const unsigned wanted = (expected & ~(mask << shift)) | (change(expected >> shift & mask) & mask) << shift;
-        asm volatile("atom.cas.b32 %0, [%1], %2, %3;"
-                     : "=r"(seen) : "l"(byte / 4 * 4), "r"(expected), "r"(wanted) : "memory");
-    } while (seen != expected);
-    return seen >> shift & mask;
-})"},
-    {"update_wide_atomically", R"(
-// Replaces a value's bits by `change(bits)`, and returns the old ones.
-template <typename Change>
-DEVICE u64 update_wide_atomically(void* buffer, i64 index, Change change) {
-    u64 seen = 0;
-    u64 expected;
-    do {
-        expected = seen;
-        asm volatile("atom.cas.b64 %0, [%1], %2, %3;"
-                     : "=l"(seen) : "l"((u64*)buffer + index), "l"(expected), "l"(change(expected)) : "memory");
-    } while (seen != expected);
-    return seen;
-})"},
 };
 
 constexpr Listed synchronisation_definitions[] = {
@@ -88,8 +58,22 @@ template <int number, int threads>
 DEVICE void sync_group() {
     asm volatile("bar.sync %0, %1;" ::"n"(number), "n"(threads) : "memory");
 })"},
+    {"arrive_group", R"(
+template <int number, int threads>
+DEVICE void arrive_group() {
+    asm volatile("bar.arrive %0, %1;" ::"n"(number), "n"(threads) : "memory");
+})"},
+    {"sync_warp", R"(
+DEVICE void sync_warp(unsigned lanes = ~0u) {
+    asm volatile("bar.warp.sync %0;" ::"r"(lanes) : "memory");
+})"},
+    {"ballot", R"(
+DEVICE unsigned ballot(unsigned value, unsigned lanes = ~0u) {
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; vote.sync.ballot.b32 %0, p, %1; }" : "+r"(value) : "r"(lanes));
+    return value;
+})"},
     {"proxy_fence", R"(
-// Shows this thread's writes to shared memory to TMA and wgmma.
+// Orders this thread's reads and writes of shared memory before what TMA and wgmma do next.
 DEVICE void proxy_fence() {
     asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
 })"},
@@ -138,7 +122,7 @@ DEVICE void mbarrier_arrive_expect(u64* barrier, int bytes) {
 constexpr Listed launch_definitions[] = {
     {"memory_fence", R"(
 DEVICE void memory_fence() {
-    asm volatile("fence.acq_rel.gpu;" ::: "memory");
+    asm volatile("fence.sc.gpu;" ::: "memory");
 })"},
     {"raise_registers", R"(
 // Waits until other warpgroups have given up enough registers.

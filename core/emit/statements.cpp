@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 
+#include "core/emit/atomics.h"
 #include "core/emit/host_calls.h"
 #include "core/emit/matrix.h"
 #include "core/emit/shared_terms.h"
@@ -99,6 +100,11 @@ public:
                             round_up(barrier.threads.count, warp_size)));
         }
     }
+    void operator()(const NamedBarrier& barrier) {
+        run(fmt::format("{}_group<{}, {}>", barrier.waits ? "sync" : "arrive", barrier.number,
+                        barrier.threads));
+    }
+    void operator()(const SyncWarp& sync) { run(sync_warp_call(printer_, sync, kernel_.threads)); }
     void operator()(const AsyncCopy& copy) { run(async_copy_call(printer_, copy)); }
     void operator()(const Commit& commit) { run(fmt::format("{}_commit", queue_name(commit.queue))); }
     void operator()(const Wait& wait) {
@@ -255,7 +261,9 @@ private:
 };
 
 void BodyPrinter::operator()(const Atomic& atomic) {
-    printer_.note_write(atomic.target.buffer);
+    if (atomic.op != AtomicOp::load) {
+        printer_.note_write(atomic.target.buffer);
+    }
     std::optional<Code> previous = native_atomic_call(printer_, atomic, target_);
     if (!previous) {
         previous = looping_atomic_call(printer_, atomic, held(atomic.value, "operand"));

@@ -5,7 +5,6 @@
 #include <array>
 
 #include "core/emit/inline_ptx.h"
-#include "core/ir/enum_facts.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/support/message.h"
 
@@ -80,35 +79,17 @@ DEVICE u64 {0}_wide(u64 value, int lane, unsigned lanes = ~0u) {{
                        form.name);
 }
 
-// What follows the operation in the opcode; empty if `atom` lacks the dtype.
-std::string atomic_type(AtomicOp op, DType dtype, const Target& target) {
-    const DTypeInfo& type = info(dtype);
-    if (is_float(dtype)) {
-        const bool has_half =
-            dtype == DType::float16 || (dtype == DType::bfloat16 && target.compute_capability >= 90);
-        if (op != AtomicOp::add || !(has_half || dtype == DType::float32 || dtype == DType::float64)) {
-            return "";
-        }
-        return fmt::format("{}{}", has_half ? "noftz." : "", type.ptx_name);
+// Those of the mask that the warp has. Empty where that is all 32.
+std::string lanes_of(Expressions& printer, const Expr& mask, int block_threads) {
+    const int last_lanes = block_threads % warp_size;
+    if (last_lanes == 0) {
+        return mask ? printer.print(mask).text : "";
     }
-    if (type.bits < 32) {
-        return "";
+    Code lanes{fmt::format("{:#x}u", (1U << last_lanes) - 1)};
+    if (block_threads > warp_size) {
+        lanes = conditional(infix({"threadIdx.x"}, "<", number(block_threads - last_lanes)), {"~0u"}, lanes);
     }
-    if (op == AtomicOp::minimum || op == AtomicOp::maximum) {
-        return std::string(type.ptx_name);
-    }
-    return fmt::format("{}{}", op == AtomicOp::add ? 'u' : 'b', type.bits);
-}
-
-char constraint_of(DType dtype) {
-    const int bits = info(dtype).bits;
-    if (bits == 16) {
-        return 'h';
-    }
-    if (is_float(dtype)) {
-        return bits == 64 ? 'd' : 'f';
-    }
-    return bits == 64 ? 'l' : 'r';
+    return (mask ? infix(lanes, "&", printer.print(mask)) : lanes).text;
 }
 
 }  // namespace
@@ -159,70 +140,28 @@ Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, cons
     return call(name, {{join(arguments)}});
 }
 
+Code sync_warp_call(Expressions& printer, const SyncWarp& sync, int block_threads) {
+    return printer.values.helper("sync_warp", {{lanes_of(printer, sync.mask, block_threads)}});
+}
+
 Code shuffle_call(Expressions& printer, const thread::Shuffle& shuffle, int block_threads) {
-    const ShuffleForm& form = shuffle_forms.at(static_cast<size_t>(shuffle.mode));
     const DType dtype = shuffle.value->dtype;
-    std::string name = printer.prelude.use(std::string(form.name), [&] { return shuffle_function(form); });
-    if (info(dtype).bits == 64) {
-        name = printer.prelude.use(name + "_wide", [&] { return wide_shuffle_function(form); });
+    std::vector arguments{printer.values.to_bits(printer.print(shuffle.value), dtype).text};
+    std::string name;
+    if (shuffle.mode == ShuffleMode::ballot) {
+        name = printer.prelude.use("ballot");
+    } else {
+        const ShuffleForm& form = shuffle_forms.at(static_cast<size_t>(shuffle.mode));
+        name = printer.prelude.use(std::string(form.name), [&] { return shuffle_function(form); });
+        if (info(dtype).bits == 64) {
+            name = printer.prelude.use(name + "_wide", [&] { return wide_shuffle_function(form); });
+        }
+        arguments.push_back(printer.print(shuffle.lane).text);
     }
-    const Code bits = printer.values.to_bits(printer.print(shuffle.value), dtype);
-    const Code lane = printer.print(shuffle.lane);
-    const int last_lanes = block_threads % warp_size;
-    if (last_lanes == 0) {
-        return printer.values.from_bits(call(name, {bits, lane}), dtype);
+    if (std::string lanes = lanes_of(printer, shuffle.mask, block_threads); !lanes.empty()) {
+        arguments.push_back(std::move(lanes));
     }
-    std::string lanes = fmt::format("{:#x}u", (1U << last_lanes) - 1);
-    if (block_threads > warp_size) {
-        lanes = fmt::format("threadIdx.x < {} ? ~0u : {}", block_threads - last_lanes, lanes);
-    }
-    return printer.values.from_bits(call(name, {bits, lane, {lanes}}), dtype);
-}
-
-std::optional<Code> native_atomic_call(Expressions& printer, const thread::Atomic& atomic,
-                                       const Target& target) {
-    constexpr std::array operations{"add", "min", "max", "and", "or"};
-    const DType dtype = atomic.value->dtype;
-    const std::string type = atomic_type(atomic.op, dtype, target);
-    if (type.empty()) {
-        return std::nullopt;
-    }
-    const bool shared = atomic.target.buffer->scope == Scope::shared;
-    const std::string_view space = shared ? "shared" : "global";
-    const std::string_view operation = operations.at(static_cast<size_t>(atomic.op));
-    const std::string name = fmt::format("atomic_{}_{}_{}", operation, space, info(dtype).ptx_name);
-    printer.prelude.use(name, [&] {
-        return fmt::format(R"(
-DEVICE {1} {0}({1}* target, {1} value) {{
-    {1} old;
-    asm volatile("atom.{2}.{3}.{4} %0, [%1], %2;" : "={5}"(old{6}) : {7}, "{5}"(value{6}) : "memory");
-    return old;
-}})",
-                           name, printer.values.type(dtype), space, operation, type, constraint_of(dtype),
-                           info(dtype).bits == 16 ? ".bits" : "",
-                           shared ? R"("r"(shared_address(target)))" : R"("l"(target))");
-    });
-    return call(name, {printer.pointer(atomic.target), printer.print(atomic.value)});
-}
-
-Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, const Expr& operand) {
-    const DType dtype = operand->dtype;
-    Values& values = printer.values;
-    const Var old = make_variable("old", dtype);
-    const size_t mark = printer.names.mark();
-    const std::string bits = printer.names.bind(nullptr, "bits");
-    const std::string old_name = printer.names.bind(old.get(), old->name);
-    const Code updated = printer.print(operation(operation_of(atomic.op), {use(old), operand}));
-    printer.names.release_to(mark);
-    const Code change{fmt::format("[&]({} {}) {{ const {} {} = {}; return {}; }}",
-                                  values.unsigned_type(dtype), bits, values.type(dtype), old_name,
-                                  values.from_bits({bits}, dtype).text, values.to_bits(updated, dtype).text)};
-    const int width = storage_bits(dtype);
-    const std::string name =
-        width == 64 ? "update_wide_atomically" : fmt::format("update_atomically<{}>", width);
-    const Code previous = values.helper(
-        name, {printer.array(atomic.target.buffer), printer.print(atomic.target.index), change});
-    return atomic.previous ? values.from_bits(previous, dtype) : previous;
+    return printer.values.from_bits(call(name, {{join(arguments)}}), dtype);
 }
 
 }  // namespace warpglass::emit

@@ -21,6 +21,7 @@ constexpr auto topics = std::to_array<Topic>({
     {"Loops", eval::loop_builtins},
     {"Branches", eval::branch_builtins},
     {"Moving data", eval::movement_builtins},
+    {"Atomics", eval::atomic_builtins},
     {"Matrix multiplies", eval::multiply_builtins},
     {"Reductions", eval::reduction_builtins},
     {"Scalar maths", eval::maths_builtins},

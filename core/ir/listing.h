@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/ir/tile.h"
+#include "core/ir/enum_facts.h"
 #include "core/support/message.h"
 
 namespace warpglass {
@@ -81,18 +81,28 @@ std::string loop_text(const For& loop) {
            (loop.step == 1 ? "" : ", " + std::to_string(loop.step)) + ")";
 }
 
+inline std::string sync_warp_text(const SyncWarp& sync) {
+    return "sync_warp(" + (sync.mask ? to_text(sync.mask) : "") + ")";
+}
+
+inline std::string named_barrier_text(const std::string& number, int threads, bool waits) {
+    return (waits ? "named_sync(" : "named_arrive(") + number + ", threads=" + std::to_string(threads) + ")";
+}
+
 template <typename Shuffle>
 std::string shuffle_text(const Shuffle& shuffle) {
-    constexpr std::array modes{"shuffle", "shuffle_up", "shuffle_down", "shuffle_xor"};
+    constexpr std::array modes{"shuffle", "shuffle_up", "shuffle_down", "shuffle_xor", "ballot"};
     return declaration_text(shuffle.result) + " = " + modes.at(static_cast<size_t>(shuffle.mode)) + "(" +
-           to_text(shuffle.value) + ", " + to_text(shuffle.lane) + ")";
+           to_text(shuffle.value) + ", " + to_text(shuffle.lane) +
+           (shuffle.mask ? ", mask=" + to_text(shuffle.mask) : "") + ")";
 }
 
 template <typename Atomic>
 std::string atomic_text(const Atomic& atomic, const std::string& target) {
-    constexpr std::array operations{"atomic_add", "atomic_min", "atomic_max", "atomic_and", "atomic_or"};
-    return (atomic.previous ? declaration_text(atomic.previous) + " = " : "") +
-           operations.at(static_cast<size_t>(atomic.op)) + "(" + target + ", " + to_text(atomic.value) + ")";
+    return (atomic.previous ? declaration_text(atomic.previous) + " = " : "") + "atomic_" +
+           std::string(name_of(atomic.op)) + "(" + target +
+           (atomic.op == AtomicOp::load ? "" : ", " + to_text(atomic.value)) +
+           (atomic.order == MemoryOrder::relaxed ? "" : ", " + std::string(name_of(atomic.order))) + ")";
 }
 
 inline std::string print_text(const Print& print) {

@@ -56,15 +56,16 @@ struct Atomic {
     AtomicOp op = AtomicOp::add;
     Address target;
     Expr value;
-    Var previous;  // bound like a Let; may be null
+    Var previous;                              // bound like a Let; may be null
+    MemoryOrder order = MemoryOrder::relaxed;  // never seq_cst, which is a MemoryFence and a weaker order
 };
 
-// All the lanes that the warp has take part.
 struct Shuffle {
     ShuffleMode mode = ShuffleMode::index;
     Var result;
     Expr value;
     Expr lane;
+    Expr mask;
 };
 
 struct For {
@@ -103,6 +104,13 @@ struct Barrier {
     ThreadRange threads;
 };
 
+// The author's own bar.sync or bar.arrive, which counts whichever warps come.
+struct NamedBarrier {
+    int number = 0;
+    int threads = 0;
+    bool waits = true;
+};
+
 // cp.async of 4, 8 or 16 bytes, global to shared. Where `valid` is false it reads nothing and writes zeros.
 struct AsyncCopy {
     Address target;
@@ -131,7 +139,7 @@ struct WgmmaFence {
     std::vector<BufferRef> registers;
 };
 
-// fence.proxy.async: lets TMA and wgmma see this thread's earlier writes to shared memory.
+// fence.proxy.async: orders this thread's earlier reads and writes of shared memory before TMA and wgmma.
 struct ProxyFence {};
 
 // ldmatrix or stmatrix: `row` is the 16-byte row that this lane supplies. tcgen05.ld or tcgen05.st: it is
@@ -211,7 +219,7 @@ struct ForEachTurn {
     Block body;
 };
 
-// fence.acq_rel.gpu
+// fence.sc.gpu
 struct MemoryFence {};
 
 // The tcgen05 instructions that move no data.
@@ -232,10 +240,11 @@ struct TensorMemoryControl {
 };
 
 struct Statement {
-    std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier, AsyncCopy,
-                 Commit, Wait, WgmmaFence, ProxyFence, MatrixMove, Multiply, MbarrierInit, MbarrierArrive,
-                 MbarrierWait, TensorCopy, PrefetchMap, ClusterBarrier, AwaitEarlierKernel, ForEachTurn,
-                 MemoryFence, TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>
+    std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier,
+                 NamedBarrier, SyncWarp, AsyncCopy, Commit, Wait, WgmmaFence, ProxyFence, MatrixMove,
+                 Multiply, MbarrierInit, MbarrierArrive, MbarrierWait, TensorCopy, PrefetchMap,
+                 ClusterBarrier, AwaitEarlierKernel, ForEachTurn, MemoryFence, TensorMemoryControl,
+                 RegisterBudget, Print, Assert, ForeignCall>
         node;
     Span span;
 };

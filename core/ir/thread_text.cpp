@@ -78,6 +78,10 @@ public:
     void operator()(const Barrier& barrier) {
         out_.line(fmt::format("barrier({}, {})", barrier.number, threads_text(barrier.threads)));
     }
+    void operator()(const NamedBarrier& barrier) {
+        out_.line(named_barrier_text(std::to_string(barrier.number), barrier.threads, barrier.waits));
+    }
+    void operator()(const SyncWarp& sync) { out_.line(sync_warp_text(sync)); }
     void operator()(const AsyncCopy& copy) {
         out_.line(fmt::format("async_copy({}, {}, bytes={}{})", text(copy.target), text(copy.source),
                               copy.bytes, keyword("valid", copy.valid)));

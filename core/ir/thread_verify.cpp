@@ -61,6 +61,7 @@ public:
         scope_.require(atomic.target.buffer->scope != Scope::local, "an atomic is on memory",
                        atomic.target.buffer->name);
         scope_.check(atomic.value, atomic.target.buffer->dtype);
+        scope_.require(atomic.order != MemoryOrder::seq_cst, "an instruction has the atomic's order");
         if (atomic.previous) {
             scope_.bind(atomic.previous, atomic.value->dtype);
         }
@@ -68,6 +69,7 @@ public:
     void operator()(const Shuffle& shuffle) {
         scope_.check(shuffle.value);
         scope_.check_integer(shuffle.lane);
+        (*this)(SyncWarp{shuffle.mask});
         scope_.bind(shuffle.result, shuffle.value->dtype);
     }
     void operator()(const For& loop) {
@@ -98,6 +100,17 @@ public:
                            (count % warp_size == 0 || first + count == kernel_.threads),
                        "a barrier is for whole warps of the block");
         scope_.require(barrier.number != 0 || count == kernel_.threads, "barrier 0 is for the whole block");
+    }
+    void operator()(const NamedBarrier& barrier) {
+        scope_.require(barrier.number > 0 && barrier.number < named_barrier_count,
+                       "a barrier's number exists");
+        scope_.require(barrier.threads > 0 && barrier.threads % warp_size == 0,
+                       "a named barrier counts whole warps");
+    }
+    void operator()(const SyncWarp& sync) {
+        if (sync.mask) {
+            scope_.check(sync.mask, DType::uint32);
+        }
     }
     void operator()(const AsyncCopy& copy) {
         scope_.require(target_.has_cp_async, "the target has cp.async", target_.name);

@@ -63,57 +63,59 @@ std::vector<Expr> values_of(const ForeignCall& call) {
 
 // Every address that the statement names. An mbarrier changes with an arrival, so that counts as a write.
 Accesses addresses_of(const Statement& statement) {
-    return std::visit(Overloaded{
-                          [](const Store& store) { return Accesses{{store.target, true}}; },
-                          [](const Move& move) { return Accesses{{move.source}, {move.target, true}}; },
-                          [](const Atomic& atomic) { return Accesses{{atomic.target, true}}; },
-                          [](const AsyncCopy& copy) { return Accesses{{copy.source}, {copy.target, true}}; },
-                          [](const MatrixMove& move) {
-                              const Family family = move.instruction->family;
-                              const bool loads = family == Family::ldmatrix || family == Family::tcgen05_load;
-                              return Accesses{{move.registers, loads}, {move.row, !loads}};
-                          },
-                          [](const Multiply& multiply) { return operands_of(multiply); },
-                          [](const MbarrierInit& init) { return Accesses{{init.barrier, true}}; },
-                          [](const MbarrierArrive& arrive) { return Accesses{{arrive.barrier, true}}; },
-                          [](const MbarrierWait& wait) { return Accesses{{wait.barrier}}; },
-                          [](const TensorCopy& copy) {
-                              return copy.barrier ? Accesses{{copy.shared, true, true}, {*copy.barrier, true}}
-                                                  : Accesses{{copy.shared, false, true}};
-                          },
-                          [](const TensorMemoryControl& control) {
-                              using Kind = TensorMemoryControl::Kind;
-                              const bool writes =
-                                  control.kind == Kind::allocate || control.kind == Kind::commit;
-                              return control.address ? Accesses{{*control.address, writes}} : Accesses{};
-                          },
-                          [](const ForeignCall& call) { return pointers_of(call); },
-                          [](const auto&) { return Accesses{}; },
-                      },
-                      statement.node);
+    return std::visit(
+        Overloaded{
+            [](const Store& store) { return Accesses{{store.target, true}}; },
+            [](const Move& move) { return Accesses{{move.source}, {move.target, true}}; },
+            [](const Atomic& atomic) { return Accesses{{atomic.target, atomic.op != AtomicOp::load}}; },
+            [](const AsyncCopy& copy) { return Accesses{{copy.source}, {copy.target, true}}; },
+            [](const MatrixMove& move) {
+                const Family family = move.instruction->family;
+                const bool loads = family == Family::ldmatrix || family == Family::tcgen05_load;
+                return Accesses{{move.registers, loads}, {move.row, !loads}};
+            },
+            [](const Multiply& multiply) { return operands_of(multiply); },
+            [](const MbarrierInit& init) { return Accesses{{init.barrier, true}}; },
+            [](const MbarrierArrive& arrive) { return Accesses{{arrive.barrier, true}}; },
+            [](const MbarrierWait& wait) { return Accesses{{wait.barrier}}; },
+            [](const TensorCopy& copy) {
+                return copy.barrier ? Accesses{{copy.shared, true, true}, {*copy.barrier, true}}
+                                    : Accesses{{copy.shared, false, true}};
+            },
+            [](const TensorMemoryControl& control) {
+                using Kind = TensorMemoryControl::Kind;
+                const bool writes = control.kind == Kind::allocate || control.kind == Kind::commit;
+                return control.address ? Accesses{{*control.address, writes}} : Accesses{};
+            },
+            [](const ForeignCall& call) { return pointers_of(call); },
+            [](const auto&) { return Accesses{}; },
+        },
+        statement.node);
 }
 
 std::vector<Expr> values_of(const Statement& statement) {
     using Exprs = std::vector<Expr>;
-    return std::visit(Overloaded{
-                          [](const Let& let) { return Exprs{let.value}; },
-                          [](const Store& store) { return Exprs{store.value}; },
-                          [](const Atomic& atomic) { return Exprs{atomic.value}; },
-                          [](const Shuffle& shuffle) { return Exprs{shuffle.value, shuffle.lane}; },
-                          [](const For& loop) { return Exprs{loop.start, loop.stop}; },
-                          [](const If& branch) { return Exprs{branch.condition}; },
-                          [](const While& loop) { return Exprs{loop.condition}; },
-                          [](const AsyncCopy& copy) { return Exprs{copy.valid}; },
-                          [](const Multiply& multiply) { return Exprs{multiply.accumulate}; },
-                          [](const MbarrierWait& wait) { return Exprs{wait.parity}; },
-                          [](const TensorCopy& copy) { return copy.coordinates; },
-                          [](const MbarrierArrive& arrive) { return Exprs{arrive.peer}; },
-                          [](const Print& print) { return print.values; },
-                          [](const Assert& check) { return Exprs{check.condition}; },
-                          [](const ForeignCall& call) { return values_of(call); },
-                          [](const auto&) { return Exprs{}; },
-                      },
-                      statement.node);
+    return std::visit(
+        Overloaded{
+            [](const Let& let) { return Exprs{let.value}; },
+            [](const Store& store) { return Exprs{store.value}; },
+            [](const Atomic& atomic) { return Exprs{atomic.value}; },
+            [](const Shuffle& shuffle) { return Exprs{shuffle.value, shuffle.lane, shuffle.mask}; },
+            [](const SyncWarp& sync) { return Exprs{sync.mask}; },
+            [](const For& loop) { return Exprs{loop.start, loop.stop}; },
+            [](const If& branch) { return Exprs{branch.condition}; },
+            [](const While& loop) { return Exprs{loop.condition}; },
+            [](const AsyncCopy& copy) { return Exprs{copy.valid}; },
+            [](const Multiply& multiply) { return Exprs{multiply.accumulate}; },
+            [](const MbarrierWait& wait) { return Exprs{wait.parity}; },
+            [](const TensorCopy& copy) { return copy.coordinates; },
+            [](const MbarrierArrive& arrive) { return Exprs{arrive.peer}; },
+            [](const Print& print) { return print.values; },
+            [](const Assert& check) { return Exprs{check.condition}; },
+            [](const ForeignCall& call) { return values_of(call); },
+            [](const auto&) { return Exprs{}; },
+        },
+        statement.node);
 }
 
 }  // namespace

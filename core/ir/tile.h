@@ -19,8 +19,14 @@
 
 namespace warpglass {
 
-enum class AtomicOp : uint8_t { add, minimum, maximum, bit_and, bit_or };
-enum class ShuffleMode : uint8_t { index, up, down, butterfly };
+// A `load` leaves the element as it is and ignores its value. A `store` binds no previous one.
+enum class AtomicOp : uint8_t { add, minimum, maximum, bit_and, bit_or, load, store };
+
+// As in C++, at the scope of the device.
+enum class MemoryOrder : uint8_t { relaxed, acquire, release, acq_rel, seq_cst };
+
+// A `ballot` gives one bit for each lane that takes part, set where its uint32 value is not 0.
+enum class ShuffleMode : uint8_t { index, up, down, butterfly, ballot };
 
 // Sizes bound at launch stop a little short of int32's end, so that rounding one up to a tile cannot wrap.
 inline constexpr int64_t max_dynamic_size = (int64_t{1} << 31) - (int64_t{1} << 24);
@@ -61,6 +67,12 @@ struct ForeignSource {
 struct RegisterBudget {
     int registers = 0;
     bool grows = false;  // it waits until other warpgroups have given enough up
+};
+
+// bar.warp.sync: waits for the lanes of the mask, and orders their accesses. Here and in a Shuffle, a mask is
+// a uint32, or null for all lanes. Those of its lanes that the warp has must all take part.
+struct SyncWarp {
+    Expr mask;
 };
 
 struct ThreadRange {
@@ -105,14 +117,15 @@ struct Atomic {
     std::vector<Expr> indices;
     Expr value;    // of the buffer's dtype
     Var previous;  // bound like a Let; may be null
+    MemoryOrder order = MemoryOrder::relaxed;
 };
 
-// All 32 lanes of a warp take part.
 struct Shuffle {
     ShuffleMode mode = ShuffleMode::index;
     Var result;  // bound like a Let
     Expr value;
     Expr lane;
+    Expr mask;
 };
 
 // Python's range(start, stop, step), with the bounds evaluated once.
@@ -230,6 +243,7 @@ struct Reduce {
     Region target;
     int axis = 0;  // of the source's buffer
     bool clear = true;
+    bool keeps_nan = false;  // a maximum or a minimum of floats is NaN if any element is
 };
 
 // An inclusive prefix sum.
@@ -241,6 +255,13 @@ struct Scan {
 };
 
 struct SyncThreads {};
+
+// bar.sync or bar.arrive. A phase ends after `threads` arrivals, whichever whole warps make them.
+struct NamedBarrier {
+    Expr number;  // the same in all threads that reach it together; its bounds are within 0 to 15
+    int threads = 0;
+    bool waits = true;
+};
 
 // Each thread that runs it arrives once.
 struct BarrierArrive {
@@ -255,13 +276,7 @@ struct BarrierWait {
 
 // What an author says about asynchronous work. A wait leaves at most `pending` groups unfinished.
 struct Directive {
-    enum class Kind : uint8_t {
-        commit_copies,
-        wait_for_copies,
-        wait_for_multiplies,
-        proxy_fence,
-        memory_fence
-    };
+    enum class Kind : uint8_t { commit_copies, wait_for_copies, wait_for_multiplies, proxy_fence };
 
     Kind kind = Kind::proxy_fence;
     int pending = 0;
@@ -269,8 +284,8 @@ struct Directive {
 
 struct Statement {
     std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill, Gemm, Reduce,
-                 Scan, SyncThreads, BarrierArrive, BarrierWait, Print, Assert, ForeignCall, RegisterBudget,
-                 Directive>
+                 Scan, SyncThreads, SyncWarp, NamedBarrier, BarrierArrive, BarrierWait, Print, Assert,
+                 ForeignCall, RegisterBudget, Directive>
         node;
     Span span;
     std::string operation;  // the T.* name that made it, such as "clear"; empty for plain Python

@@ -101,15 +101,20 @@ public:
     void operator()(const Gemm& gemm) { out_.line(gemm_text(gemm)); }
     void operator()(const Reduce& reduce) {
         constexpr std::array names{"sum", "max", "min", "abssum", "absmax", "bitand", "bitor", "bitxor"};
-        out_.line(fmt::format("reduce_{}({}, {}, axis={}{})", names.at(static_cast<size_t>(reduce.op)),
+        out_.line(fmt::format("reduce_{}({}, {}, axis={}{}{})", names.at(static_cast<size_t>(reduce.op)),
                               region_text(reduce.source), region_text(reduce.target), reduce.axis,
-                              reduce.clear ? "" : ", clear=False"));
+                              reduce.clear ? "" : ", clear=False",
+                              reduce.keeps_nan ? ", nan_propagate=True" : ""));
     }
     void operator()(const Scan& scan) {
         out_.line(fmt::format("cumsum({}, {}, axis={}{})", region_text(scan.source), region_text(scan.target),
                               scan.axis, scan.reverse ? ", reverse=True" : ""));
     }
     void operator()(const SyncThreads&) { out_.line("sync_threads()"); }
+    void operator()(const SyncWarp& sync) { out_.line(sync_warp_text(sync)); }
+    void operator()(const NamedBarrier& barrier) {
+        out_.line(named_barrier_text(text(barrier.number), barrier.threads, barrier.waits));
+    }
     void operator()(const BarrierArrive& arrive) { out_.line("arrive(" + slot_text(arrive.barrier) + ")"); }
     void operator()(const BarrierWait& wait) {
         out_.line(fmt::format("wait({}, parity={})", slot_text(wait.barrier), text(wait.parity)));
@@ -120,7 +125,7 @@ public:
     void operator()(const RegisterBudget& budget) { out_.line(budget_text(budget)); }
     void operator()(const Directive& directive) {
         constexpr std::array forms{"commit_copies()", "wait_for_copies(pending={})",
-                                   "wait_for_multiplies(pending={})", "proxy_fence()", "memory_fence()"};
+                                   "wait_for_multiplies(pending={})", "proxy_fence()"};
         out_.line(
             fmt::format(fmt::runtime(forms.at(static_cast<size_t>(directive.kind))), directive.pending));
     }

@@ -47,6 +47,7 @@ public:
     void operator()(const Shuffle& shuffle) {
         scope_.check(shuffle.value);
         scope_.check_integer(shuffle.lane);
+        (*this)(SyncWarp{shuffle.mask});
         scope_.bind(shuffle.result, shuffle.value->dtype);
     }
     void operator()(const For& loop) {
@@ -118,6 +119,16 @@ public:
     void operator()(const Reduce& reduce) { check_along(reduce.source, reduce.target, reduce.axis); }
     void operator()(const Scan& scan) { check_along(scan.source, scan.target, scan.axis); }
     void operator()(const SyncThreads&) {}
+    void operator()(const SyncWarp& sync) {
+        if (sync.mask) {
+            scope_.check(sync.mask, DType::uint32);
+        }
+    }
+    void operator()(const NamedBarrier& barrier) {
+        scope_.check_integer(barrier.number);
+        scope_.require(barrier.threads > 0 && barrier.threads % warp_size == 0,
+                       "a named barrier counts whole warps");
+    }
     void operator()(const BarrierArrive& arrive) { check(arrive.barrier); }
     void operator()(const BarrierWait& wait) {
         check(wait.barrier);

@@ -70,6 +70,14 @@ void fields_of(Node& node, const Visit& visit) {
     if constexpr (requires { node.lane; }) {
         visit(node.lane);
     }
+    if constexpr (requires { node.mask; }) {
+        if (node.mask) {
+            visit(node.mask);
+        }
+    }
+    if constexpr (requires { node.number; }) {
+        visit(node.number);
+    }
     if constexpr (requires { node.start; }) {
         visit(node.start);
         visit(node.stop);
@@ -178,6 +186,32 @@ bool is_collective(const Statement& statement) {
            std::holds_alternative<Scan>(node) || std::holds_alternative<Parallel>(node);
 }
 
+bool uses_barrier(const Statement& statement) {
+    const auto* copy = std::get_if<Copy>(&statement.node);
+    const auto* gemm = std::get_if<Gemm>(&statement.node);
+    return may_wait(statement) || std::holds_alternative<BarrierArrive>(statement.node) ||
+           std::holds_alternative<NamedBarrier>(statement.node) || (copy != nullptr && copy->barrier) ||
+           (gemm != nullptr && gemm->barrier);
+}
+
+bool may_wait(const Statement& statement) {
+    const auto* named = std::get_if<NamedBarrier>(&statement.node);
+    return std::holds_alternative<BarrierWait>(statement.node) || (named != nullptr && named->waits);
+}
+
+bool orders_memory(const Statement& statement) {
+    const auto* atomic = std::get_if<Atomic>(&statement.node);
+    return atomic != nullptr && atomic->order != MemoryOrder::relaxed;
+}
+
+bool any_statement(const Block& block, const std::function<bool(const Statement&)>& test) {
+    return std::ranges::any_of(block, [&](const Statement& statement) {
+        return test(statement) || std::ranges::any_of(child_blocks(statement), [&](const Block* child) {
+                   return any_statement(*child, test);
+               });
+    });
+}
+
 std::vector<Access> own_accesses(const Statement& statement) {
     std::vector<Access> accesses;
     for_each_expr(statement, [&](const Expr& expr) {
@@ -197,7 +231,7 @@ std::vector<Access> own_accesses(const Statement& statement) {
     if (const auto* store = std::get_if<Store>(&statement.node)) {
         accesses.push_back({store->buffer, store->indices, false, true});
     } else if (const auto* atomic = std::get_if<Atomic>(&statement.node)) {
-        accesses.push_back({atomic->buffer, atomic->indices, true, true});
+        accesses.push_back({atomic->buffer, atomic->indices, true, atomic->op != AtomicOp::load});
     } else if (const auto* call = std::get_if<ForeignCall>(&statement.node)) {
         // A pointer may reach any element, which indices that are not known stand for.
         for (const ForeignArgument& argument : call->arguments) {

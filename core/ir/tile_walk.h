@@ -26,6 +26,16 @@ Var variable_bound_by(const Statement& statement);
 
 bool is_collective(const Statement& statement);
 
+// Of the author's own mbarriers and named barriers: whether it touches one, and whether it waits at one.
+bool uses_barrier(const Statement& statement);
+bool may_wait(const Statement& statement);
+
+// An atomic that acquires or releases.
+bool orders_memory(const Statement& statement);
+
+// In the block or below it.
+bool any_statement(const Block& block, const std::function<bool(const Statement&)>& test);
+
 // An element, or the origin of a region, that a statement touches.
 struct Access {
     BufferRef buffer;

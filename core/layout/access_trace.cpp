@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
 #include "core/layout/warp_values.h"
 
@@ -226,7 +227,10 @@ private:
     void visit(const thread::Atomic& atomic, LaneMask lanes) {
         visit_loads(lanes);
         const Request shape{.bits = storage_bits(atomic.target.buffer->dtype), .atomic = true};
-        record(atomic.target, {AccessKind::atomic, opcode("atom"), shape}, lanes);
+        record(atomic.target,
+               {atomic.op == AtomicOp::load ? AccessKind::read : AccessKind::atomic,
+                opcode(opcode_of(atomic.op)), shape},
+               lanes);
     }
 
     void visit(const thread::Move& move, LaneMask lanes) {
@@ -309,7 +313,7 @@ private:
         }
     }
 
-    std::string opcode(const char* verb) const {
+    std::string opcode(std::string_view verb) const {
         return std::string(verb) + (storage_->scope == Scope::global ? ".global" : ".shared");
     }
 

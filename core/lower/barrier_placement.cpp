@@ -22,22 +22,6 @@ bool are_disjoint(ThreadRange left, ThreadRange right) {
     return left.first + left.count <= right.first || right.first + right.count <= left.first;
 }
 
-// A Step that is one thread's own loop may hand its writes on before it ends.
-void fence_before_signals(thread::Block& block) {
-    thread::Block result;
-    for (thread::Statement& statement : block) {
-        for (thread::Block* child : thread::child_blocks(statement)) {
-            fence_before_signals(*child);
-        }
-        if (std::holds_alternative<thread::MbarrierArrive>(statement.node) ||
-            std::holds_alternative<thread::Barrier>(statement.node)) {
-            result.push_back({thread::ProxyFence{}, statement.span});
-        }
-        result.push_back(std::move(statement));
-    }
-    block = std::move(result);
-}
-
 class BarrierPlacement {
 public:
     explicit BarrierPlacement(Lowering& lowering) : lowering_(lowering), footprints_(lowering) {
@@ -106,7 +90,7 @@ private:
             return std::any_of(later.begin(), later.end(), [&](const Touch& second) {
                 return (first.writes || second.writes) && !(first.atomic && second.atomic) &&
                        is_ours_to_order(first, second, threads) &&
-                       footprints_.overlap(first.buffer, second.buffer);
+                       overlap(lowering_.kernel, first.buffer, second.buffer);
             });
         });
     }
@@ -152,10 +136,6 @@ private:
     Summary summarise(thread::Statement& statement, ThreadRange threads) {
         if (auto* step = std::get_if<thread::Step>(&statement.node)) {
             const Footprint footprint = footprints_.of(*step, threads);
-            if (footprint.needs_proxy_fence) {
-                fence_before_signals(step->body);
-                step->body.push_back({thread::ProxyFence{}, statement.span});
-            }
             Summary summary{footprint.begun, footprint.ended, footprint.begun};
             add_all(summary.all, footprint.ended);
             return summary;

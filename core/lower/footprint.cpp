@@ -33,18 +33,9 @@ Footprints::Footprints(const Lowering& lowering)
             user_barriers_.insert(lowering.storage.at(buffer).lowered);
         }
     }
-    for (const Feed& feed : lowering.feeds) {
-        for (const tile::Statement* copy : feed.copies) {
-            async_proxy_buffers_.insert(lowering.storage.at(copy_of(copy).target.buffer).lowered);
-        }
-    }
     thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
         for (const thread::Access& access : thread::own_accesses(statement)) {
             const BufferRef& buffer = access.address.buffer;
-
-            if (access.async_proxy) {
-                async_proxy_buffers_.insert(buffer);
-            }
             if (access.async_proxy && std::holds_alternative<thread::Multiply>(statement.node)) {
                 add_all(wgmma_touches_, {{buffer}});
             }
@@ -55,13 +46,13 @@ Footprints::Footprints(const Lowering& lowering)
     });
 }
 
-bool Footprints::overlap(const BufferRef& left, const BufferRef& right) const {
+bool overlap(const thread::Kernel& kernel, const BufferRef& left, const BufferRef& right) {
     const auto is_apart = [](Scope scope) { return scope == Scope::global || scope == Scope::tensor_memory; };
     if (left == right || is_apart(left->scope) || is_apart(right->scope)) {
         return left == right;
     }
     const auto allocation_of = [&](const BufferRef& buffer) {
-        return std::find_if(kernel_.shared.begin(), kernel_.shared.end(),
+        return std::find_if(kernel.shared.begin(), kernel.shared.end(),
                             [&](const auto& allocation) { return allocation.buffer == buffer; });
     };
     const auto first = allocation_of(left);
@@ -73,7 +64,7 @@ bool Footprints::overlap(const BufferRef& left, const BufferRef& right) const {
 // Our own mbarriers count as memory: arming one is a write that must follow every wait on its last phase.
 void Footprints::add(const thread::Statement& statement, ThreadRange threads, Footprint& footprint) const {
     const auto& node = statement.node;
-    const bool is_atomic = std::holds_alternative<thread::Atomic>(node);
+    const auto* atomic = std::get_if<thread::Atomic>(&node);
     const bool is_async = std::holds_alternative<thread::AsyncCopy>(node) ||
                           std::holds_alternative<thread::TensorCopy>(node) ||
                           std::holds_alternative<thread::MbarrierArrive>(node);
@@ -84,7 +75,9 @@ void Footprints::add(const thread::Statement& statement, ThreadRange threads, Fo
             (buffer->scope == Scope::global && !written_tensors_.contains(buffer))) {
             continue;
         }
-        const Touches touch{{buffer, access.writes, is_atomic && access.writes, threads}};
+        const bool is_atomic = atomic != nullptr && access.address.buffer == atomic->target.buffer &&
+                               access.address.index == atomic->target.index;
+        const Touches touch{{buffer, access.writes, is_atomic, threads}};
         if (!std::holds_alternative<thread::MbarrierWait>(node) || buffer->scope != Scope::barrier) {
             add_all(footprint.begun, touch);
         }
@@ -101,6 +94,9 @@ void Footprints::add(const thread::Statement& statement, ThreadRange threads, Fo
 bool Footprints::uses_user_barriers(const thread::Step& step) const {
     bool found = false;
     thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
+        const auto* atomic = std::get_if<thread::Atomic>(&statement.node);
+        found = found || std::holds_alternative<thread::NamedBarrier>(statement.node) ||
+                (atomic != nullptr && atomic->order != MemoryOrder::relaxed);
         for (const thread::Access& access : thread::own_accesses(statement)) {
             found = found || user_barriers_.contains(access.address.buffer);
         }
@@ -110,23 +106,12 @@ bool Footprints::uses_user_barriers(const thread::Step& step) const {
 
 Footprint Footprints::of(const thread::Step& step, ThreadRange threads) const {
     Footprint footprint;
-    bool fences_itself = false;
-    thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
-        add(statement, threads, footprint);
-        const auto* copy = std::get_if<thread::TensorCopy>(&statement.node);
-        fences_itself = fences_itself || (copy != nullptr && !copy->barrier);
-    });
+    thread::for_each_statement(
+        step.body, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
     const auto* wait = step.body.size() == 1 ? std::get_if<thread::Wait>(&step.body.front().node) : nullptr;
     if (wait != nullptr && wait->queue == thread::Queue::wgmma) {
         add_all(footprint.ended, by_threads(wgmma_touches_, threads));
     }
-    footprint.needs_proxy_fence =
-        !fences_itself &&
-        std::any_of(footprint.ended.begin(), footprint.ended.end(), [&](const Touch& touch) {
-            return touch.writes &&
-                   std::any_of(async_proxy_buffers_.begin(), async_proxy_buffers_.end(),
-                               [&](const BufferRef& other) { return overlap(touch.buffer, other); });
-        });
     return footprint;
 }
 

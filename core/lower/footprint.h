@@ -22,17 +22,18 @@ void add_all(Touches& touches, const Touches& more);
 
 // An asynchronous access begins in one Step and ends in the Step that waits for it.
 struct Footprint {
-    Touches begun;                   // must come after earlier conflicting accesses
-    Touches ended;                   // must come before later ones
-    bool needs_proxy_fence = false;  // it writes what TMA or wgmma touches too
+    Touches begun;  // must come after earlier conflicting accesses
+    Touches ended;  // must come before later ones
 };
+
+// Whether two buffers of the kernel share memory.
+bool overlap(const thread::Kernel& kernel, const BufferRef& left, const BufferRef& right);
 
 class Footprints {
 public:
     explicit Footprints(const Lowering& lowering);
 
     Footprint of(const thread::Step& step, ThreadRange threads) const;
-    bool overlap(const BufferRef& left, const BufferRef& right) const;
     bool uses_user_barriers(const thread::Step& step) const;
 
 private:
@@ -43,7 +44,6 @@ private:
     const std::set<BufferRef>& self_ordered_;
     std::set<BufferRef> user_barriers_;
 
-    std::set<BufferRef> async_proxy_buffers_;
     Touches cp_async_touches_;
     Touches wgmma_touches_;
 };

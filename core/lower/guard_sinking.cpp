@@ -24,6 +24,12 @@ bool has_sync(const tile::Block& body) {
     return found;
 }
 
+bool orders_itself(const tile::Statement& statement) {
+    return tile::any_statement({statement}, [](const tile::Statement& inner) {
+        return std::holds_alternative<SyncWarp>(inner.node) || tile::orders_memory(inner);
+    });
+}
+
 // These bind a value, or leave the branch, in a way that a guard cannot be put around.
 bool must_stay_whole(const tile::Block& body) {
     bool found = false;
@@ -32,7 +38,7 @@ bool must_stay_whole(const tile::Block& body) {
                                      tile::child_blocks(statement).empty() &&
                                      !std::holds_alternative<tile::Let>(statement.node);
         found = found || binds_an_effect || std::holds_alternative<tile::Break>(statement.node) ||
-                std::holds_alternative<tile::BarrierWait>(statement.node);
+                tile::may_wait(statement);
     });
     return found;
 }
@@ -110,7 +116,8 @@ private:
                 {Severity::warning, Code::suspicious, statement.span,
                  say("Threads may take different ways through this statement, and it holds a T.sync_threads, "
                      "which hangs unless all of them reach it. Move the barrier out.")});
-        } else if (const BufferRef buffer = exchanged_buffer({statement})) {
+        } else if (const BufferRef buffer = exchanged_buffer({statement});
+                   buffer && !orders_itself(statement)) {
             lowering_.diagnostics.push_back(
                 {Severity::note, Code::suspicious, statement.span,
                  say("Threads may take different ways through this statement, so no barrier can order their "
@@ -140,6 +147,8 @@ private:
                 continue;
             } else if (loop != nullptr && !uniformity_.diverges(statement) && needs_barriers(loop->body)) {
                 sink(std::exchange(loop->body, {}), guard, loop->body);
+            } else if (auto* sync = std::get_if<SyncWarp>(&statement.node)) {
+                sync->mask = nullptr;  // all lanes are here now
             } else if (!std::holds_alternative<tile::SyncThreads>(statement.node)) {
                 note_if_unordered(statement);
                 const Span span = statement.span;

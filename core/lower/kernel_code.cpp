@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/ir/index.h"
+#include "core/ir/tile_walk.h"
 #include "core/lower/block_code.h"
 #include "core/lower/feed_code.h"
 #include "core/lower/overlap_code.h"
@@ -63,6 +64,13 @@ void generate_kernel(Lowering& lowering) {
                     .threads = lowering.whole_block(),
                     .span = lowering.source.span};
     declare_buffers(site);
+    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
+        if (const auto* named = std::get_if<tile::NamedBarrier>(&statement.node)) {
+            for (int64_t number = named->number->bounds.low; number <= named->number->bounds.high; ++number) {
+                lowering.authors_barriers.insert(static_cast<int>(number));
+            }
+        }
+    });
     if (!lowering.feeds.empty()) {
         widen_for_producer(site);
     }

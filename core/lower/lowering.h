@@ -74,7 +74,8 @@ struct Lowering {
     std::set<BufferRef>
         self_ordered;  // shared buffers that live throughout, and whose code has its own barriers
     std::vector<BufferRef> scratch;  // shared buffers of ours, dead outside the statement that made them
-    std::vector<ThreadRange> barrier_ranges;  // by named barrier, less one
+    std::set<int> authors_barriers;  // the numbers of the author's named barriers
+    std::vector<ThreadRange> barrier_ranges;  // ours, which take the other numbers in turn
 
     std::vector<Rewrite> rewrites;
     PathStep kernel_step;  // what was decided for the kernel as a whole
@@ -110,6 +111,7 @@ void plan_producer(Lowering& lowering);
 void generate_thread_code(Lowering& lowering);
 void plan_shared_memory(Lowering& lowering);
 void place_barriers(Lowering& lowering);
+void place_proxy_fences(Lowering& lowering);
 void verify_byte_ownership(Lowering& lowering);
 void add_producer(Lowering& lowering);
 void allocate_tensor_memory(Lowering& lowering);

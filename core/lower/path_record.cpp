@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/layout/inference.h"
@@ -50,8 +51,10 @@ std::optional<std::string> named_opcode(const Lowering& lowering, const thread::
                 return copy.barrier ? tensor_load_opcode(copy.coordinates.size(), lowering.target->arch)
                                     : tensor_store_opcode(copy.coordinates.size());
             },
-            [](const thread::Shuffle&) -> Opcode { return "shfl.sync"; },
-            [](const thread::Atomic&) -> Opcode { return "atom"; },
+            [](const thread::Shuffle& shuffle) -> Opcode {
+                return shuffle.mode == ShuffleMode::ballot ? "vote.sync" : "shfl.sync";
+            },
+            [](const thread::Atomic& atomic) -> Opcode { return std::string(opcode_of(atomic.op)); },
             [](const thread::Store& store) -> Opcode { return store.atomic ? Opcode("atom") : std::nullopt; },
             [](const auto&) -> Opcode { return std::nullopt; },
         },

@@ -125,12 +125,12 @@ private:
         bool is_plain = loop_.step > 0;
         tile::for_each_statement(loop_.body, [&](const tile::Statement& statement) {
             is_plain = is_plain && !std::holds_alternative<tile::Break>(statement.node) &&
-                       !std::holds_alternative<tile::Role>(statement.node) &&
-                       !std::holds_alternative<tile::BarrierWait>(statement.node);
+                       !std::holds_alternative<tile::Role>(statement.node) && !tile::may_wait(statement) &&
+                       !tile::orders_memory(statement);
         });
         return is_plain ? std::nullopt
-                        : std::optional(
-                              say("the loop counts down, or has a `break`, a role or a barrier of its own"));
+                        : std::optional(say("the loop counts down, or has a `break`, a role, a barrier or an "
+                                            "ordered atomic of its own"));
     }
 
     std::optional<Message> obstacle_in_target(const tile::Statement& statement,

@@ -150,9 +150,9 @@ bool is_in_a_pipelined_loop(const Lowering& lowering, const Feed& feed) {
 }
 
 bool orders_its_own_work(const Lowering& lowering) {
-    return holds_any<tile::Role, tile::BarrierArrive, tile::BarrierWait, tile::Directive, RegisterBudget,
-                     ForeignCall>(lowering.source.body) ||
-           lowering.source.cluster_size > 1;
+    return holds_any<tile::Role, tile::BarrierArrive, tile::BarrierWait, tile::NamedBarrier, tile::Directive,
+                     RegisterBudget, ForeignCall>(lowering.source.body) ||
+           tile::any_statement(lowering.source.body, tile::orders_memory) || lowering.source.cluster_size > 1;
 }
 
 // Such a loop may be waiting for another block, and rely on the order in which the GPU starts them.

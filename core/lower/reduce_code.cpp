@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/enum_facts.h"
 #include "core/ir/index.h"
 #include "core/layout/inference.h"
 #include "core/lower/addressing.h"
@@ -9,28 +10,6 @@
 
 namespace warpglass {
 namespace {
-
-struct Combiner {
-    Op op = Op::add;
-    bool takes_magnitude = false;
-};
-
-Combiner combiner_of(tile::ReduceOp op) {
-    constexpr std::array combiners{
-        Combiner{Op::add},           Combiner{Op::maximum}, Combiner{Op::minimum}, Combiner{Op::add, true},
-        Combiner{Op::maximum, true}, Combiner{Op::bit_and}, Combiner{Op::bit_or},  Combiner{Op::bit_xor}};
-    return combiners.at(static_cast<size_t>(op));
-}
-
-Expr identity_of(Combiner combiner, DType dtype) {
-    if (combiner.op == Op::minimum) {
-        return constant(highest_of(dtype), dtype);
-    }
-    if (combiner.op == Op::maximum && !combiner.takes_magnitude) {
-        return constant(lowest_of(dtype), dtype);
-    }
-    return integer(combiner.op == Op::bit_and ? -1 : 0, dtype);
-}
 
 void refuse_private(const Site& site, const tile::Region& source, const tile::Region& target) {
     for (const tile::Region* region : {&source, &target}) {
@@ -90,7 +69,8 @@ public:
     ReduceCode(const Site& site, const tile::Reduce& reduce, const BufferRef& source)
         : site_(site),
           reduce_(reduce),
-          combiner_(combiner_of(reduce.op)),
+          op_(reduce.op),
+          keeps_nan_(reduce.keeps_nan),
           dtype_(reduce.target.buffer->dtype),
           source_(site.lowering.storage.at(source)),
           layout_(reduced_layout(*source_.registers, reduce.axis)),
@@ -121,11 +101,13 @@ public:
     }
 
 private:
-    Expr combine(const Expr& left, const Expr& right) const { return operation(combiner_.op, {left, right}); }
+    Expr combine(const Expr& left, const Expr& right) const {
+        return operation(operation_of(op_, keeps_nan_), {left, right});
+    }
     thread::Address own() const { return {registers_, simplify(use(slot_))}; }
 
     thread::Statement start_of(const thread::Address& place) const {
-        return site_.at(thread::Store{place, identity_of(combiner_, dtype_)});
+        return site_.at(thread::Store{place, constant(identity_of(op_, dtype_), dtype_)});
     }
 
     thread::Statement fold_into(const thread::Address& place, const Expr& value) const {
@@ -156,7 +138,7 @@ private:
         const Expr held = is_held(from, coordinates_of(from, thread, use(slot)));
         const Expr result = slot_of(layout_, coordinates_of(from, integer(0), use(slot)));
         Expr value = cast(load(source_.lowered, {simplify(use(slot))}), dtype_);
-        value = combiner_.takes_magnitude ? operation(Op::absolute, {value}) : value;
+        value = takes_magnitudes(op_) ? operation(Op::absolute, {value}) : value;
         if (chains == 1) {
             thread::Block code = site_.repeat(slot_, {start_of(own())});
             append(code, site_.repeat(slot, site_.when(held, {fold_into({registers_, result}, value)})));
@@ -240,7 +222,8 @@ private:
 
     const Site& site_;
     const tile::Reduce& reduce_;
-    Combiner combiner_;
+    tile::ReduceOp op_;
+    bool keeps_nan_;
     DType dtype_;
     Storage source_;
     RegisterLayout layout_;

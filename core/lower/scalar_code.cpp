@@ -30,12 +30,32 @@ thread::Block directive_code(const tile::Directive& directive, const Site& site)
                          {site.at(thread::Wait{thread::Queue::cp_async, directive.pending})});
     case tile::Directive::Kind::proxy_fence:
         return site.when(boolean(target.has_tma), {site.at(thread::ProxyFence{})});
-    case tile::Directive::Kind::memory_fence:
-        return {site.at(thread::MemoryFence{})};
     case tile::Directive::Kind::wait_for_multiplies:
         break;
     }
     return {};
+}
+
+// As libcu++ does it, seq_cst is a fence.sc before the strongest order that the instruction takes.
+thread::Block ordered(thread::Atomic atomic, const Site& site) {
+    if (atomic.order != MemoryOrder::seq_cst) {
+        return {site.at(std::move(atomic))};
+    }
+    atomic.order = atomic.op == AtomicOp::load    ? MemoryOrder::acquire
+                   : atomic.op == AtomicOp::store ? MemoryOrder::release
+                                                  : MemoryOrder::acq_rel;
+    return {site.at(thread::MemoryFence{}), site.at(std::move(atomic))};
+}
+
+// Each number that it may have gets an instruction of its own.
+thread::Block named_barrier_code(const tile::NamedBarrier& barrier, const Expr& number, const Site& site) {
+    thread::Block code;
+    for (int64_t each = barrier.number->bounds.low; each <= barrier.number->bounds.high; ++each) {
+        const thread::NamedBarrier lowered{hardware_barrier(site.lowering, static_cast<int>(each), site.span),
+                                           barrier.threads, barrier.waits};
+        append(code, site.when(simplify(equal(number, each)), {site.at(lowered)}));
+    }
+    return code;
 }
 
 }  // namespace
@@ -141,10 +161,10 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
             say("`{0}` is private to each thread, so an atomic on it orders nothing. Use a plain assignment.",
                 atomic.buffer->name));
     }
-    const Expr happens = may_change(element);
-    thread::Atomic update{atomic.op, address(element), value(atomic.value), atomic.previous};
+    const Expr happens = atomic.op == AtomicOp::load ? is_inside(element) : may_change(element);
+    thread::Atomic update{atomic.op, address(element), value(atomic.value), atomic.previous, atomic.order};
     if (!atomic.previous || is_constant(happens, 1)) {
-        return site.when(happens, {site.at(update)});
+        return site.when(happens, ordered(update, site));
     }
     const DType dtype = atomic.buffer->dtype;
     const thread::Address kept{make_buffer(atomic.previous->name + "_if_done", dtype, Scope::local, {1}),
@@ -152,7 +172,9 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
     update.previous = make_variable("previous", dtype);
     thread::Block code{site.at(thread::Declare{kept.buffer}),
                        site.at(thread::Store{kept, safe_value(site.lowering, atomic.buffer)})};
-    append(code, site.when(happens, {site.at(update), site.at(thread::Store{kept, use(update.previous)})}));
+    thread::Block done = ordered(update, site);
+    done.push_back(site.at(thread::Store{kept, use(update.previous)}));
+    append(code, site.when(happens, std::move(done)));
     code.push_back(site.at(thread::Let{atomic.previous, load(kept.buffer, {kept.index})}));
     return code;
 }
@@ -219,7 +241,14 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
             [&](const tile::Atomic& node) { return atomic(node, site); },
             [&](const tile::Shuffle& node) {
                 return Block{
-                    site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane)})};
+                    site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane),
+                                            node.mask ? value(node.mask) : nullptr})};
+            },
+            [&](const SyncWarp& sync) {
+                return Block{site.at(SyncWarp{sync.mask ? value(sync.mask) : nullptr})};
+            },
+            [&](const tile::NamedBarrier& named) {
+                return named_barrier_code(named, value(named.number), site);
             },
             [&](const tile::For& loop) {
                 return is_one_run(statement) ? vector_loop(loop, site) : serial_loop(loop, site);

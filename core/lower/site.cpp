@@ -6,6 +6,27 @@
 #include "core/lower/addressing.h"
 
 namespace warpglass {
+namespace {
+
+// The number that these threads have, or the first that neither the author nor other threads use.
+int free_barrier(Lowering& lowering, ThreadRange threads, Span span) {
+    auto& ranges = lowering.barrier_ranges;
+    auto earlier = std::ranges::find(ranges, threads) - ranges.begin();
+    if (earlier == std::ssize(ranges)) {
+        ranges.push_back(threads);
+    }
+    for (int number = 1; number < named_barrier_count; ++number) {
+        if (!lowering.authors_barriers.contains(number) && earlier-- == 0) {
+            return number;
+        }
+    }
+    refuse(Code::resources, span,
+           say("More than {0} different groups of threads need a barrier of their own, and the hardware "
+               "has no more. Merge some roles.",
+               named_barrier_count - 1));
+}
+
+}  // namespace
 
 void append(thread::Block& block, thread::Block more) {
     block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
@@ -23,19 +44,11 @@ thread::Block barrier_for(Lowering& lowering, ThreadRange threads, Span span) {
     if (threads == ThreadRange{0, lowering.kernel.threads}) {
         return {{thread::Barrier{0, threads}, span}};
     }
-    auto& ranges = lowering.barrier_ranges;
-    if (std::find(ranges.begin(), ranges.end(), threads) == ranges.end()) {
-        ranges.push_back(threads);
-    }
-    if (static_cast<int>(ranges.size()) >= named_barrier_count) {
-        refuse(Code::resources, span,
-               say("More than {0} different groups of threads need a barrier of their own, and the hardware "
-                   "has no more. Merge some roles.",
-                   named_barrier_count - 1));
-    }
-    const int number =
-        static_cast<int>(std::find(ranges.begin(), ranges.end(), threads) - ranges.begin()) + 1;
-    return {{thread::Barrier{number, threads}, span}};
+    return {{thread::Barrier{free_barrier(lowering, threads, span), threads}, span}};
+}
+
+int hardware_barrier(Lowering& lowering, int authors_number, Span span) {
+    return authors_number != 0 ? authors_number : free_barrier(lowering, {}, span);
 }
 
 Site Site::at_statement(const tile::Statement& statement) const {

@@ -65,4 +65,7 @@ Expr is_among(const Expr& thread_index, ThreadRange threads);
 // bar.sync for exactly these threads; one thread alone needs none.
 thread::Block barrier_for(Lowering& lowering, ThreadRange threads, Span span);
 
+// The author's own number, except for 0, which is the whole block's.
+int hardware_barrier(Lowering& lowering, int authors_number, Span span);
+
 }  // namespace warpglass

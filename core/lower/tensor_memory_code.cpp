@@ -174,8 +174,10 @@ void fence_barriers(thread::Block& block) {
         }
         const Span span = statement.span;
         const bool meets = std::holds_alternative<thread::Barrier>(statement.node);
-        const bool waits = meets || std::holds_alternative<thread::MbarrierWait>(statement.node);
-        if (meets || std::holds_alternative<thread::MbarrierArrive>(statement.node)) {
+        const auto* named = std::get_if<thread::NamedBarrier>(&statement.node);
+        const bool waits = meets || (named != nullptr && named->waits) ||
+                           std::holds_alternative<thread::MbarrierWait>(statement.node);
+        if (meets || named != nullptr || std::holds_alternative<thread::MbarrierArrive>(statement.node)) {
             result.push_back({Control{Control::Kind::fence_before_sync}, span});
         }
         result.push_back(std::move(statement));

@@ -178,7 +178,6 @@ private:
             append(code, site_.sync_groups(bands_));
         }
         append(code, fill(held, panel % slots_));
-        code.push_back(site_.at(thread::ProxyFence{}));
         append(code, site_.sync_groups(bands_));
         append(code, site_.when(simplify(equal(site_.thread_index() % band_threads(), 0)),
                                 issue_store(site_, sending(panel, target), plan_.value())));

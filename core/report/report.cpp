@@ -95,7 +95,8 @@ constexpr std::array stages{
     Stage{"generate thread code", on_each_variant<generate_thread_code>, thread_ir},
     Stage{"plan shared memory", on_each_variant<plan_shared_memory>, thread_ir},
     Stage{"place barriers",
-          on_each_variant<place_barriers, verify_byte_ownership, add_producer, allocate_tensor_memory>,
+          on_each_variant<place_barriers, verify_byte_ownership, add_producer, allocate_tensor_memory,
+                          place_proxy_fences>,
           thread_ir},
     Stage{"emit CUDA", emit, cuda_text},
 };

@@ -28,12 +28,17 @@ enum class Code : uint8_t {
     gemm_k,
     sub_atom,
     slow_path,
-    suspicious,  // legal, but likely a mistake
+    suspicious,   // legal, but likely a mistake
+    portability,  // right here, but TileLang's own compiler gets it wrong
     race,
     deadlock,
     out_of_bounds,
     uninitialized,
-    assertion,  // a device assert failed
+    assertion,     // a device assert failed
+    unwritten,     // nothing wrote some elements of a result
+    not_a_number,  // a NaN of the kernel's making reaches a tensor
+    overflow,      // signed arithmetic wrapped
+    partial,       // the verdict covers less than the whole run
     mismatch,
     timeout,
     device_fault,  // the GPU stopped the kernel

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cfenv>
 #include <cmath>
 #include <limits>
 #include <type_traits>
@@ -213,6 +214,10 @@ void apply_to_floats(Op op, Decode decode, Encode encode, const Batch& batch) {
         return rounding([](Real a, Real b) { return smaller(a, b); });
     case Op::maximum:
         return rounding([](Real a, Real b) { return -smaller(-a, -b); });
+    case Op::minimum_or_nan:
+        return rounding([](Real a, Real b) { return std::isunordered(a, b) ? a + b : smaller(a, b); });
+    case Op::maximum_or_nan:
+        return rounding([](Real a, Real b) { return std::isunordered(a, b) ? a + b : -smaller(-a, -b); });
     case Op::negate:
         return rounding([](Real a, Real) { return -a; });
     case Op::absolute:
@@ -267,10 +272,21 @@ void apply_to_numbers(Op op, DType dtype, const Batch& batch) {
     }
 }
 
-}  // namespace
+// Word is the unsigned integer of Real's width.
+template <typename Real, typename Word>
+void multiply_add_each(std::span<const Bits* const> arguments, Bits* results, size_t count) {
+    for (size_t index = 0; index < count; ++index) {
+        const auto term = [&](size_t which) {
+            return std::bit_cast<Real>(static_cast<Word>(arguments[which][index]));
+        };
+        results[index] = std::bit_cast<Word>(std::fma(term(0), term(1), term(2)));
+    }
+}
 
-void apply_each(Op op, DType result, DType operand, std::span<const Bits* const> arguments, Bits* results,
-                size_t count) {
+// Out of line, so that no arithmetic is moved across a change of the rounding mode.
+[[gnu::noinline]] void apply_in_current_mode(Op op, DType result, DType operand,
+                                             std::span<const Bits* const> arguments, Bits* results,
+                                             size_t count) {
     const Batch batch{arguments.front(), arguments.back(), results, count};
     switch (op) {
     case Op::select:
@@ -279,13 +295,10 @@ void apply_each(Op op, DType result, DType operand, std::span<const Bits* const>
         }
         break;
     case Op::multiply_add:
-        ensure(operand == DType::float32, "multiply_add is of float32");
-        for (size_t index = 0; index < count; ++index) {
-            const auto term = [&](size_t which) {
-                return std::bit_cast<float>(static_cast<uint32_t>(arguments[which][index]));
-            };
-            results[index] = std::bit_cast<uint32_t>(std::fma(term(0), term(1), term(2)));
-        }
+        ensure(operand == DType::float32 || operand == DType::float64,
+               "multiply_add is of float32 or float64");
+        (operand == DType::float32 ? multiply_add_each<float, uint32_t>
+                                   : multiply_add_each<double, uint64_t>)(arguments, results, count);
         break;
     case Op::cast:
         batch.map([=](Bits value, Bits) { return convert(value, operand, result); });
@@ -296,6 +309,22 @@ void apply_each(Op op, DType result, DType operand, std::span<const Bits* const>
     default:
         apply_to_numbers(op, operand, batch);
     }
+}
+
+}  // namespace
+
+void apply_each(Op op, DType result, DType operand, std::span<const Bits* const> arguments, Bits* results,
+                size_t count) {
+    if (op < Op::multiply_add_rz) {
+        apply_in_current_mode(op, result, operand, arguments, results, count);
+        return;
+    }
+    constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};
+    ensure(operand == DType::float32 || operand == DType::float64,
+           "only wide floats have directed roundings");
+    std::fesetround(modes.at(static_cast<size_t>(info(op).rounding)));
+    apply_in_current_mode(info(op).nearest, result, operand, arguments, results, count);
+    std::fesetround(FE_TONEAREST);
 }
 
 Bits apply(Op op, DType result, DType operand, std::span<const Bits> arguments) {

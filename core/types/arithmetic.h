@@ -73,9 +73,23 @@ enum class Op : uint8_t {
     tan,
     tanh,
     erf,
-    multiply_add,  // of float32: a * b + c, rounded once
-    flushed_exp2,  // of float32: exp2, but a subnormal result is 0
+    multiply_add,    // of float32 or float64: a * b + c, rounded once
+    flushed_exp2,    // of float32: exp2, but a subnormal result is 0
+    minimum_or_nan,  // of floats: a NaN wins
+    maximum_or_nan,
+    // Of float32 or float64, with IEEE 754's directed roundings.
+    multiply_add_rz,
+    multiply_add_ru,
+    multiply_add_rd,
+    divide_rz,
+    divide_ru,
+    divide_rd,
+    sqrt_rz,
+    sqrt_ru,
+    sqrt_rd,
 };
+
+enum class Rounding : uint8_t { nearest, toward_zero, up, down };
 
 struct OpInfo {
     Op op;
@@ -83,9 +97,18 @@ struct OpInfo {
     int arity;
     bool gives_boolean;
     int error_ulps;  // how far a GPU's float32 result may be from the correctly rounded one
+    Rounding rounding = Rounding::nearest;
+    Op nearest = op;  // the same operation, rounded to nearest
 };
 
+std::span<const OpInfo> all_operations();
 const OpInfo& info(Op op);
+
+// Of `multiply_add`, `divide` or `sqrt`.
+Op with_rounding(Op op, Rounding rounding);
+
+// As TileLang spells it: rn, rz, ru or rd.
+std::string_view name_of(Rounding rounding);
 
 // `operand` is the dtype of the last argument.
 Bits apply(Op op, DType result, DType operand, std::span<const Bits> arguments);

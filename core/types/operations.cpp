@@ -1,6 +1,8 @@
 // The one table of scalar operations.
+#include <algorithm>
 #include <array>
 
+#include "core/support/diagnostic.h"
 #include "core/types/arithmetic.h"
 
 namespace warpglass {
@@ -61,6 +63,17 @@ constexpr auto operations = std::to_array<OpInfo>({
     {Op::erf, "erf", 1, false, 2},
     {Op::multiply_add, "multiply_add", 3, false, 0},
     {Op::flushed_exp2, "flushed_exp2", 1, false, 2},
+    {Op::minimum_or_nan, "min_or_nan", 2, false, 0},
+    {Op::maximum_or_nan, "max_or_nan", 2, false, 0},
+    {Op::multiply_add_rz, "multiply_add_rz", 3, false, 0, Rounding::toward_zero, Op::multiply_add},
+    {Op::multiply_add_ru, "multiply_add_ru", 3, false, 0, Rounding::up, Op::multiply_add},
+    {Op::multiply_add_rd, "multiply_add_rd", 3, false, 0, Rounding::down, Op::multiply_add},
+    {Op::divide_rz, "divide_rz", 2, false, 0, Rounding::toward_zero, Op::divide},
+    {Op::divide_ru, "divide_ru", 2, false, 0, Rounding::up, Op::divide},
+    {Op::divide_rd, "divide_rd", 2, false, 0, Rounding::down, Op::divide},
+    {Op::sqrt_rz, "sqrt_rz", 1, false, 0, Rounding::toward_zero, Op::sqrt},
+    {Op::sqrt_ru, "sqrt_ru", 1, false, 0, Rounding::up, Op::sqrt},
+    {Op::sqrt_rd, "sqrt_rd", 1, false, 0, Rounding::down, Op::sqrt},
 });
 
 constexpr bool rows_follow_the_enum() {
@@ -75,8 +88,24 @@ static_assert(rows_follow_the_enum());
 
 }  // namespace
 
+std::span<const OpInfo> all_operations() {
+    return operations;
+}
+
 const OpInfo& info(Op op) {
     return operations[static_cast<size_t>(op)];
+}
+
+Op with_rounding(Op op, Rounding rounding) {
+    const auto* row = std::ranges::find_if(
+        operations, [&](const OpInfo& each) { return each.nearest == op && each.rounding == rounding; });
+    ensure(row != operations.end(), "the operation has this rounding");
+    return row->op;
+}
+
+std::string_view name_of(Rounding rounding) {
+    constexpr std::array names{"rn", "rz", "ru", "rd"};
+    return names.at(static_cast<size_t>(rounding));
 }
 
 }  // namespace warpglass

@@ -27,11 +27,6 @@ struct LaunchArgument {
     std::vector<Expr> shape;  // of the tensor, as declared
 };
 
-struct CountedSync {
-    Span statement;
-    int64_t threads = 0;
-};
-
 class Builder {
 public:
     explicit Builder(Interpreter& in) : in_(in) {}
@@ -44,7 +39,6 @@ public:
     std::array<int, 3> thread_extents{1, 1, 1};
     std::map<const Buffer*, tile::ReduceOp> reducers;
     std::map<const Buffer*, Remapping> remappings;
-    std::vector<CountedSync> counted_syncs;
     BufferRef random_state;
     Value combiner;                   // of the enclosing T.attr
     tile::If* open_branch = nullptr;  // of the T.If directly around

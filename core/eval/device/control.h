@@ -43,15 +43,14 @@ void remove_continues(Interpreter& in, tile::Block& body);
 
 // roles.cpp: turns conditions on the thread index into roles, and refuses collective statements that only
 // some threads would reach.
-// A sync that states its number of threads counts as collective, and no more may reach it together.
-void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs);
+// A numbered barrier counts as collective, and no more threads may reach it together than it waits for.
+void assign_roles(tile::Kernel& kernel);
 
 // Once roles are assigned: each block with the threads that run it, children first.
 void change_each_block(tile::Block& block, ThreadRange threads,
                        const std::function<void(tile::Block&, ThreadRange)>& change);
 
-// numbered_barriers.cpp: an arrival stands in until roles are assigned. A sync directly after it is its wait.
-tile::BarrierArrive numbered_arrival(const Expr& number, int threads);
+// numbered_barriers.cpp, once roles are assigned.
 void resolve_numbered_barriers(tile::Kernel& kernel);
 
 // grid_sync.cpp: one launch for each stretch between the syncs of the whole grid.

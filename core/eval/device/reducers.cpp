@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/eval/device/builder.h"
+#include "core/ir/enum_facts.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
@@ -55,7 +56,7 @@ bool is_update(const tile::Store& store, tile::ReduceOp op) {
     }
     const bool first = is_element(uncast(value->arguments[0]), store.buffer, store.indices);
     const bool second = is_element(uncast(value->arguments[1]), store.buffer, store.indices);
-    return value->op == combining_op(op)
+    return value->op == operation_of(op)
                ? first != second
                : op == tile::ReduceOp::sum && value->op == Op::subtract && first && !second;
 }
@@ -66,7 +67,7 @@ tile::Atomic as_atomic(const tile::Store& update, tile::ReduceOp op, Span span) 
                                                                      {Op::minimum, AtomicOp::minimum},
                                                                      {Op::bit_and, AtomicOp::bit_and},
                                                                      {Op::bit_or, AtomicOp::bit_or}});
-    const auto* atomic = std::ranges::find(atomics, combining_op(op), &std::pair<Op, AtomicOp>::first);
+    const auto* atomic = std::ranges::find(atomics, operation_of(op), &std::pair<Op, AtomicOp>::first);
     if (atomic == atomics.end()) {
         refuse(Code::unsupported, span,
                say("The reducer `{0}` can be indexed only by constants and by the loop's own variables, "
@@ -98,7 +99,8 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
         }
         const BufferRef scratch = in.builder->scratch(store->buffer->name + "_parts", store->buffer->dtype,
                                                       Scope::fragment, loop.extents);
-        in.builder->emit(tile::Fill{tile::whole(scratch), identity_of(reducer->second, scratch->dtype)},
+        in.builder->emit(tile::Fill{tile::whole(scratch),
+                                    constant(identity_of(reducer->second, scratch->dtype), scratch->dtype)},
                          "fill");
         partials.push_back({store->buffer, scratch, store->indices, loop.variables});
         std::vector<Expr> own;
@@ -111,19 +113,6 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
 }
 
 }  // namespace
-
-Op combining_op(tile::ReduceOp op) {
-    constexpr std::array ops{Op::add,     Op::maximum, Op::minimum, Op::add,
-                             Op::maximum, Op::bit_and, Op::bit_or,  Op::bit_xor};
-    return ops.at(static_cast<size_t>(op));
-}
-
-Expr identity_of(tile::ReduceOp op, DType dtype) {
-    if (op == tile::ReduceOp::maximum || op == tile::ReduceOp::minimum) {
-        return constant(op == tile::ReduceOp::maximum ? lowest_of(dtype) : highest_of(dtype), dtype);
-    }
-    return op == tile::ReduceOp::bit_and ? cast(integer(-1), dtype) : integer(0, dtype);
-}
 
 std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop) {
     std::vector<PartialResults> partials;

@@ -14,10 +14,6 @@ struct PartialResults {
     std::vector<Var> variables;
 };
 
-// The operation that combines two values, and the value that changes nothing.
-Op combining_op(tile::ReduceOp op);
-Expr identity_of(tile::ReduceOp op, DType dtype);
-
 // Emits what must come before the loop.
 std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop);
 void combine_partial_results(Interpreter& in, const PartialResults& partial);

@@ -49,10 +49,32 @@ bool commits(const tile::Statement& statement) {
     return statement.operation == "tcgen05_mma_arrive";
 }
 
+// The threads that a numbered barrier waits for; 0 for any other statement.
+int stated_count(const tile::Statement& statement) {
+    const auto* barrier = std::get_if<tile::NamedBarrier>(&statement.node);
+    return barrier != nullptr ? barrier->threads : 0;
+}
+
+bool holds_collective(const tile::Statement& statement) {
+    return tile::is_collective(statement) || commits(statement) ||
+           std::holds_alternative<RegisterBudget>(statement.node) || stated_count(statement) > 0 ||
+           std::ranges::any_of(tile::child_blocks(statement), [](const tile::Block* block) {
+               return std::ranges::any_of(*block, holds_collective);
+           });
+}
+
+void check_threads(const tile::Statement& statement, ThreadRange threads) {
+    if (const int count = stated_count(statement); count > 0 && count < threads.count) {
+        refuse(Code::unsupported, statement.span,
+               say("This waits for {0} threads, but stands where {1} run together. Choose the warps with "
+                   "`T.ws` or a range of the thread index.",
+                   count, threads.count));
+    }
+}
+
 class RoleFinder {
 public:
-    RoleFinder(const tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs)
-        : thread_(kernel.thread_index), counted_syncs_(counted_syncs) {}
+    explicit RoleFinder(const tile::Kernel& kernel) : thread_(kernel.thread_index) {}
 
     void convert(tile::Block& block, ThreadRange threads) const {
         tile::Block converted;
@@ -63,39 +85,6 @@ public:
     }
 
 private:
-    std::vector<int64_t> stated_counts(const tile::Statement& statement) const {
-        std::vector<int64_t> counts;
-        for (const CountedSync& sync : counted_syncs_) {
-            if (sync.statement == statement.span &&
-                std::holds_alternative<tile::BarrierArrive>(statement.node)) {
-                counts.push_back(sync.threads);
-            }
-        }
-        return counts;
-    }
-
-    bool holds_collective(const tile::Statement& statement) const {
-        bool found = tile::is_collective(statement) || commits(statement) ||
-                     std::holds_alternative<RegisterBudget>(statement.node) ||
-                     !stated_counts(statement).empty();
-        for (const tile::Block* block : tile::child_blocks(statement)) {
-            found = found || std::any_of(block->begin(), block->end(), [&](const tile::Statement& inner) {
-                        return holds_collective(inner);
-                    });
-        }
-        return found;
-    }
-
-    void check_threads(const tile::Statement& statement, ThreadRange threads) const {
-        const std::vector<int64_t> counts = stated_counts(statement);
-        if (!counts.empty() && std::ranges::max(counts) < threads.count) {
-            refuse(Code::unsupported, statement.span,
-                   say("This waits for {0} threads, but stands where {1} run together. Choose the warps with "
-                       "`T.ws` or a range of the thread index.",
-                       counts[0], threads.count));
-        }
-    }
-
     std::optional<Bits> value_for(const Expr& expr, int thread) const {
         return warpglass::evaluate(expr, [&](const Variable& variable) {
             return &variable == thread_.get() ? std::optional<Bits>(thread) : std::nullopt;
@@ -233,7 +222,6 @@ private:
     }
 
     Var thread_;
-    const std::vector<CountedSync>& counted_syncs_;
 };
 
 // Finds the values that may differ between threads, and refuses a collective statement that depends on one.
@@ -265,7 +253,8 @@ private:
     void visit(const tile::Block& block, const tile::Statement* cause, const tile::Statement* loop) {
         for (const tile::Statement& statement : block) {
             const bool own = varies(statement) || varying_.contains(&statement);
-            if (tile::is_collective(statement) && (cause != nullptr || own)) {
+            if ((tile::is_collective(statement) && (cause != nullptr || own)) ||
+                (own && stated_count(statement) > 0)) {
                 refuse_divergent(statement, cause);
             }
             if (own || cause != nullptr || std::holds_alternative<tile::Atomic>(statement.node) ||
@@ -332,8 +321,8 @@ void change_each_block(tile::Block& block, ThreadRange threads,
     change(block, threads);
 }
 
-void assign_roles(tile::Kernel& kernel, const std::vector<CountedSync>& counted_syncs) {
-    RoleFinder(kernel, counted_syncs).convert(kernel.body, {0, kernel.threads});
+void assign_roles(tile::Kernel& kernel) {
+    RoleFinder(kernel).convert(kernel.body, {0, kernel.threads});
     check_breaks(kernel.body, {0, kernel.threads}, nullptr);
     Divergence(kernel.thread_index).check(kernel.body);
 }

@@ -11,6 +11,7 @@ Builtins structure_builtins();
 Builtins memory_builtins();
 Builtins loop_builtins();
 Builtins movement_builtins();
+Builtins atomic_builtins();
 Builtins multiply_builtins();
 Builtins reduction_builtins();
 Builtins maths_builtins();

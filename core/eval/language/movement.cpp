@@ -1,4 +1,4 @@
-// Copies, fills and atomics.
+// Copies and fills.
 #include <algorithm>
 #include <array>
 
@@ -125,158 +125,6 @@ Value gather_patches(Call& call) {
     return {};
 }
 
-void check_atomic_target(Call& call, const Buffer& buffer, AtomicOp op) {
-    if (buffer.scope != Scope::global && buffer.scope != Scope::shared) {
-        call.fail(Code::unsupported, say("`T.{0}` updates global or shared memory, and `{1}` is in "
-                                         "registers. Assign to it, or use a reducer.",
-                                         call.row.name, buffer.name));
-    }
-    if (is_float(buffer.dtype) && (op == AtomicOp::bit_and || op == AtomicOp::bit_or)) {
-        call.fail(Code::dtype,
-                  say("Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.",
-                      name_of(buffer.dtype)));
-    }
-}
-
-Value atomic_on_element(Call& call, AtomicOp op, const Expr& named) {
-    Builder& builder = *call.in.builder;
-    const Expr element = located(call.in, named->buffer, named->arguments);
-    const Expr value = to_expr(call.in, call["value"], element->dtype);
-    const auto previous =
-        call.flag("return_prev") ? builder.declare(*make_variable("previous", element->dtype)) : nullptr;
-    call.in.span = call.span;
-    builder.emit(tile::Atomic{op, element->buffer, element->arguments, value, previous}, call.row.name);
-    return previous ? call.in.make(Symbolic{.expr = use(previous), .unnamed = previous}) : Value{};
-}
-
-void atomic_on_regions(Call& call, AtomicOp op, const Operand& target, const Operand& source) {
-    Interpreter& in = call.in;
-    const bool is_tile =
-        !source.value.is_number() && (!is_device_scalar(source.value) ||
-                                      (source.value.kind == Kind::symbolic && element_of(source.value)));
-    const RegionValue whole_target = region_value(in, target);
-    const std::pair<RegionValue, RegionValue> regions =
-        is_tile ? pair_regions(in, source, target) : std::pair(whole_target, whole_target);
-    const RegionValue& from = regions.first;
-    const RegionValue& to = regions.second;
-    for_each_position(
-        in, to, from.buffer->scope == Scope::local, call.row.name, [&](const std::vector<Expr>& position) {
-            guarded_access(in, to.buffer, indices_in(to, position), [&](const Expr& element) {
-                const Expr value = is_tile ? guarded_load(in, from.buffer, indices_in(from, position))
-                                           : to_expr(in, source.value);
-                in.builder->emit(
-                    tile::Atomic{op, element->buffer, element->arguments, cast(value, element->dtype)},
-                    call.row.name);
-            });
-        });
-}
-
-struct MemoryOrder {
-    std::string_view name;
-    bool releases;
-    bool acquires;
-};
-
-constexpr auto memory_orders = std::to_array<MemoryOrder>({
-    {"relaxed", false, false},
-    {"consume", false, true},
-    {"acquire", false, true},
-    {"release", true, false},
-    {"acq_rel", true, true},
-    {"seq_cst", true, true},
-});
-
-MemoryOrder order_of(Call& call) {
-    call.in.builder->require_kernel(call.row.name);
-    const std::string order = call["memory_order"].is_none() ? "relaxed" : call.text("memory_order");
-    const auto* known = std::ranges::find(memory_orders, order, &MemoryOrder::name);
-    if (known == memory_orders.end()) {
-        call.in.fail(Code::unsupported,
-                     say("There is no memory order `{0}`. Use relaxed, acquire, release or acq_rel.", order));
-    }
-    if (order == "seq_cst") {
-        call.in.remark(Severity::warning, Code::unsupported,
-                       say("`seq_cst` is carried out as `acq_rel`, which does not order a store before a "
-                           "later load of another element."));
-    }
-    return *known;
-}
-
-void fence_if(Call& call, bool is_needed) {
-    if (is_needed) {
-        call.in.builder->emit(tile::Directive{tile::Directive::Kind::memory_fence}, call.row.name);
-    }
-}
-
-Expr atomic_element(Call& call, std::string_view argument) {
-    const RegionValue region = region_value(call.in, operand_of(call, argument));
-    check_atomic_target(call, *region.buffer, AtomicOp::add);
-    return located(call.in, region.buffer, region.offsets);
-}
-
-// Adding -0 changes no value, and no cache can answer it.
-Value load_atomically(Call& call) {
-    const MemoryOrder order = order_of(call);
-    const Expr element = atomic_element(call, "src");
-    const auto loaded = call.in.builder->declare(*make_variable("loaded", element->dtype));
-    call.in.builder->emit(tile::Atomic{AtomicOp::add, element->buffer, element->arguments,
-                                       to_expr(call.in, real(-0.0), element->dtype), loaded},
-                          call.row.name);
-    fence_if(call, order.acquires);
-    return call.in.make(Symbolic{.expr = use(loaded), .unnamed = loaded});
-}
-
-// An aligned store is never torn, and the fence after it keeps it from being put off.
-Value store_atomically(Call& call) {
-    fence_if(call, order_of(call).releases);
-    const Expr element = atomic_element(call, "dst");
-    call.in.builder->emit(
-        tile::Store{element->buffer, element->arguments, to_expr(call.in, call["src"], element->dtype)},
-        call.row.name);
-    fence_if(call, true);
-    return {};
-}
-
-template <AtomicOp Update>
-Value atomic(Call& call) {
-    const MemoryOrder order = order_of(call);
-    const Operand target = operand_of(call, "dst");
-    const Operand source = operand_of(call, "value");
-    check_atomic_target(call, *region_value(call.in, target).buffer, Update);
-    fence_if(call, order.releases);
-    Value previous;
-    if (const Expr element = element_of(target.value);
-        element && (source.value.is_number() || is_device_scalar(source.value))) {
-        previous = atomic_on_element(call, Update, element);
-    } else {
-        atomic_on_regions(call, Update, target, source);
-    }
-    fence_if(call, order.acquires);
-    return previous;
-}
-
-// Each thread adds `Count` neighbours along the last axis.
-template <int Count>
-Value vector_atomic(Call& call) {
-    Interpreter& in = call.in;
-    in.builder->require_kernel(call.row.name);
-    const RegionValue target = region_value(in, operand_of(call, "dst"));
-    const RegionValue source = region_value(in, operand_of(call, "value"));
-    check_atomic_target(call, *target.buffer, AtomicOp::add);
-    for (int lane = 0; lane < Count; ++lane) {
-        const auto neighbour = [&](const RegionValue& region) {
-            std::vector<Expr> indices = region.offsets;
-            indices.back() = indices.back() + lane;
-            return located(in, region.buffer, std::move(indices));
-        };
-        const Expr element = neighbour(target);
-        in.builder->emit(tile::Atomic{AtomicOp::add, element->buffer, element->arguments,
-                                      cast(neighbour(source), element->dtype)},
-                         call.row.name);
-    }
-    return {};
-}
-
 // Where the predicate fails, the hardware fills with zeros.
 Value copy_by_thread(Call& call) {
     Interpreter& in = call.in;
@@ -307,8 +155,6 @@ constexpr std::string_view copy_signature =
     "annotations=None, loop_layout=None";
 constexpr std::string_view im2col_signature =
     "img, col, nhw_step, c_step, kernel, stride, dilation, pad, eviction_policy=None, annotations=None";
-constexpr std::string_view atomic_signature =
-    "dst, value, memory_order=None, return_prev=False, use_tma=False, annotations=None";
 
 constexpr auto movement_rows = std::to_array<Builtin>({
     {"copy", copy_signature, copy_tile,
@@ -329,22 +175,6 @@ constexpr auto movement_rows = std::to_array<Builtin>({
     {"im2col", im2col_signature, gather_patches,
      "Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image."},
     {"c2d_im2col", im2col_signature, gather_patches, "The older name of `im2col`."},
-    {"atomic_add", atomic_signature, atomic<AtomicOp::add>,
-     "Adds to an element or a tile atomically, and can give an element's previous value."},
-    {"atomic_max", atomic_signature, atomic<AtomicOp::maximum>, "Raises an element or a tile atomically."},
-    {"atomic_min", atomic_signature, atomic<AtomicOp::minimum>, "Lowers an element or a tile atomically."},
-    {"atomic_or", atomic_signature, atomic<AtomicOp::bit_or>,
-     "Sets bits of an element or a tile atomically."},
-    {"atomic_and", atomic_signature, atomic<AtomicOp::bit_and>,
-     "Clears bits of an element or a tile atomically."},
-    {"atomic_load", "src, memory_order='seq_cst'", load_atomically,
-     "Reads an element that other blocks change."},
-    {"atomic_store", "dst, src, memory_order='seq_cst'", store_atomically,
-     "Writes an element that other blocks wait for."},
-    {"atomic_addx2", "dst, value, return_prev=False", vector_atomic<2>,
-     "Adds two neighbouring elements, each atomically."},
-    {"atomic_addx4", "dst, value, return_prev=False", vector_atomic<4>,
-     "Adds four neighbouring elements, each atomically."},
 });
 
 }  // namespace

@@ -6,10 +6,10 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
 #include "core/eval/device/elements.h"
-#include "core/eval/device/reducers.h"
 #include "core/eval/device/regions.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
+#include "core/ir/enum_facts.h"
 #include "core/ir/index.h"
 
 namespace warpglass::eval {
@@ -159,7 +159,9 @@ std::pair<BufferRef, ReduceOp> reducer_of(Call& call) {
 
 Value start_reducer(Call& call) {
     const auto [buffer, op] = reducer_of(call);
-    const Value first = call.has("init") ? call["init"] : call.in.symbolic(identity_of(op, buffer->dtype));
+    const Value first = call.has("init")
+                            ? call["init"]
+                            : call.in.symbolic(constant(identity_of(op, buffer->dtype), buffer->dtype));
     emit_fill(call.in, operand_of(call, "reducer"), first, call.row.name);
     return {};
 }
@@ -171,7 +173,7 @@ Value update_reducer(Call& call) {
         call.fail(Code::unsupported,
                   say("`T.reducer_update` takes one element of a reducer, inside a `T.Parallel` loop."));
     }
-    const Expr value = operation(combining_op(op), {element, to_expr(call.in, call["value"], buffer->dtype)});
+    const Expr value = operation(operation_of(op), {element, to_expr(call.in, call["value"], buffer->dtype)});
     call.in.builder->emit(tile::Store{buffer, element->arguments, value}, call.row.name);
     return {};
 }

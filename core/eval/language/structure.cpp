@@ -165,7 +165,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     remove_continues(in, builder.kernel.body);  // those of T.thread_return
     drop_unused_results(builder.kernel.body);
     widen_indices(builder.kernel);
-    assign_roles(builder.kernel, std::exchange(builder.counted_syncs, {}));
+    assign_roles(builder.kernel);
     resolve_numbered_barriers(builder.kernel);
     deal_drawing_loops(builder.kernel);
     builder.remappings.clear();

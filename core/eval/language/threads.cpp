@@ -306,20 +306,26 @@ Value rank_in_cluster(Call& call) {
     return call.in.symbolic(simplify(use(kernel.block_indices[0]) % kernel.cluster_size));
 }
 
-Value arrive_by_number(Call& call, std::string_view count) {
+int counted_threads(Call& call, std::string_view count) {
     const int64_t threads = call.integer(count);
     if (threads < 1 || threads > open_kernel(call).kernel.threads) {
         refuse_value(call.in, call[count], say("a number of the block's threads"));
     }
-    call.in.builder->counted_syncs.push_back({call.in.statement, threads});
-    return emit_for_threads(call, numbered_arrival(call.index("barrier_id"), static_cast<int>(threads)));
+    return static_cast<int>(threads);
+}
+
+Value arrive_by_number(Call& call) {
+    return emit_for_threads(
+        call, tile::NamedBarrier{call.index("barrier_id"), counted_threads(call, "thread_count"), false});
 }
 
 Value synchronise(Call& call) {
-    if (call.has("barrier_id") && call.has("arrive_count")) {
-        arrive_by_number(call, "arrive_count");
+    if (!call.has("barrier_id")) {
+        return emit_for_threads(call, tile::SyncThreads{});
     }
-    return emit_for_threads(call, tile::SyncThreads{});
+    return emit_for_threads(
+        call, tile::NamedBarrier{call.index("barrier_id"),
+                                 call.has("arrive_count") ? counted_threads(call, "arrive_count") : 0});
 }
 
 constexpr std::string_view shuffle_signature = "value, delta, width=32, mask=0xFFFFFFFF";
@@ -380,8 +386,7 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "Combines a value over the threads along one axis, and gives each of them the result."},
     {"sync_threads", "barrier_id=None, arrive_count=None", synchronise,
      "Waits for all threads of the block or the role, or for that many at the barrier with this number."},
-    {"named_barrier_arrive", "barrier_id, thread_count",
-     [](Call& call) { return arrive_by_number(call, "thread_count"); },
+    {"named_barrier_arrive", "barrier_id, thread_count", arrive_by_number,
      "Arrives at the barrier with this number, and goes on."},
     {"tvm_storage_sync", "*scope", [](Call& call) { return emit_for_threads(call, tile::SyncThreads{}); },
      "The older name of `sync_threads`."},

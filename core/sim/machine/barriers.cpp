@@ -22,17 +22,43 @@ void check_membership(const Block& block, const Warp& warp, const op::Barrier& b
     const NamedBarrier& state = block.named_barriers[barrier.number];
     const Span span = block.current(warp).span;
     const auto who = [&] { return block.in_this_block(name_threads(warp.threads(warp.lanes))); };
-    if ((warps_of(threads) & lane_bit(warp.number)) == 0) {
+    if (!barrier.takes_any_warps && (warps_of(threads) & lane_bit(warp.number)) == 0) {
         refuse(Code::deadlock, span,
                say("Barrier {0} counts threads {1}-{2}, but is also reached by {3}.", number,
                    own(threads.first), own(threads.first + threads.count - 1), who()));
     }
-    if (state.arrived_warps != 0 && state.threads != threads) {
+    if (state.arrivals != 0 && barrier.takes_any_warps && state.threads != threads) {
+        refuse(
+            Code::deadlock, span,
+            say("Barrier {0} is told by {1} to count {2} threads while it is counting {3}. Give each count a "
+                "number of its own.",
+                number, who(), threads.count, state.threads.count));
+    }
+    if (state.arrivals != 0 && state.threads != threads) {
         refuse(
             Code::deadlock, span,
             say("Barrier {0} is reached by {1} while it is counting threads {2}-{3}. Two groups of threads "
                 "cannot use one barrier at the same time.",
                 number, who(), own(state.threads.first), own(state.threads.first + state.threads.count - 1)));
+    }
+}
+
+// The hardware counts whichever warps come first, so an arrival must know that the last phase is full.
+void check_phase_is_certain(Block& block, const Warp& warp, const op::Barrier& barrier) {
+    const Span span = block.current(warp).span;
+    const int thread = warp.thread(0);
+    const bool is_certain =
+        std::ranges::all_of(block.named_barriers[barrier.number].last_arrivals, [&](auto arrival) {
+            return block.ordering.precedes(arrival.first, arrival.second, thread,
+                                           *block.ordering.known_to(thread));
+        });
+    if (!is_certain && block.races.is_new(span.line, span.line)) {
+        block.report_race(
+            span, span.line,
+            say("The arrival of {0} at barrier {1} on line {2} can come early enough to count for the "
+                "phase before. Let them wait for that phase first, or use another number.",
+                block.in_this_block(name_threads(warp.threads(warp.lanes))),
+                barrier.number % named_barrier_count, span.line));
     }
 }
 
@@ -220,20 +246,39 @@ void execute(Block& block, Warp& warp, const op::Barrier& barrier) {
                         barrier.number == block.program.cluster_barrier() ? "barrier.cluster" : "bar.sync");
     check_membership(block, warp, barrier);
     NamedBarrier& state = block.named_barriers[barrier.number];
-    if (state.arrived_warps == 0) {
+    if (state.arrivals++ == 0) {
         state.threads = barrier.threads;
         state.gathering.assign(block.ordering.agents().count(), 0);
     }
+    if (barrier.takes_any_warps) {
+        check_phase_is_certain(block, warp, barrier);
+        const Agent agent = block.ordering.agents().warp(warp.number);
+        state.these_arrivals.emplace_back(agent, block.ordering.now(agent));
+    }
     block.ordering.release(warp.number, warp.lanes, state.gathering);
     state.arrived_warps |= lane_bit(warp.number);
-    warp.state = WarpState::at_named_barrier;
-    if (state.arrived_warps == warps_of(state.threads)) {
+    if (barrier.waits) {
+        state.waiting_warps |= lane_bit(warp.number);
+        warp.state = WarpState::at_named_barrier;
+    }
+    if (state.arrivals == ceil_div(state.threads.count, warp_size)) {
         const auto clock = std::make_shared<const Clock>(std::move(state.gathering));
-        for_each_lane(std::exchange(state.arrived_warps, 0), [&](int number) {
+        for_each_lane(state.waiting_warps, [&](int number) {
             block.ordering.adopt(number, clock);
             block.warps[number].state = WarpState::ready;
         });
+        state = {.last_arrivals = std::move(state.these_arrivals)};
     }
+}
+
+void execute(Block& block, Warp& warp, const op::SyncWarp& sync) {
+    const Value& masks = block.value(warp, sync.mask);
+    require_members(block, warp, masks, "bar.warp.sync");
+    for_each_agreeing(warp, masks, masks, [&](LaneMask lanes) {
+        const auto clock = std::make_shared<Clock>(block.ordering.agents().count());
+        block.ordering.release(warp.number, lanes, *clock);
+        block.ordering.acquire(warp.number, lanes, clock);
+    });
 }
 
 void execute(Block& block, Warp& warp, const op::MbarrierInit& init) {

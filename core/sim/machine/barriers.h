@@ -7,6 +7,7 @@ namespace warpglass::machine {
 
 // A wait that cannot pass changes the warp's state. The scheduler retries one on an mbarrier.
 void execute(Block& block, Warp& warp, const op::Barrier& barrier);
+void execute(Block& block, Warp& warp, const op::SyncWarp& sync);
 void execute(Block& block, Warp& warp, const op::MbarrierInit& init);
 void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive);
 void execute(Block& block, Warp& warp, const op::MbarrierWait& wait);

@@ -28,9 +28,11 @@ Block::Block(LaunchState& state)
     : launch(state),
       program(state.program),
       has_wgmma(program.uses(Engine::wgmma)),
+      has_ordered_atomics(program.has_ordered_atomics()),
       shared(round_up(program.shared_bytes(), chunk_bytes)),
       shared_shadow(program.shared_bytes(), program.sites, Scope::shared),
-      ordering(program) {
+      ordering(program),
+      releases(state.releases) {
     for (int number = 0; number < program.warp_count(); ++number) {
         const int own_number = number % program.block_warps();
         const int lanes = std::min(warp_size, program.kernel->threads - (own_number * warp_size));
@@ -78,6 +80,9 @@ void Block::reset(int64_t new_resident) {
     std::fill(shared.begin(), shared.end(), poison_byte);
     shared_shadow.clear();
     ordering.reset();
+    if (has_ordered_atomics) {
+        releases.end_block(program.has_global_atomics());
+    }
     mbarriers.assign(program.mbarrier_count, {});
     named_barriers.assign(program.cluster_barrier() + 1, {});
     peer_arrivals.clear();
@@ -109,6 +114,27 @@ void require_convergence(const Block& block, const Warp& warp, std::string_view 
                "around it the same for all threads of a warp.",
                instruction, block.in_this_block(name_threads(warp.threads(warp.active))),
                name_threads(warp.threads(warp.lanes & ~warp.active))));
+}
+
+void require_members(const Block& block, const Warp& warp, const Value& masks, std::string_view instruction) {
+    for_each_lane(warp.active, [&](int lane) {
+        const LaneMask members = static_cast<LaneMask>(masks.lanes[lane]) & warp.lanes;
+        const Span span = block.current(warp).span;
+        if ((members & ~warp.active) != 0) {
+            refuse(Code::deadlock, span,
+                   say("`{0}` is reached by {1}, and waits for {2} too. Let all of them reach it, or name "
+                       "only those "
+                       "that do in `mask`.",
+                       instruction, block.in_this_block(name_threads(warp.threads(members & warp.active))),
+                       name_threads(warp.threads(members & ~warp.active))));
+        }
+        if ((members & lane_bit(lane)) == 0) {
+            refuse(Code::deadlock, span,
+                   say("Thread {0} reaches this line, but its lane is not in `mask`. Add it, or keep "
+                       "it out with an `if`.",
+                       warp.own_thread(lane)));
+        }
+    });
 }
 
 }  // namespace warpglass::machine

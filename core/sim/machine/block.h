@@ -40,6 +40,7 @@ struct LaunchState {
     Deal deal;
     BlockList blocks;
     std::deque<GlobalMemory> tensors;
+    ReleaseLog releases;  // of the blocks that have ended. Blocks that use it run one at a time
     Observer* observer = nullptr;
 };
 
@@ -93,7 +94,12 @@ struct Mbarrier {
 struct NamedBarrier {
     ThreadRange threads;
     uint32_t arrived_warps = 0;
+    uint32_t waiting_warps = 0;
+    int arrivals = 0;  // of warps. One may arrive and then wait, and counts twice
     Clock gathering;
+    std::vector<std::pair<Agent, Time>>
+        these_arrivals;  // of an author's barrier: in this phase, and the last
+    std::vector<std::pair<Agent, Time>> last_arrivals;
 };
 
 enum class WarpState : uint8_t {
@@ -187,6 +193,7 @@ struct Block {
     LaunchState& launch;
     const Program& program;
     const bool has_wgmma;
+    const bool has_ordered_atomics;
     int64_t resident = 0;
     int64_t position = 0;  // that of the warp that ran last
     std::vector<Warp> warps;
@@ -194,6 +201,7 @@ struct Block {
     uint32_t ranks_with_tensor_memory = 0;
     Shadow shared_shadow;
     Ordering ordering;
+    Releases releases;
     std::vector<Mbarrier> mbarriers;
     std::vector<NamedBarrier> named_barriers;
     std::vector<PeerArrival> peer_arrivals;
@@ -211,5 +219,8 @@ struct Block {
 
 // Throws unless the whole warp is active, as `.aligned` and `.sync` instructions require.
 void require_convergence(const Block& block, const Warp& warp, std::string_view instruction);
+
+// The same for an instruction with a member mask, of which each active lane has its own.
+void require_members(const Block& block, const Warp& warp, const Value& masks, std::string_view instruction);
 
 }  // namespace warpglass::machine

@@ -69,6 +69,9 @@ std::vector<int> absent_threads(const Block& block, int number, bool ended) {
 Suspicion suspicion_of(const Block& block, const Warp& warp) {
     const Action& action = block.current(warp).action;
     if (const auto* named = std::get_if<op::Barrier>(&action)) {
+        if (named->takes_any_warps) {
+            return Suspicion::half_done;
+        }
         return absent_threads(block, named->number, true).empty() ? Suspicion::consequence
                                                                   : Suspicion::abandoned;
     }
@@ -85,6 +88,13 @@ Suspicion suspicion_of(const Block& block, const Warp& warp) {
 }
 
 Message describe_named(const Block& block, const op::Barrier& barrier, const Message& who) {
+    if (barrier.takes_any_warps) {
+        return say(
+            "{0} holds {1} for ever: it has {2} of {3} arrivals, and no other thread can go on. Give each "
+            "wait its arrivals.",
+            name_barrier(block.program, barrier.number), who,
+            block.named_barriers[barrier.number].arrivals * warp_size, barrier.threads.count);
+    }
     const std::vector<int> ended = absent_threads(block, barrier.number, true);
     const Message missing = ended.empty() ? say("{0}, which another wait holds",
                                                 name_threads(absent_threads(block, barrier.number, false)))

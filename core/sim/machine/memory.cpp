@@ -125,9 +125,9 @@ Memory::Memory(Block& block, const Place& place) : block_(block), observer_(bloc
     const Site& site = block.program.sites[place.site];
     accessor_ = {.stamp = {.block = static_cast<uint32_t>(block.position), .site = place.site},
                  .kind = site.kind,
-                 .async_proxy = site.engine == Engine::tma || site.engine == Engine::wgmma ||
-                                (site.engine == Engine::tcgen05 && block.array(place).allocation != nullptr),
-                 .ordering = &block.ordering};
+                 .async_proxy = uses_async_proxy(site, block.array(place)),
+                 .ordering = &block.ordering,
+                 .releases = block.has_ordered_atomics ? &block.releases : nullptr};
     const int tensor = block.array(place).tensor;
     if (tensor < 0) {
         bytes_ = block.shared.data();

@@ -34,7 +34,7 @@ Agents::Agents(const Program& program)
       phases_(tensor_load_ + program.mbarrier_count),
       fenced_(phases_ + program.mbarrier_count),
       fenced_count_(program.uses(Engine::tma) || program.uses(Engine::wgmma) || program.uses(Engine::tcgen05)
-                        ? tensor_store_
+                        ? tensor_store_ + program.warp_count()
                         : 0) {
     ensure(count() <= std::numeric_limits<uint16_t>::max(), "a block has more mbarriers than fit its memory");
 }
@@ -46,7 +46,8 @@ ThreadRange Agents::owner(Agent agent) const {
 
 ThreadRange Agents::owner_in_cluster(Agent agent) const {
     if (agent >= fenced_) {
-        return {.first = (agent - fenced_) % threads_, .count = 1};
+        const Agent own = agent - fenced_;
+        return owner_in_cluster(own < tensor_store_ ? own : warp_ + (own - tensor_store_));
     }
     if (agent >= tensor_load_) {
         return {};
@@ -91,6 +92,8 @@ void Ordering::fence_proxy(int thread) {
         return;
     }
     reached_[agents_.fenced(own)] = reached_[own]++;
+    const Agent warp = agents_.warp(thread / warp_size);
+    reached_[agents_.fenced(warp)] = reached_[warp]++;
     if (agents_.has_cp_async()) {
         reached_[agents_.fenced(agents_.cp_async(thread))] = reached_[agents_.cp_async(thread)];
     }

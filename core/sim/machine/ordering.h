@@ -5,7 +5,7 @@
 // before a thread once the thread knows that the agent has reached that time. An agent's owner knows how far
 // it has got; everyone else learns that from barriers.
 //
-// Writes through the generic proxy have a second agent, the fenced twin, which advances only at the writer's
+// An agent that reads or writes through the generic proxy has a second one, which advances only at its own
 // fence.proxy.async. TMA and wgmma consult that one.
 #pragma once
 
@@ -37,8 +37,15 @@ public:
     Agent tensor_load(int mbarrier) const { return tensor_load_ + mbarrier; }
     Agent phases(int mbarrier) const { return phases_ + mbarrier; }  // its time counts completed phases
 
-    // The agent itself, unless it writes through the generic proxy.
-    Agent fenced(Agent agent) const { return agent < fenced_count_ ? fenced_ + agent : agent; }
+    // The agent itself, unless it uses the generic proxy.
+    Agent fenced(Agent agent) const {
+        if (fenced_count_ == 0 || agent >= wgmma_) {
+            return agent;
+        }
+        return agent < tensor_store_ ? fenced_ + agent
+               : agent >= warp_      ? fenced_ + tensor_store_ + (agent - warp_)
+                                     : agent;
+    }
 
     bool has_cp_async() const { return tensor_store_ > cp_async_; }
     bool has_tensor_stores() const { return warp_ > tensor_store_; }
@@ -75,6 +82,9 @@ public:
 
     // The time of a thread's or a warp's next access.
     Time now(Agent agent) const { return reached_[agent]; }
+
+    // What the thread does from here on is no part of what it has released.
+    void move_on(int thread) { ++reached_[Agents::thread(thread)]; }
 
     // Queues: work joins the open group, whose time is reached when a wait has covered it.
     Time open_group(Agent queue) const { return committed_[queue] + 1; }

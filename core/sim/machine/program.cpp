@@ -4,7 +4,6 @@
 #include <map>
 #include <utility>
 
-#include "core/ir/enum_facts.h"
 #include "core/isa/tensor_memory.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/program_builder.h"
@@ -182,13 +181,20 @@ private:
     void add(const thread::Atomic& atomic) {
         ensure(atomic.target.buffer->scope != Scope::local, "an Atomic is on registers");
         const Slot previous = atomic.previous ? lasting_slot() : out_.new_slot();
-        out_.emit(op::Atomic{.op = operation_of(atomic.op),
-                             .target = out_.place_of(atomic.target, AccessKind::atomic),
+        out_.emit(op::Atomic{.op = atomic.op,
+                             .order = atomic.order,
+                             .target = out_.place_of(atomic.target, atomic.op == AtomicOp::load
+                                                                        ? AccessKind::atomic_load
+                                                                        : AccessKind::atomic),
                              .value = out_.value_of(atomic.value),
                              .previous = previous},
                   memory_cost);
         out_.bind(atomic.previous, previous);
     }
+
+    Slot mask_slot(const Expr& mask) { return mask ? out_.value_of(mask) : out_.constant_slot(all_lanes); }
+
+    void add(const SyncWarp& sync) { out_.emit(op::SyncWarp{mask_slot(sync.mask)}, memory_cost); }
 
     void add(const thread::Shuffle& shuffle) {
         const Slot result = lasting_slot();
@@ -196,6 +202,7 @@ private:
                               .target = result,
                               .value = out_.value_of(shuffle.value),
                               .lane = out_.value_of(shuffle.lane),
+                              .mask = mask_slot(shuffle.mask),
                               .undefined = from_storage(~uint64_t{0}, shuffle.value->dtype)});
         out_.bind(shuffle.result, result);
     }
@@ -341,6 +348,14 @@ private:
                   memory_cost);
     }
 
+    void add(const thread::NamedBarrier& barrier) {
+        out_.emit(op::Barrier{.number = Program::first_barrier(out_.rank()) + barrier.number,
+                              .threads = {0, barrier.threads},
+                              .takes_any_warps = true,
+                              .waits = barrier.waits},
+                  memory_cost);
+    }
+
     void add(const thread::ClusterBarrier& /*barrier*/) {
         const Program& program = out_.program();
         out_.emit(op::Barrier{.number = program.cluster_barrier(),
@@ -361,7 +376,7 @@ private:
         out_.bind(call.result, out_.constant_slot(0));
     }
 
-    // Launches run one after another here, and atomics order nothing, so these change no result.
+    // Launches run one after another here, and so do atomics, so these change no result.
     void add(const thread::PrefetchMap& /*prefetch*/) {}
     void add(const thread::AwaitEarlierKernel& /*await*/) {}
     void add(const thread::MemoryFence& /*fence*/) {}
@@ -422,6 +437,13 @@ bool Program::has_global_atomics() const {
         }
         const auto* atomic = std::get_if<op::Atomic>(&operation.action);
         return atomic != nullptr && arrays[atomic->target.array].tensor >= 0;
+    });
+}
+
+bool Program::has_ordered_atomics() const {
+    return std::ranges::any_of(operations, [](const Operation& operation) {
+        const auto* atomic = std::get_if<op::Atomic>(&operation.action);
+        return atomic != nullptr && atomic->order != MemoryOrder::relaxed;
     });
 }
 

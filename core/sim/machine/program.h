@@ -61,6 +61,12 @@ struct Site {
     Engine engine = Engine::thread;
 };
 
+// Tensor memory is in no proxy.
+inline bool uses_async_proxy(const Site& site, const Array& array) {
+    return site.engine == Engine::tma || site.engine == Engine::wgmma ||
+           (site.engine == Engine::tcgen05 && array.allocation != nullptr);
+}
+
 // Names a value: one of the warp's own, or, if negative, the program's constant number ~slot.
 using Slot = int32_t;
 inline constexpr Slot thread_index_slot = 0;
@@ -160,7 +166,8 @@ struct Move {
     int bytes = 0;
 };
 struct Atomic {
-    Op op = Op::add;
+    AtomicOp op = AtomicOp::add;
+    MemoryOrder order = MemoryOrder::relaxed;
     Place target;
     Slot value = 0;
     Slot previous = 0;
@@ -170,7 +177,17 @@ struct Shuffle {
     Slot target = 0;
     Slot value = 0;
     Slot lane = 0;
-    Bits undefined = 0;  // what a lane that the warp lacks gives
+    Slot mask = 0;
+    Bits undefined = 0;  // what a lane that takes no part gives
+};
+struct SyncWarp {
+    Slot mask = 0;
+};
+struct Barrier {
+    int number = 0;
+    ThreadRange threads;
+    bool takes_any_warps = false;  // then `threads` only gives the count
+    bool waits = true;
 };
 struct MatrixMove {
     const Instruction* instruction = nullptr;
@@ -234,7 +251,6 @@ struct MbarrierWait {
     Slot parity = 0;
 };
 
-using thread::Barrier;
 using thread::Commit;
 using thread::ProxyFence;
 using warpglass::RegisterBudget;
@@ -244,8 +260,8 @@ using warpglass::RegisterBudget;
 using Action =
     std::variant<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop, op::TestLoop,
                  op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move, op::Atomic, op::Shuffle,
-                 op::MatrixMove, op::Multiply, op::AsyncCopy, op::TensorCopy, op::Commit, op::Wait,
-                 op::WgmmaFence, op::ProxyFence, op::Barrier, op::MbarrierInit, op::MbarrierArrive,
+                 op::SyncWarp, op::MatrixMove, op::Multiply, op::AsyncCopy, op::TensorCopy, op::Commit,
+                 op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier, op::MbarrierInit, op::MbarrierArrive,
                  op::MbarrierWait, op::Leave, op::EnterTurns, op::TakeTurn, op::Print, op::Assert,
                  op::ForeignCall, op::RegisterBudget, op::TensorMemoryControl>;
 
@@ -304,6 +320,7 @@ struct Program {
     bool uses(Engine engine) const;
     bool writes_tensor(int tensor) const;
     bool has_global_atomics() const;
+    bool has_ordered_atomics() const;
 };
 
 // The program points into the plan.

@@ -49,7 +49,13 @@ bool is_async(const Site& site) {
     return site.engine != Engine::thread && site.engine != Engine::mbarrier;
 }
 
-Message advice(const Race& race, const Site& earlier, const Site& later, bool in_tensor) {
+Message advice(const Race& race, const Program& program, const Site& earlier, const Site& later,
+               bool in_tensor) {
+    if (race.conflict.lacks_fence && is_load(earlier.kind)) {
+        return say(
+            "TMA can overwrite what a thread is still reading, unless that thread's fence.proxy.async comes "
+            "between its read and the barrier.");
+    }
     if (race.conflict.lacks_fence) {
         return say(
             "TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come "
@@ -61,7 +67,11 @@ Message advice(const Race& race, const Site& earlier, const Site& later, bool in
             "of a byte.");
     }
     if (in_tensor && race.conflict.earlier.block != race.later.block) {
-        return say("Blocks run in any order. Give each block its own elements, or use an atomic.");
+        return program.has_global_atomics()
+                   ? say("Blocks run in any order, and only an atomic that releases, read by one that "
+                         "acquires, orders "
+                         "them. Set `memory_order` on both, or give each block its own elements.")
+                   : say("Blocks run in any order. Give each block its own elements, or use an atomic.");
     }
     if (is_async(earlier)) {
         return say("The first is asynchronous and may not have finished. Wait for it before the second.");
@@ -110,7 +120,7 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
             .span = race.span,
             .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
                            array.buffer->name, place, told(race.conflict.earlier), told(race.later),
-                           advice(race, earlier, later, array.tensor >= 0))};
+                           advice(race, program, earlier, later, array.tensor >= 0))};
 }
 
 }  // namespace warpglass::machine

@@ -23,8 +23,12 @@ bool never_race(AccessKind first, AccessKind second) {
 }  // namespace
 
 inline bool Shadow::precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const {
-    return (earlier.block == accessor.stamp.block || !parts_blocks_) &&
-           accessor.ordering->precedes(agent, earlier.time, accessor.thread, *accessor.known);
+    if (earlier.block == accessor.stamp.block || !parts_blocks_) {
+        return accessor.ordering->precedes(agent, earlier.time, accessor.thread, *accessor.known);
+    }
+    return accessor.releases != nullptr &&
+           accessor.releases->precedes({earlier.block, agent, earlier.time}, accessor.stamp.block,
+                                       accessor.thread, *accessor.known, *accessor.ordering);
 }
 
 Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope)
@@ -97,8 +101,9 @@ void Shadow::split(Chunk& chunk, size_t count) {
 
 void Shadow::update(Cell& cell, const Visit& visit) {
     const Accessor& accessor = visit.accessor;
-    bool joins_stores = cell.store.time != 0 && check(cell.store, true, visit);
-    if (cell.list != 0 && (!is_load(accessor.kind) || cell.lists_writes != 0)) {
+    bool joins_stores = cell.store.time != 0 && check(cell.store, visit);
+    if (cell.list != 0 && (!is_load(accessor.kind) || cell.lists_writes != 0) &&
+        (!is_atomic(accessor.kind) || cell.lists_plain != 0)) {
         joins_stores = check_list(cell.list, visit, joins_stores);
     }
     if (joins_stores) {
@@ -127,11 +132,12 @@ void Shadow::overwrite(Cell& cell, const Visit& visit) {
 }
 
 // Reports the pair if it is a race. Returns whether it is two unordered stores of one value, which is not.
-bool Shadow::check(const Stamp& earlier, bool wrote, const Visit& visit) const {
+// One of the two writes, so TMA and wgmma need the earlier one fenced whether it read or wrote.
+bool Shadow::check(const Stamp& earlier, const Visit& visit) const {
     const Accessor& accessor = visit.accessor;
-    const bool crosses_proxies = wrote && accessor.async_proxy;
-    if (precedes(earlier, crosses_proxies ? accessor.ordering->agents().fenced(earlier.agent) : earlier.agent,
-                 accessor)) {
+    const Agent agent =
+        accessor.async_proxy ? accessor.ordering->agents().fenced(earlier.agent) : earlier.agent;
+    if (precedes(earlier, agent, accessor)) {
         return false;
     }
     if (visit.same_value && accessor.kind == AccessKind::store &&
@@ -153,7 +159,7 @@ bool Shadow::check_list(uint32_t list, const Visit& visit, bool joins_stores) co
         for_each_lane(entry.agents, [&](int offset) {
             Stamp earlier = entry.stamp;
             earlier.agent += offset;
-            joins_stores = check(earlier, !is_load(entry.kind), visit) || joins_stores;
+            joins_stores = check(earlier, visit) || joins_stores;
         });
     }
     return joins_stores;
@@ -168,7 +174,8 @@ Shadow::Entry Shadow::entry_of(const Stamp& stamp, AccessKind kind, uint32_t nex
 
 void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
     Entry entry = entry_of(accessor.stamp, accessor.kind, 0);
-    for (uint32_t at = cell.list; at != 0; at = entries_[at].next) {
+    for (uint32_t at = cell.list; at != 0 && !stays_for_good(entries_[at], accessor);
+         at = entries_[at].next) {
         if (entries_[at].stamp == entry.stamp) {
             entries_[at].agents |= entry.agents;
             return;
@@ -178,6 +185,12 @@ void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
     entry.next = cell.list;
     cell.list = new_entry(entry);
     cell.lists_writes |= !is_load(accessor.kind) ? 1 : 0;
+    cell.lists_plain |= !is_atomic(accessor.kind) ? 1 : 0;
+}
+
+// A later block may acquire some blocks' accesses and not others', so each counts. They end the list.
+bool Shadow::stays_for_good(const Entry& entry, const Accessor& accessor) const {
+    return parts_blocks_ && accessor.releases != nullptr && entry.stamp.block != accessor.stamp.block;
 }
 
 // An entry can go when whatever races with it also races with the new access of the same kind: if it is
@@ -185,7 +198,8 @@ void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
 void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
     bool has_other_block = false;
     const auto is_needed = [&](Entry& entry) {
-        if (entry.kind != accessor.kind) {
+        if (entry.kind != accessor.kind ||
+            sites_[entry.stamp.site].engine != sites_[accessor.stamp.site].engine) {
             return true;
         }
         if (parts_blocks_ && entry.stamp.block != accessor.stamp.block) {
@@ -201,7 +215,7 @@ void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
         return entry.agents != 0;
     };
     uint32_t previous = 0;
-    for (uint32_t at = cell.list; at != 0;) {
+    for (uint32_t at = cell.list; at != 0 && !stays_for_good(entries_[at], accessor);) {
         const uint32_t next = entries_[at].next;
         if (is_needed(entries_[at])) {
             previous = at;

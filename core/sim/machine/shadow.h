@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "core/sim/machine/ordering.h"
+#include "core/sim/machine/releases.h"
 
 namespace warpglass::machine {
 
@@ -28,6 +28,7 @@ struct Accessor {
     int thread = 0;  // whose knowledge counts
     const Clock* known = nullptr;
     const Ordering* ordering = nullptr;
+    const Releases* releases = nullptr;  // null where no atomic of the program has an order
 };
 
 struct Conflict {
@@ -38,7 +39,8 @@ struct Conflict {
 
 class Shadow {
 public:
-    // Nothing orders two of the author's blocks in global memory. In shared memory, barriers do.
+    // In global memory, only release and acquire order two of the author's blocks. In shared memory, barriers
+    // do.
     Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope);
 
     void clear();
@@ -60,8 +62,9 @@ private:
     // The last store, and a list of what has come since: loads, atomics and stores of the same value.
     struct Cell {
         Stamp store;
-        uint32_t list : 31 = 0;
+        uint32_t list : 30 = 0;
         uint32_t lists_writes : 1 = 0;
+        uint32_t lists_plain : 1 = 0;  // accesses that are not atomic
         // What the store overwrote. Another store of the same value must come after that too.
         uint32_t displaced = 0;
     };
@@ -88,10 +91,11 @@ private:
     Chunk& chunk_at(int64_t address);
     void split(Chunk& chunk, size_t count);
     void update(Cell& cell, const Visit& visit);
-    bool check(const Stamp& earlier, bool wrote, const Visit& visit) const;
+    bool check(const Stamp& earlier, const Visit& visit) const;
     bool check_list(uint32_t list, const Visit& visit, bool joins_stores) const;
     void overwrite(Cell& cell, const Visit& visit);
     void add_to_list(Cell& cell, const Accessor& accessor);
+    bool stays_for_good(const Entry& entry, const Accessor& accessor) const;
     void prune_list(Cell& cell, const Accessor& accessor);
     void free_list(uint32_t list);
     uint32_t copy_of(uint32_t list);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/ir/enum_facts.h"
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/tensor_memory.h"
 
@@ -112,6 +113,7 @@ void scatter(Block& block, Warp& warp, const Place& place, int bytes, const PerL
 int source_lane(ShuffleMode mode, int lane, int operand) {
     switch (mode) {
     case ShuffleMode::index:
+    case ShuffleMode::ballot:
         return operand;
     case ShuffleMode::up:
         return lane >= operand ? lane - operand : lane;
@@ -219,23 +221,42 @@ void execute(Block& block, Warp& warp, const op::Atomic& atomic) {
         uint8_t* bytes = memory.at(addresses[lane] / 8);
         const int64_t within = addresses[lane] % 8 / bits;
         previous.lanes[lane] = load_element(bytes, dtype, within);
-        const std::array<Bits, 2> operands{previous.lanes[lane], value.lanes[lane]};
-        store_element(bytes, dtype, within, apply(atomic.op, dtype, dtype, operands));
+        // The access itself comes after what it acquires, and before what it releases.
+        const Location location{array.tensor, addresses[lane]};
+        const auto position = static_cast<uint32_t>(block.position);
+        if (acquires(atomic.order)) {
+            block.releases.acquire(location, position, warp.thread(lane), block.ordering);
+        }
         memory.act_as_thread(warp.thread(lane));
         memory.note(addresses[lane] / 8, (bits + 7) / 8);
-        memory.sign(addresses[lane], bits);
+        if (block.has_ordered_atomics && atomic.op != AtomicOp::load) {
+            block.releases.write(atomic, location, position, warp.thread(lane), block.ordering);
+        }
+        if (atomic.op != AtomicOp::load) {
+            const std::array<Bits, 2> operands{previous.lanes[lane], value.lanes[lane]};
+            store_element(bytes, dtype, within,
+                          atomic.op == AtomicOp::store
+                              ? operands[1]
+                              : apply(operation_of(atomic.op), dtype, dtype, operands));
+            memory.sign(addresses[lane], bits);
+        }
     });
     warp.values[atomic.previous] = previous;
 }
 
 void execute(Block& block, Warp& warp, const op::Shuffle& shuffle) {
-    require_convergence(block, warp, "shfl.sync");
+    const bool votes = shuffle.mode == ShuffleMode::ballot;
+    const Value& masks = block.value(warp, shuffle.mask);
+    require_members(block, warp, masks, votes ? "vote.sync" : "shfl.sync");
     const Value& value = block.value(warp, shuffle.value);
     const Value& operand = block.value(warp, shuffle.lane);
+    const LaneMask ballot = votes ? value.true_lanes() : 0;
     Value& result = warp.values[shuffle.target];
     for (int lane = 0; lane < warp_size; ++lane) {
+        const LaneMask members = static_cast<LaneMask>(masks.lanes[lane]) & warp.active;
         const int source = source_lane(shuffle.mode, lane, static_cast<int>(operand.lanes[lane] % warp_size));
-        result.lanes[lane] = (warp.lanes & lane_bit(source)) != 0 ? value.lanes[source] : shuffle.undefined;
+        const Bits shuffled = (members & lane_bit(source)) != 0 ? value.lanes[source] : shuffle.undefined;
+        result.lanes[lane] = votes ? ballot & members : shuffled;
     }
     result.uniform = false;
 }

@@ -1,5 +1,7 @@
 #include "core/sim/reference/barriers.h"
 
+#include "core/isa/target.h"
+
 namespace warpglass::reference {
 
 Barriers::State& Barriers::state(const BufferRef& barriers, int64_t index, const Evaluator& evaluator) {
@@ -47,6 +49,31 @@ std::optional<Diagnostic> Barriers::hindrance(const tile::BarrierWait& wait, con
                     barriers->arrive_counts[index])};
     }
     return std::nullopt;
+}
+
+int64_t Barriers::arrive(const tile::NamedBarrier& barrier, const Evaluator& evaluator, const Lanes& lanes) {
+    const Column number = evaluator.value(barrier.number, {lanes.front()});
+    evaluator.deciding(number);
+    State& named = states_[{nullptr, number.integer(0)}];
+    named.arrived += static_cast<int>(round_up(std::ssize(lanes), warp_size));
+    const int64_t phase = named.phase + ((named.arrived - 1) / barrier.threads);
+    named = {named.phase + (named.arrived / barrier.threads), named.arrived % barrier.threads};
+    return phase;
+}
+
+std::optional<Diagnostic> Barriers::hindrance(const tile::NamedBarrier& barrier, int64_t phase,
+                                              const Evaluator& evaluator, const Lanes& lanes) {
+    const int64_t number = evaluator.value(barrier.number, {lanes.front()}).integer(0);
+    const State& named = states_[{nullptr, number}];
+    if (named.phase > phase) {
+        return std::nullopt;
+    }
+    return Diagnostic{
+        .code = Code::deadlock,
+        .span = evaluator.span(),
+        .message = say("Threads {0} to {1} wait forever at barrier {2}: it has {3} of {4} arrivals, and "
+                       "no other thread can go on. Give each wait its arrivals.",
+                       lanes.front(), lanes.back(), number, named.arrived, barrier.threads)};
 }
 
 }  // namespace warpglass::reference

@@ -1,4 +1,4 @@
-// A block's mbarriers, as counts and phases.
+// A block's mbarriers and named barriers, as counts and phases.
 #pragma once
 
 #include <map>
@@ -18,6 +18,11 @@ public:
     std::optional<Diagnostic> hindrance(const tile::BarrierWait& wait, const Evaluator& evaluator,
                                         const Lanes& lanes);
 
+    // Returns the phase that the arrival counts for.
+    int64_t arrive(const tile::NamedBarrier& barrier, const Evaluator& evaluator, const Lanes& lanes);
+    std::optional<Diagnostic> hindrance(const tile::NamedBarrier& barrier, int64_t phase,
+                                        const Evaluator& evaluator, const Lanes& lanes);
+
 private:
     struct State {
         int64_t phase = 0;
@@ -26,7 +31,7 @@ private:
 
     State& state(const BufferRef& barriers, int64_t index, const Evaluator& evaluator);
 
-    std::map<std::pair<const Buffer*, int64_t>, State> states_;
+    std::map<std::pair<const Buffer*, int64_t>, State> states_;  // a named barrier has no buffer
 };
 
 }  // namespace warpglass::reference

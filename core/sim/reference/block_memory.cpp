@@ -129,7 +129,7 @@ Value BlockMemory::update(AtomicOp op, const View& view, int64_t position, Value
         undefined_reaches(operand.doubt.mark, say("the tensor `{0}`", view.buffer->name));
     }
     const DType dtype = view.buffer->dtype;
-    if (view.storage->get(dtype, position).doubt.mark.cause() == Cause::unwritten) {
+    if (op != AtomicOp::store && view.storage->get(dtype, position).doubt.mark.cause() == Cause::unwritten) {
         view.storage->write(dtype, {position}, read(view, {position}, span));
     }
     return view.storage->update(op, dtype, position, operand, span.line);

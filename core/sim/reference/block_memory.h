@@ -61,6 +61,7 @@ public:
     BlockMemory(const Device& device, const tile::Kernel& kernel) : device_(device), kernel_(kernel) {}
 
     const Device& device() const { return device_; }
+    int block_threads() const { return kernel_.threads; }
     Tally& tally() { return tally_; }
     const View& view(const BufferRef& buffer);
 

@@ -13,12 +13,7 @@ bool is_one_of(const tile::Statement& statement) {
 }
 
 bool any_statement(const tile::If& branch, const std::function<bool(const tile::Statement&)>& test) {
-    bool found = false;
-    for (const tile::Block* side : {&branch.then_body, &branch.else_body}) {
-        tile::for_each_statement(*side,
-                                 [&](const tile::Statement& statement) { found = found || test(statement); });
-    }
-    return found;
+    return tile::any_statement(branch.then_body, test) || tile::any_statement(branch.else_body, test);
 }
 
 void mark_in_every_thread(const View& view, int64_t element, const Lanes& team, Mark mark) {
@@ -47,7 +42,7 @@ bool touches_memory(const tile::Statement& statement) {
 }
 
 bool waits_at_barrier(const tile::If& branch) {
-    return any_statement(branch, is_one_of<tile::BarrierWait>);
+    return any_statement(branch, tile::may_wait);
 }
 
 bool breaks_out(const tile::Statement& statement) {

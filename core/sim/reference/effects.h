@@ -10,6 +10,7 @@ void execute(const tile::Let& let, const Evaluator& evaluator, const Lanes& lane
 void execute(const tile::Store& store, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Atomic& atomic, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Shuffle& shuffle, const Evaluator& evaluator, const Lanes& lanes);
+void execute(const SyncWarp& sync, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const Assert& assertion, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const ForeignCall& call, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Copy& copy, const Evaluator& evaluator, const Lanes& lanes);

@@ -41,10 +41,10 @@ Column Evaluator::value(const Expr& expr, const Lanes& lanes) const {
     if (node.op == Op::logical_or) {
         return choose(arguments[0], boolean(true), arguments[1], lanes);
     }
-    if (node.op == Op::multiply_add) {
+    if (info(node.op).nearest == Op::multiply_add) {
         return fused_multiply_add(
-            {value(arguments[0], lanes), value(arguments[1], lanes), value(arguments[2], lanes)}, node.dtype,
-            span_.line);
+            node.op, {value(arguments[0], lanes), value(arguments[1], lanes), value(arguments[2], lanes)},
+            node.dtype, span_.line);
     }
     std::array<Column, 2> operands;
     for (size_t index = 0; index < arguments.size(); ++index) {

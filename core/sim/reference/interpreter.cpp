@@ -41,6 +41,7 @@ struct Frame {
     size_t next = 0;
     Lanes lanes;
     Mode mode;
+    std::optional<int64_t> awaited_phase;  // of the named barrier at `next`, once the lanes have arrived
 
     const tile::Statement* loop = nullptr;  // set if the list is a loop's body
     int64_t iteration = 0;                  // the next one
@@ -144,12 +145,22 @@ private:
         }
         const tile::Statement& statement = (*frame.body)[frame.next];
         const Evaluator evaluator(memory_, task.variables, frame.mode, statement.span);
-        if (const auto* wait = std::get_if<tile::BarrierWait>(&statement.node)) {
-            if (std::optional<Diagnostic> hindrance = barriers_.hindrance(*wait, evaluator, frame.lanes)) {
+        const auto* named = std::get_if<tile::NamedBarrier>(&statement.node);
+        if (named != nullptr && !frame.awaited_phase) {
+            frame.awaited_phase = barriers_.arrive(*named, evaluator, frame.lanes);
+            return true;
+        }
+        if (tile::may_wait(statement)) {
+            if (const std::optional<Diagnostic> hindrance =
+                    named != nullptr
+                        ? barriers_.hindrance(*named, *frame.awaited_phase, evaluator, frame.lanes)
+                        : barriers_.hindrance(std::get<tile::BarrierWait>(statement.node), evaluator,
+                                              frame.lanes)) {
                 hindrance_ = hindrance_ ? hindrance_ : hindrance;
                 return false;
             }
         }
+        frame.awaited_phase.reset();
         ++frame.next;
         // The lanes are copied since the frame moves when another is pushed.
         const Step step{task, statement, evaluator, frame.lanes};
@@ -193,6 +204,7 @@ private:
     static void run(const RegisterBudget& /*budget*/, const Step& /*step*/) {}
     static void run(const tile::Directive& /*nothing is ever in flight*/, const Step& /*step*/) {}
     static void run(const tile::SyncThreads& /*sync*/, const Step& /*step*/) {}
+    static void run(const tile::NamedBarrier& /*passed*/, const Step& /*step*/) {}
     static void run(const tile::BarrierWait& /*passed*/, const Step& /*step*/) {}
 
     void run(const tile::BarrierArrive& arrive, const Step& step) {

@@ -7,14 +7,6 @@
 namespace warpglass::reference {
 namespace {
 
-bool uses_barrier(const tile::Statement& statement) {
-    const auto* copy = std::get_if<tile::Copy>(&statement.node);
-    const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
-    return std::holds_alternative<tile::BarrierArrive>(statement.node) ||
-           std::holds_alternative<tile::BarrierWait>(statement.node) || (copy != nullptr && copy->barrier) ||
-           (gemm != nullptr && gemm->barrier);
-}
-
 bool conflict(const tile::Block& later, const tile::Block& earlier) {
     return std::ranges::any_of(tile::all_accesses(later), [&](const tile::Access& access) {
         return access.buffer->scope != Scope::local &&
@@ -35,7 +27,7 @@ bool RoleOrder::must_follow(const tile::Role& later, const tile::Role& earlier) 
 
 void RoleOrder::find_signalling(const tile::Block& block, const tile::Role* role) {
     for (const tile::Statement& statement : block) {
-        if (role != nullptr && uses_barrier(statement)) {
+        if (role != nullptr && (tile::uses_barrier(statement) || tile::orders_memory(statement))) {
             signalling_.push_back(role->threads);
         }
         const auto* inner = std::get_if<tile::Role>(&statement.node);

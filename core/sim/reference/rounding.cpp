@@ -235,7 +235,10 @@ private:
             return std::max(fused, reach(value, result_.round(product)));
         }
         default: {
-            Range range = exact_range(op_, a, b);
+            Range range = exact_range(row_.nearest, a, b);
+            if (row_.rounding != Rounding::nearest) {
+                range = widened(range, 2 * unit_roundoff(result_.dtype) * range.magnitude());
+            }
             if (row_.error_ulps > 0 && range.magnitude() != 0) {
                 // The approximate instructions may also flush a subnormal result.
                 const double ulp = range.magnitude() * (is_double ? 0x1p-52 : 0x1p-23);
@@ -287,7 +290,7 @@ Column compute(Op op, DType result, DType operand, std::span<Column> operands, i
 }
 
 // The bound of a product and a sum allows for their fusing, so it holds for this result too.
-Column fused_multiply_add(std::array<Column, 3> operands, DType dtype, int line) {
+Column fused_multiply_add(Op op, std::array<Column, 3> operands, DType dtype, int line) {
     const size_t count = std::max({operands[0].size(), operands[1].size(), operands[2].size()});
     for (Column& operand : operands) {
         operand.widen_to(count);
@@ -295,13 +298,18 @@ Column fused_multiply_add(std::array<Column, 3> operands, DType dtype, int line)
     Column results = Column::sized(count);
     const std::array<const Bits*, 3> columns{operands[0].bits.data(), operands[1].bits.data(),
                                              operands[2].bits.data()};
-    apply_each(Op::multiply_add, dtype, dtype, columns, results.bits.data(), count);
+    apply_each(op, dtype, dtype, columns, results.bits.data(), count);
     std::array terms{compute(Op::multiply, dtype, dtype, std::span(operands).first(2), line), operands[2]};
     const Column apart = compute(Op::add, dtype, dtype, terms, line);
     for (size_t index = 0; index < count; ++index) {
         if (std::ranges::any_of(operands,
                                 [&](const Column& operand) { return operand.doubt(index).any(); })) {
-            results.set_doubt(index, either({results.bits[index], {}}, apart.value(index), dtype, line));
+            Doubt doubt = either({results.bits[index], {}}, apart.value(index), dtype, line);
+            if (op != Op::multiply_add) {
+                const double size = std::fabs(to_double(results.bits[index], dtype)) + doubt.error;
+                doubt.error = doubt_of(doubt.error + (2 * unit_roundoff(dtype) * size), line).error;
+            }
+            results.set_doubt(index, doubt);
             results.add_mark(index, apart.doubt(index).mark);
         }
     }

@@ -15,7 +15,7 @@ namespace warpglass::reference {
 // operands.
 Column compute(Op op, DType result, DType operand, std::span<Column> operands, int line);
 
-Column fused_multiply_add(std::array<Column, 3> operands, DType dtype, int line);
+Column fused_multiply_add(Op op, std::array<Column, 3> operands, DType dtype, int line);
 
 Column cast_column(Column values, DType from, DType to, int line);
 

@@ -162,6 +162,11 @@ void Storage::restart_sum(DType dtype, int64_t position) {
 Value Storage::update(AtomicOp op, DType dtype, int64_t position, Value operand, int line) {
     const Value old = get(dtype, position);
     Value updated;
+    if (op == AtomicOp::store) {
+        put(dtype, position, operand);
+        restart_sum(dtype, position);
+        return old;
+    }
     if (op == AtomicOp::add && is_float(dtype)) {
         UnorderedSum& sum = sum_at(dtype, position);
         sum.add(operand);

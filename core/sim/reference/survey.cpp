@@ -55,7 +55,8 @@ private:
 
     bool gives_what_is_needed(const tile::Statement& statement) const {
         if (std::holds_alternative<tile::BarrierArrive>(statement.node) ||
-            std::holds_alternative<tile::BarrierWait>(statement.node)) {
+            std::holds_alternative<tile::BarrierWait>(statement.node) ||
+            std::holds_alternative<tile::NamedBarrier>(statement.node)) {
             return needs_barriers_;
         }
         return needed_.contains(variable_bound_by(statement).get()) ||

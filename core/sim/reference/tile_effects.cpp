@@ -4,6 +4,7 @@
 #include <functional>
 #include <numeric>
 
+#include "core/ir/enum_facts.h"
 #include "core/sim/reference/effects.h"
 
 namespace warpglass::reference {
@@ -39,25 +40,6 @@ struct Lines {
         return ((((line / stride) * length) + step) * stride) + (line % stride);
     }
 };
-
-Op combiner_of(tile::ReduceOp op) {
-    constexpr std::array combiners{Op::add,     Op::maximum, Op::minimum, Op::add,
-                                   Op::maximum, Op::bit_and, Op::bit_or,  Op::bit_xor};
-    return combiners.at(static_cast<size_t>(op));
-}
-
-Bits identity_of(tile::ReduceOp op, DType dtype) {
-    switch (op) {
-    case tile::ReduceOp::maximum:
-        return lowest_of(dtype);
-    case tile::ReduceOp::minimum:
-        return highest_of(dtype);
-    case tile::ReduceOp::bit_and:
-        return from_integer(-1, dtype);
-    default:
-        return 0;
-    }
-}
 
 Column sum_lines(const Column& values, const Lines& lines, Column totals, DType dtype, int line_number) {
     for (size_t line = 0; line < lines.count; ++line) {
@@ -149,13 +131,13 @@ void execute(const tile::Reduce& reduce, const Evaluator& evaluator, const Lanes
     for (const int thread : acting_threads(reduce.source, reduce.target, evaluator, lanes)) {
         Column values = read_as(reduce.source, dtype, evaluator, thread);
         evaluator.memory().tally().work += combining_work * std::ssize(values.bits);
-        if (reduce.op == tile::ReduceOp::absolute_sum || reduce.op == tile::ReduceOp::absolute_maximum) {
+        if (takes_magnitudes(reduce.op)) {
             values = compute(Op::absolute, dtype, dtype, std::span(&values, 1), line);
         }
         const Box target(reduce.target, evaluator, thread);
         Column totals = reduce.clear ? Column::of(identity_of(reduce.op, dtype)) : target.read();
         totals.widen_to(lines.count);
-        const Op op = combiner_of(reduce.op);
+        const Op op = operation_of(reduce.op, reduce.keeps_nan);
         target.write(op == Op::add ? sum_lines(values, lines, std::move(totals), dtype, line)
                                    : fold_lines(op, values, lines, std::move(totals), dtype, line));
     }

@@ -1,0 +1,196 @@
+#include "core/emit/atomics.h"
+
+#include <fmt/core.h>
+
+#include "core/ir/enum_facts.h"
+#include "core/ir/index.h"
+
+namespace warpglass::emit {
+namespace {
+
+// What follows the operation in the opcode; empty if `atom` lacks the dtype.
+std::string atomic_type(AtomicOp op, DType dtype, const Target& target) {
+    const DTypeInfo& type = info(dtype);
+    if (is_float(dtype)) {
+        const bool has_half =
+            dtype == DType::float16 || (dtype == DType::bfloat16 && target.compute_capability >= 90);
+        if (op != AtomicOp::add || !(has_half || dtype == DType::float32 || dtype == DType::float64)) {
+            return "";
+        }
+        return fmt::format("{}{}", has_half ? "noftz." : "", type.ptx_name);
+    }
+    if (type.bits < 32) {
+        return "";
+    }
+    if (op == AtomicOp::minimum || op == AtomicOp::maximum) {
+        return std::string(type.ptx_name);
+    }
+    return fmt::format("{}{}", op == AtomicOp::add ? 'u' : 'b', type.bits);
+}
+
+char constraint_of(DType dtype) {
+    const int bits = info(dtype).bits;
+    if (bits == 16) {
+        return 'h';
+    }
+    if (is_float(dtype)) {
+        return bits == 64 ? 'd' : 'f';
+    }
+    return bits == 64 ? 'l' : 'r';
+}
+
+bool is_shared(const thread::Atomic& atomic) {
+    return atomic.target.buffer->scope == Scope::shared;
+}
+
+// PTX manual, "Memory Consistency Model". A bare `atom` is relaxed, but a bare `ld` or `st` is not atomic.
+std::string order_and_scope(const thread::Atomic& atomic, bool is_atom) {
+    return is_atom && atomic.order == MemoryOrder::relaxed
+               ? ""
+               : fmt::format(".{}.{}", name_of(atomic.order), is_shared(atomic) ? "cta" : "gpu");
+}
+
+std::string order_in_name(const thread::Atomic& atomic) {
+    return atomic.order == MemoryOrder::relaxed
+               ? ""
+               : fmt::format("_{}{}", name_of(atomic.order), is_shared(atomic) ? "_cta" : "");
+}
+
+std::string_view space_of(const thread::Atomic& atomic) {
+    return is_shared(atomic) ? "shared" : "global";
+}
+
+std::string_view address_operand(const thread::Atomic& atomic) {
+    return is_shared(atomic) ? R"("r"(shared_address(target)))" : R"("l"(target))";
+}
+
+// `ld` and `st` may use a register that is wider than the access.
+std::string transfer_function(Expressions& printer, const thread::Atomic& atomic, int bits) {
+    const std::string name =
+        fmt::format("atomic_{}_{}_b{}{}", name_of(atomic.op), space_of(atomic), bits, order_in_name(atomic));
+    return printer.prelude.use(name, [&] {
+        const std::string_view form = atomic.op == AtomicOp::load ? R"(
+DEVICE {1} {0}(const void* target) {{
+    {1} value;
+    asm volatile("ld{2}.{3}.u{4} %0, [%1];" : "={5}"(value) : {6} : "memory");
+    return value;
+}})"
+                                                                  : R"(
+DEVICE void {0}(void* target, {1} value) {{
+    asm volatile("st{2}.{3}.u{4} [%1], %0;" ::"{5}"(value), {6} : "memory");
+}})";
+        return fmt::format(fmt::runtime(form), name, bits == 64 ? "u64" : "unsigned",
+                           order_and_scope(atomic, false), space_of(atomic), bits, bits == 64 ? 'l' : 'r',
+                           address_operand(atomic));
+    });
+}
+
+// A value narrower than a byte is read with its byte.
+Code load_call(Expressions& printer, const thread::Atomic& atomic) {
+    const DType dtype = atomic.target.buffer->dtype;
+    const int bits = storage_bits(dtype);
+    Code word = call(transfer_function(printer, atomic, std::max(bits, 8)), {printer.pointer(atomic.target)});
+    if (bits < 8) {
+        const Expr shift = simplify(cast(atomic.target.index % (8 / bits), DType::int32) * bits);
+        word = infix(infix(word, ">>", printer.print(shift)), "&", number((1 << bits) - 1));
+    }
+    return dtype == DType::boolean ? infix(word, "!=", number(0)) : printer.values.from_bits(word, dtype);
+}
+
+constexpr std::string_view narrow_update = R"(
+// Replaces a value's bits by `change(bits)`, and returns the old ones.
+template <int bits, typename Change>
+DEVICE unsigned {0}(void* buffer, i64 index, Change change) {{
+    const u64 byte = (u64)buffer + index * bits / 8;
+    const int shift = byte % 4 * 8 + index * bits % 8;
+    const unsigned mask = ~0u >> (32 - bits);
+    unsigned seen = 0;
+    unsigned expected;
+    do {{
+        expected = seen;
+        const unsigned wanted = (expected & ~(mask << shift)) | (change(expected >> shift & mask) & mask) << shift;
+        asm volatile("atom{1}.cas.b32 %0, [%1], %2, %3;"
+                     : "=r"(seen) : "l"(byte / 4 * 4), "r"(expected), "r"(wanted) : "memory");
+    }} while (seen != expected);
+    return seen >> shift & mask;
+}})";
+
+constexpr std::string_view wide_update = R"(
+// Replaces a value's bits by `change(bits)`, and returns the old ones.
+template <typename Change>
+DEVICE u64 {0}(void* buffer, i64 index, Change change) {{
+    u64 seen = 0;
+    u64 expected;
+    do {{
+        expected = seen;
+        asm volatile("atom{1}.cas.b64 %0, [%1], %2, %3;"
+                     : "=l"(seen) : "l"((u64*)buffer + index), "l"(expected), "l"(change(expected)) : "memory");
+    }} while (seen != expected);
+    return seen;
+}})";
+
+}  // namespace
+
+std::optional<Code> native_atomic_call(Expressions& printer, const thread::Atomic& atomic,
+                                       const Target& target) {
+    const DType dtype = atomic.value->dtype;
+    if (atomic.op == AtomicOp::load) {
+        return load_call(printer, atomic);
+    }
+    if (atomic.op == AtomicOp::store) {
+        if (is_sub_byte(dtype)) {
+            return std::nullopt;
+        }
+        return call(
+            transfer_function(printer, atomic, storage_bits(dtype)),
+            {printer.pointer(atomic.target), printer.values.to_bits(printer.print(atomic.value), dtype)});
+    }
+    const std::string type = atomic_type(atomic.op, dtype, target);
+    if (type.empty()) {
+        return std::nullopt;
+    }
+    const std::string name = fmt::format("atomic_{}_{}_{}{}", name_of(atomic.op), space_of(atomic),
+                                         info(dtype).ptx_name, order_in_name(atomic));
+    printer.prelude.use(name, [&] {
+        return fmt::format(R"(
+DEVICE {1} {0}({1}* target, {1} value) {{
+    {1} old;
+    asm volatile("atom{8}.{2}.{3}.{4} %0, [%1], %2;" : "={5}"(old{6}) : {7}, "{5}"(value{6}) : "memory");
+    return old;
+}})",
+                           name, printer.values.type(dtype), space_of(atomic), name_of(atomic.op), type,
+                           constraint_of(dtype), info(dtype).bits == 16 ? ".bits" : "",
+                           address_operand(atomic), order_and_scope(atomic, true));
+    });
+    return call(name, {printer.pointer(atomic.target), printer.print(atomic.value)});
+}
+
+Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, const Expr& operand) {
+    const DType dtype = operand->dtype;
+    Values& values = printer.values;
+    const Var old = make_variable("old", dtype);
+    const size_t mark = printer.names.mark();
+    const std::string bits = printer.names.bind(nullptr, "bits");
+    const std::string old_name = printer.names.bind(old.get(), old->name);
+    const bool stores = atomic.op == AtomicOp::store;
+    const Code updated =
+        printer.print(stores ? operand : operation(operation_of(atomic.op), {use(old), operand}));
+    printer.names.release_to(mark);
+    const std::string reading = stores ? ""
+                                       : fmt::format("const {} {} = {}; ", values.type(dtype), old_name,
+                                                     values.from_bits({bits}, dtype).text);
+    const Code change{fmt::format("[&]({} {}) {{ {}return {}; }}", values.unsigned_type(dtype), bits, reading,
+                                  values.to_bits(updated, dtype).text)};
+    const int width = storage_bits(dtype);
+    std::string name = (width == 64 ? "atomic_update_wide" : "atomic_update") + order_in_name(atomic);
+    printer.prelude.use(name, [&] {
+        return fmt::format(fmt::runtime(width == 64 ? wide_update : narrow_update), name,
+                           order_and_scope(atomic, true));
+    });
+    name += width == 64 ? "" : fmt::format("<{}>", width);
+    const Code previous =
+        call(name, {printer.array(atomic.target.buffer), printer.print(atomic.target.index), change});
+    return atomic.previous ? values.from_bits(previous, dtype) : previous;
+}
+
+}  // namespace warpglass::emit

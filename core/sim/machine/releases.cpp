@@ -1,0 +1,138 @@
+#include "core/sim/machine/releases.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/ir/enum_facts.h"
+
+namespace warpglass::machine {
+namespace {
+
+bool covers(const ReleaseLog::Release& release, const ReleaseLog::Moment& moment) {
+    return moment.time <= (*release.known)[moment.thread] ||
+           (moment.thread == release.thread && moment.time <= release.time);
+}
+
+}  // namespace
+
+void Releases::end_block(bool keep) {
+    if (keep) {
+        std::ranges::move(own_.releases, std::back_inserter(past_->releases));
+        for (const auto& [location, number] : own_.latest) {
+            if (location.tensor >= 0) {
+                past_->latest[location] = number;
+            }
+        }
+        past_->blocks.merge(own_.blocks);
+    }
+    *this = Releases(*past_);
+}
+
+const ReleaseLog::Release& Releases::release(int number) const {
+    const auto ended = static_cast<int>(past_->releases.size());
+    return number < ended ? past_->releases[number] : own_.releases[number - ended];
+}
+
+const ReleaseLog::BlockRecord* Releases::record_of(uint32_t block) const {
+    for (const ReleaseLog* log : {&own_, static_cast<const ReleaseLog*>(past_)}) {
+        if (const auto found = log->blocks.find(block); found != log->blocks.end()) {
+            return &found->second;
+        }
+    }
+    return nullptr;
+}
+
+int Releases::latest(Location location) const {
+    for (const ReleaseLog* log : {&own_, static_cast<const ReleaseLog*>(past_)}) {
+        if (const auto found = log->latest.find(location); found != log->latest.end()) {
+            return found->second;
+        }
+    }
+    return -1;
+}
+
+void Releases::acquire(Location location, uint32_t block, int thread, Ordering& ordering) {
+    int number = latest(location);
+    if (number < 0 || !acquired_.insert((int64_t{number} * max_block_threads) + thread).second) {
+        return;
+    }
+    std::shared_ptr<Clock> clock;
+    while (number >= 0 && release(number).block == block) {
+        const ReleaseLog::Release& own = release(number);
+        clock = clock ? clock : std::make_shared<Clock>(own.known->size());
+        join(*clock, *own.known);
+        (*clock)[own.thread] = std::max((*clock)[own.thread], own.time);
+        number = own.acquired ? -1 : own.earlier;
+    }
+    if (clock) {
+        ordering.acquire(thread / warp_size, lane_bit(thread % warp_size), clock);
+    }
+    if (number >= 0) {
+        own_.blocks[block].acquires.push_back(
+            {{block, thread, ordering.now(Agents::thread(thread))}, number});
+    }
+}
+
+void Releases::write(const op::Atomic& atomic, Location location, uint32_t block, int thread,
+                     Ordering& ordering) {
+    const bool stores = atomic.op == AtomicOp::store;
+    const int found = latest(location);
+    if (releases(atomic.order)) {
+        const auto number = static_cast<int>(past_->releases.size() + own_.releases.size());
+        own_.releases.push_back({{block, thread, ordering.now(Agents::thread(thread))},
+                                 ordering.known_to(thread),
+                                 stores ? -1 : found,
+                                 acquires(atomic.order)});
+        own_.latest[location] = number;
+        int& first = own_.blocks[block].first_release;
+        first = first < 0 ? number : first;
+        ordering.move_on(thread);
+    } else if (stores && found >= 0) {
+        own_.latest[location] = -1;
+    }
+}
+
+bool Releases::follows(int number, const ReleaseLog::Moment& access, int oldest) const {
+    Search& search = searches_[number];
+    const auto reach = [&](int other) {
+        if (other >= 0 && search.seen.insert(other).second) {
+            search.frontier.push(other);
+        }
+    };
+    reach(number);
+    const auto [first, last] = search.found.equal_range(access.block);
+    if (std::any_of(first, last, [&](const auto& entry) { return covers(release(entry.second), access); })) {
+        return true;
+    }
+    while (!search.frontier.empty() && search.frontier.top() >= oldest) {
+        const ReleaseLog::Release& next = release(search.frontier.top());
+        search.found.emplace(next.block, search.frontier.top());
+        search.frontier.pop();
+        reach(next.earlier);
+        for (const ReleaseLog::Acquire& acquire : record_of(next.block)->acquires) {
+            if (covers(next, acquire)) {
+                reach(acquire.release);
+            }
+        }
+        if (next.block == access.block && covers(next, access)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool Releases::precedes(const ReleaseLog::Moment& access, uint32_t block, int thread, const Clock& known,
+                        const Ordering& ordering) const {
+    const ReleaseLog::BlockRecord* own = record_of(block);
+    const ReleaseLog::BlockRecord* other = record_of(access.block);
+    if (own == nullptr || other == nullptr || other->first_release < 0) {
+        return false;
+    }
+    return std::any_of(own->acquires.rbegin(), own->acquires.rend(), [&](const ReleaseLog::Acquire& acquire) {
+        return acquire.release >= other->first_release &&
+               ordering.precedes(Agents::thread(acquire.thread), acquire.time, thread, known) &&
+               follows(acquire.release, access, other->first_release);
+    });
+}
+
+}  // namespace warpglass::machine
