@@ -129,6 +129,35 @@ DEVICE u64 {0}(void* buffer, i64 index, Change change) {{
     return seen;
 }})";
 
+std::string update_function(Expressions& printer, const thread::Atomic& atomic, int bits) {
+    const std::string name = (bits == 64 ? "atomic_update_wide" : "atomic_update") + order_in_name(atomic);
+    printer.prelude.use(name, [&] {
+        return fmt::format(fmt::runtime(bits == 64 ? wide_update : narrow_update), name,
+                           order_and_scope(atomic, true));
+    });
+    return bits == 64 ? name : fmt::format("{}<{}>", name, bits);
+}
+
+// Beside an operand of 2^-100 or more, a subnormal value is less than half a unit, and no sum is subnormal.
+std::string exact_addition(Expressions& printer, const thread::Atomic& atomic, const std::string& flushing) {
+    const std::string update = update_function(printer, atomic, 32);
+    const std::string name =
+        fmt::format("atomic_exact_add_f32{}{}", order_in_name(atomic), atomic.previous ? "" : "_unread");
+    const bool may_skip = !atomic.previous && atomic.order == MemoryOrder::relaxed;
+    return printer.prelude.use(name, [&] {
+        return fmt::format(R"(
+// The instruction flushes subnormal values, which can matter only beside a tiny operand.
+DEVICE float {}(float* target, float value) {{
+    if (!(fabsf(value) < 0x1p-100f)) {{
+        return {}(target, value);
+    }}
+    const auto sum = [&](unsigned bits) {{ return __float_as_uint(__uint_as_float(bits) + value); }};
+    return {}__uint_as_float({}(target, 0, sum));
+}})",
+                           name, flushing, may_skip ? "value == 0 ? 0 : " : "", update);
+    });
+}
+
 }  // namespace
 
 std::optional<Code> native_atomic_call(Expressions& printer, const thread::Atomic& atomic,
@@ -162,7 +191,9 @@ DEVICE {1} {0}({1}* target, {1} value) {{
                            constraint_of(dtype), info(dtype).bits == 16 ? ".bits" : "",
                            address_operand(atomic), order_and_scope(atomic, true));
     });
-    return call(name, {printer.pointer(atomic.target), printer.print(atomic.value)});
+    const bool would_flush = dtype == DType::float32 && !is_shared(atomic) && !atomic.may_flush;
+    return call(would_flush ? exact_addition(printer, atomic, name) : name,
+                {printer.pointer(atomic.target), printer.print(atomic.value)});
 }
 
 Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, const Expr& operand) {
@@ -181,15 +212,9 @@ Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, con
                                                      values.from_bits({bits}, dtype).text);
     const Code change{fmt::format("[&]({} {}) {{ {}return {}; }}", values.unsigned_type(dtype), bits, reading,
                                   values.to_bits(updated, dtype).text)};
-    const int width = storage_bits(dtype);
-    std::string name = (width == 64 ? "atomic_update_wide" : "atomic_update") + order_in_name(atomic);
-    printer.prelude.use(name, [&] {
-        return fmt::format(fmt::runtime(width == 64 ? wide_update : narrow_update), name,
-                           order_and_scope(atomic, true));
-    });
-    name += width == 64 ? "" : fmt::format("<{}>", width);
     const Code previous =
-        call(name, {printer.array(atomic.target.buffer), printer.print(atomic.target.index), change});
+        call(update_function(printer, atomic, storage_bits(dtype)),
+             {printer.array(atomic.target.buffer), printer.print(atomic.target.index), change});
     return atomic.previous ? values.from_bits(previous, dtype) : previous;
 }
 

@@ -74,9 +74,10 @@ private:
         std::vector<std::string> list;
         for (const BufferRef& tensor : kernel_.tensors) {
             const std::string type = printer_.values.element_type(tensor->dtype);
-            list.push_back(
-                (printer_.is_written(storage_of(tensor)) ? type + "* " : "const " + type + read_only) +
-                name_of(tensor.get()));
+            list.push_back((printer_.is_written(storage_of(tensor))
+                                ? type + "* "
+                                : "const " + type + (tensor->may_overlap ? "* " : read_only)) +
+                           name_of(tensor.get()));
         }
         for (const Var& scalar : kernel_.scalars) {
             list.push_back(printer_.values.type(scalar->dtype) + " " + name_of(scalar.get()));

@@ -14,6 +14,12 @@ constexpr auto tuning_hints = std::to_array<std::string_view>(
      "k_pack", "leader_scope_threads", "loop_layout", "order", "prefer_async", "prefer_instruction", "stage",
      "sync", "unroll_factor", "use_tma", "wg_wait"});
 
+// TileLang acts on these keys of `annotations`, and they change what an operation does.
+constexpr auto meaningful_annotations = std::to_array<std::string_view>(
+    {"barrier", "cluster_mask", "dst_block", "emit_arrive", "gather4_col", "gather4_rows", "is_gather4",
+     "is_scatter4", "memory_order", "nan_propagate", "seed", "sf_a_granularity_k", "sf_b_granularity_k",
+     "sf_layout", "use_2cta"});
+
 }  // namespace
 
 Call::Call(Interpreter& interpreter, const Native& native, const Arguments& arguments)
@@ -25,6 +31,7 @@ Call::Call(Interpreter& interpreter, const Native& native, const Arguments& argu
             place(argument, position);
         }
     }
+    place_annotations();
     for (const Slot& wanted : slots_) {
         if (wanted.given == nullptr && !wanted.fallback) {
             fail(Code::evaluation, say("`{0}` needs the argument `{1}`. It takes ({2}).", row.name,
@@ -79,6 +86,35 @@ void Call::place(const Argument& argument, size_t& position) {
     } else {
         named->given = &argument;
     }
+}
+
+// An annotation that means something stands for the argument of its name. The others are hints.
+void Call::place_annotations() {
+    const auto annotations = std::ranges::find(slots_, "annotations", &Slot::name);
+    if (annotations == slots_.end() || annotations->given == nullptr || annotations->given->value.is_none()) {
+        return;
+    }
+    const Argument& given = *annotations->given;
+    const auto* entries = given.value.as<Dict>();
+    if (entries == nullptr) {
+        in.span = given.span;
+        refuse_value(in, given.value, say("a dict"));
+    }
+    for (size_t index = 0; index < entries->keys.size(); ++index) {
+        const std::string key = to_display(entries->keys[index]);
+        if (std::ranges::count(meaningful_annotations, key) == 0) {
+            continue;
+        }
+        const auto named = std::ranges::find(slots_, key, &Slot::name);
+        if (named == slots_.end()) {
+            refuse(Code::unsupported, given.span,
+                   say("The annotation `{0}` of `{1}` is not supported. Leave it out.", key, row.name));
+        }
+        if (named->given == nullptr || equals(named->given->value, fallback_of(*named), span)) {
+            named->given = &annotated_.emplace_back(Argument{key, entries->values[index], given.span});
+        }
+    }
+    annotations->read = annotated_.size() == entries->keys.size();
 }
 
 Call::Slot& Call::slot(std::string_view name) {

@@ -1,6 +1,7 @@
 // Functions that we provide: a row with a Python signature, and a handler that reads the call's arguments.
 #pragma once
 
+#include <list>
 #include <span>
 #include <string_view>
 
@@ -58,10 +59,12 @@ private:
 
     void read_signature();
     void place(const Argument& argument, size_t& position);
+    void place_annotations();
     Slot& slot(std::string_view name);
     Value fallback_of(const Slot& slot);
 
     std::vector<Slot> slots_;
+    std::list<Argument> annotated_;
     size_t positional_ = 0;
     bool takes_rest_ = false;
     bool takes_options_ = false;

@@ -69,6 +69,10 @@ bool is_device_scalar(const Value& value) {
            (value.kind == Kind::buffer && value.as<BufferValue>()->is_variable);
 }
 
+bool is_wide_literal(const Value& value) {
+    return value.kind == Kind::opaque && value.as<Opaque>()->as_uint64;
+}
+
 std::optional<int64_t> static_integer(const Value& value) {
     if (value.is_whole()) {
         return value.integer;
@@ -159,6 +163,9 @@ Expr to_expr(const Interpreter& in, const Value& value) {
     default:
         break;
     }
+    if (is_wide_literal(value)) {
+        return value.as<Opaque>()->as_uint64;
+    }
     if (is_device_scalar(value)) {
         return load(value.as<BufferValue>()->buffer, {integer(0)});
     }
@@ -171,15 +178,29 @@ Expr to_expr(const Interpreter& in, const Value& value) {
     refuse_value(in, value, say("a number"));
 }
 
-Expr to_expr(const Interpreter& in, const Value& value, DType dtype) {
+Expr to_unwrapped(Interpreter& in, const Value& value) {
+    const auto* symbolic = value.as<Symbolic>();
+    if (symbolic != nullptr && symbolic->wrapped_by_cast) {
+        in.warn_of_tilelang(
+            say("TileLang drops a cast to the {0} that a value already has, and goes on with bits that "
+                "the cast cuts off here. Give the value a name first.",
+                name_of(symbolic->expr->dtype)));
+    }
+    return symbolic != nullptr && symbolic->unwrapped ? symbolic->unwrapped : to_expr(in, value);
+}
+
+Expr to_expr(Interpreter& in, const Value& value, DType dtype) {
     if (value.kind == Kind::real && dtype == DType::float64) {
         return constant(from_double(value.real, dtype), dtype);
     }
-    return cast(to_expr(in, value), dtype);
+    const Expr own = to_expr(in, value);
+    return cast(
+        is_integer(dtype) && info(dtype).bits <= info(own->dtype).bits ? own : to_unwrapped(in, value),
+        dtype);
 }
 
-Expr to_index(const Interpreter& in, const Value& value) {
-    const Expr index = to_expr(in, value);
+Expr to_index(Interpreter& in, const Value& value) {
+    const Expr index = to_unwrapped(in, value);
     if (is_float(index->dtype)) {
         in.fail(Code::dtype,
                 say("An index or a size must be an integer, but {0} is {1}. Divide with `//`, or cast it.",
@@ -193,11 +214,11 @@ Expr to_index(const Interpreter& in, const Value& value) {
     return index->dtype == DType::int64 ? index : cast(index, DType::int32);
 }
 
-Expr to_condition(const Interpreter& in, const Value& value) {
+Expr to_condition(Interpreter& in, const Value& value) {
     if (!is_device_scalar(value)) {
         return boolean(to_truth(in, value));
     }
-    const Expr expr = to_expr(in, value);
+    const Expr expr = to_unwrapped(in, value);
     return expr->dtype == DType::boolean ? expr : operation(Op::not_equal, {expr, integer(0, expr->dtype)});
 }
 

@@ -12,6 +12,7 @@ void require_given(const Interpreter& in, const Value& value);  // also refuses 
 
 // An expression, or a variable of T.alloc_var.
 bool is_device_scalar(const Value& value);
+bool is_wide_literal(const Value& value);  // from 2^63 to 2^64 - 1
 
 // A constant expression counts as known at compile time.
 std::optional<int64_t> static_integer(const Value& value);
@@ -25,9 +26,13 @@ DType to_dtype(const Interpreter& in, const Value& value);
 
 // Python's numbers enter as int32 and float32, or as int64 where they must.
 Expr to_expr(const Interpreter& in, const Value& value);
-Expr to_expr(const Interpreter& in, const Value& value, DType dtype);
-Expr to_index(const Interpreter& in, const Value& value);  // of int32 at the least
-Expr to_condition(const Interpreter& in, const Value& value);
+Expr to_expr(Interpreter& in, const Value& value, DType dtype);
+Expr to_index(Interpreter& in, const Value& value);  // of int32 at the least
+Expr to_condition(Interpreter& in, const Value& value);
+
+// As in C, an operation on integers narrower than 32 bits wraps only when its result is named, stored or
+// cast.
+Expr to_unwrapped(Interpreter& in, const Value& value);
 
 // A Python number for a constant int32, so that sizes read back from a buffer are ordinary numbers.
 Value from_extent(Interpreter& in, const Expr& extent);

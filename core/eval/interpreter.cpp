@@ -55,6 +55,10 @@ Value Interpreter::sequence(Flavour flavour, Values items) {
     return make(Sequence{flavour, std::move(items)});
 }
 
+int Interpreter::control() const {
+    return builder->control();
+}
+
 Value Interpreter::symbolic(Expr expr) {
     if (expr->size > max_expression_nodes) {
         fail(Code::limit,

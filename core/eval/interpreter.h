@@ -82,6 +82,9 @@ public:
     template <typename Object>
     Object* create(Object object) {
         reserve(sizeof(Object) + 64);
+        if constexpr (requires { object.control; }) {
+            object.control = control();
+        }
         auto* made = new Object(std::move(object));
         objects_.emplace_back(made, [](void* owned) { delete static_cast<Object*>(owned); });
         return made;
@@ -112,12 +115,17 @@ public:
     // Each is said once for a place.
     void remark(Severity severity, Code code, Message message);
     void note_unused(Message message) { remark(Severity::note, Code::unsupported, std::move(message)); }
+    void warn_of_tilelang(Message message) {
+        remark(Severity::warning, Code::portability, std::move(message));
+    }
     void warn(Message message) { remark(Severity::warning, Code::suspicious, std::move(message)); }
 
     // The value, or an opaque one that holds the error. Running into a limit is still thrown.
     Value tolerate(const std::function<Value()>& compute);
 
 private:
+    int control() const;
+
     std::vector<std::unique_ptr<void, void (*)(void*)>> objects_;
     size_t heap_bytes_ = 0;
     uintptr_t stack_top_;

@@ -101,12 +101,14 @@ struct Sequence {
     static constexpr Kind kind = Kind::sequence;
     Flavour flavour = Flavour::tuple;
     Values items;
+    int control = 0;  // here and below: the device's innermost branch or loop when it was made
 };
 
 struct Dict {
     static constexpr Kind kind = Kind::dict;
     Values keys;
     Values values;
+    int control = 0;
 };
 
 struct Range {
@@ -126,6 +128,9 @@ struct Slice {
 struct Binding {
     Value value;
     int block = 0;  // the device block that was open when the name was bound
+    int control = 0;
+    int replaced_on_line = 0;  // set if the name has another value where `control` does not run
+    int last_use = 0;          // the latest block that read it
 };
 using Names = std::unordered_map<std::string, Binding>;
 
@@ -134,6 +139,7 @@ struct Record {
     static constexpr Kind kind = Kind::record;
     std::string type;
     Names fields;
+    int control = 0;
 };
 
 struct Environment {
@@ -193,6 +199,7 @@ struct Opaque {
     std::optional<DType> dtype;
     KernelCall* call = nullptr;  // that gave it
     size_t stages = 0;           // of that call, so far
+    Expr as_uint64;              // of a literal that only the device can hold
 };
 
 enum class Pointer : uint8_t { none, reads, writes };
@@ -205,6 +212,9 @@ struct Symbolic {
     std::shared_ptr<Variable> unnamed;  // takes the first name that it is given
     bool is_thread_loop = false;        // `for` over it runs once in each thread
     Pointer pointer = Pointer::none;    // it stands for the address of the load
+    Expr unwrapped;                // of a narrow integer's operation that has no name yet: its value in int32
+    bool wrapped_by_cast = false;  // it is such a value, cast to its own dtype
+    uint32_t axes_from_end = 0;    // of an element: a bit for each index that was written negative
 };
 
 struct BufferValue {
@@ -237,6 +247,7 @@ struct Loop {
     std::vector<Expr> stops;  // one for each axis
     Expr start;
     int64_t step = 1;
+    Expr run_time_step;  // if set, it stands for `step`
     int stages = 0;
     Origin stages_origin;
     Expr wave_size;  // persistent, with `start` as this block's place in a wave

@@ -77,6 +77,7 @@ struct Buffer {
     BufferRef alias_of;              // a view: the same bits, row-major, as this buffer, itself no view
     std::vector<int> arrive_counts;  // barrier: one for each element
     std::vector<Expr> strides;  // global, in elements, one for each axis; empty if it is dense and row-major
+    bool may_overlap = false;   // global: the author says that a caller may pass memory that it shares
     bool is_ours = false;       // the compiler made it, so no fault on it is the author's
 };
 

@@ -58,6 +58,7 @@ struct Atomic {
     Expr value;
     Var previous;                              // bound like a Let; may be null
     MemoryOrder order = MemoryOrder::relaxed;  // never seq_cst, which is a MemoryFence and a weaker order
+    bool may_flush = false;  // a float32 addition to a tensor may take subnormal values for 0
 };
 
 struct Shuffle {

@@ -183,8 +183,8 @@ bool is_in_memory(const Lowering& lowering, const BufferRef& buffer) {
     return buffer->scope == Scope::global || lowering.storage.at(buffer).memory.has_value();
 }
 
-BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape) {
-    Buffer buffer{.name = std::move(name), .dtype = dtype, .scope = scope};
+BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape, bool is_ours) {
+    Buffer buffer{.name = std::move(name), .dtype = dtype, .scope = scope, .is_ours = is_ours};
     for (const int64_t extent : shape) {
         buffer.shape.push_back(
             integer(extent, fits({extent, extent}, DType::int32) ? DType::int32 : DType::int64));
@@ -207,8 +207,10 @@ void keep_in_registers(Lowering& lowering, const BufferRef& buffer, const Regist
 
 void keep_in_shared(Lowering& lowering, const BufferRef& buffer, const MemoryLayout& layout, int stages) {
     const int64_t elements = size_bytes(layout) * 8 / layout.element_bits * stages;
-    lowering.storage[buffer] = {make_buffer(buffer->name, buffer->dtype, Scope::shared, {elements}),
-                                std::nullopt, layout, stages};
+    lowering.storage[buffer] = {
+        make_buffer(buffer->name, buffer->dtype, Scope::shared, {elements},
+                    buffer->is_ours && lowering.rules.barriers && lowering.rules.byte_ownership),
+        std::nullopt, layout, stages};
 }
 
 BufferRef new_fragment(Lowering& lowering, std::string name, DType dtype, const RegisterLayout& layout) {
@@ -218,7 +220,7 @@ BufferRef new_fragment(Lowering& lowering, std::string name, DType dtype, const 
 }
 
 BufferRef new_scratch(Lowering& lowering, std::string name, DType dtype, const Shape& shape) {
-    BufferRef buffer = make_buffer(std::move(name), dtype, Scope::shared, shape);
+    BufferRef buffer = make_buffer(std::move(name), dtype, Scope::shared, shape, true);
     keep_in_shared(lowering, buffer, usual_memory_layout(lowering, shape, dtype));
     lowering.scratch.push_back(buffer);
     return buffer;

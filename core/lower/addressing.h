@@ -40,7 +40,7 @@ std::optional<Message> why_no_descriptor(const Lowering& lowering, const BufferR
 
 bool is_in_memory(const Lowering& lowering, const BufferRef& buffer);
 
-BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape);
+BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape, bool is_ours = false);
 
 // These give a buffer of tile IR its storage.
 void keep_in_registers(Lowering& lowering, const BufferRef& buffer, const RegisterLayout& layout);

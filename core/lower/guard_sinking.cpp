@@ -11,7 +11,9 @@
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 #include "core/layout/partition.h"
+#include "core/lower/addressing.h"
 #include "core/lower/lowering.h"
+#include "core/support/overloaded.h"
 
 namespace warpglass {
 namespace {
@@ -30,17 +32,27 @@ bool orders_itself(const tile::Statement& statement) {
     });
 }
 
-// These bind a value, or leave the branch, in a way that a guard cannot be put around.
+bool is_atomic(const tile::Statement& statement) {
+    return std::holds_alternative<tile::Atomic>(statement.node);
+}
+
+// A guard cannot be put around these, and a barrier between two sides that signal each other would hang.
 bool must_stay_whole(const tile::Block& body) {
-    bool found = false;
-    tile::for_each_statement(body, [&](const tile::Statement& statement) {
-        const bool binds_an_effect = tile::variable_bound_by(statement) &&
-                                     tile::child_blocks(statement).empty() &&
-                                     !std::holds_alternative<tile::Let>(statement.node);
-        found = found || binds_an_effect || std::holds_alternative<tile::Break>(statement.node) ||
-                tile::may_wait(statement);
+    return tile::any_statement(body, [](const tile::Statement& statement) {
+        return std::holds_alternative<tile::Break>(statement.node) || tile::may_wait(statement) ||
+               tile::orders_memory(statement) ||
+               (std::holds_alternative<tile::While>(statement.node) &&
+                tile::any_statement({statement}, is_atomic));
     });
-    return found;
+}
+
+// Of a shuffle, an atomic or a call; null for the rest.
+Var* result_of(tile::Statement& statement) {
+    return std::visit(
+        Overloaded{[](tile::Atomic& atomic) { return &atomic.previous; },
+                   [](tile::Shuffle& shuffle) { return &shuffle.result; },
+                   [](ForeignCall& call) { return &call.result; }, [](auto&) -> Var* { return nullptr; }},
+        statement.node);
 }
 
 class GuardSinking {
@@ -134,6 +146,19 @@ private:
         sink(std::move(branch.else_body), both(outer, operation(Op::logical_not, {use(guard)})), result);
     }
 
+    // Adds the guarded statement, and returns the binding of its result.
+    tile::Statement carried_out_of_guard(tile::Statement statement, const Expr& guard,
+                                         tile::Block& result) const {
+        Var& bound = *result_of(statement);
+        const Var outer = std::exchange(bound, std::make_shared<const Variable>(*bound));
+        const BufferRef kept = make_buffer(outer->name + "_if_done", outer->dtype, Scope::local, {1});
+        lowering_.source.buffers.push_back(kept);
+        const Span span = statement.span;
+        const tile::Statement keep{tile::Store{kept, {integer(0)}, use(bound)}, span};
+        result.push_back({tile::If{guard, {std::move(statement), keep}}, span});
+        return {tile::Let{outer, select(guard, load(kept, {integer(0)}), constant(0, outer->dtype))}, span};
+    }
+
     void sink(tile::Block body, const Expr& guard, tile::Block& result) const {
         for (tile::Statement& statement : body) {
             auto* loop = std::get_if<tile::For>(&statement.node);
@@ -147,6 +172,8 @@ private:
                 continue;
             } else if (loop != nullptr && !uniformity_.diverges(statement) && needs_barriers(loop->body)) {
                 sink(std::exchange(loop->body, {}), guard, loop->body);
+            } else if (Var* bound = result_of(statement); bound != nullptr && *bound) {
+                statement = carried_out_of_guard(std::move(statement), guard, result);
             } else if (auto* sync = std::get_if<SyncWarp>(&statement.node)) {
                 sync->mask = nullptr;  // all lanes are here now
             } else if (!std::holds_alternative<tile::SyncThreads>(statement.node)) {

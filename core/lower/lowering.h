@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "core/ir/launch_plan.h"
+#include "core/ir/uniformity.h"
 #include "core/lower/decisions.h"
 #include "core/lower/feed.h"
 #include "core/lower/gemm_plan.h"
-#include "core/lower/uniformity.h"
 
 namespace warpglass {
 

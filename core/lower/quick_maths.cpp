@@ -80,11 +80,7 @@ void fuse_sums(tile::Program& program) {
 // they are two instructions, where separate roundings and subnormal results take six.
 void quicken_exponents(Lowering& lowering) {
     record_fused_sums(lowering);
-    bool applies = lowering.source.fast_math;
-    tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
-        applies = applies || std::holds_alternative<tile::Gemm>(statement.node);
-    });
-    if (!applies || !lowering.rules.quick_exponents) {
+    if (!lowering.source.fast_math || !lowering.rules.quick_exponents) {
         return;
     }
     tile::change_each_statement(lowering.source.body, [&](tile::Statement& outer) {
@@ -99,7 +95,7 @@ void quicken_exponents(Lowering& lowering) {
                 return node;
             }
             has_changed = true;
-            const Expr argument = lowering.source.fast_math ? fused(node->arguments[0]) : node->arguments[0];
+            const Expr argument = fused(node->arguments[0]);
             has_fused = has_fused || argument != node->arguments[0];
             return operation(Op::flushed_exp2, {argument});
         };
@@ -107,9 +103,10 @@ void quicken_exponents(Lowering& lowering) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = rewrite(expr, quicken); });
         });
         if (has_changed) {
-            lowering.rewrites.push_back({outer.span,
-                                         say("exp2 is one instruction, which gives 0 below 2^-126."),
-                                         &Rules::quick_exponents});
+            lowering.rewrites.push_back(
+                {outer.span,
+                 say("The file asks for fast maths, so exp2 is one instruction, which gives 0 below 2^-126."),
+                 &Rules::quick_exponents});
         }
         if (has_fused) {
             lowering.rewrites.push_back(

@@ -162,7 +162,8 @@ thread::Block ScalarCode::atomic(const tile::Atomic& atomic, const Site& site) c
                 atomic.buffer->name));
     }
     const Expr happens = atomic.op == AtomicOp::load ? is_inside(element) : may_change(element);
-    thread::Atomic update{atomic.op, address(element), value(atomic.value), atomic.previous, atomic.order};
+    thread::Atomic update{atomic.op,       address(element), value(atomic.value),
+                          atomic.previous, atomic.order,     site.lowering.source.fast_math};
     if (!atomic.previous || is_constant(happens, 1)) {
         return site.when(happens, ordered(update, site));
     }

@@ -114,7 +114,8 @@ thread::Block Site::sync_groups(int groups) const {
 
 BufferRef Site::new_barriers(std::string name, const std::vector<int>& arrive_counts) const {
     const auto count = static_cast<int64_t>(arrive_counts.size());
-    BufferRef barriers = make_buffer(std::move(name), DType::uint64, Scope::barrier, {count});
+    BufferRef barriers =
+        make_buffer(std::move(name), DType::uint64, Scope::barrier, {count}, lowering.rules.barriers);
     for (int64_t index = 0; index < count; ++index) {
         prologue.barrier_setup.push_back(
             at(thread::MbarrierInit{{barriers, integer(index)}, arrive_counts[index]}));

@@ -105,13 +105,22 @@ bool is_integer_literal(std::string_view number) {
     return base_of(number) != 10 || number.find_first_of(".eEjJ") == std::string_view::npos;
 }
 
-std::optional<int64_t> integer_value(std::string_view literal) {
+std::optional<uint64_t> unsigned_value(std::string_view literal) {
     const size_t base = base_of(literal);
     const std::string digits = without_underscores(literal.substr(base == 10 ? 0 : 2));
-    int64_t value = 0;
+    uint64_t value = 0;
     const char* end = digits.data() + digits.size();
     const auto read = std::from_chars(digits.data(), end, value, static_cast<int>(base));
     return read.ec == std::errc() && read.ptr == end ? std::optional(value) : std::nullopt;
+}
+
+std::optional<int64_t> integer_value(std::string_view literal) {
+    const bool is_negative = literal.starts_with('-');
+    const std::optional<uint64_t> magnitude = unsigned_value(literal.substr(is_negative ? 1 : 0));
+    if (!magnitude || *magnitude > std::numeric_limits<int64_t>::max()) {
+        return std::nullopt;
+    }
+    return static_cast<int64_t>(*magnitude) * (is_negative ? -1 : 1);
 }
 
 std::optional<double> real_value(std::string_view literal) {

@@ -17,6 +17,7 @@ bool is_integer_literal(std::string_view number);
 
 // Nothing if it does not fit.
 std::optional<int64_t> integer_value(std::string_view literal);
+std::optional<uint64_t> unsigned_value(std::string_view literal);
 std::optional<double> real_value(std::string_view literal);
 
 bool is_string_prefix(std::string_view word);

@@ -44,8 +44,27 @@ bool Builder::is_conditional_since(int block) const {
     return any_since(block, Construct::role);
 }
 
-bool Builder::is_looping_since(int block) const {
-    return any_since(block, Construct::loop);
+int Builder::control() const {
+    const auto found = std::find_if(blocks_.rbegin(), blocks_.rend(), [](const OpenBlock& open) {
+        return open.construct >= Construct::branch;
+    });
+    return found != blocks_.rend() ? found->number : 0;
+}
+
+bool Builder::repeats(int inner, int since) const {
+    return std::ranges::any_of(blocks_, [&](const OpenBlock& open) {
+        return open.construct >= Construct::loop && open.number > since && open.first <= inner;
+    });
+}
+
+std::vector<Expr> Builder::conditions() const {
+    std::vector<Expr> known;
+    for (const OpenBlock& open : blocks_) {
+        if (open.condition) {
+            known.push_back(open.condition);
+        }
+    }
+    return known;
 }
 
 bool Builder::in_parallel() const {
@@ -62,11 +81,13 @@ std::optional<Construct> Builder::innermost_loop() const {
     return found != blocks_.rend() ? std::optional(found->construct) : std::nullopt;
 }
 
-tile::Block Builder::capture(Construct construct, const std::function<void()>& fill) {
+tile::Block Builder::capture(Construct construct, const std::function<void()>& fill, Expr condition,
+                             int head) {
     if (blocks_.size() >= syntax::max_nesting) {
         syntax::refuse_nesting(in_.span);
     }
-    blocks_.push_back({++blocks_opened_, construct});
+    ++blocks_opened_;
+    blocks_.push_back({blocks_opened_, construct, std::move(condition), head > 0 ? head : blocks_opened_});
     {
         const Temporarily<Span> span(in_.span, in_.span);
         const Temporarily<Span> statement(in_.statement, in_.statement);
@@ -153,7 +174,8 @@ std::string Builder::unique_name(const std::string& name) {
 }
 
 BufferRef Builder::scratch(const std::string& name, DType dtype, Scope scope, const Shape& shape) {
-    Buffer buffer{.name = unique_name(name), .dtype = dtype, .scope = scope, .span = in_.statement};
+    Buffer buffer{
+        .name = unique_name(name), .dtype = dtype, .scope = scope, .span = in_.statement, .is_ours = true};
     for (const int64_t extent : shape) {
         buffer.shape.push_back(integer(extent));
     }

@@ -37,6 +37,7 @@ public:
     tile::Program program;  // as yet without the arguments
     tile::Kernel kernel;    // while in_kernel()
     std::array<int, 3> thread_extents{1, 1, 1};
+    std::array<int, 3> cluster_extents{1, 1, 1};
     std::map<const Buffer*, tile::ReduceOp> reducers;
     std::map<const Buffer*, Remapping> remappings;
     BufferRef random_state;
@@ -50,13 +51,20 @@ public:
     int block() const { return blocks_.empty() ? 0 : blocks_.back().number; }
     bool is_open(int block) const;
     bool is_conditional_since(int block) const;
-    bool is_looping_since(int block) const;
+    int control() const;  // the innermost open branch or loop, or 0
+    int next_block() const { return blocks_opened_ + 1; }
+
+    // Whether a loop that opened after the block `since` holds the block `inner`, and is still open.
+    bool repeats(int inner, int since) const;
+    std::vector<Expr> conditions() const;  // that hold here
     bool in_parallel() const;
     bool in_role() const;
     std::optional<Construct> innermost_loop() const;
 
-    // The statements that `fill` emits.
-    tile::Block capture(Construct construct, const std::function<void()>& fill);
+    // The statements that `fill` emits. They run where `condition` holds. A `while` loop repeats its test
+    // too, which is the blocks from `head` on.
+    tile::Block capture(Construct construct, const std::function<void()>& fill, Expr condition = {},
+                        int head = 0);
 
     // Refuses a statement that uses a value or a buffer whose block has ended.
     void emit(decltype(tile::Statement::node) node, std::string_view operation = {});
@@ -76,6 +84,8 @@ private:
     struct OpenBlock {
         int number = 0;
         Construct construct = Construct::kernel;
+        Expr condition;
+        int first = 0;  // of the blocks that belong to it
         tile::Block statements;
         std::vector<Var> variables;
     };

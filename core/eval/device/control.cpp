@@ -18,12 +18,16 @@ struct Side {
     tile::Block effects;
 };
 
-Side compute_side(Interpreter& in, const Compute& compute) {
+Expr negated(const Expr& condition) {
+    return operation(Op::logical_not, {condition});
+}
+
+Side compute_side(Interpreter& in, const Compute& compute, const Expr& condition = {}) {
     if (!in.builder->in_kernel()) {
         return {compute()};
     }
     Side side;
-    side.effects = in.builder->capture(Construct::branch, [&] { side.value = compute(); });
+    side.effects = in.builder->capture(Construct::branch, [&] { side.value = compute(); }, condition);
     return side;
 }
 
@@ -73,6 +77,16 @@ void build_serial(Interpreter& in, const Loop& loop, const std::string& name,
     });
     remove_continues(in, made.body);
     in.builder->emit(std::move(made), loop.operation);
+}
+
+// It counts its iterations. Where Python would raise for a step of 0, there are none.
+void build_with_run_time_step(Interpreter& in, Loop loop, const std::string& name,
+                              const std::function<void(const Expr&)>& body) {
+    const Expr start = settled(in, name + "_start", std::exchange(loop.start, integer(0)));
+    const Expr step = settled(in, name + "_step", loop.run_time_step);
+    loop.stops[0] = in.builder->let(name + "_count", ceiling_quotient(loop.stops[0] - start, step));
+    build_serial(in, loop, name + "_trip",
+                 [&](const Expr& trip) { body(in.builder->let(name, start + trip * step)); });
 }
 
 void build_grid(Interpreter& in, const Loop& loop, const std::vector<std::string>& names,
@@ -173,8 +187,8 @@ void branch_on_device(Interpreter& in, const Expr& condition, const Fill& then_s
         in.fail(Code::unsupported,
                 say("This condition is known only at launch, so it must stand inside `with T.Kernel(...)`."));
     }
-    tile::Block then_body = in.builder->capture(Construct::branch, then_side);
-    tile::Block else_body = in.builder->capture(Construct::branch, else_side);
+    tile::Block then_body = in.builder->capture(Construct::branch, then_side, condition);
+    tile::Block else_body = in.builder->capture(Construct::branch, else_side, negated(condition));
     in.builder->emit(tile::If{condition, std::move(then_body), std::move(else_body)});
 }
 
@@ -188,7 +202,8 @@ void when(Interpreter& in, const Expr& condition, const Fill& body) {
 
 Value choose_on_device(Interpreter& in, const Expr& condition, const Compute& then_side,
                        const Compute& else_side) {
-    std::array<Side, 2> sides{compute_side(in, then_side), compute_side(in, else_side)};
+    std::array<Side, 2> sides{compute_side(in, then_side, condition),
+                              compute_side(in, else_side, negated(condition))};
     const std::pair<Expr, Expr> values = promoted(in, sides[0].value, sides[1].value);
     if (sides[0].effects.empty() && sides[1].effects.empty()) {
         return in.symbolic(select(condition, values.first, values.second));
@@ -197,13 +212,13 @@ Value choose_on_device(Interpreter& in, const Expr& condition, const Compute& th
 }
 
 Value connect_on_device(Interpreter& in, bool is_and, const Expr& first, const Compute& rest) {
-    Side side = compute_side(in, rest);
+    const Expr goes_on = is_and ? first : negated(first);
+    Side side = compute_side(in, rest, goes_on);
     const Expr second = to_condition(in, side.value);
     if (side.effects.empty()) {
         return in.symbolic(operation(is_and ? Op::logical_and : Op::logical_or, {first, second}));
     }
-    return choose_with_effects(in, is_and ? first : operation(Op::logical_not, {first}),
-                               {std::move(side), Side{}}, {second, boolean(!is_and)});
+    return choose_with_effects(in, goes_on, {std::move(side), Side{}}, {second, boolean(!is_and)});
 }
 
 void build_loop(Interpreter& in, const Loop& loop, const std::vector<std::string>& names,
@@ -220,7 +235,22 @@ void build_loop(Interpreter& in, const Loop& loop, const std::vector<std::string
     case LoopKind::persistent:
         return build_persistent(in, loop, body);
     default:
+        if (loop.run_time_step) {
+            return build_with_run_time_step(in, loop, all_names[0],
+                                            [&](const Expr& index) { body({index}); });
+        }
         return build_serial(in, loop, all_names[0], [&](const Expr& index) { body({index}); });
+    }
+}
+
+void set_step(Interpreter& in, Loop& loop, const Value& step) {
+    if (is_device_scalar(step) && !static_integer(step) && in.builder->in_kernel()) {
+        loop.run_time_step = to_index(in, step);
+        return;
+    }
+    loop.step = to_integer(in, step);
+    if (loop.step == 0) {
+        in.fail(say("A step cannot be 0."));
     }
 }
 
@@ -251,12 +281,13 @@ void loop_on_device(Interpreter& in, const Loop& loop, const Node& target, const
 }
 
 bool while_on_device(Interpreter& in, const Compute& test, bool endless, Value& decided, const Fill& body) {
+    const int first_block = in.builder->next_block();
     Side head = compute_side(in, test);
     decided = head.value;
     if (head.effects.empty() && (!is_device_scalar(decided) || static_integer(decided)) && !endless) {
         return false;
     }
-    tile::While made{to_condition(in, decided), in.builder->capture(Construct::loop, body)};
+    tile::While made{to_condition(in, decided), in.builder->capture(Construct::loop, body, {}, first_block)};
     remove_continues(in, made.body);
     if (!head.effects.empty()) {
         head.effects.push_back({tile::If{made.condition, {}, {{tile::Break{}, in.statement}}}, in.statement});

@@ -21,6 +21,8 @@ Value choose_on_device(Interpreter& in, const Expr& condition, const Compute& th
                        const Compute& else_side);
 Value connect_on_device(Interpreter& in, bool is_and, const Expr& first, const Compute& rest);
 
+void set_step(Interpreter& in, Loop& loop, const Value& step);
+
 // Indices without a name in `names` get one.
 void build_loop(Interpreter& in, const Loop& loop, const std::vector<std::string>& names,
                 const LoopBody& body);
@@ -34,6 +36,11 @@ void leave_device_loop(Interpreter& in, bool continues);
 // parallel.cpp: emits the loop, merged with those directly within it.
 void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation);
 
+tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view operation);
+
+// A serial loop in which `threads` threads, numbered by `rank`, take the iterations in turn.
+tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr& rank, int threads);
+
 // Once roles are assigned: threads take the iterations of a loop that draws random numbers in turn.
 void deal_drawing_loops(tile::Kernel& kernel);
 
@@ -41,10 +48,16 @@ void deal_drawing_loops(tile::Kernel& kernel);
 inline constexpr std::string_view continue_marker = "continue";
 void remove_continues(Interpreter& in, tile::Block& body);
 
-// roles.cpp: turns conditions on the thread index into roles, and refuses collective statements that only
-// some threads would reach.
-// A numbered barrier counts as collective, and no more threads may reach it together than it waits for.
+// roles.cpp: turns conditions on the thread index into roles, where they hold a collective statement or
+// a numbered barrier.
 void assign_roles(tile::Kernel& kernel);
+
+// collectives.cpp: refuses a collective statement that only some threads reach, or whose operands differ
+// between them.
+void check_collectives(Interpreter& in);
+
+// warp_masks.cpp: takes out of a shuffle's or a warp barrier's mask the lanes that cannot reach it.
+void fit_warp_masks(Interpreter& in);
 
 // Once roles are assigned: each block with the threads that run it, children first.
 void change_each_block(tile::Block& block, ThreadRange threads,

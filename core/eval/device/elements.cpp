@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/eval/device/builder.h"
+#include "core/eval/device/negative_indices.h"
 #include "core/eval/device/regions.h"
 #include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
@@ -13,19 +14,43 @@ namespace {
 // A larger index is named rather than repeated at each use.
 constexpr int max_inlined_nodes = 40;
 
+// `A[-8:]` and `A[2:-2]` are Python's. `A[-2:0]` ends with the axis, and `A[-2:6]` is a halo, not empty.
+std::pair<Expr, Expr> ends_of(Interpreter& in, const Slice& slice, const Buffer& buffer, const Expr& size) {
+    const Expr start = slice.start.is_none() ? integer(0) : to_index(in, slice.start);
+    const Expr stop = slice.stop.is_none() ? size : to_index(in, slice.stop);
+    const bool starts_from_end = is_proven_negative(in, start);
+    if (starts_from_end && is_proven_negative(in, stop - 1)) {
+        return {simplify(start + size), simplify(stop + size)};
+    }
+    const auto is_within_axis = [&] {
+        return slice.start.is_whole() && is_proven_negative(in, start + size - stop) &&
+               is_proven_negative(in, stop - size - 1);
+    };
+    const bool stops_from_end = start->bounds.low >= 0 && slice.stop.is_whole() && slice.stop.integer < 0;
+    if (stops_from_end || (starts_from_end && (slice.stop.is_none() || is_within_axis()))) {
+        in.warn_of_tilelang(
+            say("Only one end of this slice counts from the end of `{0}`, and TileLang then gets its "
+                "length wrong. Write both ends from the start.",
+                buffer.name));
+        return {starts_from_end ? simplify(start + size) : start,
+                stops_from_end ? simplify(stop + size) : stop};
+    }
+    if (starts_from_end) {
+        warn_of_halo(in, buffer);
+    }
+    return {start, stop};
+}
+
 void add_slice(Interpreter& in, RegionValue& region, const Slice& slice) {
     const size_t axis = region.offsets.size();
     if (!slice.step.is_none() && static_integer(slice.step) != 1) {
         in.fail(Code::unsupported, say("A slice of a buffer cannot have a step. Use a `T.Parallel` loop."));
     }
-    const Expr start = slice.start.is_none() ? integer(0) : to_index(in, slice.start);
-    const Expr stop = slice.stop.is_none() ? region.buffer->shape[axis] : to_index(in, slice.stop);
+    const auto [start, stop] = ends_of(in, slice, *region.buffer, region.buffer->shape[axis]);
     const Expr extent = simplify(stop - start);
     if (extent->bounds.high < 0) {
-        in.fail(Code::shape,
-                say("This slice of `{0}` ends before it starts. Negative positions do not count from the "
-                    "end here: write them out.",
-                    region.buffer->name));
+        in.fail(Code::shape, say("This slice of `{0}` ends before it starts. Put the smaller position first.",
+                                 region.buffer->name));
     }
     const std::vector<Origin>& origins = region.buffer->shape_origins;
     const Origin origin =
@@ -53,7 +78,10 @@ void check_reach(Interpreter& in, const Expr& element) {
 }  // namespace
 
 Value index_buffer(Interpreter& in, const BufferRef& buffer, const Value& index) {
-    const Values parts = one_or_many(index);
+    Values parts = one_or_many(index);
+    if (parts.empty() && buffer->shape.size() == 1 && is_constant(buffer->shape[0], 1)) {
+        parts = {whole(0)};  // on chip, a buffer of no axes has one
+    }
     if (parts.size() != buffer->shape.size()) {
         in.fail(
             Code::shape,
@@ -61,24 +89,26 @@ Value index_buffer(Interpreter& in, const BufferRef& buffer, const Value& index)
                 buffer->name, buffer->shape.size(), parts.size()));
     }
     RegionValue region{buffer};
+    uint32_t axes_from_end = 0;
     for (const Value& part : parts) {
         if (const auto* slice = part.as<Slice>()) {
             add_slice(in, region, *slice);
             continue;
         }
-        region.offsets.push_back(to_index(in, part));
+        const size_t axis = region.offsets.size();
+        const Expr offset = to_index(in, part);
+        const bool is_from_end = is_proven_negative(in, offset);
+        axes_from_end |= is_from_end ? 1U << axis : 0;
+        region.offsets.push_back(is_from_end ? simplify(offset + buffer->shape[axis]) : offset);
         region.extents.push_back(integer(1));
         region.origins.emplace_back();
-        if (part.is_whole() && part.integer < 0) {
-            in.warn(say("The index {0} lies outside `{1}`: negative indices do not count from the end.",
-                        part.integer, buffer->name));
-        }
     }
     if (std::any_of(parts.begin(), parts.end(), [](const Value& part) { return part.kind == Kind::slice; })) {
         return in.make(std::move(region));
     }
     const Value value = in.symbolic(located(in, buffer, region.offsets));
     value.as<Symbolic>()->element = load(buffer, std::move(region.offsets));
+    value.as<Symbolic>()->axes_from_end = axes_from_end;
     return value;
 }
 
@@ -152,7 +182,9 @@ Value snapshot(Interpreter& in, const std::string& name, const Value& value) {
     const bool is_barrier = expr->kind == ExprKind::load && expr->buffer->scope == Scope::barrier;
     if (is_leaf || is_barrier ||
         (!expr->reads_memory && !is_float(expr->dtype) && expr->size <= max_inlined_nodes)) {
-        return value;
+        const auto* symbolic = value.as<Symbolic>();
+        return symbolic != nullptr && (symbolic->unwrapped || symbolic->wrapped_by_cast) ? in.symbolic(expr)
+                                                                                         : value;
     }
     return in.make(
         Symbolic{in.builder->let(name, expr), value.kind == Kind::symbolic ? element_of(value) : nullptr});

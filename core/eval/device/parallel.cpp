@@ -1,10 +1,10 @@
-// What a T.Parallel loop becomes: loops within it are merged into it, and its updates of reducers become
-// reductions after it.
+// What a T.Parallel loop becomes: loops within it are merged into it, its updates of reducers become
+// reductions after it, and iterations that meet in an element of a fragment run in order.
 #include <algorithm>
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
-#include "core/eval/device/reducers.h"
+#include "core/eval/device/meeting_iterations.h"
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 
@@ -14,19 +14,6 @@ namespace {
 // Until the outermost loop is finished, an inner one is serial loops that bear this name.
 constexpr std::string_view nested_marker = "nested Parallel";
 constexpr std::string_view drawing_marker = "drawing Parallel";
-
-tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view operation) {
-    tile::Block body = std::move(loop.body);
-    for (size_t axis = loop.variables.size(); axis-- > 0;) {
-        tile::For level{.variable = loop.variables[axis],
-                        .start = integer(0),
-                        .stop = integer(loop.extents[axis]),
-                        .body = std::move(body)};
-        body = {};
-        body.push_back({std::move(level), span, std::string(operation)});
-    }
-    return std::move(body[0]);
-}
 
 // The one inner loop that the block consists of, but for bindings before it and conditions around it.
 tile::Statement* sole_inner_loop(tile::Block& block, const tile::Block& whole_body) {
@@ -100,6 +87,21 @@ bool fills_only_local_arrays(const tile::Block& body) {
     return fills_array;
 }
 
+}  // namespace
+
+tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view operation) {
+    tile::Block body = std::move(loop.body);
+    for (size_t axis = loop.variables.size(); axis-- > 0;) {
+        tile::For level{.variable = loop.variables[axis],
+                        .start = integer(0),
+                        .stop = integer(loop.extents[axis]),
+                        .body = std::move(body)};
+        body = {};
+        body.push_back({std::move(level), span, std::string(operation)});
+    }
+    return std::move(body[0]);
+}
+
 tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr& rank, int threads) {
     const int64_t iterations = element_count(loop.extents);
     const int64_t turns = ceil_div(iterations, threads);
@@ -117,8 +119,6 @@ tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr&
     dealt.body = {{tile::If{simplify(less(position, iterations)), std::move(body)}, span}};
     return {std::move(dealt), span, "serial"};
 }
-
-}  // namespace
 
 void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation) {
     if (in.builder->in_parallel()) {
@@ -145,7 +145,8 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
             say("Each thread has its own generator, and the threads take this loop's iterations in turn. "
                 "Another compiler may deal them otherwise, and give other numbers."));
     }
-    const std::vector<PartialResults> partials = divert_reducer_updates(in, loop);
+    const Reducers reducers = order_meeting_iterations(in, loop);
+    const std::vector<PartialResults> partials = divert_reducer_updates(in, loop, reducers);
     in.builder->emit(std::move(loop), draws ? drawing_marker : operation);
     for (const PartialResults& partial : partials) {
         combine_partial_results(in, partial);

@@ -81,16 +81,15 @@ tile::Atomic as_atomic(const tile::Store& update, tile::ReduceOp op, Span span) 
             cast(value->op == Op::subtract ? operation(Op::negate, {given}) : given, update.buffer->dtype)};
 }
 
-void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
+void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop, const Reducers& reducers,
                std::vector<PartialResults>& partials) {
     for (tile::Statement& statement : block) {
         for (tile::Block* inner : tile::child_blocks(statement)) {
-            divert_in(in, *inner, loop, partials);
+            divert_in(in, *inner, loop, reducers, partials);
         }
         auto* store = std::get_if<tile::Store>(&statement.node);
-        const auto reducer =
-            store != nullptr ? in.builder->reducers.find(store->buffer.get()) : in.builder->reducers.end();
-        if (reducer == in.builder->reducers.end() || !is_update(*store, reducer->second)) {
+        const auto reducer = store != nullptr ? reducers.find(store->buffer.get()) : reducers.end();
+        if (reducer == reducers.end() || !is_update(*store, reducer->second)) {
             continue;
         }
         if (!follows_the_loop(store->indices, loop, in.builder->kernel.thread_index)) {
@@ -102,7 +101,7 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
         in.builder->emit(tile::Fill{tile::whole(scratch),
                                     constant(identity_of(reducer->second, scratch->dtype), scratch->dtype)},
                          "fill");
-        partials.push_back({store->buffer, scratch, store->indices, loop.variables});
+        partials.push_back({reducer->second, store->buffer, scratch, store->indices, loop.variables});
         std::vector<Expr> own;
         std::transform(loop.variables.begin(), loop.variables.end(), std::back_inserter(own), use);
         const Expr value = rewrite(store->value, [&](const Expr& node) {
@@ -114,16 +113,37 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop,
 
 }  // namespace
 
-std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop) {
+std::optional<tile::ReduceOp> reduction_into(const BufferRef& fragment, const tile::Parallel& loop,
+                                             const Var& thread) {
+    using enum tile::ReduceOp;
+    const auto accesses = std::ranges::count(tile::all_accesses(loop.body), fragment, &tile::Access::buffer);
+    for (const tile::ReduceOp op : {sum, maximum, minimum, bit_and, bit_or, bit_xor}) {
+        int updates = 0;
+        tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
+            const auto* store = std::get_if<tile::Store>(&statement.node);
+            const bool is_own =
+                store != nullptr && store->buffer == fragment && store->value == uncast(store->value);
+            updates +=
+                is_own && is_update(*store, op) && follows_the_loop(store->indices, loop, thread) ? 1 : 0;
+        });
+        if (2 * updates == accesses) {
+            return op;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop,
+                                                   const Reducers& reducers) {
     std::vector<PartialResults> partials;
-    if (!in.builder->reducers.empty()) {
-        divert_in(in, loop.body, loop, partials);
+    if (!reducers.empty()) {
+        divert_in(in, loop.body, loop, reducers, partials);
     }
     return partials;
 }
 
 void combine_partial_results(Interpreter& in, const PartialResults& partial) {
-    const tile::ReduceOp op = in.builder->reducers.at(partial.reducer.get());
+    const tile::ReduceOp op = partial.op;
     const Shape extents = static_shape(*partial.scratch);
     tile::Region target{.buffer = partial.reducer, .span = in.statement};
     std::vector<bool> kept(extents.size());

@@ -7,15 +7,23 @@
 
 namespace warpglass::eval {
 
+using Reducers = std::map<const Buffer*, tile::ReduceOp>;
+
 struct PartialResults {
+    tile::ReduceOp op = tile::ReduceOp::sum;
     BufferRef reducer;
     BufferRef scratch;          // one element for each iteration
     std::vector<Expr> indices;  // of the reducer: the loop's variables, in order, or invariants
     std::vector<Var> variables;
 };
 
+// The operation, if the loop uses a plain fragment only as it could use a reducer with no atomic.
+std::optional<tile::ReduceOp> reduction_into(const BufferRef& fragment, const tile::Parallel& loop,
+                                             const Var& thread);
+
 // Emits what must come before the loop.
-std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop);
+std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parallel& loop,
+                                                   const Reducers& reducers);
 void combine_partial_results(Interpreter& in, const PartialResults& partial);
 
 }  // namespace warpglass::eval

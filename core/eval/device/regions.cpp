@@ -5,6 +5,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
 #include "core/eval/device/elements.h"
+#include "core/eval/device/negative_indices.h"
 #include "core/ir/index.h"
 
 namespace warpglass::eval {
@@ -32,7 +33,7 @@ bool is_empty(const RegionValue& region) {
 
 // Whether a tile statement can stand for it, rather than a loop over its elements.
 bool is_tile(const Interpreter& in, const RegionValue& region) {
-    return is_fixed(region) && region.buffer->scope != Scope::local &&
+    return is_fixed(region) && !region.extents.empty() && region.buffer->scope != Scope::local &&
            !in.builder->remappings.contains(region.buffer.get()) && !in.builder->in_parallel();
 }
 
@@ -58,7 +59,7 @@ void refuse_overrun(const RegionValue& region, Span span) {
 }
 
 // An element is a tile's origin, and takes the other side's extents along its last axes.
-void take_extents(Interpreter& in, RegionValue& origin, const RegionValue& other) {
+void take_extents(Interpreter& in, RegionValue& origin, uint32_t axes_from_end, const RegionValue& other) {
     std::vector<size_t> axes;
     size_t surplus = std::max(other.extents.size(), origin.extents.size()) - origin.extents.size();
     for (size_t axis = 0; axis < other.extents.size(); ++axis) {
@@ -77,6 +78,12 @@ void take_extents(Interpreter& in, RegionValue& origin, const RegionValue& other
         const size_t axis = origin.extents.size() - axes.size() + index;
         origin.extents[axis] = other.extents[axes[index]];
         origin.origins[axis] = other.origins[axes[index]];
+        const Expr as_written = origin.offsets[axis] - origin.buffer->shape[axis];
+        if ((axes_from_end >> axis & 1) != 0 &&
+            !is_proven_negative(in, as_written + origin.extents[axis] - 1)) {
+            origin.offsets[axis] = simplify(as_written);
+            warn_of_halo(in, *origin.buffer);
+        }
     }
 }
 
@@ -162,7 +169,7 @@ RegionValue region_value(Interpreter& in, const Operand& operand) {
 
 tile::Region fixed_region(Interpreter& in, const Operand& operand) {
     const RegionValue region = region_value(in, operand);
-    if (!is_fixed(region) || is_empty(region)) {
+    if (!is_fixed(region) || is_empty(region) || region.extents.empty()) {
         refuse(Code::shape, operand.span,
                say("This operand's shape is {0}, but must be known at compile time and not empty. Use a tile "
                    "of a fixed size.",
@@ -203,9 +210,9 @@ std::pair<RegionValue, RegionValue> pair_regions(Interpreter& in, const Operand&
     RegionValue from = region_value(in, source);
     RegionValue to = region_value(in, target);
     if (source.value.kind == Kind::symbolic) {
-        take_extents(in, from, to);
+        take_extents(in, from, source.value.as<Symbolic>()->axes_from_end, to);
     } else if (target.value.kind == Kind::symbolic) {
-        take_extents(in, to, from);
+        take_extents(in, to, target.value.as<Symbolic>()->axes_from_end, from);
     } else {
         match_extents(in, from, to, source.value.kind == Kind::buffer && target.value.kind == Kind::buffer);
     }

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <iterator>
-#include <set>
 
 #include "core/eval/device/control.h"
 #include "core/ir/tile_walk.h"
@@ -190,6 +189,11 @@ private:
         if (is_shared_work) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = specialised(expr, threads); });
         }
+        if (auto* loop = std::get_if<tile::Parallel>(&statement.node)) {
+            tile::change_each_statement(loop->body, [&](tile::Statement& inner) {
+                tile::for_each_expr(inner, [&](Expr& expr) { expr = specialised(expr, threads); });
+            });
+        }
         if (commits(statement)) {
             const Expr is_first = operation(Op::equal, {use(thread_), integer(threads.first)});
             into.push_back({tile::If{is_first, {statement}}, statement.span, statement.operation});
@@ -224,90 +228,6 @@ private:
     Var thread_;
 };
 
-// Finds the values that may differ between threads, and refuses a collective statement that depends on one.
-class Divergence {
-public:
-    explicit Divergence(const Var& thread) : varying_{thread.get()} {}
-
-    void check(const tile::Block& body) {
-        size_t known = 0;
-        while (std::exchange(known, varying_.size()) != varying_.size()) {
-            visit(body, nullptr, nullptr);
-        }
-    }
-
-private:
-    bool varies(const tile::Statement& statement) const {
-        bool found = false;
-        tile::for_each_expr(statement, [&](const Expr& expr) {
-            for_each_node(expr, [&](const Expr& node) {
-                found = found ||
-                        (node->kind == ExprKind::variable && varying_.contains(node->variable.get())) ||
-                        (node->kind == ExprKind::load && varying_.contains(storage_of(node->buffer).get()));
-            });
-        });
-        return found;
-    }
-
-    // `cause` is the statement around the block that only some threads pass, or each passes in its own way.
-    void visit(const tile::Block& block, const tile::Statement* cause, const tile::Statement* loop) {
-        for (const tile::Statement& statement : block) {
-            const bool own = varies(statement) || varying_.contains(&statement);
-            if ((tile::is_collective(statement) && (cause != nullptr || own)) ||
-                (own && stated_count(statement) > 0)) {
-                refuse_divergent(statement, cause);
-            }
-            if (own || cause != nullptr || std::holds_alternative<tile::Atomic>(statement.node) ||
-                std::holds_alternative<ForeignCall>(statement.node)) {
-                mark_results(statement, own, loop);
-            }
-            const bool is_loop = std::holds_alternative<tile::For>(statement.node) ||
-                                 std::holds_alternative<tile::While>(statement.node);
-            const bool splits = own || std::holds_alternative<tile::Parallel>(statement.node);
-            for (const tile::Block* inner : tile::child_blocks(statement)) {
-                visit(*inner, splits && cause == nullptr ? &statement : cause, is_loop ? &statement : loop);
-            }
-        }
-    }
-
-    void mark_results(const tile::Statement& statement, bool own, const tile::Statement* loop) {
-        if (const auto* let = std::get_if<tile::Let>(&statement.node); let != nullptr && own) {
-            varying_.insert(let->variable.get());
-        } else if (const auto* shuffle = std::get_if<tile::Shuffle>(&statement.node)) {
-            varying_.insert(shuffle->result.get());
-        } else if (const auto* atomic = std::get_if<tile::Atomic>(&statement.node)) {
-            varying_.insert(atomic->previous.get());
-        } else if (const auto* call = std::get_if<ForeignCall>(&statement.node)) {
-            varying_.insert(call->result.get());
-            for (const ForeignArgument& argument : call->arguments) {
-                if (argument.writes && argument.value->buffer->scope == Scope::local) {
-                    varying_.insert(storage_of(argument.value->buffer).get());
-                }
-            }
-        } else if (const auto* store = std::get_if<tile::Store>(&statement.node);
-                   store != nullptr && store->buffer->scope == Scope::local) {
-            varying_.insert(storage_of(store->buffer).get());
-        } else if (std::holds_alternative<tile::Break>(statement.node)) {
-            varying_.insert(loop);
-        }
-    }
-
-    [[noreturn]] static void refuse_divergent(const tile::Statement& statement,
-                                              const tile::Statement* cause) {
-        refuse(Code::unsupported, statement.span,
-               cause != nullptr
-                   ? say("`T.{0}` is done by the threads together, but line {1} lets only some of them reach "
-                         "it. Move it out, or choose whole warps with `T.ws` or a range of the thread index.",
-                         statement.operation, cause->span.line)
-                   : say("`T.{0}` is done by the threads together, but its operands differ from thread to "
-                         "thread. Use the same for all, or write a loop over the elements.",
-                         statement.operation));
-    }
-
-    std::set<const void*>
-        varying_;  // variables, local buffers, and loops that threads leave at different times
-};
-
 }  // namespace
 
 void change_each_block(tile::Block& block, ThreadRange threads,
@@ -324,7 +244,6 @@ void change_each_block(tile::Block& block, ThreadRange threads,
 void assign_roles(tile::Kernel& kernel) {
     RoleFinder(kernel).convert(kernel.body, {0, kernel.threads});
     check_breaks(kernel.body, {0, kernel.threads}, nullptr);
-    Divergence(kernel.thread_index).check(kernel.body);
 }
 
 }  // namespace warpglass::eval

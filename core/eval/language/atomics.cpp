@@ -25,10 +25,14 @@ void check_target(Call& call, const Buffer& buffer, AtomicOp op) {
     }
 }
 
-// As in every C++ compiler, `consume` is `acquire`.
+// As in every C++ compiler, `consume` is `acquire`. An annotation gives the order as C++ numbers it.
 MemoryOrder order_of(Call& call, AtomicOp op) {
     call.in.builder->require_kernel(call.row.name);
-    const std::string name = call["memory_order"].is_none() ? "relaxed" : call.text("memory_order");
+    const Value given = call["memory_order"];
+    std::string name = given.is_none() ? "relaxed" : to_display(given);
+    if (given.is_whole() && given.integer >= 0 && given.integer <= std::ssize(memory_order_names)) {
+        name = memory_order_names.at(given.integer - (given.integer > 1 ? 1 : 0));
+    }
     const auto* known = std::ranges::find(memory_order_names, name == "consume" ? "acquire" : name);
     if (known == memory_order_names.end()) {
         call.in.fail(

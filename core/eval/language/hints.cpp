@@ -56,6 +56,16 @@ Value register_budget(Call& call) {
     return {};
 }
 
+Value allow_overlap(Call& call) {
+    for (const Value& tensor : call.rest) {
+        if (tensor.kind != Kind::buffer) {
+            refuse_value(call.in, tensor, say("a whole buffer"));
+        }
+        tensor.as<BufferValue>()->buffer->may_overlap = true;
+    }
+    return {};
+}
+
 Value unused_hint(Call& call) {
     call.in.note_unused(say("The hint `{0}` is not used: the compiler makes this choice itself.",
                             "T." + std::string(call.row.name)));
@@ -83,7 +93,6 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"warpgroup_commit_batch", hint_arguments, derived_wait, derived},
     {"warpgroup_wait", hint_arguments, derived_wait, derived},
     {"tma_store_arrive", hint_arguments, derived_wait, derived},
-    {"sync_warp", hint_arguments, derived_wait, derived},
     {"pdl_sync", hint_arguments, unused_hint,
      "Gets a note: a launch starts when the one before it has ended."},
     {"pdl_trigger", hint_arguments, unused_hint,
@@ -100,8 +109,8 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"annotate_min_blocks_per_sm", hint_arguments, unused_hint, budgeted},
     {"annotate_l2_hit_ratio", hint_arguments, unused_hint,
      "Gets a note: no share of the L2 cache is set aside."},
-    {"annotate_restrict_buffers", hint_arguments, unused_hint,
-     "Gets a note: tensors are taken not to overlap."},
+    {"annotate_restrict_buffers", "*buffers", allow_overlap,
+     "Lets a caller pass tensors that share memory: these are not `__restrict__`."},
     {"assume", hint_arguments, unused_hint, "Gets a note: the compiler relies only on what it proves."},
 });
 

@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 
+#include "core/eval/device/arithmetic.h"
 #include "core/eval/kernels/survey.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
@@ -176,7 +177,7 @@ constexpr auto tilelang_rows = std::to_array<Builtin>({
 
 constexpr auto attribute_rows = std::to_array<Builtin>({
     {"scalar.astype", "dtype",
-     [](Call& call) { return call.in.symbolic(to_expr(call.in, call.self, call.dtype("dtype"))); }},
+     [](Call& call) { return device_cast(call.in, call.self, call.dtype("dtype")); }},
     {"scalar.dtype", not_called, [](Call& call) { return dtype_value(to_expr(call.in, call.self)->dtype); }},
     {"scalar.value", not_called, [](Call& call) { return whole(to_integer(call.in, call.self)); }},
     {"buffer.shape", not_called, buffer_shape},

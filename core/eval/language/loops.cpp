@@ -24,10 +24,7 @@ Loop counted(Call& call, LoopKind kind) {
 template <LoopKind Made>
 Value stepped_loop(Call& call) {
     Loop loop = counted(call, Made);
-    loop.step = call.has("step") ? call.integer("step") : 1;
-    if (loop.step == 0) {
-        call.in.fail(say("A step cannot be 0."));
-    }
+    set_step(call.in, loop, call.has("step") ? call["step"] : whole(1));
     return call.in.make(std::move(loop));
 }
 

@@ -13,7 +13,7 @@ Expr real_constant(double value, DType dtype) {
 }
 
 Expr float_argument(Call& call) {
-    const Expr value = to_expr(call.in, call["x"]);
+    const Expr value = to_unwrapped(call.in, call["x"]);
     return is_float(value->dtype) ? value : cast(value, DType::float32);
 }
 
@@ -35,7 +35,8 @@ Value bit_function(Call& call) {
                      say("Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.",
                          name_of(value->dtype)));
     }
-    return call.in.symbolic(operation(Function, {value}));
+    return Function == Op::bit_not ? device_unary(call.in, "~", call["x"])
+                                   : call.in.symbolic(operation(Function, {value}));
 }
 
 // A function made of others is computed in float32 at the least, and rounded once.
@@ -91,13 +92,16 @@ Value rounded(Call& call) {
 
 // Sizes stay ordinary numbers, so that they can be used wherever Python needs one.
 Value of_two(Interpreter& in, Op op, const Value& left, const Value& right) {
-    if (left.kind == Kind::opaque || right.kind == Kind::opaque) {
-        return left.kind == Kind::opaque ? left : right;
+    for (const Value& operand : {left, right}) {
+        if (operand.kind == Kind::opaque && !is_wide_literal(operand)) {
+            return operand;
+        }
     }
-    const Expr result = device_operation(in, op, left, right);
+    const Value computed = device_operation(in, op, left, right);
     if (!left.is_whole() || !right.is_whole()) {
-        return in.symbolic(result);
+        return computed;
     }
+    const Expr result = to_expr(in, computed);
     const bool chooses = op == Op::minimum || op == Op::maximum;
     return chooses ? (is_constant(result, left.integer) ? left : right) : from_extent(in, result);
 }
@@ -113,6 +117,11 @@ Value binary_function(Call& call) {
 Value ceiling_division(Call& call) {
     const Value value = call["a"];
     const Value divisor = call["b"];
+    if (static_integer(divisor).value_or(0) < 0) {
+        call.in.warn_of_tilelang(
+            say("This is the true ceiling, which TileLang's formula misses for a negative divisor. "
+                "Negate both operands."));
+    }
     if (!is_device_scalar(value) && !is_device_scalar(divisor) && value.kind != Kind::real &&
         divisor.kind != Kind::real) {
         return unary_operator(call.in, "-",
@@ -133,30 +142,26 @@ Value with_sign(Call& call) {
     return call.in.symbolic(operation(Op::copy_sign, {magnitude, sign}));
 }
 
-Value fused(Call& call, const Value& a, const Value& b, const Value& c) {
-    const DType dtype = promote(promoted(call.in, a, b).first->dtype, promoted(call.in, a, c).first->dtype);
-    if (!is_float(dtype) || dtype == DType::float64) {
-        call.fail(Code::dtype,
-                  say("`T.{0}` takes floats of up to 32 bits, not {1}. Write the operator itself.",
-                      call.row.name, name_of(dtype)));
+// Read as integers, the floats of one sign are in order of magnitude.
+Value next_float(Call& call) {
+    const auto [x, y] = promoted(call.in, call["x1"], call["x2"]);
+    const DType dtype = x->dtype;
+    if (!is_float(dtype) || info(dtype).bits < 16) {
+        call.fail(Code::dtype, say("`T.nextafter` takes floats of 16 bits or more, not {0}. Cast them first.",
+                                   name_of(dtype)));
     }
-    const auto wide = [&](const Value& value) {
-        return cast(to_expr(call.in, value, dtype), DType::float32);
-    };
-    return call.in.symbolic(cast(operation(Op::multiply_add, {wide(a), wide(b), wide(c)}), dtype));
-}
-
-// As a fused operation of its own, it cannot be fused with its neighbours.
-template <Op Function>
-Value unfused(Call& call) {
-    const Value x = call["x"];
-    const Value y = call["y"];
-    const DType dtype = promoted(call.in, x, y).first->dtype;
-    if (dtype != DType::float32) {
-        return of_two(call.in, Function, x, y);
-    }
-    return Function == Op::multiply ? fused(call, x, y, real(-0.0))
-                                    : fused(call, y, real(Function == Op::add ? 1 : -1), x);
+    const DType word = info(dtype).bits == 16   ? DType::uint16
+                       : info(dtype).bits == 32 ? DType::uint32
+                                                : DType::uint64;
+    const Expr zero = integer(0, dtype);
+    const Expr grows = operation(Op::equal, {operation(Op::less, {x, y}), operation(Op::less, {zero, x})});
+    const Expr stepped = reinterpret(
+        operation(Op::add, {reinterpret(x, word), select(grows, integer(1, word), integer(-1, word))}),
+        dtype);
+    const Expr next =
+        select(operation(Op::equal, {x, zero}), operation(Op::copy_sign, {constant(1, dtype), y}), stepped);
+    const Expr differ = operation(Op::logical_or, {operation(Op::less, {x, y}), operation(Op::less, {y, x})});
+    return call.in.symbolic(select(differ, next, select(operation(Op::is_nan, {x}), x, y)));
 }
 
 Value float_remainder(Call& call) {
@@ -187,7 +192,7 @@ Value chosen(Call& call) {
 
 Value converted(Call& call) {
     const DType dtype = call.dtype("dtype");
-    return call.in.symbolic(to_expr(call.in, call["value"], dtype));
+    return device_cast(call.in, call["value"], dtype);
 }
 
 // TileLang has taken the two arguments in either order.
@@ -242,7 +247,7 @@ Value connected(Call& call) {
 }
 
 Value absolute_value(Call& call) {
-    return call.in.symbolic(operation(Op::absolute, {to_expr(call.in, call["x"])}));
+    return device_unary(call.in, "abs", call["x"]);
 }
 
 constexpr auto maths_rows = std::to_array<Builtin>({
@@ -274,6 +279,7 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"clamp", "dst, min_val, max_val", clamped, "The value, kept within the two bounds."},
     {"abs", "x", absolute_value, "The absolute value."},
     {"copysign", "x, y", with_sign, "The magnitude of `x` with the sign of `y`."},
+    {"nextafter", "x1, x2", next_float, "The float next to `x1` in the direction of `x2`."},
     {"floor", "x", rounding_function<Op::floor>, "Rounds down."},
     {"ceil", "x", rounding_function<Op::ceil>, "Rounds up."},
     {"trunc", "x", rounding_function<Op::trunc>, "Rounds towards zero."},
@@ -306,20 +312,8 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"__sin", "x", float_function<Op::sin>, "The same as `sin`."},
     {"__cos", "x", float_function<Op::cos>, "The same as `cos`."},
     {"__tan", "x", float_function<Op::tan>, "The same as `tan`."},
-    {"ieee_frcp", "x, rounding_mode='rn'", derived_function<reciprocal_of>, "1 / x, rounded to nearest."},
-    {"ieee_fsqrt", "x, rounding_mode='rn'", float_function<Op::sqrt>, "The square root, rounded to nearest."},
-    {"ieee_fdiv", "a, b, rounding_mode='rn'", binary_function<Op::divide>, "a / b, rounded to nearest."},
-    {"ieee_add", "x, y, rounding_mode='rn'", unfused<Op::add>,
-     "x + y; in float32, never fused with a product."},
-    {"ieee_sub", "x, y, rounding_mode='rn'", unfused<Op::subtract>,
-     "x - y, rounded to nearest and never fused."},
-    {"ieee_mul", "x, y, rounding_mode='rn'", unfused<Op::multiply>,
-     "x * y, rounded to nearest and never fused."},
-    {"ieee_fmaf", "x, y, z, rounding_mode='rn'",
-     [](Call& call) { return fused(call, call["x"], call["y"], call["z"]); },
-     "x * y + z, rounded once in float32."},
     {"ieee_frsqrt", "x", float_function<Op::rsqrt>, "The same as `rsqrt`."},
-    {"fast_rcp", "x", derived_function<reciprocal_of>, "The same as `ieee_frcp`."},
+    {"fast_rcp", "x", derived_function<reciprocal_of>, "1 / x."},
     {"isnan", "x", float_function<Op::is_nan>, "Tells whether the value is a NaN."},
     {"isinf", "x", float_function<Op::is_infinite>, "Tells whether the value is an infinity."},
     {"isfinite", "x", finite_test, "Tells whether the value is neither a NaN nor an infinity."},

@@ -281,9 +281,13 @@ void read_shape(Interpreter& in, Buffer& buffer, const Value& shape) {
         buffer.shape.push_back(extent);
         buffer.shape_origins.push_back(origin_of(size));
     }
-    if (buffer.shape.empty() || buffer.shape.size() > max_rank) {
-        in.fail(Code::shape, say("A buffer has 1 to {0} axes, not {1}. For one number, use the shape (1,).",
-                                 max_rank, buffer.shape.size()));
+    if (buffer.shape.empty() && buffer.scope != Scope::global) {
+        buffer.shape = {integer(1)};
+        buffer.shape_origins.emplace_back();
+    }
+    if (buffer.shape.size() > max_rank) {
+        in.fail(Code::shape,
+                say("A buffer has at most {0} axes, not {1}. Merge some.", max_rank, buffer.shape.size()));
     }
 }
 

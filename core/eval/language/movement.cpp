@@ -60,21 +60,93 @@ std::vector<Expr> long_extents(const RegionValue& region) {
     return extents;
 }
 
+// The last two axes change places. Between regions of other shapes, the two that are not 1 do.
 Value transpose_tile(Call& call) {
     call.in.builder->require_kernel(call.row.name);
     const RegionValue source = region_value(call.in, operand_of(call, "src"));
     const RegionValue target = region_value(call.in, operand_of(call, "dst"));
+    const auto swapped = [](std::vector<Expr> axes) {
+        std::reverse(axes.end() - std::min<ptrdiff_t>(std::ssize(axes), 2), axes.end());
+        return axes;
+    };
+    const bool is_by_axis = std::ranges::equal(swapped(source.extents), target.extents, provably_equal);
     const std::vector<Expr> from = long_extents(source);
-    const std::vector<Expr> to = long_extents(target);
-    if (from.size() > 2 || !std::equal(from.rbegin(), from.rend(), to.begin(), to.end(), provably_equal)) {
+    if (!is_by_axis &&
+        (from.size() > 2 || !std::ranges::equal(swapped(from), long_extents(target), provably_equal))) {
         call.fail(Code::shape, say("A matrix of shape {0} does not transpose to one of shape {1}.",
                                    shape_text(source.extents), shape_text(target.extents)));
     }
+    const RegionValue turned{source.buffer, swapped(source.offsets), swapped(source.extents)};
     const bool per_thread = source.buffer->scope == Scope::local || target.buffer->scope == Scope::local;
     for_each_position(call.in, target, per_thread, call.row.name, [&](const std::vector<Expr>& position) {
-        const Expr value =
-            guarded_load(call.in, source.buffer, indices_in(source, {position.rbegin(), position.rend()}));
+        const Expr value = guarded_load(
+            call.in, source.buffer,
+            is_by_axis ? swapped(indices_in(turned, position)) : indices_in(source, swapped(position)));
         store_guarded(call.in, target.buffer, indices_in(target, position), value);
+    });
+    return {};
+}
+
+// The elements in the 32 bits that start at the operand, lowest first.
+std::vector<Expr> elements_of_word(Call& call, std::string_view argument) {
+    call.in.builder->require_kernel(call.row.name);
+    const RegionValue region = region_value(call.in, operand_of(call, argument));
+    const Buffer& buffer = *region.buffer;
+    const int count = 32 / storage_bits(buffer.dtype);
+    const auto has_neighbours = [&] {
+        return !buffer.shape.empty() && (buffer.strides.empty() || is_constant(buffer.strides.back(), 1)) &&
+               (buffer.shape.size() == 1 || provably_multiple(buffer.shape.back(), count));
+    };
+    if (count == 0 || info(buffer.dtype).bits < 8 || (count > 1 && !has_neighbours())) {
+        call.fail(Code::unsupported,
+                  say("`T.{0}` needs elements of 8 to 32 bits, in rows of whole words. Index `{1}` "
+                      "element by element.",
+                      call.row.name, buffer.name));
+    }
+    std::vector<Expr> elements;
+    for (std::vector<Expr> indices = region.offsets; std::ssize(elements) < count;) {
+        elements.push_back(located(call.in, region.buffer, indices));
+        if (count > 1) {
+            indices.back() = indices.back() + 1;
+        }
+    }
+    return elements;
+}
+
+DType bits_of(DType dtype) {
+    return storage_bits(dtype) == 32   ? DType::uint32
+           : storage_bits(dtype) == 16 ? DType::uint16
+                                       : DType::uint8;
+}
+
+Expr predicate_of(Call& call) {
+    return call.has("pred") ? to_condition(call.in, call["pred"]) : boolean(true);
+}
+
+Value load_word(Call& call) {
+    Expr word = integer(0, DType::uint32);
+    int shift = 0;
+    for (const Expr& element : elements_of_word(call, "src")) {
+        const Expr bits = cast(reinterpret(element, bits_of(element->dtype)), DType::uint32);
+        word =
+            operation(Op::bit_or, {word, operation(Op::shift_left, {bits, integer(shift, DType::uint32)})});
+        shift += storage_bits(element->dtype);
+    }
+    return call.in.symbolic(select(predicate_of(call), word, integer(0, DType::uint32)));
+}
+
+Value store_word(Call& call) {
+    const std::vector<Expr> elements = elements_of_word(call, "dst");
+    const Expr word = call.in.builder->let("word", to_expr(call.in, call["value"], DType::uint32));
+    when(call.in, predicate_of(call), [&] {
+        int shift = 0;
+        for (const Expr& element : elements) {
+            const Expr bits = cast(operation(Op::shift_right, {word, integer(shift, DType::uint32)}),
+                                   bits_of(element->dtype));
+            call.in.builder->emit(
+                tile::Store{element->buffer, element->arguments, reinterpret(bits, element->dtype)});
+            shift += storage_bits(element->dtype);
+        }
     });
     return {};
 }
@@ -169,9 +241,14 @@ constexpr auto movement_rows = std::to_array<Builtin>({
     {"ptx_cp_async", "dst_access_ptr, src_access_ptr, num_elems, predicate=None", copy_by_thread,
      "Copies a few neighbouring elements in each thread, or zeros where the predicate fails."},
     {"__ldg", "value", [](Call& call) { return call["value"]; }, "Reads an element, as indexing does."},
+    {"ldg32", "src, pred=None", load_word,
+     "The 32 bits that start at an element, as a uint32; 0 where `pred` fails."},
+    {"stg32", "dst, value, pred=None", store_word,
+     "Stores a uint32 as the 32 bits that start at an element."},
     {"clear", "buffer, annotations=None", fill_tile, "Sets every element to zero."},
     {"fill", "buffer, value, annotations=None", fill_tile, "Sets every element to the value."},
-    {"transpose", "src, dst, annotations=None", transpose_tile, "Copies a matrix with its axes swapped."},
+    {"transpose", "src, dst, annotations=None", transpose_tile,
+     "Copies a tile with its last two axes swapped."},
     {"im2col", im2col_signature, gather_patches,
      "Gathers one tile of a convolution's patch matrix from an (N, H, W, C) image."},
     {"c2d_im2col", im2col_signature, gather_patches, "The older name of `im2col`."},

@@ -23,12 +23,30 @@ Expr high_word(const Expr& value) {
     return low_word(operation(Op::shift_right, {value, constant(32, DType::uint64)}));
 }
 
+// TileLang's number, which counts along x alone, and then the other axes above it.
+Expr own_sequence(Call& call) {
+    const Builder& builder = *call.in.builder;
+    Expr number = integer(0, DType::int64);
+    for (size_t axis = builder.thread_extents.size(); axis-- > 0;) {
+        const Expr block =
+            (number * builder.kernel.grid.at(axis)) + use(builder.kernel.block_indices.at(axis));
+        number = simplify((block * builder.thread_extents.at(axis)) + builder.thread_axis(axis));
+    }
+    if (builder.kernel.threads != builder.thread_extents[0] || !is_constant(builder.kernel.grid[1], 1) ||
+        !is_constant(builder.kernel.grid[2], 1)) {
+        call.in.span = call.span;
+        call.in.warn_of_tilelang(
+            say("Each thread gets a sequence of its own here, but TileLang gives the same numbers "
+                "to threads and blocks that differ only in y or z. Pass `seq`."));
+    }
+    return number;
+}
+
 Value start_generator(Call& call) {
     Builder& builder = *call.in.builder;
     builder.require_kernel(call.row.name);
-    const Expr own = (cast(use(builder.kernel.block_indices[0]), DType::int64) * builder.thread_extents[0]) +
-                     builder.thread_axis(0);
-    const std::array fields{call.index("seed"), call.has("seq") ? call.index("seq") : own, call.index("off")};
+    const std::array fields{call.index("seed"), call.has("seq") ? call.index("seq") : own_sequence(call),
+                            call.index("off")};
     builder.random_state = builder.scratch("generator", DType::uint64, Scope::local, {fields.size()});
     for (const Field field : {seed, sequence, position}) {
         builder.emit(

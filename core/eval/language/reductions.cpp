@@ -78,10 +78,9 @@ Value reduce_with(Call& call, ReduceOp op) {
     rest.erase(rest.begin() + axis);
     require_result_shape(call, rest.empty() ? Shape{1} : rest, target);
     require_suitable_dtype(call, op, target.buffer->dtype);
-    if (target.buffer->dtype != DType::float16 && target.buffer->dtype != DType::bfloat16) {
-        call.has("nan_propagate");  // it means nothing for the other dtypes
-    }
-    call.in.builder->emit(tile::Reduce{op, source, target, axis, clear}, call.row.name);
+    const bool keeps_nan = call.flag("nan_propagate") && is_float(target.buffer->dtype) &&
+                           operation_of(op, true) != operation_of(op);
+    call.in.builder->emit(tile::Reduce{op, source, target, axis, clear, keeps_nan}, call.row.name);
     return {};
 }
 
@@ -212,7 +211,7 @@ constexpr auto reduction_rows = std::to_array<Builtin>({
     {"reduce_sum", reduce_signature, reduce_along<ReduceOp::sum>,
      "Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once."},
     {"reduce_max", reduce_signature, reduce_along<ReduceOp::maximum>,
-     "Takes the largest value along an axis."},
+     "Takes the largest value along an axis. A NaN is ignored, unless `nan_propagate` is set."},
     {"reduce_min", reduce_signature, reduce_along<ReduceOp::minimum>,
      "Takes the smallest value along an axis."},
     {"reduce_abssum", reduce_signature, reduce_along<ReduceOp::absolute_sum>,

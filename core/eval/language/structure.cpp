@@ -97,24 +97,34 @@ Expr grid_extent(Call& call, size_t axis) {
 }
 
 // Blocks of a cluster cannot reach one another here, so a cluster only says which blocks run side by side.
-int cluster_size_of(Call& call, const Expr& blocks) {
+std::array<int, 3> cluster_extents_of(Call& call, const std::array<Expr, 3>& grid) {
     constexpr int64_t largest_cluster = 8;
     const Values given = call.has("cluster_dims") ? one_or_many(call["cluster_dims"]) : Values{};
-    for (size_t axis = 1; axis < given.size(); ++axis) {
-        if (to_integer(call.in, given[axis]) != 1) {
-            call.in.note_unused(say("Only the first axis of `cluster_dims` is used."));
+    std::array<int, 3> extents{1, 1, 1};
+    if (given.size() > extents.size()) {
+        call.in.fail(Code::resources, say("A launch has one to three axes, not {0}.", given.size()));
+    }
+    int64_t size = 1;
+    for (size_t axis = 0; axis < given.size(); ++axis) {
+        const int64_t extent = to_integer(call.in, given[axis]);
+        size = saturating_multiply(size, extent);
+        if (size < 1 || size > largest_cluster) {
+            call.fail(Code::resources, say("A cluster has 1 to {0} blocks, not {1}.", largest_cluster, size));
         }
+        if (const auto known = as_integer(grid.at(axis)); known && *known % extent != 0) {
+            call.fail(Code::resources,
+                      say("A grid of {0} blocks cannot be cut into clusters of {1}. Round the "
+                          "grid up, and guard the last blocks.",
+                          *known, extent));
+        }
+        extents.at(axis) = static_cast<int>(extent);
     }
-    const int64_t size = given.empty() ? 1 : to_integer(call.in, given[0]);
-    if (size < 1 || size > largest_cluster) {
-        call.fail(Code::resources, say("A cluster has 1 to {0} blocks, not {1}.", largest_cluster, size));
+    if (size != extents[0]) {
+        call.in.note_unused(
+            say("Only the first axis of `cluster_dims` decides which blocks run together. All of them "
+                "count in `T.block_rank_in_cluster`."));
     }
-    if (const auto known = as_integer(blocks); known && *known % size != 0) {
-        call.fail(Code::resources, say("A grid of {0} blocks cannot be cut into clusters of {1}. Round the "
-                                       "grid up, and guard the last blocks.",
-                                       *known, size));
-    }
-    return static_cast<int>(size);
+    return extents;
 }
 
 // Authors give a dtype also for a C function that returns nothing.
@@ -166,7 +176,9 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     drop_unused_results(builder.kernel.body);
     widen_indices(builder.kernel);
     assign_roles(builder.kernel);
+    check_collectives(in);
     resolve_numbered_barriers(builder.kernel);
+    fit_warp_masks(in);
     deal_drawing_loops(builder.kernel);
     builder.remappings.clear();
     builder.random_state = nullptr;
@@ -188,10 +200,13 @@ Value launch(Call& call) {
         add_foreign_source(call.in, call.text("prelude"));
     }
     kernel.fast_math = call.in.builder->fast_math;
-    kernel.cluster_size = cluster_size_of(call, kernel.grid[0]);
-    return call.in.make(Context{[&in = call.in, kernel, threads, axes = call.rest.size()](const auto& body) {
-        run_launch(in, kernel, threads, axes, body);
-    }});
+    const std::array<int, 3> cluster = cluster_extents_of(call, kernel.grid);
+    kernel.cluster_size = cluster[0];
+    return call.in.make(
+        Context{[&in = call.in, kernel, threads, cluster, axes = call.rest.size()](const auto& body) {
+            in.builder->cluster_extents = cluster;
+            run_launch(in, kernel, threads, axes, body);
+        }});
 }
 
 Value options_of_the_compiler(Call& call) {
@@ -213,7 +228,7 @@ constexpr auto structure_rows = std::to_array<Builtin>({
      "Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the "
      "block's indices."},
     {"ClusterKernel", "*blocks, threads=None, prelude=None, cluster_dims=None", launch,
-     "`Kernel` whose blocks run in clusters along x. They cannot reach one another's memory."},
+     "`Kernel` whose blocks run in clusters. They cannot reach one another's memory."},
     {"const", "name, dtype='int32'", named_sizes<false>,
      "Gives sizes that are fixed at compile time, one for each name in the string."},
     {"dynamic", "name, dtype='int32'", named_sizes<true>,

@@ -1,4 +1,4 @@
-// Thread and block indices, shuffles, roles and barriers.
+// Thread and block indices, roles and barriers.
 #include <algorithm>
 #include <array>
 
@@ -14,7 +14,6 @@
 namespace warpglass::eval {
 namespace {
 
-constexpr int64_t full_warp_mask = 0xFFFFFFFF;
 constexpr int64_t max_arrive_count = (1 << 20) - 1;
 
 Builder& open_kernel(Call& call) {
@@ -66,79 +65,6 @@ Value bound_thread(Call& call) {
 template <int Below, int Modulus>
 Value thread_digit(Call& call) {
     return call.in.symbolic(simplify(use(open_kernel(call).kernel.thread_index) / Below % Modulus));
-}
-
-Expr emit_shuffle(Call& call, ShuffleMode mode, const Expr& value, const Expr& lane) {
-    Builder& builder = open_kernel(call);
-    if (builder.in_parallel()) {
-        call.fail(Code::unsupported, say("`T.{0}` needs all lanes of a warp, so it cannot stand inside a "
-                                         "`T.Parallel` loop. Index by `T.get_thread_binding()`.",
-                                         call.row.name));
-    }
-    const Var result = builder.declare({"shuffled", value->dtype, value->bounds});
-    builder.emit(tile::Shuffle{mode, result, value, cast(lane, DType::int32)}, call.row.name);
-    return use(result);
-}
-
-void require_full_mask(Call& call) {
-    if (call.has("mask") && static_cast<uint32_t>(call.integer("mask")) != full_warp_mask) {
-        call.in.fail(
-            Code::unsupported,
-            say("All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups."));
-    }
-}
-
-// Within groups narrower than a warp, the source lane is worked out here.
-Expr source_lane(ShuffleMode mode, const Expr& own, const Expr& lane, int64_t width) {
-    const Expr first = own / width * width;
-    if (mode == ShuffleMode::index) {
-        return first + (lane % width);
-    }
-    if (mode == ShuffleMode::up) {
-        return select(less(own - lane, first), own, own - lane);
-    }
-    const Expr other = mode == ShuffleMode::down ? own + lane : binary(Op::bit_xor, own, lane);
-    return select(less(other, first + width), other, own);
-}
-
-template <ShuffleMode Mode>
-Value shuffle(Call& call) {
-    const Expr value = to_expr(call.in, call["value"]);
-    const Expr lane = cast(call.index(Mode == ShuffleMode::index ? "srcLane" : "delta"), DType::int32);
-    require_full_mask(call);
-    const int64_t width = call.integer("width");
-    if (!is_power_of_two(width) || width > warp_size) {
-        refuse_value(call.in, call["width"], say("a power of two up to 32"));
-    }
-    const Expr own = use(open_kernel(call).kernel.thread_index) % warp_size;
-    return call.in.symbolic(width == warp_size ? emit_shuffle(call, Mode, value, lane)
-                                               : emit_shuffle(call, ShuffleMode::index, value,
-                                                              source_lane(Mode, own, lane, width)));
-}
-
-Value across_the_warp(Call& call, Op combine, Value total) {
-    for (int distance = warp_size / 2; distance > 0; distance /= 2) {
-        const Expr own = open_kernel(call).let("partial", to_expr(call.in, total));
-        total = call.in.symbolic(device_operation(
-            call.in, combine, call.in.symbolic(own),
-            call.in.symbolic(emit_shuffle(call, ShuffleMode::butterfly, own, integer(distance)))));
-    }
-    return total;
-}
-
-template <Op Combine>
-Value warp_reduction(Call& call) {
-    return across_the_warp(call, Combine, call["value"]);
-}
-
-// Each lane gives a 1 where its predicate holds; in a ballot, at its own bit.
-template <Op Combine, bool Ballot>
-Value vote(Call& call) {
-    require_full_mask(call);
-    const Expr holds = cast(to_condition(call.in, call["predicate"]), Ballot ? DType::uint64 : DType::int32);
-    const Expr lane = use(open_kernel(call).kernel.thread_index) % warp_size;
-    return across_the_warp(call, Combine,
-                           call.in.symbolic(Ballot ? binary(Op::shift_left, holds, lane) : holds));
 }
 
 Value with_attribute(Call& call) {
@@ -302,8 +228,13 @@ Value vote_of_block(Call& call) {
 }
 
 Value rank_in_cluster(Call& call) {
-    const tile::Kernel& kernel = open_kernel(call).kernel;
-    return call.in.symbolic(simplify(use(kernel.block_indices[0]) % kernel.cluster_size));
+    const Builder& builder = open_kernel(call);
+    Expr rank = integer(0);
+    for (size_t axis = builder.cluster_extents.size(); axis-- > 0;) {
+        const int extent = builder.cluster_extents.at(axis);
+        rank = (rank * extent) + (use(builder.kernel.block_indices.at(axis)) % extent);
+    }
+    return call.in.symbolic(simplify(rank));
 }
 
 int counted_threads(Call& call, std::string_view count) {
@@ -328,8 +259,6 @@ Value synchronise(Call& call) {
                                  call.has("arrive_count") ? counted_threads(call, "arrive_count") : 0});
 }
 
-constexpr std::string_view shuffle_signature = "value, delta, width=32, mask=0xFFFFFFFF";
-
 constexpr auto thread_rows = std::to_array<Builtin>({
     {"get_thread_binding", "dim=0", one_axis<Launched::thread_index>, "This thread's index along an axis."},
     {"get_thread_bindings", "", all_axes<Launched::thread_index>, "This thread's three indices."},
@@ -350,32 +279,6 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "The same as `get_warp_idx`."},
     {"get_warp_group_idx", "warp_size=32, warps_per_group=4", thread_digit<warpgroup_size, max_block_threads>,
      "This thread's warpgroup."},
-    {"shfl_sync", "value, srcLane, width=32, mask=0xFFFFFFFF", shuffle<ShuffleMode::index>,
-     "Another lane's value."},
-    {"shfl_up", shuffle_signature, shuffle<ShuffleMode::up>, "The value of the lane `delta` below."},
-    {"shfl_down", shuffle_signature, shuffle<ShuffleMode::down>, "The value of the lane `delta` above."},
-    {"shfl_xor", shuffle_signature, shuffle<ShuffleMode::butterfly>,
-     "The value of the lane whose number differs in the bits of `delta`."},
-    {"tvm_warp_shuffle", "mask, value, srcLane, width=32, warp_size=32", shuffle<ShuffleMode::index>,
-     "`shfl_sync` with the mask first."},
-    {"tvm_warp_shuffle_up", "mask, value, delta, width=32, warp_size=32", shuffle<ShuffleMode::up>,
-     "`shfl_up` with the mask first."},
-    {"tvm_warp_shuffle_down", "mask, value, delta, width=32, warp_size=32", shuffle<ShuffleMode::down>,
-     "`shfl_down` with the mask first."},
-    {"warp_reduce_sum", "value", warp_reduction<Op::add>, "The sum over the warp, in every lane."},
-    {"warp_reduce_max", "value", warp_reduction<Op::maximum>,
-     "The largest value in the warp, in every lane."},
-    {"warp_reduce_min", "value", warp_reduction<Op::minimum>,
-     "The smallest value in the warp, in every lane."},
-    {"warp_reduce_bitand", "value", warp_reduction<Op::bit_and>, "The bits that every lane has."},
-    {"warp_reduce_bitor", "value", warp_reduction<Op::bit_or>, "The bits that any lane has."},
-    {"any_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, false>,
-     "1 if the predicate holds in any lane of the warp, else 0."},
-    {"all_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_and, false>,
-     "1 if the predicate holds in every lane of the warp, else 0."},
-    {"ballot_sync", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, true>,
-     "One bit for each lane in which the predicate holds."},
-    {"ballot", "predicate, mask=0xFFFFFFFF", vote<Op::bit_or, true>, "Another name of `ballot_sync`."},
     {"shuffle_elect", "thread_extent", elected,
      "True in the first of each `thread_extent` threads; with 0, in the block's first thread."},
     {"comm_reducer", "combiner, identity", make_combiner,

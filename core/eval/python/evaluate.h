@@ -30,7 +30,6 @@ Value look_up(Interpreter& in, const std::string& name);
 void bind_name(Interpreter& in, const std::string& name, const Value& value);
 void assign(Interpreter& in, const Node& target, const Value& value);
 void assign_augmented(Interpreter& in, const Node& statement);
-void warn_if_not_carried(Interpreter& in, const Node& target, const Value& next);  // of `x = x + ...`
 void remove_target(Interpreter& in, const Node& target);
 void forget_targets(Interpreter& in, const Node& statement, const Value& unknown);
 

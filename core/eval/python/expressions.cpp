@@ -11,14 +11,26 @@ Value spelt_by(const Interpreter& in, const Node& node, Value value) {
     return value;
 }
 
+Value integer_literal(Interpreter& in, const Node& node) {
+    if (const auto value = syntax::integer_value(node.text)) {
+        return whole(*value);
+    }
+    in.at(node);
+    const auto too_large = std::make_shared<const Diagnostic>(
+        Diagnostic{Severity::error, Code::limit, in.span,
+                   say("An integer at compile time must fit in 64 bits, with its sign.")});
+    const auto bits = syntax::unsigned_value(node.text);
+    if (!bits) {
+        throw UserError(*too_large);
+    }
+    return in.make(
+        Opaque{.name = node.text, .cause = too_large, .as_uint64 = constant(*bits, DType::uint64)});
+}
+
 Value literal_value(Interpreter& in, const Node& node) {
     switch (node.kind) {
     case NodeKind::integer:
-        if (const auto value = syntax::integer_value(node.text)) {
-            return whole(*value);
-        }
-        in.at(node);
-        in.fail(Code::limit, say("An integer at compile time must fit in 64 bits, with its sign."));
+        return integer_literal(in, node);
     case NodeKind::real:
         return real(syntax::real_value(node.text).value_or(0));
     case NodeKind::constant:

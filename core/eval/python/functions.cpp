@@ -1,6 +1,7 @@
 // Defining and calling functions.
 #include <algorithm>
 
+#include "core/eval/device/arithmetic.h"
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/kernels/outline.h"
@@ -229,7 +230,7 @@ Value call_value(Interpreter& in, const Value& callee, const Arguments& argument
         return call_opaque(in, callee, arguments);
     }
     if (const auto dtype = dtype_in(callee); dtype && arguments.size() == 1) {
-        return in.symbolic(to_expr(in, arguments[0].value, *dtype));
+        return device_cast(in, arguments[0].value, *dtype);
     }
     in.fail(say("{0} cannot be called.", describe(callee)));
 }

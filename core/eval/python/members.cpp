@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/eval/device/elements.h"
+#include "core/eval/device/rebinding.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/classes.h"
@@ -176,8 +177,10 @@ void set_item(Interpreter& in, const Value& object, const Value& index, const Va
     if (object.kind == Kind::buffer) {
         store_to(in, item_of(in, object, index), value);
     } else if (auto* dict = object.as<Dict>()) {
+        require_changeable(in, object);
         put(in, *dict, index, value);
     } else if (sequence != nullptr && sequence->flavour == Flavour::list) {
+        require_changeable(in, object);
         sequence->items[checked_position(in, index, static_cast<int64_t>(sequence->items.size()))] = value;
     } else if (object.kind != Kind::opaque || in.frame->traced) {
         refuse_value(in, object, say("a buffer, a list or a dict"));

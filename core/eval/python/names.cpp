@@ -4,6 +4,7 @@
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
+#include "core/eval/device/rebinding.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -84,20 +85,6 @@ bool is_new_buffer(const Value& value) {
     return value.kind == Kind::buffer && !value.as<BufferValue>()->named;
 }
 
-// TileLang lets both of these pass, though neither does what it seems to.
-void warn_of_rebinding(Interpreter& in, const std::string& name, const Binding& old, const Value& value) {
-    if (old.block == in.builder->block() || !in.builder->is_open(old.block) ||
-        !in.builder->is_conditional_since(old.block)) {
-        return;
-    }
-    if (value.is_number() && old.value.is_number() && !equals(value, old.value, in.span)) {
-        in.warn(say(
-            "`{0}` is a compile-time number, so this assignment happens once, whatever the loop or condition "
-            "around it does. Make it a variable with `T.alloc_var`.",
-            name));
-    }
-}
-
 void assign_name(Interpreter& in, const std::string& name, const Value& value) {
     Names& names = home_of(in, name).names;
     if (const auto old = names.find(name); old != names.end() && in.builder->in_kernel()) {
@@ -107,7 +94,6 @@ void assign_name(Interpreter& in, const std::string& name, const Value& value) {
             store_to(in, old->second.value, value);
             return;
         }
-        warn_of_rebinding(in, name, old->second, value);
     }
     if (is_new_buffer(value)) {
         value.as<BufferValue>()->buffer->name = in.builder->unique_name(name);
@@ -178,22 +164,19 @@ void forget_names_in(Interpreter& in, const Node& target, const Value& unknown, 
 }  // namespace
 
 Value look_up(Interpreter& in, const std::string& name) {
-    const Binding* binding =
+    Binding* binding =
         find_binding(in.frame->outer_names.empty() ? in.frame->environment : &home_of(in, name), name);
     if (binding == nullptr) {
         return look_up_outside(in, name);
     }
-    if (binding->value.kind == Kind::symbolic && !in.builder->is_open(binding->block)) {
-        in.fail(say(
-            "`{0}` was given its value inside a loop or a branch that has ended, and such a value does not "
-            "outlive its block. Make it a variable first, with `{0} = T.alloc_var(dtype)`.",
-            name));
-    }
+    note_use(in, name, *binding);
     return binding->value;
 }
 
 void bind_name(Interpreter& in, const std::string& name, const Value& value) {
-    if (home_of(in, name).names.insert_or_assign(name, Binding{value, in.builder->block()}).second) {
+    const auto [place, is_new] = home_of(in, name).names.try_emplace(name);
+    place->second = rebound(in, name, is_new ? nullptr : &place->second, value);
+    if (is_new) {
         in.reserve_values(3);
     }
 }
@@ -210,6 +193,7 @@ void assign(Interpreter& in, const Node& target, const Value& value) {
     } else if (target.kind == NodeKind::attribute) {
         const Value object = evaluate(in, target[0]);
         if (auto* record = object.as<Record>()) {
+            require_changeable(in, object);
             record->fields[target.text] = {value};
         } else if (object.kind != Kind::opaque && object.kind != Kind::function) {
             in.fail(Code::unsupported,
@@ -217,19 +201,6 @@ void assign(Interpreter& in, const Node& target, const Value& value) {
         }
     } else {
         assign_each(in, target, value);
-    }
-}
-
-void warn_if_not_carried(Interpreter& in, const Node& target, const Value& next) {
-    const Binding* old =
-        target.kind == NodeKind::name ? find_binding(in.frame->environment, target.text) : nullptr;
-    const bool is_own = old != nullptr && in.builder->is_looping_since(std::max(old->block, in.frame->block));
-    if (is_own && next.kind == Kind::symbolic && !is_storable(old->value)) {
-        in.at(target);
-        in.warn(
-            say("`{0}` starts again from its first value in each iteration, since only a variable carries a "
-                "value on. Make it one with `T.alloc_var`.",
-                target.text));
     }
 }
 
@@ -252,7 +223,6 @@ void assign_augmented(Interpreter& in, const Node& statement) {
     } else if (is_storable(old)) {
         store_to(in, old, result);
     } else {
-        warn_if_not_carried(in, target, result);
         assign(in, target, result);
     }
 }

@@ -210,6 +210,11 @@ bool is_scalar(const Value& value) {
     return value.is_number() || is_device_scalar(value);
 }
 
+bool meets_wide_literal(const Value& left, const Value& right) {
+    return (is_device_scalar(left) && is_wide_literal(right)) ||
+           (is_wide_literal(left) && is_device_scalar(right));
+}
+
 // Arithmetic between a host tensor and a number keeps the tensor's shape.
 Value unknown_result(Interpreter& in, const Value& left, const Value& right) {
     const Opaque& source = *(left.kind == Kind::opaque ? left : right).as<Opaque>();
@@ -225,7 +230,7 @@ Value unary_operator(Interpreter& in, std::string_view spelling, const Value& op
         return unknown_result(in, operand, whole(0));
     }
     if (is_device_scalar(operand)) {
-        return in.symbolic(device_unary(in, spelling, operand));
+        return device_unary(in, spelling, operand);
     }
     if (spelling == "not") {
         return truth_value(!to_truth(in, operand));
@@ -242,11 +247,14 @@ Value binary_operator(Interpreter& in, std::string_view spelling, const Value& l
     if (left.is_number() && right.is_number()) {
         return number_operator(in, spelling, left, right);
     }
+    if (meets_wide_literal(left, right) && spelling != "@") {
+        return device_binary(in, spelling, left, right);
+    }
     if (left.kind == Kind::opaque || right.kind == Kind::opaque) {
         return unknown_result(in, left, right);
     }
     if (is_scalar(left) && is_scalar(right) && spelling != "@") {
-        return in.symbolic(device_binary(in, spelling, left, right));
+        return device_binary(in, spelling, left, right);
     }
     if (const auto result = container_operator(in, spelling, left, right)) {
         return *result;
@@ -256,6 +264,9 @@ Value binary_operator(Interpreter& in, std::string_view spelling, const Value& l
 
 Value compare(Interpreter& in, std::string_view spelling, const Value& left, const Value& right) {
     const bool negated = spelling == "!=" || spelling == "is not" || spelling == "not in";
+    if (meets_wide_literal(left, right) && !spelling.starts_with("is") && !spelling.ends_with("in")) {
+        return device_binary(in, spelling, left, right);
+    }
     if (left.kind == Kind::opaque || right.kind == Kind::opaque) {
         const bool is_tensor = left.kind == Kind::opaque && left.as<Opaque>()->shape;
         return is_tensor && right.is_none() ? truth_value(negated) : unknown_result(in, left, right);
@@ -269,7 +280,7 @@ Value compare(Interpreter& in, std::string_view spelling, const Value& left, con
         return truth_value(contains(in, right, left) != negated);
     }
     if (is_scalar(left) && is_scalar(right) && !(left.is_number() && right.is_number())) {
-        return in.symbolic(device_binary(in, spelling, left, right));
+        return device_binary(in, spelling, left, right);
     }
     if (spelling == "==" || spelling == "!=") {
         if (left.kind == Kind::sequence && right.kind == Kind::sequence) {

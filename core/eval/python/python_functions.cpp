@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/eval/device/arithmetic.h"
+#include "core/eval/device/control.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
@@ -46,17 +47,17 @@ Value python_range(Call& call) {
     const bool from_zero = !call.has("stop");
     const Value start = from_zero ? whole(0) : call["start"];
     const Value stop = call[from_zero ? "start" : "stop"];
-    const int64_t step = call.integer("step");
-    if (step == 0) {
-        call.in.fail(say("A step cannot be 0."));
+    Loop loop;
+    set_step(call.in, loop, call["step"]);
+    const auto is_on_device = [](const Value& bound) {
+        return is_device_scalar(bound) && !static_integer(bound);
+    };
+    if (loop.run_time_step || is_on_device(start) || is_on_device(stop)) {
+        loop.stops = {to_index(call.in, stop)};
+        loop.start = to_index(call.in, start);
+        return call.in.make(std::move(loop));
     }
-    if (is_device_scalar(start) || is_device_scalar(stop)) {
-        if (!static_integer(start) || !static_integer(stop)) {
-            return call.in.make(
-                Loop{.stops = {to_index(call.in, stop)}, .start = to_index(call.in, start), .step = step});
-        }
-    }
-    return call.in.make(Range{to_integer(call.in, start), to_integer(call.in, stop), step});
+    return call.in.make(Range{to_integer(call.in, start), to_integer(call.in, stop), loop.step});
 }
 
 Value python_len(Call& call) {
@@ -89,7 +90,7 @@ Value python_extreme(Call& call) {
             return better;
         }
         if (is_device_scalar(better) && !call.has("key")) {
-            best = call.in.symbolic(device_operation(call.in, Extreme, best, item));
+            best = device_operation(call.in, Extreme, best, item);
         } else if (to_truth(call.in, better)) {
             best = item;
         }
@@ -108,7 +109,7 @@ Value python_sum(Call& call) {
 Value python_abs(Call& call) {
     const Value value = call["x"];
     if (is_device_scalar(value)) {
-        return call.in.symbolic(operation(Op::absolute, {to_expr(call.in, value)}));
+        return device_unary(call.in, "abs", value);
     }
     return unary_operator(call.in, to_real(call.in, value) < 0 ? "-" : "+", value);
 }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cctype>
 
+#include "core/eval/device/rebinding.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -24,12 +25,14 @@ std::string own_text(Call& call) {
 }
 
 Value extend_with(Call& call, const Values& more) {
+    require_changeable(call.in, call.self);
     call.in.reserve_values(2 * static_cast<int64_t>(more.size()));
     own_items(call).insert(own_items(call).end(), more.begin(), more.end());
     return {};
 }
 
 Value list_insert(Call& call) {
+    require_changeable(call.in, call.self);
     const auto size = static_cast<int64_t>(own_items(call).size());
     const int64_t index = call.integer("index");
     call.in.reserve_values(2);
@@ -41,6 +44,7 @@ Value list_insert(Call& call) {
 }
 
 Value list_pop(Call& call) {
+    require_changeable(call.in, call.self);
     const int64_t index = call.integer("index");
     const Value item = item_of(call.in, call.self, whole(index));
     call.in.step(static_cast<int64_t>(index == -1 ? 0 : own_items(call).size() / 16));
@@ -64,6 +68,7 @@ Value tuple_count(Call& call) {
 }
 
 Value list_remove(Call& call) {
+    require_changeable(call.in, call.self);
     const int64_t position = tuple_index(call).integer;
     own_items(call).erase(own_items(call).begin() + position);
     return {};
@@ -71,6 +76,7 @@ Value list_remove(Call& call) {
 
 template <bool Sorted>
 Value list_reorder(Call& call) {
+    require_changeable(call.in, call.self);
     const Native reorder{
         find_row(python_functions(), Sorted ? "sorted" : "reversed"), {}, {{"", call.self, call.span}}};
     own_items(call) = items_of(call.in, call_native(call.in, reorder, call.options));
@@ -97,6 +103,7 @@ Value dict_get(Call& call) {
 }
 
 Value dict_pop(Call& call) {
+    require_changeable(call.in, call.self);
     Dict& dict = own_dict(call);
     const size_t position = position_of(call.in, dict.keys, call["key"]);
     if (position == dict.keys.size() && !call.rest.empty()) {
@@ -109,12 +116,14 @@ Value dict_pop(Call& call) {
 }
 
 Value dict_setdefault(Call& call) {
+    require_changeable(call.in, call.self);
     const Value value = dict_get(call);
     put(call.in, own_dict(call), call["key"], value);
     return value;
 }
 
 Value dict_update(Call& call) {
+    require_changeable(call.in, call.self);
     for (const Value& source : call.rest) {
         const Value pairs = source.kind == Kind::dict
                                 ? call_with(call.in, attribute_of(call.in, source, "items"), {})

@@ -108,21 +108,9 @@ void declare_outer(Interpreter& in, const Node& statement) {
     }
 }
 
-bool mentions(const Node& expression, const std::string& name) {
-    bool found = false;
-    syntax::walk(expression, [&](const Node& node) {
-        found = found || (node.kind == NodeKind::name && node.text == name);
-        return !found && !name.empty();
-    });
-    return found;
-}
-
 void execute_assignment(Interpreter& in, const Node& statement) {
     Value value = evaluate(in, *statement.children.back());
     for (size_t index = 0; index + 1 < statement.children.size(); ++index) {
-        if (value.kind == Kind::symbolic && mentions(*statement.children.back(), statement[index].text)) {
-            warn_if_not_carried(in, statement[index], value);
-        }
         assign(in, statement[index], value);
         // In `A[i] = B[i] = A[i] + 1` the value is read once.
         if (index + 2 < statement.children.size() && is_device_scalar(value)) {

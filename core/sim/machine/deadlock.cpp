@@ -135,6 +135,19 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
     };
     std::stable_sort(stalls.begin(), stalls.end(),
                      [&](const Stall& left, const Stall& right) { return rank(left) < rank(right); });
+    const auto is_at_ours = [&](const Stall& stall) {
+        const auto* wait = std::get_if<op::MbarrierWait>(&block.current(*stall.first).action);
+        return wait != nullptr && block.array(wait->barrier).buffer->is_ours;
+    };
+    if (!stalls.empty() && std::ranges::all_of(stalls, is_at_ours)) {
+        const Warp& warp = *stalls.front().first;
+        return {{.code = Code::internal,
+                 .span = block.current(warp).span,
+                 .message =
+                     say("warpglass made a deadlock on its own barrier `{0}`. Your kernel may well be right; "
+                         "please report this.",
+                         name_mbarrier(block.program, warp.awaited))}};
+    }
     std::vector<Diagnostic> diagnostics;
     for (const Stall& stall : stalls) {
         const Operation& operation = block.current(*stall.first);

@@ -116,6 +116,14 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
         place = say("{0}, whose memory is also {1}", place,
                     name_elements(other, race.conflict.byte - other.base_byte));
     }
+    if (array.buffer->is_ours && other.buffer->is_ours) {
+        return {.code = Code::internal,
+                .span = race.span,
+                .message = say(
+                    "warpglass made a race on its own buffer `{0}`: {1}, and {2}. Your kernel may well be "
+                    "right; please report this.",
+                    array.buffer->name, told(race.conflict.earlier), told(race.later))};
+    }
     return {.code = Code::race,
             .span = race.span,
             .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,

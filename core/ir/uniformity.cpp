@@ -1,4 +1,4 @@
-#include "core/lower/uniformity.h"
+#include "core/ir/uniformity.h"
 
 #include <algorithm>
 

@@ -1,0 +1,129 @@
+// An instruction waits for every lane of its mask, so one that names a lane which a condition on the thread
+// index keeps away may hang. Lanes that only data keeps away are found by a run.
+#include <algorithm>
+
+#include "core/eval/device/control.h"
+#include "core/ir/index.h"
+#include "core/ir/tile_walk.h"
+
+namespace warpglass::eval {
+namespace {
+
+using Lanes = std::vector<uint32_t>;  // of each warp
+
+Expr* mask_in(tile::Statement& statement) {
+    auto* shuffle = std::get_if<tile::Shuffle>(&statement.node);
+    auto* sync = std::get_if<SyncWarp>(&statement.node);
+    return shuffle != nullptr ? &shuffle->mask : sync != nullptr ? &sync->mask : nullptr;
+}
+
+bool has_mask(const tile::Statement& statement) {
+    return std::holds_alternative<tile::Shuffle>(statement.node) ||
+           std::holds_alternative<SyncWarp>(statement.node);
+}
+
+class MaskFitting {
+public:
+    explicit MaskFitting(Interpreter& in) : in_(in), kernel_(in.builder->kernel) {
+        all_ = lanes_where(Lanes(ceil_div(kernel_.threads, warp_size), ~0U),
+                           [&](int thread) { return thread < kernel_.threads; });
+    }
+
+    void fit() { visit(kernel_.body, all_); }
+
+private:
+    static Lanes lanes_where(Lanes lanes, const std::function<bool(int)>& holds) {
+        for (int thread = 0; thread < std::ssize(lanes) * warp_size; ++thread) {
+            lanes[thread / warp_size] &= ~(holds(thread) ? 0 : 1U << (thread % warp_size));
+        }
+        return lanes;
+    }
+
+    std::optional<Bits> value_for(const Expr& expr, int thread) const {
+        return warpglass::evaluate(expr, [&](const Variable& variable) {
+            return &variable == kernel_.thread_index.get() ? std::optional<Bits>(thread) : std::nullopt;
+        });
+    }
+
+    bool may_be(const Expr& condition, bool wanted, int thread) const {
+        if (condition->kind == ExprKind::operation && condition->op == Op::logical_not) {
+            return may_be(condition->arguments[0], !wanted, thread);
+        }
+        if (condition->kind == ExprKind::operation &&
+            condition->op == (wanted ? Op::logical_and : Op::logical_or)) {
+            return may_be(condition->arguments[0], wanted, thread) &&
+                   may_be(condition->arguments[1], wanted, thread);
+        }
+        return value_for(condition, thread).value_or(wanted) == Bits{wanted};
+    }
+
+    void visit(tile::Block& block, const Lanes& lanes) {
+        for (tile::Statement& statement : block) {
+            const auto* role = std::get_if<tile::Role>(&statement.node);
+            const auto* branch = std::get_if<tile::If>(&statement.node);
+            for (tile::Block* inner : tile::child_blocks(statement)) {
+                if (tile::any_statement(*inner, has_mask)) {
+                    visit(*inner, lanes_where(lanes, [&](int thread) {
+                        return role != nullptr
+                                   ? thread >= role->threads.first &&
+                                         thread < role->threads.first + role->threads.count
+                                   : branch == nullptr ||
+                                         may_be(branch->condition, inner == &branch->then_body, thread);
+                    }));
+                }
+            }
+            if (Expr* mask = mask_in(statement); mask != nullptr && names_absent_lane(*mask, lanes)) {
+                narrow(statement, *mask, lanes);
+            }
+        }
+    }
+
+    bool names_absent_lane(const Expr& mask, const Lanes& lanes) const {
+        for (int thread = 0; thread < kernel_.threads; ++thread) {
+            const uint32_t here = lanes[thread / warp_size];
+            const Bits named = mask ? value_for(mask, thread).value_or(0) : ~0U;
+            if ((here >> (thread % warp_size) & 1) != 0 && (named & all_[thread / warp_size] & ~here) != 0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void narrow(const tile::Statement& statement, Expr& mask, const Lanes& lanes) {
+        if (statement.operation.starts_with("warp_reduce")) {
+            refuse(Code::unsupported, statement.span,
+                   say("`T.{0}` combines all lanes of a warp, but a condition keeps some of them away. Call "
+                       "it outside "
+                       "the condition, and give those lanes a neutral value.",
+                       statement.operation));
+        }
+        const Temporarily<Span> span(in_.span, statement.span);
+        in_.warn_of_tilelang(
+            say("A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of "
+                "it. TileLang waits for them, and may hang. Name the others in `mask`.",
+                statement.operation));
+        Expr present;
+        for (size_t warp = 0; warp < lanes.size(); ++warp) {
+            const Expr own = constant(lanes[warp], DType::uint32);
+            if (lanes[warp] != 0 && !(present && same(present, own))) {
+                present =
+                    present ? select(equal(use(kernel_.thread_index) / warp_size, static_cast<int64_t>(warp)),
+                                     own, present)
+                            : own;
+            }
+        }
+        mask = mask ? operation(Op::bit_and, {mask, present}) : present;
+    }
+
+    Interpreter& in_;
+    tile::Kernel& kernel_;
+    Lanes all_;
+};
+
+}  // namespace
+
+void fit_warp_masks(Interpreter& in) {
+    MaskFitting(in).fit();
+}
+
+}  // namespace warpglass::eval

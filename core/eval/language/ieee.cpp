@@ -1,0 +1,80 @@
+// IEEE 754's basic operations, each rounded once in a chosen direction and never fused with its neighbours.
+#include <array>
+
+#include "core/eval/language/language.h"
+
+namespace warpglass::eval {
+namespace {
+
+Rounding rounding_of(Call& call) {
+    const std::string name = call.text("rounding_mode");
+    for (const Rounding rounding : {Rounding::nearest, Rounding::toward_zero, Rounding::up, Rounding::down}) {
+        if (name_of(rounding) == name) {
+            return rounding;
+        }
+    }
+    call.in.fail(Code::unsupported, say("There is no rounding mode `{0}`. Use rn, rz, ru or rd.", name));
+}
+
+// Narrower floats are computed in float32, and can only be rounded to nearest.
+Value rounded_once(Call& call, Op op, const Values& operands) {
+    const Rounding rounding = rounding_of(call);
+    std::optional<DType> dtype;
+    for (const Value& operand : operands) {
+        if (!operand.is_number()) {
+            dtype = promote(dtype.value_or(DType::boolean), to_expr(call.in, operand)->dtype);
+        }
+    }
+    const DType result = dtype && is_float(*dtype) ? *dtype : DType::float32;
+    const DType wide = result == DType::float64 ? result : DType::float32;
+    if (rounding != Rounding::nearest && result != wide) {
+        call.in.fail(Code::dtype,
+                     say("Only float32 and float64 can be rounded in a direction, and this is {0}. Cast it "
+                         "first, or round to nearest.",
+                         name_of(result)));
+    }
+    std::vector<Expr> values;
+    for (const Value& operand : operands) {
+        values.push_back(cast(to_expr(call.in, operand, result), wide));
+    }
+    return call.in.symbolic(cast(operation(with_rounding(op, rounding), std::move(values)), result));
+}
+
+template <int Sign>
+Value sum(Call& call) {
+    return rounded_once(call, Op::multiply_add, {call["y"], real(Sign), call["x"]});
+}
+
+// The zero that changes no sum has the other sign when rounding down.
+Value product(Call& call) {
+    return rounded_once(call, Op::multiply_add,
+                        {call["x"], call["y"], real(rounding_of(call) == Rounding::down ? 0.0 : -0.0)});
+}
+
+constexpr std::string_view of_two = "x, y, rounding_mode='rn'";
+
+constexpr auto ieee_rows = std::to_array<Builtin>({
+    {"ieee_add", of_two, sum<1>,
+     "x + y, rounded to nearest (`rn`), towards zero (`rz`), up (`ru`) or down (`rd`)."},
+    {"ieee_sub", of_two, sum<-1>, "x - y, rounded as asked."},
+    {"ieee_mul", of_two, product, "x * y, rounded as asked."},
+    {"ieee_fdiv", of_two, [](Call& call) { return rounded_once(call, Op::divide, {call["x"], call["y"]}); },
+     "x / y, rounded as asked."},
+    {"ieee_frcp", "x, rounding_mode='rn'",
+     [](Call& call) { return rounded_once(call, Op::divide, {real(1), call["x"]}); },
+     "1 / x, rounded as asked."},
+    {"ieee_fsqrt", "x, rounding_mode='rn'",
+     [](Call& call) { return rounded_once(call, Op::sqrt, {call["x"]}); },
+     "The square root, rounded as asked."},
+    {"ieee_fmaf", "x, y, z, rounding_mode='rn'",
+     [](Call& call) { return rounded_once(call, Op::multiply_add, {call["x"], call["y"], call["z"]}); },
+     "x * y + z, rounded once, as asked."},
+});
+
+}  // namespace
+
+Builtins ieee_builtins() {
+    return ieee_rows;
+}
+
+}  // namespace warpglass::eval
