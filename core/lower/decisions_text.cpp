@@ -20,7 +20,11 @@ std::string placement_text(const Placement& placement) {
         return fmt::format("threads {}, slots {}", digits_text(placement.registers->threads),
                            digits_text(placement.registers->slots));
     }
-    const int panel = placement.memory->panel_bytes;
+    if (placement.tensor_memory) {
+        return fmt::format("tensor memory, lanes {}, slots {}", digits_text(placement.tensor_memory->threads),
+                           digits_text(placement.tensor_memory->slots));
+    }
+    const int panel = placement.memory.value().panel_bytes;
     return fmt::format("{}, {} x {} bytes",
                        panel == 0 ? "row-major" : fmt::format("panels of {} bytes", panel), placement.stages,
                        size_bytes(*placement.memory));
