@@ -183,6 +183,7 @@ FrontEndResult run_front_end(const std::string& source, const FrontEndOptions& o
             } catch (const UserError& error) {
                 in.diagnostics.insert(in.diagnostics.begin(), error.diagnostic());
             }
+            result.modules = std::move(in.module_files);
             result.parameters = std::move(in.parameters->chosen);
             result.scalar_values = std::move(in.parameters->scalar_values);
             result.diagnostics = std::move(in.diagnostics);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/eval/module_files.h"
 #include "core/ir/launch_plan.h"
 #include "core/ir/tile.h"
 #include "core/support/diagnostic.h"
@@ -33,11 +34,13 @@ struct FrontEndOptions {
     Settings settings;
     Arch arch = Arch::sm_90a;
     Progress progress;
+    UnsavedModules unsaved_modules;
 };
 
 // All that was learned, also where there are errors; `program` is present only if there are none.
 struct FrontEndResult {
     std::string text;  // the source as UTF-8 with \n line ends, which spans refer to
+    ModuleFiles modules;
     std::vector<KernelListing> kernels;
     std::string kernel;
     std::vector<Parameter> parameters;

@@ -77,6 +77,7 @@ public:
     std::vector<Function*> kernels;
     Function* last_prim_func = nullptr;
     std::map<std::string, Value> modules;  // by path
+    ModuleFiles module_files;
     std::vector<Diagnostic> diagnostics;
 
     template <typename Object>

@@ -27,10 +27,11 @@ struct Compilation {
 void evaluate(Compilation& compilation) {
     const CompileOptions& options = compilation.options;
     FrontEndResult front =
-        run_front_end(compilation.source,
-                      {options.folder, options.kernel, options.settings, options.arch, options.progress});
+        run_front_end(compilation.source, {options.folder, options.kernel, options.settings, options.arch,
+                                           options.progress, options.unsaved_modules});
     Report& report = compilation.report;
     report.text = std::move(front.text);
+    report.modules = std::move(front.modules);
     report.kernels = std::move(front.kernels);
     report.kernel = std::move(front.kernel);
     report.parameters = std::move(front.parameters);
@@ -155,8 +156,12 @@ Report compile(const std::string& source, const CompileOptions& options) {
     if (report.program) {
         vet_fixes(report.diagnostics, report.text, options.settings,
                   [&](const std::string& text, const Settings& settings) {
-                      const CompileOptions trial{options.folder, report.kernel, settings, options.arch,
-                                                 options.rules};
+                      const CompileOptions trial{.folder = options.folder,
+                                                 .kernel = report.kernel,
+                                                 .settings = settings,
+                                                 .arch = options.arch,
+                                                 .rules = options.rules,
+                                                 .unsaved_modules = options.unsaved_modules};
                       options.progress.stop_if_cancelled();
                       return compile_once(text, trial).diagnostics;
                   });

@@ -20,6 +20,7 @@ struct CompileOptions {
     bool strict = false;       // warnings become errors
     bool keep_passes = false;  // print the IR after each stage
     Progress progress;
+    UnsavedModules unsaved_modules;
 };
 
 struct PassRecord {
@@ -31,6 +32,7 @@ struct PassRecord {
 // A failed compile still holds all that the earlier stages learned.
 struct Report {
     std::string text;  // the source as UTF-8, which spans refer to
+    ModuleFiles modules;
     Arch arch = Arch::sm_90a;
     Rules rules;
     std::vector<KernelListing> kernels;
@@ -46,6 +48,7 @@ struct Report {
     std::vector<PassRecord> passes;
 
     bool ok() const { return plan && !has_errors(diagnostics); }
+    bool has_same_source(const Report& other) const { return text == other.text && modules == other.modules; }
 };
 
 // `source` is the file's bytes. Throws only Cancelled: a fault of ours becomes an `internal` diagnostic.

@@ -45,7 +45,8 @@ FrontEndOptions starting_options(const std::string& source, const CompileOptions
                           .kernel = compile.kernel,
                           .settings = compile.settings,
                           .arch = compile.arch,
-                          .progress = compile.progress};
+                          .progress = compile.progress,
+                          .unsaved_modules = compile.unsaved_modules};
     const std::vector<Parameter> own =
         options.given.empty() ? std::vector<Parameter>() : run_front_end(source, start).parameters;
     for (const auto& [name, values] : options.given) {

@@ -1,9 +1,7 @@
 // Modules: those that we provide, files beside the kernel's, and all the others, which stay opaque.
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
+#include <set>
 
 #include "core/eval/language/language.h"
 #include "core/eval/python/classes.h"
@@ -23,17 +21,6 @@ constexpr size_t most_package_modules = 128;
 
 bool is_within(std::string_view path, std::string_view package) {
     return path.starts_with(package) && (path.size() == package.size() || path[package.size()] == '.');
-}
-
-std::optional<std::string> read_module_file(const std::string& path) {
-    struct stat status{};
-    if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) {
-        return std::nullopt;
-    }
-    std::string bytes(std::min(static_cast<size_t>(status.st_size), max_source_bytes + 1), '\0');
-    std::ifstream file(path, std::ios::binary);
-    return file.read(bytes.data(), static_cast<std::streamsize>(bytes.size())) ? std::optional(bytes)
-                                                                               : std::nullopt;
 }
 
 std::shared_ptr<const syntax::Tree> parse_module(Interpreter& in, const std::string& bytes,
@@ -81,8 +68,8 @@ std::string root_of_package(const std::string& folder, const std::string& path) 
     return folder;
 }
 
-// A file in the importing module's folder, in the kernel's, or in a package that holds the module.
-std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
+// In the importing module's folder, in the kernel's, or in a package that holds the module.
+std::vector<std::string> places_of(const Interpreter& in, const std::string& path) {
     const size_t dots = std::min(path.find_first_not_of('.'), path.size());
     std::string relative = path.substr(dots);
     std::replace(relative.begin(), relative.end(), '.', '/');
@@ -91,25 +78,57 @@ std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
     }
     if (in.options.folder.empty() || is_within(path, "tilelang") || is_within(path, "torch") ||
         is_within(path, "math")) {
-        return std::nullopt;
+        return {};
     }
     const std::string& own = in.frame->module->folder;
     const bool is_near =
         in.frame->depth <= deepest_package_import && in.modules.size() < most_package_modules;
+    std::vector<std::string> files;
     for (const std::string& folder : {own, in.options.folder, is_near ? root_of_package(own, path) : own}) {
         for (const char* ending : {".py", "/__init__.py"}) {
             // One file has many spellings, and modules that import each other must meet under one.
-            const std::string file =
-                std::filesystem::path(folder + "/" + relative + ending).lexically_normal();
-            if (const auto loaded = in.modules.find(file); loaded != in.modules.end()) {
-                return loaded->second;
-            }
-            if (const auto bytes = read_module_file(file)) {
-                return in.tolerate([&] { return load_module(in, file, *bytes, path); });
-            }
+            files.push_back(std::filesystem::path(folder + "/" + relative + ending).lexically_normal());
+        }
+    }
+    return files;
+}
+
+std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
+    for (const std::string& file : places_of(in, path)) {
+        if (const auto loaded = in.modules.find(file); loaded != in.modules.end()) {
+            return loaded->second;
+        }
+        if (const auto bytes = read_module(file, in.options.unsaved_modules, in.module_files)) {
+            return in.tolerate([&] { return load_module(in, file, *bytes, path); });
         }
     }
     return std::nullopt;
+}
+
+std::string submodule_of(const std::string& path, const std::string& name) {
+    return path + (path.ends_with('.') ? "" : ".") + name;
+}
+
+// An import in a function that is never evaluated, such as a test, still names a file of the user's.
+void note_imported_files(Interpreter& in, const syntax::Tree& tree) {
+    std::set<std::string> paths;
+    for (const Node& node : tree.nodes) {
+        if (node.kind == NodeKind::import || node.kind == NodeKind::import_from) {
+            for (const Node* alias : node.children) {
+                paths.insert(node.kind == NodeKind::import ? alias->text : node.text);
+                if (node.kind == NodeKind::import_from) {
+                    paths.insert(submodule_of(node.text, alias->text));
+                }
+            }
+        }
+    }
+    for (const std::string& path : paths) {
+        for (const std::string& file : places_of(in, path)) {
+            if (!in.module_files.contains(file)) {
+                read_module(file, in.options.unsaved_modules, in.module_files);
+            }
+        }
+    }
 }
 
 Value import_module(Interpreter& in, const std::string& path) {
@@ -122,8 +141,7 @@ void import_names(Interpreter& in, const Node& statement) {
     const Value module = import_module(in, path);
     for (const Node* alias : statement.children) {
         if (alias->text != "*") {
-            std::optional<Value> member =
-                find_sibling(in, path + (path.ends_with('.') ? "" : ".") + alias->text);
+            std::optional<Value> member = find_sibling(in, submodule_of(path, alias->text));
             if (!member ||
                 (module.kind == Kind::module && module.as<Module>()->globals.names.contains(alias->text))) {
                 member = in.tolerate([&] {
@@ -217,6 +235,9 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
                 .depth = in.frame != nullptr ? in.frame->depth + 1 : 0};
     const Temporarily<Frame*> entered(in.frame, &frame);
     const Temporarily<bool> surveying(in.surveying, true);
+    if (module.is_main) {
+        note_imported_files(in, *module.tree);
+    }
     bind_name(in, "__name__", in.text(name));
     for (const Node* statement : module.tree->statements) {
         if (const auto failure = within_survey_budget(in, [&] { execute(in, *statement); })) {
