@@ -2,7 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.h"
-#include "app/cli/files.h"
+#include "app/cli/result_files.h"
 #include "app/cli/terminal.h"
 #include "core/export/export.h"
 
@@ -25,10 +25,10 @@ ExportForm form_of(const Options& options) {
 Status export_command(const Options& options) {
     const ExportForm form = form_of(options);
     const bool to_file = !options.output_file.empty() && options.output_file != "-";
-    if (to_file) {
-        check_distinct(options.output_file, options.files[0]);
-    }
     Report report = compile_file(options.files[0], options.compile);
+    if (to_file) {
+        check_result_path(options.output_file, options, report);
+    }
     ExportedKernel exported;
     try {
         exported = report.ok() ? export_kernel(report, form) : exported;
@@ -36,7 +36,7 @@ Status export_command(const Options& options) {
         report.diagnostics.push_back(error.diagnostic());
     }
     if (report.ok() && to_file) {
-        write_file(options.output_file, exported.text);
+        write_result(options.output_file, exported.text, options, report);
     }
     if (options.json) {
         Json reply = reply_for(report, options);

@@ -7,6 +7,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
+#include <random>
 
 #include "core/support/diagnostic.h"
 
@@ -21,13 +23,57 @@ std::error_code last_error() {
     return {errno, std::generic_category()};
 }
 
-std::error_code write_directly(const std::string& path, std::string_view content) {
+// Closes the file.
+std::error_code fill(std::FILE* file, std::string_view content) {
+    // Pipes and devices cannot be synced, and say so with EINVAL.
+    const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size() &&
+                         std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+    const std::error_code error = written ? std::error_code() : last_error();
+    return std::fclose(file) == 0 || error ? error : last_error();
+}
+
+std::error_code write_directly(const fs::path& path, std::string_view content) {
     std::FILE* file = std::fopen(path.c_str(), "wb");
+    return file == nullptr ? last_error() : fill(file, content);
+}
+
+std::error_code write_by_renaming(const fs::path& path, std::string_view content) {
+    std::error_code ignored;
+    const fs::file_status earlier = fs::status(path, ignored);
+    // Renaming asks only the folder, and would replace a file that is protected.
+    if (fs::exists(earlier) && access(path.c_str(), W_OK) != 0) {
+        return last_error();
+    }
+    const fs::path draft = path.parent_path() / (".warpglass-" + std::to_string(std::random_device()()));
+    std::FILE* file = std::fopen(draft.c_str(), "wbx");
     if (file == nullptr) {
         return last_error();
     }
-    const bool written = std::fwrite(content.data(), 1, content.size(), file) == content.size();
-    return std::fclose(file) == 0 && written ? std::error_code() : last_error();
+    if (fs::exists(earlier)) {
+        fs::permissions(draft, earlier.permissions(), ignored);
+    }
+    std::error_code error = fill(file, content);
+    if (!error) {
+        fs::rename(draft, path, error);
+    }
+    fs::remove(draft, ignored);
+    return error;
+}
+
+// The file that a new one may be renamed over. A link must stay a link, a device or a pipe what it is, and
+// a descriptor such as /dev/stdout must stay open on what we write.
+std::optional<fs::path> renaming_target(fs::path path) {
+    std::error_code ignored;
+    if (const fs::file_type type = fs::status(path, ignored).type();
+        type != fs::file_type::regular && type != fs::file_type::not_found) {
+        return std::nullopt;
+    }
+    for (; fs::is_symlink(path, ignored); path = path.parent_path() / fs::read_symlink(path, ignored)) {
+        if (fs::equivalent(path.parent_path(), "/proc/self/fd", ignored)) {
+            return std::nullopt;
+        }
+    }
+    return path;
 }
 
 }  // namespace
@@ -88,23 +134,9 @@ void make_folder(const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view content) {
-    std::error_code error;
-    std::error_code ignored;
-    const fs::file_status status = fs::symlink_status(path, ignored);
-    // A device, a pipe or a link must stay what it is.
-    if (fs::exists(status) && !fs::is_regular_file(status)) {
-        error = write_directly(path, content);
-    } else {
-        const std::string draft = path + ".part" + std::to_string(getpid());
-        error = write_directly(draft, content);
-        if (!error) {
-            if (fs::exists(status)) {
-                fs::permissions(draft, status.permissions(), ignored);
-            }
-            fs::rename(draft, path, error);
-        }
-        fs::remove(draft, ignored);
-    }
+    const std::optional<fs::path> target = renaming_target(path);
+    const std::error_code error =
+        target ? write_by_renaming(*target, content) : write_directly(path, content);
     if (error) {
         refuse(Code::usage, {}, say("`{0}` cannot be written: {1}.", path, error.message()));
     }
@@ -119,9 +151,14 @@ void check_rewritable(const std::string& path) {
     }
 }
 
-void check_distinct(const std::string& output, const std::string& source) {
+bool is_same_file(const std::string& output, const std::string& source) {
     std::error_code ignored;
-    if (fs::equivalent(output, source, ignored)) {
+    return fs::is_regular_file(output, ignored) &&
+           fs::equivalent(output, source == "-" ? "/dev/stdin" : source, ignored);
+}
+
+void check_distinct(const std::string& output, const std::string& source) {
+    if (is_same_file(output, source)) {
         refuse(Code::usage, {},
                say("`{0}` is the kernel's own file. Choose another name for the result.", output));
     }

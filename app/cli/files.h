@@ -18,11 +18,15 @@ std::vector<std::string> python_files_under(const std::string& folder);
 
 void make_folder(const std::string& path);
 
-// A failed write leaves an earlier file as it was, and one that succeeds leaves its permissions.
+// A failed write leaves an earlier file as it was. One that succeeds leaves its permissions, and a link
+// stays a link.
 void write_file(const std::string& path, std::string_view content);
 
 // Refuses standard input, and a file that may not be written.
 void check_rewritable(const std::string& path);
+
+// Whether writing `output` would destroy `source`, which is "-" for standard input.
+bool is_same_file(const std::string& output, const std::string& source);
 
 // Refuses to write a result over the kernel's own file.
 void check_distinct(const std::string& output, const std::string& source);

@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.h"
-#include "app/cli/files.h"
+#include "app/cli/result_files.h"
 #include "app/cli/running.h"
 #include "app/cli/terminal.h"
 #include "core/share/page.h"
@@ -15,14 +15,15 @@ namespace warpglass::cli {
 Status share_command(const Options& options) {
     const std::string& file = options.files[0];
     const bool to_file = !options.output_file.empty() && options.output_file != "-";
-    if (to_file) {
-        check_distinct(options.output_file, file);
-    } else if (options.json || output_is_terminal()) {
+    if (!to_file && (options.json || output_is_terminal())) {
         refuse(Code::usage, {}, say("Name the page to write: add `-o page.html`."));
     }
     const RunOptions run_options = run_options_from(options);
     Report report =
         compile_file(file, options.no_run ? options.compile : compile_options_from(options, run_options));
+    if (to_file) {
+        check_result_path(options.output_file, options, report);
+    }
     const size_t compile_diagnostics = report.diagnostics.size();
     const std::optional<RunReport> run =
         report.ok() && !options.no_run ? run_with_files(report, run_options, options) : std::nullopt;
@@ -41,7 +42,7 @@ Status share_command(const Options& options) {
             print_output(page);
             return status;
         }
-        write_file(options.output_file, page);
+        write_result(options.output_file, page, options, report);
         reply["page"] = {{"file", options.output_file}, {"bytes", page.size()}};
         if (!options.json) {
             print_output(fmt::format("Wrote {} ({} KiB).\n", output_painter()(options.output_file),
