@@ -98,6 +98,13 @@ private:
                     emit::comment_text(setting) + "\n";
         }
         text += "\n";
+        if (const auto& need = host_.cuda_need) {
+            const auto [major, minor] = need->version;
+            text += fmt::format(
+                "#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ < {}\n"
+                "#error \"{} needs CUDA {} or later.\"\n#endif\n\n",
+                (major * 100) + minor, need->cause, version_text(need->version));
+        }
         for (const std::string& header : headers_) {
             text += "#include <" + header + ">\n" + (&header == &*headers_.rbegin() ? "\n" : "");
         }

@@ -145,6 +145,7 @@ HostProgram host_program(const Report& report) {
                      .span = program.kernels.front().span,
                      .arch = plan.arch,
                      .cuda = report.cuda.text,
+                     .cuda_need = cuda_needed_for(report.cuda.text, plan.arch),
                      .scalars = plan.scalars,
                      .arguments = program.arguments};
     for (const Parameter& parameter : report.parameters) {

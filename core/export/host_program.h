@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/device/cuda_version.h"
 #include "core/report/report.h"
 
 namespace warpglass::exporting {
@@ -66,6 +67,7 @@ struct HostProgram {
     Span span;
     Arch arch = Arch::sm_90a;
     std::string cuda;
+    std::optional<CudaNeed> cuda_need;
     std::vector<std::string> settings;  // "M=1024": the parameters that are compiled in
     std::vector<HostTensor> tensors;
     std::vector<Var> scalars;

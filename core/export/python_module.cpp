@@ -11,20 +11,47 @@
 #include "core/emit/page.h"
 #include "core/export/host_expr.h"
 #include "core/ir/listing.h"
+#include "core/syntax/lexer.h"
 
 namespace warpglass::exporting {
 namespace {
 
-// Keywords, then the names that the module itself uses.
+// Keywords, then the names that the exported function itself uses.
 constexpr std::string_view reserved_words =
-    " False None True and as assert async await break class continue def del elif else except finally for "
-    "from"
-    " global if import in is lambda nonlocal not or pass raise return try while with yield"
-    " abs bool float int math max min round torch ";
+    " False None True __debug__ and as assert async await break class continue def del elif else except"
+    " finally for from global if import in is lambda nonlocal not or pass raise return try while with yield"
+    " _call abs bool float int math max min round torch ";
+
+// The names that the rest of the module uses, then those that mean something to Python in a module.
 constexpr std::string_view module_words =
-    " all any bytes contextlib ctypes dict functools getattr glob hasattr hashlib isinstance len list next "
-    "open"
-    " operator os prepare range sorted str struct sum sys tempfile tuple type zip ";
+    " OSError RuntimeError TypeError ValueError all any bytes contextlib ctypes dict functools getattr glob"
+    " hasattr hashlib isinstance len list next open operator os prepare range repr sorted str struct sum sys"
+    " tempfile tuple type zip"
+    " __all__ __builtins__ __cached__ __class__ __dict__ __dir__ __doc__ __file__ __getattr__ __loader__"
+    " __name__ __package__ __path__ __spec__ ";
+
+// The runtime's own names start with an underscore.
+bool is_private_to_runtime(const std::string& name) {
+    static const syntax::Tokens runtime = syntax::tokenize(python_runtime());
+    return name.starts_with('_') &&
+           std::ranges::find(runtime.tokens, name, &syntax::Token::text) != runtime.tokens.end();
+}
+
+// A size is named by a string, which may hold anything.
+std::string spelled_for_python(std::string name) {
+    const auto replace = [&name](bool beyond_ascii) {
+        std::ranges::replace_if(
+            name,
+            [&](unsigned char letter) { return letter < 0x80 ? std::isalnum(letter) == 0 : beyond_ascii; },
+            '_');
+    };
+    replace(false);
+    if (name.empty() || (name.front() >= '0' && name.front() <= '9')) {
+        name.insert(0, "v");
+    }
+    replace(syntax::tokenize(name).error.has_value());
+    return name;
+}
 
 // PyTorch has no such dtypes, so it holds their bits.
 std::string_view storage_name(DType dtype) {
@@ -92,17 +119,14 @@ private:
         page_.outdent();
     }
 
-    // An underscore in front is the module's own.
-    std::string identifier(std::string name, std::string_view also_reserved = "") {
-        std::ranges::replace_if(
-            name, [](unsigned char letter) { return letter < 0x80 && std::isalnum(letter) == 0; }, '_');
-        if (name.empty() || name.front() == '_' || (name.front() >= '0' && name.front() <= '9')) {
-            name.insert(0, "v");
-        }
+    // The user's own name, unless the module needs it: then an underscore follows.
+    std::string identifier(const std::string& wanted, std::string_view also_reserved = "") {
+        std::string name = spelled_for_python(wanted);
         const auto is_in = [&](std::string_view words) {
             return words.find(" " + name + " ") != std::string_view::npos;
         };
-        while (is_in(reserved_words) || is_in(also_reserved) || !taken_.insert(name).second) {
+        while (is_in(reserved_words) || is_in(also_reserved) || is_private_to_runtime(name) ||
+               !taken_.insert(name).second) {
             name += '_';
         }
         return name;
@@ -278,9 +302,17 @@ import torch
     }
 
     std::string kernels() const {
-        const Target& target = target_of(host_.arch);
-        std::string text = fmt::format("\n\n_ARCH = \"{}\"\n_CAPABILITY = {}\n_KERNELS = {{\n", target.name,
-                                       target.compute_capability);
+        std::vector<std::string> targets;
+        for (const Target& target : all_targets()) {
+            targets.push_back(fmt::format("\"{}\": {}", target.name, target.compute_capability));
+        }
+        const auto& need = host_.cuda_need;
+        std::string text = fmt::format(
+            "\n\n_TARGETS = {{{}}}\n_ARCH = \"{}\"\n_NEEDS = {}  # the oldest NVRTC that will do, and "
+            "why\n_KERNELS = {{\n",
+            join(targets), name_of(host_.arch),
+            need ? fmt::format("(({}, {}), \"{}\")", need->version.first, need->version.second, need->cause)
+                 : "None");
         for (const HostLaunch& launch : host_.launches) {
             for (const HostVariant& variant : launch.variants) {
                 const thread::Kernel& kernel = *variant.kernel;

@@ -209,16 +209,33 @@ def _compile(options, product):
         nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
 
 
+def _runs(arch, capability):
+    """Code for an `a` target runs on its own generation alone; any other runs on all later ones."""
+    return capability == _TARGETS[arch] if arch.endswith("a") else capability >= _TARGETS[arch]
+
+
+def _require_target(capability):
+    if not _runs(_ARCH, capability):
+        suited = [arch for arch in _TARGETS if _runs(arch, capability)]
+        advice = f"Export it again with --arch {suited[-1]}." if suited else "No target of warpglass is that old."
+        gpu = f"a GPU of compute capability {capability // 10}.{capability % 10}"
+        raise RuntimeError(f"This kernel is for {_ARCH}, which {gpu} cannot run. {advice}")
+
+
 def _binary(capability):
     """Machine code for the target itself, or PTX for a later GPU. It is kept in the user's cache folder."""
-    if capability != _CAPABILITY and (_ARCH.endswith("a") or capability < _CAPABILITY):
-        raise RuntimeError(f"This kernel is for {_ARCH}. Export it again for this GPU, with --arch sm_{capability}.")
-    own = capability == _CAPABILITY
+    _require_target(capability)
+    own = capability == _TARGETS[_ARCH]
     options = ["-arch=" + (_ARCH if own else _ARCH.replace("sm", "compute")), "-std=c++17"]
     if "#include" in _CUDA:  # embedded C
         options += ["-I" + os.path.dirname(header) for header in _toolkit_files("include/cuda_fp16.h")[:1]]
     major, minor = ctypes.c_int(), ctypes.c_int()
     _nvrtc().nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
+    if _NEEDS and (major.value, minor.value) < _NEEDS[0]:
+        raise RuntimeError(
+            f"`{_NEEDS[1]}` needs NVRTC {_NEEDS[0][0]}.{_NEEDS[0][1]} or later, but this is {major.value}.{minor.value}. "
+            "Install a newer PyTorch, or `pip install --upgrade nvidia-cuda-nvrtc-cu12`."
+        )
     key = hashlib.sha256(repr((major.value, minor.value, options, _CUDA)).encode()).hexdigest()
     folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "warpglass-export")
     with contextlib.suppress(OSError), open(os.path.join(folder, key), "rb") as file:
@@ -324,7 +341,7 @@ def _tensor_map(tensor, element_bytes, extents, stride_bytes, box, swizzle_bytes
     _check(result, "cuTensorMapEncodeTiled")
     # Drivers up to CUDA 13.1 set a bit that makes Blackwell fault on a small tensor.
     small = math.prod(extents) * element_bytes < 128 << 10
-    if _CAPABILITY >= 100 and small and _ask("cuDriverGetVersion", ctypes.c_int).value <= 13010:
+    if _TARGETS[_ARCH] >= 100 and small and _ask("cuDriverGetVersion", ctypes.c_int).value <= 13010:
         encoded[1] &= ~(1 << 21)
     return encoded
 

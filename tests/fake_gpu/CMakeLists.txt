@@ -16,3 +16,8 @@ else()
 endif()
 
 target_link_libraries(device_test PRIVATE gpu_stand_in)
+
+add_library(old_nvrtc MODULE old_nvrtc.cpp)
+set_target_properties(old_nvrtc PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(device_test old_nvrtc)
+target_compile_definitions(device_test PRIVATE WARPGLASS_OLD_NVRTC="$<TARGET_FILE:old_nvrtc>")

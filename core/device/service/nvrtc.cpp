@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/device/cuda_version.h"
 #include "core/device/service/build_cache.h"
 #include "core/device/service/driver.h"
 #include "core/device/stopwatch.h"
@@ -56,8 +57,8 @@ const Nvrtc& nvrtc() {
     return loaded;
 }
 
-std::pair<int, int> nvrtc_version() {
-    std::pair<int, int> version;
+CudaVersion nvrtc_version() {
+    CudaVersion version;
     nvrtc().version(&version.first, &version.second);
     return version;
 }
@@ -94,7 +95,7 @@ std::vector<std::string> options_for(const BuildRequest& request) {
         options.push_back("-I" + *headers);
     }
     // Later versions keep a cache of their own, which starts the driver and loses ptxas's report.
-    if (nvrtc_version() >= std::pair(12, 9)) {
+    if (nvrtc_version() >= CudaVersion(12, 9)) {
         options.emplace_back("--no-cache");
     }
     return options;
@@ -160,6 +161,20 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
     return build;
 }
 
+// Asked beforehand, because NVRTC makes PTX without looking at its instructions. A toolkit is found before
+// any wheel, so installing one is not enough.
+void check_version(const BuildRequest& request) {
+    const std::optional<CudaNeed> need = cuda_needed_for(request.cuda, request.arch);
+    if (need && nvrtc_version() < need->version) {
+        refuse(Code::missing_tool, {},
+               say("`{0}` needs NVRTC {1} or later, but `{2}` is {3}. Run `pip install --target FOLDER "
+                   "nvidia-cuda-nvrtc-cu12`, and give the path of that folder's `libnvrtc.so.12` in "
+                   "WARPGLASS_NVRTC.",
+                   need->cause, version_text(need->version), nvrtc().library.path(),
+                   version_text(nvrtc_version())));
+    }
+}
+
 // The comments that quote the user's lines change with any edit above the kernel, and the code does not.
 // Their lines stay, empty, so that line tables still hold.
 std::string without_quotes(std::string_view cuda) {
@@ -177,11 +192,11 @@ std::string without_quotes(std::string_view cuda) {
 }  // namespace
 
 Tool describe_nvrtc() {
-    const auto [major, minor] = nvrtc_version();
-    return {.version = std::to_string(major) + "." + std::to_string(minor), .path = nvrtc().library.path()};
+    return {.version = version_text(nvrtc_version()), .path = nvrtc().library.path()};
 }
 
 Build build_with_nvrtc(const BuildRequest& request) {
+    check_version(request);
     const std::vector<std::string> options = options_for(request);
     if (!request.use_cache) {
         return compile(request, options);

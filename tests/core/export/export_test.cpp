@@ -29,6 +29,28 @@ Report compiled(const std::string& kernel) {
     return report;
 }
 
+Report named(const std::string& kernel, const std::string& tensor = "X", const std::string& size = "n") {
+    Report report = compile(fmt::format(R"(import tilelang.language as T
+def {0}():
+    size = T.dynamic("{2}")
+    @T.prim_func
+    def main({1}: T.Tensor((size,), "int32")):
+        with T.Kernel(size, threads=32) as block:
+            {1}[block] = 1
+    return main
+)",
+                                        kernel, tensor, size),
+                            {});
+    ensure(report.ok(), "the test's kernel compiles");
+    return report;
+}
+
+Report example(const std::string& name, Arch arch) {
+    std::ostringstream source;
+    source << std::ifstream(WARPGLASS_SOURCE_DIR "/resources/examples/" + name).rdbuf();
+    return compile(source.str(), {.arch = arch});
+}
+
 uint64_t address_of(size_t tensor) {
     return (tensor + 1) << 24;
 }
@@ -105,7 +127,8 @@ protected:
     }
 
     std::string python_prints(const Report& report, const std::vector<std::string>& calls) const {
-        std::vector<std::string> command{"/usr/bin/env", "python3", here + "stand_in.py",
+        std::vector<std::string> command{"/usr/bin/env", "XDG_CACHE_HOME=" + folder_, "python3",
+                                         here + "stand_in.py",
                                          save("module.py", export_kernel(report, ExportForm::python).text)};
         command.insert(command.end(), calls.begin(), calls.end());
         return output_of(command);
@@ -174,6 +197,66 @@ TEST_F(Export, KeepsItsOwnNamesAndClearsWhatIsAddedTo) {
         export_kernel(report, ExportForm::python).text,
         AllOf(HasSubstr("def tally(torch_, stream, *, bins, call=None):"), HasSubstr("zeroed=True)")));
     EXPECT_THAT(export_kernel(report, ExportForm::cu).text, HasSubstr("call.clear(call_2, bins * 4);"));
+}
+
+TEST_F(Export, KeepsEveryNameThatPythonAllows) {
+    for (const std::string name : {"_x", "__x", "__call__", "match", "int8", "块", "größe"}) {
+        const Report report = named(name, name, "_n");
+        EXPECT_EQ(export_kernel(report, ExportForm::python).function, name);
+        EXPECT_EQ(python_prints(report, {fmt::format("{0}({0}=tensor('int32', 7), _n=7)", name)}),
+                  expected_calls(report, {{"_n", 7}}))
+            << name;
+    }
+    for (const auto& [size, argument] : std::map<std::string, std::string>{{"lambda", "lambda_"},
+                                                                           {"m×n", "m__n"},
+                                                                           {"2 n", "v2_n"},
+                                                                           {"_call", "_call_"},
+                                                                           {"_extent", "_extent_"}}) {
+        const Report report = named("ones", "X", size);
+        EXPECT_EQ(python_prints(report, {fmt::format("ones(tensor('int32', 7), {}=7)", argument)}),
+                  expected_calls(report, {{size, 7}}))
+            << size;
+    }
+}
+
+TEST_F(Export, AKernelTakesNoNameThatTheModuleUses) {
+    const std::string module = save("ones.py", export_kernel(named("ones"), ExportForm::python).text);
+    std::istringstream names(output_of({"/usr/bin/env", "python3", here + "global_names.py", module}));
+    int count = 0;
+    for (std::string name; names >> name; ++count) {
+        EXPECT_EQ(export_kernel(named(name), ExportForm::python).function,
+                  name == "ones" ? name : name + "_");
+    }
+    EXPECT_GT(count, 50);
+}
+
+TEST_F(Export, PythonAdvisesOnlyATargetThatThereIs) {
+    EXPECT_EQ(python_prints(named("ones"), {"build(90, (12, 0))", "build(103, (13, 0))", "build(87, (13, 0))",
+                                            "build(120, (13, 0))", "build(70, (12, 0))"}),
+              R"(-arch=sm_90a
+RuntimeError: This kernel is for sm_90a, which a GPU of compute capability 10.3 cannot run. Export it again with --arch sm_89.
+RuntimeError: This kernel is for sm_90a, which a GPU of compute capability 8.7 cannot run. Export it again with --arch sm_86.
+RuntimeError: This kernel is for sm_90a, which a GPU of compute capability 12.0 cannot run. Export it again with --arch sm_120a.
+RuntimeError: This kernel is for sm_90a, which a GPU of compute capability 7.0 cannot run. No target of warpglass is that old.
+)");
+}
+
+TEST_F(Export, BothFormsNameTheCudaThatAnInstructionNeeds) {
+    const Report report = example("sparse_uint8.py", Arch::sm_89);
+    EXPECT_THAT(python_prints(report, {"build(89, (12, 4))", "build(103, (12, 5))"}),
+                AllOf(HasSubstr("RuntimeError: `mma.sp::ordered_metadata."),
+                      HasSubstr("needs NVRTC 12.5 or later, but this is 12.4."),
+                      testing::EndsWith("\n-arch=compute_89\n")));
+    const std::string text = export_kernel(report, ExportForm::cu).text;
+    const std::string head = save("head.cpp", text.substr(0, text.find("#endif\n") + 7));
+    const auto complaint = [&](const std::string& major, const std::string& minor) {
+        return run_program({"/usr/bin/env", "c++", "-E", "-D__NVCC__", "-D__CUDACC_VER_MAJOR__=" + major,
+                            "-D__CUDACC_VER_MINOR__=" + minor, head},
+                           "", 60)
+            .errors;
+    };
+    EXPECT_THAT(complaint("12", "4"), HasSubstr("needs CUDA 12.5 or later."));
+    EXPECT_EQ(complaint("12", "5") + complaint("13", "0"), "");
 }
 
 TEST_F(Export, CudaFollowsVariantsScratchAndEmptyGrids) {

@@ -3,6 +3,7 @@
     stand_in.py MODULE.py CALL...
 
 Each CALL is Python, in which `tensor(dtype, *shape)` makes a tensor. The nth of a call is at n << 24.
+`build(capability, (major, minor))` prints what such an NVRTC would be asked to compile for.
 """
 
 import ctypes
@@ -115,13 +116,27 @@ def main() -> None:
     module: dict[str, Any] = {}
     exec(Path(sys.argv[1]).read_text(encoding="utf-8"), module)
     driver = Driver()
-    module.update(_driver=lambda: driver, _binary=lambda _: b"", tensor=tensor)
+    binary = module["_binary"]
+
+    def build(capability: int, nvrtc: tuple[int, int]) -> None:
+        def version(major: Any, minor: Any) -> None:
+            major._obj.value, minor._obj.value = nvrtc
+
+        def compile_for(options: list[str], _: str) -> bytes:
+            print(options[0])
+            return b""
+
+        module["_nvrtc"] = lambda: types.SimpleNamespace(nvrtcVersion=version)
+        module["_compile"] = compile_for
+        binary(capability)
+
+    module.update(_driver=lambda: driver, _binary=lambda _: b"", tensor=tensor, build=build)
     global addresses
     for call in sys.argv[2:]:
         addresses = itertools.count(1)
         try:
             eval(call, module)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, RuntimeError) as error:
             print(f"{type(error).__name__}: {error}")
 
 
