@@ -71,14 +71,15 @@ int takeScreenshot(const Arguments& arguments) {
 // A change of language closes the window and opens another, from the state and the recovery copies.
 int showWindow(Arguments& arguments) {
     const QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
-    views::SavedState state = views::loadState(folder);
-    state.preferences.theme = arguments.theme.value_or(state.preferences.theme);
-    state.preferences.language = arguments.language.value_or(state.preferences.language);
-    views::installLanguage(state.preferences.language);
-    views::theme().setMode(state.preferences.theme);
+    const views::LoadedState loaded = views::loadState(folder);
+    views::Preferences preferences = loaded.state.preferences;
+    preferences.theme = arguments.theme.value_or(preferences.theme);
+    preferences.language = arguments.language.value_or(preferences.language);
+    views::installLanguage(preferences.language);
+    views::theme().setMode(preferences.theme);
 
     MainWindow window(folder);
-    window.restore(state);
+    window.restore(loaded, preferences);
     start(window, arguments);
     arguments = {.on = arguments.on, .via = arguments.via};
     QObject::connect(&window, &MainWindow::languageChanged, &window, [&window, &arguments] {

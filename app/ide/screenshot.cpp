@@ -4,12 +4,14 @@
 #include <QBuffer>
 #include <QDockWidget>
 #include <QEventLoop>
+#include <QFileInfo>
+#include <QImageReader>
 
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
-#include "views/document/source_file.h"
 #include "views/editor/annotated_edit.h"
 #include "views/panel/panel.h"
+#include "views/session/user_files.h"
 #include "views/window/main_window.h"
 #include "views/window/workbench.h"
 
@@ -119,6 +121,11 @@ void saveScreenshot(MainWindow& window, const Arguments& arguments) {
     QBuffer png;
     window.grab().save(&png, "PNG");
     try {
+        // Where the picture's name is forgotten, the kernel's takes its place.
+        if (QFileInfo(arguments.screenshot).size() > 0 &&
+            QImageReader::imageFormat(arguments.screenshot).isEmpty()) {
+            refuse(Code::usage, {}, verbatim("It would replace a file that is not a picture."));
+        }
         views::writeFile(arguments.screenshot, png.data());
     } catch (const UserError& error) {
         refuse(Code::usage, {},

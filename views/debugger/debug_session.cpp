@@ -92,7 +92,8 @@ void DebugSession::start() {
 
 void DebugSession::start(const debug::Course& course, size_t launch) {
     begin([this, course, launch] {
-        const bool keepsSetting = replay_ && replay_->setting()->launch == launch;
+        const bool keepsSetting = replay_ && replay_->setting()->launch == launch && report_ &&
+                                  isSameKernel(*replay_->setting()->report, *report_);
         run([report = report_, options = inputs_, course = course, launch, breakpoints = breakpoints_,
              setting = keepsSetting ? replay_->setting() : nullptr](const Progress& progress) mutable {
             options.progress = progress;

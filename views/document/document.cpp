@@ -5,10 +5,10 @@
 #include <QVBoxLayout>
 
 #include <utility>
-#include "views/document/source_file.h"
 #include "views/editor/annotated_edit.h"
 #include "views/panel/notice_bar.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 
 namespace warpglass::views {
 namespace {
@@ -17,9 +17,6 @@ using Sci = QsciScintillaBase;
 using Tone = NoticeBar::Tone;
 
 constexpr int recoveryDelayMilliseconds = 250;
-
-// Another editor's save may be several steps: this lets it finish.
-constexpr int diskDelayMilliseconds = 60;
 
 QByteArray digestOf(const QByteArray& bytes) {
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex();
@@ -99,10 +96,10 @@ void Document::startUntitled(const QString& name, const QString& text) {
 }
 
 void Document::adopt(const QByteArray& diskBytes, const SourceText& source) {
-    diskBytes_ = diskBytes;
+    diskDigest_ = digestOf(diskBytes);
     format_ = source.format;
     savedText_ = toText(source.text);
-    conflicted_ = false;
+    question_.clear();
     notice_->hide();
     updateModified();
 }
@@ -127,7 +124,7 @@ void Document::replaceUntitled(const QString& text) {
 void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file) {
     recovery_ = std::move(file);
     if (path_.isEmpty()) {
-        name_ = unsaved.name;
+        name_ = unsaved.name.isEmpty() ? tr("untitled.py") : unsaved.name;
         savedText_.reset();
         if (!unsaved.path.isEmpty() && !QFileInfo::exists(unsaved.path)) {
             setPath(unsaved.path);
@@ -140,14 +137,15 @@ void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile>
         discardRecovery();
         return;
     }
-    const bool changedSince = !diskBytes_.isEmpty() && digestOf(diskBytes_) != unsaved.diskDigest;
-    notice_->post(changedSince ? Tone::Warning : Tone::Information,
-                  changedSince
-                      ? tr("Your unsaved text was recovered, but the file has changed on disk since.")
-                      : tr("Your unsaved text was recovered."));
-    notice_->addChoice(tr("Keep"), {});
-    if (QFileInfo::exists(path_)) {
-        notice_->addChoice(tr("Load the File"), [this] { reload(); });
+    const QByteArray onDisk = std::exchange(diskDigest_, unsaved.diskDigest);
+    if (!onDisk.isEmpty() && onDisk != diskDigest_) {
+        askWhoseText(tr("Your unsaved text was recovered, but the file has changed on disk since."), onDisk);
+    } else {
+        notice_->post(Tone::Information, tr("Your unsaved text was recovered."));
+        notice_->addChoice(tr("Keep"), {});
+        if (QFileInfo::exists(path_)) {
+            notice_->addChoice(tr("Load the File"), [this] { reload(); });
+        }
     }
     Q_EMIT needsCompile();
 }
@@ -162,11 +160,9 @@ std::string Document::bytes() const {
 }
 
 bool Document::saveTo(const QString& path) {
-    if (path == path_) {
-        checkDisk();
-        if (conflicted_) {
-            return false;
-        }
+    if (isSameFile(path, path_) && !checkDisk()) {
+        notice_->setText(tr("Not saved.") + ' ' + notice_->text());
+        return false;
     }
     try {
         const std::string text = editor_->text().toStdString();
@@ -206,7 +202,7 @@ bool Document::writeRecovery() {
         return !modified_;
     }
     try {
-        recovery_->write({path_, name_, editor_->text(), digestOf(diskBytes_)});
+        recovery_->write({path_, name_, editor_->text(), diskDigest_});
     } catch (const UserError& error) {
         if (notice_->isHidden()) {
             notice_->post(Tone::Warning, tr("No recovery copy could be written. %1").arg(reasonOf(error)));
@@ -223,49 +219,61 @@ void Document::discardRecovery() {
     }
 }
 
-void Document::checkDisk() {
+bool Document::checkDisk() {
+    if (path_.isEmpty()) {
+        return true;
+    }
     if (!QFileInfo::exists(path_)) {
         if (savedText_) {
             savedText_.reset();
-            diskBytes_.clear();
+            diskDigest_ = digestOf({});
+            question_.clear();
             updateModified();
             notice_->post(Tone::Warning, tr("The file was removed from disk. Save to write it again."));
         }
-        conflicted_ = false;
-        return;
+        return true;
     }
     // A save by renaming ends the watch on the old file.
     watcher_.removePath(path_);
     watcher_.addPath(path_);
-    QByteArray bytes;
+    QByteArray digest;  // stays empty if the file cannot be read
     try {
-        bytes = readFile(path_);
-        if (bytes == diskBytes_) {
-            conflicted_ = false;
-            return;
+        const QByteArray bytes = readFile(path_);
+        digest = digestOf(bytes);
+        if (digest != diskDigest_ &&
+            (!modified_ || toText(decode_source(bytes.toStdString()).text) == editor_->text())) {
+            return reload();
         }
-        if (!modified_ || toText(decode_source(bytes.toStdString()).text) == editor_->text()) {
-            reload();
-            return;
-        }
-    } catch (const UserError&) {
-        if (bytes.isEmpty()) {
-            return;  // it cannot be read, and a save will say why
-        }
+    } catch (const UserError&) {  // NOLINT(bugprone-empty-catch): loading it says what is wrong with it
     }
-    conflicted_ = true;
-    notice_->post(Tone::Warning, tr("Another program changed this file, and you have edits here."));
+    if (digest == diskDigest_) {
+        if (const QString asked = std::exchange(question_, {});
+            !asked.isEmpty() && notice_->text().endsWith(asked)) {
+            notice_->hide();
+        }
+        return true;
+    }
+    askWhoseText(!question_.isEmpty() ? question_
+                 : digest.isEmpty()   ? tr("The file can no longer be read, and may have been changed.")
+                                      : tr("Another program changed this file, and you have edits here."),
+                 digest);
+    return false;
+}
+
+void Document::askWhoseText(const QString& reason, const QByteArray& theirDigest) {
+    question_ = reason;
+    notice_->post(Tone::Warning, reason);
     notice_->addChoice(tr("Load Theirs"), [this] { reload(); });
-    notice_->addChoice(tr("Keep Mine"), [this, bytes] {
-        diskBytes_ = bytes;
+    notice_->addChoice(tr("Keep Mine"), [this, theirDigest] {
+        diskDigest_ = theirDigest;
         savedText_.reset();
-        conflicted_ = false;
+        question_.clear();
         updateModified();
     });
 }
 
 // What was here before stays one undo away.
-void Document::reload() {
+bool Document::reload() {
     try {
         const QByteArray bytes = readFile(path_);
         const SourceText source = decode_source(bytes.toStdString());
@@ -273,11 +281,13 @@ void Document::reload() {
         adopt(bytes, source);
         Q_EMIT stateChanged();
         Q_EMIT needsCompile();
+        return true;
     } catch (const UserError& error) {
         savedText_.reset();
         updateModified();
         notice_->post(Tone::Error,
                       tr("The file changed on disk and cannot be loaded. %1").arg(reasonOf(error)));
+        return false;
     }
 }
 

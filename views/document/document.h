@@ -30,6 +30,10 @@ public:
     void replaceUntitled(const QString& text);
     void recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile> file);
 
+    // Follows a change that another program made to the file, or asks whose text to keep. Returns whether a
+    // save would now replace nothing that the user has not seen or given up.
+    bool checkDisk();
+
     // On failure it says why in its notice bar, and the text stays.
     bool saveTo(const QString& path);
     bool writeRecovery();  // whether the text would now outlive the process
@@ -59,8 +63,8 @@ private:
     void adopt(const QByteArray& diskBytes, const SourceText& source);
     void setPath(const QString& path);
     void updateModified();
-    void checkDisk();
-    void reload();
+    void askWhoseText(const QString& reason, const QByteArray& theirDigest);
+    bool reload();
     void recordUndoStep(const Choices& after);
     void replayUndoStep(int modification, int step);
 
@@ -70,9 +74,9 @@ private:
     QString name_;
     SourceFormat format_;
     std::optional<QString> savedText_;  // absent once the file no longer holds any text that we showed
-    QByteArray diskBytes_;              // as we last read or wrote them, or chose to overwrite
+    QByteArray diskDigest_;  // of the file that the text came from, or that the user chose to overwrite
     bool modified_ = false;
-    bool conflicted_ = false;
+    QString question_;  // what the notice bar says while it asks whose text to keep
     Choices choices_;
     std::vector<std::pair<Choices, Choices>> undoSteps_;  // before and after
     std::unique_ptr<RecoveryFile> recovery_;

@@ -9,6 +9,7 @@
 #include "core/debug/fault.h"
 #include "core/report/embedded_c.h"
 #include "views/document/document.h"
+#include "views/document/editor_tabs.h"
 #include "views/editor/annotated_edit.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
@@ -20,8 +21,12 @@ constexpr int typingPauseMilliseconds = 300;
 
 }  // namespace
 
-EditorLink::EditorLink(Session& session, Selection& selection, QObject* parent)
-    : QObject(parent), session_(session), selection_(selection), defaultArch_(CompileOptions().arch) {
+EditorLink::EditorLink(Session& session, Selection& selection, const EditorTabs& tabs, QObject* parent)
+    : QObject(parent),
+      session_(session),
+      selection_(selection),
+      tabs_(tabs),
+      defaultArch_(CompileOptions().arch) {
     typingTimer_.setSingleShot(true);
     connect(&typingTimer_, &QTimer::timeout, this, &EditorLink::compile);
     connect(&session, &Session::optionsChanged, this, &EditorLink::followOptions);
@@ -84,17 +89,35 @@ void EditorLink::compile() {
     }
     const QScopedValueRollback driving(driving_, true);
     const Choices& choices = document_->choices();
+    UnsavedModules unsaved;
+    for (const Document* other : tabs_.documents()) {
+        if (other != document_ && other->isModified() && !other->path().isEmpty()) {
+            unsaved[other->path().toStdString()] = other->bytes();
+        }
+    }
     session_.compile(document_->path(), document_->bytes(),
                      {.kernel = choices.kernel,
                       .settings = choices.settings,
                       .arch = choices.arch.value_or(defaultArch_),
-                      .rules = choices.rules});
+                      .rules = choices.rules,
+                      .unsaved_modules = std::move(unsaved)});
+}
+
+void EditorLink::refresh() {
+    if (!document_) {
+        return;
+    }
+    document_->checkDisk();
+    // The compile in progress may be of an earlier text.
+    if (session_.isCompiling() || !session_.latest() ||
+        toText(session_.latest()->text) != document_->editor()->text()) {
+        compile();
+    }
+    session_.refresh();
 }
 
 void EditorLink::run() {
-    if (document_ && session_.latest() && toText(session_.latest()->text) != document_->editor()->text()) {
-        compile();
-    }
+    refresh();
     session_.run();
 }
 

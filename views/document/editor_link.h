@@ -13,20 +13,22 @@
 namespace warpglass::views {
 
 class Document;
+class EditorTabs;
 
 class EditorLink : public QObject {
     Q_OBJECT
 
 public:
-    EditorLink(Session& session, Selection& selection, QObject* parent = nullptr);
+    EditorLink(Session& session, Selection& selection, const EditorTabs& tabs, QObject* parent = nullptr);
 
     void setDocument(Document* document);  // may be null
     void setDefaultArch(Arch arch);
     void setCompileWhileTyping(bool on) { compileWhileTyping_ = on; }
     void setRunOnSave(bool on) { runOnSave_ = on; }
 
-    // These take the text as it is in the editor, saved or not.
+    // These take the text, and that of its modules, as it is in the tabs, saved or not.
     void compile();
+    void refresh();  // compiles if any of it has changed
     void run();
 
     void showPlace(int line, int column);  // of the latest compile's text
@@ -47,6 +49,7 @@ private:
 
     Session& session_;
     Selection& selection_;
+    const EditorTabs& tabs_;
     QPointer<Document> document_;
     std::map<const Document*, FileMemory> memories_;  // of the open documents that have been on view
     bool isFirstLook_ = false;

@@ -13,6 +13,7 @@
 #include "views/editor/find_bar.h"
 #include "views/panel/notice_bar.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 #include "views/theme/theme.h"
 
 namespace warpglass::views {
@@ -82,8 +83,12 @@ bool EditorTabs::showFile(const QString& path) {
 }
 
 int EditorTabs::indexOf(const QString& path) const {
-    for (int index = 0; index < count() && QFileInfo::exists(path); ++index) {
-        if (QFileInfo(pathAt(index)) == QFileInfo(path)) {
+    if (path.isEmpty()) {
+        return -1;
+    }
+    const QString absolute = QFileInfo(path).absoluteFilePath();
+    for (int index = 0; index < count(); ++index) {
+        if (pathAt(index) == absolute || isSameFile(pathAt(index), path)) {
             return index;
         }
     }
@@ -104,13 +109,25 @@ void EditorTabs::addPage(QWidget* page) {
     updateTitles();
 }
 
-void EditorTabs::recoverUnsaved() {
+QStringList EditorTabs::recoverUnsaved() {
     if (recoveryFolder_.isEmpty()) {
-        return;
+        return {};
     }
-    for (std::unique_ptr<RecoveryFile>& file : RecoveryFile::adoptOrphans(recoveryFolder_)) {
+    QStringList left;
+    for (std::unique_ptr<RecoveryFile>& file : RecoveryFile::findOrphans(recoveryFolder_)) {
         const std::optional<UnsavedText> unsaved = file->read();
         if (!unsaved) {
+            left << tr("Unsaved text was not recovered: its copy is damaged, or from a later version of "
+                       "warpglass. "
+                       "It stays in `%1`.")
+                        .arg(file->path());
+            continue;
+        }
+        if (!file->isHeldHere()) {
+            left << tr("The unsaved text of `%1` was not recovered: its copy is locked, perhaps by a window "
+                       "on "
+                       "another machine. It stays in `%2`.")
+                        .arg(unsaved->name, file->path());
             continue;
         }
         Document* document = nullptr;
@@ -125,6 +142,7 @@ void EditorTabs::recoverUnsaved() {
         }
         document->recover(*unsaved, std::move(file));
     }
+    return left;
 }
 
 bool EditorTabs::save(Document* document) {

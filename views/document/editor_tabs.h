@@ -26,8 +26,9 @@ public:
     void openViewer(const QString& path, QWidget* viewer);  // a page that only reads its file
     bool showFile(const QString& path);                     // false if it is not open
 
-    // Brings back the texts that a process left unsaved when it ended.
-    void recoverUnsaved();
+    // Brings back the texts that a process left unsaved when it ended. Returns a sentence for each copy that
+    // stays where it is.
+    QStringList recoverUnsaved();
 
     // These may ask the user, and return false if they fail or the user cancels.
     bool save(Document* document);

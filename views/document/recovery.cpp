@@ -4,9 +4,12 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QLockFile>
+#include <QSysInfo>
 #include <QUuid>
 
-#include "views/document/source_file.h"
+#include <csignal>
+
+#include "views/session/user_files.h"
 
 namespace warpglass::views {
 namespace {
@@ -26,15 +29,32 @@ RecoveryFile::RecoveryFile(const QString& folder, const QString& name)
 
 RecoveryFile::~RecoveryFile() = default;
 
-std::vector<std::unique_ptr<RecoveryFile>> RecoveryFile::adoptOrphans(const QString& folder) {
+std::vector<std::unique_ptr<RecoveryFile>> RecoveryFile::findOrphans(const QString& folder) {
     std::vector<std::unique_ptr<RecoveryFile>> orphans;
     for (const QString& name : QDir(folder).entryList({"*.json"}, QDir::Files, QDir::Time | QDir::Reversed)) {
         std::unique_ptr<RecoveryFile> file(new RecoveryFile(folder, name));
-        if (file->lock_->tryLock()) {
+        if (file->claim() || !file->isHeldByALocalProcess()) {
             orphans.push_back(std::move(file));
         }
     }
     return orphans;
+}
+
+// A lock that is empty, or names another machine, never looks stale. But a living holder also has the file
+// system's own lock on it, and Qt removes none that has.
+bool RecoveryFile::claim() {
+    return lock_->tryLock() || (lock_->removeStaleLockFile() && lock_->tryLock());
+}
+
+bool RecoveryFile::isHeldByALocalProcess() const {
+    qint64 process = 0;
+    QString machine;
+    return lock_->getLockInfo(&process, &machine, nullptr) && machine == QSysInfo::machineHostName() &&
+           kill(static_cast<pid_t>(process), 0) == 0;
+}
+
+bool RecoveryFile::isHeldHere() const {
+    return lock_->isLocked();
 }
 
 std::optional<UnsavedText> RecoveryFile::read() const {

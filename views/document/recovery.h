@@ -26,8 +26,11 @@ public:
     explicit RecoveryFile(const QString& folder);
     ~RecoveryFile();
 
-    // The copies that no living process holds, now held by this one.
-    static std::vector<std::unique_ptr<RecoveryFile>> adoptOrphans(const QString& folder);
+    // All copies but those of a window that runs on this machine. Those that nobody held are now held here.
+    static std::vector<std::unique_ptr<RecoveryFile>> findOrphans(const QString& folder);
+
+    const QString& path() const { return path_; }
+    bool isHeldHere() const;
 
     std::optional<UnsavedText> read() const;  // nothing for a damaged copy, or one of a later version
     void write(const UnsavedText& unsaved);   // throws UserError
@@ -35,6 +38,8 @@ public:
 
 private:
     RecoveryFile(const QString& folder, const QString& name);
+    bool claim();
+    bool isHeldByALocalProcess() const;
 
     QString path_;
     std::unique_ptr<QLockFile> lock_;

@@ -2,10 +2,10 @@
 
 #include <QCoreApplication>
 #include <QFileInfo>
-#include <QSaveFile>
 
 #include "core/report/buffer_export.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 
 namespace warpglass::views {
 
@@ -22,17 +22,12 @@ QString saveLayout(const BufferView& view, const PictureOptions& options, const 
         } else {
             return QCoreApplication::translate("LayoutFile", "End the file's name in .svg, .png or .csv.");
         }
+        writeFile(path, QByteArray::fromStdString(bytes));
     } catch (const UserError& error) {
-        return toText(error.diagnostic().message);
+        return QCoreApplication::translate("LayoutFile", "Could not write %1: %2")
+            .arg(path, toText(error.diagnostic().message));
     }
-    QSaveFile file(path);
-    const auto size = static_cast<qint64>(bytes.size());
-    // In Qt 6.4 a commit ignores a failed last flush.
-    if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.flush() &&
-        file.commit()) {
-        return {};
-    }
-    return QCoreApplication::translate("LayoutFile", "Could not write %1: %2").arg(path, file.errorString());
+    return {};
 }
 
 }  // namespace warpglass::views

@@ -2,7 +2,6 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QFileDialog>
 #include <QMenu>
 #include <QMessageBox>
 #include <QSplitter>
@@ -20,6 +19,7 @@
 #include "views/layout/legend_strip.h"
 #include "views/layout/line_label.h"
 #include "views/layout/live_bar.h"
+#include "views/panel/result_files.h"
 #include "views/panel/tool_button.h"
 #include "views/session/scope_text.h"
 #include "views/session/text.h"
@@ -386,14 +386,15 @@ void LayoutPanel::exportAs(const QString& suffix) {
         return;
     }
     const PictureOptions options = model_.scene().picture.options;
-    QFileDialog dialog(this, tr("Export the Layout"), toText(view->entry.name) + '.' + suffix, "*." + suffix);
-    dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(suffix);
-    if (dialog.exec() != QDialog::Accepted) {
-        return;
+    QString failure;
+    try {
+        const QString path = chooseResultFile(this, session(), tr("Export the Layout"),
+                                              toText(view->entry.name) + '.' + suffix);
+        failure = path.isEmpty() ? QString() : saveLayout(*view, options, path);
+    } catch (const UserError& error) {
+        failure = toText(error.diagnostic().message);
     }
-    if (const QString failure = saveLayout(*view, options, dialog.selectedFiles().front());
-        !failure.isEmpty()) {
+    if (!failure.isEmpty()) {
         QMessageBox::warning(this, tr("Export the Layout"), toHtml(failure));
     }
 }

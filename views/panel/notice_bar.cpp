@@ -27,15 +27,19 @@ NoticeBar::NoticeBar(QWidget* parent) : QWidget(parent), label_(new QLabel), cho
 void NoticeBar::post(Tone tone, const QString& text) {
     constexpr std::array fills{Token::AccentSoft, Token::WarningSoft, Token::ErrorSoft};
     setFillColor(this, fills.at(static_cast<size_t>(tone)));
-    text_ = text;
-    label_->setText(toHtml(text));
-    setAccessibleName(text);
+    setText(text);
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setParent(nullptr);
         button->hide();  // or the layout's pending show would make a window of it
         button->deleteLater();
     }
     show();
+}
+
+void NoticeBar::setText(const QString& text) {
+    text_ = text;
+    label_->setText(toHtml(text));
+    setAccessibleName(text);
 }
 
 void NoticeBar::addChoice(const QString& title, std::function<void()> act) {

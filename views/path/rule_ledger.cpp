@@ -14,7 +14,7 @@ constexpr int stepChangesShown = 2;
 
 // The same source, sizes and target. Only the rules may differ.
 bool isSameProblem(const Report& left, const Report& right) {
-    return left.text == right.text && left.kernel == right.kernel && left.arch == right.arch &&
+    return left.has_same_source(right) && left.kernel == right.kernel && left.arch == right.arch &&
            std::ranges::equal(left.parameters, right.parameters, {}, &Parameter::value, &Parameter::value);
 }
 

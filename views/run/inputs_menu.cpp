@@ -2,11 +2,15 @@
 
 #include <QFileDialog>
 #include <QInputDialog>
+#include <QMap>
 
 #include <limits>
 
+#include "core/report/results.h"
 #include "core/types/npy.h"
+#include "views/panel/result_files.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 
 namespace warpglass::views {
 
@@ -48,15 +52,15 @@ void InputsMenu::rebuild() {
     addAction(tr("Forget the Loaded Files"), this, &InputsMenu::forgetFiles)
         ->setEnabled(!options.inputs.empty());
     addSeparator();
-    QAction* save = addAction(tr("Save the Tensors as .npy Files…"), this, [this] {
+    QAction* save = addAction(tr("Save the Results as .npy Files…"), this, [this] {
         const QString folder =
-            QFileDialog::getExistingDirectory(parentWidget(), tr("Folder for the Tensors"));
+            QFileDialog::getExistingDirectory(parentWidget(), tr("Folder for the Results"));
         if (!folder.isEmpty()) {
             saveTensors(folder);
         }
     });
     const std::shared_ptr<const RunReport>& run = session_.lastRun().run;
-    save->setEnabled(run && !run->tensors.empty() && run->blocks_run == run->blocks);
+    save->setEnabled(run && !run->tensors.empty() && run->blocks_run == run->blocks && !saving_.isActive());
 }
 
 void InputsMenu::change(const std::function<void(RunOptions&)>& edit) {
@@ -78,7 +82,8 @@ void InputsMenu::load(const std::string& tensor, const QString& path) {
     loading_.start([this, tensor, path](const Progress& /*progress*/) -> std::function<void()> {
         try {
             const auto values = std::make_shared<Tensor>(read_npy(path.toStdString()));
-            return [this, tensor, values] {
+            return [this, tensor, path, values] {
+                session_.setInputFile(tensor, path);
                 change([&](RunOptions& options) { options.inputs[tensor] = std::move(*values); });
             };
         } catch (const UserError& error) {
@@ -88,18 +93,36 @@ void InputsMenu::load(const std::string& tensor, const QString& path) {
 }
 
 void InputsMenu::saveTensors(const QString& folder) {
-    saving_.start(
-        [this, folder, run = session_.lastRun().run](const Progress& /*progress*/) -> std::function<void()> {
-            try {
-                for (size_t index = 0; run && index < run->tensors.size(); ++index) {
-                    write_npy(folder.toStdString() + "/" + run->tensor_names[index] + ".npy",
-                              run->tensors[index]);
-                }
-                return [] {};
-            } catch (const UserError& error) {
-                return [this, message = error.diagnostic().message] { Q_EMIT failed(toText(message)); };
+    const Outcome outcome = session_.lastRun();
+    QMap<size_t, QString> paths;
+    try {
+        for (size_t index = 0; outcome.run && index < outcome.run->tensors.size(); ++index) {
+            if (const std::string& name = outcome.run->tensor_names[index];
+                !is_only_read(*outcome.report, name)) {
+                paths[index] = QDir(folder).filePath(toText(name) + ".npy");
+                checkResultPath(session_, paths[index]);
             }
-        });
+        }
+    } catch (const UserError& error) {
+        Q_EMIT failed(tr("Nothing was saved. %1").arg(toText(error.diagnostic().message)));
+        return;
+    }
+    if (!mayReplace(parentWidget(), paths.values())) {
+        return;
+    }
+    saving_.start([this, paths, run = outcome.run](const Progress& /*progress*/) -> std::function<void()> {
+        for (const auto [index, path] : paths.asKeyValueRange()) {
+            try {
+                const std::string bytes = format_npy(run->tensors[index]);
+                writeFile(path, QByteArray::fromRawData(bytes.data(), std::ssize(bytes)));
+            } catch (const UserError& error) {
+                return [this, path = path, message = error.diagnostic().message] {
+                    Q_EMIT failed(tr("Could not write %1: %2").arg(path, toText(message)));
+                };
+            }
+        }
+        return [] {};
+    });
 }
 
 QString InputsMenu::summary() const {

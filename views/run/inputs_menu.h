@@ -17,6 +17,8 @@ public:
     void setSeed(uint64_t seed);
     void load(const std::string& tensor, const QString& path);
     void forgetFiles();
+
+    // Those that the kernel writes, each as NAME.npy. It asks before it replaces a file.
     void saveTensors(const QString& folder);
 
     QString summary() const;  // "Seed 0", "2 files"

@@ -42,7 +42,7 @@ QString TimingHistory::changeTo(const Report& report) const {
     if (report.rules != report_->rules) {
         changes << tr("other rules");
     }
-    if (report.text != report_->text) {
+    if (!report.has_same_source(*report_)) {
         changes << tr("edited");
     }
     return changes.isEmpty() ? tr("no change") : changes.join(", ");

@@ -18,6 +18,7 @@ Diagnostic internalFault(const QString& reason) {
 }  // namespace
 
 Session::Session(Toolchain toolchain, QObject* parent) : QObject(parent), toolchain_(std::move(toolchain)) {
+    connect(&moduleWatch_, &ModuleWatch::touched, this, &Session::refresh);
     connect(&runJob_, &BackgroundJob::advanced, this, &Session::runAdvanced);
     connect(&compileJob_, &BackgroundJob::failed, this, [this](const QString& reason) {
         accept(std::make_shared<Report>(Report{.diagnostics = {internalFault(reason)}}), 0);
@@ -47,8 +48,9 @@ FileMemory Session::close() {
     path_.clear();
     source_.reset();
     latest_.reset();
+    moduleWatch_.watch({});
     FileMemory memory{std::exchange(lastGood_, {}), std::exchange(lastRun_, {}),
-                      std::exchange(runOptions_.inputs, {})};
+                      std::exchange(runOptions_.inputs, {}), std::exchange(inputFiles_, {})};
     dropUnusedCode();
     Q_EMIT compiled();
     Q_EMIT runEnded();
@@ -59,6 +61,13 @@ void Session::recall(FileMemory memory) {
     latest_ = lastGood_ = std::move(memory.lastGood);
     lastRun_ = std::move(memory.lastRun);
     runOptions_.inputs = std::move(memory.inputs);
+    inputFiles_ = std::move(memory.inputFiles);
+}
+
+void Session::refresh() {
+    if (!isCompiling() && latest_ && !are_current(latest_->modules, options_.unsaved_modules)) {
+        startCompile();
+    }
 }
 
 void Session::compile(std::string source) {
@@ -111,6 +120,12 @@ void Session::startCompile() {
 }
 
 void Session::accept(ReportPtr report, double seconds) {
+    moduleWatch_.watch(report->modules);
+    // A module may have changed while it was being compiled.
+    if (!are_current(report->modules, options_.unsaved_modules)) {
+        startCompile();
+        return;
+    }
     latest_ = std::move(report);
     compileSeconds_ = seconds;
     if (latest_->ok()) {
@@ -175,6 +190,7 @@ void Session::setRunOptions(RunOptions options) {
 }
 
 void Session::run() {
+    refresh();
     if (isCompiling()) {
         runWhenCompiled_ = true;
         return;

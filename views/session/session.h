@@ -12,6 +12,7 @@
 #include "core/report/machine_code.h"
 #include "core/report/run.h"
 #include "views/session/background_job.h"
+#include "views/session/module_watch.h"
 
 namespace warpglass::views {
 
@@ -29,6 +30,7 @@ struct FileMemory {
     ReportPtr lastGood;
     Outcome lastRun;
     std::map<std::string, Tensor> inputs;
+    std::map<std::string, QString> inputFiles;
 };
 
 // What a session calls off the UI thread. Tests replace these, to decide when each returns.
@@ -54,6 +56,15 @@ public:
     void compile(std::string source);
     void compile(const QString& path, std::string source, const CompileOptions& options);  // forgets nothing
     const QString& path() const { return path_; }
+
+    // Compiles again if an imported module has changed. Not every file system tells of that by itself.
+    void refresh();
+
+    // The files that the window shows and those that the inputs came from, so that no result replaces one.
+    const QStringList& openFiles() const { return openFiles_; }
+    void setOpenFiles(const QStringList& paths) { openFiles_ = paths; }
+    const std::map<std::string, QString>& inputFiles() const { return inputFiles_; }
+    void setInputFile(const std::string& tensor, const QString& path) { inputFiles_[tensor] = path; }
 
     // Each change of an option compiles again.
     const CompileOptions& options() const { return options_; }
@@ -125,7 +136,10 @@ private:
 
     Toolchain toolchain_;
     QString path_;
+    QStringList openFiles_;
+    std::map<std::string, QString> inputFiles_;
     std::optional<std::string> source_;
+    ModuleWatch moduleWatch_;
     CompileOptions options_;
     RunOptions runOptions_{.timed = true};
     ReportPtr latest_;

@@ -163,7 +163,7 @@ bool Tuner::isForThisVersion() const {
     }
     const Report& now = *session_.latest();
     const Report& then = *searchedReport_;
-    return now.text == then.text && now.arch == then.arch && now.rules == then.rules &&
+    return now.has_same_source(then) && now.arch == then.arch && now.rules == then.rules &&
            std::ranges::equal(now.parameters, then.parameters, {}, &Parameter::value, &Parameter::value);
 }
 

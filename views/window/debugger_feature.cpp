@@ -13,7 +13,6 @@
 #include "views/document/editor_tabs.h"
 #include "views/editor/annotated_edit.h"
 #include "views/layout/layout_panel.h"
-#include "views/session/text.h"
 #include "views/theme/icons.h"
 #include "views/welcome/examples.h"
 #include "views/window/features.h"
@@ -124,11 +123,7 @@ void DebuggerFeature::addMenu() {
 }
 
 void DebuggerFeature::prepareToStart() {
-    const ReportPtr& latest = window_.session().latest();
-    if (const Document* document = window_.document();
-        document != nullptr && latest && toText(latest->text) != document->editor()->text()) {
-        window_.link().compile();
-    }
+    window_.link().refresh();
     Workbench& workbench = window_.workbench();
     window_.showWorkbench();
     if (workbench.tourGuide() == nullptr) {

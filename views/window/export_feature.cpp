@@ -1,15 +1,18 @@
 // File > Export Kernel: the compiled kernel as a file that needs no warpglass.
 #include <QDir>
-#include <QFileDialog>
 #include <QFileInfo>
 #include <QMenu>
 
+#include <optional>
+#include <utility>
+
 #include "core/export/export.h"
 #include "views/document/document.h"
-#include "views/document/editor_tabs.h"
-#include "views/document/source_file.h"
+#include "views/document/editor_link.h"
 #include "views/panel/notice_bar.h"
+#include "views/panel/result_files.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 #include "views/theme/icons.h"
 #include "views/window/features.h"
 #include "views/window/main_window.h"
@@ -35,6 +38,9 @@ public:
         connect(&window.session(), &Session::compiled, this, &Exports::update);
         connect(&window.session(), &Session::compileStarted, this, &Exports::update);
         connect(&window, &MainWindow::documentChanged, this, &Exports::update);
+        // Queued, so that no dialog opens before the panels have seen the compile.
+        connect(&window.session(), &Session::compiled, this, &Exports::exportWanted, Qt::QueuedConnection);
+        connect(&window, &MainWindow::documentChanged, this, [this] { wanted_.reset(); });
         update();
     }
 
@@ -42,7 +48,7 @@ private:
     void add(const QString& title, const char* name, ExportForm form) {
         QAction* action = menu_->addAction(title);
         action->setObjectName(name);
-        connect(action, &QAction::triggered, this, [this, form] { exportAs(form); });
+        connect(action, &QAction::triggered, this, [this, form] { request(form); });
     }
 
     void update() {
@@ -52,66 +58,57 @@ private:
         }
     }
 
-    QString choosePath(const Report& report, ExportForm form) const {
-        const QString suffix = toText(suffix_of(form));
-        const QDir folder = QFileInfo(window_.document()->path()).dir();
-        QFileDialog dialog(&window_, tr("Export the Kernel"),
-                           folder.filePath(toText(report.kernel) + "_exported" + suffix), '*' + suffix);
-        dialog.setAcceptMode(QFileDialog::AcceptSave);
-        dialog.setDefaultSuffix(suffix);
-        return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().front() : QString();
-    }
-
-    bool isOpen(const QString& path) const {
-        for (int tab = 0; tab < window_.tabs().count() && QFileInfo::exists(path); ++tab) {
-            if (QFileInfo(window_.tabs().pathAt(tab)) == QFileInfo(path)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     void post(NoticeBar::Tone tone, const QString& text) const {
         window_.notice().post(tone, text);
         window_.notice().addChoice(tr("Dismiss"), [] {});
     }
 
-    void exportAs(ExportForm form) {
-        const ReportPtr report = window_.session().latest();
-        ExportedKernel exported;
-        try {
-            exported = export_kernel(*report, form);
-        } catch (const UserError& error) {
-            post(NoticeBar::Tone::Error, toText(error.diagnostic().message));
+    // What is exported is the text in the tabs, so it may have to be compiled first.
+    void request(ExportForm form) {
+        window_.link().refresh();
+        wanted_ = form;
+        exportWanted();
+    }
+
+    void exportWanted() {
+        if (!wanted_ || window_.session().isCompiling()) {
             return;
         }
-        const QString path = choosePath(*report, form);
+        const ExportForm form = std::exchange(wanted_, {}).value();
+        if (!window_.session().canRun()) {
+            post(NoticeBar::Tone::Error, tr("Nothing was exported: the kernel no longer compiles."));
+            return;
+        }
+        try {
+            exportAs(form);
+        } catch (const UserError& error) {
+            post(NoticeBar::Tone::Error,
+                 tr("Nothing was exported. %1").arg(toText(error.diagnostic().message)));
+        }
+    }
+
+    void exportAs(ExportForm form) {
+        const ReportPtr report = window_.session().latest();
+        const bool isUnsaved = window_.document()->isModified() || !are_current(report->modules, {});
+        const ExportedKernel exported = export_kernel(*report, form);
+        const QDir folder = QFileInfo(window_.document()->path()).dir();
+        const QString path =
+            chooseResultFile(&window_, window_.session(), tr("Export the Kernel"),
+                             folder.filePath(toText(report->kernel) + "_exported" + toText(suffix_of(form))));
         if (path.isEmpty()) {
             return;
         }
-        if (isOpen(path)) {
-            post(NoticeBar::Tone::Error,
-                 tr("`%1` is open in a tab. Close it first, or choose another name.").arg(path));
-            return;
-        }
-        try {
-            writeFile(path, QByteArray::fromStdString(exported.text));
-        } catch (const UserError& error) {
-            post(NoticeBar::Tone::Error, toText(error.diagnostic().message));
-            return;
-        }
+        writeFile(path, QByteArray::fromStdString(exported.text));
         const QString done =
             tr("Wrote `%1`, for %2. Call `%3`.")
                 .arg(QFileInfo(path).fileName(), toText(name_of(report->arch)), toText(exported.function));
-        const bool isBehind = window_.document() != nullptr && window_.document()->isModified();
         post(NoticeBar::Tone::Information,
-             isBehind
-                 ? done + ' ' + tr("It is the kernel as last compiled, and the text has unsaved changes.")
-                 : done);
+             isUnsaved ? done + ' ' + tr("It includes your unsaved changes.") : done);
     }
 
     MainWindow& window_;
     QMenu* menu_;
+    std::optional<ExportForm> wanted_;
 };
 
 }  // namespace

@@ -13,11 +13,11 @@
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
 #include "views/document/editor_tabs.h"
-#include "views/document/source_file.h"
 #include "views/editor/annotated_edit.h"
 #include "views/panel/notice_bar.h"
 #include "views/problems/problems_panel.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 #include "views/theme/icons.h"
 #include "views/welcome/welcome_page.h"
 #include "views/window/commands.h"
@@ -29,7 +29,6 @@ namespace warpglass::views {
 namespace {
 
 constexpr QSize usualSize(1440, 900);
-constexpr int recentFilesKept = 10;
 constexpr int stateDelayMilliseconds = 1000;
 
 void applyTo(SourceEdit* editor, const Preferences& preferences) {
@@ -53,11 +52,12 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
     : stateFolder_(std::move(stateFolder)),
       session_(std::move(toolchain)),
       tabs_(new EditorTabs(stateFolder_.isEmpty() ? QString() : stateFolder_ + "/recovery")),
-      link_(new EditorLink(session_, selection_, this)),
+      link_(new EditorLink(session_, selection_, *tabs_, this)),
       workbench_(new Workbench(session_, selection_, tabs_)),
       welcome_(new WelcomePage),
       pages_(new QStackedWidget),
       notice_(new NoticeBar),
+      bars_(new QVBoxLayout),
       status_(new StatusLine(session_)) {
     preferences_.theme = theme().mode();
     pages_->addWidget(welcome_);
@@ -66,7 +66,8 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(notice_);
+    bars_->addWidget(notice_);
+    column->addLayout(bars_);
     column->addWidget(pages_, 1);
     setCentralWidget(centre);
     setStatusBar(status_);
@@ -98,6 +99,13 @@ void MainWindow::connectParts() {
     connect(tabs_, &EditorTabs::documentAdded, this, &MainWindow::prepare);
     connect(tabs_, &EditorTabs::currentChanged, this, &MainWindow::showCurrentTab);
     connect(tabs_, &EditorTabs::tabsChanged, this, &MainWindow::updateTitle);
+    connect(tabs_, &EditorTabs::tabsChanged, this, [this] {
+        QStringList paths;
+        for (int index = 0; index < tabs_->count(); ++index) {
+            paths << tabs_->pathAt(index);
+        }
+        session_.setOpenFiles(paths);
+    });
     connect(welcome_, &WelcomePage::newRequested, this, &MainWindow::newFile);
     connect(welcome_, &WelcomePage::openRequested, this, &MainWindow::chooseFiles);
     connect(welcome_, &WelcomePage::fileChosen, this, &MainWindow::openFile);
@@ -116,6 +124,7 @@ void MainWindow::connectParts() {
 void MainWindow::prepare(Document* document) {
     AnnotatedEdit* editor = document->editor();
     applyTo(editor, preferences_);
+    resumeAbsent(document);
     connect(document, &Document::saved, this, [this, document] { remember(document->path()); });
     connect(editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { status_->showDocument(this->document()); });
@@ -291,7 +300,11 @@ void MainWindow::findMachine() {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     event->setAccepted(tabs_->settleUnsaved());
-    writeState();
+    SavedState state = currentState();
+    // The edited texts that have no file are now given up.
+    std::erase_if(state.files,
+                  [&](const OpenFile& file) { return event->isAccepted() && !file.digest.isEmpty(); });
+    store(state);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {

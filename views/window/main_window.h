@@ -12,6 +12,7 @@
 #include "views/session/session.h"
 #include "views/window/saved_state.h"
 
+class QBoxLayout;
 class QStackedWidget;
 
 namespace warpglass::views {
@@ -33,8 +34,9 @@ public:
     explicit MainWindow(QString stateFolder = {}, Toolchain toolchain = realToolchain());
     ~MainWindow() override;
 
-    // Brings back the files that were open and the texts that were left unsaved.
-    void restore(const SavedState& state);
+    // Brings back the files that were open and the texts that were left unsaved, and says what it cannot.
+    // Preferences that are given replace the stored ones.
+    void restore(const LoadedState& loaded, const std::optional<Preferences>& preferences = {});
     void writeState();
 
     // Finds the GPU in the background. Its target becomes the default.
@@ -114,8 +116,16 @@ private:
     void showCurrentTab();
     void updateTitle();
     void remember(const QString& path);
+    SavedState currentState() const;
+    void store(const SavedState& state);
+    void resumeAbsent(Document* document);
+    void warnOfAbsentFiles();
+    void warnOfBackup(const QString& backup);
+    NoticeBar& addWarning(const QString& text);
 
     QString stateFolder_;
+    SavedState stored_;                  // as this window last loaded or stored it
+    std::vector<OpenFile> absentFiles_;  // tabs whose files could not be opened, kept for when they can
     Session session_;
     Selection selection_;
     Preferences preferences_;
@@ -129,6 +139,7 @@ private:
     WelcomePage* welcome_;
     QStackedWidget* pages_;
     NoticeBar* notice_;
+    QBoxLayout* bars_;
     StatusLine* status_;
     bool showsViewer_ = false;
     QTimer stateTimer_;

@@ -1,4 +1,5 @@
 // How the window brings back, and writes down, its files and its arrangement.
+#include <QBoxLayout>
 #include <QCryptographicHash>
 #include <QFileInfo>
 #include <QScreen>
@@ -7,6 +8,7 @@
 #include "views/document/editor_link.h"
 #include "views/document/editor_tabs.h"
 #include "views/editor/annotated_edit.h"
+#include "views/panel/notice_bar.h"
 #include "views/session/text.h"
 #include "views/welcome/welcome_page.h"
 #include "views/window/main_window.h"
@@ -47,15 +49,22 @@ const OpenFile* findRecord(const std::vector<OpenFile>& files, const Document& r
     return found;
 }
 
-// Returns the index of the tab with no file that was on view, if one was.
-std::optional<int> restoreTabs(MainWindow& window, const SavedState& state) {
+struct RestoredTabs {
+    std::optional<int> current;   // the tab with no file that was on view, if one was
+    std::vector<OpenFile> taken;  // without the edited texts that another window still holds
+    std::vector<OpenFile> absent;
+    QStringList unrecovered;
+};
+
+RestoredTabs restoreTabs(MainWindow& window, const SavedState& state) {
     EditorTabs& tabs = window.tabs();
-    std::optional<int> current;
+    RestoredTabs restored;
     const auto resume = [&](int index, const OpenFile& file) {
+        restored.taken.push_back(file);
         if (Document* document = tabs.documentAt(index)) {
             document->resetChoices(file.choices);
             document->editor()->goTo(file.line);
-            current = file.isCurrent ? index : current;
+            restored.current = file.isCurrent ? index : restored.current;
         }
     };
     for (const OpenFile& file : state.files) {
@@ -64,11 +73,14 @@ std::optional<int> restoreTabs(MainWindow& window, const SavedState& state) {
             resume(tabs.currentIndex(), file);
         } else if (QFileInfo::exists(file.path) && window.openFile(file.path)) {
             resume(tabs.currentIndex(), file);
+        } else if (!file.path.isEmpty()) {
+            restored.taken.push_back(file);
+            restored.absent.push_back(file);
         }
     }
     tabs.showFile(state.currentFile);
     const int reopened = tabs.count();
-    tabs.recoverUnsaved();
+    restored.unrecovered = tabs.recoverUnsaved();
     for (int index = reopened; index < tabs.count(); ++index) {
         const Document* recovered = tabs.documentAt(index);
         if (const OpenFile* file = recovered != nullptr && recovered->path().isEmpty()
@@ -77,33 +89,86 @@ std::optional<int> restoreTabs(MainWindow& window, const SavedState& state) {
             resume(index, *file);
         }
     }
-    return current;
+    return restored;
 }
 
 }  // namespace
 
-void MainWindow::restore(const SavedState& state) {
+void MainWindow::restore(const LoadedState& loaded, const std::optional<Preferences>& preferences) {
+    const SavedState& state = loaded.state;
     sections_ = state.sections;
-    preferences_.language = state.preferences.language;
-    setPreferences(state.preferences);
+    preferences_.language = preferences.value_or(state.preferences).language;
+    setPreferences(preferences.value_or(state.preferences));
     if (!restoreGeometry(state.geometry)) {
         resize(size().boundedTo(screen()->availableSize()));
     }
     workbench_->arrange(state.arrangement);
-    if (const std::optional<int> current = restoreTabs(*this, state)) {
-        tabs_->setCurrentIndex(*current);
+    RestoredTabs restoredTabs = restoreTabs(*this, state);
+    if (restoredTabs.current) {
+        tabs_->setCurrentIndex(*restoredTabs.current);
+    }
+    stored_ = state;
+    stored_.files = std::move(restoredTabs.taken);
+    absentFiles_ = std::move(restoredTabs.absent);
+    // A recovery copy brings back the tab of a file that is gone.
+    for (Document* document : tabs_->documents()) {
+        resumeAbsent(document);
     }
     link_->compile();
     recentFiles_ = state.recentFiles;
     welcome_->setRecentFiles(recentFiles_);
+    warnOfBackup(loaded.backup);
+    warnOfAbsentFiles();
+    if (!restoredTabs.unrecovered.isEmpty()) {
+        addWarning(restoredTabs.unrecovered.join('\n')).addChoice(tr("Dismiss"), {});
+    }
     Q_EMIT restored();
 }
 
-void MainWindow::writeState() {
-    stateTimer_.stop();
-    if (stateFolder_.isEmpty()) {
-        return;
+void MainWindow::resumeAbsent(Document* document) {
+    if (const auto file = std::ranges::find(absentFiles_, document->path(), &OpenFile::path);
+        file != absentFiles_.end()) {
+        document->resetChoices(file->choices);
+        absentFiles_.erase(file);
     }
+}
+
+// Each has a bar of its own, so that no later notice takes its place unread.
+NoticeBar& MainWindow::addWarning(const QString& text) {
+    auto* bar = new NoticeBar;
+    bars_->addWidget(bar);
+    bar->post(NoticeBar::Tone::Warning, text);
+    return *bar;
+}
+
+void MainWindow::warnOfBackup(const QString& backup) {
+    if (!backup.isEmpty()) {
+        addWarning(
+            tr("The saved tabs, hosts and breakpoints could not all be read: their file is damaged, or "
+               "from a later version of warpglass. It is kept as `%1`.")
+                .arg(backup))
+            .addChoice(tr("Dismiss"), {});
+    }
+}
+
+// They may be on a disk that is not mounted yet.
+void MainWindow::warnOfAbsentFiles() {
+    QStringList lines;
+    for (const OpenFile& file : absentFiles_) {
+        lines << tr("`%1` could not be opened again. Its tab and parameters come back when it can.")
+                     .arg(file.path);
+    }
+    if (!lines.isEmpty()) {
+        NoticeBar& bar = addWarning(lines.join('\n'));
+        bar.addChoice(tr("Forget"), [this] {
+            absentFiles_.clear();
+            stateTimer_.start();
+        });
+        bar.addChoice(tr("Dismiss"), {});
+    }
+}
+
+SavedState MainWindow::currentState() const {
     SavedState state{.preferences = preferences_,
                      .currentFile = tabs_->pathAt(tabs_->currentIndex()),
                      .recentFiles = recentFiles_,
@@ -117,8 +182,23 @@ void MainWindow::writeState() {
             state.files.push_back(recordOf(*each, each == document()));
         }
     }
+    std::ranges::copy_if(absentFiles_, std::back_inserter(state.files),
+                         [this](const OpenFile& file) { return !session_.openFiles().contains(file.path); });
+    return state;
+}
+
+void MainWindow::writeState() {
+    store(currentState());
+}
+
+void MainWindow::store(const SavedState& state) {
+    stateTimer_.stop();
+    if (stateFolder_.isEmpty()) {
+        return;
+    }
     try {
-        storeState(stateFolder_, state);
+        warnOfBackup(storeState(stateFolder_, stored_, state));
+        stored_ = state;
     } catch (const UserError& error) {
         status_->showMessage(
             tr("The window's state was not saved. %1").arg(toText(error.diagnostic().message)), 5000);

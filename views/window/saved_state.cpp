@@ -1,19 +1,23 @@
 #include "views/window/saved_state.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QLockFile>
 
 #include <algorithm>
 
-#include "views/document/source_file.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
+#include "views/window/state_merge.h"
 
 namespace warpglass::views {
 namespace {
 
 constexpr int formatVersion = 1;
+constexpr int longestLockMilliseconds = 2000;
 
 QString stateFile(const QString& folder) {
     return QDir(folder).filePath(QString("state-%1.json").arg(formatVersion));
@@ -74,17 +78,7 @@ Preferences preferencesFrom(const QJsonObject& json) {
             .zoom = json["zoom"].toInt()};
 }
 
-}  // namespace
-
-SavedState loadState(const QString& folder) {
-    QFile file(stateFile(folder));
-    if (folder.isEmpty() || !file.open(QIODevice::ReadOnly)) {
-        return {};
-    }
-    const QJsonObject json = QJsonDocument::fromJson(file.readAll()).object();
-    if (json["version"].toInt() != formatVersion) {
-        return {};
-    }
+SavedState stateFrom(const QJsonObject& json) {
     SavedState state{.preferences = preferencesFrom(json["preferences"].toObject()),
                      .currentFile = json["current_file"].toString(),
                      .recentFiles = json["recent_files"].toVariant().toStringList(),
@@ -92,26 +86,109 @@ SavedState loadState(const QString& folder) {
                      .arrangement = QByteArray::fromBase64(json["arrangement"].toString().toLatin1()),
                      .sections = json["sections"].toObject()};
     for (const auto& entry : json["files"].toArray()) {
-        state.files.push_back(openFileFrom(entry.toObject()));
+        if (OpenFile file = openFileFrom(entry.toObject()); !file.path.isEmpty() || !file.name.isEmpty()) {
+            state.files.push_back(std::move(file));
+        }
     }
     return state;
 }
 
-void storeState(const QString& folder, const SavedState& state) {
+QJsonObject toJson(const SavedState& state) {
     QJsonArray files;
     for (const OpenFile& file : state.files) {
         files.append(toJson(file));
     }
-    const QJsonObject json{{"version", formatVersion},
-                           {"preferences", toJson(state.preferences)},
-                           {"files", files},
-                           {"current_file", state.currentFile},
-                           {"recent_files", QJsonArray::fromStringList(state.recentFiles)},
-                           {"geometry", QString::fromLatin1(state.geometry.toBase64())},
-                           {"arrangement", QString::fromLatin1(state.arrangement.toBase64())},
-                           {"sections", state.sections}};
+    return {{"version", formatVersion},
+            {"preferences", toJson(state.preferences)},
+            {"files", files},
+            {"current_file", state.currentFile},
+            {"recent_files", QJsonArray::fromStringList(state.recentFiles)},
+            {"geometry", QString::fromLatin1(state.geometry.toBase64())},
+            {"arrangement", QString::fromLatin1(state.arrangement.toBase64())},
+            {"sections", state.sections}};
+}
+
+// Whether reading it passes over nothing. Keys that we do not know are carried along by each write.
+bool isSound(const QJsonObject& json) {
+    const QJsonObject understood = toJson(stateFrom(json));
+    const QStringList keys = understood.keys();
+    return json["version"] == understood["version"] &&
+           json["files"].toArray().size() == understood["files"].toArray().size() &&
+           std::ranges::all_of(keys, [&](const QString& key) {
+               return !json.contains(key) || json[key].type() == understood[key].type();
+           });
+}
+
+// The state file, which no other window reads or writes while this lives.
+class LockedFile {
+public:
+    explicit LockedFile(const QString& folder) : path_(stateFile(folder)), lock_(path_ + ".lock") {
+        lock_.setStaleLockTime(longestLockMilliseconds);
+        lock_.tryLock(2 * longestLockMilliseconds);
+    }
+
+    // What can be understood of it. One that is not sound is moved aside.
+    QJsonObject read() {
+        if (!QFileInfo::exists(path_)) {
+            return {};
+        }
+        QFile file(path_);
+        const QJsonObject json =
+            QJsonDocument::fromJson(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray()).object();
+        if (!isSound(json)) {
+            const QString backup =
+                path_ + QDateTime::currentDateTime().toString(".yyyyMMdd-HHmmss-zzz") + ".bak";
+            isInTheWay_ = !QDir().rename(path_, backup);
+            backup_ = isInTheWay_ ? QString() : backup;
+        }
+        return json["version"] == formatVersion ? json : QJsonObject();
+    }
+
+    void write(const QJsonObject& json) const {
+        if (!lock_.isLocked()) {
+            refuse(Code::usage, {}, say("`{0}` cannot be locked.", path_.toStdString()));
+        }
+        if (isInTheWay_) {
+            refuse(Code::usage, {}, say("`{0}` is damaged, and cannot be moved aside.", path_.toStdString()));
+        }
+        writeFile(path_, QJsonDocument(json).toJson());
+    }
+
+    const QString& backup() const { return backup_; }
+
+private:
+    QString path_;
+    QLockFile lock_;
+    QString backup_;
+    bool isInTheWay_ = false;
+};
+
+}  // namespace
+
+LoadedState loadState(const QString& folder) {
+    if (folder.isEmpty()) {
+        return {};
+    }
+    LockedFile file(folder);
+    const QJsonObject json = file.read();
+    return {stateFrom(json), file.backup()};
+}
+
+QString storeState(const QString& folder, const SavedState& before, const SavedState& now) {
     QDir().mkpath(folder);
-    writeFile(stateFile(folder), QJsonDocument(json).toJson());
+    LockedFile file(folder);
+    QJsonObject merged = toJson(now);
+    if (const QJsonObject theirs = file.read(); !theirs.isEmpty() && file.backup().isEmpty()) {
+        const QJsonObject base = toJson(before);
+        const QJsonArray tabs =
+            mergeTabs(base["files"].toArray(), merged["files"].toArray(), theirs["files"].toArray());
+        merged = mergeChanges(base, merged, theirs).toObject();
+        merged["files"] = tabs;
+        merged["recent_files"] =
+            QJsonArray::fromStringList(stateFrom(merged).recentFiles.mid(0, recentFilesKept));
+    }
+    file.write(merged);
+    return file.backup();
 }
 
 }  // namespace warpglass::views

@@ -49,9 +49,19 @@ struct SavedState {
     QJsonObject sections;    // what each feature keeps, under its own name
 };
 
+inline constexpr int recentFilesKept = 10;
+
+struct LoadedState {
+    SavedState state;
+    QString backup;  // where the file was moved, if it was damaged or of another version
+};
+
 // Each version of the format has its own file in the folder, so that an older program never spoils a newer
-// one's. A missing or damaged file gives the defaults.
-SavedState loadState(const QString& folder);
-void storeState(const QString& folder, const SavedState& state);  // throws UserError
+// one's. What is missing or damaged gives the defaults.
+LoadedState loadState(const QString& folder);
+
+// Several windows share the file, so each writes only what it has changed since `before`, the state that it
+// last loaded or stored. Returns the path of a backup, if it had to make one. Throws UserError.
+QString storeState(const QString& folder, const SavedState& before, const SavedState& now);
 
 }  // namespace warpglass::views

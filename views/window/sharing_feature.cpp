@@ -1,16 +1,18 @@
 #include <QCoreApplication>
 #include <QDesktopServices>
 #include <QDir>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QLocale>
 #include <QMenu>
 #include <QUrl>
 
 #include "core/share/page.h"
 #include "views/document/document.h"
-#include "views/document/source_file.h"
+#include "views/document/editor_link.h"
 #include "views/panel/notice_bar.h"
+#include "views/panel/result_files.h"
 #include "views/session/text.h"
+#include "views/session/user_files.h"
 #include "views/theme/icons.h"
 #include "views/window/features.h"
 #include "views/window/language.h"
@@ -44,26 +46,22 @@ private:
     void chooseFile() {
         const Document& document = *window_.document();
         const QDir folder = document.path().isEmpty() ? QDir::home() : QFileInfo(document.path()).dir();
-        auto* dialog =
-            new QFileDialog(&window_, tr("Share as a Web Page"),
-                            folder.filePath(QFileInfo(document.name()).completeBaseName() + ".html"),
-                            tr("Web pages (*.html)"));
-        dialog->setAttribute(Qt::WA_DeleteOnClose);
-        dialog->setAcceptMode(QFileDialog::AcceptSave);
-        dialog->setDefaultSuffix("html");
-        connect(dialog, &QFileDialog::fileSelected, this, &SharingFeature::share);
-        dialog->open();
+        const QString suggestion = folder.filePath(QFileInfo(document.name()).completeBaseName() + ".html");
+        try {
+            const QString path = chooseResultFile(&window_, session_, tr("Share as a Web Page"), suggestion);
+            if (!path.isEmpty()) {
+                share(path);
+            }
+        } catch (const UserError& error) {
+            complain(toText(error.diagnostic().message));
+        }
     }
 
     // The page is of the text in the editor, saved or not. It has the last run if that is of the same code,
     // and otherwise one on the simulator: sharing never starts a kernel on a GPU.
     void share(const QString& path) {
+        window_.link().refresh();
         const Document& document = *window_.document();
-        if (path == document.path() ||
-            (QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(document.path()))) {
-            complain(tr("That is the kernel's own file."));
-            return;
-        }
         share::PageOptions page{
             .file_name = document.name().toStdString(),
             .language = languageCode().toStdString(),

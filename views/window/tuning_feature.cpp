@@ -51,7 +51,7 @@ void addTuning(MainWindow& window) {
     QObject::connect(start, &QAction::triggered, panel, [&window, panel, dock] {
         window.workbench().reveal(dock);
         if (!panel->tuner().isSearching()) {
-            window.link().compile();
+            window.link().refresh();
             panel->start();
         }
     });

@@ -1,5 +1,4 @@
 #include <QAction>
-#include <QFileDialog>
 #include <QPushButton>
 
 #include "tests/views/window/window_fixture.h"
@@ -37,17 +36,13 @@ TEST_F(WindowTest, SharingWritesTheUnsavedTextWithResultsAndNeverOverTheSource) 
     type(1, 1, "#unsaved ");
     press(Qt::Key_Return);
     const auto shareTo = [this](const QString& target) {
-        window->action("share")->trigger();
-        auto* dialog = window->findChildren<QFileDialog*>().back();
-        Q_EMIT dialog->fileSelected(target);
-        dialog->close();
-        settle();
+        saveThrough("share", target);
         return window->notice().text().toStdString();
     };
     EXPECT_THAT(shareTo(folder + "/tile.html"), HasSubstr("Wrote"));
     EXPECT_THAT(read(folder + "/tile.html").toStdString(),
                 testing::AllOf(HasSubstr("#unsaved"), HasSubstr("Agrees with the reference exactly")));
-    EXPECT_THAT(shareTo(folder + "/missing/tile.html"), HasSubstr("not written"));
+    EXPECT_THAT(shareTo("/proc/tile.html"), HasSubstr("not written"));
     EXPECT_THAT(shareTo(path()), HasSubstr("own file"));
     EXPECT_EQ(read(path()), tileKernel);
 }

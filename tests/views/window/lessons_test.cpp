@@ -125,7 +125,7 @@ TEST_F(Lessons, LeaveTheUsersFileAndArrangementAlone) {
     EXPECT_FALSE(session().options().rules.swizzle);
     EXPECT_FALSE(isShown("run"));
     window->writeState();
-    const QByteArray savedInTheLesson = loadState(stateFolder()).arrangement;
+    const QByteArray savedInTheLesson = loadState(stateFolder()).state.arrangement;
 
     press(Qt::Key_Tab, Qt::ControlModifier);
     EXPECT_TRUE(isShown("run") && !isShown("code") && !isShown("lesson"));
@@ -205,7 +205,7 @@ TEST_F(Presentation, EnlargesEverythingAndGoesBack) {
     EXPECT_EQ(window->menu("file")->devicePixelRatio(), 1.25);
     EXPECT_EQ(window->grab().size(), usual);
     window->writeState();
-    EXPECT_EQ(loadState(stateFolder()).geometry, geometry);
+    EXPECT_EQ(loadState(stateFolder()).state.geometry, geometry);
 
     window->action("present")->trigger();
     settle();

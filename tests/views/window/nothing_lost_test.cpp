@@ -159,6 +159,48 @@ TEST_F(NothingIsLost, UnsavedTextSurvivesAKill) {
     EXPECT_EQ(recoveryCopies().size(), 1);
 }
 
+TEST_F(NothingIsLost, RecoveredTextIsNotSavedOverALaterChangeUntilTheUserSaysSo) {
+    open();
+    type(1, 1, "#");
+    ASSERT_TRUE(window->document()->writeRecovery());
+    window.reset();
+    saveFromOutside("K=64");
+    // A second crash must not make the question go away.
+    for (int crashes = 0; crashes < 2; ++crashes) {
+        start();
+        EXPECT_TRUE(noticeSays("has changed on disk since"));
+        press(Qt::Key_S, Qt::ControlModifier);
+        EXPECT_TRUE(noticeSays("Not saved"));
+        EXPECT_TRUE(read(path()).contains("K=64"));
+        ASSERT_TRUE(window->document()->writeRecovery());
+    }
+    EXPECT_FALSE(closeAnswering(QMessageBox::Save));
+    EXPECT_TRUE(read(path()).contains("K=64"));
+    choose("Keep Mine");
+    EXPECT_TRUE(window->tabs().save(window->document()));
+    EXPECT_EQ(read(path()), QByteArray("#") + tileKernel);
+}
+
+TEST_F(NothingIsLost, AChangeThatCannotBeLoadedIsNotSavedOver) {
+    open();
+    write(path(), "x = '\xff'\n");
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        EXPECT_FALSE(window->tabs().save(window->document()));
+        EXPECT_EQ(read(path()), "x = '\xff'\n");
+    }
+}
+
+TEST_F(NothingIsLost, OneFileInTwoWindowsKeepsTheFirstSave) {
+    open();
+    MainWindow second(stateFolder());
+    ASSERT_TRUE(second.openFile(path()));
+    second.document()->editor()->append("# second\n");
+    editor().append("# first\n");
+    EXPECT_TRUE(window->tabs().save(window->document()));
+    EXPECT_FALSE(second.tabs().save(second.document()));
+    EXPECT_TRUE(read(path()).endsWith("# first\n"));
+}
+
 TEST_F(NothingIsLost, ASecondWindowLeavesALivingOnesTextAlone) {
     open();
     type(1, 1, "#");

@@ -47,6 +47,16 @@ TEST_F(Program, TakesAScreenshotAndLeavesTheSavedStateAlone) {
     EXPECT_FALSE(QDir(stateFolder()).exists());
 }
 
+TEST_F(Program, AScreenshotReplacesOnlyAPicture) {
+    EXPECT_EQ(run({"--screenshot", path()}), 2);
+    EXPECT_THAT(complaint, testing::HasSubstr("not a picture"));
+    EXPECT_EQ(read(path()), tileKernel);
+    const QString out = folder + "/out.png";
+    ASSERT_TRUE(QImage(1, 1, QImage::Format_RGB32).save(out));
+    EXPECT_EQ(run({"--screenshot", out}), 0);
+    EXPECT_GT(QImage(out).width(), 1);
+}
+
 TEST_F(Program, SaysWhatIsWrongWithItsArguments) {
     EXPECT_EQ(run({"--arch", "sm_1"}), 2);
     EXPECT_THAT(complaint, testing::HasSubstr("sm_90a"));

@@ -4,7 +4,11 @@
 #include <gmock/gmock.h>
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QFile>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMessageBox>
 #include <QTemporaryDir>
 #include <QTest>
 
@@ -103,14 +107,40 @@ protected:
         QTest::keyClicks(&editor(), text);
     }
 
-    void choose(const QString& title) const {
-        for (QAbstractButton* button : window->document()->notice()->findChildren<QAbstractButton*>()) {
+    void click(const QWidget& within, const QString& title) const {
+        for (QAbstractButton* button : within.findChildren<QAbstractButton*>()) {
             if (button->text() == title) {
                 button->click();
                 return settle();
             }
         }
         FAIL() << "no choice " << title.toStdString();
+    }
+
+    void choose(const QString& title) const { click(*window->document()->notice(), title); }
+
+    // Types the name into each file dialog that `act` brings up, and gives the answer to each question.
+    void answeringDialogs(const std::function<void()>& act, const QString& name,
+                          QMessageBox::StandardButton answer) {
+        QTimer user;
+        QObject::connect(&user, &QTimer::timeout, [&] {
+            if (auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget())) {
+                dialog->findChild<QLineEdit*>("fileNameEdit")->setText(name);
+                static_cast<QDialog*>(dialog)->accept();
+            } else if (const auto* question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+                asked = question->text();
+                question->button(answer)->click();
+            }
+        });
+        user.start(1);
+        act();
+        settle();
+        settle();  // a command that waited for a compile goes on from the event loop
+    }
+
+    void saveThrough(const char* action, const QString& name,
+                     QMessageBox::StandardButton answer = QMessageBox::Yes) {
+        answeringDialogs([&] { window->action(action)->trigger(); }, name, answer);
     }
 
     std::string parameter(const std::string& name) const {
@@ -122,6 +152,7 @@ protected:
         return {};
     }
 
+    QString asked;  // the last question that was answered
     QTemporaryDir temporary;
     QString folder = temporary.path();
     std::unique_ptr<MainWindow> window;

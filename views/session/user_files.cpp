@@ -1,8 +1,10 @@
-#include "views/document/source_file.h"
+#include "views/session/user_files.h"
 
 #include <QFile>
 #include <QFileInfo>
 #include <QSaveFile>
+
+#include <filesystem>
 
 #include "core/support/diagnostic.h"
 #include "core/syntax/source.h"
@@ -22,6 +24,11 @@ void requirePlainFile(const QString& path) {
 }
 
 }  // namespace
+
+bool isSameFile(const QString& one, const QString& other) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(one.toStdString(), other.toStdString(), ignored);
+}
 
 QByteArray readFile(const QString& path) {
     requirePlainFile(path);

@@ -6,6 +6,12 @@
 
 namespace warpglass::views {
 
+// Another editor's save may be several steps: this lets it finish.
+inline constexpr int diskDelayMilliseconds = 60;
+
+// By any name or link. False if either is not there.
+bool isSameFile(const QString& one, const QString& other);
+
 QByteArray readFile(const QString& path);
 
 // Atomic: on failure the file is as it was. It keeps its permissions, and a link stays a link.
