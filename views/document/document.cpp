@@ -161,7 +161,7 @@ std::string Document::bytes() const {
 
 bool Document::saveTo(const QString& path) {
     if (isSameFile(path, path_) && !checkDisk()) {
-        notice_->setText(tr("Not saved.") + ' ' + notice_->text());
+        notice_->restate(Tone::Error, tr("Not saved.") + ' ' + notice_->text());
         return false;
     }
     try {

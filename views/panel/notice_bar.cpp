@@ -15,6 +15,8 @@ namespace warpglass::views {
 NoticeBar::NoticeBar(QWidget* parent) : QWidget(parent), label_(new QLabel), choices_(new QHBoxLayout) {
     label_->setTextFormat(Qt::RichText);
     label_->setWordWrap(true);
+    label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label_->setFocusPolicy(Qt::NoFocus);
     label_->setFont(Theme::uiFont(12));
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(10, 4, 6, 4);
@@ -25,9 +27,7 @@ NoticeBar::NoticeBar(QWidget* parent) : QWidget(parent), label_(new QLabel), cho
 }
 
 void NoticeBar::post(Tone tone, const QString& text) {
-    constexpr std::array fills{Token::AccentSoft, Token::WarningSoft, Token::ErrorSoft};
-    setFillColor(this, fills.at(static_cast<size_t>(tone)));
-    setText(text);
+    restate(tone, text);
     for (QPushButton* button : findChildren<QPushButton*>()) {
         button->setParent(nullptr);
         button->hide();  // or the layout's pending show would make a window of it
@@ -36,7 +36,9 @@ void NoticeBar::post(Tone tone, const QString& text) {
     show();
 }
 
-void NoticeBar::setText(const QString& text) {
+void NoticeBar::restate(Tone tone, const QString& text) {
+    constexpr std::array fills{Token::AccentSoft, Token::WarningSoft, Token::ErrorSoft};
+    setFillColor(this, fills.at(static_cast<size_t>(tone)));
     text_ = text;
     label_->setText(toHtml(text));
     setAccessibleName(text);

@@ -20,7 +20,7 @@ public:
     // Replaces what it said before, and its buttons. `text` is plain.
     void post(Tone tone, const QString& text);
     void addChoice(const QString& title, std::function<void()> act);  // choosing hides the bar
-    void setText(const QString& text);                                // keeps the buttons
+    void restate(Tone tone, const QString& text);                     // keeps the buttons
     QString text() const { return text_; }
 
 private:

@@ -66,6 +66,7 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
     auto* column = new QVBoxLayout(centre);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
+    bars_->setSpacing(1);
     bars_->addWidget(notice_);
     column->addLayout(bars_);
     column->addWidget(pages_, 1);

@@ -155,7 +155,7 @@ void MainWindow::warnOfBackup(const QString& backup) {
 void MainWindow::warnOfAbsentFiles() {
     QStringList lines;
     for (const OpenFile& file : absentFiles_) {
-        lines << tr("`%1` could not be opened again. Its tab and parameters come back when it can.")
+        lines << tr("`%1` could not be opened again. Its tab and parameters are kept for when it is back.")
                      .arg(file.path);
     }
     if (!lines.isEmpty()) {

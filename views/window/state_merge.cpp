@@ -21,12 +21,12 @@ QJsonObject mergeObjects(const QJsonObject& base, const QJsonObject& mine, QJson
 
 QJsonArray mergeLists(const QJsonArray& base, const QJsonArray& mine, const QJsonArray& theirs) {
     QJsonArray merged;
-    for (const QJsonValue& element : mine) {
+    for (const QJsonValue element : mine) {
         if (theirs.contains(element) || !base.contains(element)) {
             merged << element;
         }
     }
-    for (const QJsonValue& element : theirs) {
+    for (const QJsonValue element : theirs) {
         if (!mine.contains(element) && !base.contains(element)) {
             merged << element;
         }
@@ -36,7 +36,7 @@ QJsonArray mergeLists(const QJsonArray& base, const QJsonArray& mine, const QJso
 
 // One with no file is known by its name and its text.
 QJsonValue findTab(const QJsonArray& tabs, const QJsonValue& wanted) {
-    for (const QJsonValue& tab : tabs) {
+    for (const QJsonValue tab : tabs) {
         const auto agrees = [&](const char* key) { return tab[key].toString() == wanted[key].toString(); };
         if (agrees("path") && agrees("name") && agrees("text") && agrees("digest")) {
             return tab;
@@ -65,12 +65,12 @@ QJsonValue mergeChanges(const QJsonValue& base, const QJsonValue& mine, const QJ
 
 QJsonArray mergeTabs(const QJsonArray& base, const QJsonArray& mine, const QJsonArray& theirs) {
     QJsonArray merged;
-    for (const QJsonValue& tab : mine) {
+    for (const QJsonValue tab : mine) {
         const QJsonValue other = findTab(theirs, tab);
         merged << (other.isUndefined() ? tab : mergeChanges(findTab(base, tab), tab, other));
     }
     // A tab that was closed here goes, unless its choices were changed there.
-    for (const QJsonValue& tab : theirs) {
+    for (const QJsonValue tab : theirs) {
         const QJsonValue before = findTab(base, tab);
         const auto agrees = [&](const char* key) { return tab[key] == before[key]; };
         const bool isAsBefore =

@@ -209,7 +209,7 @@ TEST_F(Export, KeepsEveryNameThatPythonAllows) {
     }
     for (const auto& [size, argument] : std::map<std::string, std::string>{{"lambda", "lambda_"},
                                                                            {"m×n", "m__n"},
-                                                                           {"2 n", "v2_n"},
+                                                                           {"2n", "v2n"},
                                                                            {"_call", "_call_"},
                                                                            {"_extent", "_extent_"}}) {
         const Report report = named("ones", "X", size);

@@ -24,7 +24,7 @@ TEST_F(ExportMenu, WritesBothFormsAndNeverOverAnOpenFile) {
 
     std::filesystem::create_hard_link(path().toStdString(), (folder + "/hard.py").toStdString());
     for (const QString& own : {path(), folder + "/tile", folder + "/hard.py"}) {
-        window->notice().setText({});
+        window->notice().post(NoticeBar::Tone::Information, {});
         saveThrough("export.python", own);
         EXPECT_EQ(read(own.endsWith(".py") ? own : path()), tileKernel);
         EXPECT_TRUE(window->notice().text().contains("own file"));
