@@ -119,7 +119,7 @@ inline std::string assert_text(const Assert& assertion) {
 
 inline std::string foreign_call_text(const ForeignCall& call) {
     const auto text = [](const ForeignArgument& argument) {
-        return (argument.by_address ? "&" : "") + to_text(argument.value);
+        return (argument.by_address ? (argument.writes ? "&" : "const &") : "") + to_text(argument.value);
     };
     return (call.result ? declaration_text(call.result) + " = " : "") + "extern " + call.callee + "(" +
            list_text(call.arguments, text) + ")";

@@ -1,6 +1,10 @@
 // Tile IR in a notation close to Python's.
 #include <fmt/core.h>
 
+#include <set>
+
+#include <set>
+
 #include "core/ir/listing.h"
 #include "core/ir/tile_walk.h"
 
@@ -140,15 +144,44 @@ private:
     Listing& out_;
 };
 
+void print_buffer(Listing& out, const BufferRef& buffer) {
+    const std::string counts =
+        list_text(buffer->arrive_counts, [](int count) { return std::to_string(count); });
+    out.line(buffer_text(buffer) + (counts.empty() ? "" : " after " + counts + " arrivals") +
+             (buffer->strides.empty() ? "" : " with strides " + exprs_text(buffer->strides)) +
+             (buffer->may_overlap ? ", may overlap" : ""));
+}
+
+std::string wish_text(const LayoutWish& wish) {
+    return fmt::format("layout of {}[{}]:{}{}{}", wish.buffer->name,
+                       list_text(wish.coordinates, [](const Var& axis) { return axis->name; }),
+                       wish.thread ? " thread " + warpglass::to_text(wish.thread) : "",
+                       wish.index ? " index " + warpglass::to_text(wish.index) : "",
+                       wish.swizzle_bytes >= 0 ? fmt::format(" swizzle {}", wish.swizzle_bytes) : "");
+}
+
 void print_kernel(Listing& out, const Kernel& kernel) {
     const std::string indices =
         list_text(kernel.block_indices, [](const Var& index) { return index ? index->name : "_"; });
-    const std::string panels = kernel.panel_size > 0 ? fmt::format(", panel_size={}", kernel.panel_size) : "";
+    const std::string options =
+        (kernel.panel_size > 0 ? fmt::format(", panel_size={}", kernel.panel_size) : "") +
+        (kernel.cluster_size > 1 ? fmt::format(", cluster={}", kernel.cluster_size) : "") +
+        (kernel.fast_math ? ", fast_math=True" : "");
+    std::set<std::string> safe_values;
+    for (const auto& [buffer, value] : kernel.safe_values) {
+        safe_values.insert("outside " + buffer->name + ": " + warpglass::to_text(value));
+    }
     out.nest(fmt::format("with kernel({}, threads={}{}) as ({})", exprs_text(kernel.grid), kernel.threads,
-                         panels, indices),
+                         options, indices),
              [&] {
                  for (const BufferRef& buffer : kernel.buffers) {
-                     out.line(buffer_text(buffer));
+                     print_buffer(out, buffer);
+                 }
+                 for (const LayoutWish& wish : kernel.layouts) {
+                     out.line(wish_text(wish));
+                 }
+                 for (const std::string& line : safe_values) {
+                     out.line(line);
                  }
                  Printer(out).statements(kernel.body);
              });
@@ -160,7 +193,10 @@ std::string to_text(const Program& program) {
     Listing out;
     out.nest("program " + program.name, [&] {
         for (const BufferRef& tensor : program.tensors) {
-            out.line(buffer_text(tensor));
+            print_buffer(out, tensor);
+        }
+        for (const ForeignSource& source : program.foreign_sources) {
+            out.line(fmt::format("{} bytes of C from line {}", source.text.size(), source.span.line));
         }
         for (const Var& scalar : program.scalars) {
             out.line(declaration_text(scalar));

@@ -124,7 +124,7 @@ TEST(RegisterBudgets, AreEmittedOnlyIfTheyCanBeGranted) {
     const Subject fitting = kernel("budgeted", {{"wanted", "240"}});
     EXPECT_THAT(
         fitting.compiled().cuda.text,
-        AllOf(HasSubstr("setmaxnreg.inc"), HasSubstr("fence.proxy.async"), HasSubstr("fence.acq_rel")));
+        AllOf(HasSubstr("setmaxnreg.inc"), HasSubstr("fence.proxy.async"), HasSubstr("atom.release.gpu")));
     EXPECT_TRUE(fitting.gives({}, "B", Values(384, 1)));
     const Report greedy = kernel("budgeted", {{"wanted", "248"}}).compiled();
     EXPECT_THAT(greedy.cuda.text, Not(HasSubstr("setmaxnreg")));

@@ -30,8 +30,9 @@ TEST(Roles, MeetAtNumberedBarriers) {
         EXPECT_TRUE(Subject::from("roles.py", "numbered", arch).gives({{"A", a}}, "B", reversed))
             << target_of(arch);
     }
-    const Report uneven = Subject::from("roles.py", "numbered", Arch::sm_90a, {{"count", "160"}}).compiled();
-    EXPECT_THAT(all_messages(uneven.diagnostics), testing::HasSubstr("for 160 on line 58"));
+    const RunReport uneven =
+        Subject::from("roles.py", "numbered", Arch::sm_90a, {{"count", "160"}}).simulate();
+    EXPECT_NE(find_diagnostic(uneven.diagnostics, Code::deadlock, Severity::error), nullptr);
 }
 
 TEST(Roles, ThatPassDataWithNoBarrierRunInOrder) {

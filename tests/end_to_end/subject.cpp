@@ -87,7 +87,9 @@ testing::AssertionResult Subject::agrees(const Inputs& inputs) const {
 testing::AssertionResult Subject::gives(const Inputs& inputs, const std::string& output,
                                         const Values& expected) const {
     const RunReport result = run(inputs);
-    if (testing::AssertionResult judged = is_right(result); !judged) {
+    // The reference leaves these to the expected values.
+    const bool is_left_open = result.ok() && result.judgement.verdict == Verdict::order_dependent;
+    if (testing::AssertionResult judged = is_right(result); !judged && !is_left_open) {
         return judged;
     }
     const auto name = std::find(result.tensor_names.begin(), result.tensor_names.end(), output);

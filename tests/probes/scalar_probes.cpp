@@ -19,9 +19,13 @@ constexpr Op on_all[] = {
     Op::round,        Op::trunc,    Op::is_nan,     Op::is_infinite};
 constexpr Op on_integers[] = {Op::bit_and,    Op::bit_or,      Op::bit_xor,  Op::bit_not,
                               Op::shift_left, Op::shift_right, Op::popcount, Op::count_leading_zeros};
-constexpr Op on_floats[] = {Op::divide, Op::copy_sign, Op::sqrt, Op::rsqrt, Op::exp,
-                            Op::exp2,   Op::log,       Op::log2, Op::log10, Op::log1p,
-                            Op::sin,    Op::cos,       Op::tan,  Op::tanh,  Op::erf};
+constexpr Op on_floats[] = {
+    Op::divide, Op::copy_sign, Op::sqrt,  Op::rsqrt,          Op::exp,           Op::exp2,
+    Op::log,    Op::log2,      Op::log10, Op::log1p,          Op::sin,           Op::cos,
+    Op::tan,    Op::tanh,      Op::erf,   Op::minimum_or_nan, Op::maximum_or_nan};
+constexpr Op on_wide_floats[] = {
+    Op::multiply_add, Op::multiply_add_rz, Op::multiply_add_ru, Op::multiply_add_rd, Op::divide_rz,
+    Op::divide_ru,    Op::divide_rd,       Op::sqrt_rz,         Op::sqrt_ru,         Op::sqrt_rd};
 constexpr Op on_booleans[] = {Op::logical_and, Op::logical_or, Op::logical_not};
 
 // The ends of ranges, ties, and values that a second rounding would get wrong.
@@ -86,12 +90,17 @@ std::vector<Expr> cases_for(const Expr& a, const Expr& b) {
     std::vector<Expr> cases;
     const auto add_all = [&](std::span<const Op> operations) {
         for (const Op op : operations) {
-            cases.push_back(info(op).arity == 1 ? operation(op, {a}) : operation(op, {a, b}));
+            std::vector arguments{a, b, a};
+            arguments.resize(info(op).arity);
+            cases.push_back(operation(op, arguments));
         }
     };
     add_all(on_all);
     if (is_float(dtype)) {
         add_all(on_floats);
+        if (dtype == DType::float32 || dtype == DType::float64) {
+            add_all(on_wide_floats);
+        }
         cases.push_back(operation(Op::add, {operation(Op::multiply, {a, b}), a}));
         cases.push_back(operation(Op::subtract, {a, constant(from_double(-0.1, dtype), dtype)}));
     } else if (dtype == DType::boolean) {

@@ -15,7 +15,7 @@ Statement of(decltype(Statement::node) node) {
 // own, and keeps what was there.
 Probe atomic_probe(DType dtype, Scope scope) {
     Probe probe(fmt::format("atomics on {} {}", name_of(scope), name_of(dtype)), 128);
-    const int elements = 128 * 128;
+    const int elements = 3 * 128 * 128;
     const int lowest = is_float(dtype) ? -1 : -100;
     const auto small = [&](int64_t) { return from_integer(probe.random(lowest, -lowest), dtype); };
     const Expr value = load(probe.tensor("values", dtype, {128}, small), {probe.thread()});
@@ -32,6 +32,10 @@ Probe atomic_probe(DType dtype, Scope scope) {
     const Var previous = make_variable("previous", dtype);
     probe.add(Atomic{AtomicOp::add, {target, probe.thread() + 128}, value, previous});
     probe.add(Atomic{AtomicOp::maximum, {target, probe.thread() + 128}, use(previous), nullptr});
+    const Var loaded = make_variable("loaded", dtype);
+    probe.add(Atomic{AtomicOp::load, {target, probe.thread() + 128}, value, loaded, MemoryOrder::acquire});
+    probe.add(
+        Atomic{AtomicOp::store, {target, probe.thread() + 256}, use(loaded), nullptr, MemoryOrder::release});
     if (in_shared) {
         probe.sync();
         probe.copy(target, result);
@@ -59,6 +63,35 @@ Probe shuffle_probe(DType dtype) {
         probe.add(
             Store{{result, probe.thread() + mode * 48}, load(held, {integer(mode)}), is_sub_byte(dtype)});
     }
+    return probe;
+}
+
+// The hardware's float32 addition to a tensor takes subnormal values for 0, and ours does not.
+Probe subnormal_atomic_probe() {
+    Probe probe("atomic sums of subnormal values", 128);
+    const auto tiny = [&](int64_t) { return from_double(probe.random(-99, 99) * 0x1p-133, DType::float32); };
+    const Expr value = load(probe.tensor("values", DType::float32, {128}, tiny), {probe.thread()});
+    probe.add(Atomic{AtomicOp::add,
+                     {probe.tensor("result", DType::float32, {24}, tiny), probe.thread() % 24},
+                     value,
+                     nullptr});
+    return probe;
+}
+
+// The even lanes of each warp vote and exchange without the odd ones.
+Probe masked_warp_probe() {
+    Probe probe("ballots and shuffles under a mask", 64);
+    const BufferRef result = probe.tensor("result", DType::uint32, {2, 64});
+    const Expr even = integer(0x55555555, DType::uint32);
+    const Expr value = cast(probe.thread() % 3, DType::uint32);
+    const Var votes = make_variable("votes", DType::uint32);
+    const Var moved = make_variable("moved", DType::uint32);
+    probe.add(If{equal(probe.thread() % 2, 0),
+                 {of(Shuffle{ShuffleMode::ballot, votes, value, integer(0), even}), of(SyncWarp{even}),
+                  of(Shuffle{ShuffleMode::butterfly, moved, value, integer(6), even}),
+                  of(Store{{result, probe.thread()}, use(votes)}),
+                  of(Store{{result, probe.thread() + 64}, use(moved)})},
+                 {}});
     return probe;
 }
 
@@ -144,7 +177,7 @@ Probe tensor_copy_probe(DType dtype, int swizzle_bytes) {
 }  // namespace
 
 std::vector<Probe> statement_probes(const Target& target) {
-    std::vector probes{loop_probe()};
+    std::vector probes{loop_probe(), subnormal_atomic_probe(), masked_warp_probe()};
     for (const DTypeInfo& type : all_dtypes()) {
         probes.push_back(shuffle_probe(type.dtype));
         // Sums in these two are not exact, so they depend on the order of the threads.

@@ -219,7 +219,16 @@ void LoadedJob::wait(int runs) const {
 
 void LoadedJob::run(const DeviceTensors& tensors) const {
     for (size_t call = 0; call < job_.calls.size(); ++call) {
-        launch(call, tensors);
+        try {
+            launch(call, tensors);
+        } catch (const std::exception&) {
+            wait_for(call - (call > 0 ? 1 : 0), job_.limit_seconds);  // the one before may have faulted
+            throw;
+        }
+        // A launch that may overlap this one does so here too, so that it is judged as it will run.
+        if (call + 1 < job_.calls.size() && job_.calls[call + 1].overlaps_earlier) {
+            continue;
+        }
         wait_for(call, job_.limit_seconds);
         for (size_t tensor = 0; tensor < tensors.size(); ++tensor) {
             if (!tensors[tensor].guards_intact()) {

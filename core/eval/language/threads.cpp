@@ -103,6 +103,7 @@ Value all_reduction(Call& call) {
         call.fail(Code::unsupported, say("`T.tvm_thread_allreduce` combines one value along one thread axis, "
                                          "under `T.attr` with a `T.comm_reducer`."));
     }
+    call.has("dtype");  // of the call itself, which gives nothing
     const Expr thread = use(builder.kernel.thread_index);
     const Expr value = to_expr(in, call["value"]);
     const BufferRef values =
@@ -182,6 +183,17 @@ Value emit_for_threads(Call& call, decltype(tile::Statement::node) node) {
     }
     call.in.builder->emit(std::move(node), call.row.name);
     return {};
+}
+
+Value synchronise_storage(Call& call) {
+    const std::string scope = call.text("storage_scope");
+    if (scope == "warp") {
+        return emit_for_threads(call, SyncWarp{});
+    }
+    if (!scope.starts_with("shared")) {
+        refuse_value(call.in, call["storage_scope"], say("`shared` or `warp`"));
+    }
+    return emit_for_threads(call, tile::SyncThreads{});
 }
 
 Value arrive(Call& call) {
@@ -285,14 +297,14 @@ constexpr auto thread_rows = std::to_array<Builtin>({
      "Describes how `tvm_thread_allreduce` combines two values."},
     {"attr", "node, attr_key, value", with_attribute,
      "Gives the `comm_reducer` for the statements within it. `async_scope` gets a note."},
-    {"tvm_thread_allreduce", "count, value, condition, result, thread, **options", all_reduction,
+    {"tvm_thread_allreduce", "count, value, condition, result, thread, dtype=None", all_reduction,
      "Combines a value over the threads along one axis, and gives each of them the result."},
     {"sync_threads", "barrier_id=None, arrive_count=None", synchronise,
      "Waits for all threads of the block or the role, or for that many at the barrier with this number."},
     {"named_barrier_arrive", "barrier_id, thread_count", arrive_by_number,
      "Arrives at the barrier with this number, and goes on."},
-    {"tvm_storage_sync", "*scope", [](Call& call) { return emit_for_threads(call, tile::SyncThreads{}); },
-     "The older name of `sync_threads`."},
+    {"tvm_storage_sync", "storage_scope='shared'", synchronise_storage,
+     "The older name of `sync_threads`, and for the scope `warp` of `sync_warp`."},
     {"syncthreads_count", "predicate", counted_over_block,
      "Waits for the block's threads, and counts those in which the predicate holds."},
     {"syncthreads_or", "predicate", vote_of_block<false>,

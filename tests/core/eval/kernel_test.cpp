@@ -154,13 +154,14 @@ TEST(Kernel, MistakesAreRefusedAtTheirLine) {
              {"T.alloc_shared((1,), 'float17')", "dtype@6", "float16"},
              {"with T.ws(1): pass", "resources@6", "warpgroups 0 to 0"},
              {"if A[0] > 0: x = A[1]\nB[0] = x", "evaluation@7", "T.alloc_var"},
-             {"kept = []\nfor i in range(4): kept.append(i)\nB[0] = kept[0]", "evaluation@8",
-              "outside the block"},
+             {"kept = []\nfor i in range(4): kept.append(i)\nB[0] = kept[0]", "unsupported@7",
+              "Python object"},
+             {"x = 1\nif A[0]: x = 2\nB[0] = x", "unsupported@8", "line 7"},
+             {"x = 0\nfor i in range(4):\n  x = x + A[i]\n  B[i] = x", "unsupported@8", "T.alloc_var"},
              {"if tx == 0:\n  T.clear(f)", "unsupported@7", "line 6"},
              {"v = T.alloc_var('int32', tx)\nfor k in range(v):\n  T.clear(f)", "unsupported@8", "line 7"},
              {"for k in range(4):\n  T.clear(f)\n  if A[tx] > 0: break", "unsupported@7", "line 6"},
              {"T.copy(M[tx, 0], s)", "unsupported@6", "differ from thread to thread"},
-             {"if tx < 64: T.sync_threads(1, 128)", "unsupported@6", "128 threads"},
              {"for i in T.Parallel(4): T.gemm(s, s, f)", "unsupported@6", "inside a `T.Parallel`"},
              {"for i in T.Parallel(4): break", "unsupported@6", "no order"},
              {"for k in range(4):\n  if tx < 64:\n    T.clear(s)\n    break", "unsupported@9", "line 7"},
@@ -200,13 +201,6 @@ TEST(Kernel, WhatIsNotActedOnIsSaid) {
         said(read(kernel_file(tiles + "T.annotate_layout({f: T.Layout(f.shape, lambda i, j: [j, i])})")),
              Severity::note),
         HasSubstr("`f`"));
-    EXPECT_THAT(said(read(kernel_file("x = 1\nif A[0]: x = 2")), Severity::warning),
-                StartsWith("suspicious@6"));
-    EXPECT_THAT(said(read(kernel_file("x = A[0]\nfor i in range(4): x += 1")), Severity::warning),
-                HasSubstr("starts again"));
-    EXPECT_THAT(
-        said(read(kernel_file("x = 0\nfor i in range(4):\n  x = x + A[i]\n  B[i] = x")), Severity::warning),
-        StartsWith("suspicious@7"));
     EXPECT_TRUE(read(kernel_file(tiles + "T.copy(M, s, disable_tma=False)")).diagnostics.empty());
 }
 

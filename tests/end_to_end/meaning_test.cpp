@@ -1,0 +1,230 @@
+// Constructs whose meaning is easy to get wrong, against values worked out here.
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "core/ir/thread_walk.h"
+#include "core/sim/simulator.h"
+#include "tests/end_to_end/subject.h"
+
+namespace warpglass {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr int length = 64;
+
+// The body starts on line 6. A is read, and B is written.
+Subject kernel(const std::string& body, const std::string& dtype = "int32",
+               const std::string& launch = "Kernel(1, threads=64)") {
+    std::string text = "import tilelang.language as T\n@T.prim_func\ndef main(A: T.Tensor((64,), '" + dtype +
+                       "'), B: T.Tensor((64,), '" + dtype +
+                       "'), Flags: T.Tensor((64,), 'int32')):\n  with T." + launch +
+                       " as block:\n    tx = T.get_thread_binding()\n    ";
+    for (const char letter : body) {
+        text += letter == '\n' ? "\n    " : std::string(1, letter);
+    }
+    return {text + "\n", {.arch = Arch::sm_90a}};
+}
+
+Values each(const std::function<double(int)>& value_at) {
+    Values values(length);
+    for (int at = 0; at < length; ++at) {
+        values[at] = value_at(at);
+    }
+    return values;
+}
+
+Inputs given(const std::function<double(int)>& value_at) {
+    return {{"A", tensor_of({length}, each(value_at))},
+            {"B", tensor_of({length}, Values(length))},
+            {"Flags", tensor_of({length}, Values(length))}};
+}
+
+// Of the integers from `first` to `last`.
+int sum(int first, int last) {
+    return (first + last) * (last - first + 1) / 2;
+}
+
+struct Meaning {
+    std::string name;
+    std::string body;
+    int (*wanted)(int);  // B[i], where A[i] is i
+    bool tilelang_differs = false;
+    std::string launch = "Kernel(1, threads=64)";
+};
+
+void PrintTo(const Meaning& meaning, std::ostream* out) {
+    *out << meaning.name;
+}
+
+class Constructs : public testing::TestWithParam<Meaning> {};
+
+TEST_P(Constructs, GiveTheirValuesAndWarnWhereTileLangDoesNot) {
+    const Subject subject = kernel(GetParam().body, "int32", GetParam().launch);
+    EXPECT_TRUE(subject.gives(given([](int i) { return i; }), "B", each(GetParam().wanted)));
+    EXPECT_EQ(
+        find_diagnostic(subject.compiled().diagnostics, Code::portability, Severity::warning) != nullptr,
+        GetParam().tilelang_differs);
+}
+
+std::vector<Meaning> meanings() {
+    return {
+        {"NegativeIndices", "B[-1 - tx] = A[tx] + A[-2]", [](int i) { return 63 - i + 62; }},
+        {"AnIndexThatMayBeNegativeIsMasked", "B[tx] = A[tx - 2]", [](int i) { return std::max(i - 2, 0); }},
+        {"ANegativeSlice", "T.copy(A[-8:-4], B[0:4])", [](int i) { return i < 4 ? 56 + i : 0; }},
+        {"ASliceWithOneNegativeEnd", "T.copy(A[60:-1], B[0:3])", [](int i) { return i < 3 ? 60 + i : 0; },
+         true},
+        {"AHalo", "s = T.alloc_shared((64,), 'int32')\nT.copy(A[-2], s)\nT.copy(s, B)",
+         [](int i) { return std::max(i - 2, 0); }, true},
+        {"ANamedByteWraps", "up = T.cast(A[tx], 'int8') << 4\nB[tx] = up >> 4",
+         [](int i) { return (i % 16 ^ 8) - 8; }},
+        {"AProductOfBytesIsWidenedWhole", "byte = T.cast(A[tx], 'int8')\nB[tx] = byte * byte",
+         [](int i) { return i * i; }},
+        {"ACastToItsOwnDtypeWraps", "byte = T.cast(A[tx], 'uint8')\nB[tx] = T.cast(byte * byte, 'uint8')",
+         [](int i) { return i * i % 256; }, true},
+        {"WarpsLoopOnTheirOwn",
+         "s = T.alloc_shared((64,), 'int32')\nheld = T.alloc_var('int32', A[tx])\nfor _ in T.serial(tx // 32 "
+         "+ 1):\n"
+         "  s[tx] = held\n  T.sync_warp()\n  held = s[tx // 32 * 32 + (tx + 1) % 32]\n  T.sync_warp()\nB[tx] "
+         "= held",
+         [](int i) { return (i / 32 * 32) + ((i + (i / 32) + 1) % 32); }},
+        {"AShuffleUnderItsMask", "if tx % 32 < 16:\n  B[tx] = T.shfl_xor(A[tx], 1, mask=0xFFFF)",
+         [](int i) { return i % 32 < 16 ? i ^ 1 : 0; }},
+        {"AShuffleWithLanesMissing", "if tx % 32 < 16:\n  B[tx] = T.shfl_xor(A[tx], 1)",
+         [](int i) { return i % 32 < 16 ? i ^ 1 : 0; }, true},
+        {"AShortWarpIsReduced", "B[tx] = T.warp_reduce_sum(A[tx])",
+         [](int i) { return i < 32 ? sum(0, 31) : static_cast<int>(i < 40) * sum(32, 39); }, true,
+         "Kernel(1, threads=40)"},
+        {"ManyIterationsUpdateOneElement",
+         "f = T.alloc_fragment((4,), 'int32')\nT.fill(f, 1)\nfor i, j in T.Parallel(4, 16):\n"
+         "  f[i] = f[i] + A[i * 16 + j]\nT.copy(f, B[0:4])",
+         [](int i) { return i < 4 ? 1 + sum(i * 16, (i * 16) + 15) : 0; }},
+        {"ManyThreadsUpdateOneElement",
+         "f, g = T.alloc_fragment((4,), 'int32'), T.alloc_fragment((4, 16), 'int32')\nT.fill(f, 1)\n"
+         "T.copy(T.reshape(A, (4, 16)), g)\nfor i, j in T.Parallel(4, 16):\n  f[i] += g[i, j]\nT.copy(f, "
+         "B[0:4])",
+         [](int i) { return i < 4 ? 1 + sum(i * 16, (i * 16) + 15) : 0; }, true},
+        {"AWarpArrivesAndThenWaits",
+         "s = T.alloc_shared((32,), 'int32')\nif tx < 32:\n  T.named_barrier_arrive(1, 64)\n  "
+         "T.sync_threads(1, 64)\n"
+         "  s[tx] = A[tx]\n  T.named_barrier_arrive(2, 64)\nelse:\n  T.sync_threads(2, 64)\n  B[tx] = s[63 - "
+         "tx]",
+         [](int i) { return i < 32 ? 0 : 63 - i; }},
+        {"AStepFromData", "for i in T.serial(0, 8, A[tx] % 3 + 1):\n  B[tx] += i",
+         [](int i) { return std::array{28, 12, 9}.at(i % 3); }},
+        {"TheRankInATallCluster", "B[block[1] * 2 + block[0]] = T.block_rank_in_cluster()",
+         [](int i) { return i < 8 ? i / 2 % 2 : 0; }, false,
+         "ClusterKernel(2, 4, threads=1, cluster_dims=(1, 2, 1))"},
+        {"ATransposeOfABatch",
+         "s, t = T.alloc_shared((2, 4, 8), 'int32'), T.alloc_shared((2, 8, 4), 'int32')\n"
+         "T.copy(T.reshape(A, (2, 4, 8)), s)\nT.transpose(s, t)\nT.copy(t, T.reshape(B, (2, 8, 4)))",
+         [](int i) { return (i / 32 * 32) + (i % 4 * 8) + (i % 32 / 4); }},
+        {"ALoopForEachPlaneOfThreads",
+         "for i in T.Parallel(32):\n  B[T.get_thread_binding(1) * 32 + i] = A[i]",
+         [](int i) { return i % 32; }, false, "Kernel(1, threads=(32, 2))"},
+        {"AnAtomicUnderAGuardGivesItsResult",
+         "s = T.alloc_shared((64,), 'int32')\nT.copy(A, s)\nif tx < 40:\n"
+         "  old = T.atomic_add(s[63 - tx], 1, return_prev=True)\n  B[tx] = old",
+         [](int i) { return i < 40 ? 63 - i : 0; }},
+        {"ACeilingByANegativeDivisor", "B[tx] = T.ceildiv(A[tx], -4)", [](int i) { return -(i / 4); }, true},
+    };
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, Constructs, testing::ValuesIn(meanings()),
+                         [](const auto& test) { return test.param.name; });
+
+TEST(Meaning, WhatHasNoneIsRefusedWithAFix) {
+    for (const auto& [body, message] : std::vector<std::pair<std::string, std::string>>{
+             {"x = A[tx]\nif x < 0:\n  x = 0\nB[tx] = x", "T.alloc_var"},
+             {"t = A\nif block == 0:\n  t = Flags\nB[tx] = t[tx]", "for each choice"},
+             {"a, b = A, Flags\nfor _ in T.serial(3):\n  a[tx] = b[tx]\n  a, b = b, a", "already used `a`"},
+             {"for i in T.Parallel(8):\n  B[tx % 8 * 8 + i] = 1", "thread"},
+             {"T.atomic_add(B[0:2], A[tx:tx + 2])", "write a loop over the elements"},
+             {"T.atomic_add(B, A[tx])", "differ from thread to thread"},
+             {"T.atomic_store(B[0], 1, 'acquire')", "release"},
+             {"T.tvm_storage_sync('global')", "`shared` or `warp`"},
+         }) {
+        const Report report = kernel(body).compiled();
+        EXPECT_FALSE(report.ok()) << body;
+        EXPECT_THAT(all_messages(report.diagnostics), HasSubstr(message)) << body;
+    }
+}
+
+TEST(Meaning, SubnormalValuesAreKept) {
+    const auto tiny = [](int i) { return std::ldexp(1.0, -127 - (i % 20)); };
+    EXPECT_TRUE(kernel("T.atomic_add(B[tx], A[tx])", "float32").gives(given(tiny), "B", each(tiny)));
+    const std::string beside_a_gemm =
+        "s, f = T.alloc_shared((64, 64), 'float16'), T.alloc_fragment((64, 64), 'float32')\nT.clear(s)\n"
+        "T.gemm(s, s, f, clear_accum=True)\nfor i, j in T.Parallel(64, 64):\n  if j == 0:\n"
+        "    B[i] = T.exp2(f[i, j] + A[i])";
+    EXPECT_TRUE(kernel(beside_a_gemm, "float32", "Kernel(1, threads=128)")
+                    .gives(given([](int i) { return -127 - (i % 20); }), "B", each(tiny)));
+}
+
+TEST(Meaning, RoundingModesAreFollowed) {
+    const std::string body = "B[tx] = T.ieee_add(A[tx], T.float32(2.0 ** -30), 'MODE')";
+    const auto plus_or_minus_one = [](int i) { return (i % 2 * 2) - 1; };
+    const double above_minus_one = -1 + 0x1p-24;
+    for (const auto& [mode, odd, even] : {std::tuple{"rn", 1.0, -1.0},
+                                          {"rz", 1.0, above_minus_one},
+                                          {"ru", 1 + 0x1p-23, above_minus_one},
+                                          {"rd", 1.0, -1.0}}) {
+        const Values wanted = each([odd = odd, even = even](int i) { return i % 2 == 1 ? odd : even; });
+        EXPECT_TRUE(kernel(std::string(body).replace(body.find("MODE"), 4, mode), "float32")
+                        .gives(given(plus_or_minus_one), "B", wanted))
+            << mode;
+    }
+}
+
+TEST(Meaning, AReductionKeepsANaNWhereAsked) {
+    const Inputs inputs = given([](int i) { return i == 21 ? std::nan("") : i; });
+    for (const std::string option :
+         {"nan_propagate=True", "annotations={'nan_propagate': True}", "clear=True"}) {
+        const Subject subject = kernel(
+            "f, top = T.alloc_fragment((4, 16), 'float16'), T.alloc_fragment((4,), 'float16')\n"
+            "T.copy(T.reshape(A, (4, 16)), f)\nT.reduce_max(f, top, dim=1, " +
+                option + ")\nfor i in T.Parallel(4):\n  B[i] = T.if_then_else(T.isnan(top[i]), -1, top[i])",
+            "float16");
+        Values wanted = each([](int i) { return i < 4 ? (i * 16) + 15 : 0; });
+        wanted[1] = option == "clear=True" ? wanted[1] : -1;
+        EXPECT_TRUE(subject.gives(inputs, "B", wanted)) << option;
+    }
+}
+
+TEST(Meaning, OnlyAReleaseAndAnAcquireOrderTwoBlocks) {
+    for (const std::string store : {"relaxed", "release", "seq_cst"}) {
+        for (const std::string load : {"relaxed", "acquire", "seq_cst"}) {
+            const Subject subject = kernel(
+                "if block > 0:\n  while T.atomic_load(Flags[block - 1], '" + load + "') == 0:\n    pass\n" +
+                    "B[block] = A[block] + B[block - 1]\nT.atomic_store(Flags[block], 1, '" + store + "')",
+                "int32", "Kernel(8, threads=1)");
+            const Inputs inputs = given([](int i) { return i; });
+            if (store == "relaxed" || load == "relaxed") {
+                EXPECT_THAT(all_messages(subject.simulate(inputs).diagnostics), HasSubstr("error race"));
+            } else {
+                EXPECT_TRUE(subject.gives(inputs, "B", each([](int i) { return i < 8 ? sum(0, i) : 0; })));
+            }
+            EXPECT_EQ(subject.compiled().cuda.text.find("fence.sc") != std::string::npos,
+                      store == "seq_cst" || load == "seq_cst");
+        }
+    }
+}
+
+TEST(Meaning, ARaceOnABufferOfOursIsNoAdviceToTheAuthor) {
+    const Report report = kernel("B[tx] = T.syncthreads_count(A[tx] > 0)").compiled();
+    LaunchPlan plan = report.plan.value();
+    thread::change_each_statement(plan.launches[0].variants[0].kernel.body, [](thread::Statement& statement) {
+        if (std::holds_alternative<thread::Barrier>(statement.node)) {
+            statement.node = thread::Step{};
+        }
+    });
+    std::vector<Tensor> tensors(plan.tensors.size(), zeros(DType::int32, {length}));
+    const std::string said = all_messages(simulate(plan, bind_plan(plan, {}), tensors, {}).diagnostics);
+    EXPECT_THAT(said, HasSubstr("error internal"));
+    EXPECT_THAT(said, Not(HasSubstr("error race")));
+}
+
+}  // namespace
+}  // namespace warpglass

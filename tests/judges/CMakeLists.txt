@@ -1,0 +1,17 @@
+function(has_numpy result program)
+  execute_process(COMMAND ${program} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(PYTHON_WITH_NUMPY python3 VALIDATOR has_numpy)
+
+foreach(judge CPython TileLang)
+  string(TOLOWER against_${judge}.py script)
+  add_test(NAME Judges.${judge}
+    COMMAND ${PYTHON_WITH_NUMPY} -B ${CMAKE_CURRENT_SOURCE_DIR}/${script} $<TARGET_FILE:warpglass-cli>)
+  set_tests_properties(Judges.${judge} PROPERTIES SKIP_RETURN_CODE 77)
+  if(NOT PYTHON_WITH_NUMPY)
+    set_tests_properties(Judges.${judge} PROPERTIES DISABLED TRUE)
+  endif()
+endforeach()
