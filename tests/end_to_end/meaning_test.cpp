@@ -84,6 +84,10 @@ std::vector<Meaning> meanings() {
          [](int i) { return i * i; }},
         {"ACastToItsOwnDtypeWraps", "byte = T.cast(A[tx], 'uint8')\nB[tx] = T.cast(byte * byte, 'uint8')",
          [](int i) { return i * i % 256; }, true},
+        {"ACastChangesASign", "B[tx] = T.cast(A[tx] * 4 & 255, 'int8') < 0", [](int i) { return i / 32; },
+         true},
+        {"ANamedCastChangesASign", "byte = T.cast(A[tx] * 4 & 255, 'int8')\nB[tx] = byte < 0",
+         [](int i) { return i / 32; }},
         {"WarpsLoopOnTheirOwn",
          "s = T.alloc_shared((64,), 'int32')\nheld = T.alloc_var('int32', A[tx])\nfor _ in T.serial(tx // 32 "
          "+ 1):\n"
@@ -153,14 +157,14 @@ TEST(Meaning, WhatHasNoneIsRefusedWithAFix) {
 }
 
 TEST(Meaning, SubnormalValuesAreKept) {
-    const auto tiny = [](int i) { return std::ldexp(1.0, -127 - (i % 20)); };
+    const auto tiny = [](int i) { return std::ldexp(1.0, -128 - (i % 10 * 2)); };
     EXPECT_TRUE(kernel("T.atomic_add(B[tx], A[tx])", "float32").gives(given(tiny), "B", each(tiny)));
     const std::string beside_a_gemm =
         "s, f = T.alloc_shared((64, 64), 'float16'), T.alloc_fragment((64, 64), 'float32')\nT.clear(s)\n"
         "T.gemm(s, s, f, clear_accum=True)\nfor i, j in T.Parallel(64, 64):\n  if j == 0:\n"
         "    B[i] = T.exp2(f[i, j] + A[i])";
     EXPECT_TRUE(kernel(beside_a_gemm, "float32", "Kernel(1, threads=128)")
-                    .gives(given([](int i) { return -127 - (i % 20); }), "B", each(tiny)));
+                    .gives(given([](int i) { return -128 - (i % 10 * 2); }), "B", each(tiny)));
 }
 
 TEST(Meaning, RoundingModesAreFollowed) {

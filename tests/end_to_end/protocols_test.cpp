@@ -299,8 +299,10 @@ TEST_P(Protocols, AGpuUnderLoadNeedsEachFenceAndWait) {
     }
     constexpr int rows_past_the_cache = 1 << 19;
     std::vector<Omission> unseen = GetParam().omissions;
-    for (const std::string noise : {"loads", "stores", "atomics"}) {
-        const Trial trial(GetParam(), noise, many_blocks, GetParam().steps, rows_past_the_cache);
+    // Noise makes the threads late, and without it the copies are.
+    for (const std::string noise : {"nothing", "loads", "stores", "atomics"}) {
+        const Trial trial(GetParam(), noise, many_blocks, GetParam().steps,
+                          noise == "nothing" ? 1 : rows_past_the_cache);
         ASSERT_TRUE(trial.report.ok()) << all_messages(trial.report.diagnostics);
         std::vector<std::string> rules;
         for (const PathStep& step : trial.report.path) {

@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -115,15 +115,14 @@ def is_explained(name: str, outcome: Outcome) -> bool:
 
 def judge(cases: Path, cli: Path, place: str) -> int:
     folders = sorted(file.parent for file in cases.glob("*/case.json"))
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        outcomes = list(pool.map(lambda folder: Case.load(folder).judge(cli, place), folders))
     tally: Counter[str] = Counter()
-    for folder, outcome in zip(folders, outcomes, strict=True):
-        kind = outcome.kind
-        if kind in ("differs", "faulted") and not is_explained(folder.name, outcome):
-            kind = "UNEXPLAINED"
-        tally[kind] += 1
-        print(folder.name, kind, " ".join(outcome.detail.split()), sep="\t")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        names = {pool.submit(Case.load(folder).judge, cli, place): folder.name for folder in folders}
+        for judged in as_completed(names):
+            outcome = judged.result()
+            is_wrong = outcome.kind in ("differs", "faulted") and not is_explained(names[judged], outcome)
+            tally[kind := "UNEXPLAINED" if is_wrong else outcome.kind] += 1
+            print(names[judged], kind, " ".join(outcome.detail.split()), sep="\t", flush=True)
     print(", ".join(f"{kind}: {count}" for kind, count in tally.most_common()))
     return 1 if tally["UNEXPLAINED"] or not tally["agrees"] else 0
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/eval/device/assumed_ranges.h"
 #include "core/ir/bounds.h"
 #include "core/ir/index.h"
 
@@ -175,6 +176,7 @@ Value device_operation(Interpreter& in, Op op, const Value& left, const Value& r
     if (divides && is_constant(second, 0)) {
         in.fail(say("This divides by zero."));
     }
+    warn_if_folded(in, op, {left, right});
     if (is_narrow(first->dtype)) {
         return narrow_operation(in, op, first->dtype, {left, right});
     }
@@ -205,6 +207,7 @@ Value device_unary(Interpreter& in, std::string_view spelling, const Value& oper
         return value == number ? operand : in.symbolic(number);
     }
     const Op op = spelling == "abs" ? Op::absolute : spelling == "-" ? Op::negate : Op::bit_not;
+    warn_if_folded(in, op, {operand});
     return is_narrow(value->dtype) ? narrow_operation(in, op, value->dtype, {operand})
                                    : in.symbolic(operation(op, {number}));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/eval/device/assumed_ranges.h"
 #include "core/eval/device/builder.h"
 #include "core/eval/device/negative_indices.h"
 #include "core/eval/device/regions.h"
@@ -166,7 +167,9 @@ void store_to(Interpreter& in, const Value& place, const Value& value) {
             say("`{0}` is a barrier, which can only be waited for and arrived at.", element->buffer->name));
     }
     check_reach(in, named);
-    in.builder->emit(tile::Store{element->buffer, element->arguments, to_expr(in, value, element->dtype)});
+    const Expr stored = to_expr(in, value, element->dtype);
+    warn_if_narrowed(in, stored);
+    in.builder->emit(tile::Store{element->buffer, element->arguments, stored});
 }
 
 Value snapshot(Interpreter& in, const std::string& name, const Value& value) {

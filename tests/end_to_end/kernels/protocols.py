@@ -13,7 +13,7 @@ def disturb(noise, Noise, far, turn):
             far[i, j] = Noise[row, j]
         elif noise == "atomics":
             T.atomic_add(Noise[row, j], 1)
-        else:
+        elif noise == "stores":
             Noise[row, j] = 1
 
 
