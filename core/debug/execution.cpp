@@ -46,7 +46,7 @@ Execution::Execution(SettingPtr setting, Course course, const Progress& progress
       launch_(*setting_->program, options_, const_cast<std::vector<Tensor>&>(setting_->tensors)),
       watch_([this](machine::Warp& warp, const machine::Operation& operation) { before(warp, operation); }) {
     for (int tensor = 0; tensor < std::ssize(launch_.tensors); ++tensor) {
-        if (launch_.tensors[tensor].shadow) {
+        if (launch_.tensors[tensor].is_written) {
             launch_.tensors[tensor].tensor = tensors_.open(tensor);
         }
     }

@@ -16,24 +16,21 @@ using machine::Program;
 // Ends a block whose result no longer matters.
 class Abandoned : public std::exception {};
 
+// Why a run of a launch must be undone.
+enum class Setback : uint8_t {
+    none,
+    blocks_raced,  // on different host threads, so the result depends on the host's timing
+    needs_values,
+};
+
 // Deals the resident blocks of one launch to host threads, and keeps what one thread running them in order
 // would find.
 class LaunchRun {
 public:
-    LaunchRun(const Program& program, std::vector<Tensor>& tensors, Simulation& simulation,
-              const SimulatorOptions& options, std::function<void(int64_t)> blocks_done)
-        : state_(program, options, tensors), blocks_done_(std::move(blocks_done)), end_(residents()) {
-        for (size_t index = 0; index < simulation.writers.size(); ++index) {
-            state_.tensors[index].writers =
-                state_.tensors[index].shadow ? &simulation.writers[index] : nullptr;
-        }
-    }
+    LaunchRun(machine::LaunchState& state, std::function<void(int64_t)> blocks_done)
+        : state_(state), blocks_done_(std::move(blocks_done)), end_(state.deal.residents()) {}
 
-    int64_t residents() const { return state_.deal.residents(); }
-
-    // Returns false if blocks on different host threads raced: the result then depends on the host's timing.
-    bool run(int workers) {
-        workers = static_cast<int>(std::min<int64_t>(workers, residents()));
+    Setback run(int workers) {
         gives_up_on_races_ = workers > 1;
         {
             std::vector<std::jthread> others;
@@ -45,8 +42,10 @@ public:
         if (error_) {
             std::rethrow_exception(error_);
         }
-        return !gave_up_;
+        return setback_;
     }
+
+    bool found_races() const { return !races_.empty(); }
 
     void report(Simulation& simulation) {
         std::erase_if(races_, [&](const auto& entry) { return entry.second.resident > end_; });
@@ -81,15 +80,20 @@ private:
             machine::Block block(state_);
             for (int64_t resident = next_++; resident < end_; resident = next_++) {
                 block.reset(resident);
-                collect(block, run_block(block, [&] {
-                            state_.options.progress.stop_if_cancelled();
-                            if (resident >= end_) {
-                                throw Abandoned();
-                            }
-                        }));
+                try {
+                    collect(block, run_block(block, [&] {
+                                state_.options.progress.stop_if_cancelled();
+                                if (resident >= end_) {
+                                    throw Abandoned();
+                                }
+                            }));
+                } catch (const Abandoned&) {
+                    // What it has touched still counts: an earlier block may have seen it.
+                    block.tensor_history.end_block();
+                    return;
+                }
+                block.tensor_history.end_block();
             }
-        } catch (const Abandoned&) {
-            return;
         } catch (...) {
             const std::scoped_lock lock(mutex_);
             error_ = std::current_exception();
@@ -99,8 +103,8 @@ private:
 
     void collect(const machine::Block& block, std::vector<Diagnostic> stop) {
         const std::scoped_lock lock(mutex_);
-        if (block.raced_with_another && gives_up_on_races_) {
-            gave_up_ = true;
+        if (block.needs_values || (block.raced_with_another && gives_up_on_races_)) {
+            setback_ = std::max(setback_, block.needs_values ? Setback::needs_values : Setback::blocks_raced);
             end_ = 0;
         }
         int order = 0;
@@ -134,14 +138,14 @@ private:
         }
     }
 
-    machine::LaunchState state_;
+    machine::LaunchState& state_;
     std::function<void(int64_t)> blocks_done_;
     bool gives_up_on_races_ = false;
     std::atomic<int64_t> next_ = 0;
     std::atomic<int64_t> end_;  // the first block that stopped, if one has
 
     std::mutex mutex_;  // guards what follows
-    bool gave_up_ = false;
+    Setback setback_ = Setback::none;
     std::exception_ptr error_;
     std::vector<Diagnostic> stop_;
     std::map<std::pair<int, int>, Found> races_;
@@ -161,60 +165,92 @@ int64_t count_blocks(const BoundLaunch& launch, const SimulatorOptions& options)
 }
 
 // Atomics between blocks would make the result depend on the host's timing.
-int worker_count(const Program& program, int64_t blocks, const SimulatorOptions& options) {
-    const int64_t wanted = options.workers > 0 ? options.workers : std::thread::hardware_concurrency();
-    return program.has_global_atomics() ? 1
-                                        : static_cast<int>(std::max<int64_t>(std::min(wanted, blocks), 1));
+int worker_count(const machine::LaunchState& state) {
+    const int64_t wanted =
+        state.options.workers > 0 ? state.options.workers : std::thread::hardware_concurrency();
+    return state.program.has_global_atomics()
+               ? 1
+               : static_cast<int>(std::max<int64_t>(std::min(wanted, state.deal.residents()), 1));
 }
 
 class Simulator {
 public:
     Simulator(std::vector<Tensor>& tensors, const SimulatorOptions& options, int64_t total_blocks)
-        : tensors_(tensors), options_(options), total_blocks_(total_blocks) {
+        : tensors_(tensors), options_(options), total_blocks_(total_blocks), changed_(tensors.size()) {
         result_.writers.resize(options.record_writers ? tensors.size() : 0);
     }
 
     Simulation& result() { return result_; }
 
-    // Blocks run side by side first. If two of them race, the launch is undone and run again in order.
-    void run(const Program& program, int64_t blocks) {
-        const int workers = worker_count(program, blocks, options_);
-        std::map<size_t, std::vector<uint8_t>> before;
-        for (size_t index = 0; index < tensors_.size(); ++index) {
-            if (!program.writes_tensor(static_cast<int>(index))) {
-                continue;
+    // Blocks run side by side first. If two of them race, the launch is undone and run again in order. It is
+    // also run again for as long as its history has pages that may hide a race.
+    void run(const Program& program) {
+        machine::LaunchState state(program, options_, tensors_);
+        state.shortcut = options_.shortcut ? &*options_.shortcut : nullptr;
+        int workers = worker_count(state);
+        state.history.set_budgets(options_.history_bytes / 2, options_.history_bytes / 2 / workers);
+        const std::map<size_t, std::vector<uint8_t>> kept = prepare_tensors(state);
+        for (Message activity = say("Simulating");; activity = say("Simulating again, to look for races")) {
+            LaunchRun launch(state, progress_of(activity));
+            const Setback setback = launch.run(workers);
+            if (setback == Setback::none &&
+                (!state.history.is_unsettled() || (workers == 1 && launch.found_races()))) {
+                launch.report(result_);
+                break;
             }
-            if (options_.record_writers) {
-                result_.writers[index].resize(element_count(tensors_[index].shape));
+            const bool again = setback != Setback::none || launch.found_races();
+            if (setback == Setback::needs_values) {
+                state.shortcut = nullptr;
+            } else if (again) {
+                workers = 1;
             }
-            if (workers > 1) {
-                before[index] = tensors_[index].bytes;
-            }
+            state.history.start_round(again);
+            state.releases = {};
+            undo(state, kept);
         }
-        if (!attempt(program, workers)) {
-            for (auto& [index, bytes] : before) {
-                tensors_[index].bytes = std::move(bytes);
-            }
-            attempt(program, 1);
+        result_.companions = state.deal.companions();
+        result_.took_shortcut = state.shortcut != nullptr;
+        for (size_t index = 0; index < tensors_.size(); ++index) {
+            changed_[index] = changed_[index] || state.tensors[index].is_written;
         }
     }
 
 private:
-    bool attempt(const Program& program, int workers) {
-        int64_t done = result_.blocks_run;
-        const int64_t blocks_per_report = ceil_div(total_blocks_, progress_reports);
-        LaunchRun launch(program, tensors_, result_, options_, [&](int64_t blocks) {
+    // Returns the values that undoing the launch needs, and that the caller does not have.
+    std::map<size_t, std::vector<uint8_t>> prepare_tensors(machine::LaunchState& state) {
+        std::map<size_t, std::vector<uint8_t>> kept;
+        for (size_t index = 0; index < tensors_.size(); ++index) {
+            if (!state.tensors[index].is_written) {
+                continue;
+            }
+            if (options_.record_writers) {
+                result_.writers[index].resize(element_count(tensors_[index].shape));
+                state.tensors[index].writers = &result_.writers[index];
+            }
+            if (options_.first_values == nullptr || changed_[index]) {
+                kept[index] = tensors_[index].bytes;
+            }
+        }
+        return kept;
+    }
+
+    void undo(const machine::LaunchState& state, const std::map<size_t, std::vector<uint8_t>>& kept) {
+        for (size_t index = 0; index < tensors_.size(); ++index) {
+            if (state.tensors[index].is_written) {
+                tensors_[index].bytes =
+                    kept.contains(index) ? kept.at(index) : options_.first_values->at(index).bytes;
+            }
+        }
+    }
+
+    std::function<void(int64_t)> progress_of(const Message& activity) const {
+        return [this, activity, done = result_.blocks_run](int64_t blocks) mutable {
             done += blocks;
-            if (done % blocks_per_report < blocks && options_.progress.advanced) {
-                options_.progress.advanced(say("Simulating"),
+            if (done % ceil_div(total_blocks_, progress_reports) < blocks && options_.progress.advanced) {
+                options_.progress.advanced(activity,
                                            static_cast<double>(done) / static_cast<double>(total_blocks_));
             }
-        });
-        if (!launch.run(workers)) {
-            return false;
-        }
-        launch.report(result_);
-        return true;
+        };
     }
 
     static constexpr int progress_reports = 200;
@@ -222,6 +258,7 @@ private:
     std::vector<Tensor>& tensors_;
     const SimulatorOptions& options_;
     int64_t total_blocks_;
+    std::vector<bool> changed_;  // for each tensor: by an earlier launch
     Simulation result_;
 };
 
@@ -236,15 +273,21 @@ Simulation simulate(const LaunchPlan& plan, const BoundPlan& bound, std::vector<
         ensure(static_cast<int64_t>(tensors[index].bytes.size()) >= bytes,
                "a tensor is smaller than its shape");
     }
-    ensure(!options.blocks || bound.launches.size() <= 1, "blocks can be chosen only in a single launch");
+    ensure(!options.shortcut || bound.launches.size() <= 1, "a shortcut is for a single launch");
+    SimulatorOptions of_launch = options;
+    const auto choose_for = [&](const BoundLaunch& launch) {
+        of_launch.blocks = &launch == &bound.launches.back() ? options.blocks : std::nullopt;
+    };
     int64_t total_blocks = 0;
     for (const BoundLaunch& launch : bound.launches) {
-        total_blocks = saturating_add(total_blocks, count_blocks(launch, options));
+        choose_for(launch);
+        total_blocks = saturating_add(total_blocks, count_blocks(launch, of_launch));
     }
-    Simulator simulator(tensors, options, total_blocks);
+    Simulator simulator(tensors, of_launch, total_blocks);
     for (const BoundLaunch& launch : bound.launches) {
+        choose_for(launch);
         if (simulator.result().finished) {
-            simulator.run(machine::translate(plan, bound, launch), count_blocks(launch, options));
+            simulator.run(machine::translate(plan, bound, launch));
         }
     }
     Simulation& result = simulator.result();

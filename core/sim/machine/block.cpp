@@ -14,14 +14,18 @@ std::vector<int> Warp::threads(LaneMask some) const {
 }
 
 LaunchState::LaunchState(const Program& launched, const SimulatorOptions& chosen, std::vector<Tensor>& memory)
-    : program(launched), options(chosen), deal(program, options.blocks), blocks(deal.blocks()) {
-    for (size_t index = 0; index < memory.size(); ++index) {
-        GlobalMemory& global = tensors.emplace_back();
-        global.tensor = &memory[index];
-        if (program.writes_tensor(static_cast<int>(index))) {
-            global.shadow.emplace(std::ssize(memory[index].bytes), program.sites, Scope::global);
-        }
+    : program(launched),
+      options(chosen),
+      deal(program, options.blocks),
+      blocks(deal.blocks()),
+      history(program, memory) {
+    for (int index = 0; index < std::ssize(memory); ++index) {
+        tensors.push_back({.tensor = &memory[index], .is_written = program.writes_tensor(index)});
     }
+}
+
+bool LaunchState::computes(int64_t position) const {
+    return shortcut == nullptr || std::ranges::binary_search(shortcut->computed, blocks.number(position));
 }
 
 Block::Block(LaunchState& state)
@@ -31,6 +35,7 @@ Block::Block(LaunchState& state)
       has_ordered_atomics(program.has_ordered_atomics()),
       shared(round_up(program.shared_bytes(), chunk_bytes)),
       shared_shadow(program.shared_bytes(), program.sites, Scope::shared),
+      tensor_history(program, state.history),
       ordering(program),
       releases(state.releases) {
     for (int number = 0; number < program.warp_count(); ++number) {
@@ -54,6 +59,7 @@ Block::Block(LaunchState& state)
 
 void Block::assign(Warp& warp, int64_t new_position) const {
     warp.position = new_position;
+    warp.computes = launch.computes(new_position);
     Slot slot = first_block_index_slot;
     for (const int64_t index : block_indices(program, launch.blocks.number(new_position))) {
         warp.values[slot++].fill(static_cast<Bits>(index));
@@ -92,6 +98,7 @@ void Block::reset(int64_t new_resident) {
     turn = 0;
     races = {};
     raced_with_another = false;
+    needs_values = false;
 }
 
 Message Block::in_block_at(int64_t some_position, Message who) const {

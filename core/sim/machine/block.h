@@ -3,7 +3,6 @@
 #pragma once
 
 #include <deque>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "core/sim/machine/deal.h"
 #include "core/sim/machine/races.h"
 #include "core/sim/machine/registers.h"
+#include "core/sim/machine/tensor_history.h"
 #include "core/sim/simulator.h"
 
 namespace warpglass::machine {
@@ -18,9 +18,8 @@ namespace warpglass::machine {
 // One of the plan's tensors. Blocks on several host threads share it.
 struct GlobalMemory {
     Tensor* tensor = nullptr;
-    std::optional<Shadow> shadow;            // only if the launch writes to it
+    bool is_written = false;                 // by this launch. The others have no history
     std::vector<Writer>* writers = nullptr;  // only if asked for
-    std::mutex mutex;                        // guards the bytes too, where there is a shadow
 };
 
 // Sees each access that is checked for races, before it is recorded, and each copy into shared memory.
@@ -35,11 +34,16 @@ public:
 struct LaunchState {
     LaunchState(const Program& launched, const SimulatorOptions& chosen, std::vector<Tensor>& memory);
 
+    // Whether the block at this position does all its multiplies.
+    bool computes(int64_t position) const;
+
     const Program& program;
     const SimulatorOptions& options;
     Deal deal;
     BlockList blocks;
-    std::deque<GlobalMemory> tensors;
+    std::vector<GlobalMemory> tensors;
+    TensorHistory history;
+    const Shortcut* shortcut = nullptr;
     ReleaseLog releases;  // of the blocks that have ended. Blocks that use it run one at a time
     Observer* observer = nullptr;
 };
@@ -122,6 +126,7 @@ struct Warp {
     int rank = 0;
     int own_number = 0;    // in its block
     int64_t position = 0;  // of the author's block that it is working for
+    bool computes = true;  // for that block
     int turns_taken = 0;
     int register_budget = 0;  // of each thread
     LaneMask lanes = 0;       // all that it has
@@ -200,6 +205,7 @@ struct Block {
     std::vector<uint8_t> shared;  // with tensor memory
     uint32_t ranks_with_tensor_memory = 0;
     Shadow shared_shadow;
+    OwnHistory tensor_history;
     Ordering ordering;
     Releases releases;
     std::vector<Mbarrier> mbarriers;
@@ -210,6 +216,7 @@ struct Block {
     int64_t turn = 0;
     RaceLog races;
     bool raced_with_another = false;
+    bool needs_values = false;  // whether two of its stores race depends on a multiply that was left out
 
     std::vector<Conflict> conflicts;
     MultiplyScratch<float> float_scratch;

@@ -155,6 +155,14 @@ int64_t Deal::first_position(int64_t resident) const {
     return cluster_size_ * (residents_ == clusters ? resident : resident * clusters / residents_);
 }
 
+std::vector<int64_t> Deal::companions() const {
+    std::vector<int64_t> numbers;
+    for (const int64_t position : companions_) {
+        numbers.push_back(numbers_[position]);
+    }
+    return numbers;
+}
+
 int64_t Deal::chosen_before(int64_t resident) const {
     const int64_t position = first_position(resident);
     return position -

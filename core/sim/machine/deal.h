@@ -26,6 +26,8 @@ public:
     // Of the chosen blocks, how many fall to the residents before this one.
     int64_t chosen_before(int64_t resident) const;
 
+    std::vector<int64_t> companions() const;  // by number
+
 private:
     int cluster_size_;
     int64_t count_ = 0;

@@ -127,18 +127,29 @@ Memory::Memory(Block& block, const Place& place) : block_(block), observer_(bloc
                  .kind = site.kind,
                  .async_proxy = uses_async_proxy(site, block.array(place)),
                  .ordering = &block.ordering,
-                 .releases = block.has_ordered_atomics ? &block.releases : nullptr};
+                 .releases = block.has_ordered_atomics ? &block.releases : nullptr,
+                 .tells_of_same_values = block.launch.shortcut != nullptr};
     const int tensor = block.array(place).tensor;
     if (tensor < 0) {
         bytes_ = block.shared.data();
-        shadow_ = &block.shared_shadow;
         return;
     }
     global_ = &block.launch.tensors[tensor];
     bytes_ = global_->tensor->bytes.data();
-    if (global_->shadow) {
-        shadow_ = &*global_->shadow;
-        lock_ = std::unique_lock(global_->mutex);
+    has_history_ = global_->is_written;
+    first_page_ = block.launch.history.first_page(tensor);
+    // Blocks may share a byte of such a tensor without racing.
+    if (has_history_ && block.array(place).element_bits < 8) {
+        lock_ = std::unique_lock(block.launch.history.mutex());
+    }
+}
+
+void Memory::open_page(int64_t page) {
+    page_ = page;
+    slot_ = block_.launch.history.watch(first_page_ + page, lock_);
+    pages_ = slot_ >= 0 ? &block_.launch.history.watched() : &block_.tensor_history.pages();
+    if (slot_ < 0) {
+        slot_ = block_.tensor_history.slot_of(first_page_ + page);
     }
 }
 
@@ -148,6 +159,9 @@ void Memory::read(int64_t byte, int count, void* target) {
 }
 
 void Memory::write(int64_t byte, int count, const void* source) {
+    if (global_ != nullptr) {
+        turn_to_page_of(byte);
+    }
     uint32_t unchanged = 0;
     for (int offset = 0; offset < count; ++offset) {
         unchanged |= static_cast<uint32_t>(*at(byte + offset) == static_cast<const uint8_t*>(source)[offset])
@@ -172,10 +186,28 @@ void Memory::sign(int64_t bit, int bits) {
     }
 }
 
+// Two stores race only if their values differ. Those into a buffer of ours are equal by construction.
+bool Memory::hangs_on_missing_values(const Conflict& conflict) const {
+    const LaunchState& launch = block_.launch;
+    const Site& earlier = block_.program.sites[conflict.earlier.site];
+    const Site& later = block_.program.sites[accessor_.stamp.site];
+    const auto lacks_value = [&](const Site& site, const Stamp& stamp) {
+        return launch.shortcut->dependent_lines.contains(site.span.line) && !launch.computes(stamp.block);
+    };
+    return launch.shortcut != nullptr && earlier.kind == AccessKind::store &&
+           later.kind == AccessKind::store &&
+           !(conflict.same_value && block_.program.arrays[later.array].buffer->is_ours) &&
+           (lacks_value(earlier, conflict.earlier) || lacks_value(later, accessor_.stamp));
+}
+
 void Memory::report_conflicts() {
     const std::vector<Site>& sites = block_.program.sites;
     const Span span = sites[accessor_.stamp.site].span;
     for (const Conflict& conflict : block_.conflicts) {
+        block_.needs_values = block_.needs_values || hangs_on_missing_values(conflict);
+        if (conflict.same_value) {
+            continue;
+        }
         block_.raced_with_another |= global_ != nullptr && conflict.earlier.block != accessor_.stamp.block;
         block_.races.add({.span = span,
                           .other_line = sites[conflict.earlier.site].span.line,

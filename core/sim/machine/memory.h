@@ -40,21 +40,27 @@ public:
         act_as(agent, time, thread, *block_.ordering.known_to(thread));
     }
     void act_as_thread(int thread) {
-        if (shadow_ != nullptr) {
+        if (has_history_) {
             act_as(Agents::thread(thread), block_.ordering.now(Agents::thread(thread)), thread);
         }
     }
 
     // Checks an access for races without moving any bytes. `count` is a power of two up to 16.
     void note(int64_t byte, int count, uint32_t unchanged = 0) {
-        if (shadow_ != nullptr) {
-            if (observer_ != nullptr) {
-                observer_->accessed(accessor_, byte, count);
-            }
-            shadow_->record(accessor_, byte, count, unchanged, block_.conflicts);
-            if (!block_.conflicts.empty()) {
-                report_conflicts();
-            }
+        if (!has_history_) {
+            return;
+        }
+        if (observer_ != nullptr) {
+            observer_->accessed(accessor_, byte, count);
+        }
+        if (global_ == nullptr) {
+            block_.shared_shadow.record(accessor_, byte, count, unchanged, block_.conflicts);
+        } else {
+            turn_to_page_of(byte);
+            pages_->record(slot_, accessor_, byte, count, unchanged, block_.conflicts);
+        }
+        if (!block_.conflicts.empty()) {
+            report_conflicts();
         }
     }
 
@@ -65,13 +71,25 @@ public:
     void sign(int64_t bit, int bits);
 
 private:
+    void turn_to_page_of(int64_t byte) {
+        if (byte / page_bytes != page_) {
+            open_page(byte / page_bytes);
+        }
+    }
+    void open_page(int64_t page);
+    bool hangs_on_missing_values(const Conflict& conflict) const;
     void report_conflicts();
 
     Block& block_;
     uint8_t* bytes_ = nullptr;
-    Shadow* shadow_ = nullptr;
+    bool has_history_ = true;
     Observer* observer_;
     GlobalMemory* global_ = nullptr;
+    int64_t first_page_ = 0;
+    int64_t page_ = -1;  // of the tensor, that was touched last
+    PagedShadow* pages_ = nullptr;
+    int slot_ = 0;
+    // Guards the bytes of the watched pages too. On the others, what two blocks make of one byte is undone.
     std::unique_lock<std::mutex> lock_;
     Accessor accessor_;
 };

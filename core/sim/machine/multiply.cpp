@@ -174,8 +174,24 @@ void accumulate_in_cells(const Instruction& row, const Real* sums, bool keeps, c
     }
 }
 
+// Checks the accesses of a multiply, and leaves the accumulator as it is.
+void touch_operands(Block& block, Warp& warp, const op::Multiply& multiply) {
+    const MultiplyTables& tables = *multiply.tables;
+    fetch_a<float>(block, warp, multiply, nullptr);
+    fetch_b<float>(block, warp, multiply, nullptr);
+    if (tables.row->family == Family::tcgen05_mma) {
+        claim_rows(block, warp, multiply.c, tables.row->m, tables.row->n);
+    } else {
+        claim_registers(block, warp, tables, multiply.c, tables.c.words);
+    }
+}
+
 template <typename Real>
 void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, MultiplyScratch<Real>& scratch) {
+    if (!warp.computes && block.launch.shortcut->multiply_lines.contains(block.current(warp).span.line)) {
+        touch_operands(block, warp, multiply);
+        return;
+    }
     const MultiplyTables& tables = *multiply.tables;
     const Instruction& row = *tables.row;
     scratch.a.resize(static_cast<size_t>(tables.rows) * tables.kept);

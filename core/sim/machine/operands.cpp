@@ -136,7 +136,9 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
                        block.in_this_block(say("warp {0}", warp.own_number)), offset));
         }
         memory.note(byte, chunk_bytes);
-        unpack_chunk(table, memory.at(byte), matrix + position, step);
+        if (matrix != nullptr) {
+            unpack_chunk(table, memory.at(byte), matrix + position, step);
+        }
     };
     const int run = chunk_bytes * 8 / table.slot_bits;
     if (descriptor.mn_major) {
@@ -164,7 +166,7 @@ void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::Mul
         const int run = chunk_bytes * 8 / table.slot_bits;
         const int columns = part.depth * table.slot_bits / tensor_memory_cell_bits;
         const CellRows cells = claim_rows(block, warp, operand.place, part.count, columns);
-        for (int row = 0; row < part.count; ++row) {
+        for (int row = 0; matrix != nullptr && row < part.count; ++row) {
             for (int k = 0; k < part.depth; k += run) {
                 unpack_chunk(table, cells.of(row) + (k / run * chunk_bytes),
                              matrix + (row * part.mn_step) + k, 1);
@@ -172,7 +174,10 @@ void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::Mul
         }
     } else {
         ensure(table.words > 0, "this operand of a multiply cannot be in registers");
-        unpack_registers(table, claim_registers(block, warp, tables, operand.place, table.words), matrix);
+        const PerLane<uint32_t>* words = claim_registers(block, warp, tables, operand.place, table.words);
+        if (matrix != nullptr) {
+            unpack_registers(table, words, matrix);
+        }
     }
 }
 

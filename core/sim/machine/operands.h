@@ -10,7 +10,8 @@ namespace warpglass::machine {
 PerLane<uint32_t>* claim_registers(Block& block, Warp& warp, const MultiplyTables& tables, const Place& place,
                                    int words);
 
-// Fill the warp's (rows, kept) part of A, and the whole (k, n) of B. Real is float or double.
+// Fill the warp's (rows, kept) part of A, and the whole (k, n) of B. Real is float or double. With
+// no matrix, they only check the accesses.
 template <typename Real>
 void fetch_a(Block& block, Warp& warp, const op::Multiply& multiply, Real* matrix);
 template <typename Real>

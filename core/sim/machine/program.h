@@ -50,6 +50,10 @@ inline bool is_load(AccessKind kind) {
     return kind == AccessKind::load || kind == AccessKind::atomic_load;
 }
 
+inline bool is_atomic(AccessKind kind) {
+    return kind == AccessKind::atomic || kind == AccessKind::atomic_load;
+}
+
 // Who moves the bytes.
 enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier, tcgen05 };
 

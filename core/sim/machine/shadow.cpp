@@ -12,10 +12,6 @@ bool is_store(AccessKind kind) {
     return !is_load(kind) && kind != AccessKind::atomic;
 }
 
-bool is_atomic(AccessKind kind) {
-    return kind == AccessKind::atomic || kind == AccessKind::atomic_load;
-}
-
 bool never_race(AccessKind first, AccessKind second) {
     return (is_load(first) && is_load(second)) || (is_atomic(first) && is_atomic(second));
 }
@@ -32,10 +28,31 @@ inline bool Shadow::precedes(const Stamp& earlier, Agent agent, const Accessor& 
 }
 
 Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope)
-    : sites_(sites),
-      parts_blocks_(scope == Scope::global),
-      pages_(ceil_div(bytes, int64_t{chunk_bytes} * page_chunks)),
-      entries_(1) {}
+    : sites_(sites), parts_blocks_(scope == Scope::global), entries_(1) {
+    grow_to(bytes);
+}
+
+void Shadow::grow_to(int64_t bytes) {
+    pages_.resize(std::max<size_t>(pages_.size(), ceil_div(bytes, int64_t{chunk_bytes} * page_chunks)));
+}
+
+int64_t Shadow::size_bytes() const {
+    return cell_bytes_ + static_cast<int64_t>(entries_.capacity() * sizeof(Entry));
+}
+
+void Shadow::forget(int64_t address, int64_t bytes) {
+    const auto forget_cell = [&](Cell& cell) {
+        free_list(cell.list);
+        free_list(cell.displaced);
+        cell = {};
+    };
+    for (const int64_t end = address + bytes; address < end; address += chunk_bytes) {
+        Chunk& chunk = chunk_at(address);
+        std::ranges::for_each(chunk.parts, forget_cell);
+        chunk.parts.clear();
+        forget_cell(chunk.whole);
+    }
+}
 
 void Shadow::clear() {
     for (Page& page : pages_) {
@@ -53,6 +70,7 @@ Shadow::Chunk& Shadow::chunk_at(int64_t address) {
     Page& page = pages_[chunk / page_chunks];
     if (page.empty()) {
         page.resize(page_chunks);
+        cell_bytes_ += page_chunks * sizeof(Chunk);
     }
     return page[chunk % page_chunks];
 }
@@ -83,9 +101,12 @@ void Shadow::record(const Accessor& accessor, int64_t address, int bytes, uint32
 }
 
 void Shadow::split(Chunk& chunk, size_t count) {
-    if (chunk.parts.empty()) {
+    if (const size_t held = chunk.parts.capacity(); held < count) {
+        cell_bytes_ += static_cast<int64_t>((count - held) * sizeof(Cell));
         chunk.parts.reserve(count);
-        chunk.parts.push_back(chunk.whole);
+    }
+    if (chunk.parts.empty()) {
+        chunk.parts.push_back(std::exchange(chunk.whole, {}));
     }
     const size_t ratio = count / chunk.parts.size();
     chunk.parts.resize(count);
@@ -142,6 +163,9 @@ bool Shadow::check(const Stamp& earlier, const Visit& visit) const {
     }
     if (visit.same_value && accessor.kind == AccessKind::store &&
         sites_[earlier.site].kind == AccessKind::store) {
+        if (accessor.tells_of_same_values) {
+            visit.conflicts.push_back({.earlier = earlier, .byte = visit.byte, .same_value = true});
+        }
         return true;
     }
     visit.conflicts.push_back(

@@ -29,12 +29,14 @@ struct Accessor {
     const Clock* known = nullptr;
     const Ordering* ordering = nullptr;
     const Releases* releases = nullptr;  // null where no atomic of the program has an order
+    bool tells_of_same_values = false;
 };
 
 struct Conflict {
     Stamp earlier;
     int64_t byte = 0;
     bool lacks_fence = false;  // ordered, but not across the proxies
+    bool same_value = false;   // two such stores are no race, and are listed only if the accessor asks
 };
 
 class Shadow {
@@ -43,7 +45,11 @@ public:
     // do.
     Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope);
 
+    void grow_to(int64_t bytes);
+    int64_t size_bytes() const;  // the most that it has needed
+
     void clear();
+    void forget(int64_t address, int64_t bytes);  // whole chunks
 
     // Adds an access of 1, 2, 4, 8 or 16 bytes, aligned to its size, and appends what it races with. For a
     // whole-element store, bit i of `unchanged` says that its byte i is in memory already.
@@ -106,6 +112,7 @@ private:
     std::vector<Page> pages_;
     std::vector<Entry> entries_;  // number 0 ends a list
     uint32_t free_entries_ = 0;
+    int64_t cell_bytes_ = 0;  // of the pages and the parts
 };
 
 }  // namespace warpglass::machine
