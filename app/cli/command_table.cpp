@@ -52,6 +52,18 @@ OptionSpec repeatable(OptionSpec spec) {
     return spec;
 }
 
+OptionSpec needing(const char* other, OptionSpec spec) {
+    spec.needs = other;
+    return spec;
+}
+
+Specs idle_with(const char* other, Specs specs) {
+    for (OptionSpec& spec : specs) {
+        spec.idle_with = spec.positional() ? "" : other;
+    }
+    return specs;
+}
+
 OptionSpec file(const char* help = "A TileLang file, or - for standard input") {
     return {"FILE",           "",  help, [](Options& all, Word word) { all.files.push_back(word); }, {},
             Completion::file, true};
@@ -87,22 +99,36 @@ OptionSpec via() {
             [](Options& all, Word word) { all.run.via = parse_launcher(word); }};
 }
 
-Specs compiling() {
+Specs choosing_code() {
     return {{"--kernel", "NAME", "The function to compile. Default: the first that the file calls",
              [](Options& all, Word word) { all.compile.kernel = word; }},
             repeatable({"--set", "NAME=VALUE", "A parameter's value, as a Python literal or a bare word",
-                        [](Options& all, Word word) { assign("--set", word, all.compile.settings); }}),
+                        [](Options& all, Word word) {
+                            // Scripts override a list of values by adding to it.
+                            const auto [name, value] = parse_assignment("--set", word);
+                            all.compile.settings[name] = value;
+                        }}),
             arch("The target, such as sm_80. Default: the GPU's for a run on it, else sm_90a"),
             flag("--strict", "Warnings become errors", [](Options& all) { all.compile.strict = true; }),
-            without(),
-            flag("--dump", "Print the IR and the time of each pass",
-                 [](Options& all) { all.compile.keep_passes = true; })};
+            without()};
+}
+
+Specs compiling() {
+    Specs specs = choosing_code();
+    specs.push_back(flag("--dump", "Print the IR and the time of each pass",
+                         [](Options& all) { all.compile.keep_passes = true; }));
+    return specs;
 }
 
 Specs checking() {
     return {repeatable(file("TileLang files, or folders of them")),
             choice("--format", "FORMAT", "text (the default), json, or sarif for pull requests", format_names,
                    [](Options& all, size_t format) {
+                       if (all.json && format_names.at(format) == "text") {
+                           refuse(Code::usage, {},
+                                  say("`{0}` has no effect with `{1}`. Leave one of them out.",
+                                      "--format text", "--json"));
+                       }
                        all.json = all.json || format_names.at(format) == "json";
                        all.sarif = format_names.at(format) == "sarif";
                    })};
@@ -133,16 +159,17 @@ Specs emitting() {
 }
 
 Specs inputs() {
-    return {repeatable({"--in", "NAME=FILE.npy", "A tensor's values. Default: seeded random ones",
-                        [](Options& all, Word word) { assign("--in", word, all.input_files); }}),
-            count("--seed", "The seed of the random values. Default: 0", 0, UINT64_MAX,
-                  [](Options& all, uint64_t seed) { all.run.seed = seed; })};
+    return {
+        repeatable({"--in", "NAME=FILE",
+                    "A tensor's values: FILE.npy, FILE.npz:KEY or FILE.safetensors:KEY. Default: seeded ones",
+                    [](Options& all, Word word) { assign("--in", word, all.input_files); }}),
+        count("--seed", "The seed of the random values. Default: 0", 0, UINT64_MAX,
+              [](Options& all, uint64_t seed) { all.run.seed = seed; })};
 }
 
 Specs running() {
     const auto take_blocks = [](Options& all, Word word) {
         all.run.all_blocks = word == "all";
-        all.run.blocks.reset();
         if (!all.run.all_blocks) {
             all.run.blocks = static_cast<int64_t>(parse_count("--blocks", word, 1, INT64_MAX));
         }
@@ -150,7 +177,7 @@ Specs running() {
     return {file(),
             choice("--on", "PLACE", "sim, gpu or reference. Default: gpu where one answers, else sim",
                    place_names, [](Options& all, size_t place) { all.run.on = static_cast<Place>(place); }),
-            {"--blocks", "N|all", "How many blocks the simulator runs", take_blocks},
+            {"--blocks", "N|all", "How many blocks are judged, and simulated", take_blocks},
             text("--out", "DIR", "Write NAME.npy for each tensor that the kernel writes",
                  &Options::output_folder, Completion::folder),
             count("--repeat", "Run N times on the GPU from the same inputs, and count the runs that differ",
@@ -167,8 +194,11 @@ Specs tuning() {
             count("--budget", "The most candidates to time. Default: " + std::to_string(tune::default_budget),
                   1, INT_MAX, [](Options& all, uint64_t most) { all.budget = most; }),
             flag("--dry-run", "Show what would be searched, and stop. Needs no GPU",
-                 [](Options& all) { all.dry_run = true; }),
-            flag("--write", "Put the winner in the file's `# warpglass:` comment",
+                 [](Options& all) { all.dry_run = true; })};
+}
+
+Specs searching() {
+    return {flag("--write", "Put the winner in the file's `# warpglass:` comment",
                  [](Options& all) { all.write_winner = true; }),
             repeatable({"--via", "COMMAND", "A launcher, such as 'ssh box'. Give one for each GPU to use",
                         [](Options& all, Word word) { all.launchers.push_back(parse_launcher(word)); }})};
@@ -204,7 +234,7 @@ Specs browsing() {
                  [](Options& all) { all.as_kernel = true; }),
             flag("--verify", "Run the row's probe on the GPU", [](Options& all) { all.verify = true; }),
             output(),
-            via()};
+            needing("--verify", via())};
 }
 
 CommandSpec command(Command which, const char* name, const char* summary, const std::vector<Specs>& groups) {
@@ -237,12 +267,13 @@ const std::vector<CommandSpec>& command_table() {
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",
                 {running(), inputs(), compiling()}),
         command(Command::tune, "tune", "Search the parameters for the fastest kernel on the GPU",
-                {tuning(), inputs(), compiling()}),
+                {tuning(), idle_with("--dry-run", searching()), idle_with("--dry-run", inputs()),
+                 choosing_code()}),
         command(Command::export_kernel, "export", "Write a .cu file or a Python module that stands alone",
                 {exporting(), compiling()}),
         command(Command::share, "share",
                 "Write one HTML page with the source, path, layouts, code and results",
-                {running(), sharing(), inputs(), compiling()}),
+                {idle_with("--no-run", running()), sharing(), idle_with("--no-run", inputs()), compiling()}),
         command(Command::atlas, "atlas", "List the instruction catalogue, or show one row", {browsing()}),
         command(Command::lsp, "lsp", "Serve an editor through the Language Server Protocol",
                 {{arch("The target. Default: sm_90a"),

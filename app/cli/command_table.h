@@ -20,7 +20,10 @@ struct OptionSpec {
     std::vector<std::string> choices;
     Completion completion = Completion::none;
     bool required = false;
-    bool repeatable = false;  // else its last use counts
+    bool repeatable = false;  // else it cannot be given two values
+    // It is refused where it would have no effect: without the first of these options, or with the second.
+    std::string needs;
+    std::string idle_with;
 
     bool positional() const { return !names.starts_with('-'); }
 };

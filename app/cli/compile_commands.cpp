@@ -40,6 +40,14 @@ std::vector<Report> reports_of(const std::string& file, CompileOptions options) 
     return reports;
 }
 
+bool is_passed_over(const std::string& file, const Report& report) {
+    try {
+        return report.kernels.empty() && holds_no_kernel(read_source(file), report);
+    } catch (const UserError&) {
+        return false;
+    }
+}
+
 Status check_several(const Options& options) {
     const Painter paint = output_painter();
     Status status = Status::fine;
@@ -63,7 +71,7 @@ Status check_several(const Options& options) {
         const bool folder = is_folder(given);
         for (const std::string& file : folder ? python_files_under(given) : std::vector{given}) {
             for (const Report& report : reports_of(file, options.compile)) {
-                if (!folder || !holds_no_kernel(report)) {
+                if (!folder || !is_passed_over(file, report)) {
                     add(file, report);
                 }
             }
@@ -143,6 +151,9 @@ Status list_command(const Options& options) {
     if (options.json) {
         Json reply = outcome_to_json(report.diagnostics);
         reply["kernels"] = kernels_to_json(report.kernels);
+        if (options.compile.keep_passes) {
+            reply["passes"] = passes_to_json(report.passes);
+        }
         print_json(reply);
     } else {
         print_diagnostics(options.files[0], report, options);

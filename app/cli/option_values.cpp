@@ -48,21 +48,20 @@ DType parse_dtype(const std::string& word) {
     return *dtype;
 }
 
-void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values) {
+std::pair<std::string, std::string> parse_assignment(std::string_view option, const std::string& word) {
     const size_t sign = word.find('=');
     if (sign == 0 || sign == std::string::npos || sign + 1 == word.size()) {
         refuse(Code::usage, {}, say("`{0} {1}` needs a name, `=` and a value.", option, word));
     }
-    values[word.substr(0, sign)] = word.substr(sign + 1);
+    return {word.substr(0, sign), word.substr(sign + 1)};
 }
 
-std::map<std::string, std::string> parse_assignments(std::string_view option,
-                                                     const std::vector<std::string>& words) {
-    std::map<std::string, std::string> values;
-    for (const std::string& word : words) {
-        assign(option, word, values);
+void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values) {
+    const auto [name, value] = parse_assignment(option, word);
+    if (const std::string& first = values.emplace(name, value).first->second; first != value) {
+        refuse(Code::usage, {},
+               say("`{0}` gives `{1}` two values, `{2}` and `{3}`. Keep one.", option, name, first, value));
     }
-    return values;
 }
 
 std::vector<std::string> parse_launcher(const std::string& command) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/isa/target.h"
@@ -23,10 +24,11 @@ Arch parse_arch(const std::string& word);
 
 DType parse_dtype(const std::string& word);
 
-// NAME=VALUE. A name's last value counts.
+// NAME=VALUE.
+std::pair<std::string, std::string> parse_assignment(std::string_view option, const std::string& word);
+
+// The same for an option whose names cannot have two values.
 void assign(std::string_view option, const std::string& word, std::map<std::string, std::string>& values);
-std::map<std::string, std::string> parse_assignments(std::string_view option,
-                                                     const std::vector<std::string>& words);
 
 // Splits at blanks, and honours quotes and backslashes as a shell does. Nothing is expanded.
 std::vector<std::string> parse_launcher(const std::string& command);

@@ -10,14 +10,38 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+std::string long_name(const OptionSpec& spec) {
+    return spec.names.substr(spec.names.find(',') + 1);
+}
+
+void refuse_idle_options(const CLI::App& command, const CommandSpec& spec) {
+    for (const OptionSpec& option : spec.options) {
+        const std::string name = long_name(option);
+        if (command.count(name) > 0 && !option.needs.empty() && command.count(option.needs) == 0) {
+            refuse(Code::usage, {},
+                   say("`{0}` has no effect without `{1}`. Add that, or leave it out.", name, option.needs));
+        }
+        if (command.count(name) > 0 && !option.idle_with.empty() && command.count(option.idle_with) > 0) {
+            refuse(Code::usage, {},
+                   say("`{0}` has no effect with `{1}`. Leave one of them out.", name, option.idle_with));
+        }
+    }
+}
+
 void declare_option(CLI::App& command, const OptionSpec& spec, Options& options) {
     if (spec.value.empty() && !spec.positional()) {
         command.add_flag_callback(spec.names, [&] { spec.take(options, ""); }, spec.help);
         return;
     }
     const auto take = [&](const Words& words) {
-        for (const std::string& word : spec.repeatable ? words : Words{words.back()}) {
+        for (const std::string& word : words) {
             spec.take(options, word);
+            if (!spec.repeatable && word != words.front()) {
+                refuse(Code::usage, {},
+                       say("`{0}` is given twice, as `{1}` and as `{2}`. It takes one value, so run the "
+                           "command once for each.",
+                           long_name(spec), words.front(), word));
+            }
         }
         return true;
     };
@@ -32,7 +56,10 @@ void declare_option(CLI::App& command, const OptionSpec& spec, Options& options)
 void declare_commands(CLI::App& app, Options& options) {
     for (const CommandSpec& spec : command_table()) {
         CLI::App& command = *app.add_subcommand(spec.name, spec.summary);
-        command.group(spec.hidden ? "" : "Commands")->callback([&] { options.command = spec.command; });
+        command.group(spec.hidden ? "" : "Commands")->callback([&] {
+            options.command = spec.command;
+            refuse_idle_options(command, spec);
+        });
         for (const OptionSpec& option : spec.options) {
             declare_option(command, option, options);
         }

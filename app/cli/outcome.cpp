@@ -93,12 +93,16 @@ Report compile_file(const std::string& file, const CompileOptions& options) {
     }
 }
 
-bool holds_no_kernel(const Report& report) {
-    const bool unreadable = report.text.empty() && status_of(report.diagnostics) >= Status::usage;
-    const bool broken =
-        report.text.find("tilelang") != std::string::npos &&
-        std::ranges::find(report.diagnostics, Code::syntax, &Diagnostic::code) != report.diagnostics.end();
-    return report.kernels.empty() && !unreadable && !broken;
+bool may_hold_a_kernel(std::string source) {
+    std::erase(source, '\0');  // which UTF-16 puts between the letters
+    return source.find("tilelang") != std::string::npos || source.find(".Kernel") != std::string::npos;
+}
+
+bool holds_no_kernel(const std::string& source, const Report& report) {
+    const bool is_unread = std::ranges::any_of(report.diagnostics, [](const Diagnostic& found) {
+        return found.code == Code::syntax || found.code == Code::limit || found.code == Code::internal;
+    });
+    return report.kernels.empty() && !(is_unread && may_hold_a_kernel(source));
 }
 
 Json reply_for(const Report& report, const Options& options) {

@@ -27,8 +27,12 @@ CompileOptions in_folder_of(const std::string& file, CompileOptions options);
 // An unreadable file gives a report with only that diagnostic.
 Report compile_file(const std::string& file, const CompileOptions& options);
 
-// Whether the file is Python that is not ours to judge.
-bool holds_no_kernel(const Report& report);
+// By its words alone, in any encoding.
+bool may_hold_a_kernel(std::string source);
+
+// Whether the file is Python that is not ours to judge. One that may hold a kernel and cannot be read is
+// ours.
+bool holds_no_kernel(const std::string& source, const Report& report);
 
 // With the passes, where `--dump` asks for them.
 Json reply_for(const Report& report, const Options& options);

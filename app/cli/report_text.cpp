@@ -75,6 +75,19 @@ std::string place_text(const RunReport& run) {
            (run.device.empty() ? "" : " through `" + run.device + "`");
 }
 
+std::string reservation_text(const RunReport& run) {
+    std::string reason = render(run.judgement.reason);
+    if (run.judgement.verdict > Verdict::within_tolerance || run.is_clean()) {
+        return reason;
+    }
+    if (!run.ok()) {
+        return "this time; the errors above still stand";
+    }
+    return (run.judgement.blocks_judged < run.blocks ? "on the blocks that were judged"
+                                                     : "but see the warnings above") +
+           (reason.empty() ? "" : ". " + reason);
+}
+
 }  // namespace
 
 std::string tiling_text(const GemmTiling& tiling) {
@@ -173,7 +186,6 @@ std::string resources_text(const MachineCode& code, const Painter& paint) {
 
 std::string run_text(const RunReport& run, const Report& report, int repeats, const Painter& paint) {
     const Judgement& judgement = run.judgement;
-    const bool agrees = judgement.verdict == Verdict::exact || judgement.verdict == Verdict::within_tolerance;
     const Ink doubt = judgement.verdict == Verdict::mismatch ? Ink::red : Ink::yellow;
     const auto label = [&](std::string_view name) { return paint(name, Ink::faint); };
 
@@ -182,8 +194,11 @@ std::string run_text(const RunReport& run, const Report& report, int repeats, co
     if (run.why_not_gpu) {
         rows.push_back({"", paint(render(*run.why_not_gpu), Ink::faint)});
     }
-    rows.push_back({label("blocks"), fmt::format("{} of {} run, {} judged", run.blocks_run, run.blocks,
-                                                 judgement.blocks_judged)});
+    const std::string computed = run.blocks_computed < run.blocks_run
+                                     ? fmt::format(", {} with their multiplies", run.blocks_computed)
+                                     : "";
+    rows.push_back({label("blocks"), fmt::format("{} of {} run{}, {} judged", run.blocks_run, run.blocks,
+                                                 computed, judgement.blocks_judged)});
     const auto has_a_choice = [](const Launch& launch) { return launch.variants.size() > 1; };
     if (!run.variants.empty() &&
         std::any_of(report.plan->launches.begin(), report.plan->launches.end(), has_a_choice)) {
@@ -194,10 +209,8 @@ std::string run_text(const RunReport& run, const Report& report, int repeats, co
                         paint(fmt::format("{} of {} runs differ from the first", run.differing_runs, repeats),
                               run.differing_runs > 0 ? Ink::yellow : Ink::plain)});
     }
-    rows.push_back(
-        {label("verdict"), paint(name_of(judgement.verdict), agrees && run.ok() ? Ink::green : doubt) + "  " +
-                               paint(agrees && !run.ok() ? "this time; the errors above still stand"
-                                                         : render(judgement.reason))});
+    rows.push_back({label("verdict"), paint(name_of(judgement.verdict), run.is_clean() ? Ink::green : doubt) +
+                                          "  " + paint(reservation_text(run))});
 
     std::vector<Row> tensors{header({"tensor", "judged", "wrong", "largest error", "bound there"}, paint)};
     for (const TensorJudgement& tensor : judgement.tensors) {

@@ -1,5 +1,4 @@
 // `run` and `bench`.
-#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.h"
@@ -7,21 +6,26 @@
 #include "app/cli/report_text.h"
 #include "app/cli/running.h"
 #include "core/device/worker.h"
-#include "core/ir/tile_walk.h"
 #include "core/report/remote_run.h"
+#include "core/report/tensor_files.h"
+#include "core/report/tensor_roles.h"
 #include "core/types/npy.h"
 
 namespace warpglass::cli {
 namespace {
 
 void write_outputs(const std::string& folder, const tile::Program& program, const RunReport& run) {
-    for (size_t index = 0; index < run.tensors.size(); ++index) {
-        const BufferRef& tensor = program.tensors.at(index);
-        const auto writes_it = [&](const tile::Kernel& kernel) { return tile::writes(kernel.body, tensor); };
-        if (std::any_of(program.kernels.begin(), program.kernels.end(), writes_it)) {
-            write_npy(folder + "/" + tensor->name + ".npy", run.tensors[index]);
-        }
+    for (const size_t index : run.tensors.empty() ? std::vector<size_t>() : written_tensors(program)) {
+        write_npy(folder + "/" + program.tensors[index]->name + ".npy", run.tensors.at(index));
     }
+}
+
+std::map<std::string, Tensor> read_inputs_for(const Report& report, const Options& options) {
+    std::map<std::string, Tensor> inputs;
+    for (const auto& [name, source] : options.input_files) {
+        inputs[name] = read_tensor(source, dtype_of_tensor(report, name));
+    }
+    return inputs;
 }
 
 }  // namespace
@@ -37,7 +41,7 @@ RunOptions run_options_from(const Options& options) {
         }
         run.on = Place::gpu;
     }
-    run.all_blocks = run.all_blocks || (!options.output_folder.empty() && !run.blocks);
+    run.needs_results = !options.output_folder.empty();
     return run;
 }
 
@@ -55,24 +59,23 @@ CompileOptions compile_options_from(const Options& options, const RunOptions& ru
 }
 
 std::map<std::string, Tensor> read_inputs(const Options& options) {
-    std::map<std::string, Tensor> inputs;
-    for (const auto& [name, file] : options.input_files) {
-        inputs[name] = read_npy(file);
-    }
-    return inputs;
+    // Standard input can be read only once.
+    const bool needs_dtypes = !options.input_files.empty() && options.files[0] != "-";
+    return read_inputs_for(needs_dtypes ? compile_file(options.files[0], options.compile) : Report(),
+                           options);
 }
 
 std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options) {
     std::optional<RunReport> run;
     try {
-        run_options.inputs = read_inputs(options);
+        run_options.inputs = read_inputs_for(report, options);
         if (!options.output_folder.empty()) {
             make_folder(options.output_folder);
         }
         const bool elsewhere = !run_options.via.empty() && run_options.on.value_or(Place::gpu) != Place::gpu;
         run = elsewhere
                   ? simulate_remotely(report, in_folder_of(options.files[0], options.compile), run_options)
-                  : run_kernel(report, run_options);
+                  : run_kernel(report, std::move(run_options));
         for (Diagnostic found : run->diagnostics) {
             if (options.compile.strict && found.severity == Severity::warning) {
                 found.severity = Severity::error;

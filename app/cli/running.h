@@ -12,6 +12,7 @@ RunOptions run_options_from(const Options& options);
 // With the GPU's target, where the run is on one and no target was given.
 CompileOptions compile_options_from(const Options& options, const RunOptions& run);
 
+// For a command that has not compiled the file yet.
 std::map<std::string, Tensor> read_inputs(const Options& options);
 
 // Adds the run's diagnostics to the report's. The tensors of a failed run are written too: they show the

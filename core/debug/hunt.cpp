@@ -30,11 +30,14 @@ std::vector<int64_t> blocks_named_in(const Setting& setting, const Message& mess
 
 std::vector<int64_t> blocks_that_erred(const Setting& setting, const RunReport& run) {
     for (const TensorJudgement& tensor : run.judgement.tensors) {
-        const auto wrong = std::ranges::find(tensor.elements, ElementVerdict::wrong);
-        if (wrong == tensor.elements.end()) {
+        const int64_t count = tensor.wrong > 0 ? element_count(tensor.expected.shape) : 0;
+        int64_t position = 0;
+        while (position < count && tensor.elements[position] != ElementVerdict::wrong) {
+            ++position;
+        }
+        if (position == count) {
             continue;
         }
-        const int64_t position = wrong - tensor.elements.begin();
         if (tensor.tensor < run.writers.size() && position < std::ssize(run.writers[tensor.tensor])) {
             const int64_t writer = run.writers[tensor.tensor][position].block;
             if (writer >= 0 && writer < setting.block_count()) {

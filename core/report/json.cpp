@@ -186,6 +186,7 @@ Json run_to_json(const RunReport& run) {
                 {"verdict", name_of(run.judgement.verdict)},
                 {"blocks_run", run.blocks_run},
                 {"blocks", run.blocks},
+                {"blocks_computed", run.blocks_computed},
                 {"blocks_judged", run.judgement.blocks_judged},
                 {"variants", run.variants},
                 {"tensors", list_of(run.judgement.tensors, tensor_to_json)},

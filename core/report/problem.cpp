@@ -1,18 +1,16 @@
 #include "core/report/problem.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 
+#include "core/device/parallel.h"
+#include "core/report/given_values.h"
 #include "core/report/recipes.h"
 #include "core/report/strided.h"
+#include "core/report/tensor_roles.h"
 #include "core/sim/inputs.h"
 
 namespace warpglass {
 namespace {
-
-// The inputs, the target's results and the reference's are all held at once.
-constexpr int64_t copies_held = 3;
 
 std::string shape_text(const Shape& shape) {
     std::vector<std::string> extents;
@@ -124,30 +122,34 @@ ScalarValues bind_scalars(const Report& report, const tile::Program& program, co
     return scalars;
 }
 
-void check_memory(const tile::Program& program, const std::vector<Shape>& shapes) {
-    int64_t bytes = 0;
-    for (size_t index = 0; index < shapes.size(); ++index) {
-        bytes =
-            saturating_add(bytes, padded_bytes(program.tensors[index]->dtype, element_count(shapes[index])));
+}  // namespace
+
+std::vector<Tensor> Problem::copy_of_written(const tile::Program& program) const {
+    std::vector<Tensor> copies(tensors.size());
+    for (const size_t index : written_tensors(program)) {
+        copies[index] = tensors[index];
     }
-    const int64_t room = saturating_multiply(sysconf(_SC_PHYS_PAGES), sysconf(_SC_PAGESIZE)) / copies_held;
-    if (room > 0 && bytes > room) {
-        refuse(
-            Code::limit, {},
-            say("The tensors take {0} MiB, and this machine's memory can judge a run of at most {1} MiB. Use "
-                "smaller sizes.",
-                bytes >> 20, room >> 20));
+    return copies;
+}
+
+void Problem::swap_written(const tile::Program& program, std::vector<Tensor>& others) {
+    for (const size_t index : written_tensors(program)) {
+        std::swap(tensors[index], others[index]);
     }
 }
 
-}  // namespace
+SimulatorOptions simulator_options(const Problem& problem, const Progress& progress) {
+    return {.progress = progress, .workers = problem.threads, .history_bytes = problem.memory.history_bytes};
+}
 
-Problem pose_problem(const Report& report, const RunOptions& options, double spread) {
+Problem pose_problem(const Report& report, RunOptions options, double spread) {
     const tile::Program& program = report.program.value();
     check_input_names(program, options);
-    Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options))};
-    check_memory(program, problem.bound.tensor_shapes);
-    const std::vector<InputUse> uses = find_input_uses(program, problem.bound.scalars);
+    Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options)),
+                    .threads = usable_cores()};
+    problem.memory = memory_of_run(program, problem.bound.tensor_shapes, options);
+    require_room(problem.memory);
+    problem.uses = find_input_uses(program, problem.bound.scalars);
     const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);
     for (size_t index = 0; index < program.tensors.size(); ++index) {
         options.progress.stop_if_cancelled();
@@ -156,13 +158,14 @@ Problem pose_problem(const Report& report, const RunOptions& options, double spr
         const Shape shape = bound_sizes(tensor.shape, problem.bound.scalars);
         check_strides(tensor, problem.bound.scalars);
         const auto input = options.inputs.find(tensor.name);
+        problem.given.push_back(input != options.inputs.end() || recipes.contains(tensor.name));
         if (input == options.inputs.end() && recipes.contains(tensor.name)) {
             problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
         } else if (input == options.inputs.end()) {
             problem.tensors.push_back(
-                seeded_tensor(tensor.name, tensor.dtype, shape, uses[index], options.seed, spread));
+                seeded_tensor(tensor.name, tensor.dtype, shape, problem.uses[index], options.seed, spread));
         } else if (input->second.shape == shape) {
-            problem.tensors.push_back(converted(input->second, tensor.dtype));
+            problem.tensors.push_back(in_dtype_of(tensor, std::move(input->second)));
         } else {
             refuse(Code::usage, tensor.span,
                    say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <numeric>
 
 #include "core/eval/kernels/comment_entries.h"
+#include "core/report/given_values.h"
 #include "core/sim/random.h"
 #include "core/syntax/parser.h"
 
@@ -168,7 +170,10 @@ Tensor follow(const Recipe& recipe, const Buffer& tensor, const Shape& shape, ui
     Tensor values = zeros(tensor.dtype, shape);
     const int64_t count = element_count(shape);
     for (int64_t index = 0; index < count; ++index) {
-        store_element(values.bytes.data(), tensor.dtype, index, from_double(value_at(index), tensor.dtype));
+        const bool drops_fraction = recipe.kind == Recipe::Kind::uniform && !is_float(tensor.dtype);
+        const double value = drops_fraction ? std::trunc(value_at(index)) : value_at(index);
+        store_element(values.bytes.data(), tensor.dtype, index,
+                      held_by(tensor, shape, index, std::bit_cast<Bits>(value), DType::float64));
     }
     return values;
 }

@@ -6,6 +6,18 @@
 #include "core/device/protocol.h"
 #include "core/report/run.h"
 
+namespace warpglass {
+
+// The answer to each request about a run.
+struct RunUpdate {
+    std::optional<Message> obstacle;  // how the worker's build differs from the client's, if it does
+    Message activity;
+    double fraction = 0;
+    std::optional<RunReport> report;  // the run goes on unless there is one that is not provisional
+};
+
+}  // namespace warpglass
+
 namespace warpglass::wire {
 
 template <>
@@ -17,7 +29,8 @@ struct Fields<CompileOptions> {
 template <>
 struct Fields<RunOptions> {
     static auto of(auto& it) {
-        return std::tie(it.on, it.inputs, it.seed, it.blocks, it.all_blocks, it.record_writers);
+        return std::tie(it.on, it.inputs, it.seed, it.blocks, it.all_blocks, it.needs_results,
+                        it.most_arithmetic, it.record_writers);
     }
 };
 
@@ -28,13 +41,11 @@ template <>
 struct Sound<Verdict> : SoundUpTo<Verdict::mismatch> {};
 
 template <>
-struct Sound<ElementVerdict> : SoundUpTo<ElementVerdict::wrong> {};
-
-template <>
 struct Sound<RunReport> {
     static bool is(const RunReport& run) {
         const auto names_a_tensor = [&](const TensorJudgement& one) {
-            return one.tensor < run.tensors.size();
+            return one.tensor < run.tensors.size() && one.expected.shape == run.tensors[one.tensor].shape &&
+                   std::ssize(one.elements.packed) == ceil_div(element_count(one.expected.shape), 4);
         };
         return run.tensor_names.size() == run.tensors.size() &&
                std::ranges::all_of(run.judgement.tensors, names_a_tensor);

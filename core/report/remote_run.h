@@ -1,5 +1,6 @@
 // The simulator or the reference behind a worker, which may be on a larger machine. The worker is sent the
-// source and compiles it itself; it runs only if that gives the CUDA that we have.
+// source and compiles it itself; it runs only if that gives the CUDA that we have. The client then asks again
+// and again how the run stands, which brings it the progress and the first result.
 #pragma once
 
 #include <string>

@@ -1,6 +1,6 @@
 #include "core/report/strided.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "core/ir/tile_walk.h"
 #include "core/sim/reference/block_memory.h"
@@ -8,28 +8,25 @@
 namespace warpglass {
 namespace {
 
-// Where each element is stored, in row-major order.
-std::vector<int64_t> places_of(const Buffer& declared, const ScalarValues& scalars) {
-    const Shape shape = bound_sizes(declared.shape, scalars);
-    const reference::View view{.shape = shape, .strides = bound_sizes(declared.strides, scalars)};
-    return reference::BlockMemory::box(view, Shape(shape.size()), shape, 0);
-}
-
-Tensor gathered(const Tensor& stored, const Shape& shape, const std::vector<int64_t>& places) {
-    Tensor values = zeros(stored.dtype, shape);
-    for (int64_t index = 0; index < std::ssize(places); ++index) {
-        store_element(values.bytes.data(), values.dtype, index, element_of(stored, places[index]));
-    }
+Tensor gathered(const Tensor& stored, const Buffer& declared, const ScalarValues& scalars) {
+    Tensor values = zeros(stored.dtype, bound_sizes(declared.shape, scalars));
+    for_each_place(declared, scalars, [&](int64_t element, int64_t place) {
+        store_element(values.bytes.data(), values.dtype, element, element_of(stored, place));
+    });
     return values;
 }
 
-template <typename Entry>
-void gather(std::vector<Entry>& entries, const std::vector<int64_t>& places) {
-    std::vector<Entry> picked(entries.empty() ? 0 : places.size());
-    for (size_t index = 0; index < picked.size(); ++index) {
-        picked[index] = entries[places[index]];
-    }
-    entries = std::move(picked);
+void gather(TensorJudgement& judged, const Buffer& declared, const ScalarValues& scalars) {
+    judged.expected = gathered(judged.expected, declared, scalars);
+    const ElementVerdicts stored =
+        std::exchange(judged.elements, ElementVerdicts::none_judged(element_count(judged.expected.shape)));
+    const int64_t worst = std::exchange(judged.largest_error_at, 0);
+    judged.judged = 0;
+    for_each_place(declared, scalars, [&](int64_t element, int64_t place) {
+        judged.elements.set(element, stored[place]);
+        judged.judged += stored[place] != ElementVerdict::not_judged ? 1 : 0;
+        judged.largest_error_at = place == worst ? element : judged.largest_error_at;
+    });
 }
 
 }  // namespace
@@ -58,10 +55,9 @@ Tensor as_stored(Tensor values, const Buffer& declared, const ScalarValues& scal
         return values;
     }
     Tensor stored = zeros(values.dtype, bound_sizes(declared.alias_of->shape, scalars));
-    const std::vector<int64_t> places = places_of(declared, scalars);
-    for (int64_t index = 0; index < std::ssize(places); ++index) {
-        store_element(stored.bytes.data(), stored.dtype, places[index], element_of(values, index));
-    }
+    for_each_place(declared, scalars, [&](int64_t element, int64_t place) {
+        store_element(stored.bytes.data(), stored.dtype, place, element_of(values, element));
+    });
     return stored;
 }
 
@@ -71,20 +67,15 @@ void show_as_declared(const tile::Program& program, const ScalarValues& scalars,
         if (declared->strides.empty()) {
             continue;
         }
-        const Shape shape = bound_sizes(declared->shape, scalars);
-        const std::vector<int64_t> places = places_of(*declared, scalars);
-        run.tensors[index] = gathered(run.tensors[index], shape, places);
-        if (index < run.writers.size()) {
-            gather(run.writers[index], places);
+        run.tensors[index] = gathered(run.tensors[index], *declared, scalars);
+        if (index < run.writers.size() && !run.writers[index].empty()) {
+            const std::vector<Writer> stored = std::exchange(run.writers[index], {});
+            for_each_place(*declared, scalars,
+                           [&](int64_t, int64_t place) { run.writers[index].push_back(stored[place]); });
         }
         for (TensorJudgement& judged : run.judgement.tensors) {
             if (judged.tensor == index) {
-                judged.expected = gathered(judged.expected, shape, places);
-                gather(judged.elements, places);
-                judged.judged =
-                    std::ssize(places) - std::ranges::count(judged.elements, ElementVerdict::not_judged);
-                const auto worst = std::ranges::find(places, judged.largest_error_at);
-                judged.largest_error_at = worst == places.end() ? 0 : worst - places.begin();
+                gather(judged, *declared, scalars);
             }
         }
     }

@@ -42,8 +42,6 @@ Message verdict_of(const RunReport& run) {
 }
 
 Html verdict_card(const RunReport& run, const Words& words) {
-    const Verdict verdict = run.judgement.verdict;
-    const bool agrees = verdict == Verdict::exact || verdict == Verdict::within_tolerance;
     const Message place = run.on == Place::gpu   ? verbatim(run.device)
                           : run.on == Place::sim ? say("Simulator")
                                                  : say("Reference");
@@ -53,7 +51,11 @@ Html verdict_card(const RunReport& run, const Words& words) {
     if (const Html reason = words(run.judgement.reason); !reason.empty()) {
         card += tag("p", reason);
     }
-    return tag("div", !run.ok() ? "verdict error" : agrees ? "verdict good" : "verdict warning", card);
+    return tag("div",
+               !run.ok()        ? "verdict error"
+               : run.is_clean() ? "verdict good"
+                                : "verdict warning",
+               card);
 }
 
 Html figure(const Html& title, const Html& value) {
@@ -84,8 +86,7 @@ Html corner_of(const Tensor& tensor, const TensorJudgement& judged, const Words&
         Html cells;
         for (int64_t index = row * columns; index < (row * columns) + std::min(columns, corner_columns);
              ++index) {
-            const bool is_wrong =
-                index < std::ssize(judged.elements) && judged.elements[index] == ElementVerdict::wrong;
+            const bool is_wrong = judged.elements[index] == ElementVerdict::wrong;
             cells += tag("td", is_wrong ? "error" : "", number(value_at(tensor, index)));
         }
         table += tag("tr", cells);
@@ -104,7 +105,7 @@ Html damage_of(const std::string& name, const Tensor& tensor, const TensorJudgem
                  tag("tr", tag("th", {}) + tag("th", words(say("is"))) + tag("th", words(say("should be"))));
     std::set<std::pair<int64_t, int64_t>> marks;
     int shown = 0;
-    for (int64_t index = 0; index < std::ssize(judged.elements); ++index) {
+    for (int64_t index = 0; index < rows * columns; ++index) {
         if (judged.elements[index] != ElementVerdict::wrong) {
             continue;
         }

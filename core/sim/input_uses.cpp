@@ -66,6 +66,20 @@ private:
                    node->op == Op::log2 || node->op == Op::log10 || node->op == Op::log1p ||
                    node->op == Op::pow) {
             demand(node->arguments[0], {UseKind::positive});
+        } else if ((node->op == Op::less || node->op == Op::less_equal) &&
+                   is_integer(node->arguments[0]->dtype)) {
+            demand_length(node->arguments[0], node->arguments[1]);
+            demand_length(node->arguments[1], node->arguments[0]);
+        }
+    }
+
+    // What a position is compared with is a length, and one below 1 would mask a whole row.
+    void demand_length(const Expr& length, const Expr& position) {
+        const bool is_position = position->kind == ExprKind::operation
+                                     ? position->op == Op::add && !position->reads_memory
+                                     : position->kind == ExprKind::variable && position->bounds.low >= 0;
+        if (is_position && info(length->dtype).bits >= 32 && length->kind != ExprKind::operation) {
+            demand(length, {UseKind::positive});
         }
     }
 
@@ -163,6 +177,11 @@ private:
             const size_t first_value = expr->op == Op::select ? 1 : 0;
             for (size_t index = first_value; index < expr->arguments.size(); ++index) {
                 demand(expr->arguments[index], use);
+            }
+        } else if (use.kind == UseKind::positive && (expr->op == Op::divide || expr->op == Op::multiply)) {
+            if (const Expr& factor = expr->arguments[1];
+                factor->kind == ExprKind::constant && to_double(factor->bits, factor->dtype) > 0) {
+                demand(expr->arguments[0], use);
             }
         } else if (is_ranged(use.kind) || (use.kind == UseKind::positive && expr->op == Op::add)) {
             demand(expr->arguments.front(), through(*expr, expr->arguments.back(), use, true));

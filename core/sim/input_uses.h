@@ -12,7 +12,7 @@ namespace warpglass {
 enum class UseKind : uint8_t {
     number,
     bit_field,    // unpacked with shifts and masks
-    positive,     // under a root or a logarithm
+    positive,     // under a root or a logarithm, or a length
     trip_count,   // in [0, limit]
     index,        // in [0, limit)
     store_index,  // the same, each value once and `spacing` apart

@@ -18,11 +18,28 @@ std::string_view name_of(Verdict verdict);
 // An element is not judged outside the sampled blocks, or where it differs and nothing bounds it.
 enum class ElementVerdict : uint8_t { not_judged, agrees, wrong };
 
+// Row-major, four to a byte.
+struct ElementVerdicts {
+    std::vector<uint8_t> packed;
+
+    static ElementVerdicts none_judged(int64_t count) { return {std::vector<uint8_t>(ceil_div(count, 4))}; }
+
+    ElementVerdict operator[](int64_t element) const {
+        const int code = packed[element >> 2] >> (element % 4 * 2);
+        return (code & 2) != 0 ? ElementVerdict::wrong : static_cast<ElementVerdict>(code & 1);
+    }
+    void set(int64_t element, ElementVerdict verdict) {
+        const int64_t shift = element % 4 * 2;
+        uint8_t& byte = packed[element >> 2];
+        byte = static_cast<uint8_t>((byte & ~(3 << shift)) | (static_cast<int>(verdict) << shift));
+    }
+};
+
 // One tensor that the kernel writes.
 struct TensorJudgement {
     size_t tensor = 0;  // index among the program's tensors
-    Tensor expected;
-    std::vector<ElementVerdict> elements;  // row-major
+    Tensor expected;    // a run fills it in
+    ElementVerdicts elements;
     int64_t judged = 0;
     int64_t wrong = 0;
     double largest_error = 0;

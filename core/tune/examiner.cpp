@@ -5,13 +5,14 @@
 #include <random>
 
 #include "core/ir/tile_walk.h"
+#include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"
 #include "core/tune/scratch.h"
 
 namespace warpglass::tune {
 namespace {
 
-// In the reference's units of work, as for one run on a GPU.
+// In the reference's units of work.
 constexpr int64_t sample_work = 600'000'000;
 constexpr int64_t most_reference_work = 30'000'000'000;
 
@@ -83,12 +84,20 @@ Examiner::Examiner(RunOptions options) : options_(std::move(options)) {
 
 std::shared_ptr<const Reference> Examiner::reference_for(const tile::Program& program, const Problem& problem,
                                                          Arch arch) const {
-    return std::make_shared<Reference>(program, problem.bound.scalars, problem.tensors,
-                                       ReferenceOptions{.arch = arch,
-                                                        .sample_above = sample_work,
-                                                        .give_up_above = most_reference_work,
-                                                        .seed = options_.seed,
-                                                        .progress = options_.progress});
+    const Coverage coverage = choose_coverage(
+        program, problem.bound.scalars, problem.tensors,
+        {.surveying = {.arch = arch, .threads = problem.threads, .progress = options_.progress},
+         .sample_above = sample_work,
+         .sample_work = sample_work,
+         .seed = options_.seed});
+    return std::make_shared<Reference>(
+        program, problem.bound.scalars, problem.tensors,
+        ReferenceOptions{.arch = arch,
+                         .sample = coverage.sample,
+                         .blocks_are_independent = coverage.blocks_are_independent(),
+                         .give_up_above = most_reference_work,
+                         .threads = problem.threads,
+                         .progress = options_.progress});
 }
 
 std::shared_ptr<const Posed> Examiner::pose(const Report& report) {

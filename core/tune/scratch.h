@@ -4,15 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "core/ir/tile.h"
+#include "core/report/tensor_roles.h"
 
 namespace warpglass::tune {
-
-// One kernel writes it before any reads it, and a later one reads it: the partial sums of a split.
-bool is_scratch(const tile::Program& program, const BufferRef& tensor);
-
-// Indices into the program's tensors, scratch included.
-std::vector<size_t> written_tensors(const tile::Program& program);
 
 // Whether a second run on the first one's tensors does the same work.
 bool is_repeatable(const tile::Program& program);

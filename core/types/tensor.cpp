@@ -111,6 +111,21 @@ void store_elements(uint8_t* memory, DType dtype, std::span<const int64_t> indic
     }
 }
 
+std::string element_text(const std::string& name, const Shape& shape, int64_t element) {
+    std::vector<std::string> coordinates;
+    for (const int64_t coordinate : unflatten(element, shape)) {
+        coordinates.push_back(std::to_string(coordinate));
+    }
+    return name + "[" + join(coordinates) + "]";
+}
+
+Message value_argument(Bits bits, DType dtype) {
+    if (is_float(dtype)) {
+        return to_argument(to_double(bits, dtype));
+    }
+    return dtype == DType::uint64 ? to_argument(bits) : to_argument(static_cast<int64_t>(bits));
+}
+
 Tensor converted(const Tensor& tensor, DType dtype) {
     if (tensor.dtype == dtype) {
         return tensor;

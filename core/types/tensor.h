@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "core/support/integers.h"
+#include "core/support/message.h"
 #include "core/types/arithmetic.h"
 
 namespace warpglass {
@@ -32,6 +34,11 @@ inline Bits element_of(const Tensor& tensor, int64_t index) {
 inline double value_of(const Tensor& tensor, int64_t index) {
     return to_double(element_of(tensor, index), tensor.dtype);
 }
+
+// "A[3, 5]", from a row-major number.
+std::string element_text(const std::string& name, const Shape& shape, int64_t element);
+
+Message value_argument(Bits bits, DType dtype);
 
 // Element by element, as `convert` does.
 Tensor converted(const Tensor& tensor, DType dtype);

@@ -125,11 +125,10 @@ TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
                 HasSubstr("wgmmas only 8 wide"));
 }
 
-TEST(Edges, AChaoticKernelIsJudgedOnSmallerInputsAndSaysSo) {
+TEST(Edges, AChaoticKernelIsNotClearedBySmallerInputs) {
     const RunReport run = Subject::from("edges.py", "chaotic_unless_small", Arch::sm_89).simulate();
-    EXPECT_NE(run.judgement.verdict, Verdict::unjudged);
-    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("32 times smaller"));
-    EXPECT_THAT(values_of(run.tensors.at(1)), Each(testing::DoubleNear(0.01068, 1e-5)));
+    EXPECT_EQ(run.judgement.verdict, Verdict::unjudged);
+    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("32 times smaller it agrees"));
 }
 
 TEST(Edges, ALoadJustOnePastARowGivesZeroAndNotTheNextRow) {

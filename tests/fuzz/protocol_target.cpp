@@ -29,6 +29,9 @@ void use(const RunReport& run) {
     for (const TensorJudgement& judged : run.judgement.tensors) {
         ensure(judged.tensor < run.tensor_names.size(), "a judgement names a tensor");
         use(judged.expected);
+        if (const int64_t count = element_count(run.tensors[judged.tensor].shape); count > 0) {
+            ensure(judged.elements[count - 1] <= ElementVerdict::wrong, "each element has a verdict");
+        }
     }
 }
 
@@ -91,11 +94,12 @@ std::vector<std::string> seeds() {
         bytes_of(
             Machine{.gpu = Gpu{.name = "GPU", .compute_capability = 90}, .cublas = {.missing = message}}),
         bytes_of(Job{.cuda = "code", .calls = {{.name = "main", .tensors = {0}, .tensor_maps = {{}}}}}),
-        bytes_of(RunReport{
-            .diagnostics = {diagnostic},
-            .tensors = tensors,
-            .tensor_names = {"A", "B"},
-            .judgement = {.tensors = {{.tensor = 1, .expected = tensors[1], .elements = {{}, {}}}}}}),
+        bytes_of(RunReport{.diagnostics = {diagnostic},
+                           .tensors = tensors,
+                           .tensor_names = {"A", "B"},
+                           .judgement = {.tensors = {{.tensor = 1,
+                                                      .expected = tensors[1],
+                                                      .elements = ElementVerdicts::none_judged(2)}}}}),
         bytes_of(RunOptions{.on = Place::sim, .inputs = {{"A", tensors[0]}}}),
         bytes_of(CompileOptions{.kernel = "main", .settings = {{"M", "1"}}}),
         bytes_of(BuildRequest{.cuda = "code"}),

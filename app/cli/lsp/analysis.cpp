@@ -53,7 +53,7 @@ std::string label_of(const PathStep& step) {
 
 Analysis analyse(const Document& document, const CompileOptions& options) {
     const std::string& text = document.text();
-    if (text.find("tilelang") == std::string::npos && text.find(".Kernel") == std::string::npos) {
+    if (!may_hold_a_kernel(text)) {
         return {};
     }
     std::string bytes = text;
@@ -63,7 +63,7 @@ Analysis analyse(const Document& document, const CompileOptions& options) {
         return {Report{.diagnostics = {error.diagnostic()}}};
     }
     Report usual = compile(bytes, options);
-    if (holds_no_kernel(usual)) {
+    if (holds_no_kernel(text, usual)) {
         return {};
     }
     Analysis analysis;

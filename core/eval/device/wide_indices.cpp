@@ -19,6 +19,17 @@ constexpr std::array arithmetic_ops{Op::add,          Op::subtract,     Op::mult
                                     Op::not_equal,    Op::less,         Op::less_equal};
 constexpr std::array bit_ops{Op::shift_left, Op::shift_right, Op::bit_and, Op::bit_or, Op::bit_xor};
 
+// What an element of int32 keeps of a sum or a product is what int32 arithmetic gives, whose wraps a run
+// reports.
+Expr stored_as(const Expr& value, DType dtype) {
+    if (value->dtype == dtype || value->kind != ExprKind::operation ||
+        (value->op != Op::add && value->op != Op::subtract && value->op != Op::multiply)) {
+        return cast(value, dtype);
+    }
+    return operation(value->op,
+                     {stored_as(value->arguments[0], dtype), stored_as(value->arguments[1], dtype)});
+}
+
 class Widener {
 public:
     explicit Widener(const tile::Kernel& kernel) : counted_{kernel.thread_index} {
@@ -161,13 +172,13 @@ private:
             counted_.insert(node.variables.begin(), node.variables.end());
         } else if constexpr (std::is_same_v<Node, tile::Store> || std::is_same_v<Node, tile::Atomic>) {
             widen_on_long_axes(*node.buffer, node.indices);
-            node.value = cast(node.value, node.buffer->dtype);
+            node.value = stored_as(node.value, node.buffer->dtype);
         } else if constexpr (std::is_same_v<Node, tile::Copy>) {
             widen_on_long_axes(*node.source.buffer, node.source.offsets);
             widen_on_long_axes(*node.target.buffer, node.target.offsets);
         } else if constexpr (std::is_same_v<Node, tile::Fill>) {
             widen_on_long_axes(*node.target.buffer, node.target.offsets);
-            node.value = cast(node.value, node.target.buffer->dtype);
+            node.value = stored_as(node.value, node.target.buffer->dtype);
         } else if constexpr (std::is_same_v<Node, tile::Shuffle>) {
             node.value = cast(node.value, node.result->dtype);
         }

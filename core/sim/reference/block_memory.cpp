@@ -44,6 +44,13 @@ Bits launch_value(const Expr& expr, const ScalarValues& scalars) {
     return *value;
 }
 
+void add_wraps(const Tally& tally, std::map<int, int>& wraps) {
+    for (const auto& [line, use] : tally.deciding_wraps) {
+        int& first = wraps.try_emplace(line, use).first->second;
+        first = std::min(first, use);
+    }
+}
+
 const View& BlockMemory::view(const BufferRef& buffer) {
     View& view = views_[buffer.get()];
     if (view.buffer != nullptr) {
@@ -67,17 +74,18 @@ const View& BlockMemory::view(const BufferRef& buffer) {
     const Buffer* owner = storage_of(buffer).get();
     if (owner->scope == Scope::global) {
         view.storage = device_.tensors.at(owner).get();
-        view.is_surveyed = device_.surveying;
+        view.is_surveyed = device_.outline != nullptr && device_.usages.at(owner).written;
         return view;
     }
-    int64_t bytes = round_up(padded_bytes(owner->dtype, element_count(static_shape(*owner))), 8);
-    if (owner->scope == Scope::local) {
-        view.thread_stride = bytes * 8 / storage_bits(buffer->dtype);
-        bytes *= kernel_.threads;
-    }
+    const int64_t elements = element_count(static_shape(*owner));
+    const int64_t bytes = round_up(padded_bytes(owner->dtype, elements), 8);
+    const bool is_local = owner->scope == Scope::local;
+    view.thread_stride = is_local ? bytes * 8 / storage_bits(buffer->dtype) : 0;
     std::unique_ptr<Storage>& storage = on_chip_[owner];
     if (!storage) {
-        storage = std::make_unique<Storage>(bytes, device_.usages.at(owner));
+        storage =
+            std::make_unique<Storage>(bytes * (is_local ? kernel_.threads : 1), device_.usages.at(owner));
+        storage->ignore_padding(elements * storage_bits(owner->dtype), bytes * 8);
     }
     view.storage = storage.get();
     return view;
@@ -85,6 +93,9 @@ const View& BlockMemory::view(const BufferRef& buffer) {
 
 Column BlockMemory::read(const View& view, const Positions& positions, Span span) {
     tally_.work += access_work * std::ssize(positions);
+    if (view.is_surveyed) {
+        touch(view, positions, false);
+    }
     Column values = view.storage->read(view.buffer->dtype, positions);
     for (size_t index = 0; view.safe_value != 0 && index < positions.size(); ++index) {
         if (positions[index] == outside) {
@@ -103,10 +114,6 @@ Column BlockMemory::read(const View& view, const Positions& positions, Span span
 
 void BlockMemory::write(const View& view, const Positions& positions, const Column& values) {
     tally_.work += access_work * std::ssize(positions);
-    if (view.is_surveyed) {
-        touch(view, positions);
-        return;
-    }
     if (view.buffer->scope == Scope::global && !values.doubts.empty()) {
         for (size_t index = 0; index < positions.size(); ++index) {
             if (positions[index] != outside && values.doubt(index).mark.cause() == Cause::undefined) {
@@ -115,7 +122,9 @@ void BlockMemory::write(const View& view, const Positions& positions, const Colu
         }
     }
     const DType dtype = view.buffer->dtype;
-    if (device_.trial_seed && is_float(dtype) && !values.doubts.empty()) {
+    if (view.is_surveyed) {
+        touch(view, positions, true);
+    } else if (device_.trial_seed && is_float(dtype) && !values.doubts.empty()) {
         view.storage->write(dtype, positions,
                             moved_at_random(values, dtype, *device_.trial_seed + tally_.work));
     } else {
@@ -127,6 +136,10 @@ Value BlockMemory::update(AtomicOp op, const View& view, int64_t position, Value
     tally_.work += 20 * access_work;
     if (view.buffer->scope == Scope::global && operand.doubt.mark.cause() == Cause::undefined) {
         undefined_reaches(operand.doubt.mark, say("the tensor `{0}`", view.buffer->name));
+    }
+    if (view.is_surveyed) {
+        touch(view, {position}, true);
+        return {};
     }
     const DType dtype = view.buffer->dtype;
     if (op != AtomicOp::store && view.storage->get(dtype, position).doubt.mark.cause() == Cause::unwritten) {
@@ -174,10 +187,14 @@ Positions BlockMemory::box(const View& view, const Shape& origin, const Shape& e
     return positions;
 }
 
-Mark BlockMemory::deciding(Doubt doubt, Span span) const {
+Mark BlockMemory::deciding(Doubt doubt, Span span) {
     if (doubt.mark.cause() == Cause::undefined) {
         undefined_reaches(doubt.mark, say("a condition or an index on line {0}", span.line));
     }
+    if (doubt.mark.flaw().kind() >= FlawKind::wrapped) {
+        tally_.deciding_wraps.emplace(doubt.mark.flaw().place(), span.line);
+    }
+    doubt.mark.set_flaw({});
     return doubt.mark || doubt.error == 0 ? doubt.mark : Mark(Cause::rounding, span.line);
 }
 
@@ -209,18 +226,23 @@ void BlockMemory::undefined_reaches(Mark mark, const Message& where) const {
                read.buffer->name, list_text(unflatten(read.position, views_.at(read.buffer).shape)), where));
 }
 
-void BlockMemory::touch(const View& view, const Positions& positions) {
+void BlockMemory::touch(const View& view, const Positions& positions, bool writes) {
     const Buffer* tensor = view.buffer->alias_of ? view.buffer->alias_of.get() : view.buffer;
-    const int64_t bits = storage_bits(view.buffer->dtype);
-    for (size_t first = 0, end = 0; first < positions.size(); first = end) {
-        end = first + 1;
-        if (positions[first] == outside) {
+    const int64_t cells = storage_bits(view.buffer->dtype) / device_.usages.at(tensor).narrowest_bits;
+    Touches& touches = tally_.touches[tensor];
+    int64_t number = -1;
+    TouchedWord* word = nullptr;
+    for (const int64_t position : positions) {
+        if (position == outside) {
             continue;
         }
-        while (end < positions.size() && positions[end] == positions[end - 1] + 1) {
-            ++end;
+        if (const int64_t wanted = (position * cells) >> 6; wanted != number) {
+            number = wanted;
+            word = &touches[number];
         }
-        tally_.touches.push_back({tensor, positions[first] * bits, static_cast<int64_t>(end - first) * bits});
+        const uint64_t bits = ~uint64_t{0} >> (64 - cells) << ((position * cells) & 63);
+        word->touched |= bits;
+        word->written |= writes ? bits : 0;
     }
 }
 

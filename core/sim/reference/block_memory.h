@@ -15,6 +15,8 @@
 
 namespace warpglass::reference {
 
+class Outline;
+
 // What all blocks share.
 struct Device {
     Arch arch = Arch::sm_90a;
@@ -25,25 +27,30 @@ struct Device {
     // Set in a trial: each float that is stored moves to one end of its range, and is taken to be exact
     // there.
     std::optional<uint64_t> trial_seed;
-    bool surveying = false;  // stores to tensors are noted and not made, and gemms only counted
+    const Outline* outline = nullptr;  // set in a survey, whose stores to tensors are noted and not made
 };
 
 // Of an expression of the scalars alone.
 Bits launch_value(const Expr& expr, const ScalarValues& scalars);
 
-// Consecutive bits of a tensor that a surveyed block touches.
-struct Touch {
-    const Buffer* tensor = nullptr;
-    int64_t first_bit = 0;
-    int64_t bit_count = 0;
+// What a surveyed block does to a tensor that is written: a bit for each of 64 cells, by the word's number.
+struct TouchedWord {
+    uint64_t touched = 0;
+    uint64_t written = 0;
 };
+using Touches = std::unordered_map<int64_t, TouchedWord>;
 
 // What running a block took.
 struct Tally {
-    int64_t work = 0;  // in steps of about a nanosecond
+    int64_t work = 0;         // in steps of a nanosecond or two
+    int64_t spared_work = 0;  // by the outline
     double flops = 0;
-    std::vector<Touch> touches;
+    std::map<const Buffer*, Touches> touches;
+    std::map<int, int>
+        deciding_wraps;  // from the line that wraps to the first on which that decides something
 };
+
+void add_wraps(const Tally& tally, std::map<int, int>& wraps);
 
 struct View {
     const Buffer* buffer = nullptr;
@@ -74,7 +81,7 @@ public:
     static Positions box(const View& view, const Shape& origin, const Shape& extents, int thread);
 
     // The mark that a condition or an index with this doubt leaves on what it decides.
-    Mark deciding(Doubt doubt, Span span) const;
+    Mark deciding(Doubt doubt, Span span);
 
     [[noreturn]] static void overrun(const View& view, const Shape& index, Span span);
 
@@ -87,7 +94,7 @@ private:
 
     Mark note_undefined_read(const View& view, int64_t position, Span span);
     [[noreturn]] void undefined_reaches(Mark mark, const Message& where) const;
-    void touch(const View& view, const Positions& positions);
+    void touch(const View& view, const Positions& positions, bool writes);
 
     const Device& device_;
     const tile::Kernel& kernel_;

@@ -21,20 +21,31 @@ enum class Cause : uint8_t {
     unwritten,  // memory that was never written, and has not been read either
 };
 
-// A cause and its place: a line, or for `undefined` the number of the read.
-class Mark {
-public:
-    Mark() = default;
-    Mark(Cause cause, int place)
-        : code_((static_cast<uint32_t>(cause) << place_bits) | (~static_cast<uint32_t>(place) & place_mask)) {
-    }
+// What is wrong with a value that the target is still expected to match, from the mildest to the gravest.
+enum class FlawKind : uint8_t {
+    none,
+    not_a_number,  // made from operands that were numbers
+    never_stored,  // it comes from an element of a tensor that nothing wrote. The place is the tensor's
+                   // number
+    wrapped,       // signed arithmetic wrapped, and the low bits are still right
+    after_wrap,    // it was computed from the high bits of such a value
+};
 
-    Cause cause() const { return static_cast<Cause>(code_ >> place_bits); }
+// A kind and a place, such as a line.
+template <typename Kind>
+class Placed {
+public:
+    Placed() = default;
+    Placed(Kind kind, int place)
+        : code_((static_cast<uint32_t>(kind) << place_bits) | (~static_cast<uint32_t>(place) & place_mask)) {}
+
+    Kind kind() const { return static_cast<Kind>(code_ >> place_bits); }
     int place() const { return static_cast<int>(~code_ & place_mask); }
     explicit operator bool() const { return code_ != 0; }
+    bool operator==(const Placed&) const = default;
 
-    // Keeps the graver cause, and of two alike the earlier place.
-    void add(Mark other) { code_ = std::max(code_, other.code_); }
+    // Keeps the graver kind, and of two alike the earlier place.
+    void add(Placed other) { code_ = std::max(code_, other.code_); }
 
 private:
     static constexpr int place_bits = 24;
@@ -43,11 +54,44 @@ private:
     uint32_t code_ = 0;
 };
 
+using Flaw = Placed<FlawKind>;
+
+// A cause and its place: a line, or for `undefined` the number of the read. A flaw travels with it.
+class Mark {
+public:
+    Mark() = default;
+    Mark(Cause cause, int place) : cause_(cause, place) {}
+    explicit Mark(Flaw flaw) : flaw_(flaw) {}
+
+    Cause cause() const { return cause_.kind(); }
+    int place() const { return cause_.place(); }
+    explicit operator bool() const { return static_cast<bool>(cause_); }
+    bool operator==(const Mark&) const = default;
+
+    Flaw flaw() const { return flaw_; }
+    void set_flaw(Flaw flaw) { flaw_ = flaw; }
+
+    void add(Mark other) {
+        cause_.add(other.cause_);
+        flaw_.add(other.flaw_);
+    }
+
+private:
+    Placed<Cause> cause_;
+    Flaw flaw_;
+};
+
 struct Doubt {
     float error = 0;  // absolute; a boolean that could go either way has 1
     Mark mark;
 
     bool any() const { return error != 0 || mark; }
+    bool operator==(const Doubt&) const = default;
+
+    // Using the value cannot show a fault: it was written, from nothing that was not, and has not wrapped.
+    bool is_sound() const {
+        return mark.cause() < Cause::undefined && mark.flaw().kind() < FlawKind::wrapped;
+    }
 };
 
 // An error, rounded up to a float; one too large for that becomes a mark.
@@ -82,7 +126,7 @@ struct Column {
     Value value(size_t index) const { return {at(index), doubt(index)}; }
 
     void set_doubt(size_t index, Doubt doubt) {
-        if (doubts.empty() && doubt.any()) {
+        if (doubts.empty() && (doubt.any() || doubt.mark.flaw())) {
             doubts.resize(bits.size());
         }
         if (!doubts.empty()) {

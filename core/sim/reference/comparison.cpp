@@ -29,20 +29,14 @@ double difference(Bits left, Bits right, DType dtype) {
     return a == b ? 0 : std::fabs(a - b);
 }
 
-Message value_text(const Tensor& tensor, int64_t element) {
-    if (is_float(tensor.dtype)) {
-        return to_argument(value_of(tensor, element));
-    }
-    const Bits bits = element_of(tensor, element);
-    return tensor.dtype == DType::uint64 ? to_argument(bits) : to_argument(static_cast<int64_t>(bits));
+Bits expected_bits(const Expectation& expectation, DType dtype, int64_t element) {
+    return load_element(expectation.storage.bytes().data(), dtype, element);
 }
 
-std::string element_text(const std::string& name, const Shape& shape, int64_t element) {
-    std::vector<std::string> coordinates;
-    for (const int64_t coordinate : unflatten(element, shape)) {
-        coordinates.push_back(std::to_string(coordinate));
-    }
-    return name + "[" + join(coordinates) + "]";
+// That atomics decide some values excuses no others.
+bool outweighs(Mark mark, Mark other) {
+    const auto weight = [](Cause cause) { return cause == Cause::order ? 1 : 2 * static_cast<int>(cause); };
+    return weight(mark.cause()) > weight(other.cause());
 }
 
 Message why_not_judged(Mark mark, int64_t count, const std::string& name) {
@@ -101,7 +95,7 @@ double estimated_bound(const Expectation& expectation, const Tensor& tensor, int
     return (spread_factor * spread) + (2 * unit_roundoff(tensor.dtype) * std::fabs(expected));
 }
 
-// Calls `visit(element, doubt)` for the elements to be judged.
+// Calls `visit(element)` for the elements to be judged.
 template <typename Visit>
 void for_each_element(const Storage& storage, const Tensor& tensor, bool only_written, Visit visit) {
     const int64_t count = element_count(tensor.shape);
@@ -111,15 +105,21 @@ void for_each_element(const Storage& storage, const Tensor& tensor, bool only_wr
             continue;
         }
         for (int64_t element = first; element < end; ++element) {
-            Doubt doubt = storage.doubt_at(tensor.dtype, element);
-            const bool written = doubt.mark.cause() != Cause::unwritten;
-            doubt.mark = written ? doubt.mark : Mark();
-            doubt.mark.add(storage.lost());
-            if (written || !only_written) {
-                visit(element, doubt);
+            if (!only_written || storage.is_written(tensor.dtype, element)) {
+                visit(element);
             }
         }
     }
+}
+
+double largest_expected_of(const Expectation& expectation, const Tensor& actual) {
+    double largest = 0;
+    for_each_element(expectation.storage, actual, true, [&](int64_t element) {
+        const double magnitude =
+            std::fabs(to_double(expected_bits(expectation, actual.dtype, element), actual.dtype));
+        largest = std::max(largest, std::isfinite(magnitude) ? magnitude : 0);
+    });
+    return largest;
 }
 
 }  // namespace
@@ -127,7 +127,7 @@ void for_each_element(const Storage& storage, const Tensor& tensor, bool only_wr
 struct Comparison::Findings {
     const Expectation& expectation;
     TensorJudgement tensor;
-    double largest_expected = 0;
+    double largest_expected = -1;  // found once a value differs
     bool differs = false;
     int64_t first_wrong = 0;
     double first_wrong_bound = 0;
@@ -136,10 +136,18 @@ struct Comparison::Findings {
     Mark gravest;
 };
 
-void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Findings& findings) {
+void Comparison::compare(int64_t element, const Tensor& actual, Findings& findings) {
     TensorJudgement& tensor = findings.tensor;
-    const double error =
-        difference(element_of(tensor.expected, element), element_of(actual, element), actual.dtype);
+    const double error = difference(expected_bits(findings.expectation, actual.dtype, element),
+                                    element_of(actual, element), actual.dtype);
+    Doubt doubt = findings.expectation.storage.doubt_at(actual.dtype, element);
+    if (doubt.mark.cause() == Cause::unwritten) {
+        doubt.mark = {};
+    }
+    doubt.mark.add(findings.expectation.storage.lost());
+    if (error != 0 && findings.largest_expected < 0) {
+        findings.largest_expected = largest_expected_of(findings.expectation, actual);
+    }
     // To be within a bound as large as the tensor's values says nothing.
     if (error != 0 && error <= doubt.error && doubt.error >= findings.largest_expected) {
         doubt.mark.add(Mark(Cause::rounding, 0));
@@ -155,13 +163,17 @@ void Comparison::compare(int64_t element, Doubt doubt, const Tensor& actual, Fin
     // A value that the order or embedded C decides agrees only by chance.
     if (doubt.mark && (error != 0 || doubt.mark.cause() >= Cause::order)) {
         ++findings.not_judged;
-        findings.gravest.add(doubt.mark);
+        if (doubt.mark.cause() == findings.gravest.cause()) {
+            findings.gravest.add(doubt.mark);
+        } else if (outweighs(doubt.mark, findings.gravest)) {
+            findings.gravest = doubt.mark;
+        }
         return;
     }
     ++tensor.judged;
     findings.differs = findings.differs || error != 0;
     const bool wrong = error > doubt.error;
-    tensor.elements[element] = wrong ? ElementVerdict::wrong : ElementVerdict::agrees;
+    tensor.elements.set(element, wrong ? ElementVerdict::wrong : ElementVerdict::agrees);
     if (wrong && tensor.wrong++ == 0) {
         findings.first_wrong = element;
         findings.first_wrong_bound = doubt.error;
@@ -179,19 +191,13 @@ void Comparison::add(const Expectation& expectation, const Tensor& actual) {
     Findings findings{expectation};
     TensorJudgement& tensor = findings.tensor;
     tensor.tensor = expectation.tensor;
-    tensor.expected = {actual.dtype, actual.shape, {expected.bytes().begin(), expected.bytes().end()}};
-    tensor.elements.resize(element_count(actual.shape));
-    for_each_element(expected, actual, true, [&](int64_t element, Doubt /*doubt*/) {
-        const double magnitude = std::fabs(value_of(tensor.expected, element));
-        findings.largest_expected =
-            std::max(findings.largest_expected, std::isfinite(magnitude) ? magnitude : 0);
-    });
+    tensor.elements = ElementVerdicts::none_judged(element_count(actual.shape));
     for_each_element(expected, actual, of_sample_,
-                     [&](int64_t element, Doubt doubt) { compare(element, doubt, actual, findings); });
+                     [&](int64_t element) { compare(element, actual, findings); });
 
     estimated_ += findings.estimated;
     any_differs_ = any_differs_ || findings.differs;
-    if (findings.gravest.cause() > gravest_.cause()) {
+    if (outweighs(findings.gravest, gravest_)) {
         gravest_ = findings.gravest;
         judgement_.reason = why_not_judged(gravest_, findings.not_judged, name);
     }
@@ -200,11 +206,12 @@ void Comparison::add(const Expectation& expectation, const Tensor& actual) {
         judgement_.diagnostics.push_back(
             {.code = Code::mismatch,
              .span = expectation.span,
-             .message = say(
-                 "{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has "
-                 "{5}, and rounding explains at most {6}.",
-                 tensor.wrong, tensor.judged, name, element_text(name, actual.shape, first),
-                 value_text(actual, first), value_text(tensor.expected, first), findings.first_wrong_bound)});
+             .message = say("{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the "
+                            "reference has {5}, and rounding explains at most {6}.",
+                            tensor.wrong, tensor.judged, name, element_text(name, actual.shape, first),
+                            value_argument(element_of(actual, first), actual.dtype),
+                            value_argument(expected_bits(expectation, actual.dtype, first), actual.dtype),
+                            findings.first_wrong_bound)});
     }
     judgement_.tensors.push_back(std::move(tensor));
 }

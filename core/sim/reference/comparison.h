@@ -30,7 +30,7 @@ public:
 private:
     struct Findings;
 
-    static void compare(int64_t element, Doubt doubt, const Tensor& actual, Findings& findings);
+    static void compare(int64_t element, const Tensor& actual, Findings& findings);
 
     bool of_sample_;
     bool any_differs_ = false;

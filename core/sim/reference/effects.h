@@ -19,6 +19,9 @@ void execute(const tile::Reduce& reduce, const Evaluator& evaluator, const Lanes
 void execute(const tile::Scan& scan, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& lanes);
 
+// Adds its flops to the tally, and returns the work of its products.
+int64_t count_gemm(const tile::Gemm& gemm, Tally& tally);
+
 // A region, placed for one thread.
 class Box {
 public:

@@ -74,7 +74,8 @@ Column Evaluator::lookup(const Variable& variable, const Lanes& lanes) const {
     for (size_t lane = 0; !by_thread.doubts.empty() && lane < lanes.size(); ++lane) {
         values.set_doubt(lane, by_thread.doubts[lanes[lane]]);
     }
-    for (size_t lane = 0; mode_.in_parallel && !found->second.in_parallel && lane < lanes.size(); ++lane) {
+    const bool hangs_on_layout = mode_.in_parallel && !found->second.in_parallel && !found->second.is_shared;
+    for (size_t lane = 0; hangs_on_layout && lane < lanes.size(); ++lane) {
         values.add_mark(lane, Mark(Cause::layout, span_.line));
     }
     return values;
@@ -96,10 +97,28 @@ void Evaluator::bind(const Var& variable, Column values, const Lanes& lanes) con
     }
 }
 
+bool Evaluator::is_sound(const Variable& variable) const {
+    const auto found = variables_.find(&variable);
+    return found == variables_.end() || std::ranges::all_of(found->second.by_thread.doubts, &Doubt::is_sound);
+}
+
+void Evaluator::find_shared_values(const Lanes& team) const {
+    for (auto& [variable, binding] : variables_) {
+        const Column& held = binding.by_thread;
+        binding.is_shared = !binding.in_parallel && team.back() < std::ssize(held.bits) &&
+                            std::ranges::all_of(
+                                team,
+                                [&](int thread) {
+                                    return held.at(thread) == held.at(team.front()) &&
+                                           held.doubt(thread) == held.doubt(team.front());
+                                });
+    }
+}
+
 Mark Evaluator::deciding(const Column& values, size_t lane) const {
     const Doubt doubt = values.doubt(lane);
-    if (mode_.phantom && doubt.any()) {
-        return mode_.uncertain;
+    if (mode_.phantom) {
+        return doubt.any() ? mode_.uncertain : Mark();
     }
     return memory_.deciding(doubt, span_);
 }
@@ -191,9 +210,8 @@ void Evaluator::weigh_other_choice(const Column& chosen, const Expr& then_value,
     const Evaluator phantom(memory_, variables_, mode, span_);
     for (size_t lane = 0; lane < lanes.size(); ++lane) {
         const Doubt doubt = chosen.doubt(lane);
-        if (doubt.mark) {
-            results.add_mark(lane, doubt.mark);
-        } else if (doubt.error != 0) {
+        results.add_mark(lane, doubt.mark);
+        if (!doubt.mark && doubt.error != 0) {
             const Column other = phantom.value(chosen.at(lane) != 0 ? else_value : then_value, {lanes[lane]});
             results.set_doubt(lane,
                               either(results.value(lane), other.value(0), then_value->dtype, span_.line));

@@ -14,6 +14,7 @@ using Lanes = std::vector<int>;
 struct Binding {
     Column by_thread;
     bool in_parallel = false;  // where it was bound
+    bool is_shared = false;    // by all the threads of the Parallel that was entered last
 };
 using Variables = std::unordered_map<const Variable*, Binding>;
 
@@ -44,6 +45,12 @@ public:
     Column value(const Expr& expr, const Lanes& lanes) const;
     Place place(const BufferRef& buffer, const std::vector<Expr>& indices, const Lanes& lanes) const;
     void bind(const Var& variable, Column values, const Lanes& lanes) const;
+
+    // In every thread.
+    bool is_sound(const Variable& variable) const;
+
+    // A value that all of these threads hold is the same whichever of them runs an iteration.
+    void find_shared_values(const Lanes& team) const;
 
     // The mark that this condition or index leaves on whatever it decides, in one lane or in any.
     Mark deciding(const Column& values, size_t lane) const;

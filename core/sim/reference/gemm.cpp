@@ -19,6 +19,16 @@ struct Factor {
     Matrix errors;            // empty if there are none
     std::vector<Mark> marks;  // for each row of A, or column of B
     double largest = 0;       // finite magnitude
+
+    // In a row of A, or a column of B.
+    bool has_nan(bool is_a, size_t line) const {
+        for (size_t term = 0; term < (is_a ? values.columns : values.rows); ++term) {
+            if (std::isnan(is_a ? values.at(line, term) : values.at(term, line))) {
+                return true;
+            }
+        }
+        return false;
+    }
 };
 
 size_t rows_of(const tile::Region& region) {
@@ -27,6 +37,10 @@ size_t rows_of(const tile::Region& region) {
 
 size_t columns_of(const tile::Region& region) {
     return region.extents.back();
+}
+
+size_t depth_of(const tile::Gemm& gemm) {
+    return gemm.transpose_b ? columns_of(gemm.b) : rows_of(gemm.b);
 }
 
 double truncated_to_tfloat32(double value) {
@@ -214,7 +228,11 @@ Value rounded(double sum, double error, DType dtype, int line) {
         return {std::bit_cast<uint32_t>(nearest), doubt_of(error + std::fabs(nearest - sum), line)};
     }
     if (!is_float(dtype)) {
-        return {from_integer(from_double(sum, DType::int64), dtype), doubt_of(error, line)};
+        Value value{from_integer(from_double(sum, DType::int64), dtype), doubt_of(error, line)};
+        if (info(dtype).kind == NumberKind::signed_integer && to_double(value.bits, dtype) != sum) {
+            value.doubt.mark.set_flaw({FlawKind::wrapped, line});
+        }
+        return value;
     }
     const Bits bits = from_double(sum, dtype);
     return {bits,
@@ -243,11 +261,18 @@ void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>&
     doubt_overflows(a, b_rows, b, dtype, sums, errors);
     multiply_add(a.values, b_rows, b.values, accumulation_of(gemm, a, b, evaluator.memory().device().arch),
                  sums, errors);
+    const int line = evaluator.span().line;
     for (size_t row = 0, index = 0; row < sums.rows; ++row) {
+        Mark row_mark = a.marks[row];
+        row_mark.add(clear_mark);
         for (size_t column = 0; column < sums.columns; ++column, ++index) {
-            Value value = rounded(sums.at(row, column), errors.at(row, column), dtype, evaluator.span().line);
-            for (const Mark mark : {c.doubts[index].mark, a.marks[row], b.marks[column], clear_mark}) {
-                value.doubt.mark.add(mark);
+            Value value = rounded(sums.at(row, column), errors.at(row, column), dtype, line);
+            value.doubt.mark.add(c.doubts[index].mark);
+            value.doubt.mark.add(row_mark);
+            value.doubt.mark.add(b.marks[column]);
+            if (std::isnan(sums.at(row, column)) && !std::isnan(to_double(c.bits[index], dtype)) &&
+                !a.has_nan(true, row) && !b.has_nan(false, column)) {
+                value.doubt.mark.add(Mark(Flaw(FlawKind::not_a_number, line)));
             }
             c.bits[index] = value.bits;
             c.doubts[index] = value.doubt;
@@ -258,15 +283,15 @@ void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>&
 
 }  // namespace
 
-void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& lanes) {
-    const size_t depth = gemm.transpose_b ? columns_of(gemm.b) : rows_of(gemm.b);
-    const auto products = static_cast<int64_t>(rows_of(gemm.c) * columns_of(gemm.c) * depth);
-    Tally& tally = evaluator.memory().tally();
+int64_t count_gemm(const tile::Gemm& gemm, Tally& tally) {
+    const auto products = static_cast<int64_t>(rows_of(gemm.c) * columns_of(gemm.c) * depth_of(gemm));
     tally.flops += 2 * static_cast<double>(products);
-    if (evaluator.memory().device().surveying) {
-        return;
-    }
-    tally.work += products / 4;
+    return products / 4;
+}
+
+void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& lanes) {
+    Tally& tally = evaluator.memory().tally();
+    tally.work += count_gemm(gemm, tally);
 
     const int thread = lanes.front();
     Factor a = read_factor(gemm.a, gemm.transpose_a, true, evaluator, thread);
@@ -276,8 +301,8 @@ void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& la
         b_rows = kept_columns(gemm, *gemm.metadata, a, evaluator, thread);
     }
     if (gemm.scales) {
-        scale(a, true, *gemm.scales, depth, evaluator, thread);
-        scale(b, false, *gemm.scales, depth, evaluator, thread);
+        scale(a, true, *gemm.scales, depth_of(gemm), evaluator, thread);
+        scale(b, false, *gemm.scales, depth_of(gemm), evaluator, thread);
     }
     accumulate(gemm, a, b_rows, b, evaluator, thread);
 }

@@ -12,7 +12,6 @@
 namespace warpglass::reference {
 namespace {
 
-constexpr int64_t most_host_threads = 16;
 constexpr int64_t progress_reports = 200;
 
 void on_threads(int64_t count, const std::function<void()>& work) {
@@ -72,9 +71,12 @@ void run_blocks(const Device& device, const tile::Kernel& kernel, const BlockRun
             }
         }
     };
-    const int64_t cores = std::thread::hardware_concurrency();
-    on_threads(run.in_parallel ? std::min({run.count, cores, most_host_threads}) : 1, work);
+    const int64_t threads = run.threads > 0 ? run.threads : std::thread::hardware_concurrency();
+    on_threads(std::min(run.count, threads), work);
     if (failure) {
+        if (run.failed) {
+            run.failed(run.block_at(failed_turn));
+        }
         std::rethrow_exception(failure);
     }
 }

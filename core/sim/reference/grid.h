@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <vector>
 
 #include "core/sim/reference/block_memory.h"
 
@@ -23,7 +22,8 @@ struct BlockRun {
     int64_t count = 0;
     std::function<int64_t(int64_t)> block_at;                   // the blocks, by their turn in [0, count)
     std::function<void(int64_t block, const Tally&)> finished;  // one call at a time
-    bool in_parallel = false;
+    std::function<void(int64_t block)> failed;  // for the block whose fault is thrown; may be empty
+    int threads = 1;                            // 0 is one for each core
     Message activity;
 };
 

@@ -10,6 +10,7 @@
 #include "core/sim/reference/barriers.h"
 #include "core/sim/reference/control_flow.h"
 #include "core/sim/reference/effects.h"
+#include "core/sim/reference/outline.h"
 #include "core/sim/reference/role_order.h"
 
 namespace warpglass::reference {
@@ -164,7 +165,13 @@ private:
         ++frame.next;
         // The lanes are copied since the frame moves when another is pushed.
         const Step step{task, statement, evaluator, frame.lanes};
-        std::visit([&](const auto& node) { run(node, step); }, statement.node);
+        const Outline* outline = memory_.device().outline;
+        if (outline == nullptr || !outline->run(statement, evaluator, step.lanes)) {
+            std::visit([&](const auto& node) { run(node, step); }, statement.node);
+        }
+        if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node); gemm != nullptr && gemm->barrier) {
+            barriers_.arrive({*gemm->barrier}, evaluator, {step.lanes.front()});
+        }
         if (observer_ != nullptr && !evaluator.mode().in_parallel && !evaluator.mode().phantom &&
             tile::child_blocks(statement).empty()) {
             observe(task, statement, step.lanes);
@@ -209,13 +216,6 @@ private:
 
     void run(const tile::BarrierArrive& arrive, const Step& step) {
         barriers_.arrive(arrive, step.evaluator, step.lanes);
-    }
-
-    void run(const tile::Gemm& gemm, const Step& step) {
-        execute(gemm, step.evaluator, step.lanes);
-        if (gemm.barrier) {
-            barriers_.arrive({*gemm.barrier}, step.evaluator, {step.lanes.front()});
-        }
     }
 
     static void run(const tile::Role& role, const Step& step) {
@@ -313,6 +313,7 @@ private:
     void run(const tile::Parallel& loop, const Step& step) {
         Frame& frame = enter_loop(loop.body, step);
         frame.mode.in_parallel = true;
+        step.evaluator.find_shared_values(step.lanes);
         frame.locals = IterationLocals(loop, step.evaluator, step.lanes);
     }
 

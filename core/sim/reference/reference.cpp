@@ -1,68 +1,32 @@
 #include "core/sim/reference/reference.h"
 
 #include <algorithm>
-#include <set>
+#include <cmath>
 
 #include "core/ir/tile_walk.h"
-#include "core/sim/random.h"
 #include "core/sim/reference/comparison.h"
+#include "core/sim/reference/coverage.h"
 #include "core/sim/reference/grid.h"
 #include "core/sim/reference/interpreter.h"
-#include "core/sim/reference/survey.h"
 
 namespace warpglass {
 namespace {
 
 using reference::Device;
+using reference::Flaw;
+using reference::FlawKind;
 
-constexpr int64_t fewest_sampled_blocks = 4;
 constexpr int64_t work_worth_threads = 20'000'000;
+constexpr int64_t blocks_worth_threads = 32;  // even if the first has nothing to do
 
 constexpr uint64_t trial_count = 3;
 constexpr int64_t most_trial_work = 2'000'000'000;
 constexpr size_t most_trial_bytes = size_t{32} << 20;
 
-std::map<const Buffer*, reference::Usage> find_usages(const tile::Program& program) {
-    std::map<const Buffer*, reference::Usage> usages;
-    const auto note = [&](const BufferRef& buffer, bool writes) {
-        const BufferRef& owner = storage_of(buffer);
-        reference::Usage& usage = usages[owner.get()];
-        usage.narrowest_bits =
-            std::min({usage.narrowest_bits, storage_bits(buffer->dtype), storage_bits(owner->dtype)});
-        usage.mixes_dtypes = usage.mixes_dtypes || buffer->dtype != owner->dtype;
-        usage.written = usage.written || writes;
-    };
-    for (const BufferRef& tensor : program.tensors) {
-        note(tensor, false);
-    }
-    for (const tile::Kernel& kernel : program.kernels) {
-        for (const tile::Access& access : tile::all_accesses(kernel.body)) {
-            note(access.buffer, access.writes);
-        }
-    }
-    return usages;
-}
-
-bool reads_a_tensor_it_writes(const tile::Kernel& kernel, const tile::Program& program) {
-    return std::ranges::any_of(program.tensors, [&](const BufferRef& tensor) {
-        return tile::writes(kernel.body, tensor) && tile::reads(kernel.body, tensor);
-    });
-}
-
-// The first and the last block, then the ragged ones, then any.
-std::vector<int64_t> choose_sample(int64_t wanted, int64_t blocks, std::vector<int64_t> ragged,
-                                   uint64_t seed) {
-    ragged.insert(ragged.begin(), {0, blocks - 1});
-    std::set<int64_t> chosen(ragged.begin(), ragged.begin() + std::min(wanted, std::ssize(ragged)));
-    Random random(seed, "sample");
-    while (std::ssize(chosen) < wanted) {
-        chosen.insert(random.below(blocks));
-    }
-    return {chosen.begin(), chosen.end()};
-}
+}  // namespace
 
 Span last_write(const tile::Program& program, const BufferRef& tensor) {
-    Span span;
+    Span span = tensor->span;
     for (const tile::Kernel& kernel : program.kernels) {
         tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
             for (const tile::Access& access : tile::own_accesses(statement)) {
@@ -73,25 +37,38 @@ Span last_write(const tile::Program& program, const BufferRef& tensor) {
     return span;
 }
 
-}  // namespace
-
 Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
-                     const std::vector<Tensor>& tensors, const ReferenceOptions& options)
-    : program_(program), options_(options), device_(std::make_unique<Device>()) {
+                     const std::vector<Tensor>& tensors, const ReferenceOptions& options,
+                     std::vector<Tensor> first_values)
+    : program_(program),
+      options_(options),
+      spare_bytes_(options.spare_bytes),
+      device_(std::make_unique<Device>()) {
     *device_ = {.arch = options.arch,
                 .scalars = scalars,
-                .usages = find_usages(program),
+                .usages = reference::find_usages(program),
                 .progress = options.progress,
                 .trial_seed = options.trial_seed};
     size_t bytes = 0;
+    for (const Tensor& tensor : tensors) {
+        bytes += tensor.bytes.size();
+    }
     for (size_t index = 0; index < tensors.size(); ++index) {
         const Buffer* tensor = program.tensors[index].get();
-        device_->tensors[tensor] =
-            std::make_unique<reference::Storage>(tensors[index].bytes, device_->usages.at(tensor));
-        bytes += tensors[index].bytes.size();
-    }
-    if (bytes <= most_trial_bytes && !options.trial_seed) {
-        inputs_ = tensors;
+        const reference::Usage& usage = device_->usages.at(tensor);
+        const bool is_given = usage.written && !first_values.empty();
+        if (bytes <= most_trial_bytes && !options.trial_seed) {
+            inputs_.push_back(is_given ? first_values[index] : tensors[index]);
+        }
+        if (!usage.written) {
+            device_->tensors[tensor] = std::make_unique<reference::Storage>(std::span(tensors[index].bytes));
+            continue;
+        }
+        const Flaw unset =
+            options.unset.contains(index) ? Flaw(FlawKind::never_stored, static_cast<int>(index)) : Flaw();
+        device_->tensors[tensor] = std::make_unique<reference::Storage>(
+            is_given ? std::move(first_values[index].bytes) : std::vector(tensors[index].bytes),
+            tensor->dtype, usage, unset, spare_bytes_);
     }
     try {
         for (const tile::Kernel& kernel : program.kernels) {
@@ -111,58 +88,85 @@ Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
 
 Reference::~Reference() = default;
 
+int64_t Reference::bytes_taken(const tile::Program& program, const std::vector<Shape>& shapes) {
+    const std::map<const Buffer*, reference::Usage> usages = reference::find_usages(program);
+    int64_t taken = 0;
+    for (size_t index = 0; index < shapes.size(); ++index) {
+        const Buffer& tensor = *program.tensors[index];
+        const int64_t elements = element_count(shapes[index]);
+        if (const reference::Usage& usage = usages.at(&tensor); usage.written) {
+            const int64_t doubts =
+                reference::Storage::doubt_bytes(padded_bytes(tensor.dtype, elements), tensor.dtype, usage);
+            taken = saturating_add(taken, saturating_add(doubts, elements / 4));
+        }
+    }
+    return taken;
+}
+
 // The first block runs alone, and shows how long all would take.
 void Reference::run_kernel(const tile::Kernel& kernel) {
-    const int64_t blocks = reference::Grid(kernel, device_->scalars).blocks();
-    if (blocks == 0) {
-        return;
-    }
-    const reference::Tally first = reference::run_block(*device_, kernel, {0, 0, 0});
-    ++blocks_run_;
-    work_ += first.work;
-    int64_t block_work = first.work;
-    const auto takes_more_than = [&](std::optional<int64_t> work) {
-        return work && saturating_multiply(block_work, blocks) > *work;
-    };
-    reference::Survey survey{.dependence = say("the program launches more than one kernel")};
-    const bool wants_sample =
-        options_.blocks ? *options_.blocks < blocks : takes_more_than(options_.sample_above);
-    if (wants_sample && program_.kernels.size() == 1) {
-        survey = reference::survey(*device_, kernel);
-        if (first.flops > 0 && survey.flops > 0) {
-            block_work = static_cast<int64_t>(survey.flops / static_cast<double>(blocks) / first.flops *
-                                              static_cast<double>(first.work)) +
-                         1;
-        }
-    }
-    if (wants_sample && !survey.dependence) {
-        const int64_t fewest = fewest_sampled_blocks + std::ssize(survey.ragged_blocks);
-        const int64_t wanted =
-            options_.blocks.value_or(std::max(fewest, options_.sample_above.value_or(0) / block_work));
-        if (wanted < blocks) {
-            sample_ =
-                choose_sample(std::max<int64_t>(wanted, 1), blocks, survey.ragged_blocks, options_.seed);
-        }
-    } else if (wants_sample) {
-        why_no_sample_ = survey.dependence;
-        gave_up_ = takes_more_than(options_.give_up_above);
-    }
-    double flops = first.flops;
+    const reference::Grid grid(kernel, device_->scalars);
+    const std::vector<int64_t>* sample =
+        options_.sample && &kernel == &program_.kernels.back() ? &*options_.sample : nullptr;
+    const int64_t count = sample != nullptr ? std::ssize(*sample) : grid.blocks();
+    const auto block_at = [&](int64_t turn) { return sample != nullptr ? (*sample)[turn] : turn; };
     const auto finished = [&](int64_t /*block*/, const reference::Tally& tally) {
         ++blocks_run_;
         work_ += tally.work;
-        flops += tally.flops;
+        flops_ += tally.flops;
+        add_wraps(tally, deciding_wraps_);
     };
-    const bool any_order = !survey.dependence || !reads_a_tensor_it_writes(kernel, program_);
-    const int64_t count = sample_ ? std::ssize(*sample_) : blocks;
-    reference::run_blocks(
-        *device_, kernel,
-        {.count = gave_up_ ? 0 : count - 1,
-         .block_at = [&](int64_t turn) { return sample_ ? (*sample_)[turn + 1] : turn + 1; },
-         .finished = finished,
-         .in_parallel = any_order && takes_more_than(work_worth_threads),
-         .activity = say("Running the reference")});
-    flops_ = sample_ || gave_up_ ? survey.flops : flops_ + flops;
+    if (count == 0) {
+        return;
+    }
+    const reference::Tally first = reference::run_block(*device_, kernel, grid.coordinates(block_at(0)));
+    finished(0, first);
+    const int64_t work = saturating_multiply(first.work, count);
+    gave_up_ = count > 1 && sample == nullptr && options_.give_up_above && work > *options_.give_up_above;
+    const bool any_order = options_.blocks_are_independent || !reads_a_tensor_it_writes(kernel, program_);
+    const bool is_worth_threads = work > work_worth_threads || count > blocks_worth_threads;
+    reference::run_blocks(*device_, kernel,
+                          {.count = gave_up_ ? 0 : count - 1,
+                           .block_at = [&](int64_t turn) { return block_at(turn + 1); },
+                           .finished = finished,
+                           .threads = any_order && is_worth_threads ? options_.threads : 1,
+                           .activity = say("Running the reference")});
+}
+
+std::optional<std::vector<bool>> Reference::written(size_t tensor, int64_t elements) const {
+    const Buffer* buffer = program_.tensors[tensor].get();
+    const reference::Storage& storage = *device_->tensors.at(buffer);
+    if (!device_->usages.at(buffer).written || storage.lost()) {
+        return std::nullopt;
+    }
+    std::vector<bool> written(elements);
+    for (int64_t element = 0; element < elements; ++element) {
+        written[element] = storage.is_written(buffer->dtype, element);
+    }
+    return written;
+}
+
+std::vector<FlawCount> Reference::flaws(size_t tensor) const {
+    const Buffer* buffer = program_.tensors[tensor].get();
+    const reference::Storage& storage = *device_->tensors.at(buffer);
+    const int64_t cells = storage_bits(buffer->dtype) / device_->usages.at(buffer).narrowest_bits;
+    std::map<std::pair<FlawKind, int>, int64_t> counts;
+    storage.tensor_doubts().for_each_flaw([&](int64_t cell, Flaw flaw) {
+        const Bits bits = load_element(storage.bytes().data(), buffer->dtype, cell / cells);
+        if (cell % cells == 0 &&
+            (flaw.kind() != FlawKind::not_a_number || std::isnan(to_double(bits, buffer->dtype)))) {
+            ++counts[{std::min(flaw.kind(), FlawKind::wrapped), flaw.place()}];
+        }
+    });
+    std::vector<FlawCount> flaws;
+    for (const auto& [flaw, count] : counts) {
+        flaws.push_back({flaw.first, flaw.second, count});
+    }
+    return flaws;
+}
+
+std::vector<uint8_t> Reference::take_result(size_t tensor) {
+    return device_->tensors.at(program_.tensors[tensor].get())->take_bytes();
 }
 
 void Reference::copy_results(std::vector<Tensor>& tensors) const {
@@ -177,10 +181,8 @@ void Reference::copy_results(std::vector<Tensor>& tensors) const {
 
 Judgement Reference::judge(const std::vector<Tensor>& tensors) const {
     if (gave_up_) {
-        return {.reason =
-                    say("The reference would take too long, and a sample cannot stand for all blocks: {0}. "
-                        "Judge a smaller problem.",
-                        why_no_sample_.value_or(Message{}))};
+        return {.reason = say("The reference would take too long, and a sample cannot stand for all blocks. "
+                              "Judge a smaller problem.")};
     }
     if (fault_ && fault_->code == Code::timeout) {
         return {.reason =
@@ -198,8 +200,9 @@ Judgement Reference::judge(const std::vector<Tensor>& tensors) const {
     std::list<Reference> trials;
     for (uint64_t trial = 0; trial < trial_count; ++trial) {
         const ReferenceOptions options{.arch = options_.arch,
-                                       .blocks = sample_ ? std::optional(std::ssize(*sample_)) : std::nullopt,
-                                       .seed = options_.seed,
+                                       .sample = options_.sample,
+                                       .blocks_are_independent = options_.blocks_are_independent,
+                                       .threads = options_.threads,
                                        .trial_seed = trial << 48,
                                        .progress = options_.progress};
         if (trials.emplace_back(program_, device_->scalars, inputs_, options).fault()) {
@@ -210,7 +213,7 @@ Judgement Reference::judge(const std::vector<Tensor>& tensors) const {
 }
 
 Judgement Reference::compare(const std::vector<Tensor>& tensors, const std::list<Reference>& trials) const {
-    reference::Comparison comparison(sample_.has_value());
+    reference::Comparison comparison(options_.sample.has_value());
     for (size_t index = 0; index < tensors.size(); ++index) {
         const BufferRef& tensor = program_.tensors[index];
         if (!device_->usages.at(tensor.get()).written) {

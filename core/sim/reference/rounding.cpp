@@ -7,6 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "core/sim/reference/flaws.h"
+
 namespace warpglass::reference {
 namespace {
 
@@ -273,19 +275,20 @@ Column compute(Op op, DType result, DType operand, std::span<Column> operands, i
 
     const Analysis analysis(op, result, operand);
     const bool leaves_freedom = analysis.leaves_freedom();
-    if (left.doubts.empty() && right.doubts.empty() && !leaves_freedom) {
-        return results;
-    }
-    for (size_t index = 0; index < count; ++index) {
+    const bool is_certain = left.doubts.empty() && right.doubts.empty() && !leaves_freedom;
+    for (size_t index = 0; index < count && !is_certain; ++index) {
         const Value a = left.value(index);
         const Value b = right.value(index);
         Doubt doubt{.mark = a.doubt.mark};
         doubt.mark.add(b.doubt.mark);
         if (!doubt.mark && (leaves_freedom || a.doubt.error != 0 || b.doubt.error != 0)) {
-            doubt = doubt_of(analysis.error(results.bits[index], a, b), line);
+            const Doubt rounding = doubt_of(analysis.error(results.bits[index], a, b), line);
+            doubt.error = rounding.error;
+            doubt.mark.add(rounding.mark);
         }
         results.set_doubt(index, doubt);
     }
+    mark_flaws(op, result, operand, operands, results, line);
     return results;
 }
 
@@ -312,7 +315,11 @@ Column fused_multiply_add(Op op, std::array<Column, 3> operands, DType dtype, in
             results.set_doubt(index, doubt);
             results.add_mark(index, apart.doubt(index).mark);
         }
+        for (const Column& operand : operands) {
+            results.add_mark(index, Mark(operand.doubt(index).mark.flaw()));
+        }
     }
+    mark_flaws(op, dtype, dtype, operands, results, line);
     return results;
 }
 
@@ -343,7 +350,8 @@ double smallest_normal(DType dtype) {
 void UnorderedSum::add(Value term) {
     mark_.add(term.doubt.mark);
     error_ += term.doubt.error;
-    whole_ += term.bits;
+    wrapped_ = wrapped_ || (!is_float_ && sum_wraps(whole_, term.bits, dtype_));
+    whole_ = is_float_ ? 0 : from_storage(whole_ + term.bits, dtype_);
     const double value = is_float_ ? to_double(term.bits, dtype_) : 0;
     if (value == 0 && term.doubt.error == 0) {
         return;
@@ -352,11 +360,13 @@ void UnorderedSum::add(Value term) {
     (value < 0 ? negative_ : positive_) += std::fabs(value);
     const auto word = std::bit_cast<uint64_t>(value);
     const int exponent = static_cast<int>((word >> 52) & 0x7ff) - 1075;
-    grain_ = std::min(grain_, exponent + std::countr_zero(word | (uint64_t{1} << 52)));
+    grain_ =
+        static_cast<int16_t>(std::min<int>(grain_, exponent + std::countr_zero(word | (uint64_t{1} << 52))));
 }
 
 Value UnorderedSum::total(int line) const {
-    Value result{.bits = from_storage(whole_, dtype_)};
+    Value result{.bits = whole_};
+    Flaw flaw = wrapped_ ? Flaw(FlawKind::wrapped, line) : Flaw();
     double error = error_;
     if (is_float_) {
         const double exact = positive_ - negative_;
@@ -366,6 +376,8 @@ Value UnorderedSum::total(int line) const {
         const double unit = unit_roundoff(dtype_);
         if (!std::isfinite(exact)) {
             error = 0;
+            // Infinities of both signs, and no NaN among the terms.
+            flaw = std::isinf(positive_) && std::isinf(negative_) ? Flaw(FlawKind::not_a_number, line) : flaw;
         } else if (peak > largest_finite(dtype_)) {
             error = std::numeric_limits<double>::infinity();
         } else if (error_ != 0 || peak * unit > std::ldexp(1.0, grain_)) {
@@ -376,6 +388,7 @@ Value UnorderedSum::total(int line) const {
     }
     result.doubt = doubt_of(error, line);
     result.doubt.mark.add(mark_);
+    result.doubt.mark.add(Mark(flaw));
     return result;
 }
 

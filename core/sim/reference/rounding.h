@@ -37,8 +37,9 @@ public:
 private:
     DType dtype_;
     bool is_float_;
+    bool wrapped_ = false;
+    int16_t grain_ = 2048;  // every term is a multiple of 2 to this power
     Mark mark_;
-    int grain_ = 2048;  // every term is a multiple of 2 to this power
     int64_t terms_ = 0;
     Bits whole_ = 0;
     double positive_ = 0;

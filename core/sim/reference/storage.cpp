@@ -3,53 +3,98 @@
 #include <algorithm>
 
 #include "core/ir/enum_facts.h"
+#include "core/ir/tile_walk.h"
+#include "core/sim/reference/flaws.h"
+#include "core/support/diagnostic.h"
 #include "core/types/tensor.h"
 
 namespace warpglass::reference {
 namespace {
 
-Doubt unwritten() {
-    return {.mark = Mark(Cause::unwritten, 0)};
+int64_t cells_in(int64_t size_bytes, Usage usage) {
+    return size_bytes * 8 / usage.narrowest_bits;
+}
+
+// Views of other dtypes may store errors of any size.
+DType dtype_of_cells(DType dtype, Usage usage) {
+    return usage.mixes_dtypes ? DType::float32 : dtype;
 }
 
 }  // namespace
 
-Storage::Storage(std::span<const uint8_t> tensor, Usage usage)
-    : usage_(usage), on_chip_(false), bytes_(tensor) {
-    if (usage.written) {
-        own_.assign(tensor.begin(), tensor.end());
-        bytes_ = own_;
-        const int64_t cells = static_cast<int64_t>(own_.size()) * 8 / usage.narrowest_bits;
-        pages_.resize(ceil_div(cells, page_cells));
-        written_as_.resize(usage.mixes_dtypes ? cells : 0);
+std::map<const Buffer*, Usage> find_usages(const tile::Program& program) {
+    std::map<const Buffer*, Usage> usages;
+    const auto note = [&](const BufferRef& buffer, bool writes) {
+        const BufferRef& owner = storage_of(buffer);
+        Usage& usage = usages[owner.get()];
+        usage.narrowest_bits =
+            std::min({usage.narrowest_bits, storage_bits(buffer->dtype), storage_bits(owner->dtype)});
+        usage.mixes_dtypes = usage.mixes_dtypes || buffer->dtype != owner->dtype;
+        usage.written = usage.written || writes;
+    };
+    for (const BufferRef& tensor : program.tensors) {
+        note(tensor, false);
     }
+    for (const tile::Kernel& kernel : program.kernels) {
+        for (const tile::Access& access : tile::all_accesses(kernel.body)) {
+            note(access.buffer, access.writes);
+        }
+    }
+    return usages;
 }
+
+Storage::Storage(std::vector<uint8_t> tensor, DType dtype, Usage usage, Flaw unset,
+                 std::atomic<int64_t>& spare_bytes)
+    : usage_(usage),
+      on_chip_(false),
+      own_(std::move(tensor)),
+      bytes_(own_),
+      tensor_doubts_(cells_in(std::ssize(own_), usage), dtype_of_cells(dtype, usage)),
+      unset_(unset),
+      spare_bytes_(&spare_bytes),
+      written_as_(usage.mixes_dtypes ? cells_in(std::ssize(own_), usage) : 0) {}
 
 Storage::Storage(int64_t size_bytes, Usage usage)
-    : usage_(usage), on_chip_(true), own_(size_bytes), bytes_(own_) {
-    const int64_t cells = size_bytes * 8 / usage.narrowest_bits;
-    pages_.resize(ceil_div(cells, page_cells));
-    written_as_.resize(usage.mixes_dtypes ? cells : 0);
+    : usage_(usage),
+      on_chip_(true),
+      own_(size_bytes),
+      bytes_(own_),
+      on_chip_doubts_(cells_in(size_bytes, usage), {.mark = Mark(Cause::unwritten, 0)}),
+      written_as_(usage.mixes_dtypes ? on_chip_doubts_.size() : 0) {}
+
+int64_t Storage::doubt_bytes(int64_t size_bytes, DType dtype, Usage usage) {
+    const int64_t cells = saturating_multiply(size_bytes, 8) / usage.narrowest_bits;
+    return saturating_add(TensorDoubts::size_bytes(cells, dtype_of_cells(dtype, usage)),
+                          usage.mixes_dtypes ? cells : 0);
 }
 
-inline Doubt Storage::cell(int64_t index) const {
-    const Page* page = pages_[static_cast<size_t>(index) / page_cells].get();
-    return page == nullptr ? unwritten() : (*page)[static_cast<size_t>(index) % page_cells];
-}
-
-inline Doubt& Storage::cell_to_write(int64_t index) {
-    std::unique_ptr<Page>& page = pages_[static_cast<size_t>(index) / page_cells];
-    if (!page) {
-        page = std::make_unique<Page>();
-        page->fill(unwritten());
+inline void Storage::set_cell(int64_t index, Doubt doubt) {
+    if (!on_chip_) {
+        tensor_doubts_.set(index, doubt);
+        return;
     }
-    return (*page)[static_cast<size_t>(index) % page_cells];
+    on_chip_doubts_[index] = doubt;
+    if (!doubt.is_sound()) {
+        sound_cells_ = std::min<size_t>(sound_cells_, index);
+    }
 }
 
-Doubt Storage::doubt_at(DType dtype, int64_t position) const {
-    if (!usage_.mixes_dtypes) {
-        return cell(position);
+void Storage::ignore_padding(int64_t used_bits, int64_t stride_bits) {
+    const int64_t used = used_bits / usage_.narrowest_bits;
+    const int64_t stride = stride_bits / usage_.narrowest_bits;
+    for (int64_t first = 0; first < std::ssize(on_chip_doubts_); first += stride) {
+        std::fill_n(on_chip_doubts_.begin() + first + used, stride - used, Doubt{});
     }
+}
+
+bool Storage::is_sound() {
+    while (sound_cells_ < on_chip_doubts_.size() && on_chip_doubts_[sound_cells_].is_sound()) {
+        ++sound_cells_;
+    }
+    return sound_cells_ == on_chip_doubts_.size();
+}
+
+Doubt Storage::doubt_of_cells(DType dtype, int64_t position) const {
     const int64_t cells = storage_bits(dtype) / usage_.narrowest_bits;
     Doubt doubt;
     for (int64_t index = position * cells; index < (position + 1) * cells; ++index) {
@@ -66,17 +111,25 @@ Doubt Storage::doubt_at(DType dtype, int64_t position) const {
     return doubt;
 }
 
+bool Storage::is_any_cell_written(DType dtype, int64_t position) const {
+    const int64_t cells = storage_bits(dtype) / usage_.narrowest_bits;
+    for (int64_t index = position * cells; index < (position + 1) * cells; ++index) {
+        if (tensor_doubts_.is_written(index)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool Storage::any_written(DType dtype, int64_t first, int64_t count) const {
     const int64_t cells = storage_bits(dtype) / usage_.narrowest_bits;
-    return std::any_of(pages_.begin() + (first * cells / page_cells),
-                       pages_.begin() + ceil_div((first + count) * cells, page_cells),
-                       [](const std::unique_ptr<Page>& page) { return page != nullptr; });
+    return tensor_doubts_.may_be_written(first * cells, (first + count) * cells);
 }
 
 inline Doubt Storage::doubt_to_read(DType dtype, int64_t position) const {
-    Doubt doubt = usage_.mixes_dtypes ? doubt_at(dtype, position) : cell(position);
+    Doubt doubt = doubt_at(dtype, position);
     if (doubt.mark.cause() == Cause::unwritten && (!on_chip_ || lost_)) {
-        doubt = {};
+        doubt = {.mark = Mark(lost_ ? Flaw() : unset_)};
     }
     doubt.mark.add(lost_);
     return doubt;
@@ -84,27 +137,29 @@ inline Doubt Storage::doubt_to_read(DType dtype, int64_t position) const {
 
 void Storage::set_doubt(DType dtype, int64_t position, Doubt doubt) {
     if (!usage_.mixes_dtypes) {
-        cell_to_write(position) = doubt;
+        set_cell(position, doubt);
         return;
     }
     const int64_t cells = storage_bits(dtype) / usage_.narrowest_bits;
     for (int64_t index = position * cells; index < (position + 1) * cells; ++index) {
-        cell_to_write(index) = doubt;
+        set_cell(index, doubt);
         written_as_[index] = dtype;
     }
 }
 
 Column Storage::read(DType dtype, const Positions& positions) const {
     Column values = Column::sized(positions.size());
-    if (pages_.empty()) {
+    if (!on_chip_ && !usage_.written) {
         load_elements(bytes_.data(), dtype, positions, values.bits.data());
         return values;
     }
     const std::scoped_lock lock(mutex_);
     load_elements(bytes_.data(), dtype, positions, values.bits.data());
+    const bool is_plain = on_chip_ && !usage_.mixes_dtypes && !lost_;
     for (size_t index = 0; index < positions.size(); ++index) {
         if (positions[index] != outside) {
-            values.set_doubt(index, doubt_to_read(dtype, positions[index]));
+            values.set_doubt(
+                index, is_plain ? on_chip_doubts_[positions[index]] : doubt_to_read(dtype, positions[index]));
         }
     }
     return values;
@@ -124,7 +179,7 @@ void Storage::write(DType dtype, const Positions& positions, const Column& value
         if (usage_.mixes_dtypes) {
             set_doubt(dtype, positions[index], values.doubt(index));
         } else {
-            cell_to_write(positions[index]) = values.doubt(index);
+            set_cell(positions[index], values.doubt(index));
         }
         if (!sums_.empty()) {
             restart_sum(dtype, positions[index]);
@@ -133,7 +188,8 @@ void Storage::write(DType dtype, const Positions& positions, const Column& value
 }
 
 Value Storage::get(DType dtype, int64_t position) const {
-    return {load_element(bytes_.data(), dtype, position), doubt_to_read(dtype, position)};
+    return {load_element(bytes_.data(), dtype, position),
+            on_chip_ || usage_.written ? doubt_to_read(dtype, position) : Doubt{}};
 }
 
 void Storage::put(DType dtype, int64_t position, Value value) {
@@ -144,6 +200,13 @@ void Storage::put(DType dtype, int64_t position, Value value) {
 UnorderedSum& Storage::sum_at(DType dtype, int64_t position) {
     SumPage& page = sums_[position / page_cells];
     if (page.empty()) {
+        if (!on_chip_ && spare_bytes_->fetch_sub(page_cells * int64_t{sizeof(UnorderedSum)}) < 0) {
+            refuse(Code::limit, {},
+                   say("Judging a sum of atomics takes {0} bytes an element, and this machine's memory does "
+                       "not hold so many. Use smaller sizes.",
+                       sizeof(UnorderedSum)));
+        }
+        page.reserve(page_cells);
         const int64_t first = position / page_cells * page_cells;
         const int64_t end = static_cast<int64_t>(own_.size()) * 8 / storage_bits(dtype);
         for (int64_t element = first; element < std::min(first + page_cells, end); ++element) {
@@ -176,6 +239,9 @@ Value Storage::update(AtomicOp op, DType dtype, int64_t position, Value operand,
         updated.doubt.error = op == AtomicOp::add ? old.doubt.error + operand.doubt.error
                                                   : std::max(old.doubt.error, operand.doubt.error);
         updated.doubt.mark = operand.doubt.mark;
+        if (op == AtomicOp::add && sum_wraps(old.bits, operand.bits, dtype)) {
+            updated.doubt.mark.add(Mark(Flaw(FlawKind::wrapped, line)));
+        }
         if (updated.doubt.error != 0 && (op == AtomicOp::bit_and || op == AtomicOp::bit_or)) {
             updated.doubt.mark.add(Mark(Cause::rounding, line));
         }

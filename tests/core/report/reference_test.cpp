@@ -13,6 +13,7 @@
 #include "core/report/plain_gemm.h"
 #include "core/report/run.h"
 #include "core/sim/inputs.h"
+#include "core/sim/reference/coverage.h"
 
 namespace warpglass {
 namespace {
@@ -64,6 +65,10 @@ struct Case {
 
     Reference reference(const ReferenceOptions& options = {}) const {
         return {program, {}, tensors, options};
+    }
+
+    Coverage coverage(int64_t blocks) const {
+        return choose_coverage(program, {}, tensors, {.blocks = blocks});
     }
 
     std::vector<Tensor> results() const {
@@ -349,9 +354,10 @@ TEST(Reference, NamesAnOverrunAndAnEndlessLoop) {
 
 TEST(Sampling, TakesTheFirstLastAndRaggedBlocksAndJudgesOnlyThose) {
     const Case gemm("gemm", {{"M", "200"}, {"N", "300"}});
-    const Reference reference = gemm.reference({.blocks = 5});
-    EXPECT_THAT(reference.sample().value(), testing::IsSupersetOf({0, 4, 15, 19}));
-    EXPECT_EQ(reference.flops(), 2.0 * 256 * 320 * 64);
+    const Coverage coverage = gemm.coverage(5);
+    const Reference reference = gemm.reference({.sample = coverage.sample});
+    EXPECT_THAT(coverage.sample.value(), testing::IsSupersetOf({0, 4, 15, 19}));
+    EXPECT_EQ(coverage.survey.value().flops, 2.0 * 256 * 320 * 64);
     std::vector<Tensor> results = gemm.results();
     const Judgement judgement = reference.judge(results);
     EXPECT_EQ(judgement.verdict, Verdict::exact);
@@ -375,15 +381,15 @@ TEST(Verdicts, APartialSumThatOverflowsIsNoMismatch) {
 
 TEST(Sampling, IsRefusedWhereBlocksShareAnElement) {
     const Case split("gemm", {{"M", "128"}, {"K", "128"}, {"parts", "2"}});
-    const Reference reference = split.reference({.blocks = 2});
-    EXPECT_FALSE(reference.sample());
-    EXPECT_THAT(render(reference.why_no_sample().value()), HasSubstr("`C`"));
-    EXPECT_EQ(reference.judge(MatrixUnit{}.multiply(split.tensors)).verdict, Verdict::within_tolerance);
+    EXPECT_FALSE(split.coverage(2).sample);
+    EXPECT_THAT(render(split.coverage(2).why_no_sample.value()), HasSubstr("`C`"));
+    EXPECT_EQ(split.reference().judge(MatrixUnit{}.multiply(split.tensors)).verdict,
+              Verdict::within_tolerance);
 
     Case scatter("indirect");
-    EXPECT_TRUE(scatter.reference({.blocks = 2}).sample());
+    EXPECT_TRUE(scatter.coverage(2).sample);
     set(scatter.tensors[2], 40, value_of(scatter.tensors[2], 70));
-    EXPECT_FALSE(scatter.reference({.blocks = 2}).sample());
+    EXPECT_FALSE(scatter.coverage(2).sample);
 }
 
 TEST(Inputs, SuitTheirUses) {

@@ -68,7 +68,7 @@ TEST(Page, OfAFailedCompileHasItsErrorAndFix) {
 TEST(Page, OfAWrongRunShowsTheWrongValues) {
     const Report report = compiled();
     RunReport run = run_kernel(report, {.on = Place::sim});
-    run.judgement.tensors.at(0).elements.at((3 * 8) + 5) = ElementVerdict::wrong;
+    run.judgement.tensors.at(0).elements.set((3 * 8) + 5, ElementVerdict::wrong);
     run.judgement.tensors.at(0).wrong = 1;
     EXPECT_THAT(page_of(report, &run, {}),
                 testing::AllOf(HasSubstr("C[3, 5]"), HasSubstr("d=\"M5 3h1v1h-1z\"")));

@@ -24,15 +24,22 @@ using testing::HasSubstr;
 
 // A copy of 128 nibbles in which every fourth was lost to a race.
 RunReport lostNibbles() {
-    TensorJudgement judged{
-        .expected = zeros(DType::int4, {128}), .judged = 128, .wrong = 32, .largest_error = 7};
-    RunReport run{
-        .blocks = 1, .blocks_run = 1, .tensors = {judged.expected}, .tensor_names = {"B"}, .writers = {{}}};
+    TensorJudgement judged{.expected = zeros(DType::int4, {128}),
+                           .elements = ElementVerdicts::none_judged(128),
+                           .judged = 128,
+                           .wrong = 32,
+                           .largest_error = 7};
+    RunReport run{.blocks = 1,
+                  .blocks_run = 1,
+                  .blocks_computed = 1,
+                  .tensors = {judged.expected},
+                  .tensor_names = {"B"},
+                  .writers = {{}}};
     for (int element = 0; element < 128; ++element) {
         const bool lost = element % 4 == 1;
         store_element(judged.expected.bytes.data(), DType::int4, element, 1 + (element % 7));
         store_element(run.tensors[0].bytes.data(), DType::int4, element, lost ? 0 : 1 + (element % 7));
-        judged.elements.push_back(lost ? ElementVerdict::wrong : ElementVerdict::agrees);
+        judged.elements.set(element, lost ? ElementVerdict::wrong : ElementVerdict::agrees);
         run.writers[0].push_back({.block = 0, .thread = element, .line = 10});
     }
     run.judgement = {.verdict = Verdict::mismatch, .blocks_judged = 1, .tensors = {judged}};
@@ -45,18 +52,22 @@ RunReport lostNibbles() {
 
 RunReport timedGemm(double seconds) {
     constexpr int64_t side = 512;
-    TensorJudgement judged{
-        .expected = zeros(DType::float16, {side, side}), .largest_error = 0.0625, .bound = 0.125};
+    TensorJudgement judged{.expected = zeros(DType::float16, {side, side}),
+                           .elements = ElementVerdicts::none_judged(side * side),
+                           .largest_error = 0.0625,
+                           .bound = 0.125};
     for (int64_t element = 0; element < side * side; ++element) {
         store_element(judged.expected.bytes.data(), DType::float16, element,
                       from_double(200 * std::sin(static_cast<double>(element * element)), DType::float16));
-        judged.elements.push_back(element < 128 * side && element % side < 128 ? ElementVerdict::agrees
-                                                                               : ElementVerdict::not_judged);
+        judged.elements.set(element, element < 128 * side && element % side < 128
+                                         ? ElementVerdict::agrees
+                                         : ElementVerdict::not_judged);
     }
     return {.on = Place::gpu,
             .device = "Test GPU",
             .blocks = 16,
             .blocks_run = 16,
+            .blocks_computed = 16,
             .tensors = {judged.expected},
             .tensor_names = {"C"},
             .judgement = {.verdict = Verdict::within_tolerance, .blocks_judged = 1, .tensors = {judged}},
