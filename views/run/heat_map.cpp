@@ -123,6 +123,9 @@ QColor HeatMap::fillOf(int64_t element) const {
     if (verdict == ElementVerdict::wrong) {
         return color(Token::Error);
     }
+    if (sheet_->isUnwritten(element)) {
+        return color(Token::Faint);
+    }
     if (shows_ == Shows::Error && verdict == ElementVerdict::agrees) {
         const double largest = sheet_->largestError();
         return shade(largest > 0 ? sheet_->error(element) / largest : 0);

@@ -53,6 +53,7 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
       progressBar_(new QProgressBar),
       card_(new SummaryCard),
       debugButton_(new QToolButton),
+      everyBlockButton_(new QToolButton),
       pages_(new QStackedWidget),
       tensors_(new TensorView),
       printed_(new QPlainTextEdit) {
@@ -68,12 +69,14 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
     connect(addAction(tr("Go to the Next Wrong Value")), &QAction::triggered, tensors_,
             &TensorView::chooseNextWrong);
     connect(&session, &Session::runStarted, this, [this] {
+        firstResult_ = {};
         notice_->hide();
         showProgress(tr("Starting"), 0);
         invalidate();
     });
     connect(&session, &Session::runAdvanced, this, &RunPanel::showProgress);
     connect(&session, &Session::runEnded, this, [this] {
+        firstResult_ = {};
         history_.record(this->session().path(), this->session().lastRun());
         invalidate();
     });
@@ -98,7 +101,7 @@ void RunPanel::buildControls() {
     controls()->addStretch();
 
     inputsButton_->setAccessibleName(tr("Inputs"));
-    inputsButton_->setToolTip(tr("The inputs: seeded random values, or .npy files"));
+    inputsButton_->setToolTip(tr("The inputs: seeded random values, or files"));
     inputsButton_->setFont(Theme::uiFont(12));
     inputsButton_->setAutoRaise(true);
     inputsButton_->setMenu(inputs_);
@@ -140,20 +143,26 @@ QWidget* RunPanel::buildProgress() {
     return progress;
 }
 
-QLayout* RunPanel::buildDebugLink() {
+QLayout* RunPanel::buildLinks() {
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(8, 0, 8, 0);
+    for (QToolButton* link : {debugButton_, everyBlockButton_}) {
+        link->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+        link->setIcon(icon("chevron-right", Token::Accent));
+        link->setFont(Theme::uiFont(12));
+        link->setAutoRaise(true);
+        row->addWidget(link);
+    }
     debugButton_->setObjectName("debugFinding");
-    debugButton_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    debugButton_->setIcon(icon("chevron-right", Token::Accent));
-    debugButton_->setFont(Theme::uiFont(12));
-    debugButton_->setAutoRaise(true);
     connect(debugButton_, &QToolButton::clicked, this, [this] {
-        if (const Diagnostic* fault = faultToDebug(session().lastRun())) {
+        if (const Diagnostic* fault = faultToDebug(shownRun())) {
             session().requestDebug(Diagnostic(*fault));
         }
     });
-    auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 0, 8, 0);
-    row->addWidget(debugButton_);
+    everyBlockButton_->setObjectName("judgeEveryBlock");
+    everyBlockButton_->setText(tr("Judge every block"));
+    everyBlockButton_->setAccessibleName(everyBlockButton_->text());
+    connect(everyBlockButton_, &QToolButton::clicked, this, &RunPanel::judgeEveryBlock);
     row->addStretch();
     return row;
 }
@@ -183,7 +192,7 @@ void RunPanel::buildContent() {
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(card_);
-    column->addLayout(buildDebugLink());
+    column->addLayout(buildLinks());
     column->addWidget(pages_, 1);
     column->addStretch();
     content->setFocusProxy(tensors_);
@@ -202,12 +211,29 @@ void RunPanel::buildContent() {
 
 void RunPanel::followSelection(Selection::Parts parts) {
     const Selected& selected = selection().current();
-    const auto& run = session().lastRun().run;
+    const auto& run = shownRun().run;
     // After a refresh, a run's wrong values matter more than an old selection.
     const bool showsFault = parts == Selection::Everything && run && !run->ok();
     if (selected.element && parts.testAnyFlags(Selection::Buffer | Selection::Element) && !showsFault) {
         tensors_->mark(selected.buffer, *selected.element);
     }
+}
+
+void RunPanel::showFirstResult(const Outcome& outcome) {
+    if (session().isRunning()) {
+        firstResult_ = outcome;
+        invalidate();
+    }
+}
+
+// For this run alone, since it takes long.
+void RunPanel::judgeEveryBlock() {
+    RunOptions options = session().runOptions();
+    options.all_blocks = true;
+    session().setRunOptions(options);
+    session().run();
+    options.all_blocks = false;
+    session().setRunOptions(std::move(options));
 }
 
 void RunPanel::choosePlace(int index) {
@@ -270,7 +296,7 @@ void RunPanel::refresh() {
     inputsButton_->setText(inputs_->summary());
     place_->setCurrentIndex(
         static_cast<int>(std::ranges::find(places, session().runOptions().on) - places.begin()));
-    const Outcome& outcome = session().lastRun();
+    const Outcome& outcome = shownRun();
     showPrinted(outcome.run.get());
     if (!outcome.run) {
         if (session().isRunning()) {
@@ -292,6 +318,9 @@ void RunPanel::refresh() {
         });
     card_->setSummary(RunSummary(*outcome.run, hasVariants), !sameKernel);
     showDebugLink(sameKernel ? faultToDebug(outcome) : nullptr);
+    const int64_t judged = outcome.run->judgement.blocks_judged;
+    everyBlockButton_->setVisible(sameKernel && !session().isRunning() && outcome.run->ok() && judged > 0 &&
+                                  judged < outcome.run->blocks);
     const bool hasTensors = card_->summary().hasTensors;
     if (hasTensors) {
         tensors_->setRun(outcome.run);

@@ -31,6 +31,9 @@ public:
 
     const TimingHistory& history() const { return history_; }
 
+    // It stands in for the last run until the one in progress ends.
+    void showFirstResult(const Outcome& outcome);
+
 protected:
     void refresh() override;
     void followSelection(Selection::Parts parts) override;
@@ -39,14 +42,17 @@ protected:
 private:
     void buildControls();
     QWidget* buildProgress();
-    QLayout* buildDebugLink();
+    QLayout* buildLinks();
     void buildContent();
     void showPrinted(const RunReport* run);
     void showDebugLink(const Diagnostic* fault);
+    void judgeEveryBlock();
+    const Outcome& shownRun() const { return firstResult_.run ? firstResult_ : session().lastRun(); }
     void choosePlace(int index);
     void showProgress(const QString& activity, double fraction);
 
     TimingHistory history_;
+    Outcome firstResult_;
     QComboBox* place_;
     QToolButton* inputsButton_;
     InputsMenu* inputs_;
@@ -57,6 +63,7 @@ private:
     QProgressBar* progressBar_;
     SummaryCard* card_;
     QToolButton* debugButton_;
+    QToolButton* everyBlockButton_;
     QStackedWidget* pages_;
     TensorView* tensors_;
     QPlainTextEdit* printed_;

@@ -54,24 +54,55 @@ void RunSummary::describeVerdict(const RunReport& run) {
             title = tr("The kernel does not end");
             break;
         default:
-            title = run.tensors.empty() ? tr("The run could not start") : tr("The run met a fault");
+            title = run.tensors.empty() && run.blocks_run == 0 ? tr("The run could not start")
+                                                               : tr("The run met a fault");
         }
         return;
     }
-    switch (run.judgement.verdict) {
-    case Verdict::exact:
+    const Verdict verdict = run.judgement.verdict;
+    const bool agrees = verdict == Verdict::exact || verdict == Verdict::within_tolerance;
+    detail = toText(run.judgement.reason);
+    if (run.provisional) {
+        tone = Tone::Pending;
+        title = agrees ? tr("The first blocks agree; checking the rest")
+                       : tr("No fault so far; checking the rest");
+    } else if (run.is_clean()) {
         tone = Tone::Good;
-        title = tr("Agrees with the reference exactly");
+        title = verdict == Verdict::exact ? tr("Agrees with the reference exactly")
+                                          : tr("Agrees with the reference, within rounding");
+    } else if (agrees) {
+        title = tr("Agrees as far as it was checked");
+    } else {
+        title = verdict == Verdict::order_dependent ? tr("Atomics decide the result") : tr("Not judged");
+    }
+    // What is wrong with the kernel matters more than what was left out.
+    const auto rank = [](const Diagnostic& found) {
+        return std::pair(found.severity, found.code == Code::partial);
+    };
+    const auto warning = std::ranges::min_element(run.diagnostics, {}, rank);
+    if (warning != run.diagnostics.end() && warning->severity == Severity::warning) {
+        describeWarning(*warning);
+    }
+}
+
+void RunSummary::describeWarning(const Diagnostic& warning) {
+    detail = toText(warning.message);
+    line = warning.span.line;
+    switch (warning.code) {
+    case Code::unwritten:
+        title = tr("Some results are never written");
         break;
-    case Verdict::within_tolerance:
-        tone = Tone::Good;
-        title = tr("Agrees with the reference, within rounding");
-        detail = toText(run.judgement.reason);
+    case Code::not_a_number:
+        title = tr("The kernel makes NaNs");
+        break;
+    case Code::overflow:
+        title = tr("Signed arithmetic wraps");
+        break;
+    case Code::race:
+        title = tr("Repeated indices would race");
         break;
     default:
-        title = run.judgement.verdict == Verdict::order_dependent ? tr("Atomics decide the result")
-                                                                  : tr("Not judged");
-        detail = toText(run.judgement.reason);
+        line = 0;
     }
 }
 
@@ -87,6 +118,14 @@ void RunSummary::describePlace(const RunReport& run, bool namesVariants) {
         parts << tr("%1 of %2 blocks judged").arg(countText(judged), countText(run.blocks));
     } else if (!run.tensors.empty()) {
         parts << (run.blocks == 1 ? tr("1 block") : tr("%1 blocks").arg(countText(run.blocks)));
+    }
+    if (const int64_t warnings =
+            std::ranges::count(run.diagnostics, Severity::warning, &Diagnostic::severity);
+        warnings > 1) {
+        parts << tr("%1 warnings").arg(warnings);
+    }
+    if (tone == Tone::Unsure && line > 0) {
+        parts << tr("line %1").arg(line);
     }
     if (namesVariants && !run.variants.empty()) {
         parts << tr("%1 variant").arg(toText(join(run.variants)));

@@ -21,7 +21,7 @@ class RunSummary {
     Q_DECLARE_TR_FUNCTIONS(RunSummary)
 
 public:
-    enum class Tone : uint8_t { Good, Unsure, Bad };
+    enum class Tone : uint8_t { Good, Unsure, Bad, Pending };
 
     RunSummary() = default;
     RunSummary(const RunReport& run, bool namesVariants);
@@ -29,13 +29,14 @@ public:
     Tone tone = Tone::Unsure;
     QString title;
     QString place;   // where it ran, and how much of it was judged
-    QString detail;  // the fault, or why there is no verdict; may be empty
-    int line = 0;    // of the fault
+    QString detail;  // the fault or the warning, or why there is no verdict; may be empty
+    int line = 0;    // of the fault or the warning
     std::vector<Figure> figures;
     bool hasTensors = false;  // that are worth showing: the run came to its end
 
 private:
     void describeVerdict(const RunReport& run);
+    void describeWarning(const Diagnostic& warning);
     void describePlace(const RunReport& run, bool namesVariants);
     void addAgreement(const RunReport& run);
     void addTiming(const Timing& timing);

@@ -26,9 +26,10 @@ struct Look {
     Token fill;
 };
 
-constexpr std::array<Look, 3> looks{{{"success", Token::Success, Token::SuccessSoft},
+constexpr std::array<Look, 4> looks{{{"success", Token::Success, Token::SuccessSoft},
                                      {"warning", Token::Warning, Token::WarningSoft},
-                                     {"error", Token::Error, Token::ErrorSoft}}};
+                                     {"error", Token::Error, Token::ErrorSoft},
+                                     {"more", Token::Text, Token::Raised}}};
 
 void drawLine(QPainter& painter, const QRect& box, const QString& text, const QFont& font, Token ink) {
     painter.setFont(font);
@@ -78,7 +79,7 @@ void SummaryCard::resizeEvent(QResizeEvent* /*event*/) {
 
 void SummaryCard::fitText() {
     detail_ = wrapped(QString(summary_.detail).remove('`'), Theme::uiFont(12),
-                      verdictRect().width() - textInsets, summary_.hasTensors ? 2 : 8);
+                      verdictRect().width() - textInsets, summary_.hasTensors ? 3 : 8);
     setFixedHeight(verdictRect().height() + (summary_.figures.empty() ? margin : figuresHeight));
     update();
 }

@@ -43,6 +43,8 @@ TensorSheet::TensorSheet(std::shared_ptr<const RunReport> run, size_t tensor)
             wrong_.push_back(element);
         }
     }
+    showsUnwritten_ = tensor < run_->writers.size() && !run_->writers[tensor].empty() &&
+                      std::ranges::count(run_->diagnostics, Code::unwritten, &Diagnostic::code) > 0;
     findRange();
 }
 
@@ -79,8 +81,12 @@ ElementVerdict TensorSheet::verdict(int64_t element) const {
 }
 
 bool TensorSheet::wasRun(int64_t element) const {
-    return judgement_ == nullptr || run_->blocks_run == run_->blocks ||
+    return judgement_ == nullptr || run_->blocks_computed == run_->blocks ||
            verdict(element) != ElementVerdict::not_judged;
+}
+
+bool TensorSheet::isUnwritten(int64_t element) const {
+    return showsUnwritten_ && run_->blocks_run == run_->blocks && !writer(element);
 }
 
 double TensorSheet::error(int64_t element) const {
@@ -115,7 +121,8 @@ QString TensorSheet::describe(int64_t element) const {
     }
     const QString place = name() + "[" + coordinates.join(", ") + "]";
     if (!wasRun(element)) {
-        return tr("%1 is outside the sampled blocks").arg(place);
+        return (run_->provisional ? tr("%1 is not computed yet") : tr("%1 is outside the sampled blocks"))
+            .arg(place);
     }
     constexpr int digits = 7;
     QStringList parts{place + " = " + valueText(element, digits)};
@@ -126,8 +133,10 @@ QString TensorSheet::describe(int64_t element) const {
     }
     if (const std::optional<Writer> last = writer(element)) {
         parts << tr("thread %1 of block %2").arg(last->thread).arg(last->block);
-    } else if (verdict(element) == ElementVerdict::wrong) {
-        parts << (run_->writers.empty() ? tr("simulate to see its thread") : tr("never written"));
+    } else if (index_ < run_->writers.size() && !run_->writers[index_].empty()) {
+        parts << tr("never written");
+    } else if (verdict(element) == ElementVerdict::wrong && run_->on != Place::sim) {
+        parts << tr("simulate to see its thread");
     }
     return parts.join(" · ");
 }
@@ -146,6 +155,9 @@ QString TensorSheet::overview() const {
         extents << QString::number(extent);
     }
     const QString type = extents.join(" × ") + " " + toText(name_of(tensor().dtype));
+    if (judgement_ != nullptr && run_->provisional) {
+        return tr("%1 · the first blocks").arg(type);
+    }
     const bool sampled = judgement_ != nullptr && run_->judgement.blocks_judged < run_->blocks;
     return sampled ? tr("%1 · judged on sampled blocks").arg(type) : type;
 }

@@ -30,7 +30,8 @@ public:
 
     bool isJudged() const { return judgement_ != nullptr; }
     ElementVerdict verdict(int64_t element) const;
-    bool wasRun(int64_t element) const;  // false outside the blocks of a sample
+    bool wasRun(int64_t element) const;       // false outside the blocks of a sample
+    bool isUnwritten(int64_t element) const;  // in a simulated run that warns of such elements
     double value(int64_t element) const { return value_of(tensor(), element); }
     double error(int64_t element) const;
     std::optional<Writer> writer(int64_t element) const;
@@ -54,6 +55,7 @@ private:
     std::shared_ptr<const RunReport> run_;
     size_t index_;
     const TensorJudgement* judgement_ = nullptr;
+    bool showsUnwritten_ = false;
     int64_t size_;
     int64_t columns_ = 1;
     double lowest_ = 0;
