@@ -6,6 +6,7 @@
 #include "app/cli/diagnostic_text.h"
 #include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
 #include "core/report/buffer_export.h"
 
@@ -118,10 +119,10 @@ PictureOptions picture_for(const BufferView& view, const Options& options) {
             .access = options.access.value_or(usual.access)};
 }
 
-void save(const std::string& path, const Options& options, const std::function<std::string()>& content) {
+void save(const std::string& path, const Options& options, const Report& report,
+          const std::function<std::string()>& content) {
     if (!path.empty()) {
-        check_distinct(path, options.files[0]);
-        write_file(path, content());
+        write_result(path, content(), options, report);
     }
 }
 
@@ -177,9 +178,9 @@ Status layout_command(const Options& options) {
     }
     const BufferView view = view_buffer(report, options.buffer);
     const PictureOptions picture = picture_for(view, options);
-    save(options.svg_file, options, [&] { return to_svg(view, picture); });
-    save(options.png_file, options, [&] { return to_png(view, picture); });
-    save(options.csv_file, options, [&] { return to_csv(view); });
+    save(options.svg_file, options, report, [&] { return to_svg(view, picture); });
+    save(options.png_file, options, report, [&] { return to_png(view, picture); });
+    save(options.csv_file, options, report, [&] { return to_csv(view); });
     if (options.json) {
         Json reply = reply_for(report, options);
         reply["layout"] = to_json(view);
@@ -207,7 +208,7 @@ Status emit_command(const Options& options) {
     if (!report.ok()) {
         return finish(report, options);
     }
-    save(to_file ? options.output_file : "", options, [&] { return code.content; });
+    save(to_file ? options.output_file : "", options, report, [&] { return code.content; });
     if (options.json) {
         Json reply = reply_for(report, options);
         if (options.form) {

@@ -114,7 +114,8 @@ std::vector<std::string> python_files_under(const std::string& folder) {
     for (; !error && entry != fs::end(entry); entry.increment(error)) {
         if (entry->path().filename().string().starts_with('.')) {
             entry.disable_recursion_pending();
-        } else if (entry->path().extension() == ".py" && entry->is_regular_file(ignored)) {
+        } else if (entry->path().extension() == ".py" &&
+                   (entry->is_regular_file(ignored) || !entry->exists(ignored))) {
             files.push_back(entry->path().string());
         }
     }
@@ -155,13 +156,6 @@ bool is_same_file(const std::string& output, const std::string& source) {
     std::error_code ignored;
     return fs::is_regular_file(output, ignored) &&
            fs::equivalent(output, source == "-" ? "/dev/stdin" : source, ignored);
-}
-
-void check_distinct(const std::string& output, const std::string& source) {
-    if (is_same_file(output, source)) {
-        refuse(Code::usage, {},
-               say("`{0}` is the kernel's own file. Choose another name for the result.", output));
-    }
 }
 
 }  // namespace warpglass::cli

@@ -28,7 +28,4 @@ void check_rewritable(const std::string& path);
 // Whether writing `output` would destroy `source`, which is "-" for standard input.
 bool is_same_file(const std::string& output, const std::string& source);
 
-// Refuses to write a result over the kernel's own file.
-void check_distinct(const std::string& output, const std::string& source);
-
 }  // namespace warpglass::cli

@@ -3,20 +3,24 @@
 #include <filesystem>
 
 #include "app/cli/files.h"
-#include "core/report/results.h"
+#include "core/report/tensor_roles.h"
 #include "core/types/npy.h"
 
 namespace warpglass::cli {
 namespace {
 
-std::string output_path(const Options& options, const std::string& tensor_name) {
-    return std::filesystem::path(options.output_folder) / (tensor_name + ".npy");
+std::string output_path(const Options& options, const Report& report, size_t tensor) {
+    return std::filesystem::path(options.output_folder) /
+           (report.program.value().tensors[tensor]->name + ".npy");
 }
 
 }  // namespace
 
 void check_result_path(const std::string& path, const Options& options, const Report& report) {
-    check_distinct(path, options.files[0]);
+    if (is_same_file(path, options.files[0])) {
+        refuse(Code::usage, {},
+               say("`{0}` is the kernel's own file. Choose another name for the result.", path));
+    }
     if (holds_file(report.modules, path)) {
         refuse(Code::usage, {},
                say("`{0}` is a module that the kernel imports. Choose another name for the result.", path));
@@ -39,18 +43,19 @@ void write_result(const std::string& path, std::string_view content, const Optio
 
 void prepare_output_folder(const Options& options, const Report& report) {
     make_folder(options.output_folder);
-    for (const BufferRef& tensor : report.program.value().tensors) {
-        if (!is_only_read(report, tensor->name)) {
-            check_result_path(output_path(options, tensor->name), options, report);
+    for (const size_t tensor : written_tensors(report.program.value())) {
+        const std::string path = output_path(options, report, tensor);
+        check_result_path(path, options, report);
+        if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
+            check_rewritable(path);
         }
     }
 }
 
 void write_output_folder(const Options& options, const Report& report, const RunReport& run) {
-    for (size_t index = 0; index < run.tensors.size(); ++index) {
-        if (const std::string& name = report.program.value().tensors.at(index)->name;
-            !is_only_read(report, name)) {
-            write_result(output_path(options, name), format_npy(run.tensors[index]), options, report);
+    if (!run.tensors.empty()) {
+        for (const size_t tensor : written_tensors(report.program.value())) {
+            write_npy(output_path(options, report, tensor), run.tensors.at(tensor));
         }
     }
 }

@@ -2,23 +2,16 @@
 #include <nlohmann/json.hpp>
 
 #include "app/cli/commands.h"
-#include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "app/cli/result_files.h"
 #include "app/cli/running.h"
 #include "core/device/worker.h"
 #include "core/report/remote_run.h"
 #include "core/report/tensor_files.h"
 #include "core/report/tensor_roles.h"
-#include "core/types/npy.h"
 
 namespace warpglass::cli {
 namespace {
-
-void write_outputs(const std::string& folder, const tile::Program& program, const RunReport& run) {
-    for (const size_t index : run.tensors.empty() ? std::vector<size_t>() : written_tensors(program)) {
-        write_npy(folder + "/" + program.tensors[index]->name + ".npy", run.tensors.at(index));
-    }
-}
 
 std::map<std::string, Tensor> read_inputs_for(const Report& report, const Options& options) {
     std::map<std::string, Tensor> inputs;
@@ -70,7 +63,7 @@ std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, 
     try {
         run_options.inputs = read_inputs_for(report, options);
         if (!options.output_folder.empty()) {
-            make_folder(options.output_folder);
+            prepare_output_folder(options, report);
         }
         const bool elsewhere = !run_options.via.empty() && run_options.on.value_or(Place::gpu) != Place::gpu;
         run = elsewhere
@@ -83,7 +76,7 @@ std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, 
             report.diagnostics.push_back(std::move(found));
         }
         if (!options.output_folder.empty() && status_of(run->diagnostics) <= Status::kernel) {
-            write_outputs(options.output_folder, *report.program, *run);
+            write_output_folder(options, report, *run);
         }
     } catch (const UserError& error) {
         report.diagnostics.push_back(error.diagnostic());

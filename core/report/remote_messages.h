@@ -22,7 +22,9 @@ namespace warpglass::wire {
 
 template <>
 struct Fields<CompileOptions> {
-    static auto of(auto& it) { return std::tie(it.folder, it.kernel, it.settings, it.arch, it.rules); }
+    static auto of(auto& it) {
+        return std::tie(it.folder, it.kernel, it.settings, it.arch, it.rules, it.unsaved_modules);
+    }
 };
 
 // Never `via`: a worker starts no launcher.

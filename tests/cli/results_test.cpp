@@ -69,7 +69,9 @@ protected:
 };
 
 TEST_F(Results, NeverReplaceTheKernelOrItsModules) {
-    for (const std::string command : {"export add.py --to python -o ", "share add.py -o "}) {
+    for (const std::string command : {"export add.py --to python -o ", "share add.py -o ", "emit add.py -o ",
+                                      "layout add.py --buffer A --svg ", "layout add.py --buffer A --png ",
+                                      "layout add.py --buffer A --csv "}) {
         for (const char* name : {"add.py", "hard.py"}) {
             EXPECT_THAT(refusal_of(command + name), HasSubstr("the kernel's own file"));
         }
@@ -85,6 +87,11 @@ TEST_F(Results, NeverReplaceTheKernelOrItsModules) {
 
 TEST_F(Results, NeverReplaceAnInput) {
     EXPECT_THAT(refusal_of("share add.py --in A=B.npy -o B.npy"), HasSubstr("is the input of `A`"));
+    EXPECT_THAT(refusal_of("run add.py --in B=B.npy --out ."), HasSubstr("is the input of `B`"));
+    EXPECT_THAT(refusal_of("run add.py --in A=B.npy --out ."), HasSubstr("is the input of `A`"));
+    folder_.write("out/B.npy", "an earlier result");
+    EXPECT_EQ(invoke("run add.py --in A=B.npy --in B=B.npy --out out").status, 0);
+    EXPECT_EQ(folder_.read("out/B.npy"), format_npy(zeros(DType::float16, {32})));
 }
 
 TEST_F(Results, GoToADescriptorThatIsNamedAsAFile) {

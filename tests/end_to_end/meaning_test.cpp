@@ -80,6 +80,8 @@ std::vector<Meaning> meanings() {
          [](int i) { return std::max(i - 2, 0); }, true},
         {"ANamedByteWraps", "up = T.cast(A[tx], 'int8') << 4\nB[tx] = up >> 4",
          [](int i) { return (i % 16 ^ 8) - 8; }},
+        {"AShiftByAByteWraps", "B[tx] = T.cast(A[tx], 'int8') << T.int8(4) >> T.int8(4)",
+         [](int i) { return ((i % 16) ^ 8) - 8; }, true},
         {"AProductOfBytesIsWidenedWhole", "byte = T.cast(A[tx], 'int8')\nB[tx] = byte * byte",
          [](int i) { return i * i; }},
         {"ACastToItsOwnDtypeWraps", "byte = T.cast(A[tx], 'uint8')\nB[tx] = T.cast(byte * byte, 'uint8')",
@@ -213,6 +215,16 @@ TEST(Meaning, OnlyAReleaseAndAnAcquireOrderTwoBlocks) {
             EXPECT_EQ(subject.compiled().cuda.text.find("fence.sc") != std::string::npos,
                       store == "seq_cst" || load == "seq_cst");
         }
+    }
+}
+
+TEST(Meaning, BlocksRaceOnOneNibbleButNotOnItsNeighbour) {
+    for (const auto& [body, races] : {std::pair{"B[block] = A[block] + B[block]", false},
+                                      {"B[0] = 3", false},
+                                      {"B[0] = block + 1", true},
+                                      {"B[block] = B[1 - block]", true}}) {
+        const RunReport run = kernel(body, "uint4", "Kernel(2, threads=1)").simulate();
+        EXPECT_EQ(find_diagnostic(run.diagnostics, Code::race, Severity::error) != nullptr, races) << body;
     }
 }
 

@@ -6,7 +6,8 @@
 
 #include <limits>
 
-#include "core/report/results.h"
+#include "core/report/tensor_files.h"
+#include "core/report/tensor_roles.h"
 #include "core/types/npy.h"
 #include "views/panel/result_files.h"
 #include "views/session/text.h"
@@ -38,10 +39,10 @@ void InputsMenu::rebuild() {
     for (const BufferRef& tensor :
          report && report->program ? report->program->tensors : std::vector<BufferRef>()) {
         QAction* action =
-            addAction(tr("Load %1 from a .npy File…").arg(toText(tensor->name)), this, [this, tensor] {
+            addAction(tr("Load %1 from a File…").arg(toText(tensor->name)), this, [this, tensor] {
                 const QString path = QFileDialog::getOpenFileName(
                     parentWidget(), tr("Values of %1").arg(toText(tensor->name)),
-                    toText(session_.options().folder), tr("NumPy arrays (*.npy)"));
+                    toText(session_.options().folder), tr("Arrays (*.npy *.npz *.safetensors)"));
                 if (!path.isEmpty()) {
                     load(tensor->name, path);
                 }
@@ -60,7 +61,8 @@ void InputsMenu::rebuild() {
         }
     });
     const std::shared_ptr<const RunReport>& run = session_.lastRun().run;
-    save->setEnabled(run && !run->tensors.empty() && run->blocks_run == run->blocks && !saving_.isActive());
+    save->setEnabled(run && !run->tensors.empty() && run->blocks_computed == run->blocks &&
+                     !saving_.isActive());
 }
 
 void InputsMenu::change(const std::function<void(RunOptions&)>& edit) {
@@ -78,10 +80,31 @@ void InputsMenu::forgetFiles() {
     change([](RunOptions& options) { options.inputs.clear(); });
 }
 
-void InputsMenu::load(const std::string& tensor, const QString& path) {
-    loading_.start([this, tensor, path](const Progress& /*progress*/) -> std::function<void()> {
+void InputsMenu::chooseKey(const std::string& tensor, const QString& path,
+                           const std::vector<std::string>& keys) {
+    QStringList names;
+    for (const std::string& key : keys) {
+        names << toText(key);
+    }
+    bool accepted = false;
+    const QString key = QInputDialog::getItem(
+        parentWidget(), tr("Values of %1").arg(toText(tensor)), tr("The array to load:"), names,
+        std::max(0, static_cast<int>(names.indexOf(toText(tensor)))), false, &accepted);
+    if (accepted) {
+        load(tensor, path, key);
+    }
+}
+
+void InputsMenu::load(const std::string& tensor, const QString& path, const QString& key) {
+    const ReportPtr& report = session_.report();
+    const std::optional<DType> dtype = report ? dtype_of_tensor(*report, tensor) : std::nullopt;
+    loading_.start([this, tensor, path, key, dtype](const Progress& /*progress*/) -> std::function<void()> {
         try {
-            const auto values = std::make_shared<Tensor>(read_npy(path.toStdString()));
+            if (const auto keys = tensor_keys(path.toStdString()); key.isEmpty() && keys.size() > 1) {
+                return [this, tensor, path, keys] { chooseKey(tensor, path, keys); };
+            }
+            const QString source = key.isEmpty() ? path : path + ":" + key;
+            const auto values = std::make_shared<Tensor>(read_tensor(source.toStdString(), dtype));
             return [this, tensor, path, values] {
                 session_.setInputFile(tensor, path);
                 change([&](RunOptions& options) { options.inputs[tensor] = std::move(*values); });
@@ -96,10 +119,9 @@ void InputsMenu::saveTensors(const QString& folder) {
     const Outcome outcome = session_.lastRun();
     QMap<size_t, QString> paths;
     try {
-        for (size_t index = 0; outcome.run && index < outcome.run->tensors.size(); ++index) {
-            if (const std::string& name = outcome.run->tensor_names[index];
-                !is_only_read(*outcome.report, name)) {
-                paths[index] = QDir(folder).filePath(toText(name) + ".npy");
+        if (outcome.run && !outcome.run->tensors.empty()) {
+            for (const size_t index : written_tensors(outcome.report->program.value())) {
+                paths[index] = QDir(folder).filePath(toText(outcome.run->tensor_names[index]) + ".npy");
                 checkResultPath(session_, paths[index]);
             }
         }

@@ -15,7 +15,7 @@ public:
 
     // Each change runs the kernel again. Files are read and written off the UI thread.
     void setSeed(uint64_t seed);
-    void load(const std::string& tensor, const QString& path);
+    void load(const std::string& tensor, const QString& path, const QString& key = {});  // of an archive
     void forgetFiles();
 
     // Those that the kernel writes, each as NAME.npy. It asks before it replaces a file.
@@ -29,6 +29,7 @@ Q_SIGNALS:
 
 private:
     void rebuild();
+    void chooseKey(const std::string& tensor, const QString& path, const std::vector<std::string>& keys);
     void change(const std::function<void(RunOptions&)>& edit);
 
     Session& session_;

@@ -75,6 +75,7 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
         invalidate();
     });
     connect(&session, &Session::runAdvanced, this, &RunPanel::showProgress);
+    connect(&session, &Session::firstResultReady, this, &RunPanel::showFirstResult);
     connect(&session, &Session::runEnded, this, [this] {
         firstResult_ = {};
         history_.record(this->session().path(), this->session().lastRun());

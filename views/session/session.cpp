@@ -201,6 +201,15 @@ void Session::run() {
     runJob_.start([this, run = toolchain_.run, report = latest_, compiledWith = options_,
                    options = runOptions_](const Progress& progress) mutable {
         options.progress = progress;
+        options.first_result = [this, report, cancelled = progress.cancelled](RunReport first) {
+            const Outcome outcome{report, std::make_shared<RunReport>(std::move(first))};
+            const auto show = [this, outcome, cancelled] {
+                if (!cancelled()) {
+                    Q_EMIT firstResultReady(outcome);
+                }
+            };
+            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+        };
         const bool simulatesElsewhere = !options.via.empty() && options.on && *options.on != Place::gpu;
         const Outcome outcome{
             report, std::make_shared<RunReport>(simulatesElsewhere

@@ -115,7 +115,8 @@ Q_SIGNALS:
     void machineCodeReady();
     void runStarted();
     void runAdvanced(const QString& activity, double fraction);
-    void runEnded();  // finished, cancelled or forgotten
+    void firstResultReady(const warpglass::views::Outcome& outcome);  // of the run in progress
+    void runEnded();                                                  // finished, cancelled or forgotten
     void pinChanged();
     void fixRequested(const warpglass::Fix& fix);
     void atlasRequested(const QString& opcode);

@@ -51,8 +51,23 @@ bool is_modular(Op op) {
            op == Op::bit_not || op == Op::bit_and || op == Op::bit_or || op == Op::bit_xor;
 }
 
+// `(x << n) >> n`, with an `n` of the narrow dtype, is there to cut bits off.
+bool cuts_bits_off(Op op, DType dtype, const Values& operands) {
+    const auto* shifted = operands.front().as<Symbolic>();
+    const auto* amount = operands.back().as<Symbolic>();
+    return op == Op::shift_right && shifted != nullptr && shifted->unwrapped &&
+           shifted->expr->kind == ExprKind::operation && shifted->expr->op == Op::shift_left &&
+           shifted->expr->dtype == dtype && amount != nullptr && amount->expr->dtype == dtype;
+}
+
 // The operands have one narrow dtype, or are numbers that are taken in it.
 Value narrow_operation(Interpreter& in, Op op, DType dtype, const Values& operands) {
+    if (cuts_bits_off(op, dtype, operands)) {
+        in.warn_of_tilelang(
+            say("The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Give it a name first.",
+                name_of(dtype)));
+        return in.symbolic(operation(op, {to_expr(in, operands[0]), to_expr(in, operands[1])}));
+    }
     std::vector<Expr> narrow;
     std::vector<Expr> wide;
     bool any_unwrapped = false;

@@ -45,6 +45,11 @@ public:
         }
     }
 
+    // The next access is to this sub-byte element.
+    void narrow_to(int64_t bit, int width, bool is_plain) {
+        accessor_.part = {static_cast<uint8_t>(((1U << width) - 1) << (bit % 8)), is_plain};
+    }
+
     // Checks an access for races without moving any bytes. `count` is a power of two up to 16.
     void note(int64_t byte, int count, uint32_t unchanged = 0) {
         if (!has_history_) {

@@ -37,8 +37,8 @@ Message name_accessor(const Program& program, const BlockList& blocks, const Sta
                : say("{0} in block {1}", who, name_block(program, blocks.number(stamp.block)));
 }
 
-Message name_access(const Message& who, const Site& site) {
-    if (site.kind == AccessKind::atomic) {
+Message name_access(const Message& who, const Site& site, const Array& array) {
+    if (site.kind == AccessKind::atomic && array.element_bits >= 8) {
         return say("{0} updates it atomically on line {1}", who, site.span.line);
     }
     return is_load(site.kind) ? say("{0} reads it on line {1}", who, site.span.line)
@@ -104,7 +104,8 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
         return {.code = Code::race, .span = race.span, .message = race.message};
     }
     const auto told = [&](const Stamp& stamp) {
-        return name_access(name_accessor(program, blocks, stamp), program.sites[stamp.site]);
+        const Site& site = program.sites[stamp.site];
+        return name_access(name_accessor(program, blocks, stamp), site, program.arrays[site.array]);
     };
     const Site& earlier = program.sites[race.conflict.earlier.site];
     const Site& later = program.sites[race.later.site];

@@ -12,11 +12,18 @@ bool is_store(AccessKind kind) {
     return !is_load(kind) && kind != AccessKind::atomic;
 }
 
-bool never_race(AccessKind first, AccessKind second) {
-    return (is_load(first) && is_load(second)) || (is_atomic(first) && is_atomic(second));
-}
-
 }  // namespace
+
+bool Shadow::never_races(const Entry& entry, const Visit& visit) {
+    const Accessor& accessor = visit.accessor;
+    if (is_load(entry.kind) && is_load(accessor.kind)) {
+        return true;
+    }
+    const bool stores_again = entry.kind == accessor.kind && entry.part == accessor.part && visit.same_value;
+    return is_atomic(entry.kind) && is_atomic(accessor.kind) &&
+           ((!entry.part.is_plain && !accessor.part.is_plain) ||
+            (entry.part.bits & accessor.part.bits) == 0 || stores_again);
+}
 
 inline bool Shadow::precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const {
     if (earlier.block == accessor.stamp.block || !parts_blocks_) {
@@ -124,7 +131,7 @@ void Shadow::update(Cell& cell, const Visit& visit) {
     const Accessor& accessor = visit.accessor;
     bool joins_stores = cell.store.time != 0 && check(cell.store, visit);
     if (cell.list != 0 && (!is_load(accessor.kind) || cell.lists_writes != 0) &&
-        (!is_atomic(accessor.kind) || cell.lists_plain != 0)) {
+        (accessor.is_plain() || cell.lists_plain != 0)) {
         joins_stores = check_list(cell.list, visit, joins_stores);
     }
     if (joins_stores) {
@@ -176,8 +183,7 @@ bool Shadow::check(const Stamp& earlier, const Visit& visit) const {
 bool Shadow::check_list(uint32_t list, const Visit& visit, bool joins_stores) const {
     for (uint32_t at = list; at != 0; at = entries_[at].next) {
         const Entry& entry = entries_[at];
-        if (never_race(entry.kind, visit.accessor.kind) ||
-            (joins_stores && entry.kind == visit.accessor.kind)) {
+        if (never_races(entry, visit) || (joins_stores && entry.kind == visit.accessor.kind)) {
             continue;
         }
         for_each_lane(entry.agents, [&](int offset) {
@@ -198,9 +204,10 @@ Shadow::Entry Shadow::entry_of(const Stamp& stamp, AccessKind kind, uint32_t nex
 
 void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
     Entry entry = entry_of(accessor.stamp, accessor.kind, 0);
+    entry.part = accessor.part;
     for (uint32_t at = cell.list; at != 0 && !stays_for_good(entries_[at], accessor);
          at = entries_[at].next) {
-        if (entries_[at].stamp == entry.stamp) {
+        if (entries_[at].stamp == entry.stamp && entries_[at].part == entry.part) {
             entries_[at].agents |= entry.agents;
             return;
         }
@@ -209,7 +216,7 @@ void Shadow::add_to_list(Cell& cell, const Accessor& accessor) {
     entry.next = cell.list;
     cell.list = new_entry(entry);
     cell.lists_writes |= !is_load(accessor.kind) ? 1 : 0;
-    cell.lists_plain |= !is_atomic(accessor.kind) ? 1 : 0;
+    cell.lists_plain |= accessor.is_plain() ? 1 : 0;
 }
 
 // A later block may acquire some blocks' accesses and not others', so each counts. They end the list.
@@ -222,7 +229,7 @@ bool Shadow::stays_for_good(const Entry& entry, const Accessor& accessor) const 
 void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
     bool has_other_block = false;
     const auto is_needed = [&](Entry& entry) {
-        if (entry.kind != accessor.kind ||
+        if (entry.kind != accessor.kind || entry.part != accessor.part ||
             sites_[entry.stamp.site].engine != sites_[accessor.stamp.site].engine) {
             return true;
         }

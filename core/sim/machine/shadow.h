@@ -21,6 +21,14 @@ struct Stamp {
     bool operator==(const Stamp&) const = default;
 };
 
+// What an access to a sub-byte element means, though it moves the whole byte.
+struct PartOfByte {
+    uint8_t bits = 0xff;
+    bool is_plain = false;  // as the author wrote it: only its neighbours in the byte make it an atomic
+
+    bool operator==(const PartOfByte&) const = default;
+};
+
 struct Accessor {
     Stamp stamp;
     AccessKind kind = AccessKind::load;
@@ -30,6 +38,9 @@ struct Accessor {
     const Ordering* ordering = nullptr;
     const Releases* releases = nullptr;  // null where no atomic of the program has an order
     bool tells_of_same_values = false;
+    PartOfByte part;
+
+    bool is_plain() const { return !is_atomic(kind) || part.is_plain; }
 };
 
 struct Conflict {
@@ -63,6 +74,7 @@ private:
         uint32_t agents = 0;
         uint32_t next = 0;
         AccessKind kind = AccessKind::load;
+        PartOfByte part;
     };
 
     // The last store, and a list of what has come since: loads, atomics and stores of the same value.
@@ -93,6 +105,7 @@ private:
         std::vector<Conflict>& conflicts;
     };
 
+    static bool never_races(const Entry& entry, const Visit& visit);
     bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const;
     Chunk& chunk_at(int64_t address);
     void split(Chunk& chunk, size_t count);

@@ -39,7 +39,7 @@ void PagedShadow::record(int slot, const Accessor& accessor, int64_t byte, int c
     const int64_t offset = byte & (page_bytes - 1);
     const uint64_t bits = ((uint64_t{1} << count) - 1) << (offset % 64);
     Footprint& footprint = pages_[slot].footprint;
-    footprint.plain[offset / 64] |= is_atomic(accessor.kind) ? 0 : bits;
+    footprint.plain[offset / 64] |= accessor.is_plain() ? bits : 0;
     footprint.writes[offset / 64] |= accessor.kind == AccessKind::load ? 0 : bits;
 
     const int64_t address = (int64_t{slot} * page_bytes) + offset;

@@ -62,10 +62,15 @@ void store_part_of_byte(Warp& warp, Memory& memory, const Addresses& addresses, 
     for_each_lane(warp.active, [&](int lane) { before[lane] = *memory.at(addresses[lane] / 8); });
     for_each_lane(warp.active, [&](int lane) {
         uint8_t& byte = *memory.at(addresses[lane] / 8);
+        const uint8_t changed =
+            with_bits(atomic ? byte : before[lane], addresses[lane], width, value.lanes[lane]);
         memory.act_as_thread(warp.thread(lane));
-        memory.note(addresses[lane] / 8, 1);
+        if (atomic) {
+            memory.narrow_to(addresses[lane], width, true);
+        }
+        memory.note(addresses[lane] / 8, 1, atomic && changed == byte ? 1 : 0);
         memory.sign(addresses[lane], width);
-        byte = with_bits(atomic ? byte : before[lane], addresses[lane], width, value.lanes[lane]);
+        byte = changed;
     });
 }
 
@@ -173,6 +178,9 @@ void execute(Block& block, Warp& warp, const op::Load& load) {
         for_each_lane(warp.active, [&](int lane) {
             uint64_t word = 0;
             memory.act_as_thread(warp.thread(lane));
+            if (bits < 8 && block.program.sites[load.source.site].kind == AccessKind::atomic_load) {
+                memory.narrow_to(addresses[lane], bits, true);
+            }
             memory.read(addresses[lane] >> 3, (bits + 7) >> 3, &word);
             value.lanes[lane] = word >> (addresses[lane] & 7);
         });
@@ -228,6 +236,9 @@ void execute(Block& block, Warp& warp, const op::Atomic& atomic) {
             block.releases.acquire(location, position, warp.thread(lane), block.ordering);
         }
         memory.act_as_thread(warp.thread(lane));
+        if (bits < 8) {
+            memory.narrow_to(addresses[lane], bits, false);
+        }
         memory.note(addresses[lane] / 8, (bits + 7) / 8);
         if (block.has_ordered_atomics && atomic.op != AtomicOp::load) {
             block.releases.write(atomic, location, position, warp.thread(lane), block.ordering);

@@ -86,6 +86,12 @@ TEST_F(RunCard, OffersToJudgeTheBlocksThatASampleLeftOut) {
     EXPECT_FALSE(link.isVisible() || session.runOptions().all_blocks);
 }
 
+TEST_F(RunCard, GetsAFirstResultFromALongRun) {
+    open("one_bad_block", {{"fault", "none"}, {"blocks", "2400"}});
+    ASSERT_TRUE(QTest::qWaitFor([&] { return card().tone == Tone::Pending; }, 60000));
+    EXPECT_THAT(card().place.toStdString(), HasSubstr("of 2,400 blocks judged"));
+}
+
 TEST_F(RunCard, ShowsAFirstResultOnlyWhileTheRunGoesOn) {
     open("forgets_one", {});
     settle();

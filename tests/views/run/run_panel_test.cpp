@@ -249,12 +249,11 @@ TEST_F(RunPanelTest, ShowsProgressAndCancels) {
     EXPECT_THAT(allLabels(), testing::Not(HasSubstr("Half way")));
 }
 
-TEST_F(RunPanelTest, SavesTensorsAndRunsFromThem) {
+TEST_F(RunPanelTest, RunsFromALoadedTensor) {
     const QTemporaryDir folder;
     runWith(lostNibbles());
     auto& inputs = child<InputsMenu>();
-    inputs.saveTensors(folder.path());
-    settle();
+    write_npy(folder.filePath("B.npy").toStdString(), lostNibbles().tensors[0]);
     double given = 0;
     answer = [&](const RunOptions& options) {
         given = value_of(options.inputs.at("A"), 2);
