@@ -90,6 +90,12 @@ std::vector<Meaning> meanings() {
          true},
         {"ANamedCastChangesASign", "byte = T.cast(A[tx] * 4 & 255, 'int8')\nB[tx] = byte < 0",
          [](int i) { return i / 32; }},
+        {"AnArrayThatAllThreadsHoldIsAddedOnce",
+         "own = T.alloc_local((2,), 'int32')\nT.copy(A[4:6], own)\nT.atomic_add(B[0:2], own)",
+         [](int i) { return i < 2 ? 4 + i : 0; }},
+        {"EachThreadAddsAnArrayOfItsOwn",
+         "own = T.alloc_local((2,), 'int32')\nT.fill(own, A[tx])\nT.atomic_add(B[0:2], own)",
+         [](int i) { return i < 2 ? sum(0, 63) : 0; }, true},
         {"WarpsLoopOnTheirOwn",
          "s = T.alloc_shared((64,), 'int32')\nheld = T.alloc_var('int32', A[tx])\nfor _ in T.serial(tx // 32 "
          "+ 1):\n"
@@ -134,6 +140,11 @@ std::vector<Meaning> meanings() {
          "s = T.alloc_shared((64,), 'int32')\nT.copy(A, s)\nif tx < 40:\n"
          "  old = T.atomic_add(s[63 - tx], 1, return_prev=True)\n  B[tx] = old",
          [](int i) { return i < 40 ? 63 - i : 0; }},
+        {"AGridSyncAfterPipelinedLoads",
+         "s = T.alloc_shared((32,), 'int32')\nfor k in T.Pipelined(1, num_stages=2):\n  T.copy(A[block * "
+         "32], s)\n"
+         "  T.copy(s, Flags[block * 32])\nT.sync_grid()\nB[block * 32 + tx] = Flags[63 - block * 32 - tx]",
+         [](int i) { return 63 - i; }, true, "Kernel(2, threads=32)"},
         {"ACeilingByANegativeDivisor", "B[tx] = T.ceildiv(A[tx], -4)", [](int i) { return -(i / 4); }, true},
     };
 }
@@ -182,6 +193,12 @@ TEST(Meaning, RoundingModesAreFollowed) {
                         .gives(given(plus_or_minus_one), "B", wanted))
             << mode;
     }
+}
+
+TEST(Meaning, AReciprocalRootIsRoundedOnce) {
+    const Values wanted = each([](int i) { return static_cast<float>(1 / std::sqrt(i + 1.0L)); });
+    EXPECT_TRUE(kernel("B[tx] = T.ieee_frsqrt(A[tx])", "float32")
+                    .gives(given([](int i) { return i + 1; }), "B", wanted));
 }
 
 TEST(Meaning, AReductionKeepsANaNWhereAsked) {

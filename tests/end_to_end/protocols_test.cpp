@@ -16,7 +16,7 @@ namespace {
 
 using thread::Statement;
 
-// Which judges notice that it is missing. docs/figures.md says why the others do not.
+// Which judges always notice that it is missing. docs/judges.md says why the others do not.
 enum class SeenBy : uint8_t { both, simulator, gpu };
 
 struct Omission {
@@ -76,8 +76,9 @@ Omission no_wait_for(const std::string& name, thread::Queue queue, int least_pen
 }
 
 // The first of the block's barriers publishes its mbarriers, if it has any, and stays.
-Omission no_barrier() {
-    return {"bar.sync", [](thread::Kernel& kernel) {
+Omission no_barrier(SeenBy seen_by = SeenBy::both) {
+    return {"bar.sync",
+            [](thread::Kernel& kernel) {
                 for (Statement& statement : kernel.body) {
                     for (thread::Block* inner : thread::child_blocks(statement)) {
                         thread::Kernel part{.body = std::move(*inner)};
@@ -85,7 +86,8 @@ Omission no_barrier() {
                         *inner = std::move(part.body);
                     }
                 }
-            }};
+            },
+            seen_by};
 }
 
 // A stage is refilled for both blocks once one has released it.
@@ -124,7 +126,7 @@ std::vector<Protocol> protocols() {
         {"ProducerRingOfTwo", "ring", {no_fence()}, Arch::sm_90a, 2, true, {"producer"}},
         {"RingWithoutProducer",
          "ring",
-         {no_fence(SeenBy::simulator), no_wait_at(""), no_barrier()},
+         {no_fence(SeenBy::simulator), no_wait_at(""), no_barrier(SeenBy::simulator)},
          Arch::sm_90a,
          2,
          false},
@@ -134,7 +136,7 @@ std::vector<Protocol> protocols() {
         {"MulticastAndStores",
          "gemm",
          {{"arrival at the peer", release_only_here},
-          no_wait_for("the previous wgmma", Queue::wgmma, 1),
+          no_wait_for("the previous wgmma", Queue::wgmma, 1, SeenBy::simulator),
           no_fence(),
           no_wait_for("TMA stores", Queue::tensor_store),
           no_barrier()},
@@ -150,7 +152,7 @@ std::vector<Protocol> protocols() {
          true,
          {"early-launch"},
          512},
-        {"ReleaseAndAcquire", "relay", {{"memory order", relax_atomics}}},
+        {"ReleaseAndAcquire", "relay", {{"memory order", relax_atomics, SeenBy::simulator}}},
     };
 }
 

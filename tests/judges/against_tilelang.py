@@ -72,6 +72,9 @@ def record_row(number: int, row: dict[str, str], checkout: Path, cases: Path, cl
     settings = json.loads(row["params"])
     case = Case(cases / f"{Path(row['file']).stem}-{row['kernel']}-{number}", str(checkout / row["file"]))
     case.options = ["--kernel", row["kernel"], *(f"--set={key}={value!r}" for key, value in settings.items())]
+    # We take what the row leaves open from the file's own call, and TileLang must get the same.
+    called = case.ask(cli, "check")[0].get("parameters", {})
+    settings = {key: value for key, value in called.items() if isinstance(value, int | float)} | settings
 
     def ends_cleanly() -> bool:
         """Our waits are bounded, and TileLang's are not."""

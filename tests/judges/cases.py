@@ -45,23 +45,23 @@ class Case:
         self.save()
         (self.folder / "outcome.json").write_text(json.dumps(asdict(outcome)))
 
-    def ask(self, cli: Path, command: str, *options: str | Path) -> tuple[list[dict[str, Any]], Outcome | None]:
-        """Gives the diagnostics, and the outcome if there is an error."""
+    def ask(self, cli: Path, command: str, *options: str | Path) -> tuple[dict[str, Any], Outcome | None]:
+        """Gives the reply, and the outcome if it has an error."""
         words = [cli, command, self.folder / self.file, "--json", *self.options, *options]
-        diagnostics = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)["diagnostics"]
-        for each in diagnostics:
+        reply = json.loads(subprocess.run(words, capture_output=True, check=False).stdout)
+        for each in reply["diagnostics"]:
             if each["severity"] == "error":
                 kind = "refused" if command == "check" and each["code"] != "internal" else "faulted"
-                return diagnostics, Outcome(kind, f"{each['code']} on line {each['line']}: {each['message']}")
-        return diagnostics, None
+                return reply, Outcome(kind, f"{each['code']} on line {each['line']}: {each['message']}")
+        return reply, None
 
     def run(self, cli: Path, place: str) -> tuple[dict[str, Array], Outcome]:
-        diagnostics, failure = self.ask(cli, "check")
+        reply, failure = self.ask(cli, "check")
         inputs = [f"--in={file.stem}={file}" for file in (self.folder / "inputs").glob("*.npy")]
         with tempfile.TemporaryDirectory() as out:
             failure = failure or self.ask(cli, "run", "--on", place, "--out", out, *inputs)[1]
             results = {file.stem: numpy.load(file) for file in Path(out).glob("*.npy")}
-        warns = any(each["code"] == "portability" for each in diagnostics)
+        warns = any(each["code"] == "portability" for each in reply["diagnostics"])
         return results, failure or Outcome("agrees", warns=warns)
 
     def judge(self, cli: Path, place: str) -> Outcome:

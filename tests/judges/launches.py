@@ -114,7 +114,8 @@ class Launch:
         if len({tensor.data_ptr() for tensor in tensors.values()}) < len(tensors):
             raise NotComparable("tensors that share memory")
         case.options += [f"--set={name}={value}" for name, value in self.symbols(arguments).items()]
-        text = self.function.script()
+        # The script does not name float32, which is its default.
+        text = self.function.script() + " ".join(str(tensor.dtype) for tensor in tensors.values())
         case.tolerance = max((size for word, size in TOLERANCES.items() if word in text), default=1e-12)
         case.save(inputs={name: values_of(tensor) for name, tensor in tensors.items()})
         return tensors

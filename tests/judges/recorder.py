@@ -20,6 +20,7 @@ from tilelang.language.eager import builder
 
 MOST_VARIANTS = 3  # of one test function
 
+compiled: Counter[str] = Counter()  # kernels, by test
 jit = sys.modules["tilelang.jit"]
 original_mutate, original_get_tir = builder.mutate, jit.JITImpl.get_tir
 
@@ -76,7 +77,9 @@ class Tapped:
 
 def cached(func: Any, **options: Any) -> Tapped:
     test = os.environ["PYTEST_CURRENT_TEST"].rpartition(" ")[0].rpartition("/test_")[2]
-    case = Case(Path(os.environ["WARPGLASS_CASES"]) / re.sub(r"[^\w.-]+", "-", test)[:200])
+    compiled.update([test])
+    name = re.sub(r"[^\w.-]+", "-", test)[:200] + (f"-{compiled[test]}" if compiled[test] > 1 else "")
+    case = Case(Path(os.environ["WARPGLASS_CASES"]) / name)
     case.options = ["--kernel", "judged"]
     try:
         if not hasattr(func, "orig_func"):

@@ -33,6 +33,7 @@ public:
 
     bool tracing = false;  // a kernel function is running
     bool fast_math = false;
+    bool tilelang_specialises = true;  // its pass_configs let TileLang add a producer
     std::vector<LaunchArgument> arguments;
     tile::Program program;  // as yet without the arguments
     tile::Kernel kernel;    // while in_kernel()

@@ -96,6 +96,35 @@ private:
     std::set<Var> of_x_;
 };
 
+// An atomic of a local array into a region is a tile operation, which happens once, if all threads hold the
+// same. Otherwise each adds its own.
+void deal_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads,
+                        const Uniformity& uniformity) {
+    for (tile::Statement& statement : block) {
+        if (std::holds_alternative<tile::For>(statement.node) && statement.operation.starts_with("atomic_")) {
+            if (tile::any_statement({statement}, [&](const tile::Statement& inner) {
+                    return mentions(inner, [&](const Expr& expr) { return !uniformity.is_uniform(expr); });
+                })) {
+                const Temporarily<Span> span(in.span, statement.span);
+                in.warn_of_tilelang(
+                    say("Each thread adds all of its own array here, but in TileLang each element "
+                        "comes from one thread alone. Loop over the elements."));
+            } else {
+                const Expr leads = equal(use(in.builder->kernel.thread_index), threads.first);
+                statement = {tile::If{leads, {statement}, {}}, statement.span};
+            }
+        } else if (!uniformity.diverges(statement)) {
+            const auto* role = std::get_if<tile::Role>(&statement.node);
+            for (tile::Block* inner : tile::child_blocks(statement)) {
+                if (!std::holds_alternative<tile::Parallel>(statement.node) &&
+                    (role == nullptr || role->threads.count > 1)) {
+                    deal_local_atomics(in, *inner, role != nullptr ? role->threads : threads, uniformity);
+                }
+            }
+        }
+    }
+}
+
 class CollectiveCheck {
 public:
     explicit CollectiveCheck(const tile::Kernel& kernel)
@@ -193,6 +222,7 @@ void check_collectives(Interpreter& in) {
             }
         });
     }
+    deal_local_atomics(in, kernel.body, {0, kernel.threads}, Uniformity(kernel));
     CollectiveCheck(kernel).visit(kernel.body, nullptr);
 }
 

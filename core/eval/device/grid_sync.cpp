@@ -71,6 +71,27 @@ void carry_over(const tile::Block& before, tile::Block& after, Span sync) {
 
 }  // namespace
 
+void warn_of_grid_syncs(Interpreter& in) {
+    const tile::Block& body = in.builder->kernel.body;
+    const auto is_load = [](const tile::Statement& statement) {
+        const auto* copy = std::get_if<tile::Copy>(&statement.node);
+        return copy != nullptr && copy->source.buffer->scope == Scope::global &&
+               copy->target.buffer->scope == Scope::shared;
+    };
+    const auto pipelines_loads = [&](const tile::Statement& statement) {
+        const auto* loop = std::get_if<tile::For>(&statement.node);
+        return loop != nullptr && loop->stages > 0 && tile::any_statement(loop->body, is_load);
+    };
+    const auto sync = std::ranges::find_if(body, is_grid_sync);
+    if (sync != body.end() && in.builder->tilelang_specialises && target_of(in.options.arch).has_tma &&
+        tile::any_statement(body, pipelines_loads)) {
+        const Temporarily<Span> span(in.span, sync->span);
+        in.warn_of_tilelang(
+            say("TileLang gives the pipelined loads to a producer that misses this sync, which then "
+                "does not wait for the grid. Set `TL_DISABLE_WARP_SPECIALIZED` in `pass_configs`."));
+    }
+}
+
 std::vector<tile::Kernel> split_at_grid_syncs(tile::Kernel kernel) {
     std::vector<tile::Kernel> parts;
     while (true) {

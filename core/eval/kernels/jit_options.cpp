@@ -78,8 +78,12 @@ void review_pass_configs(Interpreter& in, const Value& configs) {
         std::string name = to_display(dict->keys[index]);
         name.resize(name.size() - (name.ends_with(".value") ? 6 : 0));
         name.erase(0, name.starts_with("tilelang.") ? name.rfind('.') + 1 : 0);
+        const bool is_on = dict->values[index].is_whole() && dict->values[index].integer != 0;
+        if (name == "TL_DISABLE_WARP_SPECIALIZED" || name == "tl.disable_warp_specialized") {
+            in.builder->tilelang_specialises = !is_on;
+        }
         if (name == "TL_ENABLE_FAST_MATH" || name == "tl.enable_fast_math") {
-            in.builder->fast_math = dict->values[index].is_whole() && dict->values[index].integer != 0;
+            in.builder->fast_math = is_on;
         } else if (std::any_of(pass_keys.begin(), pass_keys.end(),
                                [&](const auto& row) { return row.first == name || row.second == name; })) {
             known.push_back(name);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/eval/device/builder.h"
+#include "core/eval/device/control.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
 #include "core/eval/language/language.h"
@@ -74,14 +75,23 @@ void update_region(Call& call, AtomicOp op, MemoryOrder order, const Operand& ta
         is_tile ? pair_regions(in, source, target) : std::pair(whole_target, whole_target);
     const RegionValue& from = regions.first;
     const RegionValue& to = regions.second;
-    for_each_position(in, to, from.buffer->scope == Scope::local, call.row.name,
-                      [&](const std::vector<Expr>& position) {
-                          guarded_access(in, to.buffer, indices_in(to, position), [&](const Expr& element) {
-                              emit_atomic(call, op, order, element,
-                                          is_tile ? guarded_load(in, from.buffer, indices_in(from, position))
-                                                  : to_expr(in, source.value, element->dtype));
-                          });
-                      });
+    const bool is_from_own = from.buffer->scope == Scope::local;
+    const auto update_all = [&](const std::vector<Expr>& /*once*/) {
+        for_each_position(in, to, is_from_own, call.row.name, [&](const std::vector<Expr>& position) {
+            guarded_access(in, to.buffer, indices_in(to, position), [&](const Expr& element) {
+                emit_atomic(call, op, order, element,
+                            is_tile ? guarded_load(in, from.buffer, indices_in(from, position))
+                                    : to_expr(in, source.value, element->dtype));
+            });
+        });
+    };
+    if (is_from_own && !in.builder->in_parallel()) {
+        // One statement, of which check_collectives decides who runs it.
+        build_loop(in, {.operation = std::string(call.row.name), .stops = {integer(1)}, .start = integer(0)},
+                   {}, update_all);
+    } else {
+        update_all({});
+    }
 }
 
 template <AtomicOp Update>

@@ -51,6 +51,17 @@ Value product(Call& call) {
                         {call["x"], call["y"], real(rounding_of(call) == Rounding::down ? 0.0 : -0.0)});
 }
 
+// Two roundings in float64 never change the nearest float32, as trying every significand shows.
+Value reciprocal_root(Call& call) {
+    const DType given = to_expr(call.in, call["x"])->dtype;
+    if (given == DType::float64) {
+        call.in.fail(Code::dtype, say("`T.ieee_frsqrt` has no float64 form. Use `T.rsqrt`."));
+    }
+    const Expr root = operation(Op::sqrt, {to_expr(call.in, call["x"], DType::float64)});
+    const Expr quotient = operation(Op::divide, {integer(1, DType::float64), root});
+    return call.in.symbolic(cast(quotient, is_float(given) ? given : DType::float32));
+}
+
 constexpr std::string_view of_two = "x, y, rounding_mode='rn'";
 
 constexpr auto ieee_rows = std::to_array<Builtin>({
@@ -66,6 +77,7 @@ constexpr auto ieee_rows = std::to_array<Builtin>({
     {"ieee_fsqrt", "x, rounding_mode='rn'",
      [](Call& call) { return rounded_once(call, Op::sqrt, {call["x"]}); },
      "The square root, rounded as asked."},
+    {"ieee_frsqrt", "x", reciprocal_root, "1 over the square root, rounded once to nearest."},
     {"ieee_fmaf", "x, y, z, rounding_mode='rn'",
      [](Call& call) { return rounded_once(call, Op::multiply_add, {call["x"], call["y"], call["z"]}); },
      "x * y + z, rounded once, as asked."},

@@ -312,7 +312,6 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"__sin", "x", float_function<Op::sin>, "The same as `sin`."},
     {"__cos", "x", float_function<Op::cos>, "The same as `cos`."},
     {"__tan", "x", float_function<Op::tan>, "The same as `tan`."},
-    {"ieee_frsqrt", "x", float_function<Op::rsqrt>, "The same as `rsqrt`."},
     {"fast_rcp", "x", derived_function<reciprocal_of>, "1 / x."},
     {"isnan", "x", float_function<Op::is_nan>, "Tells whether the value is a NaN."},
     {"isinf", "x", float_function<Op::is_infinite>, "Tells whether the value is an infinity."},

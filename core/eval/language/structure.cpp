@@ -179,6 +179,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     check_collectives(in);
     resolve_numbered_barriers(builder.kernel);
     fit_warp_masks(in);
+    warn_of_grid_syncs(in);
     deal_drawing_loops(builder.kernel);
     builder.remappings.clear();
     builder.random_state = nullptr;
