@@ -25,6 +25,10 @@
       <translation>新增 %1 行，删除 %2 行</translation>
     </message>
     <message>
+      <source>%1 are already in `%2`. Replace them?</source>
+      <translation>`%2` 中已有 %1。要替换它们吗？</translation>
+    </message>
+    <message>
       <source>%1 blocks</source>
       <translation>%1 个线程块</translation>
     </message>
@@ -43,6 +47,14 @@
     <message>
       <source>%1 instructions</source>
       <translation>%1 条指令</translation>
+    </message>
+    <message>
+      <source>%1 is already in `%2`. Replace it?</source>
+      <translation>`%2` 中已有 %1。要替换它吗？</translation>
+    </message>
+    <message>
+      <source>%1 is not computed yet</source>
+      <translation>%1 尚未算出</translation>
     </message>
     <message>
       <source>%1 is outside the sampled blocks</source>
@@ -113,6 +125,10 @@
       <translation>%1 变体</translation>
     </message>
     <message>
+      <source>%1 warnings</source>
+      <translation>%1 条警告</translation>
+    </message>
+    <message>
       <source>%1 warpgroups</source>
       <translation>%1 个 warpgroup</translation>
     </message>
@@ -127,6 +143,10 @@
     <message>
       <source>%1 · judged on sampled blocks</source>
       <translation>%1 · 按抽样的线程块判定</translation>
+    </message>
+    <message>
+      <source>%1 · the first blocks</source>
+      <translation>%1 · 最初的线程块</translation>
     </message>
     <message>
       <source>%1 × %2 threads</source>
@@ -277,6 +297,10 @@
       <translation>重做(&amp;R)</translation>
     </message>
     <message>
+      <source>&amp;Replace</source>
+      <translation>替换(&amp;R)</translation>
+    </message>
+    <message>
       <source>&amp;Run</source>
       <translation>运行(&amp;R)</translation>
     </message>
@@ -329,8 +353,12 @@
       <translation>即 1 / (1 + exp(-x))。</translation>
     </message>
     <message>
-      <source>1 / x, rounded to nearest.</source>
-      <translation>1 / x，就近舍入。</translation>
+      <source>1 / x, rounded as asked.</source>
+      <translation>1 / x，按要求舍入。</translation>
+    </message>
+    <message>
+      <source>1 / x.</source>
+      <translation>倒数 1 / x。</translation>
     </message>
     <message>
       <source>1 block</source>
@@ -351,6 +379,10 @@
     <message>
       <source>1 if {0} is MN-major.</source>
       <translation>{0} 为 MN 主序时为 1。</translation>
+    </message>
+    <message>
+      <source>1 over the square root, rounded once to nearest.</source>
+      <translation>平方根的倒数，只舍入一次到最近值。</translation>
     </message>
     <message>
       <source>1 register a thread</source>
@@ -397,6 +429,10 @@
       <translation>int4 权重的 GEMM</translation>
     </message>
     <message>
+      <source>A GPU runs all {1} blocks, and {0} of them cannot be judged without the others, since {2}. Leave out `--blocks`, or add `--on sim`.</source>
+      <translation>GPU 会运行全部 {1} 个线程块，而其中 {0} 个无法脱离其余线程块判定，因为{2}。请去掉 `--blocks`，或加上 `--on sim`。</translation>
+    </message>
+    <message>
       <source>A TMA box must start on a multiple of 16 bytes along the last axis of `{0}`, but that of {1} starts at {2}.</source>
       <translation>TMA box 必须在 `{0}` 的最后一个轴上从 16 字节的倍数处开始，但{1} 的 box 从 {2} 开始。</translation>
     </message>
@@ -409,20 +445,20 @@
       <translation>已跳过工作进程握手消息之前的横幅文字。其结尾是：%1</translation>
     </message>
     <message>
-      <source>A barrier between roles needs a number that is known at compile time. To choose one as the kernel runs, use `T.alloc_barrier`.</source>
-      <translation>角色之间的屏障需要编译时已知的编号。若要在内核运行时选择，请使用 `T.alloc_barrier`。</translation>
-    </message>
-    <message>
       <source>A barrier waits for 1 to {0} arrivals, not {1}.</source>
       <translation>屏障等待 1 到 {0} 次到达，而不是 {1} 次。</translation>
+    </message>
+    <message>
+      <source>A barrier's number is from 0 to {0}, but `{1}` is not known to be. Use a constant, or take it modulo {2}.</source>
+      <translation>屏障编号的范围是 0 到 {0}，但无法确定 `{1}` 在此范围内。请使用常量，或对 {2} 取模。</translation>
     </message>
     <message>
       <source>A block has 1 to {0} threads, not {1}. Use a count in that range, best a multiple of 32.</source>
       <translation>一个线程块有 1 到 {0} 个线程，而不是 {1} 个。请使用此范围内的数，最好是 32 的倍数。</translation>
     </message>
     <message>
-      <source>A buffer has 1 to {0} axes, not {1}. For one number, use the shape (1,).</source>
-      <translation>缓冲区有 1 到 {0} 个轴，而不是 {1} 个。单个数请使用形状 (1,)。</translation>
+      <source>A buffer has at most {0} axes, not {1}. Merge some.</source>
+      <translation>缓冲区最多有 {0} 个轴，而不是 {1} 个。请合并一些轴。</translation>
     </message>
     <message>
       <source>A buffer of shape {0} is far too large for the chip. Work on smaller tiles.</source>
@@ -451,6 +487,10 @@
     <message>
       <source>A comprehension cannot unpack its element. Add another `for`.</source>
       <translation>推导式不能解包其元素。请再加一个 `for`。</translation>
+    </message>
+    <message>
+      <source>A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of it. TileLang waits for them, and may hang. Name the others in `mask`.</source>
+      <translation>有条件使 warp 的一些 lane 到不了这个 `T.{0}`，因此它们不参与其中。TileLang 会等待它们，可能挂起。请在 `mask` 中列出其余的 lane。</translation>
     </message>
     <message>
       <source>A dtype of %1 bits. Called with a value, it casts the value.</source>
@@ -529,6 +569,10 @@
       <translation>布局在编译期确定，因此不能依赖 `{0}`。</translation>
     </message>
     <message>
+      <source>A load cannot release. Use relaxed, acquire or seq_cst.</source>
+      <translation>加载不能是 release。请使用 relaxed、acquire 或 seq_cst。</translation>
+    </message>
+    <message>
       <source>A loop has 1 to {0} axes, not {1}.</source>
       <translation>循环有 1 到 {0} 个轴，而不是 {1} 个。</translation>
     </message>
@@ -547,6 +591,10 @@
     <message>
       <source>A number is needed here, and this is the text `{0}`.</source>
       <translation>这里需要一个数，而这是文本 `{0}`。</translation>
+    </message>
+    <message>
+      <source>A numbered barrier counts whole warps, but {0} threads arrive here, and it waits for {1}. Use multiples of 32, or `T.alloc_barrier`.</source>
+      <translation>编号屏障按整个 warp 计数，但这里有 {0} 个线程到达，而它等待 {1} 个。请使用 32 的倍数，或使用 `T.alloc_barrier`。</translation>
     </message>
     <message>
       <source>A page draws only the first {0} buffers.</source>
@@ -587,6 +635,10 @@
     <message>
       <source>A race has damaged the result</source>
       <translation>数据竞争破坏了结果</translation>
+    </message>
+    <message>
+      <source>A race may have gone unseen, since the simulator cannot finish this problem quickly. Run it there too, or run a smaller one.</source>
+      <translation>可能有数据竞争未被发现，因为模拟器无法很快算完这个问题。请也在模拟器上运行，或运行更小的问题。</translation>
     </message>
     <message>
       <source>A reducer does not take absolute values itself. Pass it `T.abs` of each value.</source>
@@ -635,6 +687,10 @@
     <message>
       <source>A step cannot be 0.</source>
       <translation>步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A store cannot acquire. Use relaxed, release or seq_cst.</source>
+      <translation>存储不能是 acquire。请使用 relaxed、release 或 seq_cst。</translation>
     </message>
     <message>
       <source>A stride cannot be negative or read from a tensor, but this one is {0}.</source>
@@ -745,6 +801,10 @@
       <translation>对两个相邻元素分别做原子加。</translation>
     </message>
     <message>
+      <source>Agrees as far as it was checked</source>
+      <translation>已检查的部分一致</translation>
+    </message>
+    <message>
       <source>Agrees with the reference exactly</source>
       <translation>与参考结果完全一致</translation>
     </message>
@@ -753,16 +813,8 @@
       <translation>在舍入误差内与参考结果一致</translation>
     </message>
     <message>
-      <source>All 32 lanes take part in a shuffle. Use the full mask, and `width` for smaller groups.</source>
-      <translation>全部 32 个 lane 都参与 shuffle。请使用完整的掩码，较小的分组用 `width`。</translation>
-    </message>
-    <message>
       <source>All lessons</source>
       <translation>全部课程</translation>
-    </message>
-    <message>
-      <source>All {0} blocks ran, since a sample cannot stand for them: {1}.</source>
-      <translation>全部 {0} 个线程块都已运行，因为抽样不能代表它们：{1}。</translation>
     </message>
     <message>
       <source>Also Use %1</source>
@@ -807,6 +859,10 @@
     <message>
       <source>An integer at compile time must fit in 64 bits, with its sign.</source>
       <translation>编译期的整数连同符号必须能用 64 位表示。</translation>
+    </message>
+    <message>
+      <source>An integer may wrap and change its sign here, which TileLang takes to be impossible, so it gets this wrong. Give the value a name first.</source>
+      <translation>整数在这里可能回绕并改变符号，而 TileLang 认为这不可能发生，因此会算错。请先给这个值起个名字。</translation>
     </message>
     <message>
       <source>An older name of `gemm`.</source>
@@ -917,6 +973,10 @@
       <translation>排列方式</translation>
     </message>
     <message>
+      <source>Arrays (*.npy *.npz *.safetensors)</source>
+      <translation>数组 (*.npy *.npz *.safetensors)</translation>
+    </message>
+    <message>
       <source>Arrives at a barrier once this thread's `ptx_cp_async` copies have landed.</source>
       <translation>在本线程的 `ptx_cp_async` 复制完成后到达屏障。</translation>
     </message>
@@ -1017,12 +1077,8 @@
       <translation>屏障 {0} 正在统计线程 {2}-{3} 时，{1} 到达了它。两组线程不能同时使用一个屏障。</translation>
     </message>
     <message>
-      <source>Barrier {0} waits for {1} threads here, and for {2} on line {3}. Give each count a number of its own.</source>
-      <translation>屏障 {0} 在此处等待 {1} 个线程，而在第 {3} 行等待 {2} 个。请给每种线程数单独的编号。</translation>
-    </message>
-    <message>
-      <source>Barrier {0} waits for {1} threads, but the roles that use it have {2}. Give each set of roles a number of its own, and count all its threads.</source>
-      <translation>屏障 {0} 等待 {1} 个线程，但使用它的角色共有 {2} 个。请给每组角色单独的编号，并计入其全部线程。</translation>
+      <source>Barrier {0} is told by {1} to count {2} threads while it is counting {3}. Give each count a number of its own.</source>
+      <translation>屏障 {0} 正在按 {3} 个线程计数，{1}却要求它按 {2} 个计数。请给每种计数各用一个编号。</translation>
     </message>
     <message>
       <source>Beside %1</source>
@@ -1067,6 +1123,10 @@
     <message>
       <source>Blocks differ in length, and are taken in an order that keeps every multiprocessor busy to the end.</source>
       <translation>各线程块耗时不同，按能让每个多处理器一直忙到最后的顺序选取。</translation>
+    </message>
+    <message>
+      <source>Blocks run in any order, and only an atomic that releases, read by one that acquires, orders them. Set `memory_order` on both, or give each block its own elements.</source>
+      <translation>线程块以任意顺序运行，只有 release 原子操作被 acquire 原子操作读到时才为它们建立顺序。请在两者上都设置 `memory_order`，或让每个线程块使用各自的元素。</translation>
     </message>
     <message>
       <source>Blocks run in any order. Give each block its own elements, or use an atomic.</source>
@@ -1187,10 +1247,6 @@
     <message>
       <source>Check</source>
       <translation>检查</translation>
-    </message>
-    <message>
-      <source>Checking that the blocks are independent</source>
-      <translation>正在检查各线程块是否相互独立</translation>
     </message>
     <message>
       <source>Choose</source>
@@ -1389,12 +1445,12 @@
       <translation>在每个线程中复制几个相邻的元素；谓词不成立时写入零。</translation>
     </message>
     <message>
-      <source>Copies a matrix with its axes swapped.</source>
-      <translation>复制矩阵并交换其两个轴。</translation>
-    </message>
-    <message>
       <source>Copies a tile whose landing the barrier's current phase waits for.</source>
       <translation>复制一个分块，屏障的当前阶段会等待它完成。</translation>
+    </message>
+    <message>
+      <source>Copies a tile with its last two axes swapped.</source>
+      <translation>复制一个分块，并交换其最后两个轴。</translation>
     </message>
     <message>
       <source>Copies a tile, converting its values; an element stands for the tile that starts there, and reads outside a buffer give zero.</source>
@@ -1569,6 +1625,10 @@
       <translation>每个矩阵在途中都会被转置。</translation>
     </message>
     <message>
+      <source>Each of these atomics happens once here, but TileLang repeats it for every y and z of the block's threads. Launch threads along x alone.</source>
+      <translation>这些原子操作在这里各执行一次，而 TileLang 会对线程块中线程的每个 y 和 z 重复执行。请只沿 x 启动线程。</translation>
+    </message>
+    <message>
       <source>Each query attends to the keys up to its own. The scores stay in registers from the first multiply, through the softmax, to the second.</source>
       <translation>每个查询只关注不晚于它自己的键。从第一次乘法经过 softmax 到第二次乘法，分数一直留在寄存器中。</translation>
     </message>
@@ -1585,8 +1645,16 @@
       <translation>每次在 GPU 上运行，耗时都会记在这里，并与库的耗时并列。</translation>
     </message>
     <message>
+      <source>Each thread adds all of its own array here, but in TileLang each element comes from one thread alone. Loop over the elements.</source>
+      <translation>在这里每个线程都加上自己的整个数组，而在 TileLang 中每个元素只来自一个线程。请对元素写循环。</translation>
+    </message>
+    <message>
       <source>Each thread copies {0} bytes at a time, without passing through registers.</source>
       <translation>每个线程一次复制 {0} 字节，不经过寄存器。</translation>
+    </message>
+    <message>
+      <source>Each thread gets a sequence of its own here, but TileLang gives the same numbers to threads and blocks that differ only in y or z. Pass `seq`.</source>
+      <translation>在这里每个线程都有自己的序列，而 TileLang 会给只有 y 或 z 不同的线程和线程块相同的随机数。请传入 `seq`。</translation>
     </message>
     <message>
       <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may deal them otherwise, and give other numbers.</source>
@@ -1781,8 +1849,8 @@
       <translation>折叠或展开详情</translation>
     </message>
     <message>
-      <source>Folder for the Tensors</source>
-      <translation>保存张量的文件夹</translation>
+      <source>Folder for the Results</source>
+      <translation>存放结果的文件夹</translation>
     </message>
     <message>
       <source>Follow</source>
@@ -1793,8 +1861,16 @@
       <translation>跟随系统</translation>
     </message>
     <message>
+      <source>Following the addresses of every block</source>
+      <translation>正在跟踪每个线程块的地址</translation>
+    </message>
+    <message>
       <source>For {0} of the values no bound can be derived, so one is estimated from trials with other roundings.</source>
       <translation>有 {0} 个值无法推导出上界，因此用其他舍入方式试算来估计。</translation>
+    </message>
+    <message>
+      <source>Forget</source>
+      <translation>忘记</translation>
     </message>
     <message>
       <source>Forget My Progress</source>
@@ -1847,10 +1923,6 @@
     <message>
       <source>Gets a note: no share of the L2 cache is set aside.</source>
       <translation>会得到一条说明：不会预留 L2 缓存。</translation>
-    </message>
-    <message>
-      <source>Gets a note: tensors are taken not to overlap.</source>
-      <translation>会得到一条说明：各张量被视为互不重叠。</translation>
     </message>
     <message>
       <source>Gets a note: the compiler derives its own fences and waits.</source>
@@ -2079,6 +2151,10 @@ No thread holds it.</source>
       <translation>它期待的字节比复制带来的多 {0} 个。</translation>
     </message>
     <message>
+      <source>It includes your unsaved changes.</source>
+      <translation>其中包含你未保存的更改。</translation>
+    </message>
+    <message>
       <source>It is issued ahead, into one of {0} stages.</source>
       <translation>它提前发出，写入 {0} 级缓冲之一。</translation>
     </message>
@@ -2101,10 +2177,6 @@ No thread holds it.</source>
     <message>
       <source>It is put off into the next iteration, and runs on the tensor cores while the threads do the work between the two gemms.</source>
       <translation>它被推迟到下一次迭代，在线程处理两个 gemm 之间的工作时于张量核心上运行。</translation>
-    </message>
-    <message>
-      <source>It is the kernel as last compiled, and the text has unsaved changes.</source>
-      <translation>这是最近一次编译的内核，而文本还有未保存的更改。</translation>
     </message>
     <message>
       <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
@@ -2155,6 +2227,14 @@ No thread holds it.</source>
       <translation>它在应答之前被停止了。</translation>
     </message>
     <message>
+      <source>Iterations that differ in {0} use one element of `{1}`, so one thread runs them in order.</source>
+      <translation>{0} 不同的多次迭代使用 `{1}` 的同一个元素，因此由一个线程按顺序运行它们。</translation>
+    </message>
+    <message>
+      <source>Iterations that differ in {0} write one element of `{1}`. All of them count here, but TileLang keeps only each thread's own. Use `T.reduce_sum` or its like, or `T.serial` for {0}.</source>
+      <translation>{0} 不同的多次迭代写入 `{1}` 的同一个元素。它们在这里全部计入，而 TileLang 只保留每个线程自己的。请使用 `T.reduce_sum` 之类的操作，或对 {0} 使用 `T.serial`。</translation>
+    </message>
+    <message>
       <source>Its bound</source>
       <translation>误差上界</translation>
     </message>
@@ -2185,6 +2265,14 @@ No thread holds it.</source>
     <message>
       <source>Journey of the element</source>
       <translation>元素的流向</translation>
+    </message>
+    <message>
+      <source>Judge every block</source>
+      <translation>判定每个线程块</translation>
+    </message>
+    <message>
+      <source>Judging a sum of atomics takes {0} bytes an element, and this machine's memory does not hold so many. Use smaller sizes.</source>
+      <translation>判定原子加的和时每个元素需要 {0} 字节，而本机内存容纳不下。请使用更小的尺寸。</translation>
     </message>
     <message>
       <source>Just written: %1</source>
@@ -2295,6 +2383,10 @@ No thread holds it.</source>
       <translation>让 TMA 和 `wgmma` 看到本线程此前的写入。编译器也会自行放置必需的栅栏。</translation>
     </message>
     <message>
+      <source>Lets a caller pass tensors that share memory: these are not `__restrict__`.</source>
+      <translation>允许调用方传入共用内存的张量：它们不带 `__restrict__`。</translation>
+    </message>
+    <message>
       <source>Lets a kernel set itself up while the one before it ends.</source>
       <translation>让内核在前一个内核收尾时做准备。</translation>
     </message>
@@ -2335,8 +2427,8 @@ No thread holds it.</source>
       <translation>线性注意力</translation>
     </message>
     <message>
-      <source>Load %1 from a .npy File…</source>
-      <translation>从 .npy 文件载入 %1…</translation>
+      <source>Load %1 from a File…</source>
+      <translation>从文件加载 %1…</translation>
     </message>
     <message>
       <source>Load Theirs</source>
@@ -2373,6 +2465,10 @@ No thread holds it.</source>
     <message>
       <source>M %1, N %2, K %3 on %4 threads.</source>
       <translation>M %1、N %2、K %3，由 %4 个线程执行。</translation>
+    </message>
+    <message>
+      <source>Make it a variable first, with `{0} = T.alloc_var(dtype, init)`, or give this value a name of its own.</source>
+      <translation>请先用 `{0} = T.alloc_var(dtype, init)` 把它变成变量，或给这个值另起一个名字。</translation>
     </message>
     <message>
       <source>Make the tiles agree.</source>
@@ -2619,6 +2715,10 @@ No thread holds it.</source>
       <translation>没有差异</translation>
     </message>
     <message>
+      <source>No fault so far; checking the rest</source>
+      <translation>目前没有故障；正在检查其余部分</translation>
+    </message>
+    <message>
       <source>No fix on this line</source>
       <translation>此行没有可用的修复</translation>
     </message>
@@ -2703,6 +2803,14 @@ No thread holds it.</source>
       <translation>未找到</translation>
     </message>
     <message>
+      <source>None of the {0} elements of `{1}` is written, since the kernel never stores to it. Store the result there.</source>
+      <translation>`{1}` 的 {0} 个元素都没有被写入，因为内核从不向它存储。请把结果存到那里。</translation>
+    </message>
+    <message>
+      <source>None of the {0} elements of `{1}` is written: each store to it is outside it, or is never reached. Check its indices and conditions.</source>
+      <translation>`{1}` 的 {0} 个元素都没有被写入：对它的每次存储要么越界，要么从未执行到。请检查其索引和条件。</translation>
+    </message>
+    <message>
       <source>Not changed by this step</source>
       <translation>此步未改变</translation>
     </message>
@@ -2731,6 +2839,10 @@ No thread holds it.</source>
       <translation>尚未保存到文件</translation>
     </message>
     <message>
+      <source>Not saved.</source>
+      <translation>未保存。</translation>
+    </message>
+    <message>
       <source>Not tested yet</source>
       <translation>尚未测试</translation>
     </message>
@@ -2755,12 +2867,24 @@ No thread holds it.</source>
       <translation>尝试过的取值都不比搜索开始时的更快。</translation>
     </message>
     <message>
-      <source>Now edit the kernel, or change the target or a parameter.</source>
-      <translation>现在可以编辑内核，或更改目标、参数。</translation>
+      <source>Nothing was exported. %1</source>
+      <translation>没有导出任何内容。%1</translation>
     </message>
     <message>
-      <source>NumPy arrays (*.npy)</source>
-      <translation>NumPy 数组 (*.npy)</translation>
+      <source>Nothing was exported: the kernel no longer compiles.</source>
+      <translation>没有导出任何内容：内核已无法通过编译。</translation>
+    </message>
+    <message>
+      <source>Nothing was saved. %1</source>
+      <translation>没有保存任何内容。%1</translation>
+    </message>
+    <message>
+      <source>Nothing writes {0} of the {1} elements of `{2}`. The first is `{3}`. Check that the grid and the loops cover it. If the rest is meant to keep its values, give them: `# warpglass: {2}=[0]`.</source>
+      <translation>`{2}` 的 {1} 个元素中有 {0} 个从未被写入。第一个是 `{3}`。请检查网格和循环是否覆盖了它。如果其余元素本应保持原值，请给出这些值：`# warpglass: {2}=[0]`。</translation>
+    </message>
+    <message>
+      <source>Now edit the kernel, or change the target or a parameter.</source>
+      <translation>现在可以编辑内核，或更改目标、参数。</translation>
     </message>
     <message>
       <source>Numbers</source>
@@ -2773,6 +2897,10 @@ No thread holds it.</source>
     <message>
       <source>Offset</source>
       <translation>偏移</translation>
+    </message>
+    <message>
+      <source>On floats {0} times smaller it agrees. If yours are that small, give their range in a `# warpglass:` comment, or give your own.</source>
+      <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
     </message>
     <message>
       <source>On line {0}, each product is added to its sum with one rounding.</source>
@@ -2887,16 +3015,24 @@ No thread holds it.</source>
       <translation>只有参数可以带步幅，而带步幅的参数不能创建视图。请直接索引 `{0}`。</translation>
     </message>
     <message>
+      <source>Only float32 and float64 can be rounded in a direction, and this is {0}. Cast it first, or round to nearest.</source>
+      <translation>只有 float32 和 float64 可以定向舍入，而这是 {0}。请先转换类型，或舍入到最近值。</translation>
+    </message>
+    <message>
       <source>Only lanes {0}-{1} of tensor memory are in reach of {2}, but it takes lanes {3}-{4} of `{5}`.</source>
       <translation>{2} 只能访问张量内存的 lane {0}-{1}，但它取的是 `{5}` 的 lane {3}-{4}。</translation>
+    </message>
+    <message>
+      <source>Only one end of this slice counts from the end of `{0}`, and TileLang then gets its length wrong. Write both ends from the start.</source>
+      <translation>此切片只有一端从 `{0}` 的末尾算起，这时 TileLang 会算错它的长度。请把两端都从开头算起。</translation>
     </message>
     <message>
       <source>Only patterns of values, names and fixed sequences are supported. Use `if`.</source>
       <translation>只支持由值、名称和定长序列构成的模式。请使用 `if`。</translation>
     </message>
     <message>
-      <source>Only the first axis of `cluster_dims` is used.</source>
-      <translation>只使用 `cluster_dims` 的第一个轴。</translation>
+      <source>Only the first axis of `cluster_dims` decides which blocks run together. All of them count in `T.block_rank_in_cluster`.</source>
+      <translation>只有 `cluster_dims` 的第一个轴决定哪些线程块一起运行。所有轴都计入 `T.block_rank_in_cluster`。</translation>
     </message>
     <message>
       <source>Only the first {0} printed lines are kept. Print under a condition.</source>
@@ -3215,12 +3351,24 @@ No thread holds it.</source>
       <translation>移除</translation>
     </message>
     <message>
+      <source>Repeat the code for each choice, or use one buffer with an axis for the choice.</source>
+      <translation>请为每种选择重复这段代码，或使用一个缓冲区，并用一个轴表示选择。</translation>
+    </message>
+    <message>
+      <source>Repeated indices would race</source>
+      <translation>重复的索引会造成数据竞争</translation>
+    </message>
+    <message>
       <source>Replace</source>
       <translation>替换</translation>
     </message>
     <message>
       <source>Replace All</source>
       <translation>全部替换</translation>
+    </message>
+    <message>
+      <source>Replace Files</source>
+      <translation>替换文件</translation>
     </message>
     <message>
       <source>Replace with</source>
@@ -3399,8 +3547,8 @@ No thread holds it.</source>
       <translation>另存为</translation>
     </message>
     <message>
-      <source>Save the Tensors as .npy Files…</source>
-      <translation>将张量保存为 .npy 文件…</translation>
+      <source>Save the Results as .npy Files…</source>
+      <translation>将结果保存为 .npy 文件…</translation>
     </message>
     <message>
       <source>Save the changes to %1?</source>
@@ -3555,8 +3703,24 @@ No thread holds it.</source>
       <translation>显示整个张量</translation>
     </message>
     <message>
+      <source>Signed arithmetic wraps</source>
+      <translation>有符号运算发生回绕</translation>
+    </message>
+    <message>
+      <source>Signed arithmetic wraps here, and the value reaches an index or a condition on line {0}. Cast an operand to a wider dtype first.</source>
+      <translation>有符号运算在这里回绕，且该值传到了第 {0} 行的索引或条件。请先把一个操作数转换为更宽的数据类型。</translation>
+    </message>
+    <message>
+      <source>Signed arithmetic wraps here, which changes {0} of the values of `{1}`. Cast an operand to a wider dtype first, or to an unsigned one if it is meant to wrap.</source>
+      <translation>有符号运算在这里回绕，改变了 `{1}` 的 {0} 个值。请先把一个操作数转换为更宽的数据类型；如果本就想回绕，请转换为无符号类型。</translation>
+    </message>
+    <message>
       <source>Simulating</source>
       <translation>正在模拟</translation>
+    </message>
+    <message>
+      <source>Simulating again, to look for races</source>
+      <translation>正在再次模拟，以查找数据竞争</translation>
     </message>
     <message>
       <source>Simulator</source>
@@ -3585,6 +3749,10 @@ No thread holds it.</source>
     <message>
       <source>Softmax over rows of any width</source>
       <translation>任意行宽的 Softmax</translation>
+    </message>
+    <message>
+      <source>Some results are never written</source>
+      <translation>有些结果从未被写入</translation>
     </message>
     <message>
       <source>Source editor</source>
@@ -3671,6 +3839,10 @@ No thread holds it.</source>
       <translation>从序列 `seq` 的位置 `off` 启动本线程的 Philox 生成器。</translation>
     </message>
     <message>
+      <source>State that the indices are distinct</source>
+      <translation>声明索引互不相同</translation>
+    </message>
+    <message>
       <source>Step of the access</source>
       <translation>访问的步骤</translation>
     </message>
@@ -3693,6 +3865,10 @@ No thread holds it.</source>
     <message>
       <source>Stops a checked run where the condition fails, and names the line and the thread.</source>
       <translation>条件不成立时停止带检查的运行，并指出所在的行和线程。</translation>
+    </message>
+    <message>
+      <source>Stores a uint32 as the 32 bits that start at an element.</source>
+      <translation>把一个 uint32 存为从某个元素开始的 32 位。</translation>
     </message>
     <message>
       <source>Such as `ssh box`, `srun --gres=gpu:1` or `kubectl exec -i pod --`. It is split into words, and nothing in it is expanded.</source>
@@ -3739,6 +3915,10 @@ No thread holds it.</source>
       <translation>TMA 和 wgmma 只有在线程执行 fence.proxy.async 之后才能看到它的写入，而该栅栏必须位于屏障之前。</translation>
     </message>
     <message>
+      <source>TMA can overwrite what a thread is still reading, unless that thread's fence.proxy.async comes between its read and the barrier.</source>
+      <translation>除非线程在读取与屏障之间执行 fence.proxy.async，否则 TMA 可能覆盖它仍在读取的内容。</translation>
+    </message>
+    <message>
       <source>Take this folder off the list</source>
       <translation>从列表中移除这个文件夹</translation>
     </message>
@@ -3759,8 +3939,8 @@ No thread holds it.</source>
       <translation>沿一个轴取最大的绝对值。</translation>
     </message>
     <message>
-      <source>Takes the largest value along an axis.</source>
-      <translation>沿一个轴取最大值。</translation>
+      <source>Takes the largest value along an axis. A NaN is ignored, unless `nan_propagate` is set.</source>
+      <translation>沿一个轴取最大值。除非设置了 `nan_propagate`，否则忽略 NaN。</translation>
     </message>
     <message>
       <source>Takes the smallest value along an axis.</source>
@@ -3839,8 +4019,8 @@ No thread holds it.</source>
       <translation>那是 `{0}` 的元素。请在“布局”面板顶部选择 `{1}`。</translation>
     </message>
     <message>
-      <source>That is the kernel's own file.</source>
-      <translation>那是内核自己的文件。</translation>
+      <source>The 32 bits that start at an element, as a uint32; 0 where `pred` fails.</source>
+      <translation>从某个元素开始的 32 位，作为 uint32；`pred` 不成立时为 0。</translation>
     </message>
     <message>
       <source>The Chinese text of the built-in lessons is model-translated.</source>
@@ -3903,6 +4083,10 @@ No thread holds it.</source>
       <translation>反正切。</translation>
     </message>
     <message>
+      <source>The annotation `{0}` of `{1}` is not supported. Leave it out.</source>
+      <translation>不支持 `{1}` 的注解 `{0}`。请去掉它。</translation>
+    </message>
+    <message>
       <source>The answer</source>
       <translation>答案</translation>
     </message>
@@ -3921,6 +4105,14 @@ No thread holds it.</source>
     <message>
       <source>The arguments of a kernel's factory are listed here, ready to change.</source>
       <translation>内核工厂函数的参数会列在这里，可直接修改。</translation>
+    </message>
+    <message>
+      <source>The array to load:</source>
+      <translation>要加载的数组：</translation>
+    </message>
+    <message>
+      <source>The arrival of {0} at barrier {1} on line {2} can come early enough to count for the phase before. Let them wait for that phase first, or use another number.</source>
+      <translation>{0}在第 {2} 行到达屏障 {1} 的时间可能过早，从而计入上一个阶段。请先让它们等待那个阶段，或换一个编号。</translation>
     </message>
     <message>
       <source>The attribute `{0}` cannot be deleted.</source>
@@ -3987,8 +4179,16 @@ No thread holds it.</source>
       <translation>簇内序号为 {0} 的线程块可能在 {1} 于第 {2} 行到达其屏障之前结束，其内存随后会分给别的线程块。请让它等待该阶段，或以簇屏障结尾。</translation>
     </message>
     <message>
+      <source>The block's last warp has only {0} lanes, and TileLang also combines those that it lacks. Launch a multiple of 32 threads.</source>
+      <translation>线程块的最后一个 warp 只有 {0} 个 lane，而 TileLang 还会合并它缺少的那些。请启动 32 的倍数个线程。</translation>
+    </message>
+    <message>
       <source>The block's {0} threads make warpgroups 0 to {1}. Name one of those, or launch more threads.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
+    </message>
+    <message>
+      <source>The blocks that ran are the first {0}, and not a sample, since {1}.</source>
+      <translation>运行的是前 {0} 个线程块，而不是抽样，因为{1}。</translation>
     </message>
     <message>
       <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
@@ -4099,8 +4299,16 @@ No thread holds it.</source>
       <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
     </message>
     <message>
+      <source>The file asks for fast maths, so exp2 is one instruction, which gives 0 below 2^-126.</source>
+      <translation>文件要求快速数学，因此 exp2 是一条指令，低于 2^-126 时给出 0。</translation>
+    </message>
+    <message>
       <source>The file asks for fast maths, so the argument a * b + c is rounded once.</source>
       <translation>文件要求快速数学，因此参数 a * b + c 只舍入一次。</translation>
+    </message>
+    <message>
+      <source>The file can no longer be read, and may have been changed.</source>
+      <translation>该文件已无法读取，可能已被更改。</translation>
     </message>
     <message>
       <source>The file changed on disk and cannot be loaded. %1</source>
@@ -4147,6 +4355,10 @@ No thread holds it.</source>
       <translation>最终计时失败。{0}</translation>
     </message>
     <message>
+      <source>The first blocks agree; checking the rest</source>
+      <translation>最初的线程块一致；正在检查其余部分</translation>
+    </message>
+    <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
       <translation>前者是异步的，可能尚未完成。请在后者之前等待它。</translation>
     </message>
@@ -4161,6 +4373,10 @@ No thread holds it.</source>
     <message>
       <source>The first {0} of {1} cells are shown. Use --svg, --csv or --json for all.</source>
       <translation>只显示了 {1} 个单元格中的前 {0} 个。要查看全部，请使用 --svg、--csv 或 --json。</translation>
+    </message>
+    <message>
+      <source>The float next to `x1` in the direction of `x2`.</source>
+      <translation>`x1` 在 `x2` 方向上的下一个浮点数。</translation>
     </message>
     <message>
       <source>The format `{0}` does not suit {1}.</source>
@@ -4227,16 +4443,12 @@ No thread holds it.</source>
       <translation>此布局的索引 `{0}` 必须保持在 0 到 {1} 之间。</translation>
     </message>
     <message>
-      <source>The index {0} lies outside `{1}`: negative indices do not count from the end.</source>
-      <translation>索引 {0} 超出了 `{1}` 的范围：负索引不从末尾算起。</translation>
-    </message>
-    <message>
       <source>The inputs were changed, so the session has ended.</source>
       <translation>输入已改变，调试会话因此结束。</translation>
     </message>
     <message>
-      <source>The inputs: seeded random values, or .npy files</source>
-      <translation>输入：由种子生成的随机值，或 .npy 文件</translation>
+      <source>The inputs: seeded random values, or files</source>
+      <translation>输入：按种子生成的随机值，或文件</translation>
     </message>
     <message>
       <source>The instructions span {2} x {3}, so some of their work on the {0} x {1} tile is wasted.</source>
@@ -4291,6 +4503,10 @@ No thread holds it.</source>
       <translation>内核在第 {0} 行被拒绝。{1}</translation>
     </message>
     <message>
+      <source>The kernel makes NaNs</source>
+      <translation>内核产生了 NaN</translation>
+    </message>
+    <message>
       <source>The kernel needs {0} bytes of shared memory, but the {1} gives a block at most {2}. Use smaller tiles or fewer stages.</source>
       <translation>内核需要 {0} 字节共享内存，但 {1} 最多给每个线程块 {2} 字节。请使用更小的分块或更少的级数。</translation>
     </message>
@@ -4339,6 +4555,10 @@ No thread holds it.</source>
       <translation>布局由网页的脚本绘制，而脚本已被禁用。</translation>
     </message>
     <message>
+      <source>The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Give it a name first.</source>
+      <translation>左移在这里按 {0} 回绕，而 TileLang 会保留其 32 位。请先给它起个名字。</translation>
+    </message>
+    <message>
       <source>The lesson has no `[step]`.</source>
       <translation>课程中没有 `[step]`。</translation>
     </message>
@@ -4357,6 +4577,10 @@ No thread holds it.</source>
     <message>
       <source>The logarithm to base 2.</source>
       <translation>以 2 为底的对数。</translation>
+    </message>
+    <message>
+      <source>The loop has already used `{0}`, and would start again from the old value in each iteration: a Python name is bound at compile time. {1}</source>
+      <translation>循环已经用过 `{0}`，而每次迭代都会从旧值重新开始：Python 名字是在编译时绑定的。{1}</translation>
     </message>
     <message>
       <source>The loop on line {0} waits for each multiply: with so few and small stages, freeing one at once gains more than keeping a multiply in flight.</source>
@@ -4435,8 +4659,8 @@ No thread holds it.</source>
       <translation>`ptr` 的旧名称。</translation>
     </message>
     <message>
-      <source>The older name of `sync_threads`.</source>
-      <translation>`sync_threads` 的旧名称。</translation>
+      <source>The older name of `sync_threads`, and for the scope `warp` of `sync_warp`.</source>
+      <translation>`sync_threads` 的旧名称；作用域为 `warp` 时是 `sync_warp` 的旧名称。</translation>
     </message>
     <message>
       <source>The only attributes that are supported are `reduce_scope` and `async_scope`.</source>
@@ -4497,8 +4721,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>参考实现在第 {0} 行因故障而停止。</translation>
     </message>
     <message>
-      <source>The reference would take too long, and a sample cannot stand for all blocks: {0}. Judge a smaller problem.</source>
-      <translation>参考实现耗时过长，而抽样又不能代表所有线程块：{0}。请判定更小的问题。</translation>
+      <source>The reference would take too long, and a sample cannot stand for all blocks. Judge a smaller problem.</source>
+      <translation>参考实现耗时太长，而抽样不能代表所有线程块。请判定更小的问题。</translation>
     </message>
     <message>
       <source>The reference, which runs blocks one after another, did not get past line {0}.</source>
@@ -4539,6 +4763,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The result is clamped to the range of int32.</source>
       <translation>结果会被限制在 int32 的范围内。</translation>
+    </message>
+    <message>
+      <source>The result is not judged. {0}</source>
+      <translation>结果未经判定。{0}</translation>
     </message>
     <message>
       <source>The result will be compared with the reference.</source>
@@ -4605,10 +4833,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>与 `get_warp_idx` 相同。</translation>
     </message>
     <message>
-      <source>The same as `ieee_frcp`.</source>
-      <translation>与 `ieee_frcp` 相同。</translation>
-    </message>
-    <message>
       <source>The same as `log10`.</source>
       <translation>与 `log10` 相同。</translation>
     </message>
@@ -4621,16 +4845,16 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>与 `log` 相同。</translation>
     </message>
     <message>
-      <source>The same as `rsqrt`.</source>
-      <translation>与 `rsqrt` 相同。</translation>
-    </message>
-    <message>
       <source>The same as `sin`.</source>
       <translation>与 `sin` 相同。</translation>
     </message>
     <message>
       <source>The same as `tan`.</source>
       <translation>与 `tan` 相同。</translation>
+    </message>
+    <message>
+      <source>The saved tabs, hosts and breakpoints could not all be read: their file is damaged, or from a later version of warpglass. It is kept as `%1`.</source>
+      <translation>已保存的标签页、主机和断点未能全部读取：其文件已损坏，或来自更新版本的 warpglass。它被保留为 `%1`。</translation>
     </message>
     <message>
       <source>The scope `{0}` is not supported. Use global, shared, local.fragment or local.</source>
@@ -4685,8 +4909,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>源代码已被编辑，调试会话因此结束。断点仍然保留。</translation>
     </message>
     <message>
-      <source>The square root, rounded to nearest.</source>
-      <translation>平方根，就近舍入。</translation>
+      <source>The square root, rounded as asked.</source>
+      <translation>平方根，按要求舍入。</translation>
     </message>
     <message>
       <source>The square root.</source>
@@ -4717,8 +4941,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>张量各轴的长度，最内层在前。越界的加载得到零。</translation>
     </message>
     <message>
-      <source>The tensors take {0} MiB, and this machine's memory can judge a run of at most {1} MiB. Use smaller sizes.</source>
-      <translation>张量共占 {0} MiB，而本机内存最多能判定 {1} MiB 的运行。请减小尺寸。</translation>
+      <source>The tensors take {0} MiB, so the run would take about {1} MiB of memory, and there are {2} MiB. Use smaller sizes.</source>
+      <translation>张量占 {0} MiB，因此这次运行约需 {1} MiB 内存，而现有 {2} MiB。请使用更小的尺寸。</translation>
     </message>
     <message>
       <source>The thread that holds each element</source>
@@ -4769,12 +4993,20 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{0}` 的两个部分可能重叠，因此先把所有值读入共享内存，再写入。</translation>
     </message>
     <message>
+      <source>The unsaved text of `%1` was not recovered: its copy is locked, perhaps by a window on another machine. It stays in `%2`.</source>
+      <translation>`%1` 的未保存文本没有恢复：其副本被锁定，可能是被另一台机器上的窗口锁定。它仍保留在 `%2`。</translation>
+    </message>
+    <message>
       <source>The value `{0}` of `{1}` cannot be computed: {2}</source>
       <translation>无法计算 `{1}` 的值 `{0}`：{2}</translation>
     </message>
     <message>
       <source>The value `{0}` of `{1}` is not a Python literal. Write a number, a word, a quoted string or a list.</source>
       <translation>`{1}` 的值 `{0}` 不是 Python 字面量。请写成数字、单词、带引号的字符串或列表。</translation>
+    </message>
+    <message>
+      <source>The value given for `{0}` is {1}, which its dtype, {2}, cannot hold. Give values that fit, or change the dtype.</source>
+      <translation>为 `{0}` 给出的值是 {1}，其数据类型 {2} 无法容纳。请给出能容纳的值，或更改数据类型。</translation>
     </message>
     <message>
       <source>The value of the lane `delta` above.</source>
@@ -4795,6 +5027,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values of that shape, or change the sizes.</source>
       <translation>为 `{0}` 给出的值形状为 {1}，而内核接受 {2}。请给出该形状的值，或更改尺寸。</translation>
+    </message>
+    <message>
+      <source>The values of only {0} of the {1} blocks are judged, since the arithmetic of all would take long. Every block's control and addresses were checked. To be sure, judge every block (`--blocks all`).</source>
+      <translation>{1} 个线程块中只判定了 {0} 个的值，因为全部算完耗时很长。每个线程块的控制流和地址都已检查。要确认，请判定每个线程块（`--blocks all`）。</translation>
     </message>
     <message>
       <source>The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has completed, and would then pass at once. Wait for each phase in turn.</source>
@@ -4945,12 +5181,16 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>没有课程 `{0}`。请使用 {1} 之一。</translation>
     </message>
     <message>
-      <source>There is no memory order `{0}`. Use relaxed, acquire, release or acq_rel.</source>
-      <translation>没有内存序 `{0}`。请使用 relaxed、acquire、release 或 acq_rel。</translation>
+      <source>There is no memory order `{0}`. Use relaxed, acquire, release, acq_rel or seq_cst.</source>
+      <translation>没有 `{0}` 这种内存序。请使用 relaxed、acquire、release、acq_rel 或 seq_cst。</translation>
     </message>
     <message>
       <source>There is no reduction `{0}`. Use one of {1}.</source>
       <translation>没有归约 `{0}`。请使用以下之一：{1}。</translation>
+    </message>
+    <message>
+      <source>There is no rounding mode `{0}`. Use rn, rz, ru or rd.</source>
+      <translation>没有 `{0}` 这种舍入模式。请使用 rn、rz、ru 或 rd。</translation>
     </message>
     <message>
       <source>There is no rule `{0}`.</source>
@@ -5061,6 +5301,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这里串联了超过 {0} 个运算。请为其中一些部分命名。</translation>
     </message>
     <message>
+      <source>This changes a Python object once, at compile time, whatever the device's loop or branch around it does. Keep the values in `T.alloc_var` or `T.alloc_local`.</source>
+      <translation>无论外层的设备循环或分支如何执行，这里都只在编译时修改一次 Python 对象。请把值放在 `T.alloc_var` 或 `T.alloc_local` 中。</translation>
+    </message>
+    <message>
       <source>This comment gives the tensor `{0}` no values. Write a list such as `[0, 64]`, `range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or `uniform(low, high)`, with numbers or the names of parameters.</source>
       <translation>此注释没有为张量 `{0}` 给出任何值。请写成 `[0, 64]` 这样的列表，或 `range(start, stop, step)`、`permutation(count)`、`randint(low, high)`、`uniform(low, high)`，其中使用数字或参数名。</translation>
     </message>
@@ -5141,6 +5385,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>就是这一刻</translation>
     </message>
     <message>
+      <source>This is the true ceiling, which TileLang's formula misses for a negative divisor. Negate both operands.</source>
+      <translation>这里是真正的向上取整，而除数为负时 TileLang 的公式得不到它。请把两个操作数都取负。</translation>
+    </message>
+    <message>
       <source>This kernel has no tile operations, so there was no instruction to choose.</source>
       <translation>此内核没有分块操作，因此无需选择指令。</translation>
     </message>
@@ -5187,6 +5435,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This line is indented, but there is no field above it to continue.</source>
       <translation>这一行有缩进，但上面没有可以延续的字段。</translation>
+    </message>
+    <message>
+      <source>This line makes a NaN out of numbers, as inf - inf, 0 * inf, 0 / 0 and a root or a logarithm of a negative number do. It reaches {0} of the values of `{1}`.</source>
+      <translation>这一行从普通数值产生了 NaN，就像 inf - inf、0 * inf、0 / 0 以及负数的根或对数那样。它传到了 `{1}` 的 {0} 个值。</translation>
     </message>
     <message>
       <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
@@ -5261,6 +5513,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这一遍没有可打印的 IR。</translation>
     </message>
     <message>
+      <source>This races if `{0}` holds the same index twice. {1} If the indices are always distinct, say so in a comment: `{2}`.</source>
+      <translation>如果 `{0}` 含有重复的索引，这里就有数据竞争。{1}如果索引总是互不相同，请在注释中说明：`{2}`。</translation>
+    </message>
+    <message>
       <source>This reaches index {0} on axis {1} of `{2}`, which runs from 0 to {3}. Guard the access, or enlarge the buffer.</source>
       <translation>这里访问到 `{2}` 的轴 {1} 上的索引 {0}，而该轴的范围是 0 到 {3}。请为访问加上条件，或增大缓冲区。</translation>
     </message>
@@ -5273,8 +5529,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这段代码在设备上运行，因此必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
     <message>
-      <source>This slice of `{0}` ends before it starts. Negative positions do not count from the end here: write them out.</source>
-      <translation>`{0}` 的这个切片终点在起点之前。这里的负数位置不从末尾算起：请写出实际位置。</translation>
+      <source>This slice of `{0}` ends before it starts. Put the smaller position first.</source>
+      <translation>`{0}` 的这个切片终点在起点之前。请把较小的位置写在前面。</translation>
     </message>
     <message>
       <source>This slice takes elements {0} to {1} along axis {2} of `{3}`, which has only {4}. Shorten it, or enlarge `{3}`.</source>
@@ -5325,6 +5581,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>本线程所在的 warpgroup。</translation>
     </message>
     <message>
+      <source>This tile starts before `{0}` and reaches into it, so its first elements lie outside. TileLang starts it from the end of `{0}` instead. Use a `T.Parallel` loop.</source>
+      <translation>此分块从 `{0}` 之前开始并伸入其中，因此最前面的元素在界外。TileLang 则会从 `{0}` 的末尾算起。请使用 `T.Parallel` 循环。</translation>
+    </message>
+    <message>
       <source>This uses `{0}` outside the block that gave it its value. Keep the value in a `T.alloc_var`.</source>
       <translation>这里在给 `{0}` 赋值的代码块之外使用了它。请把值保存在 `T.alloc_var` 中。</translation>
     </message>
@@ -5353,8 +5613,16 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这里要由线程 {0} 打印，但线程块只有 {1} 个线程。</translation>
     </message>
     <message>
+      <source>Thread {0} reaches this line, but its lane is not in `mask`. Add it, or keep it out with an `if`.</source>
+      <translation>线程 {0} 到达了这一行，但它的 lane 不在 `mask` 中。请加上它，或用 `if` 把它排除。</translation>
+    </message>
+    <message>
       <source>Thread {0} waits here for phase {1} of barrier `{2}`[{3}], which never completes, so the checked run ended itself. Run on the simulator to see which arrivals are missing.</source>
       <translation>线程 {0} 在此等待屏障 `{2}`[{3}] 的阶段 {1}，而该阶段永远不会完成，因此带检查的运行自行结束了。请在模拟器上运行，查看缺少哪些到达。</translation>
+    </message>
+    <message>
+      <source>Thread {0} waits here for thread {1} of its warp, which does not come. Let all lanes reach this line, or name those that do in `mask`.</source>
+      <translation>线程 {0} 在这里等待同一 warp 的线程 {1}，但后者不会到来。请让所有 lane 到达这一行，或在 `mask` 中列出会到达的那些。</translation>
     </message>
     <message>
       <source>Threads</source>
@@ -5377,12 +5645,24 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>线程之间存在竞争</translation>
     </message>
     <message>
+      <source>Threads {0} to {1} wait forever at barrier {2}: it has {3} of {4} arrivals, and no other thread can go on. Give each wait its arrivals.</source>
+      <translation>线程 {0} 到 {1} 在屏障 {2} 处永远等待：它只有 {4} 次到达中的 {3} 次，且没有其他线程能继续。请为每次等待提供足够的到达。</translation>
+    </message>
+    <message>
       <source>Threads {0} to {1} wait forever at the barrier `{2}`: its phase {3} has {4} of {5} arrivals, and no other thread can go on. Wait only for a phase that some thread will complete.</source>
       <translation>线程 {0} 到 {1} 在屏障 `{2}` 处永远等待：其阶段 {3} 已有 {4} / {5} 次到达，且没有其他线程能继续。请只等待会由某个线程完成的阶段。</translation>
     </message>
     <message>
       <source>Tile</source>
       <translation>分块</translation>
+    </message>
+    <message>
+      <source>TileLang drops a cast to the {0} that a value already has, and goes on with bits that the cast cuts off here. Give the value a name first.</source>
+      <translation>值已经是 {0} 时，TileLang 会丢弃这次类型转换，并继续使用在这里被截掉的位。请先给这个值起个名字。</translation>
+    </message>
+    <message>
+      <source>TileLang gives the pipelined loads to a producer that misses this sync, which then does not wait for the grid. Set `TL_DISABLE_WARP_SPECIALIZED` in `pass_configs`.</source>
+      <translation>TileLang 把流水线加载交给一个不参加此同步的生产者，于是同步不会等待整个网格。请在 `pass_configs` 中设置 `TL_DISABLE_WARP_SPECIALIZED`。</translation>
     </message>
     <message>
       <source>Time</source>
@@ -5463,6 +5743,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>重试</translation>
     </message>
     <message>
+      <source>Trying repeated indices</source>
+      <translation>正在尝试重复的索引</translation>
+    </message>
+    <message>
       <source>Tune</source>
       <translation>调优</translation>
     </message>
@@ -5505,6 +5789,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Unsaved Changes</source>
       <translation>未保存的更改</translation>
+    </message>
+    <message>
+      <source>Unsaved text was not recovered: its copy is damaged, or from a later version of warpglass. It stays in `%1`.</source>
+      <translation>未保存的文本没有恢复：其副本已损坏，或来自更新版本的 warpglass。它仍保留在 `%1`。</translation>
     </message>
     <message>
       <source>Use It</source>
@@ -5627,6 +5915,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>等待线程块的所有线程，并统计谓词成立的线程数。</translation>
     </message>
     <message>
+      <source>Waits for the lanes of the mask, and orders their accesses.</source>
+      <translation>等待掩码中的 lane，并为它们的访问建立顺序。</translation>
+    </message>
+    <message>
       <source>Waits until at most `num` groups of asynchronous copies are unfinished.</source>
       <translation>等待至未完成的异步复制不超过 `num` 组。</translation>
     </message>
@@ -5667,12 +5959,12 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>warp 随机运行</translation>
     </message>
     <message>
-      <source>Web pages (*.html)</source>
-      <translation>网页 (*.html)</translation>
-    </message>
-    <message>
       <source>Welcome</source>
       <translation>欢迎</translation>
+    </message>
+    <message>
+      <source>What `{0}` is here depends on whether line {1} ran, which only the device knows, but a Python name is bound at compile time. {2}</source>
+      <translation>`{0}` 在这里是什么取决于第 {1} 行是否运行过，这只有设备知道，而 Python 名字是在编译时绑定的。{2}</translation>
     </message>
     <message>
       <source>What has just changed is outlined, and the rest is faded.</source>
@@ -5867,6 +6159,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>无法读取 `%1`。%2</translation>
     </message>
     <message>
+      <source>`%1` could not be opened again. Its tab and parameters are kept for when it is back.</source>
+      <translation>无法再次打开 `%1`。它的标签页和参数会保留，等文件恢复后再用。</translation>
+    </message>
+    <message>
       <source>`%1` could not be started: %2</source>
       <translation>无法启动 `%1`：%2</translation>
     </message>
@@ -5889,10 +6185,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`%1` has no row in the catalogue: NVIDIA leaves the layout of wmma fragments unspecified. `mma.sync` does the same work with a known layout.</source>
       <translation>指令目录中没有 `%1`：NVIDIA 未规定 wmma 片段的布局。`mma.sync` 能以已知的布局完成同样的工作。</translation>
-    </message>
-    <message>
-      <source>`%1` is open in a tab. Close it first, or choose another name.</source>
-      <translation>`%1` 已在标签页中打开。请先关闭它，或换一个名称。</translation>
     </message>
     <message>
       <source>`%1` is open in another tab. Close it first, or choose another name.</source>
@@ -5931,8 +6223,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`Kept` 保存 A 每四列中的两列，`E` 的一个半字节指明是哪两列。看看每个半字节由哪个线程持有。</translation>
     </message>
     <message>
-      <source>`Kernel` whose blocks run in clusters along x. They cannot reach one another's memory.</source>
-      <translation>线程块沿 x 成簇运行的 `Kernel`。各线程块不能访问彼此的内存。</translation>
+      <source>`Kernel` whose blocks run in clusters. They cannot reach one another's memory.</source>
+      <translation>线程块按簇运行的 `Kernel`。它们不能访问彼此的内存。</translation>
     </message>
     <message>
       <source>`Parallel` with one axis.</source>
@@ -5953,6 +6245,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`T.Then` and `T.Else` stand once each, directly under `T.If`.</source>
       <translation>`T.Then` 和 `T.Else` 各只能出现一次，且须直接位于 `T.If` 之下。</translation>
+    </message>
+    <message>
+      <source>`T.ieee_frsqrt` has no float64 form. Use `T.rsqrt`.</source>
+      <translation>`T.ieee_frsqrt` 没有 float64 形式。请使用 `T.rsqrt`。</translation>
+    </message>
+    <message>
+      <source>`T.nextafter` takes floats of 16 bits or more, not {0}. Cast them first.</source>
+      <translation>`T.nextafter` 接受 16 位及以上的浮点数，而不是 {0}。请先转换类型。</translation>
     </message>
     <message>
       <source>`T.ptx_cp_async` copies up to 16 bytes between buffers of one dtype. Use `T.copy` to convert.</source>
@@ -5979,6 +6279,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.sync_grid` 通过结束本次启动并开始另一次来实现。</translation>
     </message>
     <message>
+      <source>`T.sync_warp` orders nothing here: the iterations of `T.Parallel` belong to no lane.</source>
+      <translation>`T.sync_warp` 在这里不建立任何顺序：`T.Parallel` 的迭代不属于任何 lane。</translation>
+    </message>
+    <message>
       <source>`T.thread_binding` must span one whole axis of the kernel's threads. Use `T.get_thread_binding`.</source>
       <translation>`T.thread_binding` 必须覆盖内核线程的一整个轴。请使用 `T.get_thread_binding`。</translation>
     </message>
@@ -5993,6 +6297,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`T.ws` takes neighbouring warpgroups, outside any `T.Parallel` loop.</source>
       <translation>`T.ws` 接受相邻的 warpgroup，且须在任何 `T.Parallel` 循环之外。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` combines all lanes of a warp, but a condition keeps some of them away. Call it outside the condition, and give those lanes a neutral value.</source>
+      <translation>`T.{0}` 合并一个 warp 的所有 lane，但有条件把其中一些排除在外。请在条件之外调用它，并给那些 lane 一个中性值。</translation>
     </message>
     <message>
       <source>`T.{0}` is done by the threads together, but its operands differ from thread to thread. Use the same for all, or write a loop over the elements.</source>
@@ -6039,16 +6347,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.{0}` 需要所有线程参与，因此不能位于 `T.Parallel` 循环内。请把它移出来，或改用 `T.serial` 循环。</translation>
     </message>
     <message>
+      <source>`T.{0}` needs elements of 8 to 32 bits, in rows of whole words. Index `{1}` element by element.</source>
+      <translation>`T.{0}` 需要 8 到 32 位的元素，且每行由整字组成。请逐元素索引 `{1}`。</translation>
+    </message>
+    <message>
       <source>`T.{0}` needs tensor memory, which {1} lacks. Choose sm_100a, or use `T.gemm` on a fragment.</source>
       <translation>`T.{0}` 需要张量内存，而 {1} 没有。请选择 sm_100a，或对片段使用 `T.gemm`。</translation>
     </message>
     <message>
       <source>`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive kernel, stride and dilation.</source>
       <translation>`T.{0}` 接受完整的 (N, H, W, C) 张量、一个矩阵分块，以及为正的卷积核大小、步幅和膨胀率。</translation>
-    </message>
-    <message>
-      <source>`T.{0}` takes floats of up to 32 bits, not {1}. Write the operator itself.</source>
-      <translation>`T.{0}` 接受至多 32 位的浮点数，而不是 {1}。请直接写运算符。</translation>
     </message>
     <message>
       <source>`T.{0}` takes the result's dtype, the function's name, and then its arguments.</source>
@@ -6095,8 +6403,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`return` 不能位于在设备上运行的循环或分支中。请把其余部分放在 `else` 之下，或把结果保存在 `T.alloc_var` 中。</translation>
     </message>
     <message>
-      <source>`seq_cst` is carried out as `acq_rel`, which does not order a store before a later load of another element.</source>
-      <translation>`seq_cst` 按 `acq_rel` 执行，后者不保证存储先于其后对另一元素的加载。</translation>
+      <source>`shared` or `warp`</source>
+      <translation>`shared` 或 `warp`</translation>
     </message>
     <message>
       <source>`shfl_down` with the mask first.</source>
@@ -6133,6 +6441,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` belongs to an earlier `T.Kernel`. Pass data between kernels in `T.alloc_global`.</source>
       <translation>`{0}` 属于之前的 `T.Kernel`。请用 `T.alloc_global` 在内核之间传递数据。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot be locked.</source>
+      <translation>无法锁定 `{0}`。</translation>
     </message>
     <message>
       <source>`{0}` cannot be read. {1}</source>
@@ -6203,6 +6515,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 没有参数 `{1}`。它接受 ({2})。</translation>
     </message>
     <message>
+      <source>`{0}` has no array `{1}`. Its keys are {2}.</source>
+      <translation>`{0}` 中没有数组 `{1}`。它的键是 {2}。</translation>
+    </message>
+    <message>
       <source>`{0}` has no parameter `{1}`, or is given it twice.</source>
       <translation>`{0}` 没有参数 `{1}`，或该参数传了两次。</translation>
     </message>
@@ -6251,8 +6567,24 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 沿 K 有 {1} 个值，而 `{2}` 有 {3} 个。{4}</translation>
     </message>
     <message>
+      <source>`{0}` holds no array.</source>
+      <translation>`{0}` 不含任何数组。</translation>
+    </message>
+    <message>
+      <source>`{0}` holds one-byte values from ml_dtypes, and does not say of which type. That is not the tensor's, so save them as float32.</source>
+      <translation>`{0}` 含有 ml_dtypes 的单字节值，但没有说明是哪种类型。它不是该张量的类型，请存为 float32。</translation>
+    </message>
+    <message>
       <source>`{0}` holds records with named fields. Save one field as an array.</source>
       <translation>`{0}` 存放的是带具名字段的记录。请把其中一个字段保存为数组。</translation>
+    </message>
+    <message>
+      <source>`{0}` holds several arrays. Name one, as in `{0}:{1}`. Its keys are {2}.</source>
+      <translation>`{0}` 含有多个数组。请指定一个，如 `{0}:{1}`。它的键是 {2}。</translation>
+    </message>
+    <message>
+      <source>`{0}` holds values from ml_dtypes that are not of the tensor's dtype, {1}. Save them as float32.</source>
+      <translation>`{0}` 含有 ml_dtypes 的值，但不是该张量的数据类型 {1}。请存为 float32。</translation>
     </message>
     <message>
       <source>`{0}` holds values of type `{1}`. Save booleans, integers or real floats of at most 64 bits.</source>
@@ -6267,8 +6599,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 是屏障，只能对它等待或到达。</translation>
     </message>
     <message>
-      <source>`{0}` is a compile-time number, so this assignment happens once, whatever the loop or condition around it does. Make it a variable with `T.alloc_var`.</source>
-      <translation>`{0}` 是编译期的数，因此无论外层的循环或条件如何，这次赋值都只发生一次。请用 `T.alloc_var` 把它变为变量。</translation>
+      <source>`{0}` is a module that the kernel imports. Choose another name for the result.</source>
+      <translation>`{0}` 是内核导入的模块。请为结果另选名称。</translation>
     </message>
     <message>
       <source>`{0}` is a size of the problem, so the times of its values cannot be compared. Tune for one value at a time.</source>
@@ -6293,6 +6625,18 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is cut short: its shape needs {1} bytes of values, and it has {2}. Save it again.</source>
       <translation>`{0}` 不完整：其形状需要 {1} 字节的数据，而它只有 {2} 字节。请重新保存。</translation>
+    </message>
+    <message>
+      <source>`{0}` is damaged, and cannot be moved aside.</source>
+      <translation>`{0}` 已损坏，且无法移到别处。</translation>
+    </message>
+    <message>
+      <source>`{0}` is damaged, or is not a .npz file. Save it again with numpy.savez.</source>
+      <translation>`{0}` 已损坏，或不是 .npz 文件。请用 numpy.savez 重新保存。</translation>
+    </message>
+    <message>
+      <source>`{0}` is damaged, or is not a .safetensors file. Save it again.</source>
+      <translation>`{0}` 已损坏，或不是 .safetensors 文件。请重新保存。</translation>
     </message>
     <message>
       <source>`{0}` is embedded C, which the simulator and the reference cannot run. Run the kernel on a GPU.</source>
@@ -6335,6 +6679,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在寄存器中，不在内存中。</translation>
     </message>
     <message>
+      <source>`{0}` is indexed by both the thread and the `T.Parallel`, but each iteration runs once, in a thread of the compiler's choice. For a loop in each thread, use `T.serial`.</source>
+      <translation>`{0}` 同时由线程和 `T.Parallel` 索引，但每次迭代只运行一次，所在线程由编译器选择。要在每个线程中循环，请使用 `T.serial`。</translation>
+    </message>
+    <message>
       <source>`{0}` is kept as a fragment, not in tensor memory: {1}.</source>
       <translation>`{0}` 作为片段存放，而不在张量内存中：{1}。</translation>
     </message>
@@ -6347,8 +6695,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在本次迭代的后面会再次加载</translation>
     </message>
     <message>
-      <source>`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one array with numpy.save.</source>
-      <translation>`{0}` 不是 .npy 文件，而是 numpy.savez 和 torch.save 写出的那种归档。请用 numpy.save 保存单个数组。</translation>
+      <source>`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one array with numpy.save, or give it as FILE.npz:KEY.</source>
+      <translation>`{0}` 不是 .npy 文件，而是 numpy.savez 和 torch.save 所写的那种归档。请用 numpy.save 保存单个数组，或写成 FILE.npz:KEY。</translation>
     </message>
     <message>
       <source>`{0}` is not a .npy file. Save one array with numpy.save.</source>
@@ -6415,6 +6763,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>未使用 `{0}`：它是 TileLang 自带编译器的选项。</translation>
     </message>
     <message>
+      <source>`{0}` is open in a tab. Close it first, or choose another name.</source>
+      <translation>`{0}` 已在标签页中打开。请先关闭它，或另选名称。</translation>
+    </message>
+    <message>
       <source>`{0}` is private to each thread, and this operation works on a whole tile. Use a fragment, or a serial loop.</source>
       <translation>`{0}` 是每个线程私有的，而此操作作用于整个分块。请使用片段或串行循环。</translation>
     </message>
@@ -6423,8 +6775,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 是每个线程私有的，对它做原子操作没有意义。请使用普通赋值。</translation>
     </message>
     <message>
+      <source>`{0}` is reached by {1}, and waits for {2} too. Let all of them reach it, or name only those that do in `mask`.</source>
+      <translation>{1}到达了 `{0}`，而它还在等待{2}。请让它们全部到达，或在 `mask` 中只列出会到达的那些。</translation>
+    </message>
+    <message>
       <source>`{0}` is spread over the threads, so it has no address. Copy it to `T.alloc_shared` or `T.alloc_local` first.</source>
       <translation>`{0}` 分散在各线程中，因此没有地址。请先把它复制到 `T.alloc_shared` 或 `T.alloc_local`。</translation>
+    </message>
+    <message>
+      <source>`{0}` is the input of `{1}`, and the result would replace it. Save it elsewhere.</source>
+      <translation>`{0}` 是 `{1}` 的输入，结果会替换它。请保存到别处。</translation>
+    </message>
+    <message>
+      <source>`{0}` is the kernel's own file. Choose another name for the result.</source>
+      <translation>`{0}` 是内核自己的文件。请为结果另选名称。</translation>
     </message>
     <message>
       <source>`{0}` is used earlier in the iteration</source>
@@ -6455,6 +6819,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 必须写在某个 `{1}` 之后。</translation>
     </message>
     <message>
+      <source>`{0}` needs NVRTC {1} or later, but `{2}` is {3}. Run `pip install --target FOLDER nvidia-cuda-nvrtc-cu12`, and give the path of that folder's `libnvrtc.so.12` in WARPGLASS_NVRTC.</source>
+      <translation>`{0}` 需要 NVRTC {1} 或更高版本，但 `{2}` 是 {3}。请运行 `pip install --target FOLDER nvidia-cuda-nvrtc-cu12`，并在 WARPGLASS_NVRTC 中给出该文件夹里 `libnvrtc.so.12` 的路径。</translation>
+    </message>
+    <message>
       <source>`{0}` needs a value for {1}. Set each with `--set`, or add the comment `# warpglass: {2}=...` to the file.</source>
       <translation>`{0}` 需要 {1} 的值。请用 `--set` 逐个设置，或在文件中加入注释 `# warpglass: {2}=...`。</translation>
     </message>
@@ -6479,10 +6847,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在工作进程之前加了一个终端，会改动它的字节。请去掉启动器的终端选项，例如 `-t`。</translation>
     </message>
     <message>
-      <source>`{0}` starts again from its first value in each iteration, since only a variable carries a value on. Make it one with `T.alloc_var`.</source>
-      <translation>`{0}` 在每次迭代中都从初值重新开始，因为只有变量才能把值带到下一次。请用 `T.alloc_var` 把它变为变量。</translation>
-    </message>
-    <message>
       <source>`{0}` takes one of {1}, not `{2}`.</source>
       <translation>`{0}` 只能是 {1} 之一，而不是 `{2}`。</translation>
     </message>
@@ -6497,10 +6861,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.</source>
       <translation>`{1}` 有 {0} 个值不同，且无法为舍入误差推导出有用的上界。</translation>
-    </message>
-    <message>
-      <source>a / b, rounded to nearest.</source>
-      <translation>a / b，就近舍入。</translation>
     </message>
     <message>
       <source>a &lt;&lt; b.</source>
@@ -6523,12 +6883,12 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>某个 `while` 循环读取内核写入的张量，因此线程块之间可能互相等待</translation>
     </message>
     <message>
-      <source>a block has %1 threads, not %2</source>
-      <translation>每个线程块有 %1 个线程而不是 %2 个</translation>
+      <source>a block does not end by itself</source>
+      <translation>有线程块不会自行结束</translation>
     </message>
     <message>
-      <source>a block meets a fault</source>
-      <translation>某个线程块遇到了故障</translation>
+      <source>a block has %1 threads, not %2</source>
+      <translation>每个线程块有 %1 个线程而不是 %2 个</translation>
     </message>
     <message>
       <source>a buffer, a list or a dict</source>
@@ -6859,10 +7219,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>逐位一致</translation>
     </message>
     <message>
-      <source>exp2 is one instruction, which gives 0 below 2^-126.</source>
-      <translation>exp2 只用一条指令，结果低于 2^-126 时给出 0。</translation>
-    </message>
-    <message>
       <source>failed</source>
       <translation>失败</translation>
     </message>
@@ -7053,6 +7409,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>lane {0}, column {1} of `{2}`</source>
       <translation>`{2}` 的 lane {0}、第 {1} 列</translation>
+    </message>
+    <message>
+      <source>line %1</source>
+      <translation>第 %1 行</translation>
     </message>
     <message>
       <source>line %1 also uses %2</source>
@@ -7495,8 +7855,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>循环还会写入 `{0}`</translation>
     </message>
     <message>
-      <source>the loop counts down, or has a `break`, a role or a barrier of its own</source>
-      <translation>循环是倒序的，或带有 `break`、角色或自己的屏障</translation>
+      <source>the loop counts down, or has a `break`, a role, a barrier or an ordered atomic of its own</source>
+      <translation>循环向下计数，或有自己的 `break`、角色、屏障或有序原子操作</translation>
     </message>
     <message>
       <source>the loops are short</source>
@@ -7661,6 +8021,14 @@ The Chinese translation is model-translated.</source>
       <translation>warpglass 从完整的 warp 发出它，而运行此 gemm 的有 {0} 个线程</translation>
     </message>
     <message>
+      <source>warpglass made a deadlock on its own barrier `{0}`. Your kernel may well be right; please report this.</source>
+      <translation>warpglass 在自己的屏障 `{0}` 上造成了死锁。你的内核很可能是对的；请报告此问题。</translation>
+    </message>
+    <message>
+      <source>warpglass made a race on its own buffer `{0}`: {1}, and {2}. Your kernel may well be right; please report this.</source>
+      <translation>warpglass 在自己的缓冲区 `{0}` 上造成了数据竞争：{1}，而{2}。你的内核很可能是对的；请报告此问题。</translation>
+    </message>
+    <message>
       <source>warps %1</source>
       <translation>warp %1</translation>
     </message>
@@ -7677,8 +8045,8 @@ The Chinese translation is model-translated.</source>
       <translation>wgmma 进行中，发自第 {0} 行</translation>
     </message>
     <message>
-      <source>where a block writes depends on what the kernel computes</source>
-      <translation>线程块写入的位置取决于内核的计算结果</translation>
+      <source>what a block does depends on what the kernel writes to its tensors</source>
+      <translation>线程块的行为取决于内核写入其张量的内容</translation>
     </message>
     <message>
       <source>where it reads depends on what the loop computes</source>
@@ -7713,20 +8081,24 @@ The Chinese translation is model-translated.</source>
       <translation>错误</translation>
     </message>
     <message>
-      <source>x * y + z, rounded once in float32.</source>
-      <translation>x * y + z，在 float32 下只舍入一次。</translation>
+      <source>x * y + z, rounded once, as asked.</source>
+      <translation>x * y + z，按要求只舍入一次。</translation>
     </message>
     <message>
-      <source>x * y, rounded to nearest and never fused.</source>
-      <translation>x * y，就近舍入，且从不融合。</translation>
+      <source>x * y, rounded as asked.</source>
+      <translation>x * y，按要求舍入。</translation>
     </message>
     <message>
-      <source>x + y; in float32, never fused with a product.</source>
-      <translation>x + y；在 float32 下绝不与乘法融合。</translation>
+      <source>x + y, rounded to nearest (`rn`), towards zero (`rz`), up (`ru`) or down (`rd`).</source>
+      <translation>x + y，舍入到最近值（`rn`）、向零（`rz`）、向上（`ru`）或向下（`rd`）。</translation>
     </message>
     <message>
-      <source>x - y, rounded to nearest and never fused.</source>
-      <translation>x - y，就近舍入，且从不融合。</translation>
+      <source>x - y, rounded as asked.</source>
+      <translation>x - y，按要求舍入。</translation>
+    </message>
+    <message>
+      <source>x / y, rounded as asked.</source>
+      <translation>x / y，按要求舍入。</translation>
     </message>
     <message>
       <source>you</source>
@@ -7743,6 +8115,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} Accumulate `{1}` in one of: {2}.</source>
       <translation>{0}请用以下类型之一累加 `{1}`：{2}。</translation>
+    </message>
+    <message>
+      <source>{0} If the seeded inputs are not like yours, give their range in a `# warpglass:` comment, or give your own.</source>
+      <translation>{0}如果随机生成的输入与你的不同，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
     </message>
     <message>
       <source>{0} It describes dense columns {1}–{2}.</source>
@@ -7867,6 +8243,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} holds {1} for ever: it counts {2} threads and lacks {3}. Let all of them reach the barrier.</source>
       <translation>{0} 会永远阻塞 {1}：它需要 {2} 个线程，还缺少{3}。请让它们全部到达该屏障。</translation>
+    </message>
+    <message>
+      <source>{0} holds {1} for ever: it has {2} of {3} arrivals, and no other thread can go on. Give each wait its arrivals.</source>
+      <translation>{0} 永远挡住了{1}：它只有 {3} 次到达中的 {2} 次，且没有其他线程能继续。请为每次等待提供足够的到达。</translation>
     </message>
     <message>
       <source>{0} in block {1}</source>
@@ -8019,6 +8399,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} writes {1} on line {2}</source>
       <translation>{0} 在第 {2} 行写入 {1}</translation>
+    </message>
+    <message>
+      <source>{0} {1}</source>
+      <translation>{0}{1}</translation>
     </message>
     <message>
       <source>{0} · blocks judged: {1} of {2}</source>
