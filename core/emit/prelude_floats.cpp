@@ -228,8 +228,9 @@ Definition rounded_once(const OpInfo& row, bool is_double) {
     constexpr std::array opcodes{"sqrt", "div", "fma"};
     constexpr std::array modes{"rn", "rz", "rp", "rm"};
     constexpr std::array parameters{"{0} a", "{0} a, {0} b", "{0} a, {0} b, {0} c"};
-    constexpr std::array operands{R"(%0;" : "+{0}"(a))", R"(%0, %1;" : "+{0}"(a) : "{0}"(b))",
-                                  R"(%0, %1, %2;" : "+{0}"(a) : "{0}"(b), "{0}"(c))"};
+    // The result replaces the last operand. With an fma's first, ptxas 13.0 spills attention's registers.
+    constexpr std::array operands{R"(%0;" : "+{0}"(a))", R"(%1, %0;" : "+{0}"(b) : "{0}"(a))",
+                                  R"(%1, %2, %0;" : "+{0}"(c) : "{0}"(a), "{0}"(b))"};
     const auto form = static_cast<size_t>(row.arity - 1);
     const std::string_view type = is_double ? "double" : "float";
     const std::string name = std::string(row.name) + (is_double ? "_double" : "");
@@ -237,11 +238,11 @@ Definition rounded_once(const OpInfo& row, bool is_double) {
             fmt::format(R"(
 DEVICE {} {}({}) {{
     asm("{}.{}.{} %0, {});
-    return a;
+    return {};
 }})",
                         type, name, fmt::format(fmt::runtime(parameters.at(form)), type), opcodes.at(form),
                         modes.at(static_cast<size_t>(row.rounding)), is_double ? "f64" : "f32",
-                        fmt::format(fmt::runtime(operands.at(form)), is_double ? 'd' : 'f'))};
+                        fmt::format(fmt::runtime(operands.at(form)), is_double ? 'd' : 'f'), "abc"[form])};
 }
 
 }  // namespace
