@@ -114,6 +114,8 @@ std::vector<std::string> python_files_under(const std::string& folder) {
     for (; !error && entry != fs::end(entry); entry.increment(error)) {
         if (entry->path().filename().string().starts_with('.')) {
             entry.disable_recursion_pending();
+        } else if (entry->is_directory(ignored) && access(entry->path().c_str(), R_OK | X_OK) != 0) {
+            files.push_back(entry->path().string());  // to be reported as unreadable
         } else if (entry->path().extension() == ".py" &&
                    (entry->is_regular_file(ignored) || !entry->exists(ignored))) {
             files.push_back(entry->path().string());

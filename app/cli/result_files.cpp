@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "app/cli/files.h"
+#include "core/report/tensor_files.h"
 #include "core/report/tensor_roles.h"
 #include "core/types/npy.h"
 
@@ -26,7 +27,7 @@ void check_result_path(const std::string& path, const Options& options, const Re
                say("`{0}` is a module that the kernel imports. Choose another name for the result.", path));
     }
     for (const auto& [tensor, file] : options.input_files) {
-        if (is_same_file(path, file)) {
+        if (is_same_file(path, file_of_tensor(file))) {
             refuse(Code::usage, {},
                    say("`{0}` is the input of `{1}`, and the result would replace it. Write the result "
                        "elsewhere, or give `--in` a copy.",

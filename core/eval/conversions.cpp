@@ -183,7 +183,7 @@ Expr to_unwrapped(Interpreter& in, const Value& value) {
     if (symbolic != nullptr && symbolic->wrapped_by_cast) {
         in.warn_of_tilelang(
             say("TileLang drops a cast to the {0} that a value already has, and goes on with bits that "
-                "the cast cuts off here. Give the value a name first.",
+                "the cast cuts off here. Put the value in a `T.alloc_var` first.",
                 name_of(symbolic->expr->dtype)));
     }
     return symbolic != nullptr && symbolic->unwrapped ? symbolic->unwrapped : to_expr(in, value);

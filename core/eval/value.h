@@ -131,6 +131,8 @@ struct Binding {
     int control = 0;
     int replaced_on_line = 0;  // set if the name has another value where `control` does not run
     int last_use = 0;          // the latest block that read it
+    int exits = 0;             // how many device `break`s and `continue`s came before it
+    bool is_restated = false;  // the name has this value too where `control` does not run
 };
 using Names = std::unordered_map<std::string, Binding>;
 

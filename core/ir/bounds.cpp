@@ -24,6 +24,9 @@ Interval quotient(Op op, Interval value, Interval divisor) {
 }
 
 Interval remainder(Op op, Interval value, Interval divisor) {
+    if (op == Op::floor_modulo && divisor.high < 0) {
+        return {divisor.low + 1, 0};
+    }
     if (divisor.low < 0 || (op == Op::trunc_modulo && value.low < 0)) {
         return everything;
     }
@@ -63,6 +66,8 @@ Interval unwrapped_bounds(const ExprNode& node) {
         return interval_product(first, last);
     case Op::negate:
         return negated(first);
+    case Op::bit_not:
+        return interval_sum(negated(first), {-1, -1});
     case Op::floor_divide:
     case Op::trunc_divide:
         return quotient(node.op, first, last);

@@ -61,7 +61,9 @@ public:
             const bool is_loop = is_one_of<thread::For, thread::While, thread::ForEachTurn>(*statement);
             const bool comes_round =
                 is_loop && ends_unfenced(*thread::child_blocks(*statement).front(), false, false);
-            unfenced = unfenced || needs_fence(*statement);
+            // A fence before the statement does not follow its own accesses, such as those of a condition.
+            const bool accesses = needs_fence(*statement);
+            unfenced = unfenced || (accesses && signals(*statement));
             if (unfenced && !comes_round && !is_one_of<thread::Step>(*statement) &&
                 holds_signal(*statement)) {
                 if (adds) {
@@ -69,6 +71,7 @@ public:
                 }
                 unfenced = false;
             }
+            unfenced = unfenced || accesses;
             unfenced = is_loop ? after_loop(*statement, unfenced || comes_round, adds)
                                : after(*statement, unfenced, adds);
         }
@@ -109,7 +112,6 @@ private:
     }
 
     bool after_loop(thread::Statement& loop, bool unfenced, bool adds) {
-        unfenced = unfenced || (is_one_of<thread::While>(loop) && needs_fence(loop));
         if (adds) {
             ends_unfenced(*thread::child_blocks(loop).front(), unfenced, true);
         }
@@ -119,8 +121,7 @@ private:
     bool after(thread::Statement& statement, bool unfenced, bool adds) {
         breaks_unfenced_ = breaks_unfenced_ || (unfenced && is_one_of<thread::Break>(statement));
         const std::vector<thread::Block*> blocks = thread::child_blocks(statement);
-        bool result = blocks.empty() && ((unfenced && !is_one_of<thread::ProxyFence>(statement)) ||
-                                         (is_one_of<thread::Atomic>(statement) && needs_fence(statement)));
+        bool result = blocks.empty() && unfenced && !is_one_of<thread::ProxyFence>(statement);
         for (thread::Block* block : blocks) {
             result = place(*block, unfenced, adds) || result;
         }

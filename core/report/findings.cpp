@@ -71,7 +71,7 @@ Diagnostic Findings::describe(size_t tensor, const Gap& gap) const {
     } else {
         warning.message =
             say("None of the {0} elements of `{1}` is written, since the kernel never stores to it. Store "
-                "the result there.",
+                "the result there, or remove the argument.",
                 all, name);
     }
     return warning;

@@ -159,6 +159,9 @@ Problem pose_problem(const Report& report, RunOptions options, double spread) {
         check_strides(tensor, problem.bound.scalars);
         const auto input = options.inputs.find(tensor.name);
         problem.given.push_back(input != options.inputs.end() || recipes.contains(tensor.name));
+        // No caller passes a result, and an exported kernel clears one that it reads.
+        problem.uses[index].is_read =
+            problem.uses[index].is_read && std::ranges::count(program.arguments, tensor.name) > 0;
         if (input == options.inputs.end() && recipes.contains(tensor.name)) {
             problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
         } else if (input == options.inputs.end()) {

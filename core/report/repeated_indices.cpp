@@ -26,10 +26,20 @@ std::vector<int64_t> corner_of(const std::array<int64_t, 3>& grid) {
     return blocks;
 }
 
-Tensor with_all_equal(Tensor indices) {
-    const Bits first = element_of(indices, 0);
+// Those that are tried, since a condition may keep some from the store.
+enum class Repeated : uint8_t { first, largest, smallest };
+
+Tensor with_all_equal(Tensor indices, Repeated repeated) {
+    int64_t chosen = 0;
+    for (int64_t element = 1; repeated != Repeated::first && element < element_count(indices.shape);
+         ++element) {
+        if ((value_of(indices, element) > value_of(indices, chosen)) == (repeated == Repeated::largest)) {
+            chosen = element;
+        }
+    }
+    const Bits index = element_of(indices, chosen);
     for (int64_t element = element_count(indices.shape); element-- > 0;) {
-        store_element(indices.bytes.data(), indices.dtype, element, first);
+        store_element(indices.bytes.data(), indices.dtype, element, index);
     }
     return indices;
 }
@@ -52,31 +62,19 @@ Diagnostic describe(const Diagnostic& race, const tile::Program& program, const 
     return {Severity::warning,
             Code::race,
             race.span,
-            say("This races if `{0}` holds the same index twice. {1} If the indices are always distinct, say "
-                "so in a comment: `{2}`.",
-                join(names, "`, `"), race.message, comment),
+            say("This races if an index comes twice in `{0}`. Use an atomic, or if the indices are always "
+                "distinct, "
+                "say so in a comment: `{1}`.",
+                join(names, "`, `"), comment),
             {{.title = say("State that the indices are distinct"),
               .edits = {{{line, 1, line, 1},
                          std::string(std::max(program.kernels.front().span.column - 1, 0), ' ') + comment +
                              "\n"}}}}};
 }
 
-}  // namespace
-
-std::vector<Diagnostic> try_repeated_indices(const Report& report, Problem& problem, int64_t work,
-                                             const Progress& progress) {
+std::vector<Diagnostic> try_once(const Report& report, Problem& problem, const std::vector<size_t>& indices,
+                                 Repeated repeated, int64_t work, const Progress& progress) {
     const tile::Program& program = report.program.value();
-    std::vector<size_t> indices;
-    for (size_t index = 0; index < problem.uses.size(); ++index) {
-        const InputUse& use = problem.uses[index];
-        if (use.is_read && use.kind == UseKind::store_index && !use.is_offsets && !problem.given[index] &&
-            is_integer(problem.tensors[index].dtype) && element_count(problem.tensors[index].shape) > 1) {
-            indices.push_back(index);
-        }
-    }
-    if (indices.empty() || problem.bound.launches.empty() || has_embedded_c(report)) {
-        return {};
-    }
     const Message activity = say("Trying repeated indices");
     std::vector<Tensor> first_values = problem.copy_of_written(program);
     SimulatorOptions options = simulator_options(problem, {.cancelled = progress.cancelled});
@@ -89,8 +87,8 @@ std::vector<Diagnostic> try_repeated_indices(const Report& report, Problem& prob
     }
     std::vector<std::pair<size_t, Tensor>> distinct;
     for (const size_t index : indices) {
-        distinct.emplace_back(index,
-                              std::exchange(problem.tensors[index], with_all_equal(problem.tensors[index])));
+        distinct.emplace_back(
+            index, std::exchange(problem.tensors[index], with_all_equal(problem.tensors[index], repeated)));
         if (!first_values[index].bytes.empty()) {
             first_values[index] = problem.tensors[index];
         }
@@ -107,6 +105,30 @@ std::vector<Diagnostic> try_repeated_indices(const Report& report, Problem& prob
         return {};
     }
     return {describe(*race, program, problem, indices)};
+}
+
+}  // namespace
+
+std::vector<Diagnostic> try_repeated_indices(const Report& report, Problem& problem, int64_t work,
+                                             const Progress& progress) {
+    std::vector<size_t> indices;
+    for (size_t index = 0; index < problem.uses.size(); ++index) {
+        const InputUse& use = problem.uses[index];
+        if (use.is_read && use.kind == UseKind::store_index && !use.is_offsets && !problem.given[index] &&
+            is_integer(problem.tensors[index].dtype) && element_count(problem.tensors[index].shape) > 1) {
+            indices.push_back(index);
+        }
+    }
+    if (indices.empty() || problem.bound.launches.empty() || has_embedded_c(report)) {
+        return {};
+    }
+    for (const Repeated repeated : {Repeated::first, Repeated::largest, Repeated::smallest}) {
+        if (std::vector found = try_once(report, problem, indices, repeated, work, progress);
+            !found.empty()) {
+            return found;
+        }
+    }
+    return {};
 }
 
 }  // namespace warpglass

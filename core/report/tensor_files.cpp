@@ -153,17 +153,19 @@ std::string choose_key(const std::string& path, const std::optional<std::string>
 
 }  // namespace
 
-Tensor read_tensor(const std::string& source, std::optional<DType> wanted) {
-    // A folder's name and a key may both hold a colon.
-    std::string path = source;
-    std::optional<std::string> key;
-    for (size_t colon = source.find(':'); colon != std::string::npos && !key;
-         colon = source.find(':', colon + 1)) {
-        if (const std::string before = source.substr(0, colon); is_npz(before) || is_safetensors(before)) {
-            path = before;
-            key = source.substr(colon + 1);
+// A folder's name and a key may both hold a colon.
+std::string file_of_tensor(const std::string& source) {
+    for (size_t colon = source.find(':'); colon != std::string::npos; colon = source.find(':', colon + 1)) {
+        if (std::string before = source.substr(0, colon); is_npz(before) || is_safetensors(before)) {
+            return before;
         }
     }
+    return source;
+}
+
+Tensor read_tensor(const std::string& source, std::optional<DType> wanted) {
+    const std::string path = file_of_tensor(source);
+    const auto key = path != source ? std::optional(source.substr(path.size() + 1)) : std::nullopt;
     if (is_safetensors(path)) {
         Safetensors file(path);
         return file.read(choose_key(path, key, file.keys()), source);

@@ -20,4 +20,7 @@ std::optional<DType> dtype_of_tensor(const Report& report, const std::string& na
 // The keys of an archive, sorted, and none for any other file. Throws likewise.
 std::vector<std::string> tensor_keys(const std::string& path);
 
+// Such a source without its key.
+std::string file_of_tensor(const std::string& source);
+
 }  // namespace warpglass

@@ -22,6 +22,22 @@ bool ever(Use uses, const tile::Program& program, const BufferRef& tensor) {
     return first_kernel_that(uses, program, tensor) < program.kernels.size();
 }
 
+// The first statement that touches it reads it.
+bool starts_from_its_values(const tile::Program& program, const BufferRef& tensor) {
+    std::optional<bool> reads_first;
+    for (const tile::Kernel& kernel : program.kernels) {
+        tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+            const bool is_first = !reads_first;
+            for (const tile::Access& access : tile::own_accesses(statement)) {
+                if (is_first && storage_of(access.buffer) == tensor) {
+                    reads_first = reads_first.value_or(false) || access.reads;
+                }
+            }
+        });
+    }
+    return reads_first.value_or(false);
+}
+
 // The last kernel that uses it only reads it.
 bool is_consumed(const tile::Program& program, const BufferRef& tensor) {
     for (auto kernel = program.kernels.rbegin(); kernel != program.kernels.rend(); ++kernel) {
@@ -102,7 +118,8 @@ std::vector<size_t> written_tensors(const tile::Program& program) {
 
 std::vector<TensorRole> find_tensor_roles(const Report& report, const std::vector<bool>& given) {
     const tile::Program& program = report.program.value();
-    const reference::Holders placed_by_data = reference::find_buffers_placed_by_data(program);
+    const reference::Holders placed_by_data = reference::find_buffers_placed_by_data(program, false);
+    const reference::Holders placed_by_caller = reference::find_buffers_placed_by_data(program, true);
     std::vector<TensorRole> roles;
     for (size_t index = 0; index < program.tensors.size(); ++index) {
         const BufferRef& tensor = program.tensors[index];
@@ -115,9 +132,10 @@ std::vector<TensorRole> find_tensor_roles(const Report& report, const std::vecto
                                                : !given[index] && is_forgotten_result(report, index);
         roles.push_back(
             {.is_result = is_among(program.results) || (is_among(program.arguments) && is_left_to_the_caller),
-             .is_partial_by_design = is_updated_in_place(program, tensor) ||
-                                     placed_by_data.contains(tensor.get()) ||
-                                     (is_among(program.arguments) && given[index])});
+             .is_partial_by_design =
+                 (is_written && starts_from_its_values(program, tensor)) ||
+                 placed_by_data.contains(tensor.get()) ||
+                 (is_among(program.arguments) && (given[index] || placed_by_caller.contains(tensor.get())))});
     }
     return roles;
 }

@@ -29,6 +29,7 @@ def add():
 
 def test():
     from checks import expected
+    from tools.plots import draw
 )";
 
 class Results : public testing::Test {
@@ -65,6 +66,8 @@ protected:
         {"sizes.py", "from base import HALF\nSIZE = 2 * HALF\n"},
         {"base.py", "HALF = 16\n"},
         {"checks.py", "expected = 1\n"},
+        {"tools/__init__.py", "NAME = 1\n"},
+        {"tools/plots.py", "draw = 1\n"},
         {"B.npy", format_npy(zeros(DType::float64, {32}))}};
 };
 
@@ -75,7 +78,7 @@ TEST_F(Results, NeverReplaceTheKernelOrItsModules) {
         for (const char* name : {"add.py", "hard.py"}) {
             EXPECT_THAT(refusal_of(command + name), HasSubstr("the kernel's own file"));
         }
-        for (const char* name : {"sizes.py", "./base.py", "soft.py", "checks.py"}) {
+        for (const char* name : {"sizes.py", "./base.py", "soft.py", "checks.py", "tools/__init__.py"}) {
             EXPECT_THAT(refusal_of(command + name), HasSubstr("a module that the kernel imports"));
         }
         folder_.write("earlier.py", "earlier");
@@ -89,6 +92,8 @@ TEST_F(Results, NeverReplaceAnInput) {
     EXPECT_THAT(refusal_of("share add.py --in A=B.npy -o B.npy"), HasSubstr("is the input of `A`"));
     EXPECT_THAT(refusal_of("run add.py --in B=B.npy --out ."), HasSubstr("is the input of `B`"));
     EXPECT_THAT(refusal_of("run add.py --in A=B.npy --out ."), HasSubstr("is the input of `A`"));
+    folder_.write("all.npz", "an archive");
+    EXPECT_THAT(refusal_of("share add.py --in A=all.npz:A -o all.npz"), HasSubstr("is the input of `A`"));
     folder_.write("out/B.npy", "an earlier result");
     EXPECT_EQ(invoke("run add.py --in A=B.npy --in B=B.npy --out out").status, 0);
     EXPECT_EQ(folder_.read("out/B.npy"), format_npy(zeros(DType::float16, {32})));

@@ -80,6 +80,21 @@ std::vector<Meaning> meanings() {
          [](int i) { return std::max(i - 2, 0); }, true},
         {"ANamedByteWraps", "up = T.cast(A[tx], 'int8') << 4\nB[tx] = up >> 4",
          [](int i) { return (i % 16 ^ 8) - 8; }},
+        {"ANameForANamedByteStaysWide",
+         "byte = T.cast(A[tx], 'uint8')\nhigh = byte << 8\nB[tx] = high | byte",
+         [](int i) { return i * 257; }},
+        {"AComplementIsNegative", "B[tx] = A[~tx] + A[tx % -8 - 1] * 0", [](int i) { return 63 - i; }},
+        {"TwoConditionsProveAnIndexNegative",
+         "for k in T.serial(8):\n  if tx < 4 and k < 1:\n    B[tx] = A[tx + k - 4]",
+         [](int i) { return i < 4 ? 60 + i : 0; }},
+        {"ANameIsResetInEachIteration",
+         "at = 0\nB[tx] = at\nfor _ in T.serial(4):\n  at = 0\n  for step in [1, 2]:\n    B[tx] += at\n    "
+         "at += step",
+         [](int) { return 4; }},
+        {"LanesThatDataKeepsAwayAreNotWaitedFor",
+         "s = T.alloc_shared((64,), 'int32')\nif A[tx] < 40:\n  s[tx] = A[tx]\n  T.sync_warp()\n  B[tx] = "
+         "s[tx ^ 1]",
+         [](int i) { return i < 40 ? i ^ 1 : 0; }},
         {"AShiftByAByteWraps", "B[tx] = T.cast(A[tx], 'int8') << T.int8(4) >> T.int8(4)",
          [](int i) { return ((i % 16) ^ 8) - 8; }, true},
         {"AProductOfBytesIsWidenedWhole", "byte = T.cast(A[tx], 'int8')\nB[tx] = byte * byte",
@@ -160,6 +175,14 @@ TEST(Meaning, WhatHasNoneIsRefusedWithAFix) {
              {"for i in T.Parallel(8):\n  B[tx % 8 * 8 + i] = 1", "thread"},
              {"T.atomic_add(B[0:2], A[tx:tx + 2])", "write a loop over the elements"},
              {"T.atomic_add(B, A[tx])", "differ from thread to thread"},
+             {"last = None\nfor k in T.serial(3):\n  B[tx] += 1 if last is None else last\n  last = A[k]",
+              "already used `last`"},
+             {"for k in T.serial(4):\n  found = 1\n  if A[tx] == k:\n    break\n  found = 0\nB[tx] = found",
+              "`found`"},
+             {"x = 0\nif A[tx] > 0:\n  x = 0\n  x = 1\nB[tx] = x", "T.alloc_var"},
+             {"x = 0\nif A[tx] > 0:\n  del x\n  x = 1\nB[tx] = x", "deletes `x`"},
+             {"row = T.alloc_var('int32', tx % 8)\nfor i in T.Parallel(8):\n  B[row * 8 + i] = 1",
+              "both the thread"},
              {"T.atomic_store(B[0], 1, 'acquire')", "release"},
              {"T.tvm_storage_sync('global')", "`shared` or `warp`"},
          }) {
@@ -233,6 +256,32 @@ TEST(Meaning, OnlyAReleaseAndAnAcquireOrderTwoBlocks) {
                       store == "seq_cst" || load == "seq_cst");
         }
     }
+}
+
+TEST(Meaning, AnAcquireWhoseValueIsIgnoredOrdersNothing) {
+    const Subject subject = kernel(
+        "T.atomic_load(Flags[block - 1], 'acquire')\nB[block] = B[block - 1] + "
+        "1\nT.atomic_store(Flags[block], 1, 'release')",
+        "int32", "Kernel(4, threads=1)");
+    EXPECT_THAT(all_messages(subject.simulate().diagnostics), HasSubstr("error race"));
+}
+
+TEST(Meaning, AnIndexThatIsNegativeOnlyInAGridOfOneIsSuspicious) {
+    EXPECT_THAT(all_messages(kernel("B[tx] = A[block * 64 - 1]").compiled().diagnostics),
+                HasSubstr("has one block"));
+    EXPECT_EQ(all_messages(kernel("B[tx] = A[-1 - block]").compiled().diagnostics), "");
+}
+
+TEST(Meaning, AReadInAConditionIsFencedBeforeTheStageIsReleased) {
+    const Subject subject = kernel(
+        "s, full, free = T.alloc_shared((64,), 'int32'), T.alloc_barrier(1), T.alloc_barrier(32)\n"
+        "if tx == 32:\n  for k in T.serial(2):\n    T.barrier_wait(free, 1 - k)\n    T.tma_copy(A, s, "
+        "barrier=full)\n"
+        "    T.barrier_arrive(full)\nif tx < 32:\n  for k in T.serial(2):\n    T.barrier_wait(full, k)\n"
+        "    if s[tx] >= 0:\n      B[tx] += 1\n      T.sync_warp(0xFFFFFFFF)\n    T.barrier_arrive(free)");
+    EXPECT_THAT(subject.compiled().cuda.text, HasSubstr("cp.async.bulk.tensor"));
+    EXPECT_TRUE(
+        subject.gives(given([](int i) { return i; }), "B", each([](int i) { return i < 32 ? 2 : 0; })));
 }
 
 TEST(Meaning, BlocksRaceOnOneNibbleButNotOnItsNeighbour) {

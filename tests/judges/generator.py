@@ -104,7 +104,8 @@ class Writer:
         return self.pick(first, first, f"{first} and {second}", f"{first} or {second}", f"not {first}")
 
     def name_a_value(self) -> None:
-        value = self.value()
+        earlier = self.pick(*self.scope.names, "tx")
+        value = self.pick(self.value(), self.value(), self.leaf(), f"{earlier} << 4", f"{earlier} * {earlier}")
         self.scope.names.append(self.new_name("n"))
         self.write(f"{self.scope.names[-1]} = {value}")
 

@@ -40,13 +40,17 @@ def promoted(left: str, right: str) -> str:
 
 @dataclass
 class Scalar:
-    """A narrow integer holds more than its dtype does, as in C, until it is named, stored or cast."""
+    """A narrow integer holds more than its dtype does, as in C, until it is stored or cast.
+
+    A name cuts it too, if it reads memory: TileLang inlines the others.
+    """
 
     value: Any
     dtype: str
+    reads_memory: bool
 
     def to(self, dtype: str) -> "Scalar":
-        return Scalar(wrapped(self.value, dtype), dtype)
+        return Scalar(wrapped(self.value, dtype), dtype, self.reads_memory)
 
     def __bool__(self) -> bool:
         return bool(self.value)
@@ -55,10 +59,10 @@ class Scalar:
         return int(self.value)
 
     def __neg__(self) -> "Scalar":
-        return result(-self.value, self.dtype)
+        return result(-self.value, self.dtype, self)
 
     def __invert__(self) -> "Scalar":
-        return result(~self.value, self.dtype)
+        return result(~self.value, self.dtype, self)
 
 
 @dataclass
@@ -73,14 +77,14 @@ class Variable(Scalar):
 def scalar(value: Any, literal_dtype: str = "int32") -> Scalar:
     if isinstance(value, Scalar):
         return value
-    return Scalar(value, "float32" if isinstance(value, float) else literal_dtype)
+    return Scalar(value, "float32" if isinstance(value, float) else literal_dtype, False)
 
 
-def result(value: Any, dtype: str) -> Scalar:
+def result(value: Any, dtype: str, *sources: Any) -> Scalar:
     held = wrapped(value, dtype if bits_of(dtype) >= 32 else "int32")
     if held != value and (dtype.startswith("int") or bits_of(dtype) < 32):
         raise Wraps
-    return Scalar(held, dtype)
+    return Scalar(held, dtype, any(scalar(source).reads_memory for source in sources))
 
 
 def operands(left: Any, right: Any, is_bitwise: bool = False) -> tuple[Any, Any, str]:
@@ -98,7 +102,7 @@ def converted(value: Any, dtype: str) -> Scalar:
 def arithmetic(function: Callable[[Any, Any], Any], is_bitwise: bool = False) -> Callable[[Any, Any], Scalar]:
     def apply(left: Any, right: Any) -> Scalar:
         first, second, dtype = operands(left, right, is_bitwise)
-        return result(function(first, second), dtype)
+        return result(function(first, second), dtype, left, right)
 
     return apply
 
@@ -108,8 +112,7 @@ for name in ("add", "sub", "mul", "floordiv", "mod", "and", "or", "xor", "lshift
     setattr(Scalar, f"__{name}__", forward)
     setattr(Scalar, f"__r{name}__", lambda right, left, forward=forward: forward(left, right))
 for name in ("eq", "ne", "lt", "le", "gt", "ge"):
-    compare = getattr(operator, name)
-    setattr(Scalar, f"__{name}__", lambda left, right, compare=compare: compare(*operands(left, right)[:2]))
+    setattr(Scalar, f"__{name}__", arithmetic(getattr(operator, name)))
 
 
 @dataclass
@@ -117,7 +120,7 @@ class Buffer:
     array: Array
 
     def __getitem__(self, index: Any) -> "Element":
-        return Element(self.array[index].item(), self.array.dtype.name, self, index)
+        return Element(self.array[index].item(), self.array.dtype.name, True, self, index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
         self.array[index] = converted(value, self.array.dtype.name).value
@@ -132,11 +135,13 @@ class Element(Scalar):
 class Names(dict[str, Any]):
     def __setitem__(self, name: str, value: Any) -> None:
         if isinstance(value, Allocation):
-            super().__setitem__(name, Variable(value.initial.value, value.initial.dtype))
+            super().__setitem__(name, Variable(value.initial.value, value.initial.dtype, True))
         elif isinstance(held := self.get(name), Variable):
             held.value = converted(value, held.dtype).value
+        elif isinstance(value, Scalar) and value.reads_memory:
+            super().__setitem__(name, Scalar(wrapped(value.value, value.dtype), value.dtype, False))
         else:
-            super().__setitem__(name, value.to(value.dtype) if isinstance(value, Scalar) else value)
+            super().__setitem__(name, value)
 
 
 @dataclass
@@ -195,7 +200,7 @@ class Language:
 
     def if_then_else(self, condition: Any, then: Any, otherwise: Any) -> Scalar:
         first, second, dtype = operands(then, otherwise)
-        return Scalar(wrapped(first if condition else second, dtype), dtype)
+        return result(wrapped(first if condition else second, dtype), dtype, condition, then, otherwise)
 
     def shfl_xor(self, value: Scalar, mask: int) -> Scalar:
         warp = self.block.warp_barriers[self.thread // WARP]

@@ -64,7 +64,8 @@ bool cuts_bits_off(Op op, DType dtype, const Values& operands) {
 Value narrow_operation(Interpreter& in, Op op, DType dtype, const Values& operands) {
     if (cuts_bits_off(op, dtype, operands)) {
         in.warn_of_tilelang(
-            say("The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Give it a name first.",
+            say("The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Put the value in a "
+                "`T.alloc_var` first.",
                 name_of(dtype)));
         return in.symbolic(operation(op, {to_expr(in, operands[0]), to_expr(in, operands[1])}));
     }

@@ -63,7 +63,7 @@ bool is_decided(Op op, Interval left, Interval right) {
 void warn(Interpreter& in) {
     in.warn_of_tilelang(
         say("An integer may wrap and change its sign here, which TileLang takes to be impossible, so "
-            "it gets this wrong. Give the value a name first."));
+            "it gets this wrong. Put the value in a `T.alloc_var` first."));
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ public:
     explicit Builder(Interpreter& in) : in_(in) {}
 
     bool tracing = false;  // a kernel function is running
+    int exits = 0;         // by `break` and `continue`, so far
     bool fast_math = false;
     bool tilelang_specialises = true;  // its pass_configs let TileLang add a producer
     std::vector<LaunchArgument> arguments;

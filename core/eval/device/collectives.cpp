@@ -110,6 +110,11 @@ void deal_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads
                     say("Each thread adds all of its own array here, but in TileLang each element "
                         "comes from one thread alone. Loop over the elements."));
             } else {
+                const Temporarily<Span> span(in.span, statement.span);
+                in.remark(
+                    Severity::note, Code::suspicious,
+                    say("All threads hold the same array, so this is a tile operation, which happens once. "
+                        "For each thread to do it, loop over the elements."));
                 const Expr leads = equal(use(in.builder->kernel.thread_index), threads.first);
                 statement = {tile::If{leads, {statement}, {}}, statement.span};
             }
@@ -185,6 +190,16 @@ private:
     // an atomic on a copy for each warp.
     void check_places(const tile::Parallel& loop) const {
         const std::set<Var> of_loop = with_derived({loop.variables.begin(), loop.variables.end()}, loop.body);
+        const auto reads_own_value = [&](const Expr& index) {
+            bool found = false;
+            for_each_node(index, [&](const Expr& node) {
+                found = found || (node->buffer && node->buffer->scope == Scope::local &&
+                                  !tile::writes(loop.body, node->buffer) &&
+                                  !uniformity_.is_uniform(
+                                      load(node->buffer, std::vector(node->arguments.size(), integer(0)))));
+            });
+            return found;
+        };
         tile::for_each_statement(loop.body, [&](const tile::Statement& inner) {
             for (const tile::Access& access : tile::own_accesses(inner)) {
                 const auto uses = [&](const std::set<Var>& variables) {
@@ -194,7 +209,9 @@ private:
                 const auto* atomic = std::get_if<tile::Atomic>(&inner.node);
                 const bool is_private_copy =
                     atomic != nullptr && access.writes && access.buffer->scope == Scope::shared;
-                if (!is_private_copy && uses(of_thread_) && uses(of_loop)) {
+                const bool by_thread =
+                    uses(of_thread_) || std::ranges::any_of(access.indices, reads_own_value);
+                if (!is_private_copy && by_thread && uses(of_loop)) {
                     refuse(
                         Code::unsupported, inner.span,
                         say("`{0}` is indexed by both the thread and the `T.Parallel`, but each iteration "

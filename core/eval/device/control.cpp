@@ -304,6 +304,7 @@ void leave_device_loop(Interpreter& in, bool continues) {
         in.fail(Code::unsupported, say("Only a serial loop can be left early: the iterations of `T.Parallel` "
                                        "have no order. Use an `if`."));
     }
+    ++in.builder->exits;
     in.builder->emit(tile::Break{}, continues ? continue_marker : "");
 }
 

@@ -99,6 +99,9 @@ Value index_buffer(Interpreter& in, const BufferRef& buffer, const Value& index)
         const size_t axis = region.offsets.size();
         const Expr offset = to_index(in, part);
         const bool is_from_end = is_proven_negative(in, offset);
+        if (is_from_end) {
+            warn_if_by_one_block(in, offset, *buffer);
+        }
         axes_from_end |= is_from_end ? 1U << axis : 0;
         region.offsets.push_back(is_from_end ? simplify(offset + buffer->shape[axis]) : offset);
         region.extents.push_back(integer(1));
@@ -183,11 +186,16 @@ Value snapshot(Interpreter& in, const std::string& name, const Value& value) {
     const Expr expr = to_expr(in, value);
     const bool is_leaf = expr->kind == ExprKind::constant || expr->kind == ExprKind::variable;
     const bool is_barrier = expr->kind == ExprKind::load && expr->buffer->scope == Scope::barrier;
+    // TileLang inlines a name whose value reads no memory, so a narrow integer then keeps its 32 bits.
+    const auto* symbolic = value.as<Symbolic>();
+    const bool stays_wide = symbolic != nullptr && symbolic->unwrapped && !expr->reads_memory;
     if (is_leaf || is_barrier ||
         (!expr->reads_memory && !is_float(expr->dtype) && expr->size <= max_inlined_nodes)) {
-        const auto* symbolic = value.as<Symbolic>();
-        return symbolic != nullptr && (symbolic->unwrapped || symbolic->wrapped_by_cast) ? in.symbolic(expr)
-                                                                                         : value;
+        return value;
+    }
+    if (stays_wide) {
+        const Expr wide = in.builder->let(name, symbolic->unwrapped);
+        return in.make(Symbolic{.expr = cast(wide, expr->dtype), .unwrapped = wide});
     }
     return in.make(
         Symbolic{in.builder->let(name, expr), value.kind == Kind::symbolic ? element_of(value) : nullptr});

@@ -61,14 +61,31 @@ bool is_proven_negative(const Interpreter& in, const Expr& index) {
         add_facts(condition, true, facts);
     }
     const auto is_negative = [](const Expr& value) { return simplify(value)->bounds.high < 0; };
+    Expr within = index;
+    for (const Fact& fact : facts) {
+        within = narrowed(within, fact.left,
+                          {fact.left->bounds.low, saturating_add(fact.right->bounds.high, -fact.gap)});
+        within = narrowed(within, fact.right,
+                          {saturating_add(fact.left->bounds.low, fact.gap), fact.right->bounds.high});
+    }
     const auto proves = [&](const Fact& fact) {
-        const Expr below = narrowed(
-            index, fact.left, {fact.left->bounds.low, saturating_add(fact.right->bounds.high, -fact.gap)});
-        const Expr within = narrowed(
-            below, fact.right, {saturating_add(fact.left->bounds.low, fact.gap), fact.right->bounds.high});
-        return is_negative(within) || is_negative(index - fact.left - fact.gap + fact.right);
+        return is_negative(index - fact.left - fact.gap + fact.right);
     };
-    return is_negative(index) || std::ranges::any_of(facts, proves);
+    return is_negative(within) || std::ranges::any_of(facts, proves);
+}
+
+void warn_if_by_one_block(Interpreter& in, const Expr& index, const Buffer& buffer) {
+    constexpr int64_t many_blocks = 1 << 10;
+    for (const Var& block : in.builder->kernel.block_indices) {
+        if (block && block->bounds.high == 0 && depends_on(index, block) &&
+            !is_proven_negative(in, substitute(index, block, use(make_index(block->name, many_blocks))))) {
+            in.remark(
+                Severity::warning, Code::suspicious,
+                say("This index counts from the end of `{0}` only because the grid has one block. With more, "
+                    "it lies outside in the first. Guard it with an `if`, or add the axis's length.",
+                    buffer.name));
+        }
+    }
 }
 
 void warn_of_halo(Interpreter& in, const Buffer& buffer) {

@@ -9,6 +9,9 @@ namespace warpglass::eval {
 // From its bounds and from the conditions around it.
 bool is_proven_negative(const Interpreter& in, const Expr& index);
 
+// Of an index that is proven negative.
+void warn_if_by_one_block(Interpreter& in, const Expr& index, const Buffer& buffer);
+
 // Says that a tile which starts before its axis and reaches into it is taken as a halo.
 void warn_of_halo(Interpreter& in, const Buffer& buffer);
 

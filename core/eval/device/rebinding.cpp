@@ -50,28 +50,45 @@ void note_use(Interpreter& in, const std::string& name, Binding& binding) {
 
 Binding rebound(Interpreter& in, const std::string& name, const Binding* old, const Value& value) {
     const Builder& builder = *in.builder;
-    Binding binding{value, builder.block(), builder.control()};
+    Binding binding{
+        .value = value, .block = builder.block(), .control = builder.control(), .exits = builder.exits};
     if (old == nullptr || binding.control == 0) {
         return binding;
     }
+    const bool is_carried = builder.is_open(old->control) && builder.repeats(old->last_use, old->control);
     if (old->value.kind == value.kind && !is_uncertain(builder, *old) && equals(old->value, value, in.span)) {
-        if (builder.is_open(old->block)) {
+        if (builder.is_open(old->block) &&
+            (is_carried || old->replaced_on_line != 0 || old->control == binding.control)) {
             binding = *old;
             binding.value = value;
+        } else if (builder.is_open(old->block)) {
+            binding.block = old->block;
+            binding.is_restated = true;
         }
         return binding;
     }
     // A number that hides a buffer cannot be meant for the next iteration, which would index it.
-    if (is_scalar(old->value) == is_scalar(value) && builder.is_open(old->control) &&
-        builder.repeats(old->last_use, old->control)) {
+    const bool hides_buffer =
+        is_scalar(value) && (old->value.kind == Kind::buffer || old->value.kind == Kind::region);
+    if (is_carried && !hides_buffer) {
         in.fail(Code::unsupported, say("The loop has already used `{0}`, and would start again from the old "
                                        "value in each iteration: a "
                                        "Python name is bound at compile time. {1}",
                                        name, remedy(name, value)));
     }
-    const bool replaces = old->control != binding.control || old->replaced_on_line != 0;
+    const bool replaces = old->control != binding.control || old->replaced_on_line != 0 || old->is_restated ||
+                          old->exits != binding.exits;
     binding.replaced_on_line = replaces ? in.statement.line : 0;
     return binding;
+}
+
+void require_removable(const Interpreter& in, const std::string& name, const Binding& binding) {
+    if (in.builder->control() > binding.control) {
+        in.fail(Code::unsupported,
+                say("This deletes `{0}` at compile time, whatever the device's loop or branch "
+                    "around it does. Use another name for the new value.",
+                    name));
+    }
 }
 
 void require_changeable(const Interpreter& in, const Value& container) {

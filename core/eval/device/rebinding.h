@@ -11,6 +11,8 @@ void note_use(Interpreter& in, const std::string& name, Binding& binding);
 // What the name holds once it is given this value. `old` may be null.
 Binding rebound(Interpreter& in, const std::string& name, const Binding* old, const Value& value);
 
+void require_removable(const Interpreter& in, const std::string& name, const Binding& binding);
+
 // Before a list, a dict or an object is changed in place.
 void require_changeable(const Interpreter& in, const Value& container);
 

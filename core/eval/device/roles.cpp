@@ -62,6 +62,23 @@ bool holds_collective(const tile::Statement& statement) {
            });
 }
 
+bool breaks_out(const tile::Statement& statement) {
+    const bool is_loop = std::holds_alternative<tile::For>(statement.node) ||
+                         std::holds_alternative<tile::While>(statement.node);
+    return std::holds_alternative<tile::Break>(statement.node) ||
+           (!is_loop && std::ranges::any_of(tile::child_blocks(statement), [](const tile::Block* block) {
+               return std::ranges::any_of(*block, breaks_out);
+           }));
+}
+
+// Warps that wait at an mbarrier run beside those that arrive. As no role, they would get a barrier between.
+bool needs_role(const tile::Statement& statement) {
+    const auto waits = [](const tile::Statement& inner) {
+        return std::holds_alternative<tile::BarrierWait>(inner.node);
+    };
+    return holds_collective(statement) || (tile::any_statement({statement}, waits) && !breaks_out(statement));
+}
+
 void check_threads(const tile::Statement& statement, ThreadRange threads) {
     if (const int count = stated_count(statement); count > 0 && count < threads.count) {
         refuse(Code::unsupported, statement.span,
@@ -185,7 +202,7 @@ private:
             return;
         }
         check_threads(statement, threads);
-        const bool is_shared_work = holds_collective(statement);
+        const bool is_shared_work = needs_role(statement);
         if (is_shared_work) {
             tile::for_each_expr(statement, [&](Expr& expr) { expr = specialised(expr, threads); });
         }

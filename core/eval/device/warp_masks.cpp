@@ -1,10 +1,12 @@
 // An instruction waits for every lane of its mask, so one that names a lane which a condition on the thread
-// index keeps away may hang. Lanes that only data keeps away are found by a run.
+// index keeps away may hang. Where data keeps lanes away, a `T.sync_warp` asks which came, and a run finds
+// the rest.
 #include <algorithm>
 
 #include "core/eval/device/control.h"
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
+#include "core/ir/uniformity.h"
 
 namespace warpglass::eval {
 namespace {
@@ -22,6 +24,11 @@ bool has_mask(const tile::Statement& statement) {
            std::holds_alternative<SyncWarp>(statement.node);
 }
 
+bool syncs_all_lanes(const tile::Statement& statement) {
+    const auto* sync = std::get_if<SyncWarp>(&statement.node);
+    return sync != nullptr && !sync->mask;
+}
+
 class MaskFitting {
 public:
     explicit MaskFitting(Interpreter& in) : in_(in), kernel_(in.builder->kernel) {
@@ -29,7 +36,12 @@ public:
                            [&](int thread) { return thread < kernel_.threads; });
     }
 
-    void fit() { visit(kernel_.body, all_); }
+    void fit() {
+        visit(kernel_.body, all_);
+        if (tile::any_statement(kernel_.body, syncs_all_lanes)) {
+            ask_who_came(kernel_.body, nullptr, Uniformity(kernel_));
+        }
+    }
 
 private:
     static Lanes lanes_where(Lanes lanes, const std::function<bool(int)>& holds) {
@@ -78,6 +90,38 @@ private:
         }
     }
 
+    // `present` has the lanes that run the block, or is null for all.
+    void ask_who_came(tile::Block& block, const Expr& present, const Uniformity& uniformity) const {
+        tile::Block result;
+        for (tile::Statement& statement : block) {
+            auto* branch = std::get_if<tile::If>(&statement.node);
+            const bool by_data = branch != nullptr && uniformity.diverges(statement) &&
+                                 !value_for(branch->condition, 0) &&
+                                 tile::any_statement({statement}, syncs_all_lanes);
+            if (by_data) {
+                const Var taken = make_variable("taken", DType::boolean);
+                const Var lanes = make_variable("lanes", DType::uint32);
+                result.push_back(
+                    {tile::Let{taken, std::exchange(branch->condition, use(taken))}, statement.span});
+                result.push_back({tile::Shuffle{ShuffleMode::ballot, lanes, cast(use(taken), DType::uint32),
+                                                integer(0), present},
+                                  statement.span, "sync_warp"});
+                const Expr others = operation(Op::bit_not, {use(lanes)});
+                ask_who_came(branch->then_body, use(lanes), uniformity);
+                ask_who_came(branch->else_body, present ? operation(Op::bit_and, {present, others}) : others,
+                             uniformity);
+            } else if (syncs_all_lanes(statement)) {
+                std::get<SyncWarp>(statement.node).mask = present;
+            } else if (branch != nullptr || !uniformity.diverges(statement)) {
+                for (tile::Block* inner : tile::child_blocks(statement)) {
+                    ask_who_came(*inner, present, uniformity);
+                }
+            }
+            result.push_back(std::move(statement));
+        }
+        block = std::move(result);
+    }
+
     bool names_absent_lane(const Expr& mask, const Lanes& lanes) const {
         for (int thread = 0; thread < kernel_.threads; ++thread) {
             const uint32_t here = lanes[thread / warp_size];
@@ -100,7 +144,8 @@ private:
         const Temporarily<Span> span(in_.span, statement.span);
         in_.warn_of_tilelang(
             say("A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of "
-                "it. TileLang waits for them, and may hang. Name the others in `mask`.",
+                "it. TileLang waits for them, and may hang. Name the others in `mask`, and read from no lane "
+                "outside it.",
                 statement.operation));
         Expr present;
         for (size_t warp = 0; warp < lanes.size(); ++warp) {

@@ -178,6 +178,28 @@ void take_launch_arguments(Interpreter& in, const Arguments& passed, const Argum
     }
 }
 
+void warn_of_uncleared_results(Interpreter& in, const tile::Program& program) {
+    for (const BufferRef& tensor : program.tensors) {
+        std::optional<Span> update;
+        bool is_set = std::ranges::count(program.arguments, tensor->name) > 0;
+        for (const tile::Kernel& kernel : program.kernels) {
+            tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+                if (!is_set && tile::child_blocks(statement).empty() && tile::writes({statement}, tensor)) {
+                    is_set = !tile::reads({statement}, tensor);
+                    update = update.value_or(statement.span);
+                }
+            });
+        }
+        if (update && !is_set) {
+            const Temporarily<Span> span(in.span, *update);
+            in.warn_of_tilelang(
+                say("`{0}` is updated but never set. It starts as zeros here, but TileLang leaves it "
+                    "as it was in memory. Clear it first, or let the caller pass it.",
+                    tensor->name));
+        }
+    }
+}
+
 void offer_dynamic_sizes(Interpreter& in, const LaunchArgument& argument) {
     const auto* host = argument.passed ? argument.passed->as<Opaque>() : nullptr;
     if (host == nullptr || !host->shape || host->shape->size() != argument.shape.size()) {
@@ -303,6 +325,7 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
         }
     }
     bind_launch_values(in, program);
+    warn_of_uncleared_results(in, program);
     return program;
 }
 

@@ -116,6 +116,11 @@ Value transfer(Call& call) {
     const MemoryOrder order = order_of(call, Transfer);
     const RegionValue region = region_value(call.in, operand_of(call, loads ? "src" : "dst"));
     check_target(call, *region.buffer, Transfer);
+    if (!std::ranges::all_of(region.extents, [](const Expr& extent) { return is_constant(extent, 1); })) {
+        call.in.remark(
+            Severity::warning, Code::suspicious,
+            say("`T.{0}` reaches only the first element of this region. Name one element.", call.row.name));
+    }
     const Expr element = located(call.in, region.buffer, region.offsets);
     return emit_atomic(call, Transfer, order, element,
                        loads ? constant(0, element->dtype) : to_expr(call.in, call["src"], element->dtype),

@@ -122,6 +122,13 @@ void note_imported_files(Interpreter& in, const syntax::Tree& tree) {
             }
         }
     }
+    // Python runs the packages above a module too.
+    for (const std::string& path : std::set(paths)) {
+        for (size_t dot = path.find('.', path.find_first_not_of('.')); dot != std::string::npos;
+             dot = path.find('.', dot + 1)) {
+            paths.insert(path.substr(0, dot));
+        }
+    }
     for (const std::string& path : paths) {
         for (const std::string& file : places_of(in, path)) {
             if (!in.module_files.contains(file)) {

@@ -229,7 +229,11 @@ void assign_augmented(Interpreter& in, const Node& statement) {
 
 void remove_target(Interpreter& in, const Node& target) {
     if (target.kind == NodeKind::name) {
-        home_of(in, target.text).names.erase(target.text);
+        Names& names = home_of(in, target.text).names;
+        if (const auto found = names.find(target.text); found != names.end()) {
+            require_removable(in, target.text, found->second);
+            names.erase(found);
+        }
     } else if (target.kind == NodeKind::subscript) {
         call_with(in, attribute_of(in, evaluate(in, target[0]), "pop"), {evaluate(in, target[1])});
     } else if (target.kind == NodeKind::attribute) {

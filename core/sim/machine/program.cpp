@@ -7,6 +7,7 @@
 #include "core/isa/tensor_memory.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/program_builder.h"
+#include "core/sim/machine/releases.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::machine {
@@ -182,7 +183,7 @@ private:
         ensure(atomic.target.buffer->scope != Scope::local, "an Atomic is on registers");
         const Slot previous = atomic.previous ? lasting_slot() : out_.new_slot();
         out_.emit(op::Atomic{.op = atomic.op,
-                             .order = atomic.order,
+                             .order = order_that_counts(out_.kernel(), atomic),
                              .target = out_.place_of(atomic.target, atomic.op == AtomicOp::load
                                                                         ? AccessKind::atomic_load
                                                                         : AccessKind::atomic),

@@ -70,7 +70,8 @@ Message advice(const Race& race, const Program& program, const Site& earlier, co
         return program.has_global_atomics()
                    ? say("Blocks run in any order, and only an atomic that releases, read by one that "
                          "acquires, orders "
-                         "them. Set `memory_order` on both, or give each block its own elements.")
+                         "them. Set `memory_order` on both, with a `T.sync_threads` where one thread does it "
+                         "for others, or give each block its own elements.")
                    : say("Blocks run in any order. Give each block its own elements, or use an atomic.");
     }
     if (is_async(earlier)) {

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
+#include <utility>
 
 #include "core/ir/enum_facts.h"
+#include "core/ir/thread_walk.h"
 
 namespace warpglass::machine {
 namespace {
@@ -133,6 +136,45 @@ bool Releases::precedes(const ReleaseLog::Moment& access, uint32_t block, int th
                ordering.precedes(Agents::thread(acquire.thread), acquire.time, thread, known) &&
                follows(acquire.release, access, other->first_release);
     });
+}
+
+MemoryOrder order_that_counts(const thread::Kernel& kernel, const thread::Atomic& atomic) {
+    bool looks = !acquires(atomic.order);
+    std::set<const void*> holders;  // the variables and registers that have what was found
+    const auto follow = [&](const thread::Statement& statement) {
+        bool reads = false;
+        thread::for_each_expr(statement, [&](const Expr& expr) {
+            for_each_node(expr, [&](const Expr& node) {
+                reads =
+                    reads || holders.contains(node->variable.get()) || holders.contains(node->buffer.get());
+            });
+        });
+        const auto* other = std::get_if<thread::Atomic>(&statement.node);
+        const auto* let = std::get_if<thread::Let>(&statement.node);
+        const auto* store = std::get_if<thread::Store>(&statement.node);
+        if (other != nullptr && other->previous &&
+            storage_of(other->target.buffer) == storage_of(atomic.target.buffer)) {
+            holders.insert(other->previous.get());
+        }
+        if (reads && let != nullptr) {
+            holders.insert(let->variable.get());
+        } else if (reads && store != nullptr && store->target.buffer->scope == Scope::local) {
+            holders.insert(store->target.buffer.get());
+        } else {
+            // Registers are also read by statements that name no expression.
+            looks = looks || reads ||
+                    std::ranges::any_of(thread::own_accesses(statement), [&](const thread::Access& access) {
+                        return !access.writes && holders.contains(access.address.buffer.get());
+                    });
+        }
+    };
+    for (size_t known = 0; !looks;) {
+        thread::for_each_statement(kernel.body, follow);
+        if (std::exchange(known, holders.size()) == holders.size() && !looks) {
+            return releases(atomic.order) ? MemoryOrder::release : MemoryOrder::relaxed;
+        }
+    }
+    return atomic.order;
 }
 
 }  // namespace warpglass::machine

@@ -85,4 +85,8 @@ private:
     mutable std::unordered_map<int, Search> searches_;
 };
 
+// A kernel that never looks at what its atomics find in a buffer cannot know that a release there came first,
+// though it does in the simulator's order of blocks. So such an atomic does not acquire.
+MemoryOrder order_that_counts(const thread::Kernel& kernel, const thread::Atomic& atomic);
+
 }  // namespace warpglass::machine

@@ -88,19 +88,23 @@ void follow_wraps(Op op, DType result, DType operand, std::span<const Column> op
     }
 }
 
-void follow_nans(DType result, DType operand, std::span<const Column> operands, Column& results, int line) {
+void follow_nans(Op op, DType result, DType operand, std::span<const Column> operands, Column& results,
+                 int line) {
     const NanTest result_is_nan(is_float(result) ? result : DType::float32);
     const auto is_nan = [&](Bits bits) { return is_float(result) && result_is_nan(bits); };
+    const NanTest operand_is_nan(operand);
     for (size_t index = 0; index < results.doubts.size(); ++index) {
         Mark& mark = results.doubts[index].mark;
-        if (mark.flaw().kind() == FlawKind::not_a_number && !is_nan(results.bits[index])) {
+        // A cast to an integer hides a NaN, and gives no meaning to it.
+        const bool is_hidden =
+            op == Op::cast && is_integer(result) && operand_is_nan(operands.front().at(index));
+        if (mark.flaw().kind() == FlawKind::not_a_number && !is_nan(results.bits[index]) && !is_hidden) {
             mark.set_flaw({});
         }
     }
     if (!is_float(result) || std::ranges::none_of(results.bits, result_is_nan)) {
         return;
     }
-    const NanTest operand_is_nan(operand);
     for (size_t index = 0; index < results.size(); ++index) {
         if (result_is_nan(results.bits[index]) && std::ranges::none_of(operands, [&](const Column& column) {
                 return operand_is_nan(column.at(index));
@@ -121,7 +125,7 @@ void mark_flaws(Op op, DType result, DType operand, std::span<const Column> oper
                 int line) {
     if (is_float(operand)) {
         if (op != Op::reinterpret) {
-            follow_nans(result, operand, operands, results, line);
+            follow_nans(op, result, operand, operands, results, line);
         }
         return;
     }

@@ -153,8 +153,8 @@ std::vector<FlawCount> Reference::flaws(size_t tensor) const {
     std::map<std::pair<FlawKind, int>, int64_t> counts;
     storage.tensor_doubts().for_each_flaw([&](int64_t cell, Flaw flaw) {
         const Bits bits = load_element(storage.bytes().data(), buffer->dtype, cell / cells);
-        if (cell % cells == 0 &&
-            (flaw.kind() != FlawKind::not_a_number || std::isnan(to_double(bits, buffer->dtype)))) {
+        if (cell % cells == 0 && (flaw.kind() != FlawKind::not_a_number || is_integer(buffer->dtype) ||
+                                  std::isnan(to_double(bits, buffer->dtype)))) {
             ++counts[{std::min(flaw.kind(), FlawKind::wrapped), flaw.place()}];
         }
     });

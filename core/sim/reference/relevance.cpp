@@ -150,7 +150,7 @@ Holders find_deciding_values(const tile::Program& program) {
     return find_deciding_values(program, Flows(program));
 }
 
-Holders find_buffers_placed_by_data(const tile::Program& program) {
+Holders find_buffers_placed_by_data(const tile::Program& program, bool or_by_scalar_arguments) {
     Flows flows(program);
     Holders data;
     for (const tile::Kernel& kernel : program.kernels) {
@@ -160,7 +160,7 @@ Holders find_buffers_placed_by_data(const tile::Program& program) {
         data.insert(tensor.get());
     }
     for (const Var& scalar : program.scalars) {
-        if (std::ranges::count(program.arguments, scalar->name) > 0) {
+        if (or_by_scalar_arguments && std::ranges::count(program.arguments, scalar->name) > 0) {
             data.insert(scalar.get());
         }
     }
@@ -173,9 +173,17 @@ Holders find_buffers_placed_by_data(const tile::Program& program) {
     };
     for (const tile::Kernel& kernel : program.kernels) {
         tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+            const auto* branch = std::get_if<tile::If>(&statement.node);
+            // A loop over a tile decides nothing, even where data decides that it runs.
+            const bool decides =
+                data.contains(&statement) && !std::holds_alternative<tile::Parallel>(statement.node);
             for (const tile::Block* child : tile::child_blocks(statement)) {
-                if (data.contains(&statement)) {
-                    std::ranges::for_each(tile::all_accesses(*child), note);
+                for (const tile::Access& access :
+                     decides ? tile::all_accesses(*child) : std::vector<tile::Access>()) {
+                    if (branch == nullptr || !tile::writes(branch->then_body, access.buffer) ||
+                        !tile::writes(branch->else_body, access.buffer)) {
+                        note(access);
+                    }
                 }
             }
             for (const tile::Access& access : tile::own_accesses(statement)) {

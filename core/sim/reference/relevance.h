@@ -22,7 +22,7 @@ Expr carried_value(const tile::Statement& statement);
 Holders find_deciding_values(const tile::Program& program);
 
 // Those for which a tensor's values or a scalar argument may decide which elements are written.
-Holders find_buffers_placed_by_data(const tile::Program& program);
+Holders find_buffers_placed_by_data(const tile::Program& program, bool or_by_scalar_arguments);
 
 struct SpareMultiplies {
     std::set<int> lines;            // on which no gemm's result decides anything

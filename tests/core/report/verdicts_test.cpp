@@ -139,6 +139,10 @@ TEST(Unwritten, IsCountedOnTheSimulatorAndTheReference) {
         EXPECT_THAT(findings(short_grid), ElementsAre("warning unwritten"));
         EXPECT_THAT(first_message(short_grid), AllOf(HasSubstr(" 8 of the 200 "), HasSubstr("`B[192]`")));
     }
+    for (const char* how : {"both_arms", "read_back"}) {
+        EXPECT_THAT(first_message(run("stores", {{"how", how}, {"start", "0"}})),
+                    HasSubstr(" 8 of the 200 "));
+    }
     EXPECT_THAT(first_message(run("stores", {{"how", "outside"}, {"start", "0"}})),
                 HasSubstr("None of the 200"));
     EXPECT_THAT(first_message(run("padded_rows", {{"columns", "5"}})),
@@ -157,6 +161,11 @@ TEST(Unwritten, SparesWhatIsPartlyWrittenByDesign) {
                 .is_clean())
             << how;
     }
+}
+
+TEST(Unwritten, AResultThatIsOnlyUpdatedStartsAsZerosWithAWarning) {
+    EXPECT_EQ(compiled("adds_to_its_result").diagnostics.at(0).code, Code::portability);
+    EXPECT_EQ(value_of(run("adds_to_its_result").tensors.at(1), 5), 5);
 }
 
 TEST(Unwritten, TellsAForgottenResultFromAnUnusedInput) {
@@ -186,6 +195,8 @@ TEST(NotANumber, IsReportedAtTheLineThatFirstMadeIt) {
             EXPECT_THAT(first_message(made), HasSubstr(count));
         }
     }
+    EXPECT_THAT(findings(run_on("nans", {{"how", "kept"}, {"dtype", "int8"}}, {1, 2, 0, 3})),
+                ElementsAre("warning not-a-number"));
     EXPECT_EQ(run_on("nans", {{"how", "sum"}}, {0}).diagnostics.at(0).span.line, line_of("# the sum"));
     const RunReport product =
         run("infinite_product", {}, {.inputs = {{"A", tensor_of({64, 32}, {INFINITY})}}});
@@ -227,7 +238,7 @@ TEST(Overflow, IsNotReportedWhereWrappingIsMeantOrUnused) {
 }
 
 TEST(RepeatedIndices, AreTriedUntilTheFileSaysThatThereAreNone) {
-    for (const char* how : {"add", "store"}) {
+    for (const char* how : {"add", "store", "low_rows", "high_rows"}) {
         const RunReport tried = run("by_index", {{"how", how}});
         ASSERT_THAT(findings(tried), ElementsAre("warning race")) << how;
         EXPECT_EQ(tried.judgement.verdict, Verdict::exact);

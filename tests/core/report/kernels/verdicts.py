@@ -73,6 +73,14 @@ def stores(how, N=200):
                 at = bx * 64 + i
                 if how == "short_grid":
                     B[at] = A[at]
+                if how == "both_arms":
+                    if A[at] > 0:
+                        B[at] = A[at]
+                    else:
+                        B[at] = 0
+                if how == "read_back":
+                    B[at] = A[at]
+                    B[at] = T.max(B[at], 0)
                 if how == "outside":
                     B[at + N] = A[at]
                 if how == "in_place":
@@ -211,6 +219,8 @@ def by_index(how):
             for j in T.Parallel(32):
                 if how == "add":
                     W[Ids[t], j] += G[t, j]
+                if how == "low_rows" and Ids[t] < 20 or how == "high_rows" and Ids[t] >= 80:
+                    W[Ids[t], j] += G[t, j]
                 if how == "store":
                     W[Ids[t], j] = G[t, j]
                 if how == "atomic":
@@ -264,5 +274,16 @@ def copy(dtype, N=4):
         with T.Kernel(1, threads=32):
             for i in T.Parallel(N):
                 B[i] = A[i]
+
+    return main
+
+
+@tilelang.jit(out_idx=[1])
+def adds_to_its_result():
+    @T.prim_func
+    def main(A: T.Tensor((64,), "int32"), B: T.Tensor((64,), "int32")):
+        with T.Kernel(1, threads=64):
+            for i in T.Parallel(64):
+                B[i] += i
 
     return main
