@@ -489,8 +489,8 @@
       <translation>推导式不能解包其元素。请再加一个 `for`。</translation>
     </message>
     <message>
-      <source>A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of it. TileLang waits for them, and may hang. Name the others in `mask`.</source>
-      <translation>有条件使 warp 的一些 lane 到不了这个 `T.{0}`，因此它们不参与其中。TileLang 会等待它们，可能挂起。请在 `mask` 中列出其余的 lane。</translation>
+      <source>A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of it. TileLang waits for them, and may hang. Name the others in `mask`, and read from no lane outside it.</source>
+      <translation>有条件使 warp 的一些 lane 到不了这个 `T.{0}`，因此它们不参与其中。TileLang 会等待它们，可能挂起。请在 `mask` 中列出其余的 lane，且不要读取掩码之外的 lane。</translation>
     </message>
     <message>
       <source>A dtype of %1 bits. Called with a value, it casts the value.</source>
@@ -817,6 +817,10 @@
       <translation>全部课程</translation>
     </message>
     <message>
+      <source>All threads hold the same array, so this is a tile operation, which happens once. For each thread to do it, loop over the elements.</source>
+      <translation>所有线程持有相同的数组，因此这是一个分块操作，只执行一次。要让每个线程都执行，请对元素写循环。</translation>
+    </message>
+    <message>
       <source>Also Use %1</source>
       <translation>同时使用 %1</translation>
     </message>
@@ -861,8 +865,8 @@
       <translation>编译期的整数连同符号必须能用 64 位表示。</translation>
     </message>
     <message>
-      <source>An integer may wrap and change its sign here, which TileLang takes to be impossible, so it gets this wrong. Give the value a name first.</source>
-      <translation>整数在这里可能回绕并改变符号，而 TileLang 认为这不可能发生，因此会算错。请先给这个值起个名字。</translation>
+      <source>An integer may wrap and change its sign here, which TileLang takes to be impossible, so it gets this wrong. Put the value in a `T.alloc_var` first.</source>
+      <translation>整数在这里可能回绕并改变符号，而 TileLang 认为这不可能发生，因此会算错。请先把这个值放进 `T.alloc_var`。</translation>
     </message>
     <message>
       <source>An older name of `gemm`.</source>
@@ -1125,8 +1129,8 @@
       <translation>各线程块耗时不同，按能让每个多处理器一直忙到最后的顺序选取。</translation>
     </message>
     <message>
-      <source>Blocks run in any order, and only an atomic that releases, read by one that acquires, orders them. Set `memory_order` on both, or give each block its own elements.</source>
-      <translation>线程块以任意顺序运行，只有 release 原子操作被 acquire 原子操作读到时才为它们建立顺序。请在两者上都设置 `memory_order`，或让每个线程块使用各自的元素。</translation>
+      <source>Blocks run in any order, and only an atomic that releases, read by one that acquires, orders them. Set `memory_order` on both, with a `T.sync_threads` where one thread does it for others, or give each block its own elements.</source>
+      <translation>线程块以任意顺序运行，只有 release 原子操作被 acquire 原子操作读到时才为它们建立顺序。请在两者上都设置 `memory_order`，由一个线程代其他线程执行时还要加上 `T.sync_threads`；或让每个线程块使用各自的元素。</translation>
     </message>
     <message>
       <source>Blocks run in any order. Give each block its own elements, or use an atomic.</source>
@@ -2803,8 +2807,8 @@ No thread holds it.</source>
       <translation>未找到</translation>
     </message>
     <message>
-      <source>None of the {0} elements of `{1}` is written, since the kernel never stores to it. Store the result there.</source>
-      <translation>`{1}` 的 {0} 个元素都没有被写入，因为内核从不向它存储。请把结果存到那里。</translation>
+      <source>None of the {0} elements of `{1}` is written, since the kernel never stores to it. Store the result there, or remove the argument.</source>
+      <translation>`{1}` 的 {0} 个元素都没有被写入，因为内核从不向它存储。请把结果存到那里，或删除该参数。</translation>
     </message>
     <message>
       <source>None of the {0} elements of `{1}` is written: each store to it is outside it, or is never reached. Check its indices and conditions.</source>
@@ -4555,8 +4559,8 @@ No thread holds it.</source>
       <translation>布局由网页的脚本绘制，而脚本已被禁用。</translation>
     </message>
     <message>
-      <source>The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Give it a name first.</source>
-      <translation>左移在这里按 {0} 回绕，而 TileLang 会保留其 32 位。请先给它起个名字。</translation>
+      <source>The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Put the value in a `T.alloc_var` first.</source>
+      <translation>左移在这里按 {0} 回绕，而 TileLang 会保留其 32 位。请先把这个值放进 `T.alloc_var`。</translation>
     </message>
     <message>
       <source>The lesson has no `[step]`.</source>
@@ -5325,6 +5329,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此复制没有在其迭代之前提前发出：{0}。</translation>
     </message>
     <message>
+      <source>This deletes `{0}` at compile time, whatever the device's loop or branch around it does. Use another name for the new value.</source>
+      <translation>无论外层的设备循环或分支如何执行，这里都会在编译时删除 `{0}`。请给新值另起一个名字。</translation>
+    </message>
+    <message>
       <source>This divides by `{0}`, which is 0. Give it another value.</source>
       <translation>这里除以 `{0}`，而它是 0。请给它别的值。</translation>
     </message>
@@ -5363,6 +5371,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.</source>
       <translation>此 gemm 的分块是 {0} x {1} x {2}，但片上分块不能为空。</translation>
+    </message>
+    <message>
+      <source>This index counts from the end of `{0}` only because the grid has one block. With more, it lies outside in the first. Guard it with an `if`, or add the axis's length.</source>
+      <translation>此索引从 `{0}` 的末尾算起，只是因为网格只有一个线程块。线程块更多时，它在第一个线程块中越界。请用 `if` 保护它，或加上该轴的长度。</translation>
     </message>
     <message>
       <source>This instruction has only been assembled and simulated, not run on hardware.</source>
@@ -5513,8 +5525,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这一遍没有可打印的 IR。</translation>
     </message>
     <message>
-      <source>This races if `{0}` holds the same index twice. {1} If the indices are always distinct, say so in a comment: `{2}`.</source>
-      <translation>如果 `{0}` 含有重复的索引，这里就有数据竞争。{1}如果索引总是互不相同，请在注释中说明：`{2}`。</translation>
+      <source>This races if an index comes twice in `{0}`. Use an atomic, or if the indices are always distinct, say so in a comment: `{1}`.</source>
+      <translation>如果某个索引在 `{0}` 中出现两次，这里就有数据竞争。请使用原子操作；如果索引总是互不相同，请在注释中说明：`{1}`。</translation>
     </message>
     <message>
       <source>This reaches index {0} on axis {1} of `{2}`, which runs from 0 to {3}. Guard the access, or enlarge the buffer.</source>
@@ -5657,8 +5669,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>分块</translation>
     </message>
     <message>
-      <source>TileLang drops a cast to the {0} that a value already has, and goes on with bits that the cast cuts off here. Give the value a name first.</source>
-      <translation>值已经是 {0} 时，TileLang 会丢弃这次类型转换，并继续使用在这里被截掉的位。请先给这个值起个名字。</translation>
+      <source>TileLang drops a cast to the {0} that a value already has, and goes on with bits that the cast cuts off here. Put the value in a `T.alloc_var` first.</source>
+      <translation>值已经是 {0} 时，TileLang 会丢弃这次类型转换，并继续使用在这里被截掉的位。请先把这个值放进 `T.alloc_var`。</translation>
     </message>
     <message>
       <source>TileLang gives the pipelined loads to a producer that misses this sync, which then does not wait for the grid. Set `TL_DISABLE_WARP_SPECIALIZED` in `pass_configs`.</source>
@@ -6355,6 +6367,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.{0}` 需要张量内存，而 {1} 没有。请选择 sm_100a，或对片段使用 `T.gemm`。</translation>
     </message>
     <message>
+      <source>`T.{0}` reaches only the first element of this region. Name one element.</source>
+      <translation>`T.{0}` 只访问此区域的第一个元素。请指定一个元素。</translation>
+    </message>
+    <message>
       <source>`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive kernel, stride and dilation.</source>
       <translation>`T.{0}` 接受完整的 (N, H, W, C) 张量、一个矩阵分块，以及为正的卷积核大小、步幅和膨胀率。</translation>
     </message>
@@ -6789,6 +6805,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is the kernel's own file. Choose another name for the result.</source>
       <translation>`{0}` 是内核自己的文件。请为结果另选名称。</translation>
+    </message>
+    <message>
+      <source>`{0}` is updated but never set. It starts as zeros here, but TileLang leaves it as it was in memory. Clear it first, or let the caller pass it.</source>
+      <translation>`{0}` 被更新，却从未被赋初值。它在这里从零开始，而 TileLang 会保留内存中原有的内容。请先清零，或让调用方传入。</translation>
     </message>
     <message>
       <source>`{0}` is used earlier in the iteration</source>

@@ -11,9 +11,9 @@ struct Ranges {
     Interval assumed;
 };
 
-// Its folding errs for casts to signed dtypes alone, and its narrowing for the others too.
-Interval assumed_range(const Expr& expr, bool of_all_casts = false) {
-    const auto unwrapping = [of_all_casts](const Expr& node) {
+// Its folding errs for casts to signed dtypes alone.
+Interval assumed_range(const Expr& expr) {
+    const auto unwrapping = [](const Expr& node) {
         if (node->kind != ExprKind::operation || node->op != Op::cast || !is_integer(node->dtype) ||
             !is_integer(node->arguments[0]->dtype)) {
             return node;
@@ -21,7 +21,7 @@ Interval assumed_range(const Expr& expr, bool of_all_casts = false) {
         const Interval from = node->arguments[0]->bounds;
         const Interval room = range_of(node->dtype);
         const Interval kept{std::max(from.low, room.low), std::min(from.high, room.high)};
-        return kept.low < kept.high && (of_all_casts || room.low < 0)
+        return kept.low < kept.high && room.low < 0
                    ? use(std::make_shared<const Variable>(Variable{"cast", node->dtype, kept}))
                    : node;
     };
@@ -82,8 +82,20 @@ void warn_if_folded(Interpreter& in, Op op, const Values& operands) {
 }
 
 void warn_if_narrowed(Interpreter& in, const Expr& stored) {
-    if (stored->dtype == DType::int64 && stored->kind == ExprKind::operation && stored->op == Op::cast &&
-        !fits(stored->bounds, DType::int32) && fits(assumed_range(stored, true), DType::int32)) {
+    const auto is_cast = [](const Expr& node, DType dtype) {
+        return node->kind == ExprKind::operation && node->op == Op::cast && node->dtype == dtype;
+    };
+    if (!is_cast(stored, DType::int64) || stored->arguments[0]->dtype != DType::uint32 ||
+        fits(stored->bounds, DType::int32)) {
+        return;
+    }
+    bool was_negative = false;
+    for_each_node(stored, [&](const Expr& node) {
+        was_negative =
+            was_negative || (is_cast(node, DType::uint32) && is_integer(node->arguments[0]->dtype) &&
+                             node->arguments[0]->bounds.low < 0);
+    });
+    if (was_negative) {
         warn(in);
     }
 }
