@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from cases import Case
+from comparison import Case
 from generator import generate
 
 

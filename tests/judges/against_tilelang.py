@@ -18,7 +18,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
-from cases import Case, Outcome
+from comparison import Case, Outcome
 from generator import generate
 
 HERE = Path(__file__).resolve().parent
@@ -44,7 +44,9 @@ def function_in(file: Path, name: str, settings: dict[str, Any]) -> tuple[Any, d
     is_jit = hasattr(kernel, "get_tir")
     plain = kernel.func.orig_func if is_jit else kernel
     if "prim_func" in inspect.getsource(plain) or not is_jit:
-        settings = {key: value for key, value in settings.items() if key in inspect.signature(plain).parameters}
+        settings = {
+            key: value for key, value in settings.items() if key in inspect.signature(plain).parameters
+        }
     if not is_jit:
         return kernel(**settings), {}
     function = kernel.get_tir(**settings)
@@ -98,9 +100,13 @@ def record(options: argparse.Namespace, cases: Path) -> None:
         seeds = [(seed, cases) for seed in range(options.count)]
         work = [pool.starmap_async(record_seed, seeds, chunksize=8)]
         if options.corpus:
-            rows = csv.DictReader(options.corpus.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE)
+            rows = csv.DictReader(
+                options.corpus.read_text().splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
+            )
             jobs = [(at, row, options.checkout, cases, options.cli) for at, row in enumerate(rows)]
-            work.append(pool.starmap_async(record_row, [job for job in jobs if job[1]["arch"] == "sm_90a"], 1))
+            work.append(
+                pool.starmap_async(record_row, [job for job in jobs if job[1]["arch"] == "sm_90a"], 1)
+            )
         for each in work:
             each.get()
     if options.tests:
@@ -108,7 +114,9 @@ def record(options: argparse.Namespace, cases: Path) -> None:
         names = {"WARPGLASS_CLI": str(options.cli), "WARPGLASS_CASES": str(cases), "PYTHONPATH": path}
         pytest = [sys.executable, "-m", "pytest", "-q", "--tb=no", "--noconftest", "--import-mode=importlib"]
         workers = ["-n", "auto", "--max-worker-restart=100", "--continue-on-collection-errors"]
-        subprocess.run([*pytest, *workers, "-p", "recorder", *options.tests], env=os.environ | names, check=False)
+        subprocess.run(
+            [*pytest, *workers, "-p", "recorder", *options.tests], env=os.environ | names, check=False
+        )
 
 
 def is_explained(name: str, outcome: Outcome) -> bool:
@@ -136,7 +144,9 @@ def main() -> int:
     parser.add_argument("cli", type=absolute)
     parser.add_argument("--count", type=int, default=32, help="how many generated kernels")
     parser.add_argument("--checkout", type=absolute, help="of TileLang, for --corpus")
-    parser.add_argument("--corpus", type=Path, help="a table of examples: file, kernel, arch, and params in JSON")
+    parser.add_argument(
+        "--corpus", type=Path, help="a table of examples: file, kernel, arch, and params in JSON"
+    )
     parser.add_argument("--tests", nargs="+", help="files or folders of TileLang's testing/python")
     parser.add_argument("--keep", type=absolute, help="a folder for the kernels and their tensors")
     parser.add_argument("--replay", choices=["sim", "gpu"], help="only judge what --keep holds, there")

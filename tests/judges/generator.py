@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+import in_cpython
 import numpy
-import stand_in
 
 BLOCKS = 2
 THREADS = 64
@@ -20,8 +20,8 @@ INPUTS = {dtype.upper(): dtype for dtype in DTYPES}
 @dataclass
 class Kernel:
     text: str
-    inputs: dict[str, stand_in.Array]
-    results: dict[str, stand_in.Array]  # as CPython leaves them
+    inputs: dict[str, in_cpython.Array]
+    results: dict[str, in_cpython.Array]  # as CPython leaves them
     rebound: str  # a Python name that it binds again under a run-time condition, for which it may be refused
 
 
@@ -73,7 +73,9 @@ class Writer:
     def leaf(self) -> str:
         load = f"{self.pick(*INPUTS)}[{self.pick('me', 'me', self.index(LENGTH))}]"
         known = self.scope.names + self.scope.variables + self.scope.counters
-        return self.pick(load, load, f"own[{self.index(LOCAL)}]", self.pick("tx", *known), self.pick("me", *known))
+        return self.pick(
+            load, load, f"own[{self.index(LOCAL)}]", self.pick("tx", *known), self.pick("me", *known)
+        )
 
     def value(self, depth: int = 2) -> str:
         if depth == 0 or self.random.random() < 0.2:
@@ -105,7 +107,9 @@ class Writer:
 
     def name_a_value(self) -> None:
         earlier = self.pick(*self.scope.names, "tx")
-        value = self.pick(self.value(), self.value(), self.leaf(), f"{earlier} << 4", f"{earlier} * {earlier}")
+        value = self.pick(
+            self.value(), self.value(), self.leaf(), f"{earlier} << 4", f"{earlier} * {earlier}"
+        )
         self.scope.names.append(self.new_name("n"))
         self.write(f"{self.scope.names[-1]} = {value}")
 
@@ -120,7 +124,9 @@ class Writer:
 
     def store(self, value: str = "") -> None:
         self.rows_used += 1
-        self.write(f"Out[{self.rows_used % ROWS - self.random.choice((0, ROWS))}, me] = {value or self.value(3)}")
+        self.write(
+            f"Out[{self.rows_used % ROWS - self.random.choice((0, ROWS))}, me] = {value or self.value(3)}"
+        )
 
     def add_atomically(self) -> None:
         self.write(f"T.atomic_add(Sums[{self.index(LOCAL)}], T.cast({self.value(1)}, 'int16'))")
@@ -177,7 +183,8 @@ class Writer:
         name = self.rebound = self.new_name("r")
         is_buffer = self.random.random() < 0.3
         before, after = (
-            self.pick(*INPUTS) if is_buffer else self.pick(self.value(1), self.random.randrange(9)) for _ in "12"
+            self.pick(*INPUTS) if is_buffer else self.pick(self.value(1), self.random.randrange(9))
+            for _ in "12"
         )
         self.write(f"{name} = {before}")
         with self.under(self.pick(f"if {self.condition()}", f"for _ in T.serial({self.pick(2, 'tx % 2')})")):
@@ -226,7 +233,7 @@ def generate(seed: int) -> Kernel:
         text = writer.kernel()
         results = {name: values.copy() for name, values in inputs.items()}
         try:
-            stand_in.run(text, results, BLOCKS, THREADS)
+            in_cpython.run(text, results, BLOCKS, THREADS)
             return Kernel(text, inputs, results, writer.rebound)
-        except stand_in.Wraps:
+        except in_cpython.Wraps:
             attempt += 1

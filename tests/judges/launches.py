@@ -7,14 +7,21 @@ from functools import cached_property
 from typing import Any
 
 import torch
-from cases import Case
-from stand_in import Array
+from comparison import Case
+from in_cpython import Array
 from tilelang import tvm
 from tilelang.cache import cached
 
-# What two right results may differ by, as a share of the largest: two steps of the narrowest float in the kernel.
+# What two right results may differ by, as a share of the largest: two steps of the narrowest float.
 # A float32 gemm is one of tfloat32.
-TOLERANCES = {"float4": 0.5, "float8": 0.13, "bfloat16": 0.016, "float16": 0.002, "gemm": 0.002, "float32": 1e-5}
+TOLERANCES = {
+    "float4": 0.5,
+    "float8": 0.13,
+    "bfloat16": 0.016,
+    "float16": 0.002,
+    "gemm": 0.002,
+    "float32": 1e-5,
+}
 MOST_ELEMENTS = 1 << 23
 DEVICE = "cuda"
 
@@ -77,7 +84,9 @@ class Launch:
             if buffer is None:
                 found[parameter.name] = argument
             elif isinstance(argument, torch.Tensor):
-                sizes = zip([*buffer.shape, *buffer.strides], argument.shape + argument.stride(), strict=False)
+                sizes = zip(
+                    [*buffer.shape, *buffer.strides], argument.shape + argument.stride(), strict=False
+                )
                 found |= {size.name: value for size, value in sizes if isinstance(size, tvm.tirx.Var)}
         return found
 
@@ -101,9 +110,9 @@ class Launch:
         return arguments
 
     def pose(self, case: Case, arguments: list[Any]) -> dict[str, torch.Tensor]:
-        tensors = {}
+        tensors: dict[str, torch.Tensor] = {}
         for parameter, buffer, argument in zip(self.function.params, self.buffers, arguments, strict=True):
-            if not isinstance(argument, int | float if buffer is None else torch.Tensor):
+            if not (type(argument) in (bool, int, float) if buffer is None else torch.is_tensor(argument)):
                 raise NotComparable("a pointer, or an argument left out")
             if buffer is not None:
                 if buffer.dtype.bits < 8 or buffer.dtype.as_torch() != argument.dtype:

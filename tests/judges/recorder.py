@@ -15,7 +15,7 @@ import launches
 import pytest
 import standalone
 import torch
-from cases import Case, Outcome
+from comparison import Case, Outcome
 from tilelang.language.eager import builder
 
 MOST_VARIANTS = 3  # of one test function
@@ -49,7 +49,7 @@ def get_tir(self: Any, *arguments: Any, **keywords: Any) -> Any:
 def end_with(case: Case, outcome: Outcome | None = None) -> NoReturn:
     if outcome:
         case.settle(outcome)
-    pytest.skip("recorded")
+    raise pytest.skip.Exception("recorded")
 
 
 class Tapped:

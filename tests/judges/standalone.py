@@ -85,7 +85,7 @@ def node_of(function: FunctionType) -> ast.FunctionDef | ast.Lambda:
 def definition(function: FunctionType, name: str, decorator: str, lines: dict[str, str]) -> str:
     """Adds what the function needs to `lines`."""
     node = node_of(function)
-    scope = function.__globals__ | scopes.get(function, {}) | inspect.getclosurevars(function).nonlocals
+    scope = function.__globals__ | scopes.get(function, {}) | dict(inspect.getclosurevars(function).nonlocals)
     own = set(function.__code__.co_varnames + function.__code__.co_cellvars)
     outer = {each.id for each in ast.walk(node.args) if isinstance(each, ast.Name)}
     for used in sorted(outer | {each.id for each in ast.walk(node) if isinstance(each, ast.Name)} - own):
@@ -105,6 +105,9 @@ def file_for(function: FunctionType, call: tuple[tuple[Any, ...], dict[str, Any]
     lines = {"tilelang": "import tilelang.language", "torch": "import torch"}
     text = definition(function, "judged", "tilelang.jit" if call else "tilelang.language.prim_func", lines)
     if call:
-        arguments = [*map(spelling, call[0]), *(f"{name}={spelling(value)}" for name, value in call[1].items())]
+        arguments = [
+            *map(spelling, call[0]),
+            *(f"{name}={spelling(value)}" for name, value in call[1].items()),
+        ]
         text += f"\njudged.compile({', '.join(arguments)})"
     return "\n".join([*lines.values(), text, ""])

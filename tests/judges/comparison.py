@@ -1,4 +1,4 @@
-"""A kernel with its inputs and the results that an outside judge got, kept in a folder; and what we make of it."""
+"""A kernel, its inputs and the results of an outside judge, kept in a folder; and what we make of it."""
 
 import json
 import subprocess
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy
-from stand_in import Array
+from in_cpython import Array
 
 
 @dataclass
@@ -32,7 +32,9 @@ class Case:
     def save(self, text: str | None = None, **groups: dict[str, Array]) -> None:
         """The groups are `inputs` and `results`."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "case.json").write_text(json.dumps({k: v for k, v in asdict(self).items() if k != "folder"}))
+        (self.folder / "case.json").write_text(
+            json.dumps({k: v for k, v in asdict(self).items() if k != "folder"})
+        )
         if text is not None:
             (self.folder / self.file).write_text(text)
         for group, tensors in groups.items():

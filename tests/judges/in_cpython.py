@@ -212,7 +212,9 @@ class Language:
 
     def atomic_add(self, element: Element, value: Any) -> None:
         with self.block.atomics:
-            element.buffer[element.index] = element.buffer[element.index].value + converted(value, element.dtype).value
+            element.buffer[element.index] = (
+                element.buffer[element.index].value + converted(value, element.dtype).value
+            )
 
 
 def run(text: str, tensors: dict[str, Array], blocks: int, threads: int) -> None:
