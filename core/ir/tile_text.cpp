@@ -3,8 +3,6 @@
 
 #include <set>
 
-#include <set>
-
 #include "core/ir/listing.h"
 #include "core/ir/tile_walk.h"
 

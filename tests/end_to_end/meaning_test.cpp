@@ -69,7 +69,7 @@ TEST_P(Constructs, GiveTheirValuesAndWarnWhereTileLangDoesNot) {
         GetParam().tilelang_differs);
 }
 
-std::vector<Meaning> meanings() {
+std::vector<Meaning> scalar_meanings() {
     return {
         {"NegativeIndices", "B[-1 - tx] = A[tx] + A[-2]", [](int i) { return 63 - i + 62; }},
         {"AnIndexThatMayBeNegativeIsMasked", "B[tx] = A[tx - 2]", [](int i) { return std::max(i - 2, 0); }},
@@ -105,6 +105,11 @@ std::vector<Meaning> meanings() {
          true},
         {"ANamedCastChangesASign", "byte = T.cast(A[tx] * 4 & 255, 'int8')\nB[tx] = byte < 0",
          [](int i) { return i / 32; }},
+    };
+}
+
+std::vector<Meaning> collective_meanings() {
+    return {
         {"AnArrayThatAllThreadsHoldIsAddedOnce",
          "own = T.alloc_local((2,), 'int32')\nT.copy(A[4:6], own)\nT.atomic_add(B[0:2], own)",
          [](int i) { return i < 2 ? 4 + i : 0; }},
@@ -164,7 +169,9 @@ std::vector<Meaning> meanings() {
     };
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Constructs, testing::ValuesIn(meanings()),
+INSTANTIATE_TEST_SUITE_P(Scalar, Constructs, testing::ValuesIn(scalar_meanings()),
+                         [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Collective, Constructs, testing::ValuesIn(collective_meanings()),
                          [](const auto& test) { return test.param.name; });
 
 TEST(Meaning, WhatHasNoneIsRefusedWithAFix) {
