@@ -33,7 +33,7 @@ public:
     void copy(const BufferRef& from, const BufferRef& to);
     void sync();
 
-    void add(decltype(thread::Statement::node) node) { kernel.body.push_back({std::move(node), {}}); }
+    void add(thread::Node node) { kernel.body.push_back({std::move(node), {}}); }
     Expr thread() const { return use(kernel.thread_index); }
 
     // Seeded by the title.

@@ -7,9 +7,9 @@
 
 #include "core/atlas/probe.h"
 #include "core/device/job.h"
+#include "core/ir/memory_layout.h"
 #include "core/isa/tensor_memory.h"
 #include "core/layout/banks.h"
-#include "core/layout/memory_layout.h"
 #include "core/sim/machine/descriptor.h"
 
 namespace warpglass::atlas {

@@ -240,13 +240,15 @@ struct TensorMemoryControl {
     std::vector<BufferRef> registers;  // those that the compiler must not touch before a wait
 };
 
+using Kinds = std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier,
+                           NamedBarrier, SyncWarp, AsyncCopy, Commit, Wait, WgmmaFence, ProxyFence,
+                           MatrixMove, Multiply, MbarrierInit, MbarrierArrive, MbarrierWait, TensorCopy,
+                           PrefetchMap, ClusterBarrier, AwaitEarlierKernel, ForEachTurn, MemoryFence,
+                           TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>;
+using Node = NodeOf<Kinds>;
+
 struct Statement {
-    std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier,
-                 NamedBarrier, SyncWarp, AsyncCopy, Commit, Wait, WgmmaFence, ProxyFence, MatrixMove,
-                 Multiply, MbarrierInit, MbarrierArrive, MbarrierWait, TensorCopy, PrefetchMap,
-                 ClusterBarrier, AwaitEarlierKernel, ForEachTurn, MemoryFence, TensorMemoryControl,
-                 RegisterBudget, Print, Assert, ForeignCall>
-        node;
+    Node node;
     Span span;
 };
 

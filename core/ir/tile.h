@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "core/ir/expr.h"
+#include "core/ir/node.h"
 
 namespace warpglass {
 
@@ -282,11 +283,13 @@ struct Directive {
     int pending = 0;
 };
 
+using Kinds = std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill,
+                           Gemm, Reduce, Scan, SyncThreads, SyncWarp, NamedBarrier, BarrierArrive,
+                           BarrierWait, Print, Assert, ForeignCall, RegisterBudget, Directive>;
+using Node = NodeOf<Kinds>;
+
 struct Statement {
-    std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill, Gemm, Reduce,
-                 Scan, SyncThreads, SyncWarp, NamedBarrier, BarrierArrive, BarrierWait, Print, Assert,
-                 ForeignCall, RegisterBudget, Directive>
-        node;
+    Node node;
     Span span;
     std::string operation;  // the T.* name that made it, such as "clear"; empty for plain Python
 };

@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "core/layout/memory_layout.h"
-#include "core/layout/register_layout.h"
+#include "core/ir/memory_layout.h"
+#include "core/ir/register_layout.h"
 
 namespace warpglass {
 

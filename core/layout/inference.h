@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/layout/register_layout.h"
+#include "core/ir/register_layout.h"
 
 namespace warpglass {
 

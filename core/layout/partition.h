@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/ir/register_layout.h"
 #include "core/ir/tile_walk.h"
-#include "core/layout/register_layout.h"
 
 namespace warpglass {
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/layout/memory_layout.h"
-#include "core/layout/register_layout.h"
+#include "core/ir/memory_layout.h"
+#include "core/ir/register_layout.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass {
@@ -87,7 +87,7 @@ struct Rules {
     bool tensor_store = true;
     bool overlap = true;
     bool mask_dropping = true;
-    bool quick_exponents = true;
+    bool quick_maths = true;
     bool early_launch = true;
 
     bool operator==(const Rules&) const = default;

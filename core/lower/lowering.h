@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/analysis/uniformity.h"
 #include "core/ir/launch_plan.h"
-#include "core/ir/uniformity.h"
 #include "core/lower/decisions.h"
 #include "core/lower/feed.h"
 #include "core/lower/gemm_plan.h"

@@ -56,13 +56,12 @@ void record_fused_sums(Lowering& lowering) {
     tile::for_each_statement(lowering.source.body, [&](const tile::Statement& statement) {
         const auto* store = std::get_if<tile::Store>(&statement.node);
         // T.ieee_add and T.ieee_mul are multiply-adds too, by one and with zero.
-        if (store != nullptr && lowering.rules.quick_exponents &&
-            is_operation(store->value, Op::multiply_add) &&
+        if (store != nullptr && lowering.rules.quick_maths && is_operation(store->value, Op::multiply_add) &&
             same(store->value->arguments[2], load(store->buffer, store->indices)) &&
             !same(store->value->arguments[1], integer(1, DType::float32))) {
             lowering.explain(
                 say("On line {0}, each product is added to its sum with one rounding.", statement.span.line),
-                &Rules::quick_exponents);
+                &Rules::quick_maths);
         }
     });
 }
@@ -80,7 +79,7 @@ void fuse_sums(tile::Program& program) {
 // they are two instructions, where separate roundings and subnormal results take six.
 void quicken_exponents(Lowering& lowering) {
     record_fused_sums(lowering);
-    if (!lowering.source.fast_math || !lowering.rules.quick_exponents) {
+    if (!lowering.source.fast_math || !lowering.rules.quick_maths) {
         return;
     }
     tile::change_each_statement(lowering.source.body, [&](tile::Statement& outer) {
@@ -106,12 +105,12 @@ void quicken_exponents(Lowering& lowering) {
             lowering.rewrites.push_back(
                 {outer.span,
                  say("The file asks for fast maths, so exp2 is one instruction, which gives 0 below 2^-126."),
-                 &Rules::quick_exponents});
+                 &Rules::quick_maths});
         }
         if (has_fused) {
             lowering.rewrites.push_back(
                 {outer.span, say("The file asks for fast maths, so the argument a * b + c is rounded once."),
-                 &Rules::quick_exponents});
+                 &Rules::quick_maths});
         }
     });
 }

@@ -33,7 +33,7 @@ inline constexpr std::array rule_names{
              [] { return say("Keeps multiplies in flight while other work goes on."); }},
     RuleName{"mask-dropping", &Rules::mask_dropping,
              [] { return say("Skips a mask in tiles where it hides nothing."); }},
-    RuleName{"quick-maths", &Rules::quick_exponents,
+    RuleName{"quick-maths", &Rules::quick_maths,
              [] { return say("Fuses multiplies into sums, and computes exp2 in one instruction."); }},
     RuleName{"early-launch", &Rules::early_launch,
              [] { return say("Lets a kernel set itself up while the one before it ends."); }},

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ir/register_layout.h"
 #include "core/ir/tile_walk.h"
-#include "core/layout/register_layout.h"
 
 namespace warpglass {
 namespace {

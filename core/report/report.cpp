@@ -39,7 +39,7 @@ void evaluate(Compilation& compilation) {
     report.diagnostics = std::move(front.diagnostics);
     report.program = std::move(front.program);
     if (report.program) {
-        if (options.rules.quick_exponents) {
+        if (options.rules.quick_maths) {
             fuse_sums(*report.program);
         }
         tile::verify(*report.program);

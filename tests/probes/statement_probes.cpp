@@ -7,7 +7,7 @@ namespace {
 
 using namespace thread;
 
-Statement of(decltype(Statement::node) node) {
+Statement of(Node node) {
     return {std::move(node), {}};
 }
 

@@ -128,7 +128,7 @@ void Builder::check_lifetimes(const tile::Statement& statement) const {
     }
 }
 
-void Builder::emit(decltype(tile::Statement::node) node, std::string_view operation) {
+void Builder::emit(tile::Node node, std::string_view operation) {
     require_kernel(operation);
     in_.reserve(sizeof(tile::Statement));
     tile::Statement statement{std::move(node), in_.statement, std::string(operation)};

@@ -69,7 +69,7 @@ public:
                         int head = 0);
 
     // Refuses a statement that uses a value or a buffer whose block has ended.
-    void emit(decltype(tile::Statement::node) node, std::string_view operation = {});
+    void emit(tile::Node node, std::string_view operation = {});
     void append(tile::Block statements);
 
     // It lives until the open block ends.

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/uniformity.h"
 #include "core/eval/device/control.h"
 #include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
-#include "core/ir/uniformity.h"
 
 namespace warpglass::eval {
 namespace {

@@ -175,7 +175,7 @@ Value allocate_barriers(Call& call) {
     return call.in.make(BufferValue{open_kernel(call).allocate(std::move(barriers))});
 }
 
-Value emit_for_threads(Call& call, decltype(tile::Statement::node) node) {
+Value emit_for_threads(Call& call, tile::Node node) {
     if (open_kernel(call).in_parallel()) {
         call.fail(Code::unsupported, say("`T.{0}` needs all threads, so it cannot stand inside a "
                                          "`T.Parallel` loop. Move it out, or loop with `T.serial`.",

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ir/memory_layout.h"
+#include "core/ir/register_layout.h"
 #include "core/layout/inference.h"
-#include "core/layout/memory_layout.h"
-#include "core/layout/register_layout.h"
 
 namespace warpglass {
 namespace {

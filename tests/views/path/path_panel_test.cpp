@@ -212,7 +212,7 @@ TEST_F(PathPanelTest, SwitchesARuleOffAndOnAndShowsItsWorth) {
 }
 
 TEST_F(PathPanelTest, ShowsEveryRuleThatWasOffFromTheStart) {
-    openExample({.rules = {.producer = false, .quick_exponents = false}});
+    openExample({.rules = {.producer = false, .quick_maths = false}});
     EXPECT_THAT(spoken(), testing::AllOf(HasSubstr("Rule producer: off. Without"),
                                          HasSubstr("`quick-maths` makes no difference")));
 }

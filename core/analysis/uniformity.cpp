@@ -1,4 +1,4 @@
-#include "core/ir/uniformity.h"
+#include "core/analysis/uniformity.h"
 
 #include <algorithm>
 

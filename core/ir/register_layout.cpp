@@ -1,4 +1,4 @@
-#include "core/layout/register_layout.h"
+#include "core/ir/register_layout.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "core/layout/memory_layout.h"
+#include "core/ir/memory_layout.h"
 
 #include <algorithm>
 
