@@ -24,7 +24,7 @@ STANDARD_HEADERS = (
 # A file whose flags or text hold the marker gets these headers precompiled as well.
 LIBRARY_HEADERS = {"gtest/": "gmock/gmock.h gtest/gtest.h", "-DQT_WIDGETS_LIB": "QtWidgets"}
 # So is the first of these that it includes. The files of a header's own folder parse it, and so check it.
-OWN_HEADERS = (Path("core/report/report.h"), Path("core/ir/thread.h"))
+OWN_HEADERS = (Path("core/driver/compile.h"), Path("core/ir/thread.h"))
 
 
 def digest(parts: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ include(GoogleTest)
 
 # Tests spend their time in the libraries that they call, and compile faster unoptimised.
 add_compile_options(-O0)
-warpglass_precompile(core_tests_precompiled <core/report/run.h> <gmock/gmock.h>)
+warpglass_precompile(core_tests_precompiled <core/run/run.h> <gmock/gmock.h>)
 target_link_libraries(core_tests_precompiled PRIVATE GTest::gmock)
 
 # One test program for each stage, so that a stage is tested with only what it may use.

@@ -4,7 +4,7 @@ warpglass_precompile_qt(views_precompiled)
 set(WARPGLASS_PRECOMPILED ${WARPGLASS_PRECOMPILED} PARENT_SCOPE)  # for app/ide
 include(Resources.cmake)
 
-warpglass_view(session warpglass_report warpglass_features)
+warpglass_view(session warpglass_features)
 warpglass_view(theme Qt6::Svg Qt6::DBus views_resources)
 warpglass_view(panel views_session views_theme)
 

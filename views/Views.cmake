@@ -1,6 +1,6 @@
 # The other arguments are more headers to precompile.
 function(warpglass_precompile_qt name)
-  warpglass_precompile(${name} <core/report/run.h>
+  warpglass_precompile(${name} <core/run/run.h>
     <QAbstractItemModel> <QAction> <QApplication> <QBoxLayout> <QComboBox> <QHeaderView> <QLabel> <QLineEdit>
     <QMenu> <QMouseEvent> <QPainter> <QPainterPath> <QPushButton> <QScrollBar> <QStyledItemDelegate> <QTabBar>
     <QTimer> <QToolButton> <QTreeView> <QWidget> ${ARGN})

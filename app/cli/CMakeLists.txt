@@ -4,7 +4,7 @@ find_package(CLI11 REQUIRED)
 warpglass_sources(sources .)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(warpglass_command_line STATIC ${sources})
-target_link_libraries(warpglass_command_line PUBLIC warpglass_report warpglass_features PRIVATE CLI11::CLI11)
+target_link_libraries(warpglass_command_line PUBLIC warpglass_features PRIVATE CLI11::CLI11)
 warpglass_use_precompiled(report_precompiled warpglass_command_line)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
 

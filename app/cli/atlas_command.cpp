@@ -12,7 +12,7 @@
 #include "core/atlas/search.h"
 #include "core/atlas/shared_tile.h"
 #include "core/atlas/verification.h"
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 
 namespace warpglass::cli {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "app/cli/option_values.h"
 #include "core/lower/rule_names.h"
-#include "core/report/json.h"
+#include "core/run/run_json.h"
 #include "core/tune/tuning.h"
 
 namespace warpglass::cli {

@@ -8,7 +8,7 @@
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
-#include "core/report/buffer_export.h"
+#include "core/inspect/buffer_export.h"
 
 namespace warpglass::cli {
 namespace {

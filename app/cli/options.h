@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/report/buffer_picture.h"
-#include "core/report/machine_code.h"
-#include "core/report/run.h"
+#include "core/driver/machine_code.h"
+#include "core/inspect/buffer_picture.h"
+#include "core/run/run.h"
 
 namespace warpglass::cli {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/cli/options.h"
-#include "core/report/json.h"
+#include "core/run/run_json.h"
 
 namespace warpglass::cli {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 
 namespace warpglass::cli {
 namespace {

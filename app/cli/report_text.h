@@ -4,8 +4,8 @@
 #include <string>
 
 #include "app/cli/terminal.h"
-#include "core/report/machine_code.h"
-#include "core/report/run.h"
+#include "core/driver/machine_code.h"
+#include "core/run/run.h"
 
 namespace warpglass::cli {
 

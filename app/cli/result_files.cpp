@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "app/cli/files.h"
-#include "core/report/tensor_files.h"
-#include "core/report/tensor_roles.h"
+#include "core/run/tensor_files.h"
+#include "core/run/tensor_roles.h"
 #include "core/types/npy.h"
 
 namespace warpglass::cli {

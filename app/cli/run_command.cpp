@@ -6,9 +6,9 @@
 #include "app/cli/result_files.h"
 #include "app/cli/running.h"
 #include "core/device/worker.h"
-#include "core/report/remote_run.h"
-#include "core/report/tensor_files.h"
-#include "core/report/tensor_roles.h"
+#include "core/run/remote_run.h"
+#include "core/run/tensor_files.h"
+#include "core/run/tensor_roles.h"
 
 namespace warpglass::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/json.h"
+#include "core/driver/json.h"
 
 namespace warpglass::cli {
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "app/cli/terminal.h"
-#include "core/report/json.h"
+#include "core/driver/json.h"
 #include "core/tune/tuning.h"
 
 namespace warpglass::cli {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 #include "views/document/choices.h"
 #include "views/session/selection.h"
 #include "views/theme/theme.h"

@@ -10,7 +10,7 @@
 
 #include "core/device/protocol.h"
 #include "core/device/service/service.h"
-#include "core/report/remote_run.h"
+#include "core/run/remote_run.h"
 
 // The static C++ library refers to arc4random, which alone would make the worker need glibc 2.36.
 // NOLINTNEXTLINE(readability-identifier-naming)

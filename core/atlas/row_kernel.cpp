@@ -6,9 +6,9 @@
 #include <cctype>
 
 #include "core/atlas/search.h"
+#include "core/driver/compile.h"
 #include "core/ir/thread_walk.h"
 #include "core/isa/tensor_memory.h"
-#include "core/report/report.h"
 
 namespace warpglass::atlas {
 namespace {

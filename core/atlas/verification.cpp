@@ -6,7 +6,7 @@
 #include "core/atlas/row_probes.h"
 #include "core/device/worker.h"
 #include "core/isa/tensor_memory.h"
-#include "core/report/run.h"
+#include "core/run/run.h"
 
 namespace warpglass::atlas {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/debug/reference_block.h"
 #include "core/debug/wording.h"
-#include "core/report/buffer_view.h"
+#include "core/inspect/buffer_view.h"
 #include "core/sim/machine/naming.h"
 
 namespace warpglass::debug {

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "core/debug/wording.h"
-#include "core/report/element_flow.h"
+#include "core/inspect/element_flow.h"
 
 namespace warpglass::debug {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/tile_walk.h"
-#include "core/report/problem.h"
+#include "core/run/problem.h"
 #include "core/sim/machine/naming.h"
 
 namespace warpglass::debug {

@@ -8,7 +8,7 @@
 
 #include "core/debug/schedule.h"
 #include "core/debug/setting.h"
-#include "core/report/buffer_view.h"
+#include "core/inspect/buffer_view.h"
 
 namespace warpglass::debug {
 

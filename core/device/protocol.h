@@ -8,7 +8,7 @@
 //     build     BuildRequest                          Build
 //     run       Job, tensors                          GpuRun, tensors
 //     time      Job, tensors, optional PlainGemm      GpuTiming, tensors
-//     simulate  bytes of core/report/remote_run.cpp   bytes of the same
+//     simulate  bytes of core/run/remote_run.cpp   bytes of the same
 //     build_all Jobs                                  JobBuilds
 //     trial     Trial, tensors                        TrialResult
 #pragma once

@@ -48,7 +48,7 @@ public:
     JobBuilds build_all(const std::vector<Job>& jobs);
     TrialResult trial(const Trial& trial, const std::vector<Tensor>& tensors);
 
-    // Carries a request of core/report/remote_run.h, which knows what the bytes mean.
+    // Carries a request of core/run/remote_run.h, which knows what the bytes mean.
     std::string simulate(const std::string& request);
 
 private:

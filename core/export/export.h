@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 
 namespace warpglass {
 

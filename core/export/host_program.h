@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "core/device/cuda_version.h"
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 
 namespace warpglass::exporting {
 

@@ -21,7 +21,7 @@ std::string list_text(const Items& items, const Print& print) {
     return join(parts);
 }
 
-// core/report has a Listing and a shape_text too, and the linker must not take one for the other.
+// core/driver has a Listing and a shape_text too, and the linker must not take one for the other.
 inline namespace indented {
 
 class Listing {

@@ -1,5 +1,5 @@
 // The facts about one buffer, whose name is the first argument. An element's coordinates follow it.
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 
 #include <algorithm>
 #include <array>

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/driver/compile.h"
 #include "core/lessons/formula.h"
-#include "core/report/report.h"
 
 namespace warpglass::lessons {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "core/report/buffer_view.h"
-#include "core/report/run.h"
+#include "core/inspect/buffer_view.h"
+#include "core/run/run.h"
 
 namespace warpglass::lessons {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/inspect/buffer_facts.h"
 #include "core/lessons/tutor.h"
-#include "core/report/buffer_facts.h"
 
 namespace warpglass::lessons {
 namespace {

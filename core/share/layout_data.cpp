@@ -7,7 +7,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 
 namespace warpglass::share {
 namespace {

@@ -1,7 +1,7 @@
 // The layout pictures as data for the page's script. They are the Layout panel's own pictures and sentences.
 #pragma once
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 #include "core/share/html.h"
 
 namespace warpglass::share {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/driver/caveats.h"
 #include "core/lower/rule_names.h"
-#include "core/report/caveats.h"
 #include "core/share/assets.h"
 #include "core/share/layout_data.h"
 #include "core/share/results.h"

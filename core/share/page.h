@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 
 namespace warpglass::share {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 
 namespace warpglass::share {
 namespace {

@@ -1,7 +1,7 @@
 // A run as a part of the page: its verdict, its figures, and a look at each tensor that it wrote.
 #pragma once
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 #include "core/share/html.h"
 
 namespace warpglass::share {

@@ -11,7 +11,7 @@
 #include <mutex>
 
 #include "core/device/trial.h"
-#include "core/report/problem.h"
+#include "core/run/problem.h"
 
 namespace warpglass {
 class Reference;

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/device/parallel.h"
-#include "core/report/plain_gemm.h"
+#include "core/run/plain_gemm.h"
 #include "core/sim/reference/reference.h"
 
 namespace warpglass::tune {

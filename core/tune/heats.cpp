@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/device/parallel.h"
-#include "core/report/listing.h"
+#include "core/driver/listing.h"
 #include "core/tune/ledger.h"
 
 namespace warpglass::tune {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/tensor_roles.h"
+#include "core/run/tensor_roles.h"
 
 namespace warpglass::tune {
 

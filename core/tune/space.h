@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 #include "core/tune/knobs.h"
 
 namespace warpglass::tune {

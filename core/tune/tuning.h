@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 #include "core/tune/space.h"
 
 namespace warpglass::tune {

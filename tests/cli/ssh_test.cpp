@@ -8,8 +8,8 @@
 #include "core/device/launcher.h"
 #include "core/device/protocol.h"
 #include "core/device/worker.h"
-#include "core/report/remote_messages.h"
-#include "core/report/remote_run.h"
+#include "core/run/remote_messages.h"
+#include "core/run/remote_run.h"
 #include "tests/core/device/loopback_sshd.h"
 
 namespace warpglass {

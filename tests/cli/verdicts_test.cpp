@@ -7,7 +7,7 @@
 #include "app/cli/options.h"
 #include "core/device/child_process.h"
 #include "core/device/worker.h"
-#include "core/report/remote_run.h"
+#include "core/run/remote_run.h"
 #include "core/types/npy.h"
 #include "tests/core/device/scratch_folder.h"
 
@@ -20,7 +20,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 constexpr std::string_view stand_in = WARPGLASS_FAKE_GPU;
-const std::string kernels = WARPGLASS_SOURCE_DIR "/tests/core/report/kernels/verdicts.py";
+const std::string kernels = WARPGLASS_SOURCE_DIR "/tests/core/run/kernels/verdicts.py";
 
 // The stand-in's kernels write nothing, so this one gives zeros.
 constexpr const char* many_products = R"(import tilelang.language as T

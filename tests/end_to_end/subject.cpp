@@ -6,8 +6,8 @@
 #include <random>
 #include <sstream>
 
+#include "core/driver/machine_code.h"
 #include "core/lower/source_edits.h"
-#include "core/report/machine_code.h"
 
 namespace warpglass {
 namespace {

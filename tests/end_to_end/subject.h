@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 
 namespace warpglass {
 

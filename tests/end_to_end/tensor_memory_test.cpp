@@ -1,7 +1,7 @@
 // tcgen05 and tensor memory on sm_100a, on the simulator and through NVRTC.
 #include <gmock/gmock.h>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "tests/end_to_end/subject.h"
 
 namespace warpglass {

@@ -1,5 +1,5 @@
 add_executable(fuzz_test mutation_test.cpp parser_target.cpp npy_target.cpp protocol_target.cpp)
-target_link_libraries(fuzz_test PRIVATE warpglass_report GTest::gmock GTest::gtest_main)
+target_link_libraries(fuzz_test PRIVATE warpglass_run GTest::gmock GTest::gtest_main)
 add_dependencies(fuzz_test warpglass-worker)
 gtest_discover_tests(fuzz_test DISCOVERY_MODE PRE_TEST)
 

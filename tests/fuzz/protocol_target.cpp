@@ -1,7 +1,7 @@
 // The first byte chooses one of the messages that either end reads.
 #include <array>
 
-#include "core/report/remote_messages.h"
+#include "core/run/remote_messages.h"
 #include "tests/fuzz/targets.h"
 
 namespace warpglass::fuzz {

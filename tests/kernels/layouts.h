@@ -4,7 +4,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 
 namespace warpglass::layout_kernels {
 

@@ -3,7 +3,7 @@
 
 #include <QPainter>
 
-#include "core/report/buffer_picture.h"
+#include "core/inspect/buffer_picture.h"
 #include "views/theme/theme.h"
 
 namespace warpglass::views {

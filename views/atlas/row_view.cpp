@@ -11,7 +11,7 @@
 #include <utility>
 #include "core/atlas/search.h"
 #include "core/atlas/verification.h"
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 #include "views/atlas/fragments_view.h"
 #include "views/atlas/tile_view.h"
 #include "views/panel/card.h"

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "core/report/machine_code.h"
+#include "core/driver/machine_code.h"
 
 namespace warpglass::views {
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 #include "views/session/text.h"
 #include "views/theme/theme.h"
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/report/machine_code.h"
+#include "core/driver/machine_code.h"
 
 namespace warpglass::views {
 

@@ -2,7 +2,7 @@
 
 #include <QCoreApplication>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/debug/fault.h"
-#include "core/report/embedded_c.h"
+#include "core/driver/embedded_c.h"
 #include "views/document/document.h"
 #include "views/document/editor_tabs.h"
 #include "views/editor/annotated_edit.h"

@@ -1,10 +1,10 @@
 #include "views/editor/line_notes.h"
-#include "core/report/short_opcode.h"
+#include "core/inspect/short_opcode.h"
 
 #include <QCoreApplication>
 
 #include "core/eval/builtin_table.h"
-#include "core/report/buffer_view.h"
+#include "core/inspect/buffer_view.h"
 #include "views/session/scope_text.h"
 #include "views/session/text.h"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 
 namespace warpglass::views {
 

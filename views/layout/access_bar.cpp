@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "views/layout/line_label.h"
 #include "views/panel/tool_button.h"
 #include "views/session/text.h"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/report/buffer_view.h"
+#include "core/inspect/buffer_view.h"
 
 namespace warpglass::views {
 

@@ -3,7 +3,7 @@
 
 #include <QAbstractListModel>
 
-#include "core/report/element_flow.h"
+#include "core/inspect/element_flow.h"
 #include "views/layout/scene.h"
 
 namespace warpglass::views {

@@ -9,7 +9,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "views/layout/live_look.h"
 #include "views/session/text.h"
 #include "views/theme/theme.h"

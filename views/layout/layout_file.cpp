@@ -3,7 +3,7 @@
 #include <QCoreApplication>
 #include <QFileInfo>
 
-#include "core/report/buffer_export.h"
+#include "core/inspect/buffer_export.h"
 #include "views/session/text.h"
 #include "views/session/user_files.h"
 

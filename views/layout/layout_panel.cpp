@@ -11,7 +11,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "views/layout/access_bar.h"
 #include "views/layout/inspector.h"
 #include "views/layout/layout_canvas.h"

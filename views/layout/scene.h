@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "core/debug/snapshot.h"
-#include "core/report/buffer_picture.h"
+#include "core/inspect/buffer_picture.h"
 
 namespace warpglass::views {
 

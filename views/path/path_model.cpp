@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 #include "views/path/tiling_diagram.h"
 #include "views/session/text.h"
 

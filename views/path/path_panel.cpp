@@ -10,7 +10,7 @@
 #include <QScrollBar>
 #include <QTabBar>
 
-#include "core/report/caveats.h"
+#include "core/driver/caveats.h"
 #include "views/panel/notice_bar.h"
 #include "views/panel/row_choice.h"
 #include "views/path/path_delegate.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/report/buffer_picture.h"
+#include "core/inspect/buffer_picture.h"
 #include "views/theme/theme.h"
 
 namespace warpglass::views {

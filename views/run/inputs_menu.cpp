@@ -6,8 +6,8 @@
 
 #include <limits>
 
-#include "core/report/tensor_files.h"
-#include "core/report/tensor_roles.h"
+#include "core/run/tensor_files.h"
+#include "core/run/tensor_roles.h"
 #include "core/types/npy.h"
 #include "views/panel/result_files.h"
 #include "views/session/text.h"

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "core/report/run.h"
+#include "core/run/run.h"
 
 namespace warpglass::views {
 

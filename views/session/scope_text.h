@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/report/remote_run.h"
+#include "core/run/remote_run.h"
 
 namespace warpglass::views {
 namespace {

@@ -9,8 +9,8 @@
 #include <memory>
 #include <string>
 
-#include "core/report/machine_code.h"
-#include "core/report/run.h"
+#include "core/driver/machine_code.h"
+#include "core/run/run.h"
 #include "views/session/background_job.h"
 #include "views/session/module_watch.h"
 

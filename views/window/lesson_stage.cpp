@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/driver/embedded_c.h"
 #include "core/lessons/observation.h"
-#include "core/report/embedded_c.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
 #include "views/document/editor_tabs.h"

@@ -5,7 +5,7 @@
 
 #include "app/cli/outcome.h"
 #include "app/cli/parameter_comment.h"
-#include "core/report/short_opcode.h"
+#include "core/inspect/short_opcode.h"
 #include "core/syntax/source.h"
 
 namespace warpglass::cli::lsp {

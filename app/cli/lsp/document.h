@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/report/json.h"
+#include "core/driver/json.h"
 
 namespace warpglass::cli::lsp {
 

@@ -6,8 +6,8 @@
 
 #include "app/cli/lsp/analysis.h"
 #include "app/cli/report_text.h"
+#include "core/driver/caveats.h"
 #include "core/eval/builtin_table.h"
-#include "core/report/caveats.h"
 
 namespace warpglass::cli::lsp {
 namespace {

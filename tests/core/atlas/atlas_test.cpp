@@ -14,7 +14,7 @@
 #include "core/atlas/verification.h"
 #include "core/ir/thread_walk.h"
 #include "core/isa/tensor_memory.h"
-#include "core/report/run.h"
+#include "core/run/run.h"
 
 namespace warpglass::atlas {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "core/report/buffer_facts.h"
+#include "core/inspect/buffer_facts.h"
 #include "core/share/html.h"
 #include "tests/core/device/scratch_folder.h"
 #include "tests/core/share/browser.h"

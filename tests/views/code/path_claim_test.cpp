@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "core/report/report.h"
+#include "core/driver/compile.h"
 #include "views/code/cuda_index.h"
 
 namespace warpglass::views {

@@ -23,7 +23,7 @@ class RunCard : public testing::Test {
 protected:
     void open(const std::string& kernel, const Settings& settings) {
         std::ostringstream text;
-        text << std::ifstream(WARPGLASS_SOURCE_DIR "/tests/core/report/kernels/verdicts.py").rdbuf();
+        text << std::ifstream(WARPGLASS_SOURCE_DIR "/tests/core/run/kernels/verdicts.py").rdbuf();
         panel.resize(430, 420);
         panel.show();
         session.open("verdicts.py", text.str(), {.kernel = kernel, .settings = settings});

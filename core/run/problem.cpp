@@ -1,0 +1,184 @@
+#include "core/run/problem.h"
+
+#include <algorithm>
+
+#include "core/device/parallel.h"
+#include "core/run/given_values.h"
+#include "core/run/recipes.h"
+#include "core/run/strided.h"
+#include "core/run/tensor_roles.h"
+#include "core/sim/inputs.h"
+
+namespace warpglass {
+namespace {
+
+std::string shape_text(const Shape& shape) {
+    std::vector<std::string> extents;
+    for (const int64_t extent : shape) {
+        extents.push_back(std::to_string(extent));
+    }
+    return "(" + join(extents) + ")";
+}
+
+void check_input_names(const tile::Program& program, const RunOptions& options) {
+    std::vector<std::string> names;
+    for (const BufferRef& tensor : program.tensors) {
+        names.push_back(tensor->name);
+    }
+    for (const auto& [name, input] : options.inputs) {
+        if (std::ranges::find(names, name) == names.end()) {
+            refuse(Code::usage, {},
+                   say("The kernel has no tensor `{0}`. Its tensors are {1}.", name, join(names)));
+        }
+    }
+}
+
+// Binds the one unknown size in an extent that grows with it, if just one value gives `wanted`.
+void solve(const Expr& extent, int64_t wanted, ScalarValues& sizes) {
+    std::string unknown;
+    bool several = false;
+    const auto extent_at = [&](int64_t guess) {
+        const std::optional<Bits> value =
+            evaluate(extent, [&](const Variable& variable) -> std::optional<Bits> {
+                if (const auto found = sizes.find(variable.name); found != sizes.end()) {
+                    return found->second;
+                }
+                several = several || (!unknown.empty() && unknown != variable.name);
+                unknown = variable.name;
+                return guess;
+            });
+        return static_cast<int64_t>(value.value_or(0));
+    };
+    int64_t high = 1;
+    while (high < max_dynamic_size && extent_at(high) < wanted) {
+        high *= 2;
+    }
+    int64_t low = 0;
+    while (low < high) {
+        const int64_t middle = (low + high) / 2;
+        if (extent_at(middle) < wanted) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    if (extent_at(low) == wanted && extent_at(low + 1) != wanted && !unknown.empty() && !several) {
+        sizes[unknown] = low;
+    }
+}
+
+// A stride that has no value is the least that keeps the elements apart.
+void close_up_strides(const Buffer& tensor, ScalarValues& scalars) {
+    const auto value_of = [&](const Expr& size) {
+        return static_cast<int64_t>(evaluate(size, [&](const Variable& variable) {
+                                        return scalars.contains(variable.name)
+                                                   ? std::optional(scalars.at(variable.name))
+                                                   : std::nullopt;
+                                    }).value_or(0));
+    };
+    for (size_t axis = tensor.strides.size(); axis-- > 0;) {
+        int64_t spanned = 1;
+        for (size_t other = 0; other < tensor.strides.size(); ++other) {
+            spanned = std::max(
+                spanned, saturating_multiply(value_of(tensor.shape[other]), value_of(tensor.strides[other])));
+        }
+        solve(tensor.strides[axis], spanned, scalars);
+    }
+}
+
+void check_strides(const Buffer& tensor, const ScalarValues& scalars) {
+    const Shape strides = bound_sizes(tensor.strides, scalars);
+    if (std::ranges::any_of(strides, [](int64_t stride) { return stride < 0; })) {
+        refuse(Code::shape, tensor.span,
+               say("The strides of `{0}` are {1}, but a stride cannot be negative.", tensor.name,
+                   shape_text(strides)));
+    }
+}
+
+ScalarValues bind_scalars(const Report& report, const tile::Program& program, const RunOptions& options) {
+    ScalarValues scalars;
+    for (const Parameter& parameter : report.parameters) {
+        if (parameter.source == ParameterSource::set && report.scalar_values.contains(parameter.name)) {
+            scalars[parameter.name] = report.scalar_values.at(parameter.name);
+        }
+    }
+    // An extent with two unknowns may have only one left in the second round.
+    for (int round = 0; round < 2; ++round) {
+        for (const BufferRef& stored : program.tensors) {
+            const BufferRef tensor = declared_form(program, stored);
+            const auto input = options.inputs.find(tensor->name);
+            if (input == options.inputs.end() || input->second.shape.size() != tensor->shape.size()) {
+                continue;
+            }
+            for (size_t axis = 0; axis < tensor->shape.size(); ++axis) {
+                solve(tensor->shape[axis], input->second.shape[axis], scalars);
+            }
+        }
+    }
+    scalars.insert(report.scalar_values.begin(), report.scalar_values.end());
+    for (const BufferRef& tensor : program.tensors) {
+        close_up_strides(*declared_form(program, tensor), scalars);
+    }
+    return scalars;
+}
+
+}  // namespace
+
+std::vector<Tensor> Problem::copy_of_written(const tile::Program& program) const {
+    std::vector<Tensor> copies(tensors.size());
+    for (const size_t index : written_tensors(program)) {
+        copies[index] = tensors[index];
+    }
+    return copies;
+}
+
+void Problem::swap_written(const tile::Program& program, std::vector<Tensor>& others) {
+    for (const size_t index : written_tensors(program)) {
+        std::swap(tensors[index], others[index]);
+    }
+}
+
+SimulatorOptions simulator_options(const Problem& problem, const Progress& progress) {
+    return {.progress = progress, .workers = problem.threads, .history_bytes = problem.memory.history_bytes};
+}
+
+Problem pose_problem(const Report& report, RunOptions options, double spread) {
+    const tile::Program& program = report.program.value();
+    check_input_names(program, options);
+    Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options)),
+                    .threads = usable_cores()};
+    problem.memory = memory_of_run(program, problem.bound.tensor_shapes, options);
+    require_room(problem.memory);
+    problem.uses = find_input_uses(program, problem.bound.scalars);
+    const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);
+    for (size_t index = 0; index < program.tensors.size(); ++index) {
+        options.progress.stop_if_cancelled();
+        const BufferRef declared = declared_form(program, program.tensors[index]);
+        const Buffer& tensor = *declared;
+        const Shape shape = bound_sizes(tensor.shape, problem.bound.scalars);
+        check_strides(tensor, problem.bound.scalars);
+        const auto input = options.inputs.find(tensor.name);
+        problem.given.push_back(input != options.inputs.end() || recipes.contains(tensor.name));
+        // No caller passes a result, and an exported kernel clears one that it reads.
+        problem.uses[index].is_read =
+            problem.uses[index].is_read && std::ranges::count(program.arguments, tensor.name) > 0;
+        if (input == options.inputs.end() && recipes.contains(tensor.name)) {
+            problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
+        } else if (input == options.inputs.end()) {
+            problem.tensors.push_back(
+                seeded_tensor(tensor.name, tensor.dtype, shape, problem.uses[index], options.seed, spread));
+        } else if (input->second.shape == shape) {
+            problem.tensors.push_back(in_dtype_of(tensor, std::move(input->second)));
+        } else {
+            refuse(Code::usage, tensor.span,
+                   say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "
+                       "of that "
+                       "shape, or change the sizes.",
+                       tensor.name, shape_text(input->second.shape), shape_text(shape)));
+        }
+        problem.tensors.back() = as_stored(std::move(problem.tensors.back()), tensor, problem.bound.scalars);
+    }
+    return problem;
+}
+
+}  // namespace warpglass
