@@ -7,6 +7,7 @@ option(WARPGLASS_TESTS "Build the tests and benchmarks" ON)
 include(cmake/Toolchain.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Precompiled.cmake)
+include(cmake/Speed.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(core)

@@ -53,12 +53,21 @@ def parse_flags(command: str) -> list[str]:
     return ["-fPIC", *(flag for flag in kept if flag not in ("-DNDEBUG", "-DQT_NO_DEBUG"))]
 
 
+def sources_of(unit: Path) -> list[Path]:
+    """A release build compiles each folder as one unit, but each source is checked alone."""
+    if unit.parent.name != "Unity":
+        return [unit]
+    return [Path(name).resolve() for name in re.findall(r'^#include "(.+)"', unit.read_text(), re.MULTILINE)]
+
+
 def flags_by_file() -> dict[Path, list[str]]:
     subprocess.check_call(
         ["cmake", "-S", ROOT, "-B", ROOT / "build", "-G", "Ninja"], stdout=subprocess.DEVNULL
     )
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
-    flags = {Path(entry["file"]): parse_flags(entry["command"]) for entry in entries}
+    flags = {
+        source: parse_flags(entry["command"]) for entry in entries for source in sources_of(Path(entry["file"]))
+    }
     return flags | {ROOT / PLUGIN_SOURCE: PLUGIN_FLAGS}
 
 

@@ -21,13 +21,15 @@ warpglass_stage(inspect driver)
 target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
 target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 
+warpglass_compile_by_folder(warpglass_types warpglass_syntax warpglass_eval warpglass_emit warpglass_sim
+  warpglass_device warpglass_driver warpglass_run warpglass_inspect)
+
 warpglass_precompile(standard_precompiled)
 warpglass_use_precompiled(standard_precompiled warpglass_support warpglass_types warpglass_isa warpglass_ir
   warpglass_syntax)
 warpglass_precompile(ir_precompiled <core/ir/thread.h>)
 warpglass_use_precompiled(ir_precompiled warpglass_analysis warpglass_eval warpglass_layout warpglass_lower warpglass_emit
   warpglass_sim warpglass_device warpglass_driver warpglass_run warpglass_inspect)
-warpglass_precompile(report_precompiled <core/run/run.h> <nlohmann/json.hpp>)
 
 # These do the arithmetic of every run, and are too slow to test without optimisation.
 target_compile_options(warpglass_types PRIVATE -O2)
@@ -53,8 +55,9 @@ warpglass_stage(tune run)
 warpglass_stage(export driver)
 add_library(warpglass_features INTERFACE)
 foreach(feature debug atlas share lessons tune export)
-  warpglass_use_precompiled(report_precompiled warpglass_${feature})
+  warpglass_compile_by_folder(warpglass_${feature})
   target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
 endforeach()
+warpglass_optimise_lightly(warpglass_atlas warpglass_share warpglass_lessons warpglass_tune warpglass_export)
 target_compile_options(warpglass_debug PRIVATE -O2)  # it runs beside the simulator's inner loop
 target_link_libraries(warpglass_share PRIVATE ${ZLIB_ARCHIVE})

@@ -1,6 +1,7 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus LinguistTools GLOBAL)
 include(Views.cmake)
 warpglass_precompile_qt(views_precompiled)
+warpglass_optimise_lightly(views_precompiled)
 set(WARPGLASS_PRECOMPILED ${WARPGLASS_PRECOMPILED} PARENT_SCOPE)  # for app/ide
 include(Resources.cmake)
 

@@ -117,7 +117,7 @@ void readLook(const QCommandLineParser& parser, Arguments& arguments) {
     }
     if (parser.isSet("language")) {
         QStringList codes;
-        for (const views::Language& language : views::allLanguages()) {
+        for (const views::SpokenLanguage& language : views::allLanguages()) {
             codes << language.code;
         }
         arguments.language = codes.at(indexAmong("language", parser.value("language"), codes));

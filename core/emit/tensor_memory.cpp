@@ -25,7 +25,7 @@ Code cell_address(Expressions& printer, const Address& cell) {
     return is_constant(offset, 0) ? base : infix(base, "+", printer.print(offset));
 }
 
-std::string function_name(const Instruction& row) {
+std::string tcgen05_function_name(const Instruction& row) {
     std::string name = row.opcode;
     for (const std::string_view word : {".cta_group::1", "kind::", ".sync.aligned", ".b32"}) {
         if (const size_t at = name.find(word); at != std::string::npos) {
@@ -91,7 +91,7 @@ Code tensor_multiply_call(Expressions& printer, const thread::Multiply& multiply
     const Instruction& row = *multiply.instruction;
     const auto* a = std::get_if<Descriptor>(&multiply.a);
     const auto& b = std::get<Descriptor>(multiply.b);
-    const std::string name = function_name(row) + (a == nullptr ? "_tensor_a" : "") +
+    const std::string name = tcgen05_function_name(row) + (a == nullptr ? "_tensor_a" : "") +
                              (a != nullptr && a->mn_major ? "_trans_a" : "") + (b.mn_major ? "_trans_b" : "");
     printer.prelude.use(name, [&] { return multiply_function(name, row, a, b); });
     return call(name, {cell_address(printer, multiply.c),
@@ -101,7 +101,7 @@ Code tensor_multiply_call(Expressions& printer, const thread::Multiply& multiply
 }
 
 Code tensor_move_call(Expressions& printer, const thread::MatrixMove& move) {
-    const std::string name = function_name(*move.instruction);
+    const std::string name = tcgen05_function_name(*move.instruction);
     printer.prelude.use(name, [&] { return move_function(name, *move.instruction); });
     return call(name, {printer.values.helper("as_words", {printer.pointer(move.registers)}),
                        cell_address(printer, move.row)});

@@ -7,7 +7,7 @@
 namespace warpglass {
 namespace {
 
-constexpr int margin = 8;
+constexpr int margin_pixels = 8;
 constexpr int longest_side = 2048;
 constexpr int largest_cell = 32;
 constexpr int digit_width = 3;
@@ -84,12 +84,12 @@ std::string to_png(const BufferView& view, const PictureOptions& options) {
     const Picture picture = picture_of(view, options);
     const int size = std::clamp(longest_side / std::max({picture.rows, picture.columns, 1}), 1, largest_cell);
     const int gap = size >= 8 ? 1 : 0;
-    Raster raster(picture.columns * size + 2 * margin, picture.rows * size + 2 * margin);
+    Raster raster(picture.columns * size + 2 * margin_pixels, picture.rows * size + 2 * margin_pixels);
     for (int row = 0; row < picture.rows; ++row) {
         for (int column = 0; column < picture.columns; ++column) {
             const PictureCell& cell = picture.at(row, column);
-            const int x = margin + column * size;
-            const int y = margin + row * size;
+            const int x = margin_pixels + column * size;
+            const int y = margin_pixels + row * size;
             const bool ends_group = picture.group_columns > 1 && (column + 1) % picture.group_columns == 0;
             const int width = size - (ends_group ? 3 * gap : gap);
             const Rgb colour = paper_colour(picture, cell);

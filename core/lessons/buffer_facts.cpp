@@ -127,7 +127,7 @@ Value supplier(Observation& seen, Arguments given) {
     return -1;
 }
 
-constexpr auto table = std::to_array<Fact>({
+constexpr auto buffer_fact_table = std::to_array<Fact>({
     {"exists(buffer)",
      [](Observation& seen, Arguments given) -> Value {
          return !full_buffer_name(seen.report(), text_in(given[0])).empty();
@@ -184,7 +184,7 @@ constexpr auto table = std::to_array<Fact>({
 }  // namespace
 
 std::span<const Fact> buffer_facts() {
-    return table;
+    return buffer_fact_table;
 }
 
 }  // namespace warpglass::lessons

@@ -39,7 +39,7 @@ constexpr auto dtypes = std::to_array<DTypeInfo>({
     {DType::float64, "float64", float_kind, 64, 64, 11, 52, "f64"},
 });
 
-constexpr bool rows_follow_the_enum() {
+constexpr bool dtypes_follow_the_enum() {
     for (size_t row = 0; row < dtypes.size(); ++row) {
         if (static_cast<size_t>(dtypes[row].dtype) != row) {
             return false;
@@ -47,7 +47,7 @@ constexpr bool rows_follow_the_enum() {
     }
     return dtypes.back().dtype == DType::float64;
 }
-static_assert(rows_follow_the_enum());
+static_assert(dtypes_follow_the_enum());
 
 struct Alias {
     std::string_view name;

@@ -76,7 +76,7 @@ constexpr auto operations = std::to_array<OpInfo>({
     {Op::sqrt_rd, "sqrt_rd", 1, false, 0, Rounding::down, Op::sqrt},
 });
 
-constexpr bool rows_follow_the_enum() {
+constexpr bool operations_follow_the_enum() {
     for (size_t row = 0; row < operations.size(); ++row) {
         if (static_cast<size_t>(operations[row].op) != row) {
             return false;
@@ -84,7 +84,7 @@ constexpr bool rows_follow_the_enum() {
     }
     return true;
 }
-static_assert(rows_follow_the_enum());
+static_assert(operations_follow_the_enum());
 
 }  // namespace
 

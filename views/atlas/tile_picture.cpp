@@ -14,8 +14,8 @@ namespace {
 constexpr int mostRows = 16;
 constexpr int lineChunks = bank_line_bytes / chunk_bytes;
 constexpr int rowHeight = 17;
-constexpr int heading = 42;
-constexpr int gutter = 42;
+constexpr int headingHeight = 42;
+constexpr int gutterWidth = 42;
 constexpr int descriptorHeight = 76;
 
 }  // namespace
@@ -36,15 +36,16 @@ void TilePicture::setTile(atlas::SharedTile tile) {
         }
     }
     lines_.assign(lines.begin(), lines.end());
-    setFixedHeight(heading + (std::min(tile_.rows, mostRows) * rowHeight) +
+    setFixedHeight(headingHeight + (std::min(tile_.rows, mostRows) * rowHeight) +
                    (tile_.descriptor ? descriptorHeight : 8));
     hover({});
 }
 
 QRectF TilePicture::gridCell(bool inMemory, int row, int column) const {
-    const int cellWidth = std::clamp((width() - (2 * gutter) - 24) / (2 * lineChunks), 24, 60);
-    const int left = gutter + (inMemory ? (lineChunks * cellWidth) + gutter + 24 : 0);
-    return QRect(left + (column * cellWidth), heading + (row * rowHeight), cellWidth - 1, rowHeight - 1);
+    const int cellWidth = std::clamp((width() - (2 * gutterWidth) - 24) / (2 * lineChunks), 24, 60);
+    const int left = gutterWidth + (inMemory ? (lineChunks * cellWidth) + gutterWidth + 24 : 0);
+    return QRect(left + (column * cellWidth), headingHeight + (row * rowHeight), cellWidth - 1,
+                 rowHeight - 1);
 }
 
 QRectF TilePicture::areaOf(Cell cell, bool inMemory) const {
@@ -104,7 +105,7 @@ void TilePicture::paintHeadings(QPainter& painter) const {
         painter.drawText(cell.translated(0, -rowHeight + 2), Qt::AlignCenter, text);
     };
     const auto beside = [&](const QRectF& cell, int64_t number) {
-        painter.drawText(QRectF(cell.left() - gutter, cell.top(), gutter - 5, cell.height()),
+        painter.drawText(QRectF(cell.left() - gutterWidth, cell.top(), gutterWidth - 5, cell.height()),
                          Qt::AlignRight | Qt::AlignVCenter, QString::number(number));
     };
     for (int chunk = 0; chunk < lineChunks; ++chunk) {
@@ -123,7 +124,7 @@ void TilePicture::paintHeadings(QPainter& painter) const {
 
 void TilePicture::paintDescriptor(QPainter& painter) const {
     const double right = gridCell(true, 0, lineChunks - 1).right();
-    const double bitWidth = (right - gutter) / 64;
+    const double bitWidth = (right - gutterWidth) / 64;
     const double top = height() - descriptorHeight + 34;
     const auto areaOfBits = [&](int first, int count) {
         return QRectF(right - ((first + count) * bitWidth), top, (count * bitWidth) - 1, 20);

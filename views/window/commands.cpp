@@ -278,7 +278,7 @@ void Commands::addLookMenus(QMenu* view) {
     addChoice(themes, tr("Dark"), &Preferences::theme, ThemeMode::Dark);
     QMenu* languages = view->addMenu(tr("&Language"));
     addChoice(languages, tr("Follow the System"), &Preferences::language, QString());
-    for (const Language& language : allLanguages()) {
+    for (const SpokenLanguage& language : allLanguages()) {
         addChoice(languages, language.name, &Preferences::language, language.code);
     }
 }

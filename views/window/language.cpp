@@ -28,7 +28,7 @@ void install(QTranslator* translator, const QString& file) {
 
 }  // namespace
 
-std::vector<Language> allLanguages() {
+std::vector<SpokenLanguage> allLanguages() {
     return {{"en", "English"}, {"zh_CN", "简体中文（模型翻译）"}};
 }
 

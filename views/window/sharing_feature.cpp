@@ -88,7 +88,7 @@ private:
     QString languageCode() const {
         const QString& chosen = window_.preferences().language;
         const QString wanted = chosen.isEmpty() ? QLocale().name() : chosen;
-        for (const Language& language : allLanguages()) {
+        for (const SpokenLanguage& language : allLanguages()) {
             if (language.code.left(2) == wanted.left(2)) {
                 return QString(language.code).replace('_', '-');
             }

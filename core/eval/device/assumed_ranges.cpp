@@ -1,5 +1,7 @@
 #include "core/eval/device/assumed_ranges.h"
 
+#include <algorithm>
+
 #include "core/eval/conversions.h"
 #include "core/ir/bounds.h"
 

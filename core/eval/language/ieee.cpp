@@ -62,14 +62,15 @@ Value reciprocal_root(Call& call) {
     return call.in.symbolic(cast(quotient, is_float(given) ? given : DType::float32));
 }
 
-constexpr std::string_view of_two = "x, y, rounding_mode='rn'";
+constexpr std::string_view two_operands = "x, y, rounding_mode='rn'";
 
 constexpr auto ieee_rows = std::to_array<Builtin>({
-    {"ieee_add", of_two, sum<1>,
+    {"ieee_add", two_operands, sum<1>,
      "x + y, rounded to nearest (`rn`), towards zero (`rz`), up (`ru`) or down (`rd`)."},
-    {"ieee_sub", of_two, sum<-1>, "x - y, rounded as asked."},
-    {"ieee_mul", of_two, product, "x * y, rounded as asked."},
-    {"ieee_fdiv", of_two, [](Call& call) { return rounded_once(call, Op::divide, {call["x"], call["y"]}); },
+    {"ieee_sub", two_operands, sum<-1>, "x - y, rounded as asked."},
+    {"ieee_mul", two_operands, product, "x * y, rounded as asked."},
+    {"ieee_fdiv", two_operands,
+     [](Call& call) { return rounded_once(call, Op::divide, {call["x"], call["y"]}); },
      "x / y, rounded as asked."},
     {"ieee_frcp", "x, rounding_mode='rn'",
      [](Call& call) { return rounded_once(call, Op::divide, {real(1), call["x"]}); },

@@ -58,7 +58,7 @@ ThreadRange Agents::owner_in_cluster(Agent agent) const {
     return {.first = agent % threads_, .count = 1};
 }
 
-void join(Clock& into, const Clock& other) {
+void join_clocks(Clock& into, const Clock& other) {
     std::transform(into.begin(), into.end(), other.begin(), into.begin(),
                    [](Time left, Time right) { return std::max(left, right); });
 }
@@ -102,7 +102,7 @@ void Ordering::fence_proxy(int thread) {
 void Ordering::release(int warp, LaneMask lanes, Clock& into) {
     for (const Knowledge& group : knowledge_[warp]) {
         if ((group.lanes & lanes) != 0) {
-            join(into, *group.clock);
+            join_clocks(into, *group.clock);
         }
     }
     const auto publish = [&](Agent agent) {
@@ -150,7 +150,7 @@ void Ordering::acquire(int warp, LaneMask lanes, const ClockRef& from) {
             add(group.lanes & lanes, from);
         } else {
             auto joined = std::make_shared<Clock>(*group.clock);
-            join(*joined, *from);
+            join_clocks(*joined, *from);
             add(group.lanes & lanes, joined);
         }
     }

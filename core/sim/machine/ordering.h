@@ -71,7 +71,7 @@ private:
     int fenced_count_;
 };
 
-void join(Clock& into, const Clock& other);
+void join_clocks(Clock& into, const Clock& other);
 
 class Ordering {
 public:

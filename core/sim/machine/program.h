@@ -18,6 +18,7 @@ namespace warpglass::machine {
 
 inline constexpr int mbarrier_bytes = 8;
 inline constexpr int register_word_bytes = 4;
+inline constexpr int register_word_bits = register_word_bytes * 8;
 inline constexpr int shared_alignment = 1024;
 inline constexpr uint8_t poison_byte = 0xFF;
 

@@ -11,7 +11,6 @@
 namespace warpglass::machine {
 namespace {
 
-constexpr int word_bits = register_word_bytes * 8;
 constexpr int widest_move_words = 4;
 constexpr int load_cost = 16;
 constexpr int64_t column_bytes = tensor_memory_lanes * tensor_memory_cell_bits / 8;
@@ -23,7 +22,7 @@ Array sized_array(const BufferRef& buffer, int64_t elements) {
     return {.buffer = buffer,
             .element_bits = element_bits,
             .elements = elements,
-            .bits = round_up(elements * element_bits, padded ? word_bits : 1)};
+            .bits = round_up(elements * element_bits, padded ? register_word_bits : 1)};
 }
 
 Array on_chip_array(const BufferRef& buffer) {
@@ -229,7 +228,7 @@ int ProgramBuilder::declare(const BufferRef& registers) {
     Array array = on_chip_array(registers);
     top_.register_words = round_up(top_.register_words, widest_move_words);
     array.base_byte = top_.register_words * register_word_bytes;
-    top_.register_words += array.bits / word_bits;
+    top_.register_words += array.bits / register_word_bits;
     program_.register_words = std::max(program_.register_words, top_.register_words);
     std::erase_if(arrays_, [&](const auto& entry) { return entry.first.first->alias_of == registers; });
     array.first = position();

@@ -63,7 +63,7 @@ void Releases::acquire(Location location, uint32_t block, int thread, Ordering& 
     while (number >= 0 && release(number).block == block) {
         const ReleaseLog::Release& own = release(number);
         clock = clock ? clock : std::make_shared<Clock>(own.known->size());
-        join(*clock, *own.known);
+        join_clocks(*clock, *own.known);
         (*clock)[own.thread] = std::max((*clock)[own.thread], own.time);
         number = own.acquired ? -1 : own.earlier;
     }

@@ -9,8 +9,6 @@
 namespace warpglass::machine {
 namespace {
 
-constexpr int word_bits = register_word_bytes * 8;
-
 // Up to 16 bytes on their way.
 using Parcel = std::array<uint64_t, 2>;
 
@@ -30,7 +28,8 @@ Addresses locate_registers(Block& block, Warp& warp, const Place& place, int bit
     if (block.has_wgmma) {
         const bool uniform = block.value(warp, place.index).uniform;
         for_each_lane(uniform ? lane_bit(first_lane(warp.active)) : warp.active, [&](int lane) {
-            touch_registers(block, warp, place, addresses[lane] / word_bits, ceil_div(bits, word_bits));
+            touch_registers(block, warp, place, addresses[lane] / register_word_bits,
+                            ceil_div(bits, register_word_bits));
         });
     }
     return addresses;
@@ -157,7 +156,7 @@ void execute(Block& block, Warp& warp, const op::Declare& declare) {
     const Array& array = block.program.arrays[declare.array];
     const int64_t first = array.base_byte / register_word_bytes;
     // No other lane can have a live value here: they all wait outside this scope.
-    for (int64_t word = first; word < first + (array.bits / word_bits); ++word) {
+    for (int64_t word = first; word < first + (array.bits / register_word_bits); ++word) {
         warp.registers.from(word)->fill(poison_byte * 0x01010101U);
         warp.registers.use(word) = {};
     }
