@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "core/device/parallel.h"
 #include "core/run/given_values.h"
 #include "core/run/recipes.h"
 #include "core/run/strided.h"
 #include "core/run/tensor_roles.h"
 #include "core/sim/inputs.h"
+#include "core/support/parallel.h"
 
 namespace warpglass {
 namespace {

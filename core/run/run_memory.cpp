@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/device/parallel.h"
 #include "core/run/tensor_roles.h"
 #include "core/sim/reference/reference.h"
+#include "core/support/parallel.h"
 
 namespace warpglass {
 namespace {

@@ -4,9 +4,10 @@
 #include <atomic>
 #include <exception>
 #include <map>
-#include <thread>
+#include <mutex>
 
 #include "core/sim/machine/interpreter.h"
+#include "core/support/parallel.h"
 
 namespace warpglass {
 namespace {
@@ -32,16 +33,7 @@ public:
 
     Setback run(int workers) {
         gives_up_on_races_ = workers > 1;
-        {
-            std::vector<std::jthread> others;
-            for (int worker = 1; worker < workers; ++worker) {
-                others.emplace_back([this] { work(); });
-            }
-            work();
-        }
-        if (error_) {
-            std::rethrow_exception(error_);
-        }
+        in_parallel(workers, workers, [this](size_t /*worker*/) { work(); });
         return setback_;
     }
 
@@ -96,8 +88,8 @@ private:
             }
         } catch (...) {
             const std::scoped_lock lock(mutex_);
-            error_ = std::current_exception();
             end_ = 0;
+            throw;
         }
     }
 
@@ -146,7 +138,6 @@ private:
 
     std::mutex mutex_;  // guards what follows
     Setback setback_ = Setback::none;
-    std::exception_ptr error_;
     std::vector<Diagnostic> stop_;
     std::map<std::pair<int, int>, Found> races_;
     std::map<int64_t, std::vector<std::string>> printed_;
@@ -166,8 +157,7 @@ int64_t count_blocks(const BoundLaunch& launch, const SimulatorOptions& options)
 
 // Atomics between blocks would make the result depend on the host's timing.
 int worker_count(const machine::LaunchState& state) {
-    const int64_t wanted =
-        state.options.workers > 0 ? state.options.workers : std::thread::hardware_concurrency();
+    const int64_t wanted = state.options.workers > 0 ? state.options.workers : usable_cores();
     return state.program.has_global_atomics()
                ? 1
                : static_cast<int>(std::max<int64_t>(std::min(wanted, state.deal.residents()), 1));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/device/parallel.h"
 #include "core/run/plain_gemm.h"
 #include "core/sim/reference/reference.h"
+#include "core/support/parallel.h"
 
 namespace warpglass::tune {
 namespace {

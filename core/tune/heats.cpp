@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/device/parallel.h"
 #include "core/driver/listing.h"
+#include "core/support/parallel.h"
 #include "core/tune/ledger.h"
 
 namespace warpglass::tune {

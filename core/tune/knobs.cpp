@@ -6,8 +6,8 @@
 #include <map>
 #include <set>
 
-#include "core/device/parallel.h"
 #include "core/ir/tile_walk.h"
+#include "core/support/parallel.h"
 #include "core/tune/scratch.h"
 
 namespace warpglass::tune {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "core/device/launcher.h"
-#include "core/device/parallel.h"
 #include "core/device/stopwatch.h"
+#include "core/support/parallel.h"
 #include "core/tune/finals.h"
 
 namespace warpglass::tune {

@@ -4,12 +4,11 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 #include "core/atlas/row_probes.h"
 #include "core/device/worker.h"
 #include "core/sim/simulator.h"
+#include "core/support/parallel.h"
 #include "tests/probes/scalar_probes.h"
 #include "tests/probes/statement_probes.h"
 
@@ -22,23 +21,15 @@ constexpr size_t probes_per_batch = 24;
 constexpr size_t faults_shown = 12;
 
 // Nearly all the time goes to NVRTC, of which each thread's worker has its own.
-Faults in_parallel(size_t count, const std::function<Faults(size_t)>& check) {
+Faults check_each(size_t count, const std::function<Faults(size_t)>& check) {
     std::vector<Faults> found(count);
-    std::atomic<size_t> next = 0;
-    {
-        std::vector<std::jthread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 12U));
-        for (std::jthread& thread : threads) {
-            thread = std::jthread([&] {
-                for (size_t index = next++; index < count; index = next++) {
-                    try {
-                        found[index] = check(index);
-                    } catch (const std::exception& error) {
-                        found[index] = {error.what()};
-                    }
-                }
-            });
+    in_parallel(count, std::min(usable_cores(), 12), [&](size_t index) {
+        try {
+            found[index] = check(index);
+        } catch (const std::exception& error) {
+            found[index] = {error.what()};
         }
-    }
+    });
     Faults all;
     for (const Faults& faults : found) {
         all.insert(all.end(), faults.begin(), faults.end());
@@ -114,7 +105,7 @@ Faults compare(std::span<const Probe> probes, Arch arch) {
 void expect_agreement(size_t count, Arch arch, const std::function<Probe(size_t)>& make_probe) {
     ASSERT_GT(count, 0U);
     std::atomic<int> searches = 0;
-    expect_none(in_parallel((count + probes_per_batch - 1) / probes_per_batch, [&](size_t batch) {
+    expect_none(check_each((count + probes_per_batch - 1) / probes_per_batch, [&](size_t batch) {
         std::vector<Probe> probes;
         for (size_t index = batch * probes_per_batch; index < std::min(count, (batch + 1) * probes_per_batch);
              ++index) {
@@ -170,7 +161,7 @@ TEST_P(OnGpu, EveryStatementAgreesWithTheSimulator) {
 }
 
 TEST_P(OnGpu, EveryOperationAndCastComputesWhatIsDefined) {
-    expect_none(in_parallel(all_dtypes().size(), [arch = GetParam()](size_t index) {
+    expect_none(check_each(all_dtypes().size(), [arch = GetParam()](size_t index) {
         const ScalarProbe scalar = scalar_probe(all_dtypes()[index].dtype);
         return wrong_cases(scalar, run_on_gpu(batch_of({&scalar.probe, 1}, arch)).back());
     }));

@@ -4,9 +4,9 @@
 #include <list>
 #include <string_view>
 
-#include "core/device/parallel.h"
 #include "core/device/service/nvrtc.h"
 #include "core/device/service/sampler.h"
+#include "core/support/parallel.h"
 
 namespace warpglass {
 namespace {

@@ -1,30 +1,15 @@
 #include "core/sim/reference/grid.h"
 
 #include <algorithm>
-#include <atomic>
-#include <exception>
 #include <mutex>
-#include <system_error>
-#include <thread>
 
 #include "core/sim/reference/interpreter.h"
+#include "core/support/parallel.h"
 
 namespace warpglass::reference {
 namespace {
 
 constexpr int64_t progress_reports = 200;
-
-void on_threads(int64_t count, const std::function<void()>& work) {
-    std::vector<std::jthread> helpers;
-    try {
-        while (std::ssize(helpers) + 1 < count) {
-            helpers.emplace_back(work);
-        }
-    } catch (const std::system_error&) {
-        helpers.clear();  // the system grants no more threads, so those that started do the work
-    }
-    work();
-}
 
 }  // namespace
 
@@ -44,40 +29,34 @@ std::array<int64_t, 3> Grid::coordinates(int64_t block) const {
 
 void run_blocks(const Device& device, const tile::Kernel& kernel, const BlockRun& run) {
     const Grid grid(kernel, device.scalars);
-    std::atomic<int64_t> next = 0;
     std::mutex mutex;
     int64_t done = 0;
-    int64_t failed_turn = run.count;
-    std::exception_ptr failure;
-    const auto work = [&] {
-        for (int64_t turn = next++; turn < run.count; turn = next++) {
-            try {
-                device.progress.stop_if_cancelled();
-                const int64_t block = run.block_at(turn);
-                const Tally tally = run_block(device, kernel, grid.coordinates(block));
-                const std::scoped_lock lock(mutex);
-                run.finished(block, tally);
-                if (++done % ceil_div(run.count, progress_reports) == 0 && device.progress.advanced) {
-                    device.progress.advanced(run.activity,
-                                             static_cast<double>(done) / static_cast<double>(run.count));
-                }
-            } catch (...) {
-                const std::scoped_lock lock(mutex);
-                if (turn < failed_turn) {
-                    failed_turn = turn;
-                    failure = std::current_exception();
-                }
-                next = run.count;
+    int64_t first_failed = run.count;
+    const auto work = [&](size_t index) {
+        const auto position = static_cast<int64_t>(index);
+        try {
+            device.progress.stop_if_cancelled();
+            const int64_t block = run.block_at(position);
+            const Tally tally = run_block(device, kernel, grid.coordinates(block));
+            const std::scoped_lock lock(mutex);
+            run.finished(block, tally);
+            if (++done % ceil_div(run.count, progress_reports) == 0 && device.progress.advanced) {
+                device.progress.advanced(run.activity,
+                                         static_cast<double>(done) / static_cast<double>(run.count));
             }
+        } catch (...) {
+            const std::scoped_lock lock(mutex);
+            first_failed = std::min(first_failed, position);
+            throw;
         }
     };
-    const int64_t threads = run.threads > 0 ? run.threads : std::thread::hardware_concurrency();
-    on_threads(std::min(run.count, threads), work);
-    if (failure) {
-        if (run.failed) {
-            run.failed(run.block_at(failed_turn));
+    try {
+        in_parallel(run.count, run.threads > 0 ? run.threads : usable_cores(), work);
+    } catch (...) {
+        if (run.failed && first_failed < run.count) {
+            run.failed(run.block_at(first_failed));
         }
-        std::rethrow_exception(failure);
+        throw;
     }
 }
 

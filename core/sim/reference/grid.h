@@ -20,7 +20,7 @@ struct Grid {
 
 struct BlockRun {
     int64_t count = 0;
-    std::function<int64_t(int64_t)> block_at;                   // the blocks, by their turn in [0, count)
+    std::function<int64_t(int64_t)> block_at;                   // the blocks, by position in [0, count)
     std::function<void(int64_t block, const Tally&)> finished;  // one call at a time
     std::function<void(int64_t block)> failed;  // for the block whose fault is thrown; may be empty
     int threads = 1;                            // 0 is one for each core

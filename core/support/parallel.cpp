@@ -1,4 +1,4 @@
-#include "core/device/parallel.h"
+#include "core/support/parallel.h"
 
 #include <sched.h>
 
@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -23,6 +24,7 @@ int usable_cores() {
 void in_parallel(size_t count, int most_threads, const std::function<void(size_t index)>& work) {
     std::atomic<size_t> next = 0;
     std::mutex mutex;
+    size_t failed_index = count;
     std::exception_ptr failure;
     const auto take_pieces = [&] {
         for (size_t index = next++; index < count; index = next++) {
@@ -30,15 +32,22 @@ void in_parallel(size_t count, int most_threads, const std::function<void(size_t
                 work(index);
             } catch (...) {
                 const std::scoped_lock lock(mutex);
-                failure = failure ? failure : std::current_exception();
+                if (index < failed_index) {
+                    failed_index = index;
+                    failure = std::current_exception();
+                }
                 next = count;
             }
         }
     };
     {
         std::vector<std::jthread> others;
-        while (others.size() + 1 < std::min(count, static_cast<size_t>(most_threads))) {
-            others.emplace_back(take_pieces);
+        try {
+            while (others.size() + 1 < std::min(count, static_cast<size_t>(most_threads))) {
+                others.emplace_back(take_pieces);
+            }
+        } catch (const std::system_error&) {
+            others.clear();  // the system grants no more threads, so those that started do the work
         }
         take_pieces();
     }

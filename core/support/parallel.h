@@ -8,7 +8,8 @@ namespace warpglass {
 
 int usable_cores();
 
-// Calls `work` with each index below `count`. After an exception no new piece starts, and it is thrown again.
+// Calls `work` with each index below `count`, starting them in order. After an exception no new piece starts,
+// and that of the lowest index is thrown again.
 void in_parallel(size_t count, int most_threads, const std::function<void(size_t index)>& work);
 
 }  // namespace warpglass
