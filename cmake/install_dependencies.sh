@@ -4,8 +4,14 @@
 required_packages=(
     g++ cmake ninja-build ccache mold python3 python3-pip ca-certificates
     libfmt-dev nlohmann-json3-dev libcli11-dev libpng-dev zlib1g-dev
-    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+    libgtest-dev libgmock-dev libbenchmark-dev
 )
+# Boost.PFR came with Boost 1.75, and Debian 12's default is 1.74.
+if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release; then
+    required_packages+=(libboost1.81-dev)
+else
+    required_packages+=(libboost-dev)
+fi
 required_ide_packages=(
     qt6-base-dev qt6-svg-dev qt6-tools-dev qt6-tools-dev-tools qt6-l10n-tools qt6-qpa-plugins libgl-dev
     libqscintilla2-qt6-dev fonts-jetbrains-mono fonts-inter
@@ -52,7 +58,8 @@ install_packages() {
     [[ ${#missing[@]} -gt 0 ]] || return 0
     say "Installing with apt-get: ${missing[*]}"
     apt_get update || warn "The package lists could not be refreshed."
-    if ! apt_get install --yes --no-install-recommends "${missing[@]}"; then
+    # One version of Boost displaces another, which is for the user to allow.
+    if ! apt_get install --yes --no-remove --no-install-recommends "${missing[@]}"; then
         say "That failed. As root, run: apt-get install ${missing[*]}"
         exit 3
     fi

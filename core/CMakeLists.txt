@@ -1,6 +1,7 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_path(BOOST_PFR_INCLUDE_DIR boost/pfr/core.hpp REQUIRED)  # headers only, since Boost 1.75
 
 warpglass_stage(support)
 warpglass_stage(types support)
@@ -20,6 +21,7 @@ warpglass_stage(inspect driver)
 
 target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
 target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(warpglass_device SYSTEM PUBLIC ${BOOST_PFR_INCLUDE_DIR})
 
 warpglass_compile_by_folder(warpglass_types warpglass_syntax warpglass_eval warpglass_emit warpglass_sim
   warpglass_device warpglass_driver warpglass_run warpglass_inspect)

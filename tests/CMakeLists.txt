@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the libraries that they call, and compile faster unoptimised.
@@ -12,7 +11,7 @@ file(GLOB stages CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/core cor
 foreach(stage ${stages})
   warpglass_sources(sources core/${stage})
   add_executable(${stage}_test ${sources})
-  target_link_libraries(${stage}_test PRIVATE warpglass_${stage} GTest::gmock GTest::gtest_main rapidcheck)
+  target_link_libraries(${stage}_test PRIVATE warpglass_${stage} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${stage}_test PRIVATE WARPGLASS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   warpglass_use_precompiled(core_tests_precompiled ${stage}_test)
   gtest_discover_tests(${stage}_test DISCOVERY_MODE PRE_TEST)

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <boost/pfr/core.hpp>
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
@@ -14,8 +15,6 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
-
-#include "core/device/fields.h"
 
 namespace warpglass::wire {
 
@@ -70,6 +69,13 @@ concept Optional = requires(Value maybe) { maybe.has_value(); };
 
 template <typename Value>
 concept Map = requires { typename Value::mapped_type; };
+
+// The fields of a plain struct as a tuple of references, so that a new field cannot be left behind.
+// Specialise it for a struct of which only some fields travel.
+template <typename Struct>
+struct Fields {
+    static auto of(auto& value) { return boost::pfr::structure_tie(value); }
+};
 
 template <typename Item, size_t Count>
 struct Fields<std::array<Item, Count>> {

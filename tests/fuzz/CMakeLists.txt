@@ -24,6 +24,7 @@ file(GLOB readers CONFIGURE_DEPENDS ${core}/support/*.cpp ${core}/syntax/*.cpp $
 add_library(sanitized_readers STATIC EXCLUDE_FROM_ALL ${readers}
   ${core}/isa/target.cpp ${core}/device/machine.cpp ${core}/device/protocol.cpp)
 target_include_directories(sanitized_readers PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(sanitized_readers SYSTEM PUBLIC ${BOOST_PFR_INCLUDE_DIR})
 find_package(fmt REQUIRED)
 target_link_libraries(sanitized_readers PUBLIC fmt::fmt)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
