@@ -1,5 +1,5 @@
 // What clang's syntax tree says of a CUDA file: its outline, where its names are defined, and its matrix
-// instructions. The JSON is described in docs/code-panel.md.
+// instructions. The JSON is described in docs/developing.md.
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <clang/Basic/Version.h>
 #include <clang/Frontend/CompilerInstance.h>

@@ -114,13 +114,4 @@ Batch batch_of(std::span<const Probe> probes, Arch arch) {
     return batch;
 }
 
-DType unsigned_of_width(int bits) {
-    for (const DTypeInfo& type : all_dtypes()) {
-        if (type.kind == NumberKind::unsigned_integer && type.bits == bits) {
-            return type.dtype;
-        }
-    }
-    throw InternalError("there is no unsigned dtype of this width");
-}
-
 }  // namespace warpglass::probes

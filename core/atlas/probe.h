@@ -55,6 +55,4 @@ struct Batch {
 
 Batch batch_of(std::span<const Probe> probes, Arch arch);
 
-DType unsigned_of_width(int bits);
-
 }  // namespace warpglass::probes

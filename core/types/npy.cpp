@@ -274,11 +274,6 @@ Tensor read_npy(const std::string& path, std::optional<DType> wanted) {
     return read_npy(file, path, wanted);
 }
 
-Tensor parse_npy(std::string_view content, std::string_view name) {
-    std::istringstream stream{std::string(content)};
-    return read_npy(stream, name);
-}
-
 DType numpy_dtype(DType dtype) {
     if (!code_of(dtype).empty()) {
         return dtype;

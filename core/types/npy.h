@@ -15,7 +15,6 @@ namespace warpglass {
 // Throws a `usage` UserError that calls the file `name`.
 Tensor read_npy(std::istream& stream, std::string_view name, std::optional<DType> wanted = {});
 Tensor read_npy(const std::string& path, std::optional<DType> wanted = {});
-Tensor parse_npy(std::string_view content, std::string_view name);
 
 // So many bytes, padded as a tensor's are. Memory is taken as they arrive, so that a wrong count costs none.
 std::vector<uint8_t> read_values(std::istream& stream, int64_t count, std::string_view name);

@@ -1,4 +1,4 @@
-"""Times a kernel beside another compiler's machine code for the same source; see docs/benchmarks.md."""
+"""Times a kernel beside another compiler's machine code for the same source; see docs/developing.md."""
 
 import ctypes
 import json

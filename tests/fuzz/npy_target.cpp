@@ -1,5 +1,5 @@
 #include "core/support/diagnostic.h"
-#include "core/types/npy.h"
+#include "tests/core/types/parse_npy.h"
 #include "tests/fuzz/targets.h"
 
 namespace warpglass::fuzz {

@@ -9,6 +9,15 @@
 namespace warpglass::probes {
 namespace {
 
+DType unsigned_of_width(int bits) {
+    for (const DTypeInfo& type : all_dtypes()) {
+        if (type.kind == NumberKind::unsigned_integer && type.bits == bits) {
+            return type.dtype;
+        }
+    }
+    throw InternalError("there is no unsigned dtype of this width");
+}
+
 constexpr int block_threads = 256;
 constexpr int64_t pair_count = 4096;
 

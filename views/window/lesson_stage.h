@@ -56,7 +56,6 @@ private:
     const QObject* player_;
     QPointer<Document> document_;
     lessons::Setup setup_;
-    QString acceptedText_;
     bool awaitsCompile_ = false;
     bool keepsText_ = false;
 };

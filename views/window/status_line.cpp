@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 
-#include "core/device/machine.h"
 #include "core/lower/rule_names.h"
 #include "views/document/document.h"
 #include "views/editor/annotated_edit.h"
@@ -23,8 +22,7 @@ StatusLine::StatusLine(Session& session, QWidget* parent)
       compile_(makeField(false)),
       rules_(makeField(false)),
       cursor_(makeField(true)),
-      format_(makeField(true)),
-      machine_(makeField(true)) {
+      format_(makeField(true)) {
     setSizeGripEnabled(false);
     sign_->setContentsMargins(6, 0, 0, 0);
     compile_->setContentsMargins(0, 0, 8, 0);
@@ -91,11 +89,6 @@ void StatusLine::showDocument(const Document* document) {
                      std::array{"LF", "CRLF", "CR"}.at(static_cast<size_t>(format.line_end)));
 }
 
-void StatusLine::showMachine(const Machine& machine) {
-    machine_->setText(machine.gpu ? toText(machine.gpu->name) : tr("No GPU: runs use the simulator"));
-    machine_->setToolTip(machine.driver.missing ? toHtml(toText(*machine.driver.missing)) : QString());
-}
-
 void StatusLine::addButton(QToolButton* button) {
     button->setAutoRaise(true);
     button->setFont(Theme::uiFont(12));
@@ -104,7 +97,6 @@ void StatusLine::addButton(QToolButton* button) {
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setPopupMode(QToolButton::InstantPopup);
     addPermanentWidget(button);
-    machine_->hide();
 }
 
 void StatusLine::paintEvent(QPaintEvent* event) {

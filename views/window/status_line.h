@@ -1,4 +1,4 @@
-// The window's bottom line: how the last compile went, the cursor's place, the file's format and the GPU.
+// The window's bottom line: how the last compile went, the cursor's place, the file's format and buttons.
 #pragma once
 
 #include <QCoreApplication>
@@ -6,10 +6,6 @@
 
 class QLabel;
 class QToolButton;
-
-namespace warpglass {
-struct Machine;
-}
 
 namespace warpglass::views {
 
@@ -23,7 +19,6 @@ public:
     explicit StatusLine(Session& session, QWidget* parent = nullptr);
 
     void showDocument(const Document* document);  // may be null
-    void showMachine(const Machine& machine);
 
     // At the right end. The button opens its menu.
     void addButton(QToolButton* button);
@@ -41,7 +36,6 @@ private:
     QLabel* rules_;
     QLabel* cursor_;
     QLabel* format_;
-    QLabel* machine_;
 };
 
 }  // namespace warpglass::views

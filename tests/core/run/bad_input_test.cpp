@@ -3,7 +3,7 @@
 
 #include "core/run/run.h"
 #include "core/syntax/source.h"
-#include "core/types/npy.h"
+#include "tests/core/types/parse_npy.h"
 
 namespace warpglass {
 namespace {

@@ -6,7 +6,7 @@
 #include <random>
 
 #include "core/support/diagnostic.h"
-#include "core/types/npy.h"
+#include "tests/core/types/parse_npy.h"
 
 namespace warpglass {
 namespace {
