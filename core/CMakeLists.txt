@@ -63,3 +63,8 @@ endforeach()
 warpglass_optimise_lightly(warpglass_atlas warpglass_share warpglass_lessons warpglass_tune warpglass_export)
 target_compile_options(warpglass_debug PRIVATE -O2)  # it runs beside the simulator's inner loop
 target_link_libraries(warpglass_share PRIVATE ${ZLIB_ARCHIVE})
+
+warpglass_embed(warpglass_emit core/emit cuda/integers.cuh cuda/floats.cuh cuda/memory.cuh cuda/synchronisation.cuh
+  cuda/deadlines.cuh cuda/tensor_memory.cuh cuda/arithmetic.cuh.in cuda/machine.cuh.in cuda/atomics.cuh.in)
+warpglass_embed(warpglass_export core/export runtime.cuh runtime.py)
+warpglass_embed(warpglass_share core/share head.html page.css page.js)

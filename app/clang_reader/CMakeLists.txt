@@ -15,13 +15,8 @@ if(NOT (LLVM_HEADERS AND CLANG_LIBRARY AND LLVM_LIBRARY AND major GREATER_EQUAL 
   return()
 endif()
 
-file(READ prelude.cuh prelude)
-file(CONFIGURE OUTPUT prelude_text.cpp @ONLY CONTENT
-  "namespace warpglass::clang_reader {\nconst char* prelude_text() { return R\"cuda(@prelude@)cuda\"; }\n}\n")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS prelude.cuh)
-
-add_executable(warpglass-clang main.cpp invocation.cpp index.cpp matrix_opcodes.cpp ptx.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/prelude_text.cpp)
+add_executable(warpglass-clang main.cpp invocation.cpp index.cpp matrix_opcodes.cpp ptx.cpp)
+warpglass_embed(warpglass-clang app/clang_reader prelude.cuh)
 target_include_directories(warpglass-clang PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(warpglass-clang SYSTEM PRIVATE ${CLANG_PREFIX}/include)
 target_compile_definitions(warpglass-clang PRIVATE WARPGLASS_CLANG_RESOURCES="${CLANG_PREFIX}/lib/clang/${major}")

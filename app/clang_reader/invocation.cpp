@@ -1,5 +1,7 @@
 #include "app/clang_reader/invocation.h"
 
+#include "app/clang_reader/embedded.h"
+
 #include <clang/Tooling/Tooling.h>
 
 namespace warpglass::clang_reader {
@@ -7,7 +9,7 @@ namespace warpglass::clang_reader {
 bool run_clang(std::unique_ptr<clang::FrontendAction> action, const Source& source,
                const std::vector<std::string>& extra_arguments) {
     const std::string prelude_path = "/warpglass/prelude.cuh";
-    clang::tooling::FileContentMappings files{{prelude_path, prelude_text()}};
+    clang::tooling::FileContentMappings files{{prelude_path, std::string(embedded::prelude_cuh)}};
     for (const char* header : {"cuda.h", "cuda_bf16.h", "cuda_fp16.h", "cuda_fp8.h", "cuda_runtime.h",
                                "cuda_runtime_api.h", "device_launch_parameters.h", "mma.h"}) {
         files.emplace_back(std::string("/warpglass/") + header, "");

@@ -25,6 +25,4 @@ bool run_clang(std::unique_ptr<clang::FrontendAction> action, const Source& sour
 int print_index(const Source& source);
 int print_ptx(const Source& source);
 
-const char* prelude_text();
-
 }  // namespace warpglass::clang_reader

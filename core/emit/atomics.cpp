@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/emit/embedded.h"
 #include "core/ir/enum_facts.h"
 #include "core/ir/index.h"
+#include "core/support/text_parts.h"
 
 namespace warpglass::emit {
 namespace {
@@ -69,19 +71,14 @@ std::string transfer_function(Expressions& printer, const thread::Atomic& atomic
     const std::string name =
         fmt::format("atomic_{}_{}_b{}{}", name_of(atomic.op), space_of(atomic), bits, order_in_name(atomic));
     return printer.prelude.use(name, [&] {
-        const std::string_view form = atomic.op == AtomicOp::load ? R"(
-DEVICE {1} {0}(const void* target) {{
-    {1} value;
-    asm volatile("ld{2}.{3}.u{4} %0, [%1];" : "={5}"(value) : {6} : "memory");
-    return value;
-}})"
-                                                                  : R"(
-DEVICE void {0}(void* target, {1} value) {{
-    asm volatile("st{2}.{3}.u{4} [%1], %0;" ::"{5}"(value), {6} : "memory");
-}})";
-        return fmt::format(fmt::runtime(form), name, bits == 64 ? "u64" : "unsigned",
-                           order_and_scope(atomic, false), space_of(atomic), bits, bits == 64 ? 'l' : 'r',
-                           address_operand(atomic));
+        return part_of(embedded::atomics_cuh_in, atomic.op == AtomicOp::load ? "load" : "store",
+                       {{"name", name},
+                        {"type", bits == 64 ? "u64" : "unsigned"},
+                        {"order", order_and_scope(atomic, false)},
+                        {"space", space_of(atomic)},
+                        {"bits", std::to_string(bits)},
+                        {"constraint", bits == 64 ? "l" : "r"},
+                        {"address", address_operand(atomic)}});
     });
 }
 
@@ -97,43 +94,11 @@ Code load_call(Expressions& printer, const thread::Atomic& atomic) {
     return dtype == DType::boolean ? infix(word, "!=", number(0)) : printer.values.from_bits(word, dtype);
 }
 
-constexpr std::string_view narrow_update = R"(
-// Replaces a value's bits by `change(bits)`, and returns the old ones.
-template <int bits, typename Change>
-DEVICE unsigned {0}(void* buffer, i64 index, Change change) {{
-    const u64 byte = (u64)buffer + index * bits / 8;
-    const int shift = byte % 4 * 8 + index * bits % 8;
-    const unsigned mask = ~0u >> (32 - bits);
-    unsigned seen = 0;
-    unsigned expected;
-    do {{
-        expected = seen;
-        const unsigned wanted = (expected & ~(mask << shift)) | (change(expected >> shift & mask) & mask) << shift;
-        asm volatile("atom{1}.cas.b32 %0, [%1], %2, %3;"
-                     : "=r"(seen) : "l"(byte / 4 * 4), "r"(expected), "r"(wanted) : "memory");
-    }} while (seen != expected);
-    return seen >> shift & mask;
-}})";
-
-constexpr std::string_view wide_update = R"(
-// Replaces a value's bits by `change(bits)`, and returns the old ones.
-template <typename Change>
-DEVICE u64 {0}(void* buffer, i64 index, Change change) {{
-    u64 seen = 0;
-    u64 expected;
-    do {{
-        expected = seen;
-        asm volatile("atom{1}.cas.b64 %0, [%1], %2, %3;"
-                     : "=l"(seen) : "l"((u64*)buffer + index), "l"(expected), "l"(change(expected)) : "memory");
-    }} while (seen != expected);
-    return seen;
-}})";
-
 std::string update_function(Expressions& printer, const thread::Atomic& atomic, int bits) {
     const std::string name = (bits == 64 ? "atomic_update_wide" : "atomic_update") + order_in_name(atomic);
     printer.prelude.use(name, [&] {
-        return fmt::format(fmt::runtime(bits == 64 ? wide_update : narrow_update), name,
-                           order_and_scope(atomic, true));
+        return part_of(embedded::atomics_cuh_in, bits == 64 ? "wide_update" : "narrow_update",
+                       {{"name", name}, {"order", order_and_scope(atomic, true)}});
     });
     return bits == 64 ? name : fmt::format("{}<{}>", name, bits);
 }
@@ -145,16 +110,11 @@ std::string exact_addition(Expressions& printer, const thread::Atomic& atomic, c
         fmt::format("atomic_exact_add_f32{}{}", order_in_name(atomic), atomic.previous ? "" : "_unread");
     const bool may_skip = !atomic.previous && atomic.order == MemoryOrder::relaxed;
     return printer.prelude.use(name, [&] {
-        return fmt::format(R"(
-// The instruction flushes subnormal values, which can matter only beside a tiny operand.
-DEVICE float {}(float* target, float value) {{
-    if (!(fabsf(value) < 0x1p-100f)) {{
-        return {}(target, value);
-    }}
-    const auto sum = [&](unsigned bits) {{ return __float_as_uint(__uint_as_float(bits) + value); }};
-    return {}__uint_as_float({}(target, 0, sum));
-}})",
-                           name, flushing, may_skip ? "value == 0 ? 0 : " : "", update);
+        return part_of(embedded::atomics_cuh_in, "exact_addition",
+                       {{"name", name},
+                        {"flushing", flushing},
+                        {"shortcut", may_skip ? "value == 0 ? 0 : " : ""},
+                        {"update", update}});
     });
 }
 
@@ -181,15 +141,16 @@ std::optional<Code> native_atomic_call(Expressions& printer, const thread::Atomi
     const std::string name = fmt::format("atomic_{}_{}_{}{}", name_of(atomic.op), space_of(atomic),
                                          info(dtype).ptx_name, order_in_name(atomic));
     printer.prelude.use(name, [&] {
-        return fmt::format(R"(
-DEVICE {1} {0}({1}* target, {1} value) {{
-    {1} old;
-    asm volatile("atom{8}.{2}.{3}.{4} %0, [%1], %2;" : "={5}"(old{6}) : {7}, "{5}"(value{6}) : "memory");
-    return old;
-}})",
-                           name, printer.values.type(dtype), space_of(atomic), name_of(atomic.op), type,
-                           constraint_of(dtype), info(dtype).bits == 16 ? ".bits" : "",
-                           address_operand(atomic), order_and_scope(atomic, true));
+        return part_of(embedded::atomics_cuh_in, "native",
+                       {{"name", name},
+                        {"type", printer.values.type(dtype)},
+                        {"space", space_of(atomic)},
+                        {"op", name_of(atomic.op)},
+                        {"ptx_type", type},
+                        {"constraint", fmt::format("{}", constraint_of(dtype))},
+                        {"member", info(dtype).bits == 16 ? ".bits" : ""},
+                        {"address", address_operand(atomic)},
+                        {"order", order_and_scope(atomic, true)}});
     });
     const bool would_flush = dtype == DType::float32 && !is_shared(atomic) && !atomic.may_flush;
     return call(would_flush ? exact_addition(printer, atomic, name) : name,

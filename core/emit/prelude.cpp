@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "core/support/diagnostic.h"
+#include "core/support/text_parts.h"
 
 namespace warpglass::emit {
 namespace {
@@ -42,6 +43,12 @@ std::string with_qualifiers(std::string text) {
 }
 
 }  // namespace
+
+void add_parts(Definitions& definitions, std::string_view file) {
+    for (const auto& [name, text] : parts_of(file)) {
+        definitions.push_back({std::string(name), std::string(text)});
+    }
+}
 
 Prelude::Prelude(const Target& target) {
     Definitions listed;

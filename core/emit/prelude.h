@@ -19,6 +19,9 @@ struct Definition {
 
 using Definitions = std::vector<Definition>;
 
+// Each part of a file in cuda/ is the definition of that name.
+void add_parts(Definitions& definitions, std::string_view file);
+
 void add_integer_definitions(Definitions& definitions);
 void add_float_definitions(Definitions& definitions, const Target& target);
 void add_memory_definitions(Definitions& definitions);

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 
+#include "core/emit/embedded.h"
 #include "core/emit/inline_ptx.h"
 #include "core/emit/matrix.h"
 #include "core/ir/index.h"
 #include "core/ir/thread_launch.h"
 #include "core/isa/tensor_memory.h"
+#include "core/support/text_parts.h"
 
 namespace warpglass::emit {
 namespace {
@@ -62,28 +64,11 @@ std::string move_function(const std::string& name, const Instruction& row) {
     return ptx.function(name, row.opcode, {loads ? registers : cell, loads ? cell : registers}, true);
 }
 
-struct Control {
-    std::string_view name;
-    std::string_view parameters;
-    std::string_view body;
-};
-
 // In the order of TensorMemoryControl::Kind.
-constexpr auto controls = std::to_array<Control>({
-    {"tcgen05_allocate", "unsigned* base, int columns",
-     R"(asm volatile("tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [%0], %1;"
-                 ::"r"(shared_address(base)), "r"(columns) : "memory");
-    asm volatile("tcgen05.relinquish_alloc_permit.cta_group::1.sync.aligned;");)"},
-    {"tcgen05_release", "const unsigned* base, int columns",
-     R"(asm volatile("tcgen05.dealloc.cta_group::1.sync.aligned.b32 %0, %1;" ::"r"(*base), "r"(columns) : "memory");)"},
-    {"tcgen05_commit", "u64* barrier",
-     R"(asm volatile("tcgen05.commit.cta_group::1.mbarrier::arrive::one.shared::cluster.b64 [%0];"
-                 ::"r"(shared_address(barrier)) : "memory");)"},
-    {"tcgen05_fence_before_sync", "", R"(asm volatile("tcgen05.fence::before_thread_sync;" ::: "memory");)"},
-    {"tcgen05_fence_after_sync", "", R"(asm volatile("tcgen05.fence::after_thread_sync;" ::: "memory");)"},
-    {"tcgen05_wait_for_loads", "", R"(asm volatile("tcgen05.wait::ld.sync.aligned;" ::: "memory");)"},
-    {"tcgen05_wait_for_stores", "", R"(asm volatile("tcgen05.wait::st.sync.aligned;" ::: "memory");)"},
-});
+constexpr std::array control_functions{"tcgen05_allocate",         "tcgen05_release",
+                                       "tcgen05_commit",           "tcgen05_fence_before_sync",
+                                       "tcgen05_fence_after_sync", "tcgen05_wait_for_loads",
+                                       "tcgen05_wait_for_stores"};
 
 }  // namespace
 
@@ -109,17 +94,15 @@ Code tensor_move_call(Expressions& printer, const thread::MatrixMove& move) {
 
 Code tensor_control_call(Expressions& printer, const thread::TensorMemoryControl& control,
                          const thread::Kernel& kernel) {
-    const Control& form = controls.at(static_cast<size_t>(control.kind));
-    const std::string name = printer.prelude.use(std::string(form.name), [&] {
-        return fmt::format("DEVICE void {}({}) {{\n    {}\n}}", form.name, form.parameters, form.body);
-    });
-    if (form.parameters.empty()) {
+    const std::string name = control_functions.at(static_cast<size_t>(control.kind));
+    printer.prelude.use(name, [&] { return part_of(embedded::tensor_memory_cuh, name); });
+    using Kind = thread::TensorMemoryControl::Kind;
+    if (control.kind != Kind::allocate && control.kind != Kind::release && control.kind != Kind::commit) {
         return call(name, {});
     }
     const Code address = printer.pointer(control.address.value());
-    return control.kind == thread::TensorMemoryControl::Kind::commit
-               ? call(name, {address})
-               : call(name, {address, number(thread::tensor_columns_of(kernel))});
+    return control.kind == Kind::commit ? call(name, {address})
+                                        : call(name, {address, number(thread::tensor_columns_of(kernel))});
 }
 
 }  // namespace warpglass::emit

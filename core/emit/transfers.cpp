@@ -4,9 +4,11 @@
 
 #include <array>
 
+#include "core/emit/embedded.h"
 #include "core/emit/inline_ptx.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/support/message.h"
+#include "core/support/text_parts.h"
 
 namespace warpglass::emit {
 namespace {
@@ -62,21 +64,12 @@ constexpr std::array<ShuffleForm, 4> shuffle_forms{{{"shuffle_index", "idx", 31}
                                                     {"shuffle_xor", "bfly", 31}}};
 
 std::string shuffle_function(const ShuffleForm& form) {
-    return fmt::format(R"(
-DEVICE unsigned {}(unsigned value, int lane, unsigned lanes = ~0u) {{
-    asm volatile("shfl.sync.{}.b32 %0, %0, %1, {}, %2;" : "+r"(value) : "r"(lane), "r"(lanes));
-    return value;
-}})",
-                       form.name, form.mode, form.last_lane);
+    return part_of(embedded::machine_cuh_in, "shuffle",
+                   {{"name", form.name}, {"mode", form.mode}, {"last_lane", std::to_string(form.last_lane)}});
 }
 
 std::string wide_shuffle_function(const ShuffleForm& form) {
-    return fmt::format(R"(
-DEVICE u64 {0}_wide(u64 value, int lane, unsigned lanes = ~0u) {{
-    const u64 high = {0}(value >> 32, lane, lanes);
-    return high << 32 | {0}(value, lane, lanes);
-}})",
-                       form.name);
+    return part_of(embedded::machine_cuh_in, "wide_shuffle", {{"name", form.name}});
 }
 
 // Those of the mask that the warp has. Empty where that is all 32.

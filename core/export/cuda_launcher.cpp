@@ -8,11 +8,20 @@
 
 #include "core/emit/names.h"
 #include "core/emit/page.h"
+#include "core/export/embedded.h"
 #include "core/export/host_expr.h"
 #include "core/ir/listing.h"
+#include "core/support/text_parts.h"
 
 namespace warpglass::exporting {
 namespace {
+
+std::string cuda_runtime(bool with_tensor_maps) {
+    const auto part = [](std::string_view name) {
+        return "\n" + part_of(embedded::runtime_cuh, name) + "\n";
+    };
+    return part("includes") + part("launching") + (with_tensor_maps ? part("tensor_maps") : "") + part("end");
+}
 
 // A float argument's type for the caller, and its encoding for the kernel.
 struct FloatArgument {

@@ -8,7 +8,4 @@ namespace warpglass::exporting {
 
 ExportedKernel cuda_launcher(const HostProgram& host);
 
-// The part of the host code that is the same for every kernel.
-std::string cuda_runtime(bool with_tensor_maps);
-
 }  // namespace warpglass::exporting

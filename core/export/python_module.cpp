@@ -9,12 +9,18 @@
 #include <set>
 
 #include "core/emit/page.h"
+#include "core/export/embedded.h"
 #include "core/export/host_expr.h"
 #include "core/ir/listing.h"
+#include "core/support/text_parts.h"
 #include "core/syntax/lexer.h"
 
 namespace warpglass::exporting {
 namespace {
+
+std::string python_runtime() {
+    return "\n\n" + part_of(embedded::runtime_py, "runtime") + "\n";
+}
 
 // Keywords, then the names that the exported function itself uses.
 constexpr std::string_view reserved_words =
@@ -147,22 +153,8 @@ private:
 file, is compiled at the first call, or by `prepare`, with the NVRTC that comes with PyTorch.
 """
 
-import contextlib
-import ctypes
-import functools
-import glob
-import hashlib
-import math
-import operator
-import os
-import struct
-import sys
-import tempfile
-
-import torch
-
-
-)";
+)" + part_of(embedded::runtime_py, "imports") +
+               "\n\n\n";
     }
 
     std::vector<std::string> parameters() const {

@@ -8,7 +8,4 @@ namespace warpglass::exporting {
 
 ExportedKernel python_module(const HostProgram& host);
 
-// The part of the module that is the same for every kernel.
-std::string_view python_runtime();
-
 }  // namespace warpglass::exporting

@@ -7,20 +7,17 @@
 
 #include "core/driver/caveats.h"
 #include "core/lower/rule_names.h"
-#include "core/share/assets.h"
+#include "core/share/embedded.h"
 #include "core/share/layout_data.h"
 #include "core/share/results.h"
 
 namespace warpglass::share {
 namespace {
 
-// Whatever the page holds, the browser loads nothing for it.
-constexpr const char* head = R"(<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; )"
-                             R"(script-src 'unsafe-inline'; base-uri 'none'; form-action 'none'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="generator" content="warpglass">
-)";
+// Neither holds anything of the user's. The script makes the user's text `textContent`, never markup.
+Html embedded_element(const char* name, std::string_view text) {
+    return tag(name, Html::trusted("\n" + std::string(text)));
+}
 
 // The reader may paste the command into a shell.
 std::string shell_word(const std::string& word) {
@@ -64,13 +61,13 @@ public:
                     run_ != nullptr ? results_of(*run_, words_)
                                     : tag("p", "muted", words_(say("The kernel was not run."))));
         const Html body = header() + tag("main", source() + tag("div", "parts", sections_)) +
-                          tag("script", Html::trusted(page_script));
+                          embedded_element("script", embedded::page_js);
         const Html title = tag("title", Html::text(name() + " · warpglass"));
+        // Its policy has the browser load nothing, whatever the page holds.
+        const Html head = Html::trusted(std::string(embedded::head_html)) + title +
+                          embedded_element("style", embedded::page_css);
         return "<!doctype html>\n" +
-               Html::element(
-                   "html", {{"lang", options_.language}},
-                   tag("head", Html::trusted(head) + title + tag("style", Html::trusted(page_style))) +
-                       tag("body", body))
+               Html::element("html", {{"lang", options_.language}}, tag("head", head) + tag("body", body))
                    .markup() +
                '\n';
     }

@@ -1,9 +1,6 @@
-#include "core/export/cuda_launcher.h"
+// The host code that is the same in every exported .cu file.
 
-namespace warpglass::exporting {
-namespace {
-
-constexpr std::string_view includes = R"cuda(
+// @part includes
 // ---- Host code ----
 
 #include <cuda.h>
@@ -17,9 +14,8 @@ constexpr std::string_view includes = R"cuda(
 
 namespace {
 namespace warpglass_host {
-)cuda";
 
-constexpr std::string_view launching = R"cuda(
+// @part launching
 #pragma nv_diag_suppress 177  // a launcher uses few of these
 inline long long trunc_divide(long long a, long long b) { return b == 0 ? 0 : a / b; }
 inline long long trunc_modulo(long long a, long long b) { return b == 0 ? 0 : a % b; }
@@ -130,9 +126,8 @@ private:
     std::vector<void*> scratch_;
 };
 #pragma nv_diag_default 177
-)cuda";
 
-constexpr std::string_view tensor_maps = R"cuda(
+// @part tensor_maps
 // The runtime finds the driver's function, so that nothing links the driver.
 inline auto find_encoder() {
     void* function = nullptr;
@@ -176,13 +171,7 @@ inline CUtensorMap tensor_map(Call& call, const void* tensor, int element_bytes,
     }
     return map;
 }
-)cuda";
 
+// @part end
+}  // namespace warpglass_host
 }  // namespace
-
-std::string cuda_runtime(bool with_tensor_maps) {
-    return std::string(includes).append(launching).append(with_tensor_maps ? tensor_maps : "") +
-           "\n}  // namespace warpglass_host\n}  // namespace\n";
-}
-
-}  // namespace warpglass::exporting

@@ -1,11 +1,33 @@
-// The driver's structures and constants are those of cuda.h; see core/device/service/driver.h.
-#include "core/export/python_module.h"
+"""What is the same in every exported PyTorch module.
 
-namespace warpglass::exporting {
-namespace {
+The driver's structures and constants are those of cuda.h; see core/device/service/driver.h.
+"""
 
-constexpr std::string_view runtime = R"python(
+# @part imports
+import contextlib
+import ctypes
+import functools
+import glob
+import hashlib
+import math
+import operator
+import os
+import struct
+import sys
+import tempfile
 
+import torch
+
+# @part declarations
+# Not exported: python_module.cpp writes these for each kernel.
+_ARCH: str = ""
+_CUDA: str = ""
+_KERNELS: dict[str, "_Kernel"] = {}
+_NEEDS: tuple[tuple[int, int], str] | None = None
+_TARGETS: dict[str, int] = {}
+
+
+# @part runtime
 def prepare(device=None):
     """Compiles and loads the kernel now, so that the first call does not wait for it."""
     index = None if device is None else torch.device(device).index
@@ -407,12 +429,3 @@ class _Kernel:
             with gpu.current():
                 result = driver.cuLaunchKernelEx(bound[0], bound[1], bound[2], None)
         _check(result, "cuLaunchKernelEx")
-)python";
-
-}  // namespace
-
-std::string_view python_runtime() {
-    return runtime;
-}
-
-}  // namespace warpglass::exporting

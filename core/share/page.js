@@ -1,9 +1,3 @@
-#include "core/share/assets.h"
-
-namespace warpglass::share {
-
-// The user's text only ever becomes `textContent`, never markup.
-const char* const page_script = R"js(
 "use strict";
 const byId = (id) => document.getElementById(id);
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -237,6 +231,3 @@ if (buffers.length > 0) {
 }
 matchMedia("(prefers-color-scheme: dark)").onchange = paint;
 byId("theme").onclick = () => paint(document.documentElement.classList.toggle("flipped"));
-)js";
-
-}  // namespace warpglass::share
