@@ -1,4 +1,5 @@
-add_executable(warpglass main.cpp arguments.cpp arguments.h screenshot.cpp screenshot.h)
+add_executable(warpglass main.cpp arguments.cpp arguments.h projection.cpp projection.h screenshot.cpp
+  screenshot.h)
 target_link_libraries(warpglass PUBLIC views_window)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS WARPGLASS_VERSION="${PROJECT_VERSION}")
 warpglass_use_qt(warpglass)

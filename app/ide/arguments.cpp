@@ -110,7 +110,7 @@ QSize sizeOf(const QString& value) {
 }
 
 void readLook(const QCommandLineParser& parser, Arguments& arguments) {
-    arguments.presents = parser.isSet("present");
+    arguments.presents = arguments.actions.removeAll("present") > 0 || parser.isSet("present");
     if (parser.isSet("theme")) {
         arguments.theme = static_cast<views::ThemeMode>(
             indexAmong("theme", parser.value("theme"), views::themeModeNames()));
@@ -162,6 +162,11 @@ Arguments parseArguments(const QStringList& words) {
     }
     if (parser.isSet("via")) {
         arguments.via = split_launcher(parser.value("via").toStdString());
+    }
+    for (const QString& name : QStringList{"on", "via"}) {
+        if (parser.isSet(name)) {
+            arguments.lastingWords << "--" + name + '=' + parser.value(name);
+        }
     }
     for (const QString& view : parser.values("view")) {
         arguments.views.push_back(splitPair("view", view, "PANEL=VIEW"));

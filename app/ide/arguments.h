@@ -22,6 +22,7 @@ struct Arguments {
     views::Choices choices;  // for the last of the files
     std::optional<Place> on;
     std::vector<std::string> via;
+    QStringList lastingWords;  // those two as they were given, for a restart
     std::optional<views::ThemeMode> theme;
     std::optional<QString> language;
     std::optional<QSize> size;

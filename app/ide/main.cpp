@@ -2,16 +2,15 @@
 #include <QApplication>
 #include <QStandardPaths>
 
-#include <algorithm>
 #include <clocale>
 #include <cstdio>
 
 #include "app/ide/arguments.h"
+#include "app/ide/projection.h"
 #include "app/ide/screenshot.h"
 #include "core/lessons/tutor.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
-#include "views/document/editor_tabs.h"
 #include "views/lessons/lesson_library.h"
 #include "views/panel/notice_bar.h"
 #include "views/window/language.h"
@@ -28,7 +27,7 @@ constexpr int missingStatus = 3;
 constexpr int reopenStatus = -1;
 
 // Returns whether all of the files were opened.
-bool start(MainWindow& window, const Arguments& arguments) {
+bool start(MainWindow& window, const Arguments& arguments, const std::optional<Projection>& projection) {
     RunOptions runOptions = window.session().runOptions();
     runOptions.on = arguments.on;
     runOptions.via = arguments.via;
@@ -48,7 +47,9 @@ bool start(MainWindow& window, const Arguments& arguments) {
     for (const QString& folder : arguments.lessonFolders) {
         lessons->addFolder(folder);
     }
-    window.setPresenting(arguments.presents);
+    if (projection) {
+        window.present(projection->screen(), projection->factor);
+    }
     window.show();
     if (!arguments.lesson.isEmpty()) {
         lessons->open(arguments.lesson, arguments.lessonStep);
@@ -57,20 +58,36 @@ bool start(MainWindow& window, const Arguments& arguments) {
     return opened;
 }
 
-int takeScreenshot(const Arguments& arguments) {
+QString stateFolder() {
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+}
+
+// For where the window would open.
+Projection firstProjection(const Arguments& arguments) {
+    QWidget standIn;
+    standIn.resize(MainWindow::usualSize);
+    if (arguments.screenshot.isEmpty()) {
+        standIn.restoreGeometry(views::loadState(stateFolder()).state.geometry);
+    }
+    standIn.resize(arguments.size.value_or(standIn.size()));
+    return projectionFor(standIn);
+}
+
+int takeScreenshot(const Arguments& arguments, const std::optional<Projection>& projection) {
     views::installLanguage(arguments.language.value_or("en"));
     views::theme().setMode(arguments.theme.value_or(views::ThemeMode::Light));
     MainWindow window;
-    if (!start(window, arguments)) {
+    if (!start(window, arguments, projection)) {
         refuse(Code::usage, {}, verbatim(window.notice().text().toStdString()));
     }
     saveScreenshot(window, arguments);
     return 0;
 }
 
-// A change of language closes the window and opens another, from the state and the recovery copies.
-int showWindow(Arguments& arguments) {
-    const QString folder = QStandardPaths::writableLocation(QStandardPaths::AppDataLocation);
+// A change of language or of size closes the window. The next opens from the state and the recovery copies.
+int showWindow(Arguments& arguments, const std::optional<Projection>& projection,
+               std::optional<Restart>& next) {
+    const QString folder = stateFolder();
     const views::LoadedState loaded = views::loadState(folder);
     views::Preferences preferences = loaded.state.preferences;
     preferences.theme = arguments.theme.value_or(preferences.theme);
@@ -80,16 +97,17 @@ int showWindow(Arguments& arguments) {
 
     MainWindow window(folder);
     window.restore(loaded, preferences);
-    start(window, arguments);
-    arguments = {.on = arguments.on, .via = arguments.via};
-    QObject::connect(&window, &MainWindow::languageChanged, &window, [&window, &arguments] {
-        window.writeState();
-        arguments.presents = window.isPresenting();
-        const std::vector<views::Document*> documents = window.tabs().documents();
+    start(window, arguments, projection);
+    arguments = {.on = arguments.on, .via = arguments.via, .lastingWords = arguments.lastingWords};
+    QObject::connect(&window, &MainWindow::languageChanged, &window, [&window] {
         // Where a text cannot be copied to disk, the language waits for the next start.
-        if (std::all_of(documents.begin(), documents.end(), std::mem_fn(&views::Document::writeRecovery))) {
+        if (window.writeAllForReopening()) {
             QApplication::exit(reopenStatus);
         }
+    });
+    QObject::connect(&window, &MainWindow::restartWanted, &window, [&](bool presenting) {
+        next = {arguments.lastingWords, presenting ? std::optional(projectionFor(window)) : std::nullopt};
+        QApplication::exit();
     });
     return QApplication::exec();
 }
@@ -154,16 +172,24 @@ int runProgram(int argc, char** argv) {
     if (!arguments.screenshot.isEmpty()) {
         qInstallMessageHandler(reportQtMessage);
     }
-    const QApplication application(argc, argv);
+    const std::optional<Projection> projection = takeProjection();
+    const std::unique_ptr<QApplication> application = makeApplication(argc, argv, projection);
     // Qt takes the user's locale for the C library too, where a decimal comma would spoil the compiler's
     // numbers.
     std::setlocale(LC_NUMERIC, "C");
-    if (!arguments.screenshot.isEmpty()) {
-        return takeScreenshot(arguments);
+    if (arguments.presents && !projection) {
+        restart({words.mid(1), firstProjection(arguments)});
     }
+    if (!arguments.screenshot.isEmpty()) {
+        return takeScreenshot(arguments, projection);
+    }
+    std::optional<Restart> next;
     int status = reopenStatus;
     while (status == reopenStatus) {
-        status = showWindow(arguments);
+        status = showWindow(arguments, projection, next);
+    }
+    if (next) {
+        restart(*next);
     }
     return status;
 }

@@ -262,9 +262,9 @@ void Commands::addViewMenu() {
 }
 
 void Commands::addPresentation(QMenu* view) {
-    present_ = withIcon(add(view, tr("&Presentation Mode"), "Ctrl+F11",
-                            [this] { window_.setPresenting(!window_.isPresenting()); }),
-                        icon("present"));
+    present_ =
+        withIcon(add(view, tr("&Presentation Mode"), "Ctrl+F11", [this] { window_.togglePresenting(); }),
+                 icon("present"));
     present_->setObjectName("present");
     present_->setCheckable(true);
     connect(&window_, &MainWindow::presentingChanged, this,

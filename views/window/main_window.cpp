@@ -28,7 +28,6 @@
 namespace warpglass::views {
 namespace {
 
-constexpr QSize usualSize(1440, 900);
 constexpr int stateDelayMilliseconds = 1000;
 
 void applyTo(SourceEdit* editor, const Preferences& preferences) {
@@ -89,7 +88,6 @@ MainWindow::MainWindow(QString stateFolder, Toolchain toolchain)
 // The widgets refer to the session, so they go before it does.
 MainWindow::~MainWindow() {
     hide();
-    setPresenting(false);
     Q_EMIT ending();
     tabs_->disconnect(this);
     link_->setDocument(nullptr);

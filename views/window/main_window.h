@@ -30,6 +30,8 @@ class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
+    static constexpr QSize usualSize{1440, 900};
+
     // With no folder, the window reads and writes no state and no recovery copies.
     explicit MainWindow(QString stateFolder = {}, Toolchain toolchain = realToolchain());
     ~MainWindow() override;
@@ -38,6 +40,9 @@ public:
     // Preferences that are given replace the stored ones.
     void restore(const LoadedState& loaded, const std::optional<Preferences>& preferences = {});
     void writeState();
+
+    // The state and the recovery copies. False if a text cannot be copied to disk.
+    bool writeAllForReopening();
 
     // Finds the GPU in the background. Its target becomes the default.
     void findMachine();
@@ -74,8 +79,9 @@ public:
     void addBusyTest(std::function<bool()> isBusy) { busyTests_.push_back(std::move(isBusy)); }
 
     // Whether all of the window is enlarged for a projector.
-    bool isPresenting() const { return beforePresenting_.has_value(); }
-    void setPresenting(bool presenting);
+    bool isPresenting() const { return isPresenting_; }
+    void present(const QScreen& screen, double factor);  // Qt already scales by the factor
+    void togglePresenting();
 
     const Preferences& preferences() const { return preferences_; }
     void setPreferences(const Preferences& preferences);
@@ -95,6 +101,7 @@ Q_SIGNALS:
     void restored();  // the sections, the tabs and the arrangement are back
     void ending();    // the tabs and panels are about to be destroyed
     void presentingChanged();
+    void restartWanted(bool presenting);  // all is on disk
     void machineWanted();
     void documentChanged();
     void languageChanged();  // this window cannot follow: make another
@@ -105,12 +112,6 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    struct Placing {
-        QByteArray saved;
-        QRect rectangle;
-        Qt::WindowStates state;
-    };
-
     void connectParts();
     void prepare(Document* document);
     void showCurrentTab();
@@ -132,7 +133,7 @@ private:
     QStringList recentFiles_;
     QJsonObject sections_;
     std::vector<std::function<bool()>> busyTests_;
-    std::optional<Placing> beforePresenting_;
+    bool isPresenting_ = false;
     EditorTabs* tabs_;
     EditorLink* link_;
     Workbench* workbench_;

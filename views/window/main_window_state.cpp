@@ -172,7 +172,7 @@ SavedState MainWindow::currentState() const {
     SavedState state{.preferences = preferences_,
                      .currentFile = tabs_->pathAt(tabs_->currentIndex()),
                      .recentFiles = recentFiles_,
-                     .geometry = beforePresenting_ ? beforePresenting_->saved : saveGeometry(),
+                     .geometry = isPresenting_ ? stored_.geometry : saveGeometry(),
                      .arrangement = workbench_->arrangement(),
                      .sections = sections_};
     for (int index = 0; index < tabs_->count(); ++index) {

@@ -194,24 +194,25 @@ TEST_F(Lessons, ATeachersBrokenLessonIsLocatedAndHidesNoOther) {
 
 using Presentation = WindowTest;
 
-TEST_F(Presentation, EnlargesEverythingAndGoesBack) {
+TEST_F(Presentation, AsksForARestartOnceAllIsOnDisk) {
     open();
     type(1, 1, "#");
-    const QSize usual = window->size();
+    const QString text = editor().text();
+    std::vector<bool> wanted;
+    QObject::connect(&*window, &MainWindow::restartWanted,
+                     [&](bool presenting) { wanted.push_back(presenting); });
     const QByteArray geometry = window->saveGeometry();
     press(Qt::Key_F11, Qt::ControlModifier);
-    ASSERT_TRUE(window->isPresenting());
-    EXPECT_EQ(editor().devicePixelRatio(), 1.25);
-    EXPECT_EQ(window->menu("file")->devicePixelRatio(), 1.25);
-    EXPECT_EQ(window->grab().size(), usual);
-    window->writeState();
-    EXPECT_EQ(loadState(stateFolder()).state.geometry, geometry);
 
+    start();
+    EXPECT_EQ(editor().text(), text);
+    QObject::connect(&*window, &MainWindow::restartWanted,
+                     [&](bool presenting) { wanted.push_back(presenting); });
+    window->present(*window->screen(), 1.25);
+    EXPECT_TRUE(window->action("present")->isChecked());
     window->action("present")->trigger();
-    settle();
-    EXPECT_EQ(editor().devicePixelRatio(), 1);
-    EXPECT_EQ(window->size(), usual);
-    EXPECT_TRUE(editor().isUndoAvailable());
+    EXPECT_THAT(wanted, testing::ElementsAre(true, false));
+    EXPECT_EQ(loadState(stateFolder()).state.geometry, geometry);
 }
 
 using SavedSections = WindowTest;

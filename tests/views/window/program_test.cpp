@@ -47,6 +47,24 @@ TEST_F(Program, TakesAScreenshotAndLeavesTheSavedStateAlone) {
     EXPECT_FALSE(QDir(stateFolder()).exists());
 }
 
+TEST_F(Program, PresentsASmallerWindowAtALargerScale) {
+    const QString out = folder + "/out.png";
+    ASSERT_EQ(run({"--size", "2560x1440", "--screenshot", out}), 0) << complaint;
+    const QImage usual(out);
+    ASSERT_EQ(run({"--present", "--size", "2560x1440", "--screenshot", out}), 0) << complaint;
+    const QImage presented(out);
+    EXPECT_EQ(presented.size(), usual.size());
+    // The first colour along the left edge is the menu bar's.
+    const auto barHeight = [](const QImage& picture) {
+        int y = 0;
+        while (y < picture.height() && picture.pixel(0, y) == picture.pixel(0, 0)) {
+            ++y;
+        }
+        return y;
+    };
+    EXPECT_NEAR(barHeight(presented), 2 * barHeight(usual), 4);
+}
+
 TEST_F(Program, AScreenshotReplacesOnlyAPicture) {
     EXPECT_EQ(run({"--screenshot", path()}), 2);
     EXPECT_THAT(complaint, testing::HasSubstr("not a picture"));
