@@ -1105,6 +1105,10 @@
       <translation>warp 按此顺序运行时，线程块 {0} 的结果与参考实现一致。</translation>
     </message>
     <message>
+      <source>Block {0} matches the source when its warps run in this order.</source>
+      <translation>warp 按此顺序运行时，线程块 {0} 的结果与源代码一致。</translation>
+    </message>
+    <message>
       <source>Block {0} must run first, and it stops at a fault. Step through that one.</source>
       <translation>线程块 {0} 必须先运行，而它因故障停止。请单步调试那个线程块。</translation>
     </message>
@@ -1251,6 +1255,14 @@
     <message>
       <source>Check</source>
       <translation>检查</translation>
+    </message>
+    <message>
+      <source>Checking against the source</source>
+      <translation>正在对照源代码检查</translation>
+    </message>
+    <message>
+      <source>Checking block {0} against the source</source>
+      <translation>正在对照源代码检查线程块 {0}</translation>
     </message>
     <message>
       <source>Choose</source>
@@ -1581,6 +1593,10 @@
       <translation>除法，向零取整，与 C 相同。</translation>
     </message>
     <message>
+      <source>Does not match the source</source>
+      <translation>与源代码不一致</translation>
+    </message>
+    <message>
       <source>Double-click to use these values.</source>
       <translation>双击以使用这些取值。</translation>
     </message>
@@ -1611,6 +1627,10 @@
     <message>
       <source>Each candidate is compiled, checked against the reference and timed on the GPU. The fastest goes to the parameters.</source>
       <translation>每个候选都会被编译、对照参考实现检查，并在 GPU 上计时。最快的一组会填入参数。</translation>
+    </message>
+    <message>
+      <source>Each candidate is compiled, checked against the source and timed on the GPU. The fastest goes to the parameters.</source>
+      <translation>每个候选都会被编译、对照源代码检查，并在 GPU 上计时。最快的一组会填入参数。</translation>
     </message>
     <message>
       <source>Each element's {0} ({1}).</source>
@@ -1662,6 +1682,10 @@
     </message>
     <message>
       <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may deal them otherwise, and give other numbers.</source>
+      <translation>每个线程有自己的生成器，各线程轮流执行此循环的迭代。其他编译器的分配方式可能不同，得到的数也会不同。</translation>
+    </message>
+    <message>
+      <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may distribute them otherwise, and give other numbers.</source>
       <translation>每个线程有自己的生成器，各线程轮流执行此循环的迭代。其他编译器的分配方式可能不同，得到的数也会不同。</translation>
     </message>
     <message>
@@ -1775,6 +1799,10 @@
     <message>
       <source>Figures</source>
       <translation>数据</translation>
+    </message>
+    <message>
+      <source>Final timing of the fastest candidates</source>
+      <translation>正在对最快的候选做最终计时</translation>
     </message>
     <message>
       <source>Find</source>
@@ -2103,6 +2131,10 @@ No thread holds it.</source>
       <translation>在内嵌的 C 代码中：{0}。</translation>
     </message>
     <message>
+      <source>In the final timing, interleaved with the other fastest candidates.</source>
+      <translation>已在最终计时中与其他最快的候选交替计时。</translation>
+    </message>
+    <message>
       <source>Inputs</source>
       <translation>输入</translation>
     </message>
@@ -2423,6 +2455,10 @@ No thread holds it.</source>
       <translation>第 %1 行：第 %2 / %3 段</translation>
     </message>
     <message>
+      <source>Line {0} is the first at which the kernel departs from the source: it leaves {2} in `{1}`, where the source gives {3}.</source>
+      <translation>内核在第 {0} 行首次偏离源代码：该行在 `{1}` 中留下 {2}，而按源代码应为 {3}。</translation>
+    </message>
+    <message>
       <source>Line {0} is the first at which the simulator and the reference part: it leaves {2} in `{1}`, where the reference has {3}.</source>
       <translation>模拟器与参考实现在第 {0} 行首次出现分歧：该行在 `{1}` 中留下 {2}，而参考实现是 {3}。</translation>
     </message>
@@ -2541,6 +2577,18 @@ No thread holds it.</source>
     <message>
       <source>Match case</source>
       <translation>区分大小写</translation>
+    </message>
+    <message>
+      <source>Matches as far as it was checked</source>
+      <translation>已检查的部分一致</translation>
+    </message>
+    <message>
+      <source>Matches the source exactly</source>
+      <translation>与源代码完全一致</translation>
+    </message>
+    <message>
+      <source>Matches the source, within rounding</source>
+      <translation>在舍入误差内与源代码一致</translation>
     </message>
     <message>
       <source>Matrix Instructions</source>
@@ -2701,6 +2749,10 @@ No thread holds it.</source>
     <message>
       <source>No block differs from the reference when the simulator runs it alone. Look for a race between blocks, or compare with a run on the GPU.</source>
       <translation>在模拟器中单独运行时，没有线程块与参考实现不同。请查找线程块之间的竞争，或与 GPU 上的运行比较。</translation>
+    </message>
+    <message>
+      <source>No block differs from the source when the simulator runs it alone. Look for a race between blocks, or compare with a run on the GPU.</source>
+      <translation>在模拟器中单独运行时，没有线程块与源代码不同。请查找线程块之间的竞争，或与 GPU 上的运行比较。</translation>
     </message>
     <message>
       <source>No buffer has been laid out, so there is no `{0}` to show.</source>
@@ -2907,6 +2959,10 @@ No thread holds it.</source>
       <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
     </message>
     <message>
+      <source>On floats {0} times smaller it matches. If yours are that small, give their range in a `# warpglass:` comment, or give your own.</source>
+      <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
+    </message>
+    <message>
       <source>On line {0}, each product is added to its sum with one rounding.</source>
       <translation>在第 {0} 行，每个乘积加到和上时只舍入一次。</translation>
     </message>
@@ -2945,6 +3001,10 @@ No thread holds it.</source>
     <message>
       <source>One over the square root.</source>
       <translation>平方根的倒数。</translation>
+    </message>
+    <message>
+      <source>One thread asks TMA, the Tensor Memory Accelerator, to move a box of a tensor to or from shared memory. A tensor map describes the tensor, the box and the swizzle, so no thread holds an element.</source>
+      <translation>一个线程请求 TMA（张量内存加速器）把张量的一个 box 搬入或搬出共享内存。张量、box 和 swizzle 都由张量映射描述，因此没有线程持有元素。</translation>
     </message>
     <message>
       <source>One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
@@ -3483,6 +3543,10 @@ No thread holds it.</source>
       <translation>运行内核，查看它是否与参考结果一致，以及速度如何。</translation>
     </message>
     <message>
+      <source>Run the kernel to see whether it matches the source, and how fast it is.</source>
+      <translation>运行内核，查看它是否与源代码一致，以及速度如何。</translation>
+    </message>
+    <message>
       <source>Run with the Next Seed</source>
       <translation>用下一个种子运行</translation>
     </message>
@@ -3505,6 +3569,10 @@ No thread holds it.</source>
     <message>
       <source>Running through `{0}`</source>
       <translation>正在通过 `{0}` 运行</translation>
+    </message>
+    <message>
+      <source>Runs blocks in tile groups of this many grid rows, so that neighbours share the L2 cache.</source>
+      <translation>按每组这么多网格行来分配线程块，使相邻的块共享 L2 缓存。</translation>
     </message>
     <message>
       <source>Runs in order, as `range` does in a kernel.</source>
@@ -3857,6 +3925,10 @@ No thread holds it.</source>
     <message>
       <source>Stop Tuning</source>
       <translation>停止调优</translation>
+    </message>
+    <message>
+      <source>Stop at the first statement where the kernel departs from the source (Shift+F7)</source>
+      <translation>停在内核首次偏离源代码的语句 (Shift+F7)</translation>
     </message>
     <message>
       <source>Stop at the first statement where the simulator and the reference part (Shift+F7)</source>
@@ -4363,6 +4435,10 @@ No thread holds it.</source>
       <translation>最初的线程块一致；正在检查其余部分</translation>
     </message>
     <message>
+      <source>The first blocks match; checking the rest</source>
+      <translation>最初的线程块一致；正在检查其余部分</translation>
+    </message>
+    <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
       <translation>前者是异步的，可能尚未完成。请在后者之前等待它。</translation>
     </message>
@@ -4773,6 +4849,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>结果未经判定。{0}</translation>
     </message>
     <message>
+      <source>The result will be checked against the source.</source>
+      <translation>结果将对照源代码检查。</translation>
+    </message>
+    <message>
       <source>The result will be compared with the reference.</source>
       <translation>结果将与参考实现比较。</translation>
     </message>
@@ -4789,11 +4869,19 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此条目的最小内核已在 {0} 上运行，全部 {1} 个值与参考实现一致。</translation>
     </message>
     <message>
+      <source>The row's smallest kernel ran on {0}, and all {1} values match the source.</source>
+      <translation>此条目的最小内核已在 {0} 上运行，全部 {1} 个值与源代码一致。</translation>
+    </message>
+    <message>
       <source>The rows are numbered from 0 to {0}.</source>
       <translation>行的编号是 0 到 {0}。</translation>
     </message>
     <message>
       <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
+      <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
+    </message>
+    <message>
+      <source>The rule: a byte has one writer. Without it, elements are distributed evenly over all threads, and a run shows what is lost.</source>
       <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
     </message>
     <message>
@@ -5055,6 +5143,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The width is known only at launch. One pass keeps a running maximum and sum, a chunk at a time, and a second writes the result.</source>
       <translation>行宽只有在启动时才可知。第一遍逐段维护最大值与总和，第二遍写出结果。</translation>
+    </message>
+    <message>
+      <source>The window must reopen for this, and unsaved text could not be copied to disk. Save your files first.</source>
+      <translation>这需要重新打开窗口，但未保存的文本无法复制到磁盘。请先保存文件。</translation>
     </message>
     <message>
       <source>The window's state was not saved. %1</source>
@@ -5514,6 +5606,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     </message>
     <message>
       <source>This order is not used: blocks are dealt in panels of rows.</source>
+      <translation>未使用此顺序：线程块按行分组分配。</translation>
+    </message>
+    <message>
+      <source>This order is not used: blocks run in tile groups of rows.</source>
       <translation>未使用此顺序：线程块按行分组分配。</translation>
     </message>
     <message>
@@ -7123,6 +7219,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>上界 %1</translation>
     </message>
     <message>
+      <source>by TMA</source>
+      <translation>由 TMA 完成</translation>
+    </message>
+    <message>
       <source>by the copy engine</source>
       <translation>由复制引擎完成</translation>
     </message>
@@ -7239,8 +7339,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>逐位一致</translation>
     </message>
     <message>
+      <source>every bit matches</source>
+      <translation>逐位一致</translation>
+    </message>
+    <message>
       <source>failed</source>
       <translation>失败</translation>
+    </message>
+    <message>
+      <source>final timing</source>
+      <translation>最终计时</translation>
     </message>
     <message>
       <source>finalist</source>
@@ -7485,6 +7593,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>made by the compiler</source>
       <translation>由编译器生成</translation>
+    </message>
+    <message>
+      <source>matches</source>
+      <translation>一致</translation>
     </message>
     <message>
       <source>missing</source>
@@ -8205,6 +8317,10 @@ The Chinese translation is model-translated.</source>
       <translation>沿 {2} 方向，每个条带（宽 {1} 字节）到下一个相隔 {0} 字节。</translation>
     </message>
     <message>
+      <source>{0} bytes from one swizzle atom, {1} bytes wide, to the next along {2}.</source>
+      <translation>沿 {2} 方向，每个 swizzle atom（宽 {1} 字节）到下一个相隔 {0} 字节。</translation>
+    </message>
+    <message>
       <source>{0} cannot be called.</source>
       <translation>{0} 不可调用。</translation>
     </message>
@@ -8347,6 +8463,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has {5}, and rounding explains at most {6}.</source>
       <translation>`{2}` 的 {1} 个值中有 {0} 个错误。第一个是 `{3}`：它是 {4}，参考结果是 {5}，而舍入最多能解释 {6}。</translation>
+    </message>
+    <message>
+      <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the source gives {5}, and rounding explains at most {6}.</source>
+      <translation>`{2}` 的 {1} 个值中有 {0} 个错误。第一个是 `{3}`：它是 {4}，按源代码应为 {5}，而舍入最多能解释 {6}。</translation>
     </message>
     <message>
       <source>{0} operands are read only K-major.</source>

@@ -262,7 +262,7 @@ const std::vector<CommandSpec>& command_table() {
                 {drawing(), compiling()}),
         command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
                 {emitting(), compiling()}),
-        command(Command::run, "run", "Run, and judge the result against the reference",
+        command(Command::run, "run", "Run, and check that the result matches the source",
                 {running(), inputs(), compiling()}),
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",
                 {running(), inputs(), compiling()}),

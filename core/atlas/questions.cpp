@@ -99,7 +99,7 @@ Question about_cell(const std::vector<Sheet>& sheets, std::optional<size_t> inde
     const Cell cell{phrase.numbers[0], phrase.numbers.size() > 1 ? phrase.numbers[1] : 0};
     if (cell.row < 0 || cell.row >= sheet.rows || cell.column < 0 || cell.column >= sheet.columns) {
         refuse(Code::usage, {},
-               sheet.home == Home::address
+               sheet.storage == Storage::address
                    ? say("The rows are numbered from 0 to {0}.", sheet.rows - 1)
                    : say("{0} is {1} × {2} over ({3}, {4}), so its last element is {5}.", sheet.name,
                          sheet.rows, sheet.columns, sheet.row_axis, sheet.column_axis,
@@ -133,7 +133,7 @@ Answer who_holds(const Instruction& row, const Sheet& sheet, size_t index, Cell 
     const Holding holder = holders_of(sheet, cell).front();
     const Message thread = thread_text(row, holder.thread);
     Answer result{.found = {{index, holder}}};
-    if (sheet.home == Home::address) {
+    if (sheet.storage == Storage::address) {
         result.headline = say("The address of row {0} (row {1} of matrix {2}) comes from {3}.", cell.row,
                               cell.row % 8, cell.row / 8, thread);
         return result;
@@ -173,14 +173,14 @@ Message add_share(Answer& result, const Sheet& sheet, size_t index, int thread) 
         return say("none of {0}, which is in shared memory", sheet.name);
     }
     if (!is_read(sheet, thread)) {
-        return sheet.home == Home::address ? say("no address that is used")
+        return sheet.storage == Storage::address ? say("no address that is used")
                                            : say("no {0} that is read", sheet.name);
     }
     const std::vector<Holding> held = held_by(sheet, thread);
     for (const Holding& each : held) {
         result.found.push_back({index, each});
     }
-    if (sheet.home == Home::address) {
+    if (sheet.storage == Storage::address) {
         return say("the address of row {0}", held.front().cell.row);
     }
     const size_t per_register = std::max(1, 32 / sheet.slot_bits);
@@ -188,7 +188,7 @@ Message add_share(Answer& result, const Sheet& sheet, size_t index, int thread) 
         const std::span part = std::span(held).subspan(at, std::min(per_register, held.size() - at));
         const int word = place_of(sheet, part[0].slot).index;
         result.lines.push_back(
-            sheet.home == Home::tensor_memory
+            sheet.storage == Storage::tensor_memory
                 ? say("column {0} of {1}: {2}", word, sheet.name, cells_text(sheet, part))
                 : say("register {0} of {1}: {2}", word, sheet.name, cells_text(sheet, part)));
     }
@@ -205,7 +205,7 @@ Question read_question(const Instruction& row, std::string_view text) {
         if (phrase.numbers.size() == 2) {
             return about_cell(sheets, multiplies(row) ? sheet : sheets.size() - 1, phrase);
         }
-        if (phrase.numbers.size() == 1 && sheet && sheets[*sheet].home == Home::address) {
+        if (phrase.numbers.size() == 1 && sheet && sheets[*sheet].storage == Storage::address) {
             return about_cell(sheets, sheet, phrase);
         }
     }

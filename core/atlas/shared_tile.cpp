@@ -51,13 +51,13 @@ Message meaning_of(const thread::Descriptor& descriptor, int thread::Descriptor:
         return machine::chunk_address(changed, 0, row, chunk) !=
                machine::chunk_address(descriptor, 0, row, chunk);
     };
-    const int panel_bytes = std::max(descriptor.swizzle_bytes, chunk_bytes);
+    const int atom_bytes = std::max(descriptor.swizzle_bytes, chunk_bytes);
     if (moves(swizzle_rows, 0)) {
         return say("{0} bytes from 8 rows along {1} to the next 8.", descriptor.*offset, tile.row_axis);
     }
-    if (moves(0, panel_bytes / chunk_bytes)) {
-        return say("{0} bytes from one panel, {1} bytes wide, to the next along {2}.", descriptor.*offset,
-                   panel_bytes, tile.column_axis);
+    if (moves(0, atom_bytes / chunk_bytes)) {
+        return say("{0} bytes from one swizzle atom, {1} bytes wide, to the next along {2}.", descriptor.*offset,
+                   atom_bytes, tile.column_axis);
     }
     return say("Not read in this mode: a swizzled K-major row holds the instruction's whole depth.");
 }
@@ -173,15 +173,15 @@ SharedTile operand_tile(const Instruction& row, const TileChoice& choice) {
     }
     const int outer = choice.is_a ? row.m : row.n;
     const int depth = depth_of(row, choice.is_a);
-    const int panel_bytes = std::max(choice.swizzle_bytes, chunk_bytes);
+    const int atom_bytes = std::max(choice.swizzle_bytes, chunk_bytes);
     const std::string_view outer_axis = choice.is_a ? "m" : "n";
     SharedTile tile{.rows = choice.mn_major ? depth : outer,
                     .chunk_elements = chunk_bytes * 8 / row.a.slot_bits,
                     .row_axis = choice.mn_major ? "k" : outer_axis,
                     .column_axis = choice.mn_major ? outer_axis : "k"};
     tile.chunks_read = static_cast<int>(ceil_div(choice.mn_major ? outer : depth, tile.chunk_elements));
-    tile.chunks = static_cast<int>(round_up(tile.chunks_read, panel_bytes / chunk_bytes));
-    const DescriptorOffsets offsets = descriptor_offsets(tile.rows, panel_bytes, choice.mn_major);
+    tile.chunks = static_cast<int>(round_up(tile.chunks_read, atom_bytes / chunk_bytes));
+    const DescriptorOffsets offsets = descriptor_offsets(tile.rows, atom_bytes, choice.mn_major);
     const thread::Descriptor descriptor{
         {}, offsets.leading_bytes, offsets.stride_bytes, choice.swizzle_bytes, choice.mn_major};
     fill_addresses(tile,

@@ -23,7 +23,7 @@ struct DescriptorField {
 struct SharedTile {
     int rows = 0;
     int chunks = 0;       // in a row
-    int chunks_read = 0;  // the first ones, by one instruction; the rest of a panel is for the next
+    int chunks_read = 0;  // the first ones, by one instruction; the rest of a swizzle atom is for the next
     int chunk_elements = 0;
     std::string_view row_axis;
     std::string_view column_axis;

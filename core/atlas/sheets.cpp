@@ -16,7 +16,7 @@ struct Axis {
 
 Sheet sheet_of(std::string name, Axis down, Axis across, const Operand& operand) {
     return {.name = std::move(name),
-            .home = operand.fragment.threads.empty() ? Home::shared_memory : Home::registers,
+            .storage = operand.fragment.threads.empty() ? Storage::shared_memory : Storage::registers,
             .rows = down.extent,
             .columns = across.extent,
             .row_axis = down.name,
@@ -36,7 +36,7 @@ std::vector<Sheet> sheets_of_move(const Instruction& row) {
     if (row.matrices > 0) {
         const Fragment lanes{{{row.m, 0, 1}}, {}};
         sheets.push_back(sheet_of("address", {"row", row.m}, {"", 1}, packed(DType::uint32, lanes)));
-        sheets.back().home = Home::address;
+        sheets.back().storage = Storage::address;
     }
     sheets.push_back(sheet_of("C", {row.matrices > 0 ? "row" : "lane", row.m}, {"column", row.n}, row.c));
     return sheets;
@@ -66,13 +66,13 @@ std::vector<Sheet> sheets_of(const Instruction& row) {
     }
     sheets.push_back(sheet_of("C", m, n, row.c));
     for (Sheet& sheet : sheets) {
-        sheet.home = row.family == Family::tcgen05_mma && sheet.is_held() ? Home::tensor_memory : sheet.home;
+        sheet.storage = row.family == Family::tcgen05_mma && sheet.is_held() ? Storage::tensor_memory : sheet.storage;
     }
     return sheets;
 }
 
 Message caption_of(const Sheet& sheet) {
-    if (sheet.home == Home::address) {
+    if (sheet.storage == Storage::address) {
         return say("of each row");
     }
     const std::string_view type = sheet.name == "metadata" ? "nibbles" : info(sheet.dtype).ptx_name;
@@ -136,7 +136,7 @@ RegisterPlace place_of(const Sheet& sheet, int slot) {
 
 Message place_text(const Sheet& sheet, int slot) {
     const auto [index, first_bit, bits] = place_of(sheet, slot);
-    if (sheet.home == Home::tensor_memory) {
+    if (sheet.storage == Storage::tensor_memory) {
         return say("column {0}, bits {1}–{2}", index, first_bit, first_bit + bits - 1);
     }
     if (bits > register_bits) {

@@ -11,7 +11,7 @@
 
 namespace warpglass::atlas {
 
-enum class Home : uint8_t {
+enum class Storage : uint8_t {
     registers,
     shared_memory,  // the tensor core reads it, so no thread holds it
     tensor_memory,  // its threads are lanes of that memory, and its registers the columns
@@ -20,7 +20,7 @@ enum class Home : uint8_t {
 
 struct Sheet {
     std::string name;  // "A", "B", "C", "metadata", "scale_A", "scale_B" or "address"
-    Home home = Home::registers;
+    Storage storage = Storage::registers;
     int rows = 0;
     int columns = 0;
     std::string_view row_axis;  // "m"
@@ -31,7 +31,7 @@ struct Sheet {
     Fragment fragment;  // empty where no thread holds it
 
     bool is_held() const { return !fragment.threads.empty(); }
-    bool has_words() const { return home == Home::registers || home == Home::tensor_memory; }
+    bool has_words() const { return storage == Storage::registers || storage == Storage::tensor_memory; }
     int slots() const { return is_held() ? count_of(fragment.slots) : 0; }
     int threads() const { return is_held() ? count_of(fragment.threads) : 0; }
 };

@@ -86,7 +86,7 @@ Message Verification::summary() const {
         return failure->message;
     }
     if (probes == 0) {
-        return say("The row's smallest kernel ran on {0}, and all {1} values agree with the reference.",
+        return say("The row's smallest kernel ran on {0}, and all {1} values match the source.",
                    device, values);
     }
     return probes == 1 ? say("Verified on {0} as {1}: all {2} values agree with the layouts shown.", device,

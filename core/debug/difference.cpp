@@ -163,14 +163,14 @@ private:
             effects_.back().values.push_back(
                 {element->position,
                  value_at(execution_.program().arrays[array], element->buffer->dtype, thread, bit),
-                 thread % (execution_.home().warps * warp_size), element->stage});
+                 thread % (execution_.chosen_block().warps * warp_size), element->stage});
             ++held_;
         }
     }
 
     void settle() {
         if (progress_.advanced) {
-            progress_.advanced(say("Comparing block {0} with the reference",
+            progress_.advanced(say("Checking block {0} against the source",
                                    execution_.setting().block_name(execution_.course().block)),
                                0);
         }
@@ -212,8 +212,7 @@ private:
         return {.diagnostic = {.code = Code::mismatch,
                                .span = span_on(effect.line),
                                .message = say(
-                                   "Line {0} is the first at which the simulator and the reference part: it "
-                                   "leaves {2} in `{1}`, where the reference has {3}.",
+                                   "Line {0} is the first at which the kernel departs from the source: it leaves {2} in `{1}`, where the source gives {3}.",
                                    effect.line, name, actual, within)},
                 .moment = effect.moment,
                 .warp = effect.warp,
@@ -247,7 +246,7 @@ private:
             if (expected.bytes == before.bytes || !tensors[number]->strides.empty()) {
                 continue;
             }
-            Effect effect{tensors[number], last_store_line(tensors[number]), execution_.home().first_warp(),
+            Effect effect{tensors[number], last_store_line(tensors[number]), execution_.chosen_block().first_warp(),
                           execution_.now()};
             for (int64_t position = 0; position < element_count(expected.shape); ++position) {
                 const Bits bits = element_of(expected, position);

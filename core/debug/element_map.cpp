@@ -61,19 +61,19 @@ const ElementMap::Table& ElementMap::table_of(int number) {
 std::optional<Element> ElementMap::element_at(int number, int thread, int64_t bit) {
     const Table& table = table_of(number);
     const machine::Array& array = execution_.program().arrays[number];
-    const Home& home = execution_.home();
+    const ChosenBlock& chosen = execution_.chosen_block();
     const bool is_shared =
         array.buffer->scope == Scope::shared || array.buffer->scope == Scope::tensor_memory;
     const int64_t place = floor_div(bit - (array.base_byte * 8), array.element_bits);
     if (!table.buffer || place < 0 || place >= array.elements ||
-        (is_shared ? array.rank != home.rank : !home.has_warp(thread / warp_size))) {
+        (is_shared ? array.rank != chosen.rank : !chosen.has_warp(thread / warp_size))) {
         return std::nullopt;
     }
     if (table.positions.empty()) {
         return Element{table.buffer, place};
     }
     const int64_t index = is_shared ? place % (array.elements / table.placement->stages)
-                                    : ((thread - home.first_thread()) * array.elements) + place;
+                                    : ((thread - chosen.first_thread()) * array.elements) + place;
     if (index >= std::ssize(table.positions) || table.positions[index] < 0) {
         return std::nullopt;
     }

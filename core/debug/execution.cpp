@@ -55,7 +55,7 @@ Execution::Execution(SettingPtr setting, Course course, const Progress& progress
         ++position;
     }
     const int cluster = program().kernel->cluster_size;
-    home_ = {.rank = static_cast<int>(position % cluster), .warps = program().block_warps()};
+    chosen_block_ = {.rank = static_cast<int>(position % cluster), .warps = program().block_warps()};
     machine::Block block(launch_);
     run_others(block, position / cluster, progress);
     block.reset(position / cluster);
@@ -65,7 +65,7 @@ Execution::Execution(SettingPtr setting, Course course, const Progress& progress
 }
 
 void Execution::run_others(machine::Block& block, int64_t own, const Progress& progress) {
-    const int64_t residents = launch_.deal.residents();
+    const int64_t residents = launch_.assignment.residents();
     for (int64_t resident = 0; resident < residents; ++resident) {
         if (resident == own) {
             continue;

@@ -25,7 +25,7 @@ struct State {
 using StatePtr = std::shared_ptr<const State>;
 
 // The part of a simulated cluster that is the chosen block.
-struct Home {
+struct ChosenBlock {
     int rank = 0;
     int warps = 0;
 
@@ -60,7 +60,7 @@ public:
     const Setting& setting() const { return *setting_; }
     const Course& course() const { return course_; }
     const machine::Program& program() const { return *setting_->program; }
-    const Home& home() const { return home_; }
+    const ChosenBlock& chosen_block() const { return chosen_block_; }
     const machine::BlockList& blocks() const { return launch_.blocks; }
     const Tensor& tensor_at_start(int tensor) const { return tensors_.at_start(tensor); }
 
@@ -76,7 +76,7 @@ private:
     SimulatorOptions options_;
     TensorPages tensors_;
     machine::LaunchState launch_;
-    Home home_;
+    ChosenBlock chosen_block_;
     std::optional<State> state_;
     Scheduler::Watch watch_;
     const Listener* listener_ = nullptr;

@@ -33,7 +33,7 @@ std::optional<Spot> spot_of(const Setting& setting, const std::optional<Element>
 
 void FaultRecorder::touched(const Touch& touch) {
     if (execution_.state().marks.reads_unwritten(touch) && !unwritten_.contains(touch.site) &&
-        execution_.home().has_warp(touch.thread / warp_size)) {
+        execution_.chosen_block().has_warp(touch.thread / warp_size)) {
         unwritten_[touch.site] = {.touch = touch};
         unwritten_now_.push_back(touch);
     }
@@ -75,7 +75,7 @@ Witness FaultRecorder::access_of(const machine::Stamp& stamp, int64_t byte) cons
     if (!is_here) {
         witness.other_block = execution_.blocks().number(stamp.block);
     } else if (const ThreadRange owner = machine::Agents(program).owner(stamp.agent); owner.count == 1) {
-        witness.thread = owner.first % (execution_.home().warps * warp_size);
+        witness.thread = owner.first % (execution_.chosen_block().warps * warp_size);
     }
     return witness;
 }
@@ -255,7 +255,7 @@ bool FaultRecorder::place_unwritten_read(Fault& fault) {
         return false;
     }
     const Touch& touch = first->touch;
-    const int thread = touch.thread - execution_.home().first_thread();
+    const int thread = touch.thread - execution_.chosen_block().first_thread();
     const std::optional<Element> element =
         elements_.element_at(program.sites[touch.site].array, touch.thread, touch.bit);
     fault.moment = first->moment;
@@ -291,10 +291,10 @@ void FaultRecorder::place_statement(Fault& fault, const State& start, const Prog
     execution_.restore(start);
     const CounterReader counters(execution_);
     WarpSet passed = last_passed ? 0 : machine::all_lanes;
-    Event event{.warp = execution_.home().first_warp(), .line = fault.diagnostic.span.line};
+    Event event{.warp = execution_.chosen_block().first_warp(), .line = fault.diagnostic.span.line};
     for (bool found = false; !found && execution_.advance(); progress.stop_if_cancelled()) {
         machine::for_each_lane(execution_.last().entering, [&](int warp) {
-            if (!found && execution_.home().has_warp(warp) &&
+            if (!found && execution_.chosen_block().has_warp(warp) &&
                 execution_.state().scheduler.walk(warp).line == line) {
                 const bool is_last_passed = last_passed && may_be_same(counters.of_warp(warp), *last_passed);
                 found = (passed & machine::lane_bit(warp)) != 0 && !is_last_passed;

@@ -21,8 +21,8 @@ bool is_instruction(const machine::Program& program, const machine::Action& acti
         return program.arrays[load->source.array].buffer->scope != Scope::local;
     }
     return !is_one_of<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop,
-                      op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Leave, op::EnterTurns,
-                      op::TakeTurn>(action);
+                      op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Leave, op::EnterWorkItems,
+                      op::TakeWorkItem>(action);
 }
 
 std::map<int, int> first_lines_of(const tile::Kernel& kernel) {

@@ -59,7 +59,7 @@ ValueAt in_registers(const Snapshot& snapshot, const ViewPtr& view, const Buffer
         const std::vector<Owner>& owners = view->owners[element];
         const auto found = std::ranges::find(owners, wanted, &Owner::thread);
         const Owner& owner = found == owners.end() ? owners.front() : *found;
-        const int thread = snapshot.execution->home().first_thread() + owner.thread;
+        const int thread = snapshot.execution->chosen_block().first_thread() + owner.thread;
         const std::optional<machine::Array>& array = arrays.at(thread / warp_size);
         const std::optional<int64_t> slot = slot_in(thread / warp_size, owner.slot);
         if (!array || !slot || *slot >= array->elements) {
@@ -72,7 +72,7 @@ ValueAt in_registers(const Snapshot& snapshot, const ViewPtr& view, const Buffer
 // The first multiply of the chosen block on an operand's line, or -1.
 int multiply_of(const Snapshot& snapshot, const BufferEntry& operand) {
     const machine::Program& program = snapshot.execution->program();
-    for (int at = program.entries.at(snapshot.execution->home().rank); at < std::ssize(program.operations);
+    for (int at = program.entries.at(snapshot.execution->chosen_block().rank); at < std::ssize(program.operations);
          ++at) {
         const machine::Operation& operation = program.operations[at];
         if (operation.span.line == operand.span.line &&
@@ -138,7 +138,7 @@ ValueAt of_operand(const Snapshot& snapshot, const ViewPtr& view) {
 const machine::Array* array_of(const Snapshot& snapshot, const Placement& placement) {
     const std::vector<machine::Array>& arrays = snapshot.execution->program().arrays;
     const auto found = std::ranges::find_if(arrays, [&](const machine::Array& one) {
-        return holds(one, placement) && one.rank == snapshot.execution->home().rank;
+        return holds(one, placement) && one.rank == snapshot.execution->chosen_block().rank;
     });
     return found == arrays.end() ? nullptr : &*found;
 }
@@ -263,7 +263,7 @@ NamedValues registers_of(const Snapshot& snapshot, const machine::Array& array, 
         }
         named.is_authors = true;
         named.shape = static_shape(*buffer);
-        const int own = thread % (snapshot.execution->home().warps * warp_size);
+        const int own = thread % (snapshot.execution->chosen_block().warps * warp_size);
         for (int slot = 0; slot < array.elements; ++slot) {
             named.positions.push_back(
                 placement->registers ? element_at(*placement->registers, {own, slot}).value_or(-1) : slot);
@@ -303,8 +303,8 @@ int Snapshot::thread_count() const {
 }
 
 int Snapshot::warp_of(int thread) const {
-    const Home& home = execution->home();
-    return home.first_warp() + std::clamp(thread / warp_size, 0, home.warps - 1);
+    const ChosenBlock& chosen = execution->chosen_block();
+    return chosen.first_warp() + std::clamp(thread / warp_size, 0, chosen.warps - 1);
 }
 
 WarpStatus Snapshot::status(int number) const {
@@ -316,8 +316,8 @@ WarpStatus Snapshot::status(int number) const {
                       .line = walk.line,
                       .previous_line = walk.at_start ? walk.previous_line : walk.line,
                       .active = machine_warp.active,
-                      .first_thread = number % execution->home().warps * warp_size,
-                      .is_of_block = execution->home().has_warp(number)};
+                      .first_thread = number % execution->chosen_block().warps * warp_size,
+                      .is_of_block = execution->chosen_block().has_warp(number)};
     if (walk.instruction >= 0) {
         const machine::Operation& operation = block.program.operations[walk.instruction];
         status.instruction = describe_instruction(*execution, operation);

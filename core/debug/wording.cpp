@@ -130,18 +130,18 @@ Message name_warp(const Execution& execution, int warp) {
 }
 
 Message name_warps(const Execution& execution, const std::vector<int>& warps) {
-    const Home& home = execution.home();
+    const ChosenBlock& chosen = execution.chosen_block();
     std::vector<int> own;
     for (const int warp : warps) {
-        own.push_back(warp % home.warps);
+        own.push_back(warp % chosen.warps);
     }
     const Message numbers = machine::name_threads(own).arguments.front();
     const Message named = warps.size() == 1 ? say("warp {0}", numbers) : say("warps {0}", numbers);
-    return home.has_warp(warps.front()) ? named : say("{0} of rank {1}", named, warps.front() / home.warps);
+    return chosen.has_warp(warps.front()) ? named : say("{0} of rank {1}", named, warps.front() / chosen.warps);
 }
 
 Message note_on_warp(const Execution& execution, int warp) {
-    const bool is_added = warp % execution.home().warps * warp_size >= execution.setting().source().threads;
+    const bool is_added = warp % execution.chosen_block().warps * warp_size >= execution.setting().source().threads;
     return is_added ? say("producer") : Message{};
 }
 
@@ -152,7 +152,7 @@ std::string name_barrier(const Execution& execution, int mbarrier) {
                mbarrier < one.first_mbarrier + one.elements;
     });
     return machine::name_mbarrier(program, mbarrier) +
-           (array->rank == execution.home().rank ? "" : "@" + std::to_string(array->rank));
+           (array->rank == execution.chosen_block().rank ? "" : "@" + std::to_string(array->rank));
 }
 
 std::string name_element(const Setting& setting, const Element& element) {

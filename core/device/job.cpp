@@ -41,7 +41,7 @@ TensorMapArgument argument_of(const thread::TensorMap& map, const LaunchPlan& pl
                                .swizzle_bytes = map.swizzle_bytes};
     ensure(!argument.box.empty() && argument.box.size() == argument.shape.size(),
            "a tensor map's box has another rank than its tensor");
-    // The copy engine moves sub-byte elements as the bytes that hold them.
+    // TMA moves sub-byte elements as the bytes that hold them.
     if (bits < 8) {
         argument.shape.back() /= 8 / bits;
         argument.box.back() /= 8 / bits;

@@ -20,10 +20,10 @@ using thread::Address;
 using thread::Descriptor;
 
 // The lane is in the upper half of an address, and the column in the lower.
-Code cell_address(Expressions& printer, const Address& cell) {
-    const int64_t columns = static_shape(*cell.buffer).front() / tensor_memory_lanes;
-    const Expr offset = simplify((cell.index / columns * (1 << 16)) + (cell.index % columns));
-    const Code base = printer.array(cell.buffer);
+Code tmem_address(Expressions& printer, const Address& place) {
+    const int64_t columns = static_shape(*place.buffer).front() / tensor_memory_lanes;
+    const Expr offset = simplify((place.index / columns * (1 << 16)) + (place.index % columns));
+    const Code base = printer.array(place.buffer);
     return is_constant(offset, 0) ? base : infix(base, "+", printer.print(offset));
 }
 
@@ -79,9 +79,9 @@ Code tensor_multiply_call(Expressions& printer, const thread::Multiply& multiply
     const std::string name = tcgen05_function_name(row) + (a == nullptr ? "_tensor_a" : "") +
                              (a != nullptr && a->mn_major ? "_trans_a" : "") + (b.mn_major ? "_trans_b" : "");
     printer.prelude.use(name, [&] { return multiply_function(name, row, a, b); });
-    return call(name, {cell_address(printer, multiply.c),
+    return call(name, {tmem_address(printer, multiply.c),
                        a != nullptr ? descriptor_call(printer, row, *a)
-                                    : cell_address(printer, std::get<Address>(multiply.a)),
+                                    : tmem_address(printer, std::get<Address>(multiply.a)),
                        descriptor_call(printer, row, b), printer.print(multiply.accumulate)});
 }
 
@@ -89,7 +89,7 @@ Code tensor_move_call(Expressions& printer, const thread::MatrixMove& move) {
     const std::string name = tcgen05_function_name(*move.instruction);
     printer.prelude.use(name, [&] { return move_function(name, *move.instruction); });
     return call(name, {printer.values.helper("as_words", {printer.pointer(move.registers)}),
-                       cell_address(printer, move.row)});
+                       tmem_address(printer, move.row)});
 }
 
 Code tensor_control_call(Expressions& printer, const thread::TensorMemoryControl& control,

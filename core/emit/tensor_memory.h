@@ -1,4 +1,4 @@
-// The tcgen05 instructions as C. A buffer of tensor memory is named by the address of its first cell.
+// The tcgen05 instructions as C. A buffer of tensor memory is named by the address of its first column.
 #pragma once
 
 #include "core/emit/expressions.h"

@@ -124,7 +124,7 @@ Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, cons
         arguments.push_back(printer.pointer(*copy.barrier).text);
     }
     arguments.push_back(*printer.names.find(&map.box));
-    // The copy engine sees sub-byte elements as the bytes that hold them.
+    // TMA sees sub-byte elements as the bytes that hold them.
     const int per_byte = 8 / storage_bits(map.tensor->dtype);
     for (size_t axis = 0; axis < rank; ++axis) {
         arguments.push_back(

@@ -220,7 +220,7 @@ private:
                          kernel.name, kernel.threads, kernel.shared_bytes));
         line(fmt::format(
             "                           /*cluster*/ {}, /*persistent*/ {}, /*starts_early*/ {}}};",
-            kernel.cluster_size, variant.persistent, variant.starts_early));
+            kernel.cluster_size, variant.persistent, variant.uses_pdl));
         line(fmt::format("if (call.has_blocks({})) {{", join(exprs_.texts(launch.blocks))));
         line(fmt::format("    call.launch(kernel, {}{}", join(exprs_.texts(variant.grid)),
                          arguments.empty() ? ");" : ","));

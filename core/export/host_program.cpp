@@ -114,7 +114,7 @@ HostVariant describe_variant(const LaunchPlan& plan, const Launch& launch, const
         described.grid = {kernel.schedule->turns, integer(1), integer(1)};
         described.persistent = kernel.schedule->persistent;
     }
-    described.starts_early = thread::awaits_earlier_kernel(kernel);
+    described.uses_pdl = thread::awaits_earlier_kernel(kernel);
     for (const BufferRef& tensor : kernel.tensors) {
         described.tensors.push_back(index_of(plan, tensor));
     }

@@ -49,9 +49,9 @@ struct HostTensorMap {
 struct HostVariant {
     Expr guard;
     const thread::Kernel* kernel = nullptr;
-    std::array<Expr, 3> grid;  // with a schedule, its turns along x
+    std::array<Expr, 3> grid;  // with a schedule, its work items along x
     bool persistent = false;
-    bool starts_early = false;  // programmatic dependent launch
+    bool uses_pdl = false;  // programmatic dependent launch
     std::vector<size_t> tensors;
     std::vector<HostTensorMap> maps;
 };

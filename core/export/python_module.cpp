@@ -313,7 +313,7 @@ file, is compiled at the first call, or by `prepare`, with the NVRTC that comes 
                     string_literal(kernel.name), kernel.threads, kernel.shared_bytes,
                     kernel.cluster_size > 1 ? fmt::format(", cluster={}", kernel.cluster_size) : "",
                     variant.persistent ? ", persistent=True" : "",
-                    variant.starts_early ? ", starts_early=True" : "");
+                    variant.uses_pdl ? ", starts_early=True" : "");
             }
         }
         return text + "}\n\n_CUDA = \"\"\"\\\n" + escaped(host_.cuda, R"(""")") + "\"\"\"\n";

@@ -12,7 +12,7 @@ Message listed(const Message& first, const Message& second) {
 
 Message width_of(const AccessView& access) {
     if (access.trace.agent == Agent::copy_engine) {
-        return say("by the copy engine");
+        return say("by TMA");
     }
     if (access.trace.agent == Agent::tensor_core) {
         return say("by the tensor cores");
@@ -210,9 +210,9 @@ Message holders_of(const BufferView& view, int64_t element, size_t access) {
     if (!threads.empty()) {
         return say("threads {0}", threads_text(threads));
     }
-    const bool by_engine =
+    const bool by_async_unit =
         access < view.accesses.size() && view.accesses[access].trace.agent != Agent::threads;
-    return by_engine ? width_of(view.accesses[access]) : say("no thread");
+    return by_async_unit ? width_of(view.accesses[access]) : say("no thread");
 }
 
 std::vector<Message> element_facts(const BufferView& view, int64_t element, size_t access) {

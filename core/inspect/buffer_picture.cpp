@@ -156,9 +156,9 @@ int key_of(const BufferView& view, Colouring colouring, const PictureCell& cell)
 }
 
 std::vector<bool> engine_elements(const BufferView& view, const AccessView* access) {
-    const bool by_engine = access != nullptr && access->trace.agent != Agent::threads;
-    std::vector<bool> touched(view.size(), by_engine && view.in_shared_memory());
-    for (size_t box = 0; by_engine && box < access->trace.boxes.size(); ++box) {
+    const bool by_async_unit = access != nullptr && access->trace.agent != Agent::threads;
+    std::vector<bool> touched(view.size(), by_async_unit && view.in_shared_memory());
+    for (size_t box = 0; by_async_unit && box < access->trace.boxes.size(); ++box) {
         for (const int64_t element : elements_in(view, access->trace.boxes[box])) {
             touched[element] = true;
         }
@@ -170,7 +170,7 @@ void colour_cells(Picture& picture, const BufferView& view) {
     const PictureOptions& options = picture.options;
     const AccessView* const access =
         options.access < view.accesses.size() ? &view.accesses[options.access] : nullptr;
-    const std::vector<bool> by_engine = engine_elements(view, access);
+    const std::vector<bool> by_async_unit = engine_elements(view, access);
     std::vector<bool> used;
     for (PictureCell& cell : picture.cells) {
         if (cell.element == PictureCell::none) {
@@ -188,7 +188,7 @@ void colour_cells(Picture& picture, const BufferView& view) {
             cell.contested =
                 std::binary_search(access->contested_bytes.begin(), access->contested_bytes.end(),
                                    view.bit_offsets[cell.element] / 8);
-            cell.by_engine = by_engine[cell.element];
+            cell.by_async_unit = by_async_unit[cell.element];
         }
         cell.key = key_of(view, options.colouring, cell);
         if (cell.key != PictureCell::none) {
@@ -341,7 +341,7 @@ Rgb paper_colour(const Picture& picture, const PictureCell& cell) {
     if (cell.element == PictureCell::none) {
         return paper::background;
     }
-    return cell.by_engine ? paper::engine : paper::untouched;
+    return cell.by_async_unit ? paper::async_unit : paper::untouched;
 }
 
 }  // namespace warpglass

@@ -43,7 +43,7 @@ struct PictureCell {
     int key = none;      // the thread, warp, lane, register or bank that gives the colour
     int copies = 0;      // threads that hold or touch it
     bool contested = false;
-    bool by_engine = false;  // the copy engine or a tensor core touches it, and no thread
+    bool by_async_unit = false;  // TMA or a tensor core touches it, and no thread
 };
 
 struct Picture {
@@ -95,7 +95,7 @@ inline constexpr Rgb background = 0xFFFFFF;
 inline constexpr Rgb ink = 0x14171C;
 inline constexpr Rgb faint_ink = 0x6A7280;
 inline constexpr Rgb untouched = 0xE8EAEE;
-inline constexpr Rgb engine = 0x8FA3BF;
+inline constexpr Rgb async_unit = 0x8FA3BF;
 inline constexpr Rgb contested = 0xC4001D;
 }  // namespace paper
 

@@ -183,7 +183,7 @@ Reference Attempt::run_reference(const Findings& findings, std::vector<Tensor> f
 }
 
 void Attempt::judge(const Reference& reference) {
-    announce(say("Comparing with the reference"));
+    announce(say("Checking against the source"));
     add_judgement(reference, problem_.tensors, result_);
 }
 

@@ -1,4 +1,4 @@
-// The warnings about a run's results that agreeing with the reference does not clear: elements that nothing
+// The warnings about a run's results that matching the source does not clear: elements that nothing
 // wrote, NaNs of the kernel's making, and signed arithmetic that wrapped.
 #pragma once
 

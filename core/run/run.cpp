@@ -30,7 +30,7 @@ std::optional<Message> try_smaller_inputs(const Report& report, const RunOptions
         result = std::move(second);
     } else if (second.judgement.verdict != Verdict::unjudged) {
         return say(
-            "On floats {0} times smaller it agrees. If yours are that small, give their range in a `# "
+            "On floats {0} times smaller it matches. If yours are that small, give their range in a `# "
             "warpglass:` comment, or give your own.",
             shrinking);
     }

@@ -70,7 +70,7 @@ struct RunReport {
 
     bool ok() const { return !has_errors(diagnostics); }
 
-    // Every block's values agree with the reference, and there is nothing to warn of. Only this is green.
+    // Every block's values match the source, and there is nothing to warn of. Only this is green.
     bool is_clean() const;
 };
 

@@ -119,7 +119,7 @@ std::string colour_of(const Picture& picture, const PictureCell& cell) {
     if (cell.key != PictureCell::none) {
         return css_colour(warpglass::colour_of(picture, cell.key));
     }
-    return cell.element == PictureCell::none ? "--surface" : cell.by_engine ? "--engine" : "--border";
+    return cell.element == PictureCell::none ? "--surface" : cell.by_async_unit ? "--engine" : "--border";
 }
 
 Json picture_data(const BufferView& view, const PictureOptions& options, const Message& title,
@@ -135,7 +135,7 @@ Json picture_data(const BufferView& view, const PictureOptions& options, const M
         const bool is_padding = cell.element == PictureCell::none;
         elements.push_back(cell.element);
         threads.push_back(cell.thread);
-        colour_numbers.push_back(colours.number_of({cell.key, is_padding, cell.by_engine, cell.contested},
+        colour_numbers.push_back(colours.number_of({cell.key, is_padding, cell.by_async_unit, cell.contested},
                                                    [&] { return colour_of(picture, cell); }));
         const int64_t kind =
             view.group_size > 0 ? cell.element % view.window.extents.back() : int64_t{cell.contested};

@@ -26,14 +26,14 @@ double value_at(const Tensor& tensor, int64_t index) {
 
 Message verdict_of(const RunReport& run) {
     if (!run.ok()) {
-        return run.judgement.verdict == Verdict::mismatch ? say("Disagrees with the reference")
+        return run.judgement.verdict == Verdict::mismatch ? say("Does not match the source")
                                                           : say("The run met a fault");
     }
     switch (run.judgement.verdict) {
     case Verdict::exact:
-        return say("Agrees with the reference exactly");
+        return say("Matches the source exactly");
     case Verdict::within_tolerance:
-        return say("Agrees with the reference, within rounding");
+        return say("Matches the source, within rounding");
     case Verdict::order_dependent:
         return say("Atomics decide the result");
     default:

@@ -79,9 +79,9 @@ void generate_distinct(Tensor& tensor, int64_t limit, int64_t spacing, Random& r
         std::clamp<int64_t>(limit / spacing, 1, std::max(most_choices, element_count(tensor.shape)));
     std::vector<int64_t> deck(choices);
     std::iota(deck.begin(), deck.end(), 0);
-    int64_t dealt = 0;
+    int64_t drawn = 0;
     generate(tensor, [&] {
-        const int64_t top = dealt++ % choices;
+        const int64_t top = drawn++ % choices;
         std::swap(deck[top], deck[top + random.below(choices - top)]);
         return static_cast<Bits>(deck[top] * spacing);
     });

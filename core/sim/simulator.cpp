@@ -24,12 +24,12 @@ enum class Setback : uint8_t {
     needs_values,
 };
 
-// Deals the resident blocks of one launch to host threads, and keeps what one thread running them in order
+// Distributes the resident blocks of one launch over host threads, and keeps what one thread running them in order
 // would find.
 class LaunchRun {
 public:
     LaunchRun(machine::LaunchState& state, std::function<void(int64_t)> blocks_done)
-        : state_(state), blocks_done_(std::move(blocks_done)), end_(state.deal.residents()) {}
+        : state_(state), blocks_done_(std::move(blocks_done)), end_(state.assignment.residents()) {}
 
     Setback run(int workers) {
         gives_up_on_races_ = workers > 1;
@@ -53,7 +53,7 @@ public:
         }
         simulation.diagnostics.insert(simulation.diagnostics.end(), stop_.begin(), stop_.end());
         simulation.finished = stop_.empty();
-        simulation.blocks_run += state_.deal.chosen_before(end_);
+        simulation.blocks_run += state_.assignment.chosen_before(end_);
         printed_.erase(printed_.upper_bound(end_), printed_.end());
         for (const auto& [resident, lines] : printed_) {
             simulation.printed.insert(simulation.printed.end(), lines.begin(), lines.end());
@@ -113,8 +113,8 @@ private:
             stop_ = std::move(stop);
         }
         keep_printed(block);
-        blocks_done_(state_.deal.chosen_before(block.resident + 1) -
-                     state_.deal.chosen_before(block.resident));
+        blocks_done_(state_.assignment.chosen_before(block.resident + 1) -
+                     state_.assignment.chosen_before(block.resident));
     }
 
     // Later blocks' lines go once the earlier ones have printed more than is kept.
@@ -160,7 +160,7 @@ int worker_count(const machine::LaunchState& state) {
     const int64_t wanted = state.options.workers > 0 ? state.options.workers : usable_cores();
     return state.program.has_global_atomics()
                ? 1
-               : static_cast<int>(std::max<int64_t>(std::min(wanted, state.deal.residents()), 1));
+               : static_cast<int>(std::max<int64_t>(std::min(wanted, state.assignment.residents()), 1));
 }
 
 class Simulator {
@@ -198,7 +198,7 @@ public:
             state.releases = {};
             undo(state, kept);
         }
-        result_.companions = state.deal.companions();
+        result_.companions = state.assignment.companions();
         result_.took_shortcut = state.shortcut != nullptr;
         for (size_t index = 0; index < tensors_.size(); ++index) {
             changed_[index] = changed_[index] || state.tensors[index].is_written;

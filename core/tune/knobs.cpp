@@ -107,7 +107,7 @@ Effect effect_of(const Traits& before, int64_t value, const Traits& after, int64
             return {role, in_proportion ? *was / value : 1, probe > value && same_grids && same_loops};
         }
     }
-    // Fewer blocks with longer loops, or the reverse, is the same work dealt otherwise.
+    // Fewer blocks with longer loops, or the reverse, is the same work distributed otherwise.
     return {!same_grids && !same_loops ? Role::tile : Role::other};
 }
 

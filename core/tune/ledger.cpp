@@ -72,16 +72,16 @@ bool Ledger::give_back(const Point& point, bool blamed) {
     return true;
 }
 
-std::optional<Settings> Ledger::twin_of(const Entrant& entrant) {
-    std::string program = entrant.timed.cuda;
-    for (const KernelCall& call : entrant.timed.calls) {
+std::optional<Settings> Ledger::duplicate_of(const CompiledCandidate& compiled) {
+    std::string program = compiled.timed.cuda;
+    for (const KernelCall& call : compiled.timed.calls) {
         for (const int64_t number : {call.grid[0], call.grid[1], call.grid[2], call.shared_bytes}) {
             program += " " + std::to_string(number);
         }
     }
     const std::scoped_lock lock(mutex_);
-    const Point& first = programs_.emplace(std::move(program), entrant.point).first->second;
-    return first == entrant.point ? std::nullopt : std::optional(tuning_.space.settings_at(first));
+    const Point& first = programs_.emplace(std::move(program), compiled.point).first->second;
+    return first == compiled.point ? std::nullopt : std::optional(tuning_.space.settings_at(first));
 }
 
 void Ledger::record(Candidate candidate) {

@@ -1,11 +1,11 @@
-// What the lanes of a search share: the points that are still to try, and all that has been found.
+// What the links of a search share: the points that are still to try, and all that has been found.
 #pragma once
 
 #include <condition_variable>
 #include <map>
 #include <mutex>
 
-#include "core/tune/entrant.h"
+#include "core/tune/compiled_candidate.h"
 #include "core/tune/order.h"
 #include "core/tune/tuning.h"
 
@@ -16,8 +16,8 @@ class Ledger {
 public:
     Ledger(Tuning& tuning, const TuneOptions& options);
 
-    // Waits until there is work for a lane that would like `wanted` candidates, and sets that many aside.
-    // Gives 0 once the search is over. Until one is timed, and so sets the standard, one lane works alone.
+    // Waits until there is work for a link that would like `wanted` candidates, and sets that many aside.
+    // Gives 0 once the search is over. Until one is timed, and so sets the standard, one link works alone.
     size_t open_batch(size_t wanted);
     void close_batch(size_t unused);
     void end();
@@ -28,7 +28,7 @@ public:
     bool give_back(const Point& point, bool blamed);
 
     // The values of another candidate that compiled to the same program, if there was one.
-    std::optional<Settings> twin_of(const Entrant& entrant);
+    std::optional<Settings> duplicate_of(const CompiledCandidate& compiled);
 
     void record(Candidate candidate);
     void lose(size_t worker, const Message& why);

@@ -8,7 +8,7 @@
 #include "core/device/launcher.h"
 #include "core/device/stopwatch.h"
 #include "core/support/parallel.h"
-#include "core/tune/finals.h"
+#include "core/tune/final_timing.h"
 
 namespace warpglass::tune {
 namespace {
@@ -16,11 +16,11 @@ namespace {
 // In the order of Standing.
 constexpr std::array<std::string_view, 4> standing_names{"timed", "pruned", "failed", "wrong"};
 
-void announce(const Contest& contest, const Message& activity, double fraction) {
-    const TuneOptions& options = contest.options;
+void announce(const Search& search, const Message& activity, double fraction) {
+    const TuneOptions& options = search.options;
     options.progress.stop_if_cancelled();
     if (options.changed) {
-        options.changed(contest.tuning);
+        options.changed(search.tuning);
     }
     if (options.progress.advanced) {
         options.progress.advanced(activity, fraction);
@@ -32,20 +32,20 @@ bool has_workers(const Tuning& tuning) {
 }
 
 // The first GPU gives the target. One that cannot run it is left out.
-void connect(Contest& contest) {
-    Tuning& tuning = contest.tuning;
-    const TuneOptions& options = contest.options;
+void connect(Search& search) {
+    Tuning& tuning = search.tuning;
+    const TuneOptions& options = search.options;
     for (const auto& launcher :
          options.launchers.empty() ? decltype(options.launchers)(1) : options.launchers) {
         tuning.workers.push_back({launcher});
-        contest.lanes.push_back(std::make_unique<Lane>(launcher, options.progress));
+        search.links.push_back(std::make_unique<WorkerLink>(launcher, options.progress));
     }
     in_parallel(tuning.workers.size(), static_cast<int>(tuning.workers.size()),
-                [&](size_t worker) { tuning.workers[worker].lost = contest.lanes[worker]->connect(); });
+                [&](size_t worker) { tuning.workers[worker].lost = search.links[worker]->connect(); });
     bool arch_is_open = options.arch_from_gpu;
     for (size_t index = 0; index < tuning.workers.size(); ++index) {
         WorkerState& worker = tuning.workers[index];
-        const Machine& machine = contest.lanes[index]->machine();
+        const Machine& machine = search.links[index]->machine();
         if (machine.gpu && !worker.lost) {
             worker.device = machine.gpu->name;
             tuning.arch = std::exchange(arch_is_open, false) ? best_arch(*machine.gpu).value_or(tuning.arch)
@@ -55,26 +55,26 @@ void connect(Contest& contest) {
     }
 }
 
-void search(Contest& contest) {
-    Tuning& tuning = contest.tuning;
-    announce(contest, say("Looking for the GPU"), 0);
-    connect(contest);
-    announce(contest, say("Finding what can be tuned"), 0);
+void run_search(Search& search) {
+    Tuning& tuning = search.tuning;
+    announce(search, say("Looking for the GPU"), 0);
+    connect(search);
+    announce(search, say("Finding what can be tuned"), 0);
     if (!has_workers(tuning)) {
         return;
     }
-    CompileOptions compile = contest.options.compile;
+    CompileOptions compile = search.options.compile;
     compile.arch = tuning.arch;
-    compile.progress.cancelled = contest.options.progress.cancelled;
-    tuning.space = plan_space(contest.source, compile, contest.options.space);
+    compile.progress.cancelled = search.options.progress.cancelled;
+    tuning.space = plan_space(search.source, compile, search.options.space);
     if (tuning.space.size() < 2) {
         refuse(Code::usage, {}, why_nothing_to_tune(tuning.space));
     }
-    announce(contest, say("Compiling the first candidates"), 0);
-    run_heats(contest);
+    announce(search, say("Compiling the first candidates"), 0);
+    screen_candidates(search);
     if (tuning.winner) {
-        announce(contest, say("Timing the finalists"), 1);
-        run_finals(contest);
+        announce(search, say("Final timing of the fastest candidates"), 1);
+        run_final_timing(search);
     }
 }
 
@@ -161,10 +161,10 @@ Tuning tune_kernel(const std::string& source, const TuneOptions& options) {
     const Stopwatch stopwatch;
     Tuning tuning{.arch = options.compile.arch};
     try {
-        Contest contest{
+        Search search{
             source, options, tuning,
-            Examiner({.inputs = options.inputs, .seed = options.seed, .progress = options.progress})};
-        search(contest);
+            ResultChecker({.inputs = options.inputs, .seed = options.seed, .progress = options.progress})};
+        run_search(search);
     } catch (const Cancelled&) {
         tuning.stopped = true;
     } catch (const UserError& error) {

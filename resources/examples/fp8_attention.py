@@ -6,7 +6,7 @@ and in fp8 that costs the multiply its `wgmma`.
 The first gemm gets `wgmma`. The second shows it passed over, with the
 failing condition, and has a `slow-path` warning. Apply the warning's
 fix: it transposes V on chip, `wgmma` comes back, and the run still
-agrees with the reference.
+matches the source.
 
 Target: sm_90a
 """

@@ -4,7 +4,7 @@
 would rewrite every byte, and one of them would lose.
 
 Open the layout panel's bytes view of `staged`: each byte has one
-colour, so one writer. Tick "Without this rule" to deal the values out
+colour, so one writer. Tick "Without this rule" to distribute the values
 one to a thread. Every byte is now contested, the simulator names two
 threads that race, and the Run panel shows the nibbles that were lost.
 

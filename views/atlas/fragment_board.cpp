@@ -22,7 +22,7 @@ double wantedWidth(const atlas::Sheet& sheet) {
     if (!sheet.is_held()) {
         return 170;
     }
-    if (sheet.home == atlas::Home::tensor_memory) {
+    if (sheet.storage == atlas::Storage::tensor_memory) {
         return std::clamp(sheet.columns * 12.0, 170.0, 600.0);
     }
     const int run = atlas::run_of(sheet).column;
@@ -176,7 +176,7 @@ void FragmentBoard::paintHeld(QPainter& painter, const Placed& placed, const QRe
                 const QString number = QString::number(thread);
                 writeFitting(
                     painter, block,
-                    {sheet.home != atlas::Home::registers ? tr("lane %1").arg(number) : number, number});
+                    {sheet.storage != atlas::Storage::registers ? tr("lane %1").arg(number) : number, number});
             }
         }
     }

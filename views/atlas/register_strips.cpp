@@ -98,7 +98,7 @@ void RegisterStrips::paintEvent(QPaintEvent* event) {
             painter.setFont(Theme::uiFont(12));
             painter.setPen(color(Token::Muted));
             painter.drawText(QRectF(nameWidth + 12, strip.top, width(), wordHeight), Qt::AlignVCenter,
-                             strip.sheet.home == atlas::Home::tensor_memory
+                             strip.sheet.storage == atlas::Storage::tensor_memory
                                  ? tr("This lane is not used.")
                                  : tr("With selector 0, this lane's register is not read."));
             continue;
@@ -125,7 +125,7 @@ void RegisterStrips::paintWord(QPainter& painter, size_t index, int word) const 
                      Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
                      sheet.slot_bits > 32
                          ? QString("r%1–%2").arg(number).arg(number + 1)
-                         : (sheet.home == atlas::Home::tensor_memory ? 'c' : 'r') + QString::number(number));
+                         : (sheet.storage == atlas::Storage::tensor_memory ? 'c' : 'r') + QString::number(number));
     painter.fillRect(area, color(Token::Border));  // shows where bits are unused
     const QColor fill = threadColor(thread_, threads_);
     const auto cellOf = [&](int slot) { return cell_of(sheet.fragment, thread_, slot); };

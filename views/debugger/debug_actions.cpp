@@ -47,7 +47,7 @@ DebugActions::DebugActions(DebugSession& debug) {
     firstDifference = add("firstDifference", tr("First Differ&ence"), icon("compare"), "Shift+F7",
                           [&debug] { debug.findFirstDifference(); });
     firstDifference->setToolTip(
-        tr("Stop at the first statement where the simulator and the reference part (Shift+F7)"));
+        tr("Stop at the first statement where the kernel departs from the source (Shift+F7)"));
 }
 
 }  // namespace warpglass::views

@@ -27,7 +27,7 @@ debug::Snapshot atFault(debug::Replay& replay, const debug::Fault& fault, const 
 }
 
 Message agreement(const debug::Replay& replay) {
-    return say("Block {0} gives the reference's results when its warps run in this order.",
+    return say("Block {0} matches the source when its warps run in this order.",
                replay.setting()->block_name(replay.course().block));
 }
 
@@ -120,7 +120,7 @@ void DebugSession::findMoment(const Diagnostic& diagnostic) {
             }
             return Result{replay, replay->start(), std::nullopt,
                           diagnostic.code == Code::mismatch
-                              ? say("No block differs from the reference when the simulator runs it alone. "
+                              ? say("No block differs from the source when the simulator runs it alone. "
                                     "Look for a race between blocks, or compare with a run on the GPU.")
                               : say("The simulator does not meet this fault when it runs the block alone, "
                                     "with the present inputs.")};

@@ -48,7 +48,7 @@ public:
         const int left = rest.left() + (stripWidth - width) / 2;
         for (int x = 0; x < width; ++x) {
             const Rgb fill =
-                stop.colours.empty() ? paper::engine : stop.colours[x * stop.colours.size() / width];
+                stop.colours.empty() ? paper::async_unit : stop.colours[x * stop.colours.size() / width];
             painter->fillRect(left + x, rest.top() + 5, 1, 9, QColor(fill));
         }
         rest.setLeft(rest.left() + stripWidth + 8);

@@ -68,8 +68,8 @@ ScenePainter::ScenePainter(const Scene& scene)
                 QRgb& known = keyColors[cell.key % max_block_threads];
                 known = known != 0 ? known : QColor(colour_of(picture_, cell.key)).rgb();
                 fill = known;
-            } else if (cell.by_engine) {
-                fill = QColor(paper::engine).rgb();
+            } else if (cell.by_async_unit) {
+                fill = QColor(paper::async_unit).rgb();
             }
             if (scene.live && cell.element != PictureCell::none) {
                 fill = liveFill(*scene.live, row * picture_.columns + column, fill);

@@ -301,9 +301,9 @@ void RunPanel::refresh() {
     showPrinted(outcome.run.get());
     if (!outcome.run) {
         if (session().isRunning()) {
-            showEmpty(tr("The result will be compared with the reference."));
+            showEmpty(tr("The result will be checked against the source."));
         } else if (session().canRun()) {
-            showEmpty(tr("Run the kernel to see whether it agrees with the reference, and how fast it is."));
+            showEmpty(tr("Run the kernel to see whether it matches the source, and how fast it is."));
         } else {
             showEmpty(tr("Once a kernel compiles, it can be run and judged here."));
         }

@@ -1,4 +1,4 @@
-// The Run panel: where the kernel ran, whether it agrees with the reference, its tensors and its speed.
+// The Run panel: where the kernel ran, whether it matches the source, its tensors and its speed.
 #pragma once
 
 #include "views/panel/panel.h"

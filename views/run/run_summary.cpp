@@ -43,7 +43,7 @@ void RunSummary::describeVerdict(const RunReport& run) {
         line = fault->span.line;
         switch (fault->code) {
         case Code::mismatch:
-            title = tr("Disagrees with the reference");
+            title = tr("Does not match the source");
             break;
         case Code::race:
             title = run.judgement.verdict == Verdict::mismatch ? tr("A race has damaged the result")
@@ -64,14 +64,14 @@ void RunSummary::describeVerdict(const RunReport& run) {
     detail = toText(run.judgement.reason);
     if (run.provisional) {
         tone = Tone::Pending;
-        title = agrees ? tr("The first blocks agree; checking the rest")
+        title = agrees ? tr("The first blocks match; checking the rest")
                        : tr("No fault so far; checking the rest");
     } else if (run.is_clean()) {
         tone = Tone::Good;
-        title = verdict == Verdict::exact ? tr("Agrees with the reference exactly")
-                                          : tr("Agrees with the reference, within rounding");
+        title = verdict == Verdict::exact ? tr("Matches the source exactly")
+                                          : tr("Matches the source, within rounding");
     } else if (agrees) {
-        title = tr("Agrees as far as it was checked");
+        title = tr("Matches as far as it was checked");
     } else {
         title = verdict == Verdict::order_dependent ? tr("Atomics decide the result") : tr("Not judged");
     }
@@ -141,7 +141,7 @@ void RunSummary::addAgreement(const RunReport& run) {
     const TensorJudgement& worst = *std::ranges::max_element(tensors, {}, &TensorJudgement::largest_error);
     figures.push_back(
         {tr("Largest error"), numberText(worst.largest_error, 2),
-         worst.largest_error > 0 ? tr("bound %1").arg(numberText(worst.bound, 2)) : tr("every bit agrees"),
+         worst.largest_error > 0 ? tr("bound %1").arg(numberText(worst.bound, 2)) : tr("every bit matches"),
          tr("The bound is what rounding can explain at that element, derived from the dtypes and the "
             "operations that made it.")});
     if (run.timing) {

@@ -171,7 +171,7 @@ void TensorView::paintEvent(QPaintEvent* /*event*/) {
         addText(tr("wrong"));
         addSwatch(8, [](const QRectF&) { return color(Token::Error); });
         right -= 5;
-        addText(tr("agrees"));
+        addText(tr("matches"));
         addSwatch(8, [&](const QRectF&) { return map_->shade(0); });
         return;
     }

@@ -55,7 +55,7 @@ QString RankingModel::noteOf(size_t index) const {
     if (index == tuning_->winner) {
         notes << (tuning_->final_worker ? tr("winner") : tr("best so far"));
     } else if (candidate.final_seconds > 0 && index != tuning_->start) {
-        notes << tr("finalist");
+        notes << tr("final timing");
     }
     if (index == tuning_->start) {
         notes << tr("start");
@@ -82,7 +82,7 @@ QString RankingModel::tipOf(const Candidate& candidate) const {
     if (candidate.reason) {
         return toText(candidate.reason->message);
     }
-    QStringList lines{candidate.final_seconds > 0 ? tr("Timed in full, in turn with the other finalists.")
+    QStringList lines{candidate.final_seconds > 0 ? tr("In the final timing, interleaved with the other fastest candidates.")
                                                   : tr("Timed briefly. A hot GPU is slower."),
                       tr("%1 registers, %2 of shared memory.")
                           .arg(candidate.registers)

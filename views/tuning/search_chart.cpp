@@ -158,7 +158,7 @@ void SearchChart::paintEvent(QPaintEvent* /*event*/) {
     if (tried_.empty()) {
         painter.setPen(color(Token::Muted));
         painter.drawText(rect().adjusted(24, 0, -24, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                         tr("Each candidate is compiled, checked against the reference and timed on the GPU. "
+                         tr("Each candidate is compiled, checked against the source and timed on the GPU. "
                             "The fastest goes to the parameters."));
         return;
     }

@@ -55,7 +55,7 @@ public:
         thread_by_axes_ = thread;
     }
 
-    void deal(tile::Statement& statement, ThreadRange threads) const {
+    void distribute(tile::Statement& statement, ThreadRange threads) const {
         const auto* loop = std::get_if<tile::Parallel>(&statement.node);
         if (loop == nullptr || threads.count <= width_ || threads.first % width_ != 0 ||
             threads.count % width_ != 0) {
@@ -76,7 +76,7 @@ public:
             return depends_on_any(simplify(substitute(expr, kernel_.thread_index, thread_by_axes_)), of_x_);
         });
         if (differs && !by_x && !touches(Scope::fragment)) {
-            statement = dealt_in_turn(*loop, statement.span, in_.builder->thread_axis(0), width_);
+            statement = distributed_round_robin(*loop, statement.span, in_.builder->thread_axis(0), width_);
         } else if (tile::any_statement(loop->body, [](const tile::Statement& inner) {
                        return std::holds_alternative<tile::Atomic>(inner.node);
                    })) {
@@ -98,7 +98,7 @@ private:
 
 // An atomic of a local array into a region is a tile operation, which happens once, if all threads hold the
 // same. Otherwise each adds its own.
-void deal_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads,
+void distribute_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads,
                         const Uniformity& uniformity) {
     for (tile::Statement& statement : block) {
         if (std::holds_alternative<tile::For>(statement.node) && statement.operation.starts_with("atomic_")) {
@@ -123,7 +123,7 @@ void deal_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads
             for (tile::Block* inner : tile::child_blocks(statement)) {
                 if (!std::holds_alternative<tile::Parallel>(statement.node) &&
                     (role == nullptr || role->threads.count > 1)) {
-                    deal_local_atomics(in, *inner, role != nullptr ? role->threads : threads, uniformity);
+                    distribute_local_atomics(in, *inner, role != nullptr ? role->threads : threads, uniformity);
                 }
             }
         }
@@ -235,11 +235,11 @@ void check_collectives(Interpreter& in) {
         const Planes planes(in);
         change_each_block(kernel.body, {0, kernel.threads}, [&](tile::Block& block, ThreadRange threads) {
             for (tile::Statement& statement : block) {
-                planes.deal(statement, threads);
+                planes.distribute(statement, threads);
             }
         });
     }
-    deal_local_atomics(in, kernel.body, {0, kernel.threads}, Uniformity(kernel));
+    distribute_local_atomics(in, kernel.body, {0, kernel.threads}, Uniformity(kernel));
     CollectiveCheck(kernel).visit(kernel.body, nullptr);
 }
 

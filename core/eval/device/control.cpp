@@ -157,7 +157,7 @@ void build_parallel(Interpreter& in, Loop loop, const std::vector<std::string>& 
     }
 }
 
-// Tiles are dealt to blocks wave by wave, in groups along the last axis.
+// Tiles are distributed over blocks wave by wave, in groups along the last axis.
 void build_persistent(Interpreter& in, const Loop& loop, const LoopBody& body) {
     const Expr& last = loop.stops.back();
     const Expr group = simplify(binary(Op::maximum, integer(1), binary(Op::minimum, loop.group_size, last)));

@@ -39,10 +39,10 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
 tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view operation);
 
 // A serial loop in which `threads` threads, numbered by `rank`, take the iterations in turn.
-tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr& rank, int threads);
+tile::Statement distributed_round_robin(const tile::Parallel& loop, Span span, const Expr& rank, int threads);
 
 // Once roles are assigned: threads take the iterations of a loop that draws random numbers in turn.
-void deal_drawing_loops(tile::Kernel& kernel);
+void distribute_drawing_loops(tile::Kernel& kernel);
 
 // continues.cpp: a loop's body, with each `continue` turned into conditions.
 inline constexpr std::string_view continue_marker = "continue";

@@ -102,7 +102,7 @@ tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view opera
     return std::move(body[0]);
 }
 
-tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr& rank, int threads) {
+tile::Statement distributed_round_robin(const tile::Parallel& loop, Span span, const Expr& rank, int threads) {
     const int64_t iterations = element_count(loop.extents);
     const int64_t turns = ceil_div(iterations, threads);
     const Var turn = make_index("turn", turns);
@@ -115,9 +115,9 @@ tile::Statement dealt_in_turn(const tile::Parallel& loop, Span span, const Expr&
             {tile::Let{loop.variables[axis], simplify(position / within % loop.extents[axis])}, span});
     }
     body.insert(body.end(), loop.body.begin(), loop.body.end());
-    tile::For dealt{.variable = turn, .start = integer(0), .stop = integer(turns)};
-    dealt.body = {{tile::If{simplify(less(position, iterations)), std::move(body)}, span}};
-    return {std::move(dealt), span, "serial"};
+    tile::For distributed{.variable = turn, .start = integer(0), .stop = integer(turns)};
+    distributed.body = {{tile::If{simplify(less(position, iterations)), std::move(body)}, span}};
+    return {std::move(distributed), span, "serial"};
 }
 
 void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operation) {
@@ -143,7 +143,7 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
         in.remark(
             Severity::note, Code::suspicious,
             say("Each thread has its own generator, and the threads take this loop's iterations in turn. "
-                "Another compiler may deal them otherwise, and give other numbers."));
+                "Another compiler may distribute them otherwise, and give other numbers."));
     }
     const Reducers reducers = order_meeting_iterations(in, loop);
     const std::vector<PartialResults> partials = divert_reducer_updates(in, loop, reducers);
@@ -153,11 +153,11 @@ void emit_parallel(Interpreter& in, tile::Parallel loop, std::string_view operat
     }
 }
 
-void deal_drawing_loops(tile::Kernel& kernel) {
+void distribute_drawing_loops(tile::Kernel& kernel) {
     change_each_block(kernel.body, {0, kernel.threads}, [&](tile::Block& block, ThreadRange threads) {
         for (tile::Statement& statement : block) {
             if (statement.operation == drawing_marker) {
-                statement = dealt_in_turn(std::get<tile::Parallel>(statement.node), statement.span,
+                statement = distributed_round_robin(std::get<tile::Parallel>(statement.node), statement.span,
                                           use(kernel.thread_index) - threads.first, threads.count);
             }
         }

@@ -16,7 +16,7 @@ Value block_order(Call& call) {
     }
     const bool enabled = call.flag("enable");
     if (call.text("order") != "row" && enabled) {
-        call.in.note_unused(say("This order is not used: blocks are dealt in panels of rows."));
+        call.in.note_unused(say("This order is not used: blocks run in tile groups of rows."));
     }
     call.in.builder->kernel.panel_size = enabled ? static_cast<int>(panel) : 0;
     return {};
@@ -78,7 +78,7 @@ constexpr std::string_view budgeted = "Gets a note: the compiler sets the regist
 
 constexpr auto hint_rows = std::to_array<Builtin>({
     {"use_swizzle", "panel_size, order='row', enable=True", block_order,
-     "Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache."},
+     "Runs blocks in tile groups of this many grid rows, so that neighbours share the L2 cache."},
     {"wait_wgmma", hint_arguments, derived_wait, derived},
     {"warpgroup_fence_operand", hint_arguments, derived_wait, derived},
     {"fence_proxy_async", "", directive<tile::Directive::Kind::proxy_fence>,

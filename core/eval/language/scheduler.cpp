@@ -33,8 +33,8 @@ std::array<Expr, 2> tile_numbered(Call& call, const Expr& number) {
     return {is_down ? along : across, is_down ? across : along};
 }
 
-Value move_to(Call& call, const Expr& turn, const Expr& number) {
-    set_field(call, "current_iter", turn);
+Value move_to(Call& call, const Expr& iteration, const Expr& number) {
+    set_field(call, "current_iter", iteration);
     set_field(call, "linear_idx", number);
     const auto [row, column] = tile_numbered(call, field(call, "linear_idx"));
     set_field(call, "m_idx", row);

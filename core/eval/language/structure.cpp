@@ -180,7 +180,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     resolve_numbered_barriers(builder.kernel);
     fit_warp_masks(in);
     warn_of_grid_syncs(in);
-    deal_drawing_loops(builder.kernel);
+    distribute_drawing_loops(builder.kernel);
     builder.remappings.clear();
     builder.random_state = nullptr;
     for (tile::Kernel& part : split_at_grid_syncs(std::move(builder.kernel))) {

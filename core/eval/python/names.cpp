@@ -26,7 +26,7 @@ Binding* find_binding(Environment* environment, const std::string& name) {
     return nullptr;
 }
 
-Environment& home_of(const Interpreter& in, const std::string& name) {
+Environment& scope_of(const Interpreter& in, const std::string& name) {
     const auto outer = in.frame->outer_names.find(name);
     return outer != in.frame->outer_names.end() ? *outer->second : *in.frame->environment;
 }
@@ -86,7 +86,7 @@ bool is_new_buffer(const Value& value) {
 }
 
 void assign_name(Interpreter& in, const std::string& name, const Value& value) {
-    Names& names = home_of(in, name).names;
+    Names& names = scope_of(in, name).names;
     if (const auto old = names.find(name); old != names.end() && in.builder->in_kernel()) {
         const bool is_scalar = value.is_number() || is_device_scalar(value) || value.kind == Kind::opaque;
         if (is_storable(old->second.value) && is_scalar && !is_new_buffer(value) &&
@@ -165,7 +165,7 @@ void forget_names_in(Interpreter& in, const Node& target, const Value& unknown, 
 
 Value look_up(Interpreter& in, const std::string& name) {
     Binding* binding =
-        find_binding(in.frame->outer_names.empty() ? in.frame->environment : &home_of(in, name), name);
+        find_binding(in.frame->outer_names.empty() ? in.frame->environment : &scope_of(in, name), name);
     if (binding == nullptr) {
         return look_up_outside(in, name);
     }
@@ -174,7 +174,7 @@ Value look_up(Interpreter& in, const std::string& name) {
 }
 
 void bind_name(Interpreter& in, const std::string& name, const Value& value) {
-    const auto [place, is_new] = home_of(in, name).names.try_emplace(name);
+    const auto [place, is_new] = scope_of(in, name).names.try_emplace(name);
     place->second = rebound(in, name, is_new ? nullptr : &place->second, value);
     if (is_new) {
         in.reserve_values(3);
@@ -229,7 +229,7 @@ void assign_augmented(Interpreter& in, const Node& statement) {
 
 void remove_target(Interpreter& in, const Node& target) {
     if (target.kind == NodeKind::name) {
-        Names& names = home_of(in, target.text).names;
+        Names& names = scope_of(in, target.text).names;
         if (const auto found = names.find(target.text); found != names.end()) {
             require_removable(in, target.text, found->second);
             names.erase(found);

@@ -100,11 +100,11 @@ Flow execute_attempt(Interpreter& in, const Node& statement) {
 
 void declare_outer(Interpreter& in, const Node& statement) {
     for (const Node* name : statement.children) {
-        Environment* home = statement.kind == NodeKind::global ? nullptr : in.frame->environment->parent;
-        while (home != nullptr && !home->names.contains(name->text)) {
-            home = home->parent;
+        Environment* scope = statement.kind == NodeKind::global ? nullptr : in.frame->environment->parent;
+        while (scope != nullptr && !scope->names.contains(name->text)) {
+            scope = scope->parent;
         }
-        in.frame->outer_names[name->text] = home != nullptr ? home : &in.frame->module->globals;
+        in.frame->outer_names[name->text] = scope != nullptr ? scope : &in.frame->module->globals;
     }
 }
 

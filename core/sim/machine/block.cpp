@@ -16,8 +16,8 @@ std::vector<int> Warp::threads(LaneMask some) const {
 LaunchState::LaunchState(const Program& launched, const SimulatorOptions& chosen, std::vector<Tensor>& memory)
     : program(launched),
       options(chosen),
-      deal(program, options.blocks),
-      blocks(deal.blocks()),
+      assignment(program, options.blocks),
+      blocks(assignment.blocks()),
       history(program, memory) {
     for (int index = 0; index < std::ssize(memory); ++index) {
         tensors.push_back({.tensor = &memory[index], .is_written = program.writes_tensor(index)});
@@ -68,7 +68,7 @@ void Block::assign(Warp& warp, int64_t new_position) const {
 
 void Block::reset(int64_t new_resident) {
     resident = new_resident;
-    position = launch.deal.first_position(resident);
+    position = launch.assignment.first_position(resident);
     for (Warp& warp : warps) {
         warp.active = warp.lanes;
         warp.next = program.entries[warp.rank];

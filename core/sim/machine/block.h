@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/sim/machine/deal.h"
+#include "core/sim/machine/block_assignment.h"
 #include "core/sim/machine/races.h"
 #include "core/sim/machine/registers.h"
 #include "core/sim/machine/tensor_history.h"
@@ -39,7 +39,7 @@ struct LaunchState {
 
     const Program& program;
     const SimulatorOptions& options;
-    Deal deal;
+    BlockAssignment assignment;
     BlockList blocks;
     std::vector<GlobalMemory> tensors;
     TensorHistory history;
@@ -127,7 +127,7 @@ struct Warp {
     int own_number = 0;    // in its block
     int64_t position = 0;  // of the author's block that it is working for
     bool computes = true;  // for that block
-    int turns_taken = 0;
+    int work_items_taken = 0;
     int register_budget = 0;  // of each thread
     LaneMask lanes = 0;       // all that it has
     LaneMask active = 0;

@@ -25,19 +25,19 @@ void execute(Block& /*block*/, Warp& warp, const op::Leave& /*leave*/) {
     warp.state = WarpState::ended;
 }
 
-void execute(Block& /*block*/, Warp& warp, const op::EnterTurns& /*enter*/) {
-    warp.turns_taken = 0;
+void execute(Block& /*block*/, Warp& warp, const op::EnterWorkItems& /*enter*/) {
+    warp.work_items_taken = 0;
 }
 
-void execute(Block& block, Warp& warp, const op::TakeTurn& take) {
-    const Deal& deal = block.launch.deal;
-    const int64_t position = deal.first_position(block.resident) + warp.rank +
-                             (int64_t{warp.turns_taken++} * block.program.kernel->cluster_size);
-    const bool found = position < deal.first_position(block.resident + 1);
+void execute(Block& block, Warp& warp, const op::TakeWorkItem& take) {
+    const BlockAssignment& assignment = block.launch.assignment;
+    const int64_t position = assignment.first_position(block.resident) + warp.rank +
+                             (int64_t{warp.work_items_taken++} * block.program.kernel->cluster_size);
+    const bool found = position < assignment.first_position(block.resident + 1);
     warp.values[take.found].fill(found ? 1 : 0);
     if (found) {
         block.assign(warp, position);
-        warp.values[take.turn].fill(static_cast<Bits>(deal.turn_at(position)));
+        warp.values[take.work_item].fill(static_cast<Bits>(assignment.work_item_at(position)));
         block.while_work = 0;
     }
 }

@@ -1,4 +1,4 @@
-// The operations that concern the launch and the host: turns, register budgets, printing and assertions.
+// The operations that concern the launch and the host: work items, register budgets, printing and assertions.
 #pragma once
 
 #include "core/sim/machine/block.h"
@@ -6,8 +6,8 @@
 namespace warpglass::machine {
 
 void execute(Block& block, Warp& warp, const op::Leave& leave);
-void execute(Block& block, Warp& warp, const op::EnterTurns& enter);
-void execute(Block& block, Warp& warp, const op::TakeTurn& take);
+void execute(Block& block, Warp& warp, const op::EnterWorkItems& enter);
+void execute(Block& block, Warp& warp, const op::TakeWorkItem& take);
 void execute(Block& block, Warp& warp, const op::RegisterBudget& budget);
 void execute(Block& block, Warp& warp, const op::Print& print);
 void execute(Block& block, Warp& warp, const op::Assert& check);

@@ -68,10 +68,10 @@ void apply_scales(Block& block, Warp& warp, const op::Multiply& multiply, Multip
     }
 }
 
-// The sums of a panel stay in the host's vector registers. Every n is a multiple of its width, and every m
+// The sums of a tile stay in the host's vector registers. Every n is a multiple of its width, and every m
 // of its height.
-constexpr int panel_width = 8;
-constexpr int panel_height = 4;
+constexpr int tile_width = 8;
+constexpr int tile_height = 4;
 
 // `b_row(at, k)` is the row of B that multiplies the value of A at a row-major position, in column k.
 template <typename Real, typename RowOfB>
@@ -79,21 +79,21 @@ void sum_products(const MultiplyTables& tables, MultiplyScratch<Real>& scratch, 
     const int n = tables.row->n;
     const int kept = tables.kept;
     const Real* a = scratch.a.data();
-    for (int top = 0; top < tables.rows; top += panel_height) {
-        for (int left = 0; left < n; left += panel_width) {
-            std::array<std::array<Real, panel_width>, panel_height> sums{};
+    for (int top = 0; top < tables.rows; top += tile_height) {
+        for (int left = 0; left < n; left += tile_width) {
+            std::array<std::array<Real, tile_width>, tile_height> sums{};
             for (int k = 0; k < kept; ++k) {
 #pragma GCC unroll 4
-                for (int line = 0; line < panel_height; ++line) {
+                for (int line = 0; line < tile_height; ++line) {
                     const int at = ((top + line) * kept) + k;
                     const Real* b = &scratch.b[(b_row(at, k) * n) + left];
 #pragma GCC unroll 8
-                    for (int column = 0; column < panel_width; ++column) {
+                    for (int column = 0; column < tile_width; ++column) {
                         sums[line][column] += a[at] * b[column];
                     }
                 }
             }
-            for (int line = 0; line < panel_height; ++line) {
+            for (int line = 0; line < tile_height; ++line) {
                 std::memcpy(&scratch.sums[((top + line) * n) + left], sums[line].data(), sizeof(sums[line]));
             }
         }
@@ -158,11 +158,11 @@ void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, PerL
 }
 
 template <typename Real>
-void accumulate_in_cells(const Instruction& row, const Real* sums, bool keeps, const CellRows& cells) {
+void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, const TmemRows& tmem) {
     std::vector<uint32_t> line(row.n);
     const size_t bytes = line.size() * sizeof(uint32_t);
     for (int top = 0; top < row.m; ++top, sums += row.n) {
-        std::memcpy(line.data(), cells.of(top), bytes);
+        std::memcpy(line.data(), tmem.of(top), bytes);
         for (int column = 0; column < row.n; ++column) {
             const uint32_t old = keeps ? line[column] : 0;
             line[column] =
@@ -170,7 +170,7 @@ void accumulate_in_cells(const Instruction& row, const Real* sums, bool keeps, c
                     ? add_integer(old, sums[column], false)
                     : std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
         }
-        std::memcpy(cells.of(top), line.data(), bytes);
+        std::memcpy(tmem.of(top), line.data(), bytes);
     }
 }
 
@@ -217,7 +217,7 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
     }
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
     if (row.family == Family::tcgen05_mma) {
-        accumulate_in_cells(row, scratch.sums.data(), (keeping & warp.active) != 0,
+        accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0,
                             claim_rows(block, warp, multiply.c, row.m, row.n));
         return;
     }

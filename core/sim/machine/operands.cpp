@@ -165,10 +165,10 @@ void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::Mul
     } else if (tables.row->family == Family::tcgen05_mma) {
         const int run = chunk_bytes * 8 / table.slot_bits;
         const int columns = part.depth * table.slot_bits / tensor_memory_cell_bits;
-        const CellRows cells = claim_rows(block, warp, operand.place, part.count, columns);
+        const TmemRows tmem = claim_rows(block, warp, operand.place, part.count, columns);
         for (int row = 0; matrix != nullptr && row < part.count; ++row) {
             for (int k = 0; k < part.depth; k += run) {
-                unpack_chunk(table, cells.of(row) + (k / run * chunk_bytes),
+                unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes),
                              matrix + (row * part.mn_step) + k, 1);
             }
         }

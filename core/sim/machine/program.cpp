@@ -125,12 +125,12 @@ private:
     }
 
     void add(const thread::ForEachTurn& loop) {
-        const op::TakeTurn take{.turn = out_.new_slot(), .found = out_.new_slot()};
-        out_.emit(op::EnterTurns{});
+        const op::TakeWorkItem take{.work_item = out_.new_slot(), .found = out_.new_slot()};
+        out_.emit(op::EnterWorkItems{});
         const size_t scope = out_.open_scope();
         const auto test = [&] {
             out_.emit(take);
-            out_.bind(out_.kernel().schedule.value().turn, take.turn);
+            out_.bind(out_.kernel().schedule.value().turn, take.work_item);
             return take.found;
         };
         repeat(loop.body, false, test, [] {});

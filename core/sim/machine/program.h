@@ -135,10 +135,10 @@ struct Assign {
 
 struct Leave {};  // ends the operations of one rank
 
-struct EnterTurns {};
-// Binds the warp's next turn and its block indices. `found` is false after the last.
-struct TakeTurn {
-    Slot turn = 0;
+struct EnterWorkItems {};
+// Binds the warp's next work item and its block indices. `found` is false after the last.
+struct TakeWorkItem {
+    Slot work_item = 0;
     Slot found = 0;
 };
 
@@ -267,7 +267,7 @@ using Action =
                  op::Repeat, op::Assign, op::Declare, op::Load, op::Store, op::Move, op::Atomic, op::Shuffle,
                  op::SyncWarp, op::MatrixMove, op::Multiply, op::AsyncCopy, op::TensorCopy, op::Commit,
                  op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier, op::MbarrierInit, op::MbarrierArrive,
-                 op::MbarrierWait, op::Leave, op::EnterTurns, op::TakeTurn, op::Print, op::Assert,
+                 op::MbarrierWait, op::Leave, op::EnterWorkItems, op::TakeWorkItem, op::Print, op::Assert,
                  op::ForeignCall, op::RegisterBudget, op::TensorMemoryControl>;
 
 // Where in thread IR an operation comes from.

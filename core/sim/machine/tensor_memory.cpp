@@ -9,10 +9,10 @@
 namespace warpglass::machine {
 namespace {
 
-constexpr int cell_bytes = tensor_memory_cell_bits / 8;
+constexpr int column_bytes = tensor_memory_cell_bits / 8;
 
 // Some columns of a buffer, from one of its lanes on.
-struct Cells {
+struct TmemPlace {
     int64_t byte = 0;
     int64_t lane_bytes = 0;
     int64_t lane = 0;
@@ -30,23 +30,23 @@ void require_allocation(const Block& block, const Warp& warp) {
     }
 }
 
-Cells locate_cells(const Block& block, const Warp& warp, const Place& place, int columns) {
+TmemPlace locate_columns(const Block& block, const Warp& warp, const Place& place, int columns) {
     require_allocation(block, warp);
     const Array& array = block.array(place);
-    const int64_t byte = locate_uniform(block, warp, place, cell_bytes, cell_bytes);
-    const int64_t cell = (byte - array.base_byte) / cell_bytes;
+    const int64_t byte = locate_uniform(block, warp, place, column_bytes, column_bytes);
+    const int64_t word = (byte - array.base_byte) / column_bytes;
     const int64_t width = array.shape.back();
-    if ((cell % width) + columns > width) {
+    if ((word % width) + columns > width) {
         refuse(Code::out_of_bounds, block.span(place),
                say("`{0}` has {1} columns of tensor memory, but {2} takes {3} from column {4}.",
-                   array.buffer->name, width, name_warp(block, warp), columns, cell % width));
+                   array.buffer->name, width, name_warp(block, warp), columns, word % width));
     }
-    return {.byte = byte, .lane_bytes = width * cell_bytes, .lane = cell / width};
+    return {.byte = byte, .lane_bytes = width * column_bytes, .lane = word / width};
 }
 
-void note_run(Memory& memory, int64_t byte, int64_t cells) {
-    for (const int64_t end = byte + (cells * cell_bytes); byte < end;) {
-        const int size = byte % chunk_bytes == 0 && end - byte >= chunk_bytes ? chunk_bytes : cell_bytes;
+void note_run(Memory& memory, int64_t byte, int64_t columns) {
+    for (const int64_t end = byte + (columns * column_bytes); byte < end;) {
+        const int size = byte % chunk_bytes == 0 && end - byte >= chunk_bytes ? chunk_bytes : column_bytes;
         memory.note(byte, size);
         byte += size;
     }
@@ -54,15 +54,15 @@ void note_run(Memory& memory, int64_t byte, int64_t cells) {
 
 // The word holds the base address, on which nothing here depends.
 void touch_base(Block& block, Warp& warp, const Place& base, bool writes) {
-    const int64_t byte = locate_uniform(block, warp, base, cell_bytes, cell_bytes);
+    const int64_t byte = locate_uniform(block, warp, base, column_bytes, column_bytes);
     const Agent agent = block.ordering.agents().warp(warp.number);
     Memory memory(block, base);
     memory.act_as(agent, block.ordering.now(agent), warp.thread(first_lane(warp.active)));
     uint32_t word = 0;
     if (writes) {
-        memory.write(byte, cell_bytes, &word);
+        memory.write(byte, column_bytes, &word);
     } else {
-        memory.read(byte, cell_bytes, &word);
+        memory.read(byte, column_bytes, &word);
     }
 }
 
@@ -125,20 +125,20 @@ void execute(Block& block, Warp& warp, const op::TensorMemoryControl& control) {
     }
 }
 
-void move_cells(Block& block, Warp& warp, const op::MatrixMove& move) {
+void move_tmem_columns(Block& block, Warp& warp, const op::MatrixMove& move) {
     const Instruction& row = *move.instruction;
     const bool stores = row.family == Family::tcgen05_store;
     const int count = count_of(row.c.fragment.slots);
     const int64_t first_word = locate_uniform(block, warp, move.registers,
                                               int64_t{count} * register_word_bytes, register_word_bytes) /
                                register_word_bytes;
-    const Cells cells = locate_cells(block, warp, move.row, row.n);
-    check_lanes(block, warp, move, cells.lane);
+    const TmemPlace tmem = locate_columns(block, warp, move.row, row.n);
+    check_lanes(block, warp, move, tmem.lane);
     Memory memory(block, move.row);
     const Agent queue = block.ordering.agents().tensor_move(warp.number, stores);
     memory.act_as(queue, block.ordering.open_group(queue), warp.thread(0));
     for (int lane = 0; lane < row.m; ++lane) {
-        note_run(memory, cells.byte + (lane * cells.lane_bytes), row.n);
+        note_run(memory, tmem.byte + (lane * tmem.lane_bytes), row.n);
     }
     PerLane<uint32_t>* words = warp.registers.from(first_word);
     if (!stores) {
@@ -150,20 +150,20 @@ void move_cells(Block& block, Warp& warp, const op::MatrixMove& move) {
         for (int lane = 0; lane < warp_size; ++lane) {
             const Cell cell = cell_of(row.c.fragment, lane, word);
             void* held =
-                memory.at(cells.byte + (cell.row * cells.lane_bytes) + (int64_t{cell.column} * cell_bytes));
+                memory.at(tmem.byte + (cell.row * tmem.lane_bytes) + (int64_t{cell.column} * column_bytes));
             void* own = &words[word][lane];
-            std::memcpy(stores ? held : own, stores ? own : held, cell_bytes);
+            std::memcpy(stores ? held : own, stores ? own : held, column_bytes);
         }
     }
 }
 
-uint8_t* CellRows::of(int row) const {
+uint8_t* TmemRows::of(int row) const {
     return first + (lane_of_row(m, row) * lane_bytes);
 }
 
-CellRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns) {
-    const Cells cells = locate_cells(block, warp, place, columns);
-    ensure(cells.lane == 0, "a tcgen05.mma's operand starts in lane 0");
+TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns) {
+    const TmemPlace tmem = locate_columns(block, warp, place, columns);
+    ensure(tmem.lane == 0, "a tcgen05.mma's operand starts in lane 0");
     const int thread = warp.thread(first_lane(warp.active));
     const Agent queue = block.ordering.agents().wgmma(warp.number);
     // One thread's multiplies run in order (PTX manual, "Pipelined tcgen05 Instructions").
@@ -172,9 +172,9 @@ CellRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int col
     Memory memory(block, place);
     memory.act_as(queue, known[queue], thread, known);
     for (int row = 0; row < m; ++row) {
-        note_run(memory, cells.byte + (lane_of_row(m, row) * cells.lane_bytes), columns);
+        note_run(memory, tmem.byte + (lane_of_row(m, row) * tmem.lane_bytes), columns);
     }
-    return {.first = memory.at(cells.byte), .lane_bytes = cells.lane_bytes, .m = m};
+    return {.first = memory.at(tmem.byte), .lane_bytes = tmem.lane_bytes, .m = m};
 }
 
 void check_tensor_memory_released(const Block& block) {

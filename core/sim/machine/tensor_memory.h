@@ -1,4 +1,4 @@
-// Tensor memory: its allocation, tcgen05.ld and tcgen05.st, and the cells of a tcgen05.mma. A multiply counts
+// Tensor memory: its allocation, tcgen05.ld and tcgen05.st, and the TMEM columns of a tcgen05.mma. A multiply counts
 // as unfinished until a commit has told an mbarrier of it, and a move until its warp's wait.
 #pragma once
 
@@ -7,10 +7,10 @@
 namespace warpglass::machine {
 
 void execute(Block& block, Warp& warp, const op::TensorMemoryControl& control);
-void move_cells(Block& block, Warp& warp, const op::MatrixMove& move);
+void move_tmem_columns(Block& block, Warp& warp, const op::MatrixMove& move);
 
 // Where the rows of a multiply's operand lie.
-struct CellRows {
+struct TmemRows {
     uint8_t* first = nullptr;
     int64_t lane_bytes = 0;
     int m = 0;
@@ -19,7 +19,7 @@ struct CellRows {
 };
 
 // Checks the access of a multiply with m rows to so many columns, which it reads or accumulates in.
-CellRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns);
+TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns);
 
 // Throws if a block has ended with its tensor memory allocated.
 void check_tensor_memory_released(const Block& block);

@@ -276,7 +276,7 @@ void execute(Block& block, Warp& warp, const op::MatrixMove& move) {
     require_convergence(block, warp, row.opcode);
     ensure(warp.lanes == all_lanes, "a partial warp executes a matrix instruction");
     if (row.matrices == 0) {
-        move_cells(block, warp, move);
+        move_tmem_columns(block, warp, move);
         return;
     }
     const int64_t first_word =

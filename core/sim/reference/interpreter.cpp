@@ -322,7 +322,7 @@ private:
         const tile::Statement& statement = *frame.loop;
         const Evaluator evaluator(memory_, task.variables, frame.mode, statement.span);
         if (const auto* parallel = std::get_if<tile::Parallel>(&statement.node)) {
-            deal_iterations(*parallel, frame, evaluator);
+            distribute_iterations(*parallel, frame, evaluator);
         } else if (frame.lanes.empty()) {
             return false;
         } else if (const auto* counted = std::get_if<tile::For>(&statement.node)) {
@@ -338,7 +338,7 @@ private:
         return !frame.lanes.empty();
     }
 
-    static void deal_iterations(const tile::Parallel& loop, Frame& frame, const Evaluator& evaluator) {
+    static void distribute_iterations(const tile::Parallel& loop, Frame& frame, const Evaluator& evaluator) {
         if (frame.iteration > 0) {
             frame.locals.end_iterations(frame.team);
         }

@@ -16,7 +16,7 @@ constexpr size_t shallowest_instruction = 8;
 constexpr int64_t exponent_mask = int64_t{0x7ff} << 52;
 
 constexpr size_t vector_width = 4;
-constexpr size_t panel_vectors = panel_columns / vector_width;
+constexpr size_t slice_vectors = slice_columns / vector_width;
 using Doubles = double __attribute__((vector_size(vector_width * sizeof(double))));
 using Words = int64_t __attribute__((vector_size(vector_width * sizeof(double))));
 
@@ -31,15 +31,15 @@ struct Row {
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
 __attribute__((target_clones("avx2", "default")))
 #endif
-void multiply_row_by_panel(const Row& row, const double* panel, Accumulation accumulation) {
+void multiply_row_by_slice(const Row& row, const double* slice, Accumulation accumulation) {
     for (size_t first = 0; first < row.terms; first += chunk_terms) {
         const size_t end = std::min(first + chunk_terms, row.terms);
-        std::array<Doubles, panel_vectors> dots{};
-        std::array<Doubles, panel_vectors> sizes{};
+        std::array<Doubles, slice_vectors> dots{};
+        std::array<Doubles, slice_vectors> sizes{};
         for (size_t term = first; term < end; ++term) {
-            const double* b = panel + (panel_columns * (row.b_rows == nullptr ? term : row.b_rows[term]));
+            const double* b = slice + (slice_columns * (row.b_rows == nullptr ? term : row.b_rows[term]));
 #pragma GCC unroll 4
-            for (size_t part = 0; part < panel_vectors; ++part) {
+            for (size_t part = 0; part < slice_vectors; ++part) {
                 Doubles product;
                 std::memcpy(&product, b + (part * vector_width), sizeof product);
                 product *= row.a[term];
@@ -50,7 +50,7 @@ void multiply_row_by_panel(const Row& row, const double* panel, Accumulation acc
         const double growth =
             accumulation.per_term * static_cast<double>(std::max(end - first, shallowest_instruction));
 #pragma GCC unroll 4
-        for (size_t part = 0; part < panel_vectors; ++part) {
+        for (size_t part = 0; part < slice_vectors; ++part) {
             Doubles sum;
             Doubles error;
             std::memcpy(&sum, row.sums + (part * vector_width), sizeof sum);
@@ -73,18 +73,18 @@ void multiply_row_by_panel(const Row& row, const double* panel, Accumulation acc
 
 void multiply_add(const Matrix& a, const std::vector<int>& b_rows, const Matrix& b, Accumulation accumulation,
                   Matrix& sums, Matrix& errors) {
-    std::vector<double> panel(b.rows * panel_columns);
-    for (size_t column = 0; column < b.columns; column += panel_columns) {
+    std::vector<double> slice(b.rows * slice_columns);
+    for (size_t column = 0; column < b.columns; column += slice_columns) {
         for (size_t row = 0; row < b.rows; ++row) {
-            std::copy_n(&b.values[(row * b.stride) + column], panel_columns, &panel[row * panel_columns]);
+            std::copy_n(&b.values[(row * b.stride) + column], slice_columns, &slice[row * slice_columns]);
         }
         for (size_t row = 0; row < a.rows; ++row) {
-            multiply_row_by_panel({.a = a.values.data() + (row * a.stride),
+            multiply_row_by_slice({.a = a.values.data() + (row * a.stride),
                                    .b_rows = b_rows.empty() ? nullptr : &b_rows[row * a.columns],
                                    .terms = a.columns,
                                    .sums = &sums.at(row, column),
                                    .errors = &errors.at(row, column)},
-                                  panel.data(), accumulation);
+                                  slice.data(), accumulation);
         }
     }
 }

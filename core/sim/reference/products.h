@@ -6,9 +6,9 @@
 
 namespace warpglass::reference {
 
-inline constexpr size_t panel_columns = 16;
+inline constexpr size_t slice_columns = 16;
 
-// Row-major, with rows padded to whole panels.
+// Row-major, with rows padded to whole column slices.
 struct Matrix {
     size_t rows = 0;
     size_t columns = 0;
@@ -19,7 +19,7 @@ struct Matrix {
     Matrix(size_t row_count, size_t column_count)
         : rows(row_count),
           columns(column_count),
-          stride((column_count + panel_columns - 1) / panel_columns * panel_columns),
+          stride((column_count + slice_columns - 1) / slice_columns * slice_columns),
           values(rows * stride) {}
 
     double& at(size_t row, size_t column) { return values[(row * stride) + column]; }

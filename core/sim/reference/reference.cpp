@@ -109,7 +109,7 @@ void Reference::run_kernel(const tile::Kernel& kernel) {
     const std::vector<int64_t>* sample =
         options_.sample && &kernel == &program_.kernels.back() ? &*options_.sample : nullptr;
     const int64_t count = sample != nullptr ? std::ssize(*sample) : grid.blocks();
-    const auto block_at = [&](int64_t turn) { return sample != nullptr ? (*sample)[turn] : turn; };
+    const auto block_at = [&](int64_t position) { return sample != nullptr ? (*sample)[position] : position; };
     const auto finished = [&](int64_t /*block*/, const reference::Tally& tally) {
         ++blocks_run_;
         work_ += tally.work;
@@ -127,7 +127,7 @@ void Reference::run_kernel(const tile::Kernel& kernel) {
     const bool is_worth_threads = work > work_worth_threads || count > blocks_worth_threads;
     reference::run_blocks(*device_, kernel,
                           {.count = gave_up_ ? 0 : count - 1,
-                           .block_at = [&](int64_t turn) { return block_at(turn + 1); },
+                           .block_at = [&](int64_t position) { return block_at(position + 1); },
                            .finished = finished,
                            .threads = any_order && is_worth_threads ? options_.threads : 1,
                            .activity = say("Running the reference")});

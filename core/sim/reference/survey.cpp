@@ -78,7 +78,7 @@ public:
             device_, kernel,
             {.count = count,
              .block_at =
-                 [&](int64_t turn) { return options_.estimates ? spread(turn, count, blocks) : turn; },
+                 [&](int64_t position) { return options_.estimates ? spread(position, count, blocks) : position; },
              .finished = finished,
              .failed = [&](int64_t block) { survey_.faulty_block = block; },
              .threads = options_.estimates ? 1 : options_.threads,
@@ -106,10 +106,10 @@ public:
 
 private:
     // The golden ratio keeps the probes from falling into one column of the grid.
-    static int64_t spread(int64_t turn, int64_t count, int64_t blocks) {
-        const double within = std::fmod(static_cast<double>(turn + 1) * std::numbers::phi, 1);
+    static int64_t spread(int64_t position, int64_t count, int64_t blocks) {
+        const double within = std::fmod(static_cast<double>(position + 1) * std::numbers::phi, 1);
         const int64_t stretch = blocks / count;
-        return (turn * stretch) + static_cast<int64_t>(within * static_cast<double>(stretch));
+        return (position * stretch) + static_cast<int64_t>(within * static_cast<double>(stretch));
     }
 
     void note(int64_t block, const reference::Tally& tally) {

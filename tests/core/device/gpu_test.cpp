@@ -93,11 +93,11 @@ TEST_F(StandIn, DescribesTheGpu) {
 
 // The stand-in has 100 multiprocessors of 1024 threads, of which 96 pair up.
 TEST_F(StandIn, LaunchesTheBlocksThatFitAndReturnsWhatTheyPrint) {
-    const auto printed = [&](int64_t turns, bool persistent, int cluster_size, bool overlaps) {
+    const auto printed = [&](int64_t work_items, bool persistent, int cluster_size, bool overlaps) {
         Job job = job_of("print_launch");
         KernelCall& call = job.calls.front();
         call.threads = 512;
-        call.grid = {turns, 1, 1};
+        call.grid = {work_items, 1, 1};
         call.cluster_size = cluster_size;
         call.persistent = persistent;
         call.overlaps_earlier = overlaps;

@@ -162,7 +162,7 @@ TEST(Language, BranchesAndReturnsMayBeSpeltAsCalls) {
                 ElementsAre(5, 5, 6, 0));
 }
 
-TEST(Language, ASchedulerWalksDownPanels) {
+TEST(Language, ASchedulerWalksDownTileGroups) {
     EXPECT_THAT(
         run_body("s = T.PersistentTileScheduler(2, 3, 2, swizzle_size=2)\ns.init(block)\nwhile s.valid():\n  "
                  "B[s.m_idx * 3 + s.n_idx] = s.current_iter * 10 + block\n  s.next_tile()",

@@ -76,7 +76,7 @@ TEST(BufferView, TheSwizzleRemovesAnEightWayConflict) {
               8);
 }
 
-TEST(BufferView, TheCopyEngineAndWgmmaHaveNoThreads) {
+TEST(BufferView, TmaAndWgmmaHaveNoThreads) {
     const Report report = compiled(options("multiply", {}, Arch::sm_90a));
     const BufferView view = view_buffer(report, "a");
     ASSERT_THAT(view.accesses, SizeIs(2));
@@ -109,7 +109,7 @@ TEST(BufferView, ALargeTensorIsSeenThroughTheBlocksWindow) {
     EXPECT_EQ(view_buffer(report, "A").accesses.at(0).sectors.efficiency(), 1);
 }
 
-TEST(BufferView, ABlockIsTheAuthorsAlsoWhereBlocksAreDealtInPanels) {
+TEST(BufferView, ABlockIsTheAuthorsAlsoWhereBlocksRunInTileGroups) {
     std::string source = layout_kernels::source();
     source.insert(source.find("T.clear(acc)"), "T.use_swizzle(panel_size=2); ");
     const Report report = compile(source, options("multiply"));

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/sim/reference/reference.h"
-#include "core/tune/entrant.h"
+#include "core/tune/compiled_candidate.h"
 #include "core/tune/order.h"
 
 namespace warpglass::tune {
@@ -116,8 +116,8 @@ TEST(Order, ComesToEachPointOnceAndClosesInOnTheBest) {
     EXPECT_LT(std::ranges::find(taken, best) - taken.begin(), 40);
 }
 
-TEST(Entrant, IsPrunedBySharedMemoryAndByRegisters) {
-    Examiner examiner({});
+TEST(CompiledCandidate, IsPrunedBySharedMemoryAndByRegisters) {
+    ResultChecker checker({});
     const auto reason = [&](const Settings& values) {
         SpaceOptions options;
         for (const auto& [name, value] :
@@ -125,36 +125,36 @@ TEST(Entrant, IsPrunedBySharedMemoryAndByRegisters) {
             options.given[name] = {value, values.contains(name) ? values.at(name) : value};
         }
         const Space space = plan_space(gemm(), {}, options);
-        const Entrant entrant = make_entrant(gemm(), {}, space, space.at(space.size() - 1), examiner);
-        return entrant.pruned ? render(entrant.pruned->message) : "admitted";
+        const CompiledCandidate compiled = compile_candidate(gemm(), {}, space, space.at(space.size() - 1), checker);
+        return compiled.pruned ? render(compiled.pruned->message) : "admitted";
     };
     EXPECT_THAT(reason({{"p", "128"}, {"r", "128"}, {"s", "4"}}), HasSubstr("shared memory"));
     EXPECT_THAT(reason({{"p", "128"}, {"q", "256"}}), HasSubstr("`c` alone takes 256"));
     EXPECT_EQ(reason({{"p", "128"}, {"q", "256"}, {"warps", "8"}}), "admitted");
 }
 
-TEST(Examiner, AResultMustBeRightAndTheSameJob) {
-    Examiner examiner({});
+TEST(ResultChecker, AResultMustBeRightAndTheSameJob) {
+    ResultChecker checker({});
     uint64_t digest = 0;
-    const auto examine = [&](const Settings& settings, float nudge) {
+    const auto check = [&](const Settings& settings, float nudge) {
         const Report report = compile(doubling, {.settings = settings});
-        const std::shared_ptr<const Posed> posed = examiner.pose(report);
+        const std::shared_ptr<const Posed> posed = checker.pose(report);
         std::vector<Tensor> tensors = posed->problem.tensors;
         Reference(*report.program, {}, tensors, {}).copy_results(tensors);
         store_element(tensors[1].bytes.data(), DType::float32, 5,
                       from_double(value_of(tensors[1], 5) + nudge, DType::float32));
         const Finding finding =
-            examiner.examine(report, *posed, {.digest = ++digest, .written = {tensors[1]}});
+            checker.check(report, *posed, {.digest = ++digest, .written = {tensors[1]}});
         return std::string(finding.fault ? name_of(finding.fault->code) : name_of(finding.verdict));
     };
-    EXPECT_EQ(examine({}, 1), "mismatch");
-    EXPECT_EQ(examine({}, 0), "exact");
-    EXPECT_EQ(examine({{"tile", "16"}}, 0), "exact");
-    EXPECT_EQ(examine({{"tile", "16"}}, 1e-4F), "mismatch");
+    EXPECT_EQ(check({}, 1), "mismatch");
+    EXPECT_EQ(check({}, 0), "exact");
+    EXPECT_EQ(check({{"tile", "16"}}, 0), "exact");
+    EXPECT_EQ(check({{"tile", "16"}}, 1e-4F), "mismatch");
     // Each of these agrees with its own reference.
-    EXPECT_EQ(examine({{"tile", "64"}}, 0), "evaluation");
-    EXPECT_EQ(examine({{"factor", "3"}}, 0), "evaluation");
-    EXPECT_EQ(examiner.known_digests().size(), 6);
+    EXPECT_EQ(check({{"tile", "64"}}, 0), "evaluation");
+    EXPECT_EQ(check({{"factor", "3"}}, 0), "evaluation");
+    EXPECT_EQ(checker.known_digests().size(), 6);
 }
 
 }  // namespace

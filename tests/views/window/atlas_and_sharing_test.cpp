@@ -41,7 +41,7 @@ TEST_F(WindowTest, SharingWritesTheUnsavedTextWithResultsAndNeverOverTheSource) 
     };
     EXPECT_THAT(shareTo(folder + "/tile.html"), HasSubstr("Wrote"));
     EXPECT_THAT(read(folder + "/tile.html").toStdString(),
-                testing::AllOf(HasSubstr("#unsaved"), HasSubstr("Agrees with the reference exactly")));
+                testing::AllOf(HasSubstr("#unsaved"), HasSubstr("Matches the source exactly")));
     EXPECT_THAT(shareTo("/proc/tile.html"), HasSubstr("not written"));
     EXPECT_THAT(shareTo(path()), HasSubstr("own file"));
     EXPECT_EQ(read(path()), tileKernel);

@@ -1,4 +1,4 @@
-"""Kernels that agree with the reference and still deserve a word, each beside twins that deserve none."""
+"""Kernels that match their source and still deserve a word, each beside similar ones that deserve none."""
 import tilelang
 import tilelang.language as T
 

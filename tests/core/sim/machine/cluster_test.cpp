@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 constexpr DType i32 = DType::int32;
 
-// Turn t is the author's block `blocks - 1 - t`.
+// Work item t is the author's block `blocks - 1 - t`.
 Sketch backwards(int threads, int blocks, bool persistent) {
     Sketch k(threads, blocks);
     const Var turn = make_index("turn", blocks);
@@ -22,47 +22,47 @@ Sketch backwards(int threads, int blocks, bool persistent) {
     return k;
 }
 
-Statement each_turn(Block body) {
+Statement each_work_item(Block body) {
     return line(0, thread::ForEachTurn{std::move(body)});
 }
 
-TEST(Turns, AResidentBlockTakesSeveralAndKeepsItsRegisters) {
+TEST(WorkItems, AResidentBlockTakesSeveralAndKeepsItsRegisters) {
     for (const bool persistent : {false, true}) {
         Sketch k = backwards(1, 6, persistent);
         const BufferRef out = k.tensor("out", i32, {6});
         const BufferRef count = registers("count", i32, 1);
         const Block body{
             line(0, thread::Declare{count}), put(1, at(count), integer(0)),
-            each_turn({put(2, at(count), get(at(count)) + 1), put(3, at(out, k.bid), get(at(count)))})};
+            each_work_item({put(2, at(count), get(at(count)) + 1), put(3, at(out, k.bid), get(at(count)))})};
         EXPECT_EQ(k.run(body), Faults{});
         EXPECT_EQ(k.values(out), tabulate(6, [&](int block) { return persistent ? 3 - (block % 3) : 1; }));
         EXPECT_EQ(k.result.blocks_run, 6);
     }
 }
 
-TEST(Turns, SamplesAndRacesAreInTheAuthorsBlocks) {
+TEST(WorkItems, SamplesAndRacesAreInTheAuthorsBlocks) {
     Sketch k = backwards(1, 3000, true);
     const BufferRef out = k.tensor("out", i32, {3000});
     k.options.blocks = {{0, 7}};
-    EXPECT_EQ(k.run({each_turn({put(3, at(out, k.bid), use(k.kernel.schedule->turn))})}), Faults{});
+    EXPECT_EQ(k.run({each_work_item({put(3, at(out, k.bid), use(k.kernel.schedule->turn))})}), Faults{});
     EXPECT_EQ(k.values(out),
               tabulate(3000, [](int block) { return block == 0 || block == 7 ? 2999 - block : 0; }));
-    EXPECT_EQ(k.run({each_turn({put(3, at(out), k.bid), k.sync()})}), Faults{"race@3"});
+    EXPECT_EQ(k.run({each_work_item({put(3, at(out), k.bid), k.sync()})}), Faults{"race@3"});
     EXPECT_THAT(k.message(), AllOf(HasSubstr("in block 7 writes"), HasSubstr("in block 0 writes")));
 }
 
-TEST(Turns, SharedMemoryIsReusedOnlyAfterABarrier) {
+TEST(WorkItems, SharedMemoryIsReusedOnlyAfterABarrier) {
     Sketch k = backwards(64, 3, true);
     const BufferRef out = k.tensor("out", i32, {192});
     const BufferRef tile = k.shared("tile", i32, 64);
     const Statement write = put(2, at(tile, k.tid), k.bid);
     const Statement read = put(4, at(out, (k.bid * 64) + k.tid), get(at(tile, integer(63) - k.tid)));
-    EXPECT_EQ(k.run({each_turn({write, k.sync(), read, k.sync()})}), Faults{});
+    EXPECT_EQ(k.run({each_work_item({write, k.sync(), read, k.sync()})}), Faults{});
     EXPECT_EQ(k.values(out), tabulate(192, [](int index) { return index / 64; }));
-    EXPECT_THAT(k.run({each_turn({write, k.sync(), read})}), testing::SizeIs(1));
+    EXPECT_THAT(k.run({each_work_item({write, k.sync(), read})}), testing::SizeIs(1));
 }
 
-// Each block of a pair loads half of a tile for both, in every turn.
+// Each block of a pair loads half of a tile for both, for every work item.
 struct Pair {
     Sketch k = backwards(64, 6, true);
     BufferRef in = k.counting("in", i32, {192});
@@ -86,7 +86,7 @@ struct Pair {
         return k.run({when(leads, {line(1, thread::MbarrierInit{at(full), 1}),
                                    line(1, thread::MbarrierInit{at(empty), 2})}),
                       first,
-                      each_turn({when(leads, {line(3, thread::MbarrierWait{at(empty), pair + 1}),
+                      each_work_item({when(leads, {line(3, thread::MbarrierWait{at(empty), pair + 1}),
                                               line(4, thread::MbarrierArrive{at(full), 256}), line(5, copy)}),
                                  line(6, thread::MbarrierWait{at(full), pair}),
                                  put(7, at(out, (k.bid * 64) + k.tid), get(at(tile, k.tid))),

@@ -1,4 +1,4 @@
-#include "core/tune/entrant.h"
+#include "core/tune/compiled_candidate.h"
 
 #include <algorithm>
 
@@ -11,20 +11,20 @@ namespace {
 // For addresses, counters and operands on their way.
 constexpr int64_t spare_registers = 16;
 
-void add_jobs(Entrant& entrant) {
-    const Report& report = entrant.report;
+void add_jobs(CompiledCandidate& compiled) {
+    const Report& report = compiled.report;
     const LaunchPlan& plan = report.plan.value();
     try {
-        const BoundPlan bound = bind_plan(plan, entrant.posed->problem.bound.scalars);
+        const BoundPlan bound = bind_plan(plan, compiled.posed->problem.bound.scalars);
         const LaunchPlan checked = with_bounded_waits(plan);
-        entrant.checked = make_job(checked, bound, emit_cuda(checked, report.text));
-        entrant.timed = make_job(plan, bound, report.cuda);
-        if (bound.launches.empty() || entrant.posed->written.empty()) {
+        compiled.checked = make_job(checked, bound, emit_cuda(checked, report.text));
+        compiled.timed = make_job(plan, bound, report.cuda);
+        if (bound.launches.empty() || compiled.posed->written.empty()) {
             refuse(Code::shape, {},
                    say("It launches no block or writes no tensor, so there is nothing to time."));
         }
     } catch (const UserError& error) {
-        entrant.pruned = error.diagnostic();
+        compiled.pruned = error.diagnostic();
     }
 }
 
@@ -58,8 +58,8 @@ std::optional<Message> register_shortage(const Report& report) {
     return std::nullopt;
 }
 
-Entrant make_entrant(const std::string& source, const CompileOptions& options, const Space& space,
-                     const Point& point, Examiner& examiner) {
+CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options, const Space& space,
+                     const Point& point, ResultChecker& checker) {
     CompileOptions own = options;
     own.kernel = space.kernel;
     own.keep_passes = false;
@@ -67,24 +67,24 @@ Entrant make_entrant(const std::string& source, const CompileOptions& options, c
     for (const auto& [name, value] : space.settings_at(point)) {
         own.settings[name] = value;
     }
-    Entrant entrant{point, compile(source, own)};
-    const Report& report = entrant.report;
+    CompiledCandidate compiled{point, compile(source, own)};
+    const Report& report = compiled.report;
     if (!report.ok()) {
         const auto error = std::ranges::find(report.diagnostics, Severity::error, &Diagnostic::severity);
         ensure(error != report.diagnostics.end(), "a failed compile has an error");
-        entrant.pruned = *error;
+        compiled.pruned = *error;
     } else if (!space.problem.empty() && signature_of(report.program.value(), false) != space.problem) {
-        entrant.pruned = {
+        compiled.pruned = {
             .code = Code::shape,
             .message = say("Its tensors have other shapes or dtypes, so it poses another problem.")};
     } else if (const std::optional<Message> shortage = register_shortage(report);
                shortage && point != space.start()) {
-        entrant.pruned = {.code = Code::resources, .message = *shortage};
+        compiled.pruned = {.code = Code::resources, .message = *shortage};
     } else {
-        entrant.posed = examiner.pose(report);
-        add_jobs(entrant);
+        compiled.posed = checker.pose(report);
+        add_jobs(compiled);
     }
-    return entrant;
+    return compiled;
 }
 
 }  // namespace warpglass::tune

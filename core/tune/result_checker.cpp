@@ -1,4 +1,4 @@
-#include "core/tune/examiner.h"
+#include "core/tune/result_checker.h"
 
 #include <algorithm>
 #include <cmath>
@@ -78,11 +78,11 @@ std::optional<Message> difference_between(const std::string& name, const Tensor&
         worst_at, name, value_of(found, worst_at), value_of(standard, worst_at));
 }
 
-Examiner::Examiner(RunOptions options) : options_(std::move(options)) {
+ResultChecker::ResultChecker(RunOptions options) : options_(std::move(options)) {
     options_.progress.advanced = nullptr;
 }
 
-std::shared_ptr<const Reference> Examiner::reference_for(const tile::Program& program, const Problem& problem,
+std::shared_ptr<const Reference> ResultChecker::reference_for(const tile::Program& program, const Problem& problem,
                                                          Arch arch) const {
     const Coverage coverage = choose_coverage(
         program, problem.bound.scalars, problem.tensors,
@@ -100,7 +100,7 @@ std::shared_ptr<const Reference> Examiner::reference_for(const tile::Program& pr
                          .progress = options_.progress});
 }
 
-std::shared_ptr<const Posed> Examiner::pose(const Report& report) {
+std::shared_ptr<const Posed> ResultChecker::pose(const Report& report) {
     const tile::Program& program = report.program.value();
     const std::vector<std::string> signature = signature_of(program, true);
     const std::scoped_lock lock(posing_);
@@ -120,7 +120,7 @@ std::shared_ptr<const Posed> Examiner::pose(const Report& report) {
     return problems_[signature] = posed;
 }
 
-std::vector<uint64_t> Examiner::known_digests() const {
+std::vector<uint64_t> ResultChecker::known_digests() const {
     const std::scoped_lock lock(mutex_);
     std::vector<uint64_t> digests;
     for (const auto& finding : findings_) {
@@ -129,7 +129,7 @@ std::vector<uint64_t> Examiner::known_digests() const {
     return digests;
 }
 
-Finding Examiner::examine(const Report& report, const Posed& posed, TrialRun run) {
+Finding ResultChecker::check(const Report& report, const Posed& posed, TrialRun run) {
     std::packaged_task<Finding()> finder([&] { return find(report, posed, std::move(run.written)); });
     std::unique_lock lock(mutex_);
     const auto [entry, is_new] = findings_.emplace(run.digest, finder.get_future());
@@ -141,7 +141,7 @@ Finding Examiner::examine(const Report& report, const Posed& posed, TrialRun run
     return finding.get();
 }
 
-Finding Examiner::find(const Report& report, const Posed& posed, std::vector<Tensor> written) {
+Finding ResultChecker::find(const Report& report, const Posed& posed, std::vector<Tensor> written) {
     ensure(written.size() == posed.written.size(), "a result that is not known comes with its tensors");
     const tile::Program& program = report.program.value();
     std::unique_lock lock(mutex_);

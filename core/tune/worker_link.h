@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "core/device/worker.h"
-#include "core/tune/entrant.h"
+#include "core/tune/compiled_candidate.h"
 
 namespace warpglass::tune {
 
@@ -18,15 +18,15 @@ public:
     bool was_running;  // false: another request had already lost it
 };
 
-struct Examined {
+struct CheckedRun {
     Finding finding;
     double seconds = 0;
 };
 
 // Threads take turns on it. A request throws LinkLost, Cancelled, or UserError for a kernel's fault.
-class Lane {
+class WorkerLink {
 public:
-    Lane(const std::vector<std::string>& launcher, const Progress& progress);
+    WorkerLink(const std::vector<std::string>& launcher, const Progress& progress);
 
     // Nothing if the worker answers. Until it does, requests throw LinkLost.
     std::optional<Message> connect();
@@ -36,11 +36,11 @@ public:
 
     std::vector<JobBuild> build(const std::vector<Job>& jobs);
 
-    // The entrants share one problem. The examiner works while the GPU is free for another thread.
-    std::vector<Examined> run(const std::vector<const Entrant*>& entrants, Job Entrant::* job,
-                              double timing_seconds, Examiner& examiner);
+    // The candidates share one problem. The checker works while the GPU is free for another thread.
+    std::vector<CheckedRun> run(const std::vector<const CompiledCandidate*>& candidates, Job CompiledCandidate::* job,
+                              double timing_seconds, ResultChecker& checker);
 
-    GpuTiming time_beside_library(const Entrant& entrant, const PlainGemm& gemm);
+    GpuTiming time_beside_library(const CompiledCandidate& compiled, const PlainGemm& gemm);
 
 private:
     template <typename Request>

@@ -34,15 +34,15 @@ struct Finding {
 };
 
 // All but the constructor may be called from any thread.
-class Examiner {
+class ResultChecker {
 public:
-    explicit Examiner(RunOptions options);
+    explicit ResultChecker(RunOptions options);
 
     // Throws UserError where the inputs cannot be made.
     std::shared_ptr<const Posed> pose(const Report& report);
 
     std::vector<uint64_t> known_digests() const;
-    Finding examine(const Report& report, const Posed& posed, TrialRun run);
+    Finding check(const Report& report, const Posed& posed, TrialRun run);
 
 private:
     using Results = std::map<std::string, Tensor>;

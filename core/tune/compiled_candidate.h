@@ -5,12 +5,12 @@
 #include <string>
 
 #include "core/device/job.h"
-#include "core/tune/examiner.h"
+#include "core/tune/result_checker.h"
 #include "core/tune/space.h"
 
 namespace warpglass::tune {
 
-struct Entrant {
+struct CompiledCandidate {
     Point point;
     Report report;
     std::optional<Diagnostic> pruned;
@@ -23,8 +23,8 @@ struct Entrant {
 
 // The start is held to nothing but compiling: the others are compared with it. Throws UserError where the
 // inputs cannot be made.
-Entrant make_entrant(const std::string& source, const CompileOptions& options, const Space& space,
-                     const Point& point, Examiner& examiner);
+CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options, const Space& space,
+                     const Point& point, ResultChecker& checker);
 
 // Why the kernel's fragments cannot stay in registers, if they cannot.
 std::optional<Message> register_shortage(const Report& report);

@@ -1,4 +1,4 @@
-#include "core/tune/heats.h"
+#include "core/tune/screening.h"
 
 #include <algorithm>
 
@@ -14,14 +14,14 @@ constexpr int smallest_batch = 4;
 constexpr int most_drops_in_a_row = 3;
 
 // Each result that is being examined takes a few times its size in memory.
-constexpr int64_t examined_bytes = int64_t{1} << 30;
+constexpr int64_t checked_bytes = int64_t{1} << 30;
 
-int examiners_for(const Posed& posed) {
+int checkers_for(const Posed& posed) {
     int64_t bytes = 1;
     for (const size_t index : posed.written) {
         bytes += std::ssize(posed.problem.tensors[index].bytes);
     }
-    return static_cast<int>(std::clamp<int64_t>(examined_bytes / bytes, 1, usable_cores()));
+    return static_cast<int>(std::clamp<int64_t>(checked_bytes / bytes, 1, usable_cores()));
 }
 
 void note_resources(Candidate& candidate, const Report& report, const std::string& log) {
@@ -35,15 +35,15 @@ void note_resources(Candidate& candidate, const Report& report, const std::strin
     }
 }
 
-class Heats {
+class Screening {
 public:
-    Heats(Contest& contest, Ledger& ledger, size_t worker)
-        : contest_(contest), ledger_(ledger), worker_(worker), lane_(*contest.lanes.at(worker)) {}
+    Screening(Search& search, Ledger& ledger, size_t worker)
+        : search_(search), ledger_(ledger), worker_(worker), link_(*search.links.at(worker)) {}
 
     // False if it ends because its worker is lost.
     bool run() {
         while (const size_t places =
-                   ledger_.open_batch(static_cast<size_t>(std::max(lane_.cores(), smallest_batch)))) {
+                   ledger_.open_batch(static_cast<size_t>(std::max(link_.cores(), smallest_batch)))) {
             decided_ = 0;
             dropped_ = false;
             run_batch(admit(places));
@@ -56,35 +56,35 @@ public:
     }
 
 private:
-    struct Runner {
-        Entrant entrant;
+    struct Pending {
+        CompiledCandidate compiled;
         Candidate candidate;
     };
 
-    std::vector<Runner> admit(size_t places) {
-        std::vector<Runner> batch;
+    std::vector<Pending> admit(size_t places) {
+        std::vector<Pending> batch;
         for (std::vector<Point> points; !(points = ledger_.take(places - batch.size())).empty();) {
-            std::vector<Entrant> entrants(points.size());
+            std::vector<CompiledCandidate> candidates(points.size());
             in_parallel(points.size(), usable_cores(),
-                        [&](size_t index) { entrants[index] = contest_.enter(points[index]); });
-            for (Entrant& entrant : entrants) {
-                if (const auto twin = entrant.pruned ? std::nullopt : ledger_.twin_of(entrant)) {
-                    entrant.pruned = {.code = Code::suspicious,
+                        [&](size_t index) { candidates[index] = search_.compile_at(points[index]); });
+            for (CompiledCandidate& compiled : candidates) {
+                if (const auto original = compiled.pruned ? std::nullopt : ledger_.duplicate_of(compiled)) {
+                    compiled.pruned = {.code = Code::suspicious,
                                       .message = say("Its code is the same as with {0}.",
-                                                     settings_text(contest_.tuning.space, *twin))};
+                                                     settings_text(search_.tuning.space, *original))};
                 }
-                Candidate candidate{.point = entrant.point, .reason = entrant.pruned, .worker = worker_};
-                if (entrant.pruned) {
+                Candidate candidate{.point = compiled.point, .reason = compiled.pruned, .worker = worker_};
+                if (compiled.pruned) {
                     ledger_.record(std::move(candidate));
                 } else {
-                    batch.push_back({std::move(entrant), std::move(candidate)});
+                    batch.push_back({std::move(compiled), std::move(candidate)});
                 }
             }
         }
         return batch;
     }
 
-    void run_batch(std::vector<Runner> batch) {
+    void run_batch(std::vector<Pending> batch) {
         if (batch.empty()) {
             return;
         }
@@ -99,29 +99,29 @@ private:
         for (; first < batch.size() && !ledger_.standard(); ++first) {
             decide(batch[first]);
         }
-        in_parallel(batch.size() - first, examiners_for(*batch[0].entrant.posed),
+        in_parallel(batch.size() - first, checkers_for(*batch[0].compiled.posed),
                     [&](size_t index) { decide(batch[first + index]); });
     }
 
-    void build(std::vector<Runner>& batch) {
+    void build(std::vector<Pending>& batch) {
         std::vector<Job> jobs;
-        std::vector<Runner*> owners;
-        for (Runner& runner : batch) {
-            const Entrant& entrant = runner.entrant;
-            if (entrant.checked.cuda != entrant.timed.cuda) {
-                jobs.push_back(entrant.checked);
+        std::vector<Pending*> owners;
+        for (Pending& pending : batch) {
+            const CompiledCandidate& compiled = pending.compiled;
+            if (compiled.checked.cuda != compiled.timed.cuda) {
+                jobs.push_back(compiled.checked);
             }
-            jobs.push_back(entrant.timed);
-            owners.resize(jobs.size(), &runner);
+            jobs.push_back(compiled.timed);
+            owners.resize(jobs.size(), &pending);
         }
-        const std::vector<JobBuild> builds = lane_.build(jobs);
+        const std::vector<JobBuild> builds = link_.build(jobs);
         for (size_t index = 0; index < jobs.size(); ++index) {
-            Runner& runner = *owners[index];
+            Pending& pending = *owners[index];
             const JobBuild& build = builds.at(index);
             if (build.failure) {
-                runner.candidate.reason = build.failure;
-            } else if (jobs[index].cuda == runner.entrant.timed.cuda) {
-                note_resources(runner.candidate, runner.entrant.report, build.log);
+                pending.candidate.reason = build.failure;
+            } else if (jobs[index].cuda == pending.compiled.timed.cuda) {
+                note_resources(pending.candidate, pending.compiled.report, build.log);
             }
         }
     }
@@ -129,12 +129,12 @@ private:
     // Times from a GPU of another kind are scaled by what it takes for the standard.
     void calibrate() {
         const std::optional<Candidate> standard = ledger_.standard();
-        const std::vector<WorkerState>& workers = contest_.tuning.workers;
+        const std::vector<WorkerState>& workers = search_.tuning.workers;
         if (!scale_ && standard && workers[standard->worker].device != workers[worker_].device) {
-            const Entrant entrant = contest_.enter(standard->point);
+            const CompiledCandidate compiled = search_.compile_at(standard->point);
             try {
                 scale_ = standard->quick_seconds /
-                         lane_.run({&entrant}, &Entrant::timed, quick_timing_seconds, contest_.examiner)[0]
+                         link_.run({&compiled}, &CompiledCandidate::timed, quick_timing_seconds, search_.checker)[0]
                              .seconds;
             } catch (const UserError&) {
                 scale_ = 1;  // it cannot run that one
@@ -142,10 +142,10 @@ private:
         }
     }
 
-    void check_and_time(const Entrant& entrant, Candidate& candidate) {
-        Examined result = lane_.run({&entrant}, &Entrant::checked, 0, contest_.examiner)[0];
+    void check_and_time(const CompiledCandidate& compiled, Candidate& candidate) {
+        CheckedRun result = link_.run({&compiled}, &CompiledCandidate::checked, 0, search_.checker)[0];
         if (!result.finding.fault) {
-            result = lane_.run({&entrant}, &Entrant::timed, quick_timing_seconds, contest_.examiner)[0];
+            result = link_.run({&compiled}, &CompiledCandidate::timed, quick_timing_seconds, search_.checker)[0];
         }
         candidate.verdict = result.finding.verdict;
         candidate.reason = result.finding.fault;
@@ -154,17 +154,17 @@ private:
         drops_ = 0;
     }
 
-    void decide(Runner& runner) {
-        Candidate& candidate = runner.candidate;
+    void decide(Pending& pending) {
+        Candidate& candidate = pending.candidate;
         candidate.standing = Standing::failed;
         try {
             if (!candidate.reason) {
-                check_and_time(runner.entrant, candidate);
+                check_and_time(pending.compiled, candidate);
             }
         } catch (const UserError& error) {
             candidate.reason = error.diagnostic();
         } catch (const LinkLost& loss) {
-            contest_.options.progress.stop_if_cancelled();
+            search_.options.progress.stop_if_cancelled();
             note_drop(loss);
             if (ledger_.give_back(candidate.point, loss.was_running)) {
                 return;
@@ -185,18 +185,18 @@ private:
     }
 
     bool reconnect() {
-        contest_.options.progress.stop_if_cancelled();
-        if (++drops_ < most_drops_in_a_row && !lane_.connect()) {
+        search_.options.progress.stop_if_cancelled();
+        if (++drops_ < most_drops_in_a_row && !link_.connect()) {
             return true;
         }
         ledger_.lose(worker_, last_drop_);
         return false;
     }
 
-    Contest& contest_;
+    Search& search_;
     Ledger& ledger_;
     size_t worker_;
-    Lane& lane_;
+    WorkerLink& link_;
     std::optional<double> scale_;
     std::atomic<size_t> decided_ = 0;  // of this batch
     std::atomic<int> drops_ = 0;
@@ -206,28 +206,28 @@ private:
 
 }  // namespace
 
-Entrant Contest::enter(const Point& point) {
+CompiledCandidate Search::compile_at(const Point& point) {
     CompileOptions compile = options.compile;
     compile.arch = tuning.arch;
     compile.progress = options.progress;
-    return make_entrant(source, compile, tuning.space, point, examiner);
+    return compile_candidate(source, compile, tuning.space, point, checker);
 }
 
-void run_heats(Contest& contest) {
-    Ledger ledger(contest.tuning, contest.options);
+void screen_candidates(Search& search) {
+    Ledger ledger(search.tuning, search.options);
     std::vector<size_t> working;
-    for (size_t worker = 0; worker < contest.lanes.size(); ++worker) {
-        if (!contest.tuning.workers[worker].lost) {
+    for (size_t worker = 0; worker < search.links.size(); ++worker) {
+        if (!search.tuning.workers[worker].lost) {
             working.push_back(worker);
         }
     }
     const auto end = [&] {
         ledger.end();
-        std::ranges::for_each(contest.lanes, &Lane::abandon_if_connecting);
+        std::ranges::for_each(search.links, &WorkerLink::abandon_if_connecting);
     };
     in_parallel(working.size(), static_cast<int>(working.size()), [&](size_t index) {
         try {
-            if (Heats(contest, ledger, working[index]).run()) {
+            if (Screening(search, ledger, working[index]).run()) {
                 end();
             }
         } catch (...) {

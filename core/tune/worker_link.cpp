@@ -1,15 +1,15 @@
-#include "core/tune/lane.h"
+#include "core/tune/worker_link.h"
 
 #include "core/tune/scratch.h"
 
 namespace warpglass::tune {
 
-Lane::Lane(const std::vector<std::string>& launcher, const Progress& progress)
+WorkerLink::WorkerLink(const std::vector<std::string>& launcher, const Progress& progress)
     : worker_(launcher, {.cancelled = [this, stopped = progress.cancelled] {
                   return (connecting_ && abandoned_) || (stopped && stopped());
               }}) {}
 
-std::optional<Message> Lane::connect() {
+std::optional<Message> WorkerLink::connect() {
     const std::scoped_lock lock(mutex_);
     connecting_ = true;
     try {
@@ -26,7 +26,7 @@ std::optional<Message> Lane::connect() {
 }
 
 template <typename Request>
-auto Lane::ask(const Request& request) {
+auto WorkerLink::ask(const Request& request) {
     const std::scoped_lock lock(mutex_);
     if (lost_) {
         throw LinkLost(*lost_, false);
@@ -42,37 +42,37 @@ auto Lane::ask(const Request& request) {
     }
 }
 
-std::vector<JobBuild> Lane::build(const std::vector<Job>& jobs) {
+std::vector<JobBuild> WorkerLink::build(const std::vector<Job>& jobs) {
     return ask([&] { return worker_.build_all(jobs).builds; });
 }
 
-std::vector<Examined> Lane::run(const std::vector<const Entrant*>& entrants, Job Entrant::* job,
-                                double timing_seconds, Examiner& examiner) {
-    const Posed& posed = *entrants.at(0)->posed;
+std::vector<CheckedRun> WorkerLink::run(const std::vector<const CompiledCandidate*>& candidates, Job CompiledCandidate::* job,
+                                double timing_seconds, ResultChecker& checker) {
+    const Posed& posed = *candidates.at(0)->posed;
     Trial trial{.problem = posed.name,
                 .written = posed.written,
                 .repeatable = is_repeatable(posed.program),
                 .timing_seconds = timing_seconds};
-    for (const Entrant* entrant : entrants) {
-        trial.jobs.push_back(entrant->*job);
+    for (const CompiledCandidate* compiled : candidates) {
+        trial.jobs.push_back(compiled->*job);
     }
     TrialResult result = ask([&] {
-        trial.known_digests = examiner.known_digests();
+        trial.known_digests = checker.known_digests();
         TrialResult first = worker_.trial(trial, {});
         return first.needs_tensors ? worker_.trial(trial, posed.problem.tensors) : std::move(first);
     });
-    std::vector<Examined> examined;
-    for (size_t index = 0; index < entrants.size(); ++index) {
+    std::vector<CheckedRun> examined;
+    for (size_t index = 0; index < candidates.size(); ++index) {
         TrialRun& run = result.runs.at(index);
         const double seconds = run.seconds;
-        examined.push_back({examiner.examine(entrants[index]->report, posed, std::move(run)), seconds});
+        examined.push_back({checker.check(candidates[index]->report, posed, std::move(run)), seconds});
     }
     return examined;
 }
 
-GpuTiming Lane::time_beside_library(const Entrant& entrant, const PlainGemm& gemm) {
-    std::vector<Tensor> tensors = entrant.posed->problem.tensors;
-    return ask([&] { return worker_.time(entrant.timed, tensors, gemm); });
+GpuTiming WorkerLink::time_beside_library(const CompiledCandidate& compiled, const PlainGemm& gemm) {
+    std::vector<Tensor> tensors = compiled.posed->problem.tensors;
+    return ask([&] { return worker_.time(compiled.timed, tensors, gemm); });
 }
 
 }  // namespace warpglass::tune
