@@ -801,18 +801,6 @@
       <translation>对两个相邻元素分别做原子加。</translation>
     </message>
     <message>
-      <source>Agrees as far as it was checked</source>
-      <translation>已检查的部分一致</translation>
-    </message>
-    <message>
-      <source>Agrees with the reference exactly</source>
-      <translation>与参考结果完全一致</translation>
-    </message>
-    <message>
-      <source>Agrees with the reference, within rounding</source>
-      <translation>在舍入误差内与参考结果一致</translation>
-    </message>
-    <message>
       <source>All lessons</source>
       <translation>全部课程</translation>
     </message>
@@ -1099,10 +1087,6 @@
     <message>
       <source>Block</source>
       <translation>线程块</translation>
-    </message>
-    <message>
-      <source>Block {0} gives the reference's results when its warps run in this order.</source>
-      <translation>warp 按此顺序运行时，线程块 {0} 的结果与参考实现一致。</translation>
     </message>
     <message>
       <source>Block {0} matches the source when its warps run in this order.</source>
@@ -1397,14 +1381,6 @@
       <translation>比较</translation>
     </message>
     <message>
-      <source>Comparing block {0} with the reference</source>
-      <translation>正在将线程块 {0} 与参考实现比较</translation>
-    </message>
-    <message>
-      <source>Comparing with the reference</source>
-      <translation>正在与参考结果比较</translation>
-    </message>
-    <message>
       <source>Compile While Typing</source>
       <translation>输入时编译</translation>
     </message>
@@ -1529,10 +1505,6 @@
       <translation>死锁</translation>
     </message>
     <message>
-      <source>Deals blocks in panels of this many grid rows, so that neighbours share the L2 cache.</source>
-      <translation>按每组这么多网格行来分配线程块，使相邻的块共享 L2 缓存。</translation>
-    </message>
-    <message>
       <source>Debug</source>
       <translation>调试</translation>
     </message>
@@ -1567,10 +1539,6 @@
     <message>
       <source>Details of the selection</source>
       <translation>所选内容的详情</translation>
-    </message>
-    <message>
-      <source>Disagrees with the reference</source>
-      <translation>与参考结果不一致</translation>
     </message>
     <message>
       <source>Disconnect Until the Next Run</source>
@@ -1625,10 +1593,6 @@
       <translation>簇中每个线程块各加载一半，供双方使用。</translation>
     </message>
     <message>
-      <source>Each candidate is compiled, checked against the reference and timed on the GPU. The fastest goes to the parameters.</source>
-      <translation>每个候选都会被编译、对照参考实现检查，并在 GPU 上计时。最快的一组会填入参数。</translation>
-    </message>
-    <message>
       <source>Each candidate is compiled, checked against the source and timed on the GPU. The fastest goes to the parameters.</source>
       <translation>每个候选都会被编译、对照源代码检查，并在 GPU 上计时。最快的一组会填入参数。</translation>
     </message>
@@ -1679,10 +1643,6 @@
     <message>
       <source>Each thread gets a sequence of its own here, but TileLang gives the same numbers to threads and blocks that differ only in y or z. Pass `seq`.</source>
       <translation>在这里每个线程都有自己的序列，而 TileLang 会给只有 y 或 z 不同的线程和线程块相同的随机数。请传入 `seq`。</translation>
-    </message>
-    <message>
-      <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may deal them otherwise, and give other numbers.</source>
-      <translation>每个线程有自己的生成器，各线程轮流执行此循环的迭代。其他编译器的分配方式可能不同，得到的数也会不同。</translation>
     </message>
     <message>
       <source>Each thread has its own generator, and the threads take this loop's iterations in turn. Another compiler may distribute them otherwise, and give other numbers.</source>
@@ -2459,10 +2419,6 @@ No thread holds it.</source>
       <translation>内核在第 {0} 行首次偏离源代码：该行在 `{1}` 中留下 {2}，而按源代码应为 {3}。</translation>
     </message>
     <message>
-      <source>Line {0} is the first at which the simulator and the reference part: it leaves {2} in `{1}`, where the reference has {3}.</source>
-      <translation>模拟器与参考实现在第 {0} 行首次出现分歧：该行在 `{1}` 中留下 {2}，而参考实现是 {3}。</translation>
-    </message>
-    <message>
       <source>Linear attention</source>
       <translation>线性注意力</translation>
     </message>
@@ -2747,10 +2703,6 @@ No thread holds it.</source>
       <translation>没有 `T.gemm` 会选用此条目：warpglass 以其他形状搬运张量内存，每次至少 8 列。</translation>
     </message>
     <message>
-      <source>No block differs from the reference when the simulator runs it alone. Look for a race between blocks, or compare with a run on the GPU.</source>
-      <translation>在模拟器中单独运行时，没有线程块与参考实现不同。请查找线程块之间的竞争，或与 GPU 上的运行比较。</translation>
-    </message>
-    <message>
       <source>No block differs from the source when the simulator runs it alone. Look for a race between blocks, or compare with a run on the GPU.</source>
       <translation>在模拟器中单独运行时，没有线程块与源代码不同。请查找线程块之间的竞争，或与 GPU 上的运行比较。</translation>
     </message>
@@ -2955,10 +2907,6 @@ No thread holds it.</source>
       <translation>偏移</translation>
     </message>
     <message>
-      <source>On floats {0} times smaller it agrees. If yours are that small, give their range in a `# warpglass:` comment, or give your own.</source>
-      <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
-    </message>
-    <message>
       <source>On floats {0} times smaller it matches. If yours are that small, give their range in a `# warpglass:` comment, or give your own.</source>
       <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
     </message>
@@ -3009,10 +2957,6 @@ No thread holds it.</source>
     <message>
       <source>One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
       <translation>一个线程向复制引擎请求 {0} x {1} 的 box，由 mbarrier 统计其字节数。</translation>
-    </message>
-    <message>
-      <source>One thread asks the copy engine to move a box of a tensor to or from shared memory. A tensor map describes the tensor, the box and the swizzle, so no thread holds an element.</source>
-      <translation>一个线程请求复制引擎把张量的一个 box 搬入或搬出共享内存。张量、box 和 swizzle 都由张量映射描述，因此没有线程持有元素。</translation>
     </message>
     <message>
       <source>One thread asks the tensor core to multiply</source>
@@ -3539,10 +3483,6 @@ No thread holds it.</source>
       <translation>在 GPU 上运行当前编译结果，即可比较耗时。</translation>
     </message>
     <message>
-      <source>Run the kernel to see whether it agrees with the reference, and how fast it is.</source>
-      <translation>运行内核，查看它是否与参考结果一致，以及速度如何。</translation>
-    </message>
-    <message>
       <source>Run the kernel to see whether it matches the source, and how fast it is.</source>
       <translation>运行内核，查看它是否与源代码一致，以及速度如何。</translation>
     </message>
@@ -3929,10 +3869,6 @@ No thread holds it.</source>
     <message>
       <source>Stop at the first statement where the kernel departs from the source (Shift+F7)</source>
       <translation>停在内核首次偏离源代码的语句 (Shift+F7)</translation>
-    </message>
-    <message>
-      <source>Stop at the first statement where the simulator and the reference part (Shift+F7)</source>
-      <translation>停在模拟器与参考实现首次出现分歧的语句 (Shift+F7)</translation>
     </message>
     <message>
       <source>Stopped</source>
@@ -4431,10 +4367,6 @@ No thread holds it.</source>
       <translation>最终计时失败。{0}</translation>
     </message>
     <message>
-      <source>The first blocks agree; checking the rest</source>
-      <translation>最初的线程块一致；正在检查其余部分</translation>
-    </message>
-    <message>
       <source>The first blocks match; checking the rest</source>
       <translation>最初的线程块一致；正在检查其余部分</translation>
     </message>
@@ -4853,10 +4785,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>结果将对照源代码检查。</translation>
     </message>
     <message>
-      <source>The result will be compared with the reference.</source>
-      <translation>结果将与参考实现比较。</translation>
-    </message>
-    <message>
       <source>The roofline needs a kernel with a gemm, and a GPU whose peak rates are known.</source>
       <translation>屋顶线需要含有 gemm 的内核，以及峰值速率已知的 GPU。</translation>
     </message>
@@ -4865,20 +4793,12 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>舍入模式是 `ties-to-even` 或 `ties-away-from-zero`，而不是 `{0}`。</translation>
     </message>
     <message>
-      <source>The row's smallest kernel ran on {0}, and all {1} values agree with the reference.</source>
-      <translation>此条目的最小内核已在 {0} 上运行，全部 {1} 个值与参考实现一致。</translation>
-    </message>
-    <message>
       <source>The row's smallest kernel ran on {0}, and all {1} values match the source.</source>
       <translation>此条目的最小内核已在 {0} 上运行，全部 {1} 个值与源代码一致。</translation>
     </message>
     <message>
       <source>The rows are numbered from 0 to {0}.</source>
       <translation>行的编号是 0 到 {0}。</translation>
-    </message>
-    <message>
-      <source>The rule: a byte has one writer. Without it, elements are dealt evenly to all threads, and a run shows what is lost.</source>
-      <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
     </message>
     <message>
       <source>The rule: a byte has one writer. Without it, elements are distributed evenly over all threads, and a run shows what is lost.</source>
@@ -5605,10 +5525,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此操作数的形状是 {0}，但它必须在编译期已知且非空。请使用固定大小的分块。</translation>
     </message>
     <message>
-      <source>This order is not used: blocks are dealt in panels of rows.</source>
-      <translation>未使用此顺序：线程块按行分组分配。</translation>
-    </message>
-    <message>
       <source>This order is not used: blocks run in tile groups of rows.</source>
       <translation>未使用此顺序：线程块按行分组分配。</translation>
     </message>
@@ -5695,10 +5611,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This uses `{0}` outside the block that gave it its value. Keep the value in a `T.alloc_var`.</source>
       <translation>这里在给 `{0}` 赋值的代码块之外使用了它。请把值保存在 `T.alloc_var` 中。</translation>
-    </message>
-    <message>
-      <source>This version of Qt cannot be enlarged while it runs. Start warpglass with `QT_SCALE_FACTOR=1.5`.</source>
-      <translation>这个版本的 Qt 无法在运行时放大。请用 `QT_SCALE_FACTOR=1.5` 启动 warpglass。</translation>
     </message>
     <message>
       <source>This waits for {0} threads, but stands where {1} run together. Choose the warps with `T.ws` or a range of the thread index.</source>
@@ -5791,10 +5703,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>只作了短时计时。GPU 变热后会更慢。</translation>
     </message>
     <message>
-      <source>Timed in full, in turn with the other finalists.</source>
-      <translation>已与其他入围者轮流完整计时。</translation>
-    </message>
-    <message>
       <source>Timeline</source>
       <translation>时间线</translation>
     </message>
@@ -5805,10 +5713,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Timing on the GPU</source>
       <translation>正在 GPU 上计时</translation>
-    </message>
-    <message>
-      <source>Timing the finalists</source>
-      <translation>正在为入围者计时</translation>
     </message>
     <message>
       <source>To compare times, run on a GPU before pinning.</source>
@@ -7143,10 +7047,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>一个完整的缓冲区及其布局</translation>
     </message>
     <message>
-      <source>agrees</source>
-      <translation>一致</translation>
-    </message>
-    <message>
       <source>an imaginary number</source>
       <translation>虚数</translation>
     </message>
@@ -7221,10 +7121,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>by TMA</source>
       <translation>由 TMA 完成</translation>
-    </message>
-    <message>
-      <source>by the copy engine</source>
-      <translation>由复制引擎完成</translation>
     </message>
     <message>
       <source>by the tensor cores</source>
@@ -7335,10 +7231,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>误差 %1</translation>
     </message>
     <message>
-      <source>every bit agrees</source>
-      <translation>逐位一致</translation>
-    </message>
-    <message>
       <source>every bit matches</source>
       <translation>逐位一致</translation>
     </message>
@@ -7349,10 +7241,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>final timing</source>
       <translation>最终计时</translation>
-    </message>
-    <message>
-      <source>finalist</source>
-      <translation>入围</translation>
     </message>
     <message>
       <source>first run</source>
@@ -8313,10 +8201,6 @@ The Chinese translation is model-translated.</source>
       <translation>沿 {1} 方向，每 8 行到下 8 行相隔 {0} 字节。</translation>
     </message>
     <message>
-      <source>{0} bytes from one panel, {1} bytes wide, to the next along {2}.</source>
-      <translation>沿 {2} 方向，每个条带（宽 {1} 字节）到下一个相隔 {0} 字节。</translation>
-    </message>
-    <message>
       <source>{0} bytes from one swizzle atom, {1} bytes wide, to the next along {2}.</source>
       <translation>沿 {2} 方向，每个 swizzle atom（宽 {1} 字节）到下一个相隔 {0} 字节。</translation>
     </message>
@@ -8459,10 +8343,6 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} of {1}</source>
       <translation>{1} 中的 {0} 个</translation>
-    </message>
-    <message>
-      <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the reference has {5}, and rounding explains at most {6}.</source>
-      <translation>`{2}` 的 {1} 个值中有 {0} 个错误。第一个是 `{3}`：它是 {4}，参考结果是 {5}，而舍入最多能解释 {6}。</translation>
     </message>
     <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the source gives {5}, and rounding explains at most {6}.</source>

@@ -174,7 +174,7 @@ Message add_share(Answer& result, const Sheet& sheet, size_t index, int thread) 
     }
     if (!is_read(sheet, thread)) {
         return sheet.storage == Storage::address ? say("no address that is used")
-                                           : say("no {0} that is read", sheet.name);
+                                                 : say("no {0} that is read", sheet.name);
     }
     const std::vector<Holding> held = held_by(sheet, thread);
     for (const Holding& each : held) {

@@ -56,8 +56,8 @@ Message meaning_of(const thread::Descriptor& descriptor, int thread::Descriptor:
         return say("{0} bytes from 8 rows along {1} to the next 8.", descriptor.*offset, tile.row_axis);
     }
     if (moves(0, atom_bytes / chunk_bytes)) {
-        return say("{0} bytes from one swizzle atom, {1} bytes wide, to the next along {2}.", descriptor.*offset,
-                   atom_bytes, tile.column_axis);
+        return say("{0} bytes from one swizzle atom, {1} bytes wide, to the next along {2}.",
+                   descriptor.*offset, atom_bytes, tile.column_axis);
     }
     return say("Not read in this mode: a swizzled K-major row holds the instruction's whole depth.");
 }

@@ -66,7 +66,8 @@ std::vector<Sheet> sheets_of(const Instruction& row) {
     }
     sheets.push_back(sheet_of("C", m, n, row.c));
     for (Sheet& sheet : sheets) {
-        sheet.storage = row.family == Family::tcgen05_mma && sheet.is_held() ? Storage::tensor_memory : sheet.storage;
+        sheet.storage =
+            row.family == Family::tcgen05_mma && sheet.is_held() ? Storage::tensor_memory : sheet.storage;
     }
     return sheets;
 }

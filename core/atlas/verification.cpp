@@ -86,8 +86,8 @@ Message Verification::summary() const {
         return failure->message;
     }
     if (probes == 0) {
-        return say("The row's smallest kernel ran on {0}, and all {1} values match the source.",
-                   device, values);
+        return say("The row's smallest kernel ran on {0}, and all {1} values match the source.", device,
+                   values);
     }
     return probes == 1 ? say("Verified on {0} as {1}: all {2} values agree with the layouts shown.", device,
                              name_of(*arch), values)

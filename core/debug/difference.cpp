@@ -211,9 +211,9 @@ private:
                                    : verbatim(expected);
         return {.diagnostic = {.code = Code::mismatch,
                                .span = span_on(effect.line),
-                               .message = say(
-                                   "Line {0} is the first at which the kernel departs from the source: it leaves {2} in `{1}`, where the source gives {3}.",
-                                   effect.line, name, actual, within)},
+                               .message = say("Line {0} is the first at which the kernel departs from the "
+                                              "source: it leaves {2} in `{1}`, where the source gives {3}.",
+                                              effect.line, name, actual, within)},
                 .moment = effect.moment,
                 .warp = effect.warp,
                 .witnesses = {{.what = say("{0} leaves {2} in `{1}` on line {3}",
@@ -246,8 +246,8 @@ private:
             if (expected.bytes == before.bytes || !tensors[number]->strides.empty()) {
                 continue;
             }
-            Effect effect{tensors[number], last_store_line(tensors[number]), execution_.chosen_block().first_warp(),
-                          execution_.now()};
+            Effect effect{tensors[number], last_store_line(tensors[number]),
+                          execution_.chosen_block().first_warp(), execution_.now()};
             for (int64_t position = 0; position < element_count(expected.shape); ++position) {
                 const Bits bits = element_of(expected, position);
                 if (bits != element_of(before, position) && bits != element_of(actual, position)) {

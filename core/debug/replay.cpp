@@ -60,7 +60,9 @@ const Course& Replay::course() const {
 }
 
 Snapshot Replay::start() const {
-    return {.execution = execution_, .state = checkpoints_.front(), .warp = execution_->chosen_block().first_warp()};
+    return {.execution = execution_,
+            .state = checkpoints_.front(),
+            .warp = execution_->chosen_block().first_warp()};
 }
 
 const Replay::StatePtr& Replay::checkpoint_before(const std::function<bool(const Moment&)>& is_early) const {

@@ -72,8 +72,8 @@ ValueAt in_registers(const Snapshot& snapshot, const ViewPtr& view, const Buffer
 // The first multiply of the chosen block on an operand's line, or -1.
 int multiply_of(const Snapshot& snapshot, const BufferEntry& operand) {
     const machine::Program& program = snapshot.execution->program();
-    for (int at = program.entries.at(snapshot.execution->chosen_block().rank); at < std::ssize(program.operations);
-         ++at) {
+    for (int at = program.entries.at(snapshot.execution->chosen_block().rank);
+         at < std::ssize(program.operations); ++at) {
         const machine::Operation& operation = program.operations[at];
         if (operation.span.line == operand.span.line &&
             std::holds_alternative<machine::op::Multiply>(operation.action)) {

@@ -137,11 +137,13 @@ Message name_warps(const Execution& execution, const std::vector<int>& warps) {
     }
     const Message numbers = machine::name_threads(own).arguments.front();
     const Message named = warps.size() == 1 ? say("warp {0}", numbers) : say("warps {0}", numbers);
-    return chosen.has_warp(warps.front()) ? named : say("{0} of rank {1}", named, warps.front() / chosen.warps);
+    return chosen.has_warp(warps.front()) ? named
+                                          : say("{0} of rank {1}", named, warps.front() / chosen.warps);
 }
 
 Message note_on_warp(const Execution& execution, int warp) {
-    const bool is_added = warp % execution.chosen_block().warps * warp_size >= execution.setting().source().threads;
+    const bool is_added =
+        warp % execution.chosen_block().warps * warp_size >= execution.setting().source().threads;
     return is_added ? say("producer") : Message{};
 }
 

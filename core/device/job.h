@@ -33,7 +33,7 @@ struct KernelCall {
     std::vector<TensorMapArgument> tensor_maps;
     std::vector<thread::WatchSite> watch_sites;
     int cluster_size = 1;
-    bool persistent = false;        // `grid` counts work items, and only the blocks that fit the GPU are launched
+    bool persistent = false;  // `grid` counts work items, and only the blocks that fit the GPU are launched
     bool overlaps_earlier = false;  // it may start while the kernel before it still runs
     bool prints = false;
 };

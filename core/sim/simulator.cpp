@@ -24,8 +24,8 @@ enum class Setback : uint8_t {
     needs_values,
 };
 
-// Distributes the resident blocks of one launch over host threads, and keeps what one thread running them in order
-// would find.
+// Distributes the resident blocks of one launch over host threads, and keeps what one thread running them in
+// order would find.
 class LaunchRun {
 public:
     LaunchRun(machine::LaunchState& state, std::function<void(int64_t)> blocks_done)

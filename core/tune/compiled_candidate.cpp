@@ -58,8 +58,8 @@ std::optional<Message> register_shortage(const Report& report) {
     return std::nullopt;
 }
 
-CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options, const Space& space,
-                     const Point& point, ResultChecker& checker) {
+CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options,
+                                    const Space& space, const Point& point, ResultChecker& checker) {
     CompileOptions own = options;
     own.kernel = space.kernel;
     own.keep_passes = false;

@@ -23,8 +23,8 @@ struct CompiledCandidate {
 
 // The start is held to nothing but compiling: the others are compared with it. Throws UserError where the
 // inputs cannot be made.
-CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options, const Space& space,
-                     const Point& point, ResultChecker& checker);
+CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options,
+                                    const Space& space, const Point& point, ResultChecker& checker);
 
 // Why the kernel's fragments cannot stay in registers, if they cannot.
 std::optional<Message> register_shortage(const Report& report);

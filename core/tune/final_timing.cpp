@@ -31,7 +31,8 @@ void time_finalists(Search& search, WorkerLink& link, const std::vector<size_t>&
             together.push_back(&candidates[index]);
         }
         const double seconds = seconds_for_each * static_cast<double>(together.size());
-        const std::vector<CheckedRun> examined = link.run(together, &CompiledCandidate::timed, seconds, search.checker);
+        const std::vector<CheckedRun> examined =
+            link.run(together, &CompiledCandidate::timed, seconds, search.checker);
         for (size_t place = 0; place < examined.size(); ++place) {
             results[group.second[place]] = examined[place];
         }

@@ -82,8 +82,8 @@ ResultChecker::ResultChecker(RunOptions options) : options_(std::move(options)) 
     options_.progress.advanced = nullptr;
 }
 
-std::shared_ptr<const Reference> ResultChecker::reference_for(const tile::Program& program, const Problem& problem,
-                                                         Arch arch) const {
+std::shared_ptr<const Reference> ResultChecker::reference_for(const tile::Program& program,
+                                                              const Problem& problem, Arch arch) const {
     const Coverage coverage = choose_coverage(
         program, problem.bound.scalars, problem.tensors,
         {.surveying = {.arch = arch, .threads = problem.threads, .progress = options_.progress},

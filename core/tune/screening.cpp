@@ -70,8 +70,8 @@ private:
             for (CompiledCandidate& compiled : candidates) {
                 if (const auto original = compiled.pruned ? std::nullopt : ledger_.duplicate_of(compiled)) {
                     compiled.pruned = {.code = Code::suspicious,
-                                      .message = say("Its code is the same as with {0}.",
-                                                     settings_text(search_.tuning.space, *original))};
+                                       .message = say("Its code is the same as with {0}.",
+                                                      settings_text(search_.tuning.space, *original))};
                 }
                 Candidate candidate{.point = compiled.point, .reason = compiled.pruned, .worker = worker_};
                 if (compiled.pruned) {
@@ -133,9 +133,10 @@ private:
         if (!scale_ && standard && workers[standard->worker].device != workers[worker_].device) {
             const CompiledCandidate compiled = search_.compile_at(standard->point);
             try {
-                scale_ = standard->quick_seconds /
-                         link_.run({&compiled}, &CompiledCandidate::timed, quick_timing_seconds, search_.checker)[0]
-                             .seconds;
+                scale_ = standard->quick_seconds / link_
+                                                       .run({&compiled}, &CompiledCandidate::timed,
+                                                            quick_timing_seconds, search_.checker)[0]
+                                                       .seconds;
             } catch (const UserError&) {
                 scale_ = 1;  // it cannot run that one
             }
@@ -145,7 +146,8 @@ private:
     void check_and_time(const CompiledCandidate& compiled, Candidate& candidate) {
         CheckedRun result = link_.run({&compiled}, &CompiledCandidate::checked, 0, search_.checker)[0];
         if (!result.finding.fault) {
-            result = link_.run({&compiled}, &CompiledCandidate::timed, quick_timing_seconds, search_.checker)[0];
+            result =
+                link_.run({&compiled}, &CompiledCandidate::timed, quick_timing_seconds, search_.checker)[0];
         }
         candidate.verdict = result.finding.verdict;
         candidate.reason = result.finding.fault;

@@ -5,8 +5,8 @@
 #include <memory>
 #include <vector>
 
-#include "core/tune/worker_link.h"
 #include "core/tune/tuning.h"
+#include "core/tune/worker_link.h"
 
 namespace warpglass::tune {
 

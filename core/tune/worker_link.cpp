@@ -46,8 +46,9 @@ std::vector<JobBuild> WorkerLink::build(const std::vector<Job>& jobs) {
     return ask([&] { return worker_.build_all(jobs).builds; });
 }
 
-std::vector<CheckedRun> WorkerLink::run(const std::vector<const CompiledCandidate*>& candidates, Job CompiledCandidate::* job,
-                                double timing_seconds, ResultChecker& checker) {
+std::vector<CheckedRun> WorkerLink::run(const std::vector<const CompiledCandidate*>& candidates,
+                                        Job CompiledCandidate::* job, double timing_seconds,
+                                        ResultChecker& checker) {
     const Posed& posed = *candidates.at(0)->posed;
     Trial trial{.problem = posed.name,
                 .written = posed.written,

@@ -37,8 +37,8 @@ public:
     std::vector<JobBuild> build(const std::vector<Job>& jobs);
 
     // The candidates share one problem. The checker works while the GPU is free for another thread.
-    std::vector<CheckedRun> run(const std::vector<const CompiledCandidate*>& candidates, Job CompiledCandidate::* job,
-                              double timing_seconds, ResultChecker& checker);
+    std::vector<CheckedRun> run(const std::vector<const CompiledCandidate*>& candidates,
+                                Job CompiledCandidate::* job, double timing_seconds, ResultChecker& checker);
 
     GpuTiming time_beside_library(const CompiledCandidate& compiled, const PlainGemm& gemm);
 

@@ -104,7 +104,8 @@ QWidget* AtlasPage::makeTensorCopyPage() {
     heading->setSpacing(5);
     heading->addWidget(makeLabel(toText(atlas::tensor_copy_name), Theme::codeFont(16, true), Token::Text));
     heading->addWidget(makeLabel(
-        tr("One thread asks TMA, the Tensor Memory Accelerator, to move a box of a tensor to or from shared memory. A "
+        tr("One thread asks TMA, the Tensor Memory Accelerator, to move a box of a tensor to or from shared "
+           "memory. A "
            "tensor map describes the tensor, the box and the swizzle, so no thread holds an element."),
         Theme::uiFont(13), Token::Text));
     heading->addWidget(makeLabel(tr("Runs on %1.").arg(targets.join(", ")), Theme::uiFont(12), Token::Muted));

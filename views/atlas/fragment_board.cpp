@@ -174,9 +174,9 @@ void FragmentBoard::paintHeld(QPainter& painter, const Placed& placed, const QRe
             if (size.width() >= 12 && size.height() >= 9) {
                 painter.setPen(isVeiled ? color(Token::Muted) : QColor(ink_on(fill.rgb())));
                 const QString number = QString::number(thread);
-                writeFitting(
-                    painter, block,
-                    {sheet.storage != atlas::Storage::registers ? tr("lane %1").arg(number) : number, number});
+                writeFitting(painter, block,
+                             {sheet.storage != atlas::Storage::registers ? tr("lane %1").arg(number) : number,
+                              number});
             }
         }
     }

@@ -123,9 +123,9 @@ void RegisterStrips::paintWord(QPainter& painter, size_t index, int word) const 
     painter.setPen(color(Token::Muted));
     painter.drawText(area.adjusted(-indexWidth, 0, -area.width() - 5, 0),
                      Qt::AlignRight | Qt::AlignVCenter | Qt::TextDontClip,
-                     sheet.slot_bits > 32
-                         ? QString("r%1–%2").arg(number).arg(number + 1)
-                         : (sheet.storage == atlas::Storage::tensor_memory ? 'c' : 'r') + QString::number(number));
+                     sheet.slot_bits > 32 ? QString("r%1–%2").arg(number).arg(number + 1)
+                                          : (sheet.storage == atlas::Storage::tensor_memory ? 'c' : 'r') +
+                                                QString::number(number));
     painter.fillRect(area, color(Token::Border));  // shows where bits are unused
     const QColor fill = threadColor(thread_, threads_);
     const auto cellOf = [&](int slot) { return cell_of(sheet.fragment, thread_, slot); };

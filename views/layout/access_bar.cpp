@@ -164,7 +164,8 @@ void AccessBar::showByteRule(const BufferView& view) {
     rule_ = &Rules::byte_ownership;
     withoutRule_->setText(tr("Without this rule"));
     withoutRule_->setToolTip(
-        toHtml(tr("The rule: a byte has one writer. Without it, elements are distributed evenly over all threads, and a run shows what is lost.")));
+        toHtml(tr("The rule: a byte has one writer. Without it, elements are distributed evenly over all "
+                  "threads, and a run shows what is lost.")));
     size_t contested = 0;
     bool isAtomic = false;
     bool isKnown = true;

@@ -82,8 +82,9 @@ QString RankingModel::tipOf(const Candidate& candidate) const {
     if (candidate.reason) {
         return toText(candidate.reason->message);
     }
-    QStringList lines{candidate.final_seconds > 0 ? tr("In the final timing, interleaved with the other fastest candidates.")
-                                                  : tr("Timed briefly. A hot GPU is slower."),
+    QStringList lines{candidate.final_seconds > 0
+                          ? tr("In the final timing, interleaved with the other fastest candidates.")
+                          : tr("Timed briefly. A hot GPU is slower."),
                       tr("%1 registers, %2 of shared memory.")
                           .arg(candidate.registers)
                           .arg(bytesText(candidate.shared_bytes))};

@@ -99,7 +99,7 @@ private:
 // An atomic of a local array into a region is a tile operation, which happens once, if all threads hold the
 // same. Otherwise each adds its own.
 void distribute_local_atomics(Interpreter& in, tile::Block& block, ThreadRange threads,
-                        const Uniformity& uniformity) {
+                              const Uniformity& uniformity) {
     for (tile::Statement& statement : block) {
         if (std::holds_alternative<tile::For>(statement.node) && statement.operation.starts_with("atomic_")) {
             if (tile::any_statement({statement}, [&](const tile::Statement& inner) {
@@ -123,7 +123,8 @@ void distribute_local_atomics(Interpreter& in, tile::Block& block, ThreadRange t
             for (tile::Block* inner : tile::child_blocks(statement)) {
                 if (!std::holds_alternative<tile::Parallel>(statement.node) &&
                     (role == nullptr || role->threads.count > 1)) {
-                    distribute_local_atomics(in, *inner, role != nullptr ? role->threads : threads, uniformity);
+                    distribute_local_atomics(in, *inner, role != nullptr ? role->threads : threads,
+                                             uniformity);
                 }
             }
         }

@@ -102,7 +102,8 @@ tile::Statement as_serial(tile::Parallel loop, Span span, std::string_view opera
     return std::move(body[0]);
 }
 
-tile::Statement distributed_round_robin(const tile::Parallel& loop, Span span, const Expr& rank, int threads) {
+tile::Statement distributed_round_robin(const tile::Parallel& loop, Span span, const Expr& rank,
+                                        int threads) {
     const int64_t iterations = element_count(loop.extents);
     const int64_t turns = ceil_div(iterations, threads);
     const Var turn = make_index("turn", turns);
@@ -158,7 +159,7 @@ void distribute_drawing_loops(tile::Kernel& kernel) {
         for (tile::Statement& statement : block) {
             if (statement.operation == drawing_marker) {
                 statement = distributed_round_robin(std::get<tile::Parallel>(statement.node), statement.span,
-                                          use(kernel.thread_index) - threads.first, threads.count);
+                                                    use(kernel.thread_index) - threads.first, threads.count);
             }
         }
     });

@@ -12,7 +12,8 @@ namespace {
 
 constexpr size_t work_items_per_batch = 1024;
 
-// Three work items bring a pair of alternating buffers round to the first again, and five bring its parity round.
+// Three work items bring a pair of alternating buffers round to the first again, and five bring its parity
+// round.
 constexpr int64_t fewest_work_items = 3;
 constexpr int64_t most_work_items = 5;
 
@@ -21,7 +22,8 @@ using Column = std::vector<Bits>;
 // Evaluates expressions for many work items at once, and each shared term once.
 class WorkItemBatch {
 public:
-    WorkItemBatch(const Program& program, const std::vector<int64_t>& work_items) : program_(program), work_items_(work_items) {}
+    WorkItemBatch(const Program& program, const std::vector<int64_t>& work_items)
+        : program_(program), work_items_(work_items) {}
 
     const Column& values(const Expr& expr) {
         if (const auto found = columns_.find(expr.get()); found != columns_.end()) {
@@ -95,7 +97,8 @@ std::vector<int64_t> all_numbers(const Program& program, int64_t count) {
     return numbers;
 }
 
-std::vector<int64_t> work_items_of(const Program& program, int64_t count, const std::vector<int64_t>& chosen) {
+std::vector<int64_t> work_items_of(const Program& program, int64_t count,
+                                   const std::vector<int64_t>& chosen) {
     if (!program.kernel->schedule) {
         return chosen;
     }
@@ -115,7 +118,7 @@ std::vector<int64_t> work_items_of(const Program& program, int64_t count, const 
 // An even number where there are several, so that two cores share them.
 int64_t persistent_residents(int64_t clusters) {
     return clusters < 2 * fewest_work_items ? std::min<int64_t>(clusters, 1)
-                                       : round_up(ceil_div(clusters, most_work_items), 2);
+                                            : round_up(ceil_div(clusters, most_work_items), 2);
 }
 
 }  // namespace

@@ -21,7 +21,9 @@ public:
 
     int64_t residents() const { return residents_; }
     int64_t first_position(int64_t resident) const;  // also of the one after the last
-    int64_t work_item_at(int64_t position) const { return work_items_.empty() ? position : work_items_[position]; }
+    int64_t work_item_at(int64_t position) const {
+        return work_items_.empty() ? position : work_items_[position];
+    }
 
     // Of the chosen blocks, how many fall to the residents before this one.
     int64_t chosen_before(int64_t resident) const;
@@ -32,7 +34,7 @@ private:
     int cluster_size_;
     int64_t count_ = 0;
     int64_t residents_ = 0;
-    std::vector<int64_t> work_items_;       // of each position; empty where it is the position itself
+    std::vector<int64_t> work_items_;  // of each position; empty where it is the position itself
     std::vector<int64_t> numbers_;     // likewise
     std::vector<int64_t> companions_;  // the positions that only complete a cluster
 };

@@ -218,7 +218,7 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
     if (row.family == Family::tcgen05_mma) {
         accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0,
-                            claim_rows(block, warp, multiply.c, row.m, row.n));
+                           claim_rows(block, warp, multiply.c, row.m, row.n));
         return;
     }
     ensure(keeping == 0 || keeping == all_lanes, "the lanes of a wgmma disagree on whether it accumulates");

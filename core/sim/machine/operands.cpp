@@ -168,8 +168,8 @@ void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::Mul
         const TmemRows tmem = claim_rows(block, warp, operand.place, part.count, columns);
         for (int row = 0; matrix != nullptr && row < part.count; ++row) {
             for (int k = 0; k < part.depth; k += run) {
-                unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes),
-                             matrix + (row * part.mn_step) + k, 1);
+                unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes), matrix + (row * part.mn_step) + k,
+                             1);
             }
         }
     } else {

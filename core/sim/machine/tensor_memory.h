@@ -1,5 +1,5 @@
-// Tensor memory: its allocation, tcgen05.ld and tcgen05.st, and the TMEM columns of a tcgen05.mma. A multiply counts
-// as unfinished until a commit has told an mbarrier of it, and a move until its warp's wait.
+// Tensor memory: its allocation, tcgen05.ld and tcgen05.st, and the TMEM columns of a tcgen05.mma. A multiply
+// counts as unfinished until a commit has told an mbarrier of it, and a move until its warp's wait.
 #pragma once
 
 #include "core/sim/machine/block.h"

@@ -206,7 +206,8 @@ void Comparison::add(const Expectation& expectation, const Tensor& actual) {
         judgement_.diagnostics.push_back(
             {.code = Code::mismatch,
              .span = expectation.span,
-             .message = say("{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the source gives {5}, and rounding explains at most {6}.",
+             .message = say("{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the source "
+                            "gives {5}, and rounding explains at most {6}.",
                             tensor.wrong, tensor.judged, name, element_text(name, actual.shape, first),
                             value_argument(element_of(actual, first), actual.dtype),
                             value_argument(expected_bits(expectation, actual.dtype, first), actual.dtype),

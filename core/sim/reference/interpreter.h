@@ -2,8 +2,8 @@
 //
 // Threads go in step, as one task. A role, or a branch in which only some threads wait at a barrier, becomes
 // a task of its own; tasks take turns a statement at a time as far as RoleOrder lets them, and a task's
-// threads rejoin the others at the next statement that touches memory. The iterations of a Parallel are distributed
-// to the threads in order, and whatever depends on that choice is marked.
+// threads rejoin the others at the next statement that touches memory. The iterations of a Parallel are
+// distributed to the threads in order, and whatever depends on that choice is marked.
 #pragma once
 
 #include <array>

@@ -109,7 +109,9 @@ void Reference::run_kernel(const tile::Kernel& kernel) {
     const std::vector<int64_t>* sample =
         options_.sample && &kernel == &program_.kernels.back() ? &*options_.sample : nullptr;
     const int64_t count = sample != nullptr ? std::ssize(*sample) : grid.blocks();
-    const auto block_at = [&](int64_t position) { return sample != nullptr ? (*sample)[position] : position; };
+    const auto block_at = [&](int64_t position) {
+        return sample != nullptr ? (*sample)[position] : position;
+    };
     const auto finished = [&](int64_t /*block*/, const reference::Tally& tally) {
         ++blocks_run_;
         work_ += tally.work;

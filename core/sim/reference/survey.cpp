@@ -74,15 +74,16 @@ public:
             add(survey_.arithmetic, tally.spared_work);
             note(block, tally);
         };
-        reference::run_blocks(
-            device_, kernel,
-            {.count = count,
-             .block_at =
-                 [&](int64_t position) { return options_.estimates ? spread(position, count, blocks) : position; },
-             .finished = finished,
-             .failed = [&](int64_t block) { survey_.faulty_block = block; },
-             .threads = options_.estimates ? 1 : options_.threads,
-             .activity = say("Following the addresses of every block")});
+        reference::run_blocks(device_, kernel,
+                              {.count = count,
+                               .block_at =
+                                   [&](int64_t position) {
+                                       return options_.estimates ? spread(position, count, blocks) : position;
+                                   },
+                               .finished = finished,
+                               .failed = [&](int64_t block) { survey_.faulty_block = block; },
+                               .threads = options_.estimates ? 1 : options_.threads,
+                               .activity = say("Following the addresses of every block")});
     }
 
     Survey& survey() { return survey_; }

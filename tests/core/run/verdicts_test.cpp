@@ -1,4 +1,5 @@
-// A clean verdict claims only what was checked: each thing that a run warns of, and similar cases that are fine.
+// A clean verdict claims only what was checked: each thing that a run warns of, and similar cases that are
+// fine.
 #include <gmock/gmock.h>
 
 #include <cmath>

@@ -125,7 +125,8 @@ TEST(CompiledCandidate, IsPrunedBySharedMemoryAndByRegisters) {
             options.given[name] = {value, values.contains(name) ? values.at(name) : value};
         }
         const Space space = plan_space(gemm(), {}, options);
-        const CompiledCandidate compiled = compile_candidate(gemm(), {}, space, space.at(space.size() - 1), checker);
+        const CompiledCandidate compiled =
+            compile_candidate(gemm(), {}, space, space.at(space.size() - 1), checker);
         return compiled.pruned ? render(compiled.pruned->message) : "admitted";
     };
     EXPECT_THAT(reason({{"p", "128"}, {"r", "128"}, {"s", "4"}}), HasSubstr("shared memory"));
@@ -143,8 +144,7 @@ TEST(ResultChecker, AResultMustBeRightAndTheSameJob) {
         Reference(*report.program, {}, tensors, {}).copy_results(tensors);
         store_element(tensors[1].bytes.data(), DType::float32, 5,
                       from_double(value_of(tensors[1], 5) + nudge, DType::float32));
-        const Finding finding =
-            checker.check(report, *posed, {.digest = ++digest, .written = {tensors[1]}});
+        const Finding finding = checker.check(report, *posed, {.digest = ++digest, .written = {tensors[1]}});
         return std::string(finding.fault ? name_of(finding.fault->code) : name_of(finding.verdict));
     };
     EXPECT_EQ(check({}, 1), "mismatch");

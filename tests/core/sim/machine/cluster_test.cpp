@@ -83,18 +83,19 @@ struct Pair {
         const Expr pair = use(k.kernel.schedule->turn) / 2;
         const Expr leads = equal(k.tid, 0);
         const thread::TensorCopy copy{map, {(pair * 64) + (rank * 32)}, at(tile, rank * 32), at(full), true};
-        return k.run({when(leads, {line(1, thread::MbarrierInit{at(full), 1}),
-                                   line(1, thread::MbarrierInit{at(empty), 2})}),
-                      first,
-                      each_work_item({when(leads, {line(3, thread::MbarrierWait{at(empty), pair + 1}),
-                                              line(4, thread::MbarrierArrive{at(full), 256}), line(5, copy)}),
-                                 line(6, thread::MbarrierWait{at(full), pair}),
-                                 put(7, at(out, (k.bid * 64) + k.tid), get(at(tile, k.tid))),
-                                 line(7, thread::ProxyFence{}), k.sync(),
-                                 when(less(k.tid, 2),
-                                      {line(8, thread::MbarrierArrive{.barrier = at(empty),
-                                                                      .peer = frees_peer ? k.tid : rank})})}),
-                      last});
+        return k.run(
+            {when(leads,
+                  {line(1, thread::MbarrierInit{at(full), 1}), line(1, thread::MbarrierInit{at(empty), 2})}),
+             first,
+             each_work_item({when(leads, {line(3, thread::MbarrierWait{at(empty), pair + 1}),
+                                          line(4, thread::MbarrierArrive{at(full), 256}), line(5, copy)}),
+                             line(6, thread::MbarrierWait{at(full), pair}),
+                             put(7, at(out, (k.bid * 64) + k.tid), get(at(tile, k.tid))),
+                             line(7, thread::ProxyFence{}), k.sync(),
+                             when(less(k.tid, 2),
+                                  {line(8, thread::MbarrierArrive{.barrier = at(empty),
+                                                                  .peer = frees_peer ? k.tid : rank})})}),
+             last});
     }
 };
 
