@@ -6,7 +6,9 @@
 #include <QWidget>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
+#include <system_error>
 #include <vector>
 
 #include "core/support/diagnostic.h"
@@ -53,7 +55,8 @@ void restart(const Restart& next) {
     pointers.push_back(nullptr);
     execv(pointers.front(), pointers.data());
     refuse(Code::missing_tool, {},
-           verbatim("Cannot start " + words.front().toStdString() + " again: " + last_system_error() + "."));
+           verbatim("Cannot start " + words.front().toStdString() +
+                    " again: " + std::generic_category().message(errno) + "."));
 }
 
 std::optional<Projection> takeProjection() {

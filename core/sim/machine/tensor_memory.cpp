@@ -9,7 +9,7 @@
 namespace warpglass::machine {
 namespace {
 
-constexpr int column_bytes = tensor_memory_cell_bits / 8;
+constexpr int word_bytes = tensor_memory_cell_bits / 8;
 
 // Some columns of a buffer, from one of its lanes on.
 struct TmemPlace {
@@ -33,20 +33,20 @@ void require_allocation(const Block& block, const Warp& warp) {
 TmemPlace locate_columns(const Block& block, const Warp& warp, const Place& place, int columns) {
     require_allocation(block, warp);
     const Array& array = block.array(place);
-    const int64_t byte = locate_uniform(block, warp, place, column_bytes, column_bytes);
-    const int64_t word = (byte - array.base_byte) / column_bytes;
+    const int64_t byte = locate_uniform(block, warp, place, word_bytes, word_bytes);
+    const int64_t word = (byte - array.base_byte) / word_bytes;
     const int64_t width = array.shape.back();
     if ((word % width) + columns > width) {
         refuse(Code::out_of_bounds, block.span(place),
                say("`{0}` has {1} columns of tensor memory, but {2} takes {3} from column {4}.",
                    array.buffer->name, width, name_warp(block, warp), columns, word % width));
     }
-    return {.byte = byte, .lane_bytes = width * column_bytes, .lane = word / width};
+    return {.byte = byte, .lane_bytes = width * word_bytes, .lane = word / width};
 }
 
 void note_run(Memory& memory, int64_t byte, int64_t columns) {
-    for (const int64_t end = byte + (columns * column_bytes); byte < end;) {
-        const int size = byte % chunk_bytes == 0 && end - byte >= chunk_bytes ? chunk_bytes : column_bytes;
+    for (const int64_t end = byte + (columns * word_bytes); byte < end;) {
+        const int size = byte % chunk_bytes == 0 && end - byte >= chunk_bytes ? chunk_bytes : word_bytes;
         memory.note(byte, size);
         byte += size;
     }
@@ -54,15 +54,15 @@ void note_run(Memory& memory, int64_t byte, int64_t columns) {
 
 // The word holds the base address, on which nothing here depends.
 void touch_base(Block& block, Warp& warp, const Place& base, bool writes) {
-    const int64_t byte = locate_uniform(block, warp, base, column_bytes, column_bytes);
+    const int64_t byte = locate_uniform(block, warp, base, word_bytes, word_bytes);
     const Agent agent = block.ordering.agents().warp(warp.number);
     Memory memory(block, base);
     memory.act_as(agent, block.ordering.now(agent), warp.thread(first_lane(warp.active)));
     uint32_t word = 0;
     if (writes) {
-        memory.write(byte, column_bytes, &word);
+        memory.write(byte, word_bytes, &word);
     } else {
-        memory.read(byte, column_bytes, &word);
+        memory.read(byte, word_bytes, &word);
     }
 }
 
@@ -150,9 +150,9 @@ void move_tmem_columns(Block& block, Warp& warp, const op::MatrixMove& move) {
         for (int lane = 0; lane < warp_size; ++lane) {
             const Cell cell = cell_of(row.c.fragment, lane, word);
             void* held =
-                memory.at(tmem.byte + (cell.row * tmem.lane_bytes) + (int64_t{cell.column} * column_bytes));
+                memory.at(tmem.byte + (cell.row * tmem.lane_bytes) + (int64_t{cell.column} * word_bytes));
             void* own = &words[word][lane];
-            std::memcpy(stores ? held : own, stores ? own : held, column_bytes);
+            std::memcpy(stores ? held : own, stores ? own : held, word_bytes);
         }
     }
 }
