@@ -7,9 +7,9 @@ warpglass_stage(support)
 warpglass_stage(types support)
 warpglass_stage(isa types)
 warpglass_stage(syntax support)
-warpglass_stage(ir isa syntax)
+warpglass_stage(ir isa)
 warpglass_stage(analysis ir)
-warpglass_stage(eval analysis)
+warpglass_stage(eval syntax analysis)
 warpglass_stage(layout ir)
 warpglass_stage(lower analysis layout)
 warpglass_stage(emit ir)
@@ -23,7 +23,7 @@ target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
 target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(warpglass_device SYSTEM PUBLIC ${BOOST_PFR_INCLUDE_DIR})
 
-warpglass_compile_by_folder(warpglass_types warpglass_syntax warpglass_eval warpglass_emit warpglass_sim
+warpglass_compile_by_folder(warpglass_lower warpglass_types warpglass_syntax warpglass_eval warpglass_emit warpglass_sim
   warpglass_device warpglass_driver warpglass_run warpglass_inspect)
 
 warpglass_precompile(standard_precompiled)

@@ -1105,12 +1105,8 @@
       <translation>线程块不常驻：否则各级无法与其他缓冲区共用内存，而 {0} 字节超过了此处每个线程块可用的 {1} 字节。</translation>
     </message>
     <message>
-      <source>Blocks are not persistent: their work may differ, and the GPU deals it out more evenly.</source>
-      <translation>线程块不常驻：它们的工作量可能不同，由 GPU 分配更均匀。</translation>
-    </message>
-    <message>
-      <source>Blocks are taken in panels {0} wide, so that those that run together find each other's tiles in L2.</source>
-      <translation>线程块按宽度为 {0} 的条带依次选取，使同时运行的线程块能在 L2 中找到彼此的分块。</translation>
+      <source>Blocks are not persistent: their work may differ, and the GPU distributes it more evenly.</source>
+      <translation>线程块不是常驻的：它们的工作量可能不同，由 GPU 分配会更均匀。</translation>
     </message>
     <message>
       <source>Blocks differ in length, and are taken in an order that keeps every multiprocessor busy to the end.</source>
@@ -1125,8 +1121,8 @@
       <translation>线程块的运行顺序是任意的。请给每个线程块各自的元素，或使用原子操作。</translation>
     </message>
     <message>
-      <source>Blocks run in clusters of {0} that need the same {1}. Each loads half, and the copy engine delivers it to both.</source>
-      <translation>需要同一份 {1} 的线程块每 {0} 个成簇运行。各加载一半，由复制引擎送达双方。</translation>
+      <source>Blocks run in clusters of {0} that need the same {1}. Each loads half, and TMA delivers it to both.</source>
+      <translation>线程块以 {0} 个为一簇运行，它们需要相同的 {1}。各加载一半，由 TMA 同时送达两者。</translation>
     </message>
     <message>
       <source>Blocks stay resident and take one tile after another, so that the next tile's loads overlap this one's stores.</source>
@@ -1147,6 +1143,10 @@
     <message>
       <source>Buffers in shared memory</source>
       <translation>共享内存中的缓冲区</translation>
+    </message>
+    <message>
+      <source>By programmatic dependent launch, it may set itself up while the kernel before it ends. It waits for that one before it touches a tensor.</source>
+      <translation>借助编程式依赖启动（PDL），它可以在前一个内核结束的同时完成准备。在访问任何张量之前，它会等待那个内核。</translation>
     </message>
     <message>
       <source>By what the compiler reports, no answer to this step is right.</source>
@@ -2021,10 +2021,6 @@
       <translation>转到那一刻</translation>
     </message>
     <message>
-      <source>Has the copy engine store results.</source>
-      <translation>让复制引擎存储结果。</translation>
-    </message>
-    <message>
       <source>Heat map of the tensor</source>
       <translation>张量的热图</translation>
     </message>
@@ -2135,6 +2131,10 @@ No thread holds it.</source>
       <translation>它在启动时绑定，因此代码不依赖于它。</translation>
     </message>
     <message>
+      <source>It cannot be deferred to the next iteration: {0}.</source>
+      <translation>它不能推迟到下一次迭代：{0}。</translation>
+    </message>
+    <message>
       <source>It commits to an mbarrier of its own, and all the threads wait for that.</source>
       <translation>它提交到自己专用的 mbarrier，所有线程都等待该屏障。</translation>
     </message>
@@ -2149,6 +2149,10 @@ No thread holds it.</source>
     <message>
       <source>It includes your unsaved changes.</source>
       <translation>其中包含你未保存的更改。</translation>
+    </message>
+    <message>
+      <source>It is deferred to the next iteration.</source>
+      <translation>它被推迟到下一次迭代。</translation>
     </message>
     <message>
       <source>It is issued ahead, into one of {0} stages.</source>
@@ -2171,10 +2175,6 @@ No thread holds it.</source>
       <translation>它不会提前发出：它的各级可能放不进共享内存。</translation>
     </message>
     <message>
-      <source>It is put off into the next iteration, and runs on the tensor cores while the threads do the work between the two gemms.</source>
-      <translation>它被推迟到下一次迭代，在线程处理两个 gemm 之间的工作时于张量核心上运行。</translation>
-    </message>
-    <message>
       <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
       <translation>它以 {0} 字节的行经 swizzle 后写入，使同一列落在不同的 bank 中。</translation>
     </message>
@@ -2183,20 +2183,20 @@ No thread holds it.</source>
       <translation>它没有启动线程块或没有写入张量，因此没有可计时的内容。</translation>
     </message>
     <message>
-      <source>It may set itself up while the kernel before it ends, and waits for that one before it touches a tensor.</source>
-      <translation>它可以在前一个内核收尾时做准备，并在访问张量之前等待那个内核结束。</translation>
-    </message>
-    <message>
       <source>It only loads a box of `{0}`, so it is treated as a copy.</source>
       <translation>它只是加载 `{0}` 的一个 box，因此按复制处理。</translation>
     </message>
     <message>
-      <source>It passes through shared memory in {0} panels of {1} columns, which the copy engine stores while the threads go on.</source>
-      <translation>它分成 {0} 个各 {1} 列的条带经过共享内存，由复制引擎存储，线程则继续执行。</translation>
+      <source>It passes through shared memory in {0} slices of {1} columns, which TMA stores while the threads go on.</source>
+      <translation>它按 {0} 个列切片（每片 {1} 列）经过共享内存，由 TMA 存储，线程则继续执行。</translation>
     </message>
     <message>
       <source>It passes through shared memory that the pipeline has left free, so that warps store whole rows.</source>
       <translation>它经过流水线空出的共享内存，使各 warp 能整行存储。</translation>
+    </message>
+    <message>
+      <source>It passes through shared memory, from which TMA stores it.</source>
+      <translation>它经过共享内存，再由 TMA 从那里存储。</translation>
     </message>
     <message>
       <source>It printed no reason.</source>
@@ -2217,6 +2217,14 @@ No thread holds it.</source>
     <message>
       <source>It stays in flight while the next iteration starts.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
+    </message>
+    <message>
+      <source>It stays in flight while the threads run line {0}.</source>
+      <translation>线程执行第 {0} 行时，它仍在执行。</translation>
+    </message>
+    <message>
+      <source>It stays in flight while the threads run lines {0}.</source>
+      <translation>线程执行第 {0} 行时，它仍在执行。</translation>
     </message>
     <message>
       <source>It was stopped before it answered.</source>
@@ -2383,8 +2391,8 @@ No thread holds it.</source>
       <translation>允许调用方传入共用内存的张量：它们不带 `__restrict__`。</translation>
     </message>
     <message>
-      <source>Lets a kernel set itself up while the one before it ends.</source>
-      <translation>让内核在前一个内核收尾时做准备。</translation>
+      <source>Lets a kernel set itself up while the one before it ends (PDL).</source>
+      <translation>让内核在前一个内核结束的同时完成自身的准备（PDL）。</translation>
     </message>
     <message>
       <source>Light</source>
@@ -2951,20 +2959,20 @@ No thread holds it.</source>
       <translation>平方根的倒数。</translation>
     </message>
     <message>
-      <source>One thread asks TMA, the Tensor Memory Accelerator, to move a box of a tensor to or from shared memory. A tensor map describes the tensor, the box and the swizzle, so no thread holds an element.</source>
-      <translation>一个线程请求 TMA（张量内存加速器）把张量的一个 box 搬入或搬出共享内存。张量、box 和 swizzle 都由张量映射描述，因此没有线程持有元素。</translation>
+      <source>One thread asks TMA for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
+      <translation>由一个线程向 TMA 请求 {0} x {1} 的 box，并由一个 mbarrier 统计它们的字节数。</translation>
     </message>
     <message>
-      <source>One thread asks the copy engine for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
-      <translation>一个线程向复制引擎请求 {0} x {1} 的 box，由 mbarrier 统计其字节数。</translation>
+      <source>One thread asks TMA, the Tensor Memory Accelerator, to move a box of a tensor to or from shared memory. A tensor map describes the tensor, the box and the swizzle, so no thread holds an element.</source>
+      <translation>一个线程请求 TMA（张量内存加速器）把张量的一个 box 搬入或搬出共享内存。张量、box 和 swizzle 都由张量映射描述，因此没有线程持有元素。</translation>
     </message>
     <message>
       <source>One thread asks the tensor core to multiply</source>
       <translation>一个线程请求张量核心计算</translation>
     </message>
     <message>
-      <source>One thread has the copy engine store it, in boxes of {0} x {1}.</source>
-      <translation>一个线程让复制引擎以 {0} x {1} 的 box 存储它。</translation>
+      <source>One thread has TMA store it, in boxes of {0} x {1}.</source>
+      <translation>由一个线程让 TMA 存储它，每个 box 为 {0} x {1}。</translation>
     </message>
     <message>
       <source>One thread issues it, and it accumulates in tensor memory.</source>
@@ -3883,6 +3891,10 @@ No thread holds it.</source>
       <translation>把一个 uint32 存为从某个元素开始的 32 位。</translation>
     </message>
     <message>
+      <source>Stores results by TMA.</source>
+      <translation>用 TMA 存储结果。</translation>
+    </message>
+    <message>
       <source>Such as `ssh box`, `srun --gres=gpu:1` or `kubectl exec -i pod --`. It is split into words, and nothing in it is expanded.</source>
       <translation>例如 `ssh box`、`srun --gres=gpu:1` 或 `kubectl exec -i pod --`。它只会被拆分成单词，不做任何展开。</translation>
     </message>
@@ -4595,10 +4607,6 @@ No thread holds it.</source>
       <translation>循环已经用过 `{0}`，而每次迭代都会从旧值重新开始：Python 名字是在编译时绑定的。{1}</translation>
     </message>
     <message>
-      <source>The loop on line {0} waits for each multiply: with so few and small stages, freeing one at once gains more than keeping a multiply in flight.</source>
-      <translation>第 {0} 行的循环会等待每次乘法：级数这么少、每级这么小时，立即释放一级比让乘法继续异步执行收益更大。</translation>
-    </message>
-    <message>
       <source>The magnitude of `x` with the sign of `y`.</source>
       <translation>取 `x` 的大小和 `y` 的符号。</translation>
     </message>
@@ -4973,6 +4981,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此指令的线程编号是 0 到 {0}。</translation>
     </message>
     <message>
+      <source>The threads wait for it: overlap takes about {0} registers a thread, and there are {1}.</source>
+      <translation>线程会等待它：重叠执行每线程约需 {0} 个寄存器，而现有 {1} 个。</translation>
+    </message>
+    <message>
+      <source>The threads wait for it: {0}.</source>
+      <translation>线程会等待它：{0}。</translation>
+    </message>
+    <message>
       <source>The tile</source>
       <translation>分块</translation>
     </message>
@@ -4995,10 +5011,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The tile's corner</source>
       <translation>分块的一角</translation>
-    </message>
-    <message>
-      <source>The two gemms of the loop on line {0} do not overlap: that takes about {1} registers a thread, and there are {2}.</source>
-      <translation>第 {0} 行循环中的两个 gemm 不重叠：重叠约需每线程 {1} 个寄存器，而只有 {2} 个。</translation>
     </message>
     <message>
       <source>The two parts of `{0}` may overlap, so all values are read into shared memory before any is written.</source>
@@ -5421,10 +5433,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。</translation>
     </message>
     <message>
-      <source>This kernel's tiles fill all the shared memory of {0}, and tensor memory needs 4 bytes of it. Use fewer stages or smaller tiles.</source>
-      <translation>此内核的分块占满了 {0} 的全部共享内存，而张量内存还需要其中 4 字节。请减少级数或使用更小的分块。</translation>
-    </message>
-    <message>
       <source>This kind of assignment takes one target. Give each a line of its own.</source>
       <translation>这种赋值只接受一个目标。请每个目标单独写一行。</translation>
     </message>
@@ -5683,6 +5691,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>TileLang gives the pipelined loads to a producer that misses this sync, which then does not wait for the grid. Set `TL_DISABLE_WARP_SPECIALIZED` in `pass_configs`.</source>
       <translation>TileLang 把流水线加载交给一个不参加此同步的生产者，于是同步不会等待整个网格。请在 `pass_configs` 中设置 `TL_DISABLE_WARP_SPECIALIZED`。</translation>
+    </message>
+    <message>
+      <source>Tiles are taken in groups {0} wide, so that blocks that run together find each other's loads in L2.</source>
+      <translation>tile 按宽度为 {0} 的组依次处理，使同时运行的线程块能在 L2 中找到彼此加载的数据。</translation>
     </message>
     <message>
       <source>Time</source>
@@ -6879,6 +6891,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 是在已结束的循环或分支内赋值的，这样的值不能在代码块之外使用。请先用 `{0} = T.alloc_var(dtype)` 把它变为变量。</translation>
     </message>
     <message>
+      <source>`{0}` would no longer have its value</source>
+      <translation>`{0}` 届时已不再是原来的值</translation>
+    </message>
+    <message>
       <source>`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.</source>
       <translation>`{1}` 有 {0} 个值不同，且无法为舍入误差推导出有用的上界。</translation>
     </message>
@@ -6947,8 +6963,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.GemmWarpPolicy` 的一个成员</translation>
     </message>
     <message>
-      <source>a multiply's instructions would straddle its panels</source>
-      <translation>乘法的指令会跨越它的条带</translation>
+      <source>a multiply's instructions would straddle its swizzle atoms</source>
+      <translation>乘法指令会跨越它的 swizzle atom</translation>
     </message>
     <message>
       <source>a name</source>
@@ -7115,6 +7131,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>每 {1} 个值用一个 {0} 缩放因子的块缩放乘法</translation>
     </message>
     <message>
+      <source>both iterations would hold a stage of `{0}`</source>
+      <translation>两次迭代都会占用 `{0}` 的一个流水级</translation>
+    </message>
+    <message>
       <source>bound %1</source>
       <translation>上界 %1</translation>
     </message>
@@ -7127,7 +7147,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>由张量核心完成</translation>
     </message>
     <message>
-      <source>byte ownership is switched off, so elements are dealt out one by one</source>
+      <source>byte ownership is switched off, so elements are distributed one by one</source>
       <translation>字节所有权已关闭，因此元素被逐个分配</translation>
     </message>
     <message>
@@ -7331,8 +7351,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>它从共享内存读取 B，而 `{0}` 是片段</translation>
     </message>
     <message>
-      <source>it reads only its own swizzled panels, and line {0} gives `{1}` another layout</source>
-      <translation>它只读取自己的 swizzle 条带，而第 {0} 行为 `{1}` 指定了别的布局</translation>
+      <source>it reads only its own swizzle atoms, and line {0} gives `{1}` another layout</source>
+      <translation>它只读取自己的 swizzle atom，而第 {0} 行为 `{1}` 指定了另一种布局</translation>
     </message>
     <message>
       <source>it reads {0} from shared memory, and `{1}` is not there</source>
@@ -7377,6 +7397,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>its copies</source>
       <translation>它的复制</translation>
+    </message>
+    <message>
+      <source>its loop counts down, or is unrolled</source>
+      <translation>它所在的循环是递减的，或已被展开</translation>
+    </message>
+    <message>
+      <source>its loop has more than {0} statements</source>
+      <translation>它所在的循环有 {0} 条以上的语句</translation>
     </message>
     <message>
       <source>its multiplies</source>
@@ -7449,6 +7477,18 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>line {0}</source>
       <translation>第 {0} 行</translation>
+    </message>
+    <message>
+      <source>line {0} has a gemm under a condition or in an inner loop</source>
+      <translation>第 {0} 行有位于条件之下或内层循环中的 gemm</translation>
+    </message>
+    <message>
+      <source>line {0} needs `{1}`, and too little other work can come between</source>
+      <translation>第 {0} 行需要 `{1}`，而可以插在中间的其他工作太少</translation>
+    </message>
+    <message>
+      <source>line {0} waits, prints or leaves the loop, so nothing may move past it</source>
+      <translation>第 {0} 行会等待、打印或跳出循环，因此任何语句都不能越过它</translation>
     </message>
     <message>
       <source>line {0}, which reads stage {1}</source>
@@ -7855,6 +7895,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>该片段存放在共享内存中</translation>
     </message>
     <message>
+      <source>the gemm on line {0} has its accumulator copied in and out</source>
+      <translation>第 {0} 行的 gemm 需要把累加器复制进来再复制出去</translation>
+    </message>
+    <message>
+      <source>the gemm on line {0} is sparse, or only some of the threads take part in it</source>
+      <translation>第 {0} 行的 gemm 是稀疏的，或只有部分线程参与</translation>
+    </message>
+    <message>
       <source>the kernel has roles, barriers, clusters or embedded C of its own</source>
       <translation>内核有自己的角色、屏障、簇或内嵌 C 代码</translation>
     </message>
@@ -7877,6 +7925,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the loop counts down, or has a `break`, a role, a barrier or an ordered atomic of its own</source>
       <translation>循环向下计数，或有自己的 `break`、角色、屏障或有序原子操作</translation>
+    </message>
+    <message>
+      <source>the loop has too little other work to gain by overlap</source>
+      <translation>循环中的其他工作太少，重叠执行没有收益</translation>
     </message>
     <message>
       <source>the loops are short</source>
@@ -7909,6 +7961,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the threads issue loads too</source>
       <translation>各线程自己也发出加载</translation>
+    </message>
+    <message>
+      <source>the threads refill its stage themselves, by cp.async</source>
+      <translation>线程自己用 cp.async 重新填充它的流水级</translation>
+    </message>
+    <message>
+      <source>the threads themselves refill the stages of line {0}</source>
+      <translation>第 {0} 行的流水级由线程自己重新填充</translation>
     </message>
     <message>
       <source>the tile's {0}</source>
@@ -8091,6 +8151,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>with any</source>
       <translation>搭配任意类型</translation>
+    </message>
+    <message>
+      <source>with so few and small stages, freeing one at once gains more than keeping a multiply in flight</source>
+      <translation>流水级又少又小，立即释放一级比让乘法继续异步执行更划算</translation>
+    </message>
+    <message>
+      <source>without a producer, other blocks hide the wait, and the registers for this would crowd them out</source>
+      <translation>没有生产者时，等待由其他线程块来掩盖，而为此占用的寄存器会挤掉那些线程块</translation>
     </message>
     <message>
       <source>without {0}</source>
@@ -8333,8 +8401,8 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 必须是 {1} 的倍数，而 {2} 是 {3}</translation>
     </message>
     <message>
-      <source>{0} of its panels wait in spare registers, and leave while the next tile is multiplied.</source>
-      <translation>其中 {0} 个条带暂存在空闲寄存器中，在下一个分块做乘法时写出。</translation>
+      <source>{0} of its slices wait in spare registers, and leave while the next tile is multiplied.</source>
+      <translation>其中 {0} 个切片暂存在空闲寄存器中，在下一个 tile 做乘法时写出。</translation>
     </message>
     <message>
       <source>{0} of rank {1}</source>

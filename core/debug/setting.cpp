@@ -12,7 +12,7 @@ namespace {
 namespace op = machine::op;
 
 template <typename... Kinds>
-bool is_one_of(const machine::Action& action) {
+bool is_among(const machine::Action& action) {
     return (std::holds_alternative<Kinds>(action) || ...);
 }
 
@@ -20,9 +20,9 @@ bool is_instruction(const machine::Program& program, const machine::Action& acti
     if (const auto* load = std::get_if<op::Load>(&action)) {
         return program.arrays[load->source.array].buffer->scope != Scope::local;
     }
-    return !is_one_of<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop,
-                      op::TestLoop, op::Repeat, op::Assign, op::Declare, op::Leave, op::EnterWorkItems,
-                      op::TakeWorkItem>(action);
+    return !is_among<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop, op::TestLoop,
+                     op::Repeat, op::Assign, op::Declare, op::Leave, op::EnterWorkItems, op::TakeWorkItem>(
+        action);
 }
 
 std::map<int, int> first_lines_of(const tile::Kernel& kernel) {
@@ -71,8 +71,8 @@ std::vector<Placement> placements_in(const Setting& setting) {
 std::shared_ptr<const LaunchPlan> without_persistence(LaunchPlan plan) {
     for (Launch& launch : plan.launches) {
         for (Variant& variant : launch.variants) {
-            if (variant.kernel.schedule) {
-                variant.kernel.schedule->persistent = false;
+            if (variant.kernel.tile_order) {
+                variant.kernel.tile_order->persistent = false;
             }
         }
     }
@@ -88,7 +88,7 @@ SettingPtr translated(Setting setting) {
     setting.landmarks.clear();
     for (const machine::Operation& operation : program->operations) {
         // The end of a branch is no place to stop at.
-        const bool continues = is_one_of<op::Otherwise, op::Join, op::Leave>(operation.action);
+        const bool continues = is_among<op::Otherwise, op::Join, op::Leave>(operation.action);
         setting.landmarks.push_back({.line = continues ? 0 : setting.statement_line(operation.span.line),
                                      .role = operation.role ? operation.role->first : -1,
                                      .is_instruction = is_instruction(*program, operation.action)});

@@ -67,9 +67,9 @@ Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& c
                         .cluster_size = kernel.cluster_size,
                         .overlaps_earlier = thread::awaits_earlier_kernel(kernel),
                         .prints = thread::prints(kernel)};
-        if (kernel.schedule) {
-            call.grid = {thread::count_turns(kernel, bound.scalars), 1, 1};
-            call.persistent = kernel.schedule->persistent;
+        if (kernel.tile_order) {
+            call.grid = {thread::count_tiles(kernel, bound.scalars), 1, 1};
+            call.persistent = kernel.tile_order->persistent;
         }
         for (const BufferRef& tensor : kernel.tensors) {
             call.tensors.push_back(index_of(plan, tensor));

@@ -1,17 +1,7 @@
 #include "core/device/machine.h"
 
-#include <array>
-
 namespace warpglass {
 namespace {
-
-// Dense float16 operations of one multiprocessor in one clock. Unknown generations have no row.
-struct MatrixRate {
-    int compute_capability;
-    int float16_operations;
-};
-constexpr std::array<MatrixRate, 7> matrix_rates{
-    {{75, 1024}, {80, 2048}, {86, 1024}, {89, 1024}, {90, 4096}, {100, 8192}, {120, 1024}}};
 
 // The PTX of an `a` target runs on its own generation alone; any other runs on all later ones.
 bool runs(const Gpu& gpu, const Target& target) {
@@ -55,9 +45,10 @@ double peak_flops(const Gpu& gpu, DType dtype) {
     if (bits < 8 || bits > 32) {
         return 0;
     }
-    for (const MatrixRate& rate : matrix_rates) {
-        if (rate.compute_capability == gpu.compute_capability) {
-            return gpu.clock_hertz * gpu.multiprocessors * rate.float16_operations * 16 / bits;
+    for (const Target& target : all_targets()) {
+        if (target.compute_capability == gpu.compute_capability) {
+            return gpu.clock_hertz * gpu.multiprocessors * 2 *
+                   static_cast<double>(target.tensor_products(bits));
         }
     }
     return 0;

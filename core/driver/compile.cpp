@@ -5,12 +5,13 @@
 
 #include "core/driver/embedded_c.h"
 #include "core/driver/fix_vetting.h"
-#include "core/ir/tile_walk.h"
-#include "core/lower/copy_recognition.h"
-#include "core/lower/decisions_text.h"
-#include "core/lower/fragment_views.h"
-#include "core/lower/lowering.h"
-#include "core/lower/quick_maths.h"
+#include "core/driver/lowered_variants.h"
+#include "core/ir/tile_text.h"
+#include "core/lower/layouts/passes.h"
+#include "core/lower/normalize/passes.h"
+#include "core/lower/schedule/passes.h"
+#include "core/lower/select/passes.h"
+#include "core/lower/sync/passes.h"
 
 namespace warpglass {
 namespace {
@@ -19,9 +20,12 @@ struct Compilation {
     const std::string& source;
     const CompileOptions& options;
     Report report;
-    std::vector<Lowering> variants;
+    std::vector<LoweredVariant> variants;
 
     LaunchPlan plan() const { return launch_plan_of(*report.program, variants, options.arch); }
+    Context context_of(LoweredVariant& variant) const {
+        return {target_of(options.arch), options.rules, report.text, variant.remarks};
+    }
 };
 
 void evaluate(Compilation& compilation) {
@@ -39,18 +43,55 @@ void evaluate(Compilation& compilation) {
     report.diagnostics = std::move(front.diagnostics);
     report.program = std::move(front.program);
     if (report.program) {
-        if (options.rules.quick_maths) {
-            fuse_sums(*report.program);
-        }
         tile::verify(*report.program);
-        compilation.variants = make_variants(*report.program, options.arch, options.rules, report.text);
+        for (LaunchVariant& variant : make_variants(*report.program, target_of(options.arch))) {
+            compilation.variants.push_back({std::move(variant)});
+        }
+    }
+}
+
+// A variant keeps its last good kernel if a pass refuses it.
+template <Pass... passes>
+void on_tile_ir(Compilation& compilation) {
+    for (LoweredVariant& variant : compilation.variants) {
+        const Context context = compilation.context_of(variant);
+        tile::Kernel kernel = variant.kernel;
+        ((kernel = passes(std::move(kernel), context)), ...);
+        variant.kernel = std::move(kernel);
     }
 }
 
 template <auto... passes>
-void on_each_variant(Compilation& compilation) {
-    for (Lowering& variant : compilation.variants) {
-        (passes(variant), ...);
+void on_thread_ir(Compilation& compilation) {
+    for (LoweredVariant& variant : compilation.variants) {
+        const Context context = compilation.context_of(variant);
+        thread::Kernel kernel = variant.code.kernel;
+        ((kernel = passes(std::move(kernel), context)), ...);
+        variant.code.kernel = std::move(kernel);
+    }
+}
+
+// With a kernel for each variant.
+tile::Program lowered_program(const Compilation& compilation) {
+    const tile::Program& source = *compilation.report.program;
+    tile::Program program{.name = source.name,
+                          .tensors = source.tensors,
+                          .scalars = source.scalars,
+                          .foreign_sources = source.foreign_sources};
+    for (const LoweredVariant& variant : compilation.variants) {
+        program.kernels.push_back(variant.kernel);
+    }
+    return program;
+}
+
+// A kernel that is too large still gets its path.
+void generate(Compilation& compilation) {
+    for (LoweredVariant& variant : compilation.variants) {
+        variant.code = generate_code(variant, compilation.context_of(variant));
+    }
+    tile::verify(lowered_program(compilation));
+    for (LoweredVariant& variant : compilation.variants) {
+        check_shared_size(variant.kernel, compilation.context_of(variant));
     }
 }
 
@@ -61,14 +102,12 @@ void emit(Compilation& compilation) {
     compilation.report.plan = std::move(plan);
 }
 
-std::string tile_ir(const Compilation& compilation) {
-    tile::Program program = *compilation.report.program;
-    for (auto variant = compilation.variants.rbegin(); variant != compilation.variants.rend(); ++variant) {
-        program.kernels[variant->launch] = variant->source;
-    }
-    return to_text(program) + decisions_text(compilation.variants);
+std::string as_written(const Compilation& compilation) {
+    return to_text(*compilation.report.program, true);
 }
-
+std::string tile_ir(const Compilation& compilation) {
+    return to_text(lowered_program(compilation), true);
+}
 std::string thread_ir(const Compilation& compilation) {
     return to_text(compilation.plan());
 }
@@ -84,20 +123,27 @@ struct Stage {
 
 // The whole compiler.
 constexpr std::array stages{
-    Stage{"evaluate", evaluate, tile_ir},
-    Stage{"prepare",
-          on_each_variant<check_overruns, recognise_copies, sink_guards, separate_reads_from_writes,
-                          quicken_exponents, drop_masks, separate_fragment_views, choose_tensor_memory,
-                          find_fragment_homes>,
+    Stage{"evaluate", evaluate, as_written},
+    Stage{"normalize",
+          on_tile_ir<review_register_budgets, check_overruns, fuse_sums, recognise_copies, sink_guards,
+                     separate_reads_from_writes, quicken_exponents, drop_masks, separate_fragment_views>,
           tile_ir},
-    Stage{"select instructions", on_each_variant<select_instructions>, tile_ir},
-    Stage{"assign layouts", on_each_variant<assign_layouts>, tile_ir},
-    Stage{"plan pipelines", on_each_variant<plan_pipelines, plan_producer>, tile_ir},
-    Stage{"generate thread code", on_each_variant<generate_thread_code>, thread_ir},
-    Stage{"plan shared memory", on_each_variant<plan_shared_memory>, thread_ir},
+    Stage{"select multiplies", on_tile_ir<choose_tensor_memory, choose_fragment_holders, select_multiplies>,
+          tile_ir},
+    Stage{"assign layouts", on_tile_ir<assign_layouts>, tile_ir},
+    Stage{"select copies and conversions",
+          on_tile_ir<select_copies, decompose_operations, distribute_loops, choose_unrolling>, tile_ir},
+    Stage{"assign stages", on_tile_ir<assign_stages>, tile_ir},
+    Stage{"partition warps", on_tile_ir<partition_warps>, tile_ir},
+    Stage{"schedule tiles", on_tile_ir<schedule_tiles, open_rings>, tile_ir},
+    Stage{"schedule loops", on_tile_ir<schedule_loops>, tile_ir},
+    Stage{"plan the epilogue", on_tile_ir<plan_epilogue>, tile_ir},
+    Stage{"expand loops", on_tile_ir<expand_loops>, tile_ir},
+    Stage{"allocate shared memory", on_tile_ir<allocate_shared_memory>, tile_ir},
+    Stage{"generate thread code", generate, thread_ir},
     Stage{"place barriers",
-          on_each_variant<place_barriers, verify_byte_ownership, add_producer, allocate_tensor_memory,
-                          place_proxy_fences>,
+          on_thread_ir<place_barriers, verify_byte_ownership, allocate_tensor_memory, number_barriers,
+                       place_proxy_fences>,
           thread_ir},
     Stage{"emit CUDA", emit, cuda_text},
 };
@@ -108,10 +154,11 @@ void run_stages(Compilation& compilation) {
         const auto start = std::chrono::steady_clock::now();
         stage.run(compilation);
         const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-        const bool failed =
-            !compilation.report.program ||
-            std::any_of(compilation.variants.begin(), compilation.variants.end(),
-                        [](const Lowering& variant) { return has_errors(variant.diagnostics); });
+        const bool failed = !compilation.report.program ||
+                            std::any_of(compilation.variants.begin(), compilation.variants.end(),
+                                        [](const LoweredVariant& variant) {
+                                            return has_errors(variant.remarks.diagnostics());
+                                        });
         compilation.report.passes.push_back(
             {stage.name, taken.count(),
              compilation.options.keep_passes && !failed ? stage.print(compilation) : ""});

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <map>
 
+#include "core/analysis/occupancy.h"
+
 namespace warpglass {
 namespace {
 
@@ -78,23 +80,6 @@ private:
     std::map<Place, int> outermost_;
 };
 
-// CUDA C++ Programming Guide, "Technical Specifications per Compute Capability".
-int resident_blocks(const KernelResources& kernel, const Target& target) {
-    constexpr int schedulers = 4;
-    constexpr int register_granule = 256;
-    constexpr int shared_granule_bytes = 128;
-    const int reserved_bytes = target.compute_capability >= 80 ? 1024 : 0;
-    const int most_blocks = target.arch == Arch::sm_86 ? 16 : target.multiprocessor_threads / (2 * warp_size);
-
-    const int64_t warps = ceil_div(kernel.threads, warp_size);
-    const int64_t warp_registers = round_up(std::max(kernel.registers, 1) * warp_size, register_granule);
-    const int64_t shared_bytes = round_up(kernel.shared_bytes + reserved_bytes, shared_granule_bytes);
-    return static_cast<int>(
-        std::min<int64_t>({most_blocks, target.multiprocessor_threads / warp_size / warps,
-                           multiprocessor_registers / schedulers / warp_registers * schedulers / warps,
-                           target.multiprocessor_shared_bytes / std::max<int64_t>(shared_bytes, 1)}));
-}
-
 }  // namespace
 
 Listing read_ptx(std::string_view ptx) {
@@ -154,7 +139,8 @@ KernelResources resources_of(const thread::Kernel& kernel, const Target& target,
                               .spill_bytes = number_after(report, "stack frame,"),
                               .shared_bytes = kernel.shared_bytes,
                               .threads = kernel.threads};
-    resources.blocks_per_multiprocessor = resident_blocks(resources, target);
+    resources.blocks_per_multiprocessor =
+        blocks_that_fit(target, {resources.threads, resources.registers, resources.shared_bytes});
     resources.occupancy = static_cast<double>(resources.blocks_per_multiprocessor) * kernel.threads /
                           target.multiprocessor_threads;
     return resources;

@@ -25,7 +25,7 @@ public:
         print_shared(page);
         print_index(page, kernel_.thread_index, "threadIdx.x");
         print_index(page, kernel_.cluster_rank, fmt::format("blockIdx.x % {}", kernel_.cluster_size));
-        for (size_t axis = 0; axis < kernel_.block_indices.size() && !kernel_.schedule; ++axis) {
+        for (size_t axis = 0; axis < kernel_.block_indices.size() && !kernel_.tile_order; ++axis) {
             print_index(page, kernel_.block_indices.at(axis), fmt::format("blockIdx.{}", "xyz"[axis]));
         }
         page.add_blank_line();
@@ -51,7 +51,7 @@ private:
         for (const thread::SharedAllocation& allocation : kernel_.shared) {
             names.bind(allocation.buffer.get(), allocation.buffer->name);
         }
-        const auto [x, y, z] = kernel_.schedule ? std::array<Var, 3>{} : kernel_.block_indices;
+        const auto [x, y, z] = kernel_.tile_order ? std::array<Var, 3>{} : kernel_.block_indices;
         for (const Var& index : {x, y, z, kernel_.thread_index, kernel_.cluster_rank}) {
             if (index) {
                 names.bind(index.get(), index->name);
@@ -92,12 +92,8 @@ private:
         return list;
     }
 
-    // setmaxnreg starts from a count of registers that ptxas knows only if the resident blocks are named.
     std::string attributes() const {
-        int resident = kernel_.resident_blocks;
-        thread::for_each_statement(kernel_.body, [&](const thread::Statement& statement) {
-            resident = std::max(resident, std::holds_alternative<RegisterBudget>(statement.node) ? 1 : 0);
-        });
+        const int resident = kernel_.resident_blocks;
         return fmt::format(
             "__launch_bounds__({}{}){}", kernel_.threads, resident > 0 ? fmt::format(", {}", resident) : "",
             kernel_.cluster_size > 1 ? fmt::format(" __cluster_dims__({}, 1, 1)", kernel_.cluster_size) : "");
@@ -157,13 +153,13 @@ void describe(Page& page, const Launch& launch, const Variant& variant) {
             note(to_text(variant.guard));
         }
     }
-    if (!kernel.schedule) {
+    if (!kernel.tile_order) {
         note(fmt::format("Grid: ({})", exprs_text(launch.grid)));
-    } else if (kernel.schedule->persistent) {
+    } else if (kernel.tile_order->persistent) {
         note(fmt::format("Grid: as many {} as fit the GPU at once, up to ({}) blocks",
-                         kernel.cluster_size > 1 ? "clusters" : "blocks", to_text(kernel.schedule->turns)));
+                         kernel.cluster_size > 1 ? "clusters" : "blocks", to_text(kernel.tile_order->tiles)));
     } else {
-        note(fmt::format("Grid: ({})", to_text(kernel.schedule->turns)));
+        note(fmt::format("Grid: ({})", to_text(kernel.tile_order->tiles)));
     }
     if (thread::awaits_earlier_kernel(kernel)) {
         note("It may be launched with programmatic stream serialization.");

@@ -152,8 +152,8 @@ public:
         run("prefetch_map", {{*printer_.names.find(&kernel_.tensor_maps.at(prefetch.map).box)}});
     }
     void operator()(const ClusterBarrier&) { run("sync_cluster"); }
-    void operator()(const AwaitEarlierKernel&) { run("await_earlier_kernel"); }
-    void operator()(const ForEachTurn& loop);
+    void operator()(const WaitForPreviousKernel&) { run("await_earlier_kernel"); }
+    void operator()(const ForEachTile& loop);
     void operator()(const MemoryFence&) { run("memory_fence"); }
     void operator()(const TensorMemoryControl& control);
     void operator()(const RegisterBudget& budget) {
@@ -189,14 +189,6 @@ private:
             line_ = statement.span.line > 0 ? statement.span.line : outer_line;
             head(statement);
             std::visit(*this, statement.node);
-            // One fence shows a whole run of new barriers to the copy engine.
-            const auto initialises = [](const Statement& one) {
-                return std::holds_alternative<MbarrierInit>(one.node);
-            };
-            if (target_.has_tma && initialises(statement) &&
-                (&statement == &block.back() || !initialises(*(&statement + 1)))) {
-                run("proxy_fence");
-            }
         }
         line_ = outer_line;
     }
@@ -318,28 +310,28 @@ void BodyPrinter::operator()(const While& loop) {
     add("}");
 }
 
-void BodyPrinter::operator()(const ForEachTurn& loop) {
-    const Schedule& schedule = kernel_.schedule.value();
+void BodyPrinter::operator()(const ForEachTile& loop) {
+    const TileOrder& order = kernel_.tile_order.value();
     std::vector<Var> indices;
     std::vector<Expr> values;
-    for (size_t axis = 0; axis < schedule.indices.size(); ++axis) {
+    for (size_t axis = 0; axis < order.indices.size(); ++axis) {
         const Var& index = kernel_.block_indices.at(axis);
         if (index && mentions(loop.body, index)) {
             indices.push_back(index);
-            values.push_back(cast(schedule.indices.at(axis), index->dtype));
+            values.push_back(cast(order.indices.at(axis), index->dtype));
         }
     }
     const size_t mark = printer_.names.mark();
-    if (schedule.persistent) {
-        const std::string turn = printer_.names.bind(schedule.turn.get(), schedule.turn->name);
+    if (order.persistent) {
+        const std::string turn = printer_.names.bind(order.tile.get(), order.tile->name);
         add(fmt::format("for (int {0} = blockIdx.x; {1}; {0} += gridDim.x) {{", turn,
-                        infix({turn}, "<", printer_.print(schedule.turns)).text));
+                        infix({turn}, "<", printer_.print(order.tiles)).text));
     } else {
         add("{");
     }
     nested(loop.body, [&] {
-        if (!schedule.persistent && (!values.empty() || mentions(loop.body, schedule.turn))) {
-            define(schedule.turn, {"blockIdx.x"});
+        if (!order.persistent && (!values.empty() || mentions(loop.body, order.tile))) {
+            define(order.tile, {"blockIdx.x"});
         }
         for (const Let& term : name_shared_terms(values)) {
             temporaries_.push_back(term.variable);

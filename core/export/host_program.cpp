@@ -110,9 +110,9 @@ HostVariant describe_variant(const LaunchPlan& plan, const Launch& launch, const
     const thread::Kernel& kernel = variant.kernel;
     ensure(kernel.watch_sites.empty(), "a checked build is not exported");
     HostVariant described{.guard = variant.guard, .kernel = &kernel, .grid = launch.grid};
-    if (kernel.schedule) {
-        described.grid = {kernel.schedule->turns, integer(1), integer(1)};
-        described.persistent = kernel.schedule->persistent;
+    if (kernel.tile_order) {
+        described.grid = {kernel.tile_order->tiles, integer(1), integer(1)};
+        described.persistent = kernel.tile_order->persistent;
     }
     described.uses_pdl = thread::awaits_earlier_kernel(kernel);
     for (const BufferRef& tensor : kernel.tensors) {

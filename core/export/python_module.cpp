@@ -18,8 +18,9 @@
 namespace warpglass::exporting {
 namespace {
 
-std::string python_runtime() {
-    return "\n\n" + part_of(embedded::runtime_py, "runtime") + "\n";
+const std::string& python_runtime() {
+    static const std::string text = "\n\n" + part_of(embedded::runtime_py, "runtime") + "\n";
+    return text;
 }
 
 // Keywords, then the names that the exported function itself uses.
@@ -263,7 +264,7 @@ file, is compiled at the first call, or by `prepare`, with the NVRTC that comes 
         line("    _call,");
         line("    " + tuple(exprs_.texts(launch.blocks)) + ",");
         line("    " + tuple(words) + ",");
-        if (variant.kernel->schedule) {
+        if (variant.kernel->tile_order) {
             line("    turns=" + exprs_.text(variant.grid[0]) + ",");
         }
         if (!variant.maps.empty()) {

@@ -8,7 +8,7 @@
 namespace warpglass {
 namespace {
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
     return std::ranges::find(words, word) != words.end();
 }
 
@@ -17,7 +17,7 @@ bool is_a_measure(std::string_view part) {
     std::string letters;
     std::ranges::copy_if(part, std::back_inserter(letters),
                          [](unsigned char letter) { return std::isdigit(letter) == 0; });
-    return letters.size() < part.size() && is_one_of(letters, {"v", "x", "mnk"});
+    return letters.size() < part.size() && is_among(letters, {"v", "x", "mnk"});
 }
 
 }  // namespace
@@ -27,11 +27,11 @@ std::string short_opcode(std::string_view opcode) {
         return "TMA";
     }
     std::string kept(opcode.substr(0, opcode.find('.')));
-    const bool moves_plainly = is_one_of(kept, {"ld", "st", "atom", "red"});
+    const bool moves_plainly = is_among(kept, {"ld", "st", "atom", "red"});
     for (size_t dot = opcode.find('.'); dot != std::string_view::npos; dot = opcode.find('.', dot + 1)) {
         const std::string_view part = opcode.substr(dot + 1, opcode.find('.', dot + 1) - dot - 1);
-        if (is_one_of(part, {"async", "bulk", "sp", "mma", "trans"}) || is_a_measure(part) ||
-            (moves_plainly && is_one_of(part, {"global", "shared"}))) {
+        if (is_among(part, {"async", "bulk", "sp", "mma", "trans"}) || is_a_measure(part) ||
+            (moves_plainly && is_among(part, {"global", "shared"}))) {
             (kept += '.') += part;
         }
     }

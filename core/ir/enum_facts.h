@@ -14,9 +14,14 @@ inline Op operation_of(AtomicOp op) {
     return operations.at(static_cast<size_t>(op));
 }
 
+inline constexpr std::array<std::string_view, 7> atomic_names{"add", "min",  "max",  "and",
+                                                              "or",  "load", "store"};
+
+inline constexpr std::array<std::string_view, 5> shuffle_names{"shuffle", "shuffle_up", "shuffle_down",
+                                                               "shuffle_xor", "ballot"};
+
 inline std::string_view name_of(AtomicOp op) {
-    constexpr std::array names{"add", "min", "max", "and", "or", "load", "store"};
-    return names.at(static_cast<size_t>(op));
+    return atomic_names.at(static_cast<size_t>(op));
 }
 
 inline constexpr std::array<std::string_view, 5> memory_order_names{"relaxed", "acquire", "release",

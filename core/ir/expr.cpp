@@ -108,11 +108,6 @@ Var make_index(std::string name, int64_t extent) {
     return std::make_shared<const Variable>(Variable{std::move(name), DType::int32, bounds});
 }
 
-std::string_view name_of(Scope scope) {
-    constexpr std::array names{"global", "shared", "fragment", "local", "barrier", "tensor_memory"};
-    return names.at(static_cast<size_t>(scope));
-}
-
 Shape static_shape(const Buffer& buffer) {
     Shape shape;
     for (const Expr& extent : buffer.shape) {

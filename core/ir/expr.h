@@ -2,6 +2,7 @@
 // conversion in them is an explicit cast.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -63,7 +64,12 @@ struct ExprNode {
 // fragments. A `barrier` buffer is an array of mbarriers in shared memory. `tensor_memory` is tcgen05's.
 enum class Scope : uint8_t { global, shared, fragment, local, barrier, tensor_memory };
 
-std::string_view name_of(Scope scope);
+inline constexpr std::array<std::string_view, 6> scope_names{"global", "shared",  "fragment",
+                                                             "local",  "barrier", "tensor_memory"};
+
+inline std::string_view name_of(Scope scope) {
+    return scope_names.at(static_cast<size_t>(scope));
+}
 
 // Its address is its identity. In thread IR, on-chip buffers have one axis.
 struct Buffer {
@@ -102,6 +108,9 @@ Expr select(const Expr& condition, const Expr& then_value, const Expr& else_valu
 
 std::optional<int64_t> as_integer(const Expr& expr);  // of an integer or boolean constant
 bool is_constant(const Expr& expr, int64_t value);
+inline bool is_operation(const Expr& expr, Op op) {
+    return expr->kind == ExprKind::operation && expr->op == op;
+}
 bool same(const Expr& left, const Expr& right);  // structurally
 
 // Visits every node, operands first.

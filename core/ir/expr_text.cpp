@@ -2,39 +2,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
-#include "core/ir/expr.h"
+#include "core/ir/expr_reader.h"
 #include "core/support/message.h"
 
 namespace warpglass {
 namespace {
-
-struct Infix {
-    Op op;
-    std::string_view symbol;
-    int precedence;
-};
-
-constexpr auto infixes = std::to_array<Infix>({
-    {Op::logical_or, "or", 1},
-    {Op::logical_and, "and", 2},
-    {Op::equal, "==", 3},
-    {Op::not_equal, "!=", 3},
-    {Op::less, "<", 3},
-    {Op::less_equal, "<=", 3},
-    {Op::bit_or, "|", 4},
-    {Op::bit_xor, "^", 5},
-    {Op::bit_and, "&", 6},
-    {Op::shift_left, "<<", 7},
-    {Op::shift_right, ">>", 7},
-    {Op::add, "+", 8},
-    {Op::subtract, "-", 8},
-    {Op::multiply, "*", 9},
-    {Op::divide, "/", 9},
-    {Op::floor_divide, "//", 9},
-    {Op::floor_modulo, "%", 9},
-});
 
 std::string constant_text(const ExprNode& node) {
     if (node.dtype == DType::boolean) {

@@ -18,4 +18,13 @@ struct NodeOf : Kinds {
     ~NodeOf();
 };
 
+template <typename Kind, typename Kinds>
+inline constexpr int index_of_kind = -1;
+
+template <typename Kind, typename... Kinds>
+inline constexpr int index_of_kind<Kind, std::variant<Kinds...>> = [] {
+    int index = 0;
+    return ((++index, std::is_same_v<Kind, Kinds>) || ...) ? index - 1 : -1;
+}();
+
 }  // namespace warpglass

@@ -161,7 +161,7 @@ RegisterLayout tidied(RegisterLayout layout) {
     return layout;
 }
 
-RegisterLayout dealt_layout(const Shape& shape, ThreadRange threads, int run) {
+RegisterLayout blocked_layout(const Shape& shape, ThreadRange threads, int run) {
     RegisterLayout layout{.shape = shape, .first_thread = threads.first};
     int available = threads.count;
     for (int axis = static_cast<int>(shape.size()) - 1; axis >= 0; --axis) {

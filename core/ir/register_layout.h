@@ -20,7 +20,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/ir/tile.h"
+#include "core/ir/statements.h"
 #include "core/isa/catalogue.h"
 
 namespace warpglass {
@@ -65,7 +65,7 @@ bool covers_exactly(const RegisterLayout& layout);
 RegisterLayout tidied(RegisterLayout layout);
 
 // Neighbouring threads take neighbouring runs of `run` elements along the last axis.
-RegisterLayout dealt_layout(const Shape& shape, ThreadRange threads, int run);
+RegisterLayout blocked_layout(const Shape& shape, ThreadRange threads, int run);
 
 // Every thread holds every element.
 RegisterLayout replicated_layout(const Shape& shape, ThreadRange threads);

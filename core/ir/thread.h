@@ -173,7 +173,7 @@ struct Multiply {
     std::optional<Address> scale_b;
 };
 
-// mbarrier.init, followed by the fence that shows it to the copy engine where the target has one.
+// mbarrier.init. TMA sees the barrier after a ProxyFence.
 struct MbarrierInit {
     Address barrier;
     int count = 0;
@@ -212,11 +212,11 @@ struct PrefetchMap {
 struct ClusterBarrier {};
 
 // A kernel that has this may start while the one before it still runs, and touches no tensor until here.
-struct AwaitEarlierKernel {};
+struct WaitForPreviousKernel {};
 
-// Runs the body for each turn of Kernel::schedule that falls to this block, with the turn's number and
-// Kernel::block_indices bound. Several of these, in different roles, see the same turns in the same order.
-struct ForEachTurn {
+// Runs the body for each tile of Kernel::tile_order that falls to this block, with the tile's number and
+// Kernel::block_indices bound. Several of these, in different roles, see the same tiles in the same order.
+struct ForEachTile {
     Block body;
 };
 
@@ -243,7 +243,7 @@ struct TensorMemoryControl {
 using Kinds = std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier,
                            NamedBarrier, SyncWarp, AsyncCopy, Commit, Wait, WgmmaFence, ProxyFence,
                            MatrixMove, Multiply, MbarrierInit, MbarrierArrive, MbarrierWait, TensorCopy,
-                           PrefetchMap, ClusterBarrier, AwaitEarlierKernel, ForEachTurn, MemoryFence,
+                           PrefetchMap, ClusterBarrier, WaitForPreviousKernel, ForEachTile, MemoryFence,
                            TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>;
 using Node = NodeOf<Kinds>;
 
@@ -271,6 +271,7 @@ struct SharedAllocation {
     std::vector<Var> coordinates;
     Expr index;
     int stages = 1;
+    bool orders_itself = false;  // its code has its own barriers, so none are derived for it
 };
 
 // A buffer's columns of tensor memory. It is indexed as lane * columns + column, in 32-bit cells.
@@ -278,15 +279,6 @@ struct TensorMemoryAllocation {
     BufferRef buffer;
     int first_column = 0;
     int columns = 0;
-};
-
-// The blocks of the author's grid, put in a row of turns. The launch then has one axis, and its block b of n
-// takes the turns b, b + n, b + 2n and so on. The count of turns and n are multiples of the cluster's size.
-struct Schedule {
-    Var turn;
-    Expr turns;                   // of the kernel's scalars
-    std::array<Expr, 3> indices;  // the author's block, from `turn` and the scalars; each block once
-    bool persistent = false;      // n is as many blocks as fit the GPU at once; else it is `turns`
 };
 
 // A wait that a checked build bounds. On expiry one thread writes four int32 to the watch record (the
@@ -304,7 +296,7 @@ struct Kernel {
     Span span;
     int threads = 0;
     Var thread_index;
-    std::array<Var, 3> block_indices;  // the hardware's, unless there is a schedule
+    std::array<Var, 3> block_indices;  // the hardware's, unless there is a tile order
     std::vector<BufferRef> tensors;    // the program's own buffers, indexed flat
     std::vector<Var> scalars;
     std::vector<TensorMap> tensor_maps;
@@ -312,7 +304,7 @@ struct Kernel {
     int64_t shared_bytes = 0;
     std::vector<WatchSite> watch_sites;
     Block body;
-    std::optional<Schedule> schedule;
+    std::optional<TileOrder> tile_order;
     int cluster_size = 1;     // neighbours along x that run together; at most 1024 threads in all
     Var cluster_rank;         // this block's place among them; null without a cluster
     int resident_blocks = 0;  // that must fit one multiprocessor, which caps the registers; 0 leaves it open

@@ -24,7 +24,7 @@ bool contains(const Kernel& kernel) {
 }  // namespace
 
 bool awaits_earlier_kernel(const Kernel& kernel) {
-    return contains<AwaitEarlierKernel>(kernel);
+    return contains<WaitForPreviousKernel>(kernel);
 }
 
 bool prints(const Kernel& kernel) {
@@ -45,9 +45,9 @@ int launch_registers(const Kernel& kernel) {
                             8 * 8);
 }
 
-int64_t count_turns(const Kernel& kernel, const ScalarValues& scalars) {
+int64_t count_tiles(const Kernel& kernel, const ScalarValues& scalars) {
     const std::optional<Bits> turns =
-        evaluate(kernel.schedule.value().turns, [&](const Variable& scalar) -> std::optional<Bits> {
+        evaluate(kernel.tile_order.value().tiles, [&](const Variable& scalar) -> std::optional<Bits> {
             const auto found = scalars.find(scalar.name);
             return found == scalars.end() ? std::nullopt : std::optional(found->second);
         });

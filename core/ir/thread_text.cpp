@@ -9,6 +9,72 @@ namespace warpglass {
 namespace thread {
 namespace {
 
+std::string declaration_text(const Var& variable) {
+    return variable->name + ": " + std::string(name_of(variable->dtype));
+}
+
+std::string buffer_text(const BufferRef& buffer) {
+    return buffer->name + ": " + std::string(name_of(buffer->scope)) + " " +
+           std::string(name_of(buffer->dtype)) + "[" + exprs_text(buffer->shape) + "]" +
+           (buffer->alias_of ? " view of " + buffer->alias_of->name : "");
+}
+
+std::string threads_text(ThreadRange threads) {
+    return "threads " + std::to_string(threads.first) + " to " +
+           std::to_string(threads.first + threads.count - 1);
+}
+
+std::string loop_text(const For& loop) {
+    return "for " + loop.variable->name + (loop.unrolled ? " in unroll(" : " in range(") +
+           to_text(loop.start) + ", " + to_text(loop.stop) +
+           (loop.step == 1 ? "" : ", " + std::to_string(loop.step)) + ")";
+}
+
+std::string sync_warp_text(const SyncWarp& sync) {
+    return "sync_warp(" + (sync.mask ? to_text(sync.mask) : "") + ")";
+}
+
+std::string named_barrier_text(const std::string& number, int threads, bool waits) {
+    return (waits ? "named_sync(" : "named_arrive(") + number + ", threads=" + std::to_string(threads) + ")";
+}
+
+std::string shuffle_text(const Shuffle& shuffle) {
+    return declaration_text(shuffle.result) + " = " +
+           std::string(shuffle_names.at(static_cast<size_t>(shuffle.mode))) + "(" + to_text(shuffle.value) +
+           ", " + to_text(shuffle.lane) + (shuffle.mask ? ", mask=" + to_text(shuffle.mask) : "") + ")";
+}
+
+std::string atomic_text(const Atomic& atomic, const std::string& target) {
+    return (atomic.previous ? declaration_text(atomic.previous) + " = " : "") + "atomic_" +
+           std::string(name_of(atomic.op)) + "(" + target +
+           (atomic.op == AtomicOp::load ? "" : ", " + to_text(atomic.value)) +
+           (atomic.order == MemoryOrder::relaxed ? "" : ", " + std::string(name_of(atomic.order))) + ")";
+}
+
+std::string print_text(const Print& print) {
+    std::string text = "print(f\"" + print.texts.at(0);
+    for (size_t index = 0; index < print.values.size(); ++index) {
+        text += "{" + to_text(print.values[index]) + "}" + print.texts.at(index + 1);
+    }
+    return text + "\")";
+}
+
+std::string assert_text(const Assert& assertion) {
+    return "assert " + to_text(assertion.condition) + ", \"" + assertion.message + "\"";
+}
+
+std::string foreign_call_text(const ForeignCall& call) {
+    const auto text = [](const ForeignArgument& argument) {
+        return (argument.by_address ? (argument.writes ? "&" : "const &") : "") + to_text(argument.value);
+    };
+    return (call.result ? declaration_text(call.result) + " = " : "") + "extern " + call.callee + "(" +
+           list_text(call.arguments, text) + ")";
+}
+
+std::string budget_text(const RegisterBudget& budget) {
+    return (budget.grows ? "raise_registers(" : "lower_registers(") + std::to_string(budget.registers) + ")";
+}
+
 std::string text(const Expr& expr) {
     return to_text(expr);
 }
@@ -124,8 +190,8 @@ public:
     }
     void operator()(const PrefetchMap& prefetch) { out_.line(fmt::format("prefetch(map_{})", prefetch.map)); }
     void operator()(const ClusterBarrier&) { out_.line("cluster_barrier()"); }
-    void operator()(const AwaitEarlierKernel&) { out_.line("await_earlier_kernel()"); }
-    void operator()(const ForEachTurn& loop) { nest("for each turn", loop.body); }
+    void operator()(const WaitForPreviousKernel&) { out_.line("await_earlier_kernel()"); }
+    void operator()(const ForEachTile& loop) { nest("for each tile", loop.body); }
     void operator()(const MemoryFence&) { out_.line("memory_fence()"); }
     void operator()(const TensorMemoryControl& control) {
         constexpr std::array names{"allocate",          "release",          "commit",
@@ -164,10 +230,10 @@ void print_kernel(Listing& out, const Kernel& kernel) {
     if (kernel.cluster_size > 1) {
         out.line(fmt::format("clusters of {} blocks", kernel.cluster_size));
     }
-    if (const std::optional<Schedule>& schedule = kernel.schedule) {
-        out.line(fmt::format("{} in {}range({}): block ({})", schedule->turn->name,
-                             schedule->persistent ? "persistent " : "", text(schedule->turns),
-                             exprs_text(schedule->indices)));
+    if (const std::optional<TileOrder>& order = kernel.tile_order) {
+        out.line(fmt::format("{} in {}range({}): block ({})", order->tile->name,
+                             order->persistent ? "persistent " : "", text(order->tiles),
+                             exprs_text(order->indices)));
     }
     Printer(out).statements(kernel.body);
 }
@@ -190,10 +256,10 @@ std::string to_text(const LaunchPlan& plan) {
     Listing out;
     out.nest(fmt::format("plan for {}", name_of(plan.arch)), [&] {
         for (const BufferRef& tensor : plan.tensors) {
-            out.line(buffer_text(tensor));
+            out.line(thread::buffer_text(tensor));
         }
         for (const Var& scalar : plan.scalars) {
-            out.line(declaration_text(scalar));
+            out.line(thread::declaration_text(scalar));
         }
         for (const Launch& launch : plan.launches) {
             out.nest("launch(" + exprs_text(launch.grid) + ")", [&] { thread::print_launch(out, launch); });

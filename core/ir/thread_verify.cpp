@@ -194,18 +194,18 @@ public:
     void operator()(const ClusterBarrier&) {
         scope_.require(kernel_.cluster_size > 1, "a cluster barrier is in a cluster");
     }
-    void operator()(const AwaitEarlierKernel&) {
+    void operator()(const WaitForPreviousKernel&) {
         scope_.require(target_.has_clusters(), "the target overlaps kernels", target_.name);
     }
-    void operator()(const ForEachTurn& loop) {
-        scope_.require(kernel_.schedule && loops_ == 0 && !in_turn_,
-                       "turns are taken from a schedule, outside any loop");
+    void operator()(const ForEachTile& loop) {
+        scope_.require(kernel_.tile_order && loops_ == 0 && !in_turn_,
+                       "turns are taken from a tile order, outside any loop");
         const size_t mark = scope_.mark();
         for (const Var& index : kernel_.block_indices) {
             scope_.bind(index);
         }
         in_turn_ = true;
-        block(loop.body, kernel_.schedule ? kernel_.schedule->turn : nullptr);
+        block(loop.body, kernel_.tile_order ? kernel_.tile_order->tile : nullptr);
         in_turn_ = false;
         scope_.release_to(mark);
     }
@@ -395,19 +395,19 @@ void bind_tensor_memory(ScopeCheck& scope, const Kernel& kernel) {
     }
 }
 
-// With a schedule, the author's block indices exist only within a turn.
+// With a tile order, the author's block indices exist only within a turn.
 void bind_block(ScopeCheck& scope, const Kernel& kernel, const Target& target) {
     scope.require(kernel.cluster_size >= 1 &&
                       kernel.cluster_size * round_up(kernel.threads, warp_size) <= max_block_threads &&
                       (kernel.cluster_size == 1 || target.has_clusters()),
                   "a cluster is within the limits", target.name);
-    if (const std::optional<Schedule>& schedule = kernel.schedule) {
-        scope.check_integer(schedule->turns);
+    if (const std::optional<TileOrder>& order = kernel.tile_order) {
+        scope.check_integer(order->tiles);
         const size_t mark = scope.mark();
-        scope.bind(schedule->turn, DType::int32);
-        for (const Expr& index : schedule->indices) {
+        scope.bind(order->tile, DType::int32);
+        for (const Expr& index : order->indices) {
             scope.check_integer(index);
-            scope.require(!index->reads_memory, "a schedule reads no memory");
+            scope.require(!index->reads_memory, "a tile order reads no memory");
         }
         scope.release_to(mark);
     } else {

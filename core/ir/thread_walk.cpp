@@ -1,27 +1,11 @@
 #include "core/ir/thread_walk.h"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "core/support/overloaded.h"
 
 namespace warpglass::thread {
 namespace {
-
-template <typename Self>
-auto blocks_of(Self& statement) {
-    std::vector<std::conditional_t<std::is_const_v<Self>, const Block*, Block*>> blocks;
-    std::visit(
-        [&](auto& node) {
-            if constexpr (requires { node.body; }) {
-                blocks = {&node.body};
-            } else if constexpr (requires { node.then_body; }) {
-                blocks = {&node.then_body, &node.else_body};
-            }
-        },
-        statement.node);
-    return blocks;
-}
 
 using Accesses = std::vector<Access>;
 
@@ -121,28 +105,18 @@ std::vector<Expr> values_of(const Statement& statement) {
 }  // namespace
 
 std::vector<const Block*> child_blocks(const Statement& statement) {
-    return blocks_of(statement);
+    return blocks_of<const Block>(statement);
 }
 std::vector<Block*> child_blocks(Statement& statement) {
-    return blocks_of(statement);
+    return blocks_of<Block>(statement);
 }
 
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
-    for (const Statement& statement : block) {
-        visit(statement);
-        for (const Block* child : child_blocks(statement)) {
-            for_each_statement(*child, visit);
-        }
-    }
+    walk_statements(block, visit);
 }
 
 void change_each_statement(Block& block, const std::function<void(Statement&)>& change) {
-    for (Statement& statement : block) {
-        change(statement);
-        for (Block* child : child_blocks(statement)) {
-            change_each_statement(*child, change);
-        }
-    }
+    walk_statements(block, change);
 }
 
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit) {
@@ -154,6 +128,10 @@ void for_each_expr(const Statement& statement, const std::function<void(const Ex
     for (const Access& access : addresses_of(statement)) {
         visit(access.address.index);
     }
+}
+
+Block barrier_for(ThreadRange threads, Span span) {
+    return threads.count == 1 ? Block{} : Block{{Barrier{0, threads}, span}};
 }
 
 std::vector<Access> own_accesses(const Statement& statement) {

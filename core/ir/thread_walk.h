@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/ir/thread.h"
+#include "core/ir/walk.h"
 
 namespace warpglass::thread {
 
@@ -17,6 +18,9 @@ void change_each_statement(Block& block, const std::function<void(Statement&)>& 
 
 // The statement's own expressions, the indices of its addresses included.
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);
+
+// bar.sync for exactly these threads, with its number still to be given. One thread alone needs none.
+Block barrier_for(ThreadRange threads, Span span);
 
 struct Access {
     Address address;

@@ -16,17 +16,22 @@ Shape without_unit_axes(Shape extents) {
 
 class Verifier {
 public:
-    Verifier(ScopeCheck& scope, int threads) : scope_(scope), threads_(threads) {}
+    Verifier(ScopeCheck& scope, const Kernel& kernel)
+        : scope_(scope), kernel_(kernel), threads_(kernel.threads) {}
 
     void statements(const Block& block) {
         const size_t mark = scope_.mark();
+        in_turn(block);
+        scope_.release_to(mark);
+    }
+
+    void in_turn(const Block& block) {
         for (const Statement& statement : block) {
             scope_.move_to(statement.span);
             scope_.require(!in_parallel_ || !is_collective(statement),
                            "a parallel loop holds nothing collective");
             std::visit(*this, statement.node);
         }
-        scope_.release_to(mark);
     }
 
     void operator()(const Let& let) {
@@ -85,10 +90,7 @@ public:
         statements(role.body);
     }
     void operator()(const Copy& copy) {
-        check(copy.source);
-        check(copy.target);
-        scope_.require(without_unit_axes(copy.source.extents) == without_unit_axes(copy.target.extents),
-                       "both sides of a copy have the same extents", copy.target.buffer->name);
+        check_move(copy.source, copy.target);
         if (copy.barrier) {
             check(*copy.barrier);
         }
@@ -157,7 +159,83 @@ public:
         scope_.require(directive.pending >= 0, "a wait leaves no negative count pending");
     }
 
+    void operator()(const Sequence& sequence) { in_turn(sequence.body); }
+    void operator()(const Declare& made) {
+        scope_.require(kernel_.storage.contains(made.buffer), "a temporary has its storage",
+                       made.buffer->name);
+        scope_.bind(made.buffer);
+    }
+    void operator()(const ConvertLayout& conversion) { check_move(conversion.source, conversion.target); }
+    void operator()(const AsyncCopy& copy) {
+        check_move(copy.source, copy.target);
+        scope_.require(copy.plan.engine != CopyEngine::threads &&
+                           std::ranges::count(ring(copy.ring).buffers, copy.target.buffer) > 0,
+                       "an asynchronous load fills a buffer of its ring", copy.target.buffer->name);
+        scope_.require(ring(copy.ring).has_producer() == in_producer_,
+                       "the producer fills its rings, and no others", copy.target.buffer->name);
+        if (copy.stage) {
+            scope_.check_integer(copy.stage);
+        }
+    }
+    void operator()(const CommitLoads& commit) { check_ring(commit.ring, false); }
+    void operator()(const WaitForLoads& wait) {
+        check_ring(wait.ring, false);
+        scope_.check_integer(wait.stage);
+        scope_.check_integer(wait.round);
+    }
+    void operator()(const Acquire& acquire) { check_ring(acquire.ring, true); }
+    void operator()(const Reacquire& again) { check_ring(again.ring, true); }
+    void operator()(const Release& release) {
+        check_ring(release.ring, true);
+        scope_.require(release.earlier < ring(release.ring).stages,
+                       "a released stage is one that the ring can still hold");
+    }
+    void operator()(const AsyncGemm& gemm) {
+        (*this)(static_cast<const Gemm&>(gemm));
+        scope_.require(gemm.plan && gemm.plan->uses_wgmma(), "only a wgmma stays in flight",
+                       gemm.c.buffer->name);
+    }
+    void operator()(const WaitForMultiplies& wait) {
+        std::ranges::for_each(wait.fragments,
+                              [&](const BufferRef& fragment) { scope_.check_buffer(fragment); });
+    }
+    void operator()(const AsyncStore& store) {
+        check_move(store.source, store.target);
+        scope_.check_buffer(store.staging);
+    }
+    void operator()(const WaitForStores& /*wait*/) {}
+    void operator()(const WarpRoles& roles) {
+        scope_.require(&roles == roles_of(kernel_), "warp roles are the kernel's last statement");
+        in_producer_ = true;
+        statements(roles.producer);
+        in_producer_ = false;
+        statements(roles.consumer);
+    }
+    void operator()(const ForEachTile& loop) {
+        scope_.require(kernel_.tile_order && loops_ == 0,
+                       "tiles are taken from a tile order, outside any loop");
+        statements(loop.body);
+    }
+    void operator()(const WaitForPreviousKernel& /*wait*/) {}
+
 private:
+    const Ring& ring(int number) const {
+        scope_.require(number >= 0 && number < std::ssize(kernel_.rings), "a ring is one of the kernel's");
+        return kernel_.rings[number];
+    }
+
+    void check_ring(int number, bool has_producer) const {
+        scope_.require(ring(number).has_producer() == has_producer,
+                       "stages are acquired and released exactly where there is a producer");
+    }
+
+    void check_move(const Region& source, const Region& target) const {
+        check(source);
+        check(target);
+        scope_.require(without_unit_axes(source.extents) == without_unit_axes(target.extents),
+                       "both sides of a copy have the same extents", target.buffer->name);
+    }
+
     void loop_body(const std::vector<Var>& variables, const Block& body) {
         const size_t mark = scope_.mark();
         for (const Var& variable : variables) {
@@ -200,19 +278,55 @@ private:
     }
 
     ScopeCheck& scope_;
+    const Kernel& kernel_;
     int threads_;
+    bool in_producer_ = false;
     int loops_ = 0;
     bool in_parallel_ = false;
 };
+
+// A loop's body is followed twice, so that it also meets what its last iteration left in flight.
+void check_waits(ScopeCheck& scope, const Block& block, std::vector<const Gemm*>& in_flight) {
+    for (const Statement& statement : block) {
+        scope.move_to(statement.span);
+        const auto* started = std::get_if<AsyncGemm>(&statement.node);
+        const auto* load = std::get_if<AsyncCopy>(&statement.node);
+        const bool fills_another_stage = load != nullptr && (load->stage || statement.lag < 0);
+        for (const Gemm* gemm : in_flight) {
+            for (const Access& access : own_accesses(statement)) {
+                const bool is_operand = access.buffer == gemm->a.buffer || access.buffer == gemm->b.buffer;
+                scope.require(
+                    access.buffer == gemm->c.buffer ? started != nullptr
+                                                    : !is_operand || !access.writes || fills_another_stage,
+                    "nothing touches the accumulator, or writes an operand, of a multiply in flight",
+                    access.buffer->name);
+            }
+        }
+        if (started != nullptr) {
+            in_flight.push_back(started);
+        } else if (const auto* wait = std::get_if<WaitForMultiplies>(&statement.node)) {
+            in_flight.erase(in_flight.begin(),
+                            in_flight.end() - std::min<ptrdiff_t>(wait->pending, std::ssize(in_flight)));
+        }
+        for (const Block* child : child_blocks(statement)) {
+            check_waits(scope, *child, in_flight);
+            if (is_one_of<For>(statement) && !in_flight.empty() &&
+                any_statement(*child, is_one_of<AsyncGemm>)) {
+                check_waits(scope, *child, in_flight);
+            }
+        }
+        if (const auto* loop = std::get_if<For>(&statement.node);
+            loop != nullptr && loop->carries_multiplies) {
+            in_flight.clear();
+        }
+    }
+}
 
 void verify_kernel(ScopeCheck& scope, const Kernel& kernel) {
     const size_t mark = scope.mark();
     scope.move_to(kernel.span);
     scope.require(kernel.threads > 0 && kernel.threads <= max_block_threads,
                   "a block has a legal thread count");
-    for (const Expr& extent : kernel.grid) {
-        scope.check_integer(extent);
-    }
     for (const Var& index : kernel.block_indices) {
         scope.bind(index);
     }
@@ -220,7 +334,17 @@ void verify_kernel(ScopeCheck& scope, const Kernel& kernel) {
     for (const BufferRef& buffer : kernel.buffers) {
         scope.bind(buffer);
     }
-    Verifier(scope, kernel.threads).statements(kernel.body);
+    scope.bind(kernel.cluster_rank);
+    for (const auto& [scalar, known] : kernel.assumptions) {
+        scope.bind(known);
+    }
+    for (const Expr& extent : kernel.grid) {
+        scope.check_integer(extent);
+    }
+    Verifier(scope, kernel).statements(kernel.body);
+    std::vector<const Gemm*> in_flight;
+    check_waits(scope, kernel.body, in_flight);
+    scope.require(in_flight.empty(), "every multiply is waited for");
     scope.release_to(mark);
 }
 

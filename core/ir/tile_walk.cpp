@@ -1,28 +1,11 @@
 #include "core/ir/tile_walk.h"
 
 #include <algorithm>
-#include <type_traits>
 
 #include "core/support/overloaded.h"
 
 namespace warpglass::tile {
 namespace {
-
-// `Self` is Statement or const Statement, so that each walk is written once.
-template <typename Self>
-auto blocks_of(Self& statement) {
-    std::vector<std::conditional_t<std::is_const_v<Self>, const Block*, Block*>> blocks;
-    std::visit(
-        [&](auto& node) {
-            if constexpr (requires { node.body; }) {
-                blocks = {&node.body};
-            } else if constexpr (requires { node.then_body; }) {
-                blocks = {&node.then_body, &node.else_body};
-            }
-        },
-        statement.node);
-    return blocks;
-}
 
 // Calls `visit(region, is_target)`.
 template <typename Self, typename Visit>
@@ -37,7 +20,7 @@ void regions_of(Self& statement, const Visit& visit) {
             }
         },
         statement.node);
-    if (auto* gemm = std::get_if<Gemm>(&statement.node)) {
+    if (auto* gemm = gemm_of(statement)) {
         visit(gemm->a, false);
         visit(gemm->b, false);
         if (gemm->metadata) {
@@ -93,6 +76,14 @@ void fields_of(Node& node, const Visit& visit) {
             visit(node.barrier->index);
         }
     }
+    if constexpr (requires { node.stage; }) {
+        if (node.stage) {
+            visit(node.stage);
+        }
+    }
+    if constexpr (requires { node.round; }) {
+        visit(node.round);
+    }
     if constexpr (requires { node.parity; }) {
         visit(node.parity);
     }
@@ -113,10 +104,29 @@ void exprs_of(Self& statement, const Visit& visit) {
 }
 
 bool reads_its_target(const Statement& statement) {
-    return std::visit(
-        Overloaded{[](const Gemm& gemm) { return !is_constant(gemm.clear, 1); },
-                   [](const Reduce& reduce) { return !reduce.clear; }, [](const auto&) { return false; }},
-        statement.node);
+    const Gemm* gemm = gemm_of(statement);
+    const auto* reduce = std::get_if<Reduce>(&statement.node);
+    return gemm != nullptr ? !is_constant(gemm->clear, 1) : reduce != nullptr && !reduce->clear;
+}
+
+// The buffers that lowering has given a statement beside its regions.
+void add_temporaries(const Statement& statement, std::vector<Access>& accesses) {
+    const auto add = [&](const BufferRef& buffer, bool writes) {
+        if (buffer) {
+            accesses.push_back({buffer, whole(buffer).offsets, true, writes});
+        }
+    };
+    if (const Gemm* gemm = gemm_of(statement)) {
+        for (const GemmRegisters& held : gemm->registers) {
+            for (const BufferRef& buffer : {held.a, held.b, held.metadata, held.scale_a, held.scale_b}) {
+                add(buffer, false);
+            }
+        }
+    } else if (const auto* reduce = std::get_if<Reduce>(&statement.node)) {
+        add(reduce->exchange, true);
+    } else if (const auto* store = std::get_if<AsyncStore>(&statement.node)) {
+        add(store->staging, true);
+    }
 }
 
 bool touches(const Block& block, const BufferRef& buffer, bool Access::* kind) {
@@ -126,6 +136,19 @@ bool touches(const Block& block, const BufferRef& buffer, bool Access::* kind) {
     });
 }
 
+template <typename Statements, typename Visit>
+void walk_block_statements(Statements& block, ThreadRange threads, const Visit& visit) {
+    for (auto& statement : block) {
+        visit(statement, threads);
+        if (!is_collective(statement)) {
+            const auto* role = std::get_if<Role>(&statement.node);
+            for (Statements* child : child_blocks(statement)) {
+                walk_block_statements(*child, role != nullptr ? role->threads : threads, visit);
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Region whole(const BufferRef& buffer) {
@@ -133,33 +156,66 @@ Region whole(const BufferRef& buffer) {
             buffer->shape_origins};
 }
 
+bool Kernel::in_registers(const BufferRef& buffer) const {
+    const auto found = storage.find(buffer);
+    return found != storage.end() && found->second.holders;
+}
+
+Gemm* gemm_of(Statement& statement) {
+    auto* started = std::get_if<AsyncGemm>(&statement.node);
+    return started != nullptr ? started : std::get_if<Gemm>(&statement.node);
+}
+const Gemm* gemm_of(const Statement& statement) {
+    const auto* started = std::get_if<AsyncGemm>(&statement.node);
+    return started != nullptr ? started : std::get_if<Gemm>(&statement.node);
+}
+
+WarpRoles* roles_of(Kernel& kernel) {
+    return kernel.body.empty() ? nullptr : std::get_if<WarpRoles>(&kernel.body.back().node);
+}
+const WarpRoles* roles_of(const Kernel& kernel) {
+    return kernel.body.empty() ? nullptr : std::get_if<WarpRoles>(&kernel.body.back().node);
+}
+
+Block& consumer_of(Kernel& kernel) {
+    return roles_of(kernel) != nullptr ? roles_of(kernel)->consumer : kernel.body;
+}
+const Block& consumer_of(const Kernel& kernel) {
+    return roles_of(kernel) != nullptr ? roles_of(kernel)->consumer : kernel.body;
+}
+
+std::optional<int> ring_of(const Statement& statement) {
+    return std::visit(
+        [](const auto& node) -> std::optional<int> {
+            if constexpr (requires { node.ring; }) {
+                return node.ring;
+            }
+            return std::nullopt;
+        },
+        statement.node);
+}
+
 std::vector<const Block*> child_blocks(const Statement& statement) {
-    return blocks_of(statement);
+    return blocks_of<const Block>(statement);
 }
 std::vector<Block*> child_blocks(Statement& statement) {
-    return blocks_of(statement);
+    return blocks_of<Block>(statement);
 }
 
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit) {
-    for (const Statement& statement : block) {
-        visit(statement);
-        for (const Block* child : child_blocks(statement)) {
-            for_each_statement(*child, visit);
-        }
-    }
+    walk_statements(block, visit);
 }
 
 void change_each_statement(Block& block, const std::function<void(Statement&)>& change) {
-    for (Statement& statement : block) {
-        change(statement);
-        for (Block* child : child_blocks(statement)) {
-            change_each_statement(*child, change);
-        }
-    }
+    walk_statements(block, change);
 }
 
 void for_each_region(Statement& statement, const std::function<void(Region&)>& visit) {
     regions_of(statement, [&](Region& region, bool) { visit(region); });
+}
+
+void for_each_region(const Statement& statement, const std::function<void(const Region&)>& visit) {
+    regions_of(statement, [&](const Region& region, bool) { visit(region); });
 }
 
 void for_each_expr(Statement& statement, const std::function<void(Expr&)>& visit) {
@@ -179,11 +235,78 @@ Var variable_bound_by(const Statement& statement) {
         statement.node);
 }
 
+void for_each_block_statement(const Block& block, ThreadRange threads,
+                              const std::function<void(const Statement&, ThreadRange)>& visit) {
+    walk_block_statements(block, threads, visit);
+}
+
+void change_each_block_statement(Block& block, ThreadRange threads,
+                                 const std::function<void(Statement&, ThreadRange)>& change) {
+    walk_block_statements(block, threads, change);
+}
+
+void replace_each_collective(Block& block, ThreadRange threads,
+                             const std::function<Statement(Statement, ThreadRange)>& replace) {
+    for (Statement& statement : block) {
+        if (is_collective(statement)) {
+            statement = replace(std::move(statement), threads);
+            continue;
+        }
+        const auto* role = std::get_if<Role>(&statement.node);
+        for (Block* child : child_blocks(statement)) {
+            replace_each_collective(*child, role != nullptr ? role->threads : threads, replace);
+        }
+    }
+}
+
 bool is_collective(const Statement& statement) {
-    const auto& node = statement.node;
-    return std::holds_alternative<Copy>(node) || std::holds_alternative<Fill>(node) ||
-           std::holds_alternative<Gemm>(node) || std::holds_alternative<Reduce>(node) ||
-           std::holds_alternative<Scan>(node) || std::holds_alternative<Parallel>(node);
+    return is_one_of<Copy, Fill, Gemm, Reduce, Scan, Parallel, ConvertLayout, AsyncCopy, AsyncGemm,
+                     AsyncStore>(statement);
+}
+
+bool mentions(const Statement& statement, const Var& variable) {
+    return holds(statement, [&](const Statement& inner) {
+        bool found = false;
+        for_each_expr(inner, [&](const Expr& expr) { found = found || depends_on(expr, variable); });
+        return found;
+    });
+}
+
+void substitute_in(Block& block, const Var& variable, const Expr& value) {
+    change_each_statement(block, [&](Statement& statement) {
+        for_each_expr(statement, [&](Expr& expr) { expr = substitute(expr, variable, value); });
+    });
+}
+
+void replace_buffers(Block& block, const std::map<BufferRef, BufferRef>& replacements) {
+    const auto replace = [&](BufferRef& buffer) {
+        buffer = replacements.contains(buffer) ? replacements.at(buffer) : buffer;
+    };
+    change_each_statement(block, [&](Statement& statement) {
+        for_each_region(statement, [&](Region& region) { replace(region.buffer); });
+        for_each_expr(statement, [&](Expr& expr) {
+            expr = rewrite(expr, [&](const Expr& node) {
+                return replacements.contains(node->buffer)
+                           ? load(replacements.at(node->buffer), node->arguments)
+                           : node;
+            });
+        });
+        if (auto* store = std::get_if<Store>(&statement.node)) {
+            replace(store->buffer);
+        } else if (auto* atomic = std::get_if<Atomic>(&statement.node)) {
+            replace(atomic->buffer);
+        }
+    });
+}
+
+void replace_buffers(Kernel& kernel, const std::map<BufferRef, BufferRef>& replacements) {
+    for (const auto& [old, replacement] : replacements) {
+        std::ranges::replace(kernel.buffers, old, replacement);
+        for (AuthoredLayout& layout : kernel.layouts) {
+            layout.buffer = layout.buffer == old ? replacement : layout.buffer;
+        }
+    }
+    replace_buffers(kernel.body, replacements);
 }
 
 bool uses_barrier(const Statement& statement) {
@@ -205,11 +328,13 @@ bool orders_memory(const Statement& statement) {
 }
 
 bool any_statement(const Block& block, const std::function<bool(const Statement&)>& test) {
-    return std::ranges::any_of(block, [&](const Statement& statement) {
-        return test(statement) || std::ranges::any_of(child_blocks(statement), [&](const Block* child) {
-                   return any_statement(*child, test);
-               });
-    });
+    return std::ranges::any_of(block, [&](const Statement& statement) { return holds(statement, test); });
+}
+
+bool holds(const Statement& statement, const std::function<bool(const Statement&)>& test) {
+    return test(statement) || std::ranges::any_of(child_blocks(statement), [&](const Block* child) {
+               return any_statement(*child, test);
+           });
 }
 
 std::vector<Access> own_accesses(const Statement& statement) {
@@ -228,6 +353,7 @@ std::vector<Access> own_accesses(const Statement& statement) {
         accesses.push_back(
             {region.buffer, region.offsets, !is_target || reads_its_target(statement), is_target});
     });
+    add_temporaries(statement, accesses);
     if (const auto* store = std::get_if<Store>(&statement.node)) {
         accesses.push_back({store->buffer, store->indices, false, true});
     } else if (const auto* atomic = std::get_if<Atomic>(&statement.node)) {
@@ -256,6 +382,22 @@ std::vector<Access> all_accesses(const Block& block) {
         }
     });
     return accesses;
+}
+
+int64_t count_accesses(const Block& block, const BufferRef& buffer) {
+    return std::ranges::count_if(all_accesses(block), [&](const Access& access) {
+        return storage_of(access.buffer) == storage_of(buffer);
+    });
+}
+
+std::set<BufferRef> written_tensors(const Kernel& kernel) {
+    std::set<BufferRef> written;
+    for (const Access& access : all_accesses(kernel.body)) {
+        if (access.writes && access.buffer->scope == Scope::global) {
+            written.insert(storage_of(access.buffer));
+        }
+    }
+    return written;
 }
 
 bool reads(const Block& block, const BufferRef& buffer) {

@@ -28,16 +28,20 @@ struct Target {
     int block_shared_bytes;  // the most that one block may ask for
     int multiprocessor_shared_bytes;
     int multiprocessor_threads;
-    int multiprocessors;  // of a typical card, for kernels that ask
+    int multiprocessors;   // of a typical card, for kernels that ask
+    int float16_products;  // that one multiprocessor's tensor cores compute and add in a cycle, dense
     bool has_cp_async;
     bool has_mbarrier;
     bool has_tma;
+    bool has_wgmma;
     bool has_tcgen05;
     bool run_on_hardware;  // false: only assembled and simulated
 
     // setmaxnreg, thread block clusters and griddepcontrol came with TMA (PTX ISA, their "Target ISA Notes").
     bool has_register_budgets() const { return has_tma; }
     bool has_clusters() const { return has_tma; }
+
+    int64_t tensor_products(int operand_bits) const { return int64_t{float16_products} * 16 / operand_bits; }
 };
 
 std::span<const Target> all_targets();

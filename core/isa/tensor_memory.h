@@ -21,6 +21,8 @@ namespace warpglass {
 inline constexpr int tensor_memory_lanes = 128;
 inline constexpr int tensor_memory_columns = 512;
 inline constexpr int tensor_memory_cell_bits = 32;
+inline constexpr int tensor_memory_base_bytes =
+    4;  // of shared memory, in which tcgen05.alloc leaves the address
 
 // The 32 bits that tell tcgen05.mma its shape and types (PTX manual, "Instruction descriptor").
 namespace instruction_fields {

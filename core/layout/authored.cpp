@@ -22,7 +22,7 @@ std::vector<int64_t> tabulate(const Expr& expr, const std::vector<Var>& variable
     return values;
 }
 
-std::string element_text(const tile::LayoutWish& wish, int64_t position) {
+std::string element_text(const tile::AuthoredLayout& wish, int64_t position) {
     std::vector<std::string> parts;
     for (const int64_t coordinate : unflatten(position, static_shape(*wish.buffer))) {
         parts.push_back(std::to_string(coordinate));
@@ -32,7 +32,7 @@ std::string element_text(const tile::LayoutWish& wish, int64_t position) {
 
 // Each element has `copies` neighbouring entries.
 template <typename Place>
-void require_own_places(const tile::LayoutWish& wish, const std::vector<Place>& places, int64_t copies) {
+void require_own_places(const tile::AuthoredLayout& wish, const std::vector<Place>& places, int64_t copies) {
     std::map<Place, int64_t> holders;
     for (int64_t entry = 0; entry < std::ssize(places); ++entry) {
         const int64_t holder = holders.try_emplace(places[entry], entry / copies).first->second;
@@ -109,7 +109,7 @@ bool has_these_threads(const RegisterLayout& layout, const std::vector<Owner>& o
 
 }  // namespace
 
-MemoryLayout authored_memory_layout(const tile::LayoutWish& wish) {
+MemoryLayout authored_memory_layout(const tile::AuthoredLayout& wish) {
     const Shape shape = static_shape(*wish.buffer);
     const int bits = storage_bits(wish.buffer->dtype);
     if (!wish.index) {
@@ -132,7 +132,8 @@ MemoryLayout authored_memory_layout(const tile::LayoutWish& wish) {
     return {.shape = shape, .element_bits = bits, .authored = std::move(order)};
 }
 
-std::optional<RegisterLayout> authored_register_layout(const tile::LayoutWish& wish, ThreadRange threads) {
+std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayout& wish,
+                                                       ThreadRange threads) {
     RegisterLayout layout{.shape = static_shape(*wish.buffer), .first_thread = threads.first};
     const int64_t copies = wish.replica ? wish.replica->bounds.high + 1 : 1;
     Shape shape = layout.shape;

@@ -150,8 +150,8 @@ private:
             }
         }
         const auto dealt = [&](const Shape& shape) {
-            return dealt_layout(shape, threads,
-                                preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
+            return blocked_layout(shape, threads,
+                                  preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
         };
         // Where a loop takes one slice at a time, every thread should have its part of each slice.
         for (const Meeting& meeting : meetings_) {

@@ -127,7 +127,7 @@ std::optional<Partition> anchored_partition(const tile::Parallel& loop, const ti
 }
 
 Partition flat_partition(const tile::Parallel& loop, std::vector<int> order, ThreadRange threads, int run) {
-    return {.layout = dealt_layout({element_count(loop.extents)}, threads, run),
+    return {.layout = blocked_layout({element_count(loop.extents)}, threads, run),
             .flat_order = std::move(order)};
 }
 
@@ -214,6 +214,7 @@ std::vector<Expr> indices_in(const tile::Region& region, const tile::Parallel& l
 
 tile::Parallel loop_of(const tile::Copy& copy) {
     tile::Parallel loop = loop_over(copy.target);
+    loop.distribution = copy.distribution;
     const Expr value =
         cast(load(copy.source.buffer, indices_in(copy.source, loop)), copy.target.buffer->dtype);
     loop.body.push_back({tile::Store{copy.target.buffer, indices_in(copy.target, loop), value}});
@@ -222,6 +223,7 @@ tile::Parallel loop_of(const tile::Copy& copy) {
 
 tile::Parallel loop_of(const tile::Fill& fill) {
     tile::Parallel loop = loop_over(fill.target);
+    loop.distribution = fill.distribution;
     loop.body.push_back({tile::Store{fill.target.buffer, indices_in(fill.target, loop), fill.value}});
     return loop;
 }

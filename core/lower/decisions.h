@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/ir/memory_layout.h"
-#include "core/ir/register_layout.h"
+#include "core/ir/plans.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass {
@@ -16,27 +15,14 @@ struct PassedOver {
     Message reason;
 };
 
-// `count` instructions of one row, side by side along K.
-struct DepthSegment {
-    const Instruction* instruction = nullptr;
-    int count = 0;
-};
-
-// How instructions tile one gemm. It is also given for a gemm that was refused for its depth.
-struct GemmTiling {
+// A gemm's plan, with what the panels show beside it. It is also given for a gemm that was refused for its
+// depth.
+struct GemmTiling : GemmPlan {
     std::string a;  // the buffers' names
     std::string b;
     std::string c;
     bool transpose_a = false;
     bool transpose_b = false;
-    int64_t m = 0;
-    int64_t n = 0;
-    int64_t k = 0;
-    int units_m = 1;  // warps, or warpgroups for wgmma; each takes one contiguous part of the tile
-    int units_n = 1;
-    int repeats_m = 1;  // instructions in each part; together they may overhang the tile
-    int repeats_n = 1;
-    std::vector<DepthSegment> depth;
     int64_t left_over_k = 0;  // what no instruction covers
     int full_atom_k = 0;
 

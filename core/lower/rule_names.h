@@ -28,7 +28,7 @@ inline constexpr std::array rule_names{
     RuleName{"tile-order", &Rules::tile_order,
              [] { return say("Takes the tiles in an order that suits L2 and evens out the work."); }},
     RuleName{"multicast", &Rules::multicast, [] { return say("Loads a tile once for two blocks."); }},
-    RuleName{"tensor-store", &Rules::tensor_store, [] { return say("Has the copy engine store results."); }},
+    RuleName{"tensor-store", &Rules::tensor_store, [] { return say("Stores results by TMA."); }},
     RuleName{"overlap", &Rules::overlap,
              [] { return say("Keeps multiplies in flight while other work goes on."); }},
     RuleName{"mask-dropping", &Rules::mask_dropping,
@@ -36,7 +36,7 @@ inline constexpr std::array rule_names{
     RuleName{"quick-maths", &Rules::quick_maths,
              [] { return say("Fuses multiplies into sums, and computes exp2 in one instruction."); }},
     RuleName{"early-launch", &Rules::early_launch,
-             [] { return say("Lets a kernel set itself up while the one before it ends."); }},
+             [] { return say("Lets a kernel set itself up while the one before it ends (PDL)."); }},
 };
 
 }  // namespace warpglass

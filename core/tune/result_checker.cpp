@@ -4,6 +4,7 @@
 #include <cmath>
 #include <random>
 
+#include "core/ir/tile_text.h"
 #include "core/ir/tile_walk.h"
 #include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"

@@ -12,7 +12,7 @@ namespace warpglass::views {
 namespace {
 
 BufferViewPtr square_fragment(int64_t side) {
-    const RegisterLayout layout = dealt_layout({side, side}, {0, 256}, 4);
+    const RegisterLayout layout = blocked_layout({side, side}, {0, 256}, 4);
     return std::make_shared<const BufferView>(
         BufferView{.entry = {"tile", Scope::fragment, DType::float32, layout.shape},
                    .window = {{0, 0}, layout.shape},

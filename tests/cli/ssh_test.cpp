@@ -144,7 +144,7 @@ TEST(Launcher, TextAndWordsGoBothWays) {
 }
 
 TEST(Wire, EveryRuleTravels) {
-    static_assert(wire::field_count<Rules>() == sizeof(Rules));
+    static_assert(boost::pfr::tuple_size_v<Rules> == sizeof(Rules));
     CompileOptions sent;
     std::apply([](auto&... rule) { ((rule = !rule), ...); }, wire::Fields<Rules>::of(sent.rules));
     wire::Bytes stream;

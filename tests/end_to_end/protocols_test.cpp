@@ -101,8 +101,8 @@ void release_only_here(thread::Kernel& kernel) {
 
 // The kernel still starts early.
 void await_at_the_end(thread::Kernel& kernel) {
-    without<thread::AwaitEarlierKernel>()(kernel);
-    kernel.body.push_back({thread::AwaitEarlierKernel{}});
+    without<thread::WaitForPreviousKernel>()(kernel);
+    kernel.body.push_back({thread::WaitForPreviousKernel{}});
 }
 
 void relax_atomics(thread::Kernel& kernel) {

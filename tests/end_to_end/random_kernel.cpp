@@ -2,37 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <initializer_list>
 #include <numeric>
-#include <random>
 #include <vector>
+
+#include "tests/end_to_end/kernel_text.h"
 
 namespace warpglass {
 namespace {
 
 using fmt::format;
-
-class KernelText {
-public:
-    explicit KernelText(uint32_t seed) : random_(seed) {}
-
-    int below(int count) { return static_cast<int>(random_() % count); }
-    bool one_in(int count) { return below(count) == 0; }
-
-    template <typename Value>
-    Value pick(std::initializer_list<Value> values) {
-        return values.begin()[below(static_cast<int>(values.size()))];
-    }
-
-    void line(int depth, const std::string& code) {
-        text += std::string(4 * static_cast<size_t>(depth), ' ') + code + "\n";
-    }
-
-    std::string text = "import tilelang.language as T\n";
-
-private:
-    std::mt19937 random_;
-};
 
 std::string pair_of(const std::string& first, const std::string& second, bool swapped) {
     return swapped ? second + ", " + first : first + ", " + second;

@@ -18,4 +18,10 @@ RandomKernel random_gemm(uint32_t seed);
 // A chain of copies, fills, loops and reductions through shared buffers and fragments.
 RandomKernel random_movement(uint32_t seed);
 
+// A pipelined loop of several gemms, with other work that depends on them in any way.
+RandomKernel random_loop(uint32_t seed);
+
+// Warp roles that hand stages to each other through the author's own mbarriers.
+RandomKernel random_roles(uint32_t seed);
+
 }  // namespace warpglass

@@ -128,7 +128,7 @@ TEST(SlowPaths, NoLostStageOrWidthIsSilent) {
 TEST(Edges, AChaoticKernelIsNotClearedBySmallerInputs) {
     const RunReport run = Subject::from("edges.py", "chaotic_unless_small", Arch::sm_89).simulate();
     EXPECT_EQ(run.judgement.verdict, Verdict::unjudged);
-    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("32 times smaller it agrees"));
+    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("32 times smaller it matches"));
 }
 
 TEST(Edges, ALoadJustOnePastARowGivesZeroAndNotTheNextRow) {

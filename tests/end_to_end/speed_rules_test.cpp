@@ -156,11 +156,11 @@ TEST(SpeedRules, EveryScheduleTakesEachBlockOnce) {
         const Report report =
             Subject::from("feeds.py", "layered", Arch::sm_90a, {{"M", rows}, {"N", "1344"}, {"panel", panel}})
                 .compiled();
-        const thread::Schedule& schedule = kernel_of(report).schedule.value();
-        std::vector<int> taken(as_integer(schedule.turns).value());
+        const TileOrder& order = kernel_of(report).tile_order.value();
+        std::vector<int> taken(as_integer(order.tiles).value());
         for (size_t turn = 0; turn < taken.size(); ++turn) {
             const auto index = [&](size_t axis) {
-                return evaluate(schedule.indices.at(axis),
+                return evaluate(order.indices.at(axis),
                                 [&](const Variable&) { return std::optional<Bits>(turn); })
                     .value();
             };

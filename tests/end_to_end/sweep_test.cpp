@@ -17,13 +17,13 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
     return text != nullptr ? static_cast<uint32_t>(std::stoul(text)) : otherwise;
 }
 
-void for_each_random_kernel(uint32_t count,
+void for_each_random_kernel(RandomKernel (*generate)(uint32_t), uint32_t count,
                             const std::function<testing::AssertionResult(const Subject&)>& check) {
     const uint32_t first = from_environment("WARPGLASS_RANDOM_SEED", 0);
     const uint32_t total = from_environment("WARPGLASS_RANDOM_KERNELS", count);
     uint32_t checked = 0;
     for (uint32_t seed = first; seed < first + total; ++seed) {
-        const RandomKernel kernel = seed % 2 == 0 ? random_gemm(seed) : random_movement(seed);
+        const RandomKernel kernel = generate(seed);
         const Subject subject{kernel.text, {.arch = kernel.arch}};
         const std::vector<Diagnostic> diagnostics = subject.compiled().diagnostics;
         if (find_diagnostic(diagnostics, Code::resources, Severity::error) == nullptr) {
@@ -35,15 +35,35 @@ void for_each_random_kernel(uint32_t count,
     EXPECT_GE(checked, total / 2) << "most kernels were refused for their resources";
 }
 
-TEST(RandomKernels, AgreeWithTheReferenceAndNeverRace) {
-    for_each_random_kernel(300, [](const Subject& subject) { return subject.agrees(); });
+struct Generator {
+    const char* name;
+    RandomKernel (*generate)(uint32_t);
+    uint32_t count;
+};
+
+std::ostream& operator<<(std::ostream& out, const Generator& generator) {
+    return out << generator.name;
 }
 
-TEST(RandomKernels, Assemble) {
+class RandomKernels : public testing::TestWithParam<Generator> {};
+INSTANTIATE_TEST_SUITE_P(Each, RandomKernels,
+                         testing::Values(Generator{"Gemms", random_gemm, 150},
+                                         Generator{"Movements", random_movement, 150},
+                                         Generator{"Loops", random_loop, 120},
+                                         Generator{"Roles", random_roles, 40}),
+                         testing::PrintToStringParamName());
+
+TEST_P(RandomKernels, AgreeWithTheReferenceAndNeverRace) {
+    for_each_random_kernel(GetParam().generate, GetParam().count,
+                           [](const Subject& subject) { return subject.agrees(); });
+}
+
+TEST_P(RandomKernels, Assemble) {
     if (!has_nvrtc()) {
         GTEST_SKIP() << "NVRTC is not installed";
     }
-    for_each_random_kernel(30, [](const Subject& subject) { return assembles(subject.compiled()); });
+    for_each_random_kernel(GetParam().generate, GetParam().count / 10,
+                           [](const Subject& subject) { return assembles(subject.compiled()); });
 }
 
 constexpr std::array operations{"dense", "sparse", "block_scaled"};

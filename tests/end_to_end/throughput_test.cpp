@@ -28,7 +28,7 @@ TEST(Throughput, ChainsOfAReductionTakeEachValueOnce) {
         for (const auto& [op, expected] : {std::pair("sum", sums), std::pair("max", maxima)}) {
             const Subject reduce = subject(
                 "row_reduce", {{"rows", std::to_string(rows)}, {"width", std::to_string(width)}, {"op", op}});
-            EXPECT_THAT(reduce.compiled().cuda.text, HasSubstr("y_chains"));
+            EXPECT_THAT(reduce.compiled().cuda.text, HasSubstr("y_partial_chains"));
             EXPECT_TRUE(reduce.gives({{"X", x}}, "Y", expected)) << op << " of " << width;
         }
     }

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/support/diagnostic.h"
+
 namespace warpglass::probes {
 namespace {
 

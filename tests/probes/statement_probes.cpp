@@ -165,7 +165,8 @@ Probe tensor_copy_probe(DType dtype, int swizzle_bytes) {
     const Address barrier{add_barriers(probe, 1), integer(1)};
     const int bytes = 16 * width / per_chunk * 16;
     probe.add(If{equal(probe.thread(), 0),
-                 {of(MbarrierArrive{barrier, bytes / 2, false}), of(MbarrierArrive{barrier, bytes / 2, true}),
+                 {of(ProxyFence{}), of(MbarrierArrive{barrier, bytes / 2, false}),
+                  of(MbarrierArrive{barrier, bytes / 2, true}),
                   of(TensorCopy{0, {integer(1), integer(7), integer(per_chunk)}, tile, barrier}),
                   of(MbarrierWait{barrier, integer(0), std::nullopt}),
                   of(TensorCopy{1, {integer(2), integer(per_chunk)}, tile, std::nullopt}),

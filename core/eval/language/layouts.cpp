@@ -121,7 +121,7 @@ void remap_tensor(Interpreter& in, const Value& tensor, const Layout& layout) {
 }
 
 // Several indices are the axes of a row-major array, each as long as it reaches.
-Expr flat_index(Interpreter& in, const Value& indices, const tile::LayoutWish& wish) {
+Expr flat_index(Interpreter& in, const Value& indices, const tile::AuthoredLayout& wish) {
     Expr flat = integer(0, DType::int64);
     for (const Value& part : one_or_many(indices)) {
         const Expr index = simplify(to_index(in, part));
@@ -143,7 +143,8 @@ Expr flat_index(Interpreter& in, const Value& indices, const tile::LayoutWish& w
     return simplify(cast(simplify(flat), DType::int32));
 }
 
-void place_in_threads(Interpreter& in, const Layout& layout, const Values& indices, tile::LayoutWish& wish) {
+void place_in_threads(Interpreter& in, const Layout& layout, const Values& indices,
+                      tile::AuthoredLayout& wish) {
     Values with_replica = indices;
     if (layout.replicas > 1) {
         wish.replica = make_index("replica", layout.replicas);
@@ -161,8 +162,8 @@ void place_in_threads(Interpreter& in, const Layout& layout, const Values& indic
     wish.index = places[1].is_none() ? nullptr : flat_index(in, places[1], wish);
 }
 
-tile::LayoutWish wish_for(Interpreter& in, const BufferRef& buffer, const Layout& layout) {
-    tile::LayoutWish wish{.buffer = buffer, .span = in.statement, .swizzle_bytes = layout.swizzle_bytes};
+tile::AuthoredLayout wish_for(Interpreter& in, const BufferRef& buffer, const Layout& layout) {
+    tile::AuthoredLayout wish{.buffer = buffer, .span = in.statement, .swizzle_bytes = layout.swizzle_bytes};
     if (layout.swizzle_bytes >= 0) {
         return wish;
     }

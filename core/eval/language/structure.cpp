@@ -159,7 +159,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     builder.thread_extents = threads;
     builder.kernel.body = builder.capture(Construct::kernel, [&] {
         builder.kernel.thread_index =
-            builder.declare({"thread", DType::int32, {0, builder.kernel.threads - 1}});
+            builder.declare({tile::thread_index_name, DType::int32, {0, builder.kernel.threads - 1}});
         Values indices;
         for (size_t axis = 0; axis < 3; ++axis) {
             const int64_t blocks = std::clamp<int64_t>(builder.kernel.grid.at(axis)->bounds.high, 1,

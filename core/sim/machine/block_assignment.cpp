@@ -38,7 +38,7 @@ public:
             apply_each(expr->op, expr->dtype, expr->arguments.back()->dtype, arguments, column.data(),
                        column.size());
         } else if (expr->kind == ExprKind::variable &&
-                   expr->variable == program_.kernel->schedule.value().turn) {
+                   expr->variable == program_.kernel->tile_order.value().tile) {
             column.assign(work_items_.begin(), work_items_.end());
         } else if (expr->kind == ExprKind::variable) {
             column.assign(work_items_.size(), program_.scalars.at(expr->variable->name));
@@ -54,16 +54,16 @@ private:
 
 // The author's block of each work item.
 std::vector<int64_t> numbers_of(const Program& program, const std::vector<int64_t>& work_items) {
-    if (!program.kernel->schedule) {
+    if (!program.kernel->tile_order) {
         return work_items;
     }
     WorkItemBatch batch(program, work_items);
     std::vector<int64_t> numbers(work_items.size());
     for (size_t axis = program.grid.size(); axis-- > 0;) {
-        const Column& indices = batch.values(program.kernel->schedule->indices.at(axis));
+        const Column& indices = batch.values(program.kernel->tile_order->indices.at(axis));
         for (size_t at = 0; at < numbers.size(); ++at) {
             ensure(indices[at] < static_cast<Bits>(program.grid.at(axis)),
-                   "a schedule names a block outside the grid");
+                   "a tile order names a block outside the grid");
             numbers[at] = (numbers[at] * program.grid.at(axis)) + static_cast<int64_t>(indices[at]);
         }
     }
@@ -90,7 +90,7 @@ std::vector<int64_t> all_numbers(const Program& program, int64_t count) {
     for_each_work_item(
         program, count, [] { return true; },
         [&](int64_t, int64_t number) {
-            ensure(!seen[number], "a schedule names a block twice");
+            ensure(!seen[number], "a tile order names a block twice");
             seen[number] = true;
             numbers.push_back(number);
         });
@@ -99,7 +99,7 @@ std::vector<int64_t> all_numbers(const Program& program, int64_t count) {
 
 std::vector<int64_t> work_items_of(const Program& program, int64_t count,
                                    const std::vector<int64_t>& chosen) {
-    if (!program.kernel->schedule) {
+    if (!program.kernel->tile_order) {
         return chosen;
     }
     std::set<int64_t> missing(chosen.begin(), chosen.end());
@@ -111,7 +111,7 @@ std::vector<int64_t> work_items_of(const Program& program, int64_t count,
                 work_items.push_back(work_item);
             }
         });
-    ensure(missing.empty(), "a schedule leaves a block out");
+    ensure(missing.empty(), "a tile order leaves a block out");
     return work_items;
 }
 
@@ -126,9 +126,9 @@ int64_t persistent_residents(int64_t clusters) {
 BlockAssignment::BlockAssignment(const Program& program, const std::optional<std::vector<int64_t>>& chosen)
     : cluster_size_(program.kernel->cluster_size),
       count_(element_count({program.grid.begin(), program.grid.end()})) {
-    const std::optional<thread::Schedule>& schedule = program.kernel->schedule;
-    ensure(schedule ? thread::count_turns(*program.kernel, program.scalars) == count_
-                    : program.grid[0] % cluster_size_ == 0,
+    const std::optional<TileOrder>& order = program.kernel->tile_order;
+    ensure(order ? thread::count_tiles(*program.kernel, program.scalars) == count_
+                 : program.grid[0] % cluster_size_ == 0,
            "the grid is not a work item for each block, in whole clusters");
     if (chosen) {
         const std::vector<int64_t> work_items = work_items_of(program, count_, *chosen);
@@ -146,11 +146,11 @@ BlockAssignment::BlockAssignment(const Program& program, const std::optional<std
         }
         numbers_ = numbers_of(program, work_items_);
         count_ = std::ssize(work_items_);
-    } else if (schedule) {
+    } else if (order) {
         numbers_ = all_numbers(program, count_);
     }
     const int64_t clusters = count_ / cluster_size_;
-    residents_ = schedule && schedule->persistent ? persistent_residents(clusters) : clusters;
+    residents_ = order && order->persistent ? persistent_residents(clusters) : clusters;
 }
 
 int64_t BlockAssignment::first_position(int64_t resident) const {

@@ -124,13 +124,13 @@ private:
         out_.close_scope(scope);
     }
 
-    void add(const thread::ForEachTurn& loop) {
+    void add(const thread::ForEachTile& loop) {
         const op::TakeWorkItem take{.work_item = out_.new_slot(), .found = out_.new_slot()};
         out_.emit(op::EnterWorkItems{});
         const size_t scope = out_.open_scope();
         const auto test = [&] {
             out_.emit(take);
-            out_.bind(out_.kernel().schedule.value().turn, take.work_item);
+            out_.bind(out_.kernel().tile_order.value().tile, take.work_item);
             return take.found;
         };
         repeat(loop.body, false, test, [] {});
@@ -379,7 +379,7 @@ private:
 
     // Launches run one after another here, and so do atomics, so these change no result.
     void add(const thread::PrefetchMap& /*prefetch*/) {}
-    void add(const thread::AwaitEarlierKernel& /*await*/) {}
+    void add(const thread::WaitForPreviousKernel& /*await*/) {}
     void add(const thread::MemoryFence& /*fence*/) {}
 
     void add(const thread::TensorMemoryControl& control) {

@@ -7,11 +7,6 @@
 namespace warpglass::reference {
 namespace {
 
-template <typename... Kinds>
-bool is_one_of(const tile::Statement& statement) {
-    return (std::holds_alternative<Kinds>(statement.node) || ...);
-}
-
 bool any_statement(const tile::If& branch, const std::function<bool(const tile::Statement&)>& test) {
     return tile::any_statement(branch.then_body, test) || tile::any_statement(branch.else_body, test);
 }

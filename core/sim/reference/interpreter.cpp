@@ -204,7 +204,11 @@ private:
 
     template <typename Effect>
     static void run(const Effect& effect, const Step& step) {
-        execute(effect, step.evaluator, step.lanes);
+        if constexpr (tile::is_scheduled_kind<Effect>) {
+            throw InternalError("the reference runs a program as it was written");
+        } else {
+            execute(effect, step.evaluator, step.lanes);
+        }
     }
 
     static void run(const Print& /*shown by the target*/, const Step& /*step*/) {}

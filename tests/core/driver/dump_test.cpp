@@ -44,8 +44,9 @@ INSTANTIATE_TEST_SUITE_P(Targets, Dump, testing::ValuesIn(all_targets().begin(),
 TEST(DumpOfTensorMemory, NamesTheLanesOfAnAccumulator) {
     const Report report =
         compile(text_of(examples / "gemm.py"), {.arch = Arch::sm_100a, .keep_passes = true});
-    EXPECT_THAT(report.passes, testing::Contains(testing::Field(
-                                   &PassRecord::text, testing::HasSubstr(": tensor memory, lanes ("))));
+    EXPECT_THAT(report.passes,
+                testing::Contains(testing::Field(
+                    &PassRecord::text, testing::HasSubstr(": tensor_memory float32[128, 128], lanes("))));
 }
 
 }  // namespace

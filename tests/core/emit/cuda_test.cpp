@@ -125,7 +125,7 @@ LaunchPlan plan_of(thread::Kernel kernel) {
                 {{integer(2), integer(1), integer(1)}, {{"general", boolean(true), std::move(kernel)}}}}};
 }
 
-Statement on_line(int line, Node node) {
+Statement on_line(int line, thread::Node node) {
     return {std::move(node), {line, 1, line, 2}};
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "core/eval/front_end.h"
+#include "core/ir/tile_text.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::testing_eval {

@@ -3,6 +3,7 @@
 
 #include "core/ir/index.h"
 #include "core/ir/launch_plan.h"
+#include "core/ir/tile_text.h"
 #include "core/ir/tile_walk.h"
 #include "core/support/diagnostic.h"
 
@@ -64,6 +65,64 @@ TEST_F(TileIr, IsPrintedLikePython) {
         for i in parallel(16):
             acc[i, 0] = float32(1)
 )");
+}
+
+TEST(TileIrText, EveryKindOfStatementThatAnAuthorWritesIsReadBack) {
+    const std::string text = R"(program all:
+    A: global float16[rows, 8], may overlap
+    Counts: global int64[4]
+    rows: int32
+    with kernel((rows + 15) // 16, 1, 1, threads=64, panel_size=2, fast_math=True) as (bx, _, _):
+        a: shared float16[16, 8]
+        flat: shared uint16[128] view of a
+        sums: fragment float32[16]
+        full: barrier uint64[2] after 1, 64 arrivals
+        layout of a[i, j]: index i * 8 + (j ^ i % 8)
+        outside A: float16(-inf)
+        old: int64 = atomic_add(Counts[0], select(thread < 2, 1, -1), acquire)
+        peer: int64 = shuffle_xor(old << 2, 1, mask=65535)
+        async_copy(A[bx * 16 :+ 16, 0 :+ 8], a, barrier=full[0])
+        wait_for_copies(pending=1)
+        while not(peer == 0) and flat[0] != 3:
+            for k in unroll(8, 0, -2):
+                flat[k] = reinterpret(a[k, 0] * float16(0.5), uint16)
+            break
+        with threads 32 to 63:
+            named_arrive(1, threads=64)
+            arrive(full[1])
+        if thread % 2 == 0:
+            pass
+        else:
+            print(f"peer {peer} of {rows}")
+        wait(full[1], parity=0)
+        reduce_absmax(a, sums, axis=1, clear=False)
+        cumsum(sums, sums, axis=0, reverse=True)
+        assert 0 <= old, "counts rise"
+        got: float32 = extern ours::norm(const &a[0, 0], &flat[0], 3)
+        sync_warp()
+)";
+    const tile::Program program = tile::parse_program(text);
+    EXPECT_EQ(complaint(program), "");
+    EXPECT_EQ(tile::to_text(program), text);
+}
+
+TEST(TileIrText, AMistakeIsToldAtItsPlace) {
+    const auto mistake = [](const std::string& statement) -> std::string {
+        try {
+            tile::parse_program(
+                "program p:\n    with kernel(1, 1, 1, threads=32) as (_, _, _):\n        a: shared "
+                "int32[4]\n        " +
+                statement);
+        } catch (const UserError& error) {
+            const Diagnostic& found = error.diagnostic();
+            return std::to_string(found.span.line) + ":" + std::to_string(found.span.column) + " " +
+                   render(found.message);
+        }
+        return "";
+    };
+    EXPECT_EQ(mistake("copy(a, b)"), "4:17 Expected a buffer here.");
+    EXPECT_EQ(mistake("a[0] = 1 + missing"), "4:20 Expected a name that is bound here.");
+    EXPECT_EQ(mistake("if True:\n            fill(a, 1) twice"), "5:24 Expected the end of the line here.");
 }
 
 TEST_F(TileIr, EachBrokenRuleIsNamed) {

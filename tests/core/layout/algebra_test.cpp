@@ -22,7 +22,7 @@ TEST(RegisterLayout, AnyShapeIsDealtExactlyOnceToAnyThreads) {
     for (const Shape& shape : {Shape{1}, {229}, {3, 576}, {13, 7}, {2, 5, 24}}) {
         for (const int threads : {1, 32, 48, 100, 384}) {
             for (const int run : {1, 2, 8}) {
-                const RegisterLayout layout = dealt_layout(shape, {32, threads}, run);
+                const RegisterLayout layout = blocked_layout(shape, {32, threads}, run);
                 const auto owners = owners_of(layout);
                 EXPECT_TRUE(covers_exactly(layout));
                 EXPECT_LE(layout.thread_count(), threads);
@@ -38,7 +38,7 @@ TEST(RegisterLayout, ReshapingKeepsEachElementsOwners) {
     const std::vector<Shape> shapes{{384}, {12, 32}, {32, 12}, {3, 4, 32}, {16, 3, 8}, {384, 1}};
     for (const Shape& from : shapes) {
         for (const int threads : {32, 48, 128}) {
-            const RegisterLayout layout = dealt_layout(from, {32, threads}, 4);
+            const RegisterLayout layout = blocked_layout(from, {32, threads}, 4);
             EXPECT_TRUE(from.size() > 1 || threads == 48 || reshaped_layout(layout, {3, 4, 32}));
             for (const Shape& to : shapes) {
                 const std::optional<RegisterLayout> reshaped = reshaped_layout(layout, to);

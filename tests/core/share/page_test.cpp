@@ -51,8 +51,8 @@ TEST(Page, HoldsEveryPartAndNoFolder) {
     const RunReport run = run_kernel(report, {.on = Place::sim});
     const std::string page = page_of(report, &run, {.file_name = "/home/someone/tile.py"});
     for (const char* part :
-         {"T.alloc_fragment", "✓ mma.sync.aligned.m16n8k16", "__global__", "Agrees with the reference",
-          "0 of 128", "warpglass-cli run tile.py --arch sm_80 --kernel tile --set K=32 --set 'label="}) {
+         {"T.alloc_fragment", "✓ mma.sync.aligned.m16n8k16", "__global__", "Matches the source", "0 of 128",
+          "warpglass-cli run tile.py --arch sm_80 --kernel tile --set K=32 --set 'label="}) {
         EXPECT_THAT(page, HasSubstr(part));
     }
     EXPECT_THAT(page, Not(HasSubstr("someone")));

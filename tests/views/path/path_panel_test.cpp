@@ -240,7 +240,7 @@ TEST(PathModel, CountsWarpsFromTheFirstThatHoldsTheAccumulator) {
 
 TEST(TilingDiagram, SaysHowFarInstructionsOverhangTheTile) {
     const Instruction* const row = find_instruction("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
-    const GemmTiling tiling{.m = 16, .n = 104, .k = 16, .units_n = 12, .repeats_n = 2, .depth = {{row, 1}}};
+    const GemmTiling tiling{{.m = 16, .n = 104, .k = 16, .units_n = 12, .repeats_n = 2, .depth = {{row, 1}}}};
     EXPECT_EQ(TilingDiagram(tiling).equations().at(1).toStdString(), "N 104 = 12 warps × 2 × n8 − 88 unused");
 }
 

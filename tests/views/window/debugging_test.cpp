@@ -133,7 +133,7 @@ def count():
     EXPECT_TRUE(debug().isBusy());
     debug().cancel();
     press(Qt::Key_F7, Qt::ShiftModifier);
-    EXPECT_THAT(debug().notice().toStdString(), HasSubstr("Block 1 gives the reference's results"));
+    EXPECT_THAT(debug().notice().toStdString(), HasSubstr("Block 1 matches the source"));
 }
 
 }  // namespace

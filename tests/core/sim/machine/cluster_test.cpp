@@ -17,13 +17,13 @@ constexpr DType i32 = DType::int32;
 Sketch backwards(int threads, int blocks, bool persistent) {
     Sketch k(threads, blocks);
     const Var turn = make_index("turn", blocks);
-    k.kernel.schedule = {
+    k.kernel.tile_order = {
         turn, integer(blocks), {integer(blocks - 1) - use(turn), integer(0), integer(0)}, persistent};
     return k;
 }
 
 Statement each_work_item(Block body) {
-    return line(0, thread::ForEachTurn{std::move(body)});
+    return line(0, thread::ForEachTile{std::move(body)});
 }
 
 TEST(WorkItems, AResidentBlockTakesSeveralAndKeepsItsRegisters) {
@@ -44,7 +44,7 @@ TEST(WorkItems, SamplesAndRacesAreInTheAuthorsBlocks) {
     Sketch k = backwards(1, 3000, true);
     const BufferRef out = k.tensor("out", i32, {3000});
     k.options.blocks = {{0, 7}};
-    EXPECT_EQ(k.run({each_work_item({put(3, at(out, k.bid), use(k.kernel.schedule->turn))})}), Faults{});
+    EXPECT_EQ(k.run({each_work_item({put(3, at(out, k.bid), use(k.kernel.tile_order->tile))})}), Faults{});
     EXPECT_EQ(k.values(out),
               tabulate(3000, [](int block) { return block == 0 || block == 7 ? 2999 - block : 0; }));
     EXPECT_EQ(k.run({each_work_item({put(3, at(out), k.bid), k.sync()})}), Faults{"race@3"});
@@ -80,7 +80,7 @@ struct Pair {
 
     Faults run(const Statement& first, bool frees_peer, const Statement& last) {
         const Expr rank = use(k.kernel.cluster_rank);
-        const Expr pair = use(k.kernel.schedule->turn) / 2;
+        const Expr pair = use(k.kernel.tile_order->tile) / 2;
         const Expr leads = equal(k.tid, 0);
         const thread::TensorCopy copy{map, {(pair * 64) + (rank * 32)}, at(tile, rank * 32), at(full), true};
         return k.run(

@@ -1,0 +1,56 @@
+// CUDA C++ Programming Guide, "Technical Specifications per Compute Capability".
+#include "core/analysis/occupancy.h"
+
+#include <algorithm>
+
+namespace warpglass {
+namespace {
+
+// Each quarter of a multiprocessor has a scheduler and its own registers, which it hands out eight a thread.
+constexpr int schedulers = 4;
+constexpr int register_granule = 8;
+constexpr int shared_granule_bytes = 128;
+
+int reserved_shared_bytes(const Target& target) {
+    return target.multiprocessor_shared_bytes - target.block_shared_bytes;
+}
+
+}  // namespace
+
+int blocks_that_fit(const Target& target, const BlockResources& block) {
+    const int most_blocks = target.arch == Arch::sm_86 ? 16 : target.multiprocessor_threads / (2 * warp_size);
+    const int64_t warps = ceil_div(block.threads, warp_size);
+    const int64_t warp_registers = round_up(std::max(block.registers, 1), register_granule) * warp_size;
+    const int64_t shared_bytes =
+        round_up(block.shared_bytes + reserved_shared_bytes(target), shared_granule_bytes);
+    return static_cast<int>(
+        std::min<int64_t>({most_blocks, target.multiprocessor_threads / warp_size / warps,
+                           multiprocessor_registers / schedulers / warp_registers * schedulers / warps,
+                           target.multiprocessor_shared_bytes / std::max<int64_t>(shared_bytes, 1)}));
+}
+
+int64_t shared_bytes_for(const Target& target, int resident_blocks) {
+    const int share = target.multiprocessor_shared_bytes / resident_blocks;
+    return share / shared_granule_bytes * shared_granule_bytes - reserved_shared_bytes(target);
+}
+
+int register_budget(int threads) {
+    const auto share =
+        static_cast<int>(multiprocessor_registers / round_up(threads, int64_t{schedulers} * warp_size));
+    return std::min(max_thread_registers, share / register_granule * register_granule);
+}
+
+int registers_needed(const tile::Kernel& kernel) {
+    int64_t bits = 0;
+    for (const BufferRef& buffer : kernel.buffers) {
+        const std::optional<RegisterLayout>& layout = kernel.storage.at(buffer).registers;
+        if (!buffer->alias_of && (layout || buffer->scope == Scope::local)) {
+            bits += (layout ? layout->slot_count() : element_count(static_shape(*buffer))) *
+                    storage_bits(buffer->dtype);
+        }
+    }
+    return static_cast<int>(std::min<int64_t>(ceil_div(bits, 32), multiprocessor_registers)) +
+           address_registers;
+}
+
+}  // namespace warpglass

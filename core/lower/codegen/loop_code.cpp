@@ -1,0 +1,78 @@
+#include "core/lower/codegen/loop_code.h"
+
+#include <algorithm>
+
+#include "core/ir/index.h"
+#include "core/lower/codegen/matrix_move.h"
+#include "core/lower/codegen/slot_slice.h"
+#include "core/lower/codegen/unrolling.h"
+#include "core/lower/codegen/wide_run.h"
+#include "core/lower/layouts/loop_partition.h"
+
+namespace warpglass {
+namespace {
+
+// The iteration that a thread runs in one slot, with its fragments' elements in their registers.
+struct SlotCode {
+    ScalarCode code;
+    Expr valid;
+};
+
+SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition& partition,
+                   const Expr& thread, const Expr& slot) {
+    const Iteration iteration = iteration_of(partition, loop, thread, slot);
+    const Expr performs_effects =
+        partition.canonical_only ? boolean(true) : is_canonical(partition.layout, thread);
+    SlotCode made{ScalarCode(site, iteration, performs_effects), iteration.valid};
+    for (const tile::Access& access : tile::all_accesses(loop.body)) {
+        const auto storage = site.kernel().storage.find(access.buffer);
+        if (storage != site.kernel().storage.end() && storage->second.registers) {
+            const std::optional<Expr> place =
+                fitting_slot(partition, loop, access, *storage->second.registers, slot);
+            ensure(place.has_value(), "a loop's fragments fit its partition");
+            made.code.redirect(access, {site.lowered(access.buffer), *place}, true);
+        }
+    }
+    return made;
+}
+
+// One thread's share of a loop, run by run.
+thread::Block thread_share(const Site& site, const tile::Parallel& loop, const Partition& partition,
+                           const Expr& thread) {
+    const SlotSlice slice(partition, site.code.unrolled);
+    const int length = slice.run();
+    const int runs = slice.count() / length;
+    const Var member = make_index("e", length);
+    const Var run = make_index("run", runs);
+    const SlotCode single =
+        slot_code(site, loop, partition, thread, slice.slot(use(run) * length + use(member)));
+    const bool is_unrolled = is_worth_unrolling(site.kernel(), loop, runs, length);
+    const int together = runs_in_flight(site, single.code, loop.body, member, single.valid, runs);
+    if (together == 1) {
+        return site.repeat(run, lower_run(site, single.code, loop.body, member, single.valid).code,
+                           is_unrolled);
+    }
+    const Var batch = make_index("batch", runs / together);
+    const Var among = make_index("run", together);
+    const SlotCode several =
+        slot_code(site, loop, partition, thread,
+                  slice.slot((use(batch) * together + use(among)) * length + use(member)));
+    return site.repeat(batch, lower_runs(site, several.code, loop.body, among, member, several.valid),
+                       is_unrolled);
+}
+
+}  // namespace
+
+thread::Block lower_loop(const Site& site, const tile::Parallel& loop) {
+    if (std::ranges::any_of(loop.extents, [](int64_t extent) { return extent <= 0; })) {
+        return {};
+    }
+    const Partition partition = partition_of(site.kernel(), site.code.uniformity, loop, site.threads);
+    return site.on_threads(
+        {partition.layout.first_thread, partition.layout.thread_count()}, [&](const Expr& thread) {
+            std::optional<thread::Block> matrices = try_matrix_move(site, loop, partition, thread);
+            return matrices ? std::move(*matrices) : thread_share(site, loop, partition, thread);
+        });
+}
+
+}  // namespace warpglass

@@ -1,0 +1,146 @@
+#include "core/lower/schedule/loop_body.h"
+
+#include <algorithm>
+
+#include "core/analysis/latency.h"
+
+namespace warpglass {
+namespace {
+
+constexpr size_t most_operations = 128;
+
+// Its last, if it gathers operands first.
+template <typename Statement>
+Statement& last_part(Statement& statement) {
+    auto* parts = std::get_if<tile::Sequence>(&statement.node);
+    return parts != nullptr ? parts->body.back() : statement;
+}
+
+bool orders_others(const tile::Statement& statement) {
+    return is_one_of<tile::While, tile::Break, tile::Role, tile::SyncThreads, SyncWarp, tile::Directive,
+                     Print, Assert, ForeignCall, RegisterBudget, tile::Acquire>(statement) ||
+           tile::uses_barrier(statement) || tile::orders_memory(statement);
+}
+
+tile::Statement started(tile::Statement statement, int lag) {
+    if (tile::Statement& last = last_part(statement); is_wgmma(last)) {
+        tile::AsyncGemm multiply{*tile::gemm_of(last)};
+        last.node = std::move(multiply);
+    }
+    statement.lag = lag;
+    return statement;
+}
+
+tile::Statement wait_for(const Action& action, const std::vector<Operation>& operations) {
+    tile::WaitForMultiplies wait{static_cast<int>(action.in_flight.size() - action.ends.size())};
+    for (const size_t multiply : action.ends) {
+        const tile::Gemm& gemm = *operations[multiply].multiply;
+        const auto goes_on = [&](size_t other) {
+            return operations[other].multiply->c.buffer == gemm.c.buffer;
+        };
+        if (std::none_of(action.in_flight.end() - wait.pending, action.in_flight.end(), goes_on) &&
+            std::ranges::count(wait.fragments, gemm.c.buffer) == 0) {
+            wait.fragments.push_back(gemm.c.buffer);
+        }
+        if (const BufferRef& held = gemm.registers.front().a) {
+            wait.fragments.push_back(held);
+        }
+    }
+    return {std::move(wait)};
+}
+
+}  // namespace
+
+bool is_wgmma(const tile::Statement& statement) {
+    const tile::Gemm* gemm = tile::gemm_of(statement);
+    return gemm != nullptr && gemm->plan->uses_wgmma();
+}
+
+std::optional<Message> why_fixed(const tile::For& loop, ThreadRange threads) {
+    if (loop.step < 0 || (loop.unrolled && std::ranges::none_of(loop.body, &tile::Statement::lag))) {
+        return say("its loop counts down, or is unrolled");
+    }
+    if (loop.body.size() > most_operations) {
+        return say("its loop has more than {0} statements", most_operations);
+    }
+    for (const tile::Statement& statement : loop.body) {
+        const int line = statement.span.line;
+        const tile::Gemm* gemm =
+            is_wgmma(last_part(statement)) ? tile::gemm_of(last_part(statement)) : nullptr;
+        if (gemm != nullptr && (gemm->metadata || gemm->plan->threads != threads)) {
+            return say("the gemm on line {0} is sparse, or only some of the threads take part in it", line);
+        }
+        if (gemm == nullptr && tile::holds(statement, is_wgmma)) {
+            return is_one_of<tile::Sequence>(statement)
+                       ? say("the gemm on line {0} has its accumulator copied in and out", line)
+                       : say("line {0} has a gemm under a condition or in an inner loop", line);
+        }
+        if (!is_one_of<tile::Acquire>(statement) && tile::holds(statement, orders_others)) {
+            return say("line {0} waits, prints or leaves the loop, so nothing may move past it", line);
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& target,
+                                     const tile::For& loop) {
+    std::vector<Operation> operations;
+    for (const tile::Statement& statement : loop.body) {
+        if (statement.lag < 0) {
+            continue;
+        }
+        Operation& operation = operations.emplace_back(Operation{
+            &statement, effects_of(kernel, statement), nullptr, thread_cycles(kernel, target, statement)});
+        if (is_wgmma(last_part(statement))) {
+            operation.multiply = tile::gemm_of(last_part(statement));
+            operation.tensor_cycles = tensor_core_cycles(target, *operation.multiply->plan);
+            operation.thread_cycles -= thread_cycles(kernel, target, last_part(statement));
+            operation.name = operation.multiply->c.buffer->name;
+        } else if (const std::optional<int> ring = tile::ring_of(statement)) {
+            operation.name = std::ranges::min(kernel.rings[*ring].buffers, {}, &Buffer::name)->name;
+        }
+    }
+    return operations;
+}
+
+tile::Block body_in(const LoopOrder& order, const std::vector<Operation>& operations) {
+    tile::Block body;
+    std::vector<int> held;  // the rings that have a stage acquired
+    int64_t work = 0;       // since the last multiply or wait
+    for (const Action& action : order.actions) {
+        if (!action.runs) {
+            if (work >= multiply_drain_cycles && !held.empty()) {
+                body.push_back({tile::Reacquire{held.back()}});
+            }
+            body.push_back(wait_for(action, operations));
+            work = 0;
+            continue;
+        }
+        const Operation& operation = operations[*action.runs];
+        body.push_back(started(*operation.statement, order.is_deferred[*action.runs] ? 1 : 0));
+        work = operation.multiply != nullptr ? 0 : work + operation.thread_cycles;
+        if (const auto* acquire = std::get_if<tile::Acquire>(&operation.statement->node)) {
+            held.push_back(acquire->ring);
+        } else if (const auto* release = std::get_if<tile::Release>(&operation.statement->node)) {
+            std::erase(held, release->ring);
+        }
+    }
+    return body;
+}
+
+tile::Block carried_body_in(const LoopOrder& order, const std::vector<Operation>& operations) {
+    tile::Block body;
+    tile::Block releases;
+    for (const Action& action : order.actions) {
+        if (action.runs) {
+            const tile::Statement& statement = *operations[*action.runs].statement;
+            const bool frees = is_one_of<tile::Release>(statement);
+            (frees ? releases : body).push_back(started(statement, frees ? 1 : 0));
+        }
+    }
+    body.push_back({tile::WaitForMultiplies{static_cast<int>(std::ranges::count_if(body, is_wgmma))}});
+    append(body, std::move(releases));
+    return body;
+}
+
+}  // namespace warpglass

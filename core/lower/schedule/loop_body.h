@@ -1,0 +1,22 @@
+// Between a loop's body and the operations that are scheduled.
+#pragma once
+
+#include "core/lower/context.h"
+#include "core/lower/schedule/loop_order.h"
+
+namespace warpglass {
+
+bool is_wgmma(const tile::Statement& statement);
+
+// Why the body must stay as it is written.
+std::optional<Message> why_fixed(const tile::For& loop, ThreadRange threads);
+
+// Loads that are issued ahead fill other stages, so they take no part.
+std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& target, const tile::For& loop);
+
+tile::Block body_in(const LoopOrder& order, const std::vector<Operation>& operations);
+
+// With one wait, for the previous iteration's multiplies. Its stages are released after that.
+tile::Block carried_body_in(const LoopOrder& order, const std::vector<Operation>& operations);
+
+}  // namespace warpglass
