@@ -6643,8 +6643,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在循环之后还会被读取</translation>
     </message>
     <message>
-      <source>`{0}` is also viewed in another shape, so it cannot be laid out in panels</source>
-      <translation>`{0}` 还有另一种形状的视图，因此不能按条带布局</translation>
+      <source>`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms</source>
+      <translation>`{0}` 还以另一种形状被查看，因此不能按 swizzle atom 布局</translation>
     </message>
     <message>
       <source>`{0}` is both its operand and its accumulator</source>

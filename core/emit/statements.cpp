@@ -323,9 +323,9 @@ void BodyPrinter::operator()(const ForEachTile& loop) {
     }
     const size_t mark = printer_.names.mark();
     if (order.persistent) {
-        const std::string turn = printer_.names.bind(order.tile.get(), order.tile->name);
-        add(fmt::format("for (int {0} = blockIdx.x; {1}; {0} += gridDim.x) {{", turn,
-                        infix({turn}, "<", printer_.print(order.tiles)).text));
+        const std::string tile = printer_.names.bind(order.tile.get(), order.tile->name);
+        add(fmt::format("for (int {0} = blockIdx.x; {1}; {0} += gridDim.x) {{", tile,
+                        infix({tile}, "<", printer_.print(order.tiles)).text));
     } else {
         add("{");
     }

@@ -265,7 +265,7 @@ file, is compiled at the first call, or by `prepare`, with the NVRTC that comes 
         line("    " + tuple(exprs_.texts(launch.blocks)) + ",");
         line("    " + tuple(words) + ",");
         if (variant.kernel->tile_order) {
-            line("    turns=" + exprs_.text(variant.grid[0]) + ",");
+            line("    tiles=" + exprs_.text(variant.grid[0]) + ",");
         }
         if (!variant.maps.empty()) {
             line("    maps=lambda: [");

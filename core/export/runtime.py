@@ -396,21 +396,21 @@ class _Kernel:
         blocks = _ask(call, ctypes.c_int, function, self.threads, shared_bytes)
         return function, max(blocks.value, 1) * gpu.multiprocessors
 
-    def bind(self, gpu, stream, grid, words, turns, maps):
+    def bind(self, gpu, stream, grid, words, tiles, maps):
         for axis, blocks, most in zip("xyz", grid, (2**31 - 1, 65535, 65535)):
             if not 0 <= blocks <= most:
                 raise ValueError(f"The grid has {blocks} blocks along {axis}, but a launch takes 0 to {most} there.")
         if 0 in grid:
             return ()
         function, resident = gpu.functions[self.name]
-        if turns is not None:
-            grid = (min(turns, resident or turns), 1, 1)
+        if tiles is not None:
+            grid = (min(tiles, resident or tiles), 1, 1)
         with gpu.current():
             values = [ctypes.c_uint64(word) for word in words] + (maps() if maps else [])
         pointers = (ctypes.c_void_p * len(values))(*(ctypes.addressof(value) for value in values))
         return ctypes.byref(self.configure(grid, stream)), function, pointers, values
 
-    def launch(self, call, grid, words, turns=None, maps=None):
+    def launch(self, call, grid, words, tiles=None, maps=None):
         # The addresses and scalars decide all else, so a call that repeats them reuses its tensor maps.
         gpu, driver = call.gpu(), _driver()
         key = (gpu.index, _current_stream(gpu.index), words)
@@ -418,7 +418,7 @@ class _Kernel:
         if bound is None:
             if len(self.recent) >= 1024:
                 self.recent.clear()
-            bound = self.recent[key] = self.bind(gpu, key[1], grid, words, turns, maps)
+            bound = self.recent[key] = self.bind(gpu, key[1], grid, words, tiles, maps)
         if not bound:
             return
         context = ctypes.c_void_p()

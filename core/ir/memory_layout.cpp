@@ -17,22 +17,22 @@ Expr row_major(const Shape& shape, const std::vector<Expr>& coordinates, size_t 
     return index;
 }
 
-// Where the element's row starts within its panel.
+// Where the element's row starts within its atom.
 Expr row_start(const MemoryLayout& layout, const std::vector<Expr>& coordinates) {
     const size_t row_axis = layout.shape.size() - 2;
-    const int64_t panels = layout.shape.back() / layout.panel_columns();
-    const Expr panel =
-        row_major(layout.shape, coordinates, row_axis) * panels + coordinates.back() / layout.panel_columns();
-    return (panel * layout.panel_rows() + coordinates[row_axis]) * layout.panel_columns();
+    const int64_t panels = layout.shape.back() / layout.atom_columns();
+    const Expr atom =
+        row_major(layout.shape, coordinates, row_axis) * panels + coordinates.back() / layout.atom_columns();
+    return (atom * layout.atom_rows() + coordinates[row_axis]) * layout.atom_columns();
 }
 
 }  // namespace
 
-MemoryLayout panelled_layout(const Shape& shape, int element_bits, int widest_panel_bytes) {
+MemoryLayout swizzled_layout(const Shape& shape, int element_bits, int widest_atom_bytes) {
     MemoryLayout layout{shape, element_bits};
-    for (int bytes = widest_panel_bytes; shape.size() >= 2 && bytes >= chunk_bytes; bytes /= 2) {
+    for (int bytes = widest_atom_bytes; shape.size() >= 2 && bytes >= chunk_bytes; bytes /= 2) {
         if (shape.back() * element_bits % (int64_t{bytes} * 8) == 0) {
-            layout.panel_bytes = bytes;
+            layout.atom_bytes = bytes;
             break;
         }
     }
@@ -46,10 +46,10 @@ Expr unswizzled_index_of(const MemoryLayout& layout, const std::vector<Expr>& co
             return axis == order->coordinates.end() ? node : coordinates[axis - order->coordinates.begin()];
         }));
     }
-    if (layout.panel_bytes == 0) {
+    if (layout.atom_bytes == 0) {
         return simplify(row_major(layout.shape, coordinates, coordinates.size()));
     }
-    return simplify(row_start(layout, coordinates) + coordinates.back() % layout.panel_columns());
+    return simplify(row_start(layout, coordinates) + coordinates.back() % layout.atom_columns());
 }
 
 Expr index_of(const MemoryLayout& layout, const std::vector<Expr>& coordinates) {
@@ -57,8 +57,8 @@ Expr index_of(const MemoryLayout& layout, const std::vector<Expr>& coordinates) 
         return unswizzled_index_of(layout, coordinates);
     }
     const int64_t chunk_columns = chunk_bytes * 8 / layout.element_bits;
-    const int64_t chunks = layout.panel_bytes / chunk_bytes;
-    const Expr line = coordinates[coordinates.size() - 2] / (line_bytes / layout.panel_bytes);
+    const int64_t chunks = layout.atom_bytes / chunk_bytes;
+    const Expr line = coordinates[coordinates.size() - 2] / (line_bytes / layout.atom_bytes);
     const Expr chunk = binary(Op::bit_xor, coordinates.back() / chunk_columns % chunks, line % chunks);
     return simplify(row_start(layout, coordinates) + chunk * chunk_columns +
                     coordinates.back() % chunk_columns);
@@ -89,13 +89,13 @@ std::vector<int64_t> bit_offsets(const MemoryLayout& layout) {
 }
 
 int64_t alignment_bytes(const MemoryLayout& layout) {
-    return layout.panel_bytes == 0 ? line_bytes : int64_t{layout.panel_bytes} * swizzle_rows;
+    return layout.atom_bytes == 0 ? line_bytes : int64_t{layout.atom_bytes} * swizzle_rows;
 }
 
 int64_t size_bytes(const MemoryLayout& layout) {
     Shape padded = layout.shape;
-    if (layout.panel_bytes != 0) {
-        padded[padded.size() - 2] = layout.panel_rows();
+    if (layout.atom_bytes != 0) {
+        padded[padded.size() - 2] = layout.atom_rows();
     }
     constexpr int64_t beyond_any_target = int64_t{1} << 48;
     const int64_t elements =

@@ -1,6 +1,6 @@
 // Where each element of a tile lies in shared memory.
 //
-// A plain layout is row-major. A panelled one cuts the last two axes into panels that are `panel_bytes`
+// A plain layout is row-major. A swizzled one cuts the last two axes into atoms that are `atom_bytes`
 // wide, each stored row by row, and swizzles them as TMA and wgmma do (PTX manual, "Swizzling Modes"): the
 // number of a 16-byte chunk within its row is XORed with the number of the 128-byte line that it is in.
 // Eight rows of one column of chunks then fall in different banks.
@@ -16,7 +16,7 @@ namespace warpglass {
 inline constexpr int chunk_bytes = 16;
 inline constexpr int swizzle_rows = 8;
 
-// An author's own order, which is neither plain nor panelled.
+// An author's own order, which is neither plain nor swizzled.
 struct AuthoredOrder {
     std::vector<Var> coordinates;
     Expr index;
@@ -27,16 +27,16 @@ struct AuthoredOrder {
 struct MemoryLayout {
     Shape shape;
     int element_bits = 0;
-    int panel_bytes = 0;  // 0 for plain; else 16 (no XOR), 32, 64 or 128
+    int atom_bytes = 0;  // 0 for plain; else 16 (no XOR), 32, 64 or 128
     std::optional<AuthoredOrder> authored;
 
-    int swizzle_bytes() const { return panel_bytes > chunk_bytes ? panel_bytes : 0; }
-    int64_t panel_columns() const { return int64_t{panel_bytes} * 8 / element_bits; }
-    int64_t panel_rows() const { return round_up(shape[shape.size() - 2], swizzle_rows); }
+    int swizzle_bytes() const { return atom_bytes > chunk_bytes ? atom_bytes : 0; }
+    int64_t atom_columns() const { return int64_t{atom_bytes} * 8 / element_bits; }
+    int64_t atom_rows() const { return round_up(shape[shape.size() - 2], swizzle_rows); }
 };
 
-// The widest panels that divide a row, or a plain layout if none does.
-MemoryLayout panelled_layout(const Shape& shape, int element_bits, int widest_panel_bytes = 128);
+// The widest atoms that divide a row, or a plain layout if none does.
+MemoryLayout swizzled_layout(const Shape& shape, int element_bits, int widest_atom_bytes = 128);
 
 // In elements from the start of the tile.
 Expr index_of(const MemoryLayout& layout, const std::vector<Expr>& coordinates);

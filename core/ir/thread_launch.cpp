@@ -46,20 +46,20 @@ int launch_registers(const Kernel& kernel) {
 }
 
 int64_t count_tiles(const Kernel& kernel, const ScalarValues& scalars) {
-    const std::optional<Bits> turns =
+    const std::optional<Bits> tiles =
         evaluate(kernel.tile_order.value().tiles, [&](const Variable& scalar) -> std::optional<Bits> {
             const auto found = scalars.find(scalar.name);
             return found == scalars.end() ? std::nullopt : std::optional(found->second);
         });
-    ensure(turns.has_value(), "the count of turns depends on the plan's scalars alone");
-    const auto count = static_cast<int64_t>(turns.value_or(0));
+    ensure(tiles.has_value(), "the count of tiles depends on the plan's scalars alone");
+    const auto count = static_cast<int64_t>(tiles.value_or(0));
     if (count < 0 || count > max_dynamic_size) {
         refuse(Code::resources, kernel.span,
                say("The grid has more than {0} blocks, which is the most that can be put in one order. Use "
                    "larger tiles.",
                    max_dynamic_size));
     }
-    ensure(count % kernel.cluster_size == 0, "the count of turns is a multiple of the cluster's size");
+    ensure(count % kernel.cluster_size == 0, "the count of tiles is a multiple of the cluster's size");
     return count;
 }
 

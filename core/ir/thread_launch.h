@@ -8,7 +8,7 @@
 
 namespace warpglass::thread {
 
-// Whether it has an WaitForPreviousKernel, and so is launched with programmatic stream serialization.
+// Whether it has a WaitForPreviousKernel, and so is launched with programmatic stream serialization.
 bool awaits_earlier_kernel(const Kernel& kernel);
 
 bool prints(const Kernel& kernel);
@@ -19,7 +19,7 @@ int tensor_columns_of(const Kernel& kernel);
 // The registers that each thread starts with, in a kernel that has a RegisterBudget.
 int launch_registers(const Kernel& kernel);
 
-// Of a kernel that has a order. Throws UserError if they are too many for one launch.
+// Of a kernel that has a tile order. Throws UserError if they are too many for one launch.
 int64_t count_tiles(const Kernel& kernel, const ScalarValues& scalars);
 
 // How a Print shows a value: printf's conversion for it as a double, a 64-bit integer or a boolean's name.

@@ -198,15 +198,15 @@ public:
         scope_.require(target_.has_clusters(), "the target overlaps kernels", target_.name);
     }
     void operator()(const ForEachTile& loop) {
-        scope_.require(kernel_.tile_order && loops_ == 0 && !in_turn_,
-                       "turns are taken from a tile order, outside any loop");
+        scope_.require(kernel_.tile_order && loops_ == 0 && !in_tile_,
+                       "tiles are taken from a tile order, outside any loop");
         const size_t mark = scope_.mark();
         for (const Var& index : kernel_.block_indices) {
             scope_.bind(index);
         }
-        in_turn_ = true;
+        in_tile_ = true;
         block(loop.body, kernel_.tile_order ? kernel_.tile_order->tile : nullptr);
-        in_turn_ = false;
+        in_tile_ = false;
         scope_.release_to(mark);
     }
     void operator()(const MemoryFence&) {}
@@ -366,7 +366,7 @@ private:
     const Kernel& kernel_;
     const Target& target_;
     int loops_ = 0;
-    bool in_turn_ = false;
+    bool in_tile_ = false;
 };
 
 void bind_shared(ScopeCheck& scope, const Kernel& kernel) {
@@ -395,7 +395,7 @@ void bind_tensor_memory(ScopeCheck& scope, const Kernel& kernel) {
     }
 }
 
-// With a tile order, the author's block indices exist only within a turn.
+// With a tile order, the author's block indices exist only within a tile.
 void bind_block(ScopeCheck& scope, const Kernel& kernel, const Target& target) {
     scope.require(kernel.cluster_size >= 1 &&
                       kernel.cluster_size * round_up(kernel.threads, warp_size) <= max_block_threads &&

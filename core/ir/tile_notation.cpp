@@ -42,8 +42,8 @@ void describe_order(Notation& io, std::optional<MemoryLayout>& layout, const Buf
         AuthoredOrder& order = layout->authored ? *layout->authored : layout->authored.emplace();
         describe_axes(io, order.coordinates, layout->shape);
         io(" -> ", order.index, " of ", order.elements, " in runs of ", order.run);
-    } else if (opens(layout && layout->panel_bytes != 0, ", swizzle=")) {
-        io(layout->panel_bytes);
+    } else if (opens(layout && layout->atom_bytes != 0, ", swizzle=")) {
+        io(layout->atom_bytes);
     } else {
         opens(layout.has_value(), ", row-major");
     }

@@ -1,4 +1,4 @@
-// How a tile in shared memory is described to the tensor cores and to the copy engine (PTX manual, "Matrix
+// How a tile in shared memory is described to the tensor cores and to TMA (PTX manual, "Matrix
 // Descriptor Format" and "Shared memory descriptor"; CUDA driver API, cuTensorMapEncodeTiled).
 #pragma once
 
@@ -48,12 +48,12 @@ struct DescriptorOffsets {
     int stride_bytes;
 };
 
-// For a tile cut into panels, each stored row by row (PTX manual, "Strides"). Which offset steps from panel
-// to panel depends on the major axis and on whether there is a swizzle. The other steps over eight rows.
-constexpr DescriptorOffsets descriptor_offsets(int panel_rows, int panel_bytes, bool mn_major) {
-    const int next_panel = panel_rows * panel_bytes;
-    const int next_rows = 8 * panel_bytes;
-    const bool panels_lead = !mn_major || panel_bytes > descriptor_field::unit_bytes;
+// For a tile cut into swizzle atoms, each stored row by row (PTX manual, "Strides"). Which offset steps from
+// atom to atom depends on the major axis and on whether there is a swizzle. The other steps over eight rows.
+constexpr DescriptorOffsets descriptor_offsets(int atom_rows, int atom_bytes, bool mn_major) {
+    const int next_panel = atom_rows * atom_bytes;
+    const int next_rows = 8 * atom_bytes;
+    const bool panels_lead = !mn_major || atom_bytes > descriptor_field::unit_bytes;
     return panels_lead ? DescriptorOffsets{next_panel, next_rows} : DescriptorOffsets{next_rows, next_panel};
 }
 

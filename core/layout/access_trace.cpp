@@ -183,7 +183,7 @@ private:
         walk(branch.else_body, (lanes & condition.lanes_that_may_be(false)) | forced);
     }
 
-    void visit(const thread::ForEachTile& turns, LaneMask lanes) { walk(turns.body, lanes); }
+    void visit(const thread::ForEachTile& tiles, LaneMask lanes) { walk(tiles.body, lanes); }
 
     void visit(const thread::While& loop, LaneMask lanes) {
         visit_loads(lanes);

@@ -37,7 +37,7 @@ struct AccessTrace {
     Agent agent = Agent::threads;
     std::vector<std::string> instructions;
     std::vector<Request> requests;  // warp by warp, each in program order
-    std::vector<Box> boxes;         // of a tensor that the copy engine moves
+    std::vector<Box> boxes;         // of a tensor that TMA moves
     bool depends_on_data = false;   // some addresses are known only in a run, and are left out
     bool truncated = false;         // there were too many requests to follow them all
 };
@@ -63,7 +63,7 @@ struct Piece {
     int bits = 0;
 };
 
-// A matrix row is dealt to other lanes than the one that supplies its address.
+// A matrix row is distributed to other lanes than the one that supplies its address.
 std::vector<Piece> pieces_of(const Request& request);
 
 }  // namespace warpglass

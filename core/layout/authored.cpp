@@ -22,25 +22,25 @@ std::vector<int64_t> tabulate(const Expr& expr, const std::vector<Var>& variable
     return values;
 }
 
-std::string element_text(const tile::AuthoredLayout& wish, int64_t position) {
+std::string element_text(const tile::AuthoredLayout& given, int64_t position) {
     std::vector<std::string> parts;
-    for (const int64_t coordinate : unflatten(position, static_shape(*wish.buffer))) {
+    for (const int64_t coordinate : unflatten(position, static_shape(*given.buffer))) {
         parts.push_back(std::to_string(coordinate));
     }
-    return wish.buffer->name + "[" + join(parts) + "]";
+    return given.buffer->name + "[" + join(parts) + "]";
 }
 
 // Each element has `copies` neighbouring entries.
 template <typename Place>
-void require_own_places(const tile::AuthoredLayout& wish, const std::vector<Place>& places, int64_t copies) {
+void require_own_places(const tile::AuthoredLayout& given, const std::vector<Place>& places, int64_t copies) {
     std::map<Place, int64_t> holders;
     for (int64_t entry = 0; entry < std::ssize(places); ++entry) {
         const int64_t holder = holders.try_emplace(places[entry], entry / copies).first->second;
         if (holder != entry / copies) {
-            refuse(Code::shape, wish.span,
+            refuse(Code::shape, given.span,
                    say("This layout puts `{0}` and `{1}` in the same place. Give each element a place of its "
                        "own.",
-                       element_text(wish, holder), element_text(wish, entry / copies)));
+                       element_text(given, holder), element_text(given, entry / copies)));
         }
     }
 }
@@ -109,39 +109,40 @@ bool has_these_threads(const RegisterLayout& layout, const std::vector<Owner>& o
 
 }  // namespace
 
-MemoryLayout authored_memory_layout(const tile::AuthoredLayout& wish) {
-    const Shape shape = static_shape(*wish.buffer);
-    const int bits = storage_bits(wish.buffer->dtype);
-    if (!wish.index) {
-        return panelled_layout(shape, bits, wish.swizzle_bytes);
+MemoryLayout authored_memory_layout(const tile::AuthoredLayout& given) {
+    const Shape shape = static_shape(*given.buffer);
+    const int bits = storage_bits(given.buffer->dtype);
+    if (!given.index) {
+        return swizzled_layout(shape, bits, given.swizzle_bytes);
     }
-    const std::vector<int64_t> indices = tabulate(wish.index, wish.coordinates, shape);
-    require_own_places(wish, indices, 1);
-    for (const int panel_bytes : {0, 128, 64, 32, chunk_bytes}) {
-        MemoryLayout known = panelled_layout(shape, bits, panel_bytes);
+    const std::vector<int64_t> indices = tabulate(given.index, given.coordinates, shape);
+    require_own_places(given, indices, 1);
+    for (const int atom_bytes : {0, 128, 64, 32, chunk_bytes}) {
+        MemoryLayout known = swizzled_layout(shape, bits, atom_bytes);
         if (std::ranges::equal(bit_offsets(known), indices,
                                [&](int64_t offset, int64_t index) { return offset == index * bits; })) {
             // Rows of one chunk are both plain and panelled, and wgmma can read them as the latter.
-            return shape.back() * bits == int64_t{chunk_bytes} * 8 ? panelled_layout(shape, bits) : known;
+            return shape.back() * bits == int64_t{chunk_bytes} * 8 ? swizzled_layout(shape, bits) : known;
         }
     }
-    AuthoredOrder order{wish.coordinates, wish.index, std::ranges::max(indices) + 1, chunk_bytes * 8 / bits};
+    AuthoredOrder order{given.coordinates, given.index, std::ranges::max(indices) + 1,
+                        chunk_bytes * 8 / bits};
     while (shape.back() % order.run != 0 || !keeps_runs(indices, order.run)) {
         order.run /= 2;
     }
     return {.shape = shape, .element_bits = bits, .authored = std::move(order)};
 }
 
-std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayout& wish,
+std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayout& given,
                                                        ThreadRange threads) {
-    RegisterLayout layout{.shape = static_shape(*wish.buffer), .first_thread = threads.first};
-    const int64_t copies = wish.replica ? wish.replica->bounds.high + 1 : 1;
+    RegisterLayout layout{.shape = static_shape(*given.buffer), .first_thread = threads.first};
+    const int64_t copies = given.replica ? given.replica->bounds.high + 1 : 1;
     Shape shape = layout.shape;
     shape.push_back(copies);
-    std::vector<Var> variables = wish.coordinates;
-    variables.push_back(wish.replica);
-    const std::vector<int64_t> holders = tabulate(wish.thread, variables, shape);
-    const std::vector<int64_t> slots = tabulate(wish.index, variables, shape);
+    std::vector<Var> variables = given.coordinates;
+    variables.push_back(given.replica);
+    const std::vector<int64_t> holders = tabulate(given.thread, variables, shape);
+    const std::vector<int64_t> slots = tabulate(given.index, variables, shape);
     // Within a role, an author may number its threads from 0 or as the block does.
     const int64_t first = std::ranges::min(holders) == threads.first ? threads.first : 0;
     std::vector<Owner> owners;
@@ -149,16 +150,17 @@ std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayou
     for (size_t entry = 0; entry < holders.size(); ++entry) {
         if (holders[entry] < first || holders[entry] - first >= threads.count) {
             refuse(
-                Code::shape, wish.span,
+                Code::shape, given.span,
                 say("This layout gives `{0}` to thread {1}, but only {2} threads use the fragment. Keep its "
                     "threads below {2}.",
-                    element_text(wish, static_cast<int64_t>(entry) / copies), holders[entry], threads.count));
+                    element_text(given, static_cast<int64_t>(entry) / copies), holders[entry],
+                    threads.count));
         }
         owners.push_back({static_cast<int>(holders[entry] - first), static_cast<int>(slots[entry])});
         places.emplace_back(holders[entry], slots[entry]);
     }
-    if (wish.index) {
-        require_own_places(wish, places, copies);
+    if (given.index) {
+        require_own_places(given, places, copies);
     }
     Steps steps;
     for (int axis = static_cast<int>(shape.size()) - 1; axis >= 0; --axis) {

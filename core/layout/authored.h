@@ -8,10 +8,11 @@
 
 namespace warpglass {
 
-// One of the compiler's own layouts if the wish is the same map. Throws UserError if two elements meet.
-MemoryLayout authored_memory_layout(const tile::AuthoredLayout& wish);
+// One of the compiler's own layouts if the given one is the same map. Throws UserError if two elements meet.
+MemoryLayout authored_memory_layout(const tile::AuthoredLayout& given);
 
 // Nothing if the map is not one of digits. Throws UserError if two elements meet, or a thread does not exist.
-std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayout& wish, ThreadRange threads);
+std::optional<RegisterLayout> authored_register_layout(const tile::AuthoredLayout& given,
+                                                       ThreadRange threads);
 
 }  // namespace warpglass

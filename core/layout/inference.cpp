@@ -116,13 +116,13 @@ public:
     Inference(const tile::Block& body, const LayoutProblem& problem)
         : problem_(problem),
           meetings_(meetings_in(body)),
-          homes_(problem.fragments.begin(), problem.fragments.end()),
+          holders_(problem.fragments.begin(), problem.fragments.end()),
           layouts_(problem.fixed) {}
 
     FragmentLayouts solve() {
         while (spread(Reach::same_elements)) {
         }
-        for (const auto& [fragment, layout] : problem_.wishes) {
+        for (const auto& [fragment, layout] : problem_.preferred) {
             offer(fragment, layout);
         }
         auto largest_first = problem_.fragments;
@@ -149,7 +149,7 @@ private:
                 narrowest = std::min(narrowest, meeting.narrowest_bits);
             }
         }
-        const auto dealt = [&](const Shape& shape) {
+        const auto distributed = [&](const Shape& shape) {
             return blocked_layout(shape, threads,
                                   preferred_run(shape, threads.count, narrowest, problem_.whole_bytes));
         };
@@ -158,22 +158,23 @@ private:
             for (const Use& use : meeting.uses) {
                 if (use.fragment == fragment && use.is_full && use.is_walked &&
                     element_count(meeting.domain) >= threads.count) {
-                    RegisterLayout sliced = project(dealt(meeting.domain), use.axes, static_shape(*fragment));
+                    RegisterLayout sliced =
+                        project(distributed(meeting.domain), use.axes, static_shape(*fragment));
                     if (covers_exactly(sliced)) {
                         return sliced;
                     }
                 }
             }
         }
-        return dealt(static_shape(*fragment));
+        return distributed(static_shape(*fragment));
     }
 
     bool offer(const BufferRef& fragment, const RegisterLayout& layout) {
-        const auto home = homes_.find(fragment);
-        if (home == homes_.end() || layouts_.contains(fragment) || !covers_exactly(layout)) {
+        const auto holders = holders_.find(fragment);
+        if (holders == holders_.end() || layouts_.contains(fragment) || !covers_exactly(layout)) {
             return false;
         }
-        const ThreadRange threads = home->second;
+        const ThreadRange threads = holders->second;
         const bool is_at_home = layout.first_thread >= threads.first &&
                                 layout.first_thread + layout.thread_count() <= threads.first + threads.count;
         const int64_t even_share = ceil_div(element_count(layout.shape), threads.count);
@@ -239,7 +240,7 @@ private:
 
     const LayoutProblem& problem_;
     std::vector<Meeting> meetings_;
-    std::map<BufferRef, ThreadRange> homes_;
+    std::map<BufferRef, ThreadRange> holders_;
     FragmentLayouts layouts_;
 };
 

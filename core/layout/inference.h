@@ -19,7 +19,7 @@ using FragmentLayouts = std::map<BufferRef, RegisterLayout>;
 struct LayoutProblem {
     std::vector<std::pair<BufferRef, ThreadRange>> fragments;  // those kept in registers, with their threads
     FragmentLayouts fixed;
-    std::vector<std::pair<BufferRef, RegisterLayout>> wishes;  // granted where nothing fixed reaches
+    std::vector<std::pair<BufferRef, RegisterLayout>> preferred;  // taken where nothing fixed reaches
     bool whole_bytes = true;  // a thread's run is at least a byte of every sub-byte buffer that it meets
 };
 

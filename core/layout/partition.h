@@ -13,7 +13,7 @@
 namespace warpglass {
 
 // A loop either follows an anchor, so that each iteration runs where its element of that fragment lives, or
-// is flattened and dealt out in runs.
+// is flattened and distributed in runs.
 struct Partition {
     // On an axis of the anchor, the index is `variable + offset`, or `offset` alone.
     struct AnchorAxis {

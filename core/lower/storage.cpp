@@ -110,7 +110,7 @@ std::optional<Message> why_not_in_pieces(const tile::Kernel& kernel, const Buffe
 std::optional<Message> why_no_descriptor(const tile::Kernel& kernel, const BufferRef& buffer) {
     const tile::AuthoredLayout* given = authored_layout(kernel, buffer);
     if (given == nullptr || buffer->scope != Scope::shared ||
-        authored_memory_layout(*given).panel_bytes != 0) {
+        authored_memory_layout(*given).atom_bytes != 0) {
         return std::nullopt;
     }
     return say("it reads only its own swizzle atoms, and line {0} gives `{1}` another layout",
@@ -165,10 +165,10 @@ BufferRef new_barriers(tile::Kernel& kernel, std::string name, const std::vector
 }
 
 MemoryLayout usual_memory_layout(const Rules& rules, const Shape& shape, DType dtype) {
-    const MemoryLayout panelled = panelled_layout(shape, storage_bits(dtype));
+    const MemoryLayout swizzled = swizzled_layout(shape, storage_bits(dtype));
     const bool helps =
-        rules.swizzle && panelled.swizzle_bytes() != 0 && shape[shape.size() - 2] % swizzle_rows == 0;
-    return helps ? panelled : MemoryLayout{shape, storage_bits(dtype)};
+        rules.swizzle && swizzled.swizzle_bytes() != 0 && shape[shape.size() - 2] % swizzle_rows == 0;
+    return helps ? swizzled : MemoryLayout{shape, storage_bits(dtype)};
 }
 
 tile::Statement part_of(const tile::Statement& origin, tile::Node node) {

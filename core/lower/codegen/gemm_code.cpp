@@ -158,7 +158,7 @@ thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const
         buffer, unswizzled_position_of(site.kernel(), buffer,
                                        element_of(operand, outer, stored_depth(row, operand, depth))));
     const DescriptorOffsets offsets =
-        descriptor_offsets(static_cast<int>(layout.panel_rows()), layout.panel_bytes, !operand.k_major);
+        descriptor_offsets(static_cast<int>(layout.atom_rows()), layout.atom_bytes, !operand.k_major);
     return {{start.buffer, ScalarCode(site).value(start.index)},
             offsets.leading_bytes,
             offsets.stride_bytes,

@@ -88,7 +88,7 @@ FragmentLayouts fragment_layouts(const tile::Kernel& kernel, const Context& cont
         for (const GemmOperand& operand : {operand_a(*gemm), operand_b(*gemm)}) {
             if (const std::optional<RegisterLayout> layout = operand_layout(kernel, *plan, operand)) {
                 const BufferRef& buffer = operand.region->buffer;
-                problem.wishes.emplace_back(
+                problem.preferred.emplace_back(
                     buffer, as_buffer_layout(*layout, buffer, operand.k_major != operand.is_a));
             }
         }
@@ -119,7 +119,7 @@ MemoryLayout shared_layout(const tile::Kernel& kernel, const Context& context, c
     }
     const auto suits_all = [&](const MemoryLayout& layout) {
         return std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) {
-            return layout.panel_bytes != 0 && suits_wgmma(*use.first, use.second, layout.panel_bytes);
+            return layout.atom_bytes != 0 && suits_wgmma(*use.first, use.second, layout.atom_bytes);
         });
     };
     if (given != nullptr) {
@@ -132,9 +132,9 @@ MemoryLayout shared_layout(const tile::Kernel& kernel, const Context& context, c
         return usual_memory_layout(context.rules, shape, buffer->dtype);
     }
     MemoryLayout layout =
-        context.rules.swizzle ? panelled_layout(shape, bits) : panelled_layout(shape, bits, chunk_bytes);
-    while (layout.panel_bytes > chunk_bytes && !suits_all(layout)) {
-        layout.panel_bytes /= 2;
+        context.rules.swizzle ? swizzled_layout(shape, bits) : swizzled_layout(shape, bits, chunk_bytes);
+    while (layout.atom_bytes > chunk_bytes && !suits_all(layout)) {
+        layout.atom_bytes /= 2;
     }
     return layout;
 }

@@ -162,11 +162,12 @@ ColumnMove plan_column_move(Family family, const tile::Region& region, ThreadRan
 
 std::vector<std::pair<BufferRef, RegisterLayout>> layouts_for_column_moves(const tile::Kernel& kernel) {
     std::vector<std::pair<BufferRef, RegisterLayout>> layouts;
-    const auto add = [&](const tile::Region& cells, const tile::Region& other, ThreadRange threads) {
-        if (cells.buffer->scope == Scope::tensor_memory && kernel.in_registers(other.buffer) &&
+    const auto add = [&](const tile::Region& columns, const tile::Region& other, ThreadRange threads) {
+        if (columns.buffer->scope == Scope::tensor_memory && kernel.in_registers(other.buffer) &&
             kernel.storage.at(other.buffer).holders == threads && is_whole(other) &&
             other.extents.size() == 2) {
-            layouts.emplace_back(other.buffer, plan_column_move(Family::tcgen05_load, cells, threads).layout);
+            layouts.emplace_back(other.buffer,
+                                 plan_column_move(Family::tcgen05_load, columns, threads).layout);
         }
     };
     tile::for_each_block_statement(kernel.body, kernel.whole_block(),

@@ -129,11 +129,11 @@ bool choose_box(const tile::Kernel& kernel, const tile::Region& target, CopyPlan
     const int64_t aligned = box_alignment_bytes * 8 / layout.element_bits;
     const int64_t columns = target.extents.back();
     const int64_t rows = rank >= 2 ? target.extents[rank - 2] : 1;
-    const bool is_panelled = layout.panel_bytes != 0;
+    const bool is_in_atoms = layout.atom_bytes != 0;
     plan.box_columns =
-        is_panelled ? layout.panel_columns()
+        is_in_atoms ? layout.atom_columns()
                     : largest_divisor(columns, aligned, most_box_extent * ceil_div(8, layout.element_bits));
-    const bool is_dense = is_panelled || plan.box_columns == layout.shape.back();
+    const bool is_dense = is_in_atoms || plan.box_columns == layout.shape.back();
     plan.box_rows = is_dense ? largest_divisor(rows, swizzle_rows, most_box_extent) : 1;
     if (layout.authored || plan.box_columns == 0 || plan.box_rows == 0 || columns % plan.box_columns != 0) {
         return false;

@@ -59,7 +59,7 @@ std::optional<Message> why_not_read(const tile::Kernel& kernel, const GemmOperan
                    name_of(region.buffer->dtype), name);
     }
     if (is_viewed(kernel, region.buffer)) {
-        return say("`{0}` is also viewed in another shape, so it cannot be laid out in panels", name);
+        return say("`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms", name);
     }
     const size_t last = region.extents.size() - 1;
     if (!provably_multiple(region.offsets[last], chunk_values(region)) ||
@@ -76,9 +76,9 @@ std::optional<Message> why_not_read(const tile::Kernel& kernel, const GemmOperan
 tile::Region new_columns(const tile::Region& region) {
     const Buffer& buffer = *region.buffer;
     const Shape shape(region.extents.end() - 2, region.extents.end());
-    Buffer cells = *make_buffer(buffer.name + "_tmem", buffer.dtype, Scope::tensor_memory, shape);
-    cells.span = buffer.span;
-    tile::Region moved = tile::whole(std::make_shared<const Buffer>(std::move(cells)));
+    Buffer columns = *make_buffer(buffer.name + "_tmem", buffer.dtype, Scope::tensor_memory, shape);
+    columns.span = buffer.span;
+    tile::Region moved = tile::whole(std::make_shared<const Buffer>(std::move(columns)));
     if (!region.extent_origins.empty()) {
         moved.extent_origins.assign(region.extent_origins.end() - 2, region.extent_origins.end());
     }

@@ -104,7 +104,7 @@ std::optional<Message> misplacement(const tile::Kernel& kernel, const GemmOperan
         return why;
     }
     if (is_viewed(kernel, region.buffer)) {
-        return say("`{0}` is also viewed in another shape, so it cannot be laid out in panels", name);
+        return say("`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms", name);
     }
     const int64_t chunk = chunk_bytes * 8 / storage_bits(region.buffer->dtype);
     const size_t last = region.extents.size() - 1;
@@ -199,18 +199,18 @@ bool try_wgmma(const tile::Kernel& kernel, const Context& context, const tile::S
     return true;
 }
 
-bool suits_wgmma(const GemmPlan& plan, const GemmOperand& operand, int panel_bytes) {
-    if (panel_bytes == chunk_bytes) {
+bool suits_wgmma(const GemmPlan& plan, const GemmOperand& operand, int atom_bytes) {
+    if (atom_bytes == chunk_bytes) {
         return true;
     }
     const Instruction& row = plan.leading_row();
-    const int64_t panel = panel_bytes * 8 / storage_bits(operand.region->buffer->dtype);
+    const int64_t atom = atom_bytes * 8 / storage_bits(operand.region->buffer->dtype);
     const Expr& first_column = operand.region->offsets.back();
-    if (operand.k_major) {  // one step along K must stay within a panel
+    if (operand.k_major) {  // one step along K must stay within a swizzle atom
         const int64_t step = operand.is_a && row.metadata ? row.k / 2 : row.k;
-        return panel % step == 0 && provably_multiple(first_column, step);
+        return atom % step == 0 && provably_multiple(first_column, step);
     }
-    return (operand.is_a ? row.m : row.n) % panel == 0 && provably_multiple(first_column, panel);
+    return (operand.is_a ? row.m : row.n) % atom == 0 && provably_multiple(first_column, atom);
 }
 
 }  // namespace warpglass

@@ -15,7 +15,7 @@ inline constexpr int wgmma_spare_registers = 32;
 bool try_wgmma(const tile::Kernel& kernel, const Context& context, const tile::Statement& statement,
                const Rows& rows, ThreadRange threads, GemmChoice& choice);
 
-// Whether descriptors can walk the operand if its buffer has panels this wide. 16 always works.
-bool suits_wgmma(const GemmPlan& plan, const GemmOperand& operand, int panel_bytes);
+// Whether descriptors can walk the operand if its buffer has swizzle atoms this wide. 16 always works.
+bool suits_wgmma(const GemmPlan& plan, const GemmOperand& operand, int atom_bytes);
 
 }  // namespace warpglass

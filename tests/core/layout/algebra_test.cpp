@@ -51,7 +51,7 @@ TEST(RegisterLayout, ReshapingKeepsEachElementsOwners) {
 
 TEST(MemoryLayout, EightRowsOfAChunkFallInDifferentBanks) {
     for (const int64_t columns : {8, 16, 32, 48, 64, 256}) {
-        const MemoryLayout layout = panelled_layout({16, columns}, 16);
+        const MemoryLayout layout = swizzled_layout({16, columns}, 16);
         const std::vector<int64_t> offsets = bit_offsets(layout);
         EXPECT_EQ(std::set(offsets.begin(), offsets.end()).size(), offsets.size());
         EXPECT_LT(*std::max_element(offsets.begin(), offsets.end()), size_bytes(layout) * 8);
