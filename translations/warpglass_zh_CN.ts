@@ -2135,8 +2135,8 @@ No thread holds it.</source>
       <translation>它不能推迟到下一次迭代：{0}。</translation>
     </message>
     <message>
-      <source>It commits to an mbarrier of its own, and all the threads wait for that.</source>
-      <translation>它提交到自己专用的 mbarrier，所有线程都等待该屏障。</translation>
+      <source>It commits to an mbarrier of its own, and all the threads wait for that: only wgmma is overlapped with other work.</source>
+      <translation>它提交到自己的 mbarrier，所有线程都等待该屏障：只有 wgmma 才会与其他工作重叠。</translation>
     </message>
     <message>
       <source>It counts the bits of a ^ b, not of a &amp; b.</source>
@@ -2211,20 +2211,20 @@ No thread holds it.</source>
       <translation>它的输出：{0}</translation>
     </message>
     <message>
+      <source>It stays in flight during line {0}.</source>
+      <translation>执行第 {0} 行期间，它仍在执行。</translation>
+    </message>
+    <message>
+      <source>It stays in flight during lines {0}.</source>
+      <translation>执行第 {0} 行期间，它仍在执行。</translation>
+    </message>
+    <message>
       <source>It stays in flight until your wait for the barrier that it commits to.</source>
       <translation>它会一直异步执行，直到你等待它所提交到的屏障。</translation>
     </message>
     <message>
       <source>It stays in flight while the next iteration starts.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
-    </message>
-    <message>
-      <source>It stays in flight while the threads run line {0}.</source>
-      <translation>线程执行第 {0} 行时，它仍在执行。</translation>
-    </message>
-    <message>
-      <source>It stays in flight while the threads run lines {0}.</source>
-      <translation>线程执行第 {0} 行时，它仍在执行。</translation>
     </message>
     <message>
       <source>It was stopped before it answered.</source>
@@ -7399,10 +7399,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>它的复制</translation>
     </message>
     <message>
-      <source>its loop counts down, or is unrolled</source>
-      <translation>它所在的循环是递减的，或已被展开</translation>
-    </message>
-    <message>
       <source>its loop has more than {0} statements</source>
       <translation>它所在的循环有 {0} 条以上的语句</translation>
     </message>
@@ -7835,6 +7831,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>张量核心乘法</translation>
     </message>
     <message>
+      <source>that is done only in a T.Pipelined loop with a producer; elsewhere more resident blocks hide the wait</source>
+      <translation>只有带生产者的 T.Pipelined 循环才这样做；其他情况下由更多常驻线程块来掩盖等待</translation>
+    </message>
+    <message>
       <source>that needs aligned pieces of {0} bytes, and axis {1} of `{2}` has the stride {3}</source>
       <translation>那需要按 {0} 字节对齐的小段，而 `{2}` 的轴 {1} 的步幅是 {3}</translation>
     </message>
@@ -7923,12 +7923,24 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>循环还会写入 `{0}`</translation>
     </message>
     <message>
+      <source>the loop counts down</source>
+      <translation>循环是递减的</translation>
+    </message>
+    <message>
       <source>the loop counts down, or has a `break`, a role, a barrier or an ordered atomic of its own</source>
       <translation>循环向下计数，或有自己的 `break`、角色、屏障或有序原子操作</translation>
     </message>
     <message>
+      <source>the loop has only one iteration</source>
+      <translation>循环只有一次迭代</translation>
+    </message>
+    <message>
       <source>the loop has too little other work to gain by overlap</source>
       <translation>循环中的其他工作太少，重叠执行没有收益</translation>
+    </message>
+    <message>
+      <source>the loop is unrolled, as it must be where its variable picks a fragment's elements</source>
+      <translation>循环已被展开；当循环变量用来选取 fragment 的元素时必须如此</translation>
     </message>
     <message>
       <source>the loops are short</source>
@@ -7937,10 +7949,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the padding of `{0}`</source>
       <translation>`{0}` 的填充部分</translation>
-    </message>
-    <message>
-      <source>the part of `{0}` must start on a multiple of {1} rows and {2} bytes, in rows of whole 16-byte chunks</source>
-      <translation>`{0}` 的所取部分必须从 {1} 行和 {2} 字节的倍数处开始，且每行由完整的 16 字节小块组成</translation>
     </message>
     <message>
       <source>the program launches more than one kernel</source>
@@ -7963,8 +7971,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>各线程自己也发出加载</translation>
     </message>
     <message>
-      <source>the threads refill its stage themselves, by cp.async</source>
-      <translation>线程自己用 cp.async 重新填充它的流水级</translation>
+      <source>the threads themselves fill or read the stages of `{0}`</source>
+      <translation>`{0}` 的流水级由线程自己填充或读取</translation>
     </message>
     <message>
       <source>the threads themselves refill the stages of line {0}</source>
@@ -8155,10 +8163,6 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>with so few and small stages, freeing one at once gains more than keeping a multiply in flight</source>
       <translation>流水级又少又小，立即释放一级比让乘法继续异步执行更划算</translation>
-    </message>
-    <message>
-      <source>without a producer, other blocks hide the wait, and the registers for this would crowd them out</source>
-      <translation>没有生产者时，等待由其他线程块来掩盖，而为此占用的寄存器会挤掉那些线程块</translation>
     </message>
     <message>
       <source>without {0}</source>

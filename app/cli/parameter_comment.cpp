@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/eval/kernels/comment_entries.h"
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 #include "core/syntax/parser.h"
 #include "core/syntax/source.h"
 #include "core/syntax/utf8.h"

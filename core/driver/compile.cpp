@@ -86,10 +86,10 @@ tile::Program lowered_program(const Compilation& compilation) {
 
 // A kernel that is too large still gets its path.
 void generate(Compilation& compilation) {
+    tile::verify(lowered_program(compilation));
     for (LoweredVariant& variant : compilation.variants) {
         variant.code = generate_code(variant, compilation.context_of(variant));
     }
-    tile::verify(lowered_program(compilation));
     for (LoweredVariant& variant : compilation.variants) {
         check_shared_size(variant.kernel, compilation.context_of(variant));
     }
@@ -106,7 +106,9 @@ std::string as_written(const Compilation& compilation) {
     return to_text(*compilation.report.program, true);
 }
 std::string tile_ir(const Compilation& compilation) {
-    return to_text(lowered_program(compilation), true);
+    tile::Program program = lowered_program(compilation);
+    tile::verify(program);
+    return to_text(std::move(program), true);
 }
 std::string thread_ir(const Compilation& compilation) {
     return to_text(compilation.plan());

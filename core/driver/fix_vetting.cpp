@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {

@@ -42,10 +42,10 @@ struct GemmRegisters {
     BufferRef scale_b;
 };
 
-enum class CopyEngine : uint8_t { threads, cp_async, tma };
+enum class CopyMethod : uint8_t { threads, cp_async, tma };
 
 struct CopyPlan {
-    CopyEngine engine = CopyEngine::threads;
+    CopyMethod method = CopyMethod::threads;
     int bytes = 0;         // of one cp.async
     int64_t box_rows = 1;  // of one TMA box
     int64_t box_columns = 0;

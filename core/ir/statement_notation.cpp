@@ -323,11 +323,11 @@ private:
     }
 
     void plan(CopyPlan& plan) {
-        if (io_.maybe(plan.engine == CopyEngine::tma, " by TMA in boxes of ")) {
-            plan.engine = CopyEngine::tma;
+        if (io_.maybe(plan.method == CopyMethod::tma, " by TMA in boxes of ")) {
+            plan.method = CopyMethod::tma;
             io_(plan.box_rows, " x ", plan.box_columns);
-        } else if (io_.maybe(plan.engine == CopyEngine::cp_async, " by cp.async in pieces of ")) {
-            plan.engine = CopyEngine::cp_async;
+        } else if (io_.maybe(plan.method == CopyMethod::cp_async, " by cp.async in pieces of ")) {
+            plan.method = CopyMethod::cp_async;
             io_(plan.bytes);
         }
     }

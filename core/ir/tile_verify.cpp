@@ -168,7 +168,7 @@ public:
     void operator()(const ConvertLayout& conversion) { check_move(conversion.source, conversion.target); }
     void operator()(const AsyncCopy& copy) {
         check_move(copy.source, copy.target);
-        scope_.require(copy.plan.engine != CopyEngine::threads &&
+        scope_.require(copy.plan.method != CopyMethod::threads &&
                            std::ranges::count(ring(copy.ring).buffers, copy.target.buffer) > 0,
                        "an asynchronous load fills a buffer of its ring", copy.target.buffer->name);
         scope_.require(ring(copy.ring).has_producer() == in_producer_,

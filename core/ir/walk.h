@@ -43,6 +43,27 @@ void walk_statements(Block& block, const Visit& visit) {
     }
 }
 
+// Children before their parents. `rewrite(statement, result)` adds to `result` what takes the statement's
+// place.
+template <typename Block, typename Rewrite>
+void rewrite_statements(Block& block, const Rewrite& rewrite) {
+    Block result;
+    for (auto& statement : block) {
+        for (Block* child : child_blocks(statement)) {
+            rewrite_statements(*child, rewrite);
+        }
+        rewrite(std::move(statement), result);
+    }
+    block = std::move(result);
+}
+
+template <typename Item>
+void add_once(std::vector<Item>& items, std::type_identity_t<Item> item) {
+    if (std::ranges::find(items, item) == items.end()) {
+        items.push_back(std::move(item));
+    }
+}
+
 template <typename Statement>
 void append(std::vector<Statement>& block, std::type_identity_t<std::vector<Statement>> more) {
     block.insert(block.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "core/ir/index.h"
 #include "core/support/diagnostic.h"
@@ -90,6 +91,13 @@ Expr Iteration::bind(const Expr& expr) const {
         }
         return node;
     });
+}
+
+int run_of(const RegisterLayout& layout) {
+    if (layout.slots.empty() || layout.slots.front().stride != 1) {
+        return 1;
+    }
+    return std::gcd(layout.slots.front().extent, widest_access_bytes * 8);
 }
 
 bool same_element(const tile::Access& left, const tile::Access& right) {

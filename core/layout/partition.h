@@ -52,6 +52,11 @@ Iteration iteration_of(const Partition& partition, const tile::Parallel& loop, c
 std::optional<Expr> fitting_slot(const Partition& partition, const tile::Parallel& loop,
                                  const tile::Access& access, const RegisterLayout& layout, const Expr& slot);
 
+inline constexpr int widest_access_bytes = 16;
+
+// The neighbouring iterations that a thread runs in consecutive slots: a power of two.
+int run_of(const RegisterLayout& layout);
+
 bool same_element(const tile::Access& left, const tile::Access& right);
 
 // Copies and fills are parallel loops too.

@@ -8,13 +8,6 @@
 namespace warpglass {
 namespace {
 
-template <typename Item>
-void add_once(std::vector<Item>& items, Item item) {
-    if (std::ranges::find(items, item) == items.end()) {
-        items.push_back(std::move(item));
-    }
-}
-
 void add_detail(PathStep& step, Message detail, Rule rule) {
     add_once(step.details, std::move(detail));
     for (const RuleName& named : rule_names) {

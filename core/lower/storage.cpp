@@ -4,7 +4,6 @@
 
 #include "core/ir/bounds.h"
 #include "core/ir/index.h"
-#include "core/layout/authored.h"
 
 namespace warpglass {
 namespace {
@@ -69,17 +68,6 @@ int64_t shared_bytes_of(const Storage& storage) {
     return storage.memory ? size_bytes(*storage.memory) * storage.stages : 0;
 }
 
-std::set<BufferRef> staged_buffers(const tile::Kernel& kernel, const tile::For& loop) {
-    std::set<BufferRef> buffers;
-    for (const tile::Statement& statement : loop.body) {
-        if (const std::optional<int> ring = tile::ring_of(statement);
-            ring && loop.stages > 1 && kernel.rings[*ring].stages > 1) {
-            buffers.insert(kernel.rings[*ring].buffers.begin(), kernel.rings[*ring].buffers.end());
-        }
-    }
-    return buffers;
-}
-
 const tile::AuthoredLayout* authored_layout(const tile::Kernel& kernel, const BufferRef& buffer) {
     const auto found = std::find_if(kernel.layouts.rbegin(), kernel.layouts.rend(),
                                     [&](const auto& layout) { return layout.buffer == buffer; });
@@ -105,16 +93,6 @@ std::optional<Message> why_not_in_pieces(const tile::Kernel& kernel, const Buffe
         }
     }
     return std::nullopt;
-}
-
-std::optional<Message> why_no_descriptor(const tile::Kernel& kernel, const BufferRef& buffer) {
-    const tile::AuthoredLayout* given = authored_layout(kernel, buffer);
-    if (given == nullptr || buffer->scope != Scope::shared ||
-        authored_memory_layout(*given).atom_bytes != 0) {
-        return std::nullopt;
-    }
-    return say("it reads only its own swizzle atoms, and line {0} gives `{1}` another layout",
-               given->span.line, buffer->name);
 }
 
 BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape, bool is_ours,

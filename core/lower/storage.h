@@ -23,17 +23,11 @@ Expr unswizzled_position_of(const tile::Kernel& kernel, const BufferRef& buffer,
 // With all its stages; 0 if it is not in shared memory.
 int64_t shared_bytes_of(const Storage& storage);
 
-// Those of the rings that give each iteration of the loop a stage of its own.
-std::set<BufferRef> staged_buffers(const tile::Kernel& kernel, const tile::For& loop);
-
 // The last layout that the author asks for; null if none.
 const tile::AuthoredLayout* authored_layout(const tile::Kernel& kernel, const BufferRef& buffer);
 
 // Why strides or the author's layout keep the buffer's rows from being moved in aligned pieces of this size.
 std::optional<Message> why_not_in_pieces(const tile::Kernel& kernel, const BufferRef& buffer, int bytes);
-
-// Why the author's layout keeps a matrix descriptor from describing the buffer.
-std::optional<Message> why_no_descriptor(const tile::Kernel& kernel, const BufferRef& buffer);
 
 BufferRef make_buffer(std::string name, DType dtype, Scope scope, const Shape& shape, bool is_ours = false,
                       Span span = {});

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "core/driver/embedded_c.h"
-#include "core/lower/checked_build.h"
+#include "core/ir/checked_build.h"
 #include "core/run/attempt.h"
 #include "core/run/judging.h"
 #include "core/run/plain_gemm.h"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/lower/checked_build.h"
+#include "core/ir/checked_build.h"
 #include "core/tune/scratch.h"
 
 namespace warpglass::tune {

@@ -6,8 +6,8 @@
 #include <iostream>
 
 #include "core/device/worker.h"
+#include "core/ir/checked_build.h"
 #include "core/ir/thread_walk.h"
-#include "core/lower/checked_build.h"
 #include "core/sim/simulator.h"
 #include "tests/end_to_end/subject.h"
 

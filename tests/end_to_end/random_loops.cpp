@@ -36,7 +36,7 @@ public:
         if (kind < 4) {
             gemm(own);
         } else if (kind < 6) {
-            each(format("h{}[i, j] = T.max(T.min(T.floor(f{}[i, j]), 2), -2)", out_.below(2), own));
+            each(format("h{}[i, j] = T.max(T.min(f{}[i, j], 2), -2) / 8", out_.below(2), own));
         } else if (kind == 6) {
             each(format("f{0}[i, j] = T.max(f{0}[i, j], f{1}[i, j]) - top[i] + first", own, 1 - own));
         } else if (kind == 7) {

@@ -108,13 +108,12 @@ const char* const deferred = "It is deferred to the next iteration.";
 
 INSTANTIATE_TEST_SUITE_P(
     Each, Reordering,
-    testing::Values(
-        Loop{"Gemm", "gemm", {}, "It stays in flight while the next iteration starts."},
-        Loop{"Attention", "attention", {}, deferred},
-        Loop{"AttentionWithItsFirstGemmSplit", "attention", {{"split", "True"}}, deferred},
-        Loop{"AttentionWithPInSharedMemory", "attention", {{"p_scope", "'shared'"}}, deferred},
-        Loop{"AttentionBackward", "attention_backward", {}, "It stays in flight while the threads run"},
-        Loop{"LinearAttention", "linear_attention", {}, "It stays in flight while the threads run"}),
+    testing::Values(Loop{"Gemm", "gemm", {}, "It stays in flight while the next iteration starts."},
+                    Loop{"Attention", "attention", {}, deferred},
+                    Loop{"AttentionWithItsFirstGemmSplit", "attention", {{"split", "True"}}, deferred},
+                    Loop{"AttentionWithPInSharedMemory", "attention", {{"p_scope", "'shared'"}}, deferred},
+                    Loop{"AttentionBackward", "attention_backward", {}, "It stays in flight during"},
+                    Loop{"LinearAttention", "linear_attention", {}, "It stays in flight during"}),
     testing::PrintToStringParamName());
 
 TEST_P(Reordering, TheLoopOverlaps) {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "core/driver/machine_code.h"
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {

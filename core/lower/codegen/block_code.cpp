@@ -1,14 +1,7 @@
-#include "core/lower/codegen/block_code.h"
-
 #include "core/ir/index.h"
-#include "core/lower/codegen/copy_code.h"
-#include "core/lower/codegen/gemm_code.h"
-#include "core/lower/codegen/loop_code.h"
 #include "core/lower/codegen/path_record.h"
-#include "core/lower/codegen/reduce_code.h"
-#include "core/lower/codegen/ring_code.h"
 #include "core/lower/codegen/scalar_code.h"
-#include "core/lower/codegen/tensor_memory_code.h"
+#include "core/lower/codegen/statement_code.h"
 #include "core/support/overloaded.h"
 
 namespace warpglass {

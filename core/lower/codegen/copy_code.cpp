@@ -1,12 +1,10 @@
-#include "core/lower/codegen/copy_code.h"
-
 #include <algorithm>
 #include <numeric>
 
 #include "core/ir/index.h"
-#include "core/lower/codegen/loop_code.h"
 #include "core/lower/codegen/path_record.h"
 #include "core/lower/codegen/scalar_code.h"
+#include "core/lower/codegen/statement_code.h"
 #include "core/lower/select/copy_selection.h"
 
 namespace warpglass {
@@ -115,15 +113,15 @@ thread::Block sync_bands(const Site& site, int bands) {
 thread::Block lower_copy(const Site& site, const tile::Copy& copy) {
     const tile::AsyncCopy load{copy.source, copy.target, copy.plan};
     thread::Block code;
-    if (copy.plan.engine == CopyEngine::tma && copy.barrier) {
+    if (copy.plan.method == CopyMethod::tma && copy.barrier) {
         return load_by_tma(site, load, ScalarCode(site).barrier(*copy.barrier), false);
     }
-    if (copy.plan.engine == CopyEngine::tma) {
+    if (copy.plan.method == CopyMethod::tma) {
         code = store_by_tma(site, copy.source, copy.target, copy.plan);
         code.push_back(site.at(thread::Wait{thread::Queue::tensor_store, 0}));
         return site.as_step(site.on_first_thread(std::move(code)));
     }
-    if (copy.plan.engine == CopyEngine::threads) {
+    if (copy.plan.method == CopyMethod::threads) {
         code = site.as_step(lower_loop(site, loop_of(copy)));
         record_width(site, copy, code);
     } else {
@@ -145,7 +143,7 @@ thread::Block lower_async_copy(Site site, const tile::AsyncCopy& copy) {
     if (copy.stage) {
         site.stages[copy.target.buffer] = copy.stage;
     }
-    if (copy.plan.engine == CopyEngine::cp_async) {
+    if (copy.plan.method == CopyMethod::cp_async) {
         return load_by_cp_async(site, copy);
     }
     return load_by_tma(site, copy,

@@ -1,9 +1,7 @@
-#include "core/lower/codegen/gemm_code.h"
-
 #include "core/ir/index.h"
 #include "core/isa/descriptors.h"
-#include "core/lower/codegen/loop_code.h"
 #include "core/lower/codegen/scalar_code.h"
+#include "core/lower/codegen/statement_code.h"
 #include "core/lower/layouts/gemm_operands.h"
 
 namespace warpglass {

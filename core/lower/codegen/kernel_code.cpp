@@ -1,11 +1,11 @@
 #include "core/lower/codegen/kernel_code.h"
+#include "core/lower/codegen/statement_code.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/ir/index.h"
 #include "core/isa/tensor_memory.h"
-#include "core/lower/codegen/block_code.h"
 #include "core/lower/codegen/path_record.h"
 #include "core/lower/layouts/tensor_memory_layouts.h"
 #include "core/lower/sync/passes.h"

@@ -1,11 +1,10 @@
-#include "core/lower/codegen/matrix_move.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/ir/index.h"
 #include "core/lower/codegen/scalar_code.h"
+#include "core/lower/codegen/statement_code.h"
 
 namespace warpglass {
 namespace {

@@ -6,18 +6,11 @@
 #include "core/ir/thread_walk.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/layout/inference.h"
-#include "core/lower/layouts/access_widths.h"
 #include "core/lower/select/copy_selection.h"
 #include "core/support/overloaded.h"
 
 namespace warpglass {
 namespace {
-
-void add_once(std::vector<std::string>& names, std::string name) {
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-        names.push_back(std::move(name));
-    }
-}
 
 std::string_view space_of(const thread::Address& address) {
     return address.buffer->scope == Scope::global ? "global" : "shared";
@@ -79,7 +72,7 @@ void record_split_bytes(const Site& site, const thread::Block& code) {
     thread::for_each_statement(code, [&](const thread::Statement& statement) {
         const auto* store = std::get_if<thread::Store>(&statement.node);
         if (store == nullptr || !store->atomic ||
-            std::find(seen.begin(), seen.end(), store->target.buffer) != seen.end()) {
+            std::ranges::find(seen, store->target.buffer) != seen.end()) {
             return;
         }
         const BufferRef& buffer = seen.emplace_back(store->target.buffer);

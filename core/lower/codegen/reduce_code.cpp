@@ -1,10 +1,10 @@
-#include "core/lower/codegen/reduce_code.h"
-
+// Each thread folds its own slots, lanes combine by shuffles, and what is left goes through shared memory.
 #include <algorithm>
 
 #include "core/ir/enum_facts.h"
 #include "core/ir/index.h"
-#include "core/lower/layouts/reduction_peers.h"
+#include "core/layout/reduction_peers.h"
+#include "core/lower/codegen/statement_code.h"
 
 namespace warpglass {
 namespace {

@@ -1,8 +1,8 @@
-#include "core/lower/codegen/ring_code.h"
-
+// The waits and arrivals by which threads go round a ring of stages.
 #include <algorithm>
 
 #include "core/ir/index.h"
+#include "core/lower/codegen/statement_code.h"
 
 namespace warpglass {
 namespace {

@@ -65,13 +65,12 @@ bool is_one_run(const tile::Statement& statement) {
     }
     const Interval values = loop->variable->bounds;
     const auto assigns = [](const tile::Statement& inner) {
-        return std::holds_alternative<tile::Let>(inner.node) ||
-               std::holds_alternative<tile::Store>(inner.node);
+        return is_one_of<tile::Let, tile::Store>(inner);
     };
     return loop->step == 1 && values.low == 0 && is_constant(loop->start, 0) &&
            is_constant(loop->stop, values.high + 1) && is_power_of_two(values.high + 1) &&
            values.high < longest_run && loop->variable->dtype == DType::int32 &&
-           std::all_of(loop->body.begin(), loop->body.end(), assigns);
+           std::ranges::all_of(loop->body, assigns);
 }
 
 ScalarCode::ScalarCode(const Site& site, Iteration iteration, Expr performs_effects)
@@ -82,9 +81,8 @@ void ScalarCode::redirect(tile::Access element, thread::Address registers, bool 
 }
 
 const ScalarCode::Redirection* ScalarCode::redirection_of(const tile::Access& element) const {
-    const auto found =
-        std::find_if(redirections_.begin(), redirections_.end(),
-                     [&](const Redirection& known) { return same_element(known.element, element); });
+    const auto found = std::ranges::find_if(
+        redirections_, [&](const Redirection& known) { return same_element(known.element, element); });
     return found == redirections_.end() ? nullptr : &*found;
 }
 

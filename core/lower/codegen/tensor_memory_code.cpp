@@ -1,9 +1,7 @@
-#include "core/lower/codegen/tensor_memory_code.h"
-
 #include "core/ir/index.h"
 #include "core/isa/tensor_memory.h"
-#include "core/lower/codegen/gemm_code.h"
 #include "core/lower/codegen/scalar_code.h"
+#include "core/lower/codegen/statement_code.h"
 #include "core/lower/layouts/tensor_memory_layouts.h"
 
 namespace warpglass {

@@ -81,9 +81,8 @@ private:
         for (const tile::Access& access : tile::all_accesses(body_)) {
             const auto is_this = [&](const VectorAccess& wide) { return same_element(wide.element, access); };
             const auto walks = [&](const Expr& index) { return depends_on(index, member_); };
-            if (is_in_memory(site_.kernel(), access.buffer) &&
-                std::any_of(access.indices.begin(), access.indices.end(), walks) &&
-                std::none_of(vectors_.begin(), vectors_.end(), is_this)) {
+            if (is_in_memory(site_.kernel(), access.buffer) && std::ranges::any_of(access.indices, walks) &&
+                std::ranges::none_of(vectors_, is_this)) {
                 narrow.push_back(access.buffer);
             }
         }

@@ -1,11 +1,9 @@
 #include "core/lower/layouts/access_widths.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "core/ir/index.h"
-#include "core/layout/partition.h"
 #include "core/lower/storage.h"
 
 namespace warpglass {
@@ -65,8 +63,7 @@ std::vector<tile::Access> movable_accesses(const tile::Kernel& kernel, const til
     std::set<BufferRef> nested;
     tile::for_each_statement(body, [&](const tile::Statement& statement) {
         const bool is_top_level = &statement >= body.data() && &statement < body.data() + body.size();
-        const bool is_plain = std::holds_alternative<tile::Let>(statement.node) ||
-                              std::holds_alternative<tile::Store>(statement.node);
+        const bool is_plain = is_one_of<tile::Let, tile::Store>(statement);
         if (const Var bound = tile::variable_bound_by(statement)) {
             unsettled.insert(bound.get());
         }
@@ -91,23 +88,22 @@ std::vector<tile::Access> movable_accesses(const tile::Kernel& kernel, const til
 
     std::vector<tile::Access> distinct;
     for (const tile::Access& access : tile::all_accesses(body)) {
-        auto known = std::find_if(distinct.begin(), distinct.end(),
-                                  [&](const auto& other) { return same_element(access, other); });
+        auto known =
+            std::ranges::find_if(distinct, [&](const auto& other) { return same_element(access, other); });
         known = known == distinct.end() ? distinct.insert(known, access) : known;
         known->reads = known->reads || access.reads;
         known->writes = known->writes || access.writes;
     }
     std::vector<tile::Access> movable;
-    std::copy_if(
-        distinct.begin(), distinct.end(), std::back_inserter(movable), [&](const tile::Access& access) {
-            const BufferRef& memory = storage_of(access.buffer);
-            const auto rivals = std::count_if(distinct.begin(), distinct.end(), [&](const auto& other) {
-                return storage_of(other.buffer) == memory;
-            });
-            return is_in_memory(kernel, access.buffer) && !nested.contains(memory) &&
-                   (rivals == 1 || !unsettled.contains(memory.get())) &&
-                   std::all_of(access.indices.begin(), access.indices.end(), is_settled);
-        });
+    std::copy_if(distinct.begin(), distinct.end(), std::back_inserter(movable),
+                 [&](const tile::Access& access) {
+                     const BufferRef& memory = storage_of(access.buffer);
+                     const auto rivals = std::ranges::count_if(
+                         distinct, [&](const auto& other) { return storage_of(other.buffer) == memory; });
+                     return is_in_memory(kernel, access.buffer) && !nested.contains(memory) &&
+                            (rivals == 1 || !unsettled.contains(memory.get())) &&
+                            std::ranges::all_of(access.indices, is_settled);
+                 });
     return movable;
 }
 
@@ -131,13 +127,6 @@ std::optional<WideAccess> widest_access(const tile::Access& element,
         }
     }
     return std::nullopt;
-}
-
-int run_of(const RegisterLayout& layout) {
-    if (layout.slots.empty() || layout.slots.front().stride != 1) {
-        return 1;
-    }
-    return std::gcd(layout.slots.front().extent, widest_access_bytes * 8);
 }
 
 }  // namespace warpglass

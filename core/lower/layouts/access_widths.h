@@ -5,11 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "core/ir/tile_walk.h"
+#include "core/layout/partition.h"
 
 namespace warpglass {
-
-inline constexpr int widest_access_bytes = 16;
 
 // How a condition changes along a run: not at all, at most once from each end, or in some other way.
 enum class Trend : uint8_t { uniform, monotone, irregular };
@@ -35,8 +33,5 @@ std::vector<tile::Access> movable_accesses(const tile::Kernel& kernel, const til
 std::optional<WideAccess> widest_access(const tile::Access& element,
                                         const std::function<Expr(const Expr&)>& bind, const Expr& position,
                                         const Expr& guard, const Var& member);
-
-// The neighbouring iterations that a thread runs in consecutive slots: a power of two.
-int run_of(const RegisterLayout& layout);
 
 }  // namespace warpglass

@@ -21,7 +21,7 @@ Iterations iterations_of(tile::Statement& statement) {
                 return Iterations{loop_of(tile::Copy{move.source, move.target}), &move.distribution};
             },
             [](tile::Copy& copy) {
-                const bool is_by_threads = copy.plan.engine == CopyEngine::threads &&
+                const bool is_by_threads = copy.plan.method == CopyMethod::threads &&
                                            copy.source.buffer->scope != Scope::tensor_memory &&
                                            copy.target.buffer->scope != Scope::tensor_memory;
                 return is_by_threads ? Iterations{loop_of(copy), &copy.distribution} : Iterations{};

@@ -2,9 +2,9 @@
 #include "core/ir/index.h"
 #include "core/layout/inference.h"
 #include "core/layout/partition.h"
+#include "core/layout/reduction_peers.h"
 #include "core/lower/layouts/gemm_operands.h"
 #include "core/lower/layouts/passes.h"
-#include "core/lower/layouts/reduction_peers.h"
 #include "core/lower/layouts/tensor_memory_layouts.h"
 #include "core/lower/storage.h"
 
@@ -156,7 +156,9 @@ private:
             explain(say("It stays in flight until your wait for the barrier that it commits to."));
             return;
         }
-        explain(say("It commits to an mbarrier of its own, and all the threads wait for that."));
+        explain(
+            say("It commits to an mbarrier of its own, and all the threads wait for that: only wgmma is "
+                "overlapped with other work."));
         gemm.completion = new_barriers(kernel_, "multiplied", {1}, origin_.span);
         add(std::move(gemm));
     }

@@ -118,7 +118,7 @@ MemoryLayout shared_layout(const tile::Kernel& kernel, const Context& context, c
         }
     }
     const auto suits_all = [&](const MemoryLayout& layout) {
-        return std::all_of(descriptors.begin(), descriptors.end(), [&](const auto& use) {
+        return std::ranges::all_of(descriptors, [&](const auto& use) {
             return layout.atom_bytes != 0 && suits_wgmma(*use.first, use.second, layout.atom_bytes);
         });
     };

@@ -17,8 +17,7 @@ std::vector<tile::Access> register_accesses(const tile::Kernel& kernel, const ti
     std::erase_if(accesses, [&](const tile::Access& access) {
         return !kernel.storage.contains(access.buffer) || !kernel.storage.at(access.buffer).registers;
     });
-    std::stable_partition(accesses.begin(), accesses.end(),
-                          [](const tile::Access& access) { return access.writes; });
+    std::ranges::stable_partition(accesses, [](const tile::Access& access) { return access.writes; });
     return accesses;
 }
 
@@ -40,7 +39,7 @@ std::vector<BufferRef> misplaced_in(const tile::Kernel& kernel, const Partition&
                                     const tile::Parallel& loop, const std::vector<tile::Access>& accesses) {
     std::vector<BufferRef> misplaced;
     for (const tile::Access& access : accesses) {
-        if (std::find(misplaced.begin(), misplaced.end(), access.buffer) == misplaced.end() &&
+        if (std::ranges::find(misplaced, access.buffer) == misplaced.end() &&
             !fitting_slot(partition, loop, access, *kernel.storage.at(access.buffer).registers, integer(0))) {
             misplaced.push_back(access.buffer);
         }
@@ -68,7 +67,7 @@ Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const til
     if (!leader) {
         return flat;
     }
-    std::stable_partition(flat.order.begin(), flat.order.end(), [&](int variable) {
+    std::ranges::stable_partition(flat.order, [&](int variable) {
         return !depends_on(leader->indices.back(), loop.variables[variable]);
     });
     const Expr position = position_of(kernel, leader->buffer, leader->indices);

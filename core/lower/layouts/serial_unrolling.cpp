@@ -14,10 +14,11 @@ bool should_unroll(const tile::Kernel& kernel, const tile::For& loop) {
         return false;
     }
     const std::vector<tile::Access> accesses = tile::all_accesses(loop.body);
-    return loop.unrolled || std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
+    return loop.unrolled || std::ranges::any_of(accesses, [&](const tile::Access& access) {
                return (access.buffer->scope == Scope::local || kernel.in_registers(access.buffer)) &&
-                      std::any_of(access.indices.begin(), access.indices.end(),
-                                  [&](const Expr& index) { return depends_on(index, loop.variable); });
+                      std::ranges::any_of(access.indices, [&](const Expr& index) {
+                          return depends_on(index, loop.variable);
+                      });
            });
 }
 

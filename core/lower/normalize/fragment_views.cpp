@@ -53,31 +53,6 @@ tile::Statement reshaping(const BufferRef& view, const BufferRef& fragment, bool
     return {std::move(loop), span, std::string(reshape_operation)};
 }
 
-void add_reshapings(tile::Block& block, const std::vector<std::pair<BufferRef, BufferRef>>& views) {
-    tile::Block result;
-    for (tile::Statement& statement : block) {
-        tile::Block after;
-        if (tile::is_collective(statement)) {
-            const tile::Block alone{statement};
-            for (const auto& [view, fragment] : views) {
-                if (tile::writes(alone, view)) {
-                    after.push_back(reshaping(view, fragment, true, statement.span));
-                }
-                if (tile::writes(alone, view) || tile::reads(alone, view)) {
-                    result.push_back(reshaping(view, fragment, false, statement.span));
-                }
-            }
-        } else {
-            for (tile::Block* child : tile::child_blocks(statement)) {
-                add_reshapings(*child, views);
-            }
-        }
-        result.push_back(std::move(statement));
-        std::ranges::move(after, std::back_inserter(result));
-    }
-    block = std::move(result);
-}
-
 }  // namespace
 
 tile::Kernel separate_fragment_views(tile::Kernel kernel, const Context& /*context*/) {
@@ -102,7 +77,19 @@ tile::Kernel separate_fragment_views(tile::Kernel kernel, const Context& /*conte
         }
     }
     tile::replace_buffers(kernel, separated);
-    add_reshapings(kernel.body, views);
+    rewrite_statements(kernel.body, [&](const tile::Statement& statement, tile::Block& result) {
+        const tile::Block alone = tile::is_collective(statement) ? tile::Block{statement} : tile::Block{};
+        tile::Block rest{statement};
+        for (const auto& [view, fragment] : views) {
+            if (tile::count_accesses(alone, view) > 0) {
+                result.push_back(reshaping(view, fragment, false, statement.span));
+            }
+            if (tile::writes(alone, view)) {
+                rest.push_back(reshaping(view, fragment, true, statement.span));
+            }
+        }
+        append(result, std::move(rest));
+    });
     return kernel;
 }
 

@@ -22,28 +22,27 @@ namespace {
 bool has_sync(const tile::Block& body) {
     bool found = false;
     tile::for_each_statement(body, [&](const tile::Statement& statement) {
-        found = found || std::holds_alternative<tile::SyncThreads>(statement.node);
+        found = found || is_one_of<tile::SyncThreads>(statement);
     });
     return found;
 }
 
 bool orders_itself(const tile::Statement& statement) {
     return tile::any_statement({statement}, [](const tile::Statement& inner) {
-        return std::holds_alternative<SyncWarp>(inner.node) || tile::orders_memory(inner);
+        return is_one_of<SyncWarp>(inner) || tile::orders_memory(inner);
     });
 }
 
 bool is_atomic(const tile::Statement& statement) {
-    return std::holds_alternative<tile::Atomic>(statement.node);
+    return is_one_of<tile::Atomic>(statement);
 }
 
 // A guard cannot be put around these, and a barrier between two sides that signal each other would hang.
 bool must_stay_whole(const tile::Block& body) {
     return tile::any_statement(body, [](const tile::Statement& statement) {
-        return std::holds_alternative<tile::Break>(statement.node) || tile::may_wait(statement) ||
+        return is_one_of<tile::Break>(statement) || tile::may_wait(statement) ||
                tile::orders_memory(statement) ||
-               (std::holds_alternative<tile::While>(statement.node) &&
-                tile::any_statement({statement}, is_atomic));
+               (is_one_of<tile::While>(statement) && tile::any_statement({statement}, is_atomic));
     });
 }
 
@@ -85,9 +84,8 @@ private:
     BufferRef exchanged_buffer(const tile::Block& body) const {
         const std::vector<tile::Access> accesses = tile::all_accesses(body);
         for (const tile::Access& written : accesses) {
-            const bool is_own =
-                !std::all_of(written.indices.begin(), written.indices.end(),
-                             [&](const Expr& index) { return uniformity_.is_uniform(index); });
+            const bool is_own = !std::ranges::all_of(
+                written.indices, [&](const Expr& index) { return uniformity_.is_uniform(index); });
             const auto conflicts = [&](const tile::Access& other) {
                 const bool both_atomic = written.reads && other.reads && other.writes;
                 return &other != &written && storage_of(other.buffer) == storage_of(written.buffer) &&
@@ -95,7 +93,7 @@ private:
                        (other.reads || written.buffer->scope != Scope::global);
             };
             if (written.writes && written.buffer->scope != Scope::local &&
-                std::any_of(accesses.begin(), accesses.end(), conflicts)) {
+                std::ranges::any_of(accesses, conflicts)) {
                 return written.buffer;
             }
         }
@@ -116,7 +114,7 @@ private:
     }
 
     bool should_split(const tile::Statement& statement) const {
-        return std::holds_alternative<tile::If>(statement.node) && uniformity_.diverges(statement) &&
+        return is_one_of<tile::If>(statement) && uniformity_.diverges(statement) &&
                (has_sync({statement}) || !is_for_one_thread(statement)) && needs_barriers({statement}) &&
                !must_stay_whole({statement});
     }
@@ -169,7 +167,7 @@ private:
                 let->value = uniformity_.is_uniform(let->value)
                                  ? let->value
                                  : select(guard, let->value, constant(0, let->value->dtype));
-            } else if (std::holds_alternative<tile::If>(statement.node)) {
+            } else if (is_one_of<tile::If>(statement)) {
                 split(std::move(statement), guard, result);
                 continue;
             } else if (loop != nullptr && !uniformity_.diverges(statement) && needs_barriers(loop->body)) {
@@ -178,7 +176,7 @@ private:
                 statement = carried_out_of_guard(std::move(statement), guard, result);
             } else if (auto* sync = std::get_if<SyncWarp>(&statement.node)) {
                 sync->mask = nullptr;  // all lanes are here now
-            } else if (!std::holds_alternative<tile::SyncThreads>(statement.node)) {
+            } else if (!is_one_of<tile::SyncThreads>(statement)) {
                 note_if_unordered(statement);
                 const Span span = statement.span;
                 statement = {tile::If{guard, {std::move(statement)}}, span};

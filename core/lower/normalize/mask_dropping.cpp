@@ -32,7 +32,7 @@ public:
             if (const auto* let = std::get_if<tile::Let>(&statement.node)) {
                 values_[let->variable] =
                     let->value->size > largest_condition ? nullptr : written_out(let->value);
-            } else if (!std::holds_alternative<tile::Store>(statement.node)) {
+            } else if (!is_one_of<tile::Store>(statement)) {
                 return std::nullopt;
             }
         }
@@ -158,7 +158,7 @@ tile::Kernel drop_masks(tile::Kernel kernel, const Context& context) {
     tile::change_each_statement(kernel.body, [&](tile::Statement& outer) {
         auto* around = std::get_if<tile::For>(&outer.node);
         const auto is_gemm = [](const tile::Statement& statement) {
-            return std::holds_alternative<tile::Gemm>(statement.node);
+            return is_one_of<tile::Gemm>(statement);
         };
         if (around == nullptr || std::ranges::none_of(around->body, is_gemm)) {
             return;

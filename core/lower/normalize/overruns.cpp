@@ -34,7 +34,7 @@ private:
     static bool takes_every_value(const tile::For& loop) {
         bool breaks = false;
         tile::for_each_statement(loop.body, [&](const tile::Statement& statement) {
-            breaks = breaks || std::holds_alternative<tile::Break>(statement.node);
+            breaks = breaks || is_one_of<tile::Break>(statement);
         });
         const Interval values = loop.variable->bounds;
         return !breaks && loop.step == 1 && is_constant(loop.start, values.low) &&
@@ -89,7 +89,7 @@ private:
         } else if (const auto* atomic = std::get_if<tile::Atomic>(&statement.node)) {
             check_box(atomic->buffer, atomic->indices, {}, statement.span);
         } else if (tile::is_collective(statement) && tile::child_blocks(statement).empty() &&
-                   !std::holds_alternative<tile::Copy>(statement.node)) {
+                   !is_one_of<tile::Copy>(statement)) {
             tile::Statement operation = statement;
             tile::for_each_region(operation, [&](const tile::Region& region) {
                 check_box(region.buffer, region.offsets, region.extents, statement.span);

@@ -12,9 +12,9 @@ namespace {
 // A thread that updates an element of its own needs no barrier.
 bool reads_what_others_write(const Uniformity& uniformity, const Expr& expr, const tile::Access& written,
                              bool is_store) {
-    const bool is_own =
-        is_store && !std::all_of(written.indices.begin(), written.indices.end(),
-                                 [&](const Expr& index) { return uniformity.is_uniform(index); });
+    const bool is_own = is_store && !std::ranges::all_of(written.indices, [&](const Expr& index) {
+                            return uniformity.is_uniform(index);
+                        });
     bool found = false;
     for_each_node(expr, [&](const Expr& node) {
         found = found || (node->buffer && storage_of(node->buffer) == storage_of(written.buffer) &&
@@ -26,10 +26,9 @@ bool reads_what_others_write(const Uniformity& uniformity, const Expr& expr, con
 void separate(const Uniformity& uniformity, tile::Block& block) {
     tile::Block result;
     for (tile::Statement& statement : block) {
-        const bool is_store = std::holds_alternative<tile::Store>(statement.node);
+        const bool is_store = is_one_of<tile::Store>(statement);
         for (const tile::Access& access : tile::own_accesses(statement)) {
-            if (!access.writes || access.buffer->scope == Scope::local ||
-                std::holds_alternative<ForeignCall>(statement.node)) {
+            if (!access.writes || access.buffer->scope == Scope::local || is_one_of<ForeignCall>(statement)) {
                 continue;
             }
             tile::for_each_expr(statement, [&](Expr& expr) {

@@ -85,16 +85,6 @@ std::optional<Message> obstacle(const tile::Kernel& kernel, const Target& target
     return std::nullopt;
 }
 
-void remove_budgets(tile::Block& block) {
-    std::erase_if(
-        block, [](const tile::Statement& each) { return std::holds_alternative<RegisterBudget>(each.node); });
-    for (tile::Statement& statement : block) {
-        for (tile::Block* child : tile::child_blocks(statement)) {
-            remove_budgets(*child);
-        }
-    }
-}
-
 }  // namespace
 
 tile::Kernel review_register_budgets(tile::Kernel kernel, const Context& context) {
@@ -106,7 +96,11 @@ tile::Kernel review_register_budgets(tile::Kernel kernel, const Context& context
     if (const std::optional<Message> reason = obstacle(kernel, context.target, requests)) {
         context.remarks.report({Severity::note, Code::unsupported, requests.front().span,
                                 say("The register budgets are not used: {0}.", *reason)});
-        remove_budgets(kernel.body);
+        rewrite_statements(kernel.body, [](tile::Statement statement, tile::Block& result) {
+            if (!is_one_of<RegisterBudget>(statement)) {
+                result.push_back(std::move(statement));
+            }
+        });
     } else {
         kernel.resident_blocks = 1;  // ptxas honours a request only where it knows the count at launch
     }

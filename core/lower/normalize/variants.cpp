@@ -17,7 +17,7 @@ std::vector<BufferRef> tensors_of(const tile::Program& program, const tile::Kern
     std::vector<BufferRef> used;
     std::copy_if(program.tensors.begin(), program.tensors.end(), std::back_inserter(used),
                  [&](const BufferRef& tensor) {
-                     return std::any_of(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
+                     return std::ranges::any_of(accesses, [&](const tile::Access& access) {
                          return storage_of(access.buffer) == tensor;
                      });
                  });
@@ -61,7 +61,7 @@ int64_t multiple_for(const Var& scalar, const std::vector<BufferRef>& tensors) {
 }
 
 bool empties_the_grid(const tile::Kernel& kernel, const Var& scalar) {
-    return std::any_of(kernel.grid.begin(), kernel.grid.end(), [&](const Expr& extent) {
+    return std::ranges::any_of(kernel.grid, [&](const Expr& extent) {
         return is_constant(substitute(extent, scalar, integer(0)), 0);
     });
 }
@@ -73,7 +73,7 @@ void assume_alignment(const tile::Program& program, const Target& target, Launch
     // A tensor of one axis has no later rows to misalign, but an asynchronous copy cannot end within a piece.
     std::vector<BufferRef> with_rows = variant.tensors;
     std::erase_if(with_rows, [&](const BufferRef& tensor) {
-        return tensor->shape.size() < 2 && std::find(loaded.begin(), loaded.end(), tensor) == loaded.end();
+        return tensor->shape.size() < 2 && std::ranges::find(loaded, tensor) == loaded.end();
     });
     for (const tile::Access& access : tile::all_accesses(kernel.body)) {
         if (!access.buffer->strides.empty()) {
@@ -82,9 +82,9 @@ void assume_alignment(const tile::Program& program, const Target& target, Launch
         }
     }
     for (const Var& scalar : program.scalars) {
-        const bool sizes_a_map = std::any_of(mapped.begin(), mapped.end(), [&](const BufferRef& tensor) {
-            return std::any_of(tensor->shape.begin(), tensor->shape.end(),
-                               [&](const Expr& extent) { return depends_on(extent, scalar); });
+        const bool sizes_a_map = std::ranges::any_of(mapped, [&](const BufferRef& tensor) {
+            return std::ranges::any_of(tensor->shape,
+                                       [&](const Expr& extent) { return depends_on(extent, scalar); });
         });
         Variable known = *scalar;
         known.multiple_of = is_integer(scalar->dtype) ? multiple_for(scalar, with_rows) : 1;
@@ -101,13 +101,13 @@ void assume_alignment(const tile::Program& program, const Target& target, Launch
         kernel.assumptions.emplace_back(scalar, std::make_shared<const Variable>(std::move(known)));
     }
     for (const auto& [scalar, known] : kernel.assumptions) {
-        std::replace(variant.scalars.begin(), variant.scalars.end(), scalar, known);
+        std::ranges::replace(variant.scalars, scalar, known);
         const auto assume = [&, &scalar = scalar, &known = known](Expr& expr) {
             expr = substitute(expr, scalar, use(known));
         };
         tile::change_each_statement(
             kernel.body, [&](tile::Statement& statement) { tile::for_each_expr(statement, assume); });
-        std::for_each(kernel.grid.begin(), kernel.grid.end(), assume);
+        std::ranges::for_each(kernel.grid, assume);
         for (auto& [buffer, value] : kernel.safe_values) {
             assume(value);
         }

@@ -4,18 +4,18 @@
 #include <algorithm>
 
 #include "core/analysis/occupancy.h"
-#include "core/lower/layouts/access_widths.h"
+#include "core/layout/partition.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/schedule/passes.h"
 #include "core/lower/schedule/sliced_store.h"
 #include "core/lower/select/copy_selection.h"
 #include "core/lower/storage.h"
+#include "core/lower/sync/passes.h"
 
 namespace warpglass {
 namespace {
 
 constexpr int sector_bits = 256;
-constexpr int64_t barrier_room_bytes = 512;
 
 bool fills_part_of_a_sector(const RegisterLayout& layout, DType dtype) {
     const int last_axis = static_cast<int>(layout.shape.size()) - 1;
@@ -24,39 +24,14 @@ bool fills_part_of_a_sector(const RegisterLayout& layout, DType dtype) {
     return neighbours * storage_bits(dtype) < sector_bits;
 }
 
-// The largest stretch of shared memory that is sure to be free outside the pipelined loops.
-int64_t bytes_left_by_pipelines(const tile::Kernel& kernel) {
-    if (kernel.is_persistent() || tile::any_statement(kernel.body, is_one_of<tile::Role>)) {
-        return 0;
-    }
-    const tile::Block& body = tile::consumer_of(kernel);
-    std::vector<const tile::Block*> pipelines;
-    tile::for_each_statement(body, [&](const tile::Statement& statement) {
-        const auto* loop = std::get_if<tile::For>(&statement.node);
-        if (loop != nullptr && !staged_buffers(kernel, *loop).empty()) {
-            pipelines.push_back(&loop->body);
-        }
-    });
-    int64_t total = 0;
-    int64_t largest = 0;
-    bool all_are_free = pipelines.size() == 1;
-    for (const BufferRef& buffer : kernel.buffers) {
-        const Storage& storage = kernel.storage.at(buffer);
-        const int64_t uses = storage.stages > 1 ? tile::count_accesses(body, buffer) : 0;
-        const bool is_free = uses > 0 && std::ranges::any_of(pipelines, [&](const tile::Block* loop) {
-                                 return tile::count_accesses(*loop, buffer) == uses;
-                             });
-        total += is_free ? shared_bytes_of(storage) : 0;
-        largest = std::max(largest, is_free ? shared_bytes_of(storage) : 0);
-        all_are_free = all_are_free && (is_free || !storage.memory);
-    }
-    return all_are_free ? total : largest;
-}
-
 class Epilogue {
 public:
     Epilogue(tile::Kernel& kernel, const Context& context)
-        : kernel_(kernel), context_(context), uniformity_(kernel) {}
+        : kernel_(kernel),
+          context_(context),
+          uniformity_(kernel),
+          room_bytes_(kernel.is_persistent() ? shared_bytes_for(context.target, kernel.resident_blocks)
+                                             : bytes_used()) {}
 
     void plan() {
         tile::Block& body = tile::consumer_of(kernel_);
@@ -104,16 +79,22 @@ private:
         return kernel_.in_registers(source.buffer) && is_whole(source) && source.extents.size() == 2;
     }
 
-    // A persistent block's stages are already being filled for its next tile.
-    int64_t room_for_slices() const {
-        if (!kernel_.is_persistent()) {
-            return bytes_left_by_pipelines(kernel_);
+    int64_t bytes_used() const { return shared_bytes_used(allocate_shared_memory(kernel_, context_)); }
+
+    // A new buffer, if there is room for it while the store runs.
+    BufferRef staging_for(tile::Statement& store, const std::string& name, const Shape& shape) {
+        const auto copy = std::get<tile::Copy>(store.node);
+        const BufferRef staging = new_scratch(kernel_, context_.rules, copy.source.buffer->name + name,
+                                              copy.target.buffer->dtype, shape);
+        store.node = tile::Sequence{
+            {{tile::Declare{staging}}, {tile::AsyncStore{copy.source, copy.target, staging}}}, true};
+        const bool fits =
+            shared_bytes_of(kernel_.storage.at(staging)) <= room_bytes_ && bytes_used() <= room_bytes_;
+        store.node = copy;
+        if (!fits) {
+            kernel_.storage.erase(staging);
         }
-        int64_t room = shared_bytes_for(context_.target, kernel_.resident_blocks) - barrier_room_bytes;
-        for (const auto& [buffer, storage] : kernel_.storage) {
-            room -= buffer->alias_of ? 0 : shared_bytes_of(storage);
-        }
-        return room;
+        return fits ? staging : nullptr;
     }
 
     // Nothing orders such a store with the kernel's other accesses to the tensor, so there must be none.
@@ -142,7 +123,8 @@ private:
         const bool may_overlap =
             kernel_.is_persistent() && !idle_loops_.empty() && around_.overlapped.empty();
         std::optional<SlicedStore> store =
-            store_in_slices(kernel_, context_, statement, room_for_slices(), may_overlap);
+            store_in_slices(kernel_, context_, statement, may_overlap,
+                            [&](const Shape& shape) { return staging_for(statement, "_slices", shape); });
         if (store) {
             statement.node = std::move(store->in_place);
             append(around_.opening, std::move(store->opening));
@@ -154,17 +136,17 @@ private:
 
     void store_whole_rows(tile::Statement& statement, ThreadRange threads) {
         const tile::Copy copy = std::get<tile::Copy>(statement.node);
-        const BufferRef& fragment = copy.source.buffer;
         const DType dtype = copy.target.buffer->dtype;
-        if (!is_whole_matrix(copy.source) || (is_sub_byte(dtype) && !context_.rules.byte_ownership) ||
-            !fills_part_of_a_sector(*kernel_.storage.at(fragment).registers, dtype) ||
-            misalignment(kernel_, copy.target, copy.source, chunk_bytes) ||
-            size_bytes(usual_memory_layout(context_.rules, copy.source.extents, dtype)) >
-                bytes_left_by_pipelines(kernel_)) {
+        if (kernel_.is_persistent() || !is_whole_matrix(copy.source) ||
+            (is_sub_byte(dtype) && !context_.rules.byte_ownership) ||
+            !fills_part_of_a_sector(*kernel_.storage.at(copy.source.buffer).registers, dtype) ||
+            misalignment(kernel_, copy.target, copy.source, chunk_bytes)) {
             return;
         }
-        const BufferRef rows =
-            new_scratch(kernel_, context_.rules, fragment->name + "_rows", dtype, copy.source.extents);
+        const BufferRef rows = staging_for(statement, "_rows", copy.source.extents);
+        if (!rows) {
+            return;
+        }
         context_.remarks.explain(statement.step, say("It passes through shared memory that the pipeline has "
                                                      "left free, so that warps store whole rows."));
         const auto copying = [&](const tile::Region& source, const tile::Region& target) {
@@ -179,6 +161,7 @@ private:
     tile::Kernel& kernel_;
     const Context& context_;
     Uniformity uniformity_;
+    int64_t room_bytes_;  // only a persistent block grows for a store, since its stages are never free
     std::vector<tile::For*> idle_loops_;  // whose threads have nothing to do while they multiply
     SlicedStore around_;
 };
@@ -186,7 +169,10 @@ private:
 }  // namespace
 
 tile::Kernel plan_epilogue(tile::Kernel kernel, const Context& context) {
-    Epilogue(kernel, context).plan();
+    if (std::ranges::any_of(kernel.rings,
+                            [](const tile::Ring& ring) { return ring.stages > 1 || ring.has_producer(); })) {
+        Epilogue(kernel, context).plan();
+    }
     return kernel;
 }
 

@@ -211,12 +211,10 @@ private:
     tile::Block code_;
 };
 
-void expand_within(const tile::Kernel& kernel, tile::Block& block) {
-    tile::Block result;
-    for (tile::Statement& statement : block) {
-        for (tile::Block* child : tile::child_blocks(statement)) {
-            expand_within(kernel, *child);
-        }
+}  // namespace
+
+tile::Kernel expand_loops(tile::Kernel kernel, const Context& /*context*/) {
+    rewrite_statements(kernel.body, [&](tile::Statement statement, tile::Block& result) {
         const auto* loop = std::get_if<tile::For>(&statement.node);
         if (loop != nullptr &&
             (loop->carries_multiplies || std::ranges::any_of(loop->body, &tile::Statement::lag))) {
@@ -224,14 +222,7 @@ void expand_within(const tile::Kernel& kernel, tile::Block& block) {
         } else {
             result.push_back(std::move(statement));
         }
-    }
-    block = std::move(result);
-}
-
-}  // namespace
-
-tile::Kernel expand_loops(tile::Kernel kernel, const Context& /*context*/) {
-    expand_within(kernel, kernel.body);
+    });
     return kernel;
 }
 

@@ -57,9 +57,6 @@ bool is_wgmma(const tile::Statement& statement) {
 }
 
 std::optional<Message> why_fixed(const tile::For& loop, ThreadRange threads) {
-    if (loop.step < 0 || (loop.unrolled && std::ranges::none_of(loop.body, &tile::Statement::lag))) {
-        return say("its loop counts down, or is unrolled");
-    }
     if (loop.body.size() > most_operations) {
         return say("its loop has more than {0} statements", most_operations);
     }
@@ -84,6 +81,12 @@ std::optional<Message> why_fixed(const tile::For& loop, ThreadRange threads) {
 
 std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& target,
                                      const tile::For& loop) {
+    std::set<BufferRef> accumulators;
+    tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+        if (is_wgmma(statement)) {
+            accumulators.insert(tile::gemm_of(statement)->c.buffer);
+        }
+    });
     std::vector<Operation> operations;
     for (const tile::Statement& statement : loop.body) {
         if (statement.lag < 0) {
@@ -98,48 +101,42 @@ std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& t
             operation.name = operation.multiply->c.buffer->name;
         } else if (const std::optional<int> ring = tile::ring_of(statement)) {
             operation.name = std::ranges::min(kernel.rings[*ring].buffers, {}, &Buffer::name)->name;
+        } else {
+            operation.uses_accumulator = !conflicts({.writes = accumulators}, operation.effects).empty();
         }
     }
     return operations;
 }
 
+// Two waits that pass at once keep ptxas from undoing the overlap. Without the first, it takes every
+// accumulator to be in flight after a wgmma. Without the second, it moves a wait up above the work before it.
 tile::Block body_in(const LoopOrder& order, const std::vector<Operation>& operations) {
     tile::Block body;
     std::vector<int> held;  // the rings that have a stage acquired
     int64_t work = 0;       // since the last multiply or wait
+    bool has_waited = true;
     for (const Action& action : order.actions) {
         if (!action.runs) {
-            if (work >= multiply_drain_cycles && !held.empty()) {
+            if (std::exchange(work, 0) >= multiply_drain_cycles && !held.empty()) {
                 body.push_back({tile::Reacquire{held.back()}});
             }
             body.push_back(wait_for(action, operations));
-            work = 0;
+            has_waited = true;
             continue;
         }
         const Operation& operation = operations[*action.runs];
+        if (operation.uses_accumulator && !std::exchange(has_waited, true)) {
+            body.push_back(wait_for(action, operations));
+        }
         body.push_back(started(*operation.statement, order.is_deferred[*action.runs] ? 1 : 0));
         work = operation.multiply != nullptr ? 0 : work + operation.thread_cycles;
+        has_waited = has_waited && operation.multiply == nullptr;
         if (const auto* acquire = std::get_if<tile::Acquire>(&operation.statement->node)) {
             held.push_back(acquire->ring);
         } else if (const auto* release = std::get_if<tile::Release>(&operation.statement->node)) {
             std::erase(held, release->ring);
         }
     }
-    return body;
-}
-
-tile::Block carried_body_in(const LoopOrder& order, const std::vector<Operation>& operations) {
-    tile::Block body;
-    tile::Block releases;
-    for (const Action& action : order.actions) {
-        if (action.runs) {
-            const tile::Statement& statement = *operations[*action.runs].statement;
-            const bool frees = is_one_of<tile::Release>(statement);
-            (frees ? releases : body).push_back(started(statement, frees ? 1 : 0));
-        }
-    }
-    body.push_back({tile::WaitForMultiplies{static_cast<int>(std::ranges::count_if(body, is_wgmma))}});
-    append(body, std::move(releases));
     return body;
 }
 

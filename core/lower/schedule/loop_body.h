@@ -16,7 +16,4 @@ std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& t
 
 tile::Block body_in(const LoopOrder& order, const std::vector<Operation>& operations);
 
-// With one wait, for the previous iteration's multiplies. Its stages are released after that.
-tile::Block carried_body_in(const LoopOrder& order, const std::vector<Operation>& operations);
-
 }  // namespace warpglass

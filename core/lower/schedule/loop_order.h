@@ -25,8 +25,10 @@ struct Operation {
         nullptr;  // the wgmma that it ends with, which need not be waited for at once
     int64_t thread_cycles = 0;
     int64_t tensor_cycles = 0;
-    std::string
-        name;  // of its accumulator or its ring. Ties go by it, so that the order in the source plays no part
+    bool uses_accumulator = false;  // of any wgmma of the kernel
+
+    // Of its accumulator or its ring. Ties go by it, so that the order in the source plays no part.
+    std::string name;
 };
 
 // The buffer that keeps `later` from running while the multiply is in flight; null if none does.

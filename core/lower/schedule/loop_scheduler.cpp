@@ -1,12 +1,13 @@
-// Which order each loop's body gets. The candidates are the body as one iteration, and the body with a
-// multiply and all that follows from it deferred to the next. A body with no other work overlaps with the
-// next iteration's multiplies instead.
+// Which order each loop's body gets. Where nothing in it depends on its multiplies, they stay in flight into
+// the next iteration. Otherwise the candidates are the body as one iteration, and the body with a multiply
+// and all that follows from it deferred to the next.
 #include <algorithm>
 #include <ranges>
 
 #include "core/analysis/latency.h"
 #include "core/analysis/occupancy.h"
 #include "core/analysis/uniformity.h"
+#include "core/ir/index.h"
 #include "core/lower/schedule/loop_body.h"
 #include "core/lower/schedule/passes.h"
 #include "core/lower/schedule/residency.h"
@@ -40,8 +41,17 @@ public:
           operations_(graph_.operations()) {}
 
     void schedule() {
-        if (has_only_multiplies()) {
-            carry_multiplies();
+        const bool is_free = needs_no_multiply();
+        const std::optional<Message> not_carried = is_free ? why_not_carried() : std::nullopt;
+        if (is_free && !not_carried) {
+            explain_all(say("It stays in flight while the next iteration starts."), &Rules::overlap);
+            replace_body(body_in(carried_order(), operations_));
+            loop_.carries_multiplies = true;
+            return;
+        }
+        // Accumulators that all start as zero are then one value to ptxas, and it adds waits of its own.
+        if (loop_.step > 0 && simplify(loop_.stop - loop_.start)->bounds.high <= loop_.step) {
+            explain_all(say("The threads wait for it: {0}.", say("the loop has only one iteration")));
             return;
         }
         const LoopOrder order = best_order();
@@ -51,7 +61,10 @@ public:
                       (operation.multiply != nullptr ? multiply_drain_cycles : 0);
         }
         if (!is_worthwhile(order.cycles, serial)) {
-            for_each_multiply([&](size_t multiply) { explain_wait(multiply); });
+            for_each_multiply([&](size_t multiply) {
+                not_carried ? explain(multiply, say("The threads wait for it: {0}.", *not_carried))
+                            : explain_wait(multiply);
+            });
         } else if (const int needed = registers_needed(kernel_); needed > registers_available()) {
             explain_all(
                 say("The threads wait for it: overlap takes about {0} registers a thread, and there are {1}.",
@@ -87,14 +100,23 @@ private:
                                                   : register_budget(kernel_.threads);
     }
 
-    bool has_only_multiplies() const {
-        return std::ranges::all_of(operations_, [&](const Operation& operation) {
-            const bool is_free = std::ranges::none_of(operations_, [&](const Operation& other) {
-                return other.multiply != nullptr && hazard(other, operation);
-            });
-            return is_one_of<tile::Acquire, tile::Release>(*operation.statement) ||
-                   (is_free && is_one_of<tile::Gemm, tile::Let>(*operation.statement));
+    bool needs_no_multiply() const {
+        return std::ranges::none_of(operations_, [&](const Operation& operation) {
+            return !tile::ring_of(*operation.statement) &&
+                   std::ranges::any_of(operations_, [&](const Operation& other) {
+                       return other.multiply != nullptr && hazard(other, operation);
+                   });
         });
+    }
+
+    std::optional<Message> why_iterations_stay_apart() const {
+        if (loop_.step < 0) {
+            return say("the loop counts down");
+        }
+        if (loop_.unrolled && std::ranges::none_of(loop_.body, &tile::Statement::lag)) {
+            return say("the loop is unrolled, as it must be where its variable picks a fragment's elements");
+        }
+        return std::nullopt;
     }
 
     // A stage is then released only once the next has landed, so the others alone must outlast a load.
@@ -103,31 +125,33 @@ private:
         for_each_multiply([&](size_t multiply) { cycles += operations_[multiply].tensor_cycles; });
         for (const tile::Statement& statement : loop_.body) {
             const std::optional<int> number = tile::ring_of(statement);
-            if (!number) {
-                continue;
-            }
-            const tile::Ring& ring = kernel_.rings[*number];
-            if (ring.has_producer() &&
-                (cycles * (ring.stages - 1) < load_cycles || ring.threads_an_arrival == 1)) {
+            const tile::Ring& ring = number ? kernel_.rings[*number] : tile::Ring{};
+            if (ring.has_producer() && cycles * (ring.stages - 1) < load_cycles) {
                 return say(
                     "with so few and small stages, freeing one at once gains more than keeping a multiply in "
                     "flight");
             }
-            if (ring.has_cp_async()) {
-                return say("the threads refill its stage themselves, by cp.async");
+            if (ring.has_cp_async() || (ring.has_producer() && ring.threads_an_arrival == 1)) {
+                return say("the threads themselves fill or read the stages of `{0}`",
+                           ring.buffers.front()->name);
             }
         }
-        return std::nullopt;
+        return why_iterations_stay_apart();
     }
 
-    void carry_multiplies() {
-        if (const std::optional<Message> reason = why_not_carried()) {
-            explain_all(say("The threads wait for it: {0}.", *reason));
-            return;
+    // With one wait, for the previous iteration's multiplies. Its stages are released after that.
+    LoopOrder carried_order() const {
+        LoopOrder order = undeferred_order();
+        std::erase_if(order.actions, [](const Action& action) { return !action.runs; });
+        for (size_t at = 0; at < operations_.size(); ++at) {
+            order.is_deferred[at] = is_one_of<tile::Release>(*operations_[at].statement);
         }
-        explain_all(say("It stays in flight while the next iteration starts."), &Rules::overlap);
-        replace_body(carried_body_in(undeferred_order(), operations_));
-        loop_.carries_multiplies = true;
+        Action wait;
+        for_each_multiply([&](size_t multiply) { wait.in_flight.push_back(multiply); });
+        const auto releases = std::ranges::stable_partition(
+            order.actions, [&](const Action& action) { return !order.is_deferred[action.runs.value()]; });
+        order.actions.insert(releases.begin(), std::move(wait));
+        return order;
     }
 
     // What must go along with the multiply into the next iteration.
@@ -159,8 +183,8 @@ private:
         }
         if (tile::roles_of(kernel_) == nullptr) {
             return say(
-                "without a producer, other blocks hide the wait, and the registers for this would crowd them "
-                "out");
+                "that is done only in a T.Pipelined loop with a producer; elsewhere more resident blocks "
+                "hide the wait");
         }
         std::set<Var> unrepeatable;
         std::set<int> acquired;
@@ -184,7 +208,7 @@ private:
                 unrepeatable.insert(effects.binds);
             }
         }
-        return std::nullopt;
+        return why_iterations_stay_apart();
     }
 
     // The later a multiply starts, the less goes with it, so those are tried first.
@@ -250,8 +274,8 @@ private:
         std::ranges::transform(lines, std::back_inserter(numbers),
                                [](int line) { return std::to_string(line); });
         explain(multiply,
-                lines.size() == 1 ? say("It stays in flight while the threads run line {0}.", numbers.front())
-                                  : say("It stays in flight while the threads run lines {0}.", join(numbers)),
+                lines.size() == 1 ? say("It stays in flight during line {0}.", numbers.front())
+                                  : say("It stays in flight during lines {0}.", join(numbers)),
                 &Rules::overlap);
     }
 

@@ -14,6 +14,9 @@ tile::Kernel partition_warps(tile::Kernel kernel, const Context& context);
 // The order of the grid's tiles, persistent blocks, clusters and programmatic dependent launch.
 tile::Kernel schedule_tiles(tile::Kernel kernel, const Context& context);
 
+// What it will decide for a kernel that has a producer.
+bool would_be_persistent(const tile::Kernel& kernel, const Context& context);
+
 // Gives a ring to each asynchronous load that the author's threads still issue.
 tile::Kernel open_rings(tile::Kernel kernel, const Context& context);
 

@@ -121,7 +121,7 @@ private:
     void consider(const tile::Block& block, size_t position, std::vector<LoadGroup>& groups) {
         const auto& copy = std::get<tile::Copy>(block[position].node);
         const BufferRef& buffer = copy.target.buffer;
-        if (copy.plan.engine != CopyEngine::tma || copy.barrier || !is_whole(copy.target) ||
+        if (copy.plan.method != CopyMethod::tma || copy.barrier || !is_whole(copy.target) ||
             is_viewed(kernel_, buffer)) {
             return;
         }

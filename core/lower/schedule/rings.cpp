@@ -10,7 +10,7 @@ namespace {
 
 bool is_async_load(const tile::Statement& statement) {
     const auto* copy = std::get_if<tile::Copy>(&statement.node);
-    return copy != nullptr && copy->plan.engine != CopyEngine::threads && !copy->barrier && !copy->deferred;
+    return copy != nullptr && copy->plan.method != CopyMethod::threads && !copy->barrier && !copy->deferred;
 }
 
 bool can_join(const tile::Block& group, const tile::Statement& next) {
@@ -31,7 +31,7 @@ void open_ring(tile::Kernel& kernel, tile::Block& block, bool is_reused,
                 tile::AsyncCopy{copy.source, copy.target, copy.plan, static_cast<int>(kernel.rings.size())};
             ring.buffers.push_back(copy.target.buffer);
             ring.stages = 1 - statement.lag;
-            ring.tma_loads += copy.plan.engine == CopyEngine::tma ? 1 : 0;
+            ring.tma_loads += copy.plan.method == CopyMethod::tma ? 1 : 0;
             span = statement.span;
         }
     }

@@ -57,26 +57,25 @@ public:
           rows_(copy_.source.extents[0]),
           bands_(bands_of(kernel, copy_.source.buffer)) {}
 
-    bool fits(int64_t room_bytes) {
+    bool fits(const NewStaging& new_staging) {
+        constexpr int64_t most_slots = 16;
         const int64_t width = copy_.source.extents[1];
-        const int bits = storage_bits(dtype_);
-        std::optional<RegisterLayout> layout;
+        const int64_t widest = 128 * 8 / storage_bits(dtype_);
         // Where warps divide the columns among them, only the whole width has the same owners as the
         // fragment.
-        for (const int64_t bytes : {int64_t{128}, int64_t{64}, int64_t{32}, width * bits / 8}) {
-            if (!layout && width * bits / 8 % bytes == 0 && rows_ * bytes <= room_bytes) {
-                columns_ = bytes * 8 / bits;
-                slices_ = width / columns_;
-                slots_ = std::min(room_bytes / (rows_ * bytes), slices_);
-                layout = first_columns(kernel_.storage.at(copy_.source.buffer).registers.value(), columns_);
+        for (const int64_t columns : {widest, widest / 2, widest / 4, width}) {
+            const std::optional<RegisterLayout> layout =
+                first_columns(kernel_.storage.at(copy_.source.buffer).registers.value(), columns);
+            for (int64_t slots = std::min(width / columns, most_slots);
+                 layout && width % columns == 0 && slots > 0 && !staging_; --slots) {
+                staging_ = new_staging({slots, rows_, columns});
+                std::tie(layout_, columns_, slices_, slots_) =
+                    std::tuple(*layout, columns, width / columns, slots);
             }
         }
-        if (!layout) {
+        if (!staging_) {
             return false;
         }
-        layout_ = *layout;
-        staging_ = new_scratch(kernel_, context_.rules, copy_.source.buffer->name + "_slices", dtype_,
-                               {slots_, rows_, columns_});
         const auto [from, to] = band_of(sending(0, nullptr, copy_.target), use(make_index("band", bands_)));
         const std::optional<CopyPlan> plan = plan_store(kernel_, context_, from, to);
         if (!plan) {
@@ -209,7 +208,7 @@ private:
     tile::Kernel& kernel_;
     const Context& context_;
     const tile::Statement& origin_;
-    const tile::Copy& copy_;
+    tile::Copy copy_;
     DType dtype_;
     int64_t rows_;
     int bands_;
@@ -225,11 +224,11 @@ private:
 }  // namespace
 
 std::optional<SlicedStore> store_in_slices(tile::Kernel& kernel, const Context& context,
-                                           const tile::Statement& store, int64_t room_bytes,
-                                           bool may_overlap) {
+                                           const tile::Statement& store, bool may_overlap,
+                                           const NewStaging& new_staging) {
     Slicing slicing(kernel, context, store);
-    return slicing.fits(room_bytes) ? std::optional(std::move(slicing).statements(may_overlap))
-                                    : std::nullopt;
+    return slicing.fits(new_staging) ? std::optional(std::move(slicing).statements(may_overlap))
+                                     : std::nullopt;
 }
 
 }  // namespace warpglass

@@ -15,9 +15,12 @@ struct SlicedStore {
     tile::Block overlapped;  // for each iteration of a loop that only keeps multiplies in flight
 };
 
-// For a copy of a whole fragment to a tensor, through at most `room_bytes` of shared memory.
+// Makes a buffer of this shape in shared memory; null if there is no room.
+using NewStaging = std::function<BufferRef(const Shape&)>;
+
+// For a copy of a whole fragment to a tensor.
 std::optional<SlicedStore> store_in_slices(tile::Kernel& kernel, const Context& context,
-                                           const tile::Statement& store, int64_t room_bytes,
-                                           bool may_overlap);
+                                           const tile::Statement& store, bool may_overlap,
+                                           const NewStaging& new_staging);
 
 }  // namespace warpglass

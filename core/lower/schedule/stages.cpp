@@ -42,8 +42,7 @@ private:
                 found_ = found_ || (is_left_over && access.reads && access.buffer == buffer_);
             }
             // A break may skip the statement that would have overwritten it.
-            has_escaped_ =
-                has_escaped_ || (is_left_over && std::holds_alternative<tile::Break>(statement.node));
+            has_escaped_ = has_escaped_ || (is_left_over && is_one_of<tile::Break>(statement));
             is_left_over = has_escaped_ || (is_left_over && !overwrites(statement, buffer_));
             for (const tile::Block* child : tile::child_blocks(statement)) {
                 if (walk(*child, is_left_over) && !is_left_over) {
@@ -63,7 +62,7 @@ private:
 
 void report_not_ahead(const Context& context, const tile::Statement& load, const Message& reason) {
     const Message message = say("This copy is not issued ahead of its iteration: {0}.", reason);
-    if (std::get<tile::Copy>(load.node).plan.engine == CopyEngine::threads) {
+    if (std::get<tile::Copy>(load.node).plan.method == CopyMethod::threads) {
         context.remarks.explain(load.step, message);
     } else {
         context.remarks.note(load.step, load.span, message);
@@ -163,14 +162,14 @@ private:
         if (copy.deferred) {
             return say("the kernel waits for it by itself");
         }
-        if (copy.plan.engine == CopyEngine::threads) {
+        if (copy.plan.method == CopyMethod::threads) {
             return say("it is not an asynchronous copy");
         }
         if (tile::writes(loop_.body, copy.source.buffer)) {
             return say("the loop also writes `{0}`", copy.source.buffer->name);
         }
-        if (!std::all_of(copy.source.offsets.begin(), copy.source.offsets.end(),
-                         [&](const Expr& offset) { return is_known_ahead(offset); })) {
+        if (!std::ranges::all_of(copy.source.offsets,
+                                 [&](const Expr& offset) { return is_known_ahead(offset); })) {
             return say("where it reads depends on what the loop computes");
         }
         const std::optional<Message> in_loop = obstacle_in_loop();

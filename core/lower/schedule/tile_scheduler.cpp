@@ -1,5 +1,4 @@
-#include "core/lower/schedule/tile_scheduler.h"
-
+// The order in which the tiles of the author's grid are taken, and which blocks take them.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -244,7 +243,7 @@ void pair_blocks(tile::Kernel& kernel, const Context& context, const TileWork& w
 
 // Blocks that start early take whichever places are free, so a small grid would crowd onto a few
 // multiprocessors.
-void launch_early(tile::Kernel& kernel, const Context& context) {
+void launch_dependently(tile::Kernel& kernel, const Context& context) {
     const int64_t places = int64_t{kernel.resident_blocks} * context.target.multiprocessors;
     if (context.rules.early_launch &&
         (kernel.resident_blocks == 1 || static_tiles(kernel).value_or(0) >= places)) {
@@ -283,7 +282,7 @@ tile::Kernel schedule_tiles(tile::Kernel kernel, const Context& context) {
     if (has_producer) {
         pair_blocks(kernel, context, work, walk);
         repeat_for_each_tile(tile::roles_of(kernel)->producer, kernel.span);
-        launch_early(kernel, context);
+        launch_dependently(kernel, context);
     }
     repeat_for_each_tile(tile::consumer_of(kernel), kernel.span);
     return kernel;

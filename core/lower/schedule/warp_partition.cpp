@@ -5,7 +5,6 @@
 #include "core/lower/schedule/passes.h"
 #include "core/lower/schedule/producer_loads.h"
 #include "core/lower/schedule/residency.h"
-#include "core/lower/schedule/tile_scheduler.h"
 
 namespace warpglass {
 namespace {

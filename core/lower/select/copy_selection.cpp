@@ -11,8 +11,8 @@
 #include "core/isa/copy_opcodes.h"
 #include "core/lower/select/gemm_fixes.h"
 #include "core/lower/select/passes.h"
-#include "core/lower/source_edits.h"
 #include "core/lower/storage.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -46,20 +46,13 @@ std::vector<Fix> rounding_fix(const tile::Region& region, const tile::Region& ot
 std::vector<Fix> width_fixes(const tile::Kernel& kernel, const tile::Region& region,
                              const tile::Region& other, int64_t unit) {
     std::vector<Fix> fixes = rounding_fix(region, other, unit);
-    tile::for_each_block_statement(
-        kernel.body, kernel.whole_block(), [&](const tile::Statement& statement, ThreadRange) {
-            const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
-            if (gemm == nullptr || !fixes.empty() || !tile::reads({statement}, other.buffer)) {
-                return;
-            }
-            const Origin origin = depth_origin(*gemm);
-            const int64_t depth =
-                gemm->b.extents[operand_b(*gemm).k_axis()] * (unit / std::gcd(unit, region.extents.back()));
-            Fix fix{.title = say("Set {0} to {1}", name_or(origin, say("the tile's {0}", "K")), depth)};
-            if (add_change(fix, origin, std::to_string(depth))) {
-                fixes.push_back(std::move(fix));
-            }
-        });
+    tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+        const tile::Gemm* gemm = tile::gemm_of(statement);
+        if (gemm != nullptr && fixes.empty() && tile::reads({statement}, other.buffer)) {
+            const int64_t depth = gemm->plan->k * (unit / std::gcd(unit, region.extents.back()));
+            fixes = setting_fix(depth_origin(*gemm), say("the tile's {0}", "K"), depth);
+        }
+    });
     return fixes;
 }
 
@@ -183,7 +176,7 @@ std::optional<Obstacle> obstacle_to_tma(const tile::Kernel& kernel, const tile::
 
 struct LoadChoice {
     CopyPlan plan;
-    CopyEngine best = CopyEngine::threads;  // that this copy could have had
+    CopyMethod best = CopyMethod::threads;  // that this copy could have had
     std::vector<PassedOver> passed_over;
     std::vector<Fix> fixes;  // that restore the best instruction
 };
@@ -205,12 +198,12 @@ LoadChoice choose_load(const tile::Kernel& kernel, const Context& context, const
         !copy.barrier &&
         element_count(copy.source.extents) * storage_bits(copy.source.buffer->dtype) <= line_bytes * 8;
     choice.best =
-        context.target.has_tma && !is_one_line && !copy.deferred ? CopyEngine::tma : CopyEngine::cp_async;
-    if (choice.best == CopyEngine::tma &&
+        context.target.has_tma && !is_one_line && !copy.deferred ? CopyMethod::tma : CopyMethod::cp_async;
+    if (choice.best == CopyMethod::tma &&
         !passes_over(
             tensor_load_opcode(std::min(copy.source.extents.size(), most_map_axes), context.target.arch),
             to_any ? to_any : obstacle_to_tma(kernel, copy.source, copy.target, is_written, plan))) {
-        plan.engine = CopyEngine::tma;
+        plan.method = CopyMethod::tma;
         return choice;
     }
     constexpr int narrowest_bytes = 4;
@@ -221,7 +214,7 @@ LoadChoice choose_load(const tile::Kernel& kernel, const Context& context, const
             to_any ? to_any : misalignment(kernel, copy.source, copy.target, bytes);
         obstacle = obstacle ? obstacle : misalignment(kernel, copy.target, copy.source, bytes);
         if (!obstacle) {
-            plan.engine = CopyEngine::cp_async;
+            plan.method = CopyMethod::cp_async;
             plan.bytes = bytes;
             break;
         }
@@ -237,16 +230,16 @@ void record(const tile::Kernel& kernel, const Context& context, const tile::Stat
     const auto& copy = std::get<tile::Copy>(statement.node);
     Remarks& remarks = context.remarks;
     remarks.step(statement.step).passed_over = choice.passed_over;
-    if (copy.plan.engine == CopyEngine::tma) {
+    if (copy.plan.method == CopyMethod::tma) {
         remarks.explain(statement.step,
                         say("One thread asks TMA for boxes of {0} x {1}, and an mbarrier counts their bytes.",
                             copy.plan.box_rows, copy.plan.box_columns));
-    } else if (copy.plan.engine == CopyEngine::cp_async) {
+    } else if (copy.plan.method == CopyMethod::cp_async) {
         remarks.explain(statement.step,
                         say("Each thread copies {0} bytes at a time, without passing through registers.",
                             copy.plan.bytes));
     }
-    if (choice.best != CopyEngine::tma && context.target.has_tma && !copy.deferred) {
+    if (choice.best != CopyMethod::tma && context.target.has_tma && !copy.deferred) {
         remarks.explain(statement.step,
                         say("The tile is at most one cache line, too small for TMA to gain anything."));
     }
@@ -259,7 +252,7 @@ void record(const tile::Kernel& kernel, const Context& context, const tile::Stat
     if (!choice.passed_over.empty()) {
         remarks.report(
             {Severity::note, Code::slow_path, statement.span,
-             say("This copy does not use {0}: {1}.", choice.best == CopyEngine::tma ? "TMA" : "cp.async.cg",
+             say("This copy does not use {0}: {1}.", choice.best == CopyMethod::tma ? "TMA" : "cp.async.cg",
                  choice.passed_over.front().reason),
              choice.fixes});
     }
@@ -339,7 +332,7 @@ std::pair<tile::Region, tile::Region> band_of(const tile::AsyncStore& store, con
 // A box that is stored may not start before the tensor.
 std::optional<CopyPlan> plan_store(const tile::Kernel& kernel, const Context& context,
                                    const tile::Region& source, const tile::Region& target) {
-    CopyPlan plan{.engine = CopyEngine::tma};
+    CopyPlan plan{.method = CopyMethod::tma};
     const bool can =
         context.target.has_tma && source.buffer->dtype == target.buffer->dtype &&
         element_count(source.extents) * storage_bits(source.buffer->dtype) > line_bytes * 8 &&

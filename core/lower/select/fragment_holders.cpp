@@ -50,8 +50,7 @@ public:
             *std::min_element(uses.ranges.begin(), uses.ranges.end(),
                               [](ThreadRange left, ThreadRange right) { return left.count < right.count; });
         const bool is_shared_by_roles =
-            std::any_of(uses.ranges.begin(), uses.ranges.end(),
-                        [&](ThreadRange range) { return !contains(range, holders); });
+            std::ranges::any_of(uses.ranges, [&](ThreadRange range) { return !contains(range, holders); });
         if (is_shared_by_roles ||
             (uses.by_single_elements && !std::all_of(uses.ranges.begin(), uses.ranges.end() - 1,
                                                      [&](ThreadRange range) { return range == holders; }))) {
@@ -87,7 +86,7 @@ private:
         uses.ranges.push_back(threads);
         if (access.buffer->alias_of) {
             uses.obstacle = {statement.span, say("it is also viewed in another shape")};
-        } else if (std::holds_alternative<tile::Atomic>(statement.node) && access.writes) {
+        } else if (is_one_of<tile::Atomic>(statement) && access.writes) {
             uses.obstacle = {statement.span, say("it is updated by an atomic")};
         } else if (!in_parallel && is_single_element(statement, access)) {
             uses.by_single_elements = true;

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/ir/tile_walk.h"
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -188,13 +188,8 @@ Origin columns_origin(const tile::Gemm& gemm) {
 
 std::vector<Fix> depth_fixes(const tile::Kernel& kernel, const std::string& text, const tile::Gemm& gemm,
                              int64_t depth, int atom) {
-    std::vector<Fix> fixes;
-    const Origin origin = depth_origin(gemm);
-    const int64_t nearest = nearest_multiple(depth, atom);
-    Fix change{.title = say("Set {0} to {1}", name_or(origin, say("the tile's {0}", "K")), nearest)};
-    if (add_change(change, origin, std::to_string(nearest))) {
-        fixes.push_back(std::move(change));
-    }
+    std::vector<Fix> fixes =
+        setting_fix(depth_origin(gemm), say("the tile's {0}", "K"), nearest_multiple(depth, atom));
     if (auto padding = padding_fix(text, gemm, round_up(depth, atom));
         padding && !has_other_forms(kernel, gemm)) {
         fixes.push_back(std::move(*padding));

@@ -3,7 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ir/index.h"
+#include "core/layout/authored.h"
 #include "core/lower/select/gemm_fixes.h"
+#include "core/lower/storage.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -141,6 +145,43 @@ Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span) {
 Rows of_family(Rows rows, Family family) {
     std::erase_if(rows, [&](const Instruction* row) { return row->family != family; });
     return rows;
+}
+
+std::optional<Message> why_not_a_multiple(std::string_view axis, int64_t extent, int unit,
+                                          const Origin& origin) {
+    if (extent % unit == 0 && extent > 0) {
+        return std::nullopt;
+    }
+    return say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
+               name_or(origin, say("the tile's {0}", axis)), extent);
+}
+
+std::optional<Message> why_no_descriptor(const tile::Kernel& kernel, const tile::Region& region,
+                                         bool checks_start) {
+    const BufferRef& buffer = region.buffer;
+    const tile::AuthoredLayout* given = authored_layout(kernel, buffer);
+    if (given != nullptr && buffer->scope == Scope::shared &&
+        authored_memory_layout(*given).atom_bytes == 0) {
+        return say("it reads only its own swizzle atoms, and line {0} gives `{1}` another layout",
+                   given->span.line, buffer->name);
+    }
+    if (is_viewed(kernel, buffer)) {
+        return say("`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms",
+                   buffer->name);
+    }
+    const int64_t chunk = chunk_bytes * 8 / storage_bits(buffer->dtype);
+    const Expr& row = region.offsets.end()[-2];
+    const Expr& column = region.offsets.back();
+    if (checks_start &&
+        !(provably_multiple(column, chunk) && provably_multiple(buffer->shape.back(), chunk) &&
+          provably_multiple(row, swizzle_rows))) {
+        return say(
+            "operands must start on a multiple of {0} rows and {1} bytes in rows of whole 16-byte chunks, "
+            "and the part of `{2}` starts at [{3}, {4}] in rows of {5}",
+            swizzle_rows, chunk_bytes, buffer->name, to_text(row), to_text(column),
+            to_text(buffer->shape.back()));
+    }
+    return std::nullopt;
 }
 
 }  // namespace warpglass

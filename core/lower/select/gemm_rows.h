@@ -19,4 +19,10 @@ Rows rows_for(const tile::Gemm& gemm, Arch arch, Span span);
 
 Rows of_family(Rows rows, Family family);
 
+// Conditions that wgmma and tcgen05 share.
+std::optional<Message> why_not_a_multiple(std::string_view axis, int64_t extent, int unit,
+                                          const Origin& origin);
+std::optional<Message> why_no_descriptor(const tile::Kernel& kernel, const tile::Region& region,
+                                         bool checks_start);
+
 }  // namespace warpglass

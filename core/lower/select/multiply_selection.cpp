@@ -9,7 +9,7 @@
 #include "core/lower/select/passes.h"
 #include "core/lower/select/tcgen05_selection.h"
 #include "core/lower/select/wgmma_selection.h"
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -31,7 +31,7 @@ GemmTiling tiling_of(const tile::Gemm& gemm) {
 
 // The rows that share the largest one's accumulator layout, deepest first, one for each depth.
 Rows rows_that_mix(Rows rows) {
-    std::stable_sort(rows.begin(), rows.end(), [](const Instruction* left, const Instruction* right) {
+    std::ranges::stable_sort(rows, [](const Instruction* left, const Instruction* right) {
         return std::tuple(left->m * left->n, left->k) > std::tuple(right->m * right->n, right->k);
     });
     const Instruction* largest = rows.front();

@@ -1,38 +1,24 @@
 #include "core/lower/select/tcgen05_selection.h"
 
-#include "core/ir/index.h"
 #include "core/isa/tensor_memory.h"
 #include "core/lower/layouts/tensor_memory_layouts.h"
 #include "core/lower/select/gemm_fixes.h"
 #include "core/lower/select/gemm_rows.h"
-#include "core/lower/source_edits.h"
 #include "core/lower/storage.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
-
-int64_t chunk_values(const tile::Region& region) {
-    return chunk_bytes * 8 / storage_bits(region.buffer->dtype);
-}
 
 // In order of width.
 Rows rows_of_height(const tile::Gemm& gemm, int m) {
     Rows rows = rows_of_types(gemm, Arch::sm_100a);
     // A transposed B is read in whole chunks along N.
-    const int64_t unit = gemm.transpose_b ? 1 : chunk_values(gemm.b);
+    const int64_t unit = gemm.transpose_b ? 1 : chunk_bytes * 8 / storage_bits(gemm.b.buffer->dtype);
     std::erase_if(rows, [&](const Instruction* row) {
         return row->family != Family::tcgen05_mma || row->m != m || row->n % unit != 0;
     });
     return rows;
-}
-
-std::optional<Message> why_not_a_multiple(std::string_view axis, int64_t extent, int unit,
-                                          const Origin& origin) {
-    if (extent % unit == 0 && extent > 0) {
-        return std::nullopt;
-    }
-    return say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
-               name_or(origin, say("the tile's {0}", axis)), extent);
 }
 
 std::optional<Message> why_not_read(const tile::Kernel& kernel, const GemmOperand& operand,
@@ -58,19 +44,7 @@ std::optional<Message> why_not_read(const tile::Kernel& kernel, const GemmOperan
         return say("warpglass gives it {0} operands only K-major, and `{1}` is not",
                    name_of(region.buffer->dtype), name);
     }
-    if (is_viewed(kernel, region.buffer)) {
-        return say("`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms", name);
-    }
-    const size_t last = region.extents.size() - 1;
-    if (!provably_multiple(region.offsets[last], chunk_values(region)) ||
-        !provably_multiple(region.buffer->shape[last], chunk_values(region)) ||
-        !provably_multiple(region.offsets[last - 1], swizzle_rows)) {
-        return say(
-            "the part of `{0}` must start on a multiple of {1} rows and {2} bytes, in rows of whole 16-byte "
-            "chunks",
-            name, swizzle_rows, chunk_bytes);
-    }
-    return why_no_descriptor(kernel, region.buffer);
+    return why_no_descriptor(kernel, region, true);
 }
 
 tile::Region new_columns(const tile::Region& region) {

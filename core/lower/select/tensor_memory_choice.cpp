@@ -47,7 +47,7 @@ std::optional<Message> obstacle_in(const tile::Kernel& kernel, const tile::State
         regions = {&fill->target};
     }
     std::erase_if(regions, [](const tile::Region* region) { return !in_tensor_memory(region->buffer); });
-    const bool is_parallel = std::holds_alternative<tile::Parallel>(statement.node);
+    const bool is_parallel = is_one_of<tile::Parallel>(statement);
     size_t explained = regions.size();
     for (const tile::Access& access :
          is_parallel ? tile::all_accesses({statement}) : tile::own_accesses(statement)) {
@@ -154,8 +154,7 @@ private:
             return false;
         }
         for (const BufferRef& buffer : {moved.c.buffer, moved.a.buffer}) {
-            if (std::any_of(added.begin(), added.end(),
-                            [&](const auto& entry) { return entry.second == buffer; })) {
+            if (std::ranges::any_of(added, [&](const auto& entry) { return entry.second == buffer; })) {
                 kernel_.buffers.push_back(buffer);
             }
         }
@@ -198,7 +197,7 @@ private:
 
     bool only_accumulates(const tile::Block& body, const BufferRef& fragment, ThreadRange threads) const {
         const std::vector<tile::Access> accesses = tile::all_accesses(body);
-        auto uses = std::count_if(accesses.begin(), accesses.end(), [&](const tile::Access& access) {
+        auto uses = std::ranges::count_if(accesses, [&](const tile::Access& access) {
             return storage_of(access.buffer) == storage_of(fragment);
         });
         tile::for_each_block_statement(body, threads, [&](const tile::Statement& statement, ThreadRange own) {

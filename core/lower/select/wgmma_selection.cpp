@@ -6,8 +6,8 @@
 #include "core/analysis/occupancy.h"
 #include "core/ir/index.h"
 #include "core/lower/select/gemm_fixes.h"
-#include "core/lower/source_edits.h"
 #include "core/lower/storage.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -73,12 +73,10 @@ void check_sizes(const tile::Kernel& kernel, const tile::Gemm& gemm, const Instr
                                warpgroup_size, threads.count, threads.first),
                            verbatim("`threads`"), origin, warpgroup_size);
     }
-    const auto check = [&](std::string_view axis, int64_t extent, int64_t unit, const Origin& origin) {
-        if (extent % unit != 0) {
-            const Message name = say("the tile's {0}", axis);
-            obstacles.add_size(say("{0} must be a multiple of {1}, and {2} is {3}", axis, unit,
-                                   name_or(origin, name), extent),
-                               name, origin, round_up(extent, unit));
+    const auto check = [&](std::string_view axis, int64_t extent, int unit, const Origin& origin) {
+        if (std::optional<Message> reason = why_not_a_multiple(axis, extent, unit, origin)) {
+            obstacles.add_size(std::move(*reason), say("the tile's {0}", axis), origin,
+                               round_up(extent, unit));
         }
     };
     check("M", tiling.m, row.m, rows_origin(gemm));
@@ -100,25 +98,7 @@ std::optional<Message> misplacement(const tile::Kernel& kernel, const GemmOperan
                    name_of(region.buffer->dtype), name, region.extents[operand.k_axis()],
                    region.extents[operand.outer_axis()], operand.is_a ? "M" : "N");
     }
-    if (std::optional<Message> why = why_no_descriptor(kernel, region.buffer)) {
-        return why;
-    }
-    if (is_viewed(kernel, region.buffer)) {
-        return say("`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms", name);
-    }
-    const int64_t chunk = chunk_bytes * 8 / storage_bits(region.buffer->dtype);
-    const size_t last = region.extents.size() - 1;
-    const bool is_aligned = provably_multiple(region.offsets[last], chunk) &&
-                            provably_multiple(region.buffer->shape[last], chunk) &&
-                            provably_multiple(region.offsets[last - 1], swizzle_rows);
-    if (sizes_fit && !is_aligned) {
-        return say(
-            "operands must start on a multiple of {0} rows and {1} bytes in rows of whole 16-byte chunks, "
-            "and the part of `{2}` starts at [{3}, {4}] in rows of {5}",
-            swizzle_rows, chunk_bytes, name, to_text(region.offsets[last - 1]), to_text(region.offsets[last]),
-            to_text(region.buffer->shape[last]));
-    }
-    return std::nullopt;
+    return why_no_descriptor(kernel, region, sizes_fit);
 }
 
 // Each instruction reads all of A again, so narrow ones side by side are bound by shared memory.

@@ -3,10 +3,16 @@
 
 #include "core/lower/context.h"
 #include "core/lower/layouts/gemm_layouts.h"
-#include "core/lower/select/gemm_choice.h"
 #include "core/lower/select/gemm_rows.h"
 
 namespace warpglass {
+
+// A gemm's plan while it is being chosen.
+struct GemmChoice {
+    GemmTiling tiling;
+    std::vector<PassedOver> passed_over;
+    std::vector<Diagnostic> diagnostics;
+};
 
 // One instruction's accumulator must fit beside addresses and descriptors, or ptxas cannot assemble it.
 inline constexpr int wgmma_spare_registers = 32;

@@ -79,16 +79,16 @@ private:
             return later.threads == threads;
         }
         const auto orders_itself = [&](ThreadRange role) {
-            return std::any_of(self_ordering_roles_.begin(), self_ordering_roles_.end(),
-                               [&](ThreadRange other) { return !are_disjoint(role, other); });
+            return std::ranges::any_of(self_ordering_roles_,
+                                       [&](ThreadRange other) { return !are_disjoint(role, other); });
         };
         return !are_disjoint(earlier.threads, later.threads) || !orders_itself(earlier.threads) ||
                !orders_itself(later.threads);
     }
 
     bool conflict(const Touches& earlier, const Touches& later, ThreadRange threads) const {
-        return std::any_of(earlier.begin(), earlier.end(), [&](const Touch& first) {
-            return std::any_of(later.begin(), later.end(), [&](const Touch& second) {
+        return std::ranges::any_of(earlier, [&](const Touch& first) {
+            return std::ranges::any_of(later, [&](const Touch& second) {
                 return (first.writes || second.writes) && !(first.atomic && second.atomic) &&
                        is_ours_to_order(first, second, threads) &&
                        overlap(kernel_, first.buffer, second.buffer);
@@ -149,8 +149,8 @@ private:
         if (const std::vector<thread::Block*> bodies = thread::child_blocks(statement); !bodies.empty()) {
             return summarise_loop(*bodies.front(), threads, statement.span);
         }
-        return {.always_syncs = std::holds_alternative<thread::Barrier>(statement.node),
-                .breaks = std::holds_alternative<thread::Break>(statement.node)};
+        return {.always_syncs = is_one_of<thread::Barrier>(statement),
+                .breaks = is_one_of<thread::Break>(statement)};
     }
 
     const thread::Kernel& kernel_;

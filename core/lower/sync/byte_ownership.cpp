@@ -10,7 +10,7 @@ thread::Kernel verify_byte_ownership(thread::Kernel kernel, const Context& conte
         return kernel;
     }
     thread::for_each_statement(kernel.body, [](const thread::Statement& statement) {
-        if (std::holds_alternative<thread::Atomic>(statement.node)) {
+        if (is_one_of<thread::Atomic>(statement)) {
             return;  // a compare-and-swap on the word keeps the other values
         }
         for (const thread::Access& access : thread::own_accesses(statement)) {

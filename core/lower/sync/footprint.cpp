@@ -18,9 +18,7 @@ Touches by_threads(Touches touches, ThreadRange threads) {
 
 void add_all(Touches& touches, const Touches& more) {
     for (const Touch& touch : more) {
-        if (std::find(touches.begin(), touches.end(), touch) == touches.end()) {
-            touches.push_back(touch);
-        }
+        add_once(touches, touch);
     }
 }
 
@@ -38,7 +36,7 @@ Footprints::Footprints(const thread::Kernel& kernel) {
             if (access.writes && buffer->scope == Scope::global) {
                 written_tensors_.insert(buffer);
             }
-            if (access.async_proxy && std::holds_alternative<thread::Multiply>(statement.node)) {
+            if (access.async_proxy && is_one_of<thread::Multiply>(statement)) {
                 add_all(wgmma_touches_, {{buffer}});
             }
         }
@@ -54,8 +52,8 @@ bool overlap(const thread::Kernel& kernel, const BufferRef& left, const BufferRe
         return left == right;
     }
     const auto allocation_of = [&](const BufferRef& buffer) {
-        return std::find_if(kernel.shared.begin(), kernel.shared.end(),
-                            [&](const auto& allocation) { return allocation.buffer == buffer; });
+        return std::ranges::find_if(kernel.shared,
+                                    [&](const auto& allocation) { return allocation.buffer == buffer; });
     };
     const auto first = allocation_of(left);
     const auto second = allocation_of(right);
@@ -97,7 +95,7 @@ bool Footprints::uses_user_barriers(const thread::Step& step) const {
     bool found = false;
     thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
         const auto* atomic = std::get_if<thread::Atomic>(&statement.node);
-        found = found || std::holds_alternative<thread::NamedBarrier>(statement.node) ||
+        found = found || is_one_of<thread::NamedBarrier>(statement) ||
                 (atomic != nullptr && atomic->order != MemoryOrder::relaxed);
         for (const thread::Access& access : thread::own_accesses(statement)) {
             found = found || user_barriers_.contains(access.address.buffer);

@@ -26,7 +26,7 @@ constexpr Life throughout{0, std::numeric_limits<int>::max()};
 bool is_left_in_flight(const tile::Statement& statement) {
     const auto* copy = std::get_if<tile::Copy>(&statement.node);
     const auto* gemm = std::get_if<tile::Gemm>(&statement.node);
-    return (copy != nullptr && copy->plan.engine != CopyEngine::threads &&
+    return (copy != nullptr && copy->plan.method != CopyMethod::threads &&
             (copy->barrier || copy->deferred)) ||
            (gemm != nullptr && gemm->deferred && gemm->c.buffer->scope == Scope::tensor_memory);
 }
@@ -47,7 +47,7 @@ public:
                 lives_.at(buffer).back().include(kernel.is_persistent() ? position_ : 0);
             }
         }
-        for (const BufferRef& buffer : kernel.buffers) {
+        for (const BufferRef& buffer : shared_buffers(kernel)) {
             if (buffer->scope == Scope::barrier || orders_itself(kernel, buffer)) {
                 lives_[buffer] = {throughout};
             }

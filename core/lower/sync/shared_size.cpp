@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "core/lower/source_edits.h"
 #include "core/lower/storage.h"
 #include "core/lower/sync/passes.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass {
 namespace {
@@ -11,18 +11,21 @@ std::vector<Fix> fewer_stages(const tile::Kernel& kernel, int64_t excess) {
     std::vector<Fix> fixes;
     tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
         const auto* loop = std::get_if<tile::For>(&statement.node);
-        int64_t stage_bytes = 0;
-        for (const BufferRef& buffer :
-             loop != nullptr ? staged_buffers(kernel, *loop) : std::set<BufferRef>{}) {
-            stage_bytes += size_bytes(*kernel.storage.at(buffer).memory);
-        }
-        if (stage_bytes == 0) {
+        if (loop == nullptr || loop->stages <= 1) {
             return;
         }
-        const int64_t stages = loop->stages - ceil_div(excess, stage_bytes);
-        Fix fix{.title = say("Set {0} to {1}", name_or(loop->stages_origin, verbatim("num_stages")), stages)};
-        if (stages >= 1 && add_change(fix, loop->stages_origin, std::to_string(stages))) {
-            fixes.push_back(std::move(fix));
+        int64_t stage_bytes = 0;
+        for (const tile::Statement& inner : loop->body) {
+            const tile::Ring& ring = is_one_of<tile::Acquire, tile::WaitForLoads>(inner)
+                                         ? kernel.rings[tile::ring_of(inner).value()]
+                                         : tile::Ring{};
+            for (const BufferRef& buffer : ring.buffers) {
+                stage_bytes += ring.stages > 1 ? size_bytes(*kernel.storage.at(buffer).memory) : 0;
+            }
+        }
+        if (const int64_t stages = stage_bytes == 0 ? 0 : loop->stages - ceil_div(excess, stage_bytes);
+            stages >= 1) {
+            append(fixes, setting_fix(loop->stages_origin, verbatim("num_stages"), stages));
         }
     });
     return fixes;

@@ -9,26 +9,18 @@ namespace {
 using Control = thread::TensorMemoryControl;
 
 // A barrier orders tcgen05 instructions only between these two fences.
-void fence_barriers(thread::Block& block) {
-    thread::Block result;
-    for (thread::Statement& statement : block) {
-        for (thread::Block* child : thread::child_blocks(statement)) {
-            fence_barriers(*child);
-        }
-        const Span span = statement.span;
-        const bool meets = std::holds_alternative<thread::Barrier>(statement.node);
-        const auto* named = std::get_if<thread::NamedBarrier>(&statement.node);
-        const bool waits = meets || (named != nullptr && named->waits) ||
-                           std::holds_alternative<thread::MbarrierWait>(statement.node);
-        if (meets || named != nullptr || std::holds_alternative<thread::MbarrierArrive>(statement.node)) {
-            result.push_back({Control{Control::Kind::fence_before_sync}, span});
-        }
-        result.push_back(std::move(statement));
-        if (waits) {
-            result.push_back({Control{Control::Kind::fence_after_sync}, span});
-        }
+void add_fenced(thread::Statement statement, thread::Block& result) {
+    const Span span = statement.span;
+    const auto* named = std::get_if<thread::NamedBarrier>(&statement.node);
+    const bool waits =
+        is_one_of<thread::Barrier, thread::MbarrierWait>(statement) || (named != nullptr && named->waits);
+    if (is_one_of<thread::Barrier, thread::NamedBarrier, thread::MbarrierArrive>(statement)) {
+        result.push_back({Control{Control::Kind::fence_before_sync}, span});
     }
-    block = std::move(result);
+    result.push_back(std::move(statement));
+    if (waits) {
+        result.push_back({Control{Control::Kind::fence_after_sync}, span});
+    }
 }
 
 }  // namespace
@@ -50,7 +42,7 @@ thread::Kernel allocate_tensor_memory(thread::Kernel kernel, const Context& /*co
     };
     const thread::Statement before = at(Control{Control::Kind::fence_before_sync});
     const thread::Statement meet = at(thread::Barrier{0, {0, kernel.threads}});
-    fence_barriers(kernel.body);
+    rewrite_statements(kernel.body, add_fenced);
     kernel.body.insert(kernel.body.begin(), {on_first_warp(Control::Kind::allocate), before, meet,
                                              at(Control{Control::Kind::fence_after_sync, base})});
     append(kernel.body, {before, meet, at(Control{Control::Kind::fence_after_sync}),

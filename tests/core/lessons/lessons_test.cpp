@@ -7,7 +7,7 @@
 
 #include "core/lessons/facts.h"
 #include "core/lessons/tutor.h"
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 namespace warpglass::lessons {
 namespace {

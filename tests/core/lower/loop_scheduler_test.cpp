@@ -57,7 +57,7 @@ TEST(LoopScheduler, ASecondGemmIsDeferredAndTheProducerLoadsForItLast) {
             wait_for_gemms(pending=0, frees=(out, p))
             @lag(1) release(v_ring)
             copy(s, p))"));
-    EXPECT_THAT(lowered.said(), says("It stays in flight while the threads run line 15."));
+    EXPECT_THAT(lowered.said(), says("It stays in flight during line 15."));
 }
 
 TEST(LoopScheduler, WhatStopsTheOverlapIsNamed) {
@@ -94,6 +94,23 @@ TEST(LoopScheduler, WorkThatNeedsNoMultiplyRunsBesideIt) {
                 C[k * 64 + i, j] = a[i, j]
             reacquire(b_ring)
             wait_for_gemms(pending=0, frees=(acc)))"));
+}
+
+TEST(LoopScheduler, ACounterBesideAGemmLeavesItInFlight) {
+    EXPECT_THAT(scheduled(gemm_program("1, 1, 1", 4, "C[0, 0] = C[0, 0] + float16(1)")).outline(),
+                HasSubstr("carrying multiplies"));
+}
+
+TEST(LoopScheduler, AWaitThatPassesAtOnceComesBeforeTheUseOfAnotherAccumulator) {
+    EXPECT_THAT(
+        scheduled(
+            two_gemms("for r, c in parallel(64, 64):\n                out[r, c] = exp2(out[r, c])", "k"))
+            .outline(),
+        HasSubstr(R"(
+            start_gemm(q, k.T, s, clear=True)
+            wait_for_gemms(pending=1)
+            for r, c in parallel(64, 64):
+                out[r, c] = exp2(out[r, c]))"));
 }
 
 TEST(ScheduledIr, TouchingAnAccumulatorInFlightIsAnInternalError) {

@@ -1,4 +1,5 @@
 #include "core/lower/schedule/passes.h"
+#include "core/lower/sync/passes.h"
 #include "tests/core/lower/lowered.h"
 
 namespace warpglass {
@@ -151,6 +152,16 @@ TEST(Epilogue, WithAProducerAnAccumulatorLeavesInSlicesByTma) {
                 convert_layout(acc[0 :+ 128, 64 :+ 64], acc_slice)
                 start_store(acc_slice, C[y * 128 :+ 128, x * 128 + 64 :+ 64], through=acc_slices[1], bands=2)
                 wait_for_stores(pending=0))"));
+}
+
+TEST(Epilogue, AStoreBeforeTheLoopDoesNotCountOnStagesThatAreAlreadyLoading) {
+    std::string text = gemm_program("1, 1, 1", 7);
+    text.insert(text.find("for k"), "copy(acc, Early)\n        ");
+    text.insert(text.find("with kernel"), "Early: global float32[128, 128]\n    ");
+    Lowered lowered = with_roles(text).after({plan_epilogue, expand_loops, allocate_shared_memory});
+    EXPECT_THAT(lowered.outline(),
+                testing::AllOf(HasSubstr("copy(acc, Early)"), HasSubstr("start_store(acc_slice, C[")));
+    EXPECT_NO_THROW(check_shared_size(lowered.kernel(), lowered.context()));
 }
 
 TEST(Epilogue, WithoutOneItLeavesInWholeRowsThroughTheFreeStages) {

@@ -1,4 +1,4 @@
-#include "core/lower/layouts/reduction_peers.h"
+#include "core/layout/reduction_peers.h"
 
 namespace warpglass {
 

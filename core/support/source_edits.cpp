@@ -1,4 +1,4 @@
-#include "core/lower/source_edits.h"
+#include "core/support/source_edits.h"
 
 #include <algorithm>
 
@@ -90,6 +90,11 @@ bool add_change(Fix& fix, const Origin& origin, const std::string& value) {
     }
     fix.edits.push_back({*origin.literal, value});
     return true;
+}
+
+std::vector<Fix> setting_fix(const Origin& origin, Message description, int64_t value) {
+    Fix fix{.title = say("Set {0} to {1}", name_or(origin, std::move(description)), value)};
+    return add_change(fix, origin, std::to_string(value)) ? std::vector{fix} : std::vector<Fix>{};
 }
 
 Message name_or(const Origin& origin, Message description) {

@@ -28,6 +28,9 @@ std::string unused_name(const std::string& text, const std::string& wanted);
 // Adds to the fix what gives a value another value. False if the value is computed, so that we cannot.
 bool add_change(Fix& fix, const Origin& origin, const std::string& value);
 
+// "Set block_K to 64", unless the value is computed.
+std::vector<Fix> setting_fix(const Origin& origin, Message description, int64_t value);
+
 // "`block_K`" where the value is a parameter's, else the description.
 Message name_or(const Origin& origin, Message description);
 

@@ -1,4 +1,4 @@
-#include "core/lower/checked_build.h"
+#include "core/ir/checked_build.h"
 
 #include "core/ir/thread_walk.h"
 

@@ -1,7 +1,6 @@
-#include "core/lower/codegen/slot_slice.h"
+#include "core/layout/slot_slice.h"
 
 #include "core/ir/index.h"
-#include "core/lower/layouts/access_widths.h"
 
 namespace warpglass {
 namespace {
