@@ -2,6 +2,8 @@
 // node.cpp compiles it once for every file.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <variant>
 
 namespace warpglass {
@@ -23,8 +25,8 @@ inline constexpr int index_of_kind = -1;
 
 template <typename Kind, typename... Kinds>
 inline constexpr int index_of_kind<Kind, std::variant<Kinds...>> = [] {
-    int index = 0;
-    return ((++index, std::is_same_v<Kind, Kinds>) || ...) ? index - 1 : -1;
+    constexpr std::array matches{std::is_same_v<Kind, Kinds>...};
+    return static_cast<int>(std::ranges::find(matches, true) - matches.begin());
 }();
 
 }  // namespace warpglass
