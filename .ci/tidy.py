@@ -66,7 +66,9 @@ def flags_by_file() -> dict[Path, list[str]]:
     )
     entries = json.loads((ROOT / "build/compile_commands.json").read_text())
     flags = {
-        source: parse_flags(entry["command"]) for entry in entries for source in sources_of(Path(entry["file"]))
+        source: parse_flags(entry["command"])
+        for entry in entries
+        for source in sources_of(Path(entry["file"]))
     }
     return flags | {ROOT / PLUGIN_SOURCE: PLUGIN_FLAGS}
 

@@ -93,6 +93,23 @@ Status check_several(const Options& options) {
     return status;
 }
 
+Status list_launched(const Options& options) {
+    Json reply = outcome_to_json({});
+    std::vector<Row> rows;
+    const Painter paint = output_painter();
+    for (const auto& [path, name, line] : options.launched) {
+        reply["kernels"].push_back(
+            {{"name", name}, {"file", path}, {"line", line}, {"variants", Json::array()}});
+        rows.push_back({paint(name, Ink::bold), paint(path + ":" + std::to_string(line))});
+    }
+    if (options.json) {
+        print_json(reply);
+    } else {
+        print_output(table(rows));
+    }
+    return Status::fine;
+}
+
 template <typename Choice>
 Choice choose(const char* option, std::optional<Choice> wanted, Choice usual,
               const std::vector<Choice>& offered) {
@@ -144,6 +161,9 @@ Status check_command(const Options& options) {
 }
 
 Status list_command(const Options& options) {
+    if (!options.launched.empty()) {
+        return list_launched(options);
+    }
     Report report = compile_file(options.files[0], options.compile);
     // What is wrong with one kernel takes nothing from the list.
     if (!report.kernels.empty()) {

@@ -7,6 +7,8 @@
 #include <cctype>
 #include <span>
 
+#include "app/cli/files.h"
+#include "core/syntax/source.h"
 #include "core/types/dtype.h"
 
 namespace warpglass::cli {
@@ -138,13 +140,25 @@ std::string fix_text(const Fix& fix, std::string_view source, const Painter& pai
     return text;
 }
 
+std::string place_text(std::string_view file, const Span& span) {
+    return span.line > 0 ? fmt::format("{}:{}:{}:", file, span.line, span.column) : fmt::format("{}:", file);
+}
+
+std::string text_of_module(const std::string& path) {
+    try {
+        return decode_source(read_source(path)).text;
+    } catch (const UserError&) {
+        return "";  // it has changed since it was compiled
+    }
+}
+
 }  // namespace
 
 std::string diagnostic_text(const Diagnostic& diagnostic, std::string_view file, std::string_view source,
                             const Painter& paint) {
     const Span& span = diagnostic.span;
-    const std::string place =
-        span.line > 0 ? fmt::format("{}:{}:{}:", file, span.line, span.column) : fmt::format("{}:", file);
+    const std::optional<FileSpan> imported = imported_place(span);
+    const std::string place = imported ? place_text(imported->path, imported->span) : place_text(file, span);
     const Ink ink = severity_inks.at(static_cast<size_t>(diagnostic.severity));
     std::string message = render(diagnostic.message);
     // What follows the first line is a log or a listing.
@@ -154,6 +168,11 @@ std::string diagnostic_text(const Diagnostic& diagnostic, std::string_view file,
                                    paint(message.substr(0, first_end), Ink::bold),
                                    paint(fmt::format("[{}]", name_of(diagnostic.code)), Ink::faint),
                                    paint(message.substr(first_end)));
+    if (imported) {
+        text += excerpt(text_of_module(imported->path), imported->span, paint);
+        text += fmt::format("{} {} {}\n", paint(place_text(file, span), Ink::bold), paint("note:", Ink::cyan),
+                            paint(render(reached_from_here())));
+    }
     if (span.line > 0 && !source.empty()) {
         text += excerpt(source, span, paint);
     }

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "app/cli/commands.h"
+#include "app/cli/launcher_file.h"
 #include "app/cli/terminal.h"
 
 namespace warpglass::cli {
@@ -51,7 +52,7 @@ Status run_program(const std::vector<std::string>& words) {
         !std::ranges::search(words, format).empty();
     catch_signals(json);
     try {
-        return dispatch(parse_options(words));
+        return dispatch(following_launcher(parse_options(words)));
     } catch (const UserError& error) {
         return fail(error.diagnostic(), json);
     } catch (const std::bad_alloc&) {

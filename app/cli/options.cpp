@@ -117,6 +117,12 @@ Options parse_options(const Words& words) {
                say("{0}. See `warpglass-cli {1} --help`.", std::string_view(error.what()),
                    app.get_subcommands().front()->get_name()));
     }
+    // What leaves the tool, or is timed, rests on the user's own values.
+    const bool leaves = options.command == Command::export_kernel || options.command == Command::bench ||
+                        options.command == Command::tune ||
+                        (options.command == Command::emit && !options.output_file.empty());
+    options.compile.assumes_values = !leaves;
+    options.compile.arch_follows_file = !options.arch && options.command != Command::tune;
     return options;
 }
 

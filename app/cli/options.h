@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/driver/machine_code.h"
+#include "core/eval/callers.h"
 #include "core/inspect/buffer_picture.h"
 #include "core/run/run.h"
 
@@ -36,8 +37,9 @@ struct Options {
     bool sarif = false;
 
     std::vector<std::string> files;
-    CompileOptions compile;    // `arch` is the default until one is chosen
-    std::optional<Arch> arch;  // as given
+    CompileOptions compile;                // `arch` is the default until one is chosen
+    std::optional<Arch> arch;              // as given
+    std::vector<LaunchedKernel> launched;  // by the file that was named; `files` then has the chosen one's
 
     std::string buffer;
     std::optional<Arrangement> view;

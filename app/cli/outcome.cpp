@@ -107,6 +107,12 @@ bool holds_no_kernel(const std::string& source, const Report& report) {
 
 Json reply_for(const Report& report, const Options& options) {
     Json reply = report_to_json(report);
+    if (!options.launched.empty()) {
+        reply["file"] = options.files[0];
+        for (Json& found : reply["diagnostics"]) {
+            (found.contains("related") ? found["related"][0] : found)["file"] = options.files[0];
+        }
+    }
     if (options.compile.keep_passes) {
         reply["passes"] = passes_to_json(report.passes);
     }

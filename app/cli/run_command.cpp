@@ -46,6 +46,7 @@ CompileOptions compile_options_from(const Options& options, const RunOptions& ru
             run.via.empty() ? find_machine({}, run.progress) : Worker(run.via, run.progress).machine();
         if (machine.gpu) {
             compile.arch = best_arch(*machine.gpu).value_or(compile.arch);
+            compile.arch_follows_file = false;
         }
     }
     return compile;

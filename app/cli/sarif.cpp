@@ -51,13 +51,24 @@ Json fix_of(const Fix& fix, const std::string& text, const Json& artifact) {
     return {{"description", text_of(fix.title)}, {"artifactChanges", Json::array({change})}};
 }
 
+Json place_of(const Json& artifact, const Span& span) {
+    return {{"physicalLocation", {{"artifactLocation", artifact}, {"region", region_of(span)}}}};
+}
+
 // A severity's name is also SARIF's name for its level.
 Json finding_of(const Diagnostic& found, const Json& artifact) {
-    const Json place{
-        {"physicalLocation", {{"artifactLocation", artifact}, {"region", region_of(found.span)}}}};
-    return {{"level", name_of(found.severity)},
-            {"message", text_of(found.message)},
-            {"locations", Json::array({place})}};
+    Json place = place_of(artifact, found.span);
+    Json finding{{"level", name_of(found.severity)},
+                 {"message", text_of(found.message)},
+                 {"locations", Json::array({place})}};
+    if (const std::optional<FileSpan> imported = imported_place(found.span)) {
+        std::error_code ignored;
+        finding["locations"][0] =
+            place_of(location_of(imported->path, fs::current_path(ignored)), imported->span);
+        place["message"] = text_of(reached_from_here());
+        finding["relatedLocations"] = Json::array({place});
+    }
+    return finding;
 }
 
 void add_result(Json& run, const Diagnostic& found, const CheckedFile& file, const Json& artifact) {

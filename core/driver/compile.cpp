@@ -1,11 +1,13 @@
 #include "core/driver/compile.h"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 
 #include "core/driver/embedded_c.h"
 #include "core/driver/fix_vetting.h"
 #include "core/driver/lowered_variants.h"
+#include "core/driver/open_values.h"
 #include "core/ir/tile_text.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/normalize/passes.h"
@@ -19,6 +21,7 @@ namespace {
 struct Compilation {
     const std::string& source;
     const CompileOptions& options;
+    const OpenValues& open_values;
     Report report;
     std::vector<LoweredVariant> variants;
 
@@ -30,9 +33,10 @@ struct Compilation {
 
 void evaluate(Compilation& compilation) {
     const CompileOptions& options = compilation.options;
-    FrontEndResult front =
-        run_front_end(compilation.source, {options.folder, options.kernel, options.settings, options.arch,
-                                           options.progress, options.unsaved_modules});
+    FrontEndResult front = run_front_end(
+        compilation.source, {options.folder, options.kernel, options.settings, options.arch, options.progress,
+                             options.unsaved_modules, compilation.open_values.from_project,
+                             compilation.open_values.assumed, options.caller});
     Report& report = compilation.report;
     report.text = std::move(front.text);
     report.modules = std::move(front.modules);
@@ -42,6 +46,7 @@ void evaluate(Compilation& compilation) {
     report.scalar_values = std::move(front.scalar_values);
     report.diagnostics = std::move(front.diagnostics);
     report.program = std::move(front.program);
+    report.lacks_tensor_memory = front.lacks_tensor_memory;
     if (report.program) {
         tile::verify(*report.program);
         for (LaunchVariant& variant : make_variants(*report.program, target_of(options.arch))) {
@@ -170,8 +175,8 @@ void run_stages(Compilation& compilation) {
     }
 }
 
-Report compile_once(const std::string& source, const CompileOptions& options) {
-    Compilation compilation{source, options, {.arch = options.arch, .rules = options.rules}};
+Report compile_once(const std::string& source, const CompileOptions& options, const OpenValues& values) {
+    Compilation compilation{source, options, values, {.arch = options.arch, .rules = options.rules}};
     Report& report = compilation.report;
     try {
         run_stages(compilation);
@@ -193,10 +198,25 @@ Report compile_once(const std::string& source, const CompileOptions& options) {
     return std::move(report);
 }
 
+Report with_tensor_memory(const std::string& source, CompileOptions options, const Report& refused) {
+    const Span needed = std::ranges::find(refused.diagnostics, Severity::error, &Diagnostic::severity)->span;
+    options.arch = std::ranges::find(all_targets(), true, &Target::has_tcgen05)->arch;
+    Report report = compile(source, options);
+    report.diagnostics.push_back(
+        {Severity::note, Code::assumed, needed,
+         say("The target is {0}, because this needs tensor memory.", name_of(options.arch))});
+    return report;
+}
+
 }  // namespace
 
 Report compile(const std::string& source, const CompileOptions& options) {
-    Report report = compile_once(source, options);
+    OpenValues values;
+    const CompileWith with = [&](const OpenValues& tried) { return compile_once(source, options, tried); };
+    Report report = with_open_values(with({}), options, with, values);
+    if (report.lacks_tensor_memory && options.arch_follows_file) {
+        return with_tensor_memory(source, options, report);
+    }
     if (report.plan) {
         for (Diagnostic& found : check_embedded_c(report, options.progress)) {
             report.diagnostics.push_back(std::move(found));
@@ -212,7 +232,7 @@ Report compile(const std::string& source, const CompileOptions& options) {
                                                  .rules = options.rules,
                                                  .unsaved_modules = options.unsaved_modules};
                       options.progress.stop_if_cancelled();
-                      return compile_once(text, trial).diagnostics;
+                      return compile_once(text, trial, values).diagnostics;
                   });
     }
     for (Diagnostic& found : report.diagnostics) {

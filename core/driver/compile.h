@@ -21,6 +21,10 @@ struct CompileOptions {
     bool keep_passes = false;  // print the IR after each stage
     Progress progress;
     UnsavedModules unsaved_modules;
+    bool assumes_values = false;  // where nothing gives a parameter one, unless `strict`
+    bool arch_follows_file =
+        false;           // `arch` is only a default, which a kernel that needs tensor memory changes
+    std::string caller;  // the launcher through which the file was opened, whose values it takes
 };
 
 struct PassRecord {
@@ -46,6 +50,7 @@ struct Report {
     std::optional<LaunchPlan> plan;
     CudaSource cuda;
     std::vector<PassRecord> passes;
+    bool lacks_tensor_memory = false;  // the target does, and that is the error
 
     bool ok() const { return plan && !has_errors(diagnostics); }
     bool has_same_source(const Report& other) const { return text == other.text && modules == other.modules; }

@@ -4,6 +4,7 @@
 
 #include "core/driver/caveats.h"
 #include "core/driver/json_list.h"
+#include "core/driver/open_values.h"
 
 namespace warpglass {
 namespace {
@@ -26,8 +27,14 @@ Json fix_to_json(const Fix& fix) {
 }
 
 Json diagnostic_to_json(const Diagnostic& found) {
-    Json object =
-        with_span({{"severity", name_of(found.severity)}, {"code", name_of(found.code)}}, found.span);
+    const std::optional<FileSpan> imported = imported_place(found.span);
+    Json object = with_span({{"severity", name_of(found.severity)}, {"code", name_of(found.code)}},
+                            imported ? imported->span : found.span);
+    if (imported) {
+        object["file"] = imported->path;
+        object["related"] =
+            Json::array({{{"line", found.span.line}, {"message", render(reached_from_here())}}});
+    }
     object["message"] = render(found.message);
     object["fixes"] = list_of(found.fixes, fix_to_json);
     return object;
@@ -124,6 +131,9 @@ Json report_to_json(const Report& report) {
                 {"parameters", parameters},
                 {"diagnostics", list_of(report.diagnostics, diagnostic_to_json)},
                 {"path", list_of(report.path, step_to_json)}};
+    if (const std::vector<std::string> assumed = assumed_names(report); !assumed.empty()) {
+        object["assumed"] = assumed;
+    }
     if (const std::optional<Message> caveat = hardware_caveat(report.arch)) {
         object["caveat"] = render(*caveat);
     }

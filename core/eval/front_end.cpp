@@ -1,12 +1,10 @@
 #include "core/eval/front_end.h"
 
-#include <pthread.h>
-
 #include <algorithm>
-#include <exception>
 #include <new>
 
 #include "core/eval/configurations.h"
+#include "core/eval/kernels/guesses.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/eval/kernels/trace.h"
@@ -20,36 +18,6 @@ using eval::Function;
 using eval::Interpreter;
 
 constexpr Span start_of_file{1, 1, 1, 2};
-
-// Evaluation recurses as the user's code does, so it gets a stack of a known size, whichever thread asks.
-void on_own_stack(const std::function<void()>& work) {
-    struct Job {
-        const std::function<void()>& work;
-        std::exception_ptr failure;
-    } job{work};
-    const auto start = [](void* argument) -> void* {
-        Job& started = *static_cast<Job*>(argument);
-        try {
-            started.work();
-        } catch (...) {
-            started.failure = std::current_exception();
-        }
-        return nullptr;
-    };
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, eval::stack_bytes);
-    pthread_t thread{};
-    const int status = pthread_create(&thread, &attributes, start, &job);
-    pthread_attr_destroy(&attributes);
-    if (status != 0) {
-        throw std::bad_alloc();
-    }
-    pthread_join(thread, nullptr);
-    if (job.failure) {
-        std::rethrow_exception(job.failure);
-    }
-}
 
 Function* wanted_kernel(const Interpreter& in) {
     for (Function* kernel : in.kernels) {
@@ -150,11 +118,22 @@ void read_file(Interpreter& in, const std::string& source, FrontEndResult& resul
     result.program = build_program(in, *kernel, result.text);
 }
 
+void add_guesses(const Interpreter& in, const std::string& kernel) {
+    const auto chosen =
+        std::ranges::find_if(in.kernels, [&](const Function* each) { return each->node->text == kernel; });
+    for (Parameter& parameter : in.parameters->chosen) {
+        if (parameter.source == ParameterSource::missing && parameter.guess.values.empty() &&
+            chosen != in.kernels.end()) {
+            parameter.guess = eval::guess_for(parameter.name, *(*chosen)->node, *(*chosen)->module->tree);
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Settings> list_configurations(const std::string& source, const FrontEndOptions& options) {
     std::vector<Settings> listed;
-    on_own_stack([&] {
+    eval::on_own_stack([&] {
         Interpreter in(options);
         try {
             FrontEndResult unused;
@@ -176,13 +155,15 @@ std::vector<Settings> list_configurations(const std::string& source, const Front
 FrontEndResult run_front_end(const std::string& source, const FrontEndOptions& options) {
     FrontEndResult result;
     try {
-        on_own_stack([&] {
+        eval::on_own_stack([&] {
             Interpreter in(options);
             try {
                 read_file(in, source, result);
             } catch (const UserError& error) {
                 in.diagnostics.insert(in.diagnostics.begin(), error.diagnostic());
             }
+            add_guesses(in, result.kernel);
+            result.lacks_tensor_memory = in.lacks_tensor_memory;
             result.modules = std::move(in.module_files);
             result.parameters = std::move(in.parameters->chosen);
             result.scalar_values = std::move(in.parameters->scalar_values);

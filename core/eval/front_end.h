@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,13 +20,21 @@ struct KernelListing {
     std::vector<Settings> variants;  // the values that the file itself calls it with
 };
 
-enum class ParameterSource : uint8_t { set, comment, call, default_value, missing };
+enum class ParameterSource : uint8_t { set, comment, call, default_value, missing, project, assumed };
+
+// What the text suggests for a parameter that has no value.
+struct Guess {
+    std::vector<std::string> values;  // as `--set` takes them, the likeliest first
+    bool sizes_a_tile = false;        // so less of it takes less memory
+    std::set<int> lines;              // that its value reaches
+};
 
 struct Parameter {
     std::string name;
     std::string value;  // a Python literal, with a dtype as its quoted name; empty if missing
     ParameterSource source = ParameterSource::missing;
     bool binds_at_launch = false;  // a dynamic symbol or a scalar argument
+    Guess guess;
 };
 
 struct FrontEndOptions {
@@ -35,6 +44,9 @@ struct FrontEndOptions {
     Arch arch = Arch::sm_90a;
     Progress progress;
     UnsavedModules unsaved_modules;
+    Settings from_project;  // these come after the file's own call, and before the defaults
+    Settings assumed;       // for what is still missing
+    std::string caller;     // the launcher that was opened. `from_project` is then its call, and comes first
 };
 
 // All that was learned, also where there are errors; `program` is present only if there are none.
@@ -46,6 +58,7 @@ struct FrontEndResult {
     std::vector<Parameter> parameters;
     ScalarValues scalar_values;  // of the program's scalars that have one
     std::optional<tile::Program> program;
+    bool lacks_tensor_memory = false;  // the target does, and that is the error
     std::vector<Diagnostic> diagnostics;
 };
 

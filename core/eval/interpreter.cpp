@@ -1,7 +1,11 @@
 #include "core/eval/interpreter.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cctype>
+#include <exception>
+#include <new>
 
 #include "core/eval/device/builder.h"
 #include "core/eval/kernels/parameters.h"
@@ -36,6 +40,35 @@ size_t edit_distance(std::string_view first, std::string_view second) {
 }
 
 }  // namespace
+
+void on_own_stack(const std::function<void()>& work) {
+    struct Job {
+        const std::function<void()>& work;
+        std::exception_ptr failure;
+    } job{work};
+    const auto start = [](void* argument) -> void* {
+        Job& started = *static_cast<Job*>(argument);
+        try {
+            started.work();
+        } catch (...) {
+            started.failure = std::current_exception();
+        }
+        return nullptr;
+    };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, stack_bytes);
+    pthread_t thread{};
+    const int status = pthread_create(&thread, &attributes, start, &job);
+    pthread_attr_destroy(&attributes);
+    if (status != 0) {
+        throw std::bad_alloc();
+    }
+    pthread_join(thread, nullptr);
+    if (job.failure) {
+        std::rethrow_exception(job.failure);
+    }
+}
 
 Interpreter::Interpreter(const FrontEndOptions& front_end_options)
     : options(front_end_options),
@@ -108,13 +141,17 @@ void Interpreter::reserve_values(int64_t count) {
 }
 
 void Interpreter::at(const Node& node) {
-    if (frame->module->is_main) {
-        span = node.span;
-    }
+    span = span_of(node);
 }
 
 Span Interpreter::span_of(const Node& node) const {
-    return frame->module->is_main ? node.span : span;
+    const Module& module = *frame->module;
+    Span place = module.is_main ? node.span : span;
+    if (module.file != 0) {
+        place.imported = {module.file, node.span.line, node.span.column, node.span.end_line,
+                          node.span.end_column};
+    }
+    return place;
 }
 
 void Interpreter::fail(Message message) const {

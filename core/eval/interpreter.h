@@ -51,9 +51,12 @@ private:
     Type saved_;
 };
 
+// Evaluation recurses as the user's code does, so it gets a stack of a known size, whichever thread asks.
+void on_own_stack(const std::function<void()>& work);
+
 class Interpreter {
 public:
-    // Must be made at the top of a stack of `stack_bytes`.
+    // Must be made at the top of `on_own_stack`.
     explicit Interpreter(const FrontEndOptions& options);
     Interpreter(const Interpreter&) = delete;
     Interpreter& operator=(const Interpreter&) = delete;
@@ -63,7 +66,7 @@ public:
     std::unique_ptr<Builder> builder;
     std::unique_ptr<Parameters> parameters;
     Frame* frame = nullptr;
-    Span span;       // of what is being evaluated, always in the main file
+    Span span;       // of what is being evaluated
     Span statement;  // likewise
     const Node* callee = nullptr;
     int64_t steps_left = max_steps;
@@ -76,6 +79,7 @@ public:
     std::deque<KernelCall> kernel_calls;
     std::vector<Function*> kernels;
     Function* last_prim_func = nullptr;
+    bool lacks_tensor_memory = false;      // the kernel was refused for that
     std::map<std::string, Value> modules;  // by path
     ModuleFiles module_files;
     std::vector<Diagnostic> diagnostics;

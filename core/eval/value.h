@@ -153,6 +153,7 @@ struct Module {
     static constexpr Kind kind = Kind::module;
     std::shared_ptr<const syntax::Tree> tree;
     std::string folder;
+    uint32_t file = 0;  // of an imported one: see `number_of_file`
     bool is_main = false;
     Environment globals;
     std::vector<std::string> star_imports;

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/driver/open_values.h"
 #include "core/export/cuda_launcher.h"
 #include "core/export/python_module.h"
 
@@ -54,6 +55,7 @@ std::optional<ExportForm> export_form_for_file(std::string_view path) {
 
 ExportedKernel export_kernel(const Report& report, ExportForm form) {
     ensure(report.ok(), "only a kernel that compiles is exported");
+    refuse_assumed_values(report);
     return row_of(form).print(exporting::host_program(report));
 }
 

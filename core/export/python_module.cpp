@@ -31,9 +31,10 @@ constexpr std::string_view reserved_words =
 
 // The names that the rest of the module uses, then those that mean something to Python in a module.
 constexpr std::string_view module_words =
-    " OSError RuntimeError TypeError ValueError all any bytes contextlib ctypes dict functools getattr glob"
+    " OSError RuntimeError TypeError ValueError all annotations any bytes contextlib ctypes dict functools "
+    "getattr glob"
     " hasattr hashlib isinstance len list next open operator os prepare range repr sorted str struct sum sys"
-    " tempfile tuple type zip"
+    " tempfile tuple type typing zip"
     " __all__ __builtins__ __cached__ __class__ __dict__ __dir__ __doc__ __file__ __getattr__ __loader__"
     " __name__ __package__ __path__ __spec__ ";
 

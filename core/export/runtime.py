@@ -4,6 +4,8 @@ The driver's structures and constants are those of cuda.h; see core/device/servi
 """
 
 # @part imports
+from __future__ import annotations
+
 import contextlib
 import ctypes
 import functools
@@ -15,6 +17,7 @@ import os
 import struct
 import sys
 import tempfile
+import typing
 
 import torch
 
@@ -22,17 +25,21 @@ import torch
 # Not exported: python_module.cpp writes these for each kernel.
 _ARCH: str = ""
 _CUDA: str = ""
-_KERNELS: dict[str, "_Kernel"] = {}
+_KERNELS: dict[str, _Kernel] = {}
 _NEEDS: tuple[tuple[int, int], str] | None = None
 _TARGETS: dict[str, int] = {}
 
 
 # @part runtime
-def prepare(device=None):
+def prepare(device: torch.device | str | int | None = None) -> None:
     """Compiles and loads the kernel now, so that the first call does not wait for it."""
     index = None if device is None else torch.device(device).index
     _gpu(torch.cuda.current_device() if index is None else index)
 
+
+_Sizes = typing.Tuple[int, ...]
+_Maps = typing.Callable[[], typing.List[typing.Any]]
+_Answer = typing.TypeVar("_Answer", ctypes.c_int, ctypes.c_void_p)
 
 # Tensors
 
@@ -42,15 +49,15 @@ _RAW_BITS.update(float6_e2m3fn=8, float6_e3m2fn=8, float8_e8m0fnu=8)
 
 
 @functools.lru_cache(maxsize=None)
-def _storage(dtype):
-    """The PyTorch dtypes that may hold `dtype`, the usual one first, and how many values one element holds."""
+def _storage(dtype: str) -> tuple[tuple[torch.dtype, ...], int]:
+    """The PyTorch dtypes that may hold `dtype`, the usual one first, and the values in one element."""
     if dtype not in _RAW_BITS:
         return (getattr(torch, dtype),), 1
     names = [dtype + "_x2", dtype if _RAW_BITS[dtype] == 8 else "", "uint8", "int8"]
     return tuple(getattr(torch, name) for name in names if hasattr(torch, name)), 8 // _RAW_BITS[dtype]
 
 
-def _packed(shape, strides, packing):
+def _packed(shape: _Sizes, strides: _Sizes | None, packing: int) -> tuple[_Sizes, _Sizes | None]:
     """The shape and strides of the bytes. Rows that end within a byte leave only a flat tensor."""
     if not shape or shape[-1] % packing or any(stride % packing for stride in (strides or ())[:-1]):
         steps = sum((extent - 1) * stride for extent, stride in zip(shape, strides or ()))
@@ -61,21 +68,21 @@ def _packed(shape, strides, packing):
     return (*shape[:-1], shape[-1] // packing), strides and (*(step // packing for step in strides[:-1]), 1)
 
 
-def _require_tensor(tensor, name, rank=None):
+def _require_tensor(tensor: object, name: str, rank: int | None = None) -> None:
     if not isinstance(tensor, torch.Tensor):
         raise TypeError(f"`{name}` must be a torch.Tensor, but is of type {type(tensor).__name__}.")
     if rank is not None and tensor.dim() != rank:
         raise ValueError(f"`{name}` must have {rank} axes, but has the shape {tuple(tensor.shape)}.")
 
 
-def _extent(tensor, name, dtype, rank, axis):
+def _extent(tensor: torch.Tensor, name: str, dtype: str, rank: int, axis: int) -> int:
     _require_tensor(tensor, name, rank)
-    return tensor.shape[axis] * (_storage(dtype)[1] if axis == rank - 1 else 1)
+    return int(tensor.shape[axis]) * (_storage(dtype)[1] if axis == rank - 1 else 1)
 
 
-def _stride(tensor, name, dtype, rank, axis):
+def _stride(tensor: torch.Tensor, name: str, dtype: str, rank: int, axis: int) -> int:
     _require_tensor(tensor, name, rank)
-    return tensor.stride(axis) * (1 if axis == rank - 1 else _storage(dtype)[1])
+    return int(tensor.stride(axis)) * (1 if axis == rank - 1 else _storage(dtype)[1])
 
 
 class _Call:
@@ -83,11 +90,19 @@ class _Call:
 
     __slots__ = ("device", "spans")
 
-    def __init__(self):
-        self.device = None
-        self.spans = []
+    def __init__(self) -> None:
+        self.device: int | None = None
+        self.spans: list[tuple[str, int, int, bool]] = []
 
-    def take(self, tensor, name, dtype, shape, strides, written=False):
+    def take(
+        self,
+        tensor: torch.Tensor,
+        name: str,
+        dtype: str,
+        shape: _Sizes,
+        strides: _Sizes | None,
+        written: bool = False,
+    ) -> None:
         _require_tensor(tensor, name)
         dtypes, packing = _storage(dtype)
         if tensor.dtype not in dtypes:
@@ -114,10 +129,20 @@ class _Call:
         if strides is None:  # strided tensors may interleave
             for other, other_start, other_end, other_written in self.spans:
                 if (written or other_written) and start < other_end and other_start < start + size:
-                    raise ValueError(f"`{other}` and `{name}` share memory, and the kernel writes one of them.")
+                    raise ValueError(
+                        f"`{other}` and `{name}` share memory, and the kernel writes one of them."
+                    )
             self.spans.append((name, start, start + size, written))
 
-    def make(self, tensor, name, dtype, shape, strides, zeroed=False):
+    def make(
+        self,
+        tensor: torch.Tensor | None,
+        name: str,
+        dtype: str,
+        shape: _Sizes,
+        strides: _Sizes | None,
+        zeroed: bool = False,
+    ) -> torch.Tensor:
         if tensor is not None:
             self.take(tensor, name, dtype, shape, strides, written=True)
         else:
@@ -134,7 +159,7 @@ class _Call:
             (tensor.view(torch.uint8) if dtype in _RAW_BITS else tensor).zero_()
         return tensor
 
-    def gpu(self):
+    def gpu(self) -> _Gpu:
         if self.device is None:
             self.device = torch.cuda.current_device()
         return _gpu(self.device)
@@ -143,7 +168,7 @@ class _Call:
 # Scalars
 
 
-def _integer(value, name, low, high):
+def _integer(value: int, name: str, low: int, high: int) -> int:
     try:
         value = operator.index(value)
     except TypeError:
@@ -153,46 +178,46 @@ def _integer(value, name, low, high):
     return value
 
 
-def _float32(value):
+def _float32(value: float) -> float:
     return ctypes.c_float(value).value
 
 
-def _bits(value, dtype):
+def _bits(value: float, dtype: str) -> int:
     if dtype == "float64":
-        return struct.unpack("Q", struct.pack("d", value))[0]
+        return int.from_bytes(struct.pack("d", value), sys.byteorder)
     if dtype == "float32":
-        return struct.unpack("I", struct.pack("f", _float32(value)))[0]
+        return int.from_bytes(struct.pack("f", _float32(value)), sys.byteorder)
     narrow = getattr(torch, dtype)
     number = torch.tensor(float(value), device="cpu")
     if narrow.itemsize == 1:
         number = number.clamp(torch.finfo(narrow).min, torch.finfo(narrow).max)
-    return number.to(narrow).view(torch.int8 if narrow.itemsize == 1 else torch.int16).item()
+    return int(number.to(narrow).view(torch.int8 if narrow.itemsize == 1 else torch.int16).item())
 
 
-def _floor_divide(a, b):
+def _floor_divide(a: int, b: int) -> int:
     return a // b if b else 0
 
 
-def _floor_modulo(a, b):
+def _floor_modulo(a: int, b: int) -> int:
     return a % b if b else 0
 
 
-def _trunc_divide(a, b):
+def _trunc_divide(a: int, b: int) -> int:
     return _floor_divide(abs(a), abs(b)) * (1 if (a < 0) == (b < 0) else -1)
 
 
-def _trunc_modulo(a, b):
+def _trunc_modulo(a: int, b: int) -> int:
     return a - _trunc_divide(a, b) * b if b else 0
 
 
-def _wrap(value, low, high):
+def _wrap(value: int, low: int, high: int) -> int:
     return (value - low) % (high - low + 1) + low
 
 
 # NVRTC
 
 
-def _toolkit_files(name):
+def _toolkit_files(name: str) -> list[str]:
     """In NVIDIA's wheels, which PyTorch installs, and then in a toolkit."""
     folders = [os.path.join(glob.escape(folder), "nvidia", "*") for folder in sys.path]
     folders.append(glob.escape(os.environ.get("CUDA_HOME", "/usr/local/cuda")))
@@ -200,21 +225,23 @@ def _toolkit_files(name):
 
 
 @functools.lru_cache(maxsize=None)
-def _nvrtc():
+def _nvrtc() -> ctypes.CDLL:
     name = "libnvrtc.so." + torch.version.cuda.split(".")[0]
     for path in [*_toolkit_files("lib*/" + name), name]:
         with contextlib.suppress(OSError):
-            # NVRTC asks the loader for its builtins by name, and the loader does not look in a wheel's folder.
-            for builtins in glob.glob(os.path.join(glob.escape(os.path.dirname(path)), "libnvrtc-builtins.so.*")):
+            # NVRTC asks the loader for its builtins by name, and it does not look in a wheel's folder.
+            for builtins in glob.glob(
+                os.path.join(glob.escape(os.path.dirname(path)), "libnvrtc-builtins.so.*")
+            ):
                 ctypes.CDLL(builtins)
             return ctypes.CDLL(path)
     raise RuntimeError(f"{name} was not found. Install NVRTC with pip, or set CUDA_HOME.")
 
 
-def _compile(options, product):
+def _compile(options: list[str], product: str) -> bytes:
     nvrtc, program = _nvrtc(), ctypes.c_void_p()
 
-    def fetch(what):
+    def fetch(what: str) -> bytes:
         size = ctypes.c_size_t()
         getattr(nvrtc, f"nvrtcGet{what}Size")(program, ctypes.byref(size))
         data = ctypes.create_string_buffer(size.value)
@@ -225,26 +252,30 @@ def _compile(options, product):
     try:
         words = (ctypes.c_char_p * len(options))(*(option.encode() for option in options))
         if nvrtc.nvrtcCompileProgram(program, len(options), words):
-            raise RuntimeError("NVRTC cannot compile the kernel:\n" + fetch("ProgramLog").decode(errors="replace"))
+            raise RuntimeError(
+                "NVRTC cannot compile the kernel:\n" + fetch("ProgramLog").decode(errors="replace")
+            )
         return fetch(product)
     finally:
         nvrtc.nvrtcDestroyProgram(ctypes.byref(program))
 
 
-def _runs(arch, capability):
+def _runs(arch: str, capability: int) -> bool:
     """Code for an `a` target runs on its own generation alone; any other runs on all later ones."""
     return capability == _TARGETS[arch] if arch.endswith("a") else capability >= _TARGETS[arch]
 
 
-def _require_target(capability):
+def _require_target(capability: int) -> None:
     if not _runs(_ARCH, capability):
         suited = [arch for arch in _TARGETS if _runs(arch, capability)]
-        advice = f"Export it again with --arch {suited[-1]}." if suited else "No target of warpglass is that old."
+        advice = (
+            f"Export it again with --arch {suited[-1]}." if suited else "No target of warpglass is that old."
+        )
         gpu = f"a GPU of compute capability {capability // 10}.{capability % 10}"
         raise RuntimeError(f"This kernel is for {_ARCH}, which {gpu} cannot run. {advice}")
 
 
-def _binary(capability):
+def _binary(capability: int) -> bytes:
     """Machine code for the target itself, or PTX for a later GPU. It is kept in the user's cache folder."""
     _require_target(capability)
     own = capability == _TARGETS[_ARCH]
@@ -255,11 +286,14 @@ def _binary(capability):
     _nvrtc().nvrtcVersion(ctypes.byref(major), ctypes.byref(minor))
     if _NEEDS and (major.value, minor.value) < _NEEDS[0]:
         raise RuntimeError(
-            f"`{_NEEDS[1]}` needs NVRTC {_NEEDS[0][0]}.{_NEEDS[0][1]} or later, but this is {major.value}.{minor.value}. "
+            f"`{_NEEDS[1]}` needs NVRTC {_NEEDS[0][0]}.{_NEEDS[0][1]} or later, "
+            f"but this is {major.value}.{minor.value}. "
             "Install a newer PyTorch, or `pip install --upgrade nvidia-cuda-nvrtc-cu12`."
         )
     key = hashlib.sha256(repr((major.value, minor.value, options, _CUDA)).encode()).hexdigest()
-    folder = os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "warpglass-export")
+    folder = os.path.join(
+        os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "warpglass-export"
+    )
     with contextlib.suppress(OSError), open(os.path.join(folder, key), "rb") as file:
         digest, binary = file.read(32), file.read()
         if hashlib.sha256(binary).digest() == digest:
@@ -267,9 +301,9 @@ def _binary(capability):
     binary = _compile(options, "CUBIN" if own else "PTX")
     with contextlib.suppress(OSError):
         os.makedirs(folder, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-            file.write(hashlib.sha256(binary).digest() + binary)
-        os.replace(file.name, os.path.join(folder, key))
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
+            draft.write(hashlib.sha256(binary).digest() + binary)
+        os.replace(draft.name, os.path.join(folder, key))
     return binary
 
 
@@ -292,18 +326,18 @@ class _Config(ctypes.Structure):  # CUlaunchConfig
 
 
 @functools.lru_cache(maxsize=None)
-def _driver():
+def _driver() -> ctypes.CDLL:
     return ctypes.CDLL("libcuda.so.1")
 
 
-def _check(result, call):
+def _check(result: int, call: str) -> None:
     if result:
         text = ctypes.c_char_p()
         _driver().cuGetErrorString(result, ctypes.byref(text))
         raise RuntimeError(f"{call} failed with error {result}: {(text.value or b'unknown').decode()}.")
 
 
-def _ask(call, kind, *arguments):
+def _ask(call: str, kind: type[_Answer], *arguments: object) -> _Answer:
     answer = kind()
     _check(getattr(_driver(), call)(ctypes.byref(answer), *arguments), call)
     return answer
@@ -318,18 +352,20 @@ _current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
 class _Gpu:
     """The kernels, loaded into the context that PyTorch uses on one device."""
 
-    def __init__(self, index):
+    def __init__(self, index: int) -> None:
         facts = torch.cuda.get_device_properties(index)
         self.index, self.device = index, torch.device("cuda", index)
         self.multiprocessors = facts.multi_processor_count
         binary = _binary(facts.major * 10 + facts.minor)
-        self.context = _ask("cuDevicePrimaryCtxRetain", ctypes.c_void_p, _ask("cuDeviceGet", ctypes.c_int, index))
+        self.context = _ask(
+            "cuDevicePrimaryCtxRetain", ctypes.c_void_p, _ask("cuDeviceGet", ctypes.c_int, index)
+        )
         with self.current():
             module = _ask("cuModuleLoadData", ctypes.c_void_p, binary)
             self.functions = {name: kernel.load(module, self) for name, kernel in _KERNELS.items()}
 
     @contextlib.contextmanager
-    def current(self):
+    def current(self) -> typing.Iterator[None]:
         _check(_driver().cuCtxPushCurrent_v2(self.context), "cuCtxPushCurrent")
         try:
             yield
@@ -340,7 +376,14 @@ class _Gpu:
 _gpu = functools.lru_cache(maxsize=None)(_Gpu)
 
 
-def _tensor_map(tensor, element_bytes, extents, stride_bytes, box, swizzle_bytes):
+def _tensor_map(
+    tensor: torch.Tensor,
+    element_bytes: int,
+    extents: _Sizes,
+    stride_bytes: _Sizes,
+    box: _Sizes,
+    swizzle_bytes: int,
+) -> ctypes.Array[ctypes.c_uint64]:
     memory = ctypes.create_string_buffer(256)
     encoded = (ctypes.c_uint64 * 16).from_buffer(memory, -ctypes.addressof(memory) % 128)
     if 0 in extents:  # the kernel never uses an empty tensor's map
@@ -369,22 +412,34 @@ def _tensor_map(tensor, element_bytes, extents, stride_bytes, box, swizzle_bytes
 
 
 class _Kernel:
-    def __init__(self, name, threads, shared_bytes, cluster=1, persistent=False, starts_early=False):
+    def __init__(
+        self,
+        name: str,
+        threads: int,
+        shared_bytes: int,
+        cluster: int = 1,
+        persistent: bool = False,
+        starts_early: bool = False,
+    ) -> None:
         self.name, self.threads, self.shared_bytes = name, threads, shared_bytes
         self.cluster, self.persistent = cluster, persistent
-        attributes = [(4, 0, (cluster, 1, 1))] if cluster > 1 else []
+        attributes: list[typing.Any] = [(4, 0, (cluster, 1, 1))] if cluster > 1 else []
         attributes += [(6, 0, (1,))] if starts_early else []  # it may start before the kernel before it ends
         self.attributes = (_Attribute * len(attributes))(*attributes)
-        self.recent = {}
+        self.recent: dict[object, tuple[object, ...]] = {}
 
-    def configure(self, grid, stream):
-        return _Config(grid, (self.threads, 1, 1), self.shared_bytes, stream, self.attributes, len(self.attributes))
+    def configure(self, grid: _Sizes, stream: int | None) -> _Config:
+        return _Config(
+            grid, (self.threads, 1, 1), self.shared_bytes, stream, self.attributes, len(self.attributes)
+        )
 
-    def load(self, module, gpu):
+    def load(self, module: ctypes.c_void_p, gpu: _Gpu) -> tuple[ctypes.c_void_p, int | None]:
         """The function, and how many of its blocks the GPU holds at once."""
         function = _ask("cuModuleGetFunction", ctypes.c_void_p, module, self.name.encode())
         if _driver().cuFuncSetAttribute(function, 8, self.shared_bytes):
-            raise RuntimeError(f"The kernel needs {self.shared_bytes} bytes of shared memory, more than this GPU has.")
+            raise RuntimeError(
+                f"The kernel needs {self.shared_bytes} bytes of shared memory, more than this GPU has."
+            )
         if not self.persistent:
             return function, None
         if self.cluster > 1:
@@ -396,10 +451,14 @@ class _Kernel:
         blocks = _ask(call, ctypes.c_int, function, self.threads, shared_bytes)
         return function, max(blocks.value, 1) * gpu.multiprocessors
 
-    def bind(self, gpu, stream, grid, words, tiles, maps):
+    def bind(
+        self, gpu: _Gpu, stream: int, grid: _Sizes, words: _Sizes, tiles: int | None, maps: _Maps | None
+    ) -> tuple[object, ...]:
         for axis, blocks, most in zip("xyz", grid, (2**31 - 1, 65535, 65535)):
             if not 0 <= blocks <= most:
-                raise ValueError(f"The grid has {blocks} blocks along {axis}, but a launch takes 0 to {most} there.")
+                raise ValueError(
+                    f"The grid has {blocks} blocks along {axis}, but a launch takes 0 to {most} there."
+                )
         if 0 in grid:
             return ()
         function, resident = gpu.functions[self.name]
@@ -410,7 +469,9 @@ class _Kernel:
         pointers = (ctypes.c_void_p * len(values))(*(ctypes.addressof(value) for value in values))
         return ctypes.byref(self.configure(grid, stream)), function, pointers, values
 
-    def launch(self, call, grid, words, tiles=None, maps=None):
+    def launch(
+        self, call: _Call, grid: _Sizes, words: _Sizes, tiles: int | None = None, maps: _Maps | None = None
+    ) -> None:
         # The addresses and scalars decide all else, so a call that repeats them reuses its tensor maps.
         gpu, driver = call.gpu(), _driver()
         key = (gpu.index, _current_stream(gpu.index), words)

@@ -71,10 +71,11 @@ bool ExprReader::accept(std::string_view words) {
             }
             skip_spaces();
         }
-        if (letter != ' ' && (at_ == line_.size() || line_[at_++] != letter)) {
+        if (letter != ' ' && (at_ == line_.size() || line_[at_] != letter)) {
             at_ = start;
             return false;
         }
+        at_ += letter != ' ' ? 1 : 0;
         last = letter;
     }
     const bool is_cut = is_in_name(last) && last != '_' && at_ < line_.size() && is_in_name(line_[at_]);

@@ -295,7 +295,7 @@ private:
         if (io_.maybe(variable == nullptr, opening)) {
             return std::nullopt;
         }
-        const Variable fields = declaration(variable);
+        Variable fields = declaration(variable);
         io_(opening);
         return fields;
     }

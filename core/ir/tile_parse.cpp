@@ -35,8 +35,8 @@ public:
     // Of all the forms that were tried on the line, the one that got furthest says what is wrong.
     [[noreturn]] void refuse_line() const {
         const int line = is_finished() ? 0 : lines_[next_].number;
-        const int column = static_cast<int>(furthest_.column) + 1;
-        refuse(Code::syntax, {line, column, line, column}, say("Expected {0} here.", furthest_.expected));
+        const int column = static_cast<int>(furthest_column_) + 1;
+        refuse(Code::syntax, {line, column, line, column}, say("Expected {0} here.", expected_there_));
     }
 
     bool reads() const override { return true; }
@@ -56,7 +56,10 @@ public:
             }
             return true;
         } catch (const Mismatch& mismatch) {
-            furthest_ = mismatch.column > furthest_.column ? mismatch : furthest_;
+            if (mismatch.column > furthest_column_) {
+                furthest_column_ = mismatch.column;
+                expected_there_ = mismatch.expected;
+            }
             forget_since(known);
             return false;
         }
@@ -110,7 +113,8 @@ private:
     void end_line() {
         require(rest_.at_end(), "the end of the line");
         ++next_;
-        furthest_ = {0, "a statement"};
+        furthest_column_ = 0;
+        expected_there_ = "a statement";
     }
 
     void forget_since(std::pair<size_t, size_t> known) {
@@ -124,7 +128,8 @@ private:
     int depth_ = 0;
     KnownNames names_;
     ExprReader rest_{"", names_};
-    Mismatch furthest_{0, "a program"};
+    size_t furthest_column_ = 0;  // that any form of this line reached
+    std::string expected_there_ = "a program";
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "core/ir/memory_layout.h"
 #include "core/ir/register_layout.h"
+#include "core/ir/tile.h"
 
 namespace warpglass {
 

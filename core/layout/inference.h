@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/ir/register_layout.h"
+#include "core/ir/tile.h"
 
 namespace warpglass {
 

@@ -17,10 +17,14 @@ std::string_view name_of(Code code) {
         "shape",         "dtype",         "resources",         "gemm-k",     "sub-atom",
         "slow-path",     "suspicious",    "portability",       "race",       "deadlock",
         "out-of-bounds", "uninitialized", "assertion",         "unwritten",  "not-a-number",
-        "overflow",      "partial",       "mismatch",          "timeout",    "device-fault",
-        "usage",         "missing-tool",  "internal"};
+        "overflow",      "partial",       "assumed",           "mismatch",   "timeout",
+        "device-fault",  "usage",         "missing-tool",      "internal"};
     static_assert(names.size() == static_cast<size_t>(Code::internal) + 1);
     return names.at(static_cast<size_t>(code));
+}
+
+Message reached_from_here() {
+    return say("It is reached from here.");
 }
 
 bool has_errors(const std::vector<Diagnostic>& diagnostics) {

@@ -39,6 +39,7 @@ enum class Code : uint8_t {
     not_a_number,  // a NaN of the kernel's making reaches a tensor
     overflow,      // signed arithmetic wrapped
     partial,       // the verdict covers less than the whole run
+    assumed,       // parameters were given values by us
     mismatch,
     timeout,
     device_fault,  // the GPU stopped the kernel
@@ -71,6 +72,9 @@ struct Diagnostic {
     Message message;
     std::vector<Fix> fixes;
 };
+
+// What is said at the call that leads to a diagnostic in an imported file.
+Message reached_from_here();
 
 bool has_errors(const std::vector<Diagnostic>& diagnostics);
 

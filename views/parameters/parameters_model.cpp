@@ -13,6 +13,9 @@ Token tokenOf(const Parameter& parameter, int column) {
     if (parameter.source == ParameterSource::missing) {
         return parameter.binds_at_launch ? Token::Warning : Token::Error;
     }
+    if (parameter.source == ParameterSource::assumed && column != ParametersModel::NameColumn) {
+        return Token::Warning;
+    }
     if (parameter.source == ParameterSource::set && column != ParametersModel::NameColumn) {
         return Token::Accent;
     }
@@ -59,7 +62,8 @@ QString ParametersModel::textOf(const Parameter& parameter, int column) {
     if (column != SourceColumn) {
         return toText(column == NameColumn ? parameter.name : parameter.value);
     }
-    const std::array sources{tr("you"), tr("comment"), tr("call"), tr("default"), tr("missing")};
+    const std::array sources{tr("you"),     tr("comment"), tr("call"),   tr("default"),
+                             tr("missing"), tr("project"), tr("assumed")};
     return sources.at(static_cast<size_t>(parameter.source));
 }
 

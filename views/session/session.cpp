@@ -80,6 +80,7 @@ void Session::setOptions(const CompileOptions& options) {
     const bool keepPasses = options_.keep_passes;
     options_ = options;
     options_.keep_passes = keepPasses;
+    options_.assumes_values = true;
     options_.folder = path_.isEmpty() ? "" : QFileInfo(path_).absolutePath().toStdString();
     Q_EMIT optionsChanged();
     startCompile();

@@ -35,6 +35,7 @@ tune::TuneOptions Tuner::optionsNow() {
     tune::TuneOptions options{.compile = session_.options(),
                               .arch_from_gpu = false,
                               .space = {.use_configurations = usesConfigurations_}};
+    options.compile.assumes_values = false;
     for (const Parameter& parameter : report.parameters) {
         if (kept_.contains(parameter.name) && !parameter.value.empty()) {
             options.space.given[parameter.name] = {parameter.value};

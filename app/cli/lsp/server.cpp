@@ -224,9 +224,11 @@ private:
     const Analysis& analysis_of(const std::string& uri, OpenFile& file, const Progress& progress) const {
         if (!file.analysis) {
             const std::string path = path_of_uri(uri);
-            file.analysis =
-                analyse(file.document,
-                        {.folder = path.empty() ? "" : folder_of(path), .arch = arch_, .progress = progress});
+            file.analysis = analyse(file.document, {.folder = path.empty() ? "" : folder_of(path),
+                                                    .arch = arch_,
+                                                    .progress = progress,
+                                                    .assumes_values = true,
+                                                    .arch_follows_file = true});
             publish(uri, file);
         }
         return file.analysis.value();

@@ -266,7 +266,7 @@ void loop_on_device(Interpreter& in, const Loop& loop, const Node& target, const
         names.push_back(part->text);
     }
     const Span header = in.statement;
-    in.statement = {header.line, header.column, in.span.end_line, in.span.end_column};
+    in.statement = {header.line, header.column, in.span.end_line, in.span.end_column, header.imported};
     build_loop(in, loop, names, [&](const std::vector<Expr>& indices) {
         const Temporarily<Span> statement(in.statement, in.statement);
         Values values;

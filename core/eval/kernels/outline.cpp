@@ -75,6 +75,14 @@ bool is_eager(const Node& definition) {
            });
 }
 
+bool returns_a_value(const Node& definition) {
+    bool found = false;
+    walk_own_body(definition, [&](const Node& node) {
+        found = found || (node.kind == NodeKind::return_value && node.children[0] != nullptr);
+    });
+    return found;
+}
+
 bool annotates(const Node& definition, const std::string& name) {
     bool found = false;
     syntax::walk(definition[1], [&](const Node& node) {

@@ -15,6 +15,8 @@ bool builds_a_kernel(const syntax::Node& definition);
 // Whether it is the kernel itself, in the eager style, rather than a factory of one.
 bool is_eager(const syntax::Node& definition);
 
+bool returns_a_value(const syntax::Node& definition);
+
 // Whether its body has a line `name: ...`.
 bool annotates(const syntax::Node& definition, const std::string& name);
 

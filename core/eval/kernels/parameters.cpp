@@ -101,6 +101,16 @@ Value Parameters::parse(const std::string& name, const Written& written) {
     refuse(written.span.line == 0 ? Code::usage : Code::syntax, written.span, std::move(message));
 }
 
+// The user did not write it, so one that cannot be computed is no error.
+std::optional<Value> Parameters::proposed(const Settings& proposals, const std::string& name) {
+    const auto found = proposals.find(name);
+    if (found == proposals.end()) {
+        return std::nullopt;
+    }
+    const Value value = in_.tolerate([&] { return evaluate_setting(in_, found->second, file); });
+    return value.kind == Kind::opaque ? std::nullopt : std::optional(value);
+}
+
 std::optional<Parameters::Written> Parameters::written_for(const std::string& name) const {
     if (const auto setting = in_.options.settings.find(name); setting != in_.options.settings.end()) {
         return Written{setting->second};
@@ -115,10 +125,20 @@ std::pair<std::optional<Value>, ParameterSource> Parameters::look_for(const std:
         return {parse(name, *written),
                 in_.options.settings.contains(name) ? ParameterSource::set : ParameterSource::comment};
     }
-    if (const auto passed = offered.find(name); passed != offered.end()) {
+    const auto passed = offered.find(name);
+    if (passed == offered.end() || !in_.options.caller.empty()) {
+        if (const std::optional<Value> from_project = proposed(in_.options.from_project, name)) {
+            return {from_project, ParameterSource::project};
+        }
+    }
+    if (passed != offered.end()) {
         return {passed->second, ParameterSource::call};
     }
-    return {fallback, fallback ? ParameterSource::default_value : ParameterSource::missing};
+    if (fallback) {
+        return {fallback, ParameterSource::default_value};
+    }
+    const std::optional<Value> assumed = proposed(in_.options.assumed, name);
+    return {assumed, assumed ? ParameterSource::assumed : ParameterSource::missing};
 }
 
 bool Parameters::is_chosen(const std::string& name) const {
@@ -138,7 +158,12 @@ Value Parameters::choose(const std::string& name, const std::optional<Value>& fa
     Value value = found ? *found : in_.unknown(name);
     if (is_new) {
         // An object has no literal, so its text stands for it.
-        const std::optional<Written> written = is_object(value) ? written_for(name) : std::nullopt;
+        const Settings& proposals =
+            source == ParameterSource::assumed ? in_.options.assumed : in_.options.from_project;
+        std::optional<Written> written = is_object(value) ? written_for(name) : std::nullopt;
+        if (is_object(value) && source >= ParameterSource::project) {
+            written = Written{proposals.at(name)};
+        }
         chosen.push_back({name, written ? written->text : (found ? repr(value) : ""), source});
     }
     value.parameter = &*names_.insert(name).first;
@@ -164,6 +189,9 @@ void Parameters::choose_at_launch(const Variable& scalar, const std::optional<Va
     }
     if (!is_chosen(scalar.name)) {
         chosen.push_back({scalar.name, found ? repr(*found) : "", source, true});
+        if (scalar.dtype == DType::boolean || is_float(scalar.dtype)) {
+            chosen.back().guess.values = {is_float(scalar.dtype) ? "1.0" : "False"};
+        }
     }
     if (!found) {
         return;

@@ -1,5 +1,5 @@
-// A parameter's value is the first of: a setting, the `# warpglass:` comment, the file's own call, its
-// default.
+// A parameter's value is the first of: a setting, the `# warpglass:` comment, the file's own call, a
+// call in the project, its default, an assumption.
 #pragma once
 
 #include <set>
@@ -45,6 +45,7 @@ private:
     std::pair<std::optional<Value>, ParameterSource> look_for(const std::string& name,
                                                               const std::optional<Value>& fallback);
     Value parse(const std::string& name, const Written& written);
+    std::optional<Value> proposed(const Settings& proposals, const std::string& name);
     std::optional<Written> written_for(const std::string& name) const;
     bool is_chosen(const std::string& name) const;
 

@@ -63,19 +63,97 @@ void add_symbols_from_shapes(const Function& function, NamedValues& values) {
     }
 }
 
-void add_variants(Interpreter& in, const KernelCall& call, std::vector<Settings>& variants) {
-    const Arguments first = call.stages.empty() ? Arguments{} : call.stages[0];
-    NamedValues passed = values_passed(*call.function, first);
+NamedValues values_of_stages(const KernelCall& call) {
+    NamedValues passed = values_passed(*call.function, call.stages.empty() ? Arguments{} : call.stages[0]);
     for (size_t stage = 1; stage < call.stages.size(); ++stage) {
         for (const Argument& argument : call.stages[stage]) {
             passed.emplace(argument.name, argument.value);
         }
     }
-    std::vector<NamedValues> configurations = configurations_of(in, *call.function, first);
+    return passed;
+}
+
+// As `--set` takes it; empty if it has no such form. An object is a call of its class.
+std::string setting_for(const Value& value) {
+    const auto* record = value.as<Record>();
+    if (record == nullptr) {
+        return is_literal(value) ? repr(value) : "";
+    }
+    std::vector<std::string> fields;
+    for (const auto& [name, binding] : record->fields) {
+        if (!name.starts_with('_') && name.find(' ') == std::string::npos) {
+            if (!is_literal(binding.value)) {
+                return "";
+            }
+            fields.push_back(name + "=" + repr(binding.value));
+        }
+    }
+    std::ranges::sort(fields);
+    return record->type + "(" + join(fields) + ")";
+}
+
+// A test gets the first row of each `parametrize`. What it takes beyond those, as any function does, is
+// unknown.
+void call_with_first_row(Interpreter& in, const Node& definition) {
+    NamedValues given;
+    for (const Node* decorator : definition[2].children) {
+        if (decorator->kind != NodeKind::call || (*decorator)[0].text != "parametrize" ||
+            decorator->children.size() < 3) {
+            continue;
+        }
+        std::vector<std::string> names;
+        for (const Value& part : one_or_many(evaluate(in, (*decorator)[1]))) {
+            std::ranges::move(split_names(to_display(part)), std::back_inserter(names));
+        }
+        const Node& rows = (*decorator)[2];
+        const Node* first =
+            (rows.kind == NodeKind::list || rows.kind == NodeKind::tuple) && !rows.children.empty()
+                ? rows.children[0]
+                : nullptr;
+        Values row;
+        if (first != nullptr && first->kind == NodeKind::call && (*first)[0].text == "param") {
+            for (size_t at = 1; at < first->children.size() && (*first)[at].kind != NodeKind::keyword; ++at) {
+                row.push_back(evaluate(in, (*first)[at]));
+            }
+        } else if (const Values all =
+                       first != nullptr ? Values{evaluate(in, *first)} : one_or_many(evaluate(in, rows));
+                   !all.empty()) {
+            row = names.size() == 1 ? Values{all[0]} : one_or_many(all[0]);
+        }
+        for (size_t at = 0; at < std::min(names.size(), row.size()); ++at) {
+            given.emplace(names[at], row[at]);
+        }
+    }
+    Arguments arguments;
+    for (const Node* parameter : definition[0].children) {
+        const bool is_named =
+            parameter->kind == NodeKind::parameter || parameter->kind == NodeKind::keyword_parameter;
+        if (is_named && (given.contains(parameter->text) || parameter->children[1] == nullptr)) {
+            arguments.push_back({parameter->text, given.contains(parameter->text)
+                                                      ? given.at(parameter->text)
+                                                      : in.unknown(parameter->text)});
+        }
+    }
+    if (const Value callee = look_up(in, definition.text);
+        callee.kind == Kind::function && !callee.as<Function>()->is_kernel) {
+        call_value(in, callee, arguments);
+    }
+}
+
+const KernelCall* first_call_among(const Interpreter& in, const KernelFilter& is_wanted) {
+    const auto found = std::ranges::find_if(
+        in.kernel_calls, [&](const KernelCall& call) { return is_wanted(*call.function); });
+    return found != in.kernel_calls.end() ? &*found : nullptr;
+}
+
+void add_variants(Interpreter& in, const KernelCall& call, std::vector<Settings>& variants) {
+    const NamedValues passed = values_of_stages(call);
+    std::vector<NamedValues> configurations =
+        configurations_of(in, *call.function, call.stages.empty() ? Arguments{} : call.stages[0]);
     configurations.resize(std::clamp<size_t>(configurations.size(), 1, max_variants));
     for (const NamedValues& configuration : configurations) {
         Settings settings;
-        for (const NamedValues* values : {&std::as_const(passed), &configuration}) {
+        for (const NamedValues* values : {&passed, &configuration}) {
             for (const auto& [name, value] : *values) {
                 if (!name.empty() && is_literal(value)) {
                     settings.emplace(name, repr(value));
@@ -101,8 +179,30 @@ void survey_file(Interpreter& in, Module& module) {
     }
 }
 
+void survey_caller(Interpreter& in, Module& caller, const KernelFilter& is_wanted) {
+    run_module(in, caller, "__main__");
+    const Temporarily<bool> surveying(in.surveying, true);
+    for (const Node* statement : caller.tree->statements) {
+        if (statement->kind == NodeKind::function && first_call_among(in, is_wanted) == nullptr) {
+            within_survey_budget(in, [&] { call_with_first_row(in, *statement); });
+        }
+    }
+}
+
+Settings settings_of_call(const Interpreter& in, const KernelFilter& is_wanted) {
+    Settings settings;
+    if (const KernelCall* call = first_call_among(in, is_wanted)) {
+        for (const auto& [name, value] : values_of_stages(*call)) {
+            if (const std::string text = setting_for(value); !name.empty() && !text.empty()) {
+                settings.emplace(name, text);
+            }
+        }
+    }
+    return settings;
+}
+
 Value record_call(Interpreter& in, Function& function, const Arguments& arguments) {
-    if (!function.is_kernel || !function.module->is_main || in.kernel_calls.size() >= max_recorded_calls) {
+    if (!function.is_kernel || in.kernel_calls.size() >= max_recorded_calls) {
         return in.unknown(function.node->text);
     }
     KernelCall call{&function, {arguments}};

@@ -144,6 +144,34 @@ Function* function_given_by(Interpreter& in, const Function& factory, const Valu
     return in.last_prim_func;
 }
 
+bool defines_a_kernel_after(const Function& factory, int line) {
+    bool found = false;
+    syntax::walk((*factory.node)[1], [&](const Node& node) {
+        found = found || (node.kind == NodeKind::function && node.span.line >= line &&
+                          (builds_a_kernel(node) || is_eager(node)));
+        return !found;
+    });
+    return found;
+}
+
+// Once its last kernel is defined, the rest of a function that returns nothing is host code.
+Function* run_factory(Interpreter& in, const Stage& stage) {
+    const Function& factory = *stage.function;
+    try {
+        return function_given_by(in, factory, run_stage(in, stage, false));
+    } catch (const UserError& error) {
+        const Span place = error.diagnostic().span;
+        if (in.last_prim_func == nullptr || !factory.module->is_main || returns_a_value(*factory.node) ||
+            place.line <= in.last_prim_func->node->span.end_line ||
+            defines_a_kernel_after(factory, place.line)) {
+            throw;
+        }
+        in.span = place;
+        in.note_unused(say("The host code from here on is not evaluated: {0}", error.diagnostic().message));
+        return in.last_prim_func;
+    }
+}
+
 // The caller passes the arguments in order, but for the outputs that `out_idx` names.
 void take_launch_arguments(Interpreter& in, const Arguments& passed, const Arguments& options,
                            tile::Program& program) {
@@ -297,7 +325,7 @@ tile::Program trace_program(Interpreter& in, Function& chosen, const KernelCall*
         }
         try {
             in.last_prim_func = nullptr;
-            stage = {function_given_by(in, function, run_stage(in, stage, false)), next_arguments()};
+            stage = {run_factory(in, stage), next_arguments()};
             if (call != nullptr && stages_used == call->stages.size()) {
                 // The autotuner was handed this function.
                 std::copy_if(call->options.begin(), call->options.end(),

@@ -115,6 +115,7 @@ Value dense_gemm(Call& call) {
 
 void require_tensor_memory(Call& call) {
     if (!target_of(call.in.options.arch).has_tcgen05) {
+        call.in.lacks_tensor_memory = true;
         call.fail(Code::unsupported, say("`T.{0}` needs tensor memory, which {1} lacks. Choose sm_100a, or "
                                          "use `T.gemm` on a fragment.",
                                          call.row.name, name_of(call.in.options.arch)));

@@ -48,7 +48,8 @@ Value load_module(Interpreter& in, const std::string& file, const std::string& b
     }
     Module* module = in.create(
         Module{.tree = parse_module(in, bytes, name),
-               .folder = file.find('/') == std::string::npos ? "." : file.substr(0, file.rfind('/'))});
+               .folder = file.find('/') == std::string::npos ? "." : file.substr(0, file.rfind('/')),
+               .file = number_of_file(file)});
     in.reserve(module->tree->nodes.size() * sizeof(Node));
     in.modules[file] = refer(module);
     run_module(in, *module, name);

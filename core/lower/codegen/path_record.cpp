@@ -6,6 +6,7 @@
 #include "core/ir/thread_walk.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/layout/inference.h"
+#include "core/layout/partition.h"
 #include "core/lower/select/copy_selection.h"
 #include "core/support/overloaded.h"
 

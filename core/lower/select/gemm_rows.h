@@ -5,6 +5,7 @@
 
 #include "core/ir/tile.h"
 #include "core/isa/catalogue.h"
+#include "core/support/message.h"
 
 namespace warpglass {
 

@@ -1,0 +1,281 @@
+#include "core/driver/open_values.h"
+
+#include <algorithm>
+#include <charconv>
+#include <tuple>
+#include <utility>
+
+#include "core/eval/callers.h"
+
+namespace warpglass {
+namespace {
+
+// Each is a compile, and a file should show within a second.
+constexpr int most_attempts = 40;
+
+const Diagnostic* error_in(const Report& report) {
+    const auto found = std::ranges::find(report.diagnostics, Severity::error, &Diagnostic::severity);
+    return found == report.diagnostics.end() ? nullptr : &*found;
+}
+
+bool lacks_values(const Report& report) {
+    return std::ranges::any_of(report.parameters, [](const Parameter& parameter) {
+        return parameter.source == ParameterSource::missing && !parameter.binds_at_launch;
+    });
+}
+
+int64_t number_in(const std::string& value) {
+    int64_t number = 0;
+    return std::from_chars(value.data(), value.data() + value.size(), number).ptr ==
+                   value.data() + value.size()
+               ? number
+               : 0;
+}
+
+// As a `# warpglass:` comment has them.
+std::string entries_text(const Settings& values) {
+    std::vector<std::string> entries;
+    for (const auto& [name, value] : values) {
+        entries.push_back(name + "=" + (value.starts_with("lambda") ? "(" + value + ")" : value));
+    }
+    return join(entries, " ");
+}
+
+// Starts from each parameter's likeliest value, and changes one at a time while that gets the compiler
+// further.
+class ValueSearch {
+public:
+    ValueSearch(Report first, OpenValues& values, const CompileWith& compile)
+        : report_(std::move(first)), values_(values), compile_(compile) {}
+
+    Report run() {
+        while (
+            attempts_ < most_attempts && !report_.lacks_tensor_memory &&
+            (assume_missing() || (!report_.ok() && (apply_fix() || shrink_a_tile() || change_a_suspect())))) {
+        }
+        return report_;
+    }
+
+    // Whether the search ended on an error that other values would hardly cure.
+    bool is_the_files_fault() const {
+        const Diagnostic* error = error_in(report_);
+        if (error == nullptr || lacks_values(report_)) {
+            return false;
+        }
+        const auto edits = [](const Fix& fix) { return !fix.edits.empty(); };
+        switch (error->code) {
+        case Code::evaluation:
+            return std::ranges::any_of(error->fixes, edits);
+        case Code::shape:
+        case Code::dtype:
+        case Code::resources:
+        case Code::limit:
+        case Code::gemm_k:
+        case Code::sub_atom:
+        case Code::out_of_bounds:
+            return false;
+        default:
+            return true;
+        }
+    }
+
+private:
+    Report attempt(const Settings& assumed) {
+        ++attempts_;
+        return compile_({values_.from_project, assumed});
+    }
+
+    bool take(Settings assumed) {
+        report_ = attempt(assumed);
+        values_.assumed = std::move(assumed);
+        return true;
+    }
+
+    // A parameter is met only once those before it have values. A guess that cannot be computed gives way to
+    // the next.
+    bool assume_missing() {
+        Settings assumed = values_.assumed;
+        for (const Parameter& parameter : report_.parameters) {
+            if (parameter.source == ParameterSource::missing) {
+                std::vector<std::string>& left =
+                    guesses_.try_emplace(parameter.name, parameter.guess).first->second.values;
+                std::erase(left, assumed.contains(parameter.name) ? assumed.at(parameter.name) : "");
+                if (!left.empty()) {
+                    assumed[parameter.name] = left.front();
+                }
+            }
+        }
+        return assumed != values_.assumed && take(std::move(assumed));
+    }
+
+    bool apply_fix() {
+        for (const Fix& fix : error_in(report_)->fixes) {
+            Settings assumed = fix.set;
+            assumed.insert(values_.assumed.begin(), values_.assumed.end());
+            if (fix.edits.empty() && assumed.size() == values_.assumed.size() && assumed != values_.assumed) {
+                return take(std::move(assumed));
+            }
+        }
+        return false;
+    }
+
+    bool shrink_a_tile() {
+        constexpr int64_t smallest_tile = 16;
+        Settings assumed = values_.assumed;
+        const auto size_of = [&](const auto& entry) {
+            return guesses_.at(entry.first).sizes_a_tile ? number_in(entry.second) : 0;
+        };
+        const auto largest = std::ranges::max_element(assumed, {}, size_of);
+        if (error_in(report_)->code != Code::resources || largest == assumed.end() ||
+            size_of(*largest) <= smallest_tile) {
+            return false;
+        }
+        largest->second = std::to_string(size_of(*largest) / 2);
+        return take(std::move(assumed));
+    }
+
+    // Those that reach the error's lines, the least used first; all, if none does.
+    std::vector<std::string> suspects() const {
+        const Span place = error_in(report_)->span;
+        std::vector<std::string> all;
+        std::vector<std::string> near;
+        for (const auto& [name, guess] : guesses_) {
+            all.push_back(name);
+            if (guess.lines.lower_bound(place.line) !=
+                guess.lines.upper_bound(std::max(place.end_line, place.line))) {
+                near.push_back(name);
+            }
+        }
+        std::ranges::stable_sort(near, {},
+                                 [&](const std::string& name) { return guesses_.at(name).lines.size(); });
+        return near.empty() ? all : near;
+    }
+
+    static auto reach_of(const Report& report) {
+        const Diagnostic* error = error_in(report);
+        return std::tuple(error == nullptr, report.parameters.size(), report.passes.size(),
+                          error == nullptr ? 0 : error->span.line);
+    }
+
+    bool change_a_suspect() {
+        const std::vector<std::string> names =
+            lacks_values(report_) ? std::vector<std::string>{} : suspects();
+        for (size_t rank = 0; std::ranges::any_of(
+                 names, [&](const auto& name) { return rank < guesses_.at(name).values.size(); });
+             ++rank) {
+            for (const std::string& name : names) {
+                const std::vector<std::string>& others = guesses_.at(name).values;
+                Settings assumed = values_.assumed;
+                if (rank >= others.size() || attempts_ >= most_attempts ||
+                    std::exchange(assumed[name], others[rank]) == others[rank]) {
+                    continue;
+                }
+                if (Report next = attempt(assumed); reach_of(next) > reach_of(report_)) {
+                    report_ = std::move(next);
+                    values_.assumed = std::move(assumed);
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    Report report_;
+    OpenValues& values_;
+    const CompileWith& compile_;
+    std::map<std::string, Guess> guesses_;
+    int attempts_ = 0;
+};
+
+Span header_in(const Report& report) {
+    const auto kernel = std::ranges::find(report.kernels, report.kernel, &KernelListing::name);
+    return kernel == report.kernels.end() ? Span{} : kernel->span;
+}
+
+Diagnostic warning_for(const Report& report, const Settings& assumed) {
+    const Span header = header_in(report);
+    const TextEdit comment{{header.line, 1, header.line, 1}, "# warpglass: " + entries_text(assumed) + "\n"};
+    return {Severity::warning,
+            Code::assumed,
+            header,
+            say("Nothing gives `{0}` all its values, so these are assumed: {1}. Set your own with `--set`, "
+                "or in a `# warpglass:` comment.",
+                report.kernel, entries_text(assumed)),
+            {{say("Write these values into the file"), {}, {comment}}}};
+}
+
+// `plain` is given back, with what stopped the search, if that may be the fault of our values.
+Report with_assumed_values(Report plain, const CompileWith& compile, OpenValues& values) {
+    ValueSearch search(plain, values, compile);
+    Report found = search.run();
+    if (found.ok() || search.is_the_files_fault()) {
+        const std::vector<std::string> used = assumed_names(found);
+        std::erase_if(values.assumed,
+                      [&](const auto& entry) { return std::ranges::count(used, entry.first) == 0; });
+        found.diagnostics.push_back(warning_for(found, values.assumed));
+        return found;
+    }
+    if (const Diagnostic* error = error_in(found); !values.assumed.empty() && !lacks_values(found)) {
+        plain.diagnostics.push_back(
+            {Severity::note, error->code, error->span,
+             say("With the values that were tried last ({0}), the compiler stops here: {1}",
+                 entries_text(values.assumed), error->message)});
+    }
+    values.assumed.clear();
+    return plain;
+}
+
+}  // namespace
+
+Report with_open_values(Report first, const CompileOptions& options, const CompileWith& compile,
+                        OpenValues& values) {
+    const bool assumes = options.assumes_values && !options.strict;
+    const auto complete = [&](Report report) {
+        return assumes && lacks_values(report) ? with_assumed_values(std::move(report), compile, values)
+                                               : report;
+    };
+    ModuleFiles callers;
+    if (lacks_values(first) || !options.caller.empty()) {
+        values.from_project = values_from_project({.folder = options.folder,
+                                                   .kernel = first.kernel,
+                                                   .arch = options.arch,
+                                                   .progress = options.progress,
+                                                   .unsaved_modules = options.unsaved_modules,
+                                                   .caller = options.caller},
+                                                  callers);
+    }
+    if (values.from_project.empty()) {
+        return complete(std::move(first));
+    }
+    Report called = complete(compile(values));
+    if (!called.ok() && !called.lacks_tensor_memory && assumes && options.caller.empty()) {
+        // The call that we found may be for another GPU, or a test of a refusal.
+        const OpenValues of_the_call = std::exchange(values, {});
+        if (Report assumed = complete(std::move(first)); assumed.ok()) {
+            return assumed;
+        }
+        values = of_the_call;
+    }
+    called.modules.merge(callers);
+    return called;
+}
+
+std::vector<std::string> assumed_names(const Report& report) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : report.parameters) {
+        if (parameter.source == ParameterSource::assumed) {
+            names.push_back(parameter.name);
+        }
+    }
+    return names;
+}
+
+void refuse_assumed_values(const Report& report) {
+    if (const std::vector<std::string> names = assumed_names(report); !names.empty()) {
+        refuse(
+            Code::missing_parameter, header_in(report),
+            say("The values of {0} are only assumed. Set them, or write them into the file.", join(names)));
+    }
+}
+
+}  // namespace warpglass

@@ -1,0 +1,27 @@
+// Values for the parameters that a file leaves open: those of a call in its project, or else assumed ones.
+#pragma once
+
+#include <functional>
+
+#include "core/driver/compile.h"
+
+namespace warpglass {
+
+struct OpenValues {
+    Settings from_project;
+    Settings assumed;
+};
+
+using CompileWith = std::function<Report(const OpenValues&)>;
+
+// `first` is the report without any. It is given back, with what stopped the search, if none is found that
+// compiles. Otherwise `values` has those that were used, and the report warns of the assumed ones.
+Report with_open_values(Report first, const CompileOptions& options, const CompileWith& compile,
+                        OpenValues& values);
+
+std::vector<std::string> assumed_names(const Report& report);
+
+// Nothing that leaves the tool rests on an assumed value. Throws UserError.
+void refuse_assumed_values(const Report& report);
+
+}  // namespace warpglass
