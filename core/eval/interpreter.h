@@ -35,6 +35,7 @@ struct Frame {
     bool result_unknown = false;  // it may have returned under a condition that we cannot decide
     Value result;
     std::map<std::string, Environment*> outer_names;  // declared global or nonlocal
+    const Function* function = nullptr;
 };
 
 // Gives a variable another value until the end of the scope.
@@ -79,6 +80,8 @@ public:
     std::map<std::string, Value> modules;  // by path
     ModuleFiles module_files;
     std::vector<Diagnostic> diagnostics;
+    std::vector<Diagnostic> assumptions;
+    Assumptions relied_on = 0;  // by the top-level statement that is being surveyed
 
     template <typename Object>
     Object* create(Object object) {

@@ -93,6 +93,7 @@ using Arguments = std::vector<Argument>;
 struct Text {
     static constexpr Kind kind = Kind::text;
     std::string text;
+    std::string member;  // its name, if it is a member of an enumeration of strings
 };
 
 enum class Flavour : uint8_t { tuple, list, set };
@@ -125,6 +126,9 @@ struct Slice {
     Value step;
 };
 
+// A bit for each of the interpreter's assumptions.
+using Assumptions = uint64_t;
+
 struct Binding {
     Value value;
     int block = 0;  // the device block that was open when the name was bound
@@ -133,6 +137,7 @@ struct Binding {
     int last_use = 0;          // the latest block that read it
     int exits = 0;             // how many device `break`s and `continue`s came before it
     bool is_restated = false;  // the name has this value too where `control` does not run
+    Assumptions assumptions = 0;
 };
 using Names = std::unordered_map<std::string, Binding>;
 
@@ -170,7 +175,8 @@ struct Function {
     bool traced = false;     // its loops and names are the device's
     bool is_kernel = false;  // a top-level kernel, or a factory of one
     bool is_jit = false;
-    Arguments options;  // of tilelang.jit and the autotuner
+    Arguments options;            // of tilelang.jit and the autotuner
+    Assumptions assumptions = 0;  // under which it was defined, or the file called it
 };
 
 struct Builtin;

@@ -3,12 +3,14 @@
 
 #include "core/eval/conversions.h"
 #include "core/eval/device/builder.h"
+#include "core/eval/kernels/pass_keys.h"
 #include "core/eval/kernels/trace.h"
 
 namespace warpglass::eval {
 namespace {
 
-// The members of tilelang.PassConfigKey, and their values.
+// The members of tilelang.PassConfigKey, and their values. Libraries still name some that only earlier
+// releases have.
 constexpr auto pass_keys = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"CUDA_KERNELS_OUTPUT_DIR", "cuda.kernels_output_dir"},
     {"TIR_ADD_LOWER_PASS", "tirx.add_lower_pass"},
@@ -27,6 +29,7 @@ constexpr auto pass_keys = std::to_array<std::pair<std::string_view, std::string
     {"TL_DEVICE_COMPILE_FLAGS", "tl.device_compile_flags"},
     {"TL_DISABLE_BUFFER_INIT_CHECK", "tl.disable_buffer_init_check"},
     {"TL_DISABLE_DATA_RACE_CHECK", "tl.disable_data_race_check"},
+    {"TL_DISABLE_FAST_MATH", "tl.disable_fast_math"},
     {"TL_DISABLE_LOOP_UNSWITCHING", "tl.disable_loop_unswitching"},
     {"TL_DISABLE_OUT_OF_BOUND_WARNING", "tl.disable_out_of_bound_warning"},
     {"TL_DISABLE_PRELOWER_SEMANTIC_CHECK", "tl.disable_prelower_semantic_check"},
@@ -35,6 +38,7 @@ constexpr auto pass_keys = std::to_array<std::pair<std::string_view, std::string
     {"TL_DISABLE_SHUFFLE_ELECT", "tl.disable_shuffle_elect"},
     {"TL_DISABLE_THREAD_STORAGE_SYNC", "tl.disable_thread_storage_sync"},
     {"TL_DISABLE_TMA_LOWER", "tl.disable_tma_lower"},
+    {"TL_DISABLE_VECTORIZE_256", "tl.disable_vectorize_256"},
     {"TL_DISABLE_WARP_SPECIALIZED", "tl.disable_warp_specialized"},
     {"TL_DISABLE_WGMMA", "tl.disable_wgmma"},
     {"TL_DUMP_IR_DIR", "tl.dump_ir_path"},
@@ -45,6 +49,7 @@ constexpr auto pass_keys = std::to_array<std::pair<std::string_view, std::string
     {"TL_ENABLE_FAST_MATH", "tl.enable_fast_math"},
     {"TL_ENABLE_LOWER_LDGSTG", "tl.enable_lower_ldgstg"},
     {"TL_ENABLE_LOWER_LDGSTG_PREDICATED", "tl.enable_lower_ldgstg_predicated"},
+    {"TL_ENABLE_PTXAS_VERBOSE_OUTPUT", "tl.enable_ptxas_verbose_output"},
     {"TL_ENABLE_REDUCER_PLAN_VERBOSE", "tl.enable_reducer_plan_verbose"},
     {"TL_ENABLE_VECTORIZE_PLANNER_VERBOSE", "tl.enable_vectorize_planner_verbose"},
     {"TL_FORCE_LET_INLINE", "tl.force_let_inline"},
@@ -58,6 +63,12 @@ constexpr auto pass_keys = std::to_array<std::pair<std::string_view, std::string
     {"TL_PTXAS_REGISTER_USAGE_LEVEL", "tl.ptxas_register_usage_level"},
     {"TL_REDUCER_FORCE_BASELINE", "tl.reducer_force_baseline"},
     {"TL_SIMPLIFY", "tl.Simplify"},
+    {"TL_SIMPLIFY_APPLY_CONSTRAINTS_TO_BOOLEAN_BRANCHES", "apply_constraints_to_boolean_branches"},
+    {"TL_SIMPLIFY_CONVERT_BOOLEAN_TO_AND_OF_ORS", "convert_boolean_to_and_of_ors"},
+    {"TL_SIMPLIFY_ENABLE_LET_INLINE", "enable_simplify_let_inline"},
+    {"TL_SIMPLIFY_PROPAGATE_KNOWNS_TO_PROVE_CONDITIONAL", "propagate_knowns_to_prove_conditional"},
+    {"TL_SIMPLIFY_PROPAGATE_KNOWNS_TO_SIMPLIFY_EXPRESSIONS", "propagate_knowns_to_simplify_expressions"},
+    {"TL_SIMPLIFY_TRANSITIVELY_PROVE_INEQUALITIES", "transitively_prove_inequalities"},
     {"TL_STORAGE_REWRITE_DETECT_INPLACE", "tl.storage_rewrite_detect_inplace"},
 });
 
@@ -75,9 +86,9 @@ void review_pass_configs(Interpreter& in, const Value& configs) {
     }
     std::vector<std::string> known;
     for (size_t index = 0; index < dict->keys.size(); ++index) {
-        std::string name = to_display(dict->keys[index]);
-        name.resize(name.size() - (name.ends_with(".value") ? 6 : 0));
-        name.erase(0, name.starts_with("tilelang.") ? name.rfind('.') + 1 : 0);
+        const auto* key = dict->keys[index].as<Text>();
+        const std::string name =
+            key != nullptr && !key->member.empty() ? key->member : to_display(dict->keys[index]);
         const bool is_on = dict->values[index].is_whole() && dict->values[index].integer != 0;
         if (name == "TL_DISABLE_WARP_SPECIALIZED" || name == "tl.disable_warp_specialized") {
             in.builder->tilelang_specialises = !is_on;
@@ -99,6 +110,11 @@ void review_pass_configs(Interpreter& in, const Value& configs) {
 }
 
 }  // namespace
+
+std::optional<std::string_view> pass_key_named(std::string_view member) {
+    const auto* row = std::ranges::find(pass_keys, member, [](const auto& each) { return each.first; });
+    return row != pass_keys.end() ? std::optional(row->second) : std::nullopt;
+}
 
 void review_jit_options(Interpreter& in, const Arguments& options) {
     const Temporarily<Span> span(in.span, in.span);

@@ -15,9 +15,10 @@ namespace {
 constexpr const char* class_type = "a class";
 constexpr const char* lineage_key = "its lineage";
 constexpr const char* fields_key = "its fields";
+constexpr const char* receiver_key = "its receiver";  // of what `super` gives
 
 constexpr auto unfollowed_names =
-    std::to_array<std::string_view>({"super", "setattr", "__setattr__", "__getattr__", "__getattribute__",
+    std::to_array<std::string_view>({"setattr", "__setattr__", "__init_subclass__", "__getattribute__",
                                      "__new__", "__eq__", "__bool__", "__len__", "setter", "metaclass"});
 
 std::string_view name_in(const Node& expression) {
@@ -46,14 +47,16 @@ std::optional<Value> inherited(const Value& object, const std::string& name) {
 }
 
 // A method does not see the names of its class, so they leave the scope once the body has run.
-Names run_body(Interpreter& in, const Node& body) {
+Record* run_body(Interpreter& in, const Node& body) {
     Frame frame{.environment = new_environment(in, in.frame->environment),
                 .module = in.frame->module,
                 .depth = in.frame->depth + 1,
                 .block = in.builder->block()};
     const Temporarily<Frame*> entered(in.frame, &frame);
     execute(in, body);
-    return std::exchange(frame.environment->names, {});
+    Record* type = in.create(Record{class_type, std::exchange(frame.environment->names, {})});
+    bind_name(in, "__class__", refer(type));
+    return type;
 }
 
 void add_annotated_fields(Interpreter& in, const Node& body, Values& fields) {
@@ -100,7 +103,42 @@ Value replaced(Call& call) {
     return copy;
 }
 
+// The receiver, with only those of its classes that come after the given one.
+Value parent_view(Call& call) {
+    Interpreter& in = call.in;
+    const Function* method = in.frame->function;
+    if (!call.has("object") && (method == nullptr || (*method->node)[0].children.empty())) {
+        in.fail(say("`super()` must stand in a method. Elsewhere, pass it the class and the object."));
+    }
+    const Value type = call.has("type") ? call["type"] : look_up(in, "__class__");
+    const Value receiver = call.has("object") ? call["object"] : look_up(in, (*method->node)[0][0].text);
+    Values lineage = listed(receiver, lineage_key);
+    const auto own = std::ranges::find(lineage, type.object, &Value::object);
+    if (own == lineage.end()) {
+        refuse_value(in, receiver, say("an object of this class"));
+    }
+    lineage.erase(lineage.begin(), own + 1);
+    return in.make(
+        Record{"super", {{lineage_key, {in.tuple(std::move(lineage))}}, {receiver_key, {receiver}}}});
+}
+
+// Where no parent defines `__init__`: that of a dataclass, or of `object`.
+Value default_initialiser(Call& call) {
+    Arguments arguments;
+    for (const Value& value : call.rest) {
+        arguments.push_back({"", value, call.span});
+    }
+    std::ranges::copy(call.options, std::back_inserter(arguments));
+    if (const auto fields = inherited(call.self, fields_key); fields || !arguments.empty()) {
+        fill_fields(call.in, call.self.as<Record>()->fields.at(receiver_key).value,
+                    fields ? one_or_many(*fields) : Values{}, arguments);
+    }
+    return {};
+}
+
 constexpr auto class_rows = std::to_array<Builtin>({
+    {"super", "type=None, object=None", parent_view},
+    {"super.__init__", "*values, **named", default_initialiser},
     {"dataclasses.replace", "obj, **changes", replaced},
 });
 
@@ -131,7 +169,7 @@ std::optional<Value> define_class(Interpreter& in, const Node& definition) {
     if (!is_followed) {
         return std::nullopt;
     }
-    Record* type = in.create(Record{class_type, run_body(in, definition[1])});
+    Record* type = run_body(in, definition[1]);
     for (auto& [name, member] : type->fields) {
         if (is_enumeration && member.value.kind != Kind::function) {
             member.value = in.make(Record{definition.text, {{"name", {in.text(name)}}, {"value", member}}});
@@ -174,16 +212,18 @@ std::optional<Value> find_class_member(Interpreter& in, const Value& object, con
     if (!member || member->kind != Kind::function) {
         return member;
     }
+    const Names& fields = object.as<Record>()->fields;
+    const Value receiver = fields.contains(receiver_key) ? fields.at(receiver_key).value : object;
     const Node& definition = *member->as<Function>()->node;
     const bool takes_class = is_decorated(definition, "classmethod");
-    if (is_decorated(definition, "staticmethod") || (is_class(object) && !takes_class)) {
+    if (is_decorated(definition, "staticmethod") || (is_class(receiver) && !takes_class)) {
         return member;
     }
     if (is_decorated(definition, "property") || is_decorated(definition, "cached_property")) {
-        return call_with(in, *member, {object});
+        return call_with(in, *member, {receiver});
     }
     return call_with(in, resolve_import(in, "functools.partial"),
-                     {*member, takes_class ? listed(object, lineage_key).front() : object});
+                     {*member, takes_class ? listed(receiver, lineage_key).front() : receiver});
 }
 
 Builtins class_library() {

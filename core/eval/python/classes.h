@@ -16,6 +16,6 @@ Value instantiate(Interpreter& in, const Value& type, const Arguments& arguments
 // What a class, or an instance's class, has under the name: a method comes bound, and a property called.
 std::optional<Value> find_class_member(Interpreter& in, const Value& object, const std::string& name);
 
-Builtins class_library();  // "dataclasses.replace"
+Builtins class_library();  // "super", "dataclasses.replace"
 
 }  // namespace warpglass::eval

@@ -3,6 +3,7 @@
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -10,6 +11,32 @@ namespace {
 
 // A survey leaves a loop that has only driven libraries for this long, such as a benchmark's.
 constexpr int idle_iterations = 32;
+
+bool is_from_tilelang(const Value& value) {
+    const auto* opaque = value.as<Opaque>();
+    if (const auto* native = value.as<Native>()) {
+        return native->row->name.starts_with("tilelang.");
+    }
+    return opaque != nullptr && opaque->is_import && !opaque->cause &&
+           (opaque->name == "tilelang" || opaque->name.starts_with("tilelang."));
+}
+
+// What a name holds after two sides that disagree. A shim leaves None where TileLang is not to be had.
+Value merged_value(Interpreter& in, const std::string& name, const Value& first, const Value& second,
+                   const Value& condition) {
+    if (is_from_tilelang(first) && first.kind == Kind::opaque && is_from_tilelang(second) &&
+        repr(first) == repr(second)) {
+        return first;
+    }
+    const Value imported = first.is_none() ? second : first;
+    if ((!first.is_none() && !second.is_none()) || !is_from_tilelang(imported)) {
+        return condition;
+    }
+    assume(in, say("`{0}` is imported from TileLang under a condition that only running Python could "
+                   "decide. The import is assumed to happen.",
+                   name));
+    return imported;
+}
 
 // Surveys both sides of a condition that only Python could decide. What they disagree on is unknown.
 Flow survey_both(Interpreter& in, const Value& condition, const std::function<Flow()>& first,
@@ -30,7 +57,10 @@ Flow survey_both(Interpreter& in, const Value& condition, const std::function<Fl
     for (const auto& [name, binding] : after_first) {
         const auto [place, is_new] = names.emplace(name, binding);
         if (!is_new && (second_flow != Flow::next || !equals(place->second.value, binding.value, in.span))) {
-            place->second.value = second_flow != Flow::next ? binding.value : condition;
+            place->second.value = second_flow != Flow::next
+                                      ? binding.value
+                                      : merged_value(in, name, binding.value, place->second.value, condition);
+            place->second.assumptions |= in.relied_on;
         }
     }
     return Flow::next;

@@ -55,6 +55,7 @@ Value run_function(Interpreter& in, const Function& function, bool traced,
 
 // imports.cpp
 void execute_import(Interpreter& in, const Node& statement);
+Value import_module(Interpreter& in, const std::string& path);
 Value resolve_import(Interpreter& in, const std::string& path);
 
 // Surveys the module's top level.

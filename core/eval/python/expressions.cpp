@@ -1,5 +1,6 @@
 #include "core/eval/device/arithmetic.h"
 #include "core/eval/device/control.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
 
@@ -68,7 +69,7 @@ void add_entry(Interpreter& in, Dict& dict, const Node& entry) {
     if (entry.kind == NodeKind::pair) {
         const Value second = evaluate(in, entry[1]);
         in.at(entry[0]);
-        // Names from libraries are common keys, as in pass_configs, and stand for themselves.
+        // Names from libraries are common keys, and stand for themselves.
         const auto* opaque = first.as<Opaque>();
         put(in, dict,
             opaque != nullptr && opaque->is_import && !opaque->cause ? in.text(opaque->name) : first, second);
@@ -222,9 +223,30 @@ bool is_lazy_choice(const Value& callee, const Node& call) {
     return plain(1) && plain(2) && plain(3);
 }
 
+// The file's own answer to a probe of the machine stands, unless it needs what only Python could give.
+Value call_probe(Interpreter& in, const Node& node, const Value& callee, const Arguments& arguments,
+                 bool answer) {
+    const auto ask = [&] { return call_value(in, callee, arguments); };
+    if (callee.kind != Kind::opaque) {
+        const Value given = in.builder->in_kernel() ? ask() : in.tolerate(ask);
+        const auto* opaque = given.as<Opaque>();
+        if (opaque == nullptr) {
+            return given;
+        }
+        if (!in.surveying && opaque->cause && opaque->cause->code != Code::unsupported) {
+            require_known(in, given);
+        }
+    }
+    in.at(node);
+    return assume_answer(in, node[0].text + "()", answer);
+}
+
 Value call_expression(Interpreter& in, const Node& node) {
     const Value callee = evaluate(in, node[0]);
-    if (callee.kind == Kind::opaque && callee.as<Opaque>()->cause && !in.surveying) {
+    const bool may_probe = callee.kind != Kind::native || callee.as<Native>()->row->name == "partial";
+    // Before the arguments, whose errors would only follow from this one.
+    if (callee.kind == Kind::opaque && callee.as<Opaque>()->cause && !in.surveying &&
+        node.children.size() > 1 && !probe_answer(in, node[0].text, {{"", whole(0)}})) {
         require_known(in, callee);
     }
     if (is_lazy_choice(callee, node)) {
@@ -238,7 +260,8 @@ Value call_expression(Interpreter& in, const Node& node) {
     }
     in.at(node);
     in.callee = &node[0];
-    return call_value(in, callee, arguments);
+    const auto answer = may_probe ? probe_answer(in, node[0].text, arguments) : std::nullopt;
+    return answer ? call_probe(in, node, callee, arguments, *answer) : call_value(in, callee, arguments);
 }
 
 Value optional_value(Interpreter& in, const Node* node) {
@@ -257,7 +280,7 @@ Value operator_value(Interpreter& in, const Node& node) {
     case NodeKind::subscript:
         return item_of(in, first, second);
     default: {
-        const Value member = attribute_of(in, first, node.text);
+        const Value member = known_or_assumed(in, node.text, attribute_of(in, first, node.text));
         return member.kind == Kind::dtype && first.kind == Kind::opaque ? spelt_by(in, node, member) : member;
     }
     }
@@ -270,7 +293,7 @@ Value evaluate(Interpreter& in, const Node& node) {
     switch (node.kind) {
     case NodeKind::name:
         in.at(node);
-        return look_up(in, node.text);
+        return known_or_assumed(in, node.text, look_up(in, node.text));
     case NodeKind::integer:
     case NodeKind::real:
     case NodeKind::string:

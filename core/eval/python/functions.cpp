@@ -7,6 +7,7 @@
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/survey.h"
 #include "core/eval/kernels/trace.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
@@ -127,6 +128,7 @@ private:
 Value call_function(Interpreter& in, Function& function, const Arguments& arguments) {
     const bool launches = function.is_jit || function.role == FunctionRole::prim_func;
     if (in.surveying && (function.is_kernel || launches)) {
+        function.assumptions |= in.relied_on;
         return record_call(in, function, arguments);
     }
     if (launches) {
@@ -177,6 +179,7 @@ Value define_function(Interpreter& in, const Node& definition) {
         return refer(made);
     }
     const Value decorated = decorate(in, definition, refer(made));
+    made->assumptions = in.surveying ? in.relied_on : 0;
     if (in.frame->environment == &in.frame->module->globals && made->role != FunctionRole::macro &&
         (made->is_jit || made->role == FunctionRole::prim_func || builds_a_kernel(definition))) {
         made->is_kernel = true;
@@ -201,10 +204,12 @@ Value run_function(Interpreter& in, const Function& function, bool traced,
                 .module = function.module,
                 .traced = traced,
                 .depth = depth,
-                .block = in.builder->block()};
+                .block = in.builder->block(),
+                .function = &function};
     const Temporarily<Frame*> entered(in.frame, &frame);
     const Temporarily<Span> span(in.span, in.span);
     const Temporarily<Span> statement(in.statement, in.statement);
+    rely_on(in, function.assumptions);
     prepare();
     if (function.node->kind == NodeKind::lambda) {
         return evaluate(in, (*function.node)[1]);

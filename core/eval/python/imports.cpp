@@ -3,7 +3,9 @@
 #include <filesystem>
 #include <set>
 
+#include "core/eval/kernels/pass_keys.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/parser.h"
@@ -81,8 +83,8 @@ std::vector<std::string> places_of(const Interpreter& in, const std::string& pat
         return {};
     }
     const std::string& own = in.frame->module->folder;
-    const bool is_near =
-        in.frame->depth <= deepest_package_import && in.modules.size() < most_package_modules;
+    const bool is_near = in.frame->module->is_main || (in.frame->depth <= deepest_package_import &&
+                                                       in.modules.size() < most_package_modules);
     std::vector<std::string> files;
     for (const std::string& folder : {own, in.options.folder, is_near ? root_of_package(own, path) : own}) {
         for (const char* ending : {".py", "/__init__.py"}) {
@@ -138,15 +140,11 @@ void note_imported_files(Interpreter& in, const syntax::Tree& tree) {
     }
 }
 
-Value import_module(Interpreter& in, const std::string& path) {
-    const auto sibling = find_sibling(in, path);
-    return sibling ? *sibling : resolve_import(in, path);
-}
-
 void import_names(Interpreter& in, const Node& statement) {
     const std::string& path = statement.text;
     const Value module = import_module(in, path);
     for (const Node* alias : statement.children) {
+        const Temporarily<Assumptions> separately(in.relied_on, in.relied_on);
         if (alias->text != "*") {
             std::optional<Value> member = find_sibling(in, submodule_of(path, alias->text));
             if (!member ||
@@ -161,6 +159,8 @@ void import_names(Interpreter& in, const Node& statement) {
         } else if (const auto* sibling = module.as<Module>()) {
             for (const auto& [name, binding] : Names(sibling->globals.names)) {
                 if (!name.starts_with('_')) {
+                    const Temporarily<Assumptions> own(in.relied_on, in.relied_on);
+                    rely_on(in, binding.assumptions);
                     bind_name(in, name, binding.value);
                 }
             }
@@ -172,6 +172,10 @@ void import_names(Interpreter& in, const Node& statement) {
 
 // TileLang and TVM offer most names under several paths, so the last part decides.
 std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& path, const std::string& last) {
+    if (path.ends_with(".PassConfigKey." + last)) {
+        // One that TileLang lacks is reported where the options are read.
+        return in.make(Text{std::string(pass_key_named(last).value_or(last)), last});
+    }
     const bool is_tir = path.find(".tir.") != std::string::npos || path.find(".tirx.") != std::string::npos;
     for (const Builtins rows : {tilelang_library(), named_layouts()}) {
         if (const Builtin* row = find_row(rows, (is_tir ? "tir." : "tilelang.") + last)) {
@@ -184,6 +188,11 @@ std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& pa
 }
 
 }  // namespace
+
+Value import_module(Interpreter& in, const std::string& path) {
+    const auto sibling = find_sibling(in, path);
+    return sibling ? *sibling : resolve_import(in, path);
+}
 
 Value resolve_import(Interpreter& in, const std::string& path) {
     const std::string last = path.substr(path.rfind('.') + 1);
@@ -247,9 +256,11 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
     }
     bind_name(in, "__name__", in.text(name));
     for (const Node* statement : module.tree->statements) {
+        const Temporarily<Assumptions> afresh(in.relied_on, 0);
         if (const auto failure = within_survey_budget(in, [&] { execute(in, *statement); })) {
             forget_targets(in, *statement, *failure);
         }
+        pass_assumptions_to_containers(in, *statement);
     }
 }
 

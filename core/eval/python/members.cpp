@@ -6,6 +6,7 @@
 #include "core/eval/device/rebinding.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
@@ -51,6 +52,15 @@ Value opaque_attribute(Interpreter& in, const Value& object, const std::string& 
         return object;
     }
     return in.make(Opaque{.name = opaque.name, .cause = opaque.cause});
+}
+
+// Python's last resort, by which a proxy or a package imports on first use.
+std::optional<Value> computed_attribute(Interpreter& in, const Value& object, const std::string& name) {
+    if (name.starts_with("__") || is_class(object)) {
+        return std::nullopt;
+    }
+    const auto hook = find_attribute(in, object, "__getattr__");
+    return hook ? std::optional(call_with(in, *hook, {in.text(name)})) : std::nullopt;
 }
 
 size_t checked_position(const Interpreter& in, const Value& index, int64_t size) {
@@ -110,14 +120,19 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
     const Names* fields = object.kind == Kind::record ? &object.as<Record>()->fields : nullptr;
     fields = object.kind == Kind::module ? &object.as<Module>()->globals.names : fields;
     if (fields != nullptr && fields->contains(name) && !is_class(object)) {
+        rely_on(in, fields->at(name).assumptions);
         return fields->at(name).value;
+    }
+    if (const auto* text = object.as<Text>();
+        text != nullptr && !text->member.empty() && (name == "name" || name == "value")) {
+        return in.text(name == "name" ? text->member : text->text);
     }
     if (const auto member = find_class_member(in, object, name)) {
         return member;
     }
     for (const std::string& type : type_names_of(object)) {
         for (const Builtins rows :
-             {python_methods(), device_methods(), scheduler_methods(), host_library()}) {
+             {python_methods(), device_methods(), scheduler_methods(), host_library(), class_library()}) {
             if (const Builtin* row = type.empty() ? nullptr : find_row(rows, type + "." + name)) {
                 return value_of_row(in, *row, object);
             }
@@ -127,6 +142,9 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
         function != nullptr && (function->is_jit || function->role == FunctionRole::prim_func)) {
         // Only host code asks a kernel about itself.
         return in.surveying ? in.unknown(name) : call_value(in, object, {});
+    }
+    if (fields != nullptr) {
+        return computed_attribute(in, object, name);
     }
     return object.kind == Kind::opaque ? std::optional(opaque_attribute(in, object, name)) : std::nullopt;
 }

@@ -5,6 +5,8 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/rebinding.h"
+#include "core/eval/python/assumptions.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -12,10 +14,10 @@ namespace {
 
 // Python has these, and we do not evaluate them.
 constexpr auto unevaluated_builtins = std::to_array<std::string_view>(
-    {"open",        "eval",       "exec",     "compile",   "input",   "exit",     "quit",
-     "id",          "hash",       "object",   "super",     "globals", "locals",   "dir",
-     "setattr",     "issubclass", "bytes",    "bytearray", "complex", "property", "staticmethod",
-     "classmethod", "Exception",  "__file__", "__import__"});
+    {"open",     "eval",         "exec",        "compile",   "input",     "exit",
+     "quit",     "id",           "hash",        "object",    "globals",   "locals",
+     "dir",      "setattr",      "issubclass",  "bytes",     "bytearray", "complex",
+     "property", "staticmethod", "classmethod", "Exception", "__file__",  "__import__"});
 
 Binding* find_binding(Environment* environment, const std::string& name) {
     for (; environment != nullptr; environment = environment->parent) {
@@ -53,7 +55,7 @@ Environment& scope_of(const Interpreter& in, const std::string& name) {
 }
 
 Value look_up_outside(Interpreter& in, const std::string& name) {
-    for (const Builtins rows : {python_functions(), host_library()}) {
+    for (const Builtins rows : {python_functions(), host_library(), class_library()}) {
         if (const Builtin* row = find_row(rows, name)) {
             return value_of_row(in, *row);
         }
@@ -170,12 +172,14 @@ Value look_up(Interpreter& in, const std::string& name) {
         return look_up_outside(in, name);
     }
     note_use(in, name, *binding);
+    rely_on(in, binding->assumptions);
     return binding->value;
 }
 
 void bind_name(Interpreter& in, const std::string& name, const Value& value) {
     const auto [place, is_new] = scope_of(in, name).names.try_emplace(name);
     place->second = rebound(in, name, is_new ? nullptr : &place->second, value);
+    place->second.assumptions = in.surveying ? in.relied_on : 0;
     if (is_new) {
         in.reserve_values(3);
     }

@@ -5,6 +5,7 @@
 
 #include "core/eval/device/arithmetic.h"
 #include "core/eval/device/control.h"
+#include "core/eval/kernels/pass_keys.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
@@ -291,16 +292,23 @@ Value python_type(Call& call) {
     return row != nullptr ? value_of_row(call.in, *row) : call.in.unknown("type");
 }
 
+// Libraries ask which options their version of TileLang has.
+std::optional<Value> optional_attribute(Interpreter& in, const Value& object, const std::string& name) {
+    const bool is_absent = object.kind == Kind::opaque && repr(object).starts_with("tilelang.") &&
+                           repr(object).ends_with(".PassConfigKey") && !pass_key_named(name);
+    return is_absent ? std::nullopt : find_attribute(in, object, name);
+}
+
 Value python_getattr(Call& call) {
     const std::string name = call.text("name");
     if (call.rest.empty()) {
         return attribute_of(call.in, call["object"], name);
     }
-    return find_attribute(call.in, call["object"], name).value_or(call.rest[0]);
+    return optional_attribute(call.in, call["object"], name).value_or(call.rest[0]);
 }
 
 Value python_hasattr(Call& call) {
-    const auto found = find_attribute(call.in, call["object"], call.text("name"));
+    const auto found = optional_attribute(call.in, call["object"], call.text("name"));
     return found && found->kind == Kind::opaque ? *found : truth_value(found.has_value());
 }
 

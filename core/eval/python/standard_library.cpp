@@ -143,6 +143,25 @@ Value make_namespace(Call& call) {
     return call.in.make(std::move(record));
 }
 
+Value null_context(Call& call) {
+    return call.in.make(Context{[result = call["enter_result"]](const auto& body) { body(result); }});
+}
+
+Value imported_by_name(Call& call) {
+    const Value name = call["name"];
+    const std::string package(text_of(call["package"]).value_or(""));
+    if (name.kind == Kind::opaque) {
+        return name;
+    }
+    const std::string path = call.text("name");
+    if (!path.starts_with('.')) {
+        return import_module(call.in, path);
+    }
+    return package.empty() || package.starts_with('.') || path.starts_with("..")
+               ? call.in.unknown("importlib.import_module")
+               : import_module(call.in, package + path);
+}
+
 constexpr auto library_rows = std::to_array<Builtin>({
     {"math.e", not_called, [](Call&) { return real(std::numbers::e); }},
     {"math.pi", not_called, [](Call&) { return real(std::numbers::pi); }},
@@ -178,6 +197,8 @@ constexpr auto library_rows = std::to_array<Builtin>({
     {"itertools.accumulate", "iterable, *, initial=None", running_totals},
     {"functools.reduce", "function, iterable, initial=None", fold_items},
     {"functools.partial", "function, *values, **named", make_partial},
+    {"contextlib.nullcontext", "enter_result=None", null_context},
+    {"importlib.import_module", "name, package=None", imported_by_name},
     {"operator.add", "a, b", [](Call& call) { return binary_operator(call.in, "+", call["a"], call["b"]); }},
     {"operator.mul", "a, b", [](Call& call) { return binary_operator(call.in, "*", call["a"], call["b"]); }},
     {"types.SimpleNamespace", "**fields", make_namespace},

@@ -79,10 +79,15 @@ Flow execute_with(Interpreter& in, const Node& statement, size_t item_index) {
     };
     if (const auto* context = entered.as<Context>()) {
         context->run(body);
+    } else if (!is_class(entered) && find_class_member(in, entered, "__enter__")) {
+        const Value leave = attribute_of(in, entered, "__exit__");
+        body(call_with(in, attribute_of(in, entered, "__enter__"), {}));
+        in.at(item[0]);
+        call_with(in, leave, Values(3));
     } else if (entered.kind == Kind::opaque && !in.frame->traced) {
         body(entered);
     } else {
-        refuse_value(in, entered, say("`T.Kernel` or `T.ws`"));
+        refuse_value(in, entered, say("`T.Kernel`, `T.ws` or an object with `__enter__`"));
     }
     return flow;
 }
@@ -134,7 +139,7 @@ Value unsupported_definition(Interpreter& in, const Node& statement) {
     return in.tolerate([&]() -> Value {
         in.fail(Code::unsupported,
                 say("A kernel needs `{0}`, but `async` is not supported, nor is a class that has a library's "
-                    "base, uses `super` or changes how attributes work. Use plain functions and values.",
+                    "base or changes how attributes work. Use plain functions and values.",
                     statement.text));
     });
 }

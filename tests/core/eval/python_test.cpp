@@ -160,7 +160,93 @@ class Other(Counter):
                           host),
               "(16, 20, True, 9, True, 6, 7, 3, False)");
     EXPECT_THAT(value_after("", "Tile()", host), HasSubstr("`Tile` needs the argument `rows`"));
-    EXPECT_THAT(value_after("", "Other()", host), HasSubstr("uses `super`"));
+    EXPECT_EQ(value_after("", "Other()()", host), "2");
+}
+
+TEST(Python, SuperReachesTheNextClassOfTheReceiver) {
+    const std::string host = R"py(
+from dataclasses import dataclass
+class Root:
+    def __init__(self): super().__init__(); self.at = 1
+    def name(self): return 'root' + self.tail
+    @classmethod
+    def kind(cls): return cls.__name__
+class Middle(Root):
+    def name(self): return 'middle ' + super().name()
+class Leaf(Middle):
+    tail = '!'
+    def name(self): return 'leaf ' + super(Leaf, self).name()
+    @classmethod
+    def kind(cls): return super().kind() + '?'
+@dataclass
+class Point:
+    x: int
+class Far(Point):
+    def __init__(self): super().__init__(x=99)
+)py";
+    EXPECT_EQ(value_after("", "(Leaf().name(), Leaf().at, Leaf.kind(), Far().x)", host),
+              "('leaf middle root!', 1, 'Leaf?', 99)");
+    EXPECT_THAT(value_after("", "super()", host), HasSubstr("must stand in a method"));
+}
+
+TEST(Python, WithEntersAndLeavesPlainObjects) {
+    const std::string host = R"py(
+import contextlib
+log = []
+class Mark:
+    def __enter__(self): log.append('in'); return 7
+    def __exit__(self, kind, error, trace): log.append(kind)
+def early():
+    with Mark() as seven, contextlib.nullcontext(1) as one: return seven + one
+)py";
+    EXPECT_EQ(value_after("", "(early(), log)", host), "(8, ['in', None])");
+}
+
+TEST(Python, AProxyImportsOnFirstUse) {
+    const std::string host = R"py(
+import importlib
+class Lazy:
+    def __init__(self, path): self.path = path
+    def __getattr__(self, name): return getattr(importlib.import_module(self.path), name)
+)py";
+    EXPECT_EQ(value_after("", "(Lazy('tilelang.language').ceildiv(9, 2), Lazy('math').path)", host),
+              "(5, 'math')");
+}
+
+TEST(Python, PassOptionsAreStringsThatCanBeStoredAndProbedFor) {
+    EXPECT_EQ(value_after("K, d = tilelang.PassConfigKey, {}\nd[K.TL_DISABLE_VECTORIZE_256] = 1",
+                          "(d, K.TL_DISABLE_WGMMA in d, K.TL_DISABLE_WGMMA.value, hasattr(K, 'TL_SIMPLIFY'), "
+                          "getattr(K, 'TL_NOPE', None))"),
+              "({'tl.disable_vectorize_256': 1}, False, 'tl.disable_wgmma', True, None)");
+}
+
+TEST(Probes, AreAnsweredForTheTargetWithANoteWhereTheKernelDependsOnThem) {
+    const std::string file = factory("size=WIDE").insert(0, R"py(from machine import here, IS_AMD
+def on_rocm(): return here.vendor() == 'amd'
+UNUSED = here.is_xpu()
+WIDE = 64 if on_rocm() or IS_AMD else 32
+if here.has_device_capability(90): WIDE += 1
+)py");
+    const FrontEndResult result = read(file, {.arch = Arch::sm_90a});
+    EXPECT_EQ(size_in(result), "33");
+    EXPECT_THAT(
+        said(result, Severity::note),
+        AllOf(HasSubstr("@4: `on_rocm()` is assumed to give False"), HasSubstr("`IS_AMD`"),
+              HasSubstr("@5: `has_device_capability()` is assumed to give True"), Not(HasSubstr("is_xpu"))));
+    EXPECT_EQ(size_in(read(file, {.arch = Arch::sm_86})), "32");
+}
+
+TEST(Probes, TheFilesOwnAnswerStandsAndOtherQuestionsAreNotGuessed) {
+    EXPECT_EQ(value_after("", "is_rocm()", "def is_rocm(): return True\n"), "True");
+    EXPECT_THAT(size_in(read(factory("", "size = 1 + torch.is_cuda_busy()"))),
+                HasSubstr("only running Python"));
+}
+
+TEST(Probes, AnUndecidableImportOfTileLangIsAssumedToHappen) {
+    const FrontEndResult result = read(factory("", "size = L.ceildiv(9, 2)") +
+                                       "L = None\nif torch.foo(): import tilelang.language as L\n");
+    EXPECT_EQ(size_in(result), "5");
+    EXPECT_THAT(said(result, Severity::note), HasSubstr("`L` is imported from TileLang under a condition"));
 }
 
 TEST(HostCode, MattersOnlyWhereAKernelNeedsIt) {
@@ -199,6 +285,8 @@ TEST(HostCode, SiblingModulesAreReadAndBlamedAtTheCall) {
               "12");
     EXPECT_THAT(size_in(read(factory("", "from sizes import broken\nsize = broken()"), {.folder = folder})),
                 StartsWith("evaluation@4"));
+    std::ofstream(folder / "lazy.py") << "def __getattr__(name): return len(name)\n";
+    EXPECT_EQ(size_in(read(factory("", "from lazy import size"), {.folder = folder})), "4");
     std::filesystem::create_directories(folder / "inner");
     std::ofstream(folder / "inner/ping.py") << "from . import pong\nfrom ..inner import pong\nN = 3\n";
     std::ofstream(folder / "inner/pong.py") << "from . import ping\nfrom ..inner import ping\n";
