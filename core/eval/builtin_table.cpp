@@ -25,6 +25,7 @@ constexpr auto topics = std::to_array<Topic>({
     {"Matrix multiplies", eval::multiply_builtins},
     {"Reductions", eval::reduction_builtins},
     {"Scalar maths", eval::maths_builtins},
+    {"Finding bits", eval::bit_search_builtins},
     {"Directed rounding", eval::ieee_builtins},
     {"Inverse functions", eval::inverse_function_builtins},
     {"Threads and barriers", eval::thread_builtins},

@@ -1,6 +1,7 @@
 // Constructs whose meaning is easy to get wrong, against values worked out here.
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cmath>
 
 #include "core/ir/thread_walk.h"
@@ -67,6 +68,50 @@ TEST_P(Constructs, GiveTheirValuesAndWarnWhereTileLangDoesNot) {
     EXPECT_EQ(
         find_diagnostic(subject.compiled().diagnostics, Code::portability, Severity::warning) != nullptr,
         GetParam().tilelang_differs);
+}
+
+std::vector<Meaning> intrinsic_meanings() {
+    return {
+        {"TheFirstSetBit", "B[tx] = T.__ffs(A[tx]) + 100 * T.__ffs(T.int64(A[tx]) << 40)",
+         [](int i) { return i == 0 ? 0 : (101 * (std::countr_zero(static_cast<unsigned>(i)) + 1)) + 4000; }},
+        {"TheNthSetBit", "B[tx] = T.int32(T.__fns(0xAAAAAAAA, 9, A[tx] - 32))",
+         [](int i) { return i < 27 || i > 44 ? -1
+                            : i == 32        ? 9
+                                             : 9 + (2 * (i < 32 ? i - 31 : i - 33)); }},
+        {"LanesThatMatch", "B[tx] = T.int32(T.match_any_sync(-(A[tx] // 4)))",
+         [](int i) { return 15 << (i % 32 / 4 * 4); }},
+        {"AWarpThatMatches", "B[tx] = T.int32(T.match_all_sync(T.float32(A[tx] // 40)))",
+         [](int i) { return i < 32 ? -1 : 0; }},
+        {"ActiveLanesUnderIndexAndData",
+         "if tx % 32 < 8:\n  if A[tx] % 2 == 1:\n    B[tx] = T.activemask()\n  else:\n    B[tx] = "
+         "T.activemask() + 256",
+         [](int i) { return i % 32 >= 8  ? 0
+                            : i % 2 == 1 ? 0xAA
+                                         : 0x155; }},
+        {"AFusedProductIsNotRounded",
+         "x = T.float32(A[tx] * 2 + 4097)\nB[tx] = T.fma(x, x, -T.ieee_mul(x, x))", [](int) { return 1; }},
+        {"PowersOfTwoBeyondTheDtype",
+         "B[tx] = T.ldexp(T.ldexp(T.float32(A[tx]), -149), 150) + T.ldexp(T.ldexp(T.float64(A[tx]), -1074), "
+         "1076)",
+         [](int i) { return 6 * i; }},
+        {"OtherNames", "B[tx] = T.Min(T.Max(T.fabs(A[tx] - 30), 2), 9)",
+         [](int i) { return std::clamp(std::abs(i - 30), 2, 9); }},
+        {"WordsThroughADeclaredBuffer",
+         "s = T.decl_buffer((128,), 'int16', scope='shared')\nw = T.decl_buffer((64,), 'int32', "
+         "data=s.data)\n"
+         "if tx < 16:\n  T.sts128(s[120 - tx * 8], T.ldg128(A[tx * 4], pred=tx > 0))\nT.sync_threads()\n"
+         "if tx < 32:\n  T.stg64(B[tx * 2], T.lds64(w[tx * 2]))",
+         [](int i) { return i >= 60 ? 0 : 60 - (i / 4 * 4) + (i % 4); }},
+    };
+}
+
+INSTANTIATE_TEST_SUITE_P(Intrinsics, Constructs, testing::ValuesIn(intrinsic_meanings()),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(ActiveLanes, AreRefusedInALoopThatLanesLeaveAtDifferentTimes) {
+    EXPECT_THAT(
+        all_messages(kernel("for k in T.serial(tx):\n  B[tx] = T.activemask()").compiled().diagnostics),
+        HasSubstr("Lanes leave this loop at different times"));
 }
 
 std::vector<Meaning> scalar_meanings() {

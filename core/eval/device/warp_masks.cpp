@@ -1,6 +1,6 @@
 // An instruction waits for every lane of its mask, so one that names a lane which a condition on the thread
 // index keeps away may hang. Where data keeps lanes away, a `T.sync_warp` asks which came, and a run finds
-// the rest.
+// the rest. `T.activemask` always asks.
 #include <algorithm>
 
 #include "core/analysis/uniformity.h"
@@ -29,6 +29,10 @@ bool syncs_all_lanes(const tile::Statement& statement) {
     return sync != nullptr && !sync->mask;
 }
 
+bool wants_active_lanes(const tile::Statement& statement) {
+    return std::holds_alternative<tile::Shuffle>(statement.node) && statement.operation == "activemask";
+}
+
 class MaskFitting {
 public:
     explicit MaskFitting(Interpreter& in) : in_(in), kernel_(in.builder->kernel) {
@@ -37,9 +41,12 @@ public:
     }
 
     void fit() {
+        if (tile::any_statement(kernel_.body, wants_active_lanes)) {
+            ask_who_came(kernel_.body, nullptr, Uniformity(kernel_), wants_active_lanes);
+        }
         visit(kernel_.body, all_);
         if (tile::any_statement(kernel_.body, syncs_all_lanes)) {
-            ask_who_came(kernel_.body, nullptr, Uniformity(kernel_));
+            ask_who_came(kernel_.body, nullptr, Uniformity(kernel_), syncs_all_lanes);
         }
     }
 
@@ -90,32 +97,39 @@ private:
         }
     }
 
-    // `present` has the lanes that run the block, or is null for all.
-    void ask_who_came(tile::Block& block, const Expr& present, const Uniformity& uniformity) const {
+    // `present` has the lanes that run the block, or is null for all. It becomes the mask of what `asks`.
+    void ask_who_came(tile::Block& block, const Expr& present, const Uniformity& uniformity,
+                      bool (*asks)(const tile::Statement&)) const {
         tile::Block result;
         for (tile::Statement& statement : block) {
             auto* branch = std::get_if<tile::If>(&statement.node);
-            const bool by_data = branch != nullptr && uniformity.diverges(statement) &&
-                                 !value_for(branch->condition, 0) &&
-                                 tile::any_statement({statement}, syncs_all_lanes);
-            if (by_data) {
-                const Var taken = make_variable("taken", DType::boolean);
+            const bool parts = uniformity.diverges(statement) && tile::any_statement({statement}, asks);
+            const bool by_data = branch != nullptr && !value_for(branch->condition, 0);
+            if (parts && branch != nullptr && (by_data || asks == wants_active_lanes)) {
                 const Var lanes = make_variable("lanes", DType::uint32);
-                result.push_back(
-                    {tile::Let{taken, std::exchange(branch->condition, use(taken))}, statement.span});
-                result.push_back({tile::Shuffle{ShuffleMode::ballot, lanes, cast(use(taken), DType::uint32),
-                                                integer(0), present},
-                                  statement.span, "sync_warp"});
-                const Expr others = operation(Op::bit_not, {use(lanes)});
-                ask_who_came(branch->then_body, use(lanes), uniformity);
-                ask_who_came(branch->else_body, present ? operation(Op::bit_and, {present, others}) : others,
-                             uniformity);
-            } else if (syncs_all_lanes(statement)) {
-                std::get<SyncWarp>(statement.node).mask = present;
-            } else if (branch != nullptr || !uniformity.diverges(statement)) {
-                for (tile::Block* inner : tile::child_blocks(statement)) {
-                    ask_who_came(*inner, present, uniformity);
+                if (by_data) {
+                    const Var taken = make_variable("taken", DType::boolean);
+                    result.push_back(
+                        {tile::Let{taken, std::exchange(branch->condition, use(taken))}, statement.span});
                 }
+                result.push_back({tile::Shuffle{ShuffleMode::ballot, lanes,
+                                                cast(branch->condition, DType::uint32), integer(0), present},
+                                  statement.span, asks == wants_active_lanes ? "activemask" : "sync_warp"});
+                const Expr others = operation(Op::bit_not, {use(lanes)});
+                ask_who_came(branch->then_body, use(lanes), uniformity, asks);
+                ask_who_came(branch->else_body, present ? operation(Op::bit_and, {present, others}) : others,
+                             uniformity, asks);
+            } else if (asks(statement)) {
+                *mask_in(statement) = present;
+            } else if (branch != nullptr || !parts) {
+                for (tile::Block* inner : tile::child_blocks(statement)) {
+                    ask_who_came(*inner, present, uniformity, asks);
+                }
+            } else if (asks == wants_active_lanes) {
+                refuse(Code::unsupported, statement.span,
+                       say("Lanes leave this loop at different times, so `T.activemask` in it has no fixed "
+                           "value. "
+                           "Run the loop equally often in all lanes, and put the condition in an `if`."));
             }
             result.push_back(std::move(statement));
         }
@@ -142,11 +156,13 @@ private:
                        statement.operation));
         }
         const Temporarily<Span> span(in_.span, statement.span);
-        in_.warn_of_tilelang(
-            say("A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of "
+        if (!wants_active_lanes(statement)) {
+            in_.warn_of_tilelang(say(
+                "A condition keeps some lanes of the warp from this `T.{0}`, so they are left out of "
                 "it. TileLang waits for them, and may hang. Name the others in `mask`, and read from no lane "
                 "outside it.",
                 statement.operation));
+        }
         Expr present;
         for (size_t warp = 0; warp < lanes.size(); ++warp) {
             const Expr own = constant(lanes[warp], DType::uint32);

@@ -109,6 +109,7 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"annotate_min_blocks_per_sm", hint_arguments, unused_hint, budgeted},
     {"annotate_l2_hit_ratio", hint_arguments, unused_hint,
      "Gets a note: no share of the L2 cache is set aside."},
+    {"prefetch", hint_arguments, unused_hint, "Gets a note: `T.Pipelined` is what loads ahead."},
     {"annotate_restrict_buffers", "*buffers", allow_overlap,
      "Lets a caller pass tensors that share memory: these are not `__restrict__`."},
     {"assume", hint_arguments, unused_hint, "Gets a note: the compiler relies only on what it proves."},

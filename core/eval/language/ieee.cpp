@@ -2,12 +2,13 @@
 #include <array>
 
 #include "core/eval/language/language.h"
+#include "core/ir/index.h"
 
 namespace warpglass::eval {
 namespace {
 
 Rounding rounding_of(Call& call) {
-    const std::string name = call.text("rounding_mode");
+    const std::string name = call.row.name == "fma" ? "rn" : call.text("rounding_mode");
     for (const Rounding rounding : {Rounding::nearest, Rounding::toward_zero, Rounding::up, Rounding::down}) {
         if (name_of(rounding) == name) {
             return rounding;
@@ -62,6 +63,33 @@ Value reciprocal_root(Call& call) {
     return call.in.symbolic(cast(quotient, is_float(given) ? given : DType::float32));
 }
 
+Value fused(Call& call) {
+    return rounded_once(call, Op::multiply_add, {call["x"], call["y"], call["z"]});
+}
+
+// Only the last product may round. In float64 the steps down stop 53 bits short of the subnormals, so that a
+// step which does round leaves a result of 0.
+Value times_power_of_two(Call& call) {
+    constexpr int64_t bias = 1023;
+    constexpr int64_t fraction_bits = 52;
+    const Expr given = to_expr(call.in, call["x1"]);
+    const DType dtype = is_float(given->dtype) ? given->dtype : DType::float32;
+    Expr value = cast(cast(given, dtype), DType::float64);
+    Expr left = cast(call.index("x2"), DType::int64);
+    const auto scale = [&](const Expr& exponent) {
+        const Expr bits = (exponent + bias) * (int64_t{1} << fraction_bits);
+        value = operation(Op::multiply, {value, reinterpret(cast(bits, DType::int64), DType::float64)});
+        left = left - exponent;
+    };
+    const auto wide = [](int64_t number) { return integer(number, DType::int64); };
+    for (int step = 0; step < 2 && dtype == DType::float64; ++step) {
+        scale(select(less(left, 1 - bias), wide(fraction_bits + 2 - bias),
+                     select(less(left, bias), wide(0), wide(bias))));
+    }
+    scale(binary(Op::maximum, binary(Op::minimum, left, wide(bias)), wide(1 - bias)));
+    return call.in.symbolic(cast(value, dtype));
+}
+
 constexpr std::string_view two_operands = "x, y, rounding_mode='rn'";
 
 constexpr auto ieee_rows = std::to_array<Builtin>({
@@ -79,9 +107,9 @@ constexpr auto ieee_rows = std::to_array<Builtin>({
      [](Call& call) { return rounded_once(call, Op::sqrt, {call["x"]}); },
      "The square root, rounded as asked."},
     {"ieee_frsqrt", "x", reciprocal_root, "1 over the square root, rounded once to nearest."},
-    {"ieee_fmaf", "x, y, z, rounding_mode='rn'",
-     [](Call& call) { return rounded_once(call, Op::multiply_add, {call["x"], call["y"], call["z"]}); },
-     "x * y + z, rounded once, as asked."},
+    {"ieee_fmaf", "x, y, z, rounding_mode='rn'", fused, "x * y + z, rounded once, as asked."},
+    {"fma", "x, y, z", fused, "x * y + z, rounded once to nearest; narrower floats pass through float32."},
+    {"ldexp", "x1, x2", times_power_of_two, "`x1` times 2 to the integer `x2`, rounded once to nearest."},
 });
 
 }  // namespace

@@ -15,6 +15,7 @@ Builtins atomic_builtins();
 Builtins multiply_builtins();
 Builtins reduction_builtins();
 Builtins maths_builtins();
+Builtins bit_search_builtins();
 Builtins ieee_builtins();
 Builtins thread_builtins();
 Builtins warp_builtins();

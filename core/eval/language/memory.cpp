@@ -81,6 +81,19 @@ Value allocation(Call& call) {
     return allocated(call, described_buffer(call, call["shape"], scope));
 }
 
+Value declared_buffer(Call& call) {
+    if (!call.has("data")) {
+        return allocation(call);
+    }
+    const Scope scope = scope_named(call);
+    const Value view = view_of(call.in, call["data"], described_buffer(call, call["shape"], scope));
+    // As in TVM, the memory decides the scope where none is named.
+    if (call.span_of("scope") && view.as<BufferValue>()->buffer->scope != scope) {
+        refuse_value(call.in, call["scope"], say("the scope that `data` is in"));
+    }
+    return view;
+}
+
 // T.empty((M, N), dtype) and T.empty(M, N, dtype=dtype).
 Value empty_tensor(Call& call) {
     Values sizes = call.rest;
@@ -251,6 +264,8 @@ constexpr auto memory_rows = std::to_array<Builtin>({
      "Makes a scratch tensor, which passes data from one launch to the next."},
     {"alloc_buffer", "shape, dtype='float32', *, scope='global'", allocation,
      "Makes a buffer in the named scope."},
+    {"decl_buffer", "shape, dtype='float32', data=None, strides=None, elem_offset=None, scope='global'",
+     declared_buffer, "Makes a buffer in the named scope; with `data=A.data` it is a view of `A`."},
     {"alloc_shared", "shape, dtype, scope='shared.dyn'", allocation,
      "Makes a tile in the block's shared memory."},
     {"alloc_fragment", "shape, dtype, scope='local.fragment'", allocation,

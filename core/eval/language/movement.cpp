@@ -87,12 +87,19 @@ Value transpose_tile(Call& call) {
     return {};
 }
 
-// The elements in the 32 bits that start at the operand, lowest first.
-std::vector<Expr> elements_of_word(Call& call, std::string_view argument) {
+bool is_in_shared(const Call& call) {
+    return call.row.name.starts_with("lds") || call.row.name.starts_with("sts");
+}
+
+// The elements in the 32-bit words that start at the operand, lowest first.
+std::vector<Expr> elements_of_words(Call& call, std::string_view argument, int words) {
     call.in.builder->require_kernel(call.row.name);
     const RegionValue region = region_value(call.in, operand_of(call, argument));
     const Buffer& buffer = *region.buffer;
-    const int count = 32 / storage_bits(buffer.dtype);
+    const int count = 32 / storage_bits(buffer.dtype) * words;
+    if (is_in_shared(call) && buffer.scope != Scope::shared) {
+        refuse_value(call.in, call[argument], say("an element in shared memory"));
+    }
     const auto has_neighbours = [&] {
         return !buffer.shape.empty() && (buffer.strides.empty() || is_constant(buffer.strides.back(), 1)) &&
                (buffer.shape.size() == 1 || provably_multiple(buffer.shape.back(), count));
@@ -120,32 +127,51 @@ DType bits_of(DType dtype) {
 }
 
 Expr predicate_of(Call& call) {
-    return call.has("pred") ? to_condition(call.in, call["pred"]) : boolean(true);
+    return !is_in_shared(call) && call.has("pred") ? to_condition(call.in, call["pred"]) : boolean(true);
 }
 
-Value load_word(Call& call) {
-    Expr word = integer(0, DType::uint32);
-    int shift = 0;
-    for (const Expr& element : elements_of_word(call, "src")) {
+// Several words are a tuple, read at once.
+template <int Words>
+Value load_words(Call& call) {
+    const Expr zero = integer(0, DType::uint32);
+    std::vector<Expr> words(Words, zero);
+    int place = 0;
+    for (const Expr& element : elements_of_words(call, "src", Words)) {
         const Expr bits = cast(reinterpret(element, bits_of(element->dtype)), DType::uint32);
-        word =
-            operation(Op::bit_or, {word, operation(Op::shift_left, {bits, integer(shift, DType::uint32)})});
-        shift += storage_bits(element->dtype);
+        Expr& word = words[place / 32];
+        word = operation(Op::bit_or,
+                         {word, operation(Op::shift_left, {bits, integer(place % 32, DType::uint32)})});
+        place += storage_bits(element->dtype);
     }
-    return call.in.symbolic(select(predicate_of(call), word, integer(0, DType::uint32)));
+    Values loaded;
+    for (const Expr& word : words) {
+        const Expr value = select(predicate_of(call), word, zero);
+        loaded.push_back(call.in.symbolic(Words == 1 ? value : call.in.builder->let("word", value)));
+    }
+    return Words == 1 ? loaded[0] : call.in.tuple(std::move(loaded));
 }
 
-Value store_word(Call& call) {
-    const std::vector<Expr> elements = elements_of_word(call, "dst");
-    const Expr word = call.in.builder->let("word", to_expr(call.in, call["value"], DType::uint32));
+template <int Words>
+Value store_words(Call& call) {
+    const std::vector<Expr> elements = elements_of_words(call, "dst", Words);
+    std::vector<Expr> words;
+    for (const Value& word : one_or_many(call["value"])) {
+        words.push_back(call.in.builder->let("word", to_expr(call.in, word, DType::uint32)));
+    }
+    if (words.size() != Words) {
+        call.in.fail(Code::shape, say("`T.{0}` stores {1} words of 32 bits, but is given {2}. Pass what a "
+                                      "load of the same width gives.",
+                                      call.row.name, Words, words.size()));
+    }
     when(call.in, predicate_of(call), [&] {
-        int shift = 0;
+        int place = 0;
         for (const Expr& element : elements) {
-            const Expr bits = cast(operation(Op::shift_right, {word, integer(shift, DType::uint32)}),
-                                   bits_of(element->dtype));
+            const Expr bits =
+                cast(operation(Op::shift_right, {words[place / 32], integer(place % 32, DType::uint32)}),
+                     bits_of(element->dtype));
             call.in.builder->emit(
                 tile::Store{element->buffer, element->arguments, reinterpret(bits, element->dtype)});
-            shift += storage_bits(element->dtype);
+            place += storage_bits(element->dtype);
         }
     });
     return {};
@@ -241,10 +267,22 @@ constexpr auto movement_rows = std::to_array<Builtin>({
     {"ptx_cp_async", "dst_access_ptr, src_access_ptr, num_elems, predicate=None", copy_by_thread,
      "Copies a few neighbouring elements in each thread, or zeros where the predicate fails."},
     {"__ldg", "value", [](Call& call) { return call["value"]; }, "Reads an element, as indexing does."},
-    {"ldg32", "src, pred=None", load_word,
+    {"ldg32", "src, pred=None", load_words<1>,
      "The 32 bits that start at an element, as a uint32; 0 where `pred` fails."},
-    {"stg32", "dst, value, pred=None", store_word,
+    {"stg32", "dst, value, pred=None", store_words<1>,
      "Stores a uint32 as the 32 bits that start at an element."},
+    {"ldg64", "src, pred=None", load_words<2>, "As `ldg32`, giving a tuple of 2 words."},
+    {"ldg128", "src, pred=None", load_words<4>, "As `ldg32`, giving a tuple of 4 words."},
+    {"ldg256", "src, pred=None", load_words<8>, "As `ldg32`, giving a tuple of 8 words."},
+    {"stg64", "dst, value, pred=None", store_words<2>, "As `stg32`, for a tuple of 2 words."},
+    {"stg128", "dst, value, pred=None", store_words<4>, "As `stg32`, for a tuple of 4 words."},
+    {"stg256", "dst, value, pred=None", store_words<8>, "As `stg32`, for a tuple of 8 words."},
+    {"lds32", "src", load_words<1>, "As `ldg32`, from shared memory."},
+    {"lds64", "src", load_words<2>, "As `ldg64`, from shared memory."},
+    {"lds128", "src", load_words<4>, "As `ldg128`, from shared memory."},
+    {"sts32", "dst, value", store_words<1>, "As `stg32`, to shared memory."},
+    {"sts64", "dst, value", store_words<2>, "As `stg64`, to shared memory."},
+    {"sts128", "dst, value", store_words<4>, "As `stg128`, to shared memory."},
     {"clear", "buffer, annotations=None", fill_tile, "Sets every element to zero."},
     {"fill", "buffer, value, annotations=None", fill_tile, "Sets every element to the value."},
     {"transpose", "src, dst, annotations=None", transpose_tile,

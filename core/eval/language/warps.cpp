@@ -1,5 +1,6 @@
 // What the lanes of a warp do together: shuffles, reductions, votes and their own barrier.
 #include <array>
+#include <bit>
 
 #include "core/eval/device/arithmetic.h"
 #include "core/eval/device/builder.h"
@@ -109,6 +110,48 @@ Value vote(Call& call) {
              DType::int32));
 }
 
+Expr lanes_where(Call& call, const Expr& holds, const Expr& mask) {
+    return emit_shuffle(call, ShuffleMode::ballot, cast(holds, DType::uint32), integer(0), mask);
+}
+
+// Its mask is filled in once the branches around it are known.
+Value active_lanes(Call& call) {
+    return call.in.symbolic(cast(lanes_where(call, boolean(true), {}), DType::uint64));
+}
+
+// Lanes match if they vote alike on every bit in which values can differ.
+template <bool All>
+Value matching_lanes(Call& call) {
+    Builder& builder = outside_parallel(call);
+    const Expr given = to_expr(call.in, call["value"]);
+    const bool is_wide = info(given->dtype).bits == 64;
+    const DType word = is_wide ? DType::uint64 : DType::uint32;
+    const Expr value =
+        builder.let("matched", is_float(given->dtype)
+                                   ? reinterpret(cast(given, is_wide ? DType::float64 : DType::float32), word)
+                                   : cast(given, word));
+    const bool is_bounded = !is_float(given->dtype) && !is_wide && given->bounds.low >= 0;
+    const int bits = is_bounded ? static_cast<int>(std::bit_width(static_cast<uint64_t>(given->bounds.high)))
+                                : info(word).bits;
+    const Expr mask = mask_of(call);
+    const Expr present = lanes_where(call, boolean(true), mask);
+    Expr alike = present;
+    for (int bit = 0; bit < bits; ++bit) {
+        const Expr is_set =
+            operation(Op::not_equal,
+                      {operation(Op::bit_and, {value, constant(Bits{1} << bit, word)}), integer(0, word)});
+        const Expr votes = lanes_where(call, is_set, mask);
+        alike = builder.let(
+            "alike", operation(Op::bit_and, {alike, select(is_set, votes, operation(Op::bit_not, {votes}))}));
+    }
+    call.in.span = call.span;
+    call.in.remark(Severity::note, Code::slow_path,
+                   say("`T.{0}` is carried out by {1} votes: one for each bit of the value, and one more.",
+                       call.row.name, bits + 1));
+    return call.in.symbolic(
+        All ? select(operation(Op::equal, {alike, present}), present, integer(0, DType::uint32)) : alike);
+}
+
 // The iterations of a T.Parallel are independent, so there is nothing to order.
 Value synchronise_warp(Call& call) {
     const Expr mask = mask_of(call);
@@ -150,6 +193,11 @@ constexpr auto warp_rows = std::to_array<Builtin>({
     {"ballot_sync", "predicate, mask=0xFFFFFFFF", ballot,
      "One bit for each lane in which the predicate holds."},
     {"ballot", "predicate, mask=0xFFFFFFFF", ballot, "Another name of `ballot_sync`."},
+    {"activemask", "", active_lanes, "One bit for each lane that the branches around it let through."},
+    {"match_any_sync", "value, mask=0xFFFFFFFF", matching_lanes<false>,
+     "One bit for each lane whose value has the same bits as this lane's."},
+    {"match_all_sync", "value, mask=0xFFFFFFFF", matching_lanes<true>,
+     "The mask if all its lanes have the same value, else 0."},
     {"sync_warp", "mask=None", synchronise_warp,
      "Waits for the lanes of the mask, and orders their accesses."},
 });
