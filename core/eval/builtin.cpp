@@ -159,6 +159,15 @@ std::optional<Span> Call::span_of(std::string_view name) const {
     return std::nullopt;
 }
 
+Arguments Call::passed_on() const {
+    Arguments arguments;
+    for (const Value& value : rest) {
+        arguments.push_back({"", value, span});
+    }
+    arguments.insert(arguments.end(), options.begin(), options.end());
+    return arguments;
+}
+
 void Call::fail(Code code, Message message) const {
     refuse(code, span, std::move(message));
 }

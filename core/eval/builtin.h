@@ -44,6 +44,8 @@ public:
     DType dtype(std::string_view name) { return to_dtype(in, (*this)[name]); }
     Expr index(std::string_view name) { return to_index(in, (*this)[name]); }
 
+    Arguments passed_on() const;  // `*args` and `**kwargs`, for another call
+
     // At the call as a whole.
     [[noreturn]] void fail(Code code, Message message) const;
 

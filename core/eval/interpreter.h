@@ -38,6 +38,12 @@ struct Frame {
     const Function* function = nullptr;
 };
 
+// What the `yield` of a context manager runs.
+struct Resumption {
+    const Function* generator = nullptr;
+    std::function<void(const Value&)> body;
+};
+
 // Gives a variable another value until the end of the scope.
 template <typename Type>
 class Temporarily {
@@ -67,6 +73,7 @@ public:
     Span span;       // of what is being evaluated, always in the main file
     Span statement;  // likewise
     const Node* callee = nullptr;
+    const Resumption* resumption = nullptr;
     int64_t steps_left = max_steps;
 
     // A survey runs a file's host code to learn its globals and its calls of kernels. It runs no kernel, and

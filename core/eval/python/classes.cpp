@@ -18,8 +18,8 @@ constexpr const char* fields_key = "its fields";
 constexpr const char* receiver_key = "its receiver";  // of what `super` gives
 
 constexpr auto unfollowed_names =
-    std::to_array<std::string_view>({"setattr", "__setattr__", "__init_subclass__", "__getattribute__",
-                                     "__new__", "__eq__", "__bool__", "__len__", "setter", "metaclass"});
+    std::to_array<std::string_view>({"__setattr__", "__init_subclass__", "__getattribute__", "__new__",
+                                     "__eq__", "__bool__", "__len__", "setter", "metaclass"});
 
 std::string_view name_in(const Node& expression) {
     return expression.kind == NodeKind::call ? expression[0].text : expression.text;
@@ -44,6 +44,17 @@ std::optional<Value> inherited(const Value& object, const std::string& name) {
         }
     }
     return std::nullopt;
+}
+
+// A dataclass's own `__init__` hides those of its ancestors.
+bool has_written_initialiser(const Value& type) {
+    for (const Value& each : listed(type, lineage_key)) {
+        const Names& members = each.as<Record>()->fields;
+        if (members.contains("__init__") || members.contains(fields_key)) {
+            return members.contains("__init__");
+        }
+    }
+    return false;
 }
 
 // A method does not see the names of its class, so they leave the scope once the body has run.
@@ -124,11 +135,7 @@ Value parent_view(Call& call) {
 
 // Where no parent defines `__init__`: that of a dataclass, or of `object`.
 Value default_initialiser(Call& call) {
-    Arguments arguments;
-    for (const Value& value : call.rest) {
-        arguments.push_back({"", value, call.span});
-    }
-    std::ranges::copy(call.options, std::back_inserter(arguments));
+    const Arguments arguments = call.passed_on();
     if (const auto fields = inherited(call.self, fields_key); fields || !arguments.empty()) {
         fill_fields(call.in, call.self.as<Record>()->fields.at(receiver_key).value,
                     fields ? one_or_many(*fields) : Values{}, arguments);
@@ -136,7 +143,29 @@ Value default_initialiser(Call& call) {
     return {};
 }
 
+// A name that is not known may be any of the object's.
+Value stored_by_name(Call& call) {
+    const Value object = call["object"];
+    const Value name = call["name"];
+    const Value value = call["value"];
+    if (name.kind != Kind::opaque || !call.in.surveying) {
+        set_attribute(call.in, object, call.text("name"), value);
+    } else if (auto* record = object.as<Record>()) {
+        Values holders = listed(object, lineage_key);
+        holders.push_back(object);
+        for (const Value& holder : holders) {
+            for (const auto& [key, member] : Names(holder.as<Record>()->fields)) {
+                if (key.find(' ') == std::string::npos && member.value.kind != Kind::function) {
+                    record->fields[key] = {name};
+                }
+            }
+        }
+    }
+    return {};
+}
+
 constexpr auto class_rows = std::to_array<Builtin>({
+    {"setattr", "object, name, value", stored_by_name},
     {"super", "type=None, object=None", parent_view},
     {"super.__init__", "*values, **named", default_initialiser},
     {"dataclasses.replace", "obj, **changes", replaced},
@@ -199,8 +228,8 @@ Value instantiate(Interpreter& in, const Value& type, const Arguments& arguments
     const Names& members = type.as<Record>()->fields;
     const Value instance =
         in.make(Record{to_display(members.at("__name__").value), {{lineage_key, members.at(lineage_key)}}});
-    if (const auto initialise = find_class_member(in, instance, "__init__")) {
-        call_value(in, *initialise, arguments);
+    if (has_written_initialiser(type)) {
+        call_value(in, attribute_of(in, instance, "__init__"), arguments);
     } else {
         fill_fields(in, instance, one_or_many(inherited(type, fields_key).value_or(in.tuple({}))), arguments);
     }

@@ -16,6 +16,7 @@ Value compare(Interpreter& in, std::string_view spelling, const Value& left, con
 // members.cpp
 std::optional<Value> find_attribute(Interpreter& in, const Value& object, const std::string& name);
 Value attribute_of(Interpreter& in, const Value& object, const std::string& name);
+void set_attribute(Interpreter& in, const Value& object, const std::string& name, const Value& value);
 Value item_of(Interpreter& in, const Value& object, const Value& index);
 void set_item(Interpreter& in, const Value& object, const Value& index, const Value& value);
 
@@ -43,6 +44,9 @@ Flow execute_while(Interpreter& in, const Node& statement);
 Flow execute_match(Interpreter& in, const Node& statement);
 Flow leave_loop(Interpreter& in, Flow how);
 
+// contexts.cpp
+Flow execute_with(Interpreter& in, const Node& statement, size_t item_index = 0);
+
 // functions.cpp
 Value define_function(Interpreter& in, const Node& definition);
 Value call_value(Interpreter& in, const Value& callee, const Arguments& arguments);
@@ -68,6 +72,7 @@ std::optional<Value> within_survey_budget(Interpreter& in, const std::function<v
 Builtins python_functions();
 Builtins python_methods();    // "list.append"
 Builtins standard_library();  // "math.log2"
+Builtins context_library();   // "contextlib.nullcontext"
 Builtins host_library();      // "torch.randn", and the methods of what those give: "tensor.half"
 
 }  // namespace warpglass::eval

@@ -332,6 +332,13 @@ Value evaluate(Interpreter& in, const Node& node) {
     case NodeKind::walrus:
         assign(in, node[0], evaluate(in, node[1]));
         return look_up(in, node[0].text);
+    case NodeKind::yield:
+        if (const Resumption* waiting = in.resumption;
+            waiting != nullptr && waiting->generator == in.frame->function && node.text.empty()) {
+            waiting->body(optional_value(in, node.children[0]));
+            return {};
+        }
+        [[fallthrough]];
     default:
         in.at(node);
         in.fail(Code::unsupported,

@@ -1,6 +1,7 @@
 // Modules: those that we provide, files beside the kernel's, and all the others, which stay opaque.
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <set>
 
 #include "core/eval/kernels/pass_keys.h"
@@ -70,7 +71,21 @@ std::string root_of_package(const std::string& folder, const std::string& path) 
     return folder;
 }
 
-// In the importing module's folder, in the kernel's, or in a package that holds the module.
+// Where a project keeps the packages that its tests and scripts import.
+std::vector<std::string> project_roots(const std::string& folder) {
+    std::error_code error;
+    for (auto inner = std::filesystem::absolute(folder, error).lexically_normal(); inner.has_relative_path();
+         inner = inner.parent_path()) {
+        for (const char* marker : {"pyproject.toml", "setup.py", ".git"}) {
+            if (std::filesystem::exists(inner / marker, error)) {
+                return {inner, inner / "src"};
+            }
+        }
+    }
+    return {};
+}
+
+// In the importing module's folder, in the kernel's, in a package that holds the module, or in the project.
 std::vector<std::string> places_of(const Interpreter& in, const std::string& path) {
     const size_t dots = std::min(path.find_first_not_of('.'), path.size());
     std::string relative = path.substr(dots);
@@ -86,7 +101,11 @@ std::vector<std::string> places_of(const Interpreter& in, const std::string& pat
     const bool is_near = in.frame->module->is_main || (in.frame->depth <= deepest_package_import &&
                                                        in.modules.size() < most_package_modules);
     std::vector<std::string> files;
-    for (const std::string& folder : {own, in.options.folder, is_near ? root_of_package(own, path) : own}) {
+    std::vector<std::string> folders{own, in.options.folder, is_near ? root_of_package(own, path) : own};
+    if (in.frame->module->is_main && dots == 0) {
+        std::ranges::copy(project_roots(own), std::back_inserter(folders));
+    }
+    for (const std::string& folder : folders) {
         for (const char* ending : {".py", "/__init__.py"}) {
             // One file has many spellings, and modules that import each other must meet under one.
             files.push_back(std::filesystem::path(folder + "/" + relative + ending).lexically_normal());
@@ -204,7 +223,7 @@ Value resolve_import(Interpreter& in, const std::string& path) {
             return *member;
         }
     }
-    for (const Builtins rows : {standard_library(), class_library(), host_library()}) {
+    for (const Builtins rows : {standard_library(), context_library(), class_library(), host_library()}) {
         if (const Builtin* row = find_row(rows, path)) {
             return value_of_row(in, *row);
         }

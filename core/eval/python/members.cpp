@@ -157,6 +157,16 @@ Value attribute_of(Interpreter& in, const Value& object, const std::string& name
             say("The attribute `{0}` of {1} does not exist, or is not supported.", name, describe(object)));
 }
 
+void set_attribute(Interpreter& in, const Value& object, const std::string& name, const Value& value) {
+    if (auto* record = object.as<Record>()) {
+        require_changeable(in, object);
+        record->fields[name] = {.value = value, .assumptions = in.surveying ? in.relied_on : 0};
+    } else if (object.kind != Kind::opaque && object.kind != Kind::function) {
+        in.fail(Code::unsupported,
+                say("The attribute `{0}` of {1} cannot be assigned to.", name, describe(object)));
+    }
+}
+
 Value item_of(Interpreter& in, const Value& object, const Value& index) {
     if (object.kind == Kind::buffer) {
         return index_buffer(in, object.as<BufferValue>()->buffer, index);

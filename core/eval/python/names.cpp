@@ -14,10 +14,10 @@ namespace {
 
 // Python has these, and we do not evaluate them.
 constexpr auto unevaluated_builtins = std::to_array<std::string_view>(
-    {"open",     "eval",         "exec",        "compile",   "input",     "exit",
-     "quit",     "id",           "hash",        "object",    "globals",   "locals",
-     "dir",      "setattr",      "issubclass",  "bytes",     "bytearray", "complex",
-     "property", "staticmethod", "classmethod", "Exception", "__file__",  "__import__"});
+    {"open",         "eval",        "exec",      "compile",   "input",     "exit",
+     "quit",         "id",          "hash",      "object",    "globals",   "locals",
+     "dir",          "issubclass",  "bytes",     "bytearray", "complex",   "property",
+     "staticmethod", "classmethod", "Exception", "__file__",  "__import__"});
 
 Binding* find_binding(Environment* environment, const std::string& name) {
     for (; environment != nullptr; environment = environment->parent) {
@@ -195,14 +195,7 @@ void assign(Interpreter& in, const Node& target, const Value& value) {
         in.at(target);
         set_item(in, object, index, value);
     } else if (target.kind == NodeKind::attribute) {
-        const Value object = evaluate(in, target[0]);
-        if (auto* record = object.as<Record>()) {
-            require_changeable(in, object);
-            record->fields[target.text] = {value};
-        } else if (object.kind != Kind::opaque && object.kind != Kind::function) {
-            in.fail(Code::unsupported,
-                    say("The attribute `{0}` of {1} cannot be assigned to.", target.text, describe(object)));
-        }
+        set_attribute(in, evaluate(in, target[0]), target.text, value);
     } else {
         assign_each(in, target, value);
     }

@@ -128,11 +128,7 @@ Value call_partial(Call& call) {
 
 Value make_partial(Call& call) {
     static constexpr Builtin partial{"partial", "*values, **named", call_partial};
-    Arguments given = call.options;
-    for (const Value& value : call.rest) {
-        given.push_back({"", value, call.span});
-    }
-    return call.in.make(Native{&partial, call["function"], std::move(given)});
+    return call.in.make(Native{&partial, call["function"], call.passed_on()});
 }
 
 Value make_namespace(Call& call) {
@@ -141,10 +137,6 @@ Value make_namespace(Call& call) {
         record.fields[option.name] = {option.value};
     }
     return call.in.make(std::move(record));
-}
-
-Value null_context(Call& call) {
-    return call.in.make(Context{[result = call["enter_result"]](const auto& body) { body(result); }});
 }
 
 Value imported_by_name(Call& call) {
@@ -197,7 +189,6 @@ constexpr auto library_rows = std::to_array<Builtin>({
     {"itertools.accumulate", "iterable, *, initial=None", running_totals},
     {"functools.reduce", "function, iterable, initial=None", fold_items},
     {"functools.partial", "function, *values, **named", make_partial},
-    {"contextlib.nullcontext", "enter_result=None", null_context},
     {"importlib.import_module", "name, package=None", imported_by_name},
     {"operator.add", "a, b", [](Call& call) { return binary_operator(call.in, "+", call["a"], call["b"]); }},
     {"operator.mul", "a, b", [](Call& call) { return binary_operator(call.in, "*", call["a"], call["b"]); }},

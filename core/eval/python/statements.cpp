@@ -63,35 +63,6 @@ Flow execute_return(Interpreter& in, const Node& statement) {
     return Flow::returned;
 }
 
-Flow execute_with(Interpreter& in, const Node& statement, size_t item_index) {
-    const Node& item = statement[item_index];
-    if (item.kind == NodeKind::block) {
-        return execute_block(in, &item);
-    }
-    const Value entered = evaluate(in, item[0]);
-    in.at(item[0]);
-    Flow flow = Flow::next;
-    const auto body = [&](const Value& value) {
-        if (item.children[1] != nullptr) {
-            assign(in, item[1], value);
-        }
-        flow = execute_with(in, statement, item_index + 1);
-    };
-    if (const auto* context = entered.as<Context>()) {
-        context->run(body);
-    } else if (!is_class(entered) && find_class_member(in, entered, "__enter__")) {
-        const Value leave = attribute_of(in, entered, "__exit__");
-        body(call_with(in, attribute_of(in, entered, "__enter__"), {}));
-        in.at(item[0]);
-        call_with(in, leave, Values(3));
-    } else if (entered.kind == Kind::opaque && !in.frame->traced) {
-        body(entered);
-    } else {
-        refuse_value(in, entered, say("`T.Kernel`, `T.ws` or an object with `__enter__`"));
-    }
-    return flow;
-}
-
 // Handlers never run: what fails in code that a kernel needs is reported.
 Flow execute_attempt(Interpreter& in, const Node& statement) {
     Flow flow = execute_block(in, statement.children[0]);
@@ -193,7 +164,7 @@ Flow execute_strictly(Interpreter& in, const Node& statement) {
     case NodeKind::match:
         return execute_match(in, statement);
     case NodeKind::with:
-        return execute_with(in, statement, 0);
+        return execute_with(in, statement);
     case NodeKind::attempt:
         return execute_attempt(in, statement);
     case NodeKind::break_loop:

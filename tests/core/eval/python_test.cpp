@@ -189,6 +189,24 @@ class Far(Point):
     EXPECT_THAT(value_after("", "super()", host), HasSubstr("must stand in a method"));
 }
 
+TEST(Python, ObjectsAreFilledByNameAndAfterADataclassesOwnFields) {
+    const std::string host = R"py(
+from dataclasses import dataclass
+class Options:
+    rows = 1
+    def __init__(self, **given):
+        for name, value in given.items(): setattr(self, name, value)
+@dataclass
+class Square(Options):
+    side: int = 3
+    def __post_init__(self): super().__init__(rows=self.side)
+changed = Options()
+setattr(changed, torch.foo(), 2)
+)py";
+    EXPECT_EQ(value_after("", "(Options(rows=2).rows, Square().rows, Square(5).rows)", host), "(2, 3, 5)");
+    EXPECT_THAT(size_in(read(factory("", "size = changed.rows") + host)), HasSubstr("needs `torch.foo`"));
+}
+
 TEST(Python, WithEntersAndLeavesPlainObjects) {
     const std::string host = R"py(
 import contextlib
@@ -200,6 +218,26 @@ def early():
     with Mark() as seven, contextlib.nullcontext(1) as one: return seven + one
 )py";
     EXPECT_EQ(value_after("", "(early(), log)", host), "(8, ['in', None])");
+}
+
+TEST(Python, AContextManagerRunsTheBodyAtItsYield) {
+    const std::string host = R"py(
+from contextlib import contextmanager
+log = []
+@contextmanager
+def mark(name):
+    log.append(name)
+    try: yield len(log)
+    finally: log.append('/' + name)
+@contextmanager
+def both():
+    with mark('a'), mark(name='b') as depth: yield depth
+@contextmanager
+def twice(): yield; yield
+)py";
+    EXPECT_EQ(value_after("with both() as depth: log.append(depth)", "log", host),
+              "['a', 'b', 2, '/b', '/a']");
+    EXPECT_THAT(value_after("with twice(): pass", "log", host), HasSubstr("`twice` yields 2 times"));
 }
 
 TEST(Python, AProxyImportsOnFirstUse) {
@@ -298,6 +336,20 @@ TEST(HostCode, SiblingModulesAreReadAndBlamedAtTheCall) {
             {.folder = folder / "inner"})),
         "9");
     std::filesystem::remove_all(folder);
+}
+
+TEST(HostCode, ATestFindsThePackagesOfItsProject) {
+    const std::filesystem::path root =
+        std::filesystem::path(::testing::TempDir()) / "warpglass_project_root_test";
+    std::filesystem::create_directories(root / "src/shop");
+    std::filesystem::create_directories(root / "tests/unit");
+    std::ofstream(root / "pyproject.toml") << "\n";
+    std::ofstream(root / "settings.py") << "ROWS = 4\n";
+    std::ofstream(root / "src/shop/sizes.py") << "COLUMNS = 5\n";
+    const std::string lines =
+        "import settings\nfrom shop.sizes import COLUMNS\nsize = settings.ROWS * COLUMNS";
+    EXPECT_EQ(size_in(read(factory("", lines), {.folder = root / "tests/unit"})), "20");
+    std::filesystem::remove_all(root);
 }
 
 TEST(Parameters, TakeTheFirstOfSettingCommentCallAndDefault) {
