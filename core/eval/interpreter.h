@@ -35,6 +35,13 @@ struct Frame {
     bool result_unknown = false;  // it may have returned under a condition that we cannot decide
     Value result;
     std::map<std::string, Environment*> outer_names;  // declared global or nonlocal
+    const Function* function = nullptr;
+};
+
+// What the `yield` of a context manager runs.
+struct Resumption {
+    const Function* generator = nullptr;
+    std::function<void(const Value&)> body;
 };
 
 // Gives a variable another value until the end of the scope.
@@ -69,6 +76,7 @@ public:
     Span span;       // of what is being evaluated
     Span statement;  // likewise
     const Node* callee = nullptr;
+    const Resumption* resumption = nullptr;
     int64_t steps_left = max_steps;
 
     // A survey runs a file's host code to learn its globals and its calls of kernels. It runs no kernel, and
@@ -83,6 +91,8 @@ public:
     std::map<std::string, Value> modules;  // by path
     ModuleFiles module_files;
     std::vector<Diagnostic> diagnostics;
+    std::vector<Diagnostic> assumptions;
+    Assumptions relied_on = 0;  // by the top-level statement that is being surveyed
 
     template <typename Object>
     Object* create(Object object) {

@@ -15,10 +15,11 @@ namespace {
 constexpr const char* class_type = "a class";
 constexpr const char* lineage_key = "its lineage";
 constexpr const char* fields_key = "its fields";
+constexpr const char* receiver_key = "its receiver";  // of what `super` gives
 
 constexpr auto unfollowed_names =
-    std::to_array<std::string_view>({"super", "setattr", "__setattr__", "__getattr__", "__getattribute__",
-                                     "__new__", "__eq__", "__bool__", "__len__", "setter", "metaclass"});
+    std::to_array<std::string_view>({"__setattr__", "__init_subclass__", "__getattribute__", "__new__",
+                                     "__eq__", "__bool__", "__len__", "setter", "metaclass"});
 
 std::string_view name_in(const Node& expression) {
     return expression.kind == NodeKind::call ? expression[0].text : expression.text;
@@ -45,15 +46,28 @@ std::optional<Value> inherited(const Value& object, const std::string& name) {
     return std::nullopt;
 }
 
+// A dataclass's own `__init__` hides those of its ancestors.
+bool has_written_initialiser(const Value& type) {
+    for (const Value& each : listed(type, lineage_key)) {
+        const Names& members = each.as<Record>()->fields;
+        if (members.contains("__init__") || members.contains(fields_key)) {
+            return members.contains("__init__");
+        }
+    }
+    return false;
+}
+
 // A method does not see the names of its class, so they leave the scope once the body has run.
-Names run_body(Interpreter& in, const Node& body) {
+Record* run_body(Interpreter& in, const Node& body) {
     Frame frame{.environment = new_environment(in, in.frame->environment),
                 .module = in.frame->module,
                 .depth = in.frame->depth + 1,
                 .block = in.builder->block()};
     const Temporarily<Frame*> entered(in.frame, &frame);
     execute(in, body);
-    return std::exchange(frame.environment->names, {});
+    Record* type = in.create(Record{class_type, std::exchange(frame.environment->names, {})});
+    bind_name(in, "__class__", refer(type));
+    return type;
 }
 
 void add_annotated_fields(Interpreter& in, const Node& body, Values& fields) {
@@ -100,7 +114,60 @@ Value replaced(Call& call) {
     return copy;
 }
 
+// The receiver, with only those of its classes that come after the given one.
+Value parent_view(Call& call) {
+    Interpreter& in = call.in;
+    const Function* method = in.frame->function;
+    if (!call.has("object") && (method == nullptr || (*method->node)[0].children.empty())) {
+        in.fail(say("`super()` must stand in a method. Elsewhere, pass it the class and the object."));
+    }
+    const Value type = call.has("type") ? call["type"] : look_up(in, "__class__");
+    const Value receiver = call.has("object") ? call["object"] : look_up(in, (*method->node)[0][0].text);
+    Values lineage = listed(receiver, lineage_key);
+    const auto own = std::ranges::find(lineage, type.object, &Value::object);
+    if (own == lineage.end()) {
+        refuse_value(in, receiver, say("an object of this class"));
+    }
+    lineage.erase(lineage.begin(), own + 1);
+    return in.make(
+        Record{"super", {{lineage_key, {in.tuple(std::move(lineage))}}, {receiver_key, {receiver}}}});
+}
+
+// Where no parent defines `__init__`: that of a dataclass, or of `object`.
+Value default_initialiser(Call& call) {
+    const Arguments arguments = call.passed_on();
+    if (const auto fields = inherited(call.self, fields_key); fields || !arguments.empty()) {
+        fill_fields(call.in, call.self.as<Record>()->fields.at(receiver_key).value,
+                    fields ? one_or_many(*fields) : Values{}, arguments);
+    }
+    return {};
+}
+
+// A name that is not known may be any of the object's.
+Value stored_by_name(Call& call) {
+    const Value object = call["object"];
+    const Value name = call["name"];
+    const Value value = call["value"];
+    if (name.kind != Kind::opaque || !call.in.surveying) {
+        set_attribute(call.in, object, call.text("name"), value);
+    } else if (auto* record = object.as<Record>()) {
+        Values holders = listed(object, lineage_key);
+        holders.push_back(object);
+        for (const Value& holder : holders) {
+            for (const auto& [key, member] : Names(holder.as<Record>()->fields)) {
+                if (key.find(' ') == std::string::npos && member.value.kind != Kind::function) {
+                    record->fields[key] = {name};
+                }
+            }
+        }
+    }
+    return {};
+}
+
 constexpr auto class_rows = std::to_array<Builtin>({
+    {"setattr", "object, name, value", stored_by_name},
+    {"super", "type=None, object=None", parent_view},
+    {"super.__init__", "*values, **named", default_initialiser},
     {"dataclasses.replace", "obj, **changes", replaced},
 });
 
@@ -131,7 +198,7 @@ std::optional<Value> define_class(Interpreter& in, const Node& definition) {
     if (!is_followed) {
         return std::nullopt;
     }
-    Record* type = in.create(Record{class_type, run_body(in, definition[1])});
+    Record* type = run_body(in, definition[1]);
     for (auto& [name, member] : type->fields) {
         if (is_enumeration && member.value.kind != Kind::function) {
             member.value = in.make(Record{definition.text, {{"name", {in.text(name)}}, {"value", member}}});
@@ -161,8 +228,8 @@ Value instantiate(Interpreter& in, const Value& type, const Arguments& arguments
     const Names& members = type.as<Record>()->fields;
     const Value instance =
         in.make(Record{to_display(members.at("__name__").value), {{lineage_key, members.at(lineage_key)}}});
-    if (const auto initialise = find_class_member(in, instance, "__init__")) {
-        call_value(in, *initialise, arguments);
+    if (has_written_initialiser(type)) {
+        call_value(in, attribute_of(in, instance, "__init__"), arguments);
     } else {
         fill_fields(in, instance, one_or_many(inherited(type, fields_key).value_or(in.tuple({}))), arguments);
     }
@@ -174,16 +241,18 @@ std::optional<Value> find_class_member(Interpreter& in, const Value& object, con
     if (!member || member->kind != Kind::function) {
         return member;
     }
+    const Names& fields = object.as<Record>()->fields;
+    const Value receiver = fields.contains(receiver_key) ? fields.at(receiver_key).value : object;
     const Node& definition = *member->as<Function>()->node;
     const bool takes_class = is_decorated(definition, "classmethod");
-    if (is_decorated(definition, "staticmethod") || (is_class(object) && !takes_class)) {
+    if (is_decorated(definition, "staticmethod") || (is_class(receiver) && !takes_class)) {
         return member;
     }
     if (is_decorated(definition, "property") || is_decorated(definition, "cached_property")) {
-        return call_with(in, *member, {object});
+        return call_with(in, *member, {receiver});
     }
     return call_with(in, resolve_import(in, "functools.partial"),
-                     {*member, takes_class ? listed(object, lineage_key).front() : object});
+                     {*member, takes_class ? listed(receiver, lineage_key).front() : receiver});
 }
 
 Builtins class_library() {

@@ -1,9 +1,12 @@
 // Modules: those that we provide, files beside the kernel's, and all the others, which stay opaque.
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <set>
 
+#include "core/eval/kernels/pass_keys.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/parser.h"
@@ -69,7 +72,21 @@ std::string root_of_package(const std::string& folder, const std::string& path) 
     return folder;
 }
 
-// In the importing module's folder, in the kernel's, or in a package that holds the module.
+// Where a project keeps the packages that its tests and scripts import.
+std::vector<std::string> project_roots(const std::string& folder) {
+    std::error_code error;
+    for (auto inner = std::filesystem::absolute(folder, error).lexically_normal(); inner.has_relative_path();
+         inner = inner.parent_path()) {
+        for (const char* marker : {"pyproject.toml", "setup.py", ".git"}) {
+            if (std::filesystem::exists(inner / marker, error)) {
+                return {inner, inner / "src"};
+            }
+        }
+    }
+    return {};
+}
+
+// In the importing module's folder, in the kernel's, in a package that holds the module, or in the project.
 std::vector<std::string> places_of(const Interpreter& in, const std::string& path) {
     const size_t dots = std::min(path.find_first_not_of('.'), path.size());
     std::string relative = path.substr(dots);
@@ -82,10 +99,14 @@ std::vector<std::string> places_of(const Interpreter& in, const std::string& pat
         return {};
     }
     const std::string& own = in.frame->module->folder;
-    const bool is_near =
-        in.frame->depth <= deepest_package_import && in.modules.size() < most_package_modules;
+    const bool is_near = in.frame->module->is_main || (in.frame->depth <= deepest_package_import &&
+                                                       in.modules.size() < most_package_modules);
     std::vector<std::string> files;
-    for (const std::string& folder : {own, in.options.folder, is_near ? root_of_package(own, path) : own}) {
+    std::vector<std::string> folders{own, in.options.folder, is_near ? root_of_package(own, path) : own};
+    if (in.frame->module->is_main && dots == 0) {
+        std::ranges::copy(project_roots(own), std::back_inserter(folders));
+    }
+    for (const std::string& folder : folders) {
         for (const char* ending : {".py", "/__init__.py"}) {
             // One file has many spellings, and modules that import each other must meet under one.
             files.push_back(std::filesystem::path(folder + "/" + relative + ending).lexically_normal());
@@ -139,15 +160,11 @@ void note_imported_files(Interpreter& in, const syntax::Tree& tree) {
     }
 }
 
-Value import_module(Interpreter& in, const std::string& path) {
-    const auto sibling = find_sibling(in, path);
-    return sibling ? *sibling : resolve_import(in, path);
-}
-
 void import_names(Interpreter& in, const Node& statement) {
     const std::string& path = statement.text;
     const Value module = import_module(in, path);
     for (const Node* alias : statement.children) {
+        const Temporarily<Assumptions> separately(in.relied_on, in.relied_on);
         if (alias->text != "*") {
             std::optional<Value> member = find_sibling(in, submodule_of(path, alias->text));
             if (!member ||
@@ -162,6 +179,8 @@ void import_names(Interpreter& in, const Node& statement) {
         } else if (const auto* sibling = module.as<Module>()) {
             for (const auto& [name, binding] : Names(sibling->globals.names)) {
                 if (!name.starts_with('_')) {
+                    const Temporarily<Assumptions> own(in.relied_on, in.relied_on);
+                    rely_on(in, binding.assumptions);
                     bind_name(in, name, binding.value);
                 }
             }
@@ -173,6 +192,10 @@ void import_names(Interpreter& in, const Node& statement) {
 
 // TileLang and TVM offer most names under several paths, so the last part decides.
 std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& path, const std::string& last) {
+    if (path.ends_with(".PassConfigKey." + last)) {
+        // One that TileLang lacks is reported where the options are read.
+        return in.make(Text{std::string(pass_key_named(last).value_or(last)), last});
+    }
     const bool is_tir = path.find(".tir.") != std::string::npos || path.find(".tirx.") != std::string::npos;
     for (const Builtins rows : {tilelang_library(), named_layouts()}) {
         if (const Builtin* row = find_row(rows, (is_tir ? "tir." : "tilelang.") + last)) {
@@ -186,6 +209,11 @@ std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& pa
 
 }  // namespace
 
+Value import_module(Interpreter& in, const std::string& path) {
+    const auto sibling = find_sibling(in, path);
+    return sibling ? *sibling : resolve_import(in, path);
+}
+
 Value resolve_import(Interpreter& in, const std::string& path) {
     const std::string last = path.substr(path.rfind('.') + 1);
     if (is_within(path, "tilelang") || is_within(path, "tvm")) {
@@ -196,7 +224,7 @@ Value resolve_import(Interpreter& in, const std::string& path) {
             return *member;
         }
     }
-    for (const Builtins rows : {standard_library(), class_library(), host_library()}) {
+    for (const Builtins rows : {standard_library(), context_library(), class_library(), host_library()}) {
         if (const Builtin* row = find_row(rows, path)) {
             return value_of_row(in, *row);
         }
@@ -248,9 +276,11 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
     }
     bind_name(in, "__name__", in.text(name));
     for (const Node* statement : module.tree->statements) {
+        const Temporarily<Assumptions> afresh(in.relied_on, 0);
         if (const auto failure = within_survey_budget(in, [&] { execute(in, *statement); })) {
             forget_targets(in, *statement, *failure);
         }
+        pass_assumptions_to_containers(in, *statement);
     }
 }
 

@@ -128,11 +128,7 @@ Value call_partial(Call& call) {
 
 Value make_partial(Call& call) {
     static constexpr Builtin partial{"partial", "*values, **named", call_partial};
-    Arguments given = call.options;
-    for (const Value& value : call.rest) {
-        given.push_back({"", value, call.span});
-    }
-    return call.in.make(Native{&partial, call["function"], std::move(given)});
+    return call.in.make(Native{&partial, call["function"], call.passed_on()});
 }
 
 Value make_namespace(Call& call) {
@@ -141,6 +137,21 @@ Value make_namespace(Call& call) {
         record.fields[option.name] = {option.value};
     }
     return call.in.make(std::move(record));
+}
+
+Value imported_by_name(Call& call) {
+    const Value name = call["name"];
+    const std::string package(text_of(call["package"]).value_or(""));
+    if (name.kind == Kind::opaque) {
+        return name;
+    }
+    const std::string path = call.text("name");
+    if (!path.starts_with('.')) {
+        return import_module(call.in, path);
+    }
+    return package.empty() || package.starts_with('.') || path.starts_with("..")
+               ? call.in.unknown("importlib.import_module")
+               : import_module(call.in, package + path);
 }
 
 constexpr auto library_rows = std::to_array<Builtin>({
@@ -178,6 +189,7 @@ constexpr auto library_rows = std::to_array<Builtin>({
     {"itertools.accumulate", "iterable, *, initial=None", running_totals},
     {"functools.reduce", "function, iterable, initial=None", fold_items},
     {"functools.partial", "function, *values, **named", make_partial},
+    {"importlib.import_module", "name, package=None", imported_by_name},
     {"operator.add", "a, b", [](Call& call) { return binary_operator(call.in, "+", call["a"], call["b"]); }},
     {"operator.mul", "a, b", [](Call& call) { return binary_operator(call.in, "*", call["a"], call["b"]); }},
     {"types.SimpleNamespace", "**fields", make_namespace},
