@@ -55,16 +55,20 @@ warpglass_stage(share run inspect)
 warpglass_stage(lessons run inspect)
 warpglass_stage(tune run)
 warpglass_stage(export driver)
+warpglass_stage(project driver)
 add_library(warpglass_features INTERFACE)
-foreach(feature debug atlas share lessons tune export)
+foreach(feature debug atlas share lessons tune export project)
   warpglass_compile_by_folder(warpglass_${feature})
   target_link_libraries(warpglass_features INTERFACE warpglass_${feature})
 endforeach()
-warpglass_optimise_lightly(warpglass_atlas warpglass_share warpglass_lessons warpglass_tune warpglass_export)
+warpglass_optimise_lightly(warpglass_atlas warpglass_share warpglass_lessons warpglass_tune warpglass_export
+  warpglass_project)
 target_compile_options(warpglass_debug PRIVATE -O2)  # it runs beside the simulator's inner loop
 target_link_libraries(warpglass_share PRIVATE ${ZLIB_ARCHIVE})
 
 warpglass_embed(warpglass_emit core/emit cuda/integers.cuh cuda/floats.cuh cuda/memory.cuh cuda/synchronisation.cuh
   cuda/deadlines.cuh cuda/tensor_memory.cuh cuda/arithmetic.cuh.in cuda/machine.cuh.in cuda/atomics.cuh.in)
+warpglass_embed(warpglass_eval core/eval kernels/mma_emitter.py)
+warpglass_embed(warpglass_driver core/driver recorder.py)
 warpglass_embed(warpglass_export core/export runtime.cuh runtime.py)
 warpglass_embed(warpglass_share core/share head.html page.css page.js)

@@ -85,6 +85,14 @@
       <translation>%1 / %2 条指令</translation>
     </message>
     <message>
+      <source>%1 of %2 kernels compile so far.</source>
+      <translation>目前 %2 个内核中有 %1 个可以编译。</translation>
+    </message>
+    <message>
+      <source>%1 of %2 kernels compile.</source>
+      <translation>%2 个内核中有 %1 个可以编译。</translation>
+    </message>
+    <message>
       <source>%1 of %2 nibbles were lost; click one for its thread</source>
       <translation>%2 个半字节中丢失了 %1 个；单击可查看其线程</translation>
     </message>
@@ -545,8 +553,8 @@
       <translation>内核不能调用内核 `{0}`。请把后者改为 `@T.macro`。</translation>
     </message>
     <message>
-      <source>A kernel needs `{0}`, but `async` is not supported, nor is a class that has a library's base, uses `super` or changes how attributes work. Use plain functions and values.</source>
-      <translation>内核需要 `{0}`，但不支持 `async`，也不支持继承库中的基类、使用 `super` 或改变属性行为的类。请使用普通的函数和值。</translation>
+      <source>A kernel needs `{0}`, but `async` is not supported, nor is a class that has a library's base or changes how attributes work. Use plain functions and values.</source>
+      <translation>内核需要 `{0}`，但不支持 `async`，也不支持继承库中的基类或改变属性行为的类。请使用普通的函数和值。</translation>
     </message>
     <message>
       <source>A kernel needs a value from this loop, which calls a library. Write the value in the file.</source>
@@ -897,12 +905,12 @@
       <translation>另一个 lane 的值。</translation>
     </message>
     <message>
-      <source>Another name of `ballot_sync`.</source>
-      <translation>`ballot_sync` 的别名。</translation>
+      <source>Another name of `abs`.</source>
+      <translation>`abs` 的别名。</translation>
     </message>
     <message>
-      <source>Another name of `barrier_arrive`.</source>
-      <translation>`barrier_arrive` 的别名。</translation>
+      <source>Another name of `ballot_sync`.</source>
+      <translation>`ballot_sync` 的别名。</translation>
     </message>
     <message>
       <source>Another name of `barrier_wait`.</source>
@@ -919,6 +927,14 @@
     <message>
       <source>Another name of `floormod`.</source>
       <translation>`floormod` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `max`.</source>
+      <translation>`max` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `min`.</source>
+      <translation>`min` 的别名。</translation>
     </message>
     <message>
       <source>Another name of `serial`.</source>
@@ -987,6 +1003,54 @@
     <message>
       <source>As &amp;CUDA with a Launcher…</source>
       <translation>带启动函数的 CUDA(&amp;C)…</translation>
+    </message>
+    <message>
+      <source>As `ldg128`, from shared memory.</source>
+      <translation>同 `ldg128`，从共享内存读取。</translation>
+    </message>
+    <message>
+      <source>As `ldg32`, from shared memory.</source>
+      <translation>同 `ldg32`，从共享内存读取。</translation>
+    </message>
+    <message>
+      <source>As `ldg32`, giving a tuple of 2 words.</source>
+      <translation>同 `ldg32`，得到 2 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `ldg32`, giving a tuple of 4 words.</source>
+      <translation>同 `ldg32`，得到 4 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `ldg32`, giving a tuple of 8 words.</source>
+      <translation>同 `ldg32`，得到 8 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `ldg64`, from shared memory.</source>
+      <translation>同 `ldg64`，从共享内存读取。</translation>
+    </message>
+    <message>
+      <source>As `stg128`, to shared memory.</source>
+      <translation>同 `stg128`，写入共享内存。</translation>
+    </message>
+    <message>
+      <source>As `stg32`, for a tuple of 2 words.</source>
+      <translation>同 `stg32`，存储 2 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `stg32`, for a tuple of 4 words.</source>
+      <translation>同 `stg32`，存储 4 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `stg32`, for a tuple of 8 words.</source>
+      <translation>同 `stg32`，存储 8 个字的元组。</translation>
+    </message>
+    <message>
+      <source>As `stg32`, to shared memory.</source>
+      <translation>同 `stg32`，写入共享内存。</translation>
+    </message>
+    <message>
+      <source>As `stg64`, to shared memory.</source>
+      <translation>同 `stg64`，写入共享内存。</translation>
     </message>
     <message>
       <source>As a &amp;PyTorch Module…</source>
@@ -1225,6 +1289,14 @@
       <translation>无法写入 `{0}`：{1}。</translation>
     </message>
     <message>
+      <source>Capture Values from a Run</source>
+      <translation>从运行中捕获取值</translation>
+    </message>
+    <message>
+      <source>Capture Values from a Run…</source>
+      <translation>从运行中捕获取值…</translation>
+    </message>
+    <message>
       <source>Causal attention</source>
       <translation>因果注意力</translation>
     </message>
@@ -1319,6 +1391,10 @@
     <message>
       <source>Close</source>
       <translation>关闭</translation>
+    </message>
+    <message>
+      <source>Close Folder</source>
+      <translation>关闭文件夹</translation>
     </message>
     <message>
       <source>Close the list of lessons</source>
@@ -1435,6 +1511,10 @@
     <message>
       <source>Copies a few neighbouring elements in each thread, or zeros where the predicate fails.</source>
       <translation>在每个线程中复制几个相邻的元素；谓词不成立时写入零。</translation>
+    </message>
+    <message>
+      <source>Copies a shared tile into the block of rank `dst_block`, and then arrives once at its `remote_barrier`.</source>
+      <translation>把共享分块复制到序号为 `dst_block` 的线程块，然后在其 `remote_barrier` 上到达一次。</translation>
     </message>
     <message>
       <source>Copies a tile whose landing the barrier's current phase waits for.</source>
@@ -1761,6 +1841,14 @@
       <translation>数据</translation>
     </message>
     <message>
+      <source>Files and kernels</source>
+      <translation>文件和内核</translation>
+    </message>
+    <message>
+      <source>Filter by name</source>
+      <translation>按名称筛选</translation>
+    </message>
+    <message>
       <source>Final timing of the fastest candidates</source>
       <translation>正在对最快的候选做最终计时</translation>
     </message>
@@ -1909,6 +1997,10 @@
       <translation>从 (N, H, W, C) 图像中收集卷积展开矩阵的一个分块。</translation>
     </message>
     <message>
+      <source>Gets a note: `T.Pipelined` is what loads ahead.</source>
+      <translation>给出一条提示：提前加载由 `T.Pipelined` 完成。</translation>
+    </message>
+    <message>
       <source>Gets a note: a launch starts when the one before it has ended.</source>
       <translation>会得到一条说明：一次启动在前一次结束之后才开始。</translation>
     </message>
@@ -1989,8 +2081,16 @@
       <translation>给出 `ptr` 参数所指向的张量。</translation>
     </message>
     <message>
+      <source>Go &amp;Back</source>
+      <translation>返回(&amp;B)</translation>
+    </message>
+    <message>
       <source>Go Back</source>
       <translation>返回</translation>
+    </message>
+    <message>
+      <source>Go to &amp;Definition</source>
+      <translation>转到定义(&amp;D)</translation>
     </message>
     <message>
       <source>Go to Definition</source>
@@ -2139,6 +2239,10 @@ No thread holds it.</source>
       <translation>它提交到自己的 mbarrier，所有线程都等待该屏障：只有 wgmma 才会与其他工作重叠。</translation>
     </message>
     <message>
+      <source>It compiles.</source>
+      <translation>可以编译。</translation>
+    </message>
+    <message>
       <source>It counts the bits of a ^ b, not of a &amp; b.</source>
       <translation>它统计的是 a ^ b 而非 a &amp; b 中为 1 的位数。</translation>
     </message>
@@ -2173,6 +2277,10 @@ No thread holds it.</source>
     <message>
       <source>It is not issued ahead: its stages might not fit in shared memory.</source>
       <translation>它不会提前发出：它的各级可能放不进共享内存。</translation>
+    </message>
+    <message>
+      <source>It is reached from here.</source>
+      <translation>由这里到达。</translation>
     </message>
     <message>
       <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
@@ -2335,6 +2443,10 @@ No thread holds it.</source>
       <translation>lane 的编号是 0 到 31，此指令的 warp 编号是 0 到 {0}。</translation>
     </message>
     <message>
+      <source>Lanes leave this loop at different times, so `T.activemask` in it has no fixed value. Run the loop equally often in all lanes, and put the condition in an `if`.</source>
+      <translation>各 lane 离开此循环的时间不同，因此其中的 `T.activemask` 没有确定的值。请让所有 lane 循环相同的次数，并把条件写进 `if`。</translation>
+    </message>
+    <message>
       <source>Largest error</source>
       <translation>最大误差</translation>
     </message>
@@ -2451,6 +2563,10 @@ No thread holds it.</source>
       <translation>一个分块只加载一次，供两个线程块使用。</translation>
     </message>
     <message>
+      <source>Looking for kernels…</source>
+      <translation>正在查找内核…</translation>
+    </message>
+    <message>
       <source>Looking for the GPU</source>
       <translation>正在查找 GPU</translation>
     </message>
@@ -2485,6 +2601,10 @@ No thread holds it.</source>
     <message>
       <source>Makes a buffer in the named scope.</source>
       <translation>在指定的作用域中创建缓冲区。</translation>
+    </message>
+    <message>
+      <source>Makes a buffer in the named scope; with `data=A.data` it is a view of `A`.</source>
+      <translation>在指定的作用域中创建缓冲区；给出 `data=A.data` 时，它是 `A` 的视图。</translation>
     </message>
     <message>
       <source>Makes a fragment that many iterations of a `Parallel` loop may update at once.</source>
@@ -2683,6 +2803,10 @@ No thread holds it.</source>
       <translation>没有 GPU：使用模拟器运行</translation>
     </message>
     <message>
+      <source>No Python file in `%1` holds a kernel.</source>
+      <translation>`%1` 中没有含内核的 Python 文件。</translation>
+    </message>
+    <message>
       <source>No `T.gemm` selects this row: TileLang has no multiply that is both sparse and block-scaled.</source>
       <translation>没有 `T.gemm` 会选用此条目：TileLang 没有既稀疏又带块缩放的乘法。</translation>
     </message>
@@ -2875,6 +2999,10 @@ No thread holds it.</source>
       <translation>第 %1 行没有生成代码</translation>
     </message>
     <message>
+      <source>Nothing gives `{0}` all its values, so these are assumed: {1}. Set your own with `--set`, or in a `# warpglass:` comment.</source>
+      <translation>没有任何地方给出 `{0}` 的全部取值，因此假定为：{1}。可用 `--set` 或 `# warpglass:` 注释自行设置。</translation>
+    </message>
+    <message>
       <source>Nothing orders the two. Put a barrier between them.</source>
       <translation>两者之间没有任何顺序保证。请在它们之间放一个屏障。</translation>
     </message>
@@ -2939,8 +3067,20 @@ No thread holds it.</source>
       <translation>内核有了参数之后，可以在这里搜索最快的取值。</translation>
     </message>
     <message>
+      <source>One `mma.sync` by each warp, on local buffers that hold its fragments.</source>
+      <translation>每个 warp 执行一条 `mma.sync`，操作数是存放其片段的局部缓冲区。</translation>
+    </message>
+    <message>
       <source>One bit for each lane in which the predicate holds.</source>
       <translation>谓词成立的每个 lane 对应一位。</translation>
+    </message>
+    <message>
+      <source>One bit for each lane that the branches around it let through.</source>
+      <translation>外层分支放行的每个 lane 各占一位。</translation>
+    </message>
+    <message>
+      <source>One bit for each lane whose value has the same bits as this lane's.</source>
+      <translation>值与本 lane 逐位相同的每个 lane 各占一位。</translation>
     </message>
     <message>
       <source>One chunk from each of eight rows is read with no bank conflict.</source>
@@ -3047,6 +3187,14 @@ No thread holds it.</source>
       <translation>只支持由值、名称和定长序列构成的模式。请使用 `if`。</translation>
     </message>
     <message>
+      <source>Only some lanes of warp {0} reach this multiply, which needs all {1}.</source>
+      <translation>warp {0} 只有部分 lane 到达这条乘法，而它需要全部 {1} 个。</translation>
+    </message>
+    <message>
+      <source>Only the first %1 files and folders were read.</source>
+      <translation>只读取了前 %1 个文件和文件夹。</translation>
+    </message>
+    <message>
       <source>Only the first axis of `cluster_dims` decides which blocks run together. All of them count in `T.block_rank_in_cluster`.</source>
       <translation>只有 `cluster_dims` 的第一个轴决定哪些线程块一起运行。所有轴都计入 `T.block_rank_in_cluster`。</translation>
     </message>
@@ -3067,16 +3215,32 @@ No thread holds it.</source>
       <translation>在 {0} 上只有 wgmma 能乘这些数据类型，但无法使用它：{1}。</translation>
     </message>
     <message>
+      <source>Only {0} of the cluster's {1} threads reach this sync, so they wait forever. Let every thread of every block reach it.</source>
+      <translation>簇的 {1} 个线程中只有 {0} 个到达此同步，因此它们会永远等待。请让每个线程块的每个线程都到达这里。</translation>
+    </message>
+    <message>
       <source>Open</source>
       <translation>打开</translation>
+    </message>
+    <message>
+      <source>Open &amp;Folder…</source>
+      <translation>打开文件夹(&amp;F)…</translation>
     </message>
     <message>
       <source>Open &amp;Recent</source>
       <translation>最近打开(&amp;R)</translation>
     </message>
     <message>
+      <source>Open Folder</source>
+      <translation>打开文件夹</translation>
+    </message>
+    <message>
       <source>Open a File…</source>
       <translation>打开文件…</translation>
+    </message>
+    <message>
+      <source>Open a folder to see its kernels, and whether each compiles.</source>
+      <translation>打开一个文件夹，查看其中的内核以及各自能否编译。</translation>
     </message>
     <message>
       <source>Open a kernel to see its CUDA, PTX and SASS.</source>
@@ -3267,6 +3431,10 @@ No thread holds it.</source>
       <translation>搜索进度</translation>
     </message>
     <message>
+      <source>Project</source>
+      <translation>项目</translation>
+    </message>
+    <message>
       <source>Put It Back</source>
       <translation>还原</translation>
     </message>
@@ -3309,6 +3477,10 @@ No thread holds it.</source>
     <message>
       <source>Raises or lowers the registers of each thread of these warpgroups, by `setmaxnreg`.</source>
       <translation>通过 `setmaxnreg` 增加或减少这些 warpgroup 中每个线程的寄存器。</translation>
+    </message>
+    <message>
+      <source>Reached from line %1 of this file</source>
+      <translation>由本文件第 %1 行到达</translation>
     </message>
     <message>
       <source>Read without %1.</source>
@@ -3469,6 +3641,10 @@ No thread holds it.</source>
     <message>
       <source>Run</source>
       <translation>运行</translation>
+    </message>
+    <message>
+      <source>Run This Program</source>
+      <translation>运行此程序</translation>
     </message>
     <message>
       <source>Run a kernel with a planted race, go to the moment, and step backwards from it.</source>
@@ -3671,12 +3847,20 @@ No thread holds it.</source>
       <translation>共享内存</translation>
     </message>
     <message>
+      <source>Shared memory has no room for all of `{0}`, so it passes in {1} rounds of {2} bytes, with two barriers each.</source>
+      <translation>共享内存容不下整个 `{0}`，因此分 {1} 轮传递，每轮 {2} 字节、两个屏障。</translation>
+    </message>
+    <message>
       <source>Show</source>
       <translation>显示</translation>
     </message>
     <message>
       <source>Show %1</source>
       <translation>显示 %1</translation>
+    </message>
+    <message>
+      <source>Show Files Without Kernels</source>
+      <translation>显示不含内核的文件</translation>
     </message>
     <message>
       <source>Show Me</source>
@@ -4211,6 +4395,10 @@ No thread holds it.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
+      <source>The blocks of a cluster that reach one another may have {0} threads in all, and these have {1}. Use fewer threads, or a smaller cluster.</source>
+      <translation>簇中相互访问的线程块合计最多可有 {0} 个线程，而这里有 {1} 个。请减少线程，或缩小簇。</translation>
+    </message>
+    <message>
       <source>The blocks that ran are the first {0}, and not a sample, since {1}.</source>
       <translation>运行的是前 {0} 个线程块，而不是抽样，因为{1}。</translation>
     </message>
@@ -4447,6 +4635,10 @@ No thread holds it.</source>
       <translation>未使用提示 `{0}`：编译器会自行做出这一选择。</translation>
     </message>
     <message>
+      <source>The host code from here on is not evaluated: {0}</source>
+      <translation>从这里起的主机代码不再求值：{0}</translation>
+    </message>
+    <message>
       <source>The hue is the warp, and the shade is the lane.</source>
       <translation>色相表示 warp，深浅表示 lane。</translation>
     </message>
@@ -4611,6 +4803,10 @@ No thread holds it.</source>
       <translation>取 `x` 的大小和 `y` 的符号。</translation>
     </message>
     <message>
+      <source>The mask if all its lanes have the same value, else 0.</source>
+      <translation>若掩码中所有 lane 的值都相同则为该掩码，否则为 0。</translation>
+    </message>
+    <message>
       <source>The matrix units set the limit; this run reaches %1% of it</source>
       <translation>上限由矩阵单元决定；本次运行达到其 %1%</translation>
     </message>
@@ -4625,6 +4821,10 @@ No thread holds it.</source>
     <message>
       <source>The multiply at the heart of most kernels. Change the target or a tile size, and watch the instructions, the layouts and the code follow.</source>
       <translation>大多数内核的核心都是这个乘法。更改目标或分块大小，看指令、布局和代码如何随之变化。</translation>
+    </message>
+    <message>
+      <source>The multiply takes {0} values of `{1}` from index {2}. They must lie within it, from a multiple of {3}.</source>
+      <translation>乘法从索引 {2} 起取 `{1}` 的 {0} 个值。它们必须位于其中，且起点为 {3} 的倍数。</translation>
     </message>
     <message>
       <source>The natural logarithm of 1 + x.</source>
@@ -4713,12 +4913,28 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>mbarrier `%1` 的各阶段</translation>
     </message>
     <message>
+      <source>The place of the `offset`-th set bit from `base`, downwards if it is negative; 0xFFFFFFFF if there is none.</source>
+      <translation>从 `base` 起第 `offset` 个置位的位置，为负时向低位数；不存在时为 0xFFFFFFFF。</translation>
+    </message>
+    <message>
+      <source>The place of the lowest set bit, counted from 1; 0 if there is none.</source>
+      <translation>最低置位的位置，从 1 数起；没有置位时为 0。</translation>
+    </message>
+    <message>
       <source>The producer issues it as soon as `{0}` is free.</source>
       <translation>`{0}` 一空闲，生产者就发出它。</translation>
     </message>
     <message>
       <source>The product is {0} by {1}, but `{2}` is {3} by {4}. {5}</source>
       <translation>乘积是 {0} × {1}，而 `{2}` 是 {3} × {4}。{5}</translation>
+    </message>
+    <message>
+      <source>The program ended with status {0}, and no call of a TileLang kernel was seen. It must call one, in a Python that is not started with `-I`, `-E` or `-S`.</source>
+      <translation>程序以状态 {0} 结束，未发现对 TileLang 内核的调用。它必须调用一个内核，且 Python 启动时不能带 `-I`、`-E` 或 `-S`。</translation>
+    </message>
+    <message>
+      <source>The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can write.</source>
+      <translation>无法把记录器写入 `{0}`。请把 `XDG_CACHE_HOME` 设为可写的文件夹。</translation>
     </message>
     <message>
       <source>The reducer `{0}` can be indexed only by constants and by the loop's own variables, in their order.</source>
@@ -4835,6 +5051,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The run met a fault</source>
       <translation>运行遇到故障</translation>
+    </message>
+    <message>
+      <source>The same as `alloc_barrier`: any barrier can be reached from the cluster.</source>
+      <translation>与 `alloc_barrier` 相同：任何屏障都可从簇访问。</translation>
     </message>
     <message>
       <source>The same as `cos`.</source>
@@ -4957,6 +5177,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>正切。</translation>
     </message>
     <message>
+      <source>The target is {0}, because this needs tensor memory.</source>
+      <translation>目标为 {0}，因为这里需要张量内存。</translation>
+    </message>
+    <message>
       <source>The tensor's extents, innermost first. Outside them a load gives zeros.</source>
       <translation>张量各轴的长度，最内层在前。越界的加载得到零。</translation>
     </message>
@@ -4979,6 +5203,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The threads of this instruction are numbered from 0 to {0}.</source>
       <translation>此指令的线程编号是 0 到 {0}。</translation>
+    </message>
+    <message>
+      <source>The threads store into the other block's shared memory. This has been assembled and simulated, but not run on a GPU.</source>
+      <translation>由线程写入另一线程块的共享内存。这已经过汇编和模拟，但未在 GPU 上运行。</translation>
     </message>
     <message>
       <source>The threads wait for it: overlap takes about {0} registers a thread, and there are {1}.</source>
@@ -5055,6 +5283,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The values of only {0} of the {1} blocks are judged, since the arithmetic of all would take long. Every block's control and addresses were checked. To be sure, judge every block (`--blocks all`).</source>
       <translation>{1} 个线程块中只判定了 {0} 个的值，因为全部算完耗时很长。每个线程块的控制流和地址都已检查。要确认，请判定每个线程块（`--blocks all`）。</translation>
+    </message>
+    <message>
+      <source>The values of {0} are only assumed. Set them, or write them into the file.</source>
+      <translation>{0} 的值只是假定的。请设置它们，或把它们写入文件。</translation>
     </message>
     <message>
       <source>The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has completed, and would then pass at once. Wait for each phase in turn.</source>
@@ -5245,6 +5477,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>未使用 TileLang 自带编译遍的这些选项：{0}。</translation>
     </message>
     <message>
+      <source>These pass through global memory to the next launch, and such a buffer starts as zeros: {0}.</source>
+      <translation>这些内容经全局内存传给下一次启动，此类缓冲区初始为零：{0}。</translation>
+    </message>
+    <message>
       <source>These values are too large, or too deeply nested, to compare.</source>
       <translation>这些值太大或嵌套太深，无法比较。</translation>
     </message>
@@ -5333,10 +5569,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>无论外层的设备循环或分支如何执行，这里都只在编译时修改一次 Python 对象。请把值放在 `T.alloc_var` 或 `T.alloc_local` 中。</translation>
     </message>
     <message>
-      <source>This comment gives the tensor `{0}` no values. Write a list such as `[0, 64]`, `range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or `uniform(low, high)`, with numbers or the names of parameters.</source>
-      <translation>此注释没有为张量 `{0}` 给出任何值。请写成 `[0, 64]` 这样的列表，或 `range(start, stop, step)`、`permutation(count)`、`randint(low, high)`、`uniform(low, high)`，其中使用数字或参数名。</translation>
-    </message>
-    <message>
       <source>This condition is known only at launch, so it must stand inside `with T.Kernel(...)`.</source>
       <translation>此条件只有在启动时才可知，因此必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
@@ -5395,6 +5627,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This gemm's tile is {0} x {1} x {2}, but an on-chip tile cannot be empty.</source>
       <translation>此 gemm 的分块是 {0} x {1} x {2}，但片上分块不能为空。</translation>
+    </message>
+    <message>
+      <source>This gives the tensor `{0}` no values. Write a list such as `[0, 64]`, `range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or `uniform(low, high)`, with numbers or the names of parameters.</source>
+      <translation>这没有给张量 `{0}` 任何值。请写 `[0, 64]` 这样的列表，或 `range(start, stop, step)`、`permutation(count)`、`randint(low, high)`、`uniform(low, high)`，其中可用数字或参数名。</translation>
     </message>
     <message>
       <source>This index counts from the end of `{0}` only because the grid has one block. With more, it lies outside in the first. Guard it with an `if`, or add the axis's length.</source>
@@ -5505,6 +5741,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>从 `k_start` 算起，此乘法需要 {0} 行、每行 {1} 个缩放因子，但 `{2}` 有 {3} 行、每行 {4} 个。</translation>
     </message>
     <message>
+      <source>This names the block of rank {0}, but the cluster has {1} blocks.</source>
+      <translation>这里指定了序号为 {0} 的线程块，但簇只有 {1} 个线程块。</translation>
+    </message>
+    <message>
       <source>This needs `{0}`, which only running Python could give, and the file is never run. Write the value in the file, or make it a parameter.</source>
       <translation>这里需要 `{0}`，它只有运行 Python 才能得到，而文件从不会被运行。请把值写在文件中，或将其设为参数。</translation>
     </message>
@@ -5545,6 +5785,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这一遍没有可打印的 IR。</translation>
     </message>
     <message>
+      <source>This project does not define it.</source>
+      <translation>本项目中没有它的定义。</translation>
+    </message>
+    <message>
       <source>This races if an index comes twice in `{0}`. Use an atomic, or if the indices are always distinct, say so in a comment: `{1}`.</source>
       <translation>如果某个索引在 `{0}` 中出现两次，这里就有数据竞争。请使用原子操作；如果索引总是互不相同，请在注释中说明：`{1}`。</translation>
     </message>
@@ -5559,6 +5803,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This runs on the device, so it must stand inside `with T.Kernel(...)`.</source>
       <translation>这段代码在设备上运行，因此必须位于 `with T.Kernel(...)` 之内。</translation>
+    </message>
+    <message>
+      <source>This runs your program in `%1`. The values that it gives each TileLang kernel then serve here.</source>
+      <translation>这会在 `%1` 中运行你的程序。它传给各个 TileLang 内核的值随后会用在这里。</translation>
     </message>
     <message>
       <source>This slice of `{0}` ends before it starts. Put the smaller position first.</source>
@@ -5867,6 +6115,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>线程的值</translation>
     </message>
     <message>
+      <source>Values were recorded for %1.</source>
+      <translation>已记录 %1 的取值。</translation>
+    </message>
+    <message>
       <source>Variant</source>
       <translation>变体</translation>
     </message>
@@ -5919,8 +6171,12 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>请只等待会由某个线程完成的阶段，并检查到达计数。</translation>
     </message>
     <message>
-      <source>Waits for all blocks, by ending the launch and starting another; on-chip values do not survive it.</source>
-      <translation>通过结束本次启动并开始另一次来等待所有线程块；片上的值不会保留。</translation>
+      <source>Waits for all blocks, by ending the launch and starting another; on-chip values pass through a scratch tensor.</source>
+      <translation>通过结束本次启动并开始另一次来等待所有线程块；片上的值经临时张量传递。</translation>
+    </message>
+    <message>
+      <source>Waits for all threads of all blocks of the cluster.</source>
+      <translation>等待簇中所有线程块的所有线程。</translation>
     </message>
     <message>
       <source>Waits for all threads of the block or the role, or for that many at the barrier with this number.</source>
@@ -6051,6 +6307,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>选择器为 0 时，不读取此 lane 的寄存器。</translation>
     </message>
     <message>
+      <source>With the values that were tried last ({0}), the compiler stops here: {1}</source>
+      <translation>使用最后尝试的值（{0}）时，编译器停在这里：{1}</translation>
+    </message>
+    <message>
       <source>With {0}: {1}</source>
       <translation>取 {0} 时：{1}</translation>
     </message>
@@ -6073,6 +6333,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
       <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
+    </message>
+    <message>
+      <source>Write these values into the file</source>
+      <translation>把这些值写入文件</translation>
     </message>
     <message>
       <source>Write this as `{0}: NAME=VALUE`.</source>
@@ -6215,8 +6479,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`%1` 已在另一个标签页中打开。请先关闭它，或换一个名称。</translation>
     </message>
     <message>
+      <source>`%1` is running.</source>
+      <translation>`%1` 正在运行。</translation>
+    </message>
+    <message>
       <source>`%1` is worth %2×: %3 with it, and %4 without.</source>
       <translation>`%1` 带来 %2× 的速度：开启时 %3，关闭时 %4。</translation>
+    </message>
+    <message>
+      <source>`%1` launches `%2`, which is shown with the values that it passes.</source>
+      <translation>`%1` 启动了 `%2`，这里按它传入的值显示。</translation>
     </message>
     <message>
       <source>`%1` makes no difference to this kernel.</source>
@@ -6247,8 +6519,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`Kept` 保存 A 每四列中的两列，`E` 的一个半字节指明是哪两列。看看每个半字节由哪个线程持有。</translation>
     </message>
     <message>
-      <source>`Kernel` whose blocks run in clusters. They cannot reach one another's memory.</source>
-      <translation>线程块按簇运行的 `Kernel`。它们不能访问彼此的内存。</translation>
+      <source>`Kernel` whose blocks run in clusters.</source>
+      <translation>线程块以簇方式运行的 `Kernel`。</translation>
     </message>
     <message>
       <source>`Parallel` with one axis.</source>
@@ -6263,12 +6535,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.Kernel` 必须位于 `@T.prim_func` 或 `@tilelang.jit` 函数中，且不能位于另一个 `T.Kernel` 之内。</translation>
     </message>
     <message>
-      <source>`T.Kernel` or `T.ws`</source>
-      <translation>`T.Kernel` 或 `T.ws`</translation>
+      <source>`T.Kernel`, `T.ws` or an object with `__enter__`</source>
+      <translation>`T.Kernel`、`T.ws` 或带有 `__enter__` 的对象</translation>
     </message>
     <message>
       <source>`T.Then` and `T.Else` stand once each, directly under `T.If`.</source>
       <translation>`T.Then` 和 `T.Else` 各只能出现一次，且须直接位于 `T.If` 之下。</translation>
+    </message>
+    <message>
+      <source>`T.copy_cluster` copies a tile of a fixed size and of whole bytes from shared memory to shared memory. Copy it there with `T.copy` first.</source>
+      <translation>`T.copy_cluster` 把大小固定且为整字节的分块从共享内存复制到共享内存。请先用 `T.copy` 把它复制到那里。</translation>
+    </message>
+    <message>
+      <source>`T.copy_cluster` is supported with `dst_block`. For a multicast, write a plain `T.copy`: blocks that load the same tile are paired by the compiler.</source>
+      <translation>`T.copy_cluster` 支持带 `dst_block` 的形式。若要多播，请写普通的 `T.copy`：编译器会把加载同一分块的线程块配对。</translation>
     </message>
     <message>
       <source>`T.ieee_frsqrt` has no float64 form. Use `T.rsqrt`.</source>
@@ -6295,8 +6575,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.sync_grid` 会结束一次启动并开始另一次，因此不能位于循环或分支中。请把它直接放在 `T.Kernel` 之下。</translation>
     </message>
     <message>
-      <source>`T.sync_grid` ends one launch and starts another, which `{0}` does not survive. Pass it through `T.alloc_global`, or use another buffer after the sync.</source>
-      <translation>`T.sync_grid` 会结束一次启动并开始另一次，`{0}` 无法保留下来。请通过 `T.alloc_global` 传递它，或在同步之后使用另一个缓冲区。</translation>
+      <source>`T.sync_grid` ends one launch and starts another, which `{0}` does not survive. Use another one after the sync.</source>
+      <translation>`T.sync_grid` 会结束一次启动并开始另一次，`{0}` 无法保留到那时。请在同步之后另用一个。</translation>
     </message>
     <message>
       <source>`T.sync_grid` is carried out by ending this launch and starting another.</source>
@@ -6319,12 +6599,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.tvm_thread_allreduce` 沿一个线程轴合并一个值，须位于带 `T.comm_reducer` 的 `T.attr` 之下。</translation>
     </message>
     <message>
+      <source>`T.use_swizzle` is not used, because the blocks of a cluster must stay neighbours.</source>
+      <translation>未使用 `T.use_swizzle`，因为同一簇的线程块必须保持相邻。</translation>
+    </message>
+    <message>
       <source>`T.ws` takes neighbouring warpgroups, outside any `T.Parallel` loop.</source>
       <translation>`T.ws` 接受相邻的 warpgroup，且须在任何 `T.Parallel` 循环之外。</translation>
     </message>
     <message>
       <source>`T.{0}` combines all lanes of a warp, but a condition keeps some of them away. Call it outside the condition, and give those lanes a neutral value.</source>
       <translation>`T.{0}` 合并一个 warp 的所有 lane，但有条件把其中一些排除在外。请在条件之外调用它，并给那些 lane 一个中性值。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` is carried out by {1} votes: one for each bit of the value, and one more.</source>
+      <translation>`T.{0}` 由 {1} 次投票完成：值的每一位一次，另加一次。</translation>
     </message>
     <message>
       <source>`T.{0}` is done by the threads together, but its operands differ from thread to thread. Use the same for all, or write a loop over the elements.</source>
@@ -6371,6 +6659,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.{0}` 需要所有线程参与，因此不能位于 `T.Parallel` 循环内。请把它移出来，或改用 `T.serial` 循环。</translation>
     </message>
     <message>
+      <source>`T.{0}` needs clusters along the grid's first axis. Launch with `cluster_dims=(n, 1, 1)`, and a multiple of n blocks on that axis.</source>
+      <translation>`T.{0}` 需要沿网格第一个轴的簇。请用 `cluster_dims=(n, 1, 1)` 启动，并使该轴的线程块数为 n 的倍数。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` needs clusters, which {1} lacks. Choose sm_90a or later.</source>
+      <translation>`T.{0}` 需要簇，而 {1} 没有。请选择 sm_90a 或更新的目标。</translation>
+    </message>
+    <message>
       <source>`T.{0}` needs elements of 8 to 32 bits, in rows of whole words. Index `{1}` element by element.</source>
       <translation>`T.{0}` 需要 8 到 32 位的元素，且每行由整字组成。请逐元素索引 `{1}`。</translation>
     </message>
@@ -6381,6 +6677,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`T.{0}` reaches only the first element of this region. Name one element.</source>
       <translation>`T.{0}` 只访问此区域的第一个元素。请指定一个元素。</translation>
+    </message>
+    <message>
+      <source>`T.{0}` stores {1} words of 32 bits, but is given {2}. Pass what a load of the same width gives.</source>
+      <translation>`T.{0}` 存储 {1} 个 32 位字，但传入了 {2} 个。请传入相同宽度的加载所得的值。</translation>
     </message>
     <message>
       <source>`T.{0}` takes a whole (N, H, W, C) tensor, a matrix tile, and a positive kernel, stride and dilation.</source>
@@ -6401,6 +6701,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`a` to the power `b`.</source>
       <translation>`a` 的 `b` 次幂。</translation>
+    </message>
+    <message>
+      <source>`barrier_arrive`, or with `cta_id` an arrival in that block of the cluster.</source>
+      <translation>即 `barrier_arrive`；带 `cta_id` 时，在簇的那个线程块中到达。</translation>
     </message>
     <message>
       <source>`break` and `continue` must stand in a loop.</source>
@@ -6445,6 +6749,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`shfl_up` with the mask first.</source>
       <translation>掩码写在前面的 `shfl_up`。</translation>
+    </message>
+    <message>
+      <source>`super()` must stand in a method. Elsewhere, pass it the class and the object.</source>
+      <translation>`super()` 必须位于方法中。在其他位置，请向它传入类和对象。</translation>
+    </message>
+    <message>
+      <source>`x1` times 2 to the integer `x2`, rounded once to nearest.</source>
+      <translation>`x1` 乘以 2 的整数 `x2` 次幂，只就近舍入一次。</translation>
     </message>
     <message>
       <source>`{0}[{1}]` is outside `{0}`, whose shape is ({2}). Keep the index in range, or guard the access.</source>
@@ -6619,6 +6931,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 存放的是 `{1}` 类型的值。请保存布尔值、整数或最多 64 位的实浮点数。</translation>
     </message>
     <message>
+      <source>`{0}` holds {1}, but the multiply is told `{2}`. Make them agree.</source>
+      <translation>`{0}` 存放的是 {1}，但乘法指定的是 `{2}`。请使两者一致。</translation>
+    </message>
+    <message>
       <source>`{0}` is None, but needs a value here. Set it with `--set`, or add the comment `# warpglass: {0}=...` to the file.</source>
       <translation>`{0}` 是 None，但这里需要一个值。请用 `--set` 设置，或在文件中加入注释 `# warpglass: {0}=...`。</translation>
     </message>
@@ -6645,6 +6961,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is also viewed in another shape, so it cannot be laid out in swizzle atoms</source>
       <translation>`{0}` 还以另一种形状被查看，因此不能按 swizzle atom 布局</translation>
+    </message>
+    <message>
+      <source>`{0}` is assumed to give {1}, as on an NVIDIA GPU of the target {2}. If it does not, write its value in the file.</source>
+      <translation>假定 `{0}` 的结果为 {1}，与目标 {2} 的 NVIDIA GPU 上一致。若并非如此，请在文件中写出它的值。</translation>
     </message>
     <message>
       <source>`{0}` is both its operand and its accumulator</source>
@@ -6701,6 +7021,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is held by other threads than those that write it here, so it passes through {1} bytes of shared memory and back, with two barriers.</source>
       <translation>持有 `{0}` 的线程与在这里写入它的线程不同，因此它要经过 {1} 字节的共享内存再返回，并用到两次屏障。</translation>
+    </message>
+    <message>
+      <source>`{0}` is imported from TileLang under a condition that only running Python could decide. The import is assumed to happen.</source>
+      <translation>`{0}` 从 TileLang 导入，而其条件只有运行 Python 才能判定。假定该导入会发生。</translation>
     </message>
     <message>
       <source>`{0}` is in registers, not in memory.</source>
@@ -6895,6 +7219,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 届时已不再是原来的值</translation>
     </message>
     <message>
+      <source>`{0}` yields {1} times, but a context manager must yield once.</source>
+      <translation>`{0}` 产出了 {1} 次，但上下文管理器必须恰好产出一次。</translation>
+    </message>
+    <message>
       <source>`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.</source>
       <translation>`{1}` 有 {0} 个值不同，且无法为舍入误差推导出有用的上界。</translation>
     </message>
@@ -6913,6 +7241,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>a TMA store of {0}</source>
       <translation>{0} 的 TMA 存储</translation>
+    </message>
+    <message>
+      <source>a `T.alloc_local` buffer of one axis</source>
+      <translation>一维的 `T.alloc_local` 缓冲区</translation>
     </message>
     <message>
       <source>a `while` loop reads a tensor that the kernel writes, so blocks may wait for each other</source>
@@ -7063,6 +7395,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>一个完整的缓冲区及其布局</translation>
     </message>
     <message>
+      <source>an element in shared memory</source>
+      <translation>共享内存中的一个元素</translation>
+    </message>
+    <message>
       <source>an imaginary number</source>
       <translation>虚数</translation>
     </message>
@@ -7079,6 +7415,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>还有剩余元素的迭代器</translation>
     </message>
     <message>
+      <source>an object of this class</source>
+      <translation>此类的一个对象</translation>
+    </message>
+    <message>
       <source>an unset size counts as {0}</source>
       <translation>未设置的尺寸按 {0} 计</translation>
     </message>
@@ -7093,6 +7433,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>arrives at {0} in its phase {2} on line {1}</source>
       <translation>在第 {1} 行到达 {0}（阶段 {2}）</translation>
+    </message>
+    <message>
+      <source>assumed</source>
+      <translation>假定</translation>
     </message>
     <message>
       <source>at least one count</source>
@@ -7683,8 +8027,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>生产者</translation>
     </message>
     <message>
+      <source>project</source>
+      <translation>项目</translation>
+    </message>
+    <message>
       <source>pruned</source>
       <translation>已剪除</translation>
+    </message>
+    <message>
+      <source>recorded</source>
+      <translation>已记录</translation>
     </message>
     <message>
       <source>register</source>
@@ -7959,6 +8311,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>循环的范围</translation>
     </message>
     <message>
+      <source>the scope that `data` is in</source>
+      <translation>`data` 所在的作用域</translation>
+    </message>
+    <message>
       <source>the store of {0}</source>
       <translation>{0} 的存储</translation>
     </message>
@@ -8173,6 +8529,10 @@ The Chinese translation is model-translated.</source>
       <translation>错误</translation>
     </message>
     <message>
+      <source>x * y + z, rounded once to nearest; narrower floats pass through float32.</source>
+      <translation>x * y + z，只就近舍入一次；更窄的浮点数经由 float32 计算。</translation>
+    </message>
+    <message>
       <source>x * y + z, rounded once, as asked.</source>
       <translation>x * y + z，按要求只舍入一次。</translation>
     </message>
@@ -8307,6 +8667,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} for no swizzle; {1}, {2} and {3} for 32, 64 and 128 bytes.</source>
       <translation>{0} 表示无 swizzle；{1}、{2}、{3} 分别表示 32、64、128 字节。</translation>
+    </message>
+    <message>
+      <source>{0} has no `mma.sync` of shape {1} for {2} by {3} into {4} that whole warps run as `row`, `col` and without saturation. The atlas lists those that it has.</source>
+      <translation>{0} 没有形状为 {1}、以 {2} 乘 {3} 累加到 {4}、由完整 warp 按 `row`、`col` 且不饱和地执行的 `mma.sync`。图鉴列出了它所具有的指令。</translation>
     </message>
     <message>
       <source>{0} has no `setmaxnreg`</source>

@@ -27,5 +27,7 @@ warpglass_view(atlas views_panel)
 warpglass_view(lessons views_panel)
 warpglass_view(tuning views_panel)
 warpglass_view(hosts views_panel)
+warpglass_view(project views_panel)
 warpglass_view(window views_document views_welcome views_problems views_parameters
-  views_path views_layout views_code views_run views_debugger views_atlas views_lessons views_tuning views_hosts)
+  views_path views_layout views_code views_run views_debugger views_atlas views_lessons views_tuning views_hosts
+  views_project)

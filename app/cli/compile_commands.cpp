@@ -28,17 +28,17 @@ Status finish(const Report& report, const Options& options) {
 }
 
 // Where a file has several kernels and nothing chooses one, each is compiled.
-std::vector<Report> reports_of(const std::string& file, CompileOptions options) {
-    Report usual = compile_file(file, options);
+void for_each_report(const std::string& file, CompileOptions options,
+                     const std::function<void(const Report&)>& visit) {
+    const Report usual = compile_file(file, options);
     if (!options.kernel.empty() || !usual.kernel.empty() || usual.kernels.size() < 2) {
-        return {std::move(usual)};
+        visit(usual);
+        return;
     }
-    std::vector<Report> reports;
     for (const KernelListing& kernel : usual.kernels) {
         options.kernel = kernel.name;
-        reports.push_back(compile_file(file, options));
+        visit(compile_file(file, options));
     }
-    return reports;
 }
 
 bool is_passed_over(const std::string& file, const Report& report) {
@@ -60,7 +60,7 @@ Status check_several(const Options& options) {
         rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
                         paint(report.kernel), tally_text(report.diagnostics)});
         if (options.sarif) {
-            checked.push_back({file, report.text, report.diagnostics});
+            checked.push_back({file, report.diagnostics.empty() ? "" : report.text, report.diagnostics});
         } else if (options.json) {
             replies.push_back({{"file", file}});
             replies.back().update(reply_for(report, options));
@@ -71,11 +71,11 @@ Status check_several(const Options& options) {
     for (const std::string& given : options.files) {
         const bool folder = is_folder(given);
         for (const std::string& file : folder ? python_files_under(given) : std::vector{given}) {
-            for (const Report& report : reports_of(file, options.compile)) {
+            for_each_report(file, options.compile, [&](const Report& report) {
                 if (!folder || !is_passed_over(file, report)) {
                     add(file, report);
                 }
-            }
+            });
         }
     }
     if (options.sarif) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <new>
+#include <span>
 
 #include "app/cli/commands.h"
 #include "app/cli/launcher_file.h"
@@ -29,6 +30,8 @@ Status dispatch(const Options& options) {
         return export_command(options);
     case Command::share:
         return share_command(options);
+    case Command::capture:
+        return capture_command(options);
     case Command::lsp:
         return lsp_command(options);
     case Command::describe:
@@ -46,10 +49,11 @@ Status dispatch(const Options& options) {
 Status run_program(const std::vector<std::string>& words) {
     // Known before parsing, so that a usage error is JSON too.
     const std::array<std::string_view, 2> format{"--format", "json"};
+    const std::span own(words.begin(), std::ranges::find(words, "--"));
     const bool json =
-        std::ranges::any_of(words,
+        std::ranges::any_of(own,
                             [](const auto& word) { return word == "--json" || word == "--format=json"; }) ||
-        !std::ranges::search(words, format).empty();
+        !std::ranges::search(own, format).empty();
     catch_signals(json);
     try {
         return dispatch(following_launcher(parse_options(words)));

@@ -103,8 +103,17 @@ Options parse_options(const Words& words) {
         "Exit status: 0 fine, 1 the kernel is at fault, 2 wrong usage, 3 something is missing from the\n"
         "machine, 70 a fault of ours. `warpglass-cli COMMAND --help` lists a command's options.");
     check_command_name(words);
+    // CLI11 would split a word in brackets, and read a second `--` itself.
+    const auto dashes =
+        !words.empty() && std::ranges::count(words, "capture") > 0 &&
+                *std::ranges::find_if(
+                    words, [](const std::string& word) { return !word.starts_with('-'); }) == "capture"
+            ? std::ranges::find(words, "--")
+            : words.end();
+    const auto parsed = words.end() - dashes > 1 ? dashes + 2 : words.end();
     try {
-        app.parse(Words(words.rbegin(), words.rend()));
+        app.parse(Words(std::make_reverse_iterator(parsed), words.rend()));
+        options.program.insert(options.program.end(), parsed, words.end());
     } catch (const CLI::CallForVersion& version) {
         return {.help = std::string(version.what()) + "\n"};
     } catch (const CLI::CallForHelp&) {

@@ -26,6 +26,7 @@ enum class Command : uint8_t {
     tune,
     export_kernel,
     share,
+    capture,
     lsp,
     describe
 };
@@ -76,6 +77,8 @@ struct Options {
     bool verify = false;
 
     bool copy_worker = false;
+
+    std::vector<std::string> program;  // to capture
 };
 
 // `words` are the arguments after the program's name. Throws a `usage` UserError.

@@ -6,6 +6,7 @@
 #include <array>
 #include <atomic>
 #include <csignal>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "app/cli/diagnostic_text.h"
@@ -81,6 +82,8 @@ Status status_of(const std::vector<Diagnostic>& diagnostics) {
 
 CompileOptions in_folder_of(const std::string& file, CompileOptions options) {
     options.folder = folder_of(file);
+    std::error_code ignored;
+    options.file = file == "-" ? "" : std::filesystem::absolute(file, ignored);
     options.progress = progress_line();
     return options;
 }

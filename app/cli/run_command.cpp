@@ -6,6 +6,7 @@
 #include "app/cli/result_files.h"
 #include "app/cli/running.h"
 #include "core/device/worker.h"
+#include "core/driver/open_values.h"
 #include "core/run/remote_run.h"
 #include "core/run/tensor_files.h"
 #include "core/run/tensor_roles.h"
@@ -61,6 +62,9 @@ std::map<std::string, Tensor> read_inputs(const Options& options) {
 
 std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options) {
     std::optional<RunReport> run;
+    if (options.compile.assumes_values && !options.compile.strict && options.input_files.empty()) {
+        assume_launch_values(report, Severity::warning);
+    }
     try {
         run_options.inputs = read_inputs_for(report, options);
         if (!options.output_folder.empty()) {

@@ -23,7 +23,7 @@ Json location_of(const std::string& path, const fs::path& root) {
     const fs::path whole = (root / path).lexically_normal();
     const fs::path relative = whole.lexically_relative(root);
     if (relative.empty() || *relative.begin() == "..") {
-        return {{"uri", "file://" + percent_encoded(whole.string())}};
+        return {{"uri", uri_of_path(whole.string())}};
     }
     return {{"uri", percent_encoded(relative.string())}, {"uriBaseId", root_name}};
 }
@@ -97,7 +97,7 @@ Json sarif_log(const std::vector<CheckedFile>& files) {
     const fs::path root = fs::current_path(ignored);
     Json run{
         {"tool", {{"driver", {{"name", "warpglass"}, {"version", version()}, {"rules", Json::array()}}}}},
-        {"originalUriBaseIds", {{root_name, {{"uri", "file://" + percent_encoded((root / "").string())}}}}},
+        {"originalUriBaseIds", {{root_name, {{"uri", uri_of_path((root / "").string())}}}}},
         {"columnKind", "unicodeCodePoints"},
         {"results", Json::array()}};
     Json troubles = Json::array();

@@ -86,7 +86,8 @@ bool Uniformity::diverges(const tile::Statement& statement) const {
 void Uniformity::scan(const tile::Block& block, bool divergent) {
     for (const tile::Statement& statement : block) {
         const auto& node = statement.node;
-        bool varies = divergent || diverges(statement) || std::holds_alternative<tile::Parallel>(node);
+        bool varies =
+            divergent || diverges(statement) || is_one_of<tile::Parallel, tile::WarpMultiply>(statement);
         for (const tile::Block* child : tile::child_blocks(statement)) {
             scan(*child, varies);
         }

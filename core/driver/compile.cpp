@@ -36,7 +36,7 @@ void evaluate(Compilation& compilation) {
     FrontEndResult front = run_front_end(
         compilation.source, {options.folder, options.kernel, options.settings, options.arch, options.progress,
                              options.unsaved_modules, compilation.open_values.from_project,
-                             compilation.open_values.assumed, options.caller});
+                             compilation.open_values.assumed, options.file, options.caller});
     Report& report = compilation.report;
     report.text = std::move(front.text);
     report.modules = std::move(front.modules);
@@ -74,6 +74,12 @@ void on_thread_ir(Compilation& compilation) {
         ((kernel = passes(std::move(kernel), context)), ...);
         variant.code.kernel = std::move(kernel);
     }
+}
+
+tile::Kernel fit_conversions(tile::Kernel kernel, const Context& context) {
+    return convert_in_rounds(std::move(kernel), context, [&](const tile::Kernel& tried) {
+        return shared_bytes_used(allocate_shared_memory(tried, context)) <= context.target.block_shared_bytes;
+    });
 }
 
 // With a kernel for each variant.
@@ -146,7 +152,7 @@ constexpr std::array stages{
     Stage{"schedule loops", on_tile_ir<schedule_loops>, tile_ir},
     Stage{"plan the epilogue", on_tile_ir<plan_epilogue>, tile_ir},
     Stage{"expand loops", on_tile_ir<expand_loops>, tile_ir},
-    Stage{"allocate shared memory", on_tile_ir<allocate_shared_memory>, tile_ir},
+    Stage{"allocate shared memory", on_tile_ir<fit_conversions, allocate_shared_memory>, tile_ir},
     Stage{"generate thread code", generate, thread_ir},
     Stage{"place barriers",
           on_thread_ir<place_barriers, verify_byte_ownership, allocate_tensor_memory, number_barriers,

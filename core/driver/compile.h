@@ -24,6 +24,7 @@ struct CompileOptions {
     bool assumes_values = false;  // where nothing gives a parameter one, unless `strict`
     bool arch_follows_file =
         false;           // `arch` is only a default, which a kernel that needs tensor memory changes
+    std::string file;    // its own path, by which its callers and its recorded run are found
     std::string caller;  // the launcher through which the file was opened, whose values it takes
 };
 

@@ -1,4 +1,5 @@
-// Values for the parameters that a file leaves open: those of a call in its project, or else assumed ones.
+// Values for the parameters that a file leaves open: those of a recorded run or of a call in its project, or
+// else assumed ones.
 #pragma once
 
 #include <functional>
@@ -18,6 +19,9 @@ using CompileWith = std::function<Report(const OpenValues&)>;
 // compiles. Otherwise `values` has those that were used, and the report warns of the assumed ones.
 Report with_open_values(Report first, const CompileOptions& options, const CompileWith& compile,
                         OpenValues& values);
+
+// Only a run needs the dynamic sizes and the scalar arguments. They change no code.
+void assume_launch_values(Report& report, Severity severity);
 
 std::vector<std::string> assumed_names(const Report& report);
 

@@ -71,7 +71,7 @@ public:
     void operator()(const Move& move) {
         printer_.note_write(move.target.buffer);
         run(fmt::format("move_{}", move.bytes),
-            {printer_.pointer(move.target), printer_.pointer(move.source)});
+            {pointer_in(printer_, move.peer, move.target), printer_.pointer(move.source)});
     }
     void operator()(const Atomic& atomic);
     void operator()(const Shuffle& shuffle) {
@@ -115,7 +115,9 @@ public:
         pin(fence.registers);
         run("wgmma_fence");
     }
-    void operator()(const ProxyFence&) { run("proxy_fence"); }
+    void operator()(const ProxyFence&) {
+        run(kernel_.orders_cluster ? "cluster_proxy_fence" : "proxy_fence");
+    }
     void operator()(const MatrixMove& move) { run(matrix_move_call(printer_, move)); }
     void operator()(const Multiply& multiply) { run(multiply_call(printer_, multiply)); }
     void operator()(const MbarrierInit& init) {
@@ -124,7 +126,8 @@ public:
     void operator()(const MbarrierArrive& arrive) {
         const Code barrier = printer_.pointer(arrive.barrier);
         if (arrive.peer) {
-            run("mbarrier_arrive_at", {barrier, printer_.print(arrive.peer)});
+            run(kernel_.orders_cluster ? "mbarrier_release_at" : "mbarrier_arrive_at",
+                {barrier, printer_.print(arrive.peer)});
         } else if (arrive.expected_bytes > 0) {
             run(arrive.arrives ? "mbarrier_arrive_expect" : "mbarrier_expect",
                 {barrier, number(arrive.expected_bytes)});
@@ -138,8 +141,10 @@ public:
             run("mbarrier_wait_checked",
                 {printer_.array(wait.barrier.buffer), printer_.print(wait.barrier.index), parity,
                  watch_record(), number(*wait.watch)});
-        } else {
-            run("mbarrier_wait", {printer_.pointer(wait.barrier), parity});
+        }
+        if (!wait.watch || kernel_.orders_cluster) {
+            run(kernel_.orders_cluster ? "mbarrier_acquire" : "mbarrier_wait",
+                {printer_.pointer(wait.barrier), parity});
         }
     }
     void operator()(const TensorCopy& copy) {

@@ -87,10 +87,18 @@ std::string lanes_of(Expressions& printer, const Expr& mask, int block_threads) 
 
 }  // namespace
 
+Code pointer_in(Expressions& printer, const Expr& peer, const thread::Address& address) {
+    const Code own = printer.pointer(address);
+    return peer ? printer.values.helper("in_peer", {own, printer.print(peer)}) : own;
+}
+
 Code store_code(Expressions& printer, const thread::Store& store) {
     const auto& [buffer, index] = store.target;
     printer.note_write(buffer);
     const Code value = printer.print(store.value);
+    if (store.peer) {
+        return {"*" + pointer_in(printer, store.peer, store.target).text + " = " + value.text};
+    }
     if (!is_sub_byte(buffer->dtype)) {
         return {subscript(printer.array(buffer), printer.print(index)).text + " = " + value.text};
     }

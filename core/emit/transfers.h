@@ -6,6 +6,9 @@
 namespace warpglass::emit {
 
 // These give a statement without its semicolon.
+// In this block if `peer` is null.
+Code pointer_in(Expressions& printer, const Expr& peer, const thread::Address& address);
+
 Code store_code(Expressions& printer, const thread::Store& store);
 Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy);
 Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, const thread::Kernel& kernel,

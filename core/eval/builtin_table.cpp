@@ -29,7 +29,9 @@ constexpr auto topics = std::to_array<Topic>({
     {"Directed rounding", eval::ieee_builtins},
     {"Inverse functions", eval::inverse_function_builtins},
     {"Threads and barriers", eval::thread_builtins},
+    {"Clusters", eval::cluster_builtins},
     {"Warps", eval::warp_builtins},
+    {"Multiplies by hand", eval::warp_multiply_builtins},
     {"Random numbers", eval::random_builtins},
     {"Layouts", eval::layout_builtins},
     {"Printing and asserting", eval::inspection_builtins},
@@ -39,8 +41,8 @@ constexpr auto topics = std::to_array<Topic>({
 
 // TileLang has these, so "did you mean" would mislead.
 constexpr auto absent_features = std::to_array<std::string_view>(
-    {"tcgen05_", "alloc_cluster", "cluster_", "clc_", "call_", "ptx_", "tma_", "atomic_", "WS", "ws_",
-     "annotate_ws", "ldg", "stg", "lds", "sts", "float8_e4m3fnuz", "float8_e5m2fnuz"});
+    {"tcgen05_", "cluster_", "clc_", "call_", "ptx_", "tma_", "atomic_", "WS", "ws_", "annotate_ws", "ldg",
+     "stg", "lds", "sts", "float8_e4m3fnuz", "float8_e5m2fnuz"});
 
 class Table {
 public:

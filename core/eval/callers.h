@@ -9,7 +9,7 @@
 namespace warpglass {
 
 // The values of the first call of `options.kernel` that `options.caller` makes, or else any file of the
-// project around `options.folder`. The files that gave them are noted in `seen`.
+// project around `options.file`. The files that gave them are noted in `seen`.
 Settings values_from_project(const FrontEndOptions& options, ModuleFiles& seen);
 
 struct LaunchedKernel {

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/eval/builtin.h"
+#include "core/eval/kernels/parameters.h"
 #include "core/syntax/utf8.h"
 
 namespace warpglass::eval {
@@ -48,6 +49,7 @@ void require_known(const Interpreter& in, const Value& value) {
 void require_given(const Interpreter& in, const Value& value) {
     require_known(in, value);
     if (value.is_none() && value.parameter != nullptr) {
+        in.parameters->reject_default(*value.parameter);
         in.fail(Code::missing_parameter, say("`{0}` is None, but needs a value here. Set it with `--set`, or "
                                              "add the comment `# warpglass: {0}=...` to the file.",
                                              *value.parameter));

@@ -87,10 +87,14 @@ tile::Program build_program(Interpreter& in, Function& kernel, const std::string
     } catch (const UserError& error) {
         if (error.diagnostic().code != Code::usage) {
             in.parameters->refuse_unknown_settings(kernel.node->text, text, false);
+        }
+        if (error.diagnostic().code != Code::usage &&
+            (error.diagnostic().code != Code::missing_parameter || in.parameters->missing().size() > 1)) {
             refuse_missing(kernel, in.parameters->missing());
         }
         throw;
     }
+    in.parameters->take_recipes(*program);
     in.parameters->refuse_unknown_settings(kernel.node->text, text, true);
     refuse_missing(kernel, in.parameters->missing());
     in.parameters->warn_of_unused_comments(*program);
@@ -100,9 +104,11 @@ tile::Program build_program(Interpreter& in, Function& kernel, const std::string
 void read_file(Interpreter& in, const std::string& source, FrontEndResult& result) {
     result.text = decode_source(source).text;
     eval::Module& file = *in.create(
-        eval::Module{.tree = syntax::parse_file(result.text), .folder = in.options.folder, .is_main = true});
+        eval::Module{.tree = syntax::shared_tree(result.text), .folder = in.options.folder, .is_main = true});
     eval::Frame top{.environment = &file.globals, .module = &file};
     const eval::Temporarily<eval::Frame*> entered(in.frame, &top);
+    in.parameters->file = &file;
+    in.parameters->read_comments(*file.tree);
     eval::survey_file(in, file);
     result.kernels = eval::list_kernels(in);
     Function* kernel = wanted_kernel(in);
@@ -113,8 +119,6 @@ void read_file(Interpreter& in, const std::string& source, FrontEndResult& resul
     if (kernel == nullptr) {
         refuse_choice(in, file);
     }
-    in.parameters->file = &file;
-    in.parameters->read_comments(*file.tree);
     result.program = build_program(in, *kernel, result.text);
 }
 

@@ -20,7 +20,16 @@ struct KernelListing {
     std::vector<Settings> variants;  // the values that the file itself calls it with
 };
 
-enum class ParameterSource : uint8_t { set, comment, call, default_value, missing, project, assumed };
+enum class ParameterSource : uint8_t {
+    set,
+    comment,
+    call,
+    default_value,
+    missing,
+    project,
+    recorded,
+    assumed
+};
 
 // What the text suggests for a parameter that has no value.
 struct Guess {
@@ -46,6 +55,7 @@ struct FrontEndOptions {
     UnsavedModules unsaved_modules;
     Settings from_project;  // these come after the file's own call, and before the defaults
     Settings assumed;       // for what is still missing
+    std::string file;       // its own path, if it has one
     std::string caller;     // the launcher that was opened. `from_project` is then its call, and comes first
 };
 

@@ -90,6 +90,7 @@ public:
     bool lacks_tensor_memory = false;      // the kernel was refused for that
     std::map<std::string, Value> modules;  // by path
     ModuleFiles module_files;
+    std::function<bool(const std::string& bytes)> may_import = [](const std::string&) { return true; };
     std::vector<Diagnostic> diagnostics;
     std::vector<Diagnostic> assumptions;
     Assumptions relied_on = 0;  // by the top-level statement that is being surveyed

@@ -113,6 +113,12 @@ public:
         plan(copy.plan);
         distribution(copy.distribution, rank_of(copy.target));
     }
+    void operator()(PeerCopy& copy) {
+        io_("copy_to_peer(", copy.source, ", ", copy.target, ", peer=", copy.peer);
+        io_.option(", barrier=", copy.barrier);
+        io_(")");
+        distribution(copy.distribution, rank_of(copy.target));
+    }
     void operator()(Fill& fill) {
         io_("fill(", fill.target, ", ");
         io_.expr(fill.value, fill.target.buffer->dtype);
@@ -120,6 +126,14 @@ public:
         distribution(fill.distribution, rank_of(fill.target));
     }
     void operator()(Gemm& gemm) { multiply("gemm(", gemm); }
+    void operator()(WarpMultiply& multiply) {
+        std::string opcode = multiply.instruction != nullptr ? multiply.instruction->opcode : "";
+        io_("warp_mma(", multiply.a, ", ", multiply.b, ", ", multiply.c, ", \"");
+        io_.until(opcode, "\"");
+        io_("\")");
+        multiply.instruction = find_instruction(opcode);
+        io_.require(multiply.instruction != nullptr, "an instruction");
+    }
     void operator()(Reduce& reduce) {
         io_.choice(reduce.op, std::array{"reduce_sum", "reduce_max", "reduce_min", "reduce_abssum",
                                          "reduce_absmax", "reduce_bitand", "reduce_bitor", "reduce_bitxor"});
@@ -135,6 +149,7 @@ public:
         io_(")");
     }
     void operator()(SyncThreads& /*sync*/) { io_("sync_threads()"); }
+    void operator()(SyncCluster& /*sync*/) { io_("sync_cluster()"); }
     void operator()(SyncWarp& sync) {
         io_("sync_warp(");
         if (!io_.maybe(sync.mask == nullptr, ")")) {
@@ -146,7 +161,13 @@ public:
         io_.choice(barrier.waits, std::array{"named_arrive(", "named_sync("});
         io_(barrier.number, ", threads=", barrier.threads, ")");
     }
-    void operator()(BarrierArrive& arrive) { io_("arrive(", arrive.barrier, ")"); }
+    void operator()(BarrierArrive& arrive) {
+        io_("arrive(", arrive.barrier);
+        if (io_.maybe(arrive.peer != nullptr, ", peer=")) {
+            io_(arrive.peer);
+        }
+        io_(")");
+    }
     void operator()(BarrierWait& wait) { io_("wait(", wait.barrier, ", parity=", wait.parity, ")"); }
     void operator()(Print& print) {
         io_("print(f\"");

@@ -43,6 +43,7 @@ struct Store {
     Address target;
     Expr value;
     bool atomic = false;
+    Expr peer;  // here and below: the rank in the cluster of the block that has the target; null for this one
 };
 
 // One access of 1, 2, 4, 8 or 16 bytes between registers and memory, aligned to its size at both ends.
@@ -50,6 +51,7 @@ struct Move {
     Address target;
     Address source;
     int bytes = 0;
+    Expr peer;
 };
 
 struct Atomic {
@@ -184,7 +186,7 @@ struct MbarrierArrive {
     Address barrier;
     int expected_bytes = 0;
     bool arrives = true;
-    Expr peer;  // the rank in the cluster of the block whose barrier it is; null for this block
+    Expr peer;
 };
 
 struct MbarrierWait {
@@ -309,6 +311,7 @@ struct Kernel {
     Var cluster_rank;         // this block's place among them; null without a cluster
     int resident_blocks = 0;  // that must fit one multiprocessor, which caps the registers; 0 leaves it open
     std::vector<TensorMemoryAllocation> tensor_memory;
+    bool orders_cluster = false;  // mbarriers and proxy fences order what threads store in other blocks too
 };
 
 }  // namespace warpglass::thread

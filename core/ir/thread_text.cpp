@@ -122,10 +122,12 @@ public:
     void operator()(const Let& let) { out_.line(declaration_text(let.variable) + " = " + text(let.value)); }
     void operator()(const Declare& declare) { out_.line(buffer_text(declare.registers)); }
     void operator()(const Store& store) {
-        out_.line(text(store.target) + " = " + text(store.value) + (store.atomic ? "  # atomically" : ""));
+        out_.line(text(store.target) + " = " + text(store.value) + (store.atomic ? "  # atomically" : "") +
+                  keyword("peer", store.peer));
     }
     void operator()(const Move& move) {
-        out_.line(fmt::format("move({}, {}, bytes={})", text(move.target), text(move.source), move.bytes));
+        out_.line(fmt::format("move({}, {}, bytes={}{})", text(move.target), text(move.source), move.bytes,
+                              keyword("peer", move.peer)));
     }
     void operator()(const Atomic& atomic) { out_.line(atomic_text(atomic, text(atomic.target))); }
     void operator()(const Shuffle& shuffle) { out_.line(shuffle_text(shuffle)); }

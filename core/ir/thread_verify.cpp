@@ -48,6 +48,7 @@ public:
     }
     void operator()(const Store& store) {
         check(store.target);
+        check_peer(store.peer, store.target);
         scope_.check(store.value, store.target.buffer->dtype);
     }
     void operator()(const Move& move) {
@@ -55,6 +56,7 @@ public:
                        "a move is of 1, 2, 4, 8 or 16 bytes");
         check_aligned(move.target, move.bytes);
         check_aligned(move.source, move.bytes);
+        check_peer(move.peer, move.target);
     }
     void operator()(const Atomic& atomic) {
         check(atomic.target);
@@ -305,6 +307,12 @@ private:
         const int64_t first = std::max<int64_t>(address.index->bounds.low, 0);
         scope_.require(first * bits + int64_t{bytes} * 8 <= total_bits, "an operand fits in its registers",
                        address.buffer->name);
+    }
+
+    void check_peer(const Expr& peer, const Address& target) const {
+        scope_.require(!peer || (kernel_.orders_cluster && target.buffer->scope == Scope::shared &&
+                                 !is_sub_byte(target.buffer->dtype)),
+                       "a store to a peer is of whole bytes, to shared memory in a cluster");
     }
 
     void check_held(const Instruction& row, const Operand& operand, const Address& address) const {

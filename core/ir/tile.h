@@ -1,7 +1,7 @@
 // Tile IR: the kernel as its author wrote it, with all compile-time Python gone, and then as each pass of
 // lowering leaves it.
 //
-// The threads of a block run a statement list in step. Copy, Fill, Gemm, Reduce, Scan and Parallel are
+// The threads of a block run a statement list in step. The copies, Fill, Gemm, Reduce, Scan and Parallel are
 // collective: the threads that reach one do it together, once. Every other statement is run by each thread,
 // or, inside a Parallel, by each iteration.
 //
@@ -18,11 +18,12 @@
 namespace warpglass::tile {
 
 using Kinds =
-    std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, Fill, Gemm, Reduce,
-                 Scan, SyncThreads, SyncWarp, NamedBarrier, BarrierArrive, BarrierWait, Print, Assert,
-                 ForeignCall, RegisterBudget, Directive, Sequence, Declare, ConvertLayout, AsyncCopy,
-                 CommitLoads, WaitForLoads, Acquire, Reacquire, Release, AsyncGemm, WaitForMultiplies,
-                 AsyncStore, WaitForStores, WarpRoles, ForEachTile, WaitForPreviousKernel>;
+    std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, PeerCopy, Fill,
+                 Gemm, WarpMultiply, Reduce, Scan, SyncThreads, SyncCluster, SyncWarp, NamedBarrier,
+                 BarrierArrive, BarrierWait, Print, Assert, ForeignCall, RegisterBudget, Directive, Sequence,
+                 Declare, ConvertLayout, AsyncCopy, CommitLoads, WaitForLoads, Acquire, Reacquire, Release,
+                 AsyncGemm, WaitForMultiplies, AsyncStore, WaitForStores, WarpRoles, ForEachTile,
+                 WaitForPreviousKernel>;
 using Node = NodeOf<Kinds>;
 
 // Those from Sequence on, which only lowering makes.
@@ -67,13 +68,14 @@ struct Kernel {
     std::vector<AuthoredLayout> layouts;
     bool fast_math = false;  // the file asks for it
     int cluster_size = 1;    // as the author asks, along x
+    Var cluster_rank;        // set if the blocks of a cluster reach one another, by the author's wish or for
+                             // multicast
 
     // Lowering fills in the rest.
     std::vector<std::pair<Var, Var>> assumptions;  // scalars, and what this launch variant knows of them
     std::map<BufferRef, Storage> storage;
     std::vector<Ring> rings;
     std::optional<TileOrder> tile_order;
-    Var cluster_rank;         // where blocks are paired for multicast
     int resident_blocks = 0;  // that must fit one multiprocessor, which caps the registers; 0 leaves it open
 
     ThreadRange whole_block() const { return {0, threads}; }

@@ -114,6 +114,15 @@ struct Copy {
     Distribution distribution;
 };
 
+// From this block's shared memory to that of the cluster's block of rank `peer`.
+struct PeerCopy {
+    Region source;
+    Region target;
+    Expr peer;
+    std::optional<BarrierSlot> barrier;  // the peer's. It gets one arrival, once all the data has landed
+    Distribution distribution;
+};
+
 struct Fill {
     Region target;
     Expr value;  // of the target's dtype
@@ -162,6 +171,15 @@ struct Gemm {
     BufferRef completion;  // tcgen05, unless it is deferred: the mbarrier that all its threads wait at
 };
 
+// One mma.sync by each warp, all of whose lanes must reach it: c += a @ b. Each region is a lane's slots of
+// the row's fragment, in a local buffer of one axis.
+struct WarpMultiply {
+    const Instruction* instruction = nullptr;
+    Region a;
+    Region b;
+    Region c;
+};
+
 enum class ReduceOp : uint8_t {
     sum,
     maximum,
@@ -194,6 +212,9 @@ struct Scan {
 
 struct SyncThreads {};
 
+// Every thread of every block of the cluster arrives, and waits for all the others.
+struct SyncCluster {};
+
 // bar.sync or bar.arrive. A phase ends after `threads` arrivals, whichever whole warps make them.
 struct NamedBarrier {
     Expr number;  // the same in all threads that reach it together; its bounds are within 0 to 15
@@ -204,6 +225,7 @@ struct NamedBarrier {
 // Each thread that runs it arrives once.
 struct BarrierArrive {
     BarrierSlot barrier;
+    Expr peer;  // the rank in the cluster of the block whose barrier it is; null for this block
 };
 
 // Waits until the phase with this parity has completed. A new barrier is in phase 0, so parity 1 passes.

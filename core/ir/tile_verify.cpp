@@ -95,6 +95,13 @@ public:
             check(*copy.barrier);
         }
     }
+    void operator()(const PeerCopy& copy) {
+        (*this)(Copy{copy.source, copy.target, copy.barrier});
+        scope_.check_integer(copy.peer);
+        scope_.require(
+            copy.source.buffer->scope == Scope::shared && copy.target.buffer->scope == Scope::shared,
+            "a copy to a peer is between shared buffers");
+    }
     void operator()(const Fill& fill) {
         check(fill.target);
         scope_.check(fill.value, fill.target.buffer->dtype);
@@ -118,9 +125,17 @@ public:
             scope_.check_integer(gemm.scales->first_block);
         }
     }
+    void operator()(const WarpMultiply& multiply) {
+        for (const Region* region : {&multiply.a, &multiply.b, &multiply.c}) {
+            check(*region);
+            scope_.require(region->buffer->scope == Scope::local && region->extents.size() == 1,
+                           "a warp multiplies rows of its own registers", region->buffer->name);
+        }
+    }
     void operator()(const Reduce& reduce) { check_along(reduce.source, reduce.target, reduce.axis); }
     void operator()(const Scan& scan) { check_along(scan.source, scan.target, scan.axis); }
     void operator()(const SyncThreads&) {}
+    void operator()(const SyncCluster&) {}
     void operator()(const SyncWarp& sync) {
         if (sync.mask) {
             scope_.check(sync.mask, DType::uint32);
@@ -131,7 +146,12 @@ public:
         scope_.require(barrier.threads > 0 && barrier.threads % warp_size == 0,
                        "a named barrier counts whole warps");
     }
-    void operator()(const BarrierArrive& arrive) { check(arrive.barrier); }
+    void operator()(const BarrierArrive& arrive) {
+        check(arrive.barrier);
+        if (arrive.peer) {
+            scope_.check_integer(arrive.peer);
+        }
+    }
     void operator()(const BarrierWait& wait) {
         check(wait.barrier);
         scope_.check_integer(wait.parity);

@@ -18,6 +18,11 @@ void regions_of(Self& statement, const Visit& visit) {
             if constexpr (requires { node.target; }) {
                 visit(node.target, true);
             }
+            if constexpr (requires { node.instruction; }) {
+                visit(node.a, false);
+                visit(node.b, false);
+                visit(node.c, true);
+            }
         },
         statement.node);
     if (auto* gemm = gemm_of(statement)) {
@@ -56,6 +61,11 @@ void fields_of(Node& node, const Visit& visit) {
     if constexpr (requires { node.mask; }) {
         if (node.mask) {
             visit(node.mask);
+        }
+    }
+    if constexpr (requires { node.peer; }) {
+        if (node.peer) {
+            visit(node.peer);
         }
     }
     if constexpr (requires { node.number; }) {
@@ -106,7 +116,8 @@ void exprs_of(Self& statement, const Visit& visit) {
 bool reads_its_target(const Statement& statement) {
     const Gemm* gemm = gemm_of(statement);
     const auto* reduce = std::get_if<Reduce>(&statement.node);
-    return gemm != nullptr ? !is_constant(gemm->clear, 1) : reduce != nullptr && !reduce->clear;
+    return gemm != nullptr ? !is_constant(gemm->clear, 1)
+                           : is_one_of<WarpMultiply>(statement) || (reduce != nullptr && !reduce->clear);
 }
 
 // The buffers that lowering has given a statement beside its regions.
@@ -260,7 +271,7 @@ void replace_each_collective(Block& block, ThreadRange threads,
 }
 
 bool is_collective(const Statement& statement) {
-    return is_one_of<Copy, Fill, Gemm, Reduce, Scan, Parallel, ConvertLayout, AsyncCopy, AsyncGemm,
+    return is_one_of<Copy, PeerCopy, Fill, Gemm, Reduce, Scan, Parallel, ConvertLayout, AsyncCopy, AsyncGemm,
                      AsyncStore>(statement);
 }
 
@@ -312,14 +323,20 @@ void replace_buffers(Kernel& kernel, const std::map<BufferRef, BufferRef>& repla
 bool uses_barrier(const Statement& statement) {
     const auto* copy = std::get_if<Copy>(&statement.node);
     const auto* gemm = std::get_if<Gemm>(&statement.node);
-    return may_wait(statement) || std::holds_alternative<BarrierArrive>(statement.node) ||
-           std::holds_alternative<NamedBarrier>(statement.node) || (copy != nullptr && copy->barrier) ||
-           (gemm != nullptr && gemm->barrier);
+    return may_wait(statement) || is_one_of<BarrierArrive, NamedBarrier, PeerCopy>(statement) ||
+           (copy != nullptr && copy->barrier) || (gemm != nullptr && gemm->barrier);
 }
 
 bool may_wait(const Statement& statement) {
     const auto* named = std::get_if<NamedBarrier>(&statement.node);
-    return std::holds_alternative<BarrierWait>(statement.node) || (named != nullptr && named->waits);
+    return is_one_of<BarrierWait, SyncCluster>(statement) || (named != nullptr && named->waits);
+}
+
+bool reaches_peers(const Kernel& kernel) {
+    return any_statement(kernel.body, [](const Statement& statement) {
+        const auto* arrive = std::get_if<BarrierArrive>(&statement.node);
+        return is_one_of<PeerCopy, SyncCluster>(statement) || (arrive != nullptr && arrive->peer);
+    });
 }
 
 bool orders_memory(const Statement& statement) {

@@ -67,6 +67,9 @@ void replace_buffers(Kernel& kernel, const std::map<BufferRef, BufferRef>& repla
 bool uses_barrier(const Statement& statement);
 bool may_wait(const Statement& statement);
 
+// Whether the author makes the blocks of a cluster meet, or reach into one another's shared memory.
+bool reaches_peers(const Kernel& kernel);
+
 // An atomic that acquires or releases.
 bool orders_memory(const Statement& statement);
 

@@ -115,29 +115,36 @@ private:
 
 std::map<std::string, Recipe> read_recipes(const Report& report, const ScalarValues& scalars) {
     std::map<std::string, Recipe> recipes;
-    const auto tree = syntax::parse_file(report.text);
-    for (const syntax::Comment& comment : tree->comments) {
-        for (const BufferRef& tensor : report.program.value().tensors) {
-            const std::optional<std::string_view> entry = entry_of(comment.text, tensor->name);
-            if (!entry || std::ranges::find(report.parameters, tensor->name, &Parameter::name) !=
-                              report.parameters.end()) {
-                continue;
+    const auto take = [&](const std::string& tensor, std::string_view text, Span comment) {
+        const auto* form =
+            std::ranges::find_if(forms, [&](const Form& known) { return text.starts_with(known.opening); });
+        if (form == forms.end() && report.kernels.size() > 1 && comment.line != 0) {
+            return;  // the value of another kernel's parameter, which has this tensor's name
+        }
+        const std::optional<Recipe> recipe =
+            form == forms.end() ? std::nullopt : Reader(report, scalars).read(text, *form);
+        if (!recipe) {
+            refuse(comment.line != 0 ? Code::syntax : Code::usage, comment,
+                   say("This gives the tensor `{0}` no values. Write a list such as `[0, 64]`, "
+                       "`range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or "
+                       "`uniform(low, high)`, with numbers or the names of parameters.",
+                       tensor));
+        }
+        recipes.emplace(tensor, *recipe);
+    };
+    const auto tree = syntax::shared_tree(report.text);
+    for (const BufferRef& tensor : report.program.value().tensors) {
+        if (const auto parameter = std::ranges::find(report.parameters, tensor->name, &Parameter::name);
+            parameter != report.parameters.end()) {
+            if (parameter->binds_at_launch && parameter->value.find_first_of("[(") != std::string::npos) {
+                take(tensor->name, parameter->value, {});
             }
-            const auto* form = std::ranges::find_if(
-                forms, [&](const Form& known) { return entry->starts_with(known.opening); });
-            if (form == forms.end() && report.kernels.size() > 1) {
-                continue;  // the value of another kernel's parameter, which has this tensor's name
+            continue;
+        }
+        for (const syntax::Comment& comment : tree->comments) {
+            if (const std::optional<std::string_view> entry = entry_of(comment.text, tensor->name)) {
+                take(tensor->name, *entry, comment.span);
             }
-            const std::optional<Recipe> recipe =
-                form == forms.end() ? std::nullopt : Reader(report, scalars).read(*entry, *form);
-            if (!recipe) {
-                refuse(Code::syntax, comment.span,
-                       say("This comment gives the tensor `{0}` no values. Write a list such as `[0, 64]`, "
-                           "`range(start, stop, step)`, `permutation(count)`, `randint(low, high)` or "
-                           "`uniform(low, high)`, with numbers or the names of parameters.",
-                           tensor->name));
-            }
-            recipes.emplace(tensor->name, *recipe);
         }
     }
     return recipes;

@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds longest_wait{200};
 
 // The greeting's dialect covers only what core/device knows of.
 uint32_t own_layout() {
-    return wire::layout_digest<CompileOptions, RunOptions, RunUpdate>();
+    return wire::layout_digest<CompileOptions, ScalarValues, RunOptions, RunUpdate>();
 }
 
 wire::Bytes request_for(Question question) {
@@ -28,6 +28,17 @@ wire::Bytes request_for(Question question) {
     wire::put(request, own_layout());
     wire::put(request, question);
     return request;
+}
+
+// The worker has neither the project's callers nor its recorded runs, and assumes nothing.
+CompileOptions with_all_values(CompileOptions options, const Report& report) {
+    options.arch = report.arch;
+    for (const Parameter& parameter : report.parameters) {
+        if (parameter.source >= ParameterSource::project && !parameter.binds_at_launch) {
+            options.settings[parameter.name] = parameter.value;
+        }
+    }
+    return options;
 }
 
 // A string that grew by doubling would take twice the tensors' memory.
@@ -96,8 +107,9 @@ RunReport simulate_remotely(const Report& report, const CompileOptions& compiled
     }
     wire::Bytes request = request_for(Question::start);
     wire::put(request, encode_source(report.text, {}));
-    wire::put(request, compiled_with);
+    wire::put(request, with_all_values(compiled_with, report));
     wire::put(request, report.cuda.text);
+    wire::put(request, report.scalar_values);
     wire::put(request, options);
     wire::put(request, static_cast<bool>(options.first_result));
     Worker worker(options.via, options.progress);
@@ -154,6 +166,7 @@ std::string answer_simulation(const std::string& request) {
                      say("The worker compiles this file to other code: it is from another build, or the "
                          "modules that the file imports are not at the same path on its machine.")});
         }
+        report.scalar_values = wire::take<ScalarValues>(asked);
         auto options = wire::take<RunOptions>(asked);
         run.emplace(std::move(report), std::move(options), wire::take<bool>(asked));
     }

@@ -51,7 +51,7 @@ bool is_consumed(const tile::Program& program, const BufferRef& tensor) {
 // An operand that a flag switches off is still named in the branch that was not taken.
 bool is_named_in_its_function(const Report& report, const Buffer& tensor) {
     using syntax::NodeKind;
-    const auto tree = syntax::parse_file(report.text);
+    const auto tree = syntax::shared_tree(report.text);
     const syntax::Node* function = nullptr;
     for (const syntax::Node& node : tree->nodes) {
         if (node.kind == NodeKind::function && node.span.line <= tensor.span.line &&

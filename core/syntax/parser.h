@@ -15,4 +15,7 @@ inline constexpr int max_tree_height = 1000;
 // left out, and the others are kept.
 std::unique_ptr<Tree> parse_file(std::string_view text);
 
+// The same, kept for the texts that were parsed last: a file is compiled many times over, with its modules.
+std::shared_ptr<const Tree> shared_tree(std::string_view text);
+
 }  // namespace warpglass::syntax

@@ -130,6 +130,30 @@ TEST_F(Lsp, SurvivesMalformedMessages) {
     EXPECT_EQ(published_.at(0).size(), 1);
 }
 
+TEST_F(Lsp, FollowsAnImportedModule) {
+    const ScratchFolder folder;
+    const std::string module = "file://" + folder.write("parts.py", "def value():\n    return wrong\n");
+    uri_ = "file://" + folder.path() + "/k.py";
+    open(
+        "import tilelang.language as T\nfrom parts import value\n@T.prim_func\ndef main(A: T.Tensor((1,), "
+        "'int32')):\n    with T.Kernel(1):\n        A[0] = value()\n");
+    about("definition", {{"position", place(5, 16)}}, 1);
+    about("inlayHint", {{"range", everything_}}, 2);
+    send("textDocument/didOpen",
+         {{"textDocument", {{"uri", module}, {"text", "def value():\n    return wrong\n"}}}});
+    send("textDocument/didChange", {{"textDocument", {{"uri", module}}},
+                                    {"contentChanges", {{{"text", "def value():\n    return 1\n"}}}}});
+    about("inlayHint", {{"range", everything_}}, 3);
+    finish();
+    EXPECT_EQ(replies_["1"]["result"]["uri"], module);
+    ASSERT_GE(published_.size(), 4);
+    EXPECT_EQ(published_[0][0]["relatedInformation"][0]["location"]["uri"], module);
+    EXPECT_EQ(published_[1][0]["range"]["start"], place(1, 11));
+    EXPECT_EQ(published_[1][0]["relatedInformation"][0]["location"]["range"]["start"], place(5, 15));
+    EXPECT_EQ(published_[2], Json::array());
+    EXPECT_EQ(published_[3], Json::array());
+}
+
 TEST_F(Lsp, IsSilentAboutOtherPython) {
     for (const char* text : {"def f(:\n", "import tilelang\nprint(tilelang.version)\n"}) {
         open(text);

@@ -71,6 +71,24 @@ protected:
     const std::string kernel_ = folder_.write("double.py", doubling);
 };
 
+TEST_F(Program, ALauncherStandsForItsKernelAndNothingThatLeavesIsAssumed) {
+    std::string text = doubling;
+    folder_.write("open.py", text.erase(text.find("double(128)")));
+    EXPECT_EQ(ask({"run", "open.py", "--on", "sim"})["assumed"], Json::array({"size"}));
+    for (const Words& leaving :
+         {Words{"emit", "open.py", "-o", "out.cu"}, Words{"export", "open.py", "--to", "cu"},
+          Words{"check", "open.py", "--strict"}}) {
+        EXPECT_EQ(ask(leaving, 1)["diagnostics"][0]["code"], "missing-parameter");
+    }
+    folder_.write("go.py", "from open import double\ndouble(192)\n");
+    const Json reply = ask({"run", "go.py", "--on", "sim", "--strict", "--set", "A=range(7)"});
+    EXPECT_EQ(reply["parameters"]["size"], 192);
+    EXPECT_THAT(reply["file"], testing::EndsWith("/open.py"));
+    EXPECT_EQ(ask({"list", "go.py"})["kernels"][0]["name"], "double");
+    EXPECT_THAT(failure_of({"run", "go.py", "--on", "sim", "--set", "A=rang(7)"}, 2),
+                HasSubstr("gives the tensor `A` no values"));
+}
+
 TEST_F(Program, WrongUsageIsStatus2InTextAndInJson) {
     const std::vector<std::pair<Words, std::string>> cases{
         {{}, "A command must come first"},

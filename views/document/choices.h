@@ -14,6 +14,7 @@ struct Choices {
     Settings settings;
     std::optional<Arch> arch;  // absent: this machine's GPU's, else the compiler's default
     Rules rules;
+    std::string caller;  // the launcher that led here; it is not kept
 
     bool operator==(const Choices&) const = default;
 };

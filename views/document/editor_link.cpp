@@ -82,6 +82,16 @@ void EditorLink::setDefaultArch(Arch arch) {
     }
 }
 
+UnsavedModules EditorLink::unsavedModules() const {
+    UnsavedModules unsaved;
+    for (const Document* other : tabs_.documents()) {
+        if (other != document_ && other->isModified() && !other->path().isEmpty()) {
+            unsaved[other->path().toStdString()] = other->bytes();
+        }
+    }
+    return unsaved;
+}
+
 void EditorLink::compile() {
     typingTimer_.stop();
     if (!document_) {
@@ -89,18 +99,14 @@ void EditorLink::compile() {
     }
     const QScopedValueRollback driving(driving_, true);
     const Choices& choices = document_->choices();
-    UnsavedModules unsaved;
-    for (const Document* other : tabs_.documents()) {
-        if (other != document_ && other->isModified() && !other->path().isEmpty()) {
-            unsaved[other->path().toStdString()] = other->bytes();
-        }
-    }
     session_.compile(document_->path(), document_->bytes(),
                      {.kernel = choices.kernel,
                       .settings = choices.settings,
                       .arch = choices.arch.value_or(defaultArch_),
                       .rules = choices.rules,
-                      .unsaved_modules = std::move(unsaved)});
+                      .unsaved_modules = unsavedModules(),
+                      .arch_follows_file = !choices.arch,
+                      .caller = choices.caller});
 }
 
 void EditorLink::refresh() {
@@ -140,9 +146,12 @@ void EditorLink::followOptions() {
     }
     const CompileOptions& options = session_.options();
     const std::optional<Arch> before = document_->choices().arch;
-    const bool keepsDefault = !before && options.arch == defaultArch_;
+    const bool keepsDefault =
+        !before && options.arch == defaultArch_ &&
+        (options.arch_follows_file || !session_.latest() || session_.latest()->arch == defaultArch_);
     document_->changeChoices({options.kernel, options.settings,
-                              keepsDefault ? before : std::optional(options.arch), options.rules});
+                              keepsDefault ? before : std::optional(options.arch), options.rules,
+                              options.caller});
 }
 
 // A script must be told which kernel of several is meant. Here the picker shows it, so the first will do.

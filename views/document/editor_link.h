@@ -31,6 +31,8 @@ public:
     void refresh();  // compiles if any of it has changed
     void run();
 
+    UnsavedModules unsavedModules() const;
+
     void showPlace(int line, int column);  // of the latest compile's text
     void offerFixes(int line);
 

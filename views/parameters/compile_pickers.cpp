@@ -126,7 +126,7 @@ void CompilePickers::refresh() {
         }
         fitPopup(picker);
     }
-    targets_->setCurrentIndex(targets_->findData(static_cast<int>(session_.options().arch)));
+    targets_->setCurrentIndex(targets_->findData(static_cast<int>(session_.arch())));
     targets_->setEnabled(latest != nullptr);
 }
 

@@ -62,8 +62,8 @@ QString ParametersModel::textOf(const Parameter& parameter, int column) {
     if (column != SourceColumn) {
         return toText(column == NameColumn ? parameter.name : parameter.value);
     }
-    const std::array sources{tr("you"),     tr("comment"), tr("call"),   tr("default"),
-                             tr("missing"), tr("project"), tr("assumed")};
+    const std::array sources{tr("you"),     tr("comment"), tr("call"),     tr("default"),
+                             tr("missing"), tr("project"), tr("recorded"), tr("assumed")};
     return sources.at(static_cast<size_t>(parameter.source));
 }
 

@@ -22,7 +22,8 @@ public:
     const Diagnostic& diagnosticAt(int row) const;
     const Fix* fixAt(int row) const;  // null on a diagnostic's own row
     bool leadsToMoment(int row) const { return rows_.at(row).leadsToMoment; }
-    QString captionAt(int row) const;  // "line 17 · gemm-k"
+    bool leadsToCall(int row) const { return rows_.at(row).leadsToCall; }  // of the imported code at fault
+    QString captionAt(int row) const;                                      // "line 17 · gemm-k"
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
@@ -32,6 +33,7 @@ private:
         const Diagnostic* diagnostic = nullptr;
         const Fix* fix = nullptr;
         bool leadsToMoment = false;
+        bool leadsToCall = false;
     };
 
     std::vector<Diagnostic> diagnostics_;

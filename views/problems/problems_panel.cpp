@@ -46,7 +46,8 @@ public:
 
 private:
     bool isAction(const QModelIndex& index) const {
-        return model_.fixAt(index.row()) != nullptr || model_.leadsToMoment(index.row());
+        return model_.fixAt(index.row()) != nullptr || model_.leadsToMoment(index.row()) ||
+               model_.leadsToCall(index.row());
     }
     int textLeft(const QModelIndex& index) const { return margin + indent * (isAction(index) ? 2 : 1) - 2; }
 
@@ -119,7 +120,12 @@ void ProblemsPanel::choose(const QModelIndex& index) {
         session().requestDebug(Diagnostic(model_->diagnosticAt(index.row())));
     } else {
         const Span span = model_->diagnosticAt(index.row()).span;
-        Q_EMIT placeChosen(span.line, span.column);
+        if (const std::optional<FileSpan> imported = imported_place(span);
+            imported && !model_->leadsToCall(index.row())) {
+            Q_EMIT otherFileChosen(*imported);
+        } else {
+            Q_EMIT placeChosen(span.line, span.column);
+        }
     }
 }
 

@@ -17,6 +17,7 @@ public:
 
 Q_SIGNALS:
     void placeChosen(int line, int column);
+    void otherFileChosen(const warpglass::FileSpan& place);
 
 protected:
     void refresh() override;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/driver/open_values.h"
 #include "core/run/remote_run.h"
 
 namespace warpglass::views {
@@ -82,12 +83,19 @@ void Session::setOptions(const CompileOptions& options) {
     options_.keep_passes = keepPasses;
     options_.assumes_values = true;
     options_.folder = path_.isEmpty() ? "" : QFileInfo(path_).absolutePath().toStdString();
+    options_.file = path_.isEmpty() ? "" : QFileInfo(path_).absoluteFilePath().toStdString();
     Q_EMIT optionsChanged();
     startCompile();
 }
 
+Arch Session::arch() const {
+    return options_.arch_follows_file && latest_ && !isCompiling() ? latest_->arch : options_.arch;
+}
+
 void Session::setArch(Arch arch) {
-    if (std::exchange(options_.arch, arch) != arch) {
+    if (arch != this->arch()) {
+        options_.arch = arch;
+        options_.arch_follows_file = false;
         setOptions(options_);
     }
 }
@@ -113,7 +121,8 @@ void Session::startCompile() {
         QElapsedTimer timer;
         timer.start();
         options.progress = progress;
-        const ReportPtr report = std::make_shared<Report>(compile(source, options));
+        const auto report = std::make_shared<Report>(compile(source, options));
+        assume_launch_values(*report, Severity::note);
         const double seconds = static_cast<double>(timer.nsecsElapsed()) * 1e-9;
         return [this, report, seconds] { accept(report, seconds); };
     });

@@ -69,6 +69,7 @@ public:
     // Each change of an option compiles again.
     const CompileOptions& options() const { return options_; }
     void setOptions(const CompileOptions& options);
+    Arch arch() const;  // the option, unless the file has asked for another
     void setArch(Arch arch);
     void setRules(const Rules& rules);
     void setKeepPasses(bool keep);

@@ -36,8 +36,11 @@ tune::TuneOptions Tuner::optionsNow() {
                               .arch_from_gpu = false,
                               .space = {.use_configurations = usesConfigurations_}};
     options.compile.assumes_values = false;
+    options.compile.arch = session_.arch();
+    options.compile.arch_follows_file = false;
     for (const Parameter& parameter : report.parameters) {
-        if (kept_.contains(parameter.name) && !parameter.value.empty()) {
+        if (kept_.contains(parameter.name) && !parameter.value.empty() &&
+            parameter.source != ParameterSource::assumed) {
             options.space.given[parameter.name] = {parameter.value};
         } else if (given_.contains(parameter.name)) {
             options.space.given[parameter.name] = given_.at(parameter.name);

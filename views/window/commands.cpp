@@ -342,7 +342,7 @@ void Commands::addKernelMenu() {
     QMenu* targets = menu->addMenu(tr("&Target"));
     for (const Target& target : all_targets()) {
         addChecked(
-            targets, toText(target.name), [this, &target] { return session_.options().arch == target.arch; },
+            targets, toText(target.name), [this, &target] { return session_.arch() == target.arch; },
             [this, &target] { session_.setArch(target.arch); });
     }
     addRulesMenu(menu);

@@ -8,6 +8,10 @@ namespace warpglass::views {
 
 class MainWindow;
 
+void addProject(MainWindow& window);
+void addLaunchers(MainWindow& window);
+void addDefinitions(MainWindow& window);
+void addCapture(MainWindow& window);
 void addDebugger(MainWindow& window);
 void addTuning(MainWindow& window);
 void addExports(MainWindow& window);
@@ -16,7 +20,8 @@ void addAtlas(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger, addTuning,  addExports, addSharing,
-                                     addAtlas,    addLessons, addHosts};
+inline constexpr std::array features{addDebugger,  addTuning,      addExports, addSharing,
+                                     addAtlas,     addLessons,     addHosts,   addProject,
+                                     addLaunchers, addDefinitions, addCapture};
 
 }  // namespace warpglass::views

@@ -109,8 +109,9 @@ void MainWindow::connectParts() {
     connect(welcome_, &WelcomePage::openRequested, this, &MainWindow::chooseFiles);
     connect(welcome_, &WelcomePage::fileChosen, this, &MainWindow::openFile);
     connect(welcome_, &WelcomePage::exampleChosen, this, &MainWindow::openExample);
-    connect(qobject_cast<ProblemsPanel*>(workbench_->panel("problems")), &ProblemsPanel::placeChosen, link_,
-            &EditorLink::showPlace);
+    const auto* problems = qobject_cast<ProblemsPanel*>(workbench_->panel("problems"));
+    connect(problems, &ProblemsPanel::placeChosen, link_, &EditorLink::showPlace);
+    connect(problems, &ProblemsPanel::otherFileChosen, this, &MainWindow::showPlace);
 
     // The state is written as it changes, so that it too outlives a kill.
     stateTimer_.setSingleShot(true);
@@ -172,6 +173,43 @@ bool MainWindow::isBusy() const {
 }
 
 bool MainWindow::openFile(const QString& path) {
+    if (QFileInfo(path).isDir()) {
+        remember(QFileInfo(path).canonicalFilePath());
+        Q_EMIT folderWanted(QFileInfo(path).canonicalFilePath());
+        return true;
+    }
+    const bool isShown = showFile(path);
+    if (isShown) {
+        Q_EMIT fileOpened(QFileInfo(path).absoluteFilePath());
+    }
+    return isShown;
+}
+
+bool MainWindow::showPlace(const FileSpan& place) {
+    if (!showFile(toText(place.path)) || document() == nullptr) {
+        return false;
+    }
+    document()->editor()->goTo(place.span.line, place.span.column);
+    document()->editor()->centreOnCursor();
+    return true;
+}
+
+void MainWindow::showKernel(const LaunchedKernel& kernel, const QString& caller) {
+    if (!showPlace({kernel.path, {kernel.line, 1}})) {
+        return;
+    }
+    Choices choices = document()->choices();
+    // The values that were set belong to the kernel that we leave.
+    if (!choices.kernel.empty() && choices.kernel != kernel.name) {
+        choices.settings.clear();
+    }
+    choices.kernel = kernel.name;
+    choices.caller = caller.toStdString();
+    document()->changeChoices(choices);
+    link_->compile();
+}
+
+bool MainWindow::showFile(const QString& path) {
     try {
         if (!QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix())) {
             tabs_->open(path);

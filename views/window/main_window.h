@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/eval/callers.h"
 #include "views/session/selection.h"
 #include "views/session/session.h"
 #include "views/window/saved_state.h"
@@ -48,7 +49,11 @@ public:
     void findMachine();
 
     // Says why in the notice bar, and returns false, if it cannot.
-    bool openFile(const QString& path);
+    bool openFile(const QString& path);  // or a folder, as a project
+    bool showPlace(const FileSpan& place);
+
+    // Opens the file and compiles that kernel, with the values of `caller` if there is one.
+    void showKernel(const LaunchedKernel& kernel, const QString& caller = {});
     void openExample(const Example& example);
     void newFile();
     void chooseFiles();
@@ -103,6 +108,8 @@ Q_SIGNALS:
     void presentingChanged();
     void restartWanted(bool presenting);  // all is on disk
     void machineWanted();
+    void folderWanted(const QString& folder);
+    void fileOpened(const QString& path);  // by the user, and not on the way to a place in it
     void documentChanged();
     void languageChanged();  // this window cannot follow: make another
 
@@ -112,6 +119,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    bool showFile(const QString& path);
     void connectParts();
     void prepare(Document* document);
     void showCurrentTab();

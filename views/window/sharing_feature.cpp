@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QUrl>
 
+#include "core/driver/open_values.h"
 #include "core/share/page.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
@@ -70,7 +71,8 @@ private:
                     last = session_.lastRun(),
                     inputs = session_.runOptions()](const Progress& progress) mutable {
             page.progress = options.progress = progress;
-            const Report report = compile(source, options);
+            Report report = compile(source, options);
+            assume_launch_values(report, Severity::note);
             const bool isSame = last.run && last.report->cuda.text == report.cuda.text &&
                                 last.report->text == report.text &&
                                 last.report->scalar_values == report.scalar_values;

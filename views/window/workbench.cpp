@@ -22,6 +22,7 @@ namespace warpglass::views {
 namespace {
 
 constexpr int titleHeight = 30;
+constexpr int sideWidth = 240;
 
 // Wider than this, the editor's lines are mostly empty, and the room goes to the panels.
 constexpr int widestEditor = 900;
@@ -100,6 +101,7 @@ QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
 
 void Workbench::placeDocks() {
     tour_.clear();
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (QDockWidget* each : docks_) {
         each->setFloating(false);
@@ -140,6 +142,7 @@ void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& pa
     placeDocks();
     tour_ = wanted;
     guideArea_ = guideArea;
+    setCorner(Qt::BottomLeftCorner, Qt::BottomDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::BottomDockWidgetArea);
     for (QDockWidget* each : docks_) {
         each->hide();
@@ -181,8 +184,15 @@ void Workbench::shareRoom() {
         shareTourRoom();
         return;
     }
-    const int editorWidth = std::min(width() * 42 / 100, widestEditor);
-    const int panelWidth = (width() - editorWidth) / 2;
+    int room = width();
+    for (QDockWidget* each : docks_) {
+        if (!each->isHidden() && dockWidgetArea(each) == Qt::LeftDockWidgetArea) {
+            resizeDocks({each}, {sideWidth}, Qt::Horizontal);
+            room -= sideWidth;
+        }
+    }
+    const int editorWidth = std::min(room * 42 / 100, widestEditor);
+    const int panelWidth = (room - editorWidth) / 2;
     const int parametersWidth = std::clamp(editorWidth * 2 / 5, 220, 320);
     resizeDocks(
         {dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
@@ -222,10 +232,14 @@ bool Workbench::isBusy() const {
 }
 
 void Workbench::reveal(QDockWidget* dock) {
-    if (dock->isHidden()) {
+    const bool wasHidden = dock->isHidden();
+    if (wasHidden) {
         showEverything();
     }
     dock->show();
+    if (wasHidden && !customised_ && dockWidgetArea(dock) == Qt::LeftDockWidgetArea) {
+        shareRoom();
+    }
     dock->raise();
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/cli/outcome.h"
 #include "app/cli/parameter_comment.h"
+#include "app/cli/uri.h"
 #include "core/inspect/short_opcode.h"
 #include "core/syntax/source.h"
 
@@ -19,11 +20,16 @@ int severity_number(Severity severity) {
 }
 
 Json diagnostic_of(const Document& document, const Diagnostic& found) {
-    return {{"range", document.range_of(found.span)},
-            {"severity", severity_number(found.severity)},
-            {"code", name_of(found.code)},
-            {"source", "warpglass"},
-            {"message", render(found.message)}};
+    Json diagnostic{{"range", document.range_of(found.span)},
+                    {"severity", severity_number(found.severity)},
+                    {"code", name_of(found.code)},
+                    {"source", "warpglass"},
+                    {"message", render(found.message)}};
+    if (const std::optional<FileSpan> imported = imported_place(found.span)) {
+        diagnostic["relatedInformation"] =
+            Json::array({{{"location", location_of(*imported, {})}, {"message", render(found.message)}}});
+    }
+    return diagnostic;
 }
 
 void add_once(Json& list, Json item) {
@@ -76,7 +82,9 @@ Analysis analyse(const Document& document, const CompileOptions& options) {
             other.kernel = kernel.name;
             // A kernel that the file only defines is not at fault for having no values.
             for (Diagnostic& found : analysis.emplace_back(compile(bytes, other)).diagnostics) {
-                found.severity = found.code == Code::missing_parameter ? Severity::note : found.severity;
+                const bool is_of_values =
+                    found.code == Code::missing_parameter || found.code == Code::assumed;
+                found.severity = is_of_values ? Severity::note : found.severity;
             }
         }
     }
@@ -91,6 +99,31 @@ Json diagnostics_of(const Document& document, const Analysis& analysis) {
         }
     }
     return list;
+}
+
+Json location_of(const FileSpan& place, const UnsavedModules& unsaved) {
+    ModuleFiles unwatched;
+    const Document document(read_module(place.path, unsaved, unwatched).value_or(""));
+    return {{"uri", uri_of_path(place.path)}, {"range", document.range_of(place.span)}};
+}
+
+std::map<std::string, Json> imported_diagnostics(const std::string& uri, const Document& document,
+                                                 const Analysis& analysis, const UnsavedModules& unsaved) {
+    std::map<std::string, Json> lists;
+    for (const Report& report : analysis) {
+        for (const Diagnostic& found : report.diagnostics) {
+            if (const std::optional<FileSpan> imported = imported_place(found.span)) {
+                Json diagnostic = diagnostic_of(document, found);
+                const Json call{{"uri", uri}, {"range", diagnostic["range"]}};
+                diagnostic["relatedInformation"] =
+                    Json::array({{{"location", call}, {"message", render(reached_from_here())}}});
+                diagnostic["range"] = location_of(*imported, unsaved)["range"];
+                add_once(lists.try_emplace(imported->path, Json::array()).first->second,
+                         std::move(diagnostic));
+            }
+        }
+    }
+    return lists;
 }
 
 Json code_actions(const Document& document, const Analysis& analysis, const Json& request) {

@@ -1,6 +1,7 @@
 // What the compiler says of a document, and the answers that follow from it.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "app/cli/lsp/document.h"
@@ -14,6 +15,13 @@ using Analysis = std::vector<Report>;
 Analysis analyse(const Document& document, const CompileOptions& options);
 
 Json diagnostics_of(const Document& document, const Analysis& analysis);
+
+// A place in another file, which is read for its columns.
+Json location_of(const FileSpan& place, const UnsavedModules& unsaved);
+
+// Those that lie in imported modules, by the module's path. `uri` is the document's.
+std::map<std::string, Json> imported_diagnostics(const std::string& uri, const Document& document,
+                                                 const Analysis& analysis, const UnsavedModules& unsaved);
 
 // These take the request's parameters.
 Json code_actions(const Document& document, const Analysis& analysis, const Json& request);

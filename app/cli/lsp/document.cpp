@@ -91,6 +91,13 @@ Json Document::position_of(int line, int column) const {
     return position_of_byte(index, byte);
 }
 
+std::pair<int, int> Document::place_of(const Json& position) const {
+    const int index = position.at("line").get<int>();
+    const std::string_view before = line(index).substr(0, byte_in_line(position));
+    return {index + 1,
+            static_cast<int>(std::ranges::count_if(before, std::not_fn(syntax::continues_character))) + 1};
+}
+
 Json Document::range_of(const Span& span) const {
     const auto [end_line, end_column] =
         std::max(std::pair(span.end_line, span.end_column), std::pair(span.line, span.column));

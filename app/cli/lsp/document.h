@@ -26,6 +26,9 @@ public:
     size_t byte_in_line(const Json& position) const;
     Json position_of_byte(int line_index, size_t byte) const;
 
+    // As the compiler counts: a line and a column.
+    std::pair<int, int> place_of(const Json& position) const;
+
     // A span that is nowhere gives the start.
     Json range_of(const Span& span) const;
     Json edit_of(const TextEdit& edit) const;

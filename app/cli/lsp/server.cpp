@@ -10,6 +10,7 @@
 #include "app/cli/lsp/channel.h"
 #include "app/cli/option_values.h"
 #include "app/cli/uri.h"
+#include "core/project/definitions.h"
 
 namespace warpglass::cli::lsp {
 namespace {
@@ -30,7 +31,9 @@ enum class Fault : int16_t {
 struct OpenFile {
     Document document;
     Json version;
-    std::optional<Analysis> analysis;  // absent while it is out of date
+    std::optional<Analysis> analysis;      // absent while it is out of date
+    Json own = Json::array();              // its diagnostics, as they were last found
+    std::map<std::string, Json> imported;  // and those that it found in other files, by their URIs
 };
 
 void send(Json message) {
@@ -79,6 +82,8 @@ private:
             {"textDocument/didOpen", &Server::open},
             {"textDocument/didChange", &Server::change},
             {"textDocument/didSave", &Server::outdate_all},  // it may be another file's sibling module
+            {"workspace/didChangeWatchedFiles", &Server::outdate_all},
+            {"textDocument/definition", &Server::find_definition},
             {"textDocument/didClose", &Server::close},
             {"textDocument/codeAction", &Server::answer<code_actions>},
             {"textDocument/inlayHint", &Server::answer<inlay_hints>},
@@ -135,6 +140,7 @@ private:
                                 {"textDocumentSync", {{"openClose", true}, {"change", 2}, {"save", true}}},
                                 {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}},
                                 {"hoverProvider", true},
+                                {"definitionProvider", true},
                                 {"inlayHintProvider", true},
                                 {"completionProvider", {{"triggerCharacters", Json::array({"."})}}}};
         return {{"capabilities", capabilities},
@@ -185,13 +191,18 @@ private:
             for (const Json& each : parameters.at("contentChanges")) {
                 file->second.document.apply(each);
             }
+            outdate_importers();
         }
         return nullptr;
     }
 
     Json close(const Json& parameters) {
-        if (files_.erase(uri_in(parameters)) > 0) {
-            publish(uri_in(parameters), {Document()});
+        if (const auto closed = files_.extract(uri_in(parameters))) {
+            publish(closed.key());
+            for (const auto& module : closed.mapped().imported) {
+                publish(module.first);
+            }
+            outdate_importers();
         }
         return nullptr;
     }
@@ -205,6 +216,41 @@ private:
         return answer_from(file->second.document, analysis_of(file->first, file->second, {}), parameters);
     }
 
+    Json find_definition(const Json& parameters) {
+        const auto file = files_.find(uri_in(parameters));
+        if (file == files_.end()) {
+            return nullptr;
+        }
+        const Document& document = file->second.document;
+        const std::string path = path_of_uri(file->first);
+        const auto [line, column] = document.place_of(parameters.at("position"));
+        const std::optional<FileSpan> found =
+            projects::find_definition(path, document.text(), line, column, open_texts());
+        if (!found) {
+            return nullptr;
+        }
+        return found->path == path ? Json{{"uri", file->first}, {"range", document.range_of(found->span)}}
+                                   : location_of(*found, open_texts());
+    }
+
+    UnsavedModules open_texts() const {
+        UnsavedModules texts;
+        for (const auto& [uri, file] : files_) {
+            texts[path_of_uri(uri)] = file.document.text();
+        }
+        return texts;
+    }
+
+    void outdate_importers() {
+        const UnsavedModules texts = open_texts();
+        const auto is_current = [&](const Report& report) { return are_current(report.modules, texts); };
+        for (auto& [uri, file] : files_) {
+            if (file.analysis && !std::ranges::all_of(*file.analysis, is_current)) {
+                file.analysis.reset();
+            }
+        }
+    }
+
     Json complete(const Json& parameters) {
         const auto file = files_.find(uri_in(parameters));
         return file != files_.end() ? completions(file->second.document, parameters) : Json();
@@ -212,26 +258,54 @@ private:
 
     static std::string uri_in(const Json& parameters) { return parameters.at("textDocument").at("uri"); }
 
-    static void publish(const std::string& uri, const OpenFile& file) {
-        Json parameters{{"uri", uri},
-                        {"diagnostics", diagnostics_of(file.document, file.analysis.value_or(Analysis()))}};
-        if (file.version.is_number_integer()) {
-            parameters["version"] = file.version;
+    // A file's own diagnostics, and those that the files which import it have found there.
+    void publish(const std::string& uri) const {
+        Json parameters{{"uri", uri}, {"diagnostics", Json::array()}};
+        Json& list = parameters["diagnostics"];
+        for (const auto& [other, file] : files_) {
+            const Json found = other == uri                  ? file.own
+                               : file.imported.contains(uri) ? file.imported.at(uri)
+                                                             : Json::array();
+            list.insert(list.end(), found.begin(), found.end());
+        }
+        if (const auto file = files_.find(uri);
+            file != files_.end() && file->second.version.is_number_integer()) {
+            parameters["version"] = file->second.version;
         }
         send({{"method", "textDocument/publishDiagnostics"}, {"params", parameters}});
     }
 
+    // As the editor spells it, if the file is open.
+    std::string uri_of(const std::string& path) const {
+        const auto open =
+            std::ranges::find_if(files_, [&](const auto& file) { return path_of_uri(file.first) == path; });
+        return open != files_.end() ? open->first : uri_of_path(path);
+    }
+
     const Analysis& analysis_of(const std::string& uri, OpenFile& file, const Progress& progress) const {
-        if (!file.analysis) {
-            const std::string path = path_of_uri(uri);
-            file.analysis = analyse(file.document, {.folder = path.empty() ? "" : folder_of(path),
-                                                    .arch = arch_,
-                                                    .progress = progress,
-                                                    .assumes_values = true,
-                                                    .arch_follows_file = true});
-            publish(uri, file);
+        if (file.analysis) {
+            return *file.analysis;
         }
-        return file.analysis.value();
+        const std::string path = path_of_uri(uri);
+        const UnsavedModules texts = open_texts();
+        const Analysis& analysis =
+            file.analysis.emplace(analyse(file.document, {.folder = path.empty() ? "" : folder_of(path),
+                                                          .arch = arch_,
+                                                          .progress = progress,
+                                                          .unsaved_modules = texts,
+                                                          .assumes_values = true,
+                                                          .arch_follows_file = true,
+                                                          .file = path}));
+        file.own = diagnostics_of(file.document, analysis);
+        std::map<std::string, Json> touched = std::exchange(file.imported, {});
+        for (const auto& [module, list] : imported_diagnostics(uri, file.document, analysis, texts)) {
+            touched[uri_of(module)] = file.imported[uri_of(module)] = list;
+        }
+        publish(uri);
+        for (const auto& module : touched) {
+            publish(module.first);
+        }
+        return analysis;
     }
 
     void compile_during_pause() {

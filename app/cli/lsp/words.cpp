@@ -105,8 +105,9 @@ std::string name_text(const Report& report, const std::string& name) {
     if (parameter == report.parameters.end() || parameter->source == ParameterSource::missing) {
         return "";
     }
-    const std::array sources{say("a setting"), say("the `# warpglass:` comment"), say("the file's call"),
-                             say("its default")};
+    const std::array sources{
+        say("a setting"), say("the `# warpglass:` comment"), say("the file's call"), say("its default"),
+        Message{},        say("a call in the project"),      say("a recorded run"),  say("an assumption")};
     return render(say("`{0} = {1}`, from {2}.", name, parameter->value,
                       sources.at(static_cast<size_t>(parameter->source))));
 }

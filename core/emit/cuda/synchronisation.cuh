@@ -119,6 +119,36 @@ DEVICE void mbarrier_arrive_at(u64* barrier, int rank) {
                  ::"r"(shared_address(barrier)), "r"(rank) : "memory");
 }
 
+// @part in_peer
+// The same place in the shared memory of a block of the cluster.
+template <typename Element>
+DEVICE Element* in_peer(Element* own, int rank) {
+    asm("mapa.u64 %0, %0, %1;" : "+l"(own) : "r"(rank));
+    return own;
+}
+
+// @part mbarrier_release_at
+// Arrives on a block's barrier, after this block's stores to any block of the cluster.
+DEVICE void mbarrier_release_at(u64* barrier, int rank) {
+    asm volatile("{ .reg .b32 peer; mapa.shared::cluster.u32 peer, %0, %1; "
+                 "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [peer]; }"
+                 ::"r"(shared_address(barrier)), "r"(rank) : "memory");
+}
+
+// @part mbarrier_acquire
+// Waits for the phase, and then sees what other blocks stored before they arrived.
+DEVICE void mbarrier_acquire(u64* barrier, int parity) {
+    asm volatile("{ .reg .pred p; again: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 p, [%0], %1; "
+                 "@p bra done; bra again; done: }"
+                 ::"r"(shared_address(barrier)), "r"(parity & 1) : "memory");
+}
+
+// @part cluster_proxy_fence
+// Orders this thread's accesses to any block's shared memory before what TMA and wgmma do next.
+DEVICE void cluster_proxy_fence() {
+    asm volatile("fence.proxy.async.shared::cluster;" ::: "memory");
+}
+
 // @part printf
 #ifndef __CUDACC_RTC__
 #include <stdio.h>

@@ -68,7 +68,7 @@ void resolve_numbered_barriers(tile::Kernel& kernel);
 
 // grid_sync.cpp: one launch for each stretch between the syncs of the whole grid.
 inline constexpr std::string_view grid_sync_marker = "sync_grid";
-std::vector<tile::Kernel> split_at_grid_syncs(tile::Kernel kernel);
+std::vector<tile::Kernel> split_at_grid_syncs(Interpreter& in, tile::Kernel kernel);
 void warn_of_grid_syncs(Interpreter& in);
 
 }  // namespace warpglass::eval

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/ranges.h"
+#include "core/analysis/uniformity.h"
 #include "core/eval/device/control.h"
+#include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
@@ -24,6 +27,11 @@ std::set<const Buffer*> storage_used(const tile::Block& block) {
         } else if (const auto* copy = std::get_if<tile::Copy>(&statement.node);
                    copy != nullptr && copy->barrier) {
             used.insert(copy->barrier->barriers.get());
+        } else if (const auto* sent = std::get_if<tile::PeerCopy>(&statement.node);
+                   sent != nullptr && sent->barrier) {
+            used.insert(sent->barrier->barriers.get());
+        } else if (const tile::Gemm* gemm = tile::gemm_of(statement); gemm != nullptr && gemm->barrier) {
+            used.insert(gemm->barrier->barriers.get());
         }
     });
     return used;
@@ -48,26 +56,159 @@ bool is_repeatable(const tile::Statement& statement) {
            });
 }
 
-// Puts before `after` what it needs of `before`, or refuses.
-void carry_over(const tile::Block& before, tile::Block& after, Span sync) {
-    const std::set<const Buffer*> needed = storage_used(after);
-    for (auto earlier = before.rbegin(); earlier != before.rend(); ++earlier) {
-        const Var bound = tile::variable_bound_by(*earlier);
-        std::string name = bound && uses_variable(after, bound) ? bound->name : "";
-        for (const Buffer* buffer : storage_used({*earlier})) {
-            name = buffer->scope != Scope::global && needed.contains(buffer) ? buffer->name : name;
+// Whether the first statement that uses the buffer gives all of it new values.
+bool starts_by_overwriting(const tile::Block& block, const BufferRef& buffer) {
+    const auto first = std::ranges::find_if(block, [&](const tile::Statement& statement) {
+        return tile::count_accesses({statement}, buffer) > 0;
+    });
+    if (first == block.end() || !is_one_of<tile::Copy, tile::Fill>(*first) || tile::reads({*first}, buffer)) {
+        return false;
+    }
+    const auto* copy = std::get_if<tile::Copy>(&first->node);
+    const tile::Region& target = copy != nullptr ? copy->target : std::get<tile::Fill>(first->node).target;
+    return target.buffer == buffer && is_whole(target);
+}
+
+// Gives the launch after a sync what it needs of the one before: it runs again what reads no memory, and all
+// else passes through a scratch tensor with a part for each block.
+class Handover {
+public:
+    Handover(Interpreter& in, tile::Kernel& before, tile::Block& after, Span sync)
+        : in_(in), before_(before), after_(after), sync_(sync), uniformity_(before) {}
+
+    void carry() {
+        const std::set<const Buffer*> needed = storage_used(after_);
+        std::set<const Buffer*> changed;
+        for (const tile::Statement& earlier : before_.body) {
+            changed.merge(is_repeatable(earlier) ? std::set<const Buffer*>{} : storage_used({earlier}));
         }
-        if (!name.empty() && !is_repeatable(*earlier)) {
-            refuse(Code::unsupported, sync,
-                   say("`T.sync_grid` ends one launch and starts another, which `{0}` does not survive. Pass "
-                       "it through `T.alloc_global`, or use another buffer after the sync.",
-                       name));
+        tile::Block zeroing;
+        for (const BufferRef& buffer : before_.buffers) {
+            if (needed.contains(buffer.get()) && changed.contains(buffer.get()) &&
+                !starts_by_overwriting(after_, buffer)) {
+                keep(buffer, zeroing);
+            }
         }
-        if (!name.empty()) {
-            after.insert(after.begin(), *earlier);
+        for (auto earlier = before_.body.rbegin(); earlier != before_.body.rend(); ++earlier) {
+            const Var bound = tile::variable_bound_by(*earlier);
+            const auto* store = std::get_if<tile::Store>(&earlier->node);
+            const Buffer* stored = store != nullptr ? storage_of(store->buffer).get() : nullptr;
+            const bool is_used = bound && !is_one_of<tile::For>(*earlier) && uses_variable(after_, bound);
+            if (is_repeatable(*earlier) &&
+                (is_used || (needed.contains(stored) && !changed.contains(stored)))) {
+                after_.insert(after_.begin(), *earlier);
+            } else if (is_used) {
+                keep(bound);
+            }
+        }
+        before_.body.insert(before_.body.begin(), zeroing.begin(), zeroing.end());
+        append(before_.body, std::move(saving_));
+        if (!names_.empty()) {
+            const Temporarily<Span> span(in_.span, sync_);
+            in_.remark(Severity::note, Code::slow_path,
+                       say("These pass through global memory to the next launch, and such a buffer starts as "
+                           "zeros: {0}.",
+                           join(names_)));
         }
     }
-}
+
+private:
+    // With the leading indices of this block's, or this thread's, part.
+    std::pair<BufferRef, std::vector<Expr>> scratch_for(const std::string& name, DType dtype,
+                                                        const Shape& shape, bool per_thread) {
+        Buffer tensor{.name = in_.builder->unique_name(name + "_kept"),
+                      .dtype = dtype,
+                      .scope = Scope::global,
+                      .span = sync_};
+        std::vector<Expr> indices;
+        for (size_t axis = before_.grid.size(); axis-- > 0;) {
+            if (axis == 0 || !is_constant(before_.grid.at(axis), 1)) {
+                tensor.shape.push_back(before_.grid.at(axis));
+                indices.push_back(use(before_.block_indices.at(axis)));
+            }
+        }
+        if (per_thread) {
+            tensor.shape.push_back(integer(before_.threads));
+            indices.push_back(use(before_.thread_index));
+        }
+        std::ranges::transform(shape, std::back_inserter(tensor.shape),
+                               [](int64_t extent) { return integer(extent); });
+        names_.push_back("`" + name + "`");
+        return {in_.builder->program.tensors.emplace_back(std::make_shared<Buffer>(std::move(tensor))),
+                indices};
+    }
+
+    void keep(const Var& variable) {
+        const auto [tensor, indices] =
+            scratch_for(variable->name, variable->dtype, {}, !uniformity_.is_uniform(use(variable)));
+        saving_.push_back({tile::Store{tensor, indices, use(variable)}, sync_});
+        after_.insert(after_.begin(), {tile::Let{variable, load(tensor, indices)}, sync_});
+    }
+
+    void keep(const BufferRef& buffer, tile::Block& zeroing) {
+        if (buffer->scope == Scope::barrier || buffer->scope == Scope::tensor_memory) {
+            refuse(Code::unsupported, sync_,
+                   say("`T.sync_grid` ends one launch and starts another, which `{0}` does not survive. Use "
+                       "another one after the sync.",
+                       buffer->name));
+        }
+        const Shape shape = static_shape(*buffer);
+        const Expr zero = constant(0, buffer->dtype);
+        const bool is_own = buffer->scope == Scope::local;
+        const bool varies = is_own && !uniformity_.is_uniform(load(buffer, tile::whole(buffer).offsets));
+        auto [tensor, indices] = scratch_for(buffer->name, buffer->dtype, shape, varies);
+        if (is_own) {
+            const auto kept = [&tensor = tensor, &indices = indices](const std::vector<Expr>& element) {
+                std::vector<Expr> all = indices;
+                append(all, element);
+                return load(tensor, all);
+            };
+            zeroing.push_back(for_each_element(
+                shape, [&](const auto& element) { return tile::Store{buffer, element, zero}; }));
+            saving_.push_back(for_each_element(shape, [&](const auto& element) {
+                return tile::Store{kept(element)->buffer, kept(element)->arguments, load(buffer, element)};
+            }));
+            after_.insert(after_.begin(), for_each_element(shape, [&](const auto& element) {
+                              return tile::Store{buffer, element, kept(element)};
+                          }));
+            return;
+        }
+        tile::Region part{tensor, indices, Shape(indices.size(), 1)};
+        append(part.offsets, tile::whole(buffer).offsets);
+        append(part.extents, shape);
+        if (!starts_by_overwriting(before_.body, buffer)) {
+            zeroing.push_back({tile::Fill{tile::whole(buffer), zero}, sync_, "clear"});
+        }
+        saving_.push_back({tile::Copy{tile::whole(buffer), part}, sync_, "copy"});
+        after_.insert(after_.begin(), {tile::Copy{part, tile::whole(buffer)}, sync_, "copy"});
+    }
+
+    tile::Statement for_each_element(
+        const Shape& shape, const std::function<tile::Store(const std::vector<Expr>&)>& store) const {
+        const int64_t count = element_count(shape);
+        const Var position = make_index("element", count);
+        std::vector<Expr> element;
+        int64_t stride = count;
+        for (const int64_t extent : shape) {
+            stride /= extent;
+            element.push_back(simplify(use(position) / stride % extent));
+        }
+        return {tile::For{.variable = position,
+                          .start = integer(0),
+                          .stop = integer(count),
+                          .unrolled = true,
+                          .body = {{store(element), sync_}}},
+                sync_};
+    }
+
+    Interpreter& in_;
+    tile::Kernel& before_;
+    tile::Block& after_;
+    Span sync_;
+    Uniformity uniformity_;
+    tile::Block saving_;
+    std::vector<std::string> names_;
+};
 
 }  // namespace
 
@@ -92,24 +233,25 @@ void warn_of_grid_syncs(Interpreter& in) {
     }
 }
 
-std::vector<tile::Kernel> split_at_grid_syncs(tile::Kernel kernel) {
+std::vector<tile::Kernel> split_at_grid_syncs(Interpreter& in, tile::Kernel kernel) {
     std::vector<tile::Kernel> parts;
-    while (true) {
-        tile::Block rest = std::exchange(kernel.body, {});
-        const auto sync = std::find_if(rest.begin(), rest.end(), is_grid_sync);
+    for (tile::Block rest = std::exchange(kernel.body, {});;) {
+        const auto sync = std::ranges::find_if(rest, is_grid_sync);
         tile::Kernel& part = parts.emplace_back(kernel);
         part.body.assign(std::make_move_iterator(rest.begin()), std::make_move_iterator(sync));
-        if (sync != rest.end() || parts.size() > 1) {
-            const std::set<const Buffer*> used = storage_used(part.body);
-            std::erase_if(part.buffers,
-                          [&](const BufferRef& buffer) { return !used.contains(storage_of(buffer).get()); });
-        }
         if (sync == rest.end()) {
-            return parts;
+            break;
         }
-        kernel.body.assign(std::make_move_iterator(sync + 1), std::make_move_iterator(rest.end()));
-        carry_over(part.body, kernel.body, sync->span);
+        const Span place = sync->span;
+        rest.erase(rest.begin(), sync + 1);
+        Handover(in, part, rest, place).carry();
     }
+    for (tile::Kernel& part : parts.size() > 1 ? std::span(parts) : std::span<tile::Kernel>()) {
+        const std::set<const Buffer*> used = storage_used(part.body);
+        std::erase_if(part.buffers,
+                      [&](const BufferRef& buffer) { return !used.contains(storage_of(buffer).get()); });
+    }
+    return parts;
 }
 
 }  // namespace warpglass::eval

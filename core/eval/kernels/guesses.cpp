@@ -103,8 +103,9 @@ Words words_of(const Node* annotation) {
 
 Words dtypes_for(const Words& parts, bool is_text) {
     Words names{"float16", "bfloat16", "float32", "int32"};
-    if (has_any(parts, "acc accum accumulator state index idx indices")) {
-        names.insert(names.begin(), has_any(parts, "index idx indices") ? "int32" : "float32");
+    const bool counts = has_any(parts, "index idx indices id ids len seqlen seqlens offset offsets");
+    if (counts || has_any(parts, "acc accum accumulator state")) {
+        names.insert(names.begin(), counts ? "int32" : "float32");
     }
     std::ranges::transform(names, names.begin(),
                            [&](const std::string& name) { return is_text ? "'" + name + "'" : "T." + name; });
@@ -137,7 +138,8 @@ Words usual_values(const std::string& name, const ParameterUses& uses) {
     if (uses.use == Use::object) {
         return type.empty() ? Words{} : Words{type.back() + "()"};
     }
-    if (uses.use == Use::sequence || has_any(type, "tuple Tuple list List Sequence")) {
+    if (uses.use == Use::sequence || has_any(type, "tuple Tuple list List Sequence") ||
+        (uses.use == Use::none && !is_counted && has_any(parts, "shape strides dims sizes"))) {
         return sequences_of(uses.arity, parts);
     }
     if (has_any(type, "bool") || (!is_counted && (uses.use == Use::condition ||

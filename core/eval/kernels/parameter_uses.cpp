@@ -1,6 +1,7 @@
 #include "core/eval/kernels/parameter_uses.h"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <numeric>
 
@@ -25,6 +26,14 @@ bool mentions_any(const Node& root, const std::set<std::string>& names) {
         return !found;
     });
     return found;
+}
+
+// Empty where that says nothing of a value.
+std::string_view opposite_of(std::string_view relation) {
+    constexpr auto opposites = std::to_array<std::array<std::string_view, 2>>(
+        {{"!=", "=="}, {"not in", "in"}, {"<", ">="}, {"<=", ">"}, {">", "<="}, {">=", "<"}});
+    const auto* found = std::ranges::find(opposites, relation, [](const auto& pair) { return pair[0]; });
+    return found != opposites.end() ? (*found)[1] : "";
 }
 
 class UseSearch {
@@ -69,6 +78,10 @@ private:
                 node.text == name_ && uses_.annotation == nullptr ? node.children[0] : uses_.annotation;
             break;
         case NodeKind::branch:
+            if (node[1].children.front()->kind == NodeKind::raise) {
+                visit_assertion(node[0], false);
+            }
+            [[fallthrough]];
         case NodeKind::logical:
         case NodeKind::unary:
             note(is_child, node.text == "-" ? Use::number : Use::condition);
@@ -156,15 +169,21 @@ private:
         }
     }
 
-    void visit_assertion(const Node& condition) {
-        if (condition.kind == NodeKind::logical && condition.text == "and") {
-            std::ranges::for_each(condition.children, [&](const Node* part) { visit_assertion(*part); });
+    // `if condition: raise` asserts the opposite.
+    void visit_assertion(const Node& condition, bool holds = true) {
+        if (condition.kind == NodeKind::logical && condition.text == (holds ? "and" : "or")) {
+            std::ranges::for_each(condition.children,
+                                  [&](const Node* part) { visit_assertion(*part, holds); });
+        }
+        if (condition.kind == NodeKind::unary && condition.text == "not") {
+            visit_assertion(condition[0], !holds);
         }
         if (condition.kind != NodeKind::chain) {
             return;
         }
         const Node& left = condition[0];
-        const std::string& relation = condition[1].text;
+        const std::string_view relation =
+            holds ? std::string_view(condition[1].text) : opposite_of(condition[1].text);
         const std::optional<int64_t> right = small_integer(condition[1][0]);
         if (relation == "==" || relation == "in") {
             visit_comparison(condition, uses_.required);

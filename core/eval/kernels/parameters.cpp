@@ -134,11 +134,10 @@ std::pair<std::optional<Value>, ParameterSource> Parameters::look_for(const std:
     if (passed != offered.end()) {
         return {passed->second, ParameterSource::call};
     }
-    if (fallback) {
-        return {fallback, ParameterSource::default_value};
+    if (const std::optional<Value> assumed = proposed(in_.options.assumed, name)) {
+        return {assumed, ParameterSource::assumed};
     }
-    const std::optional<Value> assumed = proposed(in_.options.assumed, name);
-    return {assumed, assumed ? ParameterSource::assumed : ParameterSource::missing};
+    return {fallback, fallback ? ParameterSource::default_value : ParameterSource::missing};
 }
 
 bool Parameters::is_chosen(const std::string& name) const {
@@ -155,6 +154,9 @@ Value Parameters::choose(const std::string& name, const std::optional<Value>& fa
         return passed->second;  // an outer factory computed it
     }
     const auto [found, source] = look_for(name, fallback);
+    if (!is_new && !found && values_.contains(name)) {
+        return values_.at(name);
+    }
     Value value = found ? *found : in_.unknown(name);
     if (is_new) {
         // An object has no literal, so its text stands for it.
@@ -166,8 +168,61 @@ Value Parameters::choose(const std::string& name, const std::optional<Value>& fa
         }
         chosen.push_back({name, written ? written->text : (found ? repr(value) : ""), source});
     }
-    value.parameter = &*names_.insert(name).first;
-    return value;
+    value = value.kind == Kind::record ? with_fields(name, value, source) : value;
+    const auto kept = values_.insert_or_assign(name, value).first;
+    kept->second.parameter = &kept->first;
+    return kept->second;
+}
+
+// Each field that is a whole number, or that a setting names, is a parameter too: `cfg.block_M`.
+Value Parameters::with_fields(const std::string& name, const Value& object, ParameterSource source) {
+    Record& copy = *in_.create(*object.as<Record>());
+    for (const auto& [field, binding] : std::map(copy.fields.begin(), copy.fields.end())) {
+        const std::string whole_name = name + "." + field;
+        const bool is_written = written_for(whole_name).has_value();
+        if (is_written || (binding.value.kind == Kind::integer && !field.starts_with('_'))) {
+            const bool is_new = !is_chosen(whole_name);
+            copy.fields[field].value = choose(whole_name, binding.value);
+            if (is_new && !is_written) {
+                std::ranges::find(chosen, whole_name, &Parameter::name)->source = source;
+            }
+        }
+    }
+    return refer(&copy);
+}
+
+void Parameters::override_constants(Module& module, const Node& statement) {
+    if (statement.kind != NodeKind::assign && statement.kind != NodeKind::annotated) {
+        return;
+    }
+    // A parameter of the same name keeps the setting for itself.
+    const auto is_parameter = [&](const std::string& name) {
+        return std::ranges::any_of(module.tree->nodes, [&](const Node& node) {
+            const bool names_sizes =
+                node.kind == NodeKind::call && node.children.size() > 1 && node[1].kind == NodeKind::string &&
+                (node[0].text == "const" || node[0].text == "dynamic" || node[0].text == "symbolic");
+            return ((node.kind == NodeKind::parameter || node.kind == NodeKind::keyword_parameter) &&
+                    node.text == name) ||
+                   (names_sizes && spells_word(node[1].text, name));
+        });
+    };
+    for (const Node* target :
+         statement[0].kind == NodeKind::tuple ? statement[0].children : std::vector{statement.children[0]}) {
+        if (target->kind == NodeKind::name && written_for(target->text) && !is_parameter(target->text)) {
+            const Temporarily<bool> for_real(in_.surveying, false);
+            module.globals.names[target->text].value = choose(target->text);
+        }
+    }
+}
+
+void Parameters::take_recipes(const tile::Program& program) {
+    for (const BufferRef& tensor : program.tensors) {
+        if (const auto recipe = in_.options.settings.find(tensor->name);
+            recipe != in_.options.settings.end() && recipe->second.find_first_of("[(") != std::string::npos &&
+            !is_chosen(tensor->name)) {
+            chosen.push_back({tensor->name, recipe->second, ParameterSource::set, true});
+        }
+    }
 }
 
 Var Parameters::dynamic_size(const std::string& name, DType dtype) {
@@ -189,9 +244,6 @@ void Parameters::choose_at_launch(const Variable& scalar, const std::optional<Va
     }
     if (!is_chosen(scalar.name)) {
         chosen.push_back({scalar.name, found ? repr(*found) : "", source, true});
-        if (scalar.dtype == DType::boolean || is_float(scalar.dtype)) {
-            chosen.back().guess.values = {is_float(scalar.dtype) ? "1.0" : "False"};
-        }
     }
     if (!found) {
         return;
@@ -207,6 +259,13 @@ void Parameters::choose_at_launch(const Variable& scalar, const std::optional<Va
                                             scalar.bounds.low, scalar.bounds.high, describe(*found)));
     }
     scalar_values[scalar.name] = to_expr(in_, *found, scalar.dtype)->bits;
+}
+
+void Parameters::reject_default(const std::string& name) {
+    if (const auto parameter = std::ranges::find(chosen, name, &Parameter::name);
+        parameter != chosen.end() && parameter->source == ParameterSource::default_value) {
+        *parameter = {name};
+    }
 }
 
 std::vector<std::string> Parameters::missing() const {

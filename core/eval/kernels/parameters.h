@@ -1,5 +1,5 @@
 // A parameter's value is the first of: a setting, the `# warpglass:` comment, the file's own call, a
-// call in the project, its default, an assumption.
+// call in the project, an assumption, its default. The driver assumes only where a default does not do.
 #pragma once
 
 #include <set>
@@ -23,12 +23,20 @@ public:
     // One that has no value is listed as missing, and is opaque.
     Value choose(const std::string& name, const std::optional<Value>& fallback = {});
 
+    // Gives a constant of the file the value that is set for it, once `statement` of its top level has bound
+    // it.
+    void override_constants(Module& module, const Node& statement);
+
+    // A setting that names a tensor is a recipe for its values.
+    void take_recipes(const tile::Program& program);
+
     // One variable for each name.
     Var dynamic_size(const std::string& name, DType dtype);
     const std::vector<Var>& dynamic_sizes() const { return dynamic_sizes_; }
 
     void choose_at_launch(const Variable& scalar, const std::optional<Value>& fallback);
 
+    void reject_default(const std::string& name);  // a None that turns out to be no value
     std::vector<std::string> missing() const;
 
     // A setting that names no parameter is wrong usage. Where evaluation stopped early, not all are known,
@@ -47,11 +55,12 @@ private:
     Value parse(const std::string& name, const Written& written);
     std::optional<Value> proposed(const Settings& proposals, const std::string& name);
     std::optional<Written> written_for(const std::string& name) const;
+    Value with_fields(const std::string& name, const Value& object, ParameterSource source);
     bool is_chosen(const std::string& name) const;
 
     Interpreter& in_;
     std::map<std::string, Written> commented_;
-    std::set<std::string> names_;
+    std::map<std::string, Value> values_;  // of those chosen
     std::vector<Var> dynamic_sizes_;
 };
 

@@ -202,7 +202,10 @@ Settings settings_of_call(const Interpreter& in, const KernelFilter& is_wanted) 
 }
 
 Value record_call(Interpreter& in, Function& function, const Arguments& arguments) {
-    if (!function.is_kernel || in.kernel_calls.size() >= max_recorded_calls) {
+    // What a module calls as it is imported is no call of the importer's.
+    const bool is_on_import =
+        !in.frame->module->is_main && in.frame->environment == &function.module->globals;
+    if (!function.is_kernel || is_on_import || in.kernel_calls.size() >= max_recorded_calls) {
         return in.unknown(function.node->text);
     }
     KernelCall call{&function, {arguments}};

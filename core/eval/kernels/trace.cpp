@@ -144,7 +144,10 @@ Function* function_given_by(Interpreter& in, const Function& factory, const Valu
     return in.last_prim_func;
 }
 
-bool defines_a_kernel_after(const Function& factory, int line) {
+bool defines_a_kernel_after(const Function& factory, const Function& kernel) {
+    const Span own = kernel.node->span;
+    const int line =
+        kernel.module == factory.module && own.line < factory.node->span.end_line ? own.end_line + 1 : 0;
     bool found = false;
     syntax::walk((*factory.node)[1], [&](const Node& node) {
         found = found || (node.kind == NodeKind::function && node.span.line >= line &&
@@ -160,13 +163,11 @@ Function* run_factory(Interpreter& in, const Stage& stage) {
     try {
         return function_given_by(in, factory, run_stage(in, stage, false));
     } catch (const UserError& error) {
-        const Span place = error.diagnostic().span;
         if (in.last_prim_func == nullptr || !factory.module->is_main || returns_a_value(*factory.node) ||
-            place.line <= in.last_prim_func->node->span.end_line ||
-            defines_a_kernel_after(factory, place.line)) {
+            defines_a_kernel_after(factory, *in.last_prim_func)) {
             throw;
         }
-        in.span = place;
+        in.span = error.diagnostic().span;
         in.note_unused(say("The host code from here on is not evaluated: {0}", error.diagnostic().message));
         return in.last_prim_func;
     }

@@ -2,10 +2,12 @@
 #include <algorithm>
 #include <array>
 
+#include "core/eval/device/arithmetic.h"
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
 #include "core/eval/language/language.h"
+#include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
 
 namespace warpglass::eval {
@@ -22,6 +24,10 @@ constexpr auto expected_declarations = std::to_array<std::pair<std::string_view,
     {"half", "#include <cuda_fp16.h>\ntypedef half half_t;\n"},
     {"bfloat16", "#include <cuda_bf16.h>\ntypedef __nv_bfloat16 bfloat16_t;\n"},
 });
+
+// CUDA's own, which take the mask first. Our builtins of these names do the same, and can be simulated.
+constexpr auto votes =
+    std::to_array<std::string_view>({"__any_sync", "__all_sync", "__ballot_sync", "__match_any_sync"});
 
 void declare_for(Interpreter& in, std::string_view text) {
     std::vector<ForeignSource>& sources = in.builder->program.foreign_sources;
@@ -105,6 +111,12 @@ Value call_foreign(Call& call) {
     const Value type = name_at == 0 ? call["dtype"] : call.rest[0];
     call.in.span = call.span;
     ForeignCall foreign{.callee = to_display(call.rest[name_at])};
+    if (std::ranges::count(votes, foreign.callee) > 0 && call.rest.size() == name_at + 3 &&
+        !builder.in_parallel()) {
+        const Value vote = find_language_member(call.in, foreign.callee.substr(2)).value();
+        return device_cast(call.in, call_with(call.in, vote, {call.rest.back(), call.rest[name_at + 1]}),
+                           to_dtype(call.in, type));
+    }
     declare_for(call.in, foreign.callee);
     for (size_t index = name_at + 1; index < call.rest.size(); ++index) {
         foreign.arguments.push_back(foreign_argument(call, call.rest[index], Pure));

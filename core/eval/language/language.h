@@ -18,6 +18,8 @@ Builtins maths_builtins();
 Builtins bit_search_builtins();
 Builtins ieee_builtins();
 Builtins thread_builtins();
+Builtins cluster_builtins();
+Builtins warp_multiply_builtins();
 Builtins warp_builtins();
 Builtins random_builtins();
 Builtins hint_builtins();
@@ -50,5 +52,11 @@ void read_shape(Interpreter& in, Buffer& buffer, const Value& shape);
 
 // Of a TensorType, a view of the buffer's memory.
 Value view_of(Interpreter& in, const Value& source, Buffer view);
+
+// A statement that cannot stand in a parallel loop.
+Value emit_for_threads(Call& call, tile::Node node);
+
+// An argument that names a block of the cluster.
+Expr peer_rank(Call& call, std::string_view argument);
 
 }  // namespace warpglass::eval

@@ -105,6 +105,23 @@ const Buffer& own_buffer(const Call& call) {
     return *call.self.as<BufferValue>()->buffer;
 }
 
+// TVM's BufferRegion has a range for each axis.
+Value region_ranges(Call& call) {
+    const RegionValue& region = *call.self.as<RegionValue>();
+    Values ranges;
+    for (size_t axis = 0; axis < region.offsets.size(); ++axis) {
+        ranges.push_back(call.in.make(Record{"Range",
+                                             {{"min", {from_extent(call.in, region.offsets[axis])}},
+                                              {"extent", {from_extent(call.in, region.extents[axis])}}}}));
+    }
+    return call.in.list(std::move(ranges));
+}
+
+Value region_buffer(Call& call) {
+    return call.in.make(
+        BufferValue{std::const_pointer_cast<Buffer>(call.self.as<RegionValue>()->buffer), true});
+}
+
 Value buffer_shape(Call& call) {
     const Buffer& buffer = own_buffer(call);
     Values sizes;
@@ -180,6 +197,8 @@ constexpr auto attribute_rows = std::to_array<Builtin>({
      [](Call& call) { return device_cast(call.in, call.self, call.dtype("dtype")); }},
     {"scalar.dtype", not_called, [](Call& call) { return dtype_value(to_expr(call.in, call.self)->dtype); }},
     {"scalar.value", not_called, [](Call& call) { return whole(to_integer(call.in, call.self)); }},
+    {"region.region", not_called, region_ranges},
+    {"region.buffer", not_called, region_buffer},
     {"buffer.shape", not_called, buffer_shape},
     {"buffer.strides", not_called, buffer_strides},
     {"buffer.access_ptr", "access_type='r', **options", buffer_pointer},

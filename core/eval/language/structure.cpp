@@ -96,7 +96,6 @@ Expr grid_extent(Call& call, size_t axis) {
     return extent;
 }
 
-// Blocks of a cluster cannot reach one another here, so a cluster only says which blocks run side by side.
 std::array<int, 3> cluster_extents_of(Call& call, const std::array<Expr, 3>& grid) {
     constexpr int64_t largest_cluster = 8;
     const Values given = call.has("cluster_dims") ? one_or_many(call["cluster_dims"]) : Values{};
@@ -183,7 +182,11 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     distribute_drawing_loops(builder.kernel);
     builder.remappings.clear();
     builder.random_state = nullptr;
-    for (tile::Kernel& part : split_at_grid_syncs(std::move(builder.kernel))) {
+    if (builder.kernel.cluster_rank && std::exchange(builder.kernel.panel_size, 0) > 1) {
+        in.note_unused(
+            say("`T.use_swizzle` is not used, because the blocks of a cluster must stay neighbours."));
+    }
+    for (tile::Kernel& part : split_at_grid_syncs(in, std::move(builder.kernel))) {
         builder.program.kernels.push_back(std::move(part));
     }
 }
@@ -229,7 +232,7 @@ constexpr auto structure_rows = std::to_array<Builtin>({
      "Launches its body on a grid of up to three axes, with 128 threads a block by default, and gives the "
      "block's indices."},
     {"ClusterKernel", "*blocks, threads=None, prelude=None, cluster_dims=None", launch,
-     "`Kernel` whose blocks run in clusters. They cannot reach one another's memory."},
+     "`Kernel` whose blocks run in clusters."},
     {"const", "name, dtype='int32'", named_sizes<false>,
      "Gives sizes that are fixed at compile time, one for each name in the string."},
     {"dynamic", "name, dtype='int32'", named_sizes<true>,

@@ -175,16 +175,6 @@ Value allocate_barriers(Call& call) {
     return call.in.make(BufferValue{open_kernel(call).allocate(std::move(barriers))});
 }
 
-Value emit_for_threads(Call& call, tile::Node node) {
-    if (open_kernel(call).in_parallel()) {
-        call.fail(Code::unsupported, say("`T.{0}` needs all threads, so it cannot stand inside a "
-                                         "`T.Parallel` loop. Move it out, or loop with `T.serial`.",
-                                         call.row.name));
-    }
-    call.in.builder->emit(std::move(node), call.row.name);
-    return {};
-}
-
 Value synchronise_storage(Call& call) {
     const std::string scope = call.text("storage_scope");
     if (scope == "warp") {
@@ -198,6 +188,11 @@ Value synchronise_storage(Call& call) {
 
 Value arrive(Call& call) {
     return emit_for_threads(call, tile::BarrierArrive{barrier_slot(call.in, call["mbarrier"])});
+}
+
+Value arrive_in_cluster(Call& call) {
+    const Expr peer = call.has("cta_id") ? peer_rank(call, "cta_id") : nullptr;
+    return emit_for_threads(call, tile::BarrierArrive{barrier_slot(call.in, call["mbarrier"]), peer});
 }
 
 Value wait_for_phase(Call& call) {
@@ -239,16 +234,6 @@ Value vote_of_block(Call& call) {
     return call.in.symbolic(cast(binary(Op::less_equal, least, to_expr(call.in, count)), DType::int32));
 }
 
-Value rank_in_cluster(Call& call) {
-    const Builder& builder = open_kernel(call);
-    Expr rank = integer(0);
-    for (size_t axis = builder.cluster_extents.size(); axis-- > 0;) {
-        const int extent = builder.cluster_extents.at(axis);
-        rank = (rank * extent) + (use(builder.kernel.block_indices.at(axis)) % extent);
-    }
-    return call.in.symbolic(simplify(rank));
-}
-
 int counted_threads(Call& call, std::string_view count) {
     const int64_t threads = call.integer(count);
     if (threads < 1 || threads > open_kernel(call).kernel.threads) {
@@ -282,7 +267,6 @@ constexpr auto thread_rows = std::to_array<Builtin>({
     {"get_block_extent", "dim=0", one_axis<Launched::block_extent>, "The number of blocks along an axis."},
     {"get_block_extents", "", all_axes<Launched::block_extent>,
      "The numbers of blocks along the three axes."},
-    {"block_rank_in_cluster", "", rank_in_cluster, "This block's place in its cluster."},
     {"thread_binding", "start, stop=None, thread=None", bound_thread,
      "This thread's index along the axis named as in `threadIdx.x`, as a value or as a loop."},
     {"get_lane_idx", "warp_size=32", thread_digit<1, warp_size>, "This thread's place in its warp."},
@@ -312,13 +296,17 @@ constexpr auto thread_rows = std::to_array<Builtin>({
     {"syncthreads_and", "predicate", vote_of_block<true>,
      "Waits for all threads, and gives 1 if the predicate holds in all."},
     {"sync_grid", "", synchronise_grid,
-     "Waits for all blocks, by ending the launch and starting another; on-chip values do not survive it."},
+     "Waits for all blocks, by ending the launch and starting another; on-chip values pass through a scratch "
+     "tensor."},
     {"ws", "*warp_groups", warpgroup_role,
      "Runs its body on these warpgroups alone, beside the other roles."},
     {"alloc_barrier", "arrive_count", allocate_barriers,
      "Makes a barrier, or one for each count in a list; a phase ends after that many arrivals."},
+    {"alloc_cluster_barrier", "arrive_count", allocate_barriers,
+     "The same as `alloc_barrier`: any barrier can be reached from the cluster."},
     {"barrier_arrive", "mbarrier", arrive, "Arrives at a barrier, once for each thread."},
-    {"mbarrier_arrive", "mbarrier, cta_id=None", arrive, "Another name of `barrier_arrive`."},
+    {"mbarrier_arrive", "mbarrier, cta_id=None", arrive_in_cluster,
+     "`barrier_arrive`, or with `cta_id` an arrival in that block of the cluster."},
     {"cp_async_barrier_noinc", "mbarrier", arrive,
      "Arrives at a barrier once this thread's `ptx_cp_async` copies have landed."},
     {"barrier_wait", "mbarrier, parity", wait_for_phase,
@@ -327,6 +315,16 @@ constexpr auto thread_rows = std::to_array<Builtin>({
 });
 
 }  // namespace
+
+Value emit_for_threads(Call& call, tile::Node node) {
+    if (open_kernel(call).in_parallel()) {
+        call.fail(Code::unsupported, say("`T.{0}` needs all threads, so it cannot stand inside a "
+                                         "`T.Parallel` loop. Move it out, or loop with `T.serial`.",
+                                         call.row.name));
+    }
+    call.in.builder->emit(std::move(node), call.row.name);
+    return {};
+}
 
 Builtins thread_builtins() {
     return thread_rows;

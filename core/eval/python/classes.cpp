@@ -94,9 +94,15 @@ void fill_fields(Interpreter& in, const Value& instance, const Values& fields, c
         record.fields[to_display(fields[position])] = {arguments[index].value};
     }
     for (const Value& field : fields) {
-        if (!record.fields.contains(to_display(field)) && !inherited(instance, to_display(field))) {
-            in.fail(say("`{0}` needs the argument `{1}`.", record.type, to_display(field)));
+        const std::string name = to_display(field);
+        if (record.fields.contains(name)) {
+            continue;
         }
+        const std::optional<Value> fallback = inherited(instance, name);
+        if (!fallback) {
+            in.fail(say("`{0}` needs the argument `{1}`.", record.type, name));
+        }
+        record.fields[name] = {*fallback};
     }
     if (const auto finish = find_class_member(in, instance, "__post_init__")) {
         call_value(in, *finish, {});

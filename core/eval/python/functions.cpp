@@ -184,8 +184,10 @@ Value define_function(Interpreter& in, const Node& definition) {
         (made->is_jit || made->role == FunctionRole::prim_func || builds_a_kernel(definition))) {
         made->is_kernel = true;
         if (made->module->is_main) {
-            std::erase_if(in.kernels,
-                          [&](const Function* old) { return old->node->text == definition.text; });
+            if (made->module->globals.names.contains(definition.text)) {
+                std::erase_if(in.kernels,
+                              [&](const Function* old) { return old->node->text == definition.text; });
+            }
             in.kernels.push_back(made);
         }
     }

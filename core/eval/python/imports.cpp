@@ -1,11 +1,13 @@
 // Modules: those that we provide, files beside the kernel's, and all the others, which stay opaque.
 #include <algorithm>
-#include <filesystem>
 #include <iterator>
 #include <set>
 
+#include "core/eval/embedded.h"
+#include "core/eval/kernels/parameters.h"
 #include "core/eval/kernels/pass_keys.h"
 #include "core/eval/language/language.h"
+#include "core/eval/project_files.h"
 #include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
@@ -30,7 +32,7 @@ std::shared_ptr<const syntax::Tree> parse_module(Interpreter& in, const std::str
                                                  const std::string& name) {
     Diagnostic error;
     try {
-        std::shared_ptr<const syntax::Tree> tree = syntax::parse_file(decode_source(bytes).text);
+        std::shared_ptr<const syntax::Tree> tree = syntax::shared_tree(decode_source(bytes).text);
         if (tree->errors.empty()) {
             return tree;
         }
@@ -59,60 +61,19 @@ Value load_module(Interpreter& in, const std::string& file, const std::string& b
     return refer(module);
 }
 
-// The folder that holds the package, where the importing module itself lies within that package.
-std::string root_of_package(const std::string& folder, const std::string& path) {
-    std::error_code error;
-    const std::string package = path.substr(0, path.find('.'));
-    for (auto inner = std::filesystem::absolute(folder, error).lexically_normal(); inner.has_relative_path();
-         inner = inner.parent_path()) {
-        if (!package.empty() && inner.filename() == package) {
-            return inner.parent_path();
-        }
-    }
-    return folder;
-}
-
-// Where a project keeps the packages that its tests and scripts import.
-std::vector<std::string> project_roots(const std::string& folder) {
-    std::error_code error;
-    for (auto inner = std::filesystem::absolute(folder, error).lexically_normal(); inner.has_relative_path();
-         inner = inner.parent_path()) {
-        for (const char* marker : {"pyproject.toml", "setup.py", ".git"}) {
-            if (std::filesystem::exists(inner / marker, error)) {
-                return {inner, inner / "src"};
-            }
-        }
-    }
-    return {};
-}
-
 // In the importing module's folder, in the kernel's, in a package that holds the module, or in the project.
 std::vector<std::string> places_of(const Interpreter& in, const std::string& path) {
-    const size_t dots = std::min(path.find_first_not_of('.'), path.size());
-    std::string relative = path.substr(dots);
-    std::replace(relative.begin(), relative.end(), '.', '/');
-    for (size_t level = 1; level < dots; ++level) {
-        relative.insert(0, "../");
-    }
     if (in.options.folder.empty() || is_within(path, "tilelang") || is_within(path, "torch") ||
         is_within(path, "math")) {
         return {};
     }
-    const std::string& own = in.frame->module->folder;
-    const bool is_near = in.frame->module->is_main || (in.frame->depth <= deepest_package_import &&
-                                                       in.modules.size() < most_package_modules);
-    std::vector<std::string> files;
-    std::vector<std::string> folders{own, in.options.folder, is_near ? root_of_package(own, path) : own};
-    if (in.frame->module->is_main && dots == 0) {
-        std::ranges::copy(project_roots(own), std::back_inserter(folders));
-    }
-    for (const std::string& folder : folders) {
-        for (const char* ending : {".py", "/__init__.py"}) {
-            // One file has many spellings, and modules that import each other must meet under one.
-            files.push_back(std::filesystem::path(folder + "/" + relative + ending).lexically_normal());
-        }
-    }
-    return files;
+    const Module& own = *in.frame->module;
+    const bool is_near =
+        in.frame->depth <= deepest_package_import && in.modules.size() < most_package_modules;
+    return places_of_module(path, own.folder, in.options.folder,
+                            own.is_main ? Reach::project
+                            : is_near   ? Reach::package
+                                        : Reach::folder);
 }
 
 std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
@@ -121,6 +82,9 @@ std::optional<Value> find_sibling(Interpreter& in, const std::string& path) {
             return loaded->second;
         }
         if (const auto bytes = read_module(file, in.options.unsaved_modules, in.module_files)) {
+            if (!in.may_import(*bytes)) {
+                return std::nullopt;
+            }
             return in.tolerate([&] { return load_module(in, file, *bytes, path); });
         }
     }
@@ -190,6 +154,21 @@ void import_names(Interpreter& in, const Node& statement) {
     }
 }
 
+// It has no file, so all that it does is put at the user's call.
+std::optional<Value> find_in_emitter(Interpreter& in, const std::string& name) {
+    const std::string_view text = embedded::mma_emitter_py;
+    if (text.find("\ndef " + name + "(") == std::string_view::npos &&
+        text.find("\nclass " + name + ":") == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto [loaded, is_new] = in.modules.try_emplace("tilelang.cuda.intrinsics");
+    if (is_new) {
+        loaded->second = in.make(Module{.tree = syntax::shared_tree(text)});
+        run_module(in, *loaded->second.as<Module>(), loaded->first);
+    }
+    return attribute_of(in, loaded->second, name);
+}
+
 // TileLang and TVM offer most names under several paths, so the last part decides.
 std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& path, const std::string& last) {
     if (path.ends_with(".PassConfigKey." + last)) {
@@ -201,6 +180,12 @@ std::optional<Value> find_tilelang_member(Interpreter& in, const std::string& pa
         if (const Builtin* row = find_row(rows, (is_tir ? "tir." : "tilelang.") + last)) {
             return value_of_row(in, *row);
         }
+    }
+    // The emitters for other instructions have the same name, in modules of their own.
+    const bool is_of_another_emitter = path.find("_generator.") != std::string::npos &&
+                                       path.find(".mma_macro_generator.") == std::string::npos;
+    if (const auto member = is_of_another_emitter ? std::nullopt : find_in_emitter(in, last)) {
+        return member;
     }
     const bool in_language = is_tir || is_within(path, language_path) || last == "GemmWarpPolicy" ||
                              last == "Layout" || last == "Fragment";
@@ -271,7 +256,7 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
                 .depth = in.frame != nullptr ? in.frame->depth + 1 : 0};
     const Temporarily<Frame*> entered(in.frame, &frame);
     const Temporarily<bool> surveying(in.surveying, true);
-    if (module.is_main) {
+    if (&module == in.parameters->file) {
         note_imported_files(in, *module.tree);
     }
     bind_name(in, "__name__", in.text(name));
@@ -281,6 +266,9 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
             forget_targets(in, *statement, *failure);
         }
         pass_assumptions_to_containers(in, *statement);
+        if (&module == in.parameters->file) {
+            in.parameters->override_constants(module, *statement);
+        }
     }
 }
 

@@ -33,6 +33,8 @@ std::vector<std::string> type_names_of(const Value& value) {
     case Kind::integer:
     case Kind::real:
         return {"scalar"};
+    case Kind::region:
+        return {"region"};
     case Kind::function:
         return {"function"};
     case Kind::opaque:

@@ -28,6 +28,7 @@ thread::Block lower_operation(Site site, const tile::Statement& statement) {
                       [&](const tile::Parallel& loop) { return site.as_step(lower_loop(site, loop)); },
                       [&](const tile::Fill& fill) { return site.as_step(lower_loop(site, loop_of(fill))); },
                       [&](const tile::Copy& copy) { return lower_copy(site, copy); },
+                      [&](const tile::PeerCopy& copy) { return lower_peer_copy(site, copy); },
                       [&](const tile::ConvertLayout& move) { return lower_conversion(site, move); },
                       [&](const tile::AsyncCopy& copy) { return lower_async_copy(site, copy); },
                       [&](const tile::AsyncStore& store) { return lower_async_store(site, store); },
@@ -106,10 +107,6 @@ thread::Block lower_warp_roles(const Site& site, const tile::WarpRoles& roles) {
         site.at(thread::Shuffle{ShuffleMode::index, warpgroup, thread / warpgroup_size, integer(0)})};
     code.push_back(site.at(thread::If{equal(use(warpgroup), authors / warpgroup_size), std::move(producer),
                                       std::move(consumer), ThreadRange{authors, warpgroup_size}}));
-    // No block may end while its peer can still arrive on its barriers.
-    if (kernel.cluster_size > 1) {
-        code.push_back(site.at(thread::ClusterBarrier{}));
-    }
     return code;
 }
 

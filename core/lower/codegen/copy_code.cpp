@@ -138,6 +138,34 @@ thread::Block lower_copy(const Site& site, const tile::Copy& copy) {
     return code;
 }
 
+thread::Block lower_peer_copy(const Site& site, const tile::PeerCopy& copy) {
+    const ScalarCode scalars(site);
+    const Var peer = std::make_shared<const Variable>(Variable{"peer", DType::int32, range_of(DType::int32)});
+    thread::Block code{site.at(thread::Let{peer, scalars.value(cast(copy.peer, DType::int32))})};
+    append(code, lower_loop(site, loop_of(tile::Copy{.source = copy.source,
+                                                     .target = copy.target,
+                                                     .distribution = copy.distribution})));
+    const auto redirect = [&](auto* store) {
+        if (store != nullptr && store->target.buffer == site.lowered(copy.target.buffer)) {
+            store->peer = use(peer);
+        }
+    };
+    walk_statements(code, [&](thread::Statement& statement) {
+        redirect(std::get_if<thread::Store>(&statement.node));
+        redirect(std::get_if<thread::Move>(&statement.node));
+    });
+    site.code.context.remarks.explain(site.step,
+                                      say("The threads store into the other block's shared memory. This has "
+                                          "been assembled and simulated, but not run on a GPU."));
+    code = site.as_step(std::move(code));
+    if (copy.barrier) {
+        append(code, thread::barrier_for(site.threads, site.span));
+        append(code, site.as_step(site.on_first_thread({site.at(thread::MbarrierArrive{
+                         .barrier = scalars.barrier(*copy.barrier), .peer = use(peer)})})));
+    }
+    return code;
+}
+
 thread::Block lower_async_copy(Site site, const tile::AsyncCopy& copy) {
     const tile::Ring& ring = site.kernel().rings[copy.ring];
     if (copy.stage) {

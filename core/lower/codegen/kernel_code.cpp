@@ -89,7 +89,8 @@ thread::Block initialise_barriers(const Site& site) {
         }
     }
     if (setup.empty()) {
-        return {};
+        // A block's memory is there only once it has started.
+        return kernel.cluster_size > 1 ? thread::Block{site.at(thread::ClusterBarrier{})} : thread::Block{};
     }
     if (site.target().has_tma) {
         setup.push_back({thread::ProxyFence{}, setup.back().span});
@@ -129,7 +130,8 @@ GeneratedKernel generate_code(const LaunchVariant& variant, const Context& conte
                    .tile_order = source.tile_order,
                    .cluster_size = source.cluster_rank ? source.cluster_size : 1,
                    .cluster_rank = source.cluster_rank,
-                   .resident_blocks = source.resident_blocks};
+                   .resident_blocks = source.resident_blocks,
+                   .orders_cluster = tile::reaches_peers(source)};
     const Site site{.code = code, .threads = source.whole_block(), .span = source.span};
     declare_buffers(site);
     thread::Block statements = lower_block(site, source.body);
@@ -138,6 +140,10 @@ GeneratedKernel generate_code(const LaunchVariant& variant, const Context& conte
     append(body, has_producer ? prefetch_maps(site) : thread::Block{});
     append(body, initialise_barriers(site));
     append(body, std::move(statements));
+    // No block may end while a peer can still reach it.
+    if (code.kernel.cluster_size > 1) {
+        body.push_back(site.at(thread::ClusterBarrier{}));
+    }
     record_instructions(code);
     return {std::move(code.kernel), std::move(code.buffers)};
 }

@@ -230,6 +230,13 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
                     site.at(thread::Shuffle{node.mode, node.result, value(node.value), value(node.lane),
                                             node.mask ? value(node.mask) : nullptr})};
             },
+            [&](const tile::WarpMultiply& node) {
+                const auto first_of = [&](const tile::Region& slots) {
+                    return address({slots.buffer, slots.offsets});
+                };
+                return Block{site.at(thread::Multiply{node.instruction, first_of(node.a), first_of(node.b),
+                                                      first_of(node.c)})};
+            },
             [&](const SyncWarp& sync) {
                 return Block{site.at(SyncWarp{sync.mask ? value(sync.mask) : nullptr})};
             },
@@ -249,8 +256,11 @@ thread::Block ScalarCode::statement(const tile::Statement& statement) const {
             [&](const tile::Break&) { return Block{site.at(thread::Break{})}; },
 
             [&](const tile::SyncThreads&) { return thread::barrier_for(site.threads, site.span); },
+            [&](const tile::SyncCluster&) { return Block{site.at(thread::ClusterBarrier{})}; },
             [&](const tile::BarrierArrive& arrive) {
-                return Block{site.at(thread::MbarrierArrive{barrier(arrive.barrier)})};
+                return Block{site.at(thread::MbarrierArrive{
+                    .barrier = barrier(arrive.barrier),
+                    .peer = arrive.peer ? value(cast(arrive.peer, DType::int32)) : nullptr})};
             },
             [&](const tile::BarrierWait& wait) {
                 return Block{site.at(

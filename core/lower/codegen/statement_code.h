@@ -20,6 +20,7 @@ std::optional<thread::Block> try_matrix_move(const Site& site, const tile::Paral
                                              const Partition& partition, const Expr& thread);
 
 // copy_code.cpp
+thread::Block lower_peer_copy(const Site& site, const tile::PeerCopy& copy);
 thread::Block lower_copy(const Site& site, const tile::Copy& copy);
 thread::Block lower_async_copy(Site site, const tile::AsyncCopy& copy);
 thread::Block lower_async_store(const Site& site, const tile::AsyncStore& store);

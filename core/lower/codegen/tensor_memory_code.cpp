@@ -19,7 +19,9 @@ const tile::BarrierArrive* commit_in(const tile::Statement& statement) {
 
 thread::Address cell_at(const Site& site, const tile::Region& region, const Expr& lane, const Expr& down,
                         const Expr& column) {
-    return {site.lowered(region.buffer), ScalarCode(site).value(cell_of(region, lane, down, column))};
+    const int first_lane = site.storage(region.buffer).tensor_memory.value().first_thread;
+    return {site.lowered(region.buffer),
+            ScalarCode(site).value(cell_of(region, lane + first_lane, down, column))};
 }
 
 thread::Block issue(const Site& site, const tile::Gemm& gemm, const GemmPlan& plan) {

@@ -2,34 +2,9 @@
 #include "core/lower/layouts/loop_partition.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/storage.h"
-#include "core/support/overloaded.h"
 
 namespace warpglass {
 namespace {
-
-struct Iterations {
-    tile::Parallel loop;
-    Distribution* distribution = nullptr;  // in the statement; null if its threads run no loop
-};
-
-Iterations iterations_of(tile::Statement& statement) {
-    return std::visit(
-        Overloaded{
-            [](tile::Parallel& loop) { return Iterations{loop, &loop.distribution}; },
-            [](tile::Fill& fill) { return Iterations{loop_of(fill), &fill.distribution}; },
-            [](tile::ConvertLayout& move) {
-                return Iterations{loop_of(tile::Copy{move.source, move.target}), &move.distribution};
-            },
-            [](tile::Copy& copy) {
-                const bool is_by_threads = copy.plan.method == CopyMethod::threads &&
-                                           copy.source.buffer->scope != Scope::tensor_memory &&
-                                           copy.target.buffer->scope != Scope::tensor_memory;
-                return is_by_threads ? Iterations{loop_of(copy), &copy.distribution} : Iterations{};
-            },
-            [](auto&) { return Iterations{}; },
-        },
-        statement.node);
-}
 
 tile::Block through_shared_memory(tile::Kernel& kernel, const Context& context,
                                   const tile::Statement& statement, const BufferRef& fragment) {

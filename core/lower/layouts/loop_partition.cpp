@@ -8,6 +8,7 @@
 #include "core/layout/inference.h"
 #include "core/lower/layouts/access_widths.h"
 #include "core/lower/storage.h"
+#include "core/support/overloaded.h"
 
 namespace warpglass {
 namespace {
@@ -122,6 +123,28 @@ std::vector<Partition> anchored(const tile::Kernel& kernel, const Uniformity& un
 }
 
 }  // namespace
+
+Iterations iterations_of(tile::Statement& statement) {
+    return std::visit(
+        Overloaded{
+            [](tile::Parallel& loop) { return Iterations{loop, &loop.distribution}; },
+            [](tile::Fill& fill) { return Iterations{loop_of(fill), &fill.distribution}; },
+            [](tile::ConvertLayout& move) {
+                return Iterations{loop_of(tile::Copy{move.source, move.target}), &move.distribution};
+            },
+            [](tile::PeerCopy& copy) {
+                return Iterations{loop_of(tile::Copy{copy.source, copy.target}), &copy.distribution};
+            },
+            [](tile::Copy& copy) {
+                const bool is_by_threads = copy.plan.method == CopyMethod::threads &&
+                                           copy.source.buffer->scope != Scope::tensor_memory &&
+                                           copy.target.buffer->scope != Scope::tensor_memory;
+                return is_by_threads ? Iterations{loop_of(copy), &copy.distribution} : Iterations{};
+            },
+            [](auto&) { return Iterations{}; },
+        },
+        statement.node);
+}
 
 LoopChoice choose_distribution(const tile::Kernel& kernel, const Rules& rules, const Uniformity& uniformity,
                                const tile::Parallel& loop, ThreadRange threads) {

@@ -23,4 +23,11 @@ LoopChoice choose_distribution(const tile::Kernel& kernel, const Rules& rules, c
 Partition partition_of(const tile::Kernel& kernel, const Uniformity& uniformity, const tile::Parallel& loop,
                        ThreadRange threads);
 
+struct Iterations {
+    tile::Parallel loop;
+    Distribution* distribution = nullptr;  // in the statement; null if its threads run no loop
+};
+
+Iterations iterations_of(tile::Statement& statement);
+
 }  // namespace warpglass

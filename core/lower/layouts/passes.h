@@ -1,6 +1,8 @@
 // Where each value is kept, and how it gets to the thread that needs it.
 #pragma once
 
+#include <functional>
+
 #include "core/analysis/uniformity.h"
 #include "core/lower/context.h"
 
@@ -19,6 +21,11 @@ tile::Kernel distribute_loops(tile::Kernel kernel, const Context& context);
 // The same for one statement that a later pass has made.
 tile::Statement distributed(tile::Kernel& kernel, const Context& context, const Uniformity& uniformity,
                             tile::Statement statement, ThreadRange threads);
+
+// Where shared memory would not suffice, fragments pass through it in rounds, a part at a time. `fits` asks
+// the allocator.
+tile::Kernel convert_in_rounds(tile::Kernel kernel, const Context& context,
+                               const std::function<bool(const tile::Kernel&)>& fits);
 
 // Registers are indexed at compile time only if the serial loops around the access are unrolled.
 tile::Kernel choose_unrolling(tile::Kernel kernel, const Context& context);

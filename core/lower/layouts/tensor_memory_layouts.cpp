@@ -35,7 +35,52 @@ bool is_inside(const tile::Region& region, size_t axis) {
     return first.low >= 0 && first.high + region.extents[axis] <= static_shape(*region.buffer)[axis];
 }
 
+struct Place {
+    int64_t first_column = 0;
+    int first_lane = 0;
+};
+
+// An A in tensor memory must lie in the same lanes as its accumulator.
+bool may_share_columns(const tile::Kernel& kernel, const BufferRef& buffer) {
+    return lane_rows(*buffer) == half_rows &&
+           !tile::any_statement(kernel.body, [&](const tile::Statement& statement) {
+               const tile::Gemm* gemm = tile::gemm_of(statement);
+               return gemm != nullptr && in_tensor_memory(gemm->a) &&
+                      (gemm->a.buffer == buffer || gemm->c.buffer == buffer);
+           });
+}
+
+std::map<BufferRef, Place> places_of(const tile::Kernel& kernel, bool packs = false) {
+    std::map<BufferRef, Place> places;
+    std::map<int64_t, int64_t> half_free;  // from a width to its first column
+    int64_t end = 0;
+    for (const BufferRef& buffer : kernel.buffers) {
+        if (buffer->scope != Scope::tensor_memory) {
+            continue;
+        }
+        const int64_t width = columns_of(*buffer);
+        const bool shares = packs && may_share_columns(kernel, buffer);
+        if (shares && half_free.contains(width)) {
+            places[buffer] = {half_free.extract(width).mapped(), warp_size / 2};
+            continue;
+        }
+        if (shares) {
+            half_free[width] = end;
+        }
+        places[buffer] = {std::exchange(end, end + width)};
+    }
+    return packs || end <= tensor_memory_columns ? places : places_of(kernel, true);
+}
+
 }  // namespace
+
+int64_t packed_columns(const tile::Kernel& kernel) {
+    int64_t columns = 0;
+    for (const auto& [buffer, place] : places_of(kernel)) {
+        columns = std::max(columns, place.first_column + columns_of(*buffer));
+    }
+    return columns;
+}
 
 int lane_rows(const Buffer& buffer) {
     return extent_from_end(static_shape(buffer), 2) % tensor_memory_lanes == 0 ? tensor_memory_lanes
@@ -111,11 +156,9 @@ void keep_in_tensor_memory(tile::Kernel& kernel, const BufferRef& buffer) {
     for (int axis = last - 2; axis >= 0; --axis) {
         layout.slots.push_back({static_cast<int>(shape[axis]), axis, 1});
     }
-    int64_t first_column = 0;
-    for (const auto& [other, storage] : kernel.storage) {
-        first_column += storage.tensor_memory ? columns_of(*other) : 0;
-    }
-    kernel.storage[buffer] = {.tensor_memory = std::move(layout), .offset = first_column};
+    const Place place = places_of(kernel).at(buffer);
+    layout.first_thread = place.first_lane;
+    kernel.storage[buffer] = {.tensor_memory = std::move(layout), .offset = place.first_column};
 }
 
 Expr cell_of(const tile::Region& region, const Expr& lane, const Expr& down, const Expr& column) {

@@ -26,6 +26,10 @@ std::optional<Message> why_not_in_lanes(const tile::Region& region);
 // Why these threads cannot move it to or from registers.
 std::optional<Message> why_no_move(const tile::Region& region, ThreadRange threads);
 
+// Where the columns would not suffice, two accumulators of 64 rows and one width share theirs: each has half
+// of every 32 lanes (PTX manual, "Layout F").
+int64_t packed_columns(const tile::Kernel& kernel);
+
 void keep_in_tensor_memory(tile::Kernel& kernel, const BufferRef& buffer);
 
 // The cell in `lane` that holds a region's values from `column` on, in its block of rows number `down`.

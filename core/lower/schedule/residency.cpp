@@ -7,7 +7,6 @@
 #include "core/isa/tensor_memory.h"
 #include "core/lower/layouts/tensor_memory_layouts.h"
 #include "core/lower/schedule/passes.h"
-#include "core/lower/select/tcgen05_selection.h"
 #include "core/lower/sync/passes.h"
 
 namespace warpglass {
@@ -80,7 +79,7 @@ int resident_blocks(const tile::Kernel& kernel, const Context& context) {
     int blocks =
         blocks_that_fit(context.target, {kernel.threads + (has_producer ? warpgroup_size : 0),
                                          has_producer ? 0 : needed, scheduled_shared_bytes(kernel, context)});
-    if (const auto columns = static_cast<int>(used_columns(kernel)); columns > 0) {
+    if (const auto columns = static_cast<int>(packed_columns(kernel)); columns > 0) {
         blocks = std::min(blocks, tensor_memory_columns / allocated_columns(columns));
     }
     if (!has_producer) {

@@ -81,8 +81,8 @@ std::optional<Message> obstacle_to_authored(const tile::Kernel& kernel) {
                                    [&](const tile::Statement& statement, ThreadRange threads) {
                                        found = found ? found : obstacle_in(kernel, statement, threads);
                                    });
-    if (!found && used_columns(kernel) > tensor_memory_columns) {
-        return too_many_columns(used_columns(kernel));
+    if (!found && packed_columns(kernel) > tensor_memory_columns) {
+        return too_many_columns(packed_columns(kernel));
     }
     return found;
 }

@@ -95,7 +95,7 @@ bool Footprints::uses_user_barriers(const thread::Step& step) const {
     bool found = false;
     thread::for_each_statement(step.body, [&](const thread::Statement& statement) {
         const auto* atomic = std::get_if<thread::Atomic>(&statement.node);
-        found = found || is_one_of<thread::NamedBarrier>(statement) ||
+        found = found || is_one_of<thread::NamedBarrier, thread::ClusterBarrier>(statement) ||
                 (atomic != nullptr && atomic->order != MemoryOrder::relaxed);
         for (const thread::Access& access : thread::own_accesses(statement)) {
             found = found || user_barriers_.contains(access.address.buffer);

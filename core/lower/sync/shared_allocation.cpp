@@ -1,5 +1,6 @@
 // The barrier pass that follows sees which buffers overlap, and orders them.
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/uniformity.h"
 #include "core/isa/tensor_memory.h"
@@ -15,8 +16,9 @@ constexpr int64_t mbarrier_bytes = 8;
 struct Life {
     int first = std::numeric_limits<int>::max();
     int last = -1;
+    std::optional<ThreadRange> role;  // of a temporary: the only threads that use it
 
-    void include(int position) { *this = {std::min(first, position), std::max(last, position)}; }
+    void include(int position) { *this = {std::min(first, position), std::max(last, position), role}; }
     bool meets(const Life& other) const { return first <= other.last && other.first <= last; }
 };
 
@@ -52,13 +54,20 @@ public:
                 lives_[buffer] = {throughout};
             }
         }
+        // Another block may be anywhere in its own code when it stores here.
+        tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+            if (const auto* copy = std::get_if<tile::PeerCopy>(&statement.node)) {
+                lives_[storage_of(copy->target.buffer)] = {throughout};
+            }
+        });
     }
 
-    // Roles run at the same time, so their order in the text says nothing about lives.
+    // Roles run at the same time, so the order in the text tells only of one role's own temporaries.
     bool meet(const BufferRef& left, const BufferRef& right) const {
         return std::ranges::any_of(lives_.at(left), [&](const Life& one) {
             return std::ranges::any_of(lives_.at(right), [&](const Life& other) {
-                return one.meets(other) || (one.meets(roles_) && other.meets(roles_));
+                return one.meets(other) ||
+                       (one.meets(roles_) && other.meets(roles_) && (!one.role || one.role != other.role));
             });
         });
     }
@@ -75,7 +84,7 @@ private:
     void trace_own(const tile::Statement& statement) {
         if (const auto* made = std::get_if<tile::Declare>(&statement.node);
             made != nullptr && kernel_.storage.at(made->buffer).memory) {
-            lives_[made->buffer].emplace_back();
+            lives_[made->buffer].push_back({.role = role_});
         }
         for (const tile::Access& access : tile::own_accesses(statement)) {
             touch(access.buffer);
@@ -105,9 +114,13 @@ private:
         for (const tile::Statement& statement : block) {
             const int start = ++position_;
             trace_own(statement);
+            const auto* role = std::get_if<tile::Role>(&statement.node);
+            const std::optional<ThreadRange> outer =
+                std::exchange(role_, role != nullptr ? role->threads : role_);
             for (const tile::Block* child : tile::child_blocks(statement)) {
                 trace(*child);
             }
+            role_ = outer;
             if (is_one_of<tile::Role>(statement) ||
                 (roles_.last >= start && !is_one_of<tile::ForEachTile>(statement))) {
                 roles_.include(start);
@@ -130,6 +143,7 @@ private:
     std::map<BufferRef, std::vector<Life>> lives_;  // a temporary has one for each Declare
     std::set<BufferRef> in_flight_;
     int position_ = 0;
+    std::optional<ThreadRange> role_;
     Life roles_;  // from the first outermost statement that holds a role to the end of the last
 };
 

@@ -70,6 +70,28 @@ private:
         out_.close_frame();
     }
 
+    // With its `place` in the block of rank `peer`, or in this one if that is null.
+    template <typename Access>
+    void emit_for(const Expr& peer, Access access, Place Access::* place) {
+        if (!peer) {
+            out_.emit(access, memory_cost);
+            return;
+        }
+        const int ranks = out_.kernel().cluster_size;
+        const Expr wanted = cast(peer, DType::uint32);
+        out_.emit(op::Assert{out_.value_of(operation(Op::less, {wanted, integer(ranks, DType::uint32)})),
+                             "the other block is in the cluster"});
+        for (int rank = 0; rank < ranks; ++rank) {
+            const Slot chosen = out_.value_of(operation(Op::equal, {wanted, integer(rank, DType::uint32)}));
+            const int frame = out_.open_frame();
+            const int branch = out_.emit(op::Branch{.condition = chosen, .depth = frame});
+            access.*place = out_.place_in(rank, access.*place);
+            out_.emit(access, memory_cost);
+            out_.skip_to_here(branch);
+            join(frame);
+        }
+    }
+
     void add(const thread::Let& let) {
         const Slot slot = lasting_slot();
         out_.emit(op::Assign{.target = slot, .source = out_.value_of(let.value)});
@@ -168,15 +190,17 @@ private:
             kind = store.atomic ? AccessKind::atomic : AccessKind::partial_store;
         }
         const Slot value = out_.value_of(store.value);
-        out_.emit(op::Store{.target = out_.place_of(store.target, kind), .value = value}, memory_cost);
+        emit_for(store.peer, op::Store{.target = out_.place_of(store.target, kind), .value = value},
+                 &op::Store::target);
     }
 
     void add(const thread::Move& move) {
         ensure(is_power_of_two(move.bytes) && move.bytes <= 16, "a Move has 1, 2, 4, 8 or 16 bytes");
-        out_.emit(op::Move{.target = out_.place_of(move.target, AccessKind::store),
-                           .source = out_.place_of(move.source, AccessKind::load),
-                           .bytes = move.bytes},
-                  memory_cost);
+        emit_for(move.peer,
+                 op::Move{.target = out_.place_of(move.target, AccessKind::store),
+                          .source = out_.place_of(move.source, AccessKind::load),
+                          .bytes = move.bytes},
+                 &op::Move::target);
     }
 
     void add(const thread::Atomic& atomic) {
@@ -309,26 +333,10 @@ private:
     }
 
     void add(const thread::MbarrierArrive& arrive) {
-        op::MbarrierArrive action{.barrier = mbarrier(arrive.barrier, AccessKind::load),
-                                  .expected_bytes = arrive.expected_bytes,
-                                  .arrives = arrive.arrives};
-        if (!arrive.peer) {
-            out_.emit(action, memory_cost);
-            return;
-        }
-        const int ranks = out_.kernel().cluster_size;
-        const Expr peer = cast(arrive.peer, DType::uint32);
-        out_.emit(op::Assert{out_.value_of(operation(Op::less, {peer, integer(ranks, DType::uint32)})),
-                             "the barrier's block is in the cluster"});
-        for (int rank = 0; rank < ranks; ++rank) {
-            const Slot chosen = out_.value_of(operation(Op::equal, {peer, integer(rank, DType::uint32)}));
-            const int frame = out_.open_frame();
-            const int branch = out_.emit(op::Branch{.condition = chosen, .depth = frame});
-            action.barrier = out_.place_in(rank, action.barrier);
-            out_.emit(action, memory_cost);
-            out_.skip_to_here(branch);
-            join(frame);
-        }
+        const op::MbarrierArrive action{.barrier = mbarrier(arrive.barrier, AccessKind::load),
+                                        .expected_bytes = arrive.expected_bytes,
+                                        .arrives = arrive.arrives};
+        emit_for(arrive.peer, action, &op::MbarrierArrive::barrier);
     }
 
     void add(const thread::MbarrierWait& wait) {

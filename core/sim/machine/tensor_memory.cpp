@@ -163,7 +163,8 @@ uint8_t* TmemRows::of(int row) const {
 
 TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns) {
     const TmemPlace tmem = locate_columns(block, warp, place, columns);
-    ensure(tmem.lane == 0, "a tcgen05.mma's operand starts in lane 0");
+    ensure(tmem.lane == 0 || (tmem.lane == warp_size / 2 && m < tensor_memory_lanes),
+           "a tcgen05.mma's operand starts in lane 0, or with 64 rows in lane 16");
     const int thread = warp.thread(first_lane(warp.active));
     const Agent queue = block.ordering.agents().wgmma(warp.number);
     // One thread's multiplies run in order (PTX manual, "Pipelined tcgen05 Instructions").

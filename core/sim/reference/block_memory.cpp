@@ -212,7 +212,8 @@ Mark BlockMemory::note_undefined_read(const View& view, int64_t position, Span s
     const auto number = static_cast<int>(known - undefined_reads_.begin());
     if (known == undefined_reads_.end()) {
         undefined_reads_.push_back(
-            {view.buffer, span, position % std::max(view.thread_stride, element_count(view.shape))});
+            {view.buffer, span,
+             unflatten(position % std::max(view.thread_stride, element_count(view.shape)), view.shape)});
     }
     return {Cause::undefined, number};
 }
@@ -223,7 +224,7 @@ void BlockMemory::undefined_reaches(Mark mark, const Message& where) const {
            say("`{0}[{1}]` is read before anything is written to it, and what is read there reaches {2}. "
                "Clear or "
                "fill `{0}` first.",
-               read.buffer->name, list_text(unflatten(read.position, views_.at(read.buffer).shape)), where));
+               read.buffer->name, list_text(read.index), where));
 }
 
 void BlockMemory::touch(const View& view, const Positions& positions, bool writes) {

@@ -62,10 +62,19 @@ struct View {
     bool is_surveyed = false;
 };
 
+// A mark of an undefined value numbers one of these. Such a value may travel within a cluster.
+struct UndefinedRead {
+    const Buffer* buffer = nullptr;
+    Span span;
+    Shape index;
+};
+using UndefinedReads = std::vector<UndefinedRead>;
+
 // Throws UserError for the kernel's faults. `span` is the statement that makes the access.
 class BlockMemory {
 public:
-    BlockMemory(const Device& device, const tile::Kernel& kernel) : device_(device), kernel_(kernel) {}
+    BlockMemory(const Device& device, const tile::Kernel& kernel, UndefinedReads& undefined_reads)
+        : device_(device), kernel_(kernel), undefined_reads_(undefined_reads) {}
 
     const Device& device() const { return device_; }
     int block_threads() const { return kernel_.threads; }
@@ -86,12 +95,6 @@ public:
     [[noreturn]] static void overrun(const View& view, const Shape& index, Span span);
 
 private:
-    struct UndefinedRead {
-        const Buffer* buffer = nullptr;
-        Span span;
-        int64_t position = 0;
-    };
-
     Mark note_undefined_read(const View& view, int64_t position, Span span);
     [[noreturn]] void undefined_reaches(Mark mark, const Message& where) const;
     void touch(const View& view, const Positions& positions, bool writes);
@@ -100,7 +103,7 @@ private:
     const tile::Kernel& kernel_;
     std::unordered_map<const Buffer*, View> views_;
     std::unordered_map<const Buffer*, std::unique_ptr<Storage>> on_chip_;
-    std::vector<UndefinedRead> undefined_reads_;
+    UndefinedReads& undefined_reads_;
     Tally tally_;
 };
 

@@ -14,10 +14,12 @@ void execute(const SyncWarp& sync, const Evaluator& evaluator, const Lanes& lane
 void execute(const Assert& assertion, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const ForeignCall& call, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Copy& copy, const Evaluator& evaluator, const Lanes& lanes);
+void execute(const tile::PeerCopy& copy, const Evaluator& evaluator, int thread, BlockMemory& peer);
 void execute(const tile::Fill& fill, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Reduce& reduce, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Scan& scan, const Evaluator& evaluator, const Lanes& lanes);
 void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& lanes);
+void execute(const tile::WarpMultiply& multiply, const Evaluator& evaluator, const Lanes& lanes);
 
 // Adds its flops to the tally, and returns the work of its products.
 int64_t count_gemm(const tile::Gemm& gemm, Tally& tally);
@@ -27,7 +29,8 @@ class Box {
 public:
     enum class Edges : uint8_t { checked, masked };
 
-    Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edges edges = Edges::checked);
+    Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edges edges = Edges::checked,
+        BlockMemory* other_block = nullptr);
 
     size_t size() const { return positions_.size(); }
     Column read() const;
@@ -35,6 +38,7 @@ public:
 
 private:
     const Evaluator& evaluator_;
+    BlockMemory& memory_;
     const View& view_;
     Positions positions_;
     Mark mark_;  // of the offsets

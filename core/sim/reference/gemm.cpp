@@ -57,9 +57,7 @@ double operand_error(Value value, DType dtype) {
                     kept - truncated_to_tfloat32(middle - value.doubt.error));
 }
 
-Factor read_factor(const tile::Region& region, bool transposed, bool is_a, const Evaluator& evaluator,
-                   int thread) {
-    const Column stored = Box(region, evaluator, thread).read();
+Factor factor_of(const Column& stored, const tile::Region& region, bool transposed, bool is_a) {
     const DType dtype = region.buffer->dtype;
     const Bits mask = is_float(dtype) && storage_bits(dtype) == 32 ? tfloat32_mask : ~Bits{0};
     const size_t height = rows_of(region);
@@ -240,12 +238,8 @@ Value rounded(double sum, double error, DType dtype, int line) {
 }
 
 void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>& b_rows, const Factor& b,
-                const Evaluator& evaluator, int thread) {
+                Column& c, Mark clear_mark, const Evaluator& evaluator) {
     const DType dtype = gemm.c.buffer->dtype;
-    const Column clear = evaluator.value(gemm.clear, {thread});
-    const Mark clear_mark = evaluator.deciding(clear);
-    const Box target(gemm.c, evaluator, thread);
-    Column c = clear.at(0) != 0 ? Column::sized(target.size()) : target.read();
     c.doubts.resize(c.size());
     Matrix sums(a.values.rows, b.values.columns);
     Matrix errors(sums.rows, sums.columns);
@@ -278,7 +272,30 @@ void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>&
             c.doubts[index] = value.doubt;
         }
     }
-    target.write(c);
+}
+
+// Calls `visit` with each lane, slot and place in the row-major matrix.
+template <typename Visit>
+void for_each_slot(const Fragment& fragment, int columns, const Visit& visit) {
+    for (int lane = 0; lane < warp_size; ++lane) {
+        for (int slot = 0; slot < count_of(fragment.slots); ++slot) {
+            const Cell cell = cell_of(fragment, lane, slot);
+            visit(lane, slot, (cell.row * columns) + cell.column);
+        }
+    }
+}
+
+Column gathered(const tile::Region& slots, const Fragment& fragment, int columns, const Evaluator& evaluator,
+                int first_thread) {
+    Column matrix = Column::sized(static_cast<size_t>(warp_size) * count_of(fragment.slots));
+    Column own;
+    for_each_slot(fragment, columns, [&](int lane, int slot, int place) {
+        if (slot == 0) {
+            own = Box(slots, evaluator, first_thread + lane).read();
+        }
+        matrix.set(place, own.value(slot));
+    });
+    return matrix;
 }
 
 }  // namespace
@@ -294,8 +311,8 @@ void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& la
     tally.work += count_gemm(gemm, tally);
 
     const int thread = lanes.front();
-    Factor a = read_factor(gemm.a, gemm.transpose_a, true, evaluator, thread);
-    Factor b = read_factor(gemm.b, gemm.transpose_b, false, evaluator, thread);
+    Factor a = factor_of(Box(gemm.a, evaluator, thread).read(), gemm.a, gemm.transpose_a, true);
+    Factor b = factor_of(Box(gemm.b, evaluator, thread).read(), gemm.b, gemm.transpose_b, false);
     std::vector<int> b_rows;
     if (gemm.metadata) {
         b_rows = kept_columns(gemm, *gemm.metadata, a, evaluator, thread);
@@ -304,7 +321,43 @@ void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& la
         scale(a, true, *gemm.scales, depth_of(gemm), evaluator, thread);
         scale(b, false, *gemm.scales, depth_of(gemm), evaluator, thread);
     }
-    accumulate(gemm, a, b_rows, b, evaluator, thread);
+    const Column clear = evaluator.value(gemm.clear, {thread});
+    const Mark clear_mark = evaluator.deciding(clear);
+    const Box target(gemm.c, evaluator, thread);
+    Column c = clear.at(0) != 0 ? Column::sized(target.size()) : target.read();
+    accumulate(gemm, a, b_rows, b, c, clear_mark, evaluator);
+    target.write(c);
+}
+
+void execute(const tile::WarpMultiply& multiply, const Evaluator& evaluator, const Lanes& lanes) {
+    const Instruction& row = *multiply.instruction;
+    const tile::Gemm gemm{.a = {.buffer = multiply.a.buffer, .extents = {row.m, row.k}},
+                          .b = {.buffer = multiply.b.buffer, .extents = {row.k, row.n}},
+                          .c = {.buffer = multiply.c.buffer, .extents = {row.m, row.n}}};
+    for (size_t first = 0; first < lanes.size(); first += warp_size) {
+        const int thread = lanes[first];
+        if (thread % warp_size != 0 || first + warp_size > lanes.size() ||
+            lanes[first + warp_size - 1] != thread + warp_size - 1) {
+            refuse(Code::deadlock, evaluator.span(),
+                   say("Only some lanes of warp {0} reach this multiply, which needs all {1}.",
+                       thread / warp_size, warp_size));
+        }
+        Tally& tally = evaluator.memory().tally();
+        tally.work += count_gemm(gemm, tally) + (int64_t{row.m} * row.k * warp_size);
+        const Factor a =
+            factor_of(gathered(multiply.a, row.a.fragment, row.k, evaluator, thread), gemm.a, false, true);
+        const Factor b =
+            factor_of(gathered(multiply.b, row.b.fragment, row.n, evaluator, thread), gemm.b, false, false);
+        Column c = gathered(multiply.c, row.c.fragment, row.n, evaluator, thread);
+        accumulate(gemm, a, {}, b, c, {}, evaluator);
+        Column own = Column::sized(count_of(row.c.fragment.slots));
+        for_each_slot(row.c.fragment, row.n, [&](int lane, int slot, int place) {
+            own.set(slot, c.value(place));
+            if (slot + 1 == std::ssize(own.bits)) {
+                Box(multiply.c, evaluator, thread + lane).write(own);
+            }
+        });
+    }
 }
 
 }  // namespace warpglass::reference

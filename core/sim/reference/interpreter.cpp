@@ -75,28 +75,53 @@ struct Task {
     }
 };
 
+class Interpreter;
+
+// The blocks that run together. It is one block, unless they reach one another.
+struct Cluster {
+    std::vector<Interpreter> blocks;
+    UndefinedReads undefined_reads;
+    int64_t arrivals = 0;  // at its barrier, in all phases
+};
+
 class Interpreter {
 public:
-    Interpreter(const Device& device, const tile::Kernel& kernel, const Observer* observer)
-        : kernel_(kernel), memory_(device, kernel), observer_(observer), role_order_(kernel) {}
-
-    Tally run(const std::array<int64_t, 3>& block) {
+    Interpreter(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block,
+                Cluster& cluster, const Observer* observer)
+        : kernel_(kernel),
+          cluster_(cluster),
+          memory_(device, kernel, cluster.undefined_reads),
+          observer_(observer),
+          role_order_(kernel) {
         Lanes lanes(kernel_.threads);
         std::iota(lanes.begin(), lanes.end(), 0);
-        Task root{.frames = {{.body = &kernel_.body, .lanes = lanes}}};
-        root.variables[kernel_.thread_index.get()].by_thread.bits.assign(lanes.begin(), lanes.end());
+        root_.frames = {{.body = &kernel_.body, .lanes = lanes}};
+        root_.variables[kernel_.thread_index.get()].by_thread.bits.assign(lanes.begin(), lanes.end());
         for (size_t axis = 0; axis < block.size(); ++axis) {
-            root.variables[kernel_.block_indices[axis].get()].by_thread = Column::of(block[axis]);
+            root_.variables[kernel_.block_indices[axis].get()].by_thread = Column::of(block[axis]);
         }
-        for (int64_t checked_at = 0; !root.finished() && !stopped_;) {
+    }
+
+    // Runs until it ends or must wait. Returns whether it got further.
+    bool advance() {
+        for (bool advanced = false;; advanced = true) {
             hindrance_.reset();
-            if (!take_turn(root)) {
-                throw UserError(hindrance_.value_or(Diagnostic{.message = verbatim("no task can go on")}));
+            if (root_.finished() || stopped_ || !take_turn(root_)) {
+                return advanced;
             }
-            if (memory_.tally().work - checked_at > work_between_cancel_checks) {
-                checked_at = memory_.tally().work;
+            if (memory_.tally().work - checked_at_ > work_between_cancel_checks) {
+                checked_at_ = memory_.tally().work;
                 memory_.device().progress.stop_if_cancelled();
             }
+        }
+    }
+
+    bool is_stopped() const { return stopped_; }
+
+    // Throws the deadlock, if it has not ended.
+    Tally conclude() {
+        if (!root_.finished()) {
+            throw UserError(hindrance_.value_or(Diagnostic{.message = verbatim("no task can go on")}));
         }
         return std::move(memory_.tally());
     }
@@ -151,15 +176,15 @@ private:
             frame.awaited_phase = barriers_.arrive(*named, evaluator, frame.lanes);
             return true;
         }
-        if (tile::may_wait(statement)) {
-            if (const std::optional<Diagnostic> hindrance =
-                    named != nullptr
-                        ? barriers_.hindrance(*named, *frame.awaited_phase, evaluator, frame.lanes)
-                        : barriers_.hindrance(std::get<tile::BarrierWait>(statement.node), evaluator,
-                                              frame.lanes)) {
-                hindrance_ = hindrance_ ? hindrance_ : hindrance;
-                return false;
-            }
+        if (is_one_of<tile::SyncCluster>(statement) && !frame.awaited_phase) {
+            frame.awaited_phase = cluster_.arrivals / cluster_threads();
+            cluster_.arrivals += std::ssize(frame.lanes);
+            return true;
+        }
+        if (const auto hindrance =
+                tile::may_wait(statement) ? hindrance_at(statement, evaluator, frame) : std::nullopt) {
+            hindrance_ = hindrance_ ? hindrance_ : hindrance;
+            return false;
         }
         frame.awaited_phase.reset();
         ++frame.next;
@@ -177,6 +202,37 @@ private:
             observe(task, statement, step.lanes);
         }
         return true;
+    }
+
+    int64_t cluster_threads() const { return std::ssize(cluster_.blocks) * kernel_.threads; }
+
+    std::optional<Diagnostic> hindrance_at(const tile::Statement& wait, const Evaluator& evaluator,
+                                           const Frame& frame) {
+        if (const auto* named = std::get_if<tile::NamedBarrier>(&wait.node)) {
+            return barriers_.hindrance(*named, frame.awaited_phase.value(), evaluator, frame.lanes);
+        }
+        if (const auto* phase = std::get_if<tile::BarrierWait>(&wait.node)) {
+            return barriers_.hindrance(*phase, evaluator, frame.lanes);
+        }
+        if (cluster_.arrivals / cluster_threads() > frame.awaited_phase.value()) {
+            return std::nullopt;
+        }
+        return Diagnostic{.code = Code::deadlock,
+                          .span = wait.span,
+                          .message = say("Only {0} of the cluster's {1} threads reach this sync, so they "
+                                         "wait forever. Let every thread of every block reach it.",
+                                         cluster_.arrivals % cluster_threads(), cluster_threads())};
+    }
+
+    Interpreter& peer_of(const Expr& peer, const Evaluator& evaluator, int thread) {
+        const Column rank = evaluator.value(peer, {thread});
+        evaluator.deciding(rank);
+        if (rank.integer(0) < 0 || rank.integer(0) >= std::ssize(cluster_.blocks)) {
+            refuse(Code::out_of_bounds, evaluator.span(),
+                   say("This names the block of rank {0}, but the cluster has {1} blocks.", rank.integer(0),
+                       cluster_.blocks.size()));
+        }
+        return cluster_.blocks[rank.integer(0)];
     }
 
     void observe(Task& task, const tile::Statement& statement, const Lanes& lanes) {
@@ -215,11 +271,27 @@ private:
     static void run(const RegisterBudget& /*budget*/, const Step& /*step*/) {}
     static void run(const tile::Directive& /*nothing is ever in flight*/, const Step& /*step*/) {}
     static void run(const tile::SyncThreads& /*sync*/, const Step& /*step*/) {}
+    static void run(const tile::SyncCluster& /*passed*/, const Step& /*step*/) {}
     static void run(const tile::NamedBarrier& /*passed*/, const Step& /*step*/) {}
     static void run(const tile::BarrierWait& /*passed*/, const Step& /*step*/) {}
 
     void run(const tile::BarrierArrive& arrive, const Step& step) {
-        barriers_.arrive(arrive, step.evaluator, step.lanes);
+        if (!arrive.peer) {
+            barriers_.arrive(arrive, step.evaluator, step.lanes);
+            return;
+        }
+        for (const int thread : step.lanes) {
+            peer_of(arrive.peer, step.evaluator, thread).barriers_.arrive(arrive, step.evaluator, {thread});
+        }
+    }
+
+    void run(const tile::PeerCopy& copy, const Step& step) {
+        const int thread = step.lanes.front();
+        Interpreter& peer = peer_of(copy.peer, step.evaluator, thread);
+        execute(copy, step.evaluator, thread, peer.memory_);
+        if (copy.barrier) {
+            peer.barriers_.arrive({*copy.barrier}, step.evaluator, {thread});
+        }
     }
 
     static void run(const tile::Role& role, const Step& step) {
@@ -419,6 +491,9 @@ private:
     }
 
     const tile::Kernel& kernel_;
+    Cluster& cluster_;
+    Task root_;
+    int64_t checked_at_ = 0;  // the work at the last look for a cancellation
     BlockMemory memory_;
     const Observer* observer_;
     RoleOrder role_order_;
@@ -431,7 +506,31 @@ private:
 
 Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block,
                 const Observer* observer) {
-    return Interpreter(device, kernel, observer).run(block);
+    const int size = kernel.cluster_rank ? kernel.cluster_size : 1;
+    const int64_t own_rank = block[0] % size;
+    if (own_rank != 0 && observer == nullptr) {
+        return {};
+    }
+    Cluster cluster;
+    cluster.blocks.reserve(size);
+    for (int rank = 0; rank < size; ++rank) {
+        cluster.blocks.emplace_back(device, kernel,
+                                    std::array{block[0] - own_rank + rank, block[1], block[2]}, cluster,
+                                    rank == own_rank ? observer : nullptr);
+    }
+    while (std::ranges::count_if(cluster.blocks, &Interpreter::advance) > 0) {
+        if (cluster.blocks[own_rank].is_stopped()) {
+            return {};
+        }
+    }
+    Tally total = cluster.blocks.front().conclude();
+    for (int rank = 1; rank < size; ++rank) {
+        const Tally tally = cluster.blocks[rank].conclude();
+        total.work += tally.work;
+        total.flops += tally.flops;
+        add_wraps(tally, total.deciding_wraps);
+    }
+    return total;
 }
 
 }  // namespace warpglass::reference

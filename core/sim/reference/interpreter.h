@@ -13,6 +13,7 @@
 
 namespace warpglass::reference {
 
+// Where the blocks of a cluster reach one another, the first stands for all and the others do nothing.
 // Throws UserError for a fault of the kernel's, and Cancelled.
 Tally run_block(const Device& device, const tile::Kernel& kernel, const std::array<int64_t, 3>& block,
                 const Observer* observer = nullptr);

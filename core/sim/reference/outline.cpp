@@ -63,6 +63,13 @@ bool is_plain(const tile::Region& region, const Evaluator& evaluator, const Lane
     return region.buffer->scope != Scope::local;
 }
 
+bool cannot_be_outlined(const tile::Kernel& kernel) {
+    return tile::reaches_peers(kernel) ||
+           tile::any_statement(kernel.body, [](const tile::Statement& statement) {
+               return is_one_of<tile::WarpMultiply>(statement);
+           });
+}
+
 }  // namespace
 
 Outline::Outline(const tile::Program& program, const std::map<const Buffer*, Usage>& usages)
@@ -70,6 +77,7 @@ Outline::Outline(const tile::Program& program, const std::map<const Buffer*, Usa
     needs_results_ = std::ranges::any_of(program.tensors, [&](const BufferRef& tensor) {
         return is_result(tensor) && deciding_.contains(tensor.get());
     });
+    needs_results_ = needs_results_ || std::ranges::any_of(program.kernels, cannot_be_outlined);
     for (const tile::Kernel& kernel : program.kernels) {
         tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) { plan(statement); });
     }

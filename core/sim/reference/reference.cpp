@@ -23,6 +23,19 @@ constexpr uint64_t trial_count = 3;
 constexpr int64_t most_trial_work = 2'000'000'000;
 constexpr size_t most_trial_bytes = size_t{32} << 20;
 
+std::vector<int64_t> in_whole_clusters(std::vector<int64_t> blocks, const tile::Kernel& kernel) {
+    if (!kernel.cluster_rank) {
+        return blocks;
+    }
+    std::set<int64_t> all;
+    for (const int64_t block : blocks) {
+        for (int rank = 0; rank < kernel.cluster_size; ++rank) {
+            all.insert(block - (block % kernel.cluster_size) + rank);
+        }
+    }
+    return {all.begin(), all.end()};
+}
+
 }  // namespace
 
 Span last_write(const tile::Program& program, const BufferRef& tensor) {
@@ -106,12 +119,12 @@ int64_t Reference::bytes_taken(const tile::Program& program, const std::vector<S
 // The first block runs alone, and shows how long all would take.
 void Reference::run_kernel(const tile::Kernel& kernel) {
     const reference::Grid grid(kernel, device_->scalars);
-    const std::vector<int64_t>* sample =
-        options_.sample && &kernel == &program_.kernels.back() ? &*options_.sample : nullptr;
-    const int64_t count = sample != nullptr ? std::ssize(*sample) : grid.blocks();
-    const auto block_at = [&](int64_t position) {
-        return sample != nullptr ? (*sample)[position] : position;
-    };
+    const std::optional<std::vector<int64_t>> sample =
+        options_.sample && &kernel == &program_.kernels.back()
+            ? std::optional(in_whole_clusters(*options_.sample, kernel))
+            : std::nullopt;
+    const int64_t count = sample ? std::ssize(*sample) : grid.blocks();
+    const auto block_at = [&](int64_t position) { return sample ? (*sample)[position] : position; };
     const auto finished = [&](int64_t /*block*/, const reference::Tally& tally) {
         ++blocks_run_;
         work_ += tally.work;
@@ -124,7 +137,7 @@ void Reference::run_kernel(const tile::Kernel& kernel) {
     const reference::Tally first = reference::run_block(*device_, kernel, grid.coordinates(block_at(0)));
     finished(0, first);
     const int64_t work = saturating_multiply(first.work, count);
-    gave_up_ = count > 1 && sample == nullptr && options_.give_up_above && work > *options_.give_up_above;
+    gave_up_ = count > 1 && !sample && options_.give_up_above && work > *options_.give_up_above;
     const bool any_order = options_.blocks_are_independent || !reads_a_tensor_it_writes(kernel, program_);
     const bool is_worth_threads = work > work_worth_threads || count > blocks_worth_threads;
     reference::run_blocks(*device_, kernel,

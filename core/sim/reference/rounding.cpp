@@ -261,6 +261,10 @@ private:
     OpInfo row_;
 };
 
+bool is_surely_zero(const Value& value) {
+    return value.bits == 0 && !value.doubt.any();
+}
+
 }  // namespace
 
 Column compute(Op op, DType result, DType operand, std::span<Column> operands, int line) {
@@ -279,6 +283,9 @@ Column compute(Op op, DType result, DType operand, std::span<Column> operands, i
     for (size_t index = 0; index < count && !is_certain; ++index) {
         const Value a = left.value(index);
         const Value b = right.value(index);
+        if (op == Op::bit_and && (is_surely_zero(a) || is_surely_zero(b))) {
+            continue;
+        }
         Doubt doubt{.mark = a.doubt.mark};
         doubt.mark.add(b.doubt.mark);
         if (!doubt.mark && (leaves_freedom || a.doubt.error != 0 || b.doubt.error != 0)) {

@@ -75,8 +75,11 @@ constexpr int64_t combining_work = 15;
 
 }  // namespace
 
-Box::Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edges edges)
-    : evaluator_(evaluator), view_(evaluator.memory().view(region.buffer)) {
+Box::Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edges edges,
+         BlockMemory* other_block)
+    : evaluator_(evaluator),
+      memory_(other_block != nullptr ? *other_block : evaluator.memory()),
+      view_(memory_.view(region.buffer)) {
     Shape origin;
     for (const Expr& offset : region.offsets) {
         const Column value = evaluator.value(offset, {thread});
@@ -95,7 +98,7 @@ Box::Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edg
 }
 
 Column Box::read() const {
-    Column values = evaluator_.memory().read(view_, positions_, evaluator_.span());
+    Column values = memory_.read(view_, positions_, evaluator_.span());
     for (size_t index = 0; mark_ && index < values.size(); ++index) {
         values.add_mark(index, mark_);
     }
@@ -106,7 +109,7 @@ void Box::write(const Column& values) const {
     if (mark_) {
         view_.storage->lose(mark_);
     }
-    evaluator_.memory().write(view_, positions_, values);
+    memory_.write(view_, positions_, values);
 }
 
 void execute(const tile::Copy& copy, const Evaluator& evaluator, const Lanes& lanes) {
@@ -116,6 +119,12 @@ void execute(const tile::Copy& copy, const Evaluator& evaluator, const Lanes& la
                         copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line);
         Box(copy.target, evaluator, thread, Box::Edges::masked).write(values);
     }
+}
+
+void execute(const tile::PeerCopy& copy, const Evaluator& evaluator, int thread, BlockMemory& peer) {
+    Box(copy.target, evaluator, thread, Box::Edges::masked, &peer)
+        .write(cast_column(Box(copy.source, evaluator, thread, Box::Edges::masked).read(),
+                           copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line));
 }
 
 void execute(const tile::Fill& fill, const Evaluator& evaluator, const Lanes& lanes) {

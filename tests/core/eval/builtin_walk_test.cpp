@@ -182,9 +182,20 @@ constexpr auto families = std::to_array<Family>({
     {"named_barrier_arrive", "$", "barrier_id: 1 | 2; thread_count: 256 | 128"},
     {"tvm_storage_sync", "$", "storage_scope: 'shared' | 'warp'"},
     {"ws", "with $: B[0] = 1", "*: 0 | 1"},
-    {"alloc_barrier", "T.barrier_arrive($)", "arrive_count: 1 | 2"},
+    {"alloc_barrier alloc_cluster_barrier", "T.barrier_arrive($)", "arrive_count: 1 | 2"},
     {"barrier_arrive mbarrier_arrive cp_async_barrier_noinc barrier_wait mbarrier_wait_parity", "$",
      "cta_id: | 1; parity: 0 | 1"},
+    {"copy_cluster",
+     "@T.prim_func\ndef main():\n  with T.ClusterKernel(2, cluster_dims=2):\n"
+     "    s, s2, s3 = [T.alloc_shared((8,), 'int32') for _ in range(3)]\n    bar = T.alloc_barrier(1)\n    $",
+     "src: s | s3; dst: s2 | s3; dst_block: 0 | 1; cluster_mask: | 3; remote_barrier: | bar", true},
+    {"ptx_mma",
+     "h, h2, c, c2 = [T.alloc_local((16,), dtype) for dtype in ['float16'] * 2 + ['float32'] * 2]\n$",
+     "dtype: 'float32' | 'float16'; shape: 'm16n8k16' | 'm16n8k8'; A_layout: 'row' | 'col'; B_layout: 'col' "
+     "| 'row';"
+     "A_dtype: 'fp16' | 'bf16'; B_dtype: 'fp16' | 'bf16'; C_dtype: 'fp32' | 'fp16'; multiplicand_a: h | h2; "
+     "a_index: 0 | 8;"
+     "multiplicand_b: h2 | h; b_index: 0 | 4; accumulator: c | c2; c_index: 0 | 4; saturate: False | True"},
     {"shfl_sync shfl_up shfl_down shfl_xor", as_value, "srcLane: 1 | 2; delta: 1 | 2"},
     {"tvm_warp_shuffle tvm_warp_shuffle_up tvm_warp_shuffle_down", as_value,
      "mask: 0xFFFFFFFF | 0xFFFF; srcLane: 1 | 2; delta: 1 | 2"},

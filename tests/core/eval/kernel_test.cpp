@@ -172,7 +172,8 @@ TEST(Kernel, MistakesAreRefusedAtTheirLine) {
              {"T.cumsum(T.alloc_shared((16,), 'bool'))", "dtype@6", "cannot hold a sum"},
              {"T.alloc_reducer((16,), 'bool')", "dtype@6", "cannot hold a sum"},
              {"if A[0]: return", "unsupported@6", "`return`"},
-             {"T.copy(M, s)\nT.sync_grid()\nT.copy(s, M)", "unsupported@7", "`s` does not survive"},
+             {"b = T.alloc_barrier(1); T.barrier_arrive(b)\nT.sync_grid()\nT.barrier_wait(b, 0)",
+              "unsupported@7", "`b` does not survive"},
              {"T.alloc_tmem((128, 128), 'float32')", "unsupported@6", "sm_100a"},
          }) {
         const std::string text = said(read(kernel_file(tiles + wrong.lines)));

@@ -282,7 +282,7 @@ TEST_F(NothingIsLost, DamagedStateAndUnreadableFilesCostOnlyAMessage) {
     write(stateFolder() + "/recovery/later.json", R"({"version": 2, "text": "x"})");
     write(path(), "x = '\xff'\n");
     start();
-    for (const QString& unreadable : {path(), folder, folder + "/absent.py", folder + "/absent.cu"}) {
+    for (const QString& unreadable : {path(), folder + "/absent.py", folder + "/absent.cu"}) {
         EXPECT_FALSE(window->openFile(unreadable));
         EXPECT_TRUE(window->notice().text().contains(unreadable));
     }

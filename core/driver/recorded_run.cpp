@@ -1,0 +1,113 @@
+#include "core/driver/recorded_run.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "core/device/toolkit.h"
+#include "core/driver/embedded.h"
+#include "core/eval/kernels/outline.h"
+#include "core/syntax/parser.h"
+
+namespace warpglass {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Empty if there is no cache folder.
+std::string cached(const char* name) {
+    const std::string cache = user_folder("XDG_CACHE_HOME", ".cache");
+    return cache.empty() ? "" : cache + "/warpglass/" + name;
+}
+
+Settings values_in(const std::string& record, ModuleFiles& seen) {
+    Settings values;
+    std::istringstream lines(read_module(record, {}, seen).value_or(""));
+    for (std::string name, value; std::getline(lines, name, '=') && std::getline(lines, value);) {
+        values[name] = value;
+    }
+    return values;
+}
+
+// A `T.const` name takes the extent of the axis that it stands on.
+void add_sizes_from_shapes(const Report& report, Settings& values) {
+    const auto tree = syntax::shared_tree(report.text);
+    for (const syntax::Node* statement : tree->statements) {
+        if (statement->kind != syntax::NodeKind::function || statement->text != report.kernel) {
+            continue;
+        }
+        for (const auto& [tensor, symbols] : eval::symbols_on_axes(*statement)) {
+            const std::string shape =
+                values.contains(tensor + ".shape") ? values.at(tensor + ".shape") : "()";
+            const std::vector<std::string> extents = eval::split_names(shape.substr(1, shape.size() - 2));
+            for (size_t axis = 0; axis < symbols.size() && extents.size() == symbols.size(); ++axis) {
+                values.emplace(symbols[axis], extents[axis]);
+            }
+        }
+    }
+}
+
+}  // namespace
+
+Recording::Recording() {
+    const fs::path folder = cached("recorder");
+    std::error_code error;
+    fs::create_directories(folder, error);
+    const fs::path recorder = folder / "sitecustomize.py";
+    if (folder.empty() || !(std::ofstream(recorder) << embedded::recorder_py << std::flush)) {
+        refuse(Code::missing_tool, {},
+               say("The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can "
+                   "write.",
+                   recorder.string()));
+    }
+    start_ = fs::last_write_time(recorder, error);
+}
+
+std::vector<std::string> Recording::around(const std::vector<std::string>& command) {
+    const char* path = std::getenv("PYTHONPATH");
+    std::vector<std::string> words{
+        "env",
+        "PYTHONPATH=" + cached("recorder") + (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
+        "WARPGLASS_RECORDS=" + cached("records")};
+    words.insert(words.end(), command.begin(), command.end());
+    return words;
+}
+
+std::vector<RecordedKernel> Recording::kernels() const {
+    const std::string records = cached("records");
+    std::vector<RecordedKernel> found;
+    std::error_code error;
+    std::error_code ignored;
+    for (fs::recursive_directory_iterator entry(records, error); !error && entry != fs::end(entry);
+         entry.increment(error)) {
+        if (ModuleFiles unwatched;
+            entry->is_regular_file(ignored) && entry->last_write_time(ignored) >= start_) {
+            found.push_back({entry->path().parent_path().string().substr(records.size()),
+                             entry->path().filename(), values_in(entry->path(), unwatched)});
+        }
+    }
+    std::ranges::sort(found, {}, [](const RecordedKernel& each) { return std::tie(each.file, each.kernel); });
+    return found;
+}
+
+Message nothing_recorded(int exit_status) {
+    return say(
+        "The program ended with status {0}, and no call of a TileLang kernel was seen. It must call one, in "
+        "a Python that is not started with `-I`, `-E` or `-S`.",
+        exit_status);
+}
+
+Settings recorded_values(const std::string& file, const Report& report, ModuleFiles& seen) {
+    std::error_code error;
+    const std::string own = fs::canonical(file, error);
+    const std::string record = cached("records") + own + "/" + report.kernel;
+    if (error || cached("records").empty() || !fs::is_regular_file(record, error)) {
+        return {};
+    }
+    Settings values = values_in(record, seen);
+    add_sizes_from_shapes(report, values);
+    return values;
+}
+
+}  // namespace warpglass
