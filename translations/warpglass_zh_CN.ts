@@ -353,6 +353,10 @@
       <translation>+ 表示还有更多线程。</translation>
     </message>
     <message>
+      <source>0, 1 or 2</source>
+      <translation>0、1 或 2</translation>
+    </message>
+    <message>
       <source>0, since the tile starts where the swizzle's pattern does.</source>
       <translation>为 0，因为分块的起点与 swizzle 图案的起点重合。</translation>
     </message>
@@ -493,6 +497,10 @@
       <translation>一个簇有 1 到 {0} 个线程块，而不是 {1} 个。</translation>
     </message>
     <message>
+      <source>A cluster's blocks along the three axes.</source>
+      <translation>一个簇沿三个轴的线程块数。</translation>
+    </message>
+    <message>
       <source>A comprehension cannot unpack its element. Add another `for`.</source>
       <translation>推导式不能解包其元素。请再加一个 `for`。</translation>
     </message>
@@ -559,6 +567,10 @@
     <message>
       <source>A kernel needs a value from this loop, which calls a library. Write the value in the file.</source>
       <translation>内核需要此循环得出的值，而它调用了库。请把值写在文件中。</translation>
+    </message>
+    <message>
+      <source>A kernel that takes a tensor of pointers can be run, but not timed.</source>
+      <translation>接受指针张量的内核可以运行，但不能计时。</translation>
     </message>
     <message>
       <source>A launch has one to three axes, not {0}.</source>
@@ -717,12 +729,8 @@
       <translation>经 swizzle 的 K 主序的一行必须容纳指令的全部深度，即 {0} 字节。</translation>
     </message>
     <message>
-      <source>A tensor can be made only from an argument that is annotated `T.ptr`, and only once from each.</source>
-      <translation>张量只能由标注为 `T.ptr` 的参数创建，且每个参数只能创建一次。</translation>
-    </message>
-    <message>
-      <source>A tensor of pointers is not supported: nothing says what they point to, so no run could be checked. Pass one tensor and a tensor of offsets into it.</source>
-      <translation>不支持指针张量：无从得知它们指向什么，因此无法检查任何运行。请传入一个张量，以及一个存放其中偏移的张量。</translation>
+      <source>A tensor can be made once from an argument that is annotated `T.ptr`, or from an element of a tensor of those.</source>
+      <translation>可以由标注为 `T.ptr` 的参数创建一次张量，或由此类指针张量的元素创建张量。</translation>
     </message>
     <message>
       <source>A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at least {0}.</source>
@@ -747,6 +755,18 @@
     <message>
       <source>A translation must come after its `{0}`.</source>
       <translation>译文必须写在它的 `{0}` 之后。</translation>
+    </message>
+    <message>
+      <source>A vector dtype is supported for values and on-chip buffers. Here, use {0} with a last axis that is {1} times as long.</source>
+      <translation>向量 dtype 可用于值和片上缓冲区。这里请改用 {0}，并把最后一个轴加长到 {1} 倍。</translation>
+    </message>
+    <message>
+      <source>A vector of the chosen lanes of these vectors.</source>
+      <translation>由这些向量中选定的分量组成的向量。</translation>
+    </message>
+    <message>
+      <source>A vector with this value in every lane.</source>
+      <translation>每个分量都是该值的向量。</translation>
     </message>
     <message>
       <source>A view of shape {0} and dtype {1} does not have as many bits as `{2}`, of shape {3} and dtype {4}.</source>
@@ -809,6 +829,10 @@
       <translation>对两个相邻元素分别做原子加。</translation>
     </message>
     <message>
+      <source>Adds two pairs, lane by lane.</source>
+      <translation>两对数逐分量相加。</translation>
+    </message>
+    <message>
       <source>All lessons</source>
       <translation>全部课程</translation>
     </message>
@@ -843,6 +867,10 @@
     <message>
       <source>An exported launcher cannot compute `{0}`. Work it out before the call, and pass it as an integer argument.</source>
       <translation>导出的启动函数无法计算 `{0}`。请在调用前算好，并作为整数参数传入。</translation>
+    </message>
+    <message>
+      <source>An exported launcher cannot take `{0}`, a tensor of pointers. Launch the emitted CUDA yourself.</source>
+      <translation>导出的启动器不能接受指针张量 `{0}`。请自行启动生成的 CUDA。</translation>
     </message>
     <message>
       <source>An exported launcher cannot take the {0} argument `{1}`. Declare it as float32, and cast it in the kernel.</source>
@@ -921,12 +949,20 @@
       <translation>`ceildiv` 的别名。</translation>
     </message>
     <message>
+      <source>Another name of `cluster_sync`.</source>
+      <translation>`cluster_sync` 的另一个名称。</translation>
+    </message>
+    <message>
       <source>Another name of `floordiv`.</source>
       <translation>`floordiv` 的别名。</translation>
     </message>
     <message>
       <source>Another name of `floormod`.</source>
       <translation>`floormod` 的别名。</translation>
+    </message>
+    <message>
+      <source>Another name of `loop_break`.</source>
+      <translation>`loop_break` 的另一个名称。</translation>
     </message>
     <message>
       <source>Another name of `max`.</source>
@@ -1013,16 +1049,16 @@
       <translation>同 `ldg32`，从共享内存读取。</translation>
     </message>
     <message>
-      <source>As `ldg32`, giving a tuple of 2 words.</source>
-      <translation>同 `ldg32`，得到 2 个字的元组。</translation>
+      <source>As `ldg32`, giving a vector of 2 words.</source>
+      <translation>同 `ldg32`，给出 2 个字的向量。</translation>
     </message>
     <message>
-      <source>As `ldg32`, giving a tuple of 4 words.</source>
-      <translation>同 `ldg32`，得到 4 个字的元组。</translation>
+      <source>As `ldg32`, giving a vector of 4 words.</source>
+      <translation>同 `ldg32`，给出 4 个字的向量。</translation>
     </message>
     <message>
-      <source>As `ldg32`, giving a tuple of 8 words.</source>
-      <translation>同 `ldg32`，得到 8 个字的元组。</translation>
+      <source>As `ldg32`, giving a vector of 8 words.</source>
+      <translation>同 `ldg32`，给出 8 个字的向量。</translation>
     </message>
     <message>
       <source>As `ldg64`, from shared memory.</source>
@@ -1055,6 +1091,10 @@
     <message>
       <source>As a &amp;PyTorch Module…</source>
       <translation>PyTorch 模块(&amp;P)…</translation>
+    </message>
+    <message>
+      <source>As a vector, a slice has up to {0} elements along the last axis of `{1}`.</source>
+      <translation>作为向量时，切片沿 `{1}` 的最后一个轴最多有 {0} 个元素。</translation>
     </message>
     <message>
       <source>Ask "who holds {0}?" or "what does lane 7 hold?".</source>
@@ -1669,6 +1709,10 @@
       <translation>示例(&amp;X)</translation>
     </message>
     <message>
+      <source>Each access picks its pointer from `{0}` again, and TMA is not used. A run takes and gives the targets as one tensor of shape {1}.</source>
+      <translation>每次访问都会重新从 `{0}` 中取出指针，且不使用 TMA。运行时以一个形状为 {1} 的张量传入和给出所指的内容。</translation>
+    </message>
+    <message>
       <source>Each block of the cluster loads half of it, for both.</source>
       <translation>簇中每个线程块各加载一半，供双方使用。</translation>
     </message>
@@ -2009,6 +2053,10 @@
       <translation>会得到一条说明：不会预留 L2 缓存。</translation>
     </message>
     <message>
+      <source>Gets a note: tensor memory is freed when the kernel ends.</source>
+      <translation>给出一条说明：张量内存在内核结束时释放。</translation>
+    </message>
+    <message>
       <source>Gets a note: the compiler derives its own fences and waits.</source>
       <translation>会得到一条说明：编译器自行推导栅栏和等待。</translation>
     </message>
@@ -2019,6 +2067,10 @@
     <message>
       <source>Gets a note: the compiler sets the register budgets.</source>
       <translation>会得到一条说明：寄存器预算由编译器设定。</translation>
+    </message>
+    <message>
+      <source>Gets a note: the threads arrive at `cluster_wait`.</source>
+      <translation>给出一条说明：线程在 `cluster_wait` 处到达。</translation>
     </message>
     <message>
       <source>Gets a note: these are flags of TileLang's own compiler.</source>
@@ -2077,8 +2129,8 @@
       <translation>以另一种形状给出相同的元素。</translation>
     </message>
     <message>
-      <source>Gives the tensor that a `ptr` argument points to.</source>
-      <translation>给出 `ptr` 参数所指向的张量。</translation>
+      <source>Gives the tensor that a `ptr` argument, or an element of a tensor of them, points to.</source>
+      <translation>给出 `ptr` 参数或指针张量的某个元素所指向的张量。</translation>
     </message>
     <message>
       <source>Go &amp;Back</source>
@@ -2119,6 +2171,10 @@
     <message>
       <source>Go to the moment</source>
       <translation>转到那一刻</translation>
+    </message>
+    <message>
+      <source>Goes on with the next iteration, as `continue` does.</source>
+      <translation>继续下一次迭代，与 `continue` 相同。</translation>
     </message>
     <message>
       <source>Heat map of the tensor</source>
@@ -2447,6 +2503,10 @@ No thread holds it.</source>
       <translation>各 lane 离开此循环的时间不同，因此其中的 `T.activemask` 没有确定的值。请让所有 lane 循环相同的次数，并把条件写进 `if`。</translation>
     </message>
     <message>
+      <source>Lanes of {0} cannot be read as another dtype.</source>
+      <translation>{0} 的分量不能按另一种 dtype 读取。</translation>
+    </message>
+    <message>
       <source>Largest error</source>
       <translation>最大误差</translation>
     </message>
@@ -2731,6 +2791,10 @@ No thread holds it.</source>
       <translation>将沿 K 按块共用缩放因子的分块相乘：每 16 个值用 e4m3 因子，每 32 个值用 e8m0 因子。</translation>
     </message>
     <message>
+      <source>Multiplies two pairs, lane by lane.</source>
+      <translation>两对数逐分量相乘。</translation>
+    </message>
+    <message>
       <source>NVRTC, which compiles CUDA for the GPU, was not found in a version that suits the driver. Run `warpglass-get-nvrtc` (in a checkout, `./run`), or `pip install nvidia-cuda-nvrtc` (`nvidia-cuda-nvrtc-cu12` for a CUDA 12 driver), or give the library's path in WARPGLASS_NVRTC.</source>
       <translation>未找到与驱动匹配的 NVRTC（用于为 GPU 编译 CUDA）。请运行 `warpglass-get-nvrtc`（在源码目录中则是 `./run`）或 `pip install nvidia-cuda-nvrtc`（CUDA 12 驱动请用 `nvidia-cuda-nvrtc-cu12`），或在 WARPGLASS_NVRTC 中给出该库的路径。</translation>
     </message>
@@ -2935,12 +2999,12 @@ No thread holds it.</source>
       <translation>无</translation>
     </message>
     <message>
-      <source>None called in the file</source>
-      <translation>文件中没有调用</translation>
-    </message>
-    <message>
       <source>None found</source>
       <translation>未找到</translation>
+    </message>
+    <message>
+      <source>None in this file</source>
+      <translation>本文件中没有</translation>
     </message>
     <message>
       <source>None of the {0} elements of `{1}` is written, since the kernel never stores to it. Store the result there, or remove the argument.</source>
@@ -3091,12 +3155,20 @@ No thread holds it.</source>
       <translation>从八行中各读一个小块，有 {0} 路 bank 冲突。</translation>
     </message>
     <message>
+      <source>One lane of a vector.</source>
+      <translation>向量的一个分量。</translation>
+    </message>
+    <message>
       <source>One of the two compiles failed, so it has no code to compare.</source>
       <translation>两次编译中有一次失败，因此没有可比较的代码。</translation>
     </message>
     <message>
       <source>One over the square root.</source>
       <translation>平方根的倒数。</translation>
+    </message>
+    <message>
+      <source>One side has {0} lanes, and the other {1}. Make them agree.</source>
+      <translation>一侧有 {0} 个分量，另一侧有 {1} 个。请使两者一致。</translation>
     </message>
     <message>
       <source>One thread asks TMA for boxes of {0} x {1}, and an mbarrier counts their bytes.</source>
@@ -3169,6 +3241,10 @@ No thread holds it.</source>
     <message>
       <source>Only an argument can have strides, and one that has cannot be viewed. Index `{0}` itself.</source>
       <translation>只有参数可以带步幅，而带步幅的参数不能创建视图。请直接索引 `{0}`。</translation>
+    </message>
+    <message>
+      <source>Only an argument of one axis can hold pointers.</source>
+      <translation>只有一维的参数才能存放指针。</translation>
     </message>
     <message>
       <source>Only float32 and float64 can be rounded in a direction, and this is {0}. Cast it first, or round to nearest.</source>
@@ -4079,6 +4155,10 @@ No thread holds it.</source>
       <translation>用 TMA 存储结果。</translation>
     </message>
     <message>
+      <source>Subtracts two pairs, lane by lane.</source>
+      <translation>两对数逐分量相减。</translation>
+    </message>
+    <message>
       <source>Such as `ssh box`, `srun --gres=gpu:1` or `kubectl exec -i pod --`. It is split into words, and nothing in it is expanded.</source>
       <translation>例如 `ssh box`、`srun --gres=gpu:1` 或 `kubectl exec -i pod --`。它只会被拆分成单词，不做任何展开。</translation>
     </message>
@@ -4443,6 +4523,10 @@ No thread holds it.</source>
       <translation>%1 的各列</translation>
     </message>
     <message>
+      <source>The condition itself.</source>
+      <translation>条件本身。</translation>
+    </message>
+    <message>
       <source>The coordinates of the element with this row-major number.</source>
       <translation>具有此行主序编号的元素的坐标。</translation>
     </message>
@@ -4611,8 +4695,8 @@ No thread holds it.</source>
       <translation>生成器的下一个 32 位值。</translation>
     </message>
     <message>
-      <source>The generator's next float32, uniform in (0, 1].</source>
-      <translation>生成器的下一个 float32，在 (0, 1] 上均匀分布。</translation>
+      <source>The generator's next float32: uniform in (0, 1], or with `dist='normal'` standard normal.</source>
+      <translation>生成器的下一个 float32：在 (0, 1] 上均匀分布；带 `dist='normal'` 时为标准正态分布。</translation>
     </message>
     <message>
       <source>The grid has more than {0} blocks, which is the most that can be put in one order. Use larger tiles.</source>
@@ -4843,6 +4927,14 @@ No thread holds it.</source>
       <translation>沿某个轴的线程块数。</translation>
     </message>
     <message>
+      <source>The number of blocks in a cluster.</source>
+      <translation>一个簇中的线程块数。</translation>
+    </message>
+    <message>
+      <source>The number of clusters along an axis.</source>
+      <translation>沿某个轴的簇数。</translation>
+    </message>
+    <message>
       <source>The number of threads along an axis.</source>
       <translation>沿某个轴的线程数。</translation>
     </message>
@@ -4853,6 +4945,10 @@ No thread holds it.</source>
     <message>
       <source>The numbers of blocks along the three axes.</source>
       <translation>沿三个轴的线程块数。</translation>
+    </message>
+    <message>
+      <source>The numbers of clusters along the three axes.</source>
+      <translation>沿三个轴的簇数。</translation>
     </message>
     <message>
       <source>The numbers of threads along the three axes.</source>
@@ -4919,6 +5015,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The place of the lowest set bit, counted from 1; 0 if there is none.</source>
       <translation>最低置位的位置，从 1 数起；没有置位时为 0。</translation>
+    </message>
+    <message>
+      <source>The pointers of `{0}` must all lead to tensors of one shape and dtype, and line {1} gives another.</source>
+      <translation>`{0}` 的指针必须都指向同一形状和 dtype 的张量，而第 {1} 行给出了另一种。</translation>
     </message>
     <message>
       <source>The producer issues it as soon as `{0}` is free.</source>
@@ -5197,6 +5297,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>线程的寄存器</translation>
     </message>
     <message>
+      <source>The threads arrive at `T.cluster_wait`, so the work between the two does not overlap the wait.</source>
+      <translation>线程在 `T.cluster_wait` 处到达，因此两者之间的工作不与等待重叠。</translation>
+    </message>
+    <message>
       <source>The threads of each element</source>
       <translation>每个元素所属的线程</translation>
     </message>
@@ -5273,6 +5377,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>编号在 `delta` 的各位上不同的那个 lane 的值。</translation>
     </message>
     <message>
+      <source>The value, kept between `-limit` and `limit`; a NaN stays one.</source>
+      <translation>限制在 `-limit` 与 `limit` 之间的值；NaN 仍为 NaN。</translation>
+    </message>
+    <message>
       <source>The value, kept within the two bounds.</source>
       <translation>限制在上下界之内的值。</translation>
     </message>
@@ -5287,6 +5395,18 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The values of {0} are only assumed. Set them, or write them into the file.</source>
       <translation>{0} 的值只是假定的。请设置它们，或把它们写入文件。</translation>
+    </message>
+    <message>
+      <source>The values of {0} are those of a captured run.</source>
+      <translation>{0} 的值来自一次捕获的运行。</translation>
+    </message>
+    <message>
+      <source>The values of {0} are those of the first call in {1}.</source>
+      <translation>{0} 的值来自 {1} 中的第一次调用。</translation>
+    </message>
+    <message>
+      <source>The vector `base`, `base + stride` and so on, to index with.</source>
+      <translation>由 `base`、`base + stride` 等组成的向量，用于索引。</translation>
     </message>
     <message>
       <source>The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has completed, and would then pass at once. Wait for each phase in turn.</source>
@@ -5437,6 +5557,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>{1} 之中没有键 {0}。</translation>
     </message>
     <message>
+      <source>There is no lane {0} among {1}.</source>
+      <translation>{1} 个分量中没有第 {0} 个。</translation>
+    </message>
+    <message>
       <source>There is no lesson `{0}`. Use one of {1}.</source>
       <translation>没有课程 `{0}`。请使用 {1} 之一。</translation>
     </message>
@@ -5567,6 +5691,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This changes a Python object once, at compile time, whatever the device's loop or branch around it does. Keep the values in `T.alloc_var` or `T.alloc_local`.</source>
       <translation>无论外层的设备循环或分支如何执行，这里都只在编译时修改一次 Python 对象。请把值放在 `T.alloc_var` 或 `T.alloc_local` 中。</translation>
+    </message>
+    <message>
+      <source>This cluster's index along an axis.</source>
+      <translation>本簇沿某个轴的索引。</translation>
     </message>
     <message>
       <source>This condition is known only at launch, so it must stand inside `with T.Kernel(...)`.</source>
@@ -6339,6 +6467,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>把这些值写入文件</translation>
     </message>
     <message>
+      <source>Write these values into the file, for all its kernels</source>
+      <translation>把这些值写入文件，用于其中所有内核</translation>
+    </message>
+    <message>
       <source>Write this as `{0}: NAME=VALUE`.</source>
       <translation>请写成 `{0}: NAME=VALUE`。</translation>
     </message>
@@ -6507,6 +6639,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`%1` 未能保存。%2 你的文本仍在这里。</translation>
     </message>
     <message>
+      <source>`'uniform'` or `'normal'`</source>
+      <translation>`'uniform'` 或 `'normal'`</translation>
+    </message>
+    <message>
       <source>`,` or `{0}`</source>
       <translation>`,` 或 `{0}`</translation>
     </message>
@@ -6667,8 +6803,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`T.{0}` 需要簇，而 {1} 没有。请选择 sm_90a 或更新的目标。</translation>
     </message>
     <message>
-      <source>`T.{0}` needs elements of 8 to 32 bits, in rows of whole words. Index `{1}` element by element.</source>
-      <translation>`T.{0}` 需要 8 到 32 位的元素，且每行由整字组成。请逐元素索引 `{1}`。</translation>
+      <source>`T.{0}` needs elements of 8 to 32 bits, in dense rows whose length is a multiple of what it moves. Index `{1}` element by element.</source>
+      <translation>`T.{0}` 需要 8 到 32 位的元素，且行连续、行长是其搬运量的倍数。请逐元素索引 `{1}`。</translation>
     </message>
     <message>
       <source>`T.{0}` needs tensor memory, which {1} lacks. Choose sm_100a, or use `T.gemm` on a fragment.</source>
@@ -6703,6 +6839,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`a` 的 `b` 次幂。</translation>
     </message>
     <message>
+      <source>`abs` in each lane of a pair.</source>
+      <translation>对一对数逐分量取 `abs`。</translation>
+    </message>
+    <message>
       <source>`barrier_arrive`, or with `cta_id` an arrival in that block of the cluster.</source>
       <translation>即 `barrier_arrive`；带 `cta_id` 时，在簇的那个线程块中到达。</translation>
     </message>
@@ -6723,8 +6863,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`except` 或 `finally`</translation>
     </message>
     <message>
+      <source>`fma` in each lane of three pairs.</source>
+      <translation>对三对数逐分量做 `fma`。</translation>
+    </message>
+    <message>
       <source>`k_start` is {0}, but must be a multiple of the {1} values that share a scale.</source>
       <translation>`k_start` 是 {0}，但它必须是共用一个缩放因子的值个数 {1} 的倍数。</translation>
+    </message>
+    <message>
+      <source>`max` in each lane of two pairs.</source>
+      <translation>对两对数逐分量取 `max`。</translation>
+    </message>
+    <message>
+      <source>`min` in each lane of two pairs.</source>
+      <translation>对两对数逐分量取 `min`。</translation>
     </message>
     <message>
       <source>`out_idx` names argument {0}, but the kernel has only {1}.</source>
@@ -7047,6 +7199,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在本次迭代的后面会再次加载</translation>
     </message>
     <message>
+      <source>`{0}` is no argument of the constructor, so it is assigned afterwards. What the constructor computed from it has not changed.</source>
+      <translation>`{0}` 不是构造函数的参数，因此在构造之后赋值。构造函数由它算出的内容没有改变。</translation>
+    </message>
+    <message>
       <source>`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one array with numpy.save, or give it as FILE.npz:KEY.</source>
       <translation>`{0}` 不是 .npy 文件，而是 numpy.savez 和 torch.save 所写的那种归档。请用 numpy.save 保存单个数组，或写成 FILE.npz:KEY。</translation>
     </message>
@@ -7287,6 +7443,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>gemm 只有在张量内存中累加时才能读取张量内存，而 `{0}` 不在其中</translation>
     </message>
     <message>
+      <source>a list of lanes</source>
+      <translation>分量的列表</translation>
+    </message>
+    <message>
       <source>a list, a tuple or a range</source>
       <translation>列表、元组或 range</translation>
     </message>
@@ -7311,12 +7471,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>一个数</translation>
     </message>
     <message>
+      <source>a number from 2 to {0}</source>
+      <translation>2 到 {0} 之间的数</translation>
+    </message>
+    <message>
       <source>a number of the block's threads</source>
       <translation>不超过线程块大小的线程数</translation>
     </message>
     <message>
       <source>a number of threads</source>
       <translation>一个线程数</translation>
+    </message>
+    <message>
+      <source>a pair of floats, of the same dtype as the others</source>
+      <translation>一对浮点数，其 dtype 与其他各对相同</translation>
     </message>
     <message>
       <source>a positive number of blocks</source>
@@ -8539,6 +8707,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>x * y, rounded as asked.</source>
       <translation>x * y，按要求舍入。</translation>
+    </message>
+    <message>
+      <source>x * y, rounded to nearest, and never fused into a sum.</source>
+      <translation>x * y，就近舍入，且绝不与加法融合。</translation>
     </message>
     <message>
       <source>x + y, rounded to nearest (`rn`), towards zero (`rz`), up (`ru`) or down (`rd`).</source>

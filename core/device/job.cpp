@@ -73,6 +73,9 @@ Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& c
         }
         for (const BufferRef& tensor : kernel.tensors) {
             call.tensors.push_back(index_of(plan, tensor));
+            const int64_t pitch =
+                tensor->pointee_pitch ? shape_of({.shape = {tensor->pointee_pitch}}, bound)[0] : 0;
+            call.pointee_bytes.push_back(pitch * storage_bits(tensor->dtype) / 8);
         }
         for (const Var& scalar : kernel.scalars) {
             call.scalars.push_back(value_of(bound, *scalar));

@@ -36,6 +36,8 @@ struct KernelCall {
     bool persistent = false;  // `grid` counts work items, and only the blocks that fit the GPU are launched
     bool overlaps_earlier = false;  // it may start while the kernel before it still runs
     bool prints = false;
+    // For each tensor: 0, or the bytes between the parts of it that the kernel gets a table of pointers to.
+    std::vector<int64_t> pointee_bytes;
 };
 
 struct Job {

@@ -34,9 +34,10 @@ struct Compilation {
 void evaluate(Compilation& compilation) {
     const CompileOptions& options = compilation.options;
     FrontEndResult front = run_front_end(
-        compilation.source, {options.folder, options.kernel, options.settings, options.arch, options.progress,
-                             options.unsaved_modules, compilation.open_values.from_project,
-                             compilation.open_values.assumed, options.file, options.caller});
+        compilation.source,
+        {options.folder, options.kernel, options.settings, options.arch, options.progress,
+         options.unsaved_modules, compilation.open_values.from_project, compilation.open_values.assumed,
+         options.file, compilation.open_values.calling_file.empty() ? "" : options.caller});
     Report& report = compilation.report;
     report.text = std::move(front.text);
     report.modules = std::move(front.modules);

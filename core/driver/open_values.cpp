@@ -102,7 +102,7 @@ public:
 
 private:
     Report attempt(const Settings& assumed) {
-        Report report = compile_({values_.from_project, assumed});
+        Report report = compile_({values_.from_project, assumed, values_.calling_file});
         attempts_ += 1 + static_cast<int>(report.path.size() / steps_for_an_attempt);
         return report;
     }
@@ -246,7 +246,10 @@ Diagnostic remark_on(const Report& report, const Settings& assumed, Severity sev
             say("Nothing gives `{0}` all its values, so these are assumed: {1}. Set your own with `--set`, "
                 "or in a `# warpglass:` comment.",
                 report.kernel, entries_text(assumed)),
-            {{say("Write these values into the file"), {}, {comment}}}};
+            {{report.kernels.size() > 1 ? say("Write these values into the file, for all its kernels")
+                                        : say("Write these values into the file"),
+              {},
+              {comment}}}};
 }
 
 // A run gives it the least value that keeps the elements apart.
@@ -286,6 +289,23 @@ Report with_assumed_values(Report plain, const CompileWith& compile, OpenValues&
     return plain;
 }
 
+// With no file, it is a recorded run's.
+void credit_the_call(Report& report, const std::string& file) {
+    std::vector<std::string> names;
+    for (Parameter& parameter : report.parameters) {
+        if (parameter.source == ParameterSource::project) {
+            parameter.source = file.empty() ? ParameterSource::recorded : parameter.source;
+            names.push_back(parameter.name);
+        }
+    }
+    if (!names.empty()) {
+        report.diagnostics.push_back(
+            {Severity::note, Code::assumed, header_in(report),
+             file.empty() ? say("The values of {0} are those of a captured run.", join(names))
+                          : say("The values of {0} are those of the first call in {1}.", join(names), file)});
+    }
+}
+
 }  // namespace
 
 Report with_open_values(Report first, const CompileOptions& options, const CompileWith& compile,
@@ -301,16 +321,17 @@ Report with_open_values(Report first, const CompileOptions& options, const Compi
         options.caller.empty() ? recorded_values(options.file, first, callers) : Settings{};
     values.from_project = recorded;
     if (recorded.empty() && (lacks_values(first) || !options.caller.empty())) {
-        values.from_project = values_from_project({.folder = options.folder,
-                                                   .kernel = first.kernel,
-                                                   .arch = options.arch,
-                                                   .progress = options.progress,
-                                                   .unsaved_modules = options.unsaved_modules,
-                                                   .file = options.file,
-                                                   .caller = options.caller},
-                                                  callers);
+        ProjectCall call = call_in_project({.folder = options.folder,
+                                            .kernel = first.kernel,
+                                            .arch = options.arch,
+                                            .progress = options.progress,
+                                            .unsaved_modules = options.unsaved_modules,
+                                            .file = options.file,
+                                            .caller = options.caller},
+                                           callers);
+        values = {.from_project = std::move(call.values), .calling_file = std::move(call.file)};
     }
-    if (values.from_project.empty()) {
+    if (recorded.empty() && values.calling_file.empty()) {
         return complete(std::move(first));
     }
     Report called = complete(compile(values));
@@ -323,11 +344,7 @@ Report with_open_values(Report first, const CompileOptions& options, const Compi
         }
         values = of_the_call;
     }
-    for (Parameter& parameter : called.parameters) {
-        parameter.source = parameter.source == ParameterSource::project && !recorded.empty()
-                               ? ParameterSource::recorded
-                               : parameter.source;
-    }
+    credit_the_call(called, values.calling_file);
     called.modules.merge(callers);
     return called;
 }

@@ -11,6 +11,7 @@ namespace warpglass {
 struct OpenValues {
     Settings from_project;
     Settings assumed;
+    std::string calling_file;  // that gave `from_project`; empty for a recorded run
 };
 
 using CompileWith = std::function<Report(const OpenValues&)>;

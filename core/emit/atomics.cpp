@@ -173,9 +173,9 @@ Code looping_atomic_call(Expressions& printer, const thread::Atomic& atomic, con
                                                      values.from_bits({bits}, dtype).text);
     const Code change{fmt::format("[&]({} {}) {{ {}return {}; }}", values.unsigned_type(dtype), bits, reading,
                                   values.to_bits(updated, dtype).text)};
+    const auto [elements, index] = printer.place(atomic.target);
     const Code previous =
-        call(update_function(printer, atomic, storage_bits(dtype)),
-             {printer.array(atomic.target.buffer), printer.print(atomic.target.index), change});
+        call(update_function(printer, atomic, storage_bits(dtype)), {elements, printer.print(index), change});
     return atomic.previous ? values.from_bits(previous, dtype) : previous;
 }
 

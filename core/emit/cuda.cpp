@@ -45,6 +45,7 @@ private:
         for (const BufferRef& tensor : kernel_.tensors) {
             names.bind(tensor.get(), tensor->name);
         }
+        printer_.scalars = kernel_.scalars;
         for (const Var& scalar : kernel_.scalars) {
             names.bind(scalar.get(), scalar->name);
         }
@@ -73,7 +74,8 @@ private:
         const std::string read_only = thread::awaits_earlier_kernel(kernel_) ? "* " : "* __restrict__ ";
         std::vector<std::string> list;
         for (const BufferRef& tensor : kernel_.tensors) {
-            const std::string type = printer_.values.element_type(tensor->dtype);
+            const std::string type =
+                printer_.values.element_type(tensor->dtype) + (tensor->pointee_pitch ? "* const" : "");
             list.push_back((printer_.is_written(storage_of(tensor))
                                 ? type + "* "
                                 : "const " + type + (tensor->may_overlap ? "* " : read_only)) +

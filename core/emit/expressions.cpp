@@ -96,13 +96,28 @@ Code Expressions::array(const BufferRef& buffer) {
     return c_cast(values.element_type(buffer->dtype) + "*", array(buffer->alias_of));
 }
 
+std::pair<Code, Expr> Expressions::place(const thread::Address& address) {
+    const BufferRef& storage = storage_of(address.buffer);
+    if (!storage->pointee_pitch) {
+        return {array(address.buffer), address.index};
+    }
+    const Expr pitch = rewrite(cast(storage->pointee_pitch, address.index->dtype), [&](const Expr& node) {
+        const auto own =
+            std::ranges::find(scalars, node->variable ? node->variable->name : "", &Variable::name);
+        return own != scalars.end() ? use(*own) : node;
+    });
+    return {subscript(array(storage), print(simplify(binary(Op::floor_divide, address.index, pitch)))),
+            simplify(binary(Op::floor_modulo, address.index, pitch))};
+}
+
 Code Expressions::pointer(const thread::Address& address) {
-    if (is_constant(address.index, 0)) {
-        return array(address.buffer);
+    const auto [elements, index] = place(address);
+    if (is_constant(index, 0)) {
+        return elements;
     }
     const int per_byte =
         address.buffer->scope == Scope::barrier ? 1 : 8 / storage_bits(address.buffer->dtype);
-    return prefix("&", subscript(array(address.buffer), scaled_down(address.index, per_byte)));
+    return prefix("&", subscript(elements, scaled_down(index, per_byte)));
 }
 
 Code Expressions::scaled_down(const Expr& index, int divisor) {
@@ -110,16 +125,17 @@ Code Expressions::scaled_down(const Expr& index, int divisor) {
 }
 
 Code Expressions::load(const ExprNode& node) {
-    const Code index = print(node.arguments.front());
+    const auto [elements, position] = place({node.buffer, node.arguments.front()});
+    const Code index = print(position);
     if (is_sub_byte(node.dtype)) {
         const std::string getter =
             fmt::format("get_packed{}<{}>", atomic_loads.covers(node.buffer) ? "_atomically" : "",
                         storage_bits(node.dtype));
-        const Code bits = values.helper(getter, {array(node.buffer), index});
+        const Code bits = values.helper(getter, {elements, index});
         const bool needs_no_mask = info(node.dtype).kind == NumberKind::unsigned_integer;
         return needs_no_mask ? c_cast("int", bits) : values.from_bits(bits, node.dtype);
     }
-    const Code element = subscript(array(node.buffer), index);
+    const Code element = subscript(elements, index);
     return node.dtype == DType::boolean ? infix(element, "!=", number(0)) : element;
 }
 

@@ -21,6 +21,10 @@ public:
     // The buffer as an array of its element_type.
     Code array(const BufferRef& buffer);
 
+    // The array that holds the element, and its index there. They differ from the address's own behind a
+    // pointer.
+    std::pair<Code, Expr> place(const thread::Address& address);
+
     // The byte that holds the element.
     Code pointer(const thread::Address& address);
 
@@ -34,6 +38,7 @@ public:
     Values values;
     Names names;
     thread::AtomicLoads atomic_loads;
+    std::vector<Var> scalars;  // the kernel's, which a variant puts in place of the program's
 
 private:
     Code load(const ExprNode& node);

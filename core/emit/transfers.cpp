@@ -93,20 +93,20 @@ Code pointer_in(Expressions& printer, const Expr& peer, const thread::Address& a
 }
 
 Code store_code(Expressions& printer, const thread::Store& store) {
-    const auto& [buffer, index] = store.target;
+    const BufferRef& buffer = store.target.buffer;
     printer.note_write(buffer);
     const Code value = printer.print(store.value);
     if (store.peer) {
         return {"*" + pointer_in(printer, store.peer, store.target).text + " = " + value.text};
     }
+    const auto [elements, index] = printer.place(store.target);
     if (!is_sub_byte(buffer->dtype)) {
-        return {subscript(printer.array(buffer), printer.print(index)).text + " = " + value.text};
+        return {subscript(elements, printer.print(index)).text + " = " + value.text};
     }
     const bool atomically = store.atomic && buffer->scope != Scope::local;
     return printer.values.helper(
         fmt::format("set_packed{}<{}>", atomically ? "_atomically" : "", storage_bits(buffer->dtype)),
-        {printer.array(buffer), printer.print(index),
-         is_float(buffer->dtype) ? member(value, "bits") : value});
+        {elements, printer.print(index), is_float(buffer->dtype) ? member(value, "bits") : value});
 }
 
 Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy) {
@@ -114,7 +114,11 @@ Code async_copy_call(Expressions& printer, const thread::AsyncCopy& copy) {
     const std::string name = fmt::format("cp_async_{}{}", copy.bytes, guarded ? "_or_zeros" : "");
     printer.prelude.use(name, [&] { return async_copy_function(name, copy.bytes, guarded); });
     const Code to = printer.pointer(copy.target);
-    const Code from = printer.pointer(copy.source);
+    // The address is made even where nothing is read, and a table of pointers must not be overrun for it.
+    const auto& [source, index] = copy.source;
+    const bool is_masked_table = storage_of(source)->pointee_pitch && copy.valid;
+    const Code from = printer.pointer(
+        {source, is_masked_table ? select(copy.valid, index, integer(0, index->dtype)) : index});
     return guarded ? call(name, {to, from, printer.print(copy.valid)}) : call(name, {to, from});
 }
 

@@ -28,6 +28,7 @@ constexpr auto topics = std::to_array<Topic>({
     {"Finding bits", eval::bit_search_builtins},
     {"Directed rounding", eval::ieee_builtins},
     {"Inverse functions", eval::inverse_function_builtins},
+    {"Vectors", eval::vector_builtins},
     {"Threads and barriers", eval::thread_builtins},
     {"Clusters", eval::cluster_builtins},
     {"Warps", eval::warp_builtins},
@@ -118,7 +119,7 @@ std::optional<eval::Value> eval::find_language_member(Interpreter& in, const std
         return value_of_row(in, *row->second);
     }
     const auto dtype = find_dtype(name);
-    return dtype ? std::optional(dtype_value(*dtype)) : std::nullopt;
+    return dtype ? std::optional(dtype_value(*dtype)) : vector_dtype(in, name);
 }
 
 eval::Value eval::language_member(Interpreter& in, const std::string& name) {

@@ -35,7 +35,8 @@ void with_file(const std::string& source, const std::string& folder, const Front
     });
 }
 
-Settings values_in_file(const std::string& path, const FrontEndOptions& options, ModuleFiles& seen) {
+std::optional<Settings> values_in_file(const std::string& path, const FrontEndOptions& options,
+                                       ModuleFiles& seen) {
     int64_t spare_bytes = int64_t{256} << 10;
     const FrontEndOptions own{.folder = import_root_of(options.folder),
                               .arch = options.arch,
@@ -48,7 +49,7 @@ Settings values_in_file(const std::string& path, const FrontEndOptions& options,
                std::filesystem::equivalent(*file, options.file, error);
     };
     ModuleFiles read;
-    Settings values;
+    std::optional<Settings> values;
     const std::string source = read_module(path, options.unsaved_modules, read).value_or("");
     with_file(source, std::filesystem::path(path).parent_path(), own,
               [&](eval::Interpreter& in, eval::Module& file) {
@@ -61,7 +62,7 @@ Settings values_in_file(const std::string& path, const FrontEndOptions& options,
                   values = eval::settings_of_call(in, is_wanted);
                   read.merge(in.module_files);
               });
-    if (!values.empty() || !options.caller.empty()) {
+    if (values || !options.caller.empty()) {
         seen.merge(read);
     }
     return values;
@@ -78,8 +79,9 @@ std::vector<std::string> possible_callers(const FrontEndOptions& options) {
             std::error_code error;
             return std::filesystem::equivalent(path, other, error);
         };
-        if (read_module(path, options.unsaved_modules, unwatched).value_or("").find(options.kernel + "(") !=
-                std::string::npos &&
+        const std::string text = read_module(path, options.unsaved_modules, unwatched).value_or("");
+        if ((text.find(options.kernel + "(") != std::string::npos ||
+             text.find(options.kernel + " as ") != std::string::npos) &&
             !is_same(options.file) && std::ranges::none_of(callers, is_same)) {
             callers.push_back(path);
         }
@@ -99,14 +101,17 @@ std::vector<std::string> possible_callers(const FrontEndOptions& options) {
 
 }  // namespace
 
-Settings values_from_project(const FrontEndOptions& options, ModuleFiles& seen) {
+ProjectCall call_in_project(const FrontEndOptions& options, ModuleFiles& seen) {
     if (!options.caller.empty()) {
-        return values_in_file(options.caller, options, seen);
+        const std::optional<Settings> values = values_in_file(options.caller, options, seen);
+        return values ? ProjectCall{options.caller, *values} : ProjectCall{};
     }
     for (const std::string& path :
          options.file.empty() ? std::vector<std::string>{} : possible_callers(options)) {
-        if (Settings values = values_in_file(path, options, seen); !values.empty()) {
-            return values;
+        Settings values = values_in_file(path, options, seen).value_or(Settings{});
+        std::erase_if(values, [](const auto& entry) { return entry.second.empty(); });
+        if (!values.empty()) {
+            return {path, values};
         }
     }
     return {};

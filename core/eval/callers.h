@@ -8,9 +8,14 @@
 
 namespace warpglass {
 
-// The values of the first call of `options.kernel` that `options.caller` makes, or else any file of the
+struct ProjectCall {
+    std::string file;  // empty if there is no call
+    Settings values;   // a launcher's is empty where only running it could give the value
+};
+
+// The first call of `options.kernel` that `options.caller` makes, or else any file of the
 // project around `options.file`. The files that gave them are noted in `seen`.
-Settings values_from_project(const FrontEndOptions& options, ModuleFiles& seen);
+ProjectCall call_in_project(const FrontEndOptions& options, ModuleFiles& seen);
 
 struct LaunchedKernel {
     std::string path;

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/eval/builtin.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/syntax/utf8.h"
 
@@ -144,6 +145,11 @@ DType to_dtype(const Interpreter& in, const Value& value) {
         return *dtype;
     }
     require_known(in, value);
+    if (const auto vector = vector_type_in(value)) {
+        in.fail(Code::unsupported, say("A vector dtype is supported for values and on-chip buffers. Here, "
+                                       "use {0} with a last axis that is {1} times as long.",
+                                       name_of(vector->dtype), vector->lanes));
+    }
     std::vector<std::string> names;
     for (const DTypeInfo& row : all_dtypes()) {
         names.emplace_back(row.name);

@@ -75,7 +75,8 @@ void refuse_missing(const Function& kernel, const std::vector<std::string>& name
 }
 
 tile::Program build_program(Interpreter& in, Function& kernel, const std::string& text) {
-    const eval::KernelCall* call = eval::first_call_of(in, kernel);
+    // A launcher's call stands for the file's own.
+    const eval::KernelCall* call = in.options.caller.empty() ? eval::first_call_of(in, kernel) : nullptr;
     if (call != nullptr) {
         for (const auto& [name, binding] : call->globals) {
             kernel.module->globals.names[name] = binding;

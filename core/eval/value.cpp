@@ -62,6 +62,16 @@ private:
             }
             return shared == first->keys.size() && shared == second.keys.size();
         }
+        if (const auto* first = left.as<Record>(); first != nullptr && first->fields.contains(compared_key)) {
+            const Record& second = *right.as<Record>();
+            return first->type == second.type && second.fields.contains(compared_key) &&
+                   std::ranges::all_of(
+                       first->fields.at(compared_key).value.as<Sequence>()->items, [&](const Value& field) {
+                           const std::string& name = field.as<Text>()->text;
+                           return second.fields.contains(name) &&
+                                  alike(first->fields.at(name).value, second.fields.at(name).value);
+                       });
+        }
         if (const auto* first = left.as<Native>()) {
             return first->row == right.as<Native>()->row;
         }

@@ -149,6 +149,9 @@ struct Record {
     int control = 0;
 };
 
+// Of a dataclass's instance: the names of the fields that `==` compares. No Python name has a space.
+inline constexpr const char* compared_key = "its compared fields";
+
 struct Environment {
     Names names;
     Environment* parent = nullptr;
@@ -239,6 +242,7 @@ struct RegionValue {
     std::vector<Expr> offsets;
     std::vector<Expr> extents;
     std::vector<Origin> origins;
+    bool is_pointee = false;  // it is a tensor of its own to the author, without the first axis
 };
 
 struct TensorType {

@@ -56,6 +56,14 @@ std::optional<ExportForm> export_form_for_file(std::string_view path) {
 ExportedKernel export_kernel(const Report& report, ExportForm form) {
     ensure(report.ok(), "only a kernel that compiles is exported");
     refuse_assumed_values(report);
+    for (const BufferRef& tensor : report.program ? report.program->tensors : std::vector<BufferRef>{}) {
+        if (tensor->pointee_pitch) {
+            refuse(Code::unsupported, tensor->span,
+                   say("An exported launcher cannot take `{0}`, a tensor of pointers. Launch the emitted "
+                       "CUDA yourself.",
+                       tensor->name));
+        }
+    }
     return row_of(form).print(exporting::host_program(report));
 }
 

@@ -85,6 +85,9 @@ struct Buffer {
     std::vector<Expr> strides;  // global, in elements, one for each axis; empty if it is dense and row-major
     bool may_overlap = false;   // global: the author says that a caller may pass memory that it shares
     bool is_ours = false;       // the compiler made it, so no fault on it is the author's
+    // Set for a tensor of pointers. In the IR their targets lie in one flat tensor, this many elements apart;
+    // the kernel is given the pointers, and each access picks one.
+    Expr pointee_pitch;
 };
 
 Shape static_shape(const Buffer& buffer);

@@ -247,6 +247,7 @@ void describe(Notation& io, Kernel* kernel, BufferRef& buffer) {
     if (io.maybe(!fields.strides.empty(), " with strides (")) {
         io.list(fields.strides, ")");
     }
+    io.option(", a pointer for each ", fields.pointee_pitch);
     io.flag(", may overlap", fields.may_overlap);
     io.flag(", ours", fields.is_ours);
     if (kernel == nullptr || fields.scope == Scope::global) {

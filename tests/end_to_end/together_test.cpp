@@ -27,7 +27,7 @@ TEST(Clusters, ABlockSendsItsRowToTheNext) {
             const int block = at / width;
             wanted[(((block / 4 * 4) + ((block + 1) % 4)) * width) + (at % width)] = rows[at];
         }
-        for (const char* order : {"barrier", "sync", "arrival"}) {
+        for (const char* order : {"barrier", "sync", "halves", "grid", "arrival"}) {
             const Subject subject =
                 together("pass_round", {{"order", order}, {"width", std::to_string(width)}});
             EXPECT_TRUE(subject.gives({{"X", x}}, "Y", wanted)) << order;
@@ -43,6 +43,20 @@ TEST(Clusters, AStoreThatNothingOrdersIsARaceAndASyncThatOneMissesADeadlock) {
     EXPECT_FALSE(together("pass_round", {{"order", "'sync in one'"}}).simulate().ok());
     EXPECT_THAT(all_messages(together("pass_round", {}, Arch::sm_80).compiled().diagnostics),
                 HasSubstr("needs clusters"));
+}
+
+TEST(Clusters, ABlockKnowsItsClustersPlace) {
+    EXPECT_TRUE(together("places").gives(
+        {}, "Y", {232, 232, 1232, 1232, 2232, 2232, 232, 232, 1232, 1232, 2232, 2232}));
+}
+
+TEST(GridSync, EachRoleKeepsItsOwnVariableAndACopyLandsFirst) {
+    const Tensor x = integers({4, 256}, 3, -9, 9);
+    Values wanted = values_of(x);
+    for (size_t at = 0; at < wanted.size(); ++at) {
+        wanted[at] += at % 256 < 128 ? 100 : 200;
+    }
+    EXPECT_TRUE(together("roles_and_a_copy_across").gives({{"X", x}}, "Y", wanted));
 }
 
 TEST(Clusters, WgmmaReadsWhatAPeerStored) {

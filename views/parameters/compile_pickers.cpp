@@ -110,8 +110,7 @@ void CompilePickers::refresh() {
     kernels_->setCurrentIndex(report ? kernels_->findText(toText(report->kernel)) : -1);
 
     variants_->addItems(variantLabels(variantValues_));
-    variants_->setPlaceholderText(variantValues_.empty() ? tr("None called in the file")
-                                                         : tr("Your own values"));
+    variants_->setPlaceholderText(variantValues_.empty() ? tr("None in this file") : tr("Your own values"));
     const auto current =
         std::find_if(variantValues_.begin(), variantValues_.end(),
                      [&](const Settings& variant) { return isInEffect(variant, report->parameters); });

@@ -52,11 +52,12 @@ private:
                         .arg(QFileInfo(launcher).fileName(), toText(kernels[shown].name)));
         for (size_t step = 1; step < std::min(kernels.size(), mostOffered + 1); ++step) {
             const size_t other = (shown + step) % kernels.size();
-            notice.addChoice(toText(kernels[other].name), [this, launcher, kernels, other] {
-                QMetaObject::invokeMethod(
-                    this, [this, launcher, kernels, other] { offer(launcher, kernels, other); },
-                    Qt::QueuedConnection);
-            });
+            notice.addChoice(
+                tr("Show %1").arg(toText(kernels[other].name)), [this, launcher, kernels, other] {
+                    QMetaObject::invokeMethod(
+                        this, [this, launcher, kernels, other] { offer(launcher, kernels, other); },
+                        Qt::QueuedConnection);
+                });
         }
         notice.addChoice(tr("Dismiss"), {});
     }

@@ -26,6 +26,7 @@ constexpr int sideWidth = 240;
 
 // Wider than this, the editor's lines are mostly empty, and the room goes to the panels.
 constexpr int widestEditor = 900;
+constexpr int narrowestRoom = 700;  // with less, the Problems panel would get no width
 constexpr int widestTourEditor = 600;
 
 }  // namespace
@@ -191,6 +192,7 @@ void Workbench::shareRoom() {
             room -= sideWidth;
         }
     }
+    room = std::max(room, narrowestRoom);
     const int editorWidth = std::min(room * 42 / 100, widestEditor);
     const int panelWidth = (room - editorWidth) / 2;
     const int parametersWidth = std::clamp(editorWidth * 2 / 5, 220, 320);

@@ -32,6 +32,18 @@ DeviceBuffer::DeviceBuffer(size_t bytes) : bytes_(bytes) {
     check(driver().fill(start, guard_value, bytes + (2 * guard_bytes)), "cuMemsetD8");
 }
 
+cuda::DevicePointer DeviceBuffer::pointers(int64_t pitch) const {
+    if (!pointers_) {
+        Tensor table = zeros(DType::uint64, {ceil_div(static_cast<int64_t>(bytes_), pitch)});
+        for (int64_t entry = 0; entry < table.shape[0]; ++entry) {
+            store_element(table.bytes.data(), table.dtype, entry, address_ + (entry * pitch));
+        }
+        pointers_ = std::make_shared<DeviceBuffer>(table.bytes.size());
+        pointers_->upload(table);
+    }
+    return pointers_->address();
+}
+
 void DeviceBuffer::upload(const Tensor& tensor) const {
     if (bytes_ > 0) {
         check(driver().upload(address_, tensor.bytes.data(), bytes_), "cuMemcpyHtoD");

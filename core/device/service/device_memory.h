@@ -22,6 +22,9 @@ public:
 
     cuda::DevicePointer address() const { return address_; }
 
+    // Of a table of the addresses that lie this many bytes apart here. It is made at first use.
+    cuda::DevicePointer pointers(int64_t pitch) const;
+
     void upload(const Tensor& tensor) const;
     void download(Tensor& tensor) const;
     void enqueue_copy_from(const DeviceBuffer& other) const;
@@ -32,6 +35,7 @@ private:
     size_t bytes_;
     cuda::DevicePointer address_ = 0;
     Release release_;
+    mutable std::shared_ptr<DeviceBuffer> pointers_;
 };
 
 // One buffer for each of a job's tensors.

@@ -129,7 +129,9 @@ void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
     const KernelCall& kernel = job_.calls[call];
     std::vector<uint64_t> words;
     for (const size_t tensor : kernel.tensors) {
-        words.push_back(tensors.at(tensor).address());
+        const int64_t pitch =
+            words.size() < kernel.pointee_bytes.size() ? kernel.pointee_bytes[words.size()] : 0;
+        words.push_back(pitch != 0 ? tensors.at(tensor).pointers(pitch) : tensors.at(tensor).address());
     }
     words.insert(words.end(), kernel.scalars.begin(), kernel.scalars.end());
     std::vector<cuda::TensorMap> maps;
@@ -208,6 +210,13 @@ void LoadedJob::wait_for(size_t call, double limit_seconds) const {
 }
 
 void LoadedJob::enqueue(const DeviceTensors& tensors) const {
+    for (const KernelCall& kernel : job_.calls) {
+        // Its table would be uploaded within the graph that is timed.
+        if (std::ranges::any_of(kernel.pointee_bytes, std::identity{})) {
+            refuse(Code::unsupported, kernel.span,
+                   say("A kernel that takes a tensor of pointers can be run, but not timed."));
+        }
+    }
     for (size_t call = 0; call < job_.calls.size(); ++call) {
         launch(call, tensors);
     }

@@ -6,6 +6,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/negative_indices.h"
 #include "core/eval/device/regions.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
 
@@ -155,6 +156,10 @@ tile::BarrierSlot barrier_slot(Interpreter& in, const Value& barrier) {
 }
 
 void store_to(Interpreter& in, const Value& place, const Value& value) {
+    if (is_vector(place) || is_vector(value)) {
+        store_lanes(in, place, value);
+        return;
+    }
     if (place.kind == Kind::region) {
         const bool copies =
             value.kind == Kind::region || (value.kind == Kind::buffer && !is_device_scalar(value));
@@ -176,6 +181,9 @@ void store_to(Interpreter& in, const Value& place, const Value& value) {
 }
 
 Value snapshot(Interpreter& in, const std::string& name, const Value& value) {
+    if (is_vector(value)) {
+        return lane_by_lane(in, {value}, [&](const Values& lane) { return snapshot(in, name, lane[0]); });
+    }
     if (!is_device_scalar(value) || !in.builder->in_kernel() ||
         (value.kind == Kind::symbolic && value.as<Symbolic>()->pointer != Pointer::none)) {
         return value;

@@ -69,6 +69,11 @@ bool starts_by_overwriting(const tile::Block& block, const BufferRef& buffer) {
     return target.buffer == buffer && is_whole(target);
 }
 
+bool sends_to_peers(const tile::Block& block) {
+    return tile::any_statement(
+        block, [](const tile::Statement& statement) { return is_one_of<tile::PeerCopy>(statement); });
+}
+
 // Gives the launch after a sync what it needs of the one before: it runs again what reads no memory, and all
 // else passes through a scratch tensor with a part for each block.
 class Handover {
@@ -83,11 +88,20 @@ public:
             changed.merge(is_repeatable(earlier) ? std::set<const Buffer*>{} : storage_used({earlier}));
         }
         tile::Block zeroing;
-        for (const BufferRef& buffer : before_.buffers) {
-            if (needed.contains(buffer.get()) && changed.contains(buffer.get()) &&
-                !starts_by_overwriting(after_, buffer)) {
-                keep(buffer, zeroing);
-            }
+        std::vector<BufferRef> kept;
+        std::ranges::copy_if(before_.buffers, std::back_inserter(kept), [&](const BufferRef& buffer) {
+            return needed.contains(buffer.get()) && changed.contains(buffer.get()) &&
+                   !starts_by_overwriting(after_, buffer);
+        });
+        const bool keeps_shared = std::ranges::count(kept, Scope::shared, &Buffer::scope) > 0;
+        if (keeps_shared) {
+            order_with_other_writers();
+        }
+        for (const BufferRef& buffer : kept) {
+            keep(buffer, zeroing);
+        }
+        if (keeps_shared && !zeroing.empty() && sends_to_peers(before_.body)) {
+            zeroing.push_back({tile::SyncCluster{}, sync_});
         }
         for (auto earlier = before_.body.rbegin(); earlier != before_.body.rend(); ++earlier) {
             const Var bound = tile::variable_bound_by(*earlier);
@@ -113,6 +127,26 @@ public:
     }
 
 private:
+    // What is on its way to shared memory lands before that is saved, and nothing is sent before it is
+    // restored.
+    void order_with_other_writers() {
+        const auto is_in_flight = [](const tile::Statement& statement) {
+            const auto* copy = std::get_if<tile::Copy>(&statement.node);
+            return copy != nullptr && copy->deferred;
+        };
+        if (tile::any_statement(before_.body, is_in_flight)) {
+            saving_.push_back({tile::Directive{tile::Directive::Kind::commit_copies}, sync_});
+            saving_.push_back({tile::Directive{tile::Directive::Kind::wait_for_copies}, sync_});
+            saving_.push_back({tile::SyncThreads{}, sync_});
+        }
+        if (sends_to_peers(before_.body)) {
+            saving_.push_back({tile::SyncCluster{}, sync_});
+        }
+        if (sends_to_peers(after_)) {
+            after_.insert(after_.begin(), {tile::SyncCluster{}, sync_});
+        }
+    }
+
     // With the leading indices of this block's, or this thread's, part.
     std::pair<BufferRef, std::vector<Expr>> scratch_for(const std::string& name, DType dtype,
                                                         const Shape& shape, bool per_thread) {
@@ -155,7 +189,11 @@ private:
         const Shape shape = static_shape(*buffer);
         const Expr zero = constant(0, buffer->dtype);
         const bool is_own = buffer->scope == Scope::local;
-        const bool varies = is_own && !uniformity_.is_uniform(load(buffer, tile::whole(buffer).offsets));
+        const auto is_a_role_that_writes = [&](const tile::Statement& statement) {
+            return is_one_of<tile::Role>(statement) && tile::writes({statement}, buffer);
+        };
+        const bool varies = is_own && (!uniformity_.is_uniform(load(buffer, tile::whole(buffer).offsets)) ||
+                                       tile::any_statement(before_.body, is_a_role_that_writes));
         auto [tensor, indices] = scratch_for(buffer->name, buffer->dtype, shape, varies);
         if (is_own) {
             const auto kept = [&tensor = tensor, &indices = indices](const std::vector<Expr>& element) {

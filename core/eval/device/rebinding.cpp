@@ -4,6 +4,7 @@
 
 #include "core/eval/conversions.h"
 #include "core/eval/device/builder.h"
+#include "core/eval/device/vectors.h"
 
 namespace warpglass::eval {
 namespace {
@@ -29,7 +30,8 @@ bool is_uncertain(const Builder& builder, const Binding& binding) {
 
 void note_use(Interpreter& in, const std::string& name, Binding& binding) {
     const Builder& builder = *in.builder;
-    if (binding.value.kind == Kind::symbolic && !builder.is_open(binding.block)) {
+    if ((binding.value.kind == Kind::symbolic || is_vector(binding.value)) &&
+        !builder.is_open(binding.block)) {
         in.fail(say(
             "`{0}` was given its value inside a loop or a branch that has ended, and such a value does not "
             "outlive its block. Make it a variable first, with `{0} = T.alloc_var(dtype)`.",

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "core/eval/kernels/comment_entries.h"
+#include "core/eval/kernels/outline.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 #include "core/syntax/literals.h"
 #include "core/syntax/parser.h"
@@ -36,8 +38,35 @@ bool is_object(const Value& value) {
     return value.kind == Kind::record || value.kind == Kind::function;
 }
 
-// Bare words are strings, and `T.float16` and `torch.float16` are dtypes. A call or a lambda sees the file's
-// own names instead.
+std::string shown(const Value& value) {
+    const auto* record = value.as<Record>();
+    return record == nullptr              ? repr(value)
+           : is_enumeration_member(value) ? record->type + "." + to_display(record->fields.at("name").value)
+           : is_class(value)              ? to_display(record->fields.at("__name__").value)
+                                          : record->type + "(...)";
+}
+
+// Of a kernel or its factory: an argument, or a size that it names.
+bool is_parameter_in(const syntax::Tree& tree, const std::string& name) {
+    bool found = false;
+    for (const Node* statement : tree.statements) {
+        const bool counts = statement->kind == NodeKind::function && builds_a_kernel(*statement);
+        syntax::walk(*statement, [&](const Node& node) {
+            const bool names_sizes =
+                node.kind == NodeKind::call && node.children.size() > 1 && node[1].kind == NodeKind::string &&
+                (node[0].text == "const" || node[0].text == "dynamic" || node[0].text == "symbolic");
+            const bool is_argument =
+                node.kind == NodeKind::parameter || node.kind == NodeKind::keyword_parameter;
+            found = found || (counts && is_argument && node.text == name) ||
+                    (names_sizes && spells_word(node[1].text, name));
+            return !found;
+        });
+    }
+    return found;
+}
+
+// Bare words are strings, and `T.float16` and `torch.float16` are dtypes. A call, a lambda or a class's
+// member sees the file's own names instead.
 Value evaluate_setting(Interpreter& in, const std::string& text, Module* file) {
     Module* module = in.create(Module{.tree = syntax::parse_file(decode_source(text).text)});
     const std::vector<const Node*>& statements = module->tree->statements;
@@ -50,7 +79,11 @@ Value evaluate_setting(Interpreter& in, const std::string& text, Module* file) {
     Frame frame{.environment = &module->globals, .module = module};
     const Temporarily<Frame*> entered(in.frame, &frame);
     const Node& expression = (*statements[0])[0];
-    if (file != nullptr && (expression.kind == NodeKind::call || expression.kind == NodeKind::lambda)) {
+    const bool is_of_a_class = file != nullptr && expression.kind == NodeKind::attribute &&
+                               file->globals.names.contains(expression[0].text) &&
+                               is_class(file->globals.names.at(expression[0].text).value);
+    if (is_of_a_class ||
+        (file != nullptr && (expression.kind == NodeKind::call || expression.kind == NodeKind::lambda))) {
         module->globals.parent = &file->globals;
         module->star_imports = file->star_imports;
         return evaluate(in, expression);
@@ -104,7 +137,7 @@ Value Parameters::parse(const std::string& name, const Written& written) {
 // The user did not write it, so one that cannot be computed is no error.
 std::optional<Value> Parameters::proposed(const Settings& proposals, const std::string& name) {
     const auto found = proposals.find(name);
-    if (found == proposals.end()) {
+    if (found == proposals.end() || found->second.empty()) {
         return std::nullopt;
     }
     const Value value = in_.tolerate([&] { return evaluate_setting(in_, found->second, file); });
@@ -129,6 +162,11 @@ std::pair<std::optional<Value>, ParameterSource> Parameters::look_for(const std:
     if (passed == offered.end() || !in_.options.caller.empty()) {
         if (const std::optional<Value> from_project = proposed(in_.options.from_project, name)) {
             return {from_project, ParameterSource::project};
+        }
+        // The launcher passes what only running it could give, so the default is a mere guess.
+        if (!in_.options.caller.empty() && in_.options.from_project.contains(name) && fallback &&
+            is_literal(*fallback) && !in_.options.assumed.contains(name)) {
+            return {std::nullopt, ParameterSource::missing};
         }
     }
     if (passed != offered.end()) {
@@ -166,53 +204,64 @@ Value Parameters::choose(const std::string& name, const std::optional<Value>& fa
         if (is_object(value) && source >= ParameterSource::project) {
             written = Written{proposals.at(name)};
         }
-        chosen.push_back({name, written ? written->text : (found ? repr(value) : ""), source});
+        chosen.push_back({name, written ? written->text : (found ? shown(value) : ""), source});
+        if (!found && fallback) {
+            chosen.back().guess.values = {repr(*fallback)};
+        }
     }
-    value = value.kind == Kind::record ? with_fields(name, value, source) : value;
+    const bool has_fields = value.kind == Kind::record && !is_enumeration_member(value) && !is_class(value);
+    value = has_fields ? with_fields(name, value, source) : value;
     const auto kept = values_.insert_or_assign(name, value).first;
     kept->second.parameter = &kept->first;
     return kept->second;
 }
 
 // Each field that is a whole number, or that a setting names, is a parameter too: `cfg.block_M`.
-Value Parameters::with_fields(const std::string& name, const Value& object, ParameterSource source) {
-    Record& copy = *in_.create(*object.as<Record>());
-    for (const auto& [field, binding] : std::map(copy.fields.begin(), copy.fields.end())) {
-        const std::string whole_name = name + "." + field;
-        const bool is_written = written_for(whole_name).has_value();
-        if (is_written || (binding.value.kind == Kind::integer && !field.starts_with('_'))) {
-            const bool is_new = !is_chosen(whole_name);
-            copy.fields[field].value = choose(whole_name, binding.value);
-            if (is_new && !is_written) {
-                std::ranges::find(chosen, whole_name, &Parameter::name)->source = source;
+Value Parameters::with_fields(const std::string& name, Value object, ParameterSource source) {
+    const auto fields = [&] {
+        const Names& names = object.as<Record>()->fields;
+        return std::map(names.begin(), names.end());
+    };
+    std::vector<Argument> assigned;
+    for (const auto& [field, binding] : fields()) {
+        if (written_for(name + "." + field)) {
+            const Argument changed{field, choose(name + "." + field)};
+            if (const std::optional<Value> again = made_again_with(in_, object, changed)) {
+                object = *again;
+            } else {
+                assigned.push_back(changed);
             }
         }
     }
-    return refer(&copy);
-}
-
-void Parameters::override_constants(Module& module, const Node& statement) {
-    if (statement.kind != NodeKind::assign && statement.kind != NodeKind::annotated) {
-        return;
-    }
-    // A parameter of the same name keeps the setting for itself.
-    const auto is_parameter = [&](const std::string& name) {
-        return std::ranges::any_of(module.tree->nodes, [&](const Node& node) {
-            const bool names_sizes =
-                node.kind == NodeKind::call && node.children.size() > 1 && node[1].kind == NodeKind::string &&
-                (node[0].text == "const" || node[0].text == "dynamic" || node[0].text == "symbolic");
-            return ((node.kind == NodeKind::parameter || node.kind == NodeKind::keyword_parameter) &&
-                    node.text == name) ||
-                   (names_sizes && spells_word(node[1].text, name));
-        });
-    };
-    for (const Node* target :
-         statement[0].kind == NodeKind::tuple ? statement[0].children : std::vector{statement.children[0]}) {
-        if (target->kind == NodeKind::name && written_for(target->text) && !is_parameter(target->text)) {
-            const Temporarily<bool> for_real(in_.surveying, false);
-            module.globals.names[target->text].value = choose(target->text);
+    for (const Argument& changed : assigned) {
+        object.as<Record>()->fields[changed.name].value = changed.value;
+        if (computes_its_fields(object)) {
+            in_.warn(
+                say("`{0}` is no argument of the constructor, so it is assigned afterwards. What the "
+                    "constructor computed from it has not changed.",
+                    name + "." + changed.name));
         }
     }
+    for (const auto& [field, binding] : fields()) {
+        const std::string whole_name = name + "." + field;
+        if (binding.value.kind == Kind::integer && !field.starts_with('_') && !is_chosen(whole_name)) {
+            chosen.push_back({whole_name, repr(binding.value), source});
+            object.as<Record>()->fields[field].value.parameter =
+                &values_.insert_or_assign(whole_name, binding.value).first->first;
+        }
+    }
+    return object;
+}
+
+// A kernel's parameter of the same name keeps the setting for itself.
+Value Parameters::constant(const std::string& name, const Value& value) {
+    const bool is_definition = value.kind == Kind::function || value.kind == Kind::native ||
+                               value.kind == Kind::module || is_class(value);
+    if (is_definition || !written_for(name) || is_parameter_in(*file->tree, name)) {
+        return value;
+    }
+    const Temporarily<bool> for_real(in_.surveying, false);
+    return choose(name);
 }
 
 void Parameters::take_recipes(const tile::Program& program) {

@@ -23,9 +23,8 @@ public:
     // One that has no value is listed as missing, and is opaque.
     Value choose(const std::string& name, const std::optional<Value>& fallback = {});
 
-    // Gives a constant of the file the value that is set for it, once `statement` of its top level has bound
-    // it.
-    void override_constants(Module& module, const Node& statement);
+    // What a name of the file's top level holds when it is given this value: the one that is set, if any is.
+    Value constant(const std::string& name, const Value& value);
 
     // A setting that names a tensor is a recipe for its values.
     void take_recipes(const tile::Program& program);
@@ -55,7 +54,7 @@ private:
     Value parse(const std::string& name, const Written& written);
     std::optional<Value> proposed(const Settings& proposals, const std::string& name);
     std::optional<Written> written_for(const std::string& name) const;
-    Value with_fields(const std::string& name, const Value& object, ParameterSource source);
+    Value with_fields(const std::string& name, Value object, ParameterSource source);
     bool is_chosen(const std::string& name) const;
 
     Interpreter& in_;

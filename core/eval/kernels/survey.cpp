@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/eval/kernels/outline.h"
+#include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -63,6 +64,19 @@ void add_symbols_from_shapes(const Function& function, NamedValues& values) {
     }
 }
 
+NamedValues by_name(const Function& function, const Arguments& arguments) {
+    const std::vector<const Node*>& parameters = (*function.node)[0].children;
+    NamedValues values;
+    size_t position = 0;
+    for (const Argument& argument : arguments) {
+        const bool has_place = argument.name.empty() && position < parameters.size() &&
+                               parameters[position]->kind == NodeKind::parameter;
+        values.emplace(has_place ? parameters[position++]->text : argument.name, argument.value);
+    }
+    values.erase("");
+    return values;
+}
+
 NamedValues values_of_stages(const KernelCall& call) {
     NamedValues passed = values_passed(*call.function, call.stages.empty() ? Arguments{} : call.stages[0]);
     for (size_t stage = 1; stage < call.stages.size(); ++stage) {
@@ -78,6 +92,9 @@ std::string setting_for(const Value& value) {
     const auto* record = value.as<Record>();
     if (record == nullptr) {
         return is_literal(value) ? repr(value) : "";
+    }
+    if (is_enumeration_member(value)) {
+        return record->type + "." + to_display(record->fields.at("name").value);
     }
     std::vector<std::string> fields;
     for (const auto& [name, binding] : record->fields) {
@@ -189,15 +206,20 @@ void survey_caller(Interpreter& in, Module& caller, const KernelFilter& is_wante
     }
 }
 
-Settings settings_of_call(const Interpreter& in, const KernelFilter& is_wanted) {
-    Settings settings;
-    if (const KernelCall* call = first_call_among(in, is_wanted)) {
-        for (const auto& [name, value] : values_of_stages(*call)) {
-            if (const std::string text = setting_for(value); !name.empty() && !text.empty()) {
-                settings.emplace(name, text);
-            }
-        }
+std::optional<Settings> settings_of_call(const Interpreter& in, const KernelFilter& is_wanted) {
+    const KernelCall* call = first_call_among(in, is_wanted);
+    if (call == nullptr) {
+        return std::nullopt;
     }
+    Settings settings;
+    for (const auto& [name, value] : values_of_stages(*call)) {
+        settings.emplace(name, setting_for(value));
+    }
+    for (const auto& [name, value] :
+         by_name(*call->function, call->stages.empty() ? Arguments{} : call->stages[0])) {
+        settings.try_emplace(name);
+    }
+    settings.erase("");
     return settings;
 }
 
@@ -232,18 +254,11 @@ const KernelCall* first_call_of(const Interpreter& in, const Function& function)
 }
 
 NamedValues values_passed(const Function& function, const Arguments& arguments) {
-    const std::vector<const Node*>& parameters = (*function.node)[0].children;
-    NamedValues values;
-    size_t position = 0;
-    for (const Argument& argument : arguments) {
-        const bool has_place = argument.name.empty() && position < parameters.size() &&
-                               parameters[position]->kind == NodeKind::parameter;
-        const std::string& name = has_place ? parameters[position++]->text : argument.name;
-        const auto* opaque = argument.value.as<Opaque>();
-        if (!name.empty() && (opaque == nullptr || opaque->shape)) {
-            values.emplace(name, argument.value);
-        }
-    }
+    NamedValues values = by_name(function, arguments);
+    std::erase_if(values, [](const NamedValues::value_type& entry) {
+        const auto* opaque = entry.second.as<Opaque>();
+        return opaque != nullptr && !opaque->shape;
+    });
     add_symbols_from_shapes(function, values);
     return values;
 }

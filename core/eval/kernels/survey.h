@@ -15,8 +15,8 @@ using KernelFilter = std::function<bool(const Function&)>;
 // Surveys another file, and then its functions until one has called a wanted kernel.
 void survey_caller(Interpreter& in, Module& caller, const KernelFilter& is_wanted);
 
-// What the first call of a wanted kernel passes, as far as `--set` could say it.
-Settings settings_of_call(const Interpreter& in, const KernelFilter& is_wanted);
+// What the first call of a wanted kernel passes. A value that `--set` could not say is empty.
+std::optional<Settings> settings_of_call(const Interpreter& in, const KernelFilter& is_wanted);
 
 // In a survey a kernel is not run. Its call is recorded, and gives a value whose own calls are recorded too.
 Value record_call(Interpreter& in, Function& function, const Arguments& arguments);

@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "core/eval/device/builder.h"
+#include "core/eval/device/elements.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
 #include "core/eval/python/evaluate.h"
 #include "core/ir/index.h"
+#include "core/ir/listing.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {
@@ -19,6 +21,11 @@ struct Stage {
     Function* function = nullptr;
     Arguments arguments;
 };
+
+// No Python name has a space.
+constexpr const char* table_key = "its table";
+constexpr const char* slot_key = "its slot";
+constexpr const char* stack_key = "its targets";
 
 class Reached : public std::exception {
 public:
@@ -38,13 +45,19 @@ Expr span_of(const Buffer& strided) {
 }
 
 // One with strides is a view of the flat memory that it spans.
-Value declare_tensor(Interpreter& in, LaunchArgument& argument, Buffer declared) {
+Value declare_tensor(Interpreter& in, LaunchArgument& argument, Buffer declared,
+                     bool is_behind_pointers = false) {
     const auto tensor = std::make_shared<Buffer>(std::move(declared));
     tensor->name = in.builder->unique_name(argument.name);
     tensor->span = in.span;
     if (!tensor->strides.empty()) {
-        tensor->alias_of = std::make_shared<Buffer>(Buffer{
-            .name = tensor->name, .dtype = tensor->dtype, .shape = {span_of(*tensor)}, .span = in.span});
+        tensor->alias_of = std::make_shared<Buffer>(
+            Buffer{.name = tensor->name,
+                   .dtype = tensor->dtype,
+                   .shape = {span_of(*tensor)},
+                   .span = in.span,
+                   .may_overlap = is_behind_pointers,
+                   .pointee_pitch = is_behind_pointers ? tensor->strides[0] : nullptr});
     }
     argument.tensor = storage_of(tensor);
     argument.shape = tensor->shape;
@@ -57,8 +70,9 @@ void declare_argument(Interpreter& in, LaunchArgument& argument, const Value& an
         bind_name(in, argument.name, declare_tensor(in, argument, type->buffer));
     } else if (is_pointer_type(annotation)) {
         argument.is_pointer = true;
-        bind_name(in, argument.name,
-                  in.make(Record{std::string(pointer_record), {{"name", {in.text(argument.name)}}}}));
+        Record pointer = *annotation.as<Record>();
+        pointer.fields["name"] = {in.text(argument.name)};
+        bind_name(in, argument.name, in.make(std::move(pointer)));
     } else if (const auto dtype = dtype_in(annotation)) {
         argument.scalar = make_variable(argument.name, *dtype);
         bind_name(in, argument.name, in.symbolic(use(argument.scalar)));
@@ -68,6 +82,51 @@ void declare_argument(Interpreter& in, LaunchArgument& argument, const Value& an
                 say("The argument `{0}` must be annotated as `T.Tensor(shape, dtype)`, or with a dtype.",
                     argument.name));
     }
+}
+
+// All that a tensor of pointers leads to, one after another, each from a multiple of 16 bytes.
+Buffer stacked(Buffer target, const Expr& count) {
+    const int unit = 128 / storage_bits(target.dtype);
+    const bool is_dense = target.strides.empty();
+    target.strides.resize(target.shape.size());
+    Expr size = integer(1, DType::int64);
+    for (size_t axis = target.shape.size(); axis-- > 0;) {
+        const Expr extent = cast(target.shape[axis], DType::int64);
+        target.strides[axis] = is_dense ? size : target.strides[axis];
+        size = simplify(is_dense ? size * extent : size + ((extent - 1) * target.strides[axis]));
+    }
+    const Expr pitch = provably_multiple(size, unit) ? size : (size + (unit - 1)) / unit * unit;
+    target.strides.insert(target.strides.begin(), simplify(pitch));
+    target.shape.insert(target.shape.begin(), count);
+    target.shape_origins.clear();
+    return target;
+}
+
+// The table's record keeps the stack, so every use of it must describe the same tensor.
+Value pointee(Interpreter& in, LaunchArgument& argument, const Record& entry, Buffer declared) {
+    Names& table = entry.fields.at(table_key).value.as<Record>()->fields;
+    Buffer stack = stacked(std::move(declared), to_index(in, one_or_many(table.at("shape").value)[0]));
+    if (!argument.tensor) {
+        table[stack_key] = {declare_tensor(in, argument, stack, true)};
+        in.remark(Severity::note, Code::slow_path,
+                  say("Each access picks its pointer from `{0}` again, and TMA is not used. A run takes and "
+                      "gives the targets as one tensor of shape {1}.",
+                      argument.name, "(" + exprs_text(stack.shape) + ")"));
+    }
+    const BufferRef first = table.at(stack_key).value.as<BufferValue>()->buffer;
+    if (first->dtype != stack.dtype || !std::ranges::equal(first->shape, stack.shape, provably_equal) ||
+        !std::ranges::equal(first->strides, stack.strides, provably_equal)) {
+        in.fail(Code::unsupported, say("The pointers of `{0}` must all lead to tensors of one shape and "
+                                       "dtype, and line {1} gives another.",
+                                       argument.name, first->span.line));
+    }
+    Values index(first->shape.size(), in.make(Slice{}));
+    index[0] = entry.fields.at(slot_key).value;
+    const Value region = index_buffer(in, first, in.tuple(std::move(index)));
+    if (auto* target = region.as<RegionValue>()) {
+        target->is_pointee = true;
+    }
+    return region;
 }
 
 std::optional<Value> passed_for(const Interpreter& in, const std::string& name) {
@@ -370,16 +429,30 @@ bool is_pointer_type(const Value& value) {
     return value.kind == Kind::record && value.as<Record>()->type == pointer_record;
 }
 
+std::optional<Value> pointer_in_table(Interpreter& in, const Value& table, const Value& index) {
+    if (!is_pointer_type(table) || !table.as<Record>()->fields.contains("shape")) {
+        return std::nullopt;
+    }
+    const Value slot = snapshot(in, "slot", in.symbolic(to_index(in, index)));
+    return in.make(Record{std::string(pointer_record), {{table_key, {table}}, {slot_key, {slot}}}});
+}
+
 Value give_pointer_a_tensor(Interpreter& in, const Value& pointer, Buffer declared) {
+    const Record* given = is_pointer_type(pointer) ? pointer.as<Record>() : nullptr;
+    const bool is_entry = given != nullptr && given->fields.contains(table_key);
+    const auto name = given != nullptr && !given->fields.contains("shape")
+                          ? find_attribute(in, is_entry ? given->fields.at(table_key).value : pointer, "name")
+                          : std::nullopt;
     for (LaunchArgument& argument : in.builder->arguments) {
-        const auto name = is_pointer_type(pointer) ? find_attribute(in, pointer, "name") : std::nullopt;
-        if (argument.is_pointer && !argument.tensor && name && text_of(*name) == argument.name) {
-            return declare_tensor(in, argument, std::move(declared));
+        if (argument.is_pointer && name && text_of(*name) == argument.name &&
+            (is_entry || !argument.tensor)) {
+            return is_entry ? pointee(in, argument, *given, std::move(declared))
+                            : declare_tensor(in, argument, std::move(declared));
         }
     }
     require_known(in, pointer);
-    in.fail(Code::unsupported, say("A tensor can be made only from an argument that is annotated `T.ptr`, "
-                                   "and only once from each."));
+    in.fail(Code::unsupported, say("A tensor can be made once from an argument that is annotated `T.ptr`, or "
+                                   "from an element of a tensor of those."));
 }
 
 void annotate_argument(Interpreter& in, const Node& statement) {

@@ -17,6 +17,9 @@ void annotate_argument(Interpreter& in, const Node& statement);
 // `T.ptr` is an empty record of this type, and an argument that it annotates is one that has a name.
 inline constexpr std::string_view pointer_record = "pointer";
 bool is_pointer_type(const Value& value);
+
+// `table[index]`; nothing unless that is a tensor of pointers, which is a pointer with a `shape`.
+std::optional<Value> pointer_in_table(Interpreter& in, const Value& table, const Value& index);
 Value give_pointer_a_tensor(Interpreter& in, const Value& pointer, Buffer declared);
 
 // jit_options.cpp: says what becomes of the options of tilelang.jit and tilelang.compile.

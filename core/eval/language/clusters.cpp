@@ -53,6 +53,46 @@ Value synchronise_cluster(Call& call) {
     return emit_for_threads(call, tile::SyncCluster{});
 }
 
+Value arrive_later(Call& call) {
+    require_cluster(call);
+    call.in.note_unused(say(
+        "The threads arrive at `T.cluster_wait`, so the work between the two does not overlap the wait."));
+    return {};
+}
+
+enum class Fact : uint8_t { blocks, index, count };
+
+Value cluster_fact(Call& call, Fact fact, int64_t axis) {
+    const Builder& builder = *call.in.builder;
+    builder.require_kernel(call.row.name);
+    if (axis < 0 || axis >= std::ssize(builder.cluster_extents)) {
+        refuse_value(call.in, whole(axis), say("0, 1 or 2"));
+    }
+    const int extent = builder.cluster_extents.at(axis);
+    const Expr& grid = builder.kernel.grid.at(axis);
+    return from_extent(call.in,
+                       simplify(fact == Fact::blocks  ? integer(extent)
+                                : fact == Fact::index ? use(builder.kernel.block_indices.at(axis)) / extent
+                                                      : (grid + (extent - 1)) / extent));
+}
+
+template <Fact Wanted>
+Value on_one_axis(Call& call) {
+    return cluster_fact(call, Wanted, call.integer("dim"));
+}
+
+template <Fact Wanted>
+Value on_each_axis(Call& call) {
+    return call.in.list(
+        {cluster_fact(call, Wanted, 0), cluster_fact(call, Wanted, 1), cluster_fact(call, Wanted, 2)});
+}
+
+Value blocks_in_cluster(Call& call) {
+    call.in.builder->require_kernel(call.row.name);
+    const auto [columns, rows, layers] = call.in.builder->cluster_extents;
+    return whole(int64_t{columns} * rows * layers);
+}
+
 Value copy_to_peer(Call& call) {
     Interpreter& in = call.in;
     if (!call.has("dst_block")) {
@@ -79,6 +119,14 @@ Value copy_to_peer(Call& call) {
 constexpr auto cluster_rows = std::to_array<Builtin>({
     {"block_rank_in_cluster", "", rank_in_cluster, "This block's place in its cluster."},
     {"cluster_sync", "", synchronise_cluster, "Waits for all threads of all blocks of the cluster."},
+    {"cluster_arrive", "", arrive_later, "Gets a note: the threads arrive at `cluster_wait`."},
+    {"cluster_arrive_relaxed", "", arrive_later, "Gets a note: the threads arrive at `cluster_wait`."},
+    {"cluster_wait", "", synchronise_cluster, "Another name of `cluster_sync`."},
+    {"get_cluster_size", "", blocks_in_cluster, "The number of blocks in a cluster."},
+    {"get_cluster_dims", "", on_each_axis<Fact::blocks>, "A cluster's blocks along the three axes."},
+    {"get_cluster_id", "dim=0", on_one_axis<Fact::index>, "This cluster's index along an axis."},
+    {"get_cluster_extent", "dim=0", on_one_axis<Fact::count>, "The number of clusters along an axis."},
+    {"get_cluster_extents", "", on_each_axis<Fact::count>, "The numbers of clusters along the three axes."},
     {"copy_cluster",
      "src, dst, *, dst_block=None, cluster_mask=None, remote_barrier=None, eviction_policy=None, "
      "coalesced_width=None, annotations=None, loop_layout=None",

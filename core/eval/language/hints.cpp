@@ -74,6 +74,7 @@ Value unused_hint(Call& call) {
 
 constexpr std::string_view hint_arguments = "*values, **options";
 constexpr std::string_view derived = "Gets a note: the compiler derives its own fences and waits.";
+constexpr std::string_view loaded_ahead = "Gets a note: `T.Pipelined` is what loads ahead.";
 constexpr std::string_view budgeted = "Gets a note: the compiler sets the register budgets.";
 
 constexpr auto hint_rows = std::to_array<Builtin>({
@@ -93,6 +94,11 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"warpgroup_commit_batch", hint_arguments, derived_wait, derived},
     {"warpgroup_wait", hint_arguments, derived_wait, derived},
     {"tma_store_arrive", hint_arguments, derived_wait, derived},
+    {"tcgen05_before_thread_sync", "", derived_wait, derived},
+    {"tcgen05_after_thread_sync", "", derived_wait, derived},
+    {"ptx_fence_barrier_init", "", derived_wait, derived},
+    {"deallocate_tmem", hint_arguments, unused_hint,
+     "Gets a note: tensor memory is freed when the kernel ends."},
     {"pdl_sync", hint_arguments, unused_hint,
      "Gets a note: a launch starts when the one before it has ended."},
     {"pdl_trigger", hint_arguments, unused_hint,
@@ -109,7 +115,10 @@ constexpr auto hint_rows = std::to_array<Builtin>({
     {"annotate_min_blocks_per_sm", hint_arguments, unused_hint, budgeted},
     {"annotate_l2_hit_ratio", hint_arguments, unused_hint,
      "Gets a note: no share of the L2 cache is set aside."},
-    {"prefetch", hint_arguments, unused_hint, "Gets a note: `T.Pipelined` is what loads ahead."},
+    {"prefetch", hint_arguments, unused_hint, loaded_ahead},
+    {"prefetch_l1", hint_arguments, unused_hint, loaded_ahead},
+    {"prefetch_l2", hint_arguments, unused_hint, loaded_ahead},
+    {"prefetchu_l1", hint_arguments, unused_hint, loaded_ahead},
     {"annotate_restrict_buffers", "*buffers", allow_overlap,
      "Lets a caller pass tensors that share memory: these are not `__restrict__`."},
     {"assume", hint_arguments, unused_hint, "Gets a note: the compiler relies only on what it proves."},

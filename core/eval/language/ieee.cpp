@@ -8,7 +8,7 @@ namespace warpglass::eval {
 namespace {
 
 Rounding rounding_of(Call& call) {
-    const std::string name = call.row.name == "fma" ? "rn" : call.text("rounding_mode");
+    const std::string name = call.row.name.starts_with("ieee_") ? call.text("rounding_mode") : "rn";
     for (const Rounding rounding : {Rounding::nearest, Rounding::toward_zero, Rounding::up, Rounding::down}) {
         if (name_of(rounding) == name) {
             return rounding;
@@ -109,6 +109,7 @@ constexpr auto ieee_rows = std::to_array<Builtin>({
     {"ieee_frsqrt", "x", reciprocal_root, "1 over the square root, rounded once to nearest."},
     {"ieee_fmaf", "x, y, z, rounding_mode='rn'", fused, "x * y + z, rounded once, as asked."},
     {"fma", "x, y, z", fused, "x * y + z, rounded once to nearest; narrower floats pass through float32."},
+    {"fmul", "x, y", product, "x * y, rounded to nearest, and never fused into a sum."},
     {"ldexp", "x1, x2", times_power_of_two, "`x1` times 2 to the integer `x2`, rounded once to nearest."},
 });
 

@@ -17,6 +17,7 @@ Builtins reduction_builtins();
 Builtins maths_builtins();
 Builtins bit_search_builtins();
 Builtins ieee_builtins();
+Builtins vector_builtins();
 Builtins thread_builtins();
 Builtins cluster_builtins();
 Builtins warp_multiply_builtins();
@@ -52,6 +53,10 @@ void read_shape(Interpreter& in, Buffer& buffer, const Value& shape);
 
 // Of a TensorType, a view of the buffer's memory.
 Value view_of(Interpreter& in, const Value& source, Buffer view);
+
+// `T.bfloat16x2` and its like.
+std::optional<Value> vector_dtype(Interpreter& in, const std::string& name);
+Value vector_cast(Interpreter& in, Values lanes, const Value& dtype);
 
 // A statement that cannot stand in a parallel loop.
 Value emit_for_threads(Call& call, tile::Node node);

@@ -65,7 +65,7 @@ Value persistent_loop(Call& call) {
 }
 
 Value break_out(Call& call) {
-    leave_device_loop(call.in, false);
+    leave_device_loop(call.in, call.row.name == "continue_loop");
     return {};
 }
 
@@ -99,6 +99,8 @@ constexpr auto loop_rows = std::to_array<Builtin>({
      "Walks a block through its share of the tiles, with `init`, `valid`, `next_tile`, `coord`, `m_idx`, "
      "`n_idx` and `current_iter`."},
     {"loop_break", "", break_out, "Leaves the innermost serial loop, as `break` does."},
+    {"break_loop", "", break_out, "Another name of `loop_break`."},
+    {"continue_loop", "", break_out, "Goes on with the next iteration, as `continue` does."},
 });
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "core/eval/device/arithmetic.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
 
@@ -142,6 +143,16 @@ Value with_sign(Call& call) {
     return call.in.symbolic(operation(Op::copy_sign, {magnitude, sign}));
 }
 
+Value clamped_about_zero(Call& call) {
+    const Expr x = float_argument(call);
+    const Expr limit = to_expr(call.in, call["limit"], x->dtype);
+    const Expr size = operation(Op::minimum, {operation(Op::absolute, {x}), limit});
+    const Expr has_nan =
+        operation(Op::logical_or, {operation(Op::is_nan, {x}), operation(Op::is_nan, {limit})});
+    return call.in.symbolic(
+        select(has_nan, operation(Op::add, {x, limit}), operation(Op::copy_sign, {size, x})));
+}
+
 // Read as integers, the floats of one sign are in order of magnitude.
 Value next_float(Call& call) {
     const auto [x, y] = promoted(call.in, call["x1"], call["x2"]);
@@ -191,26 +202,35 @@ Value chosen(Call& call) {
 }
 
 Value converted(Call& call) {
+    if (vector_type_in(call["dtype"])) {
+        return vector_cast(call.in, lanes_of(call.in, call["value"]), call["dtype"]);
+    }
     const DType dtype = call.dtype("dtype");
     return device_cast(call.in, call["value"], dtype);
 }
 
 // TileLang has taken the two arguments in either order.
 Value reinterpreted(Call& call) {
-    const bool dtype_first = dtype_in(call["value"]).has_value();
+    const bool dtype_first = dtype_in(call["value"]) || vector_type_in(call["value"]);
     const Value target = call[dtype_first ? "value" : "dtype"];
-    const Expr value = to_expr(call.in, call[dtype_first ? "dtype" : "value"]);
+    const Values lanes = lanes_of(call.in, call[dtype_first ? "dtype" : "value"]);
+    const Expr value = to_expr(call.in, lanes[0]);
     if (text_of(target) == "handle") {
         return {};  // a null pointer, which only T.attr is given
     }
-    const DType dtype = to_dtype(call.in, target);
-    if (storage_bits(dtype) != storage_bits(value->dtype)) {
+    const std::optional<VectorType> vector = vector_type_in(target);
+    const auto [dtype, count] = vector ? *vector : VectorType{to_dtype(call.in, target), 1};
+    const int64_t given = storage_bits(value->dtype) * std::ssize(lanes);
+    if (const int wanted = storage_bits(dtype) * count; wanted != given) {
+        const auto name = [](DType scalar, int64_t width) {
+            return std::string(name_of(scalar)) + (width > 1 ? "x" + std::to_string(width) : "");
+        };
         call.fail(Code::dtype, say("{0} has {1} bits and {2} has {3}, so one cannot be read as the other. "
                                    "Cast to an integer of {3} bits first.",
-                                   name_of(value->dtype), storage_bits(value->dtype), name_of(dtype),
-                                   storage_bits(dtype)));
+                                   name(value->dtype, std::ssize(lanes)), given, name(dtype, count), wanted));
     }
-    return call.in.symbolic(reinterpret(value, dtype));
+    return lanes.size() == 1 && count == 1 ? call.in.symbolic(reinterpret(value, dtype))
+                                           : vector_of(call.in, relaid(call.in, lanes, dtype));
 }
 
 Value infinity_of(Call& call) {
@@ -279,6 +299,9 @@ constexpr auto maths_rows = std::to_array<Builtin>({
     {"Min", "a, b", binary_function<Op::minimum>, "Another name of `min`."},
     {"Max", "a, b", binary_function<Op::maximum>, "Another name of `max`."},
     {"clamp", "dst, min_val, max_val", clamped, "The value, kept within the two bounds."},
+    {"clamp_symmetric", "x, limit", clamped_about_zero,
+     "The value, kept between `-limit` and `limit`; a NaN stays one."},
+    {"likely", "cond", [](Call& call) { return call["cond"]; }, "The condition itself."},
     {"abs", "x", absolute_value, "The absolute value."},
     {"fabs", "x", absolute_value, "Another name of `abs`."},
     {"copysign", "x, y", with_sign, "The magnitude of `x` with the sign of `y`."},

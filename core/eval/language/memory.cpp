@@ -5,6 +5,7 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/evaluate.h"
@@ -21,9 +22,7 @@ Buffer described_buffer(Call& call, const Value& shape, Scope scope) {
     Buffer buffer{.name = "buffer", .scope = scope, .span = call.in.statement};
     read_shape(call.in, buffer, shape);
     if (is_pointer_type(call["dtype"])) {
-        call.in.fail(Code::unsupported,
-                     say("A tensor of pointers is not supported: nothing says what they point to, so no run "
-                         "could be checked. Pass one tensor and a tensor of offsets into it."));
+        call.in.fail(Code::unsupported, say("Only an argument of one axis can hold pointers."));
     }
     buffer.dtype = call.dtype("dtype");
     buffer.dtype_origin = origin_of(call["dtype"]);
@@ -76,8 +75,21 @@ Scope scope_named(Call& call) {
                  say("The scope `{0}` is not supported. Use global, shared, local.fragment or local.", name));
 }
 
+// Of the dtype's scalars, with a vector's lanes along the last axis.
+Buffer spread(Buffer buffer, const VectorType& type) {
+    buffer.dtype = type.dtype;
+    buffer.shape.back() = simplify(buffer.shape.back() * type.lanes);
+    buffer.shape_origins.clear();
+    return buffer;
+}
+
 Value allocation(Call& call) {
     const Scope scope = scope_named(call);
+    if (const auto type = vector_type_in(call["dtype"]); type && scope != Scope::global) {
+        Buffer buffer{.name = "buffer", .scope = scope, .span = call.in.statement};
+        read_shape(call.in, buffer, call["shape"]);
+        return vector_buffer(call.in, allocated(call, spread(std::move(buffer), *type)), type->lanes);
+    }
     return allocated(call, described_buffer(call, call["shape"], scope));
 }
 
@@ -148,6 +160,10 @@ Buffer described_tensor(Call& call) {
 }
 
 Value tensor_type(Call& call) {
+    if (const Values shape = one_or_many(call["shape"]);
+        is_pointer_type(call["dtype"]) && shape.size() == 1) {
+        return call.in.make(Record{std::string(pointer_record), {{"shape", {call.in.list(shape)}}}});
+    }
     Buffer buffer = described_tensor(call);
     return call.has("data") ? view_of(call.in, call["data"], std::move(buffer))
                             : call.in.make(TensorType{std::move(buffer)});
@@ -182,7 +198,9 @@ Value variable(Call& call) {
 }
 
 Value viewed(Call& call) {
-    const auto* source = call["src"].as<BufferValue>();
+    const bool has_dtype = call.row.name == "view" && call.has("dtype");
+    const Value whole_buffer = has_dtype && call.has("shape") ? scalars_of(call["src"]) : call["src"];
+    const auto* source = whole_buffer.as<BufferValue>();
     if (source == nullptr) {
         refuse_value(call.in, call["src"], say("a whole buffer"));
     }
@@ -191,11 +209,15 @@ Value viewed(Call& call) {
     if (call.has("shape")) {
         read_shape(call.in, view, call["shape"]);
     }
-    if (call.row.name == "view" && call.has("dtype")) {
+    if (const auto type = has_dtype && !view.shape.empty() ? vector_type_in(call["dtype"]) : std::nullopt) {
+        return vector_buffer(call.in, view_of(call.in, whole_buffer, spread(std::move(view), *type)),
+                             type->lanes);
+    }
+    if (has_dtype) {
         view.dtype = call.dtype("dtype");
         view.dtype_origin = origin_of(call["dtype"]);
     }
-    return view_of(call.in, call["src"], std::move(view));
+    return view_of(call.in, whole_buffer, std::move(view));
 }
 
 Value safe_values(Call& call) {
@@ -250,7 +272,7 @@ constexpr auto memory_rows = std::to_array<Builtin>({
      "Annotates an argument to which `make_tensor` gives a shape and a dtype."},
     {"handle", not_called, pointer_type, "The older name of `ptr`."},
     {"make_tensor", "ptr, shape, dtype='float32', strides=None", tensor_at_pointer,
-     "Gives the tensor that a `ptr` argument points to."},
+     "Gives the tensor that a `ptr` argument, or an element of a tensor of them, points to."},
     {"match_buffer", "ptr, shape, dtype='float32', strides=None, align=None", tensor_at_pointer,
      "The older name of `make_tensor`."},
     {"SharedBuffer", "shape, dtype='float32'", buffer_type<Scope::shared>,

@@ -7,6 +7,7 @@
 #include "core/eval/device/control.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/regions.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/language/language.h"
 #include "core/ir/index.h"
 
@@ -105,10 +106,9 @@ std::vector<Expr> elements_of_words(Call& call, std::string_view argument, int w
                (buffer.shape.size() == 1 || provably_multiple(buffer.shape.back(), count));
     };
     if (count == 0 || info(buffer.dtype).bits < 8 || (count > 1 && !has_neighbours())) {
-        call.fail(Code::unsupported,
-                  say("`T.{0}` needs elements of 8 to 32 bits, in rows of whole words. Index `{1}` "
-                      "element by element.",
-                      call.row.name, buffer.name));
+        call.fail(Code::unsupported, say("`T.{0}` needs elements of 8 to 32 bits, in dense rows whose length "
+                                         "is a multiple of what it moves. Index `{1}` element by element.",
+                                         call.row.name, buffer.name));
     }
     std::vector<Expr> elements;
     for (std::vector<Expr> indices = region.offsets; std::ssize(elements) < count;) {
@@ -130,7 +130,7 @@ Expr predicate_of(Call& call) {
     return !is_in_shared(call) && call.has("pred") ? to_condition(call.in, call["pred"]) : boolean(true);
 }
 
-// Several words are a tuple, read at once.
+// Several words are a vector, read at once.
 template <int Words>
 Value load_words(Call& call) {
     const Expr zero = integer(0, DType::uint32);
@@ -148,14 +148,18 @@ Value load_words(Call& call) {
         const Expr value = select(predicate_of(call), word, zero);
         loaded.push_back(call.in.symbolic(Words == 1 ? value : call.in.builder->let("word", value)));
     }
-    return Words == 1 ? loaded[0] : call.in.tuple(std::move(loaded));
+    return vector_of(call.in, std::move(loaded));
+}
+
+Values words_in(Interpreter& in, const Value& value) {
+    return is_vector(value) ? relaid(in, lanes_of(in, value), DType::uint32) : one_or_many(value);
 }
 
 template <int Words>
 Value store_words(Call& call) {
     const std::vector<Expr> elements = elements_of_words(call, "dst", Words);
     std::vector<Expr> words;
-    for (const Value& word : one_or_many(call["value"])) {
+    for (const Value& word : words_in(call.in, call["value"])) {
         words.push_back(call.in.builder->let("word", to_expr(call.in, word, DType::uint32)));
     }
     if (words.size() != Words) {
@@ -271,9 +275,9 @@ constexpr auto movement_rows = std::to_array<Builtin>({
      "The 32 bits that start at an element, as a uint32; 0 where `pred` fails."},
     {"stg32", "dst, value, pred=None", store_words<1>,
      "Stores a uint32 as the 32 bits that start at an element."},
-    {"ldg64", "src, pred=None", load_words<2>, "As `ldg32`, giving a tuple of 2 words."},
-    {"ldg128", "src, pred=None", load_words<4>, "As `ldg32`, giving a tuple of 4 words."},
-    {"ldg256", "src, pred=None", load_words<8>, "As `ldg32`, giving a tuple of 8 words."},
+    {"ldg64", "src, pred=None", load_words<2>, "As `ldg32`, giving a vector of 2 words."},
+    {"ldg128", "src, pred=None", load_words<4>, "As `ldg32`, giving a vector of 4 words."},
+    {"ldg256", "src, pred=None", load_words<8>, "As `ldg32`, giving a vector of 8 words."},
     {"stg64", "dst, value, pred=None", store_words<2>, "As `stg32`, for a tuple of 2 words."},
     {"stg128", "dst, value, pred=None", store_words<4>, "As `stg32`, for a tuple of 4 words."},
     {"stg256", "dst, value, pred=None", store_words<8>, "As `stg32`, for a tuple of 8 words."},

@@ -15,11 +15,17 @@ namespace {
 constexpr const char* class_type = "a class";
 constexpr const char* lineage_key = "its lineage";
 constexpr const char* fields_key = "its fields";
-constexpr const char* receiver_key = "its receiver";  // of what `super` gives
+constexpr const char* receiver_key = "its receiver";    // of what `super` gives
+constexpr const char* arguments_key = "its arguments";  // that made an instance: names, and then values
+constexpr const char* factory_key = "its factory";
+constexpr const char* member_key = "its place in an enumeration";
 
 constexpr auto unfollowed_names =
     std::to_array<std::string_view>({"__setattr__", "__init_subclass__", "__getattribute__", "__new__",
                                      "__eq__", "__bool__", "__len__", "setter", "metaclass"});
+
+constexpr auto known_bases =
+    std::to_array<std::string_view>({"NamedTuple", "Enum", "IntEnum", "StrEnum", "str", "object", "ABC"});
 
 std::string_view name_in(const Node& expression) {
     return expression.kind == NodeKind::call ? expression[0].text : expression.text;
@@ -102,7 +108,11 @@ void fill_fields(Interpreter& in, const Value& instance, const Values& fields, c
         if (!fallback) {
             in.fail(say("`{0}` needs the argument `{1}`.", record.type, name));
         }
-        record.fields[name] = {*fallback};
+        const Values factory = listed(*fallback, factory_key);
+        record.fields[name] = {factory.empty() ? *fallback : call_value(in, factory[0], {})};
+    }
+    if (inherited(instance, compared_key)) {
+        record.fields[compared_key] = {in.tuple(fields)};
     }
     if (const auto finish = find_class_member(in, instance, "__post_init__")) {
         call_value(in, *finish, {});
@@ -115,6 +125,7 @@ Value replaced(Call& call) {
         return call.in.unknown("replace");
     }
     const Value copy = call.in.make(*original.as<Record>());
+    copy.as<Record>()->fields.erase(arguments_key);
     fill_fields(call.in, copy, one_or_many(inherited(copy, fields_key).value_or(call.in.tuple({}))),
                 call.options);
     return copy;
@@ -170,11 +181,37 @@ Value stored_by_name(Call& call) {
     return {};
 }
 
+Value field_default(Call& call) {
+    call.has("repr");  // an object is never printed
+    call.has("hash");
+    if (call.has("default_factory")) {
+        return call.in.make(Record{"field", {{factory_key, {call.in.tuple({call["default_factory"]})}}}});
+    }
+    return call.span_of("default") ? call["default"] : call.in.unknown("field");
+}
+
+// In the order in which they can be passed by position.
+std::vector<std::string> constructor_parameters(const Value& type) {
+    std::vector<std::string> names;
+    if (!has_written_initialiser(type)) {
+        for (const Value& field : one_or_many(inherited(type, fields_key).value_or(Value{}))) {
+            names.push_back(to_display(field));
+        }
+    } else if (const auto* initialiser = inherited(type, "__init__").value_or(Value{}).as<Function>()) {
+        const Node& parameters = (*initialiser->node)[0];
+        for (size_t index = 1; index < parameters.children.size(); ++index) {
+            names.push_back(parameters[index].text);
+        }
+    }
+    return names;
+}
+
 constexpr auto class_rows = std::to_array<Builtin>({
     {"setattr", "object, name, value", stored_by_name},
     {"super", "type=None, object=None", parent_view},
     {"super.__init__", "*values, **named", default_initialiser},
     {"dataclasses.replace", "obj, **changes", replaced},
+    {"dataclasses.field", "*, default=None, default_factory=None, repr=True, hash=None", field_default},
 });
 
 }  // namespace
@@ -189,25 +226,30 @@ std::optional<Value> define_class(Interpreter& in, const Node& definition) {
     Values lineage(1);
     bool has_fields = is_decorated(definition, "dataclass");
     bool is_enumeration = false;
+    bool is_text = false;
     for (size_t index = 1; definition.children[0] != nullptr && index < definition[0].children.size();
          ++index) {
         const Node& base = definition[0][index];
         has_fields = has_fields || base.text == "NamedTuple";
-        is_enumeration = is_enumeration || base.text == "Enum";
-        if (base.text != "NamedTuple" && base.text != "Enum" && base.text != "IntEnum" &&
-            base.text != "object" && base.text != "ABC") {
+        is_enumeration = is_enumeration || base.text == "Enum" || base.text == "StrEnum";
+        is_text = is_text || base.text == "str" || base.text == "StrEnum";
+        if (std::ranges::count(known_bases, base.text) == 0) {
             const Value parent = in.tolerate([&] { return evaluate(in, base); });
             is_followed = is_followed && is_class(parent) && lineage.size() == 1;
             std::ranges::copy(listed(parent, lineage_key), std::back_inserter(lineage));
         }
     }
-    if (!is_followed) {
+    if (!is_followed || (is_text && !is_enumeration)) {
         return std::nullopt;
     }
     Record* type = run_body(in, definition[1]);
     for (auto& [name, member] : type->fields) {
         if (is_enumeration && member.value.kind != Kind::function) {
-            member.value = in.make(Record{definition.text, {{"name", {in.text(name)}}, {"value", member}}});
+            member.value =
+                is_text && member.value.kind == Kind::text
+                    ? in.make(Text{member.value.as<Text>()->text, name})
+                    : in.make(Record{definition.text,
+                                     {{"name", {in.text(name)}}, {"value", member}, {member_key, {}}}});
         }
     }
     lineage[0] = refer(type);
@@ -217,6 +259,12 @@ std::optional<Value> define_class(Interpreter& in, const Node& definition) {
         Values fields = one_or_many(inherited(refer(type), fields_key).value_or(in.tuple({})));
         add_annotated_fields(in, definition[1], fields);
         type->fields[fields_key] = {in.tuple(std::move(fields))};
+        bool compares = true;
+        syntax::walk(definition[2],
+                     [&](const Node& node) { return compares = compares && node.text != "eq"; });
+        if (compares) {
+            type->fields[compared_key] = {};
+        }
     }
     return refer(type);
 }
@@ -234,12 +282,62 @@ Value instantiate(Interpreter& in, const Value& type, const Arguments& arguments
     const Names& members = type.as<Record>()->fields;
     const Value instance =
         in.make(Record{to_display(members.at("__name__").value), {{lineage_key, members.at(lineage_key)}}});
+    Values names;
+    Values values;
+    for (const Argument& argument : arguments) {
+        names.push_back(in.text(argument.name));
+        values.push_back(argument.value);
+    }
+    instance.as<Record>()->fields[arguments_key] = {
+        in.tuple({in.tuple(std::move(names)), in.tuple(std::move(values))})};
     if (has_written_initialiser(type)) {
         call_value(in, attribute_of(in, instance, "__init__"), arguments);
     } else {
         fill_fields(in, instance, one_or_many(inherited(type, fields_key).value_or(in.tuple({}))), arguments);
     }
     return instance;
+}
+
+bool is_enumeration_member(const Value& value) {
+    return value.kind == Kind::record && value.as<Record>()->fields.contains(member_key);
+}
+
+bool computes_its_fields(const Value& instance) {
+    return inherited(instance, "__init__") || inherited(instance, "__post_init__");
+}
+
+std::optional<Value> made_again_with(Interpreter& in, const Value& instance, const Argument& changed) {
+    const Values made_with = listed(instance, arguments_key);
+    if (made_with.empty()) {
+        return std::nullopt;
+    }
+    const Value type = listed(instance, lineage_key).at(0);
+    const std::vector<std::string> parameters = constructor_parameters(type);
+    const auto place = static_cast<size_t>(std::ranges::find(parameters, changed.name) - parameters.begin());
+    if (place == parameters.size()) {
+        return std::nullopt;
+    }
+    Arguments arguments;
+    for (const Value& name : one_or_many(made_with[0])) {
+        arguments.push_back({to_display(name), one_or_many(made_with[1])[arguments.size()]});
+    }
+    const Names as_made = instantiate(in, type, arguments).as<Record>()->fields;
+    if (place < arguments.size() && arguments[place].name.empty()) {
+        arguments[place].value = changed.value;
+    } else {
+        std::erase_if(arguments, [&](const Argument& argument) { return argument.name == changed.name; });
+        arguments.push_back(changed);
+    }
+    const Value again = instantiate(in, type, arguments);
+    for (const auto& [name, now] : instance.as<Record>()->fields) {
+        const bool was_assigned =
+            !as_made.contains(name) ||
+            (is_literal(now.value) && !equals(now.value, as_made.at(name).value, in.span));
+        if (was_assigned && name != changed.name) {
+            again.as<Record>()->fields[name] = now;
+        }
+    }
+    return again;
 }
 
 std::optional<Value> find_class_member(Interpreter& in, const Value& object, const std::string& name) {

@@ -13,6 +13,13 @@ bool is_class(const Value& value);
 bool is_instance_of(const Value& value, const Value& type);
 Value instantiate(Interpreter& in, const Value& type, const Arguments& arguments);
 
+bool is_enumeration_member(const Value& value);
+bool computes_its_fields(const Value& instance);
+
+// The instance as its constructor would make it of another argument, with what was assigned to it since.
+// Nothing if the constructor takes no such argument.
+std::optional<Value> made_again_with(Interpreter& in, const Value& instance, const Argument& changed);
+
 // What a class, or an instance's class, has under the name: a method comes bound, and a property called.
 std::optional<Value> find_class_member(Interpreter& in, const Value& object, const std::string& name);
 

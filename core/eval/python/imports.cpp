@@ -266,9 +266,6 @@ void run_module(Interpreter& in, Module& module, const std::string& name) {
             forget_targets(in, *statement, *failure);
         }
         pass_assumptions_to_containers(in, *statement);
-        if (&module == in.parameters->file) {
-            in.parameters->override_constants(module, *statement);
-        }
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/eval/device/elements.h"
 #include "core/eval/device/rebinding.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/kernels/trace.h"
 #include "core/eval/language/language.h"
 #include "core/eval/python/assumptions.h"
@@ -116,6 +117,11 @@ Value sequence_item(Interpreter& in, const Value& object, const Value& index) {
     return in.text(std::move(text));
 }
 
+const RegionValue* pointee_in(const Value& value) {
+    const auto* region = value.as<RegionValue>();
+    return region != nullptr && region->is_pointee ? region : nullptr;
+}
+
 }  // namespace
 
 std::optional<Value> find_attribute(Interpreter& in, const Value& object, const std::string& name) {
@@ -128,6 +134,14 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
     if (const auto* text = object.as<Text>();
         text != nullptr && !text->member.empty() && (name == "name" || name == "value")) {
         return in.text(name == "name" ? text->member : text->text);
+    }
+    if (const RegionValue* target = pointee_in(object);
+        target != nullptr && (name == "shape" || name == "dtype")) {
+        Values sizes;
+        for (const Expr& extent : std::span(target->extents).subspan(1)) {
+            sizes.push_back(from_extent(in, extent));
+        }
+        return name == "shape" ? in.list(std::move(sizes)) : dtype_value(target->buffer->dtype);
     }
     if (const auto member = find_class_member(in, object, name)) {
         return member;
@@ -170,6 +184,18 @@ void set_attribute(Interpreter& in, const Value& object, const std::string& name
 }
 
 Value item_of(Interpreter& in, const Value& object, const Value& index) {
+    if (const std::optional<Value> pointer = pointer_in_table(in, object, index)) {
+        return *pointer;
+    }
+    if (const RegionValue* target = pointee_in(object)) {
+        Values indices = one_or_many(index);
+        indices.insert(indices.begin(), in.symbolic(target->offsets[0]));
+        return item_of(in, in.make(BufferValue{std::const_pointer_cast<Buffer>(target->buffer), true}),
+                       in.tuple(std::move(indices)));
+    }
+    if (const std::optional<Value> element = vector_element(in, object, index)) {
+        return *element;
+    }
     if (object.kind == Kind::buffer) {
         return index_buffer(in, object.as<BufferValue>()->buffer, index);
     }
@@ -204,7 +230,7 @@ Value item_of(Interpreter& in, const Value& object, const Value& index) {
 
 void set_item(Interpreter& in, const Value& object, const Value& index, const Value& value) {
     auto* sequence = object.as<Sequence>();
-    if (object.kind == Kind::buffer) {
+    if (scalars_of(object).kind == Kind::buffer || pointee_in(object) != nullptr) {
         store_to(in, item_of(in, object, index), value);
     } else if (auto* dict = object.as<Dict>()) {
         require_changeable(in, object);

@@ -5,6 +5,8 @@
 #include "core/eval/device/builder.h"
 #include "core/eval/device/elements.h"
 #include "core/eval/device/rebinding.h"
+#include "core/eval/device/vectors.h"
+#include "core/eval/kernels/parameters.h"
 #include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
@@ -90,16 +92,17 @@ bool is_new_buffer(const Value& value) {
 void assign_name(Interpreter& in, const std::string& name, const Value& value) {
     Names& names = scope_of(in, name).names;
     if (const auto old = names.find(name); old != names.end() && in.builder->in_kernel()) {
-        const bool is_scalar = value.is_number() || is_device_scalar(value) || value.kind == Kind::opaque;
+        const bool is_scalar =
+            value.is_number() || is_device_scalar(value) || is_vector(value) || value.kind == Kind::opaque;
         if (is_storable(old->second.value) && is_scalar && !is_new_buffer(value) &&
             in.builder->is_open(old->second.block)) {
             store_to(in, old->second.value, value);
             return;
         }
     }
-    if (is_new_buffer(value)) {
-        value.as<BufferValue>()->buffer->name = in.builder->unique_name(name);
-        value.as<BufferValue>()->named = true;
+    if (const Value storage = scalars_of(value); is_new_buffer(storage)) {
+        storage.as<BufferValue>()->buffer->name = in.builder->unique_name(name);
+        storage.as<BufferValue>()->named = true;
         bind_name(in, name, value);
     } else {
         bind_name(in, name, in.frame->traced ? snapshot(in, name, value) : value);
@@ -177,8 +180,11 @@ Value look_up(Interpreter& in, const std::string& name) {
 }
 
 void bind_name(Interpreter& in, const std::string& name, const Value& value) {
-    const auto [place, is_new] = scope_of(in, name).names.try_emplace(name);
-    place->second = rebound(in, name, is_new ? nullptr : &place->second, value);
+    Environment& scope = scope_of(in, name);
+    const bool is_constant = in.parameters->file != nullptr && &scope == &in.parameters->file->globals;
+    const Value held = is_constant ? in.parameters->constant(name, value) : value;
+    const auto [place, is_new] = scope.names.try_emplace(name);
+    place->second = rebound(in, name, is_new ? nullptr : &place->second, held);
     place->second.assumptions = in.surveying ? in.relied_on : 0;
     if (is_new) {
         in.reserve_values(3);

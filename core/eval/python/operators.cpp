@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/eval/device/arithmetic.h"
+#include "core/eval/device/vectors.h"
 #include "core/eval/python/evaluate.h"
 
 namespace warpglass::eval {
@@ -232,6 +233,10 @@ Value unary_operator(Interpreter& in, std::string_view spelling, const Value& op
     if (is_device_scalar(operand)) {
         return device_unary(in, spelling, operand);
     }
+    if (is_vector(operand)) {
+        return lane_by_lane(in, {operand},
+                            [&](const Values& lane) { return unary_operator(in, spelling, lane[0]); });
+    }
     if (spelling == "not") {
         return truth_value(!to_truth(in, operand));
     }
@@ -255,6 +260,11 @@ Value binary_operator(Interpreter& in, std::string_view spelling, const Value& l
     }
     if (is_scalar(left) && is_scalar(right) && spelling != "@") {
         return device_binary(in, spelling, left, right);
+    }
+    if (is_vector(left) || is_vector(right)) {
+        return lane_by_lane(in, {left, right}, [&](const Values& lanes) {
+            return binary_operator(in, spelling, lanes[0], lanes[1]);
+        });
     }
     if (const auto result = container_operator(in, spelling, left, right)) {
         return *result;
@@ -281,6 +291,9 @@ Value compare(Interpreter& in, std::string_view spelling, const Value& left, con
     }
     if (is_scalar(left) && is_scalar(right) && !(left.is_number() && right.is_number())) {
         return device_binary(in, spelling, left, right);
+    }
+    if (is_vector(left) || is_vector(right)) {
+        refuse_operands(in, spelling, left, right);
     }
     if (spelling == "==" || spelling == "!=") {
         if (left.kind == Kind::sequence && right.kind == Kind::sequence) {

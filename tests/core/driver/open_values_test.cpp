@@ -89,6 +89,53 @@ TEST(Settings, ReachConstantsAndFields) {
                 HasSubstr("6400"));
 }
 
+// Whether the kernel stores 7001, which `condition` chooses over 7002.
+bool holds(const std::string& head, const std::string& parameter, const std::string& condition,
+           Settings settings = {}) {
+    const Report report =
+        opened("from dataclasses import dataclass, field\nfrom enum import Enum\n" + head +
+                   factory("size=32, " + parameter, "pass", "7001 if " + condition + " else 7002"),
+               std::move(settings));
+    EXPECT_TRUE(report.ok()) << condition;
+    return report.cuda.text.find("= 7001;") != std::string::npos;
+}
+
+TEST(Settings, LeaveAnObjectItself) {
+    for (const std::string bases : {"Enum", "str, Enum"}) {
+        const std::string kinds = "class Act(" + bases + "):\n    RELU = 'r'\n    NONE = 'n'\n";
+        EXPECT_TRUE(holds(kinds, "act=Act.RELU", "act == Act.RELU and {Act.RELU: 1}[act]"));
+        EXPECT_TRUE(
+            holds(kinds, "act=Act.RELU", "act is Act.NONE and act.value == 'n'", {{"act", "Act.NONE"}}));
+    }
+    const std::string config =
+        "@dataclass\nclass Config:\n    rows: int = 1\n    seen: list = field(default_factory=list)\nUSUAL = "
+        "Config()\n";
+    EXPECT_TRUE(
+        holds(config, "cfg=USUAL", "cfg is USUAL and cfg == Config(1) and cfg.seen is not Config().seen"));
+    EXPECT_FALSE(holds(config, "cfg=USUAL", "cfg == Config(2)"));
+}
+
+TEST(Settings, AFieldGoesThroughTheConstructor) {
+    const std::string derived =
+        "@dataclass\nclass Config:\n    rows: int = 32\n    def __post_init__(self):\n        self.half = "
+        "self.rows // 2\n";
+    EXPECT_TRUE(holds(derived, "cfg=Config()", "cfg.half == 32", {{"cfg.rows", "64"}}));
+    const std::string plain =
+        "class Config:\n    def __init__(self, rows):\n        self.rows, self.scale, self.tag = rows, rows "
+        "* 2.0, 0\n"
+        "        self.get = lambda: self.tag\nUSUAL = Config(8)\nUSUAL.tag = 5\n";
+    EXPECT_TRUE(holds(plain, "cfg=USUAL", "cfg.scale == 128 and cfg.tag == 5", {{"cfg.rows", "64"}}));
+    EXPECT_TRUE(holds(plain, "cfg=USUAL", "cfg.get() == 9", {{"cfg.tag", "9"}}));
+}
+
+TEST(Settings, AConstantKeepsItsValueWhereverTheFileBindsIt) {
+    for (const std::string later : {"if True:\n    N = 16\n", "N *= 2\n", "def other(N): return N\n",
+                                    "def init():\n    global N\n    N = 8\ninit()\n"}) {
+        EXPECT_TRUE(holds("N = 32\n" + later + "H = N // 2\n", "", "(N, H) == (64, 32)", {{"N", "64"}}))
+            << later;
+    }
+}
+
 class Project : public testing::Test {
 protected:
     Project() {
@@ -132,6 +179,18 @@ TEST_F(Project, ALaunchersValuesComeBeforeTheFilesOwnCall) {
     EXPECT_THAT(launched[0].path, EndsWith("lib/kernels.py"));
     EXPECT_THAT(launched[1].path, EndsWith("lib/other.py"));
     EXPECT_THAT(launched_kernels(factory("size"), {.folder = folder_.path()}), IsEmpty());
+}
+
+TEST_F(Project, ALaunchersCallIsTakenWholeAndWhatItCannotComputeIsAssumed) {
+    const std::string text = factory("size=16, gain=2", "pass", "gain") + "fill(8, gain=9)\n";
+    const auto launched_by = [&](const std::string& call) {
+        return opened_in_project(
+            text, folder_.write("go.py", "from lib.kernels import fill as f\nimport model\n" + call));
+    };
+    EXPECT_EQ(parameter_of(launched_by("f(40)"), "gain").value, "2");
+    EXPECT_EQ(parameter_of(launched_by("f()"), "size").value, "16");
+    EXPECT_THAT(assumed_names(launched_by("f(40, model.gain())")), ElementsAre("gain"));
+    EXPECT_THAT(render(launched_by("f(40)").diagnostics.at(0).message), EndsWith("go.py."));
 }
 
 TEST_F(Project, AnErrorInAModuleHasItsOwnPlaceAndTheCall) {

@@ -18,12 +18,50 @@ def pass_round(order="barrier", width=64, step=1):
                 T.copy_cluster(mine, theirs, dst_block=following)
             if order == "sync" or (order == "sync in one" and block % 4 == 0):
                 T.cluster_sync()
+            if order == "halves":
+                T.cluster_arrive()
+                T.cluster_wait()
+            if order == "grid":
+                T.sync_grid()
             if order == "arrival":
                 T.sync_threads()
                 if T.get_thread_binding() == 0:
                     T.mbarrier_arrive(landed[0], following)
                 T.mbarrier_wait_parity(landed[0], 0)
             T.copy(theirs, Y[block, :])
+
+    return main
+
+
+def places():
+    @T.prim_func
+    def main(Y: T.Tensor((2, 6), "int32")):
+        with T.ClusterKernel(6, 2, threads=32, cluster_dims=(2, 1, 1)) as (x, y):
+            counts = T.get_cluster_extent() * 10 + T.get_cluster_extents()[1]
+            Y[y, x] = T.get_cluster_id() * 1000 + T.get_cluster_size() * 100 + counts
+
+    return main
+
+
+def roles_and_a_copy_across():
+    @T.prim_func
+    def main(X: T.Tensor((4, 256), "int32"), Y: T.Tensor((4, 256), "int32")):
+        with T.Kernel(4, threads=256) as block:
+            tx = T.get_thread_binding()
+            row = T.alloc_shared((256,), "int32")
+            own = T.alloc_var("int32", 0)
+            with T.ws(0):
+                own = 100
+            with T.ws(1):
+                own = 200
+            T.async_copy(X[block, :], row)
+            T.sync_grid()
+            T.ptx_wait_group(0)
+            T.sync_threads()
+            with T.ws(0):
+                Y[block, tx] = own + row[tx]
+            with T.ws(1):
+                Y[block, tx] = own + row[tx]
 
     return main
 
