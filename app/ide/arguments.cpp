@@ -14,7 +14,8 @@ namespace {
 
 void describe(QCommandLineParser& parser) {
     parser.setApplicationDescription("An IDE for TileLang kernels. For scripts and CI, see warpglass-cli.");
-    parser.addPositionalArgument("FILE", "A TileLang file, a project's folder, or a .cu file to read.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "A TileLang file, a project's folder, or a .cu file to read.",
+                                 "[FILE...]");
     parser.addOptions({
         {{"h", "help"}, "Prints this text."},
         {"version", "Prints the version."},

@@ -55,7 +55,7 @@ Recording::Recording() {
     std::error_code error;
     fs::create_directories(folder, error);
     const fs::path recorder = folder / "sitecustomize.py";
-    if (folder.empty() || !(std::ofstream(recorder) << embedded::recorder_py << std::flush)) {
+    if (folder.empty() || !(std::ofstream(recorder) << embedded::call_recorder_py << std::flush)) {
         refuse(Code::missing_tool, {},
                say("The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can "
                    "write.",

@@ -6,6 +6,7 @@
 
 #include "core/sim/reference/effects.h"
 #include "core/sim/reference/products.h"
+#include "core/support/diagnostic.h"
 #include "core/types/tensor.h"
 
 namespace warpglass::reference {

@@ -1,7 +1,7 @@
 """Records the first call of each TileLang kernel that this process makes.
 
-`warpglass-cli capture` puts this on PYTHONPATH as `sitecustomize`. A record is a file of `name=value` lines, at
-$WARPGLASS_RECORDS/<the kernel's file>/<the kernel>. Nothing that fails here may fail the user's program.
+`warpglass-cli capture` puts this on PYTHONPATH as `sitecustomize`. A record is a file of `name=value` lines,
+at $WARPGLASS_RECORDS/<the kernel's file>/<the kernel>. Nothing that fails here may fail the user's program.
 """
 
 from __future__ import annotations
@@ -16,9 +16,10 @@ import inspect
 import os
 import sys
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, Callable, Sequence
+from typing import Any, Callable
 
 _thread = threading.local()
 _records: dict[Path, Record] = {}
@@ -72,10 +73,11 @@ def start_record(function: Any, values: dict[str, object]) -> Record | None:
 def factory_arguments(function: Any) -> dict[str, object]:
     """Those of the running functions that define this one. An outer one's come first."""
     values: dict[str, object] = {}
+    definers = function.__qualname__.split(".")
     frame: FrameType | None = inspect.currentframe()
     while frame is not None:
         code = frame.f_code
-        if code.co_filename == function.__code__.co_filename and code.co_name in function.__qualname__.split("."):
+        if code.co_filename == function.__code__.co_filename and code.co_name in definers:
             names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
             values.update({name: frame.f_locals[name] for name in names if name in frame.f_locals})
         frame = frame.f_back
@@ -92,7 +94,9 @@ def launch_values(kernel: Any, arguments: Sequence[Any]) -> dict[str, object]:
         if tensor is None:
             values[parameter.name] = argument
         elif argument is not None:
-            values.update({size.name: n for size, n in zip(tensor.shape, argument.shape) if hasattr(size, "name")})
+            values.update(
+                {size.name: n for size, n in zip(tensor.shape, argument.shape) if hasattr(size, "name")}
+            )
     return values
 
 
@@ -101,7 +105,11 @@ def wrap(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
 
     def replace(wrapper: Callable[..., Any]) -> None:
         original = getattr(owner, name)
-        setattr(owner, name, functools.wraps(original)(lambda *args, **options: wrapper(original, *args, **options)))
+        setattr(
+            owner,
+            name,
+            functools.wraps(original)(lambda *args, **options: wrapper(original, *args, **options)),
+        )
 
     return replace
 
@@ -126,7 +134,8 @@ def watch(tilelang: ModuleType) -> None:
         _thread.record = None
         with contextlib.suppress(Exception):
             named = {name: value for name, value in options.items() if not name.startswith("__")}
-            passed = self.signature.bind_partial(*args, **{**named, **options.get("__tune_params", {})}).arguments
+            named.update(options.get("__tune_params", {}))
+            passed = self.signature.bind_partial(*args, **named).arguments
             _thread.record = start_record(self.func.orig_func, {**self.warpglass_values, **passed})
         record = _thread.record
         try:
@@ -154,7 +163,9 @@ def watch(tilelang: ModuleType) -> None:
 class Finder(importlib.abc.MetaPathFinder):
     """Waits for the program itself to import TileLang."""
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> importlib.machinery.ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: object = None, target: object = None
+    ) -> importlib.machinery.ModuleSpec | None:
         if name != "tilelang" or getattr(_thread, "is_finding", False):
             return None
         _thread.is_finding = True
