@@ -2121,8 +2121,8 @@
       <translation>给出此名称对应的数据类型。</translation>
     </message>
     <message>
-      <source>Gives the same bits under another shape and, in shared memory, another dtype.</source>
-      <translation>以另一种形状给出相同的位；在共享内存中还可换一种数据类型。</translation>
+      <source>Gives the same bits under another shape and, for a shared tile or a fragment, another dtype.</source>
+      <translation>以另一种形状给出相同的位；对共享分块或片段还可以换一种 dtype。</translation>
     </message>
     <message>
       <source>Gives the same elements under another shape.</source>
@@ -6955,8 +6955,8 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不能作为整块操作的操作数。请先把它复制到 `T.alloc_shared` 或 `T.alloc_fragment`。</translation>
     </message>
     <message>
-      <source>`{0}` cannot be viewed in this way: only shared memory can change its dtype. Use `T.reinterpret` on the elements.</source>
-      <translation>不能这样为 `{0}` 创建视图：只有共享内存能改变数据类型。请对元素使用 `T.reinterpret`。</translation>
+      <source>`{0}` cannot be viewed in this way: only a shared tile or a fragment can change its dtype. Use `T.reinterpret` on the elements.</source>
+      <translation>`{0}` 不能这样查看：只有共享分块或片段才能改变 dtype。请对元素使用 `T.reinterpret`。</translation>
     </message>
     <message>
       <source>`{0}` could not log in (status {1}). Check that it works in a terminal without asking anything. {2}</source>
@@ -8509,6 +8509,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the {0} registers on line {1} are too few for those threads' accumulator</source>
       <translation>第 {1} 行的 {0} 个寄存器不够存放那些线程的累加器</translation>
+    </message>
+    <message>
+      <source>this `{0}`</source>
+      <translation>这个 `{0}`</translation>
     </message>
     <message>
       <source>this machine</source>

@@ -113,7 +113,7 @@ bool to_truth(const Interpreter& in, const Value& value) {
     if (value.is_number() || constant_in(value)) {
         return to_real(in, value) != 0;
     }
-    if (is_device_scalar(value)) {
+    if (is_device_scalar(value) || is_vector(value)) {
         refuse_value(in, value, say("True or False"));
     }
     switch (value.kind) {

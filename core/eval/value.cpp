@@ -227,6 +227,9 @@ Message describe(const Value& value) {
         break;
     }
     std::string text = repr(value);
+    if (const auto* record = value.as<Record>(); record != nullptr && text == "...") {
+        return say("this `{0}`", record->type);
+    }
     if (text == "...") {
         return say("this object");
     }

@@ -56,6 +56,25 @@ TEST(Vectors, TheLowestLaneHasTheLowestBits) {
     EXPECT_TRUE(in_lanes("bytes_of_words").gives({{"A", words}}, "Z", longs));
 }
 
+TEST(Views, AFragmentsSignsAreFlippedThroughAnotherDtype) {
+    const Tensor given = integers({16, 32}, 1, -99, 99);
+    Values wanted;
+    std::ranges::transform(values_of(given), std::back_inserter(wanted), std::negate{});
+    for (const Settings& settings : {Settings{}, Settings{{"dtype", "uint32"}, {"parts", "1"}}}) {
+        const Subject subject = in_lanes("halves_of_a_fragment", settings);
+        EXPECT_TRUE(subject.gives({{"A", given}}, "Y", wanted));
+        EXPECT_EQ(subject.compiled().cuda.text.find("__shared__") != std::string::npos, settings.empty());
+        EXPECT_TRUE(assembles(subject.compiled()));
+    }
+}
+
+TEST(Vectors, OneIsNoCondition) {
+    const Subject subject{
+        "import tilelang.language as T\n@T.prim_func\ndef main(A: T.Tensor((2,), 'float16')):\n"
+        "  with T.Kernel(1):\n    if T.float16x2(A[0], A[1]): A[0] = 1\n"};
+    EXPECT_THAT(all_messages(subject.compiled().diagnostics), testing::HasSubstr("not this `vector`"));
+}
+
 // As in cuRAND, a spare value outlasts a draw of bits.
 TEST(RandomNumbers, TwoNormalOnesComeFromTwoWords) {
     const RunReport result = in_lanes("draws").run();

@@ -120,8 +120,9 @@ Values relaid(Interpreter& in, const Values& lanes, DType dtype) {
     const int from = info(source).bits;
     const int to = info(dtype).bits;
     const DType word = std::max(from, to) > 32 ? DType::uint64 : DType::uint32;
+    const DType source_bits = unsigned_as_wide_as(in, source);
     const auto bits_of = [&](int lane) {
-        return cast(reinterpret(to_expr(in, lanes.at(lane), source), unsigned_as_wide_as(in, source)), word);
+        return cast(reinterpret(to_expr(in, lanes.at(lane), source), source_bits), word);
     };
     Values results;
     for (int first = 0; first + to <= from * std::ssize(lanes); first += to) {

@@ -298,7 +298,7 @@ constexpr auto memory_rows = std::to_array<Builtin>({
      "Makes a scalar that assignments change; each thread has its own, and it starts at zero."},
     {"reshape", "src, shape", viewed, "Gives the same elements under another shape."},
     {"view", "src, shape=None, dtype=None", viewed,
-     "Gives the same bits under another shape and, in shared memory, another dtype."},
+     "Gives the same bits under another shape and, for a shared tile or a fragment, another dtype."},
     {"annotate_safe_value", "safe_value_map", safe_values,
      "Sets what a read outside each of these buffers gives, in place of zero."},
 });
@@ -338,10 +338,10 @@ Value view_of(Interpreter& in, const Value& source, Buffer view) {
     if (view.scope != Scope::global) {
         in.builder->require_kernel("view");
     }
-    if ((view.dtype != original->dtype && view.scope != Scope::shared) || view.scope == Scope::barrier ||
-        in.builder->remappings.contains(original.get())) {
-        in.fail(Code::unsupported, say("`{0}` cannot be viewed in this way: only shared memory can change "
-                                       "its dtype. Use `T.reinterpret` on the elements.",
+    if ((view.dtype != original->dtype && view.scope != Scope::shared && view.scope != Scope::fragment) ||
+        view.scope == Scope::barrier || in.builder->remappings.contains(original.get())) {
+        in.fail(Code::unsupported, say("`{0}` cannot be viewed in this way: only a shared tile or a fragment "
+                                       "can change its dtype. Use `T.reinterpret` on the elements.",
                                        original->name));
     }
     if (!view.strides.empty() || !original->strides.empty()) {

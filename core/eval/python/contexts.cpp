@@ -73,7 +73,11 @@ Flow execute_with(Interpreter& in, const Node& statement, size_t item_index) {
         in.at(item[0]);
         call_with(in, leave, Values(3));
     } else if (entered.kind == Kind::opaque && !in.frame->traced) {
-        body(entered);
+        // A call that a test expects to fail has no values worth taking.
+        const std::string_view callee = item[0].kind == NodeKind::call ? item[0][0].text : std::string_view();
+        if (!in.surveying || (callee != "raises" && !callee.starts_with("assertRaises"))) {
+            body(entered);
+        }
     } else {
         refuse_value(in, entered, say("`T.Kernel`, `T.ws` or an object with `__enter__`"));
     }

@@ -47,8 +47,9 @@ tile::Statement reshaping(const BufferRef& view, const BufferRef& fragment, bool
     for (size_t axis = shape.size(); axis-- > 0; position = position / shape[axis]) {
         original[axis] = simplify(position % shape[axis]);
     }
-    loop.body.push_back({is_back ? tile::Store{fragment, original, load(view, own)}
-                                 : tile::Store{view, own, load(fragment, original)},
+    loop.body.push_back({is_back
+                             ? tile::Store{fragment, original, reinterpret(load(view, own), fragment->dtype)}
+                             : tile::Store{view, own, reinterpret(load(fragment, original), view->dtype)},
                          span});
     return {std::move(loop), span, std::string(reshape_operation)};
 }
@@ -66,6 +67,12 @@ tile::Kernel separate_fragment_views(tile::Kernel kernel, const Context& /*conte
     }
     std::set<BufferRef> entangled;
     find_entangled(kernel.body, entangled);
+    for (const BufferRef& view : candidates) {
+        // Its elements are not the fragment's, one for one.
+        if (info(view->dtype).bits != info(view->alias_of->dtype).bits) {
+            entangled.insert(view->alias_of);
+        }
+    }
     std::map<BufferRef, BufferRef> separated;
     std::vector<std::pair<BufferRef, BufferRef>> views;
     for (const BufferRef& view : candidates) {

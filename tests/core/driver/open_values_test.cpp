@@ -168,6 +168,13 @@ TEST_F(Project, ATestsFirstRowServesAndAnotherFilesKernelOfTheSameNameDoesNot) {
     EXPECT_TRUE(holds_file(report.modules, test));
 }
 
+TEST_F(Project, ACallThatATestExpectsToFailIsPassedOver) {
+    folder_.write("tests/test_fill.py",
+                  "import pytest\nfrom lib.kernels import fill as f\ndef test_bad():\n"
+                  "    with pytest.raises(ValueError):\n        f(-1)\ndef test_good():\n    f(24)\n");
+    EXPECT_EQ(parameter_of(opened_in_project(factory("size")), "size").value, "24");
+}
+
 TEST_F(Project, ALaunchersValuesComeBeforeTheFilesOwnCall) {
     const std::string source =
         "from lib import kernels\nfrom lib.other import fill as unused\ndef go(x):\n    kernels.fill(40)\n   "

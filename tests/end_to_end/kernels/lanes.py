@@ -47,6 +47,20 @@ def bytes_of_words():
     return main
 
 
+def halves_of_a_fragment(dtype="uint16", parts=2):
+    @T.prim_func
+    def main(A: T.Tensor((16, 32), "float32"), Y: T.Tensor((16, 32), "float32")):
+        with T.Kernel(1, threads=64):
+            whole = T.alloc_fragment((16, 32), "float32")
+            bits = T.view(whole, (16, 32 * parts), dtype)
+            T.copy(A, whole)
+            for i, j in T.Parallel(16, 32):
+                bits[i, j * parts + parts - 1] ^= T.cast(1, dtype) << (32 // parts - 1)
+            T.copy(whole, Y)
+
+    return main
+
+
 def draws():
     @T.prim_func
     def main(Words: T.Tensor((32, 5), "uint32"), Y: T.Tensor((32, 3), "float32"), Between: T.Tensor((32,), "uint32")):
