@@ -53,8 +53,10 @@ def alternate(samples: list[Sample], rounds: int) -> list[float]:
     return [statistics.median(start.elapsed_time(end) for start, end in events) / 1e3 for events in marks]
 
 
-def time_in_turns(sides: list[Launch], copies: int = 1, as_graphs: bool = True) -> list[float]:
-    """The seconds of one launch of each side."""
+def time_in_turns(
+    sides: list[Launch], copies: int = 1, as_graphs: bool = True, briefly: bool = False
+) -> list[float]:
+    """The seconds of one launch of each side. `briefly` is good enough to choose among settings."""
     for launch in sides:
         launch(0)
     torch.cuda.synchronize()
@@ -62,6 +64,8 @@ def time_in_turns(sides: list[Launch], copies: int = 1, as_graphs: bool = True) 
     launches = copies * math.ceil(min(SAMPLE_SECONDS / fastest, MOST_LAUNCHES) / copies)
     samples = [sample_of(launch, launches, copies, as_graphs) for launch in sides]
     round_seconds = sum(alternate(samples, 1))
+    if briefly:
+        return [seconds / launches for seconds in alternate(samples, 3)]
     alternate(samples, math.ceil(WARM_UP_SECONDS / round_seconds))
     rounds = min(max(math.ceil(MEASURING_SECONDS / round_seconds), 5), 101)
     return [seconds / launches for seconds in alternate(samples, rounds)]
