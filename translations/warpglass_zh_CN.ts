@@ -805,6 +805,10 @@
       <translation>添加或编辑主机…</translation>
     </message>
     <message>
+      <source>Adds a tile to a tensor by TMA.</source>
+      <translation>用 TMA 把一个分块加到张量上。</translation>
+    </message>
+    <message>
       <source>Adds a warpgroup that only issues loads.</source>
       <translation>增加一个只发出加载的 warpgroup。</translation>
     </message>
@@ -1103,6 +1107,10 @@
     <message>
       <source>Ask, or point at an element. Its number is the thread that holds it.</source>
       <translation>提问，或指向一个元素。元素上的数字是持有它的线程。</translation>
+    </message>
+    <message>
+      <source>Asks L2 for a serial loop's next values.</source>
+      <translation>把串行循环接下来要用的值预取到 L2。</translation>
     </message>
     <message>
       <source>Assembled and simulated, but not run on hardware</source>
@@ -1541,6 +1549,10 @@
       <translation>继续到下一个断点或故障 (F6)</translation>
     </message>
     <message>
+      <source>Converts and computes two narrow values in one instruction.</source>
+      <translation>用一条指令转换和计算两个窄类型的值。</translation>
+    </message>
+    <message>
       <source>Converts by value: floats round to nearest even, 8-bit and narrower floats saturate, and integers truncate.</source>
       <translation>按数值转换：浮点数舍入到最近的偶数，8 位及更窄的浮点数饱和，整数截断。</translation>
     </message>
@@ -1623,6 +1635,10 @@
     <message>
       <source>Deadlock</source>
       <translation>死锁</translation>
+    </message>
+    <message>
+      <source>Deals out tiles whose number comes from data to all multiprocessors.</source>
+      <translation>把数量取决于数据的分块均匀分给所有多处理器。</translation>
     </message>
     <message>
       <source>Debug</source>
@@ -2391,6 +2407,10 @@ No thread holds it.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
     </message>
     <message>
+      <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
+      <translation>这是一次转置，因此一个 warp 从 `{1}` 的若干行中各取 {0} 字节，使各 lane 分散到不同的 bank。</translation>
+    </message>
+    <message>
       <source>It was stopped before it answered.</source>
       <translation>它在应答之前被停止了。</translation>
     </message>
@@ -2455,6 +2475,10 @@ No thread holds it.</source>
       <translation>K 只有在启动时才可知，而这里它是 0。流水线不发出也不等待任何加载，因此 D 就是 `beta * C`。</translation>
     </message>
     <message>
+      <source>K is reordered on the way, so that `{0}` stays in the threads that computed it.</source>
+      <translation>途中重排 K 的顺序，使 `{0}` 留在算出它的线程中。</translation>
+    </message>
+    <message>
       <source>Keep</source>
       <translation>保留</translation>
     </message>
@@ -2465,6 +2489,10 @@ No thread holds it.</source>
     <message>
       <source>Keeps blocks resident for one tile after another.</source>
       <translation>让线程块保持驻留，逐个处理分块。</translation>
+    </message>
+    <message>
+      <source>Keeps in registers a shared tile that only passes from one gemm to the next.</source>
+      <translation>把只在两个 gemm 之间传递的共享分块留在寄存器中。</translation>
     </message>
     <message>
       <source>Keeps multiplies in flight while other work goes on.</source>
@@ -2485,6 +2513,10 @@ No thread holds it.</source>
     <message>
       <source>Kernels are compiled here and run there. A host is any command that starts a program on the machine with the GPU.</source>
       <translation>内核在本机编译，在主机上运行。任何能在装有 GPU 的机器上启动程序的命令都可以作为主机。</translation>
+    </message>
+    <message>
+      <source>L2 is asked for the next iteration's part of `{0}` meanwhile.</source>
+      <translation>同时把下一次迭代所需的那部分 `{0}` 预取到 L2。</translation>
     </message>
     <message>
       <source>Lane 8i + r supplies the address of row r of matrix i.</source>
@@ -2619,8 +2651,16 @@ No thread holds it.</source>
       <translation>载入文件</translation>
     </message>
     <message>
+      <source>Loads a row that starts off a boundary in aligned pieces.</source>
+      <translation>以对齐的片来加载起点未对齐的行。</translation>
+    </message>
+    <message>
       <source>Loads a tile once for two blocks.</source>
       <translation>一个分块只加载一次，供两个线程块使用。</translation>
+    </message>
+    <message>
+      <source>Loads scales and other small values with the stages of a pipeline.</source>
+      <translation>随流水线的各级加载缩放因子等少量数值。</translation>
     </message>
     <message>
       <source>Looking for kernels…</source>
@@ -3115,6 +3155,10 @@ No thread holds it.</source>
       <translation>在第 {0} 行，每个乘积加到和上时只舍入一次。</translation>
     </message>
     <message>
+      <source>On line {0}, two {1} values are made at a time, by {2}.</source>
+      <translation>第 {0} 行用 {2} 一次得到两个 {1} 值。</translation>
+    </message>
+    <message>
       <source>Once a kernel compiles, it can be run and judged here.</source>
       <translation>内核通过编译后，可以在这里运行并判定。</translation>
     </message>
@@ -3357,6 +3401,10 @@ No thread holds it.</source>
     <message>
       <source>Order of the warps</source>
       <translation>warp 的顺序</translation>
+    </message>
+    <message>
+      <source>Orders a transposing loop so that lanes use different banks.</source>
+      <translation>安排转置循环的顺序，使各 lane 使用不同的 bank。</translation>
     </message>
     <message>
       <source>Outline</source>
@@ -3927,6 +3975,10 @@ No thread holds it.</source>
       <translation>共享内存容不下整个 `{0}`，因此分 {1} 轮传递，每轮 {2} 字节、两个屏障。</translation>
     </message>
     <message>
+      <source>Shares a long sum among blocks where the grid is small.</source>
+      <translation>网格较小时，把很长的求和分给多个线程块。</translation>
+    </message>
+    <message>
       <source>Show</source>
       <translation>显示</translation>
     </message>
@@ -4199,6 +4251,10 @@ No thread holds it.</source>
       <translation>T.{0} 由所有线程共同完成，但这里它位于并行循环中，或位于因线程而异的条件之下。请把它移出来。</translation>
     </message>
     <message>
+      <source>TMA adds the tile to `{0}` atomically.</source>
+      <translation>TMA 以原子方式把分块加到 `{0}` 上。</translation>
+    </message>
+    <message>
       <source>TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come before the barrier.</source>
       <translation>TMA 和 wgmma 只有在线程执行 fence.proxy.async 之后才能看到它的写入，而该栅栏必须位于屏障之前。</translation>
     </message>
@@ -4305,6 +4361,10 @@ No thread holds it.</source>
     <message>
       <source>That is an element of `{0}`. Choose `{1}` at the top of the Layout panel.</source>
       <translation>那是 `{0}` 的元素。请在“布局”面板顶部选择 `{1}`。</translation>
+    </message>
+    <message>
+      <source>That is for whole tiles. Where a condition cuts one, the threads store it.</source>
+      <translation>这只适用于完整的分块。被条件截断的分块由线程存储。</translation>
     </message>
     <message>
       <source>The 32 bits that start at an element, as a uint32; 0 where `pred` fails.</source>
@@ -4595,6 +4655,10 @@ No thread holds it.</source>
       <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
     </message>
     <message>
+      <source>The file asks for fast maths, so a row is multiplied by its divisor's reciprocal.</source>
+      <translation>文件要求快速数学，因此整行乘以其除数的倒数。</translation>
+    </message>
+    <message>
       <source>The file asks for fast maths, so exp2 is one instruction, which gives 0 below 2^-126.</source>
       <translation>文件要求快速数学，因此 exp2 是一条指令，低于 2^-126 时给出 0。</translation>
     </message>
@@ -4705,6 +4769,10 @@ No thread holds it.</source>
     <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
       <translation>网格沿轴 {1} 有 {0} 个线程块，但一次启动在该轴上只接受 0 到 {2} 个。</translation>
+    </message>
+    <message>
+      <source>The grid's {0} blocks would leave multiprocessors idle, so the sum of line {1} is split into {2} parts, each with a block of its own. A second launch adds them in a fixed order, and does what follows the loop.</source>
+      <translation>网格的 {0} 个线程块会让部分多处理器空闲，因此第 {1} 行的求和被分成 {2} 份，每份有自己的线程块。第二次启动按固定顺序把它们相加，并执行循环之后的部分。</translation>
     </message>
     <message>
       <source>The hardware defines no result for operands on line {2}, which affects {0} of the values of `{1}`.</source>
@@ -4819,6 +4887,10 @@ No thread holds it.</source>
       <translation>内核的编译结果变了，调试会话因此结束。</translation>
     </message>
     <message>
+      <source>The kernel was compiled without `loads-ahead` and `transposed-operands`, for which shared memory has no room.</source>
+      <translation>共享内存没有余量，因此编译此内核时未使用 `loads-ahead` 和 `transposed-operands`。</translation>
+    </message>
+    <message>
       <source>The kernel was not run.</source>
       <translation>内核未运行。</translation>
     </message>
@@ -4881,6 +4953,10 @@ No thread holds it.</source>
     <message>
       <source>The loop has already used `{0}`, and would start again from the old value in each iteration: a Python name is bound at compile time. {1}</source>
       <translation>循环已经用过 `{0}`，而每次迭代都会从旧值重新开始：Python 名字是在编译时绑定的。{1}</translation>
+    </message>
+    <message>
+      <source>The loop of line {0} takes its length from data, and its iterations are independent. So those of all blocks are dealt out in turn to {1} blocks, which then have the same work.</source>
+      <translation>第 {0} 行的循环长度取决于数据，且各次迭代互不依赖。因此所有线程块的迭代被轮流分给 {1} 个线程块，使它们的工作量相同。</translation>
     </message>
     <message>
       <source>The magnitude of `x` with the sign of `y`.</source>
@@ -5125,6 +5201,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>行的编号是 0 到 {0}。</translation>
     </message>
     <message>
+      <source>The rows of `{0}` are not aligned, so each thread loads the aligned words around its values, and shifts them into place.</source>
+      <translation>`{0}` 的各行未对齐，因此每个线程加载其值周围已对齐的字，再移位到正确位置。</translation>
+    </message>
+    <message>
       <source>The rule: a byte has one writer. Without it, elements are distributed evenly over all threads, and a run shows what is lost.</source>
       <translation>规则：每个字节只有一个写入者。关闭后，元素会平均分给所有线程，运行即可看到丢失了什么。</translation>
     </message>
@@ -5309,8 +5389,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此指令的线程编号是 0 到 {0}。</translation>
     </message>
     <message>
-      <source>The threads store into the other block's shared memory. This has been assembled and simulated, but not run on a GPU.</source>
-      <translation>由线程写入另一线程块的共享内存。这已经过汇编和模拟，但未在 GPU 上运行。</translation>
+      <source>The threads store into the other block's shared memory.</source>
+      <translation>线程直接写入另一个线程块的共享内存。</translation>
     </message>
     <message>
       <source>The threads wait for it: overlap takes about {0} registers a thread, and there are {1}.</source>
@@ -5403,6 +5483,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The values of {0} are those of the first call in {1}.</source>
       <translation>{0} 的值来自 {1} 中的第一次调用。</translation>
+    </message>
+    <message>
+      <source>The values that it needs of `{0}` are loaded at once, before the loop.</source>
+      <translation>它所需的 `{0}` 的值在循环之前一次加载。</translation>
+    </message>
+    <message>
+      <source>The values that it needs of `{0}` come with the loop's stages.</source>
+      <translation>它所需的 `{0}` 的值随循环的各级一起加载。</translation>
     </message>
     <message>
       <source>The vector `base`, `base + stride` and so on, to index with.</source>
@@ -6107,6 +6195,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>要比较耗时，请在固定之前先在 GPU 上运行。</translation>
     </message>
     <message>
+      <source>To run only some of the source's blocks, the kernel was compiled without `split-k` and `even-tiles`.</source>
+      <translation>为了只运行源码中的部分线程块，编译此内核时未使用 `split-k` 和 `even-tiles`。</translation>
+    </message>
+    <message>
       <source>Toggle Co&amp;mment</source>
       <translation>切换注释(&amp;M)</translation>
     </message>
@@ -6125,6 +6217,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Top-k</source>
       <translation>Top-k</translation>
+    </message>
+    <message>
+      <source>Transposes an 8-bit operand on chip, so that wgmma can read it.</source>
+      <translation>在片上转置 8 位操作数，使 wgmma 能读取它。</translation>
     </message>
     <message>
       <source>Tried {0} of at most {1}, pruned {2}</source>
@@ -6157,6 +6253,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Two threads sharing a byte</source>
       <translation>两个线程共用一个字节</translation>
+    </message>
+    <message>
+      <source>Two warps beside the producer transpose each stage of `{0}` as it lands.</source>
+      <translation>生产者旁的两个 warp 在 `{0}` 的每一级到达后将其转置。</translation>
     </message>
     <message>
       <source>Type a command, or a colon and a line number</source>
@@ -7203,6 +7303,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不是构造函数的参数，因此在构造之后赋值。构造函数由它算出的内容没有改变。</translation>
     </message>
     <message>
+      <source>`{0}` is not K-major, as wgmma needs of {1}, so it is transposed in shared memory.</source>
+      <translation>wgmma 要求 {1} 为 K 主序，而 `{0}` 不是，因此在共享内存中将其转置。</translation>
+    </message>
+    <message>
       <source>`{0}` is not a .npy file but an archive, as numpy.savez and torch.save write. Save one array with numpy.save, or give it as FILE.npz:KEY.</source>
       <translation>`{0}` 不是 .npy 文件，而是 numpy.savez 和 torch.save 所写的那种归档。请用 numpy.save 保存单个数组，或写成 FILE.npz:KEY。</translation>
     </message>
@@ -7287,6 +7391,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>{1}到达了 `{0}`，而它还在等待{2}。请让它们全部到达，或在 `mask` 中只列出会到达的那些。</translation>
     </message>
     <message>
+      <source>`{0}` is read beforehand, so that the load can run beside a gemm.</source>
+      <translation>提前读取 `{0}`，使这次加载能与 gemm 同时进行。</translation>
+    </message>
+    <message>
       <source>`{0}` is spread over the threads, so it has no address. Copy it to `T.alloc_shared` or `T.alloc_local` first.</source>
       <translation>`{0}` 分散在各线程中，因此没有地址。请先把它复制到 `T.alloc_shared` 或 `T.alloc_local`。</translation>
     </message>
@@ -7359,6 +7467,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在工作进程之前加了一个终端，会改动它的字节。请去掉启动器的终端选项，例如 `-t`。</translation>
     </message>
     <message>
+      <source>`{0}` stays in registers, since the threads that compute its rows also multiply them.</source>
+      <translation>`{0}` 留在寄存器中，因为计算其各行的线程也负责这些行的乘法。</translation>
+    </message>
+    <message>
       <source>`{0}` takes one of {1}, not `{2}`.</source>
       <translation>`{0}` 只能是 {1} 之一，而不是 `{2}`。</translation>
     </message>
@@ -7413,6 +7525,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>a block has %1 threads, not %2</source>
       <translation>每个线程块有 %1 个线程而不是 %2 个</translation>
+    </message>
+    <message>
+      <source>a block leaves the tensor cores idle while it reduces</source>
+      <translation>线程块做归约时张量核心会空闲</translation>
     </message>
     <message>
       <source>a buffer, a list or a dict</source>
@@ -7521,6 +7637,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>a tensor map cannot describe an empty tensor, and `{0}` may be one</source>
       <translation>张量映射不能描述空张量，而 `{0}` 可能为空</translation>
+    </message>
+    <message>
+      <source>a tensor map's strides are from 1 to 2^37, and `{0}` has the stride {1}</source>
+      <translation>张量映射的步长须在 1 到 2^37 之间，而 `{0}` 的步长为 {1}</translation>
     </message>
     <message>
       <source>a tensor's type</source>
@@ -7929,6 +8049,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>its stores</source>
       <translation>它的存储</translation>
+    </message>
+    <message>
+      <source>its stride of {0} elements is no multiple of 16 bytes</source>
+      <translation>其步长 {0} 个元素不是 16 字节的倍数</translation>
     </message>
     <message>
       <source>its threads must count from 0 without gaps, as a sum of digits of the indices such as `i % 8 * 4 + j // 2`</source>

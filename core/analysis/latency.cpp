@@ -44,7 +44,8 @@ public:
             cycles += (of_access(store->buffer) + 1 / arithmetic_a_cycle) * instances;
         } else if (const auto* atomic = std::get_if<tile::Atomic>(&node)) {
             cycles += of_access(atomic->buffer) * instances;
-        } else if (is_one_of<tile::Copy, tile::Fill, tile::Reduce, tile::ConvertLayout>(statement)) {
+        } else if (is_one_of<tile::Copy, tile::Fill, tile::Reduce, tile::ConvertLayout, tile::Transpose>(
+                       statement)) {
             tile::for_each_region(statement, [&](const tile::Region& region) {
                 cycles += std::max(of_access(region.buffer), 0.5 / arithmetic_a_cycle) *
                           static_cast<double>(element_count(region.extents));

@@ -14,6 +14,10 @@ inline constexpr int64_t multiply_drain_cycles = 64;
 
 // What L2 gives each multiprocessor.
 inline constexpr int64_t global_bytes_a_cycle = 40;
+// And what memory gives it, while all the others ask too.
+inline constexpr int64_t memory_bytes_a_cycle = 18;
+// From the end of one kernel until the next has its first values.
+inline constexpr int64_t launch_cycles = 4000;
 
 int64_t tensor_core_cycles(const Target& target, const GemmPlan& plan);
 

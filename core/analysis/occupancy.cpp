@@ -2,6 +2,8 @@
 #include "core/analysis/occupancy.h"
 
 #include <algorithm>
+#include "core/ir/tile_walk.h"
+#include "core/types/tensor.h"
 
 namespace warpglass {
 namespace {
@@ -40,16 +42,64 @@ int register_budget(int threads) {
     return std::min(max_thread_registers, share / register_granule * register_granule);
 }
 
-int registers_needed(const tile::Kernel& kernel) {
+int64_t declared_bytes(const Buffer& buffer) {
+    return buffer.scope == Scope::shared && !buffer.alias_of
+               ? padded_bytes(buffer.dtype, element_count(static_shape(buffer)))
+               : 0;
+}
+
+int64_t declared_shared_bytes(const tile::Kernel& kernel) {
+    int64_t bytes = 2048;  // for barriers, alignment and reductions
+    for (const BufferRef& buffer : kernel.buffers) {
+        bytes += declared_bytes(*buffer);
+    }
+    tile::for_each_statement(kernel.body, [&](const tile::Statement& outer) {
+        const auto* loop = std::get_if<tile::For>(&outer.node);
+        for (size_t at = 0; loop != nullptr && loop->stages > 1 && at < loop->body.size(); ++at) {
+            const auto* copy = std::get_if<tile::Copy>(&loop->body[at].node);
+            bytes += copy != nullptr ? declared_bytes(*copy->target.buffer) * (loop->stages - 1) : 0;
+        }
+    });
+    return bytes;
+}
+
+int64_t declared_registers(const tile::Kernel& kernel) {
     int64_t bits = 0;
     for (const BufferRef& buffer : kernel.buffers) {
+        bits += buffer->scope == Scope::fragment
+                    ? element_count(static_shape(*buffer)) * storage_bits(buffer->dtype)
+                    : 0;
+    }
+    return bits / 32 / kernel.threads;
+}
+
+int registers_needed(const tile::Kernel& kernel) {
+    const tile::Block* body = &tile::consumer_of(kernel);
+    if (const auto tiles = std::ranges::find_if(*body, is_one_of<tile::ForEachTile>); tiles != body->end()) {
+        body = tile::child_blocks(*tiles).front();
+    }
+    std::map<BufferRef, std::pair<size_t, size_t>> lives;
+    for (size_t at = 0; at < body->size(); ++at) {
+        tile::holds((*body)[at], [&](const tile::Statement& statement) {
+            for (const tile::Access& access : tile::own_accesses(statement)) {
+                lives.try_emplace(storage_of(access.buffer), at, at).first->second.second = at;
+            }
+            return false;
+        });
+    }
+    std::vector<int64_t> bits(body->size() + 1);
+    for (const BufferRef& buffer : kernel.buffers) {
         const std::optional<RegisterLayout>& layout = kernel.storage.at(buffer).registers;
-        if (!buffer->alias_of && (layout || buffer->scope == Scope::local)) {
-            bits += (layout ? layout->slot_count() : element_count(static_shape(*buffer))) *
-                    storage_bits(buffer->dtype);
+        if (const auto life = lives.find(buffer);
+            life != lives.end() && (layout || buffer->scope == Scope::local)) {
+            for (size_t at = life->second.first; at <= life->second.second; ++at) {
+                bits[at] += (layout ? layout->slot_count() : element_count(static_shape(*buffer))) *
+                            storage_bits(buffer->dtype);
+            }
         }
     }
-    return static_cast<int>(std::min<int64_t>(ceil_div(bits, 32), multiprocessor_registers)) +
+    return static_cast<int>(
+               std::min<int64_t>(ceil_div(std::ranges::max(bits), 32), multiprocessor_registers)) +
            address_registers;
 }
 

@@ -119,7 +119,7 @@ std::vector<DescriptorField> fields_of(const TensorMapArgument& map) {
     return {
         {"tensorDataType",
          {},
-         fmt::format("UINT{}", 8 * map.element_bytes),
+         map.element_bytes == 4 ? "FLOAT32" : fmt::format("UINT{}", 8 * map.element_bytes),
          say("Only the width matters to a copy. Values narrower than a byte move as bytes.")},
         {"tensorRank",
          {},

@@ -134,6 +134,9 @@ SettingPtr prepare(const std::shared_ptr<const Report>& report, const RunOptions
     if (!report || !report->program || !report->plan) {
         refuse(Code::usage, {}, say("The kernel did not compile, so it cannot run. Fix its errors first."));
     }
+    if (report->plan->has_own_grid) {
+        return prepare(std::make_shared<const Report>(with_source_grid(*report)), options, launch);
+    }
     Problem problem = pose_problem(*report, options);
     if (problem.bound.launches.empty()) {
         refuse(Code::usage, {},

@@ -41,6 +41,10 @@ TensorMapArgument argument_of(const thread::TensorMap& map, const LaunchPlan& pl
                                .swizzle_bytes = map.swizzle_bytes};
     ensure(!argument.box.empty() && argument.box.size() == argument.shape.size(),
            "a tensor map's box has another rank than its tensor");
+    for (size_t axis = 0; axis + 1 < map.tensor->strides.size(); ++axis) {
+        argument.stride_bytes.push_back(shape_of({.shape = {map.tensor->strides[axis]}}, bound)[0] * bits /
+                                        8);
+    }
     // TMA moves sub-byte elements as the bytes that hold them.
     if (bits < 8) {
         argument.shape.back() /= 8 / bits;
@@ -55,6 +59,9 @@ Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& c
     Job job{.cuda = cuda.text, .arch = plan.arch};
     for (const BufferRef& tensor : plan.tensors) {
         job.tensor_names.push_back(tensor->name);
+    }
+    for (const BufferRef& tensor : std::span(plan.tensors).last(plan.workspaces)) {
+        job.workspace_bytes.push_back(padded_bytes(tensor->dtype, element_count(static_shape(*tensor))));
     }
     for (const BoundLaunch& launch : bound.launches) {
         const thread::Kernel& kernel = plan.launches.at(launch.launch).variants.at(launch.variant).kernel;

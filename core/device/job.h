@@ -19,6 +19,7 @@ struct TensorMapArgument {
     Shape shape;
     Shape box;
     int swizzle_bytes = 0;
+    Shape stride_bytes;  // of all axes but the last; empty if it is dense
 };
 
 // The arguments are passed in the order of these fields; watch sites add a pointer to the watch record.
@@ -47,6 +48,7 @@ struct Job {
     std::vector<std::string> tensor_names;  // for messages; may be empty
     int runs = 1;                           // each starts from the same tensors
     double limit_seconds = 30;              // for the kernels of one run
+    std::vector<int64_t> workspace_bytes;   // of the tensors after those that the caller gives
 };
 
 Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& cuda);

@@ -9,8 +9,10 @@
 #include "core/driver/lowered_variants.h"
 #include "core/driver/open_values.h"
 #include "core/ir/tile_text.h"
+#include "core/lower/codegen/packed_pairs.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/normalize/passes.h"
+#include "core/lower/schedule/grids.h"
 #include "core/lower/schedule/passes.h"
 #include "core/lower/select/passes.h"
 #include "core/lower/sync/passes.h"
@@ -25,7 +27,15 @@ struct Compilation {
     Report report;
     std::vector<LoweredVariant> variants;
 
-    LaunchPlan plan() const { return launch_plan_of(*report.program, variants, options.arch); }
+    std::optional<tile::Program> regridded;
+
+    const tile::Program& launched() const { return regridded ? *regridded : *report.program; }
+    LaunchPlan plan() const {
+        LaunchPlan made = launch_plan_of(launched(), variants, options.arch);
+        made.has_own_grid = regridded.has_value();
+        made.workspaces = made.tensors.size() - report.program->tensors.size();
+        return made;
+    }
     Context context_of(LoweredVariant& variant) const {
         return {target_of(options.arch), options.rules, report.text, variant.remarks};
     }
@@ -50,9 +60,20 @@ void evaluate(Compilation& compilation) {
     report.lacks_tensor_memory = front.lacks_tensor_memory;
     if (report.program) {
         tile::verify(*report.program);
-        for (LaunchVariant& variant : make_variants(*report.program, target_of(options.arch))) {
-            compilation.variants.push_back({std::move(variant)});
-        }
+    }
+}
+
+void choose_grid(Compilation& compilation) {
+    const tile::Program& source = *compilation.report.program;
+    LoweredVariant first;
+    const Context context = compilation.context_of(first);
+    compilation.regridded = split_sums(source, context);
+    if (!compilation.regridded) {
+        compilation.regridded = even_out_tiles(source, context);
+    }
+    for (LaunchVariant& variant : make_variants(compilation.launched(), context.target)) {
+        const Remarks remarks = variant.launch == 0 ? first.remarks : Remarks{};
+        compilation.variants.push_back({std::move(variant), remarks});
     }
 }
 
@@ -85,7 +106,7 @@ tile::Kernel fit_conversions(tile::Kernel kernel, const Context& context) {
 
 // With a kernel for each variant.
 tile::Program lowered_program(const Compilation& compilation) {
-    const tile::Program& source = *compilation.report.program;
+    const tile::Program& source = compilation.launched();
     tile::Program program{.name = source.name,
                           .tensors = source.tensors,
                           .scalars = source.scalars,
@@ -138,15 +159,20 @@ struct Stage {
 // The whole compiler.
 constexpr std::array stages{
     Stage{"evaluate", evaluate, as_written},
+    Stage{"choose the grid", choose_grid, tile_ir},
     Stage{"normalize",
-          on_tile_ir<review_register_budgets, check_overruns, fuse_sums, recognise_copies, sink_guards,
-                     separate_reads_from_writes, quicken_exponents, drop_masks, separate_fragment_views>,
+          on_tile_ir<review_register_budgets, check_overruns, fuse_sums, recognise_copies, load_ahead,
+                     sink_guards, separate_reads_from_writes, quicken_exponents, quicken_divisions,
+                     drop_masks, separate_fragment_views>,
           tile_ir},
-    Stage{"select multiplies", on_tile_ir<choose_tensor_memory, choose_fragment_holders, select_multiplies>,
+    Stage{"select multiplies",
+          on_tile_ir<choose_tensor_memory, hold_operands, choose_fragment_holders, select_multiplies>,
           tile_ir},
     Stage{"assign layouts", on_tile_ir<assign_layouts>, tile_ir},
-    Stage{"select copies and conversions",
-          on_tile_ir<select_copies, decompose_operations, distribute_loops, choose_unrolling>, tile_ir},
+    Stage{
+        "select copies and conversions",
+        on_tile_ir<select_copies, decompose_operations, order_for_banks, distribute_loops, choose_unrolling>,
+        tile_ir},
     Stage{"assign stages", on_tile_ir<assign_stages>, tile_ir},
     Stage{"partition warps", on_tile_ir<partition_warps>, tile_ir},
     Stage{"schedule tiles", on_tile_ir<schedule_tiles, open_rings>, tile_ir},
@@ -155,6 +181,7 @@ constexpr std::array stages{
     Stage{"expand loops", on_tile_ir<expand_loops>, tile_ir},
     Stage{"allocate shared memory", on_tile_ir<fit_conversions, allocate_shared_memory>, tile_ir},
     Stage{"generate thread code", generate, thread_ir},
+    Stage{"pack pairs", on_thread_ir<pack_pairs>, thread_ir},
     Stage{"place barriers",
           on_thread_ir<place_barriers, verify_byte_ownership, allocate_tensor_memory, number_barriers,
                        place_proxy_fences>,
@@ -162,8 +189,8 @@ constexpr std::array stages{
     Stage{"emit CUDA", emit, cuda_text},
 };
 
-void run_stages(Compilation& compilation) {
-    for (const Stage& stage : stages) {
+void run_stages(Compilation& compilation, std::span<const Stage> chosen) {
+    for (const Stage& stage : chosen) {
         compilation.options.progress.stop_if_cancelled();
         const auto start = std::chrono::steady_clock::now();
         stage.run(compilation);
@@ -182,11 +209,10 @@ void run_stages(Compilation& compilation) {
     }
 }
 
-Report compile_once(const std::string& source, const CompileOptions& options, const OpenValues& values) {
-    Compilation compilation{source, options, values, {.arch = options.arch, .rules = options.rules}};
+Report report_of(Compilation compilation, std::span<const Stage> chosen) {
     Report& report = compilation.report;
     try {
-        run_stages(compilation);
+        run_stages(compilation, chosen);
     } catch (const UserError& error) {
         report.diagnostics.push_back(error.diagnostic());
     } catch (const std::logic_error& error) {
@@ -203,6 +229,27 @@ Report compile_once(const std::string& source, const CompileOptions& options, co
     report.path = path_of(compilation.variants);
     report.placements = placements_of(compilation.variants);
     return std::move(report);
+}
+
+// Two rules take shared memory by an estimate of what is left, which can be short.
+Report compile_once(const std::string& source, const CompileOptions& options, const OpenValues& values) {
+    Report report =
+        report_of({source, options, values, {.arch = options.arch, .rules = options.rules}}, stages);
+    if (report.plan || std::ranges::count(report.diagnostics, Code::resources, &Diagnostic::code) == 0 ||
+        !(options.rules.loads_ahead || options.rules.transposed_operands) || !report.program) {
+        return report;
+    }
+    CompileOptions frugal = options;
+    frugal.rules.loads_ahead = frugal.rules.transposed_operands = false;
+    Report again = compile_once(source, frugal, values);
+    if (again.plan) {
+        again.diagnostics.push_back({Severity::note,
+                                     Code::resources,
+                                     {},
+                                     say("The kernel was compiled without `loads-ahead` and "
+                                         "`transposed-operands`, for which shared memory has no room.")});
+    }
+    return again;
 }
 
 Report with_tensor_memory(const std::string& source, CompileOptions options, const Report& refused) {
@@ -247,6 +294,19 @@ Report compile(const std::string& source, const CompileOptions& options) {
             options.strict && found.severity == Severity::warning ? Severity::error : found.severity;
     }
     return report;
+}
+
+Report with_source_grid(Report report) {
+    report.rules.split_k = report.rules.even_tiles = false;
+    report.plan.reset();
+    report.diagnostics.clear();
+    report.passes.clear();
+    const CompileOptions options{.arch = report.arch, .rules = report.rules};
+    Report again = report_of({{}, options, {}, std::move(report)}, std::span(stages).subspan(1));
+    if (!again.ok()) {
+        throw UserError(again.diagnostics.front());
+    }
+    return again;
 }
 
 }  // namespace warpglass

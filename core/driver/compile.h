@@ -60,4 +60,7 @@ struct Report {
 // `source` is the file's bytes. Throws only Cancelled: a fault of ours becomes an `internal` diagnostic.
 Report compile(const std::string& source, const CompileOptions& options);
 
+// The same program on the source's own blocks, for those who ask for one of them by its number.
+Report with_source_grid(Report report);
+
 }  // namespace warpglass

@@ -6,6 +6,7 @@
 
 #include "core/ir/index.h"
 #include "core/support/diagnostic.h"
+#include "core/types/packed.h"
 
 namespace warpglass::emit {
 namespace {
@@ -142,7 +143,8 @@ Code Expressions::load(const ExprNode& node) {
 Code Expressions::operation(const ExprNode& node) {
     const Expr& first = node.arguments.front();
     const Expr& last = node.arguments.back();
-    if (node.op == Op::multiply_add || info(node.op).rounding != Rounding::nearest) {
+    if (node.op == Op::multiply_add || info(node.op).rounding != Rounding::nearest ||
+        find_packed(node.op) != nullptr) {
         return rounded_once(node);
     }
     switch (node.op) {

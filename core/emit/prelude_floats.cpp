@@ -8,6 +8,7 @@
 #include "core/emit/prelude.h"
 #include "core/support/text_parts.h"
 #include "core/types/arithmetic.h"
+#include "core/types/packed.h"
 
 namespace warpglass::emit {
 namespace {
@@ -57,6 +58,9 @@ std::string small_encoder(const DTypeInfo& type, bool has_cvt) {
                 ? "{ .reg .b8 p; cvt.rn.satfinite.e2m1x2.f32 p, 0f00000000, %1; cvt.u16.u8 %0, p; }"
                 : fmt::format("cvt.rn.satfinite.{}x2.f32 %0, 0f00000000, %1;", type.ptx_name);
         return part_of(embedded::arithmetic_cuh_in, "small_encoder", {{"type", type.ptx_name}, {"ptx", ptx}});
+    }
+    if (type.bits == 4) {
+        return part_of(embedded::arithmetic_cuh_in, "software_e2m1_encoder", {});
     }
     return part_of(embedded::arithmetic_cuh_in, "software_small_encoder",
                    {{"type", type.ptx_name},
@@ -117,6 +121,17 @@ Definition rounded_once(const OpInfo& row, bool is_double) {
                            {"result", std::string(1, "abc"[form])}})};
 }
 
+Definition packed_function(const PackedOp& row) {
+    const std::string name(info(row.op).name);
+    const char* part = row.scalar != Op::cast         ? "on_three_words"
+                       : storage_bits(row.dtype) == 8 ? "pack_bytes"
+                                                      : "pack_halves";
+    return {name, part_of(embedded::arithmetic_cuh_in, part,
+                          {{"name", name},
+                           {"opcode", row.opcode},
+                           {"table", row.op == Op::masked_xor ? ", 0x6a" : ""}})};
+}
+
 }  // namespace
 
 void add_float_definitions(Definitions& definitions, const Target& target) {
@@ -133,6 +148,7 @@ void add_float_definitions(Definitions& definitions, const Target& target) {
         }
     }
     add_parts(definitions, embedded::floats_cuh);
+    std::ranges::transform(all_packed_operations(), std::back_inserter(definitions), packed_function);
     for (const Register& integer : integer_registers) {
         definitions.push_back(truncation(float_register, integer));
         definitions.push_back(truncation(double_register, integer));

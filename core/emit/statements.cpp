@@ -39,6 +39,17 @@ bool mentions(const Block& block, const Var& variable) {
     return found;
 }
 
+// NVRTC would unroll such a loop many times, which gains nothing.
+bool only_issues_copies(const Block& block) {
+    bool copies = false;
+    bool computes = false;
+    for_each_statement(block, [&](const Statement& statement) {
+        copies = copies || is_one_of<TensorCopy>(statement);
+        computes = computes || is_one_of<Multiply, Move, MatrixMove>(statement);
+    });
+    return copies && !computes;
+}
+
 class BodyPrinter {
 public:
     BodyPrinter(Expressions& printer, const Kernel& kernel, const Target& target,
@@ -155,6 +166,9 @@ public:
     }
     void operator()(const PrefetchMap& prefetch) {
         run("prefetch_map", {{*printer_.names.find(&kernel_.tensor_maps.at(prefetch.map).box)}});
+    }
+    void operator()(const Prefetch& prefetch) {
+        run("prefetch_line", {printer_.pointer({prefetch.tensor, prefetch.index})});
     }
     void operator()(const ClusterBarrier&) { run("sync_cluster"); }
     void operator()(const WaitForPreviousKernel&) { run("await_earlier_kernel"); }
@@ -287,6 +301,8 @@ void BodyPrinter::operator()(const For& loop) {
     const Code condition = infix({counter}, loop.step > 0 ? "<" : ">", stop);
     if (loop.unrolled) {
         add("#pragma unroll");
+    } else if (only_issues_copies(loop.body)) {
+        add("#pragma unroll 1");
     }
     add(fmt::format("for ({} {} = {}; {}; {}) {{",
                     printer_.values.type(widened ? DType::int64 : variable.dtype), counter, start.text,

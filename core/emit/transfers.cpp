@@ -29,7 +29,10 @@ std::string async_copy_function(const std::string& name, int bytes, bool guarded
 }
 
 // Its coordinates are outermost first, as the user writes them; PTX takes the innermost first.
-std::string tensor_copy_function(const std::string& name, size_t rank, bool loads, int receivers, Arch arch) {
+std::string tensor_copy_function(const std::string& name, const thread::TensorCopy& copy, int receivers,
+                                 Arch arch) {
+    const size_t rank = copy.coordinates.size();
+    const bool loads = copy.barrier.has_value();
     InlinePtx ptx;
     ptx.parameter(loads ? "void* tile, u64* barrier, const TensorMap& map"
                         : "const void* tile, const TensorMap& map");
@@ -42,7 +45,7 @@ std::string tensor_copy_function(const std::string& name, size_t rank, bool load
     const std::string tensor = fmt::format("[{}, {{{}}}]", map, join(coordinates));
     const std::string tile = shared_operand(ptx, "tile");
     if (!loads) {
-        return ptx.function(name, tensor_store_opcode(rank), {tensor, tile}, true);
+        return ptx.function(name, tensor_store_opcode(rank, copy.adds), {tensor, tile}, true);
     }
     const std::string barrier = shared_operand(ptx, "barrier");
     if (receivers > 1) {
@@ -128,9 +131,10 @@ Code tensor_copy_call(Expressions& printer, const thread::TensorCopy& copy, cons
     const size_t rank = copy.coordinates.size();
     const int receivers = copy.multicast ? kernel.cluster_size : 1;
     const std::string name = fmt::format("tensor_{}_{}d{}", copy.barrier ? "load" : "store", rank,
-                                         copy.multicast ? fmt::format("_to_{}_blocks", receivers) : "");
-    printer.prelude.use(
-        name, [&] { return tensor_copy_function(name, rank, copy.barrier.has_value(), receivers, arch); });
+                                         copy.multicast ? fmt::format("_to_{}_blocks", receivers)
+                                         : copy.adds    ? "_adding"
+                                                        : "");
+    printer.prelude.use(name, [&] { return tensor_copy_function(name, copy, receivers, arch); });
     std::vector arguments{printer.pointer(copy.shared).text};
     if (copy.barrier) {
         arguments.push_back(printer.pointer(*copy.barrier).text);

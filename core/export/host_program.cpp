@@ -69,6 +69,7 @@ HostTensor describe_tensor(const tile::Program& program, const BufferRef& buffer
     };
     HostTensor tensor{.buffer = as_declared(program, buffer)};
     tensor.bytes = bytes_of(reach_of(*tensor.buffer), buffer->dtype);
+    tensor.written = std::ranges::count(program.tensors, buffer) == 0;  // a workspace
     if (!is_among(program.arguments)) {
         tensor.role = is_among(program.results) ? TensorRole::result : TensorRole::scratch;
     }
@@ -153,7 +154,7 @@ HostProgram host_program(const Report& report) {
             host.settings.push_back(parameter.name + "=" + parameter.value);
         }
     }
-    for (const BufferRef& tensor : program.tensors) {
+    for (const BufferRef& tensor : plan.tensors) {
         host.tensors.push_back(describe_tensor(program, tensor));
     }
     for (const std::string& name : program.results) {

@@ -158,7 +158,8 @@ inline CUtensorMap tensor_map(Call& call, const void* tensor, int element_bytes,
         !call.note(cudaSetDevice(device))) {
         return map;
     }
-    const auto type = element_bytes == 8 ? CU_TENSOR_MAP_DATA_TYPE_UINT64 : CUtensorMapDataType(element_bytes / 2);
+    // Only an addition cares what the bytes mean.
+    const auto type = element_bytes == 4 ? CU_TENSOR_MAP_DATA_TYPE_FLOAT32 : CUtensorMapDataType(element_bytes / 2);
     const auto swizzle = swizzle_bytes == 128 ? CU_TENSOR_MAP_SWIZZLE_128B : CUtensorMapSwizzle(swizzle_bytes / 32);
     call.require(encode(&map, type, extents.size(), const_cast<void*>(tensor), sizes, strides, boxes, steps,
                         CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,

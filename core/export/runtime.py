@@ -391,7 +391,7 @@ def _tensor_map(
     rank = len(extents)
     result = _driver().cuTensorMapEncodeTiled(
         encoded,
-        {1: 0, 2: 1, 4: 2, 8: 4}[element_bytes],
+        {1: 0, 2: 1, 4: 7, 8: 4}[element_bytes],  # only an addition cares that 7 is float32
         rank,
         ctypes.c_void_p(tensor.data_ptr()),
         (ctypes.c_uint64 * rank)(*extents),

@@ -211,8 +211,9 @@ void view_tensor(BufferView& view, const Report& report, const std::array<int64_
     for (size_t launch = 0; report.plan && launch < report.plan->launches.size(); ++launch) {
         const thread::Kernel& kernel = report.plan->launches[launch].variants.front().kernel;
         view.block_threads = std::max(view.block_threads, kernel.threads);
-        const TraceOptions options{report.scalar_values, block,
-                                   report.program->kernels[launch].block_indices};
+        const TraceOptions options{
+            report.scalar_values, block,
+            report.plan->has_own_grid ? kernel.block_indices : report.program->kernels[launch].block_indices};
         for (AccessTrace& trace : trace_accesses(kernel, view.entry.buffer, options)) {
             traces.push_back(std::move(trace));
         }

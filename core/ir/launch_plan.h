@@ -30,6 +30,8 @@ struct LaunchPlan {
     std::vector<Var> scalars;
     std::vector<Launch> launches;  // one for each tile::Kernel
     std::vector<ForeignSource> foreign_sources;
+    bool has_own_grid = false;  // lowering has shared the work out among other blocks than the source's
+    size_t workspaces = 0;  // so many tensors, after the program's, are for whoever runs the plan to provide
 };
 
 using ScalarValues = std::map<std::string, Bits>;

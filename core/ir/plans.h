@@ -26,7 +26,8 @@ struct GemmPlan {
     int repeats_m = 1;  // instructions in each part; together they may overhang the tile
     int repeats_n = 1;
     std::vector<DepthSegment> depth;
-    ThreadRange threads;  // those that multiply
+    ThreadRange threads;       // those that multiply
+    bool interleaved = false;  // as the Gemm is
 
     const Instruction& leading_row() const { return *depth.front().instruction; }
     bool uses_wgmma() const { return leading_row().family == Family::wgmma; }

@@ -61,6 +61,7 @@ public:
         io_(")");
         io_.option(" with stages=", loop.stages);
         io_.flag(" carrying multiplies", loop.carries_multiplies);
+        io_.flag(" independently", loop.is_independent);
         const Interval up{loop.start->bounds.low,
                           std::max(loop.start->bounds.low, loop.stop->bounds.high - 1)};
         const Interval down{std::min(loop.stop->bounds.low + 1, loop.start->bounds.high),
@@ -225,6 +226,11 @@ public:
         io_("convert_layout(", conversion.source, ", ", conversion.target, ")");
         distribution(conversion.distribution, rank_of(conversion.target));
     }
+    void operator()(Transpose& turn) {
+        io_("transpose(", turn.source, ", ", turn.target);
+        io_.flag(", interleaved", turn.interleaves);
+        io_(")");
+    }
     void operator()(AsyncCopy& copy) {
         io_("start_load(", copy.source, ", ", copy.target, ", ");
         ring(copy.ring);
@@ -259,6 +265,7 @@ public:
         io_("start_store(", store.source, ", ", store.target, ", through=", store.staging, "[", store.slot,
             "]");
         io_.option(", bands=", store.bands, 1);
+        io_.flag(", adding", store.adds);
         io_(")");
         plan(store.plan);
     }
@@ -282,6 +289,10 @@ public:
                 body(branch->else_body);
             });
         } else if (auto* roles = std::get_if<WarpRoles>(&statement.node)) {
+            io_.line(!roles->transposer.empty(), [&] {
+                io_("transposer");
+                body(roles->transposer);
+            });
             io_.line(true, [&] { role("consumer", roles->consumer_registers, roles->consumer); });
         }
     }
@@ -388,6 +399,7 @@ private:
             io_.choice(gemm.policy, std::array{"square", "full_row", "full_column"});
         }
         io_.option(", completion=", gemm.completion);
+        io_.flag(", interleaved", gemm.interleaved);
         io_(")");
         if (io_.maybe(gemm.plan != nullptr, " by ")) {
             tiling(gemm);
@@ -419,6 +431,7 @@ private:
         io_.require(gemm.b.extents.size() >= 2 && gemm.c.extents.size() >= 2, "matrices");
         plan.m = gemm.c.extents.end()[-2];
         plan.n = gemm.c.extents.back();
+        plan.interleaved = gemm.interleaved;
         plan.k = gemm.b.extents.end()[gemm.transpose_b ? -1 : -2];
         gemm.plan = std::make_shared<const GemmPlan>(std::move(plan));
     }

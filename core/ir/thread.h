@@ -46,7 +46,8 @@ struct Store {
     Expr peer;  // here and below: the rank in the cluster of the block that has the target; null for this one
 };
 
-// One access of 1, 2, 4, 8 or 16 bytes between registers and memory, aligned to its size at both ends.
+// One access of 1, 2, 4, 8 or 16 bytes between registers and memory, or other registers, aligned to its size
+// at both ends.
 struct Move {
     Address target;
     Address source;
@@ -202,12 +203,19 @@ struct TensorCopy {
     Address shared;                 // not swizzled
     std::optional<Address> barrier;
     bool multicast =
-        false;  // a load lands in every block of the cluster, and completes on each one's barrier
+        false;          // a load lands in every block of the cluster, and completes on each one's barrier
+    bool adds = false;  // a store of float32 adds atomically, and takes subnormal values for 0
 };
 
 // Fetches a tensor map ahead of its first copy. It changes no result.
 struct PrefetchMap {
     int map = 0;
+};
+
+// Asks L2 for the line that holds an element of a tensor. It changes no result, and is no access.
+struct Prefetch {
+    BufferRef tensor;
+    Expr index;
 };
 
 // Every thread of every block of the cluster arrives, then waits for all the others.
@@ -245,8 +253,8 @@ struct TensorMemoryControl {
 using Kinds = std::variant<Let, Declare, Store, Move, Atomic, Shuffle, For, If, While, Break, Step, Barrier,
                            NamedBarrier, SyncWarp, AsyncCopy, Commit, Wait, WgmmaFence, ProxyFence,
                            MatrixMove, Multiply, MbarrierInit, MbarrierArrive, MbarrierWait, TensorCopy,
-                           PrefetchMap, ClusterBarrier, WaitForPreviousKernel, ForEachTile, MemoryFence,
-                           TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>;
+                           PrefetchMap, Prefetch, ClusterBarrier, WaitForPreviousKernel, ForEachTile,
+                           MemoryFence, TensorMemoryControl, RegisterBudget, Print, Assert, ForeignCall>;
 using Node = NodeOf<Kinds>;
 
 struct Statement {

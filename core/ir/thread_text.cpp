@@ -186,11 +186,17 @@ public:
                               watch_text(wait.watch)));
     }
     void operator()(const TensorCopy& copy) {
-        out_.line(fmt::format("tensor_{}({}, map_{}[{}]{}{})", copy.barrier ? "load" : "store",
+        out_.line(fmt::format("tensor_{}({}, map_{}[{}]{}{})",
+                              copy.barrier ? "load"
+                              : copy.adds  ? "add"
+                                           : "store",
                               text(copy.shared), copy.map, exprs_text(copy.coordinates),
                               keyword("barrier", copy.barrier), copy.multicast ? ", multicast" : ""));
     }
     void operator()(const PrefetchMap& prefetch) { out_.line(fmt::format("prefetch(map_{})", prefetch.map)); }
+    void operator()(const Prefetch& prefetch) {
+        out_.line(fmt::format("prefetch({})", text(Address{prefetch.tensor, prefetch.index})));
+    }
     void operator()(const ClusterBarrier&) { out_.line("cluster_barrier()"); }
     void operator()(const WaitForPreviousKernel&) { out_.line("await_earlier_kernel()"); }
     void operator()(const ForEachTile& loop) { nest("for each tile", loop.body); }

@@ -193,6 +193,7 @@ public:
         }
     }
     void operator()(const PrefetchMap& prefetch) { check_map(prefetch.map); }
+    void operator()(const Prefetch& prefetch) { check(Address{prefetch.tensor, prefetch.index}); }
     void operator()(const ClusterBarrier&) {
         scope_.require(kernel_.cluster_size > 1, "a cluster barrier is in a cluster");
     }

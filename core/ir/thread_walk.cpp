@@ -84,6 +84,7 @@ std::vector<Expr> values_of(const Statement& statement) {
             [](const Let& let) { return Exprs{let.value}; },
             [](const Store& store) { return Exprs{store.value, store.peer}; },
             [](const Move& move) { return Exprs{move.peer}; },
+            [](const Prefetch& prefetch) { return Exprs{prefetch.index}; },
             [](const Atomic& atomic) { return Exprs{atomic.value}; },
             [](const Shuffle& shuffle) { return Exprs{shuffle.value, shuffle.lane, shuffle.mask}; },
             [](const SyncWarp& sync) { return Exprs{sync.mask}; },

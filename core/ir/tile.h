@@ -21,8 +21,8 @@ using Kinds =
     std::variant<Let, Store, Atomic, Shuffle, For, Parallel, If, While, Break, Role, Copy, PeerCopy, Fill,
                  Gemm, WarpMultiply, Reduce, Scan, SyncThreads, SyncCluster, SyncWarp, NamedBarrier,
                  BarrierArrive, BarrierWait, Print, Assert, ForeignCall, RegisterBudget, Directive, Sequence,
-                 Declare, ConvertLayout, AsyncCopy, CommitLoads, WaitForLoads, Acquire, Reacquire, Release,
-                 AsyncGemm, WaitForMultiplies, AsyncStore, WaitForStores, WarpRoles, ForEachTile,
+                 Declare, ConvertLayout, Transpose, AsyncCopy, CommitLoads, WaitForLoads, Acquire, Reacquire,
+                 Release, AsyncGemm, WaitForMultiplies, AsyncStore, WaitForStores, WarpRoles, ForEachTile,
                  WaitForPreviousKernel>;
 using Node = NodeOf<Kinds>;
 

@@ -102,6 +102,7 @@ void describe_ring(Notation& io, Kernel& kernel, Ring& ring, size_t number) {
     io.option(", threads_an_arrival=", ring.threads_an_arrival, 1);
     io.flag(", multicast", ring.is_multicast);
     io.flag(", reused", ring.is_reused);
+    io.option(", transposing ring ", ring.transposes);
     io.require(!ring.buffers.empty(), "a buffer");
 }
 

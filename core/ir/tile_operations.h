@@ -68,6 +68,8 @@ struct For {
     // Scheduled: an iteration's multiplies stay in flight into the next. Expansion adds the wait for the
     // last.
     bool carries_multiplies = false;
+    // Lowering has shown that its iterations have no more to do with one another than blocks have.
+    bool is_independent = false;
 };
 
 // Iterations are independent and run in any order. The body holds no collective statement. A run-time
@@ -168,7 +170,8 @@ struct Gemm {
     std::optional<BarrierSlot> barrier;  // tcgen05: gets one arrival when the multiply has ended
     std::shared_ptr<const GemmPlan> plan;
     std::vector<GemmRegisters> registers;  // one for each of the plan's depth segments
-    BufferRef completion;  // tcgen05, unless it is deferred: the mbarrier that all its threads wait at
+    BufferRef completion;      // tcgen05, unless it is deferred: the mbarrier that all its threads wait at
+    bool interleaved = false;  // lowered: `b` comes from an interleaving Transpose, and `a` is held to match
 };
 
 // One mma.sync by each warp, all of whose lanes must reach it: c += a @ b. Each region is a lane's slots of

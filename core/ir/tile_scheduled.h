@@ -25,6 +25,15 @@ struct ConvertLayout {
     Distribution distribution;
 };
 
+// Between whole matrices of bytes in shared memory. If it `interleaves`, the source's rows
+// 16 g + 8 h + 2 t + e become the columns 16 g + 4 t + 2 h + e. A thread's columns of an accumulator are then
+// the ones that wgmma takes from it as A, and a sum over them is the same sum.
+struct Transpose {
+    Region source;
+    Region target;
+    bool interleaves = false;
+};
+
 // Shared buffers that asynchronous loads fill together, a stage at a time.
 //
 // A producer's ring has `empty` barriers, and each side goes round it with Acquire. The author's threads
@@ -40,8 +49,10 @@ struct Ring {
     bool is_multicast = false;   // every block of the cluster releases each stage, to all of them
     bool is_reused = false;      // without a producer: its statements may run more than once
 
+    std::optional<int> transposes;  // the ring from which the transposer fills this one
+
     bool has_producer() const { return empty != nullptr; }
-    bool has_cp_async() const { return tma_loads < std::ssize(buffers); }
+    bool has_cp_async() const { return !has_producer() && tma_loads < std::ssize(buffers); }
 };
 
 // Starts a load by TMA or cp.async. With `multicast`, this block loads its part for the whole cluster.
@@ -66,8 +77,8 @@ struct WaitForLoads {
     Expr round;  // how often this run of the loop has used the stage before
 };
 
-// Waits until the ring's next stage is empty, in the producer, or else full. Until the end of the enclosing
-// block, the ring's buffers mean that stage.
+// Waits until the ring's next stage is empty, in the role that fills it, or else full. Until the end of the
+// enclosing block, the ring's buffers mean that stage.
 struct Acquire {
     int ring = 0;
 };
@@ -77,7 +88,7 @@ struct Reacquire {
     int ring = 0;
 };
 
-// Hands back the stage that was acquired last, or `earlier` stages before it.
+// Hands on the stage that was acquired last, or `earlier` stages before it.
 struct Release {
     int ring = 0;
     int earlier = 0;
@@ -101,6 +112,7 @@ struct AsyncStore {
     int slot = 0;
     int bands = 1;
     CopyPlan plan;
+    bool adds = false;  // to what the tensor holds, atomically
 };
 
 // Waits until at most `pending` stores have yet to read their slot. Then each of `bands` groups meets.
@@ -109,13 +121,16 @@ struct WaitForStores {
     int bands = 0;
 };
 
-// Warp specialisation. The first thread of a warpgroup after the author's threads runs `producer`.
+// Warp specialisation. The first thread of a warpgroup after the author's threads runs `producer`, and
+// its last `transposer_threads` run `transposer`.
 struct WarpRoles {
     Block producer;
     Block consumer;
     int producer_registers = 0;  // of each thread; if both are equal, all keep what they have at launch
     int consumer_registers = 0;
+    Block transposer;
 };
+inline constexpr int transposer_threads = 64;
 
 // Runs the body for each tile of Kernel::tile_order that falls to this block, with the block's indices bound.
 struct ForEachTile {

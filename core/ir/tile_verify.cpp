@@ -186,6 +186,11 @@ public:
         scope_.bind(made.buffer);
     }
     void operator()(const ConvertLayout& conversion) { check_move(conversion.source, conversion.target); }
+    void operator()(const Transpose& turn) {
+        const auto [rows, columns] = matrix_extents(turn.source, false);
+        scope_.require(matrix_extents(turn.target, true) == std::pair(rows, columns),
+                       "a transposition exchanges the axes", turn.target.buffer->name);
+    }
     void operator()(const AsyncCopy& copy) {
         check_move(copy.source, copy.target);
         scope_.require(copy.plan.method != CopyMethod::threads &&
@@ -229,6 +234,7 @@ public:
         in_producer_ = true;
         statements(roles.producer);
         in_producer_ = false;
+        statements(roles.transposer);
         statements(roles.consumer);
     }
     void operator()(const ForEachTile& loop) {

@@ -116,8 +116,10 @@ void exprs_of(Self& statement, const Visit& visit) {
 bool reads_its_target(const Statement& statement) {
     const Gemm* gemm = gemm_of(statement);
     const auto* reduce = std::get_if<Reduce>(&statement.node);
+    const auto* store = std::get_if<AsyncStore>(&statement.node);
     return gemm != nullptr ? !is_constant(gemm->clear, 1)
-                           : is_one_of<WarpMultiply>(statement) || (reduce != nullptr && !reduce->clear);
+                           : is_one_of<WarpMultiply>(statement) || (store != nullptr && store->adds) ||
+                                 (reduce != nullptr && !reduce->clear);
 }
 
 // The buffers that lowering has given a statement beside its regions.
@@ -271,8 +273,8 @@ void replace_each_collective(Block& block, ThreadRange threads,
 }
 
 bool is_collective(const Statement& statement) {
-    return is_one_of<Copy, PeerCopy, Fill, Gemm, Reduce, Scan, Parallel, ConvertLayout, AsyncCopy, AsyncGemm,
-                     AsyncStore>(statement);
+    return is_one_of<Copy, PeerCopy, Fill, Gemm, Reduce, Scan, Parallel, ConvertLayout, Transpose, AsyncCopy,
+                     AsyncGemm, AsyncStore>(statement);
 }
 
 bool mentions(const Statement& statement, const Var& variable) {

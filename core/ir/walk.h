@@ -24,7 +24,7 @@ std::vector<Block*> blocks_of(Self& statement) {
             } else if constexpr (requires { node.then_body; }) {
                 return {&node.then_body, &node.else_body};
             } else if constexpr (requires { node.producer; }) {
-                return {&node.producer, &node.consumer};
+                return {&node.producer, &node.transposer, &node.consumer};
             } else {
                 return {};
             }

@@ -24,8 +24,9 @@ inline std::string multicast_load_opcode(size_t rank) {
     return tensor_load_opcode(rank, Arch::sm_90a) + ".multicast::cluster";
 }
 
-inline std::string tensor_store_opcode(size_t rank) {
-    return "cp.async.bulk.tensor." + std::to_string(rank) + "d.global.shared::cta.bulk_group";
+inline std::string tensor_store_opcode(size_t rank, bool adds = false) {
+    return (adds ? "cp.reduce.async.bulk.tensor." : "cp.async.bulk.tensor.") + std::to_string(rank) +
+           (adds ? "d.global.shared::cta.add.bulk_group" : "d.global.shared::cta.bulk_group");
 }
 
 }  // namespace warpglass

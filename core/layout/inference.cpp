@@ -19,6 +19,8 @@ struct Use {
     std::vector<int> axes;
     bool is_full = false;    // each point of the domain has an element of its own
     bool is_walked = false;  // another of its axes is indexed by a loop around the statement
+    std::vector<int>
+        divisors;  // for each axis of the domain: so many neighbours share an element, as in `packed[j // 2]`
 };
 
 // The fragments that meet in one statement.
@@ -32,6 +34,7 @@ struct Meeting {
 
 Use use_in(const tile::Parallel& loop, const tile::Access& access) {
     Use result{access.buffer, std::vector<int>(loop.variables.size(), Digit::replica), true};
+    result.divisors.assign(loop.variables.size(), 1);
     for (size_t variable = 0; variable < loop.variables.size(); ++variable) {
         const auto index = std::find_if(
             access.indices.begin(), access.indices.end(),
@@ -40,6 +43,15 @@ Use use_in(const tile::Parallel& loop, const tile::Access& access) {
             result.axes[variable] = static_cast<int>(index - access.indices.begin());
         } else if (loop.extents[variable] != 1) {
             result.is_full = false;
+            for (size_t axis = 0; axis < access.indices.size(); ++axis) {
+                const Expr part = simplify(access.indices[axis]);
+                if (is_operation(part, Op::floor_divide) &&
+                    part->arguments[0]->variable == loop.variables[variable] &&
+                    as_integer(part->arguments[1]) > 0) {
+                    result.axes[variable] = static_cast<int>(axis);
+                    result.divisors[variable] = static_cast<int>(part->arguments[1]->bits);
+                }
+            }
         }
     }
     result.is_walked = std::ranges::any_of(access.indices, [&](const Expr& index) {
@@ -106,6 +118,31 @@ bool add_cut_digit(int extent, int64_t step, const Shape& shape, std::vector<Dig
         step *= taken;
     }
     return extent == 1;
+}
+
+// Threads whose points share an element each hold it. Nothing where a digit cannot be cut at the divisor.
+std::optional<RegisterLayout> coarsened(RegisterLayout layout, const std::vector<int>& divisors) {
+    for (std::vector<Digit>* digits : {&layout.threads, &layout.slots}) {
+        for (const Digit& digit : std::exchange(*digits, {})) {
+            const int divisor = digit.axis == Digit::replica ? 1 : divisors[digit.axis];
+            const int below =
+                digit.axis == Digit::replica ? 1 : std::clamp(divisor / digit.stride, 1, digit.extent);
+            const int stride = digit.stride * below;
+            if (digit.extent % below != 0 ||
+                (divisor > 1 && (below < digit.extent ? stride % divisor : divisor % stride) != 0)) {
+                return std::nullopt;
+            }
+            if (below > 1 && digits == &layout.threads) {
+                digits->push_back({below, Digit::replica, 0});
+            }
+            if (below < digit.extent) {
+                digits->push_back({digit.extent / below, digit.axis, stride / divisor});
+            }
+        }
+    }
+    std::ranges::transform(layout.shape, divisors, layout.shape.begin(),
+                           [](int64_t extent, int divisor) { return ceil_div(extent, divisor); });
+    return layout;
 }
 
 // From the surest way for a layout to spread to the loosest.
@@ -229,9 +266,10 @@ private:
             }
             const std::optional<RegisterLayout> layout = domain_layout(meeting);
             for (const Use& use : meeting.uses) {
-                if (layout && is_open(use)) {
-                    changed = offer(use.fragment, project(*layout, use.axes, static_shape(*use.fragment))) ||
-                              changed;
+                if (const auto own =
+                        layout && is_open(use) ? coarsened(*layout, use.divisors) : std::nullopt) {
+                    changed =
+                        offer(use.fragment, project(*own, use.axes, static_shape(*use.fragment))) || changed;
                 }
             }
         }

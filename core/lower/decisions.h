@@ -75,6 +75,16 @@ struct Rules {
     bool mask_dropping = true;
     bool quick_maths = true;
     bool early_launch = true;
+    bool split_k = true;
+    bool even_tiles = true;
+    bool loads_ahead = true;
+    bool packed_pairs = true;
+    bool transposed_operands = true;
+    bool tensor_reduce = true;
+    bool realigned_loads = true;
+    bool bank_order = true;
+    bool prefetch = true;
+    bool register_operands = true;
 
     bool operator==(const Rules&) const = default;
 };

@@ -37,6 +37,25 @@ inline constexpr std::array rule_names{
              [] { return say("Fuses multiplies into sums, and computes exp2 in one instruction."); }},
     RuleName{"early-launch", &Rules::early_launch,
              [] { return say("Lets a kernel set itself up while the one before it ends (PDL)."); }},
+    RuleName{"split-k", &Rules::split_k,
+             [] { return say("Shares a long sum among blocks where the grid is small."); }},
+    RuleName{"even-tiles", &Rules::even_tiles,
+             [] { return say("Deals out tiles whose number comes from data to all multiprocessors."); }},
+    RuleName{"loads-ahead", &Rules::loads_ahead,
+             [] { return say("Loads scales and other small values with the stages of a pipeline."); }},
+    RuleName{"packed-pairs", &Rules::packed_pairs,
+             [] { return say("Converts and computes two narrow values in one instruction."); }},
+    RuleName{"transposed-operands", &Rules::transposed_operands,
+             [] { return say("Transposes an 8-bit operand on chip, so that wgmma can read it."); }},
+    RuleName{"tensor-reduce", &Rules::tensor_reduce, [] { return say("Adds a tile to a tensor by TMA."); }},
+    RuleName{"realigned-loads", &Rules::realigned_loads,
+             [] { return say("Loads a row that starts off a boundary in aligned pieces."); }},
+    RuleName{"bank-order", &Rules::bank_order,
+             [] { return say("Orders a transposing loop so that lanes use different banks."); }},
+    RuleName{"prefetch", &Rules::prefetch, [] { return say("Asks L2 for a serial loop's next values."); }},
+    RuleName{
+        "register-operands", &Rules::register_operands,
+        [] { return say("Keeps in registers a shared tile that only passes from one gemm to the next."); }},
 };
 
 }  // namespace warpglass

@@ -8,6 +8,7 @@
 #include "core/run/judging.h"
 #include "core/run/repeated_indices.h"
 #include "core/run/strided.h"
+#include "core/sim/reference/grid.h"
 #include "core/sim/reference/relevance.h"
 
 namespace warpglass {
@@ -113,6 +114,9 @@ void Attempt::pose(double spread) {
         result_.variants.push_back(plan_.launches[launch.launch].variants[launch.variant].name);
         result_.blocks += element_count({launch.grid.begin(), launch.grid.end()});
     }
+    if (plan_.has_own_grid) {
+        result_.blocks = reference::Grid(program_.kernels.front(), problem_.bound.scalars).blocks();
+    }
 }
 
 void Attempt::hand_over_tensors() {
@@ -121,7 +125,7 @@ void Attempt::hand_over_tensors() {
 }
 
 void Attempt::show_first_result(const std::vector<Tensor>& first_values) const {
-    if (!options_.first_result || options_.blocks) {
+    if (!options_.first_result || options_.blocks || plan_.has_own_grid) {
         return;
     }
     if (auto first = find_first_result(report_, problem_, result_, first_values, options_.progress)) {

@@ -66,7 +66,7 @@ bool Attempt::look_for_races(const std::vector<Tensor>& first_values) {
     std::vector<Tensor> results = first_values;
     SimulatorOptions wanted = simulator_options(problem_, options_.progress);
     wanted.first_values = &first_values;
-    if (program_.kernels.size() == 1) {
+    if (program_.kernels.size() == 1 && !plan_.has_own_grid) {
         wanted.shortcut = shortcut_beside({});
     }
     problem_.swap_written(program_, results);

@@ -27,7 +27,9 @@ void Attempt::on_simulator(const Findings& findings) {
     SimulatorOptions wanted = simulator_options(problem_, options_.progress);
     wanted.record_writers = problem_.memory.records_writers;
     wanted.first_values = &first_values;
-    if (options_.blocks || survey_met_a_fault()) {
+    if (plan_.has_own_grid) {
+        // None of its blocks is one of the source's, so all run.
+    } else if (options_.blocks || survey_met_a_fault()) {
         wanted.blocks = first_blocks_ ? first_blocks_->blocks : coverage_.sample;
     } else if (coverage_.sample) {
         wanted.shortcut = shortcut_beside(*coverage_.sample);
@@ -37,6 +39,8 @@ void Attempt::on_simulator(const Findings& findings) {
     if (first_blocks_) {
         first_blocks_->add_companions(simulation.companions);
     }
+    simulation.blocks_run =
+        plan_.has_own_grid && simulation.finished ? result_.blocks : simulation.blocks_run;
     result_.blocks_run = simulation.blocks_run;
     result_.blocks_computed = simulation.took_shortcut && !wanted.shortcut->multiply_lines.empty()
                                   ? std::ssize(*coverage_.sample)

@@ -147,7 +147,9 @@ Problem pose_problem(const Report& report, RunOptions options, double spread) {
     check_input_names(program, options);
     Problem problem{.bound = bind_plan(report.plan.value(), bind_scalars(report, program, options)),
                     .threads = usable_cores()};
-    problem.memory = memory_of_run(program, problem.bound.tensor_shapes, options);
+    std::vector<Shape> shapes = problem.bound.tensor_shapes;
+    shapes.resize(program.tensors.size());  // a workspace is at most a tile for each multiprocessor
+    problem.memory = memory_of_run(program, shapes, options);
     require_room(problem.memory);
     problem.uses = find_input_uses(program, problem.bound.scalars);
     const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);

@@ -55,6 +55,13 @@ void run_and_judge(const Report& report, RunOptions options, RunReport& result) 
     }
 }
 
+bool has_a_fault(const RunReport& result) {
+    return std::ranges::any_of(result.diagnostics, [](const Diagnostic& found) {
+        return found.severity == Severity::error && found.code != Code::mismatch &&
+               found.code != Code::limit && found.code != Code::timeout;
+    });
+}
+
 }  // namespace
 
 bool RunReport::is_clean() const {
@@ -73,7 +80,24 @@ RunReport run_kernel(const Report& report, RunOptions options) {
             refuse(Code::usage, {},
                    say("The kernel did not compile, so it cannot run. Fix its errors first."));
         }
-        run_and_judge(report, std::move(options), result);
+        if (options.blocks && report.plan->has_own_grid && options.on != Place::gpu) {
+            run_and_judge(with_source_grid(report), std::move(options), result);
+            result.diagnostics.push_back(
+                {.severity = Severity::note,
+                 .code = Code::limit,
+                 .message = say("To run only some of the source's blocks, the kernel was compiled without "
+                                "`split-k` and `even-tiles`.")});
+        } else {
+            run_and_judge(report, options, result);
+            if (report.plan->has_own_grid && result.on != Place::gpu && has_a_fault(result)) {
+                // Told in the author's blocks, if it is the author's.
+                RunReport again{.on = result.on};
+                run_and_judge(with_source_grid(report), std::move(options), again);
+                if (has_a_fault(again)) {
+                    result = std::move(again);
+                }
+            }
+        }
     } catch (const Cancelled&) {
         throw;
     } catch (const UserError& error) {

@@ -12,6 +12,9 @@ namespace {
 double traffic_bytes(const tile::Program& program, const Problem& problem) {
     size_t bytes = 0;
     for (const BoundLaunch& launch : problem.bound.launches) {
+        if (launch.launch >= program.kernels.size()) {
+            continue;  // it is ours
+        }
         const tile::Block& body = program.kernels[launch.launch].body;
         for (size_t index = 0; index < program.tensors.size(); ++index) {
             const size_t size = problem.tensors[index].bytes.size();

@@ -252,10 +252,26 @@ private:
     Simulation result_;
 };
 
+Simulation with_workspaces(const LaunchPlan& plan, const BoundPlan& bound, std::vector<Tensor>& tensors,
+                           SimulatorOptions options) {
+    const size_t given = tensors.size();
+    const std::shared_ptr<void> dropping(nullptr, [&](void*) { tensors.resize(given); });
+    for (size_t index = given; index < plan.tensors.size(); ++index) {
+        tensors.push_back(zeros(plan.tensors[index]->dtype, bound.tensor_shapes[index]));
+    }
+    options.first_values = nullptr;
+    Simulation result = simulate(plan, bound, tensors, options);
+    result.writers.resize(std::min(result.writers.size(), given));
+    return result;
+}
+
 }  // namespace
 
 Simulation simulate(const LaunchPlan& plan, const BoundPlan& bound, std::vector<Tensor>& tensors,
                     const SimulatorOptions& options) {
+    if (plan.workspaces > 0 && tensors.size() + plan.workspaces == plan.tensors.size()) {
+        return with_workspaces(plan, bound, tensors, options);
+    }
     ensure(tensors.size() == plan.tensors.size(), "the tensors to simulate are not the plan's");
     for (size_t index = 0; index < tensors.size(); ++index) {
         const int64_t bytes =

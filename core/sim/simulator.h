@@ -57,7 +57,7 @@ struct Simulation {
     std::vector<std::string> printed;  // block by block; a note says if there were more than the most
 };
 
-// `tensors` are the plan's, and are updated in place.
+// `tensors` are the plan's, with or without its workspaces, and are updated in place.
 Simulation simulate(const LaunchPlan& plan, const BoundPlan& bound, std::vector<Tensor>& tensors,
                     const SimulatorOptions& options);
 

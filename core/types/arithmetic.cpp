@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "core/support/diagnostic.h"
+#include "core/types/packed.h"
 
 namespace warpglass {
 namespace {
@@ -317,6 +318,13 @@ void apply_each(Op op, DType result, DType operand, std::span<const Bits* const>
                 size_t count) {
     if (op < Op::multiply_add_rz) {
         apply_in_current_mode(op, result, operand, arguments, results, count);
+        return;
+    }
+    if (const PackedOp* packed = find_packed(op)) {
+        for (size_t index = 0; index < count; ++index) {
+            results[index] =
+                apply_packed(*packed, arguments[0][index], arguments[1][index], arguments.back()[index]);
+        }
         return;
     }
     constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_UPWARD, FE_DOWNWARD};

@@ -87,6 +87,16 @@ enum class Op : uint8_t {
     sqrt_rz,
     sqrt_ru,
     sqrt_rd,
+
+    // Of uint32 words, which only lowering makes. packed.h describes them.
+    multiply_add_f16x2,
+    multiply_add_bf16x2,
+    pack_f16x2,
+    pack_bf16x2,
+    pack_e4m3x2,
+    pack_e5m2x2,
+    masked_xor,
+    permute_bytes,
 };
 
 enum class Rounding : uint8_t { nearest, toward_zero, up, down };

@@ -74,6 +74,15 @@ constexpr auto operations = std::to_array<OpInfo>({
     {Op::sqrt_rz, "sqrt_rz", 1, false, 0, Rounding::toward_zero, Op::sqrt},
     {Op::sqrt_ru, "sqrt_ru", 1, false, 0, Rounding::up, Op::sqrt},
     {Op::sqrt_rd, "sqrt_rd", 1, false, 0, Rounding::down, Op::sqrt},
+    {Op::multiply_add_f16x2, "multiply_add_f16x2", 3, false, 0},
+    {Op::multiply_add_bf16x2, "multiply_add_bf16x2", 3, false, 0},
+    {Op::pack_f16x2, "pack_f16x2", 2, false, 0},
+    {Op::pack_bf16x2, "pack_bf16x2", 2, false, 0},
+    {Op::pack_e4m3x2, "pack_e4m3x2", 2, false, 0},
+    {Op::pack_e5m2x2, "pack_e5m2x2", 2, false, 0},
+    {Op::masked_xor, "masked_xor", 3, false, 0},
+    {Op::permute_bytes, "permute_bytes", 3, false, 0},
+
 });
 
 constexpr bool operations_follow_the_enum() {

@@ -8,6 +8,9 @@ failing condition, and has a `slow-path` warning. Apply the warning's
 fix: it transposes V on chip, `wgmma` comes back, and the run still
 matches the source.
 
+In a `T.Pipelined` loop the compiler transposes V by itself, beside the
+loads. Try that too.
+
 Target: sm_90a
 """
 # warpglass: length=256 width=64
@@ -42,7 +45,7 @@ def attention(length, width, tile=64, dtype="float8_e4m3"):
             T.clear(out)
             T.clear(total)
             T.fill(top, -T.infinity("float32"))
-            for step in T.Pipelined(length // tile, num_stages=2):
+            for step in T.serial(length // tile):
                 T.copy(K[step * tile, 0], k)
                 T.copy(V[step * tile, 0], v)
                 T.clear(s)

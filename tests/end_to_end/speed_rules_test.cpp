@@ -94,7 +94,7 @@ TEST(SpeedRules, AMaskThatHidesOneColumnStays) {
 
 TEST(SpeedRules, PersistentBlocksOfUnequalLengthKeepTheirPhases) {
     const Subject subject = attention(
-        {{"causal", "True"}, {"heads", "132"}, {"length", "640"}, {"block_N", "64"}, {"stages", "3"}});
+        {{"causal", "True"}, {"heads", "132"}, {"length", "640"}, {"block_N", "128"}, {"stages", "3"}});
     ASSERT_THAT(rules_in(subject.compiled()), Contains("persistent"));
     EXPECT_TRUE(subject.agrees_on_some_blocks());
 }

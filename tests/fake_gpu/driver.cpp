@@ -225,7 +225,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* map, CUtensorMapDataType type, cuui
                                 CUtensorMapFloatOOBfill fill) {
     std::map<CUtensorMapDataType, unsigned> widths{{CU_TENSOR_MAP_DATA_TYPE_UINT8, 1},
                                                    {CU_TENSOR_MAP_DATA_TYPE_UINT16, 2},
-                                                   {CU_TENSOR_MAP_DATA_TYPE_UINT32, 4},
+                                                   {CU_TENSOR_MAP_DATA_TYPE_FLOAT32, 4},
                                                    {CU_TENSOR_MAP_DATA_TYPE_UINT64, 8}};
     std::map<CUtensorMapSwizzle, unsigned> spans{
         {CU_TENSOR_MAP_SWIZZLE_32B, 32}, {CU_TENSOR_MAP_SWIZZLE_64B, 64}, {CU_TENSOR_MAP_SWIZZLE_128B, 128}};

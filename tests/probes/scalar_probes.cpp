@@ -121,6 +121,16 @@ std::vector<Expr> cases_for(const Expr& a, const Expr& b) {
         add_all(on_integers);
         add_bounded_cases(cases, a, b);
     }
+    if (dtype == DType::uint32) {
+        // Of halves that are no NaN, since its payload is not defined.
+        const auto kept = [](const Expr& word, Bits mask) {
+            return operation(Op::bit_and, {word, constant(mask, DType::uint32)});
+        };
+        cases.push_back(operation(Op::masked_xor, {a, b, operation(Op::add, {a, b})}));
+        cases.push_back(operation(Op::permute_bytes, {a, b, kept(b, 0x7777)}));
+        cases.push_back(operation(Op::multiply_add_f16x2,
+                                  {kept(a, 0xbfffbfff), kept(b, 0xfbfffbff), kept(a, 0xf7fff7ff)}));
+    }
     cases.push_back(select(operation(Op::less, {a, b}), constant(lowest_of(dtype), dtype), a));
     for (const DTypeInfo& other : all_dtypes()) {
         cases.push_back(cast(a, other.dtype));

@@ -38,8 +38,8 @@ inline constexpr unsigned map_to_device = 2;
 inline constexpr int relaxed_capture = 2;
 
 // Tensor maps. The lists are indexed by the base-2 logarithm of the element's bytes, and of the swizzle's
-// / 16.
-inline constexpr std::array unsigned_element_types{0, 1, 2, 4};
+// / 16. The types are unsigned, but for float32: only an addition cares what the bytes mean.
+inline constexpr std::array element_types{0, 1, 7, 4};
 inline constexpr std::array swizzles{swizzle_mode(0).tensor_map_code, swizzle_mode(32).tensor_map_code,
                                      swizzle_mode(64).tensor_map_code, swizzle_mode(128).tensor_map_code};
 inline constexpr int no_interleave = 0;

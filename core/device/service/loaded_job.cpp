@@ -90,8 +90,9 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
         bytes *= extent;
         stride_bytes.push_back(bytes);
     }
+    std::copy(map.stride_bytes.rbegin(), map.stride_bytes.rend(), stride_bytes.begin());
     const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(std::max(value, 1))); };
-    check(driver().encode_tensor_map(&encoded, cuda::unsigned_element_types.at(log2(map.element_bytes)),
+    check(driver().encode_tensor_map(&encoded, cuda::element_types.at(log2(map.element_bytes)),
                                      static_cast<uint32_t>(extents.size()), address, extents.data(),
                                      stride_bytes.data(), box.data(), steps.data(), cuda::no_interleave,
                                      cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
@@ -116,6 +117,9 @@ LoadedJob::LoadedJob(const Job& job) : job_(job) {
             printed_.emplace();
         }
     }
+    for (const int64_t bytes : job.workspace_bytes) {
+        workspaces_.emplace_back(static_cast<size_t>(bytes));
+    }
     void* memory = nullptr;
     check(driver().allocate_on_host(&memory, sizeof(WatchRecord) * job.calls.size(), cuda::map_to_device),
           "cuMemHostAlloc");
@@ -127,16 +131,19 @@ LoadedJob::LoadedJob(const Job& job) : job_(job) {
 
 void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
     const KernelCall& kernel = job_.calls[call];
+    const auto buffer = [&](size_t tensor) -> const DeviceBuffer& {
+        return tensor < tensors.size() ? tensors[tensor] : workspaces_.at(tensor - tensors.size());
+    };
     std::vector<uint64_t> words;
     for (const size_t tensor : kernel.tensors) {
         const int64_t pitch =
             words.size() < kernel.pointee_bytes.size() ? kernel.pointee_bytes[words.size()] : 0;
-        words.push_back(pitch != 0 ? tensors.at(tensor).pointers(pitch) : tensors.at(tensor).address());
+        words.push_back(pitch != 0 ? buffer(tensor).pointers(pitch) : buffer(tensor).address());
     }
     words.insert(words.end(), kernel.scalars.begin(), kernel.scalars.end());
     std::vector<cuda::TensorMap> maps;
     for (const TensorMapArgument& map : kernel.tensor_maps) {
-        maps.push_back(encode(map, tensors.at(map.tensor).address()));
+        maps.push_back(encode(map, buffer(map.tensor).address()));
     }
     cuda::DevicePointer record = records_on_device_ + (call * sizeof(WatchRecord));
 

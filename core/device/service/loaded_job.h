@@ -48,6 +48,7 @@ private:
     WatchRecord* records_ = nullptr;  // one for each call, in host memory, which outlasts a fault
     cuda::DevicePointer records_on_device_ = 0;
     std::vector<Release> releases_;
+    DeviceTensors workspaces_;
 };
 
 // Updates `tensors` in place.

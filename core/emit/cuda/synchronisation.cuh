@@ -99,6 +99,11 @@ DEVICE void prefetch_map(const TensorMap& map) {
     asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
+// @part prefetch_line
+DEVICE void prefetch_line(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 // @part await_earlier_kernel
 // Waits for the results of the kernel before, and lets the next one start as far as its own wait.
 DEVICE void await_earlier_kernel() {

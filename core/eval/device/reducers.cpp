@@ -9,6 +9,8 @@
 namespace warpglass::eval {
 namespace {
 
+constexpr const char* update_marker = "reducer_update";
+
 bool is_element(const Expr& expr, const BufferRef& buffer, const std::vector<Expr>& indices) {
     return expr->kind == ExprKind::load && expr->buffer == buffer &&
            std::equal(indices.begin(), indices.end(), expr->arguments.begin(), expr->arguments.end(), same);
@@ -111,7 +113,101 @@ void divert_in(Interpreter& in, tile::Block& block, const tile::Parallel& loop, 
     }
 }
 
+class LateCombination {
+public:
+    explicit LateCombination(Builder& builder)
+        : builder_(builder), room_(most_kept_slots * builder.kernel.threads) {}
+
+    void visit(tile::Block& block) {
+        tile::Block result;
+        for (tile::Statement& statement : block) {
+            tile::Block after;
+            if (auto* loop = std::get_if<tile::For>(&statement.node)) {
+                const tile::Block original = tile::holds(statement, is_update) ? loop->body : tile::Block{};
+                keep_parts(*loop, original, false, result, after);
+                visit(loop->body);
+            }
+            result.push_back(std::move(statement));
+            append(result, std::move(after));
+        }
+        block = std::move(result);
+    }
+
+private:
+    static constexpr int64_t most_kept_slots = 64;
+
+    static bool is_update(const tile::Statement& statement) {
+        const auto* reduce = std::get_if<tile::Reduce>(&statement.node);
+        return reduce != nullptr && !reduce->clear && !reduce->source.buffer->alias_of &&
+               statement.operation == update_marker;
+    }
+
+    void keep_parts(tile::For& loop, const tile::Block& outermost, bool repeats, tile::Block& before,
+                    tile::Block& after) {
+        repeats = repeats || simplify(loop.stop - loop.start)->bounds.high > loop.step;
+        for (tile::Statement& statement : loop.body) {
+            if (auto* inner = std::get_if<tile::For>(&statement.node)) {
+                keep_parts(*inner, outermost, repeats, before, after);
+            } else if (repeats && is_update(statement)) {
+                const BufferRef reducer = std::get<tile::Reduce>(statement.node).target.buffer;
+                if (tile::count_accesses(outermost, reducer) == tile::count_accesses({statement}, reducer)) {
+                    keep(statement, before, after);
+                }
+            }
+        }
+    }
+
+    // The parts have the reducer's leading axes, which an update picks from, and then the update's own.
+    void keep(tile::Statement& statement, tile::Block& before, tile::Block& after) {
+        const auto reduce = std::get<tile::Reduce>(statement.node);
+        const Shape extents = static_shape(*reduce.source.buffer);
+        Shape shape = static_shape(*reduce.target.buffer);
+        const ptrdiff_t leading = std::ssize(shape) - std::ssize(extents) + 1;
+        Shape kept = extents;
+        kept.erase(kept.begin() + reduce.axis);
+        if (leading < 0 || !std::equal(kept.begin(), kept.end(), shape.begin() + leading) ||
+            !std::equal(kept.begin(), kept.end(), reduce.target.extents.begin() + leading) ||
+            reduce.target.buffer->alias_of ||
+            std::ranges::any_of(
+                reduce.target.offsets, [](const Expr& offset) { return offset->reads_memory; })) {
+            return;
+        }
+        shape.resize(leading);
+        append(shape, extents);
+        if (element_count(shape) > room_) {
+            return;
+        }
+        room_ -= element_count(shape);
+        const DType dtype = reduce.source.buffer->dtype;
+        const BufferRef parts =
+            builder_.scratch(reduce.target.buffer->name + "_kept", dtype, Scope::fragment, shape);
+        tile::Parallel loop{.extents = extents};
+        std::vector<Expr> own;
+        for (const int64_t extent : extents) {
+            own.push_back(use(loop.variables.emplace_back(make_index("part", extent))));
+        }
+        std::vector<Expr> place(reduce.target.offsets.begin(), reduce.target.offsets.begin() + leading);
+        append(place, own);
+        const Expr value =
+            binary(operation_of(reduce.op), load(parts, place), load(reduce.source.buffer, own));
+        loop.body = {{tile::Store{parts, place, value}, statement.span}};
+        before.push_back({tile::Fill{tile::whole(parts), constant(identity_of(reduce.op, dtype), dtype)},
+                          statement.span, "fill"});
+        after.push_back({tile::Reduce{reduce.op, tile::whole(parts), tile::whole(reduce.target.buffer),
+                                      reduce.axis + static_cast<int>(leading), false},
+                         statement.span, "finalize_reducer"});
+        statement = {std::move(loop), statement.span, "Parallel"};
+    }
+
+    Builder& builder_;
+    int64_t room_;  // in elements
+};
+
 }  // namespace
+
+void combine_after_serial_loops(Interpreter& in) {
+    LateCombination(*in.builder).visit(in.builder->kernel.body);
+}
 
 std::optional<tile::ReduceOp> reduction_into(const BufferRef& fragment, const tile::Parallel& loop,
                                              const Var& thread) {
@@ -178,7 +274,7 @@ void combine_partial_results(Interpreter& in, const PartialResults& partial) {
             is_last ? nullptr : in.builder->scratch(source->name, source->dtype, Scope::fragment, rest);
         in.builder->emit(tile::Reduce{op, tile::whole(source), is_last ? target : tile::whole(next),
                                       static_cast<int>(axis), !is_last},
-                         "reducer_update");
+                         update_marker);
         source = next;
     }
 }

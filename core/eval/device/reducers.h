@@ -26,4 +26,7 @@ std::vector<PartialResults> divert_reducer_updates(Interpreter& in, tile::Parall
                                                    const Reducers& reducers);
 void combine_partial_results(Interpreter& in, const PartialResults& partial);
 
+// Where a serial loop only updates a reducer, the threads keep their parts and combine them once, after it.
+void combine_after_serial_loops(Interpreter& in);
+
 }  // namespace warpglass::eval

@@ -5,6 +5,7 @@
 
 #include "core/eval/device/builder.h"
 #include "core/eval/device/control.h"
+#include "core/eval/device/reducers.h"
 #include "core/eval/device/wide_indices.h"
 #include "core/eval/kernels/outline.h"
 #include "core/eval/kernels/parameters.h"
@@ -173,6 +174,7 @@ void run_launch(Interpreter& in, tile::Kernel kernel, std::array<int, 3> threads
     });
     remove_continues(in, builder.kernel.body);  // those of T.thread_return
     drop_unused_results(builder.kernel.body);
+    combine_after_serial_loops(in);
     widen_indices(builder.kernel);
     assign_roles(builder.kernel);
     check_collectives(in);

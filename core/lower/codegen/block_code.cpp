@@ -30,6 +30,7 @@ thread::Block lower_operation(Site site, const tile::Statement& statement) {
                       [&](const tile::Copy& copy) { return lower_copy(site, copy); },
                       [&](const tile::PeerCopy& copy) { return lower_peer_copy(site, copy); },
                       [&](const tile::ConvertLayout& move) { return lower_conversion(site, move); },
+                      [&](const tile::Transpose& turn) { return lower_transpose(site, turn); },
                       [&](const tile::AsyncCopy& copy) { return lower_async_copy(site, copy); },
                       [&](const tile::AsyncStore& store) { return lower_async_store(site, store); },
                       [&](const tile::Gemm& gemm) { return lower_gemm(site, gemm, true); },
@@ -48,8 +49,13 @@ thread::Block lower_for(const Site& site, const tile::For& loop) {
     const Expr stop = settled(site, loop.variable->name + "_stop", loop.stop, code);
     const bool is_constant =
         loop.unrolled && as_integer(loop.start) && site.code.unrolled.insert(loop.variable).second;
+    Site inside = site;
+    inside.streaming = !loop.unrolled && loop.step == 1 && !loop.stop->reads_memory &&
+                               !tile::any_statement(loop.body, is_one_of<tile::Gemm, tile::AsyncGemm>)
+                           ? &loop
+                           : nullptr;
     code.push_back(site.at(
-        thread::For{loop.variable, start, stop, loop.step, loop.unrolled, lower_block(site, loop.body)}));
+        thread::For{loop.variable, start, stop, loop.step, loop.unrolled, lower_block(inside, loop.body)}));
     if (is_constant) {
         site.code.unrolled.erase(loop.variable);
     }
@@ -98,6 +104,11 @@ thread::Block lower_warp_roles(const Site& site, const tile::WarpRoles& roles) {
     Site alone = site;
     alone.threads = {authors, 1};
     append(producer, site.when(equal(thread, authors), lower_block(alone, roles.producer)));
+    if (!roles.transposer.empty()) {
+        alone.threads = {kernel.threads - tile::transposer_threads, tile::transposer_threads};
+        producer.push_back(site.at(thread::If{
+            is_among(thread, alone.threads), lower_block(alone, roles.transposer), {}, alone.threads}));
+    }
     consumer.push_back(site.at(thread::Let{site.kernel().thread_index, thread}));
     consumer.push_back(site.at(thread::Let{site.code.warpgroup, use(warpgroup)}));
     append(consumer, lower_block(site, roles.consumer));

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/analysis/ranges.h"
 #include "core/ir/index.h"
 #include "core/lower/codegen/path_record.h"
 #include "core/lower/codegen/scalar_code.h"
@@ -71,8 +72,8 @@ thread::Block load_by_tma(const Site& site, const tile::AsyncCopy& copy, const t
 
 // For one thread, which commits it as a group.
 thread::Block store_by_tma(const Site& site, const tile::Region& source, const tile::Region& target,
-                           const CopyPlan& plan) {
-    thread::Block code = box_copies(site, target, source, plan, {});
+                           const CopyPlan& plan, bool adds = false) {
+    thread::Block code = box_copies(site, target, source, plan, {.adds = adds});
     code.push_back(site.at(thread::Commit{thread::Queue::tensor_store}));
     return code;
 }
@@ -102,7 +103,9 @@ thread::Block sync_bands(const Site& site, int bands) {
     thread::Block code;
     for (int band = bands - 1; band >= 0; --band) {
         const int size = site.threads.count / bands;
-        code = site.when(simplify(less(use(site.code.warpgroup), (band + 1) * size / warpgroup_size)),
+        code = site.when(band == bands - 1
+                             ? boolean(true)
+                             : simplify(less(site.warpgroup(), (band + 1) * size / warpgroup_size)),
                          thread::barrier_for({band * size, size}, site.span), std::move(code));
     }
     return code;
@@ -155,8 +158,7 @@ thread::Block lower_peer_copy(const Site& site, const tile::PeerCopy& copy) {
         redirect(std::get_if<thread::Move>(&statement.node));
     });
     site.code.context.remarks.explain(site.step,
-                                      say("The threads store into the other block's shared memory. This has "
-                                          "been assembled and simulated, but not run on a GPU."));
+                                      say("The threads store into the other block's shared memory."));
     code = site.as_step(std::move(code));
     if (copy.barrier) {
         append(code, thread::barrier_for(site.threads, site.span));
@@ -191,7 +193,7 @@ thread::Block lower_async_store(const Site& site, const tile::AsyncStore& store)
     const int band_threads = site.threads.count / store.bands;
     const auto [source, target] = band_of(store, site.thread_index() / band_threads);
     append(code, site.when(simplify(equal(site.thread_index() % band_threads, 0)),
-                           store_by_tma(site, source, target, store.plan)));
+                           store_by_tma(site, source, target, store.plan, store.adds)));
     return site.as_step(std::move(code));
 }
 
@@ -212,15 +214,20 @@ thread::Block lower_conversion(const Site& site, const tile::ConvertLayout& conv
                        loop_of(tile::Copy{.source = source, .target = target, .distribution = distribution})),
             title);
     }
-    const Var slot = make_index("slot", to->slot_count());
-    std::vector<Expr> element = coordinates_of(*to, integer(0), use(slot));
-    std::ranges::transform(element, source.offsets, element.begin(),
-                           [](const Expr& index, const Expr& offset) { return index + offset; });
+    // One side is a whole fragment, and the other a part with the same owners.
+    const RegisterLayout& smaller = is_whole(target) ? *to : *from;
+    const Var slot = make_index("slot", smaller.slot_count());
+    const auto slot_in = [&](const tile::Region& region, const RegisterLayout& layout) {
+        std::vector<Expr> element = coordinates_of(smaller, integer(0), use(slot));
+        std::ranges::transform(element, region.offsets, element.begin(),
+                               [](const Expr& index, const Expr& offset) { return index + offset; });
+        return simplify(&layout == &smaller ? use(slot) : slot_of(layout, element));
+    };
     const Expr value =
-        cast(load(site.lowered(source.buffer), {simplify(slot_of(*from, element))}), target.buffer->dtype);
+        cast(load(site.lowered(source.buffer), {slot_in(source, *from)}), target.buffer->dtype);
     return site.as_step(
         site.repeat(slot,
-                    {site.at(thread::Store{{site.lowered(target.buffer), simplify(use(slot))}, value})}),
+                    {site.at(thread::Store{{site.lowered(target.buffer), slot_in(target, *to)}, value})}),
         title);
 }
 

@@ -4,6 +4,7 @@
 #include "core/layout/slot_slice.h"
 #include "core/lower/codegen/statement_code.h"
 #include "core/lower/codegen/wide_run.h"
+#include "core/lower/layouts/access_widths.h"
 #include "core/lower/layouts/loop_partition.h"
 
 namespace warpglass {
@@ -58,11 +59,12 @@ struct SlotCode {
 };
 
 SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition& partition,
-                   const Expr& thread, const Expr& slot) {
+                   const Expr& guard, const Expr& thread, const Expr& slot) {
     const Iteration iteration = iteration_of(partition, loop, thread, slot);
     const Expr performs_effects =
         partition.canonical_only ? boolean(true) : is_canonical(partition.layout, thread);
-    SlotCode made{ScalarCode(site, iteration, performs_effects), iteration.valid};
+    SlotCode made{ScalarCode(site, iteration, performs_effects),
+                  both(iteration.valid, simplify(iteration.bind(guard)))};
     for (const tile::Access& access : tile::all_accesses(loop.body)) {
         const auto storage = site.kernel().storage.find(access.buffer);
         if (storage != site.kernel().storage.end() && storage->second.registers) {
@@ -76,15 +78,17 @@ SlotCode slot_code(const Site& site, const tile::Parallel& loop, const Partition
 }
 
 // One thread's share of a loop, run by run.
-thread::Block thread_share(const Site& site, const tile::Parallel& loop, const Partition& partition,
+thread::Block thread_share(const Site& site, tile::Parallel loop, const Partition& partition,
                            const Expr& thread) {
+    GuardedBody guarded = without_guard(loop.body);
+    loop.body = std::move(guarded.statements);
     const SlotSlice slice(partition, site.code.unrolled);
     const int length = slice.run();
     const int runs = slice.count() / length;
     const Var member = make_index("e", length);
     const Var run = make_index("run", runs);
-    const SlotCode single =
-        slot_code(site, loop, partition, thread, slice.slot(use(run) * length + use(member)));
+    const SlotCode single = slot_code(site, loop, partition, guarded.condition, thread,
+                                      slice.slot(use(run) * length + use(member)));
     const bool is_unrolled = is_worth_unrolling(site.kernel(), loop, runs, length);
     const int together = runs_in_flight(site, single.code, loop.body, member, single.valid, runs);
     if (together == 1) {
@@ -94,7 +98,7 @@ thread::Block thread_share(const Site& site, const tile::Parallel& loop, const P
     const Var batch = make_index("batch", runs / together);
     const Var among = make_index("run", together);
     const SlotCode several =
-        slot_code(site, loop, partition, thread,
+        slot_code(site, loop, partition, guarded.condition, thread,
                   slice.slot((use(batch) * together + use(among)) * length + use(member)));
     return site.repeat(batch, lower_runs(site, several.code, loop.body, among, member, several.valid),
                        is_unrolled);

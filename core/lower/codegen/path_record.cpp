@@ -29,7 +29,7 @@ std::optional<std::string> named_opcode(const Target& target, const thread::Stat
                     return multicast_load_opcode(copy.coordinates.size());
                 }
                 return copy.barrier ? tensor_load_opcode(copy.coordinates.size(), target.arch)
-                                    : tensor_store_opcode(copy.coordinates.size());
+                                    : tensor_store_opcode(copy.coordinates.size(), copy.adds);
             },
             [](const thread::Shuffle& shuffle) -> Opcode {
                 return shuffle.mode == ShuffleMode::ballot ? "vote.sync" : "shfl.sync";

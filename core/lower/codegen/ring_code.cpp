@@ -17,6 +17,11 @@ void use_stage(const tile::Ring& ring, const Expr& stage, std::map<BufferRef, Ex
     }
 }
 
+bool fills(const Site& site, const tile::Ring& ring) {
+    return ring.transposes ? site.threads.first > site.kernel().threads
+                           : site.threads.first == site.kernel().threads;
+}
+
 // In each thread: the stages that it has acquired, modulo twice their number.
 thread::Address count_of(const Site& site, const tile::Ring& ring) {
     return site.counter(ring.full, name_of(ring) + "_count");
@@ -69,7 +74,7 @@ thread::Block lower_acquire(const Site& site, const tile::Acquire& acquire,
         site.at(thread::Store{count_of(site, ring), simplify((count + 1) % (int64_t{2} * ring.stages))}));
     use_stage(ring, use(stage), stages);
 
-    const bool is_producer = site.threads.first == site.kernel().threads;
+    const bool is_producer = fills(site, ring);
     const Expr parity = simplify(count / ring.stages);
     const thread::MbarrierWait wait{
         {site.lowered(is_producer ? ring.empty : ring.full), simplify(use(stage))},
@@ -95,9 +100,10 @@ thread::Block lower_release(const Site& site, const tile::Release& release) {
     const Expr stage =
         simplify((read_count(site, ring, code) + (ring.stages - 1 - release.earlier)) % ring.stages);
     const int blocks = ring.is_multicast ? site.kernel().cluster_size : 1;
-    const Expr member = simplify(site.thread_index() % ring.threads_an_arrival);
-    const thread::MbarrierArrive arrive{.barrier = {site.lowered(ring.empty), stage},
-                                        .peer = blocks > 1 ? member : nullptr};
+    const Expr member = simplify(site.thread_index() % (fills(site, ring) ? 1 : ring.threads_an_arrival));
+    const thread::MbarrierArrive arrive{
+        .barrier = {site.lowered(fills(site, ring) ? ring.full : ring.empty), stage},
+        .peer = blocks > 1 ? member : nullptr};
     append(code,
            site.as_step(site.when(simplify(less(member, blocks)), {site.at(arrive)}), "release the stage"));
     return code;

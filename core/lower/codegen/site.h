@@ -38,12 +38,15 @@ struct Site {
     bool in_step = false;
     std::map<BufferRef, Expr> stages;  // the ones in use; the first where absent
 
+    const tile::For* streaming = nullptr;  // the innermost loop, if its threads wait for their own loads
+
     const tile::Kernel& kernel() const { return code.source; }
     const Target& target() const { return code.context.target; }
     const Rules& rules() const { return code.context.rules; }
     const Storage& storage(const BufferRef& buffer) const { return kernel().storage.at(buffer); }
     const BufferRef& lowered(const BufferRef& buffer) const { return code.buffers.at(buffer); }
     Expr thread_index() const { return use(kernel().thread_index); }
+    Expr warpgroup() const { return code.warpgroup ? use(code.warpgroup) : thread_index() / warpgroup_size; }
 
     Site at_statement(const tile::Statement& statement) const;
 

@@ -42,6 +42,9 @@ thread::Block lower_wait(const Site& site, const tile::WaitForMultiplies& wait);
 thread::Descriptor descriptor_of(const Site& site, const Instruction& row, const GemmOperand& operand,
                                  const Expr& outer, const Expr& depth);
 
+// transpose_code.cpp
+thread::Block lower_transpose(const Site& site, const tile::Transpose& turn);
+
 // reduce_code.cpp
 thread::Block lower_reduce(const Site& site, const tile::Reduce& reduce);
 

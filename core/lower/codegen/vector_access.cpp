@@ -1,5 +1,6 @@
 #include "core/lower/codegen/vector_access.h"
 
+#include "core/analysis/iterations.h"
 #include "core/ir/index.h"
 
 namespace warpglass {
@@ -41,6 +42,30 @@ thread::Block vector_load(const Site& site, const VectorAccess& access) {
         site.repeat(access.lane, {site.at(thread::Store{register_at(access, use(access.lane)), single})});
     return site.repeat(access.piece, site.when(whole_piece(access), {site.at(move_of(access, true))},
                                                std::move(one_by_one)));
+}
+
+// A loop that waits at barriers keeps the compiler from issuing its next loads early.
+thread::Block prefetch_next(const Site& site, const VectorAccess& access) {
+    const tile::For* loop = site.streaming;
+    if (loop == nullptr || !site.rules().prefetch || access.memory->scope != Scope::global ||
+        access.memory->pointee_pitch || access.element.writes ||
+        access.width() * storage_bits(access.memory->dtype) < widest_access_bytes * 8 ||
+        !depends_on(access.position, loop->variable) || access.position->reads_memory ||
+        access.guard->reads_memory || !tile::any_statement(loop->body, is_one_of<tile::Reduce>) ||
+        depends_on_any(access.position, variables_bound_in(loop->body)) ||
+        depends_on_any(access.guard, variables_bound_in(loop->body))) {
+        return {};
+    }
+    const Expr next = use(loop->variable) + 1;
+    const auto later = [&](const Expr& expr) {
+        return simplify(substitute(at_lane(expr, access.lane, 0), loop->variable, next));
+    };
+    site.code.context.remarks.explain(
+        site.step, say("L2 is asked for the next iteration's part of `{0}` meanwhile.", access.memory->name),
+        &Rules::prefetch);
+    return site.repeat(access.piece,
+                       site.when(both(simplify(less(next, loop->stop)), later(access.guard)),
+                                 {site.at(thread::Prefetch{access.memory, later(access.position)})}));
 }
 
 thread::Block vector_store(const Site& site, const ScalarCode& code, const VectorAccess& access) {

@@ -12,6 +12,7 @@ struct VectorAccess : WideAccess {
     tile::Access element;
     BufferRef memory;
     thread::Address registers;  // of the run's first element
+    bool is_realigned = false;
 };
 
 // `member` numbers the run's iterations.
@@ -19,6 +20,8 @@ std::optional<VectorAccess> vectorise(const ScalarCode& code, const tile::Access
                                       const Expr& valid);
 
 thread::Block vector_load(const Site& site, const VectorAccess& access);
+// For what the same access reads in the next iteration of the loop around it, where that gains.
+thread::Block prefetch_next(const Site& site, const VectorAccess& access);
 thread::Block vector_store(const Site& site, const ScalarCode& code, const VectorAccess& access);
 
 }  // namespace warpglass

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/index.h"
+#include "core/lower/codegen/realigned_load.h"
 #include "core/lower/codegen/vector_access.h"
 
 namespace warpglass {
@@ -21,7 +22,9 @@ public:
           run_valid_(is_all_or_none_ ? at_lane(valid, member_, 0) : boolean(true)),
           member_valid_(is_all_or_none_ ? boolean(true) : valid) {
         for (const tile::Access& element : movable_accesses(site_.kernel(), body_)) {
-            if (std::optional<VectorAccess> access = vectorise(code_, element, member_, member_valid_)) {
+            std::optional<VectorAccess> access = vectorise(code_, element, member_, member_valid_);
+            access = access ? access : realigned(site_, code_, element, member_, member_valid_);
+            if (access) {
                 vectors_.push_back(std::move(*access));
             }
         }
@@ -31,6 +34,7 @@ public:
         WideRun run{.narrow = narrow_buffers()};
         const bool is_done_by_moves = is_all_or_none_ && share_registers(run.code);
         thread::Block loads;
+        thread::Block rest;
         for (VectorAccess& access : vectors_) {
             if (!is_done_by_moves) {
                 access.registers = new_registers(access.element, run.code);
@@ -38,11 +42,20 @@ public:
                                {access.registers.buffer, simplify(access.registers.index + use(member_))},
                                access.element.reads && access.element.writes);
             }
-            append(loads, access.element.reads ? vector_load(site_, access) : thread::Block{});
+            if (access.is_realigned) {
+                const BufferRef words =
+                    make_buffer(access.memory->name + "_words", DType::uint32, Scope::local,
+                                {(run_->bounds.high + 1) * realigned_words});
+                run.code.push_back(site_.at(thread::Declare{words}));
+                append(loads, load_words(site_, access, {words, simplify(use(run_) * realigned_words)}));
+                append(rest, shift_words(site_, access, {words, simplify(use(run_) * realigned_words)}));
+            } else if (access.element.reads) {
+                append(loads, vector_load(site_, access));
+            }
+            append(loads, prefetch_next(site_, access));
         }
-        thread::Block rest;
         if (!is_done_by_moves) {
-            rest = site_.repeat(member_, site_.when(member_valid_, code_.statements(body_)));
+            append(rest, site_.repeat(member_, site_.when(member_valid_, code_.statements(body_))));
         }
         for (const VectorAccess& access : vectors_) {
             append(rest, access.element.writes ? vector_store(site_, code_, access) : thread::Block{});
@@ -67,11 +80,13 @@ public:
             const BufferRef& buffer = access.element.buffer;
             if (access.element.reads && buffer->scope == Scope::global) {
                 bytes += static_cast<int>(member_->bounds.high + 1) * storage_bits(buffer->dtype) / 8;
-                is_held_back = is_held_back || !is_constant(both(run_valid_, access.guard), 1) ||
+                is_held_back = is_held_back || access.is_realigned ||
+                               !is_constant(both(run_valid_, access.guard), 1) ||
                                site_.code.written_tensors.contains(storage_of(buffer));
             }
         }
-        const bool is_one_move = copied_element() != nullptr && vectors_.size() == 1 && is_all_or_none_;
+        const bool is_one_move = copied_element() != nullptr && vectors_.size() == 1 &&
+                                 !vectors_.front().is_realigned && is_all_or_none_;
         return is_held_back && !is_one_move ? bytes : 0;
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/iterations.h"
 #include "core/ir/index.h"
 #include "core/lower/storage.h"
 
@@ -56,6 +57,33 @@ Trend trend_of(const Expr& condition, const Var& lane) {
         }
     }
     return Trend::irregular;
+}
+
+// Indices are written out, so that their neighbours can be found.
+GuardedBody without_guard(const tile::Block& body) {
+    GuardedBody result{boolean(true)};
+    Definitions indices;
+    for (tile::Statement statement : body) {
+        tile::for_each_expr(statement, [&](Expr& expr) { expr = indices.written_out(expr); });
+        const auto* let = std::get_if<tile::Let>(&statement.node);
+        const auto* branch = std::get_if<tile::If>(&statement.node);
+        if (let != nullptr && !is_float(let->value->dtype) && !let->value->reads_memory) {
+            indices.add(statement);
+        }
+        if (branch == nullptr || !branch->else_body.empty() || result.statements.size() + 1 != body.size() ||
+            !std::ranges::all_of(result.statements, is_one_of<tile::Let>) ||
+            branch->condition->reads_memory ||
+            depends_on_any(branch->condition, variables_bound_in(result.statements)) ||
+            !std::ranges::all_of(branch->then_body, is_one_of<tile::Let, tile::Store, tile::If>)) {
+            result.statements.push_back(std::move(statement));
+            continue;
+        }
+        tile::Block inner = result.statements;
+        append(inner, branch->then_body);
+        GuardedBody rest = without_guard(inner);
+        return {both(branch->condition, rest.condition), std::move(rest.statements)};
+    }
+    return result;
 }
 
 std::vector<tile::Access> movable_accesses(const tile::Kernel& kernel, const tile::Block& body) {

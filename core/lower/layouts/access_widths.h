@@ -25,6 +25,13 @@ struct WideAccess {
     int width() const { return static_cast<int>(lane->bounds.high + 1); }
 };
 
+// A body that ends in a condition without an `else` is its statements, for the iterations where that holds.
+struct GuardedBody {
+    Expr condition;
+    tile::Block statements;
+};
+GuardedBody without_guard(const tile::Block& body);
+
 // The accesses to memory that may be moved to the start or the end of a run, each element once.
 std::vector<tile::Access> movable_accesses(const tile::Kernel& kernel, const tile::Block& body);
 

@@ -28,6 +28,14 @@ RegisterLayout side_layout(const GemmPlan& plan, const Fragment& fragment, int s
     };
 
     RegisterLayout layout{Shape(2), fragment.threads, fragment.slots, plan.threads.first};
+    if (is_a && plan.interleaved) {
+        // Of every 16 columns, a thread has 2 t, 2 t + 1, 2 t + 8 and 2 t + 9 in place of 4 t to 4 t + 3.
+        ensure(layout.threads.front() == Digit{4, 1, 4} && layout.slots.front() == Digit{4, 1, 1},
+               "only 8-bit operands are interleaved");
+        layout.threads.front().stride = 2;
+        layout.slots.front() = {2, 1, 8};
+        layout.slots.insert(layout.slots.begin(), {2, 1, 1});
+    }
     layout.shape[outer_axis] = is_a ? plan.m : plan.n;
     layout.shape[1 - outer_axis] = int64_t{depth} * steps;
     layout.threads.push_back(units(plan.units_m, is_a));

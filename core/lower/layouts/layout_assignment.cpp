@@ -90,6 +90,11 @@ FragmentLayouts fragment_layouts(const tile::Kernel& kernel, const Context& cont
                 const BufferRef& buffer = operand.region->buffer;
                 problem.preferred.emplace_back(
                     buffer, as_buffer_layout(*layout, buffer, operand.k_major != operand.is_a));
+                // It has an accumulator's owners, so nothing is lost by filling its slots in this order at
+                // once.
+                if (plan->interleaved && operand.is_a && is_whole(*operand.region)) {
+                    problem.fixed.insert(problem.preferred.back());
+                }
             }
         }
     }

@@ -60,11 +60,12 @@ std::optional<tile::Access> leading_access(std::vector<tile::Access> accesses) {
     return best == accesses.end() || best->indices.empty() ? std::nullopt : std::optional(*best);
 }
 
-Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const tile::Parallel& loop,
-                       ThreadRange threads) {
+Distribution led_by(const std::optional<tile::Access>& leader, const tile::Kernel& kernel, const Rules& rules,
+                    const tile::Parallel& loop, ThreadRange threads) {
     Distribution flat{.order = std::vector<int>(loop.variables.size())};
     std::iota(flat.order.begin(), flat.order.end(), 0);
-    const std::optional<tile::Access> leader = leading_access(movable_accesses(kernel, loop.body));
+    const GuardedBody body = without_guard(loop.body);
+
     if (!leader) {
         return flat;
     }
@@ -72,7 +73,7 @@ Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const til
         return !depends_on(leader->indices.back(), loop.variables[variable]);
     });
     const Expr position = position_of(kernel, leader->buffer, leader->indices);
-    const Expr is_inside = in_range(kernel, leader->buffer, leader->indices);
+    const Expr is_inside = both(body.condition, in_range(kernel, leader->buffer, leader->indices));
     flat.run = preferred_run({element_count(loop.extents)}, threads.count,
                              storage_bits(leader->buffer->dtype), rules.byte_ownership);
     for (; flat.run > 1; flat.run /= 2) {
@@ -90,6 +91,29 @@ Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const til
         }
     }
     return flat;
+}
+
+bool is_divided(const Expr& index) {
+    bool found = false;
+    for_each_node(index, [&](const Expr& node) {
+        found = found || is_operation(node, Op::floor_modulo) || is_operation(node, Op::floor_divide);
+    });
+    return found;
+}
+
+// No order makes a gather wide, so the shared tile that it fills decides.
+Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const tile::Parallel& loop,
+                       ThreadRange threads) {
+    std::vector<tile::Access> accesses = movable_accesses(kernel, without_guard(loop.body).statements);
+    const std::optional<tile::Access> leader = leading_access(accesses);
+    const Distribution flat = led_by(leader, kernel, rules, loop, threads);
+
+    if (flat.run > 1 || !leader || leader->writes || !is_divided(leader->indices.back())) {
+        return flat;
+    }
+    std::erase_if(accesses, [](const tile::Access& access) { return !access.writes; });
+    const Distribution other = led_by(leading_access(accesses), kernel, rules, loop, threads);
+    return other.run > 1 ? other : flat;
 }
 
 // One for each access to `only`, or to any fragment if that is null, in which each iteration has its own

@@ -15,6 +15,9 @@ tile::Kernel assign_layouts(tile::Kernel kernel, const Context& context);
 // reduction's parts, a scan's rounds, and the registers beside tensor memory.
 tile::Kernel decompose_operations(tile::Kernel kernel, const Context& context);
 
+// Reorders a loop that walks a tensor's rows and a shared tile's columns.
+tile::Kernel order_for_banks(tile::Kernel kernel, const Context& context);
+
 // Gives each parallel loop, copy and fill its Distribution, and converts the fragments that do not fit it.
 tile::Kernel distribute_loops(tile::Kernel kernel, const Context& context);
 

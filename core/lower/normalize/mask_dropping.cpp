@@ -1,9 +1,10 @@
 // A mask such as `x if k * 128 + j <= row + i else -inf` hides nothing in most tiles of attention. Where a
-// loop around a gemm has one, the block first tests the tile's worst corner, and runs a copy without the mask
-// if that passes.
+// serial loop has one beside a gemm or a load, the block first tests the tile's worst corner, and runs a copy
+// without the mask if that passes.
 #include <algorithm>
 #include <utility>
 
+#include "core/analysis/iterations.h"
 #include "core/analysis/uniformity.h"
 #include "core/ir/bounds.h"
 #include "core/ir/index.h"
@@ -15,7 +16,29 @@ namespace {
 
 // In smaller tiles the test costs as much as the mask.
 constexpr int64_t fewest_values_a_thread = 8;
-constexpr int largest_condition = 128;
+
+bool loads_a_tensor(const tile::Parallel& loop) {
+    return std::ranges::any_of(tile::all_accesses(loop.body), [](const tile::Access& access) {
+        return access.reads && access.buffer->scope == Scope::global;
+    });
+}
+
+// The last but one value of the variable, if the condition fails only for the last: a ragged end.
+std::optional<int64_t> last_where(const Expr& condition, const Var& variable) {
+    const auto is_within = [&](Interval values, bool wanted) {
+        const Var some = std::make_shared<const Variable>(Variable{variable->name, variable->dtype, values});
+        return is_constant(simplify(substitute(condition, variable, use(some))), wanted ? 1 : 0);
+    };
+    const auto [low, high] = variable->bounds;
+    return low < high && is_within({high, high}, false) && is_within({low, high - 1}, true)
+               ? std::optional(high - 1)
+               : std::nullopt;
+}
+
+// The copy's loads are then proven to be in range too.
+void narrow(tile::Block& body, const Var& variable, int64_t last) {
+    tile::substitute_in(body, variable, binary(Op::minimum, use(variable), integer(last, variable->dtype)));
+}
 
 class MaskDropper {
 public:
@@ -29,10 +52,8 @@ public:
             tile::for_each_expr(statement, [&](Expr& expr) {
                 expr = rewrite(expr, [&](const Expr& node) { return without_mask(node); });
             });
-            if (const auto* let = std::get_if<tile::Let>(&statement.node)) {
-                values_[let->variable] =
-                    let->value->size > largest_condition ? nullptr : written_out(let->value);
-            } else if (!is_one_of<tile::Store>(statement)) {
+            names_.add(statement);
+            if (!is_one_of<tile::Let, tile::Store>(statement)) {
                 return std::nullopt;
             }
         }
@@ -42,84 +63,6 @@ public:
     }
 
 private:
-    // Null if it is too large.
-    Expr written_out(const Expr& expr) const {
-        const Expr whole = rewrite(expr, [&](const Expr& node) {
-            const auto found = values_.find(node->variable);
-            return found == values_.end() || !found->second ? node : found->second;
-        });
-        const bool names_one =
-            std::ranges::any_of(values_, [&](const auto& value) { return depends_on(whole, value.first); });
-        return names_one || whole->size > largest_condition ? nullptr : whole;
-    }
-
-    bool varies(const Expr& expr) const {
-        return std::ranges::any_of(loop_.variables,
-                                   [&](const Var& variable) { return depends_on(expr, variable); });
-    }
-
-    // A bound on the value over all iterations. Null unless it only rises or falls with each index.
-    Expr extreme(const Expr& expr, bool highest) const {
-        if (!varies(expr)) {
-            return expr;
-        }
-        if (expr->kind == ExprKind::variable) {
-            const auto axis = std::ranges::find(loop_.variables, expr->variable) - loop_.variables.begin();
-            return integer(highest ? loop_.extents[axis] - 1 : 0, expr->dtype);
-        }
-        const Interval range = range_of(expr->dtype);
-        if (expr->kind != ExprKind::operation || !is_integer(expr->dtype) ||
-            (expr->bounds.low == range.low && expr->bounds.high == range.high)) {
-            return nullptr;
-        }
-        const Op op = expr->op;
-        const bool scales =
-            (op == Op::multiply || op == Op::floor_divide) && as_integer(expr->arguments[1]) > 0;
-        const bool widens = op == Op::cast && is_integer(expr->arguments[0]->dtype) &&
-                            fits(expr->arguments[0]->bounds, expr->dtype);
-        if (!scales && !widens && op != Op::add && op != Op::subtract && op != Op::minimum &&
-            op != Op::maximum) {
-            return nullptr;
-        }
-        std::vector<Expr> operands;
-        for (const Expr& operand : expr->arguments) {
-            operands.push_back(
-                extreme(operand, op == Op::subtract && !operands.empty() ? !highest : highest));
-        }
-        return std::ranges::count(operands, nullptr) > 0 ? nullptr
-                                                         : with_arguments(expr, std::move(operands));
-    }
-
-    // Implies that the condition is `wanted` in every iteration. Null if none is found.
-    Expr everywhere(const Expr& condition, bool wanted) const {
-        if (!varies(condition)) {
-            return wanted ? condition : operation(Op::logical_not, {condition});
-        }
-        if (is_operation(condition, Op::logical_not)) {
-            return everywhere(condition->arguments[0], !wanted);
-        }
-        const bool is_logical =
-            is_operation(condition, Op::logical_and) || is_operation(condition, Op::logical_or);
-        const bool compares =
-            (is_operation(condition, Op::less) || is_operation(condition, Op::less_equal)) &&
-            is_integer(condition->arguments[0]->dtype);
-        if (!is_logical && !compares) {
-            return nullptr;
-        }
-        const Expr left = is_logical ? everywhere(condition->arguments[0], wanted)
-                                     : extreme(condition->arguments[0], wanted);
-        const Expr right = is_logical ? everywhere(condition->arguments[1], wanted)
-                                      : extreme(condition->arguments[1], !wanted);
-        if (!left || !right) {
-            return nullptr;
-        }
-        if (is_logical) {
-            return operation((condition->op == Op::logical_and) == wanted ? Op::logical_and : Op::logical_or,
-                             {left, right});
-        }
-        return everywhere(operation(condition->op, {left, right}), wanted);
-    }
-
     // The arm that hides is a constant; of two constants, it is the one that is not zero.
     Expr without_mask(const Expr& node) {
         if (!is_operation(node, Op::select)) {
@@ -129,12 +72,14 @@ private:
             const Expr& value = node->arguments[arm];
             return value->kind != ExprKind::constant ? 2 : value->bits == 0 ? 1 : 0;
         };
-        const Expr condition = written_out(node->arguments[0]);
-        if (rank(1) == rank(2) || !condition || condition->reads_memory || !varies(condition)) {
+        const Expr condition = names_.written_out(node->arguments[0]);
+        if (rank(1) == rank(2) || condition->reads_memory ||
+            depends_on_any(condition, variables_bound_in(loop_.body)) ||
+            !depends_on_any(condition, loop_.variables)) {
             return node;
         }
         const bool keeps_first = rank(1) > rank(2);
-        const Expr holds = everywhere(condition, keeps_first);
+        const Expr holds = in_every_iteration(loop_, condition, keeps_first);
         if (!holds || !uniformity_.is_uniform(holds) || is_constant(simplify(holds), 0)) {
             return node;
         }
@@ -144,7 +89,7 @@ private:
 
     const Uniformity& uniformity_;
     const tile::Parallel& loop_;
-    std::map<Var, Expr> values_;  // named within the loop
+    Definitions names_;  // of the loop
     Expr holds_ = boolean(true);
 };
 
@@ -160,12 +105,14 @@ tile::Kernel drop_masks(tile::Kernel kernel, const Context& context) {
         const auto is_gemm = [](const tile::Statement& statement) {
             return is_one_of<tile::Gemm>(statement);
         };
-        if (around == nullptr || std::ranges::none_of(around->body, is_gemm)) {
+        if (around == nullptr) {
             return;
         }
+        const bool has_gemm = std::ranges::any_of(around->body, is_gemm);
         for (tile::Statement& statement : around->body) {
             const auto* loop = std::get_if<tile::Parallel>(&statement.node);
-            if (loop == nullptr || element_count(loop->extents) < fewest_values_a_thread * kernel.threads) {
+            if (loop == nullptr || element_count(loop->extents) < fewest_values_a_thread * kernel.threads ||
+                !(has_gemm || loads_a_tensor(*loop))) {
                 continue;
             }
             if (auto found = MaskDropper(uniformity, *loop).unmasked()) {
@@ -175,6 +122,10 @@ tile::Kernel drop_masks(tile::Kernel kernel, const Context& context) {
                         to_text(found->first)),
                     &Rules::mask_dropping);
                 const Span span = statement.span;
+                if (const std::optional<int64_t> last =
+                        has_gemm ? std::nullopt : last_where(found->first, around->variable)) {
+                    narrow(found->second.body, around->variable, *last);
+                }
                 statement = {
                     tile::If{found->first, {{std::move(found->second), span}}, {std::move(statement)}}, span};
             }

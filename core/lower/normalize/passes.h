@@ -14,6 +14,9 @@ tile::Kernel check_overruns(tile::Kernel kernel, const Context& context);
 // A T.Parallel in a pipelined loop that only loads a box becomes a copy, so that it can be issued ahead.
 tile::Kernel recognise_copies(tile::Kernel kernel, const Context& context);
 
+// Takes the loads of scales out of the parallel loops beside a pipelined gemm.
+tile::Kernel load_ahead(tile::Kernel kernel, const Context& context);
+
 // Splits a branch that only some threads take, so that all reach the barriers within it.
 tile::Kernel sink_guards(tile::Kernel kernel, const Context& context);
 
@@ -22,6 +25,7 @@ tile::Kernel separate_reads_from_writes(tile::Kernel kernel, const Context& cont
 // Cheaper arithmetic, where an author expects rounding anyway.
 tile::Kernel fuse_sums(tile::Kernel kernel, const Context& context);
 tile::Kernel quicken_exponents(tile::Kernel kernel, const Context& context);
+tile::Kernel quicken_divisions(tile::Kernel kernel, const Context& context);
 
 tile::Kernel drop_masks(tile::Kernel kernel, const Context& context);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/analysis/iterations.h"
 #include "core/ir/tile_walk.h"
 #include "core/lower/normalize/passes.h"
 
@@ -95,6 +96,37 @@ tile::Kernel quicken_exponents(tile::Kernel kernel, const Context& context) {
                 outer.span, say("The file asks for fast maths, so the argument a * b + c is rounded once."),
                 &Rules::quick_maths);
         }
+    });
+    return kernel;
+}
+
+// An exact division is a dozen instructions and a branch. A row that has one divisor needs only one.
+tile::Kernel quicken_divisions(tile::Kernel kernel, const Context& context) {
+    constexpr int64_t shortest_row = 16;
+    tile::change_each_statement(kernel.body, [&](tile::Statement& outer) {
+        auto* loop = std::get_if<tile::Parallel>(&outer.node);
+        if (!kernel.fast_math || !context.rules.quick_maths || loop == nullptr || loop->variables.empty() ||
+            loop->extents.back() < shortest_row) {
+            return;
+        }
+        std::vector<Var> along_row = variables_bound_in(loop->body);
+        along_row.push_back(loop->variables.back());
+        const auto quicken = [&](const Expr& node) {
+            if (!is_operation(node, Op::divide) || node->dtype != DType::float32 ||
+                depends_on_any(node->arguments[1], along_row)) {
+                return node;
+            }
+            context.remarks.explain(
+                outer.span,
+                say("The file asks for fast maths, so a row is multiplied by its divisor's reciprocal."),
+                &Rules::quick_maths);
+            return operation(
+                Op::multiply,
+                {node->arguments[0], operation(Op::divide, {integer(1, node->dtype), node->arguments[1]})});
+        };
+        tile::change_each_statement(loop->body, [&](tile::Statement& statement) {
+            tile::for_each_expr(statement, [&](Expr& expr) { expr = rewrite(expr, quicken); });
+        });
     });
     return kernel;
 }

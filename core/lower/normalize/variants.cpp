@@ -83,8 +83,9 @@ void assume_alignment(const tile::Program& program, const Target& target, Launch
     }
     for (const Var& scalar : program.scalars) {
         const bool sizes_a_map = std::ranges::any_of(mapped, [&](const BufferRef& tensor) {
-            return std::ranges::any_of(tensor->shape,
-                                       [&](const Expr& extent) { return depends_on(extent, scalar); });
+            const auto uses_it = [&](const Expr& size) { return depends_on(size, scalar); };
+            return std::ranges::any_of(tensor->shape, uses_it) ||
+                   std::ranges::any_of(tensor->strides, uses_it);
         });
         Variable known = *scalar;
         known.multiple_of = is_integer(scalar->dtype) ? multiple_for(scalar, with_rows) : 1;

@@ -3,11 +3,14 @@
 // finished pipeline leaves some free.
 #include <algorithm>
 
+#include "core/analysis/iterations.h"
 #include "core/analysis/occupancy.h"
 #include "core/layout/partition.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/schedule/passes.h"
+#include "core/lower/schedule/residency.h"
 #include "core/lower/schedule/sliced_store.h"
+#include "core/lower/schedule/store_recognition.h"
 #include "core/lower/select/copy_selection.h"
 #include "core/lower/storage.h"
 #include "core/lower/sync/passes.h"
@@ -27,15 +30,11 @@ bool fills_part_of_a_sector(const RegisterLayout& layout, DType dtype) {
 class Epilogue {
 public:
     Epilogue(tile::Kernel& kernel, const Context& context)
-        : kernel_(kernel),
-          context_(context),
-          uniformity_(kernel),
-          room_bytes_(kernel.is_persistent() ? shared_bytes_for(context.target, kernel.resident_blocks)
-                                             : bytes_used()) {}
+        : kernel_(kernel), context_(context), uniformity_(kernel), bytes_at_first_(bytes_used()) {}
 
     void plan() {
         tile::Block& body = tile::consumer_of(kernel_);
-        walk(body, kernel_.whole_block());
+        walk(body, kernel_.whole_block(), Around::nothing);
         for (tile::For* loop : idle_loops_) {
             append(loop->body, around_.overlapped);
         }
@@ -44,29 +43,76 @@ public:
     }
 
 private:
-    void walk(tile::Block& block, ThreadRange threads) {
+    // The loops around a statement.
+    enum class Around : uint8_t { nothing, independent_loops, other_loops };
+
+    void walk(tile::Block& block, ThreadRange threads, Around around) {
         for (tile::Statement& statement : block) {
             const auto* copy = std::get_if<tile::Copy>(&statement.node);
             const auto* role = std::get_if<tile::Role>(&statement.node);
-            if (is_one_of<tile::For, tile::While, tile::Parallel>(statement)) {
-                note_idle_loops(statement);
+            auto* loop = std::get_if<tile::For>(&statement.node);
+            repeats_ = kernel_.is_persistent() || around != Around::nothing;
+            if (loop != nullptr && loop->carries_multiplies) {
+                idle_loops_.push_back(loop);
+            } else if (loop != nullptr || is_one_of<tile::While>(statement)) {
+                const bool is_independent = loop != nullptr && loop->is_independent;
+                walk(*tile::child_blocks(statement).front(), threads,
+                     std::max(around, is_independent ? Around::independent_loops : Around::other_loops));
+            } else if (is_one_of<tile::Parallel>(statement)) {
+                store_as_a_copy(statement, around);
             } else if (copy == nullptr) {
                 for (tile::Block* child : tile::child_blocks(statement)) {
-                    walk(*child, role != nullptr ? role->threads : threads);
+                    walk(*child, role != nullptr ? role->threads : threads, around);
                 }
-            } else if (is_store(*copy) && !store_by_tma(statement)) {
+            } else if (is_store(*copy) && around != Around::other_loops &&
+                       !(tile::roles_of(kernel_) != nullptr && is_for_tma(copy->target.buffer) &&
+                         store_by_tma(statement, false))) {
                 store_whole_rows(statement, threads);
             }
         }
     }
 
-    void note_idle_loops(tile::Statement& statement) {
-        if (auto* loop = std::get_if<tile::For>(&statement.node);
-            loop != nullptr && loop->carries_multiplies) {
-            idle_loops_.push_back(loop);
+    // Nothing orders a store by TMA with the kernel's other accesses to the tensor, so there must be none.
+    bool is_for_tma(const BufferRef& tensor) const {
+        return context_.rules.tensor_store && !storage_of(tensor)->may_overlap &&
+               !is_sub_byte(tensor->dtype) && (!tensor->alias_of || !tensor->strides.empty()) &&
+               tile::count_accesses(kernel_.body, tensor) == 1;
+    }
+
+    bool adds_without_a_producer(const tile::Statement& statement) const {
+        return context_.target.has_tma && tile::holds(statement, is_one_of<tile::Atomic>) &&
+               !tile::any_statement(kernel_.body, is_one_of<tile::Role, ForeignCall>);
+    }
+
+    // Additions need no order, even among themselves. TMA's take subnormal values for 0.
+    void store_as_a_copy(tile::Statement& statement, Around around) {
+        if (tile::roles_of(kernel_) == nullptr && !adds_without_a_producer(statement)) {
+            return;
         }
-        for (tile::Block* child : tile::child_blocks(statement)) {
-            std::ranges::for_each(*child, [&](tile::Statement& inner) { note_idle_loops(inner); });
+        const auto kept = kernel_.storage;
+        std::optional<RecognisedStore> store = recognise_store(kernel_, uniformity_, statement);
+        if (!store) {
+            return;
+        }
+        const BufferRef& tensor = store->copy.target.buffer;
+        const bool is_masked = !is_constant(store->condition, 1);
+        const bool is_allowed = is_for_tma(tensor) && (!is_masked || context_.rules.mask_dropping) &&
+                                (store->adds ? context_.rules.tensor_reduce && kernel_.fast_math &&
+                                                   tensor->dtype == DType::float32
+                                             : around != Around::other_loops);
+        const tile::Statement original = statement;
+        store->values.push_back(part_of(original, store->copy));
+        statement.node = is_masked ? tile::Node(tile::If{store->condition, store->values, {original}})
+                                   : tile::Sequence{store->values};
+        tile::Block& parts = *tile::child_blocks(statement).front();
+        if (!is_allowed || !store_by_tma(parts.back(), store->adds)) {
+            statement = original;
+            kernel_.storage = kept;
+        } else if (is_masked) {
+            context_.remarks.explain(
+                original.step,
+                say("That is for whole tiles. Where a condition cuts one, the threads store it."),
+                &Rules::mask_dropping);
         }
     }
 
@@ -81,15 +127,28 @@ private:
 
     int64_t bytes_used() const { return shared_bytes_used(allocate_shared_memory(kernel_, context_)); }
 
+    int blocks() const {
+        return tile::roles_of(kernel_) != nullptr ? kernel_.resident_blocks
+                                                  : std::max(resident_blocks(kernel_, context_), 1);
+    }
+
     // A new buffer, if there is room for it while the store runs.
     BufferRef staging_for(tile::Statement& store, const std::string& name, const Shape& shape) {
         const auto copy = std::get<tile::Copy>(store.node);
+        // A block grows only for a store that it repeats, since its stages are then never free.
+        const int64_t room =
+            repeats_ ? shared_bytes_for(context_.target, blocks()) : std::max(bytes_at_first_, bytes_used());
         const BufferRef staging = new_scratch(kernel_, context_.rules, copy.source.buffer->name + name,
                                               copy.target.buffer->dtype, shape);
-        store.node = tile::Sequence{
-            {{tile::Declare{staging}}, {tile::AsyncStore{copy.source, copy.target, staging}}}, true};
-        const bool fits =
-            shared_bytes_of(kernel_.storage.at(staging)) <= room_bytes_ && bytes_used() <= room_bytes_;
+        tile::Block trial{{tile::AsyncStore{copy.source, copy.target, staging}}};
+        if (repeats_) {
+            kernel_.buffers.push_back(staging);
+        } else {
+            trial.insert(trial.begin(), {tile::Declare{staging}});
+        }
+        store.node = tile::Sequence{std::move(trial), true};
+        const bool fits = shared_bytes_of(kernel_.storage.at(staging)) <= room && bytes_used() <= room;
+        std::erase(kernel_.buffers, staging);
         store.node = copy;
         if (!fits) {
             kernel_.storage.erase(staging);
@@ -97,14 +156,8 @@ private:
         return fits ? staging : nullptr;
     }
 
-    // Nothing orders such a store with the kernel's other accesses to the tensor, so there must be none.
-    bool store_by_tma(tile::Statement& statement) {
+    bool store_by_tma(tile::Statement& statement, bool adds) {
         auto& copy = std::get<tile::Copy>(statement.node);
-        if (tile::roles_of(kernel_) == nullptr || !context_.rules.tensor_store ||
-            is_sub_byte(copy.target.buffer->dtype) || copy.target.buffer->alias_of ||
-            tile::count_accesses(kernel_.body, copy.target.buffer) != 1) {
-            return false;
-        }
         if (is_in_memory(kernel_, copy.source.buffer)) {
             const std::optional<CopyPlan> plan = plan_store(kernel_, context_, copy.source, copy.target);
             if (plan) {
@@ -120,10 +173,9 @@ private:
             copy.source.extents[1] == 1) {
             return false;
         }
-        const bool may_overlap =
-            kernel_.is_persistent() && !idle_loops_.empty() && around_.overlapped.empty();
+        const bool may_overlap = repeats_ && !adds && !idle_loops_.empty() && around_.overlapped.empty();
         std::optional<SlicedStore> store =
-            store_in_slices(kernel_, context_, statement, may_overlap,
+            store_in_slices(kernel_, context_, statement, {repeats_, may_overlap, adds},
                             [&](const Shape& shape) { return staging_for(statement, "_slices", shape); });
         if (store) {
             statement.node = std::move(store->in_place);
@@ -137,7 +189,7 @@ private:
     void store_whole_rows(tile::Statement& statement, ThreadRange threads) {
         const tile::Copy copy = std::get<tile::Copy>(statement.node);
         const DType dtype = copy.target.buffer->dtype;
-        if (kernel_.is_persistent() || !is_whole_matrix(copy.source) ||
+        if (repeats_ || !is_whole_matrix(copy.source) ||
             (is_sub_byte(dtype) && !context_.rules.byte_ownership) ||
             !fills_part_of_a_sector(*kernel_.storage.at(copy.source.buffer).registers, dtype) ||
             misalignment(kernel_, copy.target, copy.source, chunk_bytes)) {
@@ -161,7 +213,8 @@ private:
     tile::Kernel& kernel_;
     const Context& context_;
     Uniformity uniformity_;
-    int64_t room_bytes_;  // only a persistent block grows for a store, since its stages are never free
+    int64_t bytes_at_first_;
+    bool repeats_ = false;                // the statement in hand
     std::vector<tile::For*> idle_loops_;  // whose threads have nothing to do while they multiply
     SlicedStore around_;
 };
@@ -170,7 +223,8 @@ private:
 
 tile::Kernel plan_epilogue(tile::Kernel kernel, const Context& context) {
     if (std::ranges::any_of(kernel.rings,
-                            [](const tile::Ring& ring) { return ring.stages > 1 || ring.has_producer(); })) {
+                            [](const tile::Ring& ring) { return ring.stages > 1 || ring.has_producer(); }) ||
+        (kernel.fast_math && tile::any_statement(kernel.body, is_one_of<tile::Atomic>))) {
         Epilogue(kernel, context).plan();
     }
     return kernel;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <numeric>
+#include "core/analysis/iterations.h"
 #include "core/analysis/latency.h"
+#include "core/analysis/occupancy.h"
 
 namespace warpglass {
 namespace {
@@ -106,6 +109,90 @@ std::vector<Operation> operations_of(const tile::Kernel& kernel, const Target& t
         }
     }
     return operations;
+}
+
+std::optional<LoopOrder> order_in_step(const std::vector<Operation>& operations) {
+    std::vector<size_t> sequence(operations.size());
+    std::iota(sequence.begin(), sequence.end(), 0);
+    const auto depends = [&](size_t later, size_t earlier) {
+        return !conflicts(operations[later].effects, operations[earlier].effects).empty() ||
+               operations[later].effects.uses.contains(operations[earlier].effects.binds);
+    };
+    for (auto at = sequence.begin(); at != sequence.end(); ++at) {
+        auto place = at;
+        for (auto earlier = at; tile::holds(*operations[*at].statement, is_one_of<tile::Reduce>) &&
+                                earlier != sequence.begin() && !depends(*at, earlier[-1]);
+             --earlier) {
+            const Operation& passed = operations[earlier[-1]];
+            place = passed.multiply != nullptr || place != at ? earlier - 1 : place;
+        }
+        std::rotate(place, at, at + 1);
+    }
+    LoopOrder order{std::vector<bool>(operations.size())};
+    std::vector<size_t> in_flight;
+    std::vector<size_t> releases;
+    bool shares_a_wait = false;
+    const auto wait = [&] {
+        shares_a_wait = shares_a_wait || in_flight.size() > 1;
+        if (!in_flight.empty()) {
+            order.actions.push_back({.ends = in_flight, .in_flight = std::exchange(in_flight, {})});
+        }
+        for (const size_t release : std::exchange(releases, {})) {
+            order.actions.push_back({.runs = release});
+        }
+    };
+    for (const size_t at : sequence) {
+        const Operation& operation = operations[at];
+        const bool joins = operation.multiply != nullptr && is_one_of<tile::Gemm>(*operation.statement) &&
+                           std::ranges::none_of(in_flight, [&](size_t other) {
+                               return hazard(operations[other], operation) != nullptr;
+                           });
+        if (is_one_of<tile::Release>(*operation.statement) && !in_flight.empty()) {
+            releases.push_back(at);
+            continue;
+        }
+        if (!joins && !is_one_of<tile::Acquire>(*operation.statement)) {
+            wait();
+        }
+        order.actions.push_back({.runs = at, .in_flight = in_flight});
+        append(in_flight, std::vector<size_t>(operation.multiply != nullptr ? 1 : 0, at));
+    }
+    wait();
+    return shares_a_wait || !std::ranges::is_sorted(sequence) ? std::optional(order) : std::nullopt;
+}
+
+// A statement's result takes the registers of the values that it uses last, so only the gaps are counted.
+int registers_for(const tile::Kernel& kernel, const tile::For& loop, const LoopOrder& order,
+                  const std::vector<Operation>& operations) {
+    std::vector<int> dead(order.actions.size());  // before each action
+    for (const BufferRef& buffer : kernel.buffers) {
+        const auto touches = [&](size_t at) {
+            return operations[at].effects.reads.contains(buffer) ||
+                   operations[at].effects.writes.contains(buffer);
+        };
+        std::vector<size_t> uses;
+        std::set<bool> iterations;  // that use it: the deferred one, the other, or both
+        for (size_t at = 0; at < order.actions.size(); ++at) {
+            const Action& action = order.actions[at];
+            if ((action.runs && touches(*action.runs)) || std::ranges::any_of(action.in_flight, touches)) {
+                uses.push_back(at);
+            }
+            if (action.runs && touches(*action.runs)) {
+                iterations.insert(order.is_deferred[*action.runs]);
+            }
+        }
+        if (!kernel.storage.at(buffer).registers || buffer->alias_of || iterations.size() != 1 ||
+            needs_old_values(loop.body, buffer) ||
+            tile::count_accesses(loop.body, buffer) != tile::count_accesses(kernel.body, buffer)) {
+            continue;
+        }
+        for (size_t at = 0; at < dead.size(); ++at) {
+            dead[at] += at <= uses.front() || at > uses.back()
+                            ? registers_taken(*kernel.storage.at(buffer).registers, buffer->dtype)
+                            : 0;
+        }
+    }
+    return registers_needed(kernel) - std::ranges::min(dead);
 }
 
 // Two waits that pass at once keep ptxas from undoing the overlap. Without the first, it takes every

@@ -8,6 +8,7 @@
 #include "core/analysis/occupancy.h"
 #include "core/analysis/uniformity.h"
 #include "core/ir/index.h"
+
 #include "core/lower/schedule/loop_body.h"
 #include "core/lower/schedule/passes.h"
 #include "core/lower/schedule/residency.h"
@@ -65,10 +66,13 @@ public:
                 not_carried ? explain(multiply, say("The threads wait for it: {0}.", *not_carried))
                             : explain_wait(multiply);
             });
-        } else if (const int needed = registers_needed(kernel_); needed > registers_available()) {
+            keep_in_step();
+        } else if (const int needed = registers_for(kernel_, loop_, order, operations_);
+                   needed > registers_available()) {
             explain_all(
                 say("The threads wait for it: overlap takes about {0} registers a thread, and there are {1}.",
                     needed, registers_available()));
+            keep_in_step();
         } else {
             for_each_multiply([&](size_t multiply) { explain_place(order, multiply); });
             replace_body(body_in(order, operations_));
@@ -83,6 +87,12 @@ private:
     void replace_body(tile::Block body) {
         std::ranges::copy_if(loop_.body, std::back_inserter(body), &tile::Statement::lag);
         loop_.body = std::move(body);
+    }
+
+    void keep_in_step() {
+        if (const std::optional<LoopOrder> order = order_in_step(operations_)) {
+            replace_body(body_in(*order, operations_));
+        }
     }
 
     LoopOrder undeferred_order() const { return graph_.order(std::vector<bool>(operations_.size())); }
@@ -221,7 +231,9 @@ private:
             }
             if (const std::vector<bool> deferred = deferred_with(*action.runs); !why_not_deferred(deferred)) {
                 LoopOrder candidate = graph_.order(deferred);
-                if (best ? is_worthwhile(candidate.cycles, best->cycles) : candidate.cycles < whole.cycles) {
+                if ((best ? is_worthwhile(candidate.cycles, best->cycles)
+                          : candidate.cycles < whole.cycles) &&
+                    registers_for(kernel_, loop_, candidate, operations_) <= registers_available()) {
                     best = std::move(candidate);
                 }
             }
@@ -288,18 +300,20 @@ private:
 
 // The producer fills the rings in the order in which an iteration acquires them, and those that a later
 // iteration acquires last. So whatever the consumer waits for needs only releases that it has already made.
-void match_producer(tile::Block& producer, const tile::For& consumer) {
+void match_producer(const tile::Kernel& kernel, tile::Block& producer, const tile::For& consumer) {
     std::map<int, std::pair<int, size_t>> places;
     for (const tile::Statement& statement : consumer.body) {
         if (const auto* acquire = std::get_if<tile::Acquire>(&statement.node)) {
-            places.emplace(acquire->ring, std::pair(statement.lag + 1, places.size()));
+            places.emplace(kernel.rings[acquire->ring].transposes.value_or(acquire->ring),
+                           std::pair(statement.lag + 1, places.size()));
         }
     }
     tile::change_each_statement(producer, [&](tile::Statement& statement) {
         if (auto* loop = std::get_if<tile::For>(&statement.node);
             loop != nullptr && loop->variable == consumer.variable) {
             std::ranges::stable_sort(loop->body, {}, [&](const tile::Statement& inner) {
-                const std::optional<int> ring = tile::ring_of(inner);
+                const auto* parts = std::get_if<tile::Sequence>(&inner.node);
+                const std::optional<int> ring = tile::ring_of(parts != nullptr ? parts->body.front() : inner);
                 return ring ? places.at(*ring) : std::pair<int, size_t>();
             });
         }
@@ -329,7 +343,8 @@ tile::Kernel schedule_loops(tile::Kernel kernel, const Context& context) {
             }
             LoopScheduler(kernel, context, *loop).schedule();
             if (tile::WarpRoles* roles = tile::roles_of(kernel)) {
-                match_producer(roles->producer, *loop);
+                match_producer(kernel, roles->producer, *loop);
+                match_producer(kernel, roles->transposer, *loop);
             }
         });
     return kernel;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/lower/schedule/transposer.h"
 #include "core/lower/select/copy_selection.h"
 #include "core/lower/storage.h"
 
@@ -40,7 +41,16 @@ public:
         : kernel_(kernel),
           accesses_(tile::all_accesses(kernel.body)),
           written_(tile::written_tensors(kernel)),
-          late_{kernel.thread_index} {}
+          late_{kernel.thread_index} {
+        tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
+            if (const auto* loop = std::get_if<tile::For>(&statement.node);
+                loop != nullptr && loop->is_independent) {
+                for (const tile::Access& access : tile::own_accesses(statement)) {
+                    counters_.insert(access.buffer);
+                }
+            }
+        });
+    }
 
     bool feeds_a_pipelined_loop() const { return feeds_a_pipelined_loop_; }
 
@@ -79,8 +89,9 @@ private:
         bool known = true;
         tile::for_each_expr(statement, [&](const Expr& expr) {
             for_each_node(expr, [&](const Expr& node) {
-                const bool may_change = node->buffer && (node->buffer->scope != Scope::global ||
-                                                         written_.contains(storage_of(node->buffer)));
+                const bool may_change =
+                    node->buffer && !counters_.contains(node->buffer) &&
+                    (node->buffer->scope != Scope::global || written_.contains(storage_of(node->buffer)));
                 known = known && !late_.contains(node->variable) && !may_change;
             });
         });
@@ -103,7 +114,10 @@ private:
                           .body = split(loop->body, loop->stages > 0)};
             return own.body.empty() ? tile::Block{} : tile::Block{{std::move(own), statement.span}};
         }
-        return is_one_of<tile::Let>(statement) ? tile::Block{statement} : tile::Block{};
+        const auto* store = std::get_if<tile::Store>(&statement.node);
+        return is_one_of<tile::Let>(statement) || (store != nullptr && counters_.contains(store->buffer))
+                   ? tile::Block{statement}
+                   : tile::Block{};
     }
 
     // In every warp, since it is the wait for a wgmma that brings the lanes together.
@@ -189,26 +203,34 @@ private:
     std::vector<tile::Access> accesses_;
     std::set<BufferRef> written_;
     std::set<Var> late_;
+    std::set<BufferRef> counters_;  // by which tiles are dealt out. The producer keeps its own
     bool feeds_a_pipelined_loop_ = false;
 };
 
 }  // namespace
 
-std::optional<tile::Kernel> with_producer(tile::Kernel kernel) {
+std::optional<tile::Kernel> with_producer(tile::Kernel kernel, int transposed_stages) {
     Split split(kernel);
     tile::Block producer = split.split(kernel.body, false);
     if (!split.feeds_a_pipelined_loop()) {
         return std::nullopt;
     }
+    tile::Block transposer =
+        transposed_stages > 0 ? take_transposes(kernel, producer, transposed_stages) : tile::Block{};
+    drop_unused_names(transposer);
     for (tile::Ring& ring : kernel.rings) {
         const std::string& name = ring.buffers.front()->name;
-        ring.full =
-            new_barriers(kernel, name + "_full", std::vector(ring.stages, ring.tma_loads), kernel.span);
-        ring.empty =
-            new_barriers(kernel, name + "_empty",
-                         std::vector(ring.stages, kernel.threads / ring.threads_an_arrival), kernel.span);
+        const bool is_transposed =
+            std::ranges::count(kernel.rings, &ring - kernel.rings.data(), &tile::Ring::transposes) > 0;
+        const int fillers = ring.transposes ? tile::transposer_threads : ring.tma_loads;
+        const int users = is_transposed ? tile::transposer_threads : kernel.threads / ring.threads_an_arrival;
+        ring.full = new_barriers(kernel, name + "_full", std::vector(ring.stages, fillers), kernel.span);
+        ring.empty = new_barriers(kernel, name + "_empty", std::vector(ring.stages, users), kernel.span);
     }
-    tile::Statement roles{tile::WarpRoles{std::move(producer), std::move(kernel.body)}, kernel.span};
+    tile::Statement roles{tile::WarpRoles{.producer = std::move(producer),
+                                          .consumer = std::move(kernel.body),
+                                          .transposer = std::move(transposer)},
+                          kernel.span};
     kernel.body.clear();
     kernel.body.push_back(std::move(roles));
     return kernel;

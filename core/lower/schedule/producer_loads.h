@@ -10,7 +10,7 @@ namespace warpglass {
 
 // The kernel as WarpRoles. The producer has its loops and branches with only such loads in them, and the
 // consumer acquires each ring before its first use and releases it after its last. Nothing if no pipelined
-// loop has such a load.
-std::optional<tile::Kernel> with_producer(tile::Kernel kernel);
+// loop has such a load. With no `transposed_stages`, the author's threads keep their Transposes.
+std::optional<tile::Kernel> with_producer(tile::Kernel kernel, int transposed_stages);
 
 }  // namespace warpglass

@@ -51,7 +51,8 @@ RegisterSplit split_registers(const tile::Kernel& kernel, int resident_blocks) {
         return RegisterSplit{at_launch, producer, consumer / register_unit * register_unit};
     };
     const RegisterSplit ample = leaving(ample_producer_registers);
-    const RegisterSplit lean = leaving(fewest_registers);
+    const bool transposes = tile::any_statement(kernel.body, is_one_of<tile::Transpose>);
+    const RegisterSplit lean = leaving(fewest_registers + (transposes ? register_unit : 0));
     const bool has_room =
         ample.consumer >= std::min(lean.consumer, registers_needed(kernel) + address_registers);
     const RegisterSplit& split = has_room ? ample : lean;
@@ -76,14 +77,14 @@ int64_t scheduled_shared_bytes(const tile::Kernel& kernel, const Context& contex
 int resident_blocks(const tile::Kernel& kernel, const Context& context) {
     const bool has_producer = tile::roles_of(kernel) != nullptr;
     const int needed = registers_needed(kernel);
-    int blocks =
-        blocks_that_fit(context.target, {kernel.threads + (has_producer ? warpgroup_size : 0),
-                                         has_producer ? 0 : needed, scheduled_shared_bytes(kernel, context)});
+    int blocks = blocks_that_fit(context.target, {kernel.threads + (has_producer ? warpgroup_size : 0),
+                                                  has_producer ? 0 : std::min(needed, max_thread_registers),
+                                                  scheduled_shared_bytes(kernel, context)});
     if (const auto columns = static_cast<int>(packed_columns(kernel)); columns > 0) {
         blocks = std::min(blocks, tensor_memory_columns / allocated_columns(columns));
     }
     if (!has_producer) {
-        return needed <= max_thread_registers ? blocks : 0;
+        return needed <= max_thread_registers * 5 / 4 ? blocks : 0;  // the estimate runs high
     }
     blocks = std::min(blocks, most_blocks_with_producers);
     while (blocks > 0 && !has_registers_for(kernel, blocks)) {

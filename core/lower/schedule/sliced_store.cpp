@@ -48,8 +48,9 @@ std::optional<RegisterLayout> first_columns(RegisterLayout layout, int64_t colum
 
 class Slicing {
 public:
-    Slicing(tile::Kernel& kernel, const Context& context, const tile::Statement& store)
-        : kernel_(kernel),
+    Slicing(tile::Kernel& kernel, const Context& context, const tile::Statement& store, StoreKind kind)
+        : kind_(kind),
+          kernel_(kernel),
           context_(context),
           origin_(store),
           copy_(std::get<tile::Copy>(store.node)),
@@ -85,10 +86,10 @@ public:
         return plan.has_value();
     }
 
-    SlicedStore statements(bool may_overlap) && {
-        const int64_t kept = may_overlap ? slices_to_keep() : 0;
+    SlicedStore statements() && {
+        const int64_t kept = kind_.may_overlap ? slices_to_keep() : 0;
         tile::Block code = kept > 0 ? keep_last(kept) : send_first(slices_);
-        if (kernel_.is_persistent()) {
+        if (kind_.repeats) {
             kernel_.buffers.push_back(staging_);
             result_.closing.push_back(at(tile::WaitForStores{}));
         } else {
@@ -102,6 +103,11 @@ public:
                                "TMA stores while the threads go on.",
                                slices_, columns_),
             &Rules::tensor_store);
+        if (kind_.adds) {
+            context_.remarks.explain(origin_.step,
+                                     say("TMA adds the tile to `{0}` atomically.", copy_.target.buffer->name),
+                                     &Rules::tensor_reduce);
+        }
         result_.in_place = {std::move(code), true};
         return std::move(result_);
     }
@@ -124,13 +130,14 @@ private:
                 staging_,
                 static_cast<int>(slice % slots_),
                 bands_,
-                plan_};
+                plan_,
+                kind_.adds};
     }
 
-    // A persistent block's first slot may still be in use for its previous tile.
+    // The first slot may still be in use from the last time.
     tile::Block send(int64_t slice, const BufferRef& held, const tile::Region& target) const {
         tile::Block code;
-        if (slice == 0 ? kernel_.is_persistent() : slice >= slots_) {
+        if (slice == 0 ? kind_.repeats : slice >= slots_) {
             code.push_back(at(tile::WaitForStores{slice == 0 ? 0 : static_cast<int>(slots_) - 1, bands_}));
         }
         code.push_back(at(sending(slice, held, target)));
@@ -141,7 +148,8 @@ private:
         tile::Block code;
         for (int64_t slice = 0; slice < slices; ++slice) {
             const BufferRef held = new_slice();
-            append(code, {at(tile::Declare{held}), convert(slice, held)});
+            code.push_back(at(tile::Declare{held}));
+            code.push_back(convert(slice, held));
             append(code, send(slice, held, copy_.target));
         }
         return code;
@@ -205,6 +213,7 @@ private:
         return code;
     }
 
+    StoreKind kind_;
     tile::Kernel& kernel_;
     const Context& context_;
     const tile::Statement& origin_;
@@ -216,6 +225,7 @@ private:
     int64_t slices_ = 0;
     int64_t slots_ = 0;  // the slices that shared memory holds at once
     RegisterLayout layout_;
+
     BufferRef staging_;
     CopyPlan plan_;
     SlicedStore result_;
@@ -224,11 +234,10 @@ private:
 }  // namespace
 
 std::optional<SlicedStore> store_in_slices(tile::Kernel& kernel, const Context& context,
-                                           const tile::Statement& store, bool may_overlap,
+                                           const tile::Statement& store, StoreKind kind,
                                            const NewStaging& new_staging) {
-    Slicing slicing(kernel, context, store);
-    return slicing.fits(new_staging) ? std::optional(std::move(slicing).statements(may_overlap))
-                                     : std::nullopt;
+    Slicing slicing(kernel, context, store, kind);
+    return slicing.fits(new_staging) ? std::optional(std::move(slicing).statements()) : std::nullopt;
 }
 
 }  // namespace warpglass

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/iterations.h"
 #include "core/analysis/ranges.h"
 #include "core/analysis/uniformity.h"
 #include "core/lower/schedule/passes.h"
@@ -13,13 +14,6 @@ namespace {
 
 // Each stage's phase is one bit of a register.
 constexpr int most_stages = 31;
-
-bool overwrites(const tile::Statement& statement, const BufferRef& buffer) {
-    const auto* copy = std::get_if<tile::Copy>(&statement.node);
-    const auto* fill = std::get_if<tile::Fill>(&statement.node);
-    const tile::Region* target = copy != nullptr ? &copy->target : fill != nullptr ? &fill->target : nullptr;
-    return target != nullptr && target->buffer == buffer && is_whole(*target);
-}
 
 // Whether code outside the loop may read what the loop last put in the buffer.
 class LeftOverReads {

@@ -204,13 +204,21 @@ void share_ring(tile::Kernel& kernel, tile::Ring& ring) {
     }
 }
 
+bool takes_one_wave(const tile::Kernel& kernel, const Target& target) {
+    return static_tiles(kernel).value_or(max_grid_x) <= target.multiprocessors &&
+           !tile::any_statement(kernel.body, [](const tile::Statement& statement) {
+               const auto* loop = std::get_if<tile::For>(&statement.node);
+               return loop != nullptr && loop->is_independent;
+           });
+}
+
 // A cluster takes longer to start and to end, which a single wave of blocks does not win back.
 void pair_blocks(tile::Kernel& kernel, const Context& context, const TileWork& work, const Walk& walk) {
     if (!context.rules.multicast || !is_short_of_bandwidth(kernel, context.target, work) ||
         !context.target.has_clusters() || work.control_varies_with(walk.fast) ||
         !provably_multiple(kernel.grid[walk.fast], pair_size) || walk.group % pair_size != 0 ||
         (kernel.threads + warpgroup_size) * pair_size > max_block_threads ||
-        static_tiles(kernel).value_or(max_grid_x) <= context.target.multiprocessors) {
+        takes_one_wave(kernel, context.target)) {
         return;
     }
     const Var rank = make_index("cluster_rank", pair_size);
@@ -244,9 +252,9 @@ void pair_blocks(tile::Kernel& kernel, const Context& context, const TileWork& w
 // Blocks that start early take whichever places are free, so a small grid would crowd onto a few
 // multiprocessors.
 void launch_dependently(tile::Kernel& kernel, const Context& context) {
-    const int64_t places = int64_t{kernel.resident_blocks} * context.target.multiprocessors;
+    const int64_t below_last_round = int64_t{kernel.resident_blocks - 1} * context.target.multiprocessors;
     if (context.rules.early_launch &&
-        (kernel.resident_blocks == 1 || static_tiles(kernel).value_or(0) >= places)) {
+        (kernel.resident_blocks == 1 || static_tiles(kernel).value_or(0) > below_last_round)) {
         kernel.body.insert(kernel.body.begin(), {tile::WaitForPreviousKernel{}, kernel.span});
         context.remarks.explain_kernel(
             say("By programmatic dependent launch, it may set itself up while the kernel before it ends. It "
@@ -282,6 +290,9 @@ tile::Kernel schedule_tiles(tile::Kernel kernel, const Context& context) {
     if (has_producer) {
         pair_blocks(kernel, context, work, walk);
         repeat_for_each_tile(tile::roles_of(kernel)->producer, kernel.span);
+        if (tile::Block& transposer = tile::roles_of(kernel)->transposer; !transposer.empty()) {
+            repeat_for_each_tile(transposer, kernel.span);
+        }
         launch_dependently(kernel, context);
     }
     repeat_for_each_tile(tile::consumer_of(kernel), kernel.span);

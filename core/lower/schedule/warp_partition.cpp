@@ -9,6 +9,9 @@
 namespace warpglass {
 namespace {
 
+// One that is multiplied, one that is about to be, and one that is being written.
+constexpr int ample_transposed_stages = 3;
+
 // Beside mma.sync on a target that has wgmma, more resident blocks hide the loads as well.
 bool is_candidate(const tile::Kernel& kernel, const Target& target) {
     const auto multiplies_at_full_rate = [&](const tile::Statement& statement) {
@@ -67,6 +70,18 @@ bool has_only_short_loops(const tile::Block& producer) {
     });
 }
 
+bool gathers_a_tile(const tile::Statement& statement) {
+    const auto fills_shared_memory = [](const tile::Statement& inner) {
+        const auto* store = std::get_if<tile::Store>(&inner.node);
+        return store != nullptr && store->buffer->scope == Scope::shared &&
+               std::ranges::any_of(tile::own_accesses(inner), [](const tile::Access& access) {
+                   return access.buffer->scope == Scope::global;
+               });
+    };
+    const auto* loop = std::get_if<tile::For>(&statement.node);
+    return loop != nullptr && loop->stages > 0 && tile::any_statement(loop->body, fills_shared_memory);
+}
+
 // Some waits a producer cannot hide, and other blocks can.
 std::optional<Message> why_better_without(const tile::Kernel& plain, const tile::Kernel& specialised,
                                           const Context& context) {
@@ -77,15 +92,24 @@ std::optional<Message> why_better_without(const tile::Kernel& plain, const tile:
         return std::nullopt;
     }
     const tile::WarpRoles& roles = *tile::roles_of(specialised);
-    const bool threads_load_too = tile::any_statement(
-        roles.consumer, [](const tile::Statement& statement) { return statement.lag < 0; });
-    if ((!threads_load_too &&
-         (!has_only_short_loops(roles.producer) || would_be_persistent(specialised, context))) ||
-        resident_blocks(plain, context) <= specialised.resident_blocks) {
+    const bool threads_load_too = tile::any_statement(roles.consumer, [](const tile::Statement& statement) {
+        return statement.lag < 0 || gathers_a_tile(statement);
+    });
+    const int plain_blocks = resident_blocks(plain, context);
+    // A warpgroup that is alone on a multiprocessor has no other to work while it waits.
+    const bool is_alone = specialised.resident_blocks * plain.threads <= warpgroup_size;
+    const bool crowds_out = specialised.resident_blocks == 1 && plain_blocks > 1 &&
+                            tile::any_statement(roles.consumer, is_one_of<tile::Reduce>);
+    if ((!threads_load_too && !crowds_out &&
+         (!has_only_short_loops(roles.producer) ||
+          (!is_alone && would_be_persistent(specialised, context)))) ||
+        plain_blocks <= specialised.resident_blocks) {
         return std::nullopt;
     }
     return say("{0}, and more blocks fit a multiprocessor without one",
-               threads_load_too ? say("the threads issue loads too") : say("the loops are short"));
+               threads_load_too ? say("the threads issue loads too")
+               : crowds_out     ? say("a block leaves the tensor cores idle while it reduces")
+                                : say("the loops are short"));
 }
 
 void give_registers(tile::Kernel& kernel, const Context& context) {
@@ -98,6 +122,15 @@ void give_registers(tile::Kernel& kernel, const Context& context) {
             "keeps {1} registers a thread, and the others get {2}.",
             kernel.threads, registers.producer, registers.consumer),
         &Rules::producer);
+    tile::for_each_statement(roles.transposer, [&](const tile::Statement& statement) {
+        if (const auto* turn = std::get_if<tile::Transpose>(&statement.node)) {
+            context.remarks.explain(
+                statement.step,
+                say("Two warps beside the producer transpose each stage of `{0}` as it lands.",
+                    turn->source.buffer->name),
+                &Rules::producer);
+        }
+    });
     tile::for_each_statement(roles.producer, [&](const tile::Statement& statement) {
         if (const auto* load = std::get_if<tile::AsyncCopy>(&statement.node)) {
             context.remarks.explain(
@@ -115,10 +148,21 @@ tile::Kernel partition_warps(tile::Kernel kernel, const Context& context) {
     if (!context.rules.producer || !context.rules.barriers || !is_candidate(kernel, context.target)) {
         return kernel;
     }
-    std::optional<tile::Kernel> specialised = with_producer(kernel);
+    std::optional<tile::Kernel> specialised = with_producer(kernel, ample_transposed_stages);
     std::optional<Message> reason = obstacle(kernel, specialised.has_value());
     if (!reason) {
         specialised->resident_blocks = resident_blocks(*specialised, context);
+        for (int stages = ample_transposed_stages - 1; stages >= 0 && specialised->resident_blocks == 0 &&
+                                                       !tile::roles_of(*specialised)->transposer.empty();
+             --stages) {
+            specialised = with_producer(kernel, stages).value();
+            specialised->resident_blocks = resident_blocks(*specialised, context);
+        }
+        // More places than the grid needs would let blocks that start early crowd onto a few multiprocessors.
+        const int64_t needed = ceil_div(tile_count(kernel)->bounds.high, context.target.multiprocessors);
+        if (context.rules.early_launch && needed > 1 && needed < specialised->resident_blocks) {
+            specialised->resident_blocks = static_cast<int>(needed);
+        }
         reason = why_better_without(kernel, *specialised, context);
     }
     if (reason) {

@@ -20,6 +20,7 @@ namespace {
 // PTX manual, "Tensor-map".
 constexpr int64_t most_box_extent = 256;
 constexpr size_t most_map_axes = 5;
+constexpr int64_t most_map_stride = (int64_t{1} << 37) - 1;  // 2^40 bytes of the widest dtype
 constexpr int box_alignment_bytes = 128;
 
 // Up to here a few lanes fetch the tile in one request, and a tensor map and an mbarrier would gain nothing.
@@ -145,7 +146,7 @@ bool choose_box(const tile::Kernel& kernel, const tile::Region& target, CopyPlan
 std::optional<Obstacle> obstacle_to_tma(const tile::Kernel& kernel, const tile::Region& global,
                                         const tile::Region& shared, bool misses_writes, CopyPlan& plan) {
     const Buffer& source = *global.buffer;
-    if (source.shape.size() > most_map_axes || !source.strides.empty()) {
+    if (source.shape.size() > most_map_axes || storage_of(global.buffer)->pointee_pitch) {
         return Obstacle{say("it takes a kernel's own tensors of up to {0} axes, and `{1}` is not one",
                             most_map_axes, source.name)};
     }
@@ -164,6 +165,13 @@ std::optional<Obstacle> obstacle_to_tma(const tile::Kernel& kernel, const tile::
         if (extent.low <= 0) {
             return Obstacle{
                 say("a tensor map cannot describe an empty tensor, and `{0}` may be one", source.name)};
+        }
+    }
+    for (const Expr& stride : source.strides) {
+        if (const Interval range = as_assumed(kernel, stride)->bounds;
+            range.low <= 0 || range.high > most_map_stride) {
+            return Obstacle{say("a tensor map's strides are from 1 to 2^37, and `{0}` has the stride {1}",
+                                source.name, to_text(stride))};
         }
     }
     if (!choose_box(kernel, shared, plan)) {
@@ -195,7 +203,7 @@ LoadChoice choose_load(const tile::Kernel& kernel, const Context& context, const
         return obstacle.has_value();
     };
     const bool is_one_line =
-        !copy.barrier &&
+        !copy.barrier && !copy.target.buffer->is_ours &&
         element_count(copy.source.extents) * storage_bits(copy.source.buffer->dtype) <= line_bytes * 8;
     choice.best =
         context.target.has_tma && !is_one_line && !copy.deferred ? CopyMethod::tma : CopyMethod::cp_async;

@@ -6,6 +6,7 @@
 
 #include "core/lower/layouts/tensor_memory_layouts.h"
 #include "core/lower/select/gemm_fixes.h"
+#include "core/lower/select/operand_transposes.h"
 #include "core/lower/select/passes.h"
 #include "core/lower/select/tcgen05_selection.h"
 #include "core/lower/select/wgmma_selection.h"
@@ -25,6 +26,7 @@ GemmTiling tiling_of(const tile::Gemm& gemm) {
     tiling.c = gemm.c.buffer->name;
     tiling.transpose_a = gemm.transpose_a;
     tiling.transpose_b = gemm.transpose_b;
+    tiling.interleaved = gemm.interleaved;
     tiling.metadata = gemm.metadata ? gemm.metadata->buffer->name : "";
     return tiling;
 }
@@ -264,6 +266,7 @@ void record(Remarks& remarks, const tile::Statement& statement, GemmChoice choic
 
 tile::Kernel select_multiplies(tile::Kernel kernel, const Context& context) {
     context.remarks.open_steps(kernel.body);
+    transpose_operands(kernel, context);
     tile::change_each_block_statement(kernel.body, kernel.whole_block(),
                                       [&](tile::Statement& statement, ThreadRange threads) {
                                           if (auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {

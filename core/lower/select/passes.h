@@ -6,6 +6,8 @@
 namespace warpglass {
 
 tile::Kernel choose_tensor_memory(tile::Kernel kernel, const Context& context);
+// Makes a fragment of a shared tile that only takes one gemm's result to the next.
+tile::Kernel hold_operands(tile::Kernel kernel, const Context& context);
 tile::Kernel choose_fragment_holders(tile::Kernel kernel, const Context& context);
 
 // Opens the path's steps, and gives each gemm its plan.

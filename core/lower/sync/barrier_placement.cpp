@@ -4,6 +4,7 @@
 
 #include "core/lower/sync/footprint.h"
 #include "core/lower/sync/passes.h"
+#include "core/lower/sync/single_writers.h"
 
 namespace warpglass {
 namespace {
@@ -58,7 +59,7 @@ private:
         for (const thread::Statement& statement : block) {
             if (const auto* step = std::get_if<thread::Step>(&statement.node)) {
                 if (threads != authors_) {
-                    add_all(role_touches_, footprints_.of(*step, threads).ended);
+                    add_all(role_touches_, footprints_.of(step->body, threads).ended);
                 }
                 if (threads != authors_ && footprints_.uses_user_barriers(*step)) {
                     self_ordering_roles_.push_back(threads);
@@ -134,9 +135,27 @@ private:
         return summary;
     }
 
+    std::optional<Touches> stores_of_single_writers(const thread::Statement& statement,
+                                                    ThreadRange threads) const {
+        const auto* loop = std::get_if<thread::For>(&statement.node);
+        if (loop == nullptr || threads != ThreadRange{0, kernel_.threads}) {
+            return std::nullopt;
+        }
+        const Footprint footprint = footprints_.of(loop->body, threads);
+        const Touches& all = footprint.begun;
+        const bool only_stores = all.size() == 1 && all == footprint.ended && all[0].writes &&
+                                 !all[0].atomic && all[0].buffer->scope == Scope::shared &&
+                                 !is_sub_byte(all[0].buffer->dtype);
+        return only_stores && has_single_writers(kernel_, statement, threads) ? std::optional(all)
+                                                                              : std::nullopt;
+    }
+
     Summary summarise(thread::Statement& statement, ThreadRange threads) {
+        if (const std::optional<Touches> stores = stores_of_single_writers(statement, threads)) {
+            return {*stores, *stores, *stores};
+        }
         if (auto* step = std::get_if<thread::Step>(&statement.node)) {
-            const Footprint footprint = footprints_.of(*step, threads);
+            const Footprint footprint = footprints_.of(step->body, threads);
             Summary summary{footprint.begun, footprint.ended, footprint.begun};
             add_all(summary.all, footprint.ended);
             return summary;

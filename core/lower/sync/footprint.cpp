@@ -104,11 +104,11 @@ bool Footprints::uses_user_barriers(const thread::Step& step) const {
     return found;
 }
 
-Footprint Footprints::of(const thread::Step& step, ThreadRange threads) const {
+Footprint Footprints::of(const thread::Block& step, ThreadRange threads) const {
     Footprint footprint;
     thread::for_each_statement(
-        step.body, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
-    const auto* wait = step.body.size() == 1 ? std::get_if<thread::Wait>(&step.body.front().node) : nullptr;
+        step, [&](const thread::Statement& statement) { add(statement, threads, footprint); });
+    const auto* wait = step.size() == 1 ? std::get_if<thread::Wait>(&step.front().node) : nullptr;
     if (wait != nullptr && wait->queue == thread::Queue::wgmma) {
         add_all(footprint.ended, by_threads(wgmma_touches_, threads));
     }

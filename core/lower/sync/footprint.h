@@ -33,7 +33,7 @@ class Footprints {
 public:
     explicit Footprints(const thread::Kernel& kernel);
 
-    Footprint of(const thread::Step& step, ThreadRange threads) const;
+    Footprint of(const thread::Block& step, ThreadRange threads) const;
     bool uses_user_barriers(const thread::Step& step) const;
 
 private:

@@ -15,7 +15,7 @@ std::vector<BufferRef> shared_buffers(const tile::Kernel& kernel);
 int64_t allocated_bytes(const tile::Kernel& kernel, const BufferRef& buffer);
 int64_t shared_bytes_used(const tile::Kernel& kernel);
 
-// A producer's barriers, and what a persistent block's stores pass through. They live throughout.
+// A producer's barriers, and what a store that is repeated passes through. They live throughout.
 bool orders_itself(const tile::Kernel& kernel, const BufferRef& buffer);
 
 // Refuses a kernel that needs more than a block has, with the fix.

@@ -95,8 +95,10 @@ private:
             }
         }
         if (const std::optional<int> ring = tile::ring_of(statement)) {
-            std::ranges::for_each(kernel_.rings[*ring].buffers,
-                                  [&](const BufferRef& buffer) { touch(buffer); });
+            for (const int each : {*ring, kernel_.rings[*ring].transposes.value_or(*ring)}) {
+                std::ranges::for_each(kernel_.rings[each].buffers,
+                                      [&](const BufferRef& buffer) { touch(buffer); });
+            }
         }
         if (is_one_of<tile::BarrierWait, tile::Directive, tile::WaitForLoads>(statement)) {
             std::ranges::for_each(in_flight_, [&](const BufferRef& buffer) { touch(buffer); });
@@ -126,11 +128,12 @@ private:
                 roles_.include(start);
                 roles_.include(position_);
             }
-            // A loop may carry an author's buffer from its end round to its start.
+            // A loop may carry any buffer but a temporary from its end round to its start.
             const bool is_moment = position_ > start && is_one_moment(statement);
             for (auto& [buffer, lives] : lives_) {
                 if (lives.back().last >= start &&
-                    (is_moment || (is_one_of<tile::For, tile::While>(statement) && !buffer->is_ours))) {
+                    (is_moment || (is_one_of<tile::For, tile::While>(statement) &&
+                                   std::ranges::count(kernel_.buffers, buffer) > 0))) {
                     lives.back().include(start);
                     lives.back().include(position_);
                 }
@@ -196,7 +199,8 @@ bool orders_itself(const tile::Kernel& kernel, const BufferRef& buffer) {
         return store != nullptr && store->staging == buffer;
     };
     return buffer->is_ours && (std::ranges::any_of(kernel.rings, is_of_producer) ||
-                               (kernel.is_persistent() && tile::any_statement(kernel.body, stages_a_store)));
+                               (std::ranges::count(kernel.buffers, buffer) > 0 &&
+                                tile::any_statement(kernel.body, stages_a_store)));
 }
 
 // First fit, the most aligned first.

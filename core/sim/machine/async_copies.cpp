@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 
+#include <cmath>
 #include "core/sim/machine/barriers.h"
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/tensor_box.h"
@@ -51,12 +52,31 @@ void issue_store(Block& block, Warp& warp, PendingBox box) {
     warp.tensor_stores.push_back(std::move(box));
 }
 
+void add_floats(Memory& tensor, int64_t byte, int size, const uint8_t* terms) {
+    const auto flushed = [](float value) {
+        return std::fpclassify(value) == FP_SUBNORMAL ? 0 * value : value;
+    };
+    for (int offset = 0; offset < size; offset += sizeof(float)) {
+        std::array<float, 2> operands{};
+        std::memcpy(operands.data(), tensor.at(byte + offset), sizeof(float));
+        std::memcpy(&operands[1], terms + offset, sizeof(float));
+        const float sum = flushed(flushed(operands[0]) + flushed(operands[1]));
+        tensor.note(byte + offset, sizeof(float));
+        std::memcpy(tensor.at(byte + offset), &sum, sizeof(float));
+    }
+    tensor.sign(byte * 8, size * 8);
+}
+
 // The tensor is checked only now, since two stores of the same values do not race.
 void land_store(Block& block, const PendingBox& box) {
     Memory tensor(block, box.copy->tensor);
     tensor.act_for(box.position);
     tensor.act_as(block.ordering.agents().tensor_store(box.thread), never, box.thread, *box.known);
     for (const BoxChunk& chunk : chunks_of(block, box)) {
+        if (block.program.sites[box.copy->tensor.site].kind == AccessKind::atomic) {
+            add_floats(tensor, chunk.global_byte, chunk.inside, &block.shared[chunk.shared_byte]);
+            continue;
+        }
         for_each_piece(chunk, [&](int offset, int size) {
             tensor.write(chunk.global_byte + offset, size, &block.shared[chunk.shared_byte + offset]);
         });

@@ -11,7 +11,8 @@ namespace {
 
 bool stores_by_tma(const Program& program) {
     return std::any_of(program.sites.begin(), program.sites.end(), [](const Site& site) {
-        return site.engine == Engine::tma && site.kind == AccessKind::store;
+        return site.engine == Engine::tma &&
+               (site.kind == AccessKind::store || site.kind == AccessKind::atomic);
     });
 }
 

@@ -294,7 +294,11 @@ private:
         const bool loads = copy.barrier.has_value();
         op::TensorCopy action{
             .map = &map,
-            .tensor = out_.place_of(map.tensor, 0, loads ? AccessKind::load : AccessKind::store, Engine::tma),
+            .tensor = out_.place_of(map.tensor, 0,
+                                    loads       ? AccessKind::load
+                                    : copy.adds ? AccessKind::atomic
+                                                : AccessKind::store,
+                                    Engine::tma),
             .shared = out_.place_of(copy.shared, loads ? AccessKind::delayed_store : AccessKind::load,
                                     Engine::tma)};
         for (const Expr& coordinate : copy.coordinates) {
@@ -387,6 +391,7 @@ private:
 
     // Launches run one after another here, and so do atomics, so these change no result.
     void add(const thread::PrefetchMap& /*prefetch*/) {}
+    void add(const thread::Prefetch& /*prefetch*/) {}
     void add(const thread::WaitForPreviousKernel& /*await*/) {}
     void add(const thread::MemoryFence& /*fence*/) {}
 

@@ -31,6 +31,7 @@ struct Array {
     int64_t base_byte = 0;  // within the block's memory, or within a thread's registers
     int tensor = -1;        // global: index among the plan's tensors
     Shape shape;            // global; for tensor memory, its lanes and columns
+    Shape strides;          // global, in elements; empty if it is dense
     const thread::SharedAllocation* allocation = nullptr;
     int first_mbarrier = 0;  // barrier: the block's mbarriers are numbered through all such arrays
     int rank = 0;            // on chip: of the block that has it

@@ -263,20 +263,23 @@ Array ProgramBuilder::global_array(const BufferRef& buffer) const {
     const auto tensor = static_cast<int>(found - plan_.tensors.begin());
     Shape shape = bound_.tensor_shapes.at(tensor);
     const int64_t owner_bits = sized_array(*found, element_count(shape)).bits;
-    if (buffer->alias_of) {
-        shape.clear();
-        for (const Expr& extent : buffer->shape) {
+    const auto sizes_of = [&](const std::vector<Expr>& exprs) {
+        Shape sizes;
+        for (const Expr& extent : exprs) {
             const auto size = evaluate(extent, [&](const Variable& scalar) {
                 const auto value = bound_.scalars.find(scalar.name);
                 return value == bound_.scalars.end() ? std::nullopt : std::optional(value->second);
             });
-            shape.push_back(static_cast<int64_t>(size.value_or(0)));
+            sizes.push_back(static_cast<int64_t>(size.value_or(0)));
         }
-    }
+        return sizes;
+    };
+    shape = buffer->alias_of ? sizes_of(buffer->shape) : shape;
     Array array = sized_array(buffer, element_count(shape));
     array.bits = std::min(array.bits, owner_bits);
     array.tensor = tensor;
     array.shape = std::move(shape);
+    array.strides = sizes_of(buffer->strides);
     return array;
 }
 

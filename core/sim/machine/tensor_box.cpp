@@ -23,6 +23,11 @@ std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& t
     if (shape.size() > 1 && pitch_bits % chunk_bits != 0) {
         return say("its rows of {0} elements are no multiple of 16 bytes", shape.back());
     }
+    for (size_t axis = 0; axis + 1 < tensor.strides.size(); ++axis) {
+        if (tensor.strides[axis] * tensor.element_bits % chunk_bits != 0) {
+            return say("its stride of {0} elements is no multiple of 16 bytes", tensor.strides[axis]);
+        }
+    }
     const int64_t row_bits = map.box.back() * tensor.element_bits;
     Shape sides = map.box;
     sides.back() = row_bits / std::max(tensor.element_bits, 8);
@@ -88,6 +93,7 @@ std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
         for (size_t axis = map.box.size() - 1; axis-- > 0;) {
             const int64_t coordinate = box.corner[axis] + (rest % map.box[axis]);
             inside = inside && coordinate >= 0 && coordinate < tensor.shape[axis];
+            stride = tensor.strides.empty() ? stride : tensor.strides[axis] * tensor.element_bits / 8;
             start += inside ? coordinate * stride : 0;
             rest /= map.box[axis];
             stride *= tensor.shape[axis];

@@ -78,6 +78,7 @@ public:
 
     const Device& device() const { return device_; }
     int block_threads() const { return kernel_.threads; }
+    bool has_fast_maths() const { return kernel_.fast_math; }
     Tally& tally() { return tally_; }
     const View& view(const BufferRef& buffer);
 

@@ -52,6 +52,9 @@ Column Evaluator::value(const Expr& expr, const Lanes& lanes) const {
     }
     Column results = compute(node.op, node.dtype, arguments.back()->dtype,
                              std::span(operands.data(), arguments.size()), span_.line);
+    if (node.op == Op::divide && node.dtype == DType::float32 && memory_.has_fast_maths()) {
+        allow_for_a_reciprocal(results, operands, span_.line);
+    }
     memory_.tally().work += std::ssize(results.bits) + (doubt_work * std::ssize(results.doubts));
     return results;
 }

@@ -330,6 +330,19 @@ Column fused_multiply_add(Op op, std::array<Column, 3> operands, DType dtype, in
     return results;
 }
 
+void allow_for_a_reciprocal(Column& quotients, const std::array<Column, 2>& operands, int line) {
+    constexpr DType dtype = DType::float32;
+    std::array inverted{Column::of(from_double(1, dtype)), operands[1]};
+    std::array factors{operands[0], compute(Op::divide, dtype, dtype, inverted, line)};
+    const Column products = compute(Op::multiply, dtype, dtype, factors, line);
+    for (size_t index = 0; index < quotients.size(); ++index) {
+        const Value product{products.bits[index], {.error = products.doubt(index).error}};
+        if (!quotients.doubt(index).mark) {
+            quotients.set_doubt(index, either(quotients.value(index), product, dtype, line));
+        }
+    }
+}
+
 Column cast_column(Column values, DType from, DType to, int line) {
     if (from == to) {
         return values;

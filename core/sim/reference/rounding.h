@@ -17,6 +17,9 @@ Column compute(Op op, DType result, DType operand, std::span<Column> operands, i
 
 Column fused_multiply_add(Op op, std::array<Column, 3> operands, DType dtype, int line);
 
+// With fast maths, a / b of float32 may be a * (1 / b).
+void allow_for_a_reciprocal(Column& quotients, const std::array<Column, 2>& operands, int line);
+
 Column cast_column(Column values, DType from, DType to, int line);
 
 // The doubt of `chosen`, where the target might have chosen `other`.

@@ -55,9 +55,11 @@ uint64_t address_of(size_t tensor) {
     return (tensor + 1) << 24;
 }
 
+// 4-byte elements are CU_TENSOR_MAP_DATA_TYPE_FLOAT32, which TMA can add.
 std::string map_line(const TensorMapArgument& map) {
-    std::string line = fmt::format("map {} {} {}", address_of(map.tensor), map.element_bytes / 2,
-                                   std::min(map.swizzle_bytes / 32, 3));
+    std::string line =
+        fmt::format("map {} {} {}", address_of(map.tensor),
+                    map.element_bytes == 4 ? 7 : map.element_bytes / 2, std::min(map.swizzle_bytes / 32, 3));
     const Shape extents(map.shape.rbegin(), map.shape.rend());
     Shape numbers = extents;
     int64_t stride = map.element_bytes;

@@ -67,7 +67,9 @@ TEST(LoopScheduler, WhatStopsTheOverlapIsNamed) {
         {two_gemms("", "k"), "The threads wait for it: line 15 needs `s`"},
         {two_gemms("sync_threads()"), "line 17 waits, prints or leaves the loop"},
         {two_gemms("if i == 3:\n                gemm(q, q.T, s)"), "line 17 has a gemm under a condition"},
-        {two_gemms("", "v", 192), "overlap takes about 272 registers a thread, and there are 255"},
+        {two_gemms("for r, c in parallel(64, 192):\n                spare[r, c] = exp2(spare[r, c])", "v",
+                   192),
+         "registers a thread, and there are 255"},
         {gemm_program("1, 1, 1", 2), "with so few and small stages"},
         {gemm_program("1, 1, 1", 4, "fill(acc, float32(0))"), "line 13 needs `acc`"}};
     for (const auto& [text, reason] : cases) {
