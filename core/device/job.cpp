@@ -1,6 +1,7 @@
 #include "core/device/job.h"
 
 #include "core/ir/thread_launch.h"
+#include "core/types/tensor.h"
 
 namespace warpglass {
 namespace {

@@ -10,6 +10,7 @@
 #include "core/driver/open_values.h"
 #include "core/ir/tile_text.h"
 #include "core/lower/codegen/packed_pairs.h"
+#include "core/lower/codegen/register_selects.h"
 #include "core/lower/layouts/passes.h"
 #include "core/lower/normalize/passes.h"
 #include "core/lower/schedule/grids.h"
@@ -181,7 +182,7 @@ constexpr std::array stages{
     Stage{"expand loops", on_tile_ir<expand_loops>, tile_ir},
     Stage{"allocate shared memory", on_tile_ir<fit_conversions, allocate_shared_memory>, tile_ir},
     Stage{"generate thread code", generate, thread_ir},
-    Stage{"pack pairs", on_thread_ir<pack_pairs>, thread_ir},
+    Stage{"pack pairs", on_thread_ir<pack_pairs, select_registers>, thread_ir},
     Stage{"place barriers",
           on_thread_ir<place_barriers, verify_byte_ownership, allocate_tensor_memory, number_barriers,
                        place_proxy_fences>,

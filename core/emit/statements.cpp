@@ -81,7 +81,8 @@ public:
     void operator()(const Store& store) { run(store_code(printer_, store)); }
     void operator()(const Move& move) {
         printer_.note_write(move.target.buffer);
-        run(fmt::format("move_{}", move.bytes),
+        const bool is_wide_store = move.target.buffer->scope == Scope::global && move.bytes > 4;
+        run(fmt::format("{}_{}", is_wide_store ? "store" : "move", move.bytes),
             {pointer_in(printer_, move.peer, move.target), printer_.pointer(move.source)});
     }
     void operator()(const Atomic& atomic);

@@ -84,6 +84,7 @@ struct Rules {
     bool realigned_loads = true;
     bool bank_order = true;
     bool prefetch = true;
+    bool register_selects = true;
     bool register_operands = true;
 
     bool operator==(const Rules&) const = default;

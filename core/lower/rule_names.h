@@ -52,6 +52,8 @@ inline constexpr std::array rule_names{
              [] { return say("Loads a row that starts off a boundary in aligned pieces."); }},
     RuleName{"bank-order", &Rules::bank_order,
              [] { return say("Orders a transposing loop so that lanes use different banks."); }},
+    RuleName{"register-selects", &Rules::register_selects,
+             [] { return say("Keeps in registers a small array whose row is picked at run time."); }},
     RuleName{"prefetch", &Rules::prefetch, [] { return say("Asks L2 for a serial loop's next values."); }},
     RuleName{
         "register-operands", &Rules::register_operands,

@@ -164,12 +164,13 @@ TEST(SlowPaths, AVectorizedLoopIsWideOrSaysWhyNot) {
     const Tensor data = integers({1032}, 1);
     const Values values = values_of(data);
     for (const int start : {8, 3}) {
-        Subject subject = Subject::from("awkward.py", "vectorized", Arch::sm_80, {{"start", to_string(start)}});
+        Subject subject =
+            Subject::from("awkward.py", "vectorized", Arch::sm_80, {{"start", to_string(start)}});
         EXPECT_TRUE(
             subject.gives({{"A", data}}, "B", {values.begin() + start, values.begin() + start + 1024}));
         subject.options.rules.realigned_loads = false;
-const Report report = subject.compiled();
-        EXPECT_THAT(report.cuda.text, HasSubstr("move_16(&B["));
+        const Report report = subject.compiled();
+        EXPECT_THAT(report.cuda.text, HasSubstr("store_16(&B["));
         EXPECT_EQ(all_messages(report.diagnostics).find("moves `A` one value at a time") != std::string::npos,
                   start == 3);
     }
@@ -219,8 +220,9 @@ std::vector<Subject> expect_fixes_work(const Subject& subject, Code code, Severi
 Subject gemm(Arch arch, Settings settings) {
     settings.insert({{"M", "64"}, {"N", "64"}, {"K", "128"}, {"block_M", "64"}, {"block_N", "64"}});
     Subject subject = Subject::from("gemm.py", "gemm", arch, settings);
-subject.options.rules.transposed_operands = false;
-return subject; }
+    subject.options.rules.transposed_operands = false;
+    return subject;
+}
 
 void expect_wgmma_restored(const Subject& subject, Severity severity) {
     EXPECT_THAT(instructions_of(subject.compiled(), "gemm"), Contains(StartsWith("mma.sync")));

@@ -86,6 +86,7 @@ std::vector<Case> cases() {
         {"SumsWithoutAProducer", "tensor-reduce", spelt("scattered_sums", {{"stages", "0"}})},
         {"ScalesThroughATable", "loads-ahead", spelt("scaled_from")},
         {"ActivationInTheStore", "tensor-store", spelt("activated")},
+        {"RowsPickedAtRunTime", "register-selects", spelt("rotated_rows")},
         {"OddRows", "realigned-loads", spelt("odd_rows")},
         {"OddRowsOfBytes", "realigned-loads", spelt("odd_rows", {{"dtype", "'int8'"}})},
         {"NextRowsPrefetched", "prefetch", spelt("odd_rows", {{"N", "8192"}})},
@@ -305,7 +306,7 @@ TEST(StridedTensors, ComeAndGoByTma) {
 
 TEST(GuardedLoops, KeepTheirWideAccesses) {
     const Subject subject = spelt("guarded");
-    EXPECT_THAT(subject.compiled().cuda.text, HasSubstr("move_16(&Y["));
+    EXPECT_THAT(subject.compiled().cuda.text, HasSubstr("store_16(&Y["));
     EXPECT_TRUE(subject.agrees());
 }
 

@@ -47,3 +47,18 @@ DEVICE void set_packed_atomically(u8* bytes, Index index, unsigned value) {
     asm volatile("red.and.b32 [%0], %1;" ::"l"(word), "r"(~mask | value << shift) : "memory");
     asm volatile("red.or.b32 [%0], %1;" ::"l"(word), "r"(mask & value << shift) : "memory");
 }
+
+// @part store_8
+// As an assignment, a wide store may be cut into words and not be put together again.
+DEVICE void store_8(void* to, const void* from) {
+    const uint2 words = *(const uint2*)from;
+    asm volatile("st.global.v2.b32 [%0], {%1, %2};" ::"l"(to), "r"(words.x), "r"(words.y) : "memory");
+}
+
+// @part store_16
+// As an assignment, a wide store may be cut into words and not be put together again.
+DEVICE void store_16(void* to, const void* from) {
+    const uint4 words = *(const uint4*)from;
+    asm volatile("st.global.v4.b32 [%0], {%1, %2, %3, %4};"
+                 ::"l"(to), "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w) : "memory");
+}

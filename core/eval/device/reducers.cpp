@@ -4,6 +4,7 @@
 
 #include "core/eval/device/builder.h"
 #include "core/ir/enum_facts.h"
+#include "core/ir/index.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::eval {

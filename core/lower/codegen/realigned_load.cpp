@@ -48,6 +48,10 @@ std::optional<VectorAccess> realigned(const Site& site, const ScalarCode& code, 
         site.code.written_tensors.contains(tensor)) {
         return std::nullopt;
     }
+    // Padding would send some lanes of most warps down the slow way.
+    if (simplify(element.indices.back())->bounds.low < 0) {
+        return std::nullopt;
+    }
     const Var lane = make_index("lane", member->bounds.high + 1);
     const auto by_lane = [&](const Expr& expr) { return simplify(substitute(expr, member, use(lane))); };
     const WideAccess wide{make_index("piece", 1), lane, by_lane(code.address(element).index),

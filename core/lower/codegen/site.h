@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/analysis/uniformity.h"
+#include "core/ir/index.h"
 #include "core/ir/thread_walk.h"
 #include "core/lower/storage.h"
 

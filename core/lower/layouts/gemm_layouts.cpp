@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/ir/index.h"
+#include "core/support/diagnostic.h"
 
 namespace warpglass {
 namespace {

@@ -106,7 +106,7 @@ Distribution flattened(const tile::Kernel& kernel, const Rules& rules, const til
                        ThreadRange threads) {
     std::vector<tile::Access> accesses = movable_accesses(kernel, without_guard(loop.body).statements);
     const std::optional<tile::Access> leader = leading_access(accesses);
-    const Distribution flat = led_by(leader, kernel, rules, loop, threads);
+    Distribution flat = led_by(leader, kernel, rules, loop, threads);
 
     if (flat.run > 1 || !leader || leader->writes || !is_divided(leader->indices.back())) {
         return flat;

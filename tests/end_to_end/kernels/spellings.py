@@ -328,3 +328,18 @@ def stored_by_threads(shift=0):
             T.copy(tile[0, :], Y[0, :])
 
     return main
+
+
+def rotated_rows():
+    @T.prim_func
+    def main(X: T.Tensor((128, 16), "float16"), Y: T.Tensor((128, 16), "float16")):
+        with T.Kernel(1, threads=128):
+            held = T.alloc_local((4, 4), "float16")
+            thread = T.get_thread_binding()
+            for k in T.unroll(16):
+                held[k % 4, k // 4] = X[thread, k]
+            for row in T.unroll(4):
+                for k in T.vectorized(4):
+                    Y[thread, row * 4 + k] = held[(row + thread) % 4, k]
+
+    return main
