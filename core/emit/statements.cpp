@@ -19,6 +19,17 @@ namespace {
 
 using namespace thread;
 
+// Unrolled, such a role's loop would spill. Any other is faster unrolled.
+bool has_a_lean_role(const thread::Kernel& kernel) {
+    constexpr int ample_registers = 40;
+    bool found = false;
+    thread::for_each_statement(kernel.body, [&](const thread::Statement& statement) {
+        const auto* budget = std::get_if<RegisterBudget>(&statement.node);
+        found = found || (budget != nullptr && budget->registers < ample_registers);
+    });
+    return found;
+}
+
 int64_t word_count(const Buffer& registers) {
     return ceil_div(element_count(static_shape(registers)) * storage_bits(registers.dtype), 32);
 }
@@ -302,7 +313,7 @@ void BodyPrinter::operator()(const For& loop) {
     const Code condition = infix({counter}, loop.step > 0 ? "<" : ">", stop);
     if (loop.unrolled) {
         add("#pragma unroll");
-    } else if (only_issues_copies(loop.body)) {
+    } else if (only_issues_copies(loop.body) && has_a_lean_role(kernel_)) {
         add("#pragma unroll 1");
     }
     add(fmt::format("for ({} {} = {}; {}; {}) {{",
