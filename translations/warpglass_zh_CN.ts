@@ -745,6 +745,10 @@
       <translation>这里需要带引号的文本，而这是数 {0}。</translation>
     </message>
     <message>
+      <source>A thread waits for memory {0} times, one after another. Load ahead with more stages, or keep more warps resident.</source>
+      <translation>一个线程要接连等待内存 {0} 次。请用更多级提前加载，或让更多 warp 驻留。</translation>
+    </message>
+    <message>
       <source>A tile of shape {0} does not fit the {1} axes of `{2}`. Use `T.reshape` on one side.</source>
       <translation>形状为 {0} 的分块与 `{2}` 的 {1} 个轴不匹配。请在一侧使用 `T.reshape`。</translation>
     </message>
@@ -777,8 +781,16 @@
       <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
     </message>
     <message>
+      <source>A warp spends {0} cycles on it, with too few others to fill its waits. Blocks on a multiprocessor: {1}.</source>
+      <translation>一个 warp 在此花费 {0} 个周期，而能填补其等待的其他 warp 太少。每个多处理器上的线程块数：{1}。</translation>
+    </message>
+    <message>
       <source>A whole number</source>
       <translation>一个整数</translation>
+    </message>
+    <message>
+      <source>About %1</source>
+      <translation>约 %1</translation>
     </message>
     <message>
       <source>About warpglass</source>
@@ -1255,6 +1267,10 @@
     <message>
       <source>Buffers in shared memory</source>
       <translation>共享内存中的缓冲区</translation>
+    </message>
+    <message>
+      <source>Busy: %1.</source>
+      <translation>繁忙程度：%1。</translation>
     </message>
     <message>
       <source>By programmatic dependent launch, it may set itself up while the kernel before it ends. It waits for that one before it touches a tensor.</source>
@@ -1833,6 +1849,10 @@
       <translation>编译内核后，错误和警告会列在这里。</translation>
     </message>
     <message>
+      <source>Estimate the Time</source>
+      <translation>估计耗时</translation>
+    </message>
+    <message>
       <source>Evaluates a call for its effect.</source>
       <translation>为其副作用而执行一次调用。</translation>
     </message>
@@ -2355,6 +2375,10 @@ No thread holds it.</source>
       <translation>由这里到达。</translation>
     </message>
     <message>
+      <source>It keeps shared memory and L1 busy for {0} cycles in each block. Larger tiles and wider accesses need fewer.</source>
+      <translation>它在每个线程块中占用共享内存和 L1 {0} 个周期。更大的分块和更宽的访问所需周期更少。</translation>
+    </message>
+    <message>
       <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
       <translation>它以 {0} 字节的行经 swizzle 后写入，使同一列落在不同的 bank 中。</translation>
     </message>
@@ -2407,8 +2431,16 @@ No thread holds it.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
     </message>
     <message>
+      <source>It takes about {0} instructions in each thread. Move what does not change out of its loops, or use cheaper functions.</source>
+      <translation>它在每个线程中约需 {0} 条指令。请把不变的部分移出循环，或改用更便宜的函数。</translation>
+    </message>
+    <message>
       <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
       <translation>这是一次转置，因此一个 warp 从 `{1}` 的若干行中各取 {0} 字节，使各 lane 分散到不同的 bank。</translation>
+    </message>
+    <message>
+      <source>It uses {0}% of the bytes that memory moves for `{1}`. Have neighbouring threads take neighbouring elements.</source>
+      <translation>内存为 `{1}` 搬运的字节中，它只用到 {0}%。请让相邻线程取相邻元素。</translation>
     </message>
     <message>
       <source>It was stopped before it answered.</source>
@@ -2435,12 +2467,24 @@ No thread holds it.</source>
       <translation>复制带来的字节比它期待的多 {0} 个。</translation>
     </message>
     <message>
+      <source>Its lanes conflict {0} ways in the banks of shared memory. Pad or swizzle the rows, or have lanes take neighbouring words.</source>
+      <translation>它的各 lane 在共享内存的 bank 上有 {0} 路冲突。请给各行加填充或 swizzle，或让各 lane 取相邻的字。</translation>
+    </message>
+    <message>
+      <source>Its multiplies take {0} cycles of the tensor cores in each block.</source>
+      <translation>它的乘法在每个线程块中占用张量核心 {0} 个周期。</translation>
+    </message>
+    <message>
       <source>Its operands are brought in by {0}.</source>
       <translation>它的操作数由 {0} 载入。</translation>
     </message>
     <message>
       <source>Its operands are read where they are, with no loads of their own.</source>
       <translation>它的操作数就地读取，无需单独加载。</translation>
+    </message>
+    <message>
+      <source>Its row of `{0}` is picked by selects, so that the array stays in registers.</source>
+      <translation>用选择指令取出 `{0}` 的相应行，使数组留在寄存器中。</translation>
     </message>
     <message>
       <source>Its tensors have other shapes or dtypes, so it poses another problem.</source>
@@ -2493,6 +2537,10 @@ No thread holds it.</source>
     <message>
       <source>Keeps in registers a shared tile that only passes from one gemm to the next.</source>
       <translation>把只在两个 gemm 之间传递的共享分块留在寄存器中。</translation>
+    </message>
+    <message>
+      <source>Keeps in registers a small array whose row is picked at run time.</source>
+      <translation>把在运行时选取行的小数组留在寄存器中。</translation>
     </message>
     <message>
       <source>Keeps multiplies in flight while other work goes on.</source>
@@ -2605,6 +2653,10 @@ No thread holds it.</source>
     <message>
       <source>Light or dark</source>
       <translation>浅色或深色</translation>
+    </message>
+    <message>
+      <source>Limited by %1. The floor is %2.</source>
+      <translation>瓶颈是%1。下限为 %2。</translation>
     </message>
     <message>
       <source>Line</source>
@@ -3951,6 +4003,10 @@ No thread holds it.</source>
       <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
     </message>
     <message>
+      <source>Share</source>
+      <translation>占比</translation>
+    </message>
+    <message>
       <source>Share as a &amp;Web Page…</source>
       <translation>分享为网页(&amp;W)…</translation>
     </message>
@@ -4535,6 +4591,10 @@ No thread holds it.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
+      <source>The blocks move {0} KiB of `{1}` here. Where several need the same part, larger tiles move less.</source>
+      <translation>各线程块在此搬运 `{1}` 的 {0} KiB。若多个线程块需要同一部分，更大的分块搬运得更少。</translation>
+    </message>
+    <message>
       <source>The blocks of a cluster that reach one another may have {0} threads in all, and these have {1}. Use fewer threads, or a smaller cluster.</source>
       <translation>簇中相互访问的线程块合计最多可有 {0} 个线程，而这里有 {1} 个。请减少线程，或缩小簇。</translation>
     </message>
@@ -4651,8 +4711,16 @@ No thread holds it.</source>
       <translation>转义 `\{0}` 需要 {1} 位十六进制数字。要表示反斜杠本身，请写两次。</translation>
     </message>
     <message>
+      <source>The estimated time is shown here once a kernel is compiled.</source>
+      <translation>内核编译完成后，这里会显示估计耗时。</translation>
+    </message>
+    <message>
       <source>The extent `{0}` of `{1}` is {2}, but an extent cannot be negative.</source>
       <translation>`{1}` 的长度 `{0}` 是 {2}，但长度不能为负。</translation>
+    </message>
+    <message>
+      <source>The figures of the {0} are its published ones, and have not been measured.</source>
+      <translation>{0} 的数据取自公开资料，未经实测。</translation>
     </message>
     <message>
       <source>The file asks for fast maths, so a row is multiplied by its divisor's reciprocal.</source>
@@ -4765,6 +4833,10 @@ No thread holds it.</source>
     <message>
       <source>The grid has more than {0} blocks, which is the most that can be put in one order. Use larger tiles.</source>
       <translation>网格的线程块超过了 {0} 个，这是能统一排序的上限。请使用更大的分块。</translation>
+    </message>
+    <message>
+      <source>The grid has work for {0} of the {1} multiprocessors. Use smaller tiles, or give more of the work blocks of its own.</source>
+      <translation>网格只够让 {1} 个多处理器中的 {0} 个工作。请使用更小的分块，或把更多工作分给单独的线程块。</translation>
     </message>
     <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
@@ -4911,6 +4983,10 @@ No thread holds it.</source>
       <translation>warp 中的最大值，每个 lane 都得到。</translation>
     </message>
     <message>
+      <source>The launch takes this long. Do more in one kernel.</source>
+      <translation>这是启动本身的耗时。请在一个内核中完成更多工作。</translation>
+    </message>
+    <message>
       <source>The layout given for `{0}` is not used: {1}. The Layout panel shows the one that is.</source>
       <translation>未使用为 `{0}` 指定的布局：{1}。“布局”面板显示的是实际使用的布局。</translation>
     </message>
@@ -4929,6 +5005,10 @@ No thread holds it.</source>
     <message>
       <source>The left shift wraps to {0} here, but TileLang keeps 32 bits of it. Put the value in a `T.alloc_var` first.</source>
       <translation>左移在这里按 {0} 回绕，而 TileLang 会保留其 32 位。请先把这个值放进 `T.alloc_var`。</translation>
+    </message>
+    <message>
+      <source>The length of the loop on line {0} comes from data, and is taken to be {1}.</source>
+      <translation>第 {0} 行的循环长度取决于数据，按 {1} 计。</translation>
     </message>
     <message>
       <source>The lesson has no `[step]`.</source>
@@ -5083,6 +5163,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The phases of the mbarrier `%1`</source>
       <translation>mbarrier `%1` 的各阶段</translation>
+    </message>
+    <message>
+      <source>The pinned version takes about %1.</source>
+      <translation>已固定的版本约需 %1。</translation>
     </message>
     <message>
       <source>The place of the `offset`-th set bit from `base`, downwards if it is negative; 0xFFFFFFFF if there is none.</source>
@@ -5925,6 +6009,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这一行从普通数值产生了 NaN，就像 inf - inf、0 * inf、0 / 0 以及负数的根或对数那样。它传到了 `{1}` 的 {0} 个值。</translation>
     </message>
     <message>
+      <source>This line takes {0}% of an estimated {1} µs on the {2}, where the floor is {3} µs. {4}</source>
+      <translation>在 {2} 上估计耗时 {1} µs，此行占 {0}%，而下限为 {3} µs。{4}</translation>
+    </message>
+    <message>
       <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
       <translation>此行的缩进与上方任何代码块都不匹配。请用相同的制表符或空格，使它与相邻的行对齐。</translation>
     </message>
@@ -6167,6 +6255,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>Time at Most %1</source>
       <translation>至多计时 %1 个</translation>
+    </message>
+    <message>
+      <source>Time by line</source>
+      <translation>各行耗时</translation>
     </message>
     <message>
       <source>Time is counted in instructions, not in cycles.
@@ -6525,6 +6617,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Whole words</source>
       <translation>全字匹配</translation>
+    </message>
+    <message>
+      <source>Why</source>
+      <translation>原因</translation>
     </message>
     <message>
       <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
@@ -7715,6 +7811,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>另一个线程也会重写此字节，因此其中一方的位会丢失</translation>
     </message>
     <message>
+      <source>arithmetic</source>
+      <translation>算术运算</translation>
+    </message>
+    <message>
       <source>arrival</source>
       <translation>到达</translation>
     </message>
@@ -8087,6 +8187,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{2}` 的 lane {0}、第 {1} 列</translation>
     </message>
     <message>
+      <source>latency</source>
+      <translation>延迟</translation>
+    </message>
+    <message>
       <source>line %1</source>
       <translation>第 %1 行</translation>
     </message>
@@ -8157,6 +8261,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>matches</source>
       <translation>一致</translation>
+    </message>
+    <message>
+      <source>memory</source>
+      <translation>内存</translation>
     </message>
     <message>
       <source>missing</source>
@@ -8383,6 +8491,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>共享内存</translation>
     </message>
     <message>
+      <source>shared memory</source>
+      <translation>共享内存</translation>
+    </message>
+    <message>
       <source>shared memory is %1, not %2</source>
       <translation>共享内存为 %1 而不是 %2</translation>
     </message>
@@ -8563,6 +8675,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>内核的分块将占用 {0} 列张量内存，而总共只有 {1} 列</translation>
     </message>
     <message>
+      <source>the launch</source>
+      <translation>启动</translation>
+    </message>
+    <message>
       <source>the loop also writes `{0}`</source>
       <translation>循环还会写入 `{0}`</translation>
     </message>
@@ -8613,6 +8729,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the tensor `{0}`</source>
       <translation>张量 `{0}`</translation>
+    </message>
+    <message>
+      <source>the tensor cores</source>
+      <translation>张量核心</translation>
     </message>
     <message>
       <source>the threads issue loads too</source>
@@ -8681,6 +8801,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>together they ask for {0} registers more than the block has, and would wait forever</source>
       <translation>它们合计请求的寄存器比线程块拥有的多 {0} 个，会永远等待</translation>
+    </message>
+    <message>
+      <source>too few blocks</source>
+      <translation>线程块太少</translation>
     </message>
     <message>
       <source>untitled.py</source>

@@ -15,6 +15,7 @@ warpglass_view(path views_panel)
 warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
 warpglass_view(run views_panel)
+warpglass_view(speed views_panel)
 warpglass_view(problems views_panel)
 warpglass_view(parameters views_panel)
 
@@ -30,4 +31,4 @@ warpglass_view(hosts views_panel)
 warpglass_view(project views_panel)
 warpglass_view(window views_document views_welcome views_problems views_parameters
   views_path views_layout views_code views_run views_debugger views_atlas views_lessons views_tuning views_hosts
-  views_project)
+  views_project views_speed)

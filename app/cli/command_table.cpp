@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "app/cli/option_values.h"
+#include "core/estimate/gpus.h"
 #include "core/lower/rule_names.h"
 #include "core/run/run_json.h"
 #include "core/tune/tuning.h"
@@ -185,6 +186,17 @@ Specs running() {
             via()};
 }
 
+Specs estimating() {
+    std::vector<std::string_view> names;
+    for (const estimate::Gpu& gpu : estimate::all_gpus()) {
+        names.push_back(gpu.name);
+    }
+    return {file(),
+            choice("--gpu", "GPU",
+                   "One of " + join({names.begin(), names.end()}) + ". Default: the target's usual one",
+                   names, [](Options& all, size_t gpu) { all.gpu = gpu; })};
+}
+
 Specs tuning() {
     return {file(),
             repeatable({"--try", "NAME=A,B,C", "The values to search for a parameter. `--set` fixes one",
@@ -262,6 +274,8 @@ const std::vector<CommandSpec>& command_table() {
                 {drawing(), compiling()}),
         command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
                 {emitting(), compiling()}),
+        command(Command::estimate, "estimate", "Say how long the kernel takes and why, with no GPU",
+                {estimating(), compiling()}),
         command(Command::run, "run", "Run, and check that the result matches the source",
                 {running(), inputs(), compiling()}),
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",

@@ -9,6 +9,7 @@ Status check_command(const Options& options);
 Status list_command(const Options& options);
 Status layout_command(const Options& options);
 Status emit_command(const Options& options);
+Status estimate_command(const Options& options);
 Status run_command(const Options& options);  // also `bench`
 Status tune_command(const Options& options);
 Status export_command(const Options& options);

@@ -8,6 +8,7 @@
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
+#include "core/estimate/estimate.h"
 #include "core/inspect/buffer_export.h"
 
 namespace warpglass::cli {
@@ -27,17 +28,26 @@ Status finish(const Report& report, const Options& options) {
     return status_of(report.diagnostics);
 }
 
+Report checked_file(const std::string& file, const CompileOptions& options) {
+    Report report = compile_file(file, options);
+    const std::optional<estimate::Estimate> found = estimate::usual_estimate(report);
+    if (const std::optional<Diagnostic> note = found ? bottleneck_of(*found) : std::nullopt) {
+        report.diagnostics.push_back(*note);
+    }
+    return report;
+}
+
 // Where a file has several kernels and nothing chooses one, each is compiled.
 void for_each_report(const std::string& file, CompileOptions options,
                      const std::function<void(const Report&)>& visit) {
-    const Report usual = compile_file(file, options);
+    const Report usual = checked_file(file, options);
     if (!options.kernel.empty() || !usual.kernel.empty() || usual.kernels.size() < 2) {
         visit(usual);
         return;
     }
     for (const KernelListing& kernel : usual.kernels) {
         options.kernel = kernel.name;
-        visit(compile_file(file, options));
+        visit(checked_file(file, options));
     }
 }
 
@@ -149,7 +159,7 @@ Status check_command(const Options& options) {
     if (options.sarif || options.files.size() > 1 || is_folder(options.files[0])) {
         return check_several(options);
     }
-    const Report report = compile_file(options.files[0], options.compile);
+    const Report report = checked_file(options.files[0], options.compile);
     const Status status = finish(report, options);
     if (!options.json && (report.ok() || !report.path.empty())) {
         const Painter paint = output_painter();

@@ -21,6 +21,8 @@ Status dispatch(const Options& options) {
         return layout_command(options);
     case Command::emit:
         return emit_command(options);
+    case Command::estimate:
+        return estimate_command(options);
     case Command::run:
     case Command::bench:
         return run_command(options);

@@ -19,6 +19,7 @@ enum class Command : uint8_t {
     list,
     layout,
     emit,
+    estimate,
     run,
     bench,
     atlas,
@@ -52,6 +53,8 @@ struct Options {
 
     std::optional<CodeForm> form;  // absent: CUDA
     std::string output_file;
+
+    std::optional<size_t> gpu;  // in the table of those with an estimate
 
     RunOptions run;  // without its inputs
     std::map<std::string, std::string> input_files;

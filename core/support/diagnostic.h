@@ -40,6 +40,7 @@ enum class Code : uint8_t {
     overflow,      // signed arithmetic wrapped
     partial,       // the verdict covers less than the whole run
     assumed,       // parameters were given values by us
+    bottleneck,    // the estimate is far above the floor
     mismatch,
     timeout,
     device_fault,  // the GPU stopped the kernel

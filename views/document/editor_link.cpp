@@ -35,6 +35,7 @@ EditorLink::EditorLink(Session& session, Selection& selection, const EditorTabs&
     connect(&session, &Session::compiled, this, &EditorLink::showWhereToStart);
     connect(&session, &Session::compiled, this, &EditorLink::runAfterSave);
     connect(&session, &Session::runEnded, this, &EditorLink::annotate);
+    connect(&session, &Session::estimated, this, &EditorLink::annotate);
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
         if (document_) {
             document_->applyFix(Fix(fix));

@@ -88,6 +88,7 @@ ProblemsPanel::ProblemsPanel(Session& session, Selection& selection, QWidget* pa
 
     connect(list_, &QListView::clicked, this, &ProblemsPanel::choose);
     connect(&session, &Session::runEnded, this, &ProblemsPanel::invalidate);
+    connect(&session, &Session::estimated, this, &ProblemsPanel::invalidate);
 }
 
 void ProblemsPanel::refresh() {

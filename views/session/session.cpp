@@ -44,6 +44,8 @@ void Session::compile(const QString& path, std::string source, const CompileOpti
 
 FileMemory Session::close() {
     compileJob_.cancel();
+    estimateJob_.cancel();
+    estimate_.reset();
     runJob_.cancel();
     runWhenCompiled_ = false;
     path_.clear();
@@ -140,6 +142,7 @@ void Session::accept(ReportPtr report, double seconds) {
     compileSeconds_ = seconds;
     if (latest_->ok()) {
         lastGood_ = latest_;
+        startEstimate();
     }
     dropUnusedCode();
     Q_EMIT compiled();
@@ -148,10 +151,25 @@ void Session::accept(ReportPtr report, double seconds) {
     }
 }
 
+void Session::startEstimate() {
+    estimate_.reset();
+    if (toolchain_.estimate) {
+        estimateJob_.start([this, find = toolchain_.estimate, report = lastGood_](const Progress&) {
+            return [this, found = find(*report)] {
+                estimate_ = found;
+                Q_EMIT estimated();
+            };
+        });
+    }
+}
+
 std::vector<Diagnostic> Session::diagnostics() const {
     std::vector<Diagnostic> all = latest_ ? latest_->diagnostics : std::vector<Diagnostic>();
     if (lastRun_.run && lastRun_.report == latest_) {
         all.insert(all.end(), lastRun_.run->diagnostics.begin(), lastRun_.run->diagnostics.end());
+    }
+    if (const auto note = estimate_ && !isStale() ? bottleneck_of(*estimate_) : std::nullopt) {
+        all.push_back(*note);
     }
     std::stable_sort(all.begin(), all.end(), [](const Diagnostic& left, const Diagnostic& right) {
         return left.severity < right.severity;
@@ -260,7 +278,7 @@ void Session::unpin() {
 }
 
 bool Session::isBusy() const {
-    return isCompiling() || isRunning() ||
+    return isCompiling() || isRunning() || isEstimating() ||
            std::any_of(codeRequests_.begin(), codeRequests_.end(),
                        [](const CodeRequest& request) { return request.job->isActive(); });
 }

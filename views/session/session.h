@@ -10,6 +10,7 @@
 #include <string>
 
 #include "core/driver/machine_code.h"
+#include "core/estimate/estimate.h"
 #include "core/run/run.h"
 #include "views/session/background_job.h"
 #include "views/session/module_watch.h"
@@ -38,6 +39,7 @@ struct Toolchain {
     std::function<Report(const std::string&, const CompileOptions&)> compile;
     std::function<MachineCode(const Report&, CodeForm, const Progress&)> makeMachineCode;
     std::function<RunReport(const Report&, const RunOptions&)> run;
+    std::function<std::optional<estimate::Estimate>(const Report&)> estimate;  // may be empty
 };
 
 Toolchain realToolchain();
@@ -84,6 +86,10 @@ public:
     // Those of `latest()` and of its run, the gravest first.
     std::vector<Diagnostic> diagnostics() const;
 
+    // Of `report()`, on its target's usual GPU. It follows the compile, so that it delays no panel.
+    const std::optional<estimate::Estimate>& estimate() const { return estimate_; }
+    bool isEstimating() const { return estimateJob_.isActive(); }
+
     // Null until `machineCodeReady`; asking starts the work. `of` is `report()` or the pinned report.
     MachineCodePtr machineCode(const ReportPtr& of, CodeForm form);
 
@@ -113,6 +119,7 @@ Q_SIGNALS:
     void optionsChanged();
     void compileStarted();
     void compiled();  // `latest()` is new or gone, and perhaps `report()` too
+    void estimated();
     void machineCodeReady();
     void runStarted();
     void runAdvanced(const QString& activity, double fraction);
@@ -133,6 +140,7 @@ private:
 
     void startCompile();
     void accept(ReportPtr report, double seconds);
+    void startEstimate();
     void acceptRun(Outcome outcome);
     void dropUnusedCode();
 
@@ -148,10 +156,12 @@ private:
     ReportPtr lastGood_;
     double compileSeconds_ = 0;
     bool runWhenCompiled_ = false;
+    std::optional<estimate::Estimate> estimate_;
     Outcome lastRun_;
     Outcome pinned_;
     std::list<CodeRequest> codeRequests_;
     BackgroundJob compileJob_;
+    BackgroundJob estimateJob_;
     BackgroundJob runJob_;
 };
 

@@ -3,7 +3,10 @@
 namespace warpglass::views {
 
 Toolchain realToolchain() {
-    return {.compile = compile, .makeMachineCode = make_machine_code, .run = run_kernel};
+    return {.compile = compile,
+            .makeMachineCode = make_machine_code,
+            .run = run_kernel,
+            .estimate = estimate::usual_estimate};
 }
 
 }  // namespace warpglass::views

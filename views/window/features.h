@@ -14,14 +14,15 @@ void addDefinitions(MainWindow& window);
 void addCapture(MainWindow& window);
 void addDebugger(MainWindow& window);
 void addTuning(MainWindow& window);
+void addSpeed(MainWindow& window);
 void addExports(MainWindow& window);
 void addSharing(MainWindow& window);
 void addAtlas(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger,  addTuning,      addExports, addSharing,
-                                     addAtlas,     addLessons,     addHosts,   addProject,
-                                     addLaunchers, addDefinitions, addCapture};
+inline constexpr std::array features{addDebugger, addTuning,    addSpeed,       addExports,
+                                     addSharing,  addAtlas,     addLessons,     addHosts,
+                                     addProject,  addLaunchers, addDefinitions, addCapture};
 
 }  // namespace warpglass::views

@@ -1,0 +1,90 @@
+#include "core/estimate/estimate.h"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+
+namespace warpglass::estimate {
+namespace {
+
+using testing::HasSubstr;
+
+// The body starts on line 8.
+Estimate estimate_of(const std::string& body, int blocks = 1 << 16, const std::string& lengths = "4") {
+    const std::string source =
+        "import tilelang.language as T\n@T.prim_func\n"
+        "def main(X: T.Tensor((1 << 28,), 'float32'), N: T.Tensor((" +
+        lengths +
+        ",), 'int32'), Y: T.Tensor((1 << 24,), 'float32')):\n"
+        "    with T.Kernel(" +
+        std::to_string(blocks) +
+        ", threads=256) as block:\n"
+        "        table = T.alloc_shared((8192,), 'float32'); T.annotate_layout({table: T.Layout((8192,), "
+        "lambda i: i)})\n"
+        "        thread = T.get_thread_binding(); at = block * 256 + thread\n"
+        "        sum = T.alloc_var('float32', 0); link = T.alloc_var('int32', block)\n" +
+        body + "\n        Y[at] = sum + link\n";
+    const Report report = compile(source, {});
+    EXPECT_TRUE(report.ok()) << render(report.diagnostics.at(0).message);
+    return estimate(report, usual_gpu(report.arch));
+}
+
+TEST(Estimate, ACopyIsAtTheFloorOfItsBytes) {
+    const Estimate found = estimate_of("        sum = X[at]");
+    EXPECT_EQ(found.limit, Limit::memory);
+    EXPECT_DOUBLE_EQ(found.floor_seconds, 2.0 * 4 * (1 << 24) / found.gpu->memory_bytes_a_second);
+    EXPECT_GE(found.seconds, found.floor_seconds);
+    EXPECT_FALSE(bottleneck_of(found));
+}
+
+TEST(Estimate, ASpacedReadIsBlamedForWhatItLeavesUnused) {
+    const Estimate found = estimate_of("        sum = X[at * 16]");
+    const Diagnostic note = bottleneck_of(found).value_or(Diagnostic{});
+    EXPECT_EQ(note.span.line, 8);
+    EXPECT_THAT(render(note.message), HasSubstr("uses 6% of the bytes that memory moves for `X`"));
+}
+
+TEST(Estimate, BankConflictsAreCounted) {
+    const auto with_gap = [](const std::string& gap) {
+        return estimate_of(
+            "        T.fill(table, 1)\n        for k in T.serial(256):\n            sum += table[thread % 32 "
+            "* " +
+            gap + " + k]");
+    };
+    const Estimate found = with_gap("8");
+    EXPECT_EQ(found.limit, Limit::shared_memory);
+    EXPECT_EQ(found.lines.at(0).span.line, 10);
+    EXPECT_THAT(render(found.lines.at(0).reason), HasSubstr("conflict 8 ways"));
+    EXPECT_GT(found.seconds, 4 * with_gap("9").seconds);
+}
+
+TEST(Estimate, ALoadThatNeedsTheLastWaitsEachTime) {
+    const Estimate found =
+        estimate_of("        for k in T.serial(100):\n            link = N[link & 1023]", 132, "1024");
+    EXPECT_EQ(found.limit, Limit::latency);
+    EXPECT_THAT(render(found.lines.at(0).reason), HasSubstr("waits for memory 100 times"));
+}
+
+TEST(Estimate, FewBlocksAreBlamedOnTheLaunch) {
+    const Estimate found = estimate_of("        for k in T.serial(4096):\n            sum = T.exp(sum)", 3);
+    EXPECT_EQ(found.limit, Limit::parallelism);
+    EXPECT_EQ(found.lines.at(0).span.line, 4);
+}
+
+TEST(Estimate, ALengthFromDataIsToldAndBlamesNoLine) {
+    const Estimate found = estimate_of("        for k in T.serial(N[0]):\n            sum += X[at * 16 + k]");
+    EXPECT_THAT(render(caveats_of(found).at(0)), HasSubstr("line 8 comes from data"));
+    EXPECT_FALSE(bottleneck_of(found));
+}
+
+TEST(Gpus, EveryTargetHasOneThatRunsIt) {
+    for (const Target& target : all_targets()) {
+        EXPECT_TRUE(std::ranges::any_of(all_gpus(), [&](const Gpu& gpu) { return gpu.arch == target.arch; }))
+            << target.name;
+    }
+    EXPECT_TRUE(can_run(usual_gpu(Arch::sm_90a), Arch::sm_80));
+    EXPECT_FALSE(can_run(usual_gpu(Arch::sm_100a), Arch::sm_90a));
+}
+
+}  // namespace
+}  // namespace warpglass::estimate
