@@ -2387,6 +2387,10 @@ No thread holds it.</source>
       <translation>它没有启动线程块或没有写入张量，因此没有可计时的内容。</translation>
     </message>
     <message>
+      <source>It moves {0} KiB of `{1}`, with little waste.</source>
+      <translation>它搬运 `{1}` 的 {0} KiB，几乎没有浪费。</translation>
+    </message>
+    <message>
       <source>It only loads a box of `{0}`, so it is treated as a copy.</source>
       <translation>它只是加载 `{0}` 的一个 box，因此按复制处理。</translation>
     </message>

@@ -1,6 +1,8 @@
 // The command `estimate`.
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
+
 #include "app/cli/commands.h"
 #include "app/cli/report_text.h"
 #include "core/estimate/estimate.h"

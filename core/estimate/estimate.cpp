@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -149,6 +150,9 @@ private:
         for (const auto& [key, traffic] : demand_.traffic) {
             const Traffic& sum = sums.at({key.tensor, key.writes});
             const double size = bytes_of(plan, bound, key.tensor).value_or(sum.moved_bytes);
+            if (sum.moved_bytes > tolerated_ratio * size) {
+                moved_again_.insert(key.tensor->name);
+            }
             const bool is_ours = std::count(plan.tensors.end() - static_cast<ptrdiff_t>(plan.workspaces),
                                             plan.tensors.end(), key.tensor) > 0;
             const double share = traffic.moved_bytes * tiles_ / sum.moved_bytes;
@@ -171,6 +175,10 @@ private:
                 "It uses {0}% of the bytes that memory moves for `{1}`. Have neighbouring threads take "
                 "neighbouring elements.",
                 rounded(100 * sum.used_bytes / sum.moved_bytes), name);
+        }
+        if (!moved_again_.contains(name)) {
+            return say("It moves {0} KiB of `{1}`, with little waste.",
+                       rounded(sum.moved_bytes * tiles_ / 1024), name);
         }
         return say(
             "The blocks move {0} KiB of `{1}` here. Where several need the same part, larger tiles move "
@@ -223,6 +231,7 @@ private:
     double tiles_;
     int resident_ = 1;
     double least_bytes_ = 0;
+    std::set<std::string> moved_again_;
     std::vector<std::pair<Limit, Times>> units_;
     Times waits_;
 };

@@ -1,5 +1,6 @@
 #include "core/estimate/sample_values.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/ir/index.h"
@@ -11,14 +12,27 @@ void SampleValues::set(const Var& variable, int64_t value) {
     ++moment_;
 }
 
-SampleValues::Entry SampleValues::entry_for(const Expr& value) const {
-    return {.definition = is_float(value->dtype) ? nullptr : without_loads(value),
-            .is_from_data = is_from_data(value),
-            .varies_by_thread = varies_by_thread(value)};
-}
-
+// The end of a long chain stands for itself, so that no value takes long to find.
 void SampleValues::define(const Var& variable, const Expr& value) {
-    entries_[variable.get()] = entry_for(value);
+    constexpr int deepest = 16;
+    Entry entry{.is_from_data = is_from_data(value), .varies_by_thread = varies_by_thread(value)};
+    if (!is_float(value->dtype)) {
+        entry.definition = without_loads(value);
+        for_each_node(entry.definition, [&](const Expr& node) {
+            const auto source = entries_.find(node->variable.get());
+            entry.depth = std::max(entry.depth, source != entries_.end() ? source->second.depth + 1 : 0);
+        });
+    }
+    if (entry.depth > deepest) {
+        const int64_t first = at(entry.definition, 0);
+        const auto apart =
+            static_cast<int64_t>(static_cast<Bits>(at(entry.definition, 1)) - static_cast<Bits>(first));
+        entry.definition = cast(cast(use(thread_index_), DType::int64) * integer(apart, DType::int64) +
+                                    integer(first, DType::int64),
+                                value->dtype);
+        entry.depth = 0;
+    }
+    entries_[variable.get()] = entry;
     ++moment_;
 }
 

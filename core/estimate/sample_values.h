@@ -32,9 +32,9 @@ private:
         uint64_t moment = 0;  // at which the definition had that value
         bool is_from_data = false;
         bool varies_by_thread = false;
+        int depth = 0;  // of the chain of definitions behind it
     };
 
-    Entry entry_for(const Expr& value) const;
     bool any_source(const Expr& expr, bool Entry::* property) const;
     Bits value_of(const Expr& expr);
 

@@ -104,7 +104,9 @@ TEST(Strides, ValuesAreGivenAndReturnedInTheDeclaredShape) {
             EXPECT_TRUE(kernel("strided", settings).gives({{"A", a}}, output, values_of(a)));
         }
     }
-    EXPECT_THAT(instructions_of(kernel("strided", {{"step", "1"}}).compiled(), "copy"), Contains(StartsWith("cp.async.bulk.tensor"))); }
+    EXPECT_THAT(instructions_of(kernel("strided", {{"step", "1"}}).compiled(), "copy"),
+                Contains(StartsWith("cp.async.bulk.tensor")));
+}
 
 TEST(AsyncCopy, TheAuthorsWaitIsTheOnlyOne) {
     const Tensor a = integers({2, 512}, 1);

@@ -35,7 +35,12 @@ EditorLink::EditorLink(Session& session, Selection& selection, const EditorTabs&
     connect(&session, &Session::compiled, this, &EditorLink::showWhereToStart);
     connect(&session, &Session::compiled, this, &EditorLink::runAfterSave);
     connect(&session, &Session::runEnded, this, &EditorLink::annotate);
-    connect(&session, &Session::estimated, this, &EditorLink::annotate);
+    connect(&session, &Session::estimated, this, [this] {
+        if (document_) {
+            document_->editor()->annotate(session_.report(), session_.latest(), session_.diagnostics());
+            document_->editor()->markBuffer(selection_.current().buffer);
+        }
+    });
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
         if (document_) {
             document_->applyFix(Fix(fix));

@@ -66,14 +66,14 @@ SpeedPanel::SpeedPanel(Session& session, Selection& selection, QWidget* parent)
     top->addWidget(time_, 1);
     top->addWidget(gpus_);
     auto* head = new QVBoxLayout;
-    head->setContentsMargins(margin, margin, margin, margin);
+    head->setContentsMargins(2, margin, 0, margin);  // in line with the table's text
     head->setSpacing(4);
     head->addLayout(top);
     head->addWidget(summary_);
     head->addWidget(caveats_);
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
+    column->setContentsMargins(margin, 0, margin, 0);
     column->setSpacing(0);
     column->addLayout(head);
     column->addWidget(lines_, 1);

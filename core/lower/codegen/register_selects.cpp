@@ -4,6 +4,7 @@
 
 #include "core/ir/index.h"
 #include "core/ir/thread_walk.h"
+#include "core/lower/storage.h"
 
 namespace warpglass {
 namespace {

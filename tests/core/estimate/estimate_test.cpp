@@ -77,6 +77,15 @@ TEST(Estimate, ALengthFromDataIsToldAndBlamesNoLine) {
     EXPECT_FALSE(bottleneck_of(found));
 }
 
+TEST(Estimate, ALongChainOfValuesKeepsItsStride) {
+    std::string body = "        link = at";
+    for (int step = 0; step < 100; ++step) {
+        body += "\n        link = link + 1";
+    }
+    const Estimate found = estimate_of(body + "\n        sum = X[(link - 100) * 16]");
+    EXPECT_THAT(render(found.lines.at(0).reason), HasSubstr("uses 6% of the bytes"));
+}
+
 TEST(Gpus, EveryTargetHasOneThatRunsIt) {
     for (const Target& target : all_targets()) {
         EXPECT_TRUE(std::ranges::any_of(all_gpus(), [&](const Gpu& gpu) { return gpu.arch == target.arch; }))
