@@ -50,7 +50,7 @@ bool mentions(const Block& block, const Var& variable) {
     return found;
 }
 
-// NVRTC would unroll such a loop many times, which gains nothing.
+// NVRTC unrolls such a loop many times.
 bool only_issues_copies(const Block& block) {
     bool copies = false;
     bool computes = false;

@@ -78,20 +78,22 @@ public:
         for (const auto& [limit, each] : units_) {
             working += std::pow(total(each), blending);
         }
-        const double waiting = std::pow(total(waits_), blending);
+        const double worked = total(busiest);
+        const double waited = total(waits_);
+        const double waiting = std::pow(waited, blending);
         const double seconds = std::pow(working + waiting, 1 / blending);
         Estimate found{.seconds = seconds + gpu_.launch_seconds,
                        .floor_seconds = std::max(least_bytes_ / gpu_.memory_bytes_a_second,
                                                  tiles_ * demand_.float16_flops / gpu_.float16_flops),
-                       .limit = total(waits_) > total(busiest) ? Limit::latency : unit,
+                       .limit = waited > worked ? Limit::latency : unit,
                        .guessed_loops = demand_.guessed_loops};
         // What more blocks would gain falls to the launch itself.
         const double spread =
             std::max(seconds * std::min(tiles_ / gpu_.multiprocessors, 1.0), found.floor_seconds);
         const double own = spread < seconds / 2 ? spread : seconds;
         for (const auto& [line, demand] : demand_.lines) {
-            const double work = working * share_in(busiest, line);
-            const double wait = waiting * share_in(waits_, line);
+            const double work = working * share_in(busiest, worked, line);
+            const double wait = waiting * share_in(waits_, waited, line);
             if (work + wait > 0) {
                 found.lines.push_back({demand.span, own * (work + wait) / (working + waiting),
                                        reason(wait > work ? Limit::latency : unit, demand)});
@@ -115,9 +117,9 @@ public:
     }
 
 private:
-    static double share_in(const Times& times, int line) {
+    static double share_in(const Times& times, double sum, int line) {
         const auto found = times.find(line);
-        return found != times.end() && found->second > 0 ? found->second / total(times) : 0;
+        return found != times.end() && found->second > 0 ? found->second / sum : 0;
     }
 
     double tiles_of(const BoundPlan& bound, const BoundLaunch& launch) const {

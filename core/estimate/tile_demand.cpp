@@ -8,6 +8,8 @@
 #include "core/analysis/latency.h"
 #include "core/analysis/occupancy.h"
 #include "core/estimate/instruction_costs.h"
+#include "core/estimate/loop_nest.h"
+#include "core/estimate/runners.h"
 #include "core/estimate/sample_values.h"
 #include "core/ir/thread_walk.h"
 #include "core/layout/banks.h"
@@ -20,47 +22,18 @@ constexpr double special_cycles = 2;    // of a multiprocessor, for one warp
 constexpr double dependent_cycles = 4;  // from an instruction to the next that needs it
 constexpr double ptxas_unrolling = 4;
 constexpr int64_t memory_granule = 64;  // in bytes
-constexpr int64_t most_tried_iterations = 128;
 
-struct Loop {
-    Var variable;
-    int64_t start = 0;
-    int64_t step = 1;
-    int64_t trips = 1;
-    bool unrolled = false;
-    bool overlaps_loads = false;  // nothing keeps ptxas from issuing those of several iterations together
-    bool waits_for_loads = false;
-    double ahead = 0;  // the fewest stages that its asynchronous loads have
-
-    int64_t middle() const { return start + (trips / 2 * step); }
-};
-
-// Those that run a statement.
-struct Runners {
-    std::vector<int> lanes;    // of one warp that stands for all
-    std::vector<int> leaders;  // the first thread of each warp
-};
-
-Runners runners_of(ThreadRange threads) {
-    Runners runners;
-    for (int thread = threads.first; thread < threads.first + threads.count; ++thread) {
-        if (thread / warp_size == threads.first / warp_size) {
-            runners.lanes.push_back(thread);
-        }
-        if (thread == threads.first || thread % warp_size == 0) {
-            runners.leaders.push_back(thread);
-        }
-    }
-    return runners;
+template <typename... Kinds>
+bool has_any(const thread::Block& block) {
+    bool found = false;
+    thread::for_each_statement(
+        block, [&](const thread::Statement& statement) { found = found || is_one_of<Kinds...>(statement); });
+    return found;
 }
 
 bool orders_loads(const thread::Block& body) {
-    bool found = false;
-    thread::for_each_statement(body, [&](const thread::Statement& statement) {
-        found = found || is_one_of<thread::Barrier, thread::NamedBarrier, thread::MbarrierWait,
-                                   thread::Shuffle, thread::Break>(statement);
-    });
-    return found;
+    return has_any<thread::Barrier, thread::NamedBarrier, thread::MbarrierWait, thread::Shuffle,
+                   thread::Break>(body);
 }
 
 class Walk {
@@ -83,29 +56,14 @@ private:
         return found;
     }
 
+    bool is_persistent() const { return kernel_.tile_order && kernel_.tile_order->persistent; }
     double warps() const { return static_cast<double>(runners_.leaders.size()); }
-
-    // How often the loops up to this depth come round.
-    double runs(size_t depth) const {
-        double product = 1;
-        for (size_t at = 0; at < depth; ++at) {
-            product *= static_cast<double>(loops_[at].trips);
-        }
-        return product;
-    }
-    double runs() const { return runs(loops_.size()); }
-
-    // Up to the innermost loop that stays a loop.
-    size_t rolled_depth() const {
-        return loops_.rend() -
-               std::find_if(loops_.rbegin(), loops_.rend(), [](const Loop& loop) { return !loop.unrolled; });
-    }
 
     void delay(double cycles) {
         if (is_on_path_) {
             line()[Unit::path] += cycles;
-            clock_ += cycles / runs(rolled_depth());
-            looped_path_ += rolled_depth() > 0 ? cycles : 0;
+            clock_ += cycles / loops_.rolled_runs();
+            looped_path_ += loops_.rolled() != nullptr ? cycles : 0;
         }
     }
 
@@ -114,30 +72,8 @@ private:
         line()[Unit::issue] += cost.issued * times * warps() / schedulers;
         line()[Unit::special] += cost.special * times * warps() * special_cycles;
         line().instructions += cost.issued * times;
-        const double gap = std::max(dependent_cycles * runs(rolled_depth()) / runs(), 1.0);
+        const double gap = std::max(dependent_cycles * loops_.rolled_runs() / loops_.runs(), 1.0);
         delay(times * std::max(cost.issued * gap, cost.special * special_cycles * schedulers));
-    }
-
-    // ptxas computes a value once for each that it can take within the unrolled loops.
-    double distinct_runs(const Expr& index) {
-        const size_t outer = rolled_depth();
-        const auto count = static_cast<int64_t>(runs() / runs(outer));
-        if (count == 1 || count > most_tried_iterations) {
-            return runs();
-        }
-        std::set<int64_t> found;
-        for (int64_t number = 0; number < count; ++number) {
-            int64_t rest = number;
-            for (size_t at = outer; at < loops_.size(); rest /= loops_[at++].trips) {
-                values_.set(loops_[at].variable,
-                            loops_[at].start + (rest % loops_[at].trips * loops_[at].step));
-            }
-            found.insert(values_.at(index, runners_.lanes.front()));
-        }
-        for (size_t at = outer; at < loops_.size(); ++at) {
-            values_.set(loops_[at].variable, loops_[at].middle());
-        }
-        return runs(outer) * static_cast<double>(found.size());
     }
 
     // Returns how often the value changes: 0 for one that unrolling makes a constant.
@@ -147,7 +83,8 @@ private:
             return known != changes_.end() ? known->second : 1;
         }
         if (expr->kind == ExprKind::load) {
-            const double times = distinct_runs(values_.without_loads(expr->arguments[0]));
+            const double times =
+                loops_.distinct_runs(values_.without_loads(expr->arguments[0]), runners_.lanes.front());
             add_access({expr->buffer, expr->arguments[0]}, {.bits = storage_bits(expr->dtype)}, false, times);
             return times;
         }
@@ -159,22 +96,6 @@ private:
             issue(cost_of(*expr), times);
         }
         return times;
-    }
-
-    // The share of a sector or a granule that is new, where the next iteration comes back to it.
-    double novelty(const Expr& index, const Request& request, int bits, int64_t bytes) {
-        const int thread = request.lanes.front().thread;
-        const int64_t here = values_.at(index, thread);
-        int64_t nearest = bytes * 8;
-        for (const Loop& loop : loops_) {
-            values_.set(loop.variable, loop.middle() + ((loop.middle() == loop.start ? 1 : -1) * loop.step));
-            const int64_t apart = std::abs(values_.at(index, thread) - here) % (int64_t{1} << 40) * bits;
-            values_.set(loop.variable, loop.middle());
-            if (apart > 0 && loop.trips > 1) {
-                nearest = std::min(nearest, std::max(apart, bytes * 8 / loop.trips));
-            }
-        }
-        return static_cast<double>(nearest) / static_cast<double>(bytes * 8);
     }
 
     static double pieces(const Request& request, int64_t bytes) {
@@ -191,7 +112,8 @@ private:
         const auto used = static_cast<double>(sector_use(request).used_bytes);
         const auto moved = [&](int64_t bytes) {
             return std::max(used, pieces(request, bytes) * static_cast<double>(bytes) *
-                                      novelty(index, request, storage_bits(address.buffer->dtype), bytes));
+                                      loops_.novelty(index, request.lanes.front().thread,
+                                                     storage_bits(address.buffer->dtype), bytes));
         };
         line()[Unit::shared] += all * pieces(request, bank_line_bytes);  // L1 has the same port
         line()[Unit::cache] +=
@@ -203,13 +125,12 @@ private:
 
     // Loads that follow one another are waited for once, unless one needs another's result.
     void wait_for_load(const thread::Address& address) {
-        const size_t depth = rolled_depth();
+        const Loop* loop = loops_.rolled();
         const bool is_dependent = values_.is_from_data(address.index);
         if (!std::exchange(has_waited_, true) || is_dependent) {
-            const bool overlaps = depth > 0 && loops_[depth - 1].overlaps_loads && !is_dependent;
-            const double waits =
-                runs(depth) /
-                (overlaps ? std::min(ptxas_unrolling, static_cast<double>(loops_[depth - 1].trips)) : 1);
+            const bool overlaps = loop != nullptr && loop->overlaps_loads && !is_dependent;
+            const double waits = loops_.rolled_runs() /
+                                 (overlaps ? std::min(ptxas_unrolling, static_cast<double>(loop->trips)) : 1);
             line().waits += waits;
             delay(waits * gpu_.latencies.memory);
         }
@@ -246,18 +167,16 @@ private:
             line().bank_ways = std::max(line().bank_ways, phase.ways);
             delay(times * phase.ways);
         }
-        delay(writes ? 0 : std::min(times, runs(rolled_depth())) * gpu_.latencies.shared);
+        delay(writes ? 0 : std::min(times, loops_.rolled_runs()) * gpu_.latencies.shared);
     }
 
     void add_stage(const BufferRef& target) {
         const auto allocation = std::ranges::find(kernel_.shared, target, &thread::SharedAllocation::buffer);
         const double stages = allocation != kernel_.shared.end() ? allocation->stages : 1;
-        if (const size_t depth = rolled_depth(); depth > 0) {
-            Loop& loop = loops_[depth - 1];
-            loop.ahead = std::exchange(loop.waits_for_loads, true) ? std::min(loop.ahead, stages) : stages;
+        if (Loop* loop = loops_.rolled()) {
+            loop->ahead = loop->ahead > 0 ? std::min(loop->ahead, stages) : stages;
         } else if (!std::exchange(has_waited_, true)) {
-            line()[Unit::path] +=
-                kernel_.tile_order && kernel_.tile_order->persistent ? 0 : gpu_.latencies.memory;
+            line()[Unit::path] += is_persistent() ? 0 : gpu_.latencies.memory;
         }
     }
 
@@ -267,9 +186,9 @@ private:
         for (const auto& [span, trips, stages] : staged_loops_) {
             span_ = span;
             const double stall = ((trips * gpu_.latencies.memory) + looped_path_) / stages - looped_path_;
-            const bool fills_anew = !kernel_.tile_order || !kernel_.tile_order->persistent;
+
             line()[Unit::path] +=
-                std::max(stall, 0.0) + (fills_anew && stages > 1 ? gpu_.latencies.memory : 0);
+                std::max(stall, 0.0) + (!is_persistent() && stages > 1 ? gpu_.latencies.memory : 0);
             line().waits += std::max(stall, 0.0) / gpu_.latencies.memory;
         }
     }
@@ -287,30 +206,29 @@ private:
         register_bytes_ = outside;
     }
 
-    void add_loop(Loop loop, const thread::Block& body) {
+    void add_loop(const Loop& loop, const thread::Block& body) {
         if (loop.trips <= 0) {
             return;
         }
         const Span span = span_;
-        values_.set(loop.variable, loop.middle());
-        loops_.push_back(loop);
-        changes_[loop.variable.get()] = loop.unrolled ? 0 : runs();
+        loops_.enter(loop);
+        changes_[loop.variable.get()] = loop.unrolled ? 0 : loops_.runs();
         if (!loop.unrolled) {
             has_waited_ = false;
-            issue({2 / (loop.overlaps_loads ? ptxas_unrolling : 1)}, runs());
+            issue({2 / (loop.overlaps_loads ? ptxas_unrolling : 1)}, loops_.runs());
         }
         add_scope(body);
         if (!loop.unrolled) {
             // A multiply that is still in flight holds up the next iteration's.
             span_ = span;
-            delay(std::max(tensor_free_ - clock_, 0.0) * runs());
+            delay(std::max(tensor_free_ - clock_, 0.0) * loops_.runs());
             clock_ = std::max(clock_, tensor_free_);
             groups_.clear();
         }
-        if (loops_.back().waits_for_loads) {
-            staged_loops_.emplace_back(span, runs(), loops_.back().ahead);
+        const double all = loops_.runs();
+        if (const double stages = loops_.leave().ahead; stages > 0) {
+            staged_loops_.emplace_back(span, all, stages);
         }
-        loops_.pop_back();
     }
 
     void add_node(const thread::For& loop) {
@@ -335,21 +253,6 @@ private:
         add_loop({.variable = counter_, .trips = guessed_trips}, loop.body);
     }
 
-    Runners those_with(const Expr& condition, bool truth) {
-        const auto differs = [&](int thread) { return (values_.at(condition, thread) != 0) != truth; };
-        Runners chosen = runners_;
-        std::erase_if(chosen.lanes, differs);
-        std::erase_if(chosen.leaders, differs);
-        if (chosen.lanes.empty() && !chosen.leaders.empty()) {
-            const int first = chosen.leaders.front();
-            chosen.lanes = runners_of({first, warp_size - (first % warp_size)}).lanes;
-            std::erase_if(chosen.lanes, differs);
-        } else if (!chosen.lanes.empty() && std::ranges::count(chosen.leaders, chosen.lanes.front()) == 0) {
-            chosen.leaders.push_back(chosen.lanes.front());
-        }
-        return chosen;
-    }
-
     void add_for(Runners runners, const thread::Block& block, bool is_on_path) {
         if (!runners.lanes.empty() && !block.empty()) {
             std::swap(runners_, runners);
@@ -363,9 +266,10 @@ private:
     // A role that does not multiply runs beside the others. Where data decides, the condition holds.
     void add_node(const thread::If& branch) {
         if (branch.role) {
-            const bool is_helper = !branch.else_body.empty() ||
-                                   (branch.role->count >= warp_size && !has_multiplies(branch.then_body) &&
-                                    has_multiplies(kernel_.body));
+            const bool is_helper =
+                !branch.else_body.empty() ||
+                (branch.role->count >= warp_size && !has_any<thread::Multiply>(branch.then_body) &&
+                 has_any<thread::Multiply>(kernel_.body));
             add_for(runners_of(*branch.role), branch.then_body, !is_helper);
             add_for(runners_of({0, branch.role->first}), branch.else_body, true);
             return;
@@ -382,26 +286,13 @@ private:
         }
         const int first = runners_.lanes.front();
         for (const bool truth : {true, false}) {
-            const Runners chosen = those_with(condition, truth);
+            const Runners chosen = those_with(runners_, condition, truth, values_);
             add_for(chosen, truth ? branch.then_body : branch.else_body,
                     !chosen.lanes.empty() && chosen.lanes.front() < first + warp_size);
         }
     }
 
-    static bool has_multiplies(const thread::Block& block) {
-        bool found = false;
-        thread::for_each_statement(block, [&](const thread::Statement& statement) {
-            found = found || is_one_of<thread::Multiply>(statement);
-        });
-        return found;
-    }
-
-    void add_node(const thread::Step& step) {
-        const int64_t outside = register_bytes_;
-        add(step.body);
-        register_bytes_ = outside;
-    }
-
+    void add_node(const thread::Step& step) { add_scope(step.body); }
     void add_node(const thread::ForEachTile& loop) { add_scope(loop.body); }
 
     void add_node(const thread::Declare& declare) {
@@ -420,15 +311,16 @@ private:
         const bool is_scalar = buffer->scope == Scope::local && element_count(static_shape(*buffer)) == 1;
         const double times = add_value(store.value);
         if (store.value->kind == ExprKind::operation && buffer->scope == Scope::local) {
-            issue(cost_of(*store.value), times > 0 ? runs() - std::min(times, runs()) : 0);
+            issue(cost_of(*store.value), times > 0 ? loops_.runs() - std::min(times, loops_.runs()) : 0);
         }
-        add_access(store.target, {.bits = storage_bits(buffer->dtype), .atomic = store.atomic}, true, runs());
+        add_access(store.target, {.bits = storage_bits(buffer->dtype), .atomic = store.atomic}, true,
+                   loops_.runs());
         if (is_scalar && !is_float(buffer->dtype)) {
             // The next iteration's address may need it.
             const bool was_from_data = values_.is_from_data(load(buffer, {integer(0)}));
             values_.assign(buffer, store.value);
-            if (!was_from_data && rolled_depth() > 0 && feeds_its_own_address(store)) {
-                const double waits = runs(rolled_depth()) * (1 - (1 / ptxas_unrolling));
+            if (!was_from_data && loops_.rolled() != nullptr && feeds_its_own_address(store)) {
+                const double waits = loops_.rolled_runs() * (1 - (1 / ptxas_unrolling));
                 line().waits += waits;
                 delay(waits * gpu_.latencies.memory);
             }
@@ -448,21 +340,22 @@ private:
     }
 
     void add_node(const thread::Move& move) {
-        add_access(move.source, {.bits = move.bytes * 8}, false, runs());
-        add_access(move.target, {.bits = move.bytes * 8}, true, runs());
+        add_access(move.source, {.bits = move.bytes * 8}, false, loops_.runs());
+        add_access(move.target, {.bits = move.bytes * 8}, true, loops_.runs());
     }
 
     void add_node(const thread::Atomic& atomic) {
         add_value(atomic.value);
-        add_access(atomic.target, {.bits = storage_bits(atomic.value->dtype), .atomic = true}, true, runs());
+        add_access(atomic.target, {.bits = storage_bits(atomic.value->dtype), .atomic = true}, true,
+                   loops_.runs());
     }
 
     void add_node(const thread::Shuffle& shuffle) {
         add_value(shuffle.value);
-        issue({1}, runs());
-        line()[Unit::shared] += runs() * warps();
-        delay(runs(rolled_depth()) * gpu_.latencies.shared);
-        changes_[shuffle.result.get()] = runs();
+        issue({1}, loops_.runs());
+        line()[Unit::shared] += loops_.runs() * warps();
+        delay(loops_.rolled_runs() * gpu_.latencies.shared);
+        changes_[shuffle.result.get()] = loops_.runs();
         values_.define(shuffle.result, shuffle.value);
     }
 
@@ -470,26 +363,26 @@ private:
         const Family family = move.instruction->family;
         if (family == Family::ldmatrix || family == Family::stmatrix) {
             add_access(move.row, {.bits = 128, .matrix = move.instruction}, family == Family::stmatrix,
-                       runs());
+                       loops_.runs());
         } else {
-            issue({1}, runs());
+            issue({1}, loops_.runs());
         }
     }
 
     void add_node(const thread::AsyncCopy& copy) {
-        add_access(copy.source, {.bits = copy.bytes * 8}, false, runs(), false);
+        add_access(copy.source, {.bits = copy.bytes * 8}, false, loops_.runs(), false);
         add_stage(copy.target.buffer);
     }
 
     void add_node(const thread::TensorCopy& copy) {
         const thread::TensorMap& map = kernel_.tensor_maps[copy.map];
-        const double bytes = runs() * warps() * static_cast<double>(element_count(map.box)) *
+        const double bytes = loops_.runs() * warps() * static_cast<double>(element_count(map.box)) *
                              storage_bits(map.tensor->dtype) / 8;
         line()[Unit::cache] += bytes;
         Traffic& traffic = result_.traffic[{map.tensor, !copy.barrier, span_.line}];
         traffic.used_bytes += bytes;
         traffic.moved_bytes += bytes;
-        issue({2}, runs());
+        issue({2}, loops_.runs());
         if (copy.barrier) {
             add_stage(copy.shared.buffer);
         }
@@ -497,7 +390,7 @@ private:
 
     void add_node(const thread::Multiply& multiply) {
         const Instruction& row = *multiply.instruction;
-        const double times = runs() * warps() / std::max(row.threads / warp_size, 1);
+        const double times = loops_.runs() * warps() / std::max(row.threads / warp_size, 1);
         const int bits = storage_bits(row.a.dtype);
         const double depth = row.k / (row.metadata ? 2.0 : 1.0);
         const double products = row.m * row.n * depth * bits / 16;  // as many of float16 take as long
@@ -510,12 +403,12 @@ private:
                             (std::holds_alternative<thread::Descriptor>(multiply.b) ? row.n * row.k : 0);
         const double reading = rows * bits / 8 / bank_line_bytes;
         line()[Unit::shared] += reading * times;
-        issue({1}, runs());
+        issue({1}, loops_.runs());
         if (row.family == Family::mma) {
-            delay(cycles * schedulers * runs());
+            delay(cycles * schedulers * loops_.runs());
         } else {
-            tensor_free_ =
-                std::max(tensor_free_, clock_) + (std::max(cycles, reading) * runs() / runs(rolled_depth()));
+            tensor_free_ = std::max(tensor_free_, clock_) +
+                           (std::max(cycles, reading) * loops_.runs() / loops_.rolled_runs());
         }
     }
 
@@ -527,18 +420,18 @@ private:
 
     void add_node(const thread::Wait& wait) {
         while (wait.queue == thread::Queue::wgmma && std::ssize(groups_) > wait.pending) {
-            delay(std::max(groups_.front() - clock_, 0.0) * runs(rolled_depth()));
+            delay(std::max(groups_.front() - clock_, 0.0) * loops_.rolled_runs());
             groups_.pop_front();
         }
     }
 
     template <typename Node>
     void add_node(const Node& /*node*/) {
-        issue({1}, runs());
+        issue({1}, loops_.runs());
         if constexpr (std::is_same_v<Node, thread::Barrier> || std::is_same_v<Node, thread::NamedBarrier> ||
                       std::is_same_v<Node, thread::MbarrierWait> ||
                       std::is_same_v<Node, thread::ProxyFence>) {
-            delay(runs() * gpu_.latencies.barrier);
+            delay(loops_.runs() * gpu_.latencies.barrier);
             has_waited_ = false;
         }
     }
@@ -547,7 +440,7 @@ private:
     const Gpu& gpu_;
     SampleValues& values_;
     Runners runners_;
-    std::vector<Loop> loops_;
+    LoopNest loops_{values_};
     std::unordered_map<const Variable*, double> changes_;  // how often each does
     Var counter_ = make_index("trip", guessed_trips);
     Span span_;

@@ -40,6 +40,17 @@ public:
     }
 };
 
+// Nothing where the GPU cannot run it, or a size has no value.
+std::optional<double> secondsOn(const estimate::Gpu& gpu, const Report& report) {
+    try {
+        return report.ok() && can_run(gpu, report.arch)
+                   ? std::optional(estimate::estimate(report, gpu).seconds)
+                   : std::nullopt;
+    } catch (const UserError&) {
+        return std::nullopt;
+    }
+}
+
 QString percent(double share) {
     return QString("%1%").arg(qRound(100 * share));
 }
@@ -114,11 +125,10 @@ void SpeedPanel::refresh() {
     job_.start(
         [this, report, gpu, pinned = session().pinned().report](const Progress&) -> BackgroundJob::Delivery {
             try {
-                const bool compares = pinned && pinned != report && can_run(*gpu, pinned->arch) &&
-                                      estimate::usual_estimate(*pinned);
                 return [this, found = estimate::estimate(*report, *gpu),
-                        before = compares ? std::optional(estimate::estimate(*pinned, *gpu).seconds)
-                                          : std::nullopt] { present(found, before); };
+                        before = pinned && pinned != report ? secondsOn(*gpu, *pinned) : std::nullopt] {
+                    present(found, before);
+                };
             } catch (const UserError& error) {
                 return [this, why = error.diagnostic().message] { showEmpty(toText(why)); };
             }

@@ -23,25 +23,24 @@ public:
         : source_(source),
           context_(context),
           loop_(std::get<tile::For>(source.body.back().node)),
-          written_(changing_tensors(source)) {
+          written_(tile::written_tensors(source)) {
         tile::for_each_statement(source.body,
                                  [&](const tile::Statement& statement) { names_.add(statement); });
-        const Expr trips = names_.written_out(loop_.stop - loop_.start);
+        trips_ = names_.written_out(loop_.stop - loop_.start);
         for (size_t axis = 0; axis < source.grid.size(); ++axis) {
-            (depends_on(trips, source.block_indices[axis]) ? group_axes_ : free_axes_).push_back(axis);
+            (depends_on(trips_, source.block_indices[axis]) ? group_axes_ : free_axes_).push_back(axis);
         }
     }
 
     bool is_possible() const {
-        const Expr trips = names_.written_out(loop_.stop - loop_.start);
         const auto names_an_input = [&](const tile::Statement& statement) {
             const auto* let = std::get_if<tile::Let>(&statement.node);
             return let != nullptr && reads_only_inputs(let->value, written_);
         };
         constexpr int64_t most_groups = 1024;  // every block walks through them all
         return loop_.step == 1 && loop_.stages <= 1 && count_of(group_axes_) <= most_groups &&
-               trips->dtype == DType::int32 && trips->reads_memory && reads_only_inputs(trips, written_) &&
-               !depends_on_any(trips, variables_bound_in(source_.body)) && count_of(group_axes_) > 1 &&
+               trips_->dtype == DType::int32 && trips_->reads_memory && reads_only_inputs(trips_, written_) &&
+               !depends_on_any(trips_, variables_bound_in(source_.body)) && count_of(group_axes_) > 1 &&
                std::all_of(source_.body.begin(), source_.body.end() - 1, names_an_input) &&
                tile::any_statement(loop_.body, is_one_of<tile::Gemm>) &&
                std::ranges::none_of(
@@ -79,8 +78,7 @@ public:
             tile::Let{loop_.variable, cast(loop_.start + use(unit) / (free / pair), loop_.variable->dtype)}));
         append(inner, loop_.body);
         const Var count = make_index("units", max_dynamic_size);
-        const Expr trips = names_.written_out(loop_.stop - loop_.start);
-        const Expr capped = binary(Op::minimum, binary(Op::maximum, trips, integer(0)),
+        const Expr capped = binary(Op::minimum, binary(Op::maximum, trips_, integer(0)),
                                    integer((max_dynamic_size - takers) / free));
         outer.push_back(at(tile::Let{count, capped * (free / pair)}));
         outer.push_back(at(tile::For{.variable = unit,
@@ -174,6 +172,7 @@ private:
     const tile::For& loop_;
     std::set<BufferRef> written_;
     Definitions names_;
+    Expr trips_;
     std::vector<size_t> group_axes_;  // of the grid, along which the trips differ
     std::vector<size_t> free_axes_;
 };

@@ -49,7 +49,8 @@ public:
         : program_(program),
           source_(program.kernels.front()),
           context_(context),
-          tiles_(movable_blocks(program)) {}
+          tiles_(movable_blocks(program)),
+          written_(tile::written_tensors(source_)) {}
 
     bool is_possible() {
         const auto place = std::ranges::find_if_not(source_.body, is_one_of<tile::Let, tile::Fill>);
@@ -154,7 +155,7 @@ private:
                 return false;
             }
         }
-        return !sums_.empty() && std::ranges::none_of(changing_tensors(source_), touches_a_result);
+        return !sums_.empty() && std::ranges::none_of(written_, touches_a_result);
     }
 
     static std::optional<tile::Parallel> as_loop(const tile::Statement& statement) {
@@ -191,7 +192,7 @@ private:
         };
         const auto names_an_input = [&](const tile::Statement& statement) {
             const auto* let = std::get_if<tile::Let>(&statement.node);
-            return let != nullptr && reads_only_inputs(let->value, changing_tensors(source_));
+            return let != nullptr && reads_only_inputs(let->value, written_);
         };
         const auto has_one_user = [&](const BufferRef& tensor) {
             return std::ranges::count_if(epilogue_, [&](const tile::Statement& statement) {
@@ -206,7 +207,7 @@ private:
                                    [&](const tile::Statement& statement) {
                                        return is_elementwise(statement) || names_an_input(statement);
                                    }) &&
-               std::ranges::all_of(changing_tensors(source_), has_one_user);
+               std::ranges::all_of(written_, has_one_user);
     }
 
     int64_t cycles_with(int64_t parts) const {
@@ -355,6 +356,7 @@ private:
     const tile::Kernel& source_;
     const Context& context_;
     int64_t tiles_;
+    std::set<BufferRef> written_;
     tile::Block opening_;
     tile::Statement summing_;
     tile::Block epilogue_;
