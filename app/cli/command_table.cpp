@@ -186,6 +186,11 @@ Specs running() {
             via()};
 }
 
+OptionSpec trace() {
+    return text("--trace", "OUT", "Save the timeline of one block as JSON for Perfetto", &Options::trace_file,
+                Completion::file);
+}
+
 Specs estimating() {
     std::vector<std::string_view> names;
     for (const estimate::Gpu& gpu : estimate::all_gpus()) {
@@ -275,7 +280,9 @@ const std::vector<CommandSpec>& command_table() {
         command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
                 {emitting(), compiling()}),
         command(Command::estimate, "estimate", "Say how long the kernel takes and why, with no GPU",
-                {estimating(), compiling()}),
+                {estimating(), {trace()}, inputs(), compiling()}),
+        command(Command::profile, "profile", "Measure on the GPU where the time goes",
+                {{file(), trace(), via()}, inputs(), compiling()}),
         command(Command::run, "run", "Run, and check that the result matches the source",
                 {running(), inputs(), compiling()}),
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",

@@ -10,6 +10,7 @@ Status list_command(const Options& options);
 Status layout_command(const Options& options);
 Status emit_command(const Options& options);
 Status estimate_command(const Options& options);
+Status profile_command(const Options& options);
 Status run_command(const Options& options);  // also `bench`
 Status tune_command(const Options& options);
 Status export_command(const Options& options);

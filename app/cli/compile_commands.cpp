@@ -30,7 +30,7 @@ Status finish(const Report& report, const Options& options) {
 
 Report checked_file(const std::string& file, const CompileOptions& options) {
     Report report = compile_file(file, options);
-    const std::optional<estimate::Estimate> found = estimate::usual_estimate(report);
+    const std::optional<estimate::Estimate> found = try_estimate(report, estimate::usual_gpu(report.arch));
     if (const std::optional<Diagnostic> note = found ? bottleneck_of(*found) : std::nullopt) {
         report.diagnostics.push_back(*note);
     }

@@ -23,6 +23,8 @@ Status dispatch(const Options& options) {
         return emit_command(options);
     case Command::estimate:
         return estimate_command(options);
+    case Command::profile:
+        return profile_command(options);
     case Command::run:
     case Command::bench:
         return run_command(options);

@@ -20,6 +20,7 @@ enum class Command : uint8_t {
     layout,
     emit,
     estimate,
+    profile,
     run,
     bench,
     atlas,
@@ -55,6 +56,7 @@ struct Options {
     std::string output_file;
 
     std::optional<size_t> gpu;  // in the table of those with an estimate
+    std::string trace_file;
 
     RunOptions run;  // without its inputs
     std::map<std::string, std::string> input_files;

@@ -12,7 +12,6 @@
 #include "core/run/tensor_roles.h"
 
 namespace warpglass::cli {
-namespace {
 
 std::map<std::string, Tensor> read_inputs_for(const Report& report, const Options& options) {
     std::map<std::string, Tensor> inputs;
@@ -21,8 +20,6 @@ std::map<std::string, Tensor> read_inputs_for(const Report& report, const Option
     }
     return inputs;
 }
-
-}  // namespace
 
 RunOptions run_options_from(const Options& options) {
     RunOptions run = options.run;

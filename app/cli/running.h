@@ -12,6 +12,8 @@ RunOptions run_options_from(const Options& options);
 // With the GPU's target, where the run is on one and no target was given.
 CompileOptions compile_options_from(const Options& options, const RunOptions& run);
 
+std::map<std::string, Tensor> read_inputs_for(const Report& report, const Options& options);
+
 // For a command that has not compiled the file yet.
 std::map<std::string, Tensor> read_inputs(const Options& options);
 

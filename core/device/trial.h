@@ -29,6 +29,7 @@ struct Trial {
     std::vector<uint64_t> known_digests;  // results that the client has already judged, and needs no more
     bool repeatable = false;              // a run on an earlier one's tensors does the same work
     double timing_seconds = 0;            // for all the jobs together
+    bool reruns_the_last = false;         // after the timing, so that its results come from a warm GPU
 };
 
 struct TrialRun {

@@ -17,15 +17,6 @@ Json with_span(Json object, const Span& span) {
     return object;
 }
 
-Json fix_to_json(const Fix& fix) {
-    const auto edit_to_json = [](const TextEdit& edit) {
-        return with_span({{"text", edit.text}}, edit.span);
-    };
-    return {{"title", render(fix.title)},
-            {"set", settings_to_json(fix.set)},
-            {"edits", list_of(fix.edits, edit_to_json)}};
-}
-
 Json diagnostic_to_json(const Diagnostic& found) {
     const std::optional<FileSpan> imported = imported_place(found.span);
     Json object = with_span({{"severity", name_of(found.severity)}, {"code", name_of(found.code)}},
@@ -34,6 +25,14 @@ Json diagnostic_to_json(const Diagnostic& found) {
         object["file"] = imported->path;
         object["related"] =
             Json::array({{{"line", found.span.line}, {"message", render(reached_from_here())}}});
+    }
+    for (const auto& [span, message] : found.related) {
+        const std::optional<FileSpan> elsewhere = imported_place(span);
+        Json& other = object["related"].emplace_back(
+            Json{{"line", elsewhere ? elsewhere->span.line : span.line}, {"message", render(message)}});
+        if (elsewhere) {
+            other["file"] = elsewhere->path;
+        }
     }
     object["message"] = render(found.message);
     object["fixes"] = list_of(found.fixes, fix_to_json);
@@ -112,6 +111,15 @@ Json settings_to_json(const Settings& settings) {
         object[name] = literal_to_json(value);
     }
     return object;
+}
+
+Json fix_to_json(const Fix& fix) {
+    const auto edit_to_json = [](const TextEdit& edit) {
+        return with_span({{"text", edit.text}}, edit.span);
+    };
+    return {{"title", render(fix.title)},
+            {"set", settings_to_json(fix.set)},
+            {"edits", list_of(fix.edits, edit_to_json)}};
 }
 
 Json outcome_to_json(const std::vector<Diagnostic>& diagnostics) {

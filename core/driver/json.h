@@ -19,6 +19,8 @@ Json literal_to_json(std::string_view python);
 
 Json settings_to_json(const Settings& settings);
 
+Json fix_to_json(const Fix& fix);
+
 // "ok" and "diagnostics".
 Json outcome_to_json(const std::vector<Diagnostic>& diagnostics);
 

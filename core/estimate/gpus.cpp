@@ -2,34 +2,65 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
+#include <string>
 
 namespace warpglass::estimate {
 namespace {
 
 // By tests/benchmarks/micro.py.
-constexpr Gpu h200{"h200",   Arch::sm_90a,       132, 1.945e9, 4.132e12, 9.185e12, 825.2e12, 0.711,
-                   0.611e-6, {32, 20, 294, 698}, true};
+constexpr Gpu h200{"h200",
+                   Arch::sm_90a,
+                   132,
+                   1.98e9,
+                   1.83e9,
+                   4.59e12,
+                   4.132e12,
+                   9.1e12,
+                   825.2e12,
+                   0.66,
+                   0.611e-6,
+                   {33, 24, 20, 55, 35, 25, 64, 50, 330, 698, 1130, 330},
+                   {90, 4, 1.33, 159, 9},
+                   true};
+constexpr Gpu h100{"h100",
+                   Arch::sm_90a,
+                   132,
+                   1.98e9,
+                   1.83e9,
+                   3.22e12,
+                   3.03e12,
+                   7.7e12,
+                   825.2e12,
+                   0.66,
+                   0.611e-6,
+                   {33, 24, 20, 55, 35, 25, 64, 50, 330, 698, 1130, 330},
+                   {90, 4, 1.33, 159, 9},
+                   true};
 
-// From the maker's data sheet, and the shares of such figures that an H200 reaches.
+// From the maker's data sheet, and the shares of such figures that an H100 reaches.
 constexpr Gpu published(std::string_view name, Arch arch, int multiprocessors, double hertz, double memory,
                         double flops) {
-    constexpr double h200_memory = 4.8e12;
-    constexpr double h200_flops = 989e12;
+    constexpr double h100_memory = 3.35e12;
+    constexpr double h100_flops = 989e12;
     return {name,
             arch,
             multiprocessors,
             hertz,
-            memory * h200.memory_bytes_a_second / h200_memory,
-            h200.cache_bytes_a_second * multiprocessors * hertz / (h200.multiprocessors * h200.hertz),
-            flops * h200.float16_flops / h200_flops,
-            arch == Arch::sm_90a ? h200.mma_sync_share : 1,
-            h200.launch_seconds,
-            h200.latencies};
+            hertz,
+            memory * h100.read_bytes_a_second / h100_memory,
+            memory * h100.copy_bytes_a_second / h100_memory,
+            h100.cache_bytes_a_second * multiprocessors * hertz / (h100.multiprocessors * h100.hertz),
+            flops * h100.float16_flops / h100_flops,
+            1,
+            h100.launch_seconds,
+            h100.latencies,
+            h100.rates};
 }
 
 constexpr std::array gpus{
     h200,
-    published("h100", Arch::sm_90a, 132, 1.98e9, 3.35e12, 989e12),
+    h100,
     published("t4", Arch::sm_75, 40, 1.59e9, 0.32e12, 65e12),
     published("a100", Arch::sm_80, 108, 1.41e9, 2.039e12, 312e12),
     published("a10", Arch::sm_86, 72, 1.695e9, 0.6e12, 125e12),
@@ -46,6 +77,16 @@ std::span<const Gpu> all_gpus() {
 
 const Gpu& usual_gpu(Arch arch) {
     return *std::ranges::find(gpus, arch, &Gpu::arch);
+}
+
+const Gpu& nearest_gpu(std::string_view device, Arch arch) {
+    std::string name;
+    for (const unsigned char letter : device) {
+        name.append(letter != ' ' ? 1 : 0, static_cast<char>(std::tolower(letter)));
+    }
+    const auto* const found = std::ranges::find_if(
+        gpus, [&](const Gpu& gpu) { return name.find(gpu.name) != std::string::npos && can_run(gpu, arch); });
+    return found != gpus.end() ? *found : usual_gpu(arch);
 }
 
 bool can_run(const Gpu& gpu, Arch arch) {

@@ -1,9 +1,14 @@
+// CUDA C++ Programming Guide, "Throughput of Native Arithmetic Instructions".
 #include "core/estimate/instruction_costs.h"
 
 #include <bit>
 
 namespace warpglass::estimate {
 namespace {
+
+constexpr InstructionCost on_integer_unit(double count) {
+    return {count, 0, count};
+}
 
 InstructionCost cost_of_cast(DType from, DType to) {
     if (is_float(from) != is_float(to)) {
@@ -12,15 +17,19 @@ InstructionCost cost_of_cast(DType from, DType to) {
     if (!is_float(from)) {
         return {};
     }
-    return {storage_bits(from) < 16 || storage_bits(to) < 16 ? 2.0 : 1.0};
+    if (storage_bits(to) < 8) {
+        return {12, 0, 9};  // there is no instruction for it
+    }
+    // One instruction narrows two values.
+    return on_integer_unit(storage_bits(from) < 16 ? 2 : storage_bits(to) == 16 ? 0.5 : 1);
 }
 
 InstructionCost cost_of_division(const Expr& divisor) {
     const std::optional<int64_t> known = as_integer(divisor);
     if (!known) {
-        return {20, 3};
+        return {20, 3, 8};
     }
-    return {std::has_single_bit(static_cast<uint64_t>(*known)) ? 1.0 : 3.0};
+    return std::has_single_bit(static_cast<uint64_t>(*known)) ? on_integer_unit(1) : InstructionCost{3, 0, 1};
 }
 
 }  // namespace
@@ -31,6 +40,8 @@ InstructionCost cost_of(const ExprNode& operation) {
     case Op::negate:
     case Op::absolute:
     case Op::logical_not:
+    case Op::logical_and:
+    case Op::logical_or:
         return {};
     case Op::cast:
         return cost_of_cast(operation.arguments[0]->dtype, operation.dtype);
@@ -39,6 +50,30 @@ InstructionCost cost_of(const ExprNode& operation) {
     case Op::trunc_divide:
     case Op::trunc_modulo:
         return cost_of_division(operation.arguments[1]);
+    case Op::bit_and:
+    case Op::bit_or:
+    case Op::bit_xor:
+    case Op::bit_not:
+        return on_integer_unit(0.5);  // lop3 does two or three
+    case Op::minimum:
+    case Op::maximum:
+    case Op::minimum_or_nan:
+    case Op::maximum_or_nan:
+    case Op::shift_left:
+    case Op::shift_right:
+    case Op::equal:
+    case Op::not_equal:
+    case Op::less:
+    case Op::less_equal:
+    case Op::select:
+    case Op::copy_sign:
+    case Op::pack_f16x2:
+    case Op::pack_bf16x2:
+    case Op::pack_e4m3x2:
+    case Op::pack_e5m2x2:
+    case Op::masked_xor:
+    case Op::permute_bytes:
+        return on_integer_unit(1);
     case Op::flushed_exp2:
     case Op::floor:
     case Op::ceil:
@@ -49,17 +84,17 @@ InstructionCost cost_of(const ExprNode& operation) {
         return {1, 1};
     case Op::exp2:
     case Op::rsqrt:
-        return {4, 1};
+        return {4, 1, 1};
     case Op::divide:
     case Op::sqrt:
     case Op::exp:
-        return {8, 1};
+        return {8, 1, 1};
     case Op::tanh:
-        return {18, 2};
+        return {18, 2, 4};
     case Op::pow:
-        return {60, 2};
+        return {60, 2, 15};
     default:
-        return info(operation.op).error_ulps > 0 ? InstructionCost{24, 1} : InstructionCost{1};
+        return info(operation.op).error_ulps > 0 ? InstructionCost{24, 1, 6} : InstructionCost{1};
     }
 }
 

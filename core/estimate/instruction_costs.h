@@ -8,6 +8,7 @@ namespace warpglass::estimate {
 struct InstructionCost {
     double issued = 0;
     double special = 0;  // of those, on the special function unit
+    double integer = 0;  // and on the unit for integers, comparisons and packing, which has half the lanes
 };
 
 // Without its operands.

@@ -7,17 +7,11 @@
 namespace warpglass::estimate {
 
 void LoopNest::enter(const Loop& loop) {
-    values_.set(loop.variable, loop.middle());
+    values_.set(loop.variable, loop.value());
     loops_.push_back(loop);
 }
 
-Loop LoopNest::leave() {
-    Loop left = loops_.back();
-    loops_.pop_back();
-    return left;
-}
-
-Loop* LoopNest::rolled() {
+const Loop* LoopNest::rolled() const {
     const size_t depth = rolled_depth();
     return depth > 0 ? &loops_[depth - 1] : nullptr;
 }
@@ -26,15 +20,15 @@ Loop* LoopNest::rolled() {
 double LoopNest::runs(size_t depth) const {
     double product = 1;
     for (size_t at = 0; at < depth; ++at) {
-        product *= static_cast<double>(loops_[at].trips);
+        product *= static_cast<double>(loops_[at].counted_trips());
     }
     return product;
 }
 
 // Up to the innermost loop that stays a loop.
 size_t LoopNest::rolled_depth() const {
-    return loops_.rend() -
-           std::find_if(loops_.rbegin(), loops_.rend(), [](const Loop& loop) { return !loop.unrolled; });
+    return loops_.rend() - std::find_if(loops_.rbegin(), loops_.rend(),
+                                        [](const Loop& loop) { return !loop.unrolled || loop.trip; });
 }
 
 double LoopNest::distinct_runs(const Expr& index, int thread) {
@@ -53,7 +47,7 @@ double LoopNest::distinct_runs(const Expr& index, int thread) {
         found.insert(values_.at(index, thread));
     }
     for (size_t at = outer; at < loops_.size(); ++at) {
-        values_.set(loops_[at].variable, loops_[at].middle());
+        values_.set(loops_[at].variable, loops_[at].value());
     }
     return runs(outer) * static_cast<double>(found.size());
 }
@@ -62,9 +56,9 @@ double LoopNest::novelty(const Expr& index, int thread, int bits, int64_t bytes)
     const int64_t here = values_.at(index, thread);
     int64_t nearest = bytes * 8;
     for (const Loop& loop : loops_) {
-        values_.set(loop.variable, loop.middle() + ((loop.middle() == loop.start ? 1 : -1) * loop.step));
+        values_.set(loop.variable, loop.value() + ((loop.value() == loop.start ? 1 : -1) * loop.step));
         const int64_t apart = std::abs(values_.at(index, thread) - here) % (int64_t{1} << 40) * bits;
-        values_.set(loop.variable, loop.middle());
+        values_.set(loop.variable, loop.value());
         if (apart > 0 && loop.trips > 1) {
             nearest = std::min(nearest, std::max(apart, bytes * 8 / loop.trips));
         }

@@ -1,5 +1,7 @@
-// The loops around a statement, each in its middle iteration: how often it runs, and how an index changes.
+// The loops around a statement, each in one of its iterations: how often it runs, and how an index changes.
 #pragma once
+
+#include <optional>
 
 #include "core/estimate/sample_values.h"
 
@@ -11,10 +13,12 @@ struct Loop {
     int64_t step = 1;
     int64_t trips = 1;
     bool unrolled = false;
+    bool is_guessed = false;      // its length comes from data that is not known
     bool overlaps_loads = false;  // nothing keeps ptxas from issuing those of several iterations together
-    double ahead = 0;             // the fewest stages that its asynchronous loads have; 0 if it has none
+    std::optional<int64_t> trip;  // set where each iteration is followed; else the middle one stands for all
 
-    int64_t middle() const { return start + (trips / 2 * step); }
+    int64_t value() const { return start + (trip.value_or(trips / 2) * step); }
+    int64_t counted_trips() const { return trip ? 1 : trips; }
 };
 
 class LoopNest {
@@ -22,11 +26,12 @@ public:
     explicit LoopNest(SampleValues& values) : values_(values) {}
 
     void enter(const Loop& loop);
-    Loop leave();
+    void leave() { loops_.pop_back(); }
 
     // The innermost that stays a loop; null if none does.
-    Loop* rolled();
+    const Loop* rolled() const;
 
+    // These count the loops whose iterations are not followed.
     double runs() const { return runs(loops_.size()); }
     double rolled_runs() const { return runs(rolled_depth()); }
 

@@ -9,6 +9,8 @@ namespace warpglass::estimate {
 struct Runners {
     std::vector<int> lanes;    // of one warp that stands for all
     std::vector<int> leaders;  // the first thread of each warp
+
+    int threads() const { return static_cast<int>(lanes.size() * leaders.size()); }
 };
 
 Runners runners_of(ThreadRange threads);

@@ -100,6 +100,7 @@ struct Break {};
 struct Step {
     std::string title;  // "T.copy: A -> a"
     Block body;
+    bool converts_layout = false;
 };
 
 // bar.sync. Number 0 is for the whole block.

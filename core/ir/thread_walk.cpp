@@ -117,6 +117,12 @@ void for_each_statement(const Block& block, const std::function<void(const State
     walk_statements(block, visit);
 }
 
+bool holds(const Statement& statement, const std::function<bool(const Statement&)>& test) {
+    return test(statement) || std::ranges::any_of(child_blocks(statement), [&](const Block* block) {
+               return std::ranges::any_of(*block, [&](const Statement& inner) { return holds(inner, test); });
+           });
+}
+
 void change_each_statement(Block& block, const std::function<void(Statement&)>& change) {
     walk_statements(block, change);
 }

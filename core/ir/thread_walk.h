@@ -16,6 +16,9 @@ std::vector<Block*> child_blocks(Statement& statement);
 void for_each_statement(const Block& block, const std::function<void(const Statement&)>& visit);
 void change_each_statement(Block& block, const std::function<void(Statement&)>& change);
 
+// Whether the statement, or one inside it, passes the test.
+bool holds(const Statement& statement, const std::function<bool(const Statement&)>& test);
+
 // The statement's own expressions, the indices of its addresses included.
 void for_each_expr(const Statement& statement, const std::function<void(const Expr&)>& visit);
 

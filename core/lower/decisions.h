@@ -44,7 +44,8 @@ struct PathStep {
     std::string guard;  // set where the step belongs to a variant that is chosen at launch
     std::string variant;
     std::optional<GemmTiling> tiling;
-    std::vector<std::string> rules;  // by name: those that shaped this step, and can be switched off
+    std::vector<std::string> rules;   // by name: those that shaped this step, and can be switched off
+    std::vector<Message> shortfalls;  // what the estimate finds wasteful in it
 };
 
 // Where an on-chip buffer lives. A fragment that had to be kept in shared memory has a memory layout.

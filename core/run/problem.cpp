@@ -122,6 +122,33 @@ ScalarValues bind_scalars(const Report& report, const tile::Program& program, co
     return scalars;
 }
 
+// A tensor's values are the user's, else its recipe's, else seeded.
+struct FirstValues {
+    const tile::Program& program;
+    const ScalarValues& scalars;
+    std::map<std::string, Recipe> recipes;
+    uint64_t seed = 0;
+    double spread = 1;
+
+    Tensor of(size_t index, const InputUse& use, std::optional<Tensor> given) const {
+        const BufferRef declared = declared_form(program, program.tensors[index]);
+        const Buffer& tensor = *declared;
+        const Shape shape = bound_sizes(tensor.shape, scalars);
+        check_strides(tensor, scalars);
+        if (given && given->shape != shape) {
+            refuse(Code::usage, tensor.span,
+                   say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "
+                       "of that shape, or change the sizes.",
+                       tensor.name, shape_text(given->shape), shape_text(shape)));
+        }
+        return as_stored(given ? in_dtype_of(tensor, std::move(*given))
+                         : recipes.contains(tensor.name)
+                             ? follow(recipes.at(tensor.name), tensor, shape, seed)
+                             : seeded_tensor(tensor.name, tensor.dtype, shape, use, seed, spread),
+                         tensor, scalars);
+    }
+};
+
 }  // namespace
 
 std::vector<Tensor> Problem::copy_of_written(const tile::Program& program) const {
@@ -152,35 +179,43 @@ Problem pose_problem(const Report& report, RunOptions options, double spread) {
     problem.memory = memory_of_run(program, shapes, options);
     require_room(problem.memory);
     problem.uses = find_input_uses(program, problem.bound.scalars);
-    const std::map<std::string, Recipe> recipes = read_recipes(report, problem.bound.scalars);
+    const FirstValues first{program, problem.bound.scalars, read_recipes(report, problem.bound.scalars),
+                            options.seed, spread};
     for (size_t index = 0; index < program.tensors.size(); ++index) {
         options.progress.stop_if_cancelled();
-        const BufferRef declared = declared_form(program, program.tensors[index]);
-        const Buffer& tensor = *declared;
-        const Shape shape = bound_sizes(tensor.shape, problem.bound.scalars);
-        check_strides(tensor, problem.bound.scalars);
-        const auto input = options.inputs.find(tensor.name);
-        problem.given.push_back(input != options.inputs.end() || recipes.contains(tensor.name));
+        const std::string name = declared_form(program, program.tensors[index])->name;
+        const auto input = options.inputs.extract(name);
+        problem.given.push_back(input || first.recipes.contains(name));
         // No caller passes a result, and an exported kernel clears one that it reads.
         problem.uses[index].is_read =
-            problem.uses[index].is_read && std::ranges::count(program.arguments, tensor.name) > 0;
-        if (input == options.inputs.end() && recipes.contains(tensor.name)) {
-            problem.tensors.push_back(follow(recipes.at(tensor.name), tensor, shape, options.seed));
-        } else if (input == options.inputs.end()) {
-            problem.tensors.push_back(
-                seeded_tensor(tensor.name, tensor.dtype, shape, problem.uses[index], options.seed, spread));
-        } else if (input->second.shape == shape) {
-            problem.tensors.push_back(in_dtype_of(tensor, std::move(input->second)));
-        } else {
-            refuse(Code::usage, tensor.span,
-                   say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "
-                       "of that "
-                       "shape, or change the sizes.",
-                       tensor.name, shape_text(input->second.shape), shape_text(shape)));
-        }
-        problem.tensors.back() = as_stored(std::move(problem.tensors.back()), tensor, problem.bound.scalars);
+            problem.uses[index].is_read && std::ranges::count(program.arguments, name) > 0;
+        problem.tensors.push_back(first.of(index, problem.uses[index],
+                                           input ? std::optional(std::move(input.mapped())) : std::nullopt));
     }
     return problem;
+}
+
+Steering pose_steering(const Report& report, const RunOptions& options) {
+    constexpr int64_t most_seeded_elements = 1 << 18;
+    const tile::Program& program = report.program.value();
+    check_input_names(program, options);
+    Steering found{bind_plan(report.plan.value(), bind_scalars(report, program, options))};
+    const FirstValues first{program, found.bound.scalars, read_recipes(report, found.bound.scalars),
+                            options.seed};
+    const std::vector<size_t> written = written_tensors(program);
+    std::vector<InputUse> uses;
+    for (size_t index = 0; index < program.tensors.size(); ++index) {
+        const BufferRef& tensor = program.tensors[index];
+        const auto input = options.inputs.find(tensor->name);
+        const bool is_given = input != options.inputs.end();
+        if (!is_float(tensor->dtype) && std::ranges::count(written, index) == 0 &&
+            (is_given || element_count(found.bound.tensor_shapes[index]) <= most_seeded_elements)) {
+            uses = uses.empty() ? find_input_uses(program, found.bound.scalars) : std::move(uses);
+            found.tensors[tensor] =
+                first.of(index, uses[index], is_given ? std::optional(input->second) : std::nullopt);
+        }
+    }
+    return found;
 }
 
 }  // namespace warpglass

@@ -25,6 +25,15 @@ struct Problem {
 // deviation `spread`. Throws UserError.
 Problem pose_problem(const Report& report, RunOptions options, double spread = 1);
 
+// As much of a problem as says which way the kernel goes: its sizes, and the small tensors of integers that
+// it only reads. Throws UserError.
+struct Steering {
+    BoundPlan bound;
+    std::map<BufferRef, Tensor> tensors;
+};
+
+Steering pose_steering(const Report& report, const RunOptions& options);
+
 SimulatorOptions simulator_options(const Problem& problem, const Progress& progress);
 
 }  // namespace warpglass

@@ -106,6 +106,11 @@ bool is_updated_in_place(const tile::Program& program, const BufferRef& tensor) 
            !is_scratch(program, tensor);
 }
 
+bool is_repeatable(const tile::Program& program) {
+    return std::ranges::none_of(
+        program.tensors, [&](const BufferRef& tensor) { return is_updated_in_place(program, tensor); });
+}
+
 std::vector<size_t> written_tensors(const tile::Program& program) {
     std::vector<size_t> written;
     for (size_t index = 0; index < program.tensors.size(); ++index) {

@@ -13,6 +13,9 @@ bool is_scratch(const tile::Program& program, const BufferRef& tensor);
 // It is read no later than by the kernel that first writes it.
 bool is_updated_in_place(const tile::Program& program, const BufferRef& tensor);
 
+// Whether a second run on the first one's tensors does the same work.
+bool is_repeatable(const tile::Program& program);
+
 // Indices into the program's tensors, scratch included.
 std::vector<size_t> written_tensors(const tile::Program& program);
 

@@ -12,16 +12,14 @@ std::string_view name_of(Severity severity) {
 }
 
 std::string_view name_of(Code code) {
-    constexpr std::array names{"syntax",        "unsupported",   "missing-parameter",
-                               "evaluation",    "limit",         "shape",
-                               "dtype",         "resources",     "gemm-k",
-                               "sub-atom",      "slow-path",     "suspicious",
-                               "portability",   "race",          "deadlock",
-                               "out-of-bounds", "uninitialized", "assertion",
-                               "unwritten",     "not-a-number",  "overflow",
-                               "partial",       "assumed",       "bottleneck",
-                               "mismatch",      "timeout",       "device-fault",
-                               "usage",         "missing-tool",  "internal"};
+    constexpr std::array names{
+        "syntax",        "unsupported",   "missing-parameter", "evaluation", "limit",
+        "shape",         "dtype",         "resources",         "gemm-k",     "sub-atom",
+        "slow-path",     "suspicious",    "portability",       "race",       "deadlock",
+        "out-of-bounds", "uninitialized", "assertion",         "unwritten",  "not-a-number",
+        "overflow",      "partial",       "assumed",           "bottleneck", "mismatch",
+        "unexpected",    "timeout",       "device-fault",      "usage",      "missing-tool",
+        "internal"};
     static_assert(names.size() == static_cast<size_t>(Code::internal) + 1);
     return names.at(static_cast<size_t>(code));
 }

@@ -42,6 +42,7 @@ enum class Code : uint8_t {
     assumed,       // parameters were given values by us
     bottleneck,    // the estimate is far above the floor
     mismatch,
+    unexpected,  // a tensor differs from what the user expects
     timeout,
     device_fault,  // the GPU stopped the kernel
     usage,         // wrong options or an unreadable file
@@ -66,12 +67,19 @@ struct Fix {
     std::vector<TextEdit> edits;  // against the compiled text; they do not overlap
 };
 
+// Another place that has a part in it, such as a race's other access.
+struct Related {
+    Span span;
+    Message message;
+};
+
 struct Diagnostic {
     Severity severity = Severity::error;
     Code code = Code::internal;
     Span span;
     Message message;
     std::vector<Fix> fixes;
+    std::vector<Related> related;
 };
 
 // What is said at the call that leads to a diagnostic in an imported file.

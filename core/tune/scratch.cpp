@@ -6,11 +6,6 @@
 
 namespace warpglass::tune {
 
-bool is_repeatable(const tile::Program& program) {
-    return std::ranges::none_of(
-        program.tensors, [&](const BufferRef& tensor) { return is_updated_in_place(program, tensor); });
-}
-
 std::vector<std::string> signature_of(const tile::Program& program, bool with_scratch) {
     std::vector<std::string> signature;
     for (const BufferRef& tensor : program.tensors) {

@@ -8,9 +8,6 @@
 
 namespace warpglass::tune {
 
-// Whether a second run on the first one's tensors does the same work.
-bool is_repeatable(const tile::Program& program);
-
 // "A: float16[64, 128]" for each tensor. Two programs with the same list, scratch aside, pose one problem.
 std::vector<std::string> signature_of(const tile::Program& program, bool with_scratch);
 

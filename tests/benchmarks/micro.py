@@ -5,6 +5,7 @@ A figure is the difference between a long and a short run of one kernel, so that
 """
 
 import argparse
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,12 @@ from cases import HERE, Case, Cli
 from timing import time_in_turns
 
 SUM_CYCLES = 4  # from one float32 addition to the next that needs it
-BLOCKS = 1056  # of the kernel `multiply`
+SMS = 132
+FAR_BYTES = 96 << 20  # more than L2 holds
+
+
+def micro_case(kernel: str, words: str) -> Case:
+    return Case(kernel, HERE / "kernels/micro.py", (f"--kernel={kernel}", *words.split()))
 
 
 class Bench:
@@ -22,8 +28,7 @@ class Bench:
         self.cli = cli
 
     def seconds(self, kernel: str, words: str, *tensors: Any) -> float:
-        case = Case(kernel, HERE / "kernels/micro.py", (f"--kernel={kernel}", *words.split()))
-        function = self.cli.export(case)
+        function = self.cli.export(micro_case(kernel, words))
         return time_in_turns([lambda _: function(*tensors)])[0]
 
     def step(self, kernel: str, words: str, steps: int, *tensors: Any) -> float:
@@ -43,26 +48,81 @@ def random_cycle(length: int) -> Any:
     return links
 
 
-def figures(bench: Bench) -> Iterator[tuple[str, float]]:
-    launch = bench.seconds("nothing", "", zeros(32))
-    yield "launch, µs", launch * 1e6
-    cycle = bench.step("chain", "work=sum", 512, zeros(128)) / 64 / SUM_CYCLES
-    yield "clock, GHz", 1e-9 / cycle
-    for work in ("shared", "barrier"):
-        yield f"{work} latency, cycles", bench.step("chain", f"work={work}", 4096, zeros(128)) / cycle
+def normal(*shape: int) -> Any:
+    return torch.randn(shape, dtype=torch.float16, device="cuda")
+
+
+def multiply(bench: Bench, rows: int, columns: int, depth: int, blocks: int, waits: bool = False) -> float:
+    words = f"rows={rows} columns={columns} depth={depth} blocks={blocks} waits={waits}"
+    results = zeros(blocks, rows, columns, dtype=torch.float16)
+    return bench.step("multiply", words, 128, normal(rows, depth), normal(columns, depth), results)
+
+
+def box(bench: Bench, blocks: int, rows: int, stages: int, far: bool, inside: int = 0, sharers: int = 1) -> float:
+    """The seconds for each box of 128-byte rows, from memory if `far`, else from L2."""
+    inside = inside or rows
+    steps = max(FAR_BYTES // (blocks * inside * 128), 192) // 48 * 48 if far else 480
+    period = 2 * steps if far else 8
+    words = f"blocks={blocks} rows={rows} stages={stages} period={period} inside={inside} sharers={sharers}"
+    return bench.step("boxes", words, steps, normal(blocks, inside, period * 64 + 512))
+
+
+def cold_start(bench: Bench, rate: float) -> float:
+    """What a short read from memory takes beyond its bytes. Each launch has its own tensor."""
+    steps, rows = 16, 128
+    case = micro_case("boxes", f"steps={steps} blocks={SMS} rows={rows} stages=8 period={steps}")
+    function, tensors = bench.cli.export(case), [normal(SMS, rows, steps * 64 + 512) for _ in range(8)]
+    return time_in_turns([lambda copy: function(tensors[copy])], len(tensors))[0] - SMS * rows * 128 * steps / rate
+
+
+def memory_figures(bench: Bench, cycle: float) -> Iterator[tuple[str, float]]:
     for level, length in (("L2", 1 << 20), ("memory", 1 << 28)):
         hop = bench.step("chase", f"N={length}", 2048, random_cycle(length), zeros(1))
         yield f"{level} latency, cycles", hop / cycle
+    port = 128 * 128 / box(bench, SMS, 128, 8, False, sharers=SMS)
+    yield "from L2 to one multiprocessor, bytes a cycle", port * cycle
+    latency = box(bench, 1, 64, 1, True) - 64 * 128 / port
+    yield "memory latency of 64 lines, cycles", latency / cycle
+    read = SMS * 128 * 128 / box(bench, SMS, 128, 8, True)
+    yield "memory read, TB/s", read / 1e12
     values = torch.randn(1 << 27, device="cuda")
     copy = bench.seconds("stream", f"N={len(values)}", values, torch.empty_like(values))
-    yield "memory, TB/s", 2 * values.nbytes / (copy - launch) / 1e12
-    step = bench.step("reread", "", 128, values[: 1 << 22], zeros(528, 4096, dtype=torch.float32))
-    yield "L2, TB/s", 528 * 4096 * 4 / step / 1e12
+    yield "memory copied, TB/s", 2 * values.nbytes / copy / 1e12
+    yield "a short read's start and end, µs", cold_start(bench, read) * 1e6
+    for stages in (2, 4):
+        expected = math.hypot(latency, stages * SMS * 64 * 128 / read)
+        yield f"latency of {stages} boxes over the hypotenuse", stages * box(bench, SMS, 64, stages, True) / expected
+    cache = SMS * 128 * 128 / box(bench, SMS, 128, 8, False)
+    yield "L2, TB/s", cache / 1e12
+    yield "L2 where pairs share, TB/s", SMS * 128 * 128 / box(bench, SMS, 128, 8, False, sharers=2) / 1e12
+    yield "a byte past the tensor, in bytes of L2", (box(bench, SMS, 64, 8, False, 16) * cache / SMS / 128 - 16) / 48
+    yield "a TMA box with its mbarrier wait, cycles", box(bench, 1, 8, 6, False) / cycle
+
+
+def tensor_figures(bench: Bench) -> Iterator[tuple[str, float]]:
+    cycle = multiply(bench, 64, 256, 64, 1) / 512
+    yield "clock with tensor cores, GHz", 1e-9 / cycle
+    yield "wgmma latency, cycles", multiply(bench, 64, 8, 16, 1, True) / cycle
+    yield "mma.sync latency, cycles", multiply(bench, 16, 32, 128, 1) / 8 / cycle
     for name, rows, columns in (("wgmma", 128, 256), ("mma.sync", 96, 128)):
-        a, b = (torch.randn(extent, 64, dtype=torch.float16, device="cuda") for extent in (rows, columns))
-        results = zeros(BLOCKS, rows, columns, dtype=torch.float16)
-        step = bench.step("multiply", f"rows={rows} columns={columns}", 64, a, b, results)
-        yield f"{name} on random float16, TFLOP/s", 2 * BLOCKS * rows * columns * 64 / step / 1e12
+        step = multiply(bench, rows, columns, 64, 8 * SMS)
+        yield f"{name} on random float16, TFLOP/s", 2 * 8 * SMS * rows * columns * 64 / step / 1e12
+    for depth, sums in ((16, 1024), (64, 0), (64, 128), (64, 256), (64, 1024), (256, 0), (256, 1024)):
+        tensors = (normal(64, depth), normal(128, depth), *(zeros(*shape, dtype=torch.float32) for shape in ((64, 128), (128, 32))))
+        step = bench.step("beside", f"depth={depth} sums={sums}", 128, *tensors)
+        yield f"{sums} multiply-adds beside {depth // 16 if depth > 16 else 0} wgmmas, cycles", step / cycle
+
+
+def figures(bench: Bench) -> Iterator[tuple[str, float]]:
+    yield "launch, µs", bench.seconds("nothing", "", zeros(32)) * 1e6
+    cycle = bench.step("chain", "work=sum", 512, zeros(128)) / 64 / SUM_CYCLES
+    yield "clock, GHz", 1e-9 / cycle
+    for work in ("shared", "shuffle", "barrier", "mbarrier", "fence"):
+        yield f"{work} latency, cycles", bench.step("chain", f"work={work}", 4096, zeros(128)) / cycle
+    for name, words, each in (("block", "threads=128", 1), ("warp", "threads=1024", 32), ("lone block", "threads=128 shared=32768", 1)):
+        yield f"start of a {name}, cycles", bench.seconds("nothing", f"blocks={SMS * 500} {words}", zeros(32)) / 500 / each / cycle
+    yield from memory_figures(bench, cycle)
+    yield from tensor_figures(bench)
 
 
 def main() -> None:

@@ -95,21 +95,27 @@ TrialResult run_trial(const Trial& trial, const std::vector<Tensor>& tensors) {
     TrialResult result;
     std::list<LoadedJob> loaded;
     std::vector<uint64_t> known = trial.known_digests;
-    for (const Job& job : trial.jobs) {
+    const auto run_once = [&](LoadedJob& job, TrialRun& run) {
         enqueue_copy(held->sampler.copy_for(0), held->sampler.initial());
-        loaded.emplace_back(job).run(held->sampler.copy_for(0));
-        TrialRun& run = result.runs.emplace_back();
+        job.run(held->sampler.copy_for(0));
         run.digest = download_results(*held, trial.written);
         if (std::ranges::find(known, run.digest) == known.end()) {
             known.push_back(run.digest);
+            run.written.clear();
             for (const size_t index : trial.written) {
                 run.written.push_back(held->results[index]);
             }
         }
+    };
+    for (const Job& job : trial.jobs) {
+        run_once(loaded.emplace_back(job), result.runs.emplace_back());
     }
     if (trial.timing_seconds > 0) {
         held->sampler.set_repeatable(trial.repeatable);
         time_in_turn(held->sampler, loaded, trial.timing_seconds, result.runs);
+    }
+    if (trial.reruns_the_last && !loaded.empty()) {
+        run_once(loaded.back(), result.runs.back());
     }
     return result;
 }

@@ -1,4 +1,5 @@
 #include "core/ir/index.h"
+#include "core/ir/thread_walk.h"
 #include "core/lower/codegen/path_record.h"
 #include "core/lower/codegen/scalar_code.h"
 #include "core/lower/codegen/statement_code.h"
@@ -39,6 +40,13 @@ thread::Block lower_operation(Site site, const tile::Statement& statement) {
                       [&](const auto&) { return site.as_step(ScalarCode(site).statement(statement)); },
                   },
                   statement.node);
+    if (is_one_of<tile::ConvertLayout>(statement)) {
+        thread::change_each_statement(code, [](thread::Statement& inner) {
+            if (auto* step = std::get_if<thread::Step>(&inner.node)) {
+                step->converts_layout = true;
+            }
+        });
+    }
     record_code(site, code);
     return code;
 }

@@ -2,38 +2,47 @@
 import tilelang.language as T
 
 
-def nothing():
+def nothing(blocks=1, threads=32, shared=32):
+    """With much shared memory, one block is resident at a time."""
+
     @T.prim_func
     def main(Y: T.Tensor((32,), "int32")):
-        with T.Kernel(1, threads=32):
-            Y[T.get_thread_binding()] = 0
+        with T.Kernel(blocks, threads=threads) as block:
+            table = T.alloc_shared((shared,), "int32")
+            if block == 0 and T.get_thread_binding() == 0:
+                table[0] = 0
+                Y[0] = table[0]
 
     return main
 
 
-def stream(N):
+def stream(N, width=2048, threads=256):
     @T.prim_func
     def main(X: T.Tensor((N,), "float32"), Y: T.Tensor((N,), "float32")):
-        with T.Kernel(N // 2048, threads=256) as block:
-            T.copy(X[block * 2048:(block + 1) * 2048], Y[block * 2048:(block + 1) * 2048])
+        with T.Kernel(N // width, threads=threads) as block:
+            T.copy(X[block * width:(block + 1) * width], Y[block * width:(block + 1) * width])
 
     return main
 
 
-def reread(steps, N=1 << 22):
-    """From a tensor that fits L2, with no line read twice by one multiprocessor for a long time."""
+def boxes(steps, blocks, rows, stages, period, inside=None, columns=64, sharers=1):
+    """One thread keeps so many TMA loads in flight. After `period` boxes it reads the same ones again."""
+    inside = inside or rows
 
     @T.prim_func
-    def main(X: T.Tensor((N,), "float32"), Y: T.Tensor((528, 4096), "float32")):
-        with T.Kernel(528, threads=256) as block:
-            tile = T.alloc_shared((4096,), "float32")
-            total = T.alloc_fragment((256,), "float32")
-            T.clear(total)
-            for step in T.Pipelined(steps, num_stages=3):
-                T.copy(X[(block * 37 + step) % (N // 4096) * 4096], tile)
-                for i in T.Parallel(256):
-                    total[i] += tile[i]
-            T.copy(total, Y[block, 0:256])
+    def main(X: T.Tensor((blocks, inside, period * columns + 512), "float16")):
+        with T.Kernel(blocks, threads=32) as block:
+            ring = T.alloc_shared((stages, rows, columns), "float16")
+            full = T.alloc_barrier([1] * stages)
+            if T.get_thread_binding() == 0:
+                for turn in T.serial(steps // stages + 1):
+                    for stage in T.unroll(stages):
+                        at = (turn * stages + stage) % period * columns
+                        if turn > 0:
+                            T.barrier_wait(full[stage], (turn - 1) % 2)
+                        if turn < steps // stages:
+                            T.tma_copy(X[block - block % sharers, 0:rows, at:at + columns], ring[stage, :, :], barrier=full[stage])
+                            T.barrier_arrive(full[stage])
 
     return main
 
@@ -57,6 +66,7 @@ def chain(steps, work):
     def main(Y: T.Tensor((128,), "int32")):
         with T.Kernel(1, threads=128):
             table = T.alloc_shared((128,), "int32")
+            ready = T.alloc_barrier(128)
             thread = T.get_thread_binding()
             value = T.alloc_var("int32", Y[thread])
             real = T.alloc_var("float32", Y[thread])
@@ -67,6 +77,13 @@ def chain(steps, work):
                         real = real + 1.5
                 elif work == "shared":
                     value = table[value & 127]
+                elif work == "shuffle":
+                    value = T.shfl_xor(value, 1)
+                elif work == "fence":
+                    table[thread] = value
+                    T.fence_proxy_async()
+                elif work == "mbarrier":
+                    T.barrier_wait(ready, 1)
                 elif work == "barrier":
                     T.sync_threads()
             Y[thread] = value + T.cast(real, "int32")
@@ -74,21 +91,54 @@ def chain(steps, work):
     return main
 
 
-def multiply(steps, rows=128, columns=256):
-    """On operands that stay in shared memory. With 96 rows, it takes mma.sync."""
+def beside(steps, depth, sums):
+    """One warpgroup does so many independent multiply-adds while its wgmmas of 64 cycles each are in flight."""
 
     @T.prim_func
-    def main(A: T.Tensor((rows, 64), "float16"), B: T.Tensor((columns, 64), "float16"),
-             C: T.Tensor((1056, rows, columns), "float16")):
-        with T.Kernel(1056, threads=256 if rows == 128 else 128) as block:
-            a = T.alloc_shared((rows, 64), "float16")
-            b = T.alloc_shared((columns, 64), "float16")
+    def main(A: T.Tensor((64, depth), "float16"), B: T.Tensor((128, depth), "float16"),
+             C: T.Tensor((64, 128), "float32"), Y: T.Tensor((128, 32), "float32")):
+        with T.Kernel(1, threads=128):
+            a = T.alloc_shared((64, depth), "float16")
+            b = T.alloc_shared((128, depth), "float16")
+            acc = T.alloc_fragment((64, 128), "float32")
+            held = T.alloc_local((32,), "float32")
+            T.copy(A, a)
+            T.copy(B, b)
+            T.clear(acc)
+            for i in T.unroll(32):
+                held[i] = Y[T.get_thread_binding(), i]
+            for _ in T.serial(steps):
+                if depth > 16:
+                    T.wgmma_gemm(a, b, acc, transpose_B=True)
+                for i in T.unroll(sums):
+                    held[i % 32] += held[(i + 11) % 32] * held[(i + 18) % 32]
+                if depth > 16:
+                    T.wait_wgmma(0)
+            T.copy(acc, C)
+            for i in T.unroll(32):
+                Y[T.get_thread_binding(), i] = held[i]
+
+    return main
+
+
+def multiply(steps, rows=128, columns=256, blocks=1056, depth=64, waits=False):
+    """On operands that stay in shared memory. With 96 rows or 16, it takes mma.sync."""
+
+    @T.prim_func
+    def main(A: T.Tensor((rows, depth), "float16"), B: T.Tensor((columns, depth), "float16"),
+             C: T.Tensor((blocks, rows, columns), "float16")):
+        with T.Kernel(blocks, threads=256 if rows == 128 else 128) as block:
+            a = T.alloc_shared((rows, depth), "float16")
+            b = T.alloc_shared((columns, depth), "float16")
             acc = T.alloc_fragment((rows, columns), "float32")
             T.copy(A, a)
             T.copy(B, b)
             T.clear(acc)
             for _ in T.serial(steps):
                 T.gemm(a, b, acc, transpose_B=True)
+                if waits:
+                    for i, j in T.Parallel(rows, columns):
+                        acc[i, j] *= 0.5
             T.copy(acc, C[block, :, :])
 
     return main
