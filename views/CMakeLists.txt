@@ -15,7 +15,7 @@ warpglass_view(path views_panel)
 warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
 warpglass_view(run views_panel)
-warpglass_view(speed views_panel)
+warpglass_view(speed views_run)
 warpglass_view(problems views_panel)
 warpglass_view(parameters views_panel)
 

@@ -208,9 +208,11 @@ Specs tuning() {
                         [](Options& all, Word word) { assign("--try", word, all.tried_values); }}),
             flag("--no-configs", "Search tile sizes, threads and stages, not the file's autotune list",
                  [](Options& all) { all.ignore_configurations = true; }),
-            count("--budget", "The most candidates to time. Default: " + std::to_string(tune::default_budget),
+            count("--budget",
+                  "The most candidates to time. Default: a quarter of them, up to " +
+                      std::to_string(tune::default_budget),
                   1, INT_MAX, [](Options& all, uint64_t most) { all.budget = most; }),
-            flag("--dry-run", "Show what would be searched, and stop. Needs no GPU",
+            flag("--dry-run", "Rank the candidates by their estimates, and stop. Needs no GPU",
                  [](Options& all) { all.dry_run = true; })};
 }
 
@@ -280,7 +282,12 @@ const std::vector<CommandSpec>& command_table() {
         command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
                 {emitting(), compiling()}),
         command(Command::estimate, "estimate", "Say how long the kernel takes and why, with no GPU",
-                {estimating(), {trace()}, inputs(), compiling()}),
+                {estimating(),
+                 {flag("--fixes", "Try changes for each finding, and say what they gain",
+                       [](Options& all) { all.tries_fixes = true; }),
+                  trace()},
+                 inputs(),
+                 compiling()}),
         command(Command::profile, "profile", "Measure on the GPU where the time goes",
                 {{file(), trace(), via()}, inputs(), compiling()}),
         command(Command::run, "run", "Run, and check that the result matches the source",

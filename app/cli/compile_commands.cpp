@@ -8,8 +8,8 @@
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
-#include "core/estimate/estimate.h"
 #include "core/inspect/buffer_export.h"
+#include "core/tune/cures.h"
 
 namespace warpglass::cli {
 namespace {
@@ -30,10 +30,7 @@ Status finish(const Report& report, const Options& options) {
 
 Report checked_file(const std::string& file, const CompileOptions& options) {
     Report report = compile_file(file, options);
-    const std::optional<estimate::Estimate> found = try_estimate(report, estimate::usual_gpu(report.arch));
-    if (const std::optional<Diagnostic> note = found ? bottleneck_of(*found) : std::nullopt) {
-        report.diagnostics.push_back(*note);
-    }
+    tune::add_advice(report, in_folder_of(file, options));
     return report;
 }
 

@@ -157,10 +157,17 @@ Status estimate_command(const Options& options) {
     Estimate found = estimate::estimate(
         report, asked != nullptr ? *asked : estimate::usual_gpu(report.arch),
         options.trace_file.empty() ? estimate::Detail::findings : estimate::Detail::timeline, run);
-    tune::add_cures(found, report, in_folder_of(options.files[0], compiling), run);
+    if (options.tries_fixes) {
+        tune::add_cures(found, report, in_folder_of(options.files[0], compiling), run);
+    }
     save_trace(options, report, {{say("predicted"), &found.timeline}});
-    return answer(report, options, "estimate", estimate_to_json(found),
-                  estimate_text(found, output_painter()));
+    return answer(
+        report, options, "estimate", estimate_to_json(found),
+        estimate_text(found, output_painter()) +
+            (found.findings.empty() || options.tries_fixes
+                 ? ""
+                 : '\n' + output_painter()("`--fixes` tries changes for these findings.", Ink::faint) +
+                       '\n'));
 }
 
 Status profile_command(const Options& options) {

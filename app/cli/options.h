@@ -57,6 +57,7 @@ struct Options {
 
     std::optional<size_t> gpu;  // in the table of those with an estimate
     std::string trace_file;
+    bool tries_fixes = false;
 
     RunOptions run;  // without its inputs
     std::map<std::string, std::string> input_files;

@@ -39,6 +39,9 @@ std::vector<std::string> step_lines(const PathStep& step, const Painter& paint) 
         lines.push_back(paint("not " + passed.instruction + ": ", Ink::yellow) +
                         paint(render(passed.reason)));
     }
+    for (const Message& shortfall : step.shortfalls) {
+        lines.push_back(paint(render(shortfall), Ink::yellow));
+    }
     if (lines.empty()) {
         lines.push_back(paint("in registers", Ink::faint));
     }

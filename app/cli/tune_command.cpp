@@ -19,7 +19,8 @@ tune::TuneOptions tune_options_from(const Options& options) {
         .compile = in_folder_of(options.files[0], options.compile),
         .arch_from_gpu = !options.arch,
         .space = {.settings_are_fixed = true, .use_configurations = !options.ignore_configurations},
-        .budget = options.budget.value_or(tune::default_budget),
+        .budget = options.budget,
+        .only_ranks = options.dry_run,
         .launchers = options.launchers,
         .inputs = read_inputs(options),
         .seed = options.run.seed,
@@ -34,34 +35,21 @@ tune::TuneOptions tune_options_from(const Options& options) {
     return wanted;
 }
 
-std::string plan_text(const Tuning& tuning, size_t budget, const Painter& paint) {
+std::string plan_text(const Tuning& tuning, const Painter& paint) {
     return paint(tuning.space.kernel, Ink::bold) + " for " + paint(name_of(tuning.arch), Ink::bold) + '\n' +
-           space_text(tuning.space, budget, paint);
+           space_text(tuning.space, tuning.budget, paint);
 }
 
 // The plan, and then each new best, on standard error.
-std::function<void(const Tuning&)> commentary(size_t budget) {
-    return [budget, planned = false, best = std::optional<size_t>()](const Tuning& tuning) mutable {
-        if (!tuning.space.rows.empty() && !std::exchange(planned, true)) {
-            print_error(plan_text(tuning, budget, error_painter()) + '\n');
+std::function<void(const Tuning&)> commentary() {
+    return [planned = false, best = std::optional<size_t>()](const Tuning& tuning) mutable {
+        if (tuning.budget > 0 && !std::exchange(planned, true)) {
+            print_error(plan_text(tuning, error_painter()) + '\n');
         }
         if (std::exchange(best, tuning.winner) != tuning.winner && tuning.winner) {
             print_error(advance_text(tuning, error_painter()));
         }
     };
-}
-
-Tuning only_plan(const std::string& source, const tune::TuneOptions& wanted) {
-    Tuning tuning{.arch = wanted.compile.arch};
-    try {
-        tuning.space = plan_space(source, wanted.compile, wanted.space);
-        if (tuning.space.size() < 2) {
-            refuse(Code::usage, {}, why_nothing_to_tune(tuning.space));
-        }
-    } catch (const UserError& error) {
-        tuning.diagnostics.push_back(error.diagnostic());
-    }
-    return tuning;
 }
 
 // The file is read again: it may have been edited during the search.
@@ -115,7 +103,7 @@ void print_as_text(const Options& options, const std::string& source, const Tuni
     print_diagnostics(options.files[0], {.text = text_or_nothing(source), .diagnostics = tuning.diagnostics},
                       options);
     if (options.dry_run && !tuning.space.rows.empty()) {
-        print_output(plan_text(tuning, options.budget.value_or(tune::default_budget), paint));
+        print_output(plan_text(tuning, paint) + (tuning.diagnostics.empty() ? "\n" : ""));
     }
     if (!tuning.candidates.empty()) {
         print_output((tuning.diagnostics.empty() ? "" : "\n") + tuning_text(tuning, paint));
@@ -139,13 +127,13 @@ Status tune_command(const Options& options) {
         check_rewritable(file);
     }
     tune::TuneOptions wanted = tune_options_from(options);
-    if (!options.json) {
-        wanted.changed = commentary(wanted.budget);
+    if (!options.json && !options.dry_run) {
+        wanted.changed = commentary();
     }
     if (!options.dry_run) {
         wanted.progress.cancelled = defer_interrupt();
     }
-    Tuning tuning = options.dry_run ? only_plan(source, wanted) : tune_kernel(source, wanted);
+    Tuning tuning = tune_kernel(source, wanted);
     if (tuning.stopped && !tuning.winner) {
         tuning.diagnostics.push_back({.code = Code::usage, .message = say("Interrupted.")});
     }

@@ -84,6 +84,22 @@ std::string ranking_text(const Tuning& tuning, const Painter& paint) {
     return table(rows, (uint32_t{1} << std::min<size_t>(titles.size(), 31)) - 1);
 }
 
+std::string estimates_text(const Tuning& tuning, const Painter& paint) {
+    std::vector<Row> rows;
+    for (const size_t index : tuning.ranking()) {
+        const Candidate& candidate = tuning.candidates[index];
+        if (const bool is_start = candidate.point == tuning.space.start();
+            is_start || rows.size() < rows_shown) {
+            rows.push_back(
+                {duration_text(candidate.estimated_seconds),
+                 paint(settings_text(tuning.space, searched_values(tuning.space, candidate.values))),
+                 paint(is_start ? "start" : "", Ink::faint)});
+        }
+    }
+    return paint(fmt::format("Estimated for the {}, and not timed:", tuning.estimated_gpu), Ink::faint) +
+           '\n' + table(rows, 0b1) + '\n';
+}
+
 // "12 pruned (10 resources, 2 gemm-k)"
 std::string count_text(const Tuning& tuning, Standing standing) {
     std::map<Code, int> reasons;
@@ -119,13 +135,16 @@ Json candidate_to_json(const Candidate& candidate) {
     if (candidate.reason) {
         object["code"] = name_of(candidate.reason->code);
         object["reason"] = render(candidate.reason->message);
-    } else {
+    } else if (candidate.standing == Standing::timed) {
         object["seconds"] = candidate.seconds();
         object["quick_seconds"] = candidate.quick_seconds;
         object["finalist"] = candidate.final_seconds > 0;
         object["verdict"] = name_of(candidate.verdict);
     }
-    if (candidate.standing != Standing::pruned) {
+    if (candidate.estimated_seconds > 0) {
+        object["estimated_seconds"] = candidate.estimated_seconds;
+    }
+    if (candidate.standing != Standing::pruned && candidate.standing != Standing::estimated) {
         object["worker"] = candidate.worker;
         object["registers"] = candidate.registers;
         object["spill_bytes"] = candidate.spill_bytes;
@@ -185,7 +204,8 @@ std::string advance_text(const Tuning& tuning, const Painter& paint) {
 
 std::string tuning_text(const Tuning& tuning, const Painter& paint) {
     std::vector<std::string> counts;
-    for (const Standing standing : {Standing::timed, Standing::wrong, Standing::failed, Standing::pruned}) {
+    for (const Standing standing :
+         {Standing::timed, Standing::estimated, Standing::wrong, Standing::failed, Standing::pruned}) {
         if (tuning.count(standing) > 0) {
             counts.push_back(count_text(tuning, standing));
         }
@@ -211,7 +231,7 @@ std::string tuning_text(const Tuning& tuning, const Painter& paint) {
             {label(index == 0 ? "on" : ""), paint(text) + (worker.lost ? paint(", lost", Ink::yellow) : "")});
     }
     if (!tuning.winner) {
-        return table(rows);
+        return (tuning.count(Standing::estimated) > 0 ? estimates_text(tuning, paint) : "") + table(rows);
     }
     rows.push_back(
         {label("winner"), paint(verdict_text(tuning, tuning.candidates[*tuning.winner]), Ink::green)});
@@ -266,6 +286,10 @@ Json tuning_to_json(const Tuning& tuning) {
     }
     for (const Candidate& candidate : tuning.candidates) {
         object["candidates"].push_back(candidate_to_json(candidate));
+    }
+    if (tuning.count(Standing::estimated) > 0) {
+        object["estimated_gpu"] = tuning.estimated_gpu;
+        object["ranking"] = tuning.ranking();
     }
     return object;
 }

@@ -72,6 +72,9 @@ Json step_to_json(const PathStep& step) {
         object["variant"] = step.variant;
         object["guard"] = step.guard;
     }
+    if (!step.shortfalls.empty()) {
+        object["shortfalls"] = list_of(step.shortfalls, [](const Message& each) { return render(each); });
+    }
     if (step.tiling) {
         object["tiling"] = tiling_to_json(*step.tiling);
     }

@@ -59,11 +59,14 @@ double share_of_l2(const Place& place, const std::vector<Expr>& position) {
                : static_cast<double>(found.size()) / static_cast<double>(place.tiles.neighbours.size());
 }
 
-// An access is narrow where a thread makes several of under a word, which one could do.
+// An access is narrow where a thread makes several that one could do, and no two lanes share.
 void note_width(const Place& place, const thread::Address& address, const Request& request, double times,
                 double port_cycles, Work& work) {
-    const double together = std::min<double>(widest_bits / request.bits, times);
-    if (request.bits >= 32 || together < 2 || request.atomic || std::ssize(request.lanes) < warp_size) {
+    const Loop* loop = place.loops.rolled();
+    const double together = std::min(widest_bits / static_cast<double>(request.bits),
+                                     std::max(times, loop != nullptr ? static_cast<double>(loop->trips) : 1));
+    if (request.bits > (address.buffer->scope == Scope::global ? 32 : 16) || together < 2 || request.atomic ||
+        sector_use(request).used_bytes * 8 < int64_t{warp_size} * request.bits) {
         return;
     }
     const double spared = times * (1 - (1 / together));
@@ -75,6 +78,7 @@ void note_width(const Place& place, const thread::Address& address, const Reques
     waste.demand.amounts[Unit::issue] = spared * warps / schedulers;
     waste.demand.amounts[Unit::shared] = port_cycles * spared * warps;
     waste.demand.busy = spared;
+    waste.demand.waits = address.buffer->scope == Scope::global ? spared : 0;
     add_waste(work, std::move(waste));
 }
 
@@ -113,8 +117,8 @@ void meter_shared(const Place& place, const thread::Address& address, Request re
     note_width(place, address, request, times, 1, work);
 }
 
-void meter_global(const Place& place, const thread::Address& address, Request request, bool writes,
-                  double times, Work& work, Demand& demand) {
+double meter_global(const Place& place, const thread::Address& address, Request request, bool writes,
+                    double times, Work& work, Demand& demand) {
     constexpr double tolerated_waste = 1.5;
     const Expr index = add_lanes(place, address, request);
     const double all = times * static_cast<double>(place.runners.leaders.size());
@@ -145,6 +149,7 @@ void meter_global(const Place& place, const thread::Address& address, Request re
         add_waste(work, std::move(waste));
     }
     note_width(place, address, request, times, lines, work);
+    return std::min(cached / (pieces(request, sector_bytes) * sector_bytes), 1.0);
 }
 
 void meter_box(const Place& place, const thread::TensorCopy& copy, Work& work) {

@@ -24,8 +24,10 @@ struct Place {
 // The request has no lanes yet. Each warp makes it so many times. Its instruction is not counted here.
 void meter_shared(const Place& place, const thread::Address& address, Request request, double times,
                   Work& work);
-void meter_global(const Place& place, const thread::Address& address, Request request, bool writes,
-                  double times, Work& work, Demand& demand);
+
+// Returns the share of the requests that L1 cannot answer.
+double meter_global(const Place& place, const thread::Address& address, Request request, bool writes,
+                    double times, Work& work, Demand& demand);
 
 void meter_box(const Place& place, const thread::TensorCopy& copy, Work& work);
 

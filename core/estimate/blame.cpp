@@ -179,6 +179,7 @@ void relieve(Demand& demand, Demand& in_flight, const Demand& waste) {
             std::max(in_flight.amounts.of.at(unit) - waste.amounts.of.at(unit) + own, 0.0);
     }
     demand.busy = std::max(demand.busy - waste.busy, 0.0);
+    demand.waits = std::max(demand.waits - waste.waits, demand.waits / 16);
     demand.stalled = std::max(demand.stalled - waste.stalled, 0.0);
 }
 

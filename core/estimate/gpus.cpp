@@ -19,9 +19,10 @@ constexpr Gpu h200{"h200",
                    9.1e12,
                    825.2e12,
                    0.66,
-                   0.611e-6,
-                   {33, 24, 20, 55, 35, 25, 64, 50, 330, 698, 1130, 330},
-                   {90, 4, 1.33, 159, 9},
+                   0.655e-6,
+                   1.08e-6,
+                   {33, 24, 20, 41, 327, 35, 25, 64, 64, 293, 698, 1130, 330},
+                   {90, 4, 0.7, 1.56, 159, 9},
                    true};
 constexpr Gpu h100{"h100",
                    Arch::sm_90a,
@@ -33,9 +34,10 @@ constexpr Gpu h100{"h100",
                    7.7e12,
                    825.2e12,
                    0.66,
-                   0.611e-6,
-                   {33, 24, 20, 55, 35, 25, 64, 50, 330, 698, 1130, 330},
-                   {90, 4, 1.33, 159, 9},
+                   0.655e-6,
+                   1.08e-6,
+                   {33, 24, 20, 41, 327, 35, 25, 64, 64, 293, 698, 1130, 330},
+                   {90, 4, 0.7, 1.56, 159, 9},
                    true};
 
 // From the maker's data sheet, and the shares of such figures that an H100 reaches.
@@ -54,6 +56,7 @@ constexpr Gpu published(std::string_view name, Arch arch, int multiprocessors, d
             flops * h100.float16_flops / h100_flops,
             1,
             h100.launch_seconds,
+            h100.start_seconds,
             h100.latencies,
             h100.rates};
 }

@@ -13,7 +13,9 @@ struct Latencies {
     double shared = 0;
     double shuffle = 0;
     double barrier = 0;
-    double mbarrier = 0;  // of a wait that passes
+    double mbarrier = 0;         // of a wait that passes
+    double cluster_barrier = 0;  // there and back, so an arrival in another block takes half
+
     double proxy_fence = 0;
     double mma_sync = 0;    // to the next that needs its result
     double wgmma = 0;       // from its last product until its threads go on
@@ -28,6 +30,7 @@ struct Latencies {
 struct Rates {
     double port_bytes_a_cycle = 0;  // from L2. TMA also takes a cycle for each row
     double queued_multiplies = 0;   // wgmmas that a warp can issue before the first is done
+    double wgmma_hindrance = 0;     // the share of their rate that other instructions lose beside one
     double outside_byte_cost = 0;   // in bytes of L2, for the part of a box that lies past its tensor
     double cycles_a_block = 0;      // between the starts of blocks
     double cycles_a_warp = 0;       // the same, where that is more
@@ -45,6 +48,8 @@ struct Gpu {
     double float16_flops = 0;   // of dense multiplies on random values, which the power limit holds back
     double mma_sync_share = 1;  // of that rate
     double launch_seconds = 0;  // within a CUDA graph
+    double start_seconds =
+        0;  // that a short read from memory takes beyond the launch, its latency and its bytes
     Latencies latencies;
     Rates rates;
     bool is_measured = false;

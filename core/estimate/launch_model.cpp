@@ -166,7 +166,7 @@ double LaunchModel::seconds_from(const Replay& replayed, const Relief& relief) c
     for (size_t unit = 0; unit < unit_count; ++unit) {
         seconds = std::max(seconds, seconds_of(static_cast<Unit>(unit), all.of.at(unit)));
     }
-    return seconds;
+    return seconds + std::min(gpu().start_seconds, least_bytes_ / memory_bytes_a_second_);
 }
 
 double LaunchModel::seconds_with(const Relief& relief) const {

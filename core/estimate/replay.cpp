@@ -25,7 +25,8 @@ struct Action {
     Demand demand;
     Demand in_flight;
     double multiplies = 0;
-    double alone = 0;  // the cycles that it takes with no other warp there, and no wait for memory
+    double alone = 0;    // the cycles that it takes with no other warp there, and no wait for memory
+    double issuing = 0;  // of those, the ones in which it needs its registers
     int slices = 1;
 };
 
@@ -75,6 +76,7 @@ Script script_of(const Stream& stream, const Relief& relief) {
             std::max(
                 {action.demand.busy, amounts[Unit::shared],
                  spread * std::max({amounts[Unit::integer], amounts[Unit::special], amounts[Unit::tensor]})});
+        action.issuing = std::max(action.demand.busy, spread * amounts[Unit::integer]);
         action.slices = static_cast<int>(
             std::clamp(std::max(action.alone / slice_cycles, action.demand.waits), 1.0, most_slices));
     }
@@ -276,9 +278,18 @@ private:
             account(who, action.operation, Activity::memory, {start});
             draw_unit(who, memory_lane, now_, start, action.operation.line);
         }
-        double end = start + (action.alone * share);
+        // A wgmma's accumulators take a part of the register file's ports.
+        const double hindrance = machine_.gpu->rates.wgmma_hindrance;
+        const double issuing = action.issuing * share;
+        const double lost = hindrance * std::clamp(wgmmas_end_ - start, 0.0, issuing / (1 - hindrance));
+        double end = start + std::max(action.alone * share, issuing + lost);
         for (const Unit unit : own_units) {
-            const double done = amounts[unit] > 0 ? reserve(unit, now_, amounts[unit] * share) : 0;
+            const double done =
+                amounts[unit] > 0
+                    ? reserve(unit, now_,
+                              amounts[unit] * share *
+                                  (unit <= Unit::integer && lost > 0 ? 1 + (lost / issuing) : 1))
+                    : 0;
             end = amounts[unit] > brief_cycles ? std::max(end, done) : end;
         }
         draw_unit(who, amounts[Unit::tensor] > 0 ? tensor_lane : arithmetic_lane, start,
@@ -301,6 +312,7 @@ private:
         if (action.multiplies > 0) {
             const double cycles = std::max(amounts[Unit::tensor], amounts[Unit::shared]);
             const double end = reserve(Unit::tensor, now_, cycles);
+            wgmmas_end_ = target_of(machine_.gpu->arch).has_wgmma ? end : 0;
             warps.open[static_cast<size_t>(thread::Queue::wgmma)].raise(
                 {std::max(end, issued) + latencies_.wgmma, operation.line});
             draw_unit(who, tensor_lane, end - cycles, end, operation.line);
@@ -375,7 +387,8 @@ private:
             return;
         }
         const Operation& operation = actions[warps.next].operation;
-        const Moment here{now_ + (operation.is_remote ? latencies_.cache : 0), warps.last_line};
+        const double remote = latencies_.cluster_barrier / (operation.kind == Kind::meet ? 1 : 2);
+        const Moment here{now_ + (operation.is_remote ? remote : 0), warps.last_line};
         const auto queue = static_cast<size_t>(operation.queue);
         Moment until{now_};
         switch (operation.kind) {
@@ -434,6 +447,7 @@ private:
     Amounts free_;  // when each unit is
     double now_ = 0;
     double next_launch_ = 0;
+    double wgmmas_end_ = 0;
     double skipped_waves_ = 0;
     Replay result_;
 };

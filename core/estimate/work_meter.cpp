@@ -50,7 +50,7 @@ std::vector<Work> WorkMeter::measure(const thread::Statement& statement, const R
 }
 
 void WorkMeter::end_batch() {
-    has_waited_ = false;
+    waited_ = 0;
     values_.end_batch();
 }
 
@@ -105,7 +105,7 @@ double WorkMeter::add_value(const Expr& expr) {
 }
 
 // An array whose index is not a constant lives in local memory, and so does a part of those that spill.
-void WorkMeter::add_registers(const thread::Address& address, double words, bool writes) {
+void WorkMeter::add_registers(const thread::Address& address, double words, bool writes, bool moves_whole) {
     const BufferRef& array = storage_of(address.buffer);
     const bool spills = pressure_.spilled() > 0 && std::ranges::count(pressure_.arrays, array) > 0;
     const Sources sources = as_integer(address.index) ? Sources{} : values_.sources_of(address.index);
@@ -114,7 +114,7 @@ void WorkMeter::add_registers(const thread::Address& address, double words, bool
         return;
     }
     const double times =
-        words * (is_indexed ? 1 : static_cast<double>(pressure_.spilled()) / pressure_.needed);
+        words * (is_indexed || moves_whole ? 1 : static_cast<double>(pressure_.spilled()) / pressure_.needed);
     Waste waste{Cause::spills, spills ? nullptr : array,
                 spills ? say("A thread needs about {0} registers and can have {1}, so the rest spill to "
                              "local memory. Use more threads or smaller tiles.",
@@ -138,12 +138,14 @@ double WorkMeter::overlapping_iterations() const {
 }
 
 // Loads that follow one another are waited for once, unless one needs another's result.
-void WorkMeter::wait_for_load(const thread::Address& address) {
+void WorkMeter::wait_for_load(const thread::Address& address, double missing) {
     if (values_.sources_of(address.index).batch == values_.batch()) {
         end_batch();
     }
-    if (!std::exchange(has_waited_, true)) {
-        const double waits = loops_.rolled_runs() / overlapping_iterations();
+    const double share = std::min(missing * overlapping_iterations(), 1.0);
+    if (share > waited_) {
+        const double waits =
+            (share - std::exchange(waited_, share)) * loops_.rolled_runs() / overlapping_iterations();
         const bool is_near = std::ranges::count(prefetched_, address.buffer) > 0;
         work().demand.waits += is_near ? 0 : waits;
         work().demand.stalled += is_near ? waits * gpu_.latencies.cache : 0;
@@ -164,9 +166,10 @@ void WorkMeter::add_access(const thread::Address& address, Request request, bool
     }
     issue({scope == Scope::global ? 2.0 : 1.0}, times);
     if (scope == Scope::global) {
-        meter_global(place(), address, std::move(request), writes, times, work(), work().demand);
+        const double missing =
+            meter_global(place(), address, std::move(request), writes, times, work(), work().demand);
         if (!writes) {
-            wait_for_load(address);
+            wait_for_load(address, missing);
         }
     } else {
         meter_shared(place(), address, std::move(request), times, work());
@@ -269,7 +272,7 @@ void WorkMeter::add_node(const thread::Atomic& atomic) {
     add_access(atomic.target, {.bits = storage_bits(atomic.value->dtype), .atomic = true}, true,
                loops_.runs());
     if (atomic.previous && atomic.target.buffer->scope == Scope::global) {
-        wait_for_load(atomic.target);
+        wait_for_load(atomic.target, 1);
     }
 }
 
@@ -314,8 +317,9 @@ void WorkMeter::add_node(const thread::Multiply& multiply) {
     issue({1}, loops_.runs());
     if (multiply.c.buffer->scope == Scope::local) {
         const double words = loops_.runs() * row.m * row.n / row.threads;
-        add_registers(multiply.c, words, false);
-        add_registers(multiply.c, words, true);
+        // A wgmma needs all its accumulators in registers at once, so they take turns there.
+        add_registers(multiply.c, words, false, row.family == Family::wgmma);
+        add_registers(multiply.c, words, true, row.family == Family::wgmma);
     }
     if (row.family == Family::mma) {
         const double chained = loops_.runs() * loops_.rolled_runs() /

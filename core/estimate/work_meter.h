@@ -33,8 +33,8 @@ private:
     void issue(const InstructionCost& cost, double times);
     double add_value(const Expr& expr);
     void add_access(const thread::Address& address, Request request, bool writes, double times);
-    void add_registers(const thread::Address& address, double words, bool writes);
-    void wait_for_load(const thread::Address& address);
+    void add_registers(const thread::Address& address, double words, bool writes, bool moves_whole = false);
+    void wait_for_load(const thread::Address& address, double missing);
     double overlapping_iterations() const;
 
     void add(const thread::Block& block);
@@ -73,7 +73,7 @@ private:
     std::unordered_map<const Buffer*, double> stores_;     // how often the statement writes each array
     std::vector<BufferRef> prefetched_;
     std::vector<Span> guessed_loops_;
-    bool has_waited_ = false;
+    double waited_ = 0;  // the share of its runs in which this batch waits for memory
 };
 
 }  // namespace warpglass::estimate

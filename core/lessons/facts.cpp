@@ -5,6 +5,7 @@
 #include <charconv>
 #include <limits>
 
+#include <cmath>
 #include "core/ir/thread_walk.h"
 #include "core/lessons/observation.h"
 #include "core/lower/rule_names.h"
@@ -139,6 +140,22 @@ constexpr auto table = std::to_array<Fact>({
     {"runs_right_with(name, number)", runs_right_with},
     {"line(text)", line},
     {"instructions(text)", instructions},
+    {"microseconds",
+     [](Observation& seen, Arguments) -> Value { return std::llround(seen.estimate().seconds * 1e6); }},
+    {"floor_microseconds",
+     [](Observation& seen, Arguments) -> Value { return std::llround(seen.estimate().floor_seconds * 1e6); }},
+    {"limit",
+     [](Observation& seen, Arguments) -> Value { return std::string(name_of(seen.estimate().limit)); }},
+    {"causes",
+     [](Observation& seen, Arguments) -> Value {
+         std::vector<std::string> names;
+         for (const estimate::Finding& finding : seen.estimate().findings) {
+             names.emplace_back(name_of(finding.cause));
+         }
+         return join(names);
+     }},
+    {"multiprocessors",
+     [](Observation& seen, Arguments) -> Value { return seen.estimate().gpu->multiprocessors; }},
     {"threads", [](Observation& seen, Arguments) -> Value { return seen.kernel().threads; }},
     {"shared_bytes", [](Observation& seen, Arguments) -> Value { return seen.kernel().shared_bytes; }},
     {"shared_limit",

@@ -56,6 +56,14 @@ const BufferView& Observation::buffer(const std::string& name) {
     return buffers_.at(name);
 }
 
+const estimate::Estimate& Observation::estimate() {
+    if (!estimate_) {
+        kernel();  // refuses a report that has none
+        estimate_ = estimate::estimate(*report_, estimate::usual_gpu(report_->arch));
+    }
+    return *estimate_;
+}
+
 const RunReport& Observation::run() {
     if (!run_) {
         kernel();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "core/estimate/estimate.h"
 #include "core/inspect/buffer_view.h"
 #include "core/run/run.h"
 
@@ -24,6 +25,7 @@ public:
 
     const BufferView& buffer(const std::string& name);
     const RunReport& run();
+    const estimate::Estimate& estimate();  // on the target's usual GPU
 
     // The same kernel, compiled again.
     Observation with_parameter(const std::string& name, const std::string& value) const;
@@ -36,6 +38,7 @@ private:
     Translator translate_;
     std::map<std::string, BufferView> buffers_;
     std::optional<RunReport> run_;
+    std::optional<estimate::Estimate> estimate_;
 };
 
 // `a@` stands for `a@28`, the operand in registers, whatever line its gemm is on. Empty if there is no such

@@ -100,10 +100,10 @@ void set_run(const Change& change) {
 }
 
 void set_panels(const Change& change) {
-    const std::vector<std::string> names{"path",         "layout",         "layout=tile", "layout=registers",
-                                         "layout=bytes", "layout=banks",   "code",        "code=cuda",
-                                         "code=ptx",     "code=resources", "run",         "run=tensors",
-                                         "run=error",    "problems",       "parameters"};
+    const std::vector<std::string> names{
+        "path",      "layout",    "layout=tile",    "layout=registers", "layout=bytes", "layout=banks",
+        "code",      "code=cuda", "code=ptx",       "code=resources",   "run",          "run=tensors",
+        "run=error", "speed",     "speed=roofline", "problems",         "parameters"};
     change.setup.panels.clear();
     for (const std::string& word : words_of(change.field.value)) {
         if (std::count(names.begin(), names.end(), word) == 0) {

@@ -13,7 +13,7 @@ namespace {
 
 using estimate::Activity;
 
-constexpr int record_words = 1 << 19;
+constexpr int record_words = 1 << 18;
 constexpr int rate_words = 4;  // at the record's start
 
 // Less work than this, in nodes of expressions, goes to the stamp before it.
@@ -64,12 +64,12 @@ public:
         : kernel_(kernel), waits_(kernel), record_(std::move(record)) {}
 
     std::vector<Site> stamp_kernel() && {
+        const std::vector<ThreadRange> groups = estimate::warp_groups_of(kernel_);
         thread::Block body{stamp({kernel_.span})};
         append(body, stamped(std::move(kernel_.body)));
         body.push_back(stamp({}));
         body.push_back(call("warpglass_stamp_rate", {address(record_, 2)}));
 
-        const std::vector<ThreadRange> groups = estimate::warp_groups_of(kernel_);
         const int64_t words = std::ssize(groups) * std::ssize(sites_);
         Expr first_place = integer(-1);
         for (int64_t place = (record_words / words - 1) * words; const ThreadRange& group : groups) {
@@ -97,6 +97,7 @@ private:
 
     thread::Statement stamp(const Site& site) {
         sites_.push_back(site);
+        is_in_a_multiply_ = false;
         return call(fmt::format("warpglass_stamp<{}>", sites_.size() - 1),
                     {address(record_, rate_words), {load(place_, {integer(0)})}});
     }
@@ -115,7 +116,9 @@ private:
 
     void enter(thread::Statement& statement) {
         for (thread::Block* child : thread::child_blocks(statement)) {
+            is_in_a_multiply_ = is_in_a_multiply_ && is_one_of<thread::Step>(statement);
             *child = stamped(std::move(*child));
+            is_in_a_multiply_ = is_in_a_multiply_ && is_one_of<thread::Step>(statement);
             if (is_one_of<thread::For, thread::While, thread::ForEachTile>(statement)) {
                 child->insert(child->begin(),
                               call("warpglass_next_frame", {address(place_, 0), {use(frame_words_)}}));
@@ -129,7 +132,12 @@ private:
         std::optional<Weight> open;  // the stretch of work that the last stamp began
         for (thread::Statement& statement : block) {
             Weight weight{.span = kernel_.span};
-            if (waits(statement)) {
+            if (waits(statement) && is_in_a_multiply_ &&
+                waits_.activity_of(statement) == Activity::multiplies) {
+                sites_.back().activity =
+                    Activity::multiplies;  // a wgmma's issue itself waits for the earlier ones
+                open.reset();
+            } else if (waits(statement)) {
                 result.push_back(stamp({statement.span.line > 0 ? statement.span : kernel_.span,
                                         waits_.activity_of(statement)}));
                 open.reset();
@@ -147,6 +155,7 @@ private:
                 site = {open->span, Activity::work,
                         site.multiplies || thread::holds(statement, is_one_of<thread::Multiply>),
                         site.starts_tma_loads || thread::holds(statement, is_tma_load)};
+                is_in_a_multiply_ = site.multiplies;
             }
             result.push_back(std::move(statement));
         }
@@ -157,6 +166,7 @@ private:
     estimate::Waits waits_;
     BufferRef record_;
     std::vector<Site> sites_;
+    bool is_in_a_multiply_ = false;  // the last stamp is a multiply's, and surely ran
     Var frame_words_ = make_variable("frame_words", DType::int32);
     BufferRef place_ =
         std::make_shared<const Buffer>(Buffer{"stamp_place", DType::int32, Scope::local, {integer(1)}});
@@ -168,7 +178,7 @@ StampedBuild with_stamps(LaunchPlan plan, const BoundPlan& bound) {
     StampedBuild build;
     for (const BoundLaunch& launch : bound.launches) {
         const auto record = std::make_shared<const Buffer>(
-            Buffer{"stamps", DType::uint32, Scope::global, {integer(rate_words + record_words)}});
+            Buffer{"stamps", DType::uint64, Scope::global, {integer(rate_words + record_words)}});
         plan.tensors.insert(plan.tensors.end() - static_cast<ptrdiff_t>(plan.workspaces), record);
         build.sites.push_back(
             Stamper(plan.launches[launch.launch].variants[launch.variant].kernel, record).stamp_kernel());
@@ -180,21 +190,23 @@ StampedBuild with_stamps(LaunchPlan plan, const BoundPlan& bound) {
 
 // A word of 0 is a site that the frame did not come to.
 Stamps read_stamps(const std::vector<Site>& sites, const thread::Kernel& kernel, const Tensor& record) {
-    constexpr uint32_t least_nanoseconds = 5000;  // the timer ticks rarely
+    constexpr int64_t least_nanoseconds = 5000;  // the timer ticks rarely
     const auto word = [&](size_t index) {
-        return static_cast<uint32_t>(element_of(record, static_cast<int64_t>(index)));
+        return static_cast<int64_t>(element_of(record, static_cast<int64_t>(index)));
     };
     const std::vector<ThreadRange> groups = estimate::warp_groups_of(kernel);
-    const uint32_t nanoseconds = word(3) - word(1);
+    const int64_t nanoseconds = word(3) - word(1);
     Stamps found;
-    found.timeline.hertz = nanoseconds < least_nanoseconds ? 0 : 1e9 * (word(2) - word(0)) / nanoseconds;
+    found.timeline.hertz = nanoseconds < least_nanoseconds ? 0
+                                                           : 1e9 * static_cast<double>(word(2) - word(0)) /
+                                                                 static_cast<double>(nanoseconds);
     for (size_t lane = 0; lane < groups.size(); ++lane) {
         std::vector<std::pair<double, const Site*>> stamps;
         for (size_t frame = record_words / (groups.size() * sites.size()); frame-- > 0;) {
             for (size_t site = 0; site < sites.size(); ++site) {
-                if (const uint32_t clock =
+                if (const int64_t clock =
                         word(rate_words + (((frame * groups.size()) + lane) * sites.size()) + site)) {
-                    stamps.emplace_back(std::max(static_cast<int32_t>(clock - word(0)), 0), &sites[site]);
+                    stamps.emplace_back(std::max<int64_t>(clock - word(0), 0), &sites[site]);
                 }
             }
         }

@@ -6,7 +6,7 @@ __device__ __forceinline__ bool warpglass_is_stamped() {
 }
 
 __device__ __forceinline__ void warpglass_begin_stamps(int* place, int first_place) {
-    *place = warpglass_is_stamped() ? first_place : -1;
+    *place = warpglass_is_stamped()  ? first_place : -1;
 }
 
 __device__ __forceinline__ void warpglass_next_frame(int* place, int words) {
@@ -16,17 +16,17 @@ __device__ __forceinline__ void warpglass_next_frame(int* place, int words) {
 // With a branch in place of the predicate, ptxas would run the wgmmas around it one at a time. The wide clock
 // is the quicker to read.
 template <int site>
-__device__ __forceinline__ void warpglass_stamp(unsigned* record, int place) {
+__device__ __forceinline__ void warpglass_stamp(unsigned long long* record, int place) {
     asm volatile(
-        "{ .reg .pred p; .reg .b64 now; .reg .b32 low; setp.ge.s32 p, %1, 0; mov.u64 now, %%clock64; "
-        "cvt.u32.u64 low, now; @p st.global.u32 [%0 + %2], low; }"
+        "{ .reg .pred p; .reg .b64 now; setp.ge.s32 p, %1, 0;  mov.u64 now, %%clock64; "
+        "@p st.global.u64 [%0 + %2], now; }"
         :
-        : "l"(record + place), "r"(place), "n"(4 * site));
+        : "l"(record + place), "r"(place), "n"(8 * site));
 }
 
 // Cycles and nanoseconds at one moment. Two of these give the clock's rate.
-__device__ __forceinline__ void warpglass_stamp_rate(unsigned* record) {
+__device__ __forceinline__ void warpglass_stamp_rate(unsigned long long* record) {
     if (warpglass_is_stamped() && threadIdx.x == 0) {
-        asm volatile("mov.u32 %0, %%clock; mov.u32 %1, %%globaltimer_lo;" : "=r"(record[0]), "=r"(record[1]));
+        asm volatile("mov.u64 %0, %%clock64; mov.u64 %1, %%globaltimer;" : "=l"(record[0]), "=l"(record[1]));
     }
 }

@@ -6,10 +6,12 @@
 #include <filesystem>
 
 #include "core/driver/caveats.h"
+#include "core/estimate/path_marks.h"
 #include "core/lower/rule_names.h"
 #include "core/share/embedded.h"
 #include "core/share/layout_data.h"
 #include "core/share/results.h"
+#include "core/share/speed.h"
 
 namespace warpglass::share {
 namespace {
@@ -44,7 +46,12 @@ public:
           options_(options),
           words_{options.translate},
           file_name_(std::filesystem::path(options.file_name).filename().string()),
-          diagnostics_(report.diagnostics) {
+          diagnostics_(report.diagnostics),
+          path_(report.path),
+          estimate_(try_estimate(report, estimate::usual_gpu(report.arch), estimate::Detail::timeline)) {
+        if (estimate_ && !estimate_->lines.empty()) {
+            mark_path(path_, report.program.value().kernels.front().span, *estimate_);
+        }
         if (run != nullptr) {
             diagnostics_.insert(diagnostics_.end(), run->diagnostics.begin(), run->diagnostics.end());
         }
@@ -54,6 +61,8 @@ public:
     std::string text() {
         add_section("problems", say("Problems"), problems());
         add_section("path", say("Instruction path"), path());
+        add_section("speed", say("Speed"),
+                    estimate_ && !estimate_->lines.empty() ? speed_of(*estimate_, words_) : Html());
         add_section("layouts", say("Layouts"), report_.plan ? layouts() : Html());
         add_section("code", verbatim("CUDA"),
                     report_.plan ? listing("cuda", report_.cuda.text, &report_.cuda.source_lines) : Html());
@@ -174,7 +183,11 @@ private:
         }
         Html card = line_number(step.span.line) + tag("p", "mono", heading);
         for (const std::string& opcode : step.instructions) {
-            card += tag("p", "mono good", Html::text("✓ " + opcode));
+            card += estimate::is_at_its_best(step) ? tag("p", "mono good", Html::text("✓ " + opcode))
+                                                   : tag("p", "mono", Html::text("› " + opcode));
+        }
+        for (const Message& shortfall : step.shortfalls) {
+            card += tag("p", words_(shortfall));
         }
         if (const std::optional<Message> caveat = hardware_caveat(step)) {
             card += tag("p", "warning", words_(*caveat));
@@ -201,7 +214,7 @@ private:
 
     Html path() const {
         Html cards;
-        for (const PathStep& step : report_.path) {
+        for (const PathStep& step : path_) {
             cards += step_card(step);
         }
         const std::optional<Message> caveat = hardware_caveat(report_.arch);
@@ -238,6 +251,8 @@ private:
     Words words_;
     std::string file_name_;
     std::vector<Diagnostic> diagnostics_;
+    std::vector<PathStep> path_;
+    std::optional<estimate::Estimate> estimate_;
     Html links_;
     Html sections_;
 };

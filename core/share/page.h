@@ -1,4 +1,4 @@
-// A kernel as one HTML page that needs nothing else: source, path, layouts, code and results.
+// A kernel as one HTML page that needs nothing else: source, path, speed, layouts, code and results.
 #pragma once
 
 #include <string>

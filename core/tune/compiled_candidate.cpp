@@ -58,8 +58,8 @@ std::optional<Message> register_shortage(const Report& report) {
     return std::nullopt;
 }
 
-CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options,
-                                    const Space& space, const Point& point, ResultChecker& checker) {
+CompiledCandidate compile_point(const std::string& source, const CompileOptions& options, const Space& space,
+                                const Point& point) {
     CompileOptions own = options;
     own.kernel = space.kernel;
     own.keep_passes = false;
@@ -80,8 +80,15 @@ CompiledCandidate compile_candidate(const std::string& source, const CompileOpti
     } else if (const std::optional<Message> shortage = register_shortage(report);
                shortage && point != space.start()) {
         compiled.pruned = {.code = Code::resources, .message = *shortage};
-    } else {
-        compiled.posed = checker.pose(report);
+    }
+    return compiled;
+}
+
+CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options,
+                                    const Space& space, const Point& point, ResultChecker& checker) {
+    CompiledCandidate compiled = compile_point(source, options, space, point);
+    if (!compiled.pruned) {
+        compiled.posed = checker.pose(compiled.report);
         add_jobs(compiled);
     }
     return compiled;

@@ -21,8 +21,11 @@ struct CompiledCandidate {
     Job timed;
 };
 
-// The start is held to nothing but compiling: the others are compared with it. Throws UserError where the
-// inputs cannot be made.
+// The start is held to nothing but compiling: the others are compared with it.
+CompiledCandidate compile_point(const std::string& source, const CompileOptions& options, const Space& space,
+                                const Point& point);
+
+// With its jobs. Throws UserError where the inputs cannot be made.
 CompiledCandidate compile_candidate(const std::string& source, const CompileOptions& options,
                                     const Space& space, const Point& point, ResultChecker& checker);
 

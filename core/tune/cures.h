@@ -10,4 +10,9 @@ namespace warpglass::tune {
 void add_cures(estimate::Estimate& found, const Report& report, const CompileOptions& options,
                const RunOptions& run = {}, size_t findings = 3);
 
+// Estimates the report on its target's usual GPU, marks its path, and adds the `bottleneck` note with its
+// fixes.
+std::optional<estimate::Estimate> add_advice(Report& report, const CompileOptions& options,
+                                             estimate::Detail detail = estimate::Detail::findings);
+
 }  // namespace warpglass::tune

@@ -3,23 +3,15 @@
 #include <algorithm>
 
 namespace warpglass::tune {
-namespace {
 
-// Where nearly all is pruned, the search ends after this many for each candidate of its budget.
-constexpr int64_t most_pruned_per_candidate = 40;
-
-// This share of the budget is spread over the whole space, before the search closes in.
-constexpr size_t exploring_share = 3;
-
-}  // namespace
-
-Ledger::Ledger(Tuning& tuning, const TuneOptions& options)
-    : tuning_(tuning), options_(options), order_(tuning.space), budget_left_(options.budget) {}
+Ledger::Ledger(Tuning& tuning, const TuneOptions& options, std::map<Point, double> expected_seconds)
+    : tuning_(tuning),
+      options_(options),
+      order_(tuning.space, std::move(expected_seconds)),
+      budget_left_(tuning.budget) {}
 
 bool Ledger::has_work() const {
-    const int64_t most_taken =
-        saturating_multiply(static_cast<int64_t>(options_.budget), most_pruned_per_candidate);
-    return order_.left() > 0 && static_cast<int64_t>(taken_) < most_taken;
+    return order_.left() > 0;
 }
 
 size_t Ledger::open_batch(size_t wanted) {
@@ -55,10 +47,9 @@ void Ledger::end() {
 
 std::vector<Point> Ledger::take(size_t count) {
     const std::scoped_lock lock(mutex_);
-    const size_t tried = tuning_.candidates.size() - tuning_.count(Standing::pruned);
     std::vector<Point> points;
-    for (; points.size() < count && has_work(); ++taken_) {
-        points.push_back(order_.next(tried * exploring_share < options_.budget).value());
+    while (points.size() < count && has_work()) {
+        points.push_back(order_.next().value());
     }
     return points;
 }
@@ -72,21 +63,10 @@ bool Ledger::give_back(const Point& point, bool blamed) {
     return true;
 }
 
-std::optional<Settings> Ledger::duplicate_of(const CompiledCandidate& compiled) {
-    std::string program = compiled.timed.cuda;
-    for (const KernelCall& call : compiled.timed.calls) {
-        for (const int64_t number : {call.grid[0], call.grid[1], call.grid[2], call.shared_bytes}) {
-            program += " " + std::to_string(number);
-        }
-    }
-    const std::scoped_lock lock(mutex_);
-    const Point& first = programs_.emplace(std::move(program), compiled.point).first->second;
-    return first == compiled.point ? std::nullopt : std::optional(tuning_.space.settings_at(first));
-}
-
 void Ledger::record(Candidate candidate) {
     const std::scoped_lock lock(mutex_);
     candidate.values = tuning_.space.settings_at(candidate.point);
+    candidate.estimated_seconds = order_.expected_seconds(candidate.point);
     const size_t index = tuning_.candidates.size();
     if (candidate.standing == Standing::timed) {
         order_.record(candidate.point, candidate.quick_seconds);
@@ -121,7 +101,7 @@ void Ledger::announce() const {
     if (options_.progress.advanced) {
         const size_t pruned = tuning_.count(Standing::pruned);
         const size_t tried = tuning_.candidates.size() - pruned;
-        const size_t most = std::max<size_t>(1, std::min(options_.budget, tuning_.space.size() - pruned));
+        const size_t most = std::max<size_t>(1, std::min(tuning_.budget, tuning_.space.size() - pruned));
         options_.progress.advanced(say("Tried {0} of at most {1}, pruned {2}", tried, most, pruned),
                                    static_cast<double>(tried) / static_cast<double>(most));
     }

@@ -5,6 +5,7 @@
 #include <map>
 #include <mutex>
 
+#include <set>
 #include "core/tune/compiled_candidate.h"
 #include "core/tune/order.h"
 #include "core/tune/tuning.h"
@@ -14,7 +15,7 @@ namespace warpglass::tune {
 // Any thread may call it. Each point that is taken is either recorded or given back.
 class Ledger {
 public:
-    Ledger(Tuning& tuning, const TuneOptions& options);
+    Ledger(Tuning& tuning, const TuneOptions& options, std::map<Point, double> expected_seconds);
 
     // Waits until there is work for a link that would like `wanted` candidates, and sets that many aside.
     // Gives 0 once the search is over. Until one is timed, and so sets the standard, one link works alone.
@@ -26,9 +27,6 @@ public:
 
     // False if `blamed` and the point has cost a worker before: it should be recorded as failed instead.
     bool give_back(const Point& point, bool blamed);
-
-    // The values of another candidate that compiled to the same program, if there was one.
-    std::optional<Settings> duplicate_of(const CompiledCandidate& compiled);
 
     void record(Candidate candidate);
     void lose(size_t worker, const Message& why);
@@ -47,11 +45,10 @@ private:
     Order order_;
     size_t budget_left_;
     size_t open_batches_ = 0;
-    size_t taken_ = 0;
+
     bool over_ = false;
     std::optional<Candidate> standard_;
     std::set<Point> blamed_;
-    std::map<std::string, Point> programs_;
 };
 
 }  // namespace warpglass::tune

@@ -2,82 +2,61 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <random>
 
 namespace warpglass::tune {
-namespace {
 
-// Of a larger space the pool holds a sample, and the neighbours of all that is timed.
-constexpr size_t most_listed = 20'000;
-
-// A point two steps from the best is as promising as one a step from something this much slower.
-constexpr double toll_per_step = 0.05;
-
-}  // namespace
-
-Order::Order(const Space& space) : space_(space) {
-    std::mt19937_64 random(0);  // NOLINT(cert-msc32-c, cert-msc51-cpp): a search must be repeatable
-    const size_t size = space.size();
-    known_.insert(space.start());
-    for (size_t index = 0; index < std::min(size, most_listed); ++index) {
-        add(space.at(size <= most_listed ? index : random() % size));
-    }
-    for (size_t index = pool_.size(); index > 1; --index) {
-        std::swap(pool_[index - 1], pool_[random() % index]);
-    }
-    give_back(space.start());
-}
-
-void Order::add(const Point& point) {
-    if (known_.insert(point).second) {
-        give_back(point);
+Order::Order(const Space& space, std::map<Point, double> expected_seconds)
+    : space_(space), expected_(std::move(expected_seconds)) {
+    for (const auto& [point, seconds] : expected_) {
+        pool_.push_back(point);
     }
 }
 
-void Order::give_back(const Point& point) {
-    Untried untried{point, std::numeric_limits<double>::infinity()};
-    for (const auto& [timed, seconds] : timed_) {
-        untried.promise = std::min(untried.promise, promise_from(timed, seconds, point));
-    }
-    pool_.push_back(std::move(untried));
+double Order::logarithm_expected(const Point& point) const {
+    return expected_.at(point) > 0 ? std::log(expected_.at(point)) : 0;
 }
 
-double Order::promise_from(const Point& timed, double seconds, const Point& point) const {
-    size_t steps = 0;
-    for (size_t knob = 0; knob < point.size(); ++knob) {
-        const size_t apart = std::max(point[knob], timed[knob]) - std::min(point[knob], timed[knob]);
-        steps += apart > 1 && !whole_number(space_.knobs[knob].start) ? 1 : apart;
+// The model's error at a point is taken to be like that at the timed ones, and most like the nearest. Far
+// from all of them, it is given the benefit of the doubt.
+double Order::promise_of(const Point& point) const {
+    constexpr double doubt_a_step = 0.02;
+    constexpr size_t most_doubted_steps = 3;
+    double weights = 0;
+    double sum = 0;
+    size_t nearest = most_doubted_steps;
+    for (const auto& [timed, error] : errors_) {
+        size_t steps = 0;
+        for (size_t knob = 0; knob < point.size(); ++knob) {
+            const size_t apart = std::max(point[knob], timed[knob]) - std::min(point[knob], timed[knob]);
+            steps += apart > 1 && !whole_number(space_.knobs[knob].start) ? 1 : apart;
+        }
+        const double weight = 1 / std::pow(std::max(static_cast<double>(steps), 1.0), 2);
+        weights += weight;
+        sum += weight * error;
+        nearest = std::min(nearest, steps);
     }
-    return std::log(seconds) + (toll_per_step * static_cast<double>(steps));
+    return logarithm_expected(point) + (weights > 0 ? sum / weights : 0) -
+           (doubt_a_step * static_cast<double>(nearest));
 }
 
-std::optional<Point> Order::next(bool exploring) {
-    if (pool_.empty()) {
+std::optional<Point> Order::next() {
+    auto chosen = std::ranges::find(pool_, space_.start());
+    if (chosen == pool_.end()) {
+        std::vector<double> promises(pool_.size());
+        std::ranges::transform(pool_, promises.begin(),
+                               [&](const Point& point) { return promise_of(point); });
+        chosen = pool_.begin() + (std::ranges::min_element(promises) - promises.begin());
+    }
+    if (chosen == pool_.end()) {
         return std::nullopt;
     }
-    const auto chosen = exploring
-                            ? pool_.rbegin()
-                            : std::ranges::min_element(pool_.rbegin(), pool_.rend(), {}, &Untried::promise);
-    Point point = std::move(chosen->point);
-    pool_.erase(std::next(chosen).base());
+    Point point = std::move(*chosen);
+    pool_.erase(chosen);
     return point;
 }
 
 void Order::record(const Point& point, double seconds) {
-    timed_.emplace_back(point, seconds);
-    for (Untried& untried : pool_) {
-        untried.promise = std::min(untried.promise, promise_from(point, seconds, untried.point));
-    }
-    for (size_t knob = 0; knob < point.size(); ++knob) {
-        const Knob& turned = space_.knobs[knob];
-        for (size_t value = 0; turned.source != ValueSource::configurations && value < turned.values.size();
-             ++value) {
-            Point neighbour = point;
-            neighbour[knob] = value;
-            add(neighbour);
-        }
-    }
+    errors_.emplace_back(point, std::log(seconds) - logarithm_expected(point));
 }
 
 }  // namespace warpglass::tune

@@ -1,9 +1,8 @@
-// The order in which a search takes its points: the start, then a seeded spread, then the neighbours of the
-// fastest. Given the time, it comes to every point.
+// The order in which a search times its points: the start, then those that the time model expects to be
+// fastest. Each timing corrects what is expected of the points near it.
 #pragma once
 
 #include <optional>
-#include <set>
 #include <vector>
 
 #include "core/tune/space.h"
@@ -12,29 +11,25 @@ namespace warpglass::tune {
 
 class Order {
 public:
-    // The space must outlive it.
-    explicit Order(const Space& space);
+    // The space must outlive it. A time of 0 is one that the model could not give.
+    Order(const Space& space, std::map<Point, double> expected_seconds);
 
-    // Each point once. With `exploring`, one from anywhere.
-    std::optional<Point> next(bool exploring);
-    void give_back(const Point& point);
+    // Each point once.
+    std::optional<Point> next();
+    void give_back(const Point& point) { pool_.push_back(point); }
     size_t left() const { return pool_.size(); }
 
+    double expected_seconds(const Point& point) const { return expected_.at(point); }
     void record(const Point& point, double seconds);
 
 private:
-    struct Untried {
-        Point point;
-        double promise = 0;  // the least, over the timed points, of log seconds plus a toll for the distance
-    };
-
-    void add(const Point& point);
-    double promise_from(const Point& timed, double seconds, const Point& point) const;
+    double logarithm_expected(const Point& point) const;
+    double promise_of(const Point& point) const;
 
     const Space& space_;
-    std::vector<Untried> pool_;  // shuffled, and taken from the back
-    std::set<Point> known_;
-    std::vector<std::pair<Point, double>> timed_;
+    std::map<Point, double> expected_;
+    std::vector<Point> pool_;
+    std::vector<std::pair<Point, double>> errors_;  // the logarithm of the time over the expected one
 };
 
 }  // namespace warpglass::tune

@@ -11,6 +11,7 @@ namespace {
 
 constexpr double quick_timing_seconds = 0.015;
 constexpr int smallest_batch = 4;
+constexpr size_t fewest_batches = 4;  // so that the first timings can correct the order
 constexpr int most_drops_in_a_row = 3;
 
 // Each result that is being examined takes a few times its size in memory.
@@ -42,8 +43,9 @@ public:
 
     // False if it ends because its worker is lost.
     bool run() {
-        while (const size_t places =
-                   ledger_.open_batch(static_cast<size_t>(std::max(link_.cores(), smallest_batch)))) {
+        while (const size_t places = ledger_.open_batch(
+                   static_cast<size_t>(std::clamp(static_cast<int>(search_.tuning.budget / fewest_batches), 1,
+                                                  std::max(link_.cores(), smallest_batch))))) {
             decided_ = 0;
             dropped_ = false;
             run_batch(admit(places));
@@ -68,11 +70,6 @@ private:
             in_parallel(points.size(), usable_cores(),
                         [&](size_t index) { candidates[index] = search_.compile_at(points[index]); });
             for (CompiledCandidate& compiled : candidates) {
-                if (const auto original = compiled.pruned ? std::nullopt : ledger_.duplicate_of(compiled)) {
-                    compiled.pruned = {.code = Code::suspicious,
-                                       .message = say("Its code is the same as with {0}.",
-                                                      settings_text(search_.tuning.space, *original))};
-                }
                 Candidate candidate{.point = compiled.point, .reason = compiled.pruned, .worker = worker_};
                 if (compiled.pruned) {
                     ledger_.record(std::move(candidate));
@@ -215,8 +212,8 @@ CompiledCandidate Search::compile_at(const Point& point) {
     return compile_candidate(source, compile, tuning.space, point, checker);
 }
 
-void screen_candidates(Search& search) {
-    Ledger ledger(search.tuning, search.options);
+void screen_candidates(Search& search, std::map<Point, double> expected_seconds) {
+    Ledger ledger(search.tuning, search.options, std::move(expected_seconds));
     std::vector<size_t> working;
     for (size_t worker = 0; worker < search.links.size(); ++worker) {
         if (!search.tuning.workers[worker].lost) {

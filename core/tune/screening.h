@@ -22,6 +22,6 @@ struct Search {
 };
 
 // A link whose worker is lost gives its candidates back to the others. Throws Cancelled and UserError.
-void screen_candidates(Search& search);
+void screen_candidates(Search& search, std::map<Point, double> expected_seconds);
 
 }  // namespace warpglass::tune

@@ -9,12 +9,13 @@
 #include "core/device/stopwatch.h"
 #include "core/support/parallel.h"
 #include "core/tune/final_timing.h"
+#include "core/tune/prediction.h"
 
 namespace warpglass::tune {
 namespace {
 
 // In the order of Standing.
-constexpr std::array<std::string_view, 4> standing_names{"timed", "pruned", "failed", "wrong"};
+constexpr std::array<std::string_view, 5> standing_names{"timed", "pruned", "failed", "wrong", "estimated"};
 
 void announce(const Search& search, const Message& activity, double fraction) {
     const TuneOptions& options = search.options;
@@ -55,14 +56,36 @@ void connect(Search& search) {
     }
 }
 
+// Returns what is expected of those that may be timed. Where none will be, they stay among the candidates.
+std::map<Point, double> rank(Search& search) {
+    Tuning& tuning = search.tuning;
+    const auto working =
+        std::ranges::find_if(tuning.workers, [](const WorkerState& worker) { return !worker.lost; });
+    const estimate::Gpu& gpu =
+        estimate::nearest_gpu(working != tuning.workers.end() ? working->device : "", tuning.arch);
+    tuning.estimated_gpu = gpu.name;
+    tuning.candidates = predict_candidates(search.source, search.options, tuning.space, tuning.arch, gpu);
+    std::map<Point, double> expected;
+    for (const Candidate& candidate : tuning.candidates) {
+        if (!candidate.reason) {
+            expected[candidate.point] = candidate.estimated_seconds;
+        }
+    }
+    const size_t share = (expected.size() + usual_share - 1) / usual_share;
+    tuning.budget = std::min(search.options.budget.value_or(std::clamp(share, fewest_timed, default_budget)),
+                             expected.size());
+    std::erase_if(tuning.candidates,
+                  [&](const Candidate& candidate) { return has_workers(tuning) && !candidate.reason; });
+    return expected;
+}
+
 void run_search(Search& search) {
     Tuning& tuning = search.tuning;
-    announce(search, say("Looking for the GPU"), 0);
-    connect(search);
-    announce(search, say("Finding what can be tuned"), 0);
-    if (!has_workers(tuning)) {
-        return;
+    if (!search.options.only_ranks) {
+        announce(search, say("Looking for the GPU"), 0);
+        connect(search);
     }
+    announce(search, say("Finding what can be tuned"), 0);
     CompileOptions compile = search.options.compile;
     compile.arch = tuning.arch;
     compile.progress.cancelled = search.options.progress.cancelled;
@@ -70,8 +93,13 @@ void run_search(Search& search) {
     if (tuning.space.size() < 2) {
         refuse(Code::usage, {}, why_nothing_to_tune(tuning.space));
     }
+    announce(search, say("Estimating the candidates"), 0);
+    std::map<Point, double> expected = rank(search);
+    if (!has_workers(tuning)) {
+        return;
+    }
     announce(search, say("Compiling the first candidates"), 0);
-    screen_candidates(search);
+    screen_candidates(search, std::move(expected));
     if (tuning.winner) {
         announce(search, say("Final timing of the fastest candidates"), 1);
         run_final_timing(search);
@@ -85,7 +113,9 @@ void report_workers(Tuning& tuning) {
         if (!worker.lost) {
             continue;
         }
-        const bool never_worked = worker.device.empty() || tuning.candidates.empty();
+        const bool never_worked =
+            worker.device.empty() ||
+            tuning.candidates.size() == tuning.count(Standing::pruned) + tuning.count(Standing::estimated);
         tuning.diagnostics.push_back(
             {severity,
              Code::missing_tool,
@@ -142,7 +172,8 @@ size_t Tuning::count(Standing standing) const {
 std::vector<size_t> Tuning::ranking() const {
     std::vector<size_t> timed;
     for (size_t index = 0; index < candidates.size(); ++index) {
-        if (candidates[index].standing == Standing::timed) {
+        if (candidates[index].standing == Standing::timed ||
+            candidates[index].standing == Standing::estimated) {
             timed.push_back(index);
         }
     }

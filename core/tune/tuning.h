@@ -1,6 +1,6 @@
 // Searches a kernel's parameters for the values that are fastest on a GPU.
 //
-//     space -> order -> our compile, which prunes -> NVRTC, on all cores -> checked run -> short timing
+//     space -> our compile, which prunes -> the time model -> NVRTC -> checked run -> short timing
 //           -> the finalists, timed in turn on one GPU
 #pragma once
 
@@ -14,13 +14,17 @@
 
 namespace warpglass::tune {
 
+// With no budget, a search times this share of the candidates that compile, within these bounds.
+inline constexpr size_t usual_share = 4;
+inline constexpr size_t fewest_timed = 5;
 inline constexpr size_t default_budget = 96;
 
 enum class Standing : uint8_t {
     timed,
-    pruned,  // before NVRTC
-    failed,  // in NVRTC or on the GPU
-    wrong    // its result does not count
+    pruned,    // before NVRTC
+    failed,    // in NVRTC or on the GPU
+    wrong,     // its result does not count
+    estimated  // where nothing is run
 };
 
 std::string_view name_of(Standing standing);
@@ -32,13 +36,18 @@ struct Candidate {
     std::optional<Diagnostic> reason;  // unless it is timed
     Verdict verdict = Verdict::unjudged;
     size_t worker = 0;
+    double estimated_seconds = 0;
     double quick_seconds = 0;  // as the first GPU would take, where it ran on one of another kind
     double final_seconds = 0;  // 0 unless it was a finalist
     int64_t shared_bytes = 0;  // these three are the most that any of its kernels takes
     int registers = 0;
     int spill_bytes = 0;
 
-    double seconds() const { return final_seconds > 0 ? final_seconds : quick_seconds; }
+    double seconds() const {
+        return final_seconds > 0                 ? final_seconds
+               : standing == Standing::estimated ? estimated_seconds
+                                                 : quick_seconds;
+    }
 };
 
 struct WorkerState {
@@ -56,6 +65,8 @@ struct Tuning {
     std::optional<size_t> start;        // these two index `candidates`, and name timed ones
     std::optional<size_t> winner;
     std::optional<size_t> final_worker;
+    std::string_view estimated_gpu;
+    size_t budget = 0;     // once the candidates are ranked
     double flops = 0;      // of one run; 0 if unknown
     std::string baseline;  // "cuBLAS", or empty
     double baseline_seconds = 0;
@@ -66,7 +77,7 @@ struct Tuning {
 
     size_t count(Standing standing) const;
 
-    // The timed candidates: the winner, the other finalists, then the rest, each by its time.
+    // The timed or estimated candidates: the winner, the other finalists, then the rest, each by its time.
     std::vector<size_t> ranking() const;
 
     // The start's time over the winner's; 0 if either is missing.
@@ -77,7 +88,8 @@ struct TuneOptions {
     CompileOptions compile;
     bool arch_from_gpu = true;
     SpaceOptions space;
-    size_t budget = default_budget;                   // the most candidates that go to NVRTC
+    std::optional<size_t> budget;                     // the most candidates that go to NVRTC
+    bool only_ranks = false;                          // as it does with no GPU
     std::vector<std::vector<std::string>> launchers;  // one for each GPU; none for this machine's
     std::map<std::string, Tensor> inputs;
     uint64_t seed = 0;

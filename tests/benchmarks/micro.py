@@ -107,10 +107,17 @@ def tensor_figures(bench: Bench) -> Iterator[tuple[str, float]]:
     for name, rows, columns in (("wgmma", 128, 256), ("mma.sync", 96, 128)):
         step = multiply(bench, rows, columns, 64, 8 * SMS)
         yield f"{name} on random float16, TFLOP/s", 2 * 8 * SMS * rows * columns * 64 / step / 1e12
-    for depth, sums in ((16, 1024), (64, 0), (64, 128), (64, 256), (64, 1024), (256, 0), (256, 1024)):
-        tensors = (normal(64, depth), normal(128, depth), *(zeros(*shape, dtype=torch.float32) for shape in ((64, 128), (128, 32))))
-        step = bench.step("beside", f"depth={depth} sums={sums}", 128, *tensors)
-        yield f"{sums} multiply-adds beside {depth // 16 if depth > 16 else 0} wgmmas, cycles", step / cycle
+    tensors = (zeros(64, 128, dtype=torch.float32), zeros(256, 32, dtype=torch.float32))
+
+    def beside(wgmmas: int, words: str) -> float:
+        operands = (normal(64, 16 * wgmmas), normal(128, 16 * wgmmas))
+        return bench.step("beside", f"wgmmas={wgmmas} {words}", 128, *operands, *tensors) / cycle
+
+    for work in ("product", "maximum"):
+        few, more = beside(1, f"work={work}"), beside(4, f"work={work}")
+        yield f"256 of {work} beside one wgmma of other warps, cycles", few
+        yield f"share of its rate that {work} loses beside wgmmas", (more - few) / (3 * 64)
+    yield "16 wgmmas and then 256 products in the same warps, cycles", beside(16, "work=product same_warps=True")
 
 
 def figures(bench: Bench) -> Iterator[tuple[str, float]]:
@@ -119,6 +126,7 @@ def figures(bench: Bench) -> Iterator[tuple[str, float]]:
     yield "clock, GHz", 1e-9 / cycle
     for work in ("shared", "shuffle", "barrier", "mbarrier", "fence"):
         yield f"{work} latency, cycles", bench.step("chain", f"work={work}", 4096, zeros(128)) / cycle
+    yield "cluster barrier latency, cycles", bench.step("meeting", "", 1024, zeros(2)) / cycle
     for name, words, each in (("block", "threads=128", 1), ("warp", "threads=1024", 32), ("lone block", "threads=128 shared=32768", 1)):
         yield f"start of a {name}, cycles", bench.seconds("nothing", f"blocks={SMS * 500} {words}", zeros(32)) / 500 / each / cycle
     yield from memory_figures(bench, cycle)

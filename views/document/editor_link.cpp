@@ -39,6 +39,8 @@ EditorLink::EditorLink(Session& session, Selection& selection, const EditorTabs&
         if (document_) {
             document_->editor()->annotate(session_.report(), session_.latest(), session_.diagnostics());
             document_->editor()->markBuffer(selection_.current().buffer);
+            document_->editor()->showShares(session_.estimate() ? session_.estimate()->lines
+                                                                : std::vector<estimate::LineShare>());
         }
     });
     connect(&session, &Session::fixRequested, this, [this](const Fix& fix) {
@@ -181,6 +183,7 @@ void EditorLink::annotate() {
     AnnotatedEdit* editor = document_->editor();
     editor->annotate(session_.report(), session_.latest(), session_.diagnostics());
     editor->markBuffer(selection_.current().buffer);
+    editor->showShares(session_.estimate() ? session_.estimate()->lines : std::vector<estimate::LineShare>());
     // The lines of the new report may differ from the old one's.
     if (session_.report()) {
         selection_.selectLine(editor->shownLines().toCompiled(editor->currentLine()), this);

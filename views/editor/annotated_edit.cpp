@@ -94,6 +94,18 @@ void AnnotatedEdit::annotate(ReportPtr shown, const ReportPtr& latest, std::vect
     viewport()->update();
 }
 
+void AnnotatedEdit::showShares(std::vector<estimate::LineShare> shares) {
+    shares_ = std::move(shares);
+    viewport()->update();
+}
+
+const estimate::LineShare* AnnotatedEdit::shareOn(int line) const {
+    const int compiled = shares_.empty() ? 0 : shownLines().toCompiled(line);
+    const auto found =
+        std::ranges::find(shares_, compiled, [](const estimate::LineShare& each) { return each.span.line; });
+    return compiled > 0 && found != shares_.end() ? &*found : nullptr;
+}
+
 // Of a span over several lines, such as a loop's, only the first line is underlined.
 void AnnotatedEdit::underline(const Diagnostic& diagnostic) {
     const Span& span = diagnostic.span;
@@ -206,6 +218,10 @@ QString AnnotatedEdit::hoverText(int line, int column) const {
     } else if (shown_ && name.size() == 1) {
         parts << describeBuffer(*shown_, bufferAt(position));
     }
+    if (const estimate::LineShare* share = column == 0 ? shareOn(line) : nullptr) {
+        parts << toHtml(tr("%1% of the estimated time.").arg(qRound(100 * share->share)) + ' ' +
+                        toText(share->reason));
+    }
     if (column == 0 && hasBreakpoint(line) && canStopAt_ && !canStopAt_(line)) {
         parts << toHtml(tr("No instruction comes from this line, so its breakpoint is never reached."));
     }
@@ -260,6 +276,13 @@ void AnnotatedEdit::paintMargins(QPainter& painter, int line, const QRect& row) 
     const auto square = [&row](int left, int side) {
         return QRect(left, row.center().y() - side / 2 + 1, side, side);
     };
+    if (const estimate::LineShare* share = shareOn(line)) {
+        QColor heat = views::color(Token::Number);
+        heat.setAlpha(70);
+        const int right = marginWidth(SignMargin) + marginWidth(NumberMargin);
+        const int width = std::max(qRound(share->share * (right - 2)), 2);
+        painter.fillRect(QRect(right - width, row.top() + 2, width, row.height() - 3), heat);
+    }
     if (const std::vector<Diagnostic> found = diagnosticsOn(line); !found.empty()) {
         iconOf(found.front().severity).paint(&painter, square(5, 14));
     }

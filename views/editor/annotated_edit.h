@@ -30,6 +30,10 @@ public:
     void annotate(ReportPtr shown, const ReportPtr& latest, std::vector<Diagnostic> diagnostics);
     void markBuffer(const std::string& name);
 
+    // Each line's share of the estimated time, as a bar behind its number. The lines are those of `shown`.
+    void showShares(std::vector<estimate::LineShare> shares);
+    const estimate::LineShare* shareOn(int line) const;
+
     const LineMap& shownLines() const;
     const LineMap& diagnosedLines() const;
 
@@ -82,6 +86,7 @@ private:
     QString diagnosedText_;
     std::vector<Diagnostic> diagnostics_;  // the gravest first
     std::map<int, QString> notes_;
+    std::vector<estimate::LineShare> shares_;
     std::map<int, LineMark> marks_;
     std::function<bool(int)> canStopAt_;
     int hoveredMargin_ = 0;                     // its line

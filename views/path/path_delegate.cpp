@@ -36,6 +36,7 @@ struct NoteStyle {
 // In the order of PathNote::Kind.
 constexpr auto noteStyles = std::to_array<NoteStyle>({
     {"check", Token::Success, Token::Success, true, 0},
+    {"chevron-right", Token::Muted, Token::Text, true, 0},
     {"chip", Token::Warning, Token::Warning, false, 1},
     {"close", Token::Muted, Token::Muted, true, 2},
     {nullptr, Token::Muted, Token::Text, false, 0},

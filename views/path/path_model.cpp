@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/driver/caveats.h"
+#include "core/estimate/path_marks.h"
 #include "views/path/tiling_diagram.h"
 #include "views/session/text.h"
 
@@ -41,10 +42,14 @@ bool hasRefusedGemm(const Report& report) {
                        [](const PathStep& step) { return step.tiling && step.tiling->left_over_k > 0; });
 }
 
-void PathModel::setReport(ReportPtr report, bool offersFixes) {
+void PathModel::setReport(ReportPtr report, bool offersFixes, const estimate::Estimate* found) {
     beginResetModel();
     report_ = std::move(report);
     offersFixes_ = offersFixes;
+    marked_ = report_ ? report_->path : std::vector<PathStep>();
+    if (found != nullptr && report_ && report_->program && !report_->program->kernels.empty()) {
+        mark_path(marked_, report_->program->kernels.front().span, *found);
+    }
     rebuild();
     endResetModel();
 }
@@ -76,8 +81,8 @@ void PathModel::rebuild() {
     if (!variants_.empty() && !isListed(variant_)) {
         variant_ = variants_.front().name;
     }
-    for (size_t step = 0; step < report_->path.size(); ++step) {
-        const std::string& variant = report_->path[step].variant;
+    for (size_t step = 0; step < marked_.size(); ++step) {
+        const std::string& variant = marked_[step].variant;
         if (variant.empty() || variant == variant_) {
             rows_.push_back(makeRow(step));
         }
@@ -130,12 +135,15 @@ void PathModel::addSwitches(const RuleName& rule) {
     }
 }
 
-PathRow PathModel::makeRow(size_t step) const {
-    const PathStep& source = report_->path[step];
+PathRow PathModel::makeRow(size_t marked) const {
+    const PathStep& source = marked_[marked];
     PathRow row = headingOf(source);
-    row.step = step;
+    if (const size_t gained = marked_.size() - report_->path.size(); marked >= gained) {
+        row.step = marked - gained;
+    }
     for (const std::string& opcode : source.instructions) {
-        row.notes.push_back({PathNote::Chosen, toText(opcode)});
+        row.notes.push_back(
+            {estimate::is_at_its_best(source) ? PathNote::Chosen : PathNote::Improvable, toText(opcode)});
     }
     if (const auto caveat = hardware_caveat(source)) {
         row.notes.push_back({PathNote::Untested, toText(*caveat)});
@@ -152,6 +160,9 @@ PathRow PathModel::makeRow(size_t step) const {
     row.firstWarp = source.tiling ? firstWarpOf(*report_, source.tiling->c) : 0;
     row.tilingPosition = row.notes.size();
     addDiagnostics(row);
+    for (const Message& shortfall : source.shortfalls) {
+        row.notes.push_back({PathNote::Note, toText(shortfall)});
+    }
     QStringList details;
     for (const Message& detail : source.details) {
         const QString text = toText(detail);
@@ -170,7 +181,8 @@ void PathModel::addDiagnostics(PathRow& row) const {
     for (const Diagnostic& diagnostic : report_->diagnostics) {
         // A note of a slow path repeats the reasons above it, and adds only its fixes.
         const bool isRepeat = diagnostic.code == Code::slow_path && diagnostic.severity == Severity::note &&
-                              diagnostic.fixes.empty() && !report_->path[*row.step].passed_over.empty();
+                              diagnostic.fixes.empty() && row.step &&
+                              !report_->path[*row.step].passed_over.empty();
         // The step of the kernel as a whole may span the others.
         const bool isOwn = row.operation == "T.Kernel" ? diagnostic.span.line == row.span.line
                                                        : covers(row.span, diagnostic.span.line);

@@ -11,6 +11,7 @@ namespace warpglass::views {
 struct PathNote {
     enum Kind : uint8_t {
         Chosen,
+        Improvable,  // chosen, in a step that could be better
         Untested,
         PassedOver,
         Reason,
@@ -61,7 +62,7 @@ public:
     using QAbstractListModel::QAbstractListModel;
 
     // Fixes are offered only for the report of the text that is in the editor.
-    void setReport(ReportPtr report, bool offersFixes);
+    void setReport(ReportPtr report, bool offersFixes, const estimate::Estimate* found = nullptr);
     const ReportPtr& report() const { return report_; }
 
     // Gives the cards their switches, from the next report on.
@@ -84,11 +85,12 @@ public:
 
 private:
     void rebuild();
-    PathRow makeRow(size_t step) const;
+    PathRow makeRow(size_t marked) const;
     void addDiagnostics(PathRow& row) const;
     void addSwitches(const RuleName& rule);
 
     ReportPtr report_;
+    std::vector<PathStep> marked_;  // its path with the shortfalls, for which it may have gained a first step
     const RuleLedger* ledger_ = nullptr;
     std::map<const RuleName*, int> switchedOn_;
     bool offersFixes_ = false;

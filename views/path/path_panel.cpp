@@ -57,6 +57,7 @@ PathPanel::PathPanel(Session& session, Selection& selection, QWidget* parent)
         ledger_.flip(rule);
     });
     connect(&ledger_, &RuleLedger::changed, this, &PathPanel::invalidate);
+    connect(&session, &Session::estimated, this, &PathPanel::invalidate);
     whenChosen(list_, [this](const QModelIndex& index) { publish(index); });
     connect(&session, &Session::runEnded, this, [this, &session] {
         if (const auto& run = session.lastRun().run; run && !run->variants.empty()) {
@@ -131,7 +132,8 @@ void PathPanel::refresh() {
     const bool isNew = !model_.report() || !shown || model_.report()->kernel != shown->kernel;
     const int scrolled = list_->verticalScrollBar()->value();
     ledger_.follow(shown);
-    model_.setReport(shown, shown == latest);
+    const auto& found = session().estimate();
+    model_.setReport(shown, shown == latest, found && shown == session().report() ? &*found : nullptr);
     showVariant();
     if (model_.rowCount() == 0) {
         showEmpty(

@@ -181,16 +181,29 @@ RooflineChart::RooflineChart(const TimingHistory& history, QWidget* parent)
     setAccessibleName(tr("Position on the roofline"));
 }
 
+void RooflineChart::setEstimate(const estimate::Estimate* found) {
+    estimated_.reset();
+    if (found != nullptr && found->bytes > 0) {
+        estimated_ = {.seconds = found->seconds,
+                      .flops = found->float16_flops,
+                      .bytes = found->bytes,
+                      .peak_flops = found->gpu->float16_flops,
+                      .peak_bytes_per_second = found->gpu->read_bytes_a_second};
+    }
+    update();
+}
+
 void RooflineChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
-    if (history_.entries().empty()) {
+    if (history_.entries().empty() && !estimated_) {
         return drawSentence(
             painter, rect(),
             tr("A run on a GPU is placed here, under what its memory and its matrix units allow.") + "\n\n" +
                 history_.whyNoGpu());
     }
-    const Timing& timing = history_.entries().back().timing;
+    const bool isEstimate = history_.entries().empty();
+    const Timing timing = isEstimate ? estimated_.value_or(Timing{}) : history_.entries().back().timing;
     if (timing.flops <= 0 || timing.peak_flops <= 0 || timing.peak_bytes_per_second <= 0) {
         return drawSentence(
             painter, rect(),
@@ -230,7 +243,8 @@ void RooflineChart::paintEvent(QPaintEvent* /*event*/) {
     painter.drawEllipse(plot.at(timing, timing.seconds), 5, 5);
 
     const double share = 100 * rate / std::min(timing.peak_flops, intensity * timing.peak_bytes_per_second);
-    const QString caption = intensity < ridge
+    const QString caption = isEstimate ? tr("The estimate reaches %1% of the roof, counted as float16")
+                            : intensity < ridge
                                 ? tr("Memory sets the limit; this run reaches %1% of it")
                                 : tr("The matrix units set the limit; this run reaches %1% of it");
     drawCaption(painter, rect(), caption.arg(share, 0, 'f', 0));

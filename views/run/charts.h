@@ -35,11 +35,15 @@ class RooflineChart : public QWidget {
 public:
     explicit RooflineChart(const TimingHistory& history, QWidget* parent = nullptr);
 
+    // Shown while no run has been timed.
+    void setEstimate(const estimate::Estimate* found);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
     const TimingHistory& history_;
+    std::optional<Timing> estimated_;
 };
 
 }  // namespace warpglass::views

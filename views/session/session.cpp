@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <utility>
 
+#include <iterator>
 #include "core/driver/open_values.h"
 #include "core/run/remote_run.h"
+#include "core/tune/cures.h"
 
 namespace warpglass::views {
 namespace {
@@ -151,16 +153,50 @@ void Session::accept(ReportPtr report, double seconds) {
     }
 }
 
+const estimate::Gpu& Session::estimatedGpu() const {
+    const Arch target = report() ? report()->arch : options_.arch;
+    return chosenGpu_ != nullptr && can_run(*chosenGpu_, target) ? *chosenGpu_ : estimate::usual_gpu(target);
+}
+
+void Session::setEstimatedGpu(const estimate::Gpu& gpu) {
+    chosenGpu_ = &gpu;
+    startEstimate();
+}
+
+RunOptions Session::steeringOptions() const {
+    RunOptions steering{.seed = runOptions_.seed};
+    std::ranges::copy_if(runOptions_.inputs, std::inserter(steering.inputs, steering.inputs.end()),
+                         [](const auto& input) { return !is_float(input.second.dtype); });
+    return steering;
+}
+
 void Session::startEstimate() {
     estimate_.reset();
-    if (toolchain_.estimate) {
-        estimateJob_.start([this, find = toolchain_.estimate, report = lastGood_](const Progress&) {
-            return [this, found = find(*report)] {
-                estimate_ = found;
+    if (toolchain_.estimates && lastGood_) {
+        estimateJob_.start(
+            [this, report = lastGood_, gpu = &estimatedGpu(), run = steeringOptions()](const Progress&) {
+                return [this, found = try_estimate(*report, *gpu, estimate::Detail::findings, run)] {
+                    acceptEstimate(found);
+                };
+            });
+    }
+}
+
+// Fixes are of the text and the options that are current.
+void Session::acceptEstimate(std::optional<estimate::Estimate> found) {
+    estimate_ = std::move(found);
+    if (estimate_ && !estimate_->findings.empty() && !isStale() && !isCompiling()) {
+        estimateJob_.start([this, cured = *estimate_, report = lastGood_, options = options_,
+                            run = steeringOptions()](const Progress& progress) mutable {
+            options.progress = progress;
+            tune::add_cures(cured, *report, options, run);
+            return [this, cured] {
+                estimate_ = cured;
                 Q_EMIT estimated();
             };
         });
     }
+    Q_EMIT estimated();
 }
 
 std::vector<Diagnostic> Session::diagnostics() const {
@@ -214,7 +250,11 @@ void Session::dropUnusedCode() {
 }
 
 void Session::setRunOptions(RunOptions options) {
+    const RunOptions before = steeringOptions();
     runOptions_ = std::move(options);
+    if (before.seed != runOptions_.seed || !before.inputs.empty() || !steeringOptions().inputs.empty()) {
+        startEstimate();
+    }
 }
 
 void Session::run() {

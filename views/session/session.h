@@ -10,7 +10,7 @@
 #include <string>
 
 #include "core/driver/machine_code.h"
-#include "core/estimate/estimate.h"
+#include "core/profile/profile.h"
 #include "core/run/run.h"
 #include "views/session/background_job.h"
 #include "views/session/module_watch.h"
@@ -39,7 +39,8 @@ struct Toolchain {
     std::function<Report(const std::string&, const CompileOptions&)> compile;
     std::function<MachineCode(const Report&, CodeForm, const Progress&)> makeMachineCode;
     std::function<RunReport(const Report&, const RunOptions&)> run;
-    std::function<std::optional<estimate::Estimate>(const Report&)> estimate;  // may be empty
+    bool estimates = false;
+    std::function<profile::Profile(const Report&, RunOptions)> profile;
 };
 
 Toolchain realToolchain();
@@ -86,9 +87,13 @@ public:
     // Those of `latest()` and of its run, the gravest first.
     std::vector<Diagnostic> diagnostics() const;
 
-    // Of `report()`, on its target's usual GPU. It follows the compile, so that it delays no panel.
+    // Of `report()`. It follows the compile, so that it delays no panel, and then comes again with its fixes.
     const std::optional<estimate::Estimate>& estimate() const { return estimate_; }
     bool isEstimating() const { return estimateJob_.isActive(); }
+    const estimate::Gpu& estimatedGpu() const;  // the chosen one if it can run the target, else the usual one
+    void setEstimatedGpu(const estimate::Gpu& gpu);
+    RunOptions steeringOptions() const;  // the seed, and those inputs that can steer a kernel
+    const Toolchain& toolchain() const { return toolchain_; }
 
     // Null until `machineCodeReady`; asking starts the work. `of` is `report()` or the pinned report.
     MachineCodePtr machineCode(const ReportPtr& of, CodeForm form);
@@ -141,6 +146,7 @@ private:
     void startCompile();
     void accept(ReportPtr report, double seconds);
     void startEstimate();
+    void acceptEstimate(std::optional<estimate::Estimate> found);
     void acceptRun(Outcome outcome);
     void dropUnusedCode();
 
@@ -157,6 +163,7 @@ private:
     double compileSeconds_ = 0;
     bool runWhenCompiled_ = false;
     std::optional<estimate::Estimate> estimate_;
+    const estimate::Gpu* chosenGpu_ = nullptr;
     Outcome lastRun_;
     Outcome pinned_;
     std::list<CodeRequest> codeRequests_;

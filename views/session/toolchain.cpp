@@ -6,7 +6,8 @@ Toolchain realToolchain() {
     return {.compile = compile,
             .makeMachineCode = make_machine_code,
             .run = run_kernel,
-            .estimate = estimate::usual_estimate};
+            .estimates = true,
+            .profile = profile::profile_kernel};
 }
 
 }  // namespace warpglass::views

@@ -1,176 +1,255 @@
 #include "views/speed/speed_panel.h"
 
 #include <QComboBox>
-#include <QHeaderView>
 #include <QLabel>
-#include <QPainter>
-#include <QSignalBlocker>
-#include <QStyledItemDelegate>
-#include <QTreeWidget>
+#include <QScrollArea>
+#include <QSplitter>
+#include <QTabWidget>
 #include <QVBoxLayout>
 
+#include "core/estimate/trace_events.h"
 #include "views/panel/card.h"
-#include "views/session/session.h"
+#include "views/panel/notice_bar.h"
+#include "views/panel/result_files.h"
+#include "views/panel/tool_button.h"
+#include "views/run/charts.h"
 #include "views/session/text.h"
-#include "views/theme/theme.h"
+#include "views/session/user_files.h"
+#include "views/speed/time_list.h"
+#include "views/speed/timeline_chart.h"
 
 namespace warpglass::views {
-namespace {
-
-enum Column : uint8_t { LineColumn, ShareColumn, ReasonColumn };
-
-constexpr int margin = 10;
-constexpr int shareWidth = 110;
-
-class ShareBar : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    void paint(QPainter* painter, const QStyleOptionViewItem& option,
-               const QModelIndex& index) const override {
-        QStyledItemDelegate::paint(painter, option, index);
-        constexpr int textWidth = 44;
-        constexpr int thickness = 6;
-        const QRectF track(option.rect.left() + textWidth, option.rect.center().y() - (thickness / 2.0) + 1,
-                           option.rect.width() - textWidth - margin, thickness);
-        painter->fillRect(track, color(Token::Border));
-        painter->fillRect(
-            QRectF(track.topLeft(), QSizeF(track.width() * index.data(Qt::UserRole).toDouble(), thickness)),
-            color(Token::Accent));
-    }
-};
-
-// Nothing where the GPU cannot run it, or a size has no value.
-std::optional<double> secondsOn(const estimate::Gpu& gpu, const Report& report) {
-    try {
-        return report.ok() && can_run(gpu, report.arch)
-                   ? std::optional(estimate::estimate(report, gpu).seconds)
-                   : std::nullopt;
-    } catch (const UserError&) {
-        return std::nullopt;
-    }
-}
-
-QString percent(double share) {
-    return QString("%1%").arg(qRound(100 * share));
-}
-
-}  // namespace
 
 SpeedPanel::SpeedPanel(Session& session, Selection& selection, QWidget* parent)
     : Panel(session, selection, parent),
       gpus_(new QComboBox),
       time_(makeLabel({}, Theme::uiFont(18, true), Token::Text)),
       summary_(makeLabel({}, Theme::uiFont(12), Token::Text)),
-      caveats_(makeLabel({}, Theme::uiFont(12), Token::Muted)),
-      lines_(new QTreeWidget) {
-    gpus_->setAccessibleName(tr("GPU"));
-    lines_->setAccessibleName(tr("Time by line"));
-    lines_->setHeaderLabels({tr("Line"), tr("Share"), tr("Why")});
-    lines_->setRootIsDecorated(false);
-    lines_->setFrameShape(QFrame::NoFrame);
-    lines_->setItemDelegateForColumn(ShareColumn, new ShareBar(lines_));
-    lines_->header()->setSectionResizeMode(LineColumn, QHeaderView::ResizeToContents);
-    lines_->setColumnWidth(ShareColumn, shareWidth);
-
-    auto* top = new QHBoxLayout;
-    top->addWidget(time_, 1);
-    top->addWidget(gpus_);
-    auto* head = new QVBoxLayout;
-    head->setContentsMargins(2, margin, 0, margin);  // in line with the table's text
-    head->setSpacing(4);
-    head->addLayout(top);
-    head->addWidget(summary_);
-    head->addWidget(caveats_);
+      details_(makeLabel({}, Theme::uiFont(11), Token::Muted)),
+      notice_(new NoticeBar),
+      list_(new TimeList),
+      charts_(new QTabWidget),
+      timeline_(new TimelineChart),
+      roofline_(new RooflineChart(noRuns_)) {
+    auto* parts = new QSplitter(Qt::Vertical);
+    parts->addWidget(list_);
+    parts->addWidget(makeCharts());
+    parts->setSizes({1000, 1000});
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(margin, 0, margin, 0);
+    column->setContentsMargins({});
     column->setSpacing(0);
-    column->addLayout(head);
-    column->addWidget(lines_, 1);
+    column->addWidget(notice_);
+    column->addWidget(makeHead());
+    column->addWidget(parts, 1);
+    notice_->hide();
     setContent(content);
 
-    connect(gpus_, &QComboBox::activated, this, &SpeedPanel::invalidate);
+    const auto choose = [this](int line) {
+        this->selection().selectLine(line, this);
+        followSelection(Selection::Line);
+    };
+    connect(list_, &TimeList::lineChosen, this, choose);
+    connect(timeline_, &TimelineChart::lineChosen, this, choose);
+    connect(list_, &TimeList::fixChosen, &session, &Session::requestFix);
+    connect(gpus_, &QComboBox::activated, this,
+            [this] { this->session().setEstimatedGpu(estimate::all_gpus()[gpus_->currentData().toInt()]); });
+    connect(&session, &Session::estimated, this, &SpeedPanel::invalidate);
     connect(&session, &Session::pinChanged, this, &SpeedPanel::invalidate);
-    connect(&job_, &BackgroundJob::failed, this, &SpeedPanel::showEmpty);
-    connect(lines_, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* item) {
-        if (item != nullptr) {
-            this->selection().selectLine(item->text(LineColumn).toInt(), this);
-        }
+    connect(&profileJob_, &BackgroundJob::failed, this, [this](const QString& why) {
+        notice_->post(NoticeBar::Tone::Error, why);
+        notice_->addChoice(tr("Dismiss"), {});
+        invalidate();
     });
 }
 
-void SpeedPanel::offerGpus(Arch arch) {
-    const QString chosen = gpus_->currentText();
+QWidget* SpeedPanel::makeHead() {
+    gpus_->setAccessibleName(tr("GPU"));
+    measure_ = makeToolButton("run", tr("Measure the timeline on the GPU"), [this] { measure(); });
+    measure_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    auto* top = new QHBoxLayout;
+    top->addWidget(time_, 1);
+    top->addWidget(gpus_);
+    top->addWidget(measure_);
+    auto* head = new QWidget;
+    auto* column = new QVBoxLayout(head);
+    column->setContentsMargins(10, 6, 6, 6);
+    column->setSpacing(3);
+    column->addLayout(top);
+    column->addWidget(summary_);
+    column->addWidget(details_);
+    return head;
+}
+
+QWidget* SpeedPanel::makeCharts() {
+    auto* scrolled = new QScrollArea;
+    scrolled->setWidget(timeline_);
+    scrolled->setWidgetResizable(true);
+    scrolled->setFrameShape(QFrame::NoFrame);
+    setFillColor(timeline_, Token::Surface);
+    charts_->setDocumentMode(true);
+    charts_->addTab(scrolled, tr("Timeline"));
+    charts_->addTab(roofline_, tr("Roofline"));
+    auto* tools = new QWidget;
+    auto* row = new QHBoxLayout(tools);
+    row->setContentsMargins(0, 0, 4, 0);
+    row->setSpacing(0);
+    row->addWidget(makeToolButton("zoom-out", tr("Zoom out"), [this] { timeline_->zoom(0.5); }));
+    row->addWidget(makeToolButton("zoom-in", tr("Zoom in"), [this] { timeline_->zoom(2); }));
+    row->addWidget(makeToolButton("fit", tr("Show the whole block"), [this] { timeline_->fit(); }));
+    row->addWidget(makeToolButton("export", tr("Save for Perfetto"), [this] { saveTrace(); }));
+    charts_->setCornerWidget(tools);
+    connect(charts_, &QTabWidget::currentChanged, tools, [tools](int tab) { tools->setEnabled(tab == 0); });
+    return charts_;
+}
+
+bool SpeedPanel::showView(const QString& name) {
+    const auto tab = QStringList{"timeline", "roofline"}.indexOf(name);
+    charts_->setCurrentIndex(static_cast<int>(tab));
+    return tab >= 0;
+}
+
+const profile::Profile* SpeedPanel::measured() const {
+    return profiled_ && profiled_ == session().report() ? &profile_ : nullptr;
+}
+
+void SpeedPanel::offerGpus() {
     gpus_->clear();
     for (int index = 0; const estimate::Gpu& gpu : estimate::all_gpus()) {
-        if (can_run(gpu, arch)) {
+        if (can_run(gpu, session().report()->arch)) {
             gpus_->addItem(toText(gpu.name), index);
         }
         ++index;
     }
-    const int kept = gpus_->findText(chosen);
-    gpus_->setCurrentIndex(kept >= 0 ? kept : gpus_->findText(toText(estimate::usual_gpu(arch).name)));
+    gpus_->setCurrentText(toText(session().estimatedGpu().name));
 }
 
+// While an estimate is on its way, the last one stays.
 void SpeedPanel::refresh() {
+    const std::optional<estimate::Estimate>& found = session().estimate();
+    measure_->setText(profileJob_.isActive() ? tr("Stop") : tr("Measure"));
+    measure_->setIcon(profileJob_.isActive() ? icon("stop", Token::Error) : icon("run", Token::Accent));
+    if (found) {
+        offerGpus();
+        startDrawing();
+        showSummary();
+        list_->present(*found, measured(), !session().isStale());
+        roofline_->setEstimate(&*found);
+        showContent();
+    } else if (!session().isEstimating() || !std::get<0>(drawn_)) {
+        showEmpty(
+            tr("The estimated time is shown here once a kernel is compiled and its sizes have values."));
+    }
+}
+
+void SpeedPanel::startDrawing() {
     const ReportPtr report = session().report();
-    if (!report || !report->ok()) {
-        job_.cancel();
-        showEmpty(tr("The estimated time is shown here once a kernel is compiled."));
+    const ReportPtr pinned = session().pinned().report != report ? session().pinned().report : nullptr;
+    const std::tuple wanted(report, pinned, session().estimate().value().seconds);
+    if (std::exchange(drawn_, wanted) == wanted) {
         return;
     }
-    offerGpus(report->arch);
-    const estimate::Gpu* gpu = &estimate::all_gpus()[gpus_->currentData().toInt()];
-    job_.start(
-        [this, report, gpu, pinned = session().pinned().report](const Progress&) -> BackgroundJob::Delivery {
-            try {
-                return [this, found = estimate::estimate(*report, *gpu),
-                        before = pinned && pinned != report ? secondsOn(*gpu, *pinned) : std::nullopt] {
-                    present(found, before);
-                };
-            } catch (const UserError& error) {
-                return [this, why = error.diagnostic().message] { showEmpty(toText(why)); };
-            }
-        });
+    pinnedSeconds_.reset();
+    drawingJob_.start([this, report, pinned, gpu = &session().estimatedGpu(),
+                       run = session().steeringOptions()](const Progress&) {
+        return [this, now = try_estimate(*report, *gpu, estimate::Detail::timeline, run),
+                before = pinned ? try_estimate(*pinned, *gpu, estimate::Detail::time, run) : std::nullopt] {
+            predicted_ = now ? now->timeline : estimate::Timeline();
+            pinnedSeconds_ = before ? std::optional(before->seconds) : std::nullopt;
+            showSummary();
+            showTimelines();
+        };
+    });
 }
 
-void SpeedPanel::present(const estimate::Estimate& found, std::optional<double> pinnedSeconds) {
-    time_->setText(tr("About %1").arg(secondsText(found.seconds)));
-    QString summary = tr("Limited by %1. The floor is %2.")
-                          .arg(toText(title_of(found.limit)), secondsText(found.floor_seconds));
-    if (pinnedSeconds) {
-        summary += ' ' + tr("The pinned version takes about %1.").arg(secondsText(*pinnedSeconds));
+void SpeedPanel::showSummary() {
+    const std::optional<estimate::Estimate>& found = session().estimate();
+    if (!found) {
+        return;
     }
-    summary_->setText(toHtml(summary));
+    time_->setText(tr("About %1").arg(secondsText(found->seconds)));
+    QStringList summary{tr("Limited by %1. The floor is %2.")
+                            .arg(toText(title_of(found->limit)), secondsText(found->floor_seconds))};
+    if (const double ratio = pinnedSeconds_.value_or(0) / found->seconds; ratio > 0) {
+        summary << (ratio >= 1 ? tr("That is %1 times as fast as the pinned version's %2.")
+                               : tr("That is %1 times as slow as the pinned version's %2."))
+                       .arg(std::max(ratio, 1 / ratio), 0, 'f', 2)
+                       .arg(secondsText(ratio * found->seconds));
+    }
+    if (const profile::Profile* profile = measured()) {
+        summary << tr("It took %1 on %2, and %3 with the clock reads.")
+                       .arg(secondsText(profile->seconds), toText(profile->device),
+                            secondsText(profile->stamped_seconds));
+    }
+    summary_->setText(toHtml(summary.join(' ')));
     QStringList busy;
-    for (const auto& [unit, share] : found.busy) {
-        busy << toText(title_of(unit)) + ' ' + percent(share);
+    for (const auto& [unit, share] : found->busy) {
+        busy << QString("%1 %2%").arg(toText(title_of(unit))).arg(qRound(100 * share));
     }
-    QStringList notes{tr("Busy: %1.").arg(busy.join(", "))};
-    for (const Message& caveat : caveats_of(found)) {
-        notes << toText(caveat);
+    QStringList details{tr("Busy: %1.").arg(busy.join(", ")), toText(found->occupancy)};
+    for (const Message& caveat : caveats_of(*found)) {
+        details << toText(caveat);
     }
-    caveats_->setText(toHtml(notes.join(' ')));
-    {
-        const QSignalBlocker quiet(lines_);
-        lines_->clear();
+    details_->setText(toHtml(details.join(' ')));
+}
+
+void SpeedPanel::showTimelines() {
+    std::vector<TimelineChart::Part> parts{{tr("Predicted"), predicted_}};
+    if (const profile::Profile* profile = measured()) {
+        parts.push_back({tr("Measured"), profile->timeline});
     }
-    for (const auto& [span, share, reason] : found.lines) {
-        auto* item = new QTreeWidgetItem(
-            lines_, {QString::number(span.line), percent(share), toText(reason).remove('`')});
-        item->setData(ShareColumn, Qt::UserRole, share);
-        item->setToolTip(ReasonColumn, toHtml(toText(reason)));
+    timeline_->setParts(std::move(parts));
+}
+
+void SpeedPanel::measure() {
+    notice_->hide();
+    if (profileJob_.isActive()) {
+        profileJob_.cancel();
+    } else if (session().report() && session().report()->ok()) {
+        profileJob_.start([this, report = session().report(), profile = session().toolchain().profile,
+                           options = session().runOptions()](
+                              const Progress& progress) mutable -> BackgroundJob::Delivery {
+            options.progress = progress;
+            try {
+                return [this, report, found = profile(*report, std::move(options))] {
+                    profile_ = found;
+                    profiled_ = report;
+                    showTimelines();
+                    invalidate();
+                };
+            } catch (const UserError& error) {
+                return [this, why = error.diagnostic().message] { Q_EMIT profileJob_.failed(toText(why)); };
+            }
+        });
     }
-    showContent();
-    followSelection(Selection::Line);
+    invalidate();
+}
+
+void SpeedPanel::saveTrace() {
+    const ReportPtr report = std::get<0>(drawn_);
+    if (!report) {
+        return;
+    }
+    std::vector<estimate::NamedTimeline> timelines;
+    for (const TimelineChart::Part& part : timeline_->parts()) {
+        timelines.push_back({verbatim(part.title.toStdString()), &part.timeline});
+    }
+    const QByteArray trace = QByteArray::fromStdString(estimate::trace_events(timelines, report->text));
+    try {
+        const QString path = chooseResultFile(this, session(), tr("Save for Perfetto"),
+                                              toText(report->kernel) + "-timeline.json");
+        if (!path.isEmpty()) {
+            writeFile(path, trace);
+        }
+    } catch (const UserError& error) {
+        notice_->post(NoticeBar::Tone::Error, toText(error.diagnostic().message));
+        notice_->addChoice(tr("Dismiss"), {});
+    }
 }
 
 void SpeedPanel::followSelection(Selection::Parts /*parts*/) {
-    const QSignalBlocker quiet(lines_);
-    const auto found =
-        lines_->findItems(QString::number(selection().current().line), Qt::MatchExactly, LineColumn);
-    lines_->setCurrentItem(found.empty() ? nullptr : found.front());
+    list_->markLine(selection().current().line);
+    timeline_->markLine(selection().current().line);
 }
 
 }  // namespace warpglass::views

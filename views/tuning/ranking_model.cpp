@@ -57,7 +57,7 @@ QString RankingModel::noteOf(size_t index) const {
     } else if (candidate.final_seconds > 0 && index != tuning_->start) {
         notes << tr("final timing");
     }
-    if (index == tuning_->start) {
+    if (candidate.point == tuning_->space.start()) {
         notes << tr("start");
     }
     if (tuning_->final_worker && candidate.final_seconds == 0) {
@@ -72,7 +72,8 @@ QString RankingModel::noteOf(size_t index) const {
 QString RankingModel::textOf(size_t index, int column) const {
     const Candidate& candidate = tuning_->candidates[index];
     if (column == 0) {
-        const std::array words{secondsText(candidate.seconds()), tr("pruned"), tr("failed"), tr("wrong")};
+        const std::array words{secondsText(candidate.seconds()), tr("pruned"), tr("failed"), tr("wrong"),
+                               "≈ " + secondsText(candidate.seconds())};
         return words.at(static_cast<size_t>(candidate.standing));
     }
     return column == columnCount() - 1 ? noteOf(index) : toText(candidate.values.at(names_.at(column - 1)));
@@ -81,6 +82,10 @@ QString RankingModel::textOf(size_t index, int column) const {
 QString RankingModel::tipOf(const Candidate& candidate) const {
     if (candidate.reason) {
         return toText(candidate.reason->message);
+    }
+    if (candidate.standing == Standing::estimated) {
+        return tr("Estimated for the %1, and not timed.").arg(toText(tuning_->estimated_gpu)) + '\n' +
+               tr("Double-click to use these values.");
     }
     QStringList lines{candidate.final_seconds > 0
                           ? tr("In the final timing, interleaved with the other fastest candidates.")

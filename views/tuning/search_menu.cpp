@@ -5,7 +5,7 @@
 namespace warpglass::views {
 namespace {
 
-constexpr std::array<size_t, 4> budgets{32, tune::default_budget, 256, 4096};
+constexpr std::array<size_t, 5> budgets{0, 32, tune::default_budget, 256, 4096};
 
 }  // namespace
 
@@ -45,8 +45,8 @@ void SearchMenu::addChoice(const QString& text, bool checked, const std::functio
 void SearchMenu::fill() {
     clear();
     for (const size_t budget : budgets) {
-        addChoice(tr("Time at Most %1").arg(budget), budget == budget_,
-                  [this, budget](bool) { budget_ = budget; });
+        addChoice(budget > 0 ? tr("Time at Most %1").arg(budget) : tr("Time the Best Quarter"),
+                  budget == budget_, [this, budget](bool) { budget_ = budget; });
     }
     addSeparator();
     if (const size_t count = tuner_.space().configurations; count > 1) {

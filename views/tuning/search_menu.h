@@ -23,7 +23,7 @@ public:
     // Asked each time that they are needed.
     void setHosts(std::function<std::vector<NamedLauncher>()> hosts) { hosts_ = std::move(hosts); }
 
-    size_t budget() const { return budget_; }
+    size_t budget() const { return budget_; }  // 0 for the usual share
 
     // That of the session's runs first: it times the finalists.
     Launchers launchers() const;
@@ -39,7 +39,7 @@ private:
     Session& session_;
     Tuner& tuner_;
     std::function<std::vector<NamedLauncher>()> hosts_;
-    size_t budget_ = tune::default_budget;
+    size_t budget_ = 0;
     bool usesConfigurations_ = true;
     std::set<std::vector<std::string>> extra_;
 };

@@ -119,7 +119,7 @@ void Tuner::startWaiting() {
         return;
     }
     tune::TuneOptions options = optionsNow();
-    options.budget = budget;
+    options.budget = budget > 0 ? std::optional(budget) : std::nullopt;
     options.launchers = std::move(launchers);
     options.inputs = session_.runOptions().inputs;
     options.seed = session_.runOptions().seed;

@@ -170,9 +170,7 @@ void TuningPanel::showSearch() {
     const TuningPtr tuning = tuner_->isForThisKernel() ? tuner_->tuning() : nullptr;
     if (std::exchange(shown_, tuning) != tuning) {
         const bool grows = tuning && tuner_->isSearching() && !tuning->space.rows.empty();
-        chart_->setTuning(
-            tuning,
-            grows ? std::min(menu_->budget(), tuning->space.size() - tuning->count(Standing::pruned)) : 0);
+        chart_->setTuning(tuning, grows ? tuning->budget : 0);
         ranking_->setTuning(tuning);
         fitColumns(*rankingTable_);
     }
@@ -185,6 +183,11 @@ QString TuningPanel::status() const {
     }
     if (tuner_->obstacle()) {
         return toText(*tuner_->obstacle()).remove('`');
+    }
+    if (shown_ && shown_->count(Standing::estimated) > 0) {
+        return tr("%1 estimated for the %2, and not timed")
+            .arg(shown_->count(Standing::estimated))
+            .arg(toText(shown_->estimated_gpu));
     }
     if (!shown_ || !shown_->winner) {
         return tuner_->space().rows.empty() ? QString() : tr("%1 candidates").arg(tuner_->space().size());
@@ -215,8 +218,8 @@ void TuningPanel::showState() {
     status_->setText(status());
     status_->setToolTip(toHtml(status()));
     const size_t gpus = menu_->launchers().size();
-    menuButton_->setText(gpus > 1 ? tr("At most %1, on %2 GPUs").arg(menu_->budget()).arg(gpus)
-                                  : tr("At most %1").arg(menu_->budget()));
+    const QString budget = menu_->budget() > 0 ? tr("At most %1").arg(menu_->budget()) : tr("Best quarter");
+    menuButton_->setText(gpus > 1 ? tr("%1, on %2 GPUs").arg(budget).arg(gpus) : budget);
     menuButton_->setEnabled(!searching);
     knobsTable_->setEnabled(!searching);
     rankingTable_->setVisible(ranking_->rowCount() > 0);

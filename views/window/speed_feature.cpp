@@ -19,6 +19,12 @@ void addSpeed(MainWindow& window) {
         dock->show();
         dock->raise();
     });
+    QAction* measure = window.menu("kernel")->addAction(SpeedPanel::tr("Measure the Timeline"));
+    measure->setObjectName("speed.measure");
+    QObject::connect(measure, &QAction::triggered, panel, [show, panel] {
+        show->trigger();
+        panel->measure();
+    });
 }
 
 }  // namespace warpglass::views

@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include <fmt/format.h>
 #include "app/cli/outcome.h"
 #include "app/cli/parameter_comment.h"
+#include "app/cli/terminal.h"
 #include "app/cli/uri.h"
 #include "core/inspect/short_opcode.h"
 #include "core/syntax/source.h"
+#include "core/tune/cures.h"
 
 namespace warpglass::cli::lsp {
 namespace {
@@ -55,6 +58,33 @@ std::string label_of(const PathStep& step) {
     return join(names, " + ");
 }
 
+Advised advised(Report report, const CompileOptions& options) {
+    std::optional<estimate::Estimate> found = tune::add_advice(report, options);
+    return {std::move(report), std::move(found)};
+}
+
+// The time stands at the kernel, and the larger shares at their lines.
+void add_time_hints(const Document& document, const Advised& report, const Json& range, Json& hints) {
+    constexpr double least_share = 0.1;
+    const auto add = [&](int line, const std::string& label, const Message& tooltip) {
+        if (line > 0 && meets(range, line, line)) {
+            add_once(hints, {{"position", document.position_of_byte(line - 1, std::string_view::npos)},
+                             {"label", label},
+                             {"paddingLeft", true},
+                             {"tooltip", {{"kind", "markdown"}, {"value", render(tooltip)}}}});
+        }
+    };
+    const estimate::Estimate& found = report.estimate.value();
+    add(report.program.value().kernels.front().span.line,
+        fmt::format("≈ {} on the {}", duration_text(found.seconds), found.gpu->name),
+        say("Limited by {0}. The floor is {1}.", title_of(found.limit), duration_text(found.floor_seconds)));
+    for (const auto& [span, share, reason] : found.lines) {
+        if (share >= least_share) {
+            add(span.line, fmt::format("{:.0f}%", 100 * share), reason);
+        }
+    }
+}
+
 }  // namespace
 
 Analysis analyse(const Document& document, const CompileOptions& options) {
@@ -66,7 +96,7 @@ Analysis analyse(const Document& document, const CompileOptions& options) {
     try {
         bytes = encode_source(text, {});
     } catch (const UserError& error) {
-        return {Report{.diagnostics = {error.diagnostic()}}};
+        return {{{.diagnostics = {error.diagnostic()}}}};
     }
     Report usual = compile(bytes, options);
     if (holds_no_kernel(text, usual)) {
@@ -74,14 +104,15 @@ Analysis analyse(const Document& document, const CompileOptions& options) {
     }
     Analysis analysis;
     if (!usual.kernel.empty() || status_of(usual.diagnostics) != Status::usage) {
-        analysis.push_back(usual);
+        analysis.push_back(advised(usual, options));
     }
     for (const KernelListing& kernel : usual.kernels) {
         if (kernel.name != usual.kernel && analysis.size() < most_kernels) {
             CompileOptions other = options;
             other.kernel = kernel.name;
             // A kernel that the file only defines is not at fault for having no values.
-            for (Diagnostic& found : analysis.emplace_back(compile(bytes, other)).diagnostics) {
+            for (Diagnostic& found :
+                 analysis.emplace_back(advised(compile(bytes, other), other)).diagnostics) {
                 const bool is_of_values =
                     found.code == Code::missing_parameter || found.code == Code::assumed;
                 found.severity = is_of_values ? Severity::note : found.severity;
@@ -171,6 +202,11 @@ Json inlay_hints(const Document& document, const Analysis& analysis, const Json&
                          {"label", label_of(*step)},
                          {"paddingLeft", true},
                          {"tooltip", {{"kind", "markdown"}, {"value", step_markdown(*step)}}}});
+    }
+    for (const Advised& report : analysis) {
+        if (report.estimate && !report.estimate->lines.empty()) {
+            add_time_hints(document, report, request.at("range"), hints);
+        }
     }
     return hints;
 }

@@ -5,11 +5,16 @@
 #include <vector>
 
 #include "app/cli/lsp/document.h"
+#include "core/estimate/estimate.h"
 
 namespace warpglass::cli::lsp {
 
+struct Advised : Report {
+    std::optional<estimate::Estimate> estimate;
+};
+
 // A report for each kernel of the file, the usual one first; none for Python that holds no kernel.
-using Analysis = std::vector<Report>;
+using Analysis = std::vector<Advised>;
 
 // Throws only Cancelled.
 Analysis analyse(const Document& document, const CompileOptions& options);

@@ -48,6 +48,7 @@ thread::Block lower_operation(Site site, const tile::Statement& statement) {
         });
     }
     record_code(site, code);
+    record_memory(site, statement, code);
     return code;
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
+#include "core/ir/tile_walk.h"
 #include "core/isa/copy_opcodes.h"
 #include "core/layout/inference.h"
 #include "core/layout/partition.h"
@@ -68,6 +69,11 @@ int access_bits(const thread::Block& code, const BufferRef& buffer) {
     return bits;
 }
 
+Message width_of(const std::string& name, int bits) {
+    return bits >= 8 ? say("Each thread moves `{1}` in {0}-byte pieces.", bits / 8, name)
+                     : say("Each thread moves `{1}` in {0}-bit pieces.", bits, name);
+}
+
 void record_split_bytes(const Site& site, const thread::Block& code) {
     std::vector<BufferRef> seen;
     thread::for_each_statement(code, [&](const thread::Statement& statement) {
@@ -93,6 +99,32 @@ void record_split_bytes(const Site& site, const thread::Block& code) {
 void record_code(const Site& site, const thread::Block& code) {
     record_split_bytes(site, code);
     add_opcodes(site.target(), code, site.code.opcodes[site.step]);
+}
+
+void record_memory(const Site& site, const tile::Statement& statement, const thread::Block& code) {
+    Remarks& remarks = site.code.context.remarks;
+    tile::holds(statement, [&](const tile::Statement& inner) {
+        for (const tile::Access& access : tile::own_accesses(inner)) {
+            const BufferRef& buffer = storage_of(access.buffer);
+            const auto storage = site.kernel().storage.find(buffer);
+            const MemoryLayout* layout = storage != site.kernel().storage.end() && storage->second.memory
+                                             ? &*storage->second.memory
+                                             : nullptr;
+            if (is_one_of<tile::Parallel>(statement) &&
+                (layout != nullptr || buffer->scope == Scope::global)) {
+                remarks.explain(site.step, width_of(access.buffer->name,
+                                                    access_bits(code, layout != nullptr ? site.lowered(buffer)
+                                                                                        : buffer)));
+            }
+            if (access.writes && layout != nullptr && layout->swizzle_bytes() > 0 && !buffer->is_ours &&
+                std::ranges::count(site.kernel().layouts, buffer, &tile::AuthoredLayout::buffer) == 0) {
+                remarks.explain(site.step, say("`{0}` is swizzled in rows of {1} bytes, so that its columns "
+                                               "fall in different banks.",
+                                               buffer->name, layout->swizzle_bytes()));
+            }
+        }
+        return false;
+    });
 }
 
 void record_instructions(const KernelCode& code) {
@@ -124,10 +156,7 @@ void record_width(const Site& site, const tile::Copy& copy, const thread::Block&
     }
     const int bits = access_bits(code, storage_of(global.buffer));
     Remarks& remarks = site.code.context.remarks;
-    remarks.explain(site.step,
-                    bits >= 8
-                        ? say("Each thread moves `{1}` in {0}-byte pieces.", bits / 8, global.buffer->name)
-                        : say("Each thread moves `{1}` in {0}-bit pieces.", bits, global.buffer->name));
+    remarks.explain(site.step, width_of(global.buffer->name, bits));
     if (bits == widest_access_bytes * 8 || !remarks.step(site.step).passed_over.empty()) {
         return;
     }

@@ -91,30 +91,55 @@ def chain(steps, work):
     return main
 
 
-def beside(steps, depth, sums):
-    """One warpgroup does so many independent multiply-adds while its wgmmas of 64 cycles each are in flight."""
+def meeting(steps):
+    @T.prim_func
+    def main(Y: T.Tensor((2,), "int32")):
+        with T.ClusterKernel(2, threads=32, cluster_dims=(2, 1, 1)) as block:
+            for _ in T.serial(steps):
+                T.cluster_sync()
+            Y[block] = 0
+
+    return main
+
+
+@T.macro
+def arithmetic(held, count, work):
+    for _ in T.unroll(count // 32):
+        for i in T.unroll(32):
+            one, other = held[(i + 11) % 32], held[(i + 18) % 32]
+            if work == "product":
+                held[i] = one * 1.5
+            else:
+                held[i] = T.max(-one, other)
+
+
+def beside(steps, wgmmas, work, same_warps=False):
+    """Each step has so many wgmmas of 64 cycles, and 256 other instructions in those warps or in others."""
+    depth = max(16 * wgmmas, 16)
 
     @T.prim_func
     def main(A: T.Tensor((64, depth), "float16"), B: T.Tensor((128, depth), "float16"),
-             C: T.Tensor((64, 128), "float32"), Y: T.Tensor((128, 32), "float32")):
-        with T.Kernel(1, threads=128):
+             C: T.Tensor((64, 128), "float32"), Y: T.Tensor((256, 32), "float32")):
+        with T.Kernel(1, threads=256):
             a = T.alloc_shared((64, depth), "float16")
             b = T.alloc_shared((128, depth), "float16")
-            acc = T.alloc_fragment((64, 128), "float32")
             held = T.alloc_local((32,), "float32")
             T.copy(A, a)
             T.copy(B, b)
-            T.clear(acc)
             for i in T.unroll(32):
                 held[i] = Y[T.get_thread_binding(), i]
-            for _ in T.serial(steps):
-                if depth > 16:
-                    T.wgmma_gemm(a, b, acc, transpose_B=True)
-                for i in T.unroll(sums):
-                    held[i % 32] += held[(i + 11) % 32] * held[(i + 18) % 32]
-                if depth > 16:
-                    T.wait_wgmma(0)
-            T.copy(acc, C)
+            T.sync_threads()
+            with T.ws(0):
+                acc = T.alloc_fragment((64, 128), "float32")
+                T.clear(acc)
+                for _ in T.serial(steps):
+                    T.gemm(a, b, acc, transpose_B=True)
+                    if same_warps:
+                        arithmetic(held, 256, work)
+                T.copy(acc, C)
+            with T.ws(1):
+                for _ in T.serial(0 if same_warps else steps):
+                    arithmetic(held, 256, work)
             for i in T.unroll(32):
                 Y[T.get_thread_binding(), i] = held[i]
 

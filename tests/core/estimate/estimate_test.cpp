@@ -10,7 +10,8 @@ namespace {
 using testing::HasSubstr;
 
 // The body starts on line 8.
-Estimate estimate_of(const std::string& body, int blocks = 1 << 16, const std::string& lengths = "4") {
+Estimate estimate_of(const std::string& body, int blocks = 1 << 16, const std::string& lengths = "4",
+                     const RunOptions& run = {}) {
     const std::string source =
         "import tilelang.language as T\n@T.prim_func\n"
         "def main(X: T.Tensor((1 << 28,), 'float32'), N: T.Tensor((" +
@@ -26,13 +27,13 @@ Estimate estimate_of(const std::string& body, int blocks = 1 << 16, const std::s
         body + "\n        Y[at] = sum + link\n";
     const Report report = compile(source, {});
     EXPECT_TRUE(report.ok()) << render(report.diagnostics.at(0).message);
-    return estimate(report, usual_gpu(report.arch));
+    return estimate(report, usual_gpu(report.arch), Detail::findings, run);
 }
 
 TEST(Estimate, ACopyIsAtTheFloorOfItsBytes) {
     const Estimate found = estimate_of("        sum = X[at]");
     EXPECT_EQ(found.limit, Limit::memory);
-    EXPECT_DOUBLE_EQ(found.floor_seconds, 2.0 * 4 * (1 << 24) / found.gpu->memory_bytes_a_second);
+    EXPECT_DOUBLE_EQ(found.floor_seconds, 2.0 * 4 * (1 << 24) / found.gpu->copy_bytes_a_second);
     EXPECT_GE(found.seconds, found.floor_seconds);
     EXPECT_FALSE(bottleneck_of(found));
 }
@@ -41,7 +42,7 @@ TEST(Estimate, ASpacedReadIsBlamedForWhatItLeavesUnused) {
     const Estimate found = estimate_of("        sum = X[at * 16]");
     const Diagnostic note = bottleneck_of(found).value_or(Diagnostic{});
     EXPECT_EQ(note.span.line, 8);
-    EXPECT_THAT(render(note.message), HasSubstr("uses 6% of the bytes that memory moves for `X`"));
+    EXPECT_THAT(render(note.message), HasSubstr("uses 13% of the 32 sectors of `X`"));
 }
 
 TEST(Estimate, BankConflictsAreCounted) {
@@ -71,10 +72,34 @@ TEST(Estimate, FewBlocksAreBlamedOnTheLaunch) {
     EXPECT_EQ(found.lines.at(0).span.line, 4);
 }
 
-TEST(Estimate, ALengthFromDataIsToldAndBlamesNoLine) {
-    const Estimate found = estimate_of("        for k in T.serial(N[0]):\n            sum += X[at * 16 + k]");
+TEST(Estimate, ALengthFromUnknownDataIsToldAndBlamesNoLine) {
+    const Estimate found = estimate_of("        for k in T.serial(N[0]):\n            sum += X[at * 16 + k]",
+                                       1 << 16, "1 << 20");
     EXPECT_THAT(render(caveats_of(found).at(0)), HasSubstr("line 8 comes from data"));
     EXPECT_FALSE(bottleneck_of(found));
+}
+
+TEST(Estimate, ALengthFromDataTakesTheInputs) {
+    const auto seconds_with = [](const std::string& loop, int length) {
+        Tensor lengths = zeros(DType::int32, {4});
+        store_element(lengths.bytes.data(), DType::int32, 2, length);
+        return estimate_of(loop + "\n            sum = T.exp(sum)", 1 << 16, "4",
+                           {.inputs = {{"N", lengths}}})
+            .seconds;
+    };
+    EXPECT_NEAR(seconds_with("        for k in T.serial(N[2]):", 1000) /
+                    seconds_with("        for k in T.serial(1000):", 0),
+                1, 0.05);
+    const std::string counting = "        link = 0\n        while link < N[2]:\n            link += 1";
+    EXPECT_NEAR(seconds_with(counting, 900) / seconds_with(counting, 300), 3, 0.2);
+}
+
+TEST(Estimate, UnevenBlocksCountByTheirMean) {
+    const auto seconds_with = [](const std::string& length) {
+        return estimate_of("        for k in T.serial(" + length + "):\n            sum = T.exp(sum)")
+            .seconds;
+    };
+    EXPECT_NEAR(seconds_with("block // 32") / seconds_with("1024"), 1, 0.1);
 }
 
 TEST(Estimate, ALongChainOfValuesKeepsItsStride) {
@@ -83,7 +108,7 @@ TEST(Estimate, ALongChainOfValuesKeepsItsStride) {
         body += "\n        link = link + 1";
     }
     const Estimate found = estimate_of(body + "\n        sum = X[(link - 100) * 16]");
-    EXPECT_THAT(render(found.lines.at(0).reason), HasSubstr("uses 6% of the bytes"));
+    EXPECT_THAT(render(found.lines.at(0).reason), HasSubstr("uses 13% of the 32 sectors"));
 }
 
 TEST(Gpus, EveryTargetHasOneThatRunsIt) {

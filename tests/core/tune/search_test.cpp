@@ -6,6 +6,7 @@
 #include "core/sim/reference/reference.h"
 #include "core/tune/compiled_candidate.h"
 #include "core/tune/order.h"
+#include "core/tune/tuning.h"
 
 namespace warpglass::tune {
 namespace {
@@ -96,24 +97,46 @@ TEST(Space, TheFilesConfigurationsAreItsOnlyRows) {
     EXPECT_EQ(summary(plan_space(source, {}, {.use_configurations = false}), "r"), "gemm-depth: 32 64 128");
 }
 
-TEST(Order, ComesToEachPointOnceAndClosesInOnTheBest) {
+TEST(Order, ComesToEachPointOnceAndCorrectsAModelThatIsWrongOfOneKnob) {
     const Space space = plan_space(gemm(), {}, {});
     const Point best = space.at(space.size() - 7);
-    Order order(space);
-    std::vector<Point> taken;
-    while (const std::optional<Point> point = order.next(taken.size() < 8)) {
+    const auto seconds_at = [&](const Point& point, size_t ignored) {
         double seconds = 1;
         for (size_t knob = 0; knob < best.size(); ++knob) {
-            seconds *=
-                1 + (0.1 * std::abs(static_cast<double>((*point)[knob]) - static_cast<double>(best[knob])));
+            seconds *= knob == ignored ? 1
+                                       : 1 + (0.1 * std::abs(static_cast<double>(point[knob]) -
+                                                             static_cast<double>(best[knob])));
         }
-        order.record(*point, seconds);
+        return seconds;
+    };
+    const size_t widest =
+        std::ranges::max_element(space.knobs, {}, [](const Knob& knob) { return knob.values.size(); }) -
+        space.knobs.begin();
+    std::map<Point, double> expected;
+    for (size_t index = 0; index < space.size(); ++index) {
+        expected[space.at(index)] = seconds_at(space.at(index), widest);
+    }
+    Order order(space, expected);
+    std::vector<Point> taken;
+    while (const std::optional<Point> point = order.next()) {
+        order.record(*point, seconds_at(*point, best.size()));
         taken.push_back(*point);
     }
     EXPECT_EQ(taken.front(), space.start());
-    EXPECT_EQ(taken.size(), space.size());
     EXPECT_EQ(std::set(taken.begin(), taken.end()).size(), space.size());
-    EXPECT_LT(std::ranges::find(taken, best) - taken.begin(), 40);
+    EXPECT_LT(std::ranges::find(taken, best) - taken.begin(), 10);
+}
+
+TEST(Tuning, RanksWithNoGpu) {
+    const Tuning found = tune_kernel(
+        gemm(),
+        {.space =
+             {.given = {{"s", {"1", "3"}}, {"p", {"64"}}, {"q", {"128"}}, {"r", {"32"}}, {"warps", {"4"}}}},
+         .only_ranks = true});
+    const std::vector<size_t> ranking = found.ranking();
+    ASSERT_EQ(ranking.size(), 2);
+    EXPECT_EQ(found.candidates[ranking[0]].values.at("s"), "3");
+    EXPECT_FALSE(found.winner);
 }
 
 TEST(CompiledCandidate, IsPrunedBySharedMemoryAndByRegisters) {
