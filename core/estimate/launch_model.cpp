@@ -57,8 +57,7 @@ LaunchModel::LaunchModel(const LaunchPlan& plan, const Steering& steering, const
     if (flops_a_tile_ > 0) {
         const double peak = 2.0 * gpu.multiprocessors * target_of(gpu.arch).float16_products;
         const double use = std::min(float16_flops() / (peak * hertz_ * seconds_), 1.0);
-        set_clock(
-            std::lerp(gpu.tensor_hertz, std::min(gpu.float16_flops / peak, gpu.tensor_hertz), use * use));
+        set_clock(std::lerp(gpu.tensor_hertz, std::min(gpu.float16_flops / peak, gpu.tensor_hertz), use));
         replay_ = replay(trace_, machine_);
         seconds_ = seconds_from(replay_, {});
     }

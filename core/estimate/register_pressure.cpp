@@ -87,7 +87,8 @@ RegisterPressure pressure_of(const thread::Kernel& kernel) {
     found.needed =
         static_cast<int>(std::min<int64_t>(*peak / 32, multiprocessor_registers)) + least_other_registers;
     for (const auto& [array, first, last] : lives.all()) {
-        if (first <= peak - bits.begin() && peak - bits.begin() < last) {
+        if (element_count(static_shape(*array)) > 1 && first <= peak - bits.begin() &&
+            peak - bits.begin() < last) {
             found.arrays.push_back(array);
         }
     }

@@ -111,7 +111,7 @@ Profile profile_kernel(const Report& report, RunOptions options) {
                 .jobs = {make_job(checked, bound, emit_cuda(checked, report.text))}};
     for (size_t launch = 0; launch < bound.launches.size(); ++launch) {
         trial.written.push_back(problem.tensors.size());
-        problem.tensors.push_back(zeros(DType::uint64, bound.tensor_shapes[problem.tensors.size()]));
+        problem.tensors.push_back(zeros(DType::uint32, bound.tensor_shapes[problem.tensors.size()]));
     }
     announce(say("Running on the GPU"));
     worker.trial(trial, problem.tensors);

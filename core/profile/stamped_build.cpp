@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <utility>
 #include "core/ir/index.h"
 #include "core/ir/thread_walk.h"
 #include "core/profile/embedded.h"
@@ -13,7 +14,7 @@ namespace {
 
 using estimate::Activity;
 
-constexpr int record_words = 1 << 18;
+constexpr int record_words = 1 << 19;
 constexpr int rate_words = 4;  // at the record's start
 
 // Less work than this, in nodes of expressions, goes to the stamp before it.
@@ -71,15 +72,20 @@ public:
         body.push_back(call("warpglass_stamp_rate", {address(record_, 2)}));
 
         const int64_t words = std::ssize(groups) * std::ssize(sites_);
-        Expr first_place = integer(-1);
-        for (int64_t place = (record_words / words - 1) * words; const ThreadRange& group : groups) {
-            first_place = select(operation(Op::equal, {use(kernel_.thread_index), integer(group.first)}),
-                                 integer(place), first_place);
-            place += std::ssize(sites_);
+        Expr first_word = integer(rate_words);
+        Expr frames = integer(0);
+        for (int64_t word = rate_words; const ThreadRange& group : groups) {
+            const Expr leads = operation(Op::equal, {use(kernel_.thread_index), integer(group.first)});
+            first_word = select(leads, integer(std::exchange(word, word + std::ssize(sites_))), first_word);
+            frames = select(leads, integer(record_words / words), frames);
         }
-        kernel_.body = {{thread::Declare{place_}, kernel_.span},
-                        {thread::Let{frame_words_, integer(words)}, kernel_.span},
-                        call("warpglass_begin_stamps", {address(place_, 0), {first_place}}),
+        kernel_.body = {{thread::Declare{frame_}, kernel_.span},
+                        {thread::Declare{frames_left_}, kernel_.span},
+                        {thread::Let{frame_bytes_, integer(4 * words)}, kernel_.span},
+                        call("warpglass_begin_stamps", {address(frame_, 0),
+                                                        address(frames_left_, 0),
+                                                        {load(record_, {first_word}), true, true},
+                                                        {frames}}),
                         call("warpglass_stamp_rate", {address(record_, 0)})};
         append(kernel_.body, std::move(body));
         kernel_.tensors.push_back(record_);
@@ -99,7 +105,7 @@ private:
         sites_.push_back(site);
         is_in_a_multiply_ = false;
         return call(fmt::format("warpglass_stamp<{}>", sites_.size() - 1),
-                    {address(record_, rate_words), {load(place_, {integer(0)})}});
+                    {{load(frame_, {integer(0)})}, {load(frames_left_, {integer(0)})}});
     }
 
     bool waits(const thread::Statement& statement) const {
@@ -121,7 +127,8 @@ private:
             is_in_a_multiply_ = is_in_a_multiply_ && is_one_of<thread::Step>(statement);
             if (is_one_of<thread::For, thread::While, thread::ForEachTile>(statement)) {
                 child->insert(child->begin(),
-                              call("warpglass_next_frame", {address(place_, 0), {use(frame_words_)}}));
+                              call("warpglass_next_frame",
+                                   {address(frame_, 0), address(frames_left_, 0), {use(frame_bytes_)}}));
             }
         }
     }
@@ -167,9 +174,11 @@ private:
     BufferRef record_;
     std::vector<Site> sites_;
     bool is_in_a_multiply_ = false;  // the last stamp is a multiply's, and surely ran
-    Var frame_words_ = make_variable("frame_words", DType::int32);
-    BufferRef place_ =
-        std::make_shared<const Buffer>(Buffer{"stamp_place", DType::int32, Scope::local, {integer(1)}});
+    Var frame_bytes_ = make_variable("frame_bytes", DType::int32);
+    BufferRef frame_ =
+        std::make_shared<const Buffer>(Buffer{"frame", DType::uint64, Scope::local, {integer(1)}});
+    BufferRef frames_left_ =
+        std::make_shared<const Buffer>(Buffer{"frames_left", DType::int32, Scope::local, {integer(1)}});
 };
 
 }  // namespace
@@ -178,7 +187,7 @@ StampedBuild with_stamps(LaunchPlan plan, const BoundPlan& bound) {
     StampedBuild build;
     for (const BoundLaunch& launch : bound.launches) {
         const auto record = std::make_shared<const Buffer>(
-            Buffer{"stamps", DType::uint64, Scope::global, {integer(rate_words + record_words)}});
+            Buffer{"stamps", DType::uint32, Scope::global, {integer(rate_words + record_words)}});
         plan.tensors.insert(plan.tensors.end() - static_cast<ptrdiff_t>(plan.workspaces), record);
         build.sites.push_back(
             Stamper(plan.launches[launch.launch].variants[launch.variant].kernel, record).stamp_kernel());
@@ -190,23 +199,23 @@ StampedBuild with_stamps(LaunchPlan plan, const BoundPlan& bound) {
 
 // A word of 0 is a site that the frame did not come to.
 Stamps read_stamps(const std::vector<Site>& sites, const thread::Kernel& kernel, const Tensor& record) {
-    constexpr int64_t least_nanoseconds = 5000;  // the timer ticks rarely
+    constexpr uint32_t least_nanoseconds = 5000;  // the timer ticks rarely
     const auto word = [&](size_t index) {
-        return static_cast<int64_t>(element_of(record, static_cast<int64_t>(index)));
+        return static_cast<uint32_t>(element_of(record, static_cast<int64_t>(index)));
     };
     const std::vector<ThreadRange> groups = estimate::warp_groups_of(kernel);
-    const int64_t nanoseconds = word(3) - word(1);
+    const uint32_t nanoseconds = word(3) - word(1);
     Stamps found;
     found.timeline.hertz = nanoseconds < least_nanoseconds ? 0
                                                            : 1e9 * static_cast<double>(word(2) - word(0)) /
                                                                  static_cast<double>(nanoseconds);
     for (size_t lane = 0; lane < groups.size(); ++lane) {
         std::vector<std::pair<double, const Site*>> stamps;
-        for (size_t frame = record_words / (groups.size() * sites.size()); frame-- > 0;) {
+        for (size_t frame = 0; frame < record_words / (groups.size() * sites.size()); ++frame) {
             for (size_t site = 0; site < sites.size(); ++site) {
-                if (const int64_t clock =
+                if (const uint32_t clock =
                         word(rate_words + (((frame * groups.size()) + lane) * sites.size()) + site)) {
-                    stamps.emplace_back(std::max<int64_t>(clock - word(0), 0), &sites[site]);
+                    stamps.emplace_back(std::max(static_cast<int32_t>(clock - word(0)), 0), &sites[site]);
                 }
             }
         }

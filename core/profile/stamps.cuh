@@ -1,32 +1,31 @@
 // Clock reads. In one block, the first thread of each group of warps notes the time at each site in a frame of
-// the record. Each iteration takes a new frame, from the record's end down. Elsewhere the place is negative.
+// the record. Each iteration takes a new frame. In every other thread no frame is left.
 
 __device__ __forceinline__ bool warpglass_is_stamped() {
     return blockIdx.x == gridDim.x / 2 && blockIdx.y == gridDim.y / 2 && blockIdx.z == gridDim.z / 2;
 }
 
-__device__ __forceinline__ void warpglass_begin_stamps(int* place, int first_place) {
-    *place = warpglass_is_stamped()  ? first_place : -1;
+// In assembly, so that no address is computed again between two multiplies.
+__device__ __forceinline__ void warpglass_begin_stamps(unsigned long long* frame, int* left, unsigned* first, int frames) {
+    asm volatile("mov.u64 %0, %2; mov.s32 %1, %3;" : "=l"(*frame), "=r"(*left) : "l"(first), "r"(warpglass_is_stamped() ? frames : 0));
 }
 
-__device__ __forceinline__ void warpglass_next_frame(int* place, int words) {
-    *place = *place < words ? -1 : *place - words;
+__device__ __forceinline__ void warpglass_next_frame(unsigned long long* frame, int* left, int bytes) {
+    asm("add.u64 %0, %0, %2; add.s32 %1, %1, -1;" : "+l"(*frame), "+r"(*left) : "l"((unsigned long long)bytes));
 }
 
-// With a branch in place of the predicate, ptxas would run the wgmmas around it one at a time. The wide clock
-// is the quicker to read.
+// A branch or a predicate on the clock read itself costs more than the read.
 template <int site>
-__device__ __forceinline__ void warpglass_stamp(unsigned long long* record, int place) {
+__device__ __forceinline__ void warpglass_stamp(unsigned long long frame, int left) {
     asm volatile(
-        "{ .reg .pred p; .reg .b64 now; setp.ge.s32 p, %1, 0;  mov.u64 now, %%clock64; "
-        "@p st.global.u64 [%0 + %2], now; }"
+        "{ .reg .pred p; .reg .b32 now; setp.gt.s32 p, %1, 0; mov.u32 now, %%clock; @p st.global.u32 [%0 + %2], now; }"
         :
-        : "l"(record + place), "r"(place), "n"(8 * site));
+        : "l"(frame), "r"(left), "n"(4 * site));
 }
 
 // Cycles and nanoseconds at one moment. Two of these give the clock's rate.
-__device__ __forceinline__ void warpglass_stamp_rate(unsigned long long* record) {
+__device__ __forceinline__ void warpglass_stamp_rate(unsigned* record) {
     if (warpglass_is_stamped() && threadIdx.x == 0) {
-        asm volatile("mov.u64 %0, %%clock64; mov.u64 %1, %%globaltimer;" : "=l"(record[0]), "=l"(record[1]));
+        asm volatile("mov.u32 %0, %%clock; mov.u32 %1, %%globaltimer_lo;" : "=r"(record[0]), "=r"(record[1]));
     }
 }

@@ -16,7 +16,7 @@ namespace warpglass::tune {
 
 // With no budget, a search times this share of the candidates that compile, within these bounds.
 inline constexpr size_t usual_share = 4;
-inline constexpr size_t fewest_timed = 5;
+inline constexpr size_t fewest_timed = 12;
 inline constexpr size_t default_budget = 96;
 
 enum class Standing : uint8_t {

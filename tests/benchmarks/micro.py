@@ -117,7 +117,8 @@ def tensor_figures(bench: Bench) -> Iterator[tuple[str, float]]:
         few, more = beside(1, f"work={work}"), beside(4, f"work={work}")
         yield f"256 of {work} beside one wgmma of other warps, cycles", few
         yield f"share of its rate that {work} loses beside wgmmas", (more - few) / (3 * 64)
-    yield "16 wgmmas and then 256 products in the same warps, cycles", beside(16, "work=product same_warps=True")
+    chain = 256 * SUM_CYCLES
+    yield "wgmmas in a warp's queue", 16 - (beside(16, "work=chain same_warps=True") - chain) / 64
 
 
 def figures(bench: Bench) -> Iterator[tuple[str, float]]:

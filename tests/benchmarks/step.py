@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import step_baselines
+import torch
 from cases import HERE, Case, CaseError, Cli
 from timing import copies_for, time_in_turns
 
@@ -39,16 +40,25 @@ def literal(text: str) -> object:
     return {"True": True}.get(text) or (float(text) if "." in text else int(text) if text.isdigit() else text)
 
 
-def exported(cli: Cli, row: dict[str, str], setting: tuple[str, ...]) -> Kernel | None:
+def case_of(row: dict[str, str], setting: tuple[str, ...]) -> Case:
     words = (f"--kernel={row['kernel']}", *row["sizes"].split(), *setting)
+    return Case(row["work"], HERE / "kernels/step.py", words)
+
+
+def exported(cli: Cli, row: dict[str, str], setting: tuple[str, ...]) -> Kernel | None:
     try:
-        return cli.export(Case(row["work"], HERE / "kernels/step.py", words))
+        return cli.export(case_of(row, setting))
     except CaseError:  # some settings do not fit in shared memory
         return None
 
 
-def measure(cli: Cli, row: dict[str, str]) -> tuple[float, float]:
-    """Our best seconds, and the baseline's."""
+def estimated(cli: Cli, row: dict[str, str], setting: tuple[str, ...]) -> float:
+    gpu = "h200" if "H200" in torch.cuda.get_device_name() else "h100"
+    return float(cli.ask("estimate", *case_of(row, setting).arguments(), f"--gpu={gpu}")["estimate"]["seconds"])
+
+
+def measure(cli: Cli, row: dict[str, str]) -> tuple[float, float, list[tuple[float, float]]]:
+    """Our best seconds, the baseline's, and each setting's estimate with its seconds."""
     settings = settings_of(row["search"])
     with ThreadPoolExecutor() as pool:
         kernels = list(pool.map(partial(exported, cli, row), settings))
@@ -74,7 +84,8 @@ def measure(cli: Cli, row: dict[str, str]) -> tuple[float, float]:
         raise CaseError("no setting compiles")
     best = min(seconds, key=lambda kernel: seconds[kernel])
     ours, theirs = time_in_turns([side(best), lambda copy: works[copy].baseline()], len(works))
-    return ours, theirs
+    pairs = zip(kernels, settings, strict=True)
+    return ours, theirs, [(estimated(cli, row, setting), seconds[kernel]) for kernel, setting in pairs if kernel]
 
 
 def main() -> int:
@@ -89,20 +100,29 @@ def main() -> int:
         parser.error(f"no row's name holds `{options.rows}`")
     print("| work | µs | baseline, µs | ratio | bar |\n|---|---|---|---|---|")
     ratios = []
+    errors = []
+    picks = []
     holds = True
     for row in rows:
         try:
-            ours, theirs = measure(Cli(options.cli.resolve()), row)
+            ours, theirs, estimates = measure(Cli(options.cli.resolve()), row)
         except CaseError as error:
             print(f"| {row['work']} | failed: {error} | | | |", flush=True)
             holds = False
             continue
         ratios.append(theirs / ours)
+        errors += [abs(estimate / seconds - 1) for estimate, seconds in estimates]
+        picks.append(min(estimates)[1] / min(seconds for _, seconds in estimates))
         holds = holds and ratios[-1] >= float(row["bar"])
         times = f"{ours * 1e6:.1f} | {theirs * 1e6:.1f}"
         print(f"| {row['work']} | {times} | {ratios[-1]:.2f} | {row['bar']} |", flush=True)
     if len(ratios) == len(rows):
         print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} | |")
+    if len(errors) > 1:
+        median, tenth = statistics.median(errors), statistics.quantiles(errors, n=10)[-1]
+        print(f"\nOf {len(errors)} estimates, the median error is {median:.1%}, and a tenth are over {tenth:.0%}.")
+        print(f"The least is within 5% of the fastest in {sum(pick <= 1.05 for pick in picks)} of {len(picks)} rows.")
+        print(f"At worst it is {max(picks) - 1:.0%} slower.")
     return 0 if holds else 1
 
 

@@ -27,23 +27,23 @@ SpeedPanel::SpeedPanel(Session& session, Selection& selection, QWidget* parent)
       summary_(makeLabel({}, Theme::uiFont(12), Token::Text)),
       details_(makeLabel({}, Theme::uiFont(11), Token::Muted)),
       notice_(new NoticeBar),
+      parts_(new QSplitter),
       list_(new TimeList),
       charts_(new QTabWidget),
       timeline_(new TimelineChart),
       roofline_(new RooflineChart(noRuns_)) {
-    auto* parts = new QSplitter(Qt::Vertical);
-    parts->addWidget(list_);
-    parts->addWidget(makeCharts());
-    parts->setSizes({1000, 1000});
-    auto* content = new QWidget;
-    auto* column = new QVBoxLayout(content);
-    column->setContentsMargins({});
+    auto* words = new QWidget;
+    auto* column = new QVBoxLayout(words);
+    column->setContentsMargins(6, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(notice_);
     column->addWidget(makeHead());
-    column->addWidget(parts, 1);
+    column->addWidget(list_, 1);
+    parts_->addWidget(words);
+    parts_->addWidget(makeCharts());
+    parts_->setSizes({1000, 1000});
     notice_->hide();
-    setContent(content);
+    setContent(parts_);
 
     const auto choose = [this](int line) {
         this->selection().selectLine(line, this);
@@ -73,7 +73,7 @@ QWidget* SpeedPanel::makeHead() {
     top->addWidget(measure_);
     auto* head = new QWidget;
     auto* column = new QVBoxLayout(head);
-    column->setContentsMargins(10, 6, 6, 6);
+    column->setContentsMargins(3, 6, 6, 6);
     column->setSpacing(3);
     column->addLayout(top);
     column->addWidget(summary_);
@@ -101,6 +101,11 @@ QWidget* SpeedPanel::makeCharts() {
     charts_->setCornerWidget(tools);
     connect(charts_, &QTabWidget::currentChanged, tools, [tools](int tab) { tools->setEnabled(tab == 0); });
     return charts_;
+}
+
+void SpeedPanel::resizeEvent(QResizeEvent* event) {
+    parts_->setOrientation(2 * width() > 3 * height() && width() > 900 ? Qt::Horizontal : Qt::Vertical);
+    Panel::resizeEvent(event);
 }
 
 bool SpeedPanel::showView(const QString& name) {

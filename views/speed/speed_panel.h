@@ -7,6 +7,7 @@
 
 class QComboBox;
 class QLabel;
+class QSplitter;
 class QTabWidget;
 class QToolButton;
 
@@ -31,6 +32,7 @@ public:
     void saveTrace();
 
 protected:
+    void resizeEvent(QResizeEvent* event) override;
     void refresh() override;
     void followSelection(Selection::Parts parts) override;
 
@@ -49,6 +51,7 @@ private:
     QLabel* details_;
     QToolButton* measure_ = nullptr;
     NoticeBar* notice_;
+    QSplitter* parts_;
     TimeList* list_;
     QTabWidget* charts_;
     TimelineChart* timeline_;

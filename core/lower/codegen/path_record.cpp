@@ -117,6 +117,7 @@ void record_memory(const Site& site, const tile::Statement& statement, const thr
                                                                                         : buffer)));
             }
             if (access.writes && layout != nullptr && layout->swizzle_bytes() > 0 && !buffer->is_ours &&
+                std::ranges::count(remarks.step(site.step).rules, "swizzle") == 0 &&
                 std::ranges::count(site.kernel().layouts, buffer, &tile::AuthoredLayout::buffer) == 0) {
                 remarks.explain(site.step, say("`{0}` is swizzled in rows of {1} bytes, so that its columns "
                                                "fall in different banks.",

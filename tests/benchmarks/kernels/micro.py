@@ -109,6 +109,8 @@ def arithmetic(held, count, work):
             one, other = held[(i + 11) % 32], held[(i + 18) % 32]
             if work == "product":
                 held[i] = one * 1.5
+            elif work == "chain":
+                held[0] = held[0] + 1.5
             else:
                 held[i] = T.max(-one, other)
 

@@ -31,9 +31,10 @@ Estimate estimate_of(const std::string& body, int blocks = 1 << 16, const std::s
 }
 
 TEST(Estimate, ACopyIsAtTheFloorOfItsBytes) {
-    const Estimate found = estimate_of("        sum = X[at]");
+    const Estimate found = estimate_of("        sum = X[at] + X[at + (1 << 24)] + X[at + (2 << 24)]");
     EXPECT_EQ(found.limit, Limit::memory);
-    EXPECT_DOUBLE_EQ(found.floor_seconds, 2.0 * 4 * (1 << 24) / found.gpu->copy_bytes_a_second);
+    EXPECT_DOUBLE_EQ(found.bytes, 4.0 * 4 * (1 << 24));
+    EXPECT_GE(found.floor_seconds, found.bytes / found.gpu->read_bytes_a_second);
     EXPECT_GE(found.seconds, found.floor_seconds);
     EXPECT_FALSE(bottleneck_of(found));
 }

@@ -55,20 +55,20 @@ TEST(Stamps, Assemble) {
 TEST(Stamps, AreReadInTheOrderOfTheirClocks) {
     const Stamped stamped;
     const std::vector<Site> sites{{{.line = 4}}, {{.line = 9}, Activity::memory}, {{.line = 11}}, {}};
-    Tensor record = zeros(DType::uint64, static_shape(*stamped.build.plan.tensors.back()));
+    Tensor record = zeros(DType::uint32, static_shape(*stamped.build.plan.tensors.back()));
     const auto put = [&](int64_t index, Bits value) {
         store_element(record.bytes.data(), record.dtype, index, value);
     };
-    const int64_t frame = 3 * 4;
-    const int64_t top = 4 + (((record.shape[0] - 4) / frame - 1) * frame) + 4;  // of the second lane
+    const int64_t frame = 12;
+    const int64_t top = 8;  // of the second lane
     for (const auto& [index, clock] : std::map<int64_t, Bits>{{0, 1000},
                                                               {1, 50},
                                                               {2, 21000},
                                                               {3, 10050},
                                                               {top, 1010},
-                                                              {top - frame + 1, 1100},
-                                                              {top - frame + 2, 1400},
-                                                              {top - frame + 3, 1450}}) {
+                                                              {top + frame + 1, 1100},
+                                                              {top + frame + 2, 1400},
+                                                              {top + frame + 3, 1450}}) {
         put(index, clock);
     }
     const estimate::Timeline found =
