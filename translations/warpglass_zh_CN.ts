@@ -41,6 +41,10 @@
       <translation>%1 也无法生效</translation>
     </message>
     <message>
+      <source>%1 estimated for the %2, and not timed</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>%1 files</source>
       <translation>%1 个文件</translation>
     </message>
@@ -169,8 +173,16 @@
       <translation>峰值的 %1%</translation>
     </message>
     <message>
+      <source>%1% of the estimated time.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>%1, %2 multiprocessors, %3 of memory.</source>
       <translation>%1，%2 个多处理器，%3 显存。</translation>
+    </message>
+    <message>
+      <source>%1, on %2 GPUs</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>%1, phase %2</source>
@@ -347,6 +359,10 @@
     <message>
       <source>&amp;Wrap Long Lines</source>
       <translation>自动换行(&amp;W)</translation>
+    </message>
+    <message>
+      <source>(its first part)</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>+ marks one that has more threads.</source>
@@ -745,6 +761,10 @@
       <translation>这里需要带引号的文本，而这是数 {0}。</translation>
     </message>
     <message>
+      <source>A thread needs about {0} registers and can have {1}, so the rest spill to local memory. Use more threads or smaller tiles.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>A thread waits for memory {0} times, one after another. Load ahead with more stages, or keep more warps resident.</source>
       <translation>一个线程要接连等待内存 {0} 次。请用更多级提前加载，或让更多 warp 驻留。</translation>
     </message>
@@ -781,8 +801,12 @@
       <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
     </message>
     <message>
-      <source>A warp spends {0} cycles on it, with too few others to fill its waits. Blocks on a multiprocessor: {1}.</source>
-      <translation>一个 warp 在此花费 {0} 个周期，而能填补其等待的其他 warp 太少。每个多处理器上的线程块数：{1}。</translation>
+      <source>A warp uses {0}% of the {1} sectors of `{2}` that it touches at once. Have neighbouring threads take neighbouring elements.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A warp {0} here for {1} cycles.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>A whole number</source>
@@ -795,6 +819,10 @@
     <message>
       <source>About warpglass</source>
       <translation>关于 warpglass</translation>
+    </message>
+    <message>
+      <source>About {0} µs on the {1}, limited by {2}. The floor is {3} µs.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Access</source>
@@ -1137,10 +1165,6 @@
       <translation>至多 %1 个</translation>
     </message>
     <message>
-      <source>At most %1, on %2 GPUs</source>
-      <translation>至多 %1 个，使用 %2 个 GPU</translation>
-    </message>
-    <message>
       <source>At the ragged end, a thread may own only part of a byte of `{0}`, so those {1} values are stored by atomic updates.</source>
       <translation>在不整齐的末端，一个线程可能只拥有 `{0}` 某个字节的一部分，因此这些 {1} 值以原子更新的方式存储。</translation>
     </message>
@@ -1203,6 +1227,10 @@
     <message>
       <source>Beside {0}</source>
       <translation>对比 {0}</translation>
+    </message>
+    <message>
+      <source>Best quarter</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.</source>
@@ -1853,6 +1881,14 @@
       <translation>估计耗时</translation>
     </message>
     <message>
+      <source>Estimated for the %1, and not timed.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Estimating the candidates</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Evaluates a call for its effect.</source>
       <translation>为其副作用而执行一次调用。</translation>
     </message>
@@ -2387,8 +2423,16 @@ No thread holds it.</source>
       <translation>它没有启动线程块或没有写入张量，因此没有可计时的内容。</translation>
     </message>
     <message>
-      <source>It moves {0} KiB of `{1}`, with little waste.</source>
-      <translation>它搬运 `{1}` 的 {0} KiB，几乎没有浪费。</translation>
+      <source>It launches no block, so there is nothing to time.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>It moves `{0}` {1} bits at a time, where one instruction can move 128. Give each thread a run of neighbouring elements.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>It moves {0} KiB of `{1}`.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>It only loads a box of `{0}`, so it is treated as a copy.</source>
@@ -2439,12 +2483,12 @@ No thread holds it.</source>
       <translation>它在每个线程中约需 {0} 条指令。请把不变的部分移出循环，或改用更便宜的函数。</translation>
     </message>
     <message>
-      <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
-      <translation>这是一次转置，因此一个 warp 从 `{1}` 的若干行中各取 {0} 字节，使各 lane 分散到不同的 bank。</translation>
+      <source>It took %1 on %2, and %3 with the clock reads.</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>It uses {0}% of the bytes that memory moves for `{1}`. Have neighbouring threads take neighbouring elements.</source>
-      <translation>内存为 `{1}` 搬运的字节中，它只用到 {0}%。请让相邻线程取相邻元素。</translation>
+      <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
+      <translation>这是一次转置，因此一个 warp 从 `{1}` 的若干行中各取 {0} 字节，使各 lane 分散到不同的 bank。</translation>
     </message>
     <message>
       <source>It was stopped before it answered.</source>
@@ -2463,6 +2507,10 @@ No thread holds it.</source>
       <translation>误差上界</translation>
     </message>
     <message>
+      <source>Its boxes keep TMA busy for {0} cycles in each block. Longer rows need fewer.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Its code is the same as with {0}.</source>
       <translation>它的代码与取 {0} 时相同。</translation>
     </message>
@@ -2471,8 +2519,8 @@ No thread holds it.</source>
       <translation>复制带来的字节比它期待的多 {0} 个。</translation>
     </message>
     <message>
-      <source>Its lanes conflict {0} ways in the banks of shared memory. Pad or swizzle the rows, or have lanes take neighbouring words.</source>
-      <translation>它的各 lane 在共享内存的 bank 上有 {0} 路冲突。请给各行加填充或 swizzle，或让各 lane 取相邻的字。</translation>
+      <source>Its lanes conflict {0} ways in the banks of `{1}`. Pad or swizzle the rows, or have lanes take neighbouring words.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Its multiplies take {0} cycles of the tensor cores in each block.</source>
@@ -2491,8 +2539,16 @@ No thread holds it.</source>
       <translation>用选择指令取出 `{0}` 的相应行，使数组留在寄存器中。</translation>
     </message>
     <message>
+      <source>Its special functions and conversions take {0} cycles in each block, at 16 values a cycle.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Its tensors have other shapes or dtypes, so it poses another problem.</source>
       <translation>它的张量形状或数据类型不同，因此解的是另一个问题。</translation>
+    </message>
+    <message>
+      <source>Its values change threads here, in a layout conversion. Give the statements that share them the same layout.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Journey</source>
@@ -2671,6 +2727,10 @@ No thread holds it.</source>
       <translation>第 %1 行</translation>
     </message>
     <message>
+      <source>Line %1, %2: %3 for %4 cycles</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Line %1, column %2</source>
       <translation>第 %1 行，第 %2 列</translation>
     </message>
@@ -2685,6 +2745,10 @@ No thread holds it.</source>
     <message>
       <source>Line {0} is the first at which the kernel departs from the source: it leaves {2} in `{1}`, where the source gives {3}.</source>
       <translation>内核在第 {0} 行首次偏离源代码：该行在 `{1}` 中留下 {2}，而按源代码应为 {3}。</translation>
+    </message>
+    <message>
+      <source>Line {0}: {1}</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Linear attention</source>
@@ -2853,6 +2917,22 @@ No thread holds it.</source>
     <message>
       <source>Maximize or restore the panel</source>
       <translation>最大化或还原面板</translation>
+    </message>
+    <message>
+      <source>Measure</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Measure the Timeline</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Measure the timeline on the GPU</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Measured</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Memory sets the limit; this run reaches %1% of it</source>
@@ -3475,6 +3555,10 @@ No thread holds it.</source>
       <translation>把两个操作数用零填充到 K = {0}</translation>
     </message>
     <message>
+      <source>Pad each row of `{0}` by {1}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Pale chunks are for the next instructions.</source>
       <translation>浅色的小块供后续指令使用。</translation>
     </message>
@@ -3543,6 +3627,10 @@ No thread holds it.</source>
       <translation>固定版本与当前版本的数据</translation>
     </message>
     <message>
+      <source>Pipeline the loop on line {0}, with {1} stages</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Position on the roofline</source>
       <translation>在屋顶线上的位置</translation>
     </message>
@@ -3557,6 +3645,10 @@ No thread holds it.</source>
     <message>
       <source>Predict, click or edit, and the compiler checks your answer. No GPU is needed.</source>
       <translation>预测、点击或编辑，由编译器检查你的答案。不需要 GPU。</translation>
+    </message>
+    <message>
+      <source>Predicted</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Previous (Shift+F3)</source>
@@ -3755,6 +3847,10 @@ No thread holds it.</source>
       <translation>重置面板排列</translation>
     </message>
     <message>
+      <source>Resident blocks on a multiprocessor: {0}, limited by {1}. Waves: {2}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Resources</source>
       <translation>资源</translation>
     </message>
@@ -3923,6 +4019,10 @@ No thread holds it.</source>
       <translation>另存为</translation>
     </message>
     <message>
+      <source>Save for Perfetto</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Save the Results as .npy Files…</source>
       <translation>将结果保存为 .npy 文件…</translation>
     </message>
@@ -4007,10 +4107,6 @@ No thread holds it.</source>
       <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
     </message>
     <message>
-      <source>Share</source>
-      <translation>占比</translation>
-    </message>
-    <message>
       <source>Share as a &amp;Web Page…</source>
       <translation>分享为网页(&amp;W)…</translation>
     </message>
@@ -4089,6 +4185,10 @@ No thread holds it.</source>
     <message>
       <source>Show the moment in the debugger</source>
       <translation>在调试器中显示那一刻</translation>
+    </message>
+    <message>
+      <source>Show the whole block</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Show the whole tensor</source>
@@ -4311,6 +4411,10 @@ No thread holds it.</source>
       <translation>T.{0} 由所有线程共同完成，但这里它位于并行循环中，或位于因线程而异的条件之下。请把它移出来。</translation>
     </message>
     <message>
+      <source>TMA</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>TMA adds the tile to `{0}` atomically.</source>
       <translation>TMA 以原子方式把分块加到 `{0}` 上。</translation>
     </message>
@@ -4415,8 +4519,16 @@ No thread holds it.</source>
       <translation>该修复针对的行已被你改动，因此没有应用。问题列表现已更新。</translation>
     </message>
     <message>
+      <source>That is %1 times as fast as the pinned version's %2.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>That is %1 times as fast as the start.</source>
       <translation>速度是起点的 %1 倍。</translation>
+    </message>
+    <message>
+      <source>That is %1 times as slow as the pinned version's %2.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>That is an element of `{0}`. Choose `{1}` at the top of the Layout panel.</source>
@@ -4595,8 +4707,8 @@ No thread holds it.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
-      <source>The blocks move {0} KiB of `{1}` here. Where several need the same part, larger tiles move less.</source>
-      <translation>各线程块在此搬运 `{1}` 的 {0} KiB。若多个线程块需要同一部分，更大的分块搬运得更少。</translation>
+      <source>The blocks move {0} KiB of `{1}` through L2, each byte {2} times. Larger tiles move less.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The blocks of a cluster that reach one another may have {0} threads in all, and these have {1}. Use fewer threads, or a smaller cluster.</source>
@@ -4715,8 +4827,12 @@ No thread holds it.</source>
       <translation>转义 `\{0}` 需要 {1} 位十六进制数字。要表示反斜杠本身，请写两次。</translation>
     </message>
     <message>
-      <source>The estimated time is shown here once a kernel is compiled.</source>
-      <translation>内核编译完成后，这里会显示估计耗时。</translation>
+      <source>The estimate reaches %1% of the roof, counted as float16</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The estimated time is shown here once a kernel is compiled and its sizes have values.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The extent `{0}` of `{1}` is {2}, but an extent cannot be negative.</source>
@@ -4805,6 +4921,10 @@ No thread holds it.</source>
     <message>
       <source>The first {0} of {1} cells are shown. Use --svg, --csv or --json for all.</source>
       <translation>只显示了 {1} 个单元格中的前 {0} 个。要查看全部，请使用 --svg、--csv 或 --json。</translation>
+    </message>
+    <message>
+      <source>The first {0} µs of one block, as predicted. A thin bar is a wait.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The float next to `x1` in the direction of `x2`.</source>
@@ -4987,6 +5107,10 @@ No thread holds it.</source>
       <translation>warp 中的最大值，每个 lane 都得到。</translation>
     </message>
     <message>
+      <source>The last wave of the {0} blocks fills {1} of the {2} multiprocessors. Use tiles whose number comes closer to a multiple of {2}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The launch takes this long. Do more in one kernel.</source>
       <translation>这是启动本身的耗时。请在一个内核中完成更多工作。</translation>
     </message>
@@ -5033,6 +5157,10 @@ No thread holds it.</source>
     <message>
       <source>The logarithm to base 2.</source>
       <translation>以 2 为底的对数。</translation>
+    </message>
+    <message>
+      <source>The longest blocks have {0}% of the usual work, so some multiprocessors end late. Use smaller tiles.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The loop has already used `{0}`, and would start again from the old value in each iteration: a Python name is bound at compile time. {1}</source>
@@ -5167,10 +5295,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The phases of the mbarrier `%1`</source>
       <translation>mbarrier `%1` 的各阶段</translation>
-    </message>
-    <message>
-      <source>The pinned version takes about %1.</source>
-      <translation>已固定的版本约需 %1。</translation>
     </message>
     <message>
       <source>The place of the `offset`-th set bit from `base`, downwards if it is negative; 0xFFFFFFFF if there is none.</source>
@@ -5517,6 +5641,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{0}` 的两个部分可能重叠，因此先把所有值读入共享内存，再写入。</translation>
     </message>
     <message>
+      <source>The unit that it uses most is busy for {0}% of the time. {1}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The unsaved text of `%1` was not recovered: its copy is locked, perhaps by a window on another machine. It stays in `%2`.</source>
       <translation>`%1` 的未保存文本没有恢复：其副本被锁定，可能是被另一台机器上的窗口锁定。它仍保留在 `%2`。</translation>
     </message>
@@ -5589,6 +5717,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>{0} 在第 {1} 行等待的是 `{3}` 的阶段 {2}，但它可能在阶段 {4} 完成之前执行，从而立即通过。请依次等待每个阶段。</translation>
     </message>
     <message>
+      <source>The warps wait here for `{0}`, with too little else in flight. Use more stages, or larger loads.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The warps wait here for memory.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The weights stay packed, two to a byte, until they are on chip. There they are scaled to float16 in registers, just before the multiply.</source>
       <translation>权重在到达片上之前一直保持打包，每字节两个。在乘法之前，它们才在寄存器中被缩放为 float16。</translation>
     </message>
@@ -5615,6 +5751,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The winner is `%1`, for `%2` as it was when the search began.</source>
       <translation>胜出的是 `%1`，针对的是搜索开始时的 `%2`。</translation>
+    </message>
+    <message>
+      <source>The work of a block may come from data. It is taken from the inputs of a run.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>The worker compiles this file to other code: it is from another build, or the modules that the file imports are not at the same path on its machine.</source>
@@ -5889,6 +6029,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此复制没有在其迭代之前提前发出：{0}。</translation>
     </message>
     <message>
+      <source>This costs {0}% of {1}. {2}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>This deletes `{0}` at compile time, whatever the device's loop or branch around it does. Use another name for the new value.</source>
       <translation>无论外层的设备循环或分支如何执行，这里都会在编译时删除 `{0}`。请给新值另起一个名字。</translation>
     </message>
@@ -6013,8 +6157,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这一行从普通数值产生了 NaN，就像 inf - inf、0 * inf、0 / 0 以及负数的根或对数那样。它传到了 `{1}` 的 {0} 个值。</translation>
     </message>
     <message>
-      <source>This line takes {0}% of an estimated {1} µs on the {2}, where the floor is {3} µs. {4}</source>
-      <translation>在 {2} 上估计耗时 {1} µs，此行占 {0}%，而下限为 {3} µs。{4}</translation>
+      <source>This line takes {0}% of {1}. {2}</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
@@ -6271,12 +6415,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
 单击或拖动可转到某一时刻。Ctrl+滚轮可缩放。</translation>
     </message>
     <message>
+      <source>Time the Best Quarter</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Timed briefly. A hot GPU is slower.</source>
       <translation>只作了短时计时。GPU 变热后会更慢。</translation>
     </message>
     <message>
       <source>Timeline</source>
       <translation>时间线</translation>
+    </message>
+    <message>
+      <source>Timeline of one block</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Times of the latest runs</source>
@@ -6571,6 +6723,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在这里是什么取决于第 {1} 行是否运行过，这只有设备知道，而 Python 名字是在编译时绑定的。{2}</translation>
     </message>
     <message>
+      <source>What could be gained</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>What has just changed is outlined, and the rest is faded.</source>
       <translation>刚刚改变的部分带有边框，其余部分变淡。</translation>
     </message>
@@ -6607,6 +6763,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>所跟随的 warp 的位置</translation>
     </message>
     <message>
+      <source>Where the time goes, as estimated</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Where the time goes, as measured</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Where the wrong values lie</source>
       <translation>错误值的位置</translation>
     </message>
@@ -6621,10 +6785,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Whole words</source>
       <translation>全字匹配</translation>
-    </message>
-    <message>
-      <source>Why</source>
-      <translation>原因</translation>
     </message>
     <message>
       <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
@@ -7199,6 +7359,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 的 .npy 格式版本是 {1}。请保存为版本 1、2 或 3。</translation>
     </message>
     <message>
+      <source>`{0}` has an index that is not a constant, so it lives in local memory. Unroll the loop, or use shared memory.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>`{0}` has another shape than the first right candidate gave it.</source>
       <translation>`{0}` 的形状与第一个正确的候选给出的不同。</translation>
     </message>
@@ -7499,6 +7663,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 分散在各线程中，因此没有地址。请先把它复制到 `T.alloc_shared` 或 `T.alloc_local`。</translation>
     </message>
     <message>
+      <source>`{0}` is swizzled in rows of {1} bytes, so that its columns fall in different banks.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>`{0}` is the input of `{1}`, and the result would replace it. Save it elsewhere.</source>
       <translation>`{0}` 是 `{1}` 的输入，结果会替换它。请保存到别处。</translation>
     </message>
@@ -7785,6 +7953,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>an element in shared memory</source>
       <translation>共享内存中的一个元素</translation>
+    </message>
+    <message>
+      <source>an estimated {0} µs on the {1}, where the floor is {2} µs</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>an imaginary number</source>
@@ -8463,6 +8635,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>寄存器 {0}，位 {1}–{2}</translation>
     </message>
     <message>
+      <source>registers</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>registers {0}–{1}</source>
       <translation>寄存器 {0}–{1}</translation>
     </message>
@@ -8573,6 +8749,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>tcgen05 has only been assembled and simulated, never run on a GPU.</source>
       <translation>tcgen05 只经过汇编和模拟，从未在 GPU 上运行。</translation>
+    </message>
+    <message>
+      <source>tensor cores</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>tensor memory</source>
@@ -8711,6 +8891,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>循环很短</translation>
     </message>
     <message>
+      <source>the number of stages</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>the number of threads</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>the padding of `{0}`</source>
       <translation>`{0}` 的填充部分</translation>
     </message>
@@ -8831,6 +9019,18 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>等待 {0}</translation>
     </message>
     <message>
+      <source>waits for memory</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>waits for multiplies</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>waits for other warps</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>waits for phase {2} of {0} on line {1}</source>
       <translation>在第 {1} 行等待 {0} 的阶段 {2}</translation>
     </message>
@@ -8905,6 +9105,10 @@ The Chinese translation is model-translated.</source>
       <translation>warp {0}</translation>
     </message>
     <message>
+      <source>warps {0} to {1}</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>wgmma in flight</source>
       <translation>进行中的 wgmma</translation>
     </message>
@@ -8947,6 +9151,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>without {0}</source>
       <translation>关闭 {0}</translation>
+    </message>
+    <message>
+      <source>works</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>wrong</source>
@@ -9293,6 +9501,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0} · 已判定 {1} / {2} 个线程块</translation>
     </message>
     <message>
+      <source>{0}% of each TMA box lies past the end of `{1}`, which costs more than loading it. Use a tile that fits the tensor.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>{0}% of each sector used</source>
       <translation>每个扇区用到 {0}%</translation>
     </message>
@@ -9367,6 +9579,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}. {1}</source>
       <translation>{0}。{1}</translation>
+    </message>
+    <message>
+      <source>{0}: about {1} times as fast</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>{0}: ended after line {1}</source>

@@ -166,8 +166,7 @@ Status estimate_command(const Options& options) {
         estimate_text(found, output_painter()) +
             (found.findings.empty() || options.tries_fixes
                  ? ""
-                 : '\n' + output_painter()("`--fixes` tries changes for these findings.", Ink::faint) +
-                       '\n'));
+                 : '\n' + output_painter()("`--fixes` looks for changes that help.", Ink::faint) + '\n'));
 }
 
 Status profile_command(const Options& options) {

@@ -121,6 +121,8 @@ double meter_global(const Place& place, const thread::Address& address, Request 
                     double times, Work& work, Demand& demand) {
     constexpr double tolerated_waste = 1.5;
     const Expr index = add_lanes(place, address, request);
+    const double repeats = writes ? 1 : place.loops.idle_trips(address.index, request.lanes.front().thread);
+    times /= repeats;
     const double all = times * static_cast<double>(place.runners.leaders.size());
     const auto used = static_cast<double>(sector_use(request).used_bytes);
     const auto moved = [&](int64_t bytes) {
@@ -149,7 +151,7 @@ double meter_global(const Place& place, const thread::Address& address, Request 
         add_waste(work, std::move(waste));
     }
     note_width(place, address, request, times, lines, work);
-    return std::min(cached / (pieces(request, sector_bytes) * sector_bytes), 1.0);
+    return std::min(cached / (pieces(request, sector_bytes) * sector_bytes), 1.0) / repeats;
 }
 
 void meter_box(const Place& place, const thread::TensorCopy& copy, Work& work) {

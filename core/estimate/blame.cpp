@@ -38,6 +38,7 @@ struct LineWork {
     Demand demand;
     double instructions = 0;  // of the thread that has the most
     double waits = 0;
+    std::map<std::pair<BufferRef, bool>, double> cache_bytes;
     Traffic traffic;  // with the tensor that has the most
     std::vector<Waste> wastes;
 };
@@ -52,7 +53,12 @@ std::map<int, LineWork> work_by_line(const LaunchModel& model) {
         line.instructions += work.instructions * work.runs / groups;
         line.waits += work.demand.waits * work.runs / groups;
         for (const Traffic& traffic : work.traffic) {
-            line.traffic = traffic.moved_bytes > line.traffic.moved_bytes ? traffic : line.traffic;
+            const double sum = line.cache_bytes[{traffic.tensor, traffic.writes}] +=
+                traffic.cache_bytes * work.runs;
+            line.traffic =
+                sum > line.traffic.cache_bytes
+                    ? Traffic{.tensor = traffic.tensor, .writes = traffic.writes, .cache_bytes = sum}
+                    : line.traffic;
         }
         for (const Waste& waste : work.wastes) {
             auto known = std::ranges::find_if(line.wastes, [&](const Waste& each) {
@@ -100,19 +106,24 @@ Message unit_reason(const LaunchModel& model, const LineWork& line, Unit unit) {
     case Unit::cache:
     case Unit::memory:
         if (const Traffic& traffic = line.traffic; traffic.tensor) {
-            const int64_t kibibytes =
-                rounded(line.demand.amounts[Unit::cache] * model.tiles().typical / 1024);
+            const double kibibytes = traffic.cache_bytes * model.tiles().typical / 1024;
+            const Message size = kibibytes < 10'000 ? say("{0} KiB", rounded(kibibytes))
+                                                    : say("{0} MiB", rounded(kibibytes / 1024));
             const double reuse = model.reuse_of(traffic);
             return reuse > tolerated_reuse && std::isfinite(reuse)
-                       ? say("The blocks move {0} KiB of `{1}` through L2, each byte {2} times. Larger tiles "
+                       ? say("The blocks move {0} of `{1}` through L2, each byte {2} times. Larger tiles "
                              "move less.",
-                             kibibytes, traffic.tensor->name, rounded(reuse))
-                       : say("It moves {0} KiB of `{1}`.", kibibytes, traffic.tensor->name);
+                             size, traffic.tensor->name, rounded(reuse))
+                       : say("It moves {0} of `{1}`.", size, traffic.tensor->name);
         }
         break;
     case Unit::issue:
     case Unit::integer:
         break;
+    }
+    constexpr double many_instructions = 16;
+    if (line.instructions < many_instructions) {
+        return say("It has little work of its own. The warps wait here for their turn, or for one another.");
     }
     return say(
         "It takes about {0} instructions in each thread. Move what does not change out of its loops, or use "
@@ -148,22 +159,23 @@ std::optional<Finding> grid_finding(const LaunchModel& model) {
     if (seconds <= 0) {
         return std::nullopt;
     }
-    if (tiles.count < multiprocessors) {
+    if (tiles.working < multiprocessors) {
         return Finding{Cause::idle_multiprocessors, model.kernel().span, nullptr,
                        say("The grid has work for {0} of the {1} multiprocessors. Use smaller tiles, or give "
                            "more of the work blocks of its own.",
-                           rounded(tiles.count), multiprocessors),
+                           rounded(tiles.working), multiprocessors),
                        seconds};
     }
     return Finding{
         Cause::partial_wave, model.kernel().span, nullptr,
-        tiles.longest > 1
+        tiles.is_uneven()
             ? say("The longest blocks have {0}% of the usual work, so some multiprocessors end late. Use "
                   "smaller tiles.",
                   rounded(100 * tiles.longest))
             : say("The last wave of the {0} blocks fills {1} of the {2} multiprocessors. Use tiles whose "
                   "number comes closer to a multiple of {2}.",
-                  rounded(tiles.count), rounded(std::fmod(tiles.count, multiprocessors)), multiprocessors),
+                  rounded(tiles.working), rounded(std::fmod(tiles.working, multiprocessors)),
+                  multiprocessors),
         seconds};
 }
 
@@ -275,7 +287,8 @@ std::vector<Finding> findings_of(const LaunchModel& model) {
         }
     }
     const std::map<int, LineWork> lines = work_by_line(model);
-    if (const auto line = lines.find(line_with_most(model, Activity::memory)); line != lines.end()) {
+    if (const auto line = lines.find(line_with_most(model, Activity::memory));
+        line != lines.end() && line->second.traffic.tensor) {
         found.push_back({Cause::latency, line->second.span, nullptr, wait_reason(line->second),
                          gain([](const Work&, Demand& demand, Demand& in_flight) {
                              demand.waits = 0;
@@ -288,8 +301,9 @@ std::vector<Finding> findings_of(const LaunchModel& model) {
     if (use >= limiting_use && unit != Unit::memory && user != lines.end() &&
         main_waste(user->second, unit) == nullptr) {
         found.push_back({Cause::saturated_unit, user->second.span, nullptr,
-                         say("The unit that it uses most is busy for {0}% of the time. {1}",
-                             rounded(100 * use), unit_reason(model, user->second, unit)),
+                         say("It keeps {2} busy for {0}% of the time. {1}", rounded(100 * use),
+                             unit_reason(model, user->second, unit),
+                             unit == Unit::cache ? verbatim("L2") : title_of(limit_of(unit))),
                          gain([&](const Work& work, Demand& demand, Demand& in_flight) {
                              if (work.span.line == user->first && limit_of(unit) == Limit::arithmetic) {
                                  demand.amounts[Unit::issue] = demand.amounts[Unit::integer] =

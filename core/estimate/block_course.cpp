@@ -11,6 +11,8 @@ namespace warpglass::estimate {
 namespace {
 
 constexpr int64_t sampled_tiles = 61;
+constexpr size_t probed_tiles = 9;
+constexpr double alike_share = 0.9;
 constexpr int64_t neighbourhood = 8;
 constexpr int64_t most_counted_iterations = 256;
 constexpr int64_t most_tried_statements = 8000;
@@ -24,12 +26,32 @@ bool breaks(const thread::Block& block) {
     });
 }
 
+// Of an array, the value that was stored last stands for all.
+bool may_hold_indices(const Buffer& buffer) {
+    return is_integer_scalar(buffer) ||
+           (buffer.scope == Scope::local && (buffer.dtype == DType::int32 || buffer.dtype == DType::int64));
+}
+
 // Runs the integers of a loop's body, and no loop inside it.
 struct DryRun {
     SampleValues values;
     int thread = 0;
     int64_t statements = 0;
     bool is_unknown = false;
+    std::unordered_map<const Variable*, int64_t> margins;  // of the comparisons that have a name
+    std::vector<int64_t> exits;  // the margin of each way out that an iteration passes
+
+    // How far a comparison is from failing; 0 for any other condition.
+    int64_t margin_of(const Expr& condition) {
+        if (condition->variable) {
+            return margins[condition->variable.get()];
+        }
+        const bool is_loose = is_operation(condition, Op::less_equal);
+        return (is_loose || is_operation(condition, Op::less)) && is_integer(condition->arguments[0]->dtype)
+                   ? values.at(condition->arguments[1], thread) - values.at(condition->arguments[0], thread) +
+                         (is_loose ? 1 : 0)
+                   : 0;
+    }
 
     bool holds(const Expr& condition) { return values.at(condition, thread) != 0; }
 
@@ -37,8 +59,17 @@ struct DryRun {
     bool run(const thread::Block& block) {
         for (const thread::Statement& statement : block) {
             ++statements;
+            if (const auto* let = std::get_if<thread::Let>(&statement.node);
+                let != nullptr && let->value->dtype == DType::boolean) {
+                margins[let->variable.get()] = margin_of(let->value);
+            }
             follow_values(statement, values);
             const auto* branch = std::get_if<thread::If>(&statement.node);
+            if (branch != nullptr && (breaks(branch->then_body) || breaks(branch->else_body))) {
+                exits.push_back(is_operation(branch->condition, Op::logical_not)
+                                    ? margin_of(branch->condition->arguments[0])
+                                    : 0);
+            }
             const auto* step = std::get_if<thread::Step>(&statement.node);
             if (branch != nullptr && values.sources_of(branch->condition).unknown) {
                 is_unknown = is_unknown || breaks(branch->then_body) || breaks(branch->else_body);
@@ -51,6 +82,33 @@ struct DryRun {
         return true;
     }
 };
+
+// A counter that goes on by equal steps is not followed to its end.
+std::optional<int64_t> tried_trips(const Loop& loop, const Expr& condition, const thread::Block& body,
+                                   DryRun dry) {
+    constexpr int64_t most_run_statements = 1000;
+    std::array<int64_t, 4> margins{};
+    for (int64_t trip = 0; trip < loop.trips; ++trip) {
+        dry.values.set(loop.variable, loop.start + (trip * loop.step));
+        if (dry.is_unknown || dry.statements > most_run_statements ||
+            dry.values.sources_of(condition).unknown) {
+            return std::nullopt;
+        }
+        if (!dry.holds(condition)) {
+            return trip;
+        }
+        dry.exits.assign(as_integer(condition) ? 0 : 1, dry.margin_of(condition));
+        if (!dry.run(body)) {
+            return trip + 1;
+        }
+        margins = {margins[1], margins[2], margins[3], dry.exits.size() == 1 ? dry.exits[0] : 0};
+        const int64_t step = margins[2] - margins[3];
+        if (step > 0 && margins[1] - margins[2] == step && margins[0] - margins[1] == step) {
+            return std::min(trip + ceil_div(margins[3], step), loop.trips);
+        }
+    }
+    return loop.trips;
+}
 
 bool varies_in_length(const thread::Statement& statement) {
     const auto is_rolled = [](const thread::Statement& inner) {
@@ -73,6 +131,8 @@ bool holds_a_varying_loop(const thread::Block& block) {
 // About how many statements a block runs.
 class StatementCount {
 public:
+    explicit StatementCount(int threads = 1) : threads_(threads) {}
+
     int64_t visited() const { return visited_; }
 
     double of(const thread::Block& block, SampleValues& values) {
@@ -84,9 +144,13 @@ public:
             const Sources sources = branch != nullptr ? values.sources_of(branch->condition) : Sources{};
             if (is_one_of<thread::For, thread::While>(statement)) {
                 count += of_loop(statement, values);
-            } else if (branch != nullptr && !sources.thread && !sources.unknown) {
-                count +=
-                    of(values.at(branch->condition, 0) != 0 ? branch->then_body : branch->else_body, values);
+            } else if (branch != nullptr && !sources.unknown && !branch->role) {
+                bool holds = values.at(branch->condition, 0) != 0;
+                for (int thread = warp_size; sources.thread && !holds && thread < threads_;
+                     thread += warp_size) {
+                    holds = values.at(branch->condition, thread) != 0;
+                }
+                count += of(holds ? branch->then_body : branch->else_body, values);
             } else {
                 for (const thread::Block* inner : thread::child_blocks(statement)) {
                     count += of(*inner, values);
@@ -116,13 +180,17 @@ private:
         if (loop.trips <= 0) {
             return 0;
         }
+        if (!holds_a_varying_loop(body) && thread::holds(statement, is_one_of<thread::If>)) {
+            values.set(loop.variable, loop.value());
+            return of(body, values) * static_cast<double>(loop.trips);
+        }
         if (!bodies_.contains(&statement) && !holds_a_varying_loop(body)) {
             values.set(loop.variable, loop.value());
             const double count = of(body, values);
             bodies_[&statement] = count;
         }
         if (const auto known = bodies_.find(&statement); known != bodies_.end()) {
-            return known->second * (loop.unrolled ? 1 : static_cast<double>(loop.trips));
+            return known->second * static_cast<double>(loop.trips);
         }
         const std::vector<double> counts = of_iterations(loop, body, values);
         return std::reduce(counts.begin(), counts.end()) * static_cast<double>(loop.trips) /
@@ -131,6 +199,7 @@ private:
 
     std::unordered_map<const thread::Statement*, double> bodies_;  // of the loops whose iterations are alike
     int64_t visited_ = 0;
+    int threads_;
 };
 
 // Those that have nearly nothing to do are no guide to the others.
@@ -175,7 +244,7 @@ Loop loop_of(const thread::Statement& statement, SampleValues& values, int threa
     const auto* counted = std::get_if<thread::For>(&statement.node);
     const auto* tested = std::get_if<thread::While>(&statement.node);
     const thread::Block& body = *thread::child_blocks(statement).front();
-    Loop loop{.variable = counter, .trips = most_tried_statements};
+    Loop loop{.variable = counter, .trips = max_dynamic_size};
     if (counted != nullptr) {
         loop = {counted->variable, values.at(counted->start, thread), counted->step, 0, counted->unrolled};
         const int64_t length = (values.at(counted->stop, thread) - loop.start) * (loop.step > 0 ? 1 : -1);
@@ -184,19 +253,10 @@ Loop loop_of(const thread::Statement& statement, SampleValues& values, int threa
             values.sources_of(counted->start).unknown || values.sources_of(counted->stop).unknown;
     }
     if (!loop.is_guessed && (tested != nullptr || breaks(body))) {
-        DryRun dry{values, thread};
-        int64_t trip = 0;
-        for (bool goes_on = true; goes_on && trip < loop.trips && !dry.is_unknown; ++trip) {
-            dry.values.set(loop.variable, loop.start + (trip * loop.step));
-            dry.is_unknown = dry.statements > most_tried_statements ||
-                             (tested != nullptr && dry.values.sources_of(tested->condition).unknown);
-            if (tested != nullptr && !dry.is_unknown && !dry.holds(tested->condition)) {
-                break;
-            }
-            goes_on = dry.run(body);
-        }
-        loop.is_guessed = dry.is_unknown && tested != nullptr;
-        loop.trips = dry.is_unknown ? loop.trips : trip;
+        const std::optional<int64_t> trips =
+            tried_trips(loop, tested != nullptr ? tested->condition : boolean(true), body, {values, thread});
+        loop.is_guessed = !trips && tested != nullptr;
+        loop.trips = trips.value_or(loop.trips);
     }
     loop.trips = loop.is_guessed ? guessed_trips : loop.trips;
     return loop;
@@ -211,18 +271,23 @@ void follow_values(const thread::Statement& statement, SampleValues& values) {
                atomic != nullptr && atomic->previous) {
         values.define(atomic->previous, load(atomic->target.buffer, {atomic->target.index}));
     } else if (const auto* store = std::get_if<thread::Store>(&statement.node);
-               store != nullptr && is_integer_scalar(*store->target.buffer)) {
+               store != nullptr && may_hold_indices(*store->target.buffer)) {
         values.assign(store->target.buffer, store->value);
+    } else if (const auto* move = std::get_if<thread::Move>(&statement.node);
+               move != nullptr && may_hold_indices(*move->target.buffer) &&
+               move->source.buffer->dtype == move->target.buffer->dtype) {
+        values.assign(move->target.buffer, load(move->source.buffer, {move->source.index}));
     }
 }
 
 std::optional<FirstIterations> first_iterations(const thread::Statement& statement, const Loop& loop,
-                                                SampleValues values, std::optional<int64_t> agreed) {
+                                                int threads, SampleValues values,
+                                                std::optional<int64_t> agreed) {
     const thread::Block& body = *thread::child_blocks(statement).front();
     if (loop.trips < 2 || loop.trips > most_counted_iterations || !holds_a_varying_loop(body)) {
         return std::nullopt;
     }
-    std::vector<double> sums = StatementCount().of_iterations(loop, body, values);
+    std::vector<double> sums = StatementCount(threads).of_iterations(loop, body, values);
     const double enough = 3 * mean_of_the_busy(sums);
     std::partial_sum(sums.begin(), sums.end(), sums.begin());
     const int64_t count =
@@ -240,24 +305,33 @@ Tiles choose_block(const thread::Kernel& kernel, const Indices& grid, SampleValu
     const int64_t count = kernel.tile_order ? std::max<int64_t>(values.at(kernel.tile_order->tiles, 0), 1)
                                             : saturating_multiply(grid[0], grid[1] * grid[2]);
     const std::vector<Indices> samples = sample_blocks(kernel, grid, count, values);
-    Tiles tiles{static_cast<double>(count), static_cast<double>(count)};
+    StatementCount counter(kernel.threads);
+    std::vector<double> counts;
+    const auto is_even = [&] { return std::ranges::min(counts) >= alike_share * std::ranges::max(counts); };
+    for (size_t at = 0; at < samples.size() && (at < 2 || (counter.visited() < most_tried_statements &&
+                                                           (at < probed_tiles || !is_even())));
+         ++at) {
+        SampleValues own = values;
+        go_to(kernel, samples[at], own);
+        counts.push_back(std::max(counter.of(kernel.body, own), 1.0));
+    }
+    Tiles tiles{static_cast<double>(count), static_cast<double>(count), static_cast<double>(count)};
     size_t chosen = 0;
-    if (holds_a_varying_loop(kernel.body)) {
-        StatementCount counter;
-        std::vector<double> counts;
-        for (size_t at = 0; at < samples.size() && (at < 2 || counter.visited() < most_tried_statements);
-             ++at) {
-            SampleValues own = values;
-            go_to(kernel, samples[at], own);
-            counts.push_back(std::max(counter.of(kernel.body, own), 1.0));
-        }
-        const std::span others = std::span(counts).subspan(1);
-        const double usual = mean_of_the_busy(others);
+    if (!is_even()) {
+        // Where many blocks have next to nothing to do, they are no guide to the others.
+        const auto [least, most] = std::ranges::minmax(counts);
+        const double idle =
+            4 * least < most && 8 * std::ranges::count(counts, least) > std::ssize(counts) ? least : 0;
+        std::vector<double> busy(counts.begin() + 1, counts.end());
+        std::erase(busy, idle);
+        busy.resize(std::max<size_t>(busy.size(), 1), most);
+        const double usual = std::reduce(busy.begin(), busy.end()) / static_cast<double>(busy.size());
         chosen = std::ranges::min_element(counts, {}, [&](double each) { return std::abs(each - usual); }) -
                  counts.begin();
-        tiles.typical *=
-            std::reduce(others.begin(), others.end()) / static_cast<double>(others.size()) / counts[chosen];
-        tiles.longest = std::ranges::max(counts) / counts[chosen];
+        tiles.working = std::ceil(tiles.count * static_cast<double>(busy.size()) /
+                                  static_cast<double>(counts.size() - 1));
+        tiles.typical = tiles.working * usual / counts[chosen];
+        tiles.longest = most / counts[chosen];
     }
     const int64_t first = std::min(count / 2 / neighbourhood * neighbourhood, count - 1);
     for (int64_t tile = first; tile < std::min(first + neighbourhood, count); ++tile) {

@@ -22,7 +22,8 @@ struct FirstIterations {
 };
 
 std::optional<FirstIterations> first_iterations(const thread::Statement& statement, const Loop& loop,
-                                                SampleValues values, std::optional<int64_t> agreed);
+                                                int threads, SampleValues values,
+                                                std::optional<int64_t> agreed);
 
 using Indices = std::array<int64_t, 3>;
 
@@ -31,10 +32,13 @@ void go_to(const thread::Kernel& kernel, const Indices& indices, SampleValues& v
 // The blocks of the source's grid.
 struct Tiles {
     double count = 0;
+    double working = 0;  // those that have something to do
     double typical = 0;  // so many like the chosen one do the same work
     double longest = 1;  // over the chosen one
     Indices chosen{};
     std::vector<Indices> neighbours;  // some that run side by side
+
+    bool is_uneven() const { return longest > 1.2; }
 };
 
 // Gives the block's indices their values: those of a block near the middle that has the mean amount of work.

@@ -8,6 +8,7 @@
 
 #include "core/analysis/latency.h"
 #include "core/estimate/blame.h"
+#include "core/ir/thread_walk.h"
 #include "core/ir/walk.h"
 
 namespace warpglass::estimate {
@@ -106,9 +107,14 @@ Estimate estimate(const Report& report, const Gpu& gpu, Detail detail, const Run
         sum.seconds += sum.launch_shares.emplace_back(model.seconds() + gpu.launch_seconds);
         sum.floor_seconds += model.floor_seconds();
         sum.bytes += model.least_bytes();
+        sum.has_atomics =
+            sum.has_atomics || std::ranges::any_of(model.kernel().body, [](const thread::Statement& each) {
+                return thread::holds(each, is_one_of<thread::Atomic>);
+            });
         sum.float16_flops += model.float16_flops();
         append(sum.guessed_loops, std::vector(model.trace().guessed_loops));
-        sum.follows_data = sum.follows_data || (!steering.tensors.empty() && model.tiles().longest > 1);
+        sum.follows_data =
+            sum.follows_data || (!steering.tensors.empty() && model.tiles().typical != model.tiles().count);
     }
     for (double& share : sum.launch_shares) {
         share /= sum.seconds;
@@ -135,12 +141,16 @@ std::vector<Message> caveats_of(const Estimate& found) {
         caveats.push_back(say("The figures of the {0} are its published ones, and have not been measured.",
                               found.gpu->name));
     }
+    if (found.has_atomics) {
+        caveats.push_back(
+            say("Atomics are counted as stores. Where many meet at one address, they take much longer."));
+    }
     if (found.follows_data) {
         caveats.push_back(
             say("The work of a block may come from data. It is taken from the inputs of a run."));
     }
     for (const Span& loop : found.guessed_loops) {
-        add_once(caveats, say("The length of the loop on line {0} comes from data, and is taken to be {1}.",
+        add_once(caveats, say("The length of the loop on line {0} cannot be told, and is taken to be {1}.",
                               loop.line, guessed_trips));
     }
     return caveats;

@@ -49,6 +49,7 @@ struct Estimate {
     Message occupancy;  // this and the timeline are of the longest launch
     Timeline timeline;
     std::vector<Span> guessed_loops;
+    bool has_atomics = false;
     bool follows_data = false;  // some lengths or addresses came from the inputs
 
     bool is_near_floor() const;

@@ -23,6 +23,12 @@ std::optional<double> bytes_of(const LaunchPlan& plan, const BoundPlan& bound, c
 LaunchModel::LaunchModel(const LaunchPlan& plan, const Steering& steering, const BoundLaunch& launch,
                          const Gpu& gpu, bool draws)
     : kernel_(plan.launches[launch.launch].variants[launch.variant].kernel) {
+    if (const int most = target_of(gpu.arch).block_shared_bytes; kernel_.shared_bytes > most) {
+        refuse(Code::usage, kernel_.span,
+               say("The kernel takes {0} bytes of shared memory, and a block on the {1} can have {2}. "
+                   "Compile it for {3}.",
+                   kernel_.shared_bytes, gpu.name, most, name_of(gpu.arch)));
+    }
     SampleValues values(kernel_.thread_index, steering.tensors);
     for (const auto* scalars : {&kernel_.scalars, &plan.scalars}) {
         for (const Var& scalar : *scalars) {
@@ -34,8 +40,8 @@ LaunchModel::LaunchModel(const LaunchPlan& plan, const Steering& steering, const
     }
     tiles_ = choose_block(kernel_, launch.grid, values);
     const double mean = tiles_.typical / gpu.multiprocessors;
-    busiest_ =
-        tiles_.longest > 1 ? std::max(mean + ((tiles_.longest - 1) / 2), tiles_.longest) : std::ceil(mean);
+    busiest_ = tiles_.is_uneven() ? std::max(mean + ((tiles_.longest - 1) / 2), tiles_.longest)
+                                  : std::ceil(tiles_.working / gpu.multiprocessors);
 
     const RegisterPressure pressure = pressure_of(kernel_);
     const int fitting =

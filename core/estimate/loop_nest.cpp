@@ -52,13 +52,29 @@ double LoopNest::distinct_runs(const Expr& index, int thread) {
     return runs(outer) * static_cast<double>(found.size());
 }
 
-double LoopNest::novelty(const Expr& index, int thread, int bits, int64_t bytes) {
+int64_t LoopNest::stride_in(const Loop& loop, const Expr& index, int thread) {
     const int64_t here = values_.at(index, thread);
+    values_.set(loop.variable, loop.value() + ((loop.value() == loop.start ? 1 : -1) * loop.step));
+    const int64_t apart = std::abs(values_.at(index, thread) - here) % (int64_t{1} << 40);
+    values_.set(loop.variable, loop.value());
+    return apart;
+}
+
+// An index that a thread's scalar or data gives may change with no loop's counter.
+double LoopNest::idle_trips(const Expr& index, int thread) {
+    double trips = 1;
+    const Sources sources = values_.sources_of(index);
+    for (size_t at = rolled_depth();
+         !sources.memory && at-- > 0 && !loops_[at].trip && stride_in(loops_[at], index, thread) == 0;) {
+        trips *= static_cast<double>(loops_[at].trips);
+    }
+    return trips;
+}
+
+double LoopNest::novelty(const Expr& index, int thread, int bits, int64_t bytes) {
     int64_t nearest = bytes * 8;
     for (const Loop& loop : loops_) {
-        values_.set(loop.variable, loop.value() + ((loop.value() == loop.start ? 1 : -1) * loop.step));
-        const int64_t apart = std::abs(values_.at(index, thread) - here) % (int64_t{1} << 40) * bits;
-        values_.set(loop.variable, loop.value());
+        const int64_t apart = stride_in(loop, index, thread) * bits;
         if (apart > 0 && loop.trips > 1) {
             nearest = std::min(nearest, std::max(apart, bytes * 8 / loop.trips));
         }

@@ -38,12 +38,16 @@ public:
     // ptxas computes a value once for each that it can take within the unrolled loops.
     double distinct_runs(const Expr& index, int thread);
 
+    // How often the innermost loops that stay loops come back to the same index.
+    double idle_trips(const Expr& index, int thread);
+
     // The share of a piece of so many bytes that is new, where the next iteration comes back to it.
     double novelty(const Expr& index, int thread, int bits, int64_t bytes);
 
 private:
     double runs(size_t depth) const;
     size_t rolled_depth() const;
+    int64_t stride_in(const Loop& loop, const Expr& index, int thread);
 
     SampleValues& values_;
     std::vector<Loop> loops_;

@@ -98,7 +98,8 @@ Sources SampleValues::sources_of(const Expr& expr) const {
                    entry != entries_.end()) {
             own = entry->second.sources;
         }
-        found = {found.unknown || own.unknown, found.thread || own.thread, std::max(found.batch, own.batch)};
+        found = {found.unknown || own.unknown, found.thread || own.thread, std::max(found.batch, own.batch),
+                 found.memory || own.memory || node->buffer};
     });
     return found;
 }

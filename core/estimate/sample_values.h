@@ -16,6 +16,7 @@ struct Sources {
     bool unknown = false;  // memory whose values are not known
     bool thread = false;   // the thread's number
     int batch = 0;         // the latest batch of loads from a tensor; 0 for none
+    bool memory = false;   // any load, also of a thread's scalar
 };
 
 class SampleValues {

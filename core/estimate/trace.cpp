@@ -155,11 +155,16 @@ private:
         }
     }
 
-    // Where unknown data decides, the condition holds, unless it ends a loop.
+    // Where unknown data decides, both ways count, unless both wait for other warps, and neither ends a loop.
     bool add_branch(const thread::If& branch) {
         const Sources sources = values_.sources_of(branch.condition);
         if (sources.unknown) {
             add(branch.then_body);
+            if (std::ranges::none_of(branch.else_body, [&](const thread::Statement& each) {
+                    return shared_.ordered.contains(&each);
+                })) {
+                add(branch.else_body);
+            }
             return !is_cut_;
         }
         const bool first = value(branch.condition) != 0;
@@ -231,7 +236,7 @@ private:
             shared_.options.follows_all || is_full()
                 ? std::nullopt
                 : first_iterations(
-                      statement, loop, values_,
+                      statement, loop, shared_.kernel.threads, values_,
                       agreed != shared_.first_at_line.end() ? std::optional(agreed->second) : std::nullopt);
         const double outside = weight_;
         if (first) {

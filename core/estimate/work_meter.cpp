@@ -80,11 +80,13 @@ double WorkMeter::add_value(const Expr& expr) {
     }
     if (expr->kind == ExprKind::load) {
         const double stores = std::min(stores_[storage_of(expr->buffer).get()], loops_.runs());
-        const double times =
-            stores == loops_.runs()
-                ? stores
-                : std::max(stores, loops_.distinct_runs(values_.without_loads(expr->arguments[0]),
-                                                        runners_.lanes.front()));
+        double times = stores;
+        for_each_node(expr, [&](const Expr& node) {
+            if (node->buffer && times < loops_.runs()) {
+                times = std::max(times, loops_.distinct_runs(values_.without_loads(node->arguments[0]),
+                                                             runners_.lanes.front()));
+            }
+        });
         add_access({expr->buffer, expr->arguments[0]}, {.bits = storage_bits(expr->dtype)}, false, times);
         return times;
     }
@@ -226,13 +228,17 @@ void WorkMeter::add_for(Runners runners, const thread::Block& block) {
     }
 }
 
-// Where unknown data decides, the condition holds.
+// Where unknown data decides, both ways count.
 void WorkMeter::add_node(const thread::If& branch) {
     add_value(branch.condition);
     const Sources sources = values_.sources_of(branch.condition);
     const Expr condition = values_.without_loads(branch.condition);
     if (sources.unknown || !sources.thread) {
-        add(sources.unknown || values_.at(condition, 0) != 0 ? branch.then_body : branch.else_body);
+        for (const bool truth : {true, false}) {
+            if (sources.unknown || (values_.at(condition, 0) != 0) == truth) {
+                add(truth ? branch.then_body : branch.else_body);
+            }
+        }
         return;
     }
     add_for(those_with(runners_, condition, true, values_), branch.then_body);
@@ -308,7 +314,9 @@ void WorkMeter::add_node(const thread::TensorCopy& copy) {
 
 void WorkMeter::add_node(const thread::Multiply& multiply) {
     const Instruction& row = *multiply.instruction;
-    const double times = loops_.runs() * warps() / std::max(row.threads / warp_size, 1);
+    const double times =
+        loops_.runs() *
+        (row.family == Family::tcgen05_mma ? runners_.threads() : warps() * warp_size / row.threads);
     const int bits = storage_bits(row.a.dtype);
     const double depth = row.k / (row.metadata ? 2.0 : 1.0);
     const double products = row.m * row.n * depth * bits / 16;  // as many of float16 take as long

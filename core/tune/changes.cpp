@@ -133,7 +133,9 @@ void add_paddings(const Report& report, const tile::Kernel& kernel, const Buffer
                 : fmt::format("{}.shape, lambda i: i + i // {} * {}", lowered->name, bank_count * 32 / bits,
                               padding);
         const int next = std::max(span.line, span.end_line) + 1;
-        changes.push_back({say("Pad each row of `{0}` by {1}", lowered->name, padding),
+        changes.push_back({shape.size() == 2
+                               ? say("Pad each row of `{0}` by {1}", lowered->name, padding)
+                               : say("Pad `{0}` by {1} after every 128 bytes", lowered->name, padding),
                            {},
                            {{{next, 1, next, 1},
                              fmt::format("{0}{1}.annotate_layout({{{2}: {1}.Layout({3})}})\n",
@@ -142,21 +144,44 @@ void add_paddings(const Report& report, const tile::Kernel& kernel, const Buffer
     }
 }
 
-// The lengths of what a block does by itself: its loops in order, and the axes that it sums along.
-std::string own_lengths(const tile::Kernel& kernel) {
-    std::string lengths;
-    tile::for_each_statement(kernel.body, [&](const tile::Statement& statement) {
-        if (const auto* loop = std::get_if<tile::For>(&statement.node);
-            loop != nullptr && loop->stages == 0) {
-            lengths += to_text(loop->stop) + ';';
-        } else if (const auto* reduce = std::get_if<tile::Reduce>(&statement.node)) {
-            lengths += std::to_string(reduce->source.extents.at(reduce->axis)) + ';';
-        } else if (const auto* scan = std::get_if<tile::Scan>(&statement.node)) {
-            lengths += std::to_string(scan->source.extents.at(scan->axis)) + ';';
+// What a change of a tile's size must leave as it is.
+struct Outline {
+    std::string grid;
+    std::string loops;
+    std::string sums;     // the lengths of its reductions and scans
+    double elements = 0;  // that all its blocks compute
+
+    explicit Outline(const tile::Kernel& kernel) {
+        double blocks = 1;
+        for (const Expr& extent : kernel.grid) {
+            grid += to_text(extent) + ';';
+            blocks *= static_cast<double>(extent->bounds.high);
         }
-    });
-    return lengths;
-}
+        add(kernel.body, blocks, kernel.threads);
+    }
+
+    void add(const tile::Block& block, double runs, double width) {
+        for (const tile::Statement& statement : block) {
+            const auto* loop = std::get_if<tile::For>(&statement.node);
+            const auto* parallel = std::get_if<tile::Parallel>(&statement.node);
+            loops += loop != nullptr && loop->stages == 0 ? to_text(loop->stop) + ';' : "";
+            elements += is_one_of<tile::Store, tile::Atomic>(statement) ? runs * width : 0;
+            if (const auto* reduce = std::get_if<tile::Reduce>(&statement.node)) {
+                sums += std::to_string(reduce->source.extents.at(reduce->axis)) + ';';
+            } else if (const auto* scan = std::get_if<tile::Scan>(&statement.node)) {
+                sums += std::to_string(scan->source.extents.at(scan->axis)) + ';';
+            } else if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node)) {
+                const Shape& b = gemm->b.extents;
+                elements += runs * static_cast<double>(element_count(gemm->c.extents) *
+                                                       b.at(b.size() - (gemm->transpose_b ? 1 : 2)));
+            }
+            for (const tile::Block* inner : tile::child_blocks(statement)) {
+                add(*inner, runs * (loop != nullptr ? static_cast<double>(loop->stop->bounds.high) : 1),
+                    parallel != nullptr ? static_cast<double>(element_count(parallel->extents)) : width);
+            }
+        }
+    }
+};
 
 }  // namespace
 
@@ -191,7 +216,9 @@ std::vector<Fix> changes_for(const estimate::Finding& finding, const Report& rep
     for (const int quarters : remedy.tile_quarters) {
         for (const auto& [name, extent] : tiles) {
             if (extent * quarters % 4 == 0) {
-                append(changes, setting_fix({name}, {}, extent * quarters / 4));
+                const std::string value = std::to_string(extent * quarters / 4);
+                changes.push_back(
+                    {say("Set `{0}` to {1}, if it is only a tile's size", name, value), {{name, value}}});
             }
         }
     }
@@ -199,11 +226,13 @@ std::vector<Fix> changes_for(const estimate::Finding& finding, const Report& rep
 }
 
 bool keeps_the_meaning(const tile::Program& before, const tile::Program& after) {
-    const auto is_alike = [](const tile::Kernel& one, const tile::Kernel& other) {
-        return std::ranges::equal(
-                   one.grid, other.grid, {}, [](const Expr& each) { return to_text(each); },
-                   [](const Expr& each) { return to_text(each); }) ||
-               own_lengths(one) == own_lengths(other);
+    // A tile that divides its tensor better computes a little less.
+    constexpr double least_share = 0.85;
+    const auto is_alike = [](const tile::Kernel& left, const tile::Kernel& right) {
+        const Outline one(left);
+        const Outline other(right);
+        return one.sums == other.sums && (one.grid == other.grid || one.loops == other.loops) &&
+               other.elements >= least_share * one.elements;
     };
     return signature_of(before, false) == signature_of(after, false) &&
            std::ranges::equal(before.kernels, after.kernels, is_alike);

@@ -8,7 +8,7 @@ namespace warpglass::tune {
 // The likeliest first.
 std::vector<Fix> changes_for(const estimate::Finding& finding, const Report& report);
 
-// Whether the changed program has the same problem, and shares none of its sums or loops out differently.
+// Whether the changed program has the same problem, the same sums and as much to compute. That is no proof.
 bool keeps_the_meaning(const tile::Program& before, const tile::Program& after);
 
 }  // namespace warpglass::tune

@@ -76,7 +76,7 @@ TEST(Estimate, FewBlocksAreBlamedOnTheLaunch) {
 TEST(Estimate, ALengthFromUnknownDataIsToldAndBlamesNoLine) {
     const Estimate found = estimate_of("        for k in T.serial(N[0]):\n            sum += X[at * 16 + k]",
                                        1 << 16, "1 << 20");
-    EXPECT_THAT(render(caveats_of(found).at(0)), HasSubstr("line 8 comes from data"));
+    EXPECT_THAT(render(caveats_of(found).at(0)), HasSubstr("line 8 cannot be told"));
     EXPECT_FALSE(bottleneck_of(found));
 }
 
@@ -101,6 +101,43 @@ TEST(Estimate, UnevenBlocksCountByTheirMean) {
             .seconds;
     };
     EXPECT_NEAR(seconds_with("block // 32") / seconds_with("1024"), 1, 0.1);
+}
+
+TEST(Estimate, ALongWhileLoopIsCountedWithoutBeingRun) {
+    const double counted =
+        estimate_of("        for k in T.serial(100000):\n            sum = T.exp(sum)").seconds;
+    EXPECT_NEAR(estimate_of("        link = 0\n        while link < 300000:\n            link += 3\n         "
+                            "   sum = T.exp(sum)")
+                        .seconds /
+                    counted,
+                1, 0.4);
+}
+
+TEST(Estimate, BlocksThatAConditionLeavesIdleCountForLittle) {
+    const std::string work =
+        "\n            for k in T.unroll(12):\n                sum = T.exp(sum) + X[at + (k << 16)]";
+    const double all = estimate_of("        if block >= 0:" + work).seconds;
+    EXPECT_NEAR(estimate_of("        if block < 16384:" + work).seconds / all, 0.25, 0.1);
+    EXPECT_EQ(
+        estimate_of(
+            "        if block < 2:\n            for k in T.serial(9999):\n                sum = T.exp(sum)",
+            132)
+            .limit,
+        Limit::parallelism);
+}
+
+TEST(Estimate, BothWaysOfAConditionOnDataCount) {
+    const std::string work = "\n            for k in T.serial(1000):\n                sum = T.exp(sum)";
+    EXPECT_NEAR(estimate_of("        if X[at] > 9:\n            sum = 1\n        else:" + work).seconds /
+                    estimate_of("        if X[at] < 9:" + work).seconds,
+                1, 0.05);
+}
+
+TEST(Estimate, AGatherInAParallelLoopIsScattered) {
+    const Estimate found = estimate_of(
+        "        for i in T.Parallel(1024):\n            Y[block * 1024 + i] = X[N[block * 1024 + i]]",
+        1 << 14, "1 << 24");
+    EXPECT_EQ(found.findings.at(0).cause, Cause::sectors);
 }
 
 TEST(Estimate, ALongChainOfValuesKeepsItsStride) {

@@ -96,6 +96,35 @@ def centred(width=65536):
     EXPECT_TRUE(found.findings[0].cures.empty());
 }
 
+TEST(Advice, NoFixDropsTermsOfASum) {
+    const std::string source = R"(import tilelang.language as T
+def smooth(taps=64):
+    @T.prim_func
+    def main(X: T.Tensor((65536,), "float32"), Y: T.Tensor((65536,), "float32")):
+        with T.Kernel(4, threads=128) as block:
+            weights = T.alloc_shared((taps,), "float32")
+            T.fill(weights, 0.5)
+            for i in T.Parallel(16384):
+                for tap in T.serial(taps):
+                    Y[block * 16384 + i] += X[block * 16384 + i + tap] * weights[tap]
+    return main
+)";
+    const Estimate found = estimated(source, {});
+    ASSERT_EQ(found.findings.at(0).cause, Cause::idle_multiprocessors);
+    EXPECT_TRUE(found.findings[0].cures.empty());
+}
+
+TEST(Advice, EveryTargetCountsTheSameMultiplies) {
+    for (const Arch arch : {Arch::sm_80, Arch::sm_90a, Arch::sm_100a}) {
+        CompileOptions options = product({{"bn", "128"}});
+        options.arch = arch;
+        EXPECT_NEAR(
+            estimated(slow_kernels(), options, Detail::time).float16_flops / (2.0 * 4096 * 4096 * 4096), 1,
+            1e-6)
+            << name_of(arch);
+    }
+}
+
 TEST(Advice, AWasteOnALineWithNoStepReachesThePath) {
     const CompileOptions options{.kernel = "bank_conflicts"};
     Report report = compile(slow_kernels(), options);
