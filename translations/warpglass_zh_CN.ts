@@ -42,7 +42,7 @@
     </message>
     <message>
       <source>%1 estimated for the %2, and not timed</source>
-      <translation type="unfinished" />
+      <translation>为 %2 估计为 %1，未经计时</translation>
     </message>
     <message>
       <source>%1 files</source>
@@ -174,7 +174,7 @@
     </message>
     <message>
       <source>%1% of the estimated time.</source>
-      <translation type="unfinished" />
+      <translation>占估计时间的 %1%。</translation>
     </message>
     <message>
       <source>%1, %2 multiprocessors, %3 of memory.</source>
@@ -182,7 +182,7 @@
     </message>
     <message>
       <source>%1, on %2 GPUs</source>
-      <translation type="unfinished" />
+      <translation>%1，在 %2 个 GPU 上</translation>
     </message>
     <message>
       <source>%1, phase %2</source>
@@ -362,7 +362,7 @@
     </message>
     <message>
       <source>(its first part)</source>
-      <translation type="unfinished" />
+      <translation>（前一部分）</translation>
     </message>
     <message>
       <source>+ marks one that has more threads.</source>
@@ -762,7 +762,7 @@
     </message>
     <message>
       <source>A thread needs about {0} registers and can have {1}, so the rest spill to local memory. Use more threads or smaller tiles.</source>
-      <translation type="unfinished" />
+      <translation>一个线程约需 {0} 个寄存器，而最多可用 {1} 个，其余的会溢出到局部内存。请使用更多线程或更小的分块。</translation>
     </message>
     <message>
       <source>A thread waits for memory {0} times, one after another. Load ahead with more stages, or keep more warps resident.</source>
@@ -802,11 +802,11 @@
     </message>
     <message>
       <source>A warp uses {0}% of the {1} sectors of `{2}` that it touches at once. Have neighbouring threads take neighbouring elements.</source>
-      <translation type="unfinished" />
+      <translation>一个 warp 一次触及 `{2}` 的 {1} 个扇区，只用到其中的 {0}%。请让相邻的线程访问相邻的元素。</translation>
     </message>
     <message>
       <source>A warp {0} here for {1} cycles.</source>
-      <translation type="unfinished" />
+      <translation>一个 warp 在此{0} {1} 个周期。</translation>
     </message>
     <message>
       <source>A whole number</source>
@@ -822,7 +822,7 @@
     </message>
     <message>
       <source>About {0} µs on the {1}, limited by {2}. The floor is {3} µs.</source>
-      <translation type="unfinished" />
+      <translation>在 {1} 上约 {0} µs，受限于{2}。下限为 {3} µs。</translation>
     </message>
     <message>
       <source>Access</source>
@@ -1177,6 +1177,10 @@
       <translation>图鉴</translation>
     </message>
     <message>
+      <source>Atomics are counted as stores. Where many meet at one address, they take much longer.</source>
+      <translation>原子操作按存储计算。许多原子操作落在同一地址时，耗时会长得多。</translation>
+    </message>
+    <message>
       <source>Atomics decide the result</source>
       <translation>结果取决于原子操作的顺序</translation>
     </message>
@@ -1230,7 +1234,7 @@
     </message>
     <message>
       <source>Best quarter</source>
-      <translation type="unfinished" />
+      <translation>最好的四分之一</translation>
     </message>
     <message>
       <source>Bits can be combined only in integers, and this is {0}. Use `T.reinterpret` first.</source>
@@ -1882,11 +1886,11 @@
     </message>
     <message>
       <source>Estimated for the %1, and not timed.</source>
-      <translation type="unfinished" />
+      <translation>为 %1 估计，未经计时。</translation>
     </message>
     <message>
       <source>Estimating the candidates</source>
-      <translation type="unfinished" />
+      <translation>正在估计各候选项</translation>
     </message>
     <message>
       <source>Evaluates a call for its effect.</source>
@@ -2379,6 +2383,10 @@ No thread holds it.</source>
       <translation>它期待的字节比复制带来的多 {0} 个。</translation>
     </message>
     <message>
+      <source>It has little work of its own. The warps wait here for their turn, or for one another.</source>
+      <translation>它自身的工作很少。各 warp 在此等待轮到自己，或相互等待。</translation>
+    </message>
+    <message>
       <source>It includes your unsaved changes.</source>
       <translation>其中包含你未保存的更改。</translation>
     </message>
@@ -2415,6 +2423,10 @@ No thread holds it.</source>
       <translation>它在每个线程块中占用共享内存和 L1 {0} 个周期。更大的分块和更宽的访问所需周期更少。</translation>
     </message>
     <message>
+      <source>It keeps {2} busy for {0}% of the time. {1}</source>
+      <translation>它使{2}在 {0}% 的时间里处于忙碌状态。{1}</translation>
+    </message>
+    <message>
       <source>It lands swizzled in rows of {0} bytes, so that a column lies in different banks.</source>
       <translation>它以 {0} 字节的行经 swizzle 后写入，使同一列落在不同的 bank 中。</translation>
     </message>
@@ -2424,15 +2436,15 @@ No thread holds it.</source>
     </message>
     <message>
       <source>It launches no block, so there is nothing to time.</source>
-      <translation type="unfinished" />
+      <translation>它不启动任何线程块，因此没有可计时的内容。</translation>
     </message>
     <message>
       <source>It moves `{0}` {1} bits at a time, where one instruction can move 128. Give each thread a run of neighbouring elements.</source>
-      <translation type="unfinished" />
+      <translation>它每次只搬运 `{0}` 的 {1} 位，而一条指令可以搬运 128 位。请让每个线程负责一段相邻的元素。</translation>
     </message>
     <message>
-      <source>It moves {0} KiB of `{1}`.</source>
-      <translation type="unfinished" />
+      <source>It moves {0} of `{1}`.</source>
+      <translation>它搬运 `{1}` 共 {0}。</translation>
     </message>
     <message>
       <source>It only loads a box of `{0}`, so it is treated as a copy.</source>
@@ -2484,7 +2496,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>It took %1 on %2, and %3 with the clock reads.</source>
-      <translation type="unfinished" />
+      <translation>在 %2 上耗时 %1，加上时钟读取后为 %3。</translation>
     </message>
     <message>
       <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
@@ -2508,7 +2520,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Its boxes keep TMA busy for {0} cycles in each block. Longer rows need fewer.</source>
-      <translation type="unfinished" />
+      <translation>它的框在每个线程块中占用 TMA {0} 个周期。行越长，所需周期越少。</translation>
     </message>
     <message>
       <source>Its code is the same as with {0}.</source>
@@ -2520,7 +2532,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Its lanes conflict {0} ways in the banks of `{1}`. Pad or swizzle the rows, or have lanes take neighbouring words.</source>
-      <translation type="unfinished" />
+      <translation>它的各 lane 在 `{1}` 的 bank 中发生 {0} 路冲突。请填充或 swizzle 各行，或让各 lane 访问相邻的字。</translation>
     </message>
     <message>
       <source>Its multiplies take {0} cycles of the tensor cores in each block.</source>
@@ -2540,7 +2552,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Its special functions and conversions take {0} cycles in each block, at 16 values a cycle.</source>
-      <translation type="unfinished" />
+      <translation>它的特殊函数和类型转换在每个线程块中耗费 {0} 个周期，每周期处理 16 个值。</translation>
     </message>
     <message>
       <source>Its tensors have other shapes or dtypes, so it poses another problem.</source>
@@ -2548,7 +2560,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Its values change threads here, in a layout conversion. Give the statements that share them the same layout.</source>
-      <translation type="unfinished" />
+      <translation>它的值在此处经布局转换更换线程。请让共用这些值的语句使用相同的布局。</translation>
     </message>
     <message>
       <source>Journey</source>
@@ -2728,7 +2740,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Line %1, %2: %3 for %4 cycles</source>
-      <translation type="unfinished" />
+      <translation>第 %1 行，%2：%3，共 %4 个周期</translation>
     </message>
     <message>
       <source>Line %1, column %2</source>
@@ -2748,7 +2760,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Line {0}: {1}</source>
-      <translation type="unfinished" />
+      <translation>第 {0} 行：{1}</translation>
     </message>
     <message>
       <source>Linear attention</source>
@@ -2920,19 +2932,19 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Measure</source>
-      <translation type="unfinished" />
+      <translation>测量</translation>
     </message>
     <message>
       <source>Measure the Timeline</source>
-      <translation type="unfinished" />
+      <translation>测量时间线</translation>
     </message>
     <message>
       <source>Measure the timeline on the GPU</source>
-      <translation type="unfinished" />
+      <translation>在 GPU 上测量时间线</translation>
     </message>
     <message>
       <source>Measured</source>
-      <translation type="unfinished" />
+      <translation>实测</translation>
     </message>
     <message>
       <source>Memory sets the limit; this run reaches %1% of it</source>
@@ -3551,12 +3563,16 @@ No thread holds it.</source>
       <translation>越界</translation>
     </message>
     <message>
+      <source>Pad `{0}` by {1} after every 128 bytes</source>
+      <translation>在 `{0}` 的每 128 字节之后填充 {1}</translation>
+    </message>
+    <message>
       <source>Pad both operands with zeros to K = {0}</source>
       <translation>把两个操作数用零填充到 K = {0}</translation>
     </message>
     <message>
       <source>Pad each row of `{0}` by {1}</source>
-      <translation type="unfinished" />
+      <translation>为 `{0}` 的每一行填充 {1}</translation>
     </message>
     <message>
       <source>Pale chunks are for the next instructions.</source>
@@ -3628,7 +3644,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Pipeline the loop on line {0}, with {1} stages</source>
-      <translation type="unfinished" />
+      <translation>将第 {0} 行的循环流水化，使用 {1} 级</translation>
     </message>
     <message>
       <source>Position on the roofline</source>
@@ -3648,7 +3664,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Predicted</source>
-      <translation type="unfinished" />
+      <translation>预测</translation>
     </message>
     <message>
       <source>Previous (Shift+F3)</source>
@@ -3848,7 +3864,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Resident blocks on a multiprocessor: {0}, limited by {1}. Waves: {2}.</source>
-      <translation type="unfinished" />
+      <translation>每个多处理器上驻留的线程块：{0}，受限于{1}。波数：{2}。</translation>
     </message>
     <message>
       <source>Resources</source>
@@ -4020,7 +4036,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Save for Perfetto</source>
-      <translation type="unfinished" />
+      <translation>保存为 Perfetto 格式</translation>
     </message>
     <message>
       <source>Save the Results as .npy Files…</source>
@@ -4085,6 +4101,10 @@ No thread holds it.</source>
     <message>
       <source>Set `{0}` to {1}</source>
       <translation>把 `{0}` 设为 {1}</translation>
+    </message>
+    <message>
+      <source>Set `{0}` to {1}, if it is only a tile's size</source>
+      <translation>若 `{0}` 只是分块的大小，将它设为 {1}</translation>
     </message>
     <message>
       <source>Set {0} to {1}</source>
@@ -4188,7 +4208,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>Show the whole block</source>
-      <translation type="unfinished" />
+      <translation>显示整个线程块</translation>
     </message>
     <message>
       <source>Show the whole tensor</source>
@@ -4412,7 +4432,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>TMA</source>
-      <translation type="unfinished" />
+      <translation>TMA</translation>
     </message>
     <message>
       <source>TMA adds the tile to `{0}` atomically.</source>
@@ -4520,7 +4540,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>That is %1 times as fast as the pinned version's %2.</source>
-      <translation type="unfinished" />
+      <translation>速度是固定版本（%2）的 %1 倍。</translation>
     </message>
     <message>
       <source>That is %1 times as fast as the start.</source>
@@ -4528,7 +4548,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>That is %1 times as slow as the pinned version's %2.</source>
-      <translation type="unfinished" />
+      <translation>耗时是固定版本（%2）的 %1 倍。</translation>
     </message>
     <message>
       <source>That is an element of `{0}`. Choose `{1}` at the top of the Layout panel.</source>
@@ -4707,8 +4727,8 @@ No thread holds it.</source>
       <translation>线程块的 {0} 个线程组成 warpgroup 0 到 {1}。请指定其中之一，或启动更多线程。</translation>
     </message>
     <message>
-      <source>The blocks move {0} KiB of `{1}` through L2, each byte {2} times. Larger tiles move less.</source>
-      <translation type="unfinished" />
+      <source>The blocks move {0} of `{1}` through L2, each byte {2} times. Larger tiles move less.</source>
+      <translation>各线程块经 L2 搬运 `{1}` 共 {0}，每个字节 {2} 次。分块越大，搬运越少。</translation>
     </message>
     <message>
       <source>The blocks of a cluster that reach one another may have {0} threads in all, and these have {1}. Use fewer threads, or a smaller cluster.</source>
@@ -4828,11 +4848,11 @@ No thread holds it.</source>
     </message>
     <message>
       <source>The estimate reaches %1% of the roof, counted as float16</source>
-      <translation type="unfinished" />
+      <translation>按 float16 计，估计值达到屋顶线的 %1%</translation>
     </message>
     <message>
       <source>The estimated time is shown here once a kernel is compiled and its sizes have values.</source>
-      <translation type="unfinished" />
+      <translation>内核编译完成且各尺寸有值后，此处显示估计的时间。</translation>
     </message>
     <message>
       <source>The extent `{0}` of `{1}` is {2}, but an extent cannot be negative.</source>
@@ -4924,7 +4944,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>The first {0} µs of one block, as predicted. A thin bar is a wait.</source>
-      <translation type="unfinished" />
+      <translation>一个线程块的前 {0} µs，为预测值。细条表示等待。</translation>
     </message>
     <message>
       <source>The float next to `x1` in the direction of `x2`.</source>
@@ -5079,6 +5099,10 @@ No thread holds it.</source>
       <translation>第 {0} 行的内核因故障停止，其后的内核无法启动。请先单步调试那个内核。</translation>
     </message>
     <message>
+      <source>The kernel takes {0} bytes of shared memory, and a block on the {1} can have {2}. Compile it for {3}.</source>
+      <translation>内核使用 {0} 字节的共享内存，而 {1} 上的线程块最多可用 {2} 字节。请为 {3} 编译。</translation>
+    </message>
+    <message>
       <source>The kernel was compiled differently, so the session has ended.</source>
       <translation>内核的编译结果变了，调试会话因此结束。</translation>
     </message>
@@ -5108,7 +5132,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>The last wave of the {0} blocks fills {1} of the {2} multiprocessors. Use tiles whose number comes closer to a multiple of {2}.</source>
-      <translation type="unfinished" />
+      <translation>{0} 个线程块的最后一波只占用 {2} 个多处理器中的 {1} 个。请选用分块数更接近 {2} 的倍数的分块。</translation>
     </message>
     <message>
       <source>The launch takes this long. Do more in one kernel.</source>
@@ -5135,8 +5159,8 @@ No thread holds it.</source>
       <translation>左移在这里按 {0} 回绕，而 TileLang 会保留其 32 位。请先把这个值放进 `T.alloc_var`。</translation>
     </message>
     <message>
-      <source>The length of the loop on line {0} comes from data, and is taken to be {1}.</source>
-      <translation>第 {0} 行的循环长度取决于数据，按 {1} 计。</translation>
+      <source>The length of the loop on line {0} cannot be told, and is taken to be {1}.</source>
+      <translation>无法得知第 {0} 行循环的长度，按 {1} 计算。</translation>
     </message>
     <message>
       <source>The lesson has no `[step]`.</source>
@@ -5160,7 +5184,7 @@ No thread holds it.</source>
     </message>
     <message>
       <source>The longest blocks have {0}% of the usual work, so some multiprocessors end late. Use smaller tiles.</source>
-      <translation type="unfinished" />
+      <translation>最长的线程块的工作量是通常的 {0}%，因此有些多处理器结束得晚。请使用更小的分块。</translation>
     </message>
     <message>
       <source>The loop has already used `{0}`, and would start again from the old value in each iteration: a Python name is bound at compile time. {1}</source>
@@ -5641,10 +5665,6 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{0}` 的两个部分可能重叠，因此先把所有值读入共享内存，再写入。</translation>
     </message>
     <message>
-      <source>The unit that it uses most is busy for {0}% of the time. {1}</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
       <source>The unsaved text of `%1` was not recovered: its copy is locked, perhaps by a window on another machine. It stays in `%2`.</source>
       <translation>`%1` 的未保存文本没有恢复：其副本被锁定，可能是被另一台机器上的窗口锁定。它仍保留在 `%2`。</translation>
     </message>
@@ -5718,11 +5738,11 @@ Races are found in every order; the wrong values that they cause depend on it.</
     </message>
     <message>
       <source>The warps wait here for `{0}`, with too little else in flight. Use more stages, or larger loads.</source>
-      <translation type="unfinished" />
+      <translation>各 warp 在此等待 `{0}`，而其他在途的工作太少。请使用更多的级数或更大的加载。</translation>
     </message>
     <message>
       <source>The warps wait here for memory.</source>
-      <translation type="unfinished" />
+      <translation>各 warp 在此等待内存。</translation>
     </message>
     <message>
       <source>The weights stay packed, two to a byte, until they are on chip. There they are scaled to float16 in registers, just before the multiply.</source>
@@ -5754,7 +5774,7 @@ Races are found in every order; the wrong values that they cause depend on it.</
     </message>
     <message>
       <source>The work of a block may come from data. It is taken from the inputs of a run.</source>
-      <translation type="unfinished" />
+      <translation>线程块的工作量可能取决于数据。此处取自一次运行的输入。</translation>
     </message>
     <message>
       <source>The worker compiles this file to other code: it is from another build, or the modules that the file imports are not at the same path on its machine.</source>
@@ -6030,7 +6050,7 @@ Races are found in every order; the wrong values that they cause depend on it.</
     </message>
     <message>
       <source>This costs {0}% of {1}. {2}</source>
-      <translation type="unfinished" />
+      <translation>这耗去{1}的 {0}%。{2}</translation>
     </message>
     <message>
       <source>This deletes `{0}` at compile time, whatever the device's loop or branch around it does. Use another name for the new value.</source>
@@ -6158,7 +6178,7 @@ Races are found in every order; the wrong values that they cause depend on it.</
     </message>
     <message>
       <source>This line takes {0}% of {1}. {2}</source>
-      <translation type="unfinished" />
+      <translation>此行占{1}的 {0}%。{2}</translation>
     </message>
     <message>
       <source>This line's indentation matches no block above it. Indent it as its neighbours are, with the same tabs or spaces.</source>
@@ -6416,7 +6436,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>Time the Best Quarter</source>
-      <translation type="unfinished" />
+      <translation>为最好的四分之一计时</translation>
     </message>
     <message>
       <source>Timed briefly. A hot GPU is slower.</source>
@@ -6428,7 +6448,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>Timeline of one block</source>
-      <translation type="unfinished" />
+      <translation>一个线程块的时间线</translation>
     </message>
     <message>
       <source>Times of the latest runs</source>
@@ -6724,7 +6744,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>What could be gained</source>
-      <translation type="unfinished" />
+      <translation>可以提升之处</translation>
     </message>
     <message>
       <source>What has just changed is outlined, and the rest is faded.</source>
@@ -6764,11 +6784,11 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>Where the time goes, as estimated</source>
-      <translation type="unfinished" />
+      <translation>时间的去向（估计）</translation>
     </message>
     <message>
       <source>Where the time goes, as measured</source>
-      <translation type="unfinished" />
+      <translation>时间的去向（实测）</translation>
     </message>
     <message>
       <source>Where the wrong values lie</source>
@@ -7360,7 +7380,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>`{0}` has an index that is not a constant, so it lives in local memory. Unroll the loop, or use shared memory.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 有一个不是常量的下标，因此它位于局部内存中。请展开循环，或使用共享内存。</translation>
     </message>
     <message>
       <source>`{0}` has another shape than the first right candidate gave it.</source>
@@ -7664,7 +7684,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>`{0}` is swizzled in rows of {1} bytes, so that its columns fall in different banks.</source>
-      <translation type="unfinished" />
+      <translation>`{0}` 以 {1} 字节为一行做了 swizzle，使它的各列落在不同的 bank 中。</translation>
     </message>
     <message>
       <source>`{0}` is the input of `{1}`, and the result would replace it. Save it elsewhere.</source>
@@ -7956,7 +7976,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>an estimated {0} µs on the {1}, where the floor is {2} µs</source>
-      <translation type="unfinished" />
+      <translation>在 {1} 上估计的 {0} µs（下限为 {2} µs）</translation>
     </message>
     <message>
       <source>an imaginary number</source>
@@ -8636,7 +8656,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>registers</source>
-      <translation type="unfinished" />
+      <translation>寄存器</translation>
     </message>
     <message>
       <source>registers {0}–{1}</source>
@@ -8752,7 +8772,7 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>tensor cores</source>
-      <translation type="unfinished" />
+      <translation>张量核心</translation>
     </message>
     <message>
       <source>tensor memory</source>
@@ -8892,11 +8912,11 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>the number of stages</source>
-      <translation type="unfinished" />
+      <translation>级数</translation>
     </message>
     <message>
       <source>the number of threads</source>
-      <translation type="unfinished" />
+      <translation>线程数</translation>
     </message>
     <message>
       <source>the padding of `{0}`</source>
@@ -9020,15 +9040,15 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     </message>
     <message>
       <source>waits for memory</source>
-      <translation type="unfinished" />
+      <translation>等待内存</translation>
     </message>
     <message>
       <source>waits for multiplies</source>
-      <translation type="unfinished" />
+      <translation>等待乘法</translation>
     </message>
     <message>
       <source>waits for other warps</source>
-      <translation type="unfinished" />
+      <translation>等待其他 warp</translation>
     </message>
     <message>
       <source>waits for phase {2} of {0} on line {1}</source>
@@ -9106,7 +9126,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>warps {0} to {1}</source>
-      <translation type="unfinished" />
+      <translation>warp {0} 至 {1}</translation>
     </message>
     <message>
       <source>wgmma in flight</source>
@@ -9154,7 +9174,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>works</source>
-      <translation type="unfinished" />
+      <translation>工作</translation>
     </message>
     <message>
       <source>wrong</source>
@@ -9215,6 +9235,14 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} It is kept from dense columns {1}–{2}.</source>
       <translation>{0}它保留自稠密矩阵的第 {1}–{2} 列。</translation>
+    </message>
+    <message>
+      <source>{0} KiB</source>
+      <translation>{0} KiB</translation>
+    </message>
+    <message>
+      <source>{0} MiB</source>
+      <translation>{0} MiB</translation>
     </message>
     <message>
       <source>{0} Multiplies of this kind start with {1}.</source>
@@ -9502,7 +9530,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>{0}% of each TMA box lies past the end of `{1}`, which costs more than loading it. Use a tile that fits the tensor.</source>
-      <translation type="unfinished" />
+      <translation>每个 TMA 框有 {0}% 位于 `{1}` 的末尾之外，这比加载它更慢。请使用与张量相称的分块。</translation>
     </message>
     <message>
       <source>{0}% of each sector used</source>
@@ -9582,7 +9610,7 @@ The Chinese translation is model-translated.</source>
     </message>
     <message>
       <source>{0}: about {1} times as fast</source>
-      <translation type="unfinished" />
+      <translation>{0}：速度约为原来的 {1} 倍</translation>
     </message>
     <message>
       <source>{0}: ended after line {1}</source>

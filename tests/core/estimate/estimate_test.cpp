@@ -106,18 +106,17 @@ TEST(Estimate, UnevenBlocksCountByTheirMean) {
 TEST(Estimate, ALongWhileLoopIsCountedWithoutBeingRun) {
     const double counted =
         estimate_of("        for k in T.serial(100000):\n            sum = T.exp(sum)").seconds;
-    EXPECT_NEAR(estimate_of("        link = 0\n        while link < 300000:\n            link += 3\n         "
-                            "   sum = T.exp(sum)")
-                        .seconds /
-                    counted,
-                1, 0.4);
+    const std::string loop = "        link = 0\n        while link < 300000:\n            link += 3\n";
+    // Its counter and its test are a few instructions more in each trip.
+    EXPECT_NEAR(estimate_of(loop + "            sum = T.exp(sum)").seconds / counted, 1.25, 0.25);
 }
 
 TEST(Estimate, BlocksThatAConditionLeavesIdleCountForLittle) {
     const std::string work =
         "\n            for k in T.unroll(12):\n                sum = T.exp(sum) + X[at + (k << 16)]";
     const double all = estimate_of("        if block >= 0:" + work).seconds;
-    EXPECT_NEAR(estimate_of("        if block < 16384:" + work).seconds / all, 0.25, 0.1);
+    // A quarter of the blocks work. The others still start, and store their sums.
+    EXPECT_NEAR(estimate_of("        if block < 16384:" + work).seconds / all, 0.35, 0.1);
     EXPECT_EQ(
         estimate_of(
             "        if block < 2:\n            for k in T.serial(9999):\n                sum = T.exp(sum)",
