@@ -186,6 +186,67 @@ Specs running() {
             via()};
 }
 
+OptionSpec each() {
+    return repeatable(
+        {"--each", "NAME=A,B", "Do it for every combination of these values. `arch` is the target",
+         [](Options& all, Word word) {
+             const auto [name, list] = parse_assignment("--each", word);
+             if (std::ranges::count(all.each, name, [](const auto& one) { return one.first; }) > 0 ||
+                 tune::split_values(list).empty()) {
+                 refuse(Code::usage, {}, say("Give `--each` one list of values for `{0}`.", name));
+             }
+             all.each.emplace_back(name, tune::split_values(list));
+         }});
+}
+
+Specs expecting() {
+    return {
+        repeatable({"--expect", "NAME=FILE", "Also compare a tensor with these values",
+                    [](Options& all, Word word) { assign("--expect", word, all.expected_files); }}),
+        text("--against", "FILE:FUNCTION", "Also compare with this NumPy or PyTorch function. It runs Python",
+             &Options::formula, Completion::file),
+        needing("--against", text("--python", "PATH", "The Python to run it in. Default: python3",
+                                  &Options::python, Completion::file)),
+        {"--tolerance", "X", "Allow X * (1 + |expected|), and not what the kernel's roundings explain",
+         [](Options& all, Word word) { all.tolerance = parse_amount("--tolerance", word); }}};
+}
+
+Specs resizing() {
+    return {each(),
+            flag("--awkward", "Try each size at 0, at 1, and one under and one over its tiles",
+                 [](Options& all) { all.tries_awkward_sizes = true; }),
+            flag("--shrink", "After a failure, find the smallest sizes that fail alike",
+                 [](Options& all) { all.shrinks = true; })};
+}
+
+OptionSpec question(const char* name, const char* value, const char* help, debug::Question::Kind kind) {
+    return {name, value, help, [kind](Options& all, Word word) {
+                if (all.question) {
+                    refuse(Code::usage, {}, say("`debug` answers one question at a time."));
+                }
+                all.question = {kind, word};
+            }};
+}
+
+Specs debugging() {
+    using Kind = debug::Question::Kind;
+    return {file(),
+            question("--nan", "", "Stop where the first NaN is stored", Kind::not_a_number),
+            question("--infinity", "", "Stop where the first infinity is stored", Kind::infinity),
+            question("--write", "ELEMENT", "Stop at the first write to an element, such as 'C[3, 5]'",
+                     Kind::write),
+            question("--write-byte", "BYTE", "Stop at the first write to a byte, such as 'C[12]'",
+                     Kind::byte_write),
+            question("--when", "CONDITION", "Stop where this holds as a statement begins, such as 'k == 3'",
+                     Kind::condition),
+            question("--history", "ELEMENT", "Stop at its last write, and list the values that made it",
+                     Kind::history),
+            repeatable({"--watch", "EXPRESSION", "Print its value there",
+                        [](Options& all, Word word) { all.watches.push_back(word); }}),
+            count("--block", "Look only in this block, numbered x first", 0, INT64_MAX,
+                  [](Options& all, uint64_t block) { all.block = static_cast<int64_t>(block); })};
+}
+
 OptionSpec trace() {
     return text("--trace", "OUT", "Save the timeline of one block as JSON for Perfetto", &Options::trace_file,
                 Completion::file);
@@ -274,7 +335,7 @@ CommandSpec command(Command which, const char* name, const char* summary, const 
 const std::vector<CommandSpec>& command_table() {
     static const std::vector<CommandSpec> table{
         command(Command::check, "check", "Compile, and print the diagnostics and the instruction path",
-                {checking(), compiling()}),
+                {checking(), {each()}, compiling()}),
         command(Command::list, "list", "List the file's kernels, and the values that it calls them with",
                 {{file()}, compiling()}),
         command(Command::layout, "layout", "Show who owns each element and byte of a buffer",
@@ -285,15 +346,18 @@ const std::vector<CommandSpec>& command_table() {
                 {estimating(),
                  {flag("--fixes", "Try changes for each finding, and say what they gain",
                        [](Options& all) { all.tries_fixes = true; }),
-                  trace()},
+                  trace(), each()},
                  inputs(),
                  compiling()}),
         command(Command::profile, "profile", "Measure on the GPU where the time goes",
                 {{file(), trace(), via()}, inputs(), compiling()}),
         command(Command::run, "run", "Run, and check that the result matches the source",
-                {running(), inputs(), compiling()}),
+                {running(), inputs(), expecting(), resizing(), compiling()}),
+        command(Command::debug, "debug",
+                "Go to a fault, a NaN or a write on the simulator, and say what led to it",
+                {debugging(), inputs(), compiling()}),
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",
-                {running(), inputs(), compiling()}),
+                {running(), inputs(), expecting(), compiling()}),
         command(Command::tune, "tune", "Search the parameters for the fastest kernel on the GPU",
                 {tuning(), idle_with("--dry-run", searching()), idle_with("--dry-run", inputs()),
                  choosing_code()}),

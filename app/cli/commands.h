@@ -12,6 +12,7 @@ Status emit_command(const Options& options);
 Status estimate_command(const Options& options);
 Status profile_command(const Options& options);
 Status run_command(const Options& options);  // also `bench`
+Status debug_command(const Options& options);
 Status tune_command(const Options& options);
 Status export_command(const Options& options);
 Status share_command(const Options& options);

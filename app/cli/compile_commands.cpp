@@ -8,11 +8,16 @@
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
+#include "core/driver/open_values.h"
 #include "core/inspect/buffer_export.h"
+#include "core/run/strided.h"
+#include "core/run/tensor_roles.h"
 #include "core/tune/cures.h"
 
 namespace warpglass::cli {
 namespace {
+
+constexpr size_t most_described_kernels = 32;  // since each is compiled
 
 bool stops_reading(const Diagnostic& found) {
     return found.code == Code::syntax;
@@ -100,6 +105,41 @@ Status check_several(const Options& options) {
     return status;
 }
 
+// As the front end finds it with the given values, or with the file's own. Empty where that fails.
+Json signature_of(const std::string& name, const Report& chosen, const Options& options) {
+    CompileOptions compiling = in_folder_of(options.files[0], options.compile);
+    compiling.kernel = name;
+    compiling.settings.clear();
+    const Report report = name == chosen.kernel ? chosen : compile(chosen.text, compiling);
+    if (!report.program) {
+        return Json::object();
+    }
+    const tile::Program& program = *report.program;
+    const std::vector<TensorRole> roles =
+        find_tensor_roles(report, std::vector<bool>(program.tensors.size()));
+    Json tensors = Json::array();
+    for (size_t index = 0; index < program.tensors.size(); ++index) {
+        const BufferRef tensor = declared_form(program, program.tensors[index]);
+        Json shape = Json::array();
+        for (const Expr& extent : tensor->shape) {
+            const std::optional<int64_t> size = as_integer(extent);
+            shape.push_back(size ? Json(*size) : Json(to_text(extent)));
+        }
+        const bool is_argument = std::ranges::count(program.arguments, tensor->name) > 0;
+        const char* result =
+            is_argument && is_updated_in_place(program, program.tensors[index]) ? "updated" : "output";
+        const char* other = is_argument ? "input" : "scratch";
+        tensors.push_back({{"name", tensor->name},
+                           {"dtype", name_of(tensor->dtype)},
+                           {"shape", shape},
+                           {"role", roles[index].is_result ? result : other}});
+    }
+    return {{"tensors", tensors},
+            {"arguments", program.arguments},
+            {"parameters", report_to_json(report)["parameters"]},
+            {"assumed", assumed_names(report)}};
+}
+
 Status list_launched(const Options& options) {
     Json reply = outcome_to_json({});
     std::vector<Row> rows;
@@ -179,6 +219,11 @@ Status list_command(const Options& options) {
     if (options.json) {
         Json reply = outcome_to_json(report.diagnostics);
         reply["kernels"] = kernels_to_json(report.kernels);
+        for (Json& kernel : reply["kernels"]) {
+            if (report.kernels.size() <= most_described_kernels || kernel["name"] == report.kernel) {
+                kernel.update(signature_of(kernel["name"], report, options));
+            }
+        }
         if (options.compile.keep_passes) {
             reply["passes"] = passes_to_json(report.passes);
         }

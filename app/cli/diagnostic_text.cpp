@@ -176,6 +176,12 @@ std::string diagnostic_text(const Diagnostic& diagnostic, std::string_view file,
     if (span.line > 0 && !source.empty()) {
         text += excerpt(source, span, paint);
     }
+    // The others of a deadlock have notes of their own.
+    for (const auto& [other, what] :
+         diagnostic.code == Code::deadlock ? std::vector<Related>() : diagnostic.related) {
+        text += fmt::format("{} {} {}\n", paint(place_text(file, other), Ink::bold),
+                            paint("note:", Ink::cyan), paint(render(what)));
+    }
     for (const Fix& fix : diagnostic.fixes) {
         text += fix_text(fix, source, paint);
     }

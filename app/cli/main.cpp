@@ -6,6 +6,7 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/launcher_file.h"
+#include "app/cli/sweep.h"
 #include "app/cli/terminal.h"
 
 namespace warpglass::cli {
@@ -28,6 +29,8 @@ Status dispatch(const Options& options) {
     case Command::run:
     case Command::bench:
         return run_command(options);
+    case Command::debug:
+        return debug_command(options);
     case Command::tune:
         return tune_command(options);
     case Command::export_kernel:
@@ -60,7 +63,7 @@ Status run_program(const std::vector<std::string>& words) {
         !std::ranges::search(own, format).empty();
     catch_signals(json);
     try {
-        return dispatch(following_launcher(parse_options(words)));
+        return for_each_setting(following_launcher(parse_options(words)), dispatch);
     } catch (const UserError& error) {
         return fail(error.diagnostic(), json);
     } catch (const std::bad_alloc&) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include <cmath>
 #include "core/device/launcher.h"
 #include "core/support/diagnostic.h"
 
@@ -27,6 +28,17 @@ uint64_t parse_count(std::string_view option, const std::string& word, uint64_t 
                say("`{0}` cannot be `{1}`. Give a whole number from {2} to {3}.", option, word, least, most));
     }
     return number;
+}
+
+double parse_amount(std::string_view option, const std::string& word) {
+    double amount = -1;
+    const char* const end = word.data() + word.size();
+    if (std::from_chars(word.data(), end, amount).ptr != end || !(amount >= 0) || !std::isfinite(amount)) {
+        refuse(
+            Code::usage, {},
+            say("`{0}` takes a number that is not negative, such as 0.01, and `{1}` is none.", option, word));
+    }
+    return amount;
 }
 
 Arch parse_arch(const std::string& word) {

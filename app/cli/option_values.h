@@ -20,6 +20,9 @@ size_t parse_choice(std::string_view option, const std::string& word,
 
 uint64_t parse_count(std::string_view option, const std::string& word, uint64_t least, uint64_t most);
 
+// Finite, and not negative.
+double parse_amount(std::string_view option, const std::string& word);
+
 Arch parse_arch(const std::string& word);
 
 DType parse_dtype(const std::string& word);

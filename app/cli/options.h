@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/debug/question.h"
 #include "core/driver/machine_code.h"
 #include "core/eval/callers.h"
 #include "core/inspect/buffer_picture.h"
@@ -23,6 +24,7 @@ enum class Command : uint8_t {
     profile,
     run,
     bench,
+    debug,
     atlas,
     doctor,
     tune,
@@ -48,6 +50,7 @@ struct Options {
     std::optional<Arrangement> view;
     std::optional<Colouring> colouring;
     std::optional<size_t> access;
+    std::string element;
     std::string svg_file;
     std::string png_file;
     std::string csv_file;
@@ -62,6 +65,18 @@ struct Options {
     RunOptions run;  // without its inputs
     std::map<std::string, std::string> input_files;
     std::string output_folder;
+
+    std::map<std::string, std::string> expected_files;
+    std::string formula;  // FILE:FUNCTION
+    std::string python = "python3";
+    std::optional<double> tolerance;
+    bool shrinks = false;
+    bool tries_awkward_sizes = false;
+    std::vector<std::pair<std::string, std::vector<std::string>>> each;
+
+    std::optional<debug::Question> question;
+    std::optional<int64_t> block;
+    std::vector<std::string> watches;
 
     std::map<std::string, std::string> tried_values;  // each a list with commas
     std::vector<std::vector<std::string>> launchers;

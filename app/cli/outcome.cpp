@@ -16,7 +16,7 @@
 namespace warpglass::cli {
 namespace {
 
-Status status_of(Code code) {
+Status status_for(Code code) {
     switch (code) {
     case Code::usage:
         return Status::usage;
@@ -38,6 +38,7 @@ LastWords crash_words;
 LastWords interrupt_words;
 std::atomic<bool> defers_interrupt = false;
 std::atomic<bool> interrupted = false;
+Json* captured = nullptr;
 
 std::string json_text(const Json& reply) {
     return reply.dump(output_is_terminal() ? 2 : -1, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -74,7 +75,7 @@ Status status_of(const std::vector<Diagnostic>& diagnostics) {
     Status status = Status::fine;
     for (const Diagnostic& found : diagnostics) {
         if (found.severity == Severity::error) {
-            status = std::max(status, status_of(found.code));
+            status = std::max(status, status_for(found.code));
         }
     }
     return status;
@@ -113,7 +114,12 @@ Json reply_for(const Report& report, const Options& options) {
     if (!options.launched.empty()) {
         reply["file"] = options.files[0];
         for (Json& found : reply["diagnostics"]) {
-            (found.contains("related") ? found["related"][0] : found)["file"] = options.files[0];
+            if (!found.contains("file")) {
+                found["file"] = options.files[0];
+            }
+            for (size_t other = 0; found.contains("related") && other < found["related"].size(); ++other) {
+                found["related"][other].emplace("file", options.files[0]);
+            }
         }
     }
     if (options.compile.keep_passes) {
@@ -123,7 +129,19 @@ Json reply_for(const Report& report, const Options& options) {
 }
 
 void print_json(const Json& reply) {
-    print_output(json_text(reply));
+    if (captured != nullptr) {
+        *captured = reply;
+    } else {
+        print_output(json_text(reply));
+    }
+}
+
+Json capture_json(const std::function<void()>& work) {
+    Json reply;
+    const std::unique_ptr<Json, void (*)(Json*)> capture(captured = &reply,
+                                                         [](Json*) { captured = nullptr; });
+    work();
+    return reply;
 }
 
 void print_diagnostics(const std::string& file, const Report& report, const Options& options) {
@@ -143,7 +161,7 @@ Status fail(const Diagnostic& diagnostic, bool json) {
     } catch (const UserError& error) {
         print_error(words_for(error.diagnostic(), false).text);
     }
-    return status_of(diagnostic.code);
+    return status_for(diagnostic.code);
 }
 
 void catch_signals(bool json) {

@@ -38,6 +38,9 @@ bool holds_no_kernel(const std::string& source, const Report& report);
 Json reply_for(const Report& report, const Options& options);
 void print_json(const Json& reply);
 
+// What `print_json` is given meanwhile is returned, and not printed.
+Json capture_json(const std::function<void()>& work);
+
 // On standard error.
 void print_diagnostics(const std::string& file, const Report& report, const Options& options);
 

@@ -153,16 +153,21 @@ std::string passes_text(const Report& report, const Painter& paint) {
     return text;
 }
 
+std::string settings_text(const Settings& settings) {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : settings) {
+        words.push_back(name + "=" + value);
+    }
+    return join(words, " ");
+}
+
 std::string kernels_text(const Report& report, const Painter& paint) {
     std::vector<Row> rows{header({"line", "kernel", "called with"}, paint)};
     for (const KernelListing& kernel : report.kernels) {
         Row row{std::to_string(kernel.span.line), paint(kernel.name, Ink::bold)};
         for (const Settings& variant : kernel.variants) {
-            std::vector<std::string> values;
-            for (const auto& [name, value] : variant) {
-                values.push_back(name + "=" + value);
-            }
-            row.push_back(values.empty() ? paint("no arguments", Ink::faint) : paint(join(values, " ")));
+            row.push_back(variant.empty() ? paint("no arguments", Ink::faint)
+                                          : paint(settings_text(variant)));
             rows.push_back(std::exchange(row, Row(2)));
         }
         if (kernel.variants.empty()) {
@@ -215,14 +220,28 @@ std::string run_text(const RunReport& run, const Report& report, int repeats, co
     rows.push_back({label("verdict"), paint(name_of(judgement.verdict), run.is_clean() ? Ink::green : doubt) +
                                           "  " + paint(reservation_text(run))});
 
+    if (run.expected) {
+        const bool differs = run.expected->verdict == Verdict::mismatch;
+        rows.push_back(
+            {label("expected"), (differs ? paint("differs", Ink::red) : paint("agrees", Ink::green)) + "  " +
+                                    paint(render(run.expected->reason))});
+    }
+
     std::vector<Row> tensors{header({"tensor", "judged", "wrong", "largest error", "bound there"}, paint)};
-    for (const TensorJudgement& tensor : judgement.tensors) {
-        tensors.push_back({paint(run.tensor_names.at(tensor.tensor)), std::to_string(tensor.judged),
+    const auto add = [&](const TensorJudgement& tensor, const char* beside) {
+        tensors.push_back({paint(run.tensor_names.at(tensor.tensor)) + label(beside),
+                           std::to_string(tensor.judged),
                            paint(std::to_string(tensor.wrong), tensor.wrong > 0 ? Ink::red : Ink::plain),
                            fmt::format("{:.3g}", tensor.largest_error), fmt::format("{:.3g}", tensor.bound)});
+    };
+    for (const TensorJudgement& tensor : judgement.tensors) {
+        add(tensor, "");
+    }
+    for (size_t index = 0; run.expected && index < run.expected->tensors.size(); ++index) {
+        add(run.expected->tensors[index], " (expected)");
     }
     const std::string printed = run.printed.empty() ? "" : '\n' + paint(join(run.printed, "\n")) + "\n\n";
-    return printed + table(rows) + (judgement.tensors.empty() ? "" : '\n' + table(tensors, 0b11110)) +
+    return printed + table(rows) + (tensors.size() == 1 ? "" : '\n' + table(tensors, 0b11110)) +
            (run.timing ? '\n' + timing_text(*run.timing, report.kernel, paint) : "");
 }
 

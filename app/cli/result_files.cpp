@@ -26,6 +26,14 @@ void check_result_path(const std::string& path, const Options& options, const Re
         refuse(Code::usage, {},
                say("`{0}` is a module that the kernel imports. Choose another name for the result.", path));
     }
+    for (const auto& [tensor, file] : options.expected_files) {
+        if (is_same_file(path, file_of_tensor(file))) {
+            refuse(Code::usage, {},
+                   say("`{0}` holds the expected values of `{1}`, and the result would replace it. Write the "
+                       "result elsewhere.",
+                       path, tensor));
+        }
+    }
     for (const auto& [tensor, file] : options.input_files) {
         if (is_same_file(path, file_of_tensor(file))) {
             refuse(Code::usage, {},

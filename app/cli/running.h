@@ -17,6 +17,9 @@ std::map<std::string, Tensor> read_inputs_for(const Report& report, const Option
 // For a command that has not compiled the file yet.
 std::map<std::string, Tensor> read_inputs(const Options& options);
 
+// For an option that changes the sizes. Throws a `usage` UserError.
+void refuse_fixed_shapes(const Options& options, const char* option);
+
 // Adds the run's diagnostics to the report's. The tensors of a failed run are written too: they show the
 // damage.
 std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, const Options& options);

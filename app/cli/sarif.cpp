@@ -68,6 +68,9 @@ Json finding_of(const Diagnostic& found, const Json& artifact) {
         place["message"] = text_of(reached_from_here());
         finding["relatedLocations"] = Json::array({place});
     }
+    for (const auto& [span, message] : found.related) {
+        finding["relatedLocations"].emplace_back(place_of(artifact, span))["message"] = text_of(message);
+    }
     return finding;
 }
 

@@ -137,18 +137,6 @@ private:
         }
     }
 
-    Bits value_at(const machine::Array& array, DType dtype, int thread, int64_t bit) const {
-        const machine::Block& block = execution_.state().block;
-        if (array.buffer->scope == Scope::local) {
-            return from_storage(
-                block.warps[thread / warp_size].registers.read(thread % warp_size, bit, array.element_bits),
-                dtype);
-        }
-        const uint8_t* bytes =
-            array.tensor >= 0 ? execution_.tensor_now(array.tensor).bytes.data() : block.shared.data();
-        return load_element(bytes + (bit / 8), dtype, bit % 8 / array.element_bits);
-    }
-
     void keep(std::vector<Place>& places, int line, int warp, const Counters& counters) {
         drop_repeats(places);
         int last_array = -1;
@@ -161,8 +149,7 @@ private:
                 effects_.push_back({element->buffer, line, warp, execution_.now(), counters});
             }
             effects_.back().values.push_back(
-                {element->position,
-                 value_at(execution_.program().arrays[array], element->buffer->dtype, thread, bit),
+                {element->position, execution_.value_at(array, element->buffer->dtype, thread, bit),
                  thread % (execution_.chosen_block().warps * warp_size), element->stage});
             ++held_;
         }
@@ -188,7 +175,7 @@ private:
             });
             return left > 0;
         };
-        run_reference(execution_, after, progress_);
+        run_reference(execution_, {.after = after}, progress_);
         for (const Effect& effect : effects_) {
             found_.compared += effect.agrees ? std::ssize(effect.values) : 0;
             if (!effect.agrees && effect.parts_at) {
@@ -237,7 +224,7 @@ private:
         const Setting& setting = execution_.setting();
         const std::vector<BufferRef>& tensors = setting.report->program->tensors;
         const ReferenceOutcome outcome =
-            run_reference(execution_, [](const Observation&) { return true; }, progress_, true);
+            run_reference(execution_, {.after = [](const Observation&) { return true; }}, progress_, true);
         std::vector<Effect> suspects;
         for (int number = 0; !outcome.fault && number < std::ssize(tensors); ++number) {
             const Tensor& expected = outcome.tensors[number];
@@ -275,7 +262,7 @@ private:
             }
             return true;
         };
-        run_reference(execution_, after, progress_);
+        run_reference(execution_, {.after = after}, progress_);
         for (const Effect& effect : suspects) {
             if (effect.parts_at && !std::exchange(found_.results_differ, true) && !found_.first) {
                 found_.first = describe(effect, effect.values[*effect.parts_at]);

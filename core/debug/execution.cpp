@@ -105,6 +105,18 @@ bool Execution::advance(const Listener& listener) {
     return true;
 }
 
+Bits Execution::value_at(int number, DType dtype, int thread, int64_t bit) const {
+    const machine::Array& array = program().arrays[number];
+    const machine::Block& block = state_->block;
+    if (array.buffer->scope == Scope::local) {
+        return from_storage(
+            block.warps[thread / warp_size].registers.read(thread % warp_size, bit, array.element_bits),
+            dtype);
+    }
+    const uint8_t* bytes = array.tensor >= 0 ? tensor_now(array.tensor).bytes.data() : block.shared.data();
+    return load_element(bytes + (bit / 8), dtype, bit % 8 / array.element_bits);
+}
+
 StatePtr Execution::save() {
     auto saved = std::make_shared<State>(*state_);
     saved->pages = tensors_.save();

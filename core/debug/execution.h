@@ -56,6 +56,9 @@ public:
     int last_barrier() const { return barrier_; }  // the mbarrier that an instruction last named
     const Tensor& tensor_now(int tensor) const { return tensors_.now(tensor); }
 
+    // `thread` and `bit` are as in a Touch.
+    Bits value_at(int array, DType dtype, int thread, int64_t bit) const;
+
     // These never change, and may be read from any thread.
     const Setting& setting() const { return *setting_; }
     const Course& course() const { return course_; }

@@ -26,6 +26,7 @@ struct Witness {
     int warp = -1;
     std::optional<int> thread;           // within its block
     std::optional<int64_t> other_block;  // that made the access
+    int depth = 0;  // in a history: how many steps it lies before the value that was asked about
 };
 
 // The element that a fault is about.
@@ -39,8 +40,9 @@ struct Fault {
     Diagnostic diagnostic;
     Moment moment;
     int warp = 0;
-    std::vector<Witness> witnesses;  // in the order of time
+    std::vector<Witness> witnesses;  // in the order of time, but a history goes backwards
     std::optional<Spot> spot;
+    std::optional<Message> title;  // of the answer to a question, which is no fault
 };
 
 }  // namespace warpglass::debug

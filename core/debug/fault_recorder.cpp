@@ -226,7 +226,7 @@ void FaultRecorder::find_earlier_accesses(const State& start, const Progress& pr
 // index outside one axis is masked in the simulator, or lands on another element.
 void FaultRecorder::ask_reference(const State& start, const Progress& progress) {
     const std::optional<Diagnostic> met =
-        run_reference(execution_, [](const Observation&) { return true; }, progress).fault;
+        run_reference(execution_, {.after = [](const Observation&) { return true; }}, progress).fault;
     if (!met || met->code == Code::timeout || !has_moment(met->code)) {
         return;
     }
@@ -276,18 +276,18 @@ void FaultRecorder::place_statement(Fault& fault, const State& start, const Prog
     const Setting& setting = execution_.setting();
     const int line = setting.statement_line(fault.diagnostic.span.line);
     std::optional<Counters> last_passed;
-    run_reference(
-        execution_,
-        [&](const Observation& seen) {
-            if (seen.statement.span.line == line) {
-                last_passed.emplace();
-                for (const auto& [variable, value] : seen.loops) {
-                    (*last_passed)[variable.get()] = value;
-                }
-            }
-            return true;
-        },
-        progress);
+    run_reference(execution_,
+                  {.after =
+                       [&](const Observation& seen) {
+                           if (seen.statement.span.line == line) {
+                               last_passed.emplace();
+                               for (const auto& [variable, value] : seen.loops) {
+                                   (*last_passed)[variable.get()] = value;
+                               }
+                           }
+                           return true;
+                       }},
+                  progress);
     execution_.restore(start);
     const CounterReader counters(execution_);
     WarpSet passed = last_passed ? 0 : machine::all_lanes;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/debug/watch.h"
 #include "core/debug/wording.h"
 #include "core/inspect/element_flow.h"
 
@@ -28,6 +29,30 @@ std::vector<int64_t> blocks_named_in(const Setting& setting, const Message& mess
     return blocks;
 }
 
+std::optional<int64_t> block_writing(const Setting& setting, const RunReport* run, const std::string& name,
+                                     const Shape& coordinates) {
+    const std::vector<BufferRef>& tensors = setting.report->program.value().tensors;
+    const auto tensor =
+        static_cast<size_t>(std::ranges::find(tensors, name, &Buffer::name) - tensors.begin());
+    if (tensor == tensors.size() ||
+        !std::ranges::equal(coordinates, setting.tensors[tensor].shape, std::less())) {
+        return std::nullopt;
+    }
+    int64_t position = 0;
+    for (size_t axis = 0; axis < coordinates.size(); ++axis) {
+        position = (position * setting.tensors[tensor].shape[axis]) + coordinates[axis];
+    }
+    if (run != nullptr && tensor < run->writers.size() && position < std::ssize(run->writers[tensor])) {
+        const int64_t writer = run->writers[tensor][position].block;
+        if (writer >= 0 && writer < setting.block_count()) {
+            return writer;
+        }
+    }
+    const auto indices = block_storing(*setting.report, name, coordinates);
+    return indices && is_in_grid(setting, *indices) ? std::optional(setting.block_at(*indices))
+                                                    : std::nullopt;
+}
+
 std::vector<int64_t> blocks_that_erred(const Setting& setting, const RunReport& run) {
     for (const TensorJudgement& tensor : run.judgement.tensors) {
         const int64_t count = tensor.wrong > 0 ? element_count(tensor.expected.shape) : 0;
@@ -38,16 +63,9 @@ std::vector<int64_t> blocks_that_erred(const Setting& setting, const RunReport& 
         if (position == count) {
             continue;
         }
-        if (tensor.tensor < run.writers.size() && position < std::ssize(run.writers[tensor.tensor])) {
-            const int64_t writer = run.writers[tensor.tensor][position].block;
-            if (writer >= 0 && writer < setting.block_count()) {
-                return {writer};
-            }
-        }
-        const auto indices = block_storing(*setting.report, run.tensor_names.at(tensor.tensor),
-                                           unflatten(position, tensor.expected.shape));
-        if (indices && is_in_grid(setting, *indices)) {
-            return {setting.block_at(*indices)};
+        if (const auto block = block_writing(setting, &run, run.tensor_names.at(tensor.tensor),
+                                             unflatten(position, tensor.expected.shape))) {
+            return {*block};
         }
     }
     return {};
@@ -81,8 +99,10 @@ Finding look_in(const SettingPtr& setting, const Course& course, const Diagnosti
     return finding;
 }
 
+using Look = std::function<Finding(const Course&, const Progress&)>;
+
 // With no block named, the first and the last are the likeliest.
-Finding search(const SettingPtr& setting, const Diagnostic& diagnostic, std::vector<int64_t> named,
+Finding search(const SettingPtr& setting, const Look& look, std::vector<int64_t> named,
                const Progress& progress) {
     Course course{.order = Order::one_by_one};
     if (!named.empty()) {
@@ -90,9 +110,9 @@ Finding search(const SettingPtr& setting, const Diagnostic& diagnostic, std::vec
         named.pop_back();
         std::erase(named, course.block);
         course.blocks_before = std::move(named);
-        return look_in(setting, course, diagnostic, progress);
+        return look(course, progress);
     }
-    Finding first = look_in(setting, course, diagnostic, progress);
+    Finding first = look(course, progress);
     const int64_t count = setting->block_count();
     for (int64_t tried = 1; !first.fault && tried < count; ++tried) {
         course.block = tried == 1 ? count - 1 : tried - 1;
@@ -100,8 +120,7 @@ Finding search(const SettingPtr& setting, const Diagnostic& diagnostic, std::vec
             progress.advanced(say("Looking in block {0}", setting->block_name(course.block)),
                               static_cast<double>(tried) / static_cast<double>(count));
         }
-        if (Finding next = look_in(setting, course, diagnostic, {.cancelled = progress.cancelled});
-            next.fault) {
+        if (Finding next = look(course, {.cancelled = progress.cancelled}); next.fault) {
             return next;
         }
     }
@@ -121,11 +140,54 @@ Finding find_moment(const std::shared_ptr<const Report>& report, const RunOption
             if (diagnostic.code == Code::mismatch && run != nullptr && has_line) {
                 named = blocks_that_erred(*setting, *run);
             }
-            finding = search(setting, diagnostic, std::move(named), options.progress);
+            const Look look = [&](const Course& course, const Progress& progress) {
+                return look_in(setting, course, diagnostic, progress);
+            };
+            finding = search(setting, look, std::move(named), options.progress);
         }
         if (finding.fault || is_last) {
             return finding;
         }
+    }
+}
+
+Finding ask(const std::shared_ptr<const Report>& report, const RunOptions& options, const Question& question,
+            std::optional<int64_t> block, const RunReport* run) {
+    const bool is_history = question.kind == Question::Kind::history;
+    Finding finding;
+    for (SettingPtr setting = prepare(report, options);; setting = next_launch(*setting, options.progress)) {
+        const Look look = [&](const Course& course, const Progress& progress) {
+            Finding found{.replay = std::make_shared<Replay>(setting, course, progress)};
+            found.fault = found.replay->answer(question, 0, progress);
+            return found;
+        };
+        if (block && *block >= setting->block_count()) {
+            refuse(Code::usage, {}, say("The grid has {0} blocks, numbered from 0.", setting->block_count()));
+        }
+        std::optional<int64_t> likeliest = block;
+        if (!block && (is_history || question.kind == Question::Kind::write)) {
+            const auto [name, coordinates] = Watch(question.subject).element();
+            likeliest = block_writing(*setting, run, name, coordinates);
+        }
+        Finding found = likeliest ? search(setting, look, {*likeliest}, options.progress) : Finding();
+        found = found.fault || block ? found : search(setting, look, {}, options.progress);
+        finding = found.fault || !finding.fault ? found : finding;
+        if ((finding.fault && !is_history) || setting->launch + 1 == setting->bound.launches.size()) {
+            return finding;
+        }
+    }
+}
+
+Message no_answer_to(const Question& question) {
+    switch (question.kind) {
+    case Question::Kind::not_a_number:
+        return say("No NaN is stored.");
+    case Question::Kind::infinity:
+        return say("No infinity is stored, but for those that the kernel spells out.");
+    case Question::Kind::condition:
+        return say("`{0}` holds at the start of no statement.", question.subject);
+    default:
+        return say("Nothing writes to `{0}`.", question.subject);
     }
 }
 

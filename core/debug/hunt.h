@@ -18,4 +18,12 @@ struct Finding {
 Finding find_moment(const std::shared_ptr<const Report>& report, const RunOptions& options,
                     const Diagnostic& diagnostic, const RunReport* run);
 
+// The first block that has an answer, or for a history the last launch that has one. With `block`, only that
+// one of each launch is asked. Throws likewise.
+Finding ask(const std::shared_ptr<const Report>& report, const RunOptions& options, const Question& question,
+            std::optional<int64_t> block, const RunReport* run);
+
+// What to say where there is none.
+Message no_answer_to(const Question& question);
+
 }  // namespace warpglass::debug

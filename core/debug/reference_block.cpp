@@ -51,8 +51,8 @@ Counters CounterReader::of_warp(int number) const {
     return counters;
 }
 
-ReferenceOutcome run_reference(const Execution& execution, std::function<bool(const Observation&)> after,
-                               const Progress& progress, bool keep_tensors) {
+ReferenceOutcome run_reference(const Execution& execution, Observer observer, const Progress& progress,
+                               bool keep_tensors) {
     const Setting& setting = execution.setting();
     tile::Program program = setting.report->program.value();
     program.kernels = {setting.source()};
@@ -61,11 +61,10 @@ ReferenceOutcome run_reference(const Execution& execution, std::function<bool(co
     for (int tensor = 0; needs_copy && tensor < std::ssize(setting.tensors); ++tensor) {
         outcome.tensors.push_back(execution.tensor_at_start(tensor));
     }
-    const Reference reference(program, setting.bound.scalars, needs_copy ? outcome.tensors : setting.tensors,
-                              {.arch = setting.report->arch,
-                               .progress = progress,
-                               .observer = Observer{.block = setting.indices_of(execution.course().block),
-                                                    .after = std::move(after)}});
+    observer.block = setting.indices_of(execution.course().block);
+    const Reference reference(
+        program, setting.bound.scalars, needs_copy ? outcome.tensors : setting.tensors,
+        {.arch = setting.report->arch, .progress = progress, .observer = std::move(observer)});
     outcome.fault = reference.fault();
     if (keep_tensors) {
         reference.copy_results(outcome.tensors);

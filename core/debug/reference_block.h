@@ -36,7 +36,7 @@ struct ReferenceOutcome {
 };
 
 // From the tensors that the simulator's block starts with. Throws Cancelled.
-ReferenceOutcome run_reference(const Execution& execution, std::function<bool(const Observation&)> after,
-                               const Progress& progress, bool keep_tensors = false);
+ReferenceOutcome run_reference(const Execution& execution, Observer observer, const Progress& progress,
+                               bool keep_tensors = false);
 
 }  // namespace warpglass::debug

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/debug/answers.h"
 #include "core/debug/difference.h"
 #include "core/debug/fault_recorder.h"
 #include "core/debug/timeline_recorder.h"
@@ -170,6 +171,11 @@ Snapshot Replay::after_round(int64_t round, int warp, const Progress& progress) 
         progress.stop_if_cancelled();
     }
     return snapshot(warp, Stride::statement);
+}
+
+std::optional<Fault> Replay::answer(const Question& question, int64_t after_tick, const Progress& progress) {
+    const std::scoped_lock lock(mutex_);
+    return find_answer(execution_, *checkpoints_.front(), question, after_tick, progress);
 }
 
 std::optional<Fault> Replay::first_difference(const Progress& progress) {

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/debug/fault.h"
+#include "core/debug/question.h"
 #include "core/debug/snapshot.h"
 #include "core/debug/timeline.h"
 
@@ -52,6 +53,10 @@ public:
 
     // The first statement of this block at which the simulator and the reference part, if its results differ.
     std::optional<Fault> first_difference(const Progress& progress);
+
+    // What the block says to it, looking from a tick on. Throws a `usage` UserError for a question that it
+    // cannot read.
+    std::optional<Fault> answer(const Question& question, int64_t after_tick, const Progress& progress);
 
 private:
     using StatePtr = std::shared_ptr<const State>;

@@ -334,9 +334,14 @@ WarpStatus Snapshot::status(int number) const {
     return status;
 }
 
-std::vector<NamedValues> Snapshot::values_of(int lane) const {
+std::vector<NamedValues> Snapshot::variables_of(int lane) const {
     std::vector<NamedValues> all;
     add_variables(*this, lane, all);
+    return all;
+}
+
+std::vector<NamedValues> Snapshot::values_of(int lane) const {
+    std::vector<NamedValues> all = variables_of(lane);
     for (const int array : state->marks.declared(warp)) {
         all.push_back(registers_of(*this, execution->program().arrays[array], (warp * warp_size) + lane));
     }

@@ -81,6 +81,7 @@ struct Snapshot {
 
     // What a lane of the followed warp can name here: its variables, then its registers.
     std::vector<NamedValues> values_of(int lane) const;
+    std::vector<NamedValues> variables_of(int lane) const;
 
     // The buffer that the followed warp has just changed, as `list_buffers` names it. Empty if there is none.
     std::string changed_buffer() const;

@@ -12,14 +12,6 @@
 namespace warpglass {
 namespace {
 
-std::string shape_text(const Shape& shape) {
-    std::vector<std::string> extents;
-    for (const int64_t extent : shape) {
-        extents.push_back(std::to_string(extent));
-    }
-    return "(" + join(extents) + ")";
-}
-
 void check_input_names(const tile::Program& program, const RunOptions& options) {
     std::vector<std::string> names;
     for (const BufferRef& tensor : program.tensors) {
@@ -91,7 +83,7 @@ void check_strides(const Buffer& tensor, const ScalarValues& scalars) {
     if (std::ranges::any_of(strides, [](int64_t stride) { return stride < 0; })) {
         refuse(Code::shape, tensor.span,
                say("The strides of `{0}` are {1}, but a stride cannot be negative.", tensor.name,
-                   shape_text(strides)));
+                   tuple_text(strides)));
     }
 }
 
@@ -139,7 +131,7 @@ struct FirstValues {
             refuse(Code::usage, tensor.span,
                    say("The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values "
                        "of that shape, or change the sizes.",
-                       tensor.name, shape_text(given->shape), shape_text(shape)));
+                       tensor.name, tuple_text(given->shape), tuple_text(shape)));
         }
         return as_stored(given ? in_dtype_of(tensor, std::move(*given))
                          : recipes.contains(tensor.name)
@@ -150,6 +142,14 @@ struct FirstValues {
 };
 
 }  // namespace
+
+std::string tuple_text(const Shape& shape) {
+    std::vector<std::string> extents;
+    for (const int64_t extent : shape) {
+        extents.push_back(std::to_string(extent));
+    }
+    return "(" + join(extents) + ")";
+}
 
 std::vector<Tensor> Problem::copy_of_written(const tile::Program& program) const {
     std::vector<Tensor> copies(tensors.size());

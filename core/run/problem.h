@@ -34,6 +34,8 @@ struct Steering {
 
 Steering pose_steering(const Report& report, const RunOptions& options);
 
+std::string tuple_text(const Shape& shape);  // "(3, 5)"
+
 SimulatorOptions simulator_options(const Problem& problem, const Progress& progress);
 
 }  // namespace warpglass

@@ -66,6 +66,7 @@ struct RunReport {
     int differing_runs = 0;                    // of `repeats`: those whose tensors are not the first run's
     std::vector<std::string> printed;          // the lines of T.print
     Judgement judgement;
+    std::optional<Judgement> expected;  // beside the user's values or formula; see core/formula
     std::optional<Timing> timing;
 
     bool ok() const { return !has_errors(diagnostics); }

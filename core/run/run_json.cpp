@@ -31,11 +31,15 @@ Json timing_to_json(const Timing& timing) {
 
 Json run_to_json(const RunReport& run) {
     const auto tensor_to_json = [&](const TensorJudgement& tensor) {
-        return Json{{"name", run.tensor_names.at(tensor.tensor)},
+        Json object{{"name", run.tensor_names.at(tensor.tensor)},
                     {"judged", tensor.judged},
                     {"wrong", tensor.wrong},
                     {"largest_error", tensor.largest_error},
                     {"bound", tensor.bound}};
+        if (!tensor.pattern.id.empty()) {
+            object["pattern"] = render(tensor.pattern);
+        }
+        return object;
     };
     Json object{{"on", place_names.at(static_cast<size_t>(run.on))},
                 {"verdict", name_of(run.judgement.verdict)},
@@ -48,6 +52,10 @@ Json run_to_json(const RunReport& run) {
                 {"wall_seconds", run.wall_seconds}};
     if (const std::string reason = render(run.judgement.reason); !reason.empty()) {
         object["reason"] = reason;
+    }
+    if (run.expected) {
+        object["expected"] = run.expected->verdict == Verdict::mismatch ? "differs" : "agrees";
+        object["expected_tensors"] = list_of(run.expected->tensors, tensor_to_json);
     }
     if (!run.device.empty()) {
         object["device"] = run.device;

@@ -45,6 +45,7 @@ struct TensorJudgement {
     double largest_error = 0;
     double bound = 0;              // at the element with the largest error
     int64_t largest_error_at = 0;  // row-major
+    Message pattern;               // of the wrong elements, beside the user's own values
 };
 
 struct Judgement {

@@ -126,6 +126,24 @@ Message describe_mbarrier(const Block& block, const Warp& warp, const Message& w
         barrier.count - barrier.missing_arrivals, barrier.count, lack);
 }
 
+// The other statements that the warp's barrier counts on.
+void add_arrivals(const Block& block, const Warp& warp, std::vector<Related>& related) {
+    const Operation& held = block.current(warp);
+    const auto* wait = std::get_if<op::MbarrierWait>(&held.action);
+    for (const Operation& operation : block.program.operations) {
+        const auto* arrive = std::get_if<op::MbarrierArrive>(&operation.action);
+        const auto* named = std::get_if<op::Barrier>(&operation.action);
+        const bool counts = wait != nullptr
+                                ? arrive != nullptr && arrive->barrier.array == wait->barrier.array
+                                : named != nullptr && named->takes_any_warps &&
+                                      named->number == std::get<op::Barrier>(held.action).number;
+        if (counts && operation.span != held.span &&
+            std::ranges::count(related, operation.span, &Related::span) == 0) {
+            related.push_back({operation.span, say("Threads arrive at that barrier here.")});
+        }
+    }
+}
+
 }  // namespace
 
 std::vector<Diagnostic> describe_deadlock(const Block& block) {
@@ -158,6 +176,12 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
                                .span = operation.span,
                                .message = named != nullptr ? describe_named(block, *named, who)
                                                            : describe_mbarrier(block, *stall.first, who)});
+    }
+    for (size_t other = 1; other < diagnostics.size(); ++other) {
+        diagnostics.front().related.push_back({diagnostics[other].span, diagnostics[other].message});
+    }
+    if (!stalls.empty()) {
+        add_arrivals(block, *stalls.front().first, diagnostics.front().related);
     }
     return diagnostics;
 }

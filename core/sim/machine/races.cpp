@@ -102,7 +102,12 @@ Message describe_access(const Program& program, const BlockList& blocks, const S
 
 Diagnostic describe(const Race& race, const Program& program, const BlockList& blocks) {
     if (!race.message.id.empty()) {
-        return {.code = Code::race, .span = race.span, .message = race.message};
+        Diagnostic found{.code = Code::race, .span = race.span, .message = race.message};
+        if (race.other_line != 0) {
+            found.related.push_back(
+                {{race.other_line, 1, race.other_line, 1}, say("The race's other side is here.")});
+        }
+        return found;
     }
     const auto told = [&](const Stamp& stamp) {
         const Site& site = program.sites[stamp.site];
@@ -130,7 +135,11 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
             .span = race.span,
             .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
                            array.buffer->name, place, told(race.conflict.earlier), told(race.later),
-                           advice(race, program, earlier, later, array.tensor >= 0))};
+                           advice(race, program, earlier, later, array.tensor >= 0)),
+            .related = {{(race.span == later.span ? earlier : later).span,
+                         describe_access(program, blocks,
+                                         race.span == later.span ? race.conflict.earlier : race.later,
+                                         race.conflict.byte)}}};
 }
 
 }  // namespace warpglass::machine

@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include <set>
 #include "core/ir/launch_plan.h"
 #include "core/sim/reference/observer.h"
 #include "core/sim/reference/storage.h"
@@ -27,6 +28,8 @@ struct Device {
     // Set in a trial: each float that is stored moves to one end of its range, and is taken to be exact
     // there.
     std::optional<uint64_t> trial_seed;
+    // Set in a dither: the dtypes that still round to nearest, since a formula would quantise to them too.
+    std::optional<std::set<DType>> undithered;
     const Outline* outline = nullptr;  // set in a survey, whose stores to tensors are noted and not made
 };
 
@@ -80,6 +83,11 @@ public:
     int block_threads() const { return kernel_.threads; }
     bool has_fast_maths() const { return kernel_.fast_math; }
     Tally& tally() { return tally_; }
+
+    // What the present statement has read and written. It is null unless an observer asks for it.
+    std::vector<Transfer>* transfers() { return transfers_ ? &*transfers_ : nullptr; }
+    void keep_transfers() { transfers_.emplace(); }
+
     const View& view(const BufferRef& buffer);
 
     Column read(const View& view, const Positions& positions, Span span);
@@ -106,6 +114,7 @@ private:
     std::unordered_map<const Buffer*, std::unique_ptr<Storage>> on_chip_;
     UndefinedReads& undefined_reads_;
     Tally tally_;
+    std::optional<std::vector<Transfer>> transfers_;
 };
 
 }  // namespace warpglass::reference

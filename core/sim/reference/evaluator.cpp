@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/sim/reference/dither.h"
 #include "core/support/diagnostic.h"
 
 namespace warpglass::reference {
@@ -25,8 +26,11 @@ Column Evaluator::value(const Expr& expr, const Lanes& lanes) const {
     switch (node.kind) {
     case ExprKind::constant:
         return Column::of(node.bits);
-    case ExprKind::variable:
-        return lookup(*node.variable, lanes);
+    case ExprKind::variable: {
+        Column values = lookup(*node.variable, lanes);
+        note(*node.variable, values, lanes, false);
+        return values;
+    }
     case ExprKind::load:
         return load(node, lanes);
     case ExprKind::operation:
@@ -50,8 +54,8 @@ Column Evaluator::value(const Expr& expr, const Lanes& lanes) const {
     for (size_t index = 0; index < arguments.size(); ++index) {
         operands.at(index) = value(arguments[index], lanes);
     }
-    Column results = compute(node.op, node.dtype, arguments.back()->dtype,
-                             std::span(operands.data(), arguments.size()), span_.line);
+    Column results = compute_on(memory_.device(), node.op, node.dtype, arguments.back()->dtype,
+                                std::span(operands.data(), arguments.size()), span_.line);
     if (node.op == Op::divide && node.dtype == DType::float32 && memory_.has_fast_maths()) {
         allow_for_a_reciprocal(results, operands, span_.line);
     }
@@ -84,7 +88,23 @@ Column Evaluator::lookup(const Variable& variable, const Lanes& lanes) const {
     return values;
 }
 
+void Evaluator::note(const Variable& variable, const Column& values, const Lanes& lanes, bool writes) const {
+    if (std::vector<Transfer>* transfers = memory_.transfers()) {
+        transfers->push_back({nullptr, &variable, writes, lanes, {0}, values.bits});
+    }
+}
+
+void Evaluator::note(const View& view, Positions positions, const Column& values, const Lanes& lanes,
+                     bool writes) const {
+    std::vector<Transfer>& transfers = *memory_.transfers();
+    for (int64_t& position : positions) {
+        position = view.thread_stride > 0 && position != outside ? position % view.thread_stride : position;
+    }
+    transfers.push_back({view.buffer, nullptr, writes, lanes, std::move(positions), values.bits});
+}
+
 void Evaluator::bind(const Var& variable, Column values, const Lanes& lanes) const {
+    note(*variable, values, lanes, true);
     Binding& binding = variables_[variable.get()];
     binding.in_parallel = mode_.in_parallel;
     if (all_same(values)) {
@@ -175,6 +195,9 @@ Place Evaluator::place(const BufferRef& buffer, const std::vector<Expr>& indices
 Column Evaluator::load(const ExprNode& node, const Lanes& lanes) const {
     const Place source = place(node.buffer, node.arguments, lanes);
     Column values = memory_.read(*source.view, source.positions, span_);
+    if (is_watched()) {
+        note(*source.view, source.positions, values, lanes, false);
+    }
     for (size_t lane = 0; lane < source.marks.size(); ++lane) {
         values.add_mark(lane, source.marks[lane]);
     }

@@ -46,6 +46,11 @@ public:
     Place place(const BufferRef& buffer, const std::vector<Expr>& indices, const Lanes& lanes) const;
     void bind(const Var& variable, Column values, const Lanes& lanes) const;
 
+    // For an observer of transfers. A region has no lanes.
+    bool is_watched() const { return memory_.transfers() != nullptr; }
+    void note(const View& view, Positions positions, const Column& values, const Lanes& lanes,
+              bool writes) const;
+
     // In every thread.
     bool is_sound(const Variable& variable) const;
 
@@ -57,6 +62,7 @@ public:
     Mark deciding(const Column& values) const;
 
 private:
+    void note(const Variable& variable, const Column& values, const Lanes& lanes, bool writes) const;
     Column lookup(const Variable& variable, const Lanes& lanes) const;
     Column load(const ExprNode& node, const Lanes& lanes) const;
     Column choose(const Expr& condition, const Expr& then_value, const Expr& else_value,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/sim/reference/dither.h"
 #include "core/sim/reference/effects.h"
 #include "core/sim/reference/products.h"
 #include "core/support/diagnostic.h"
@@ -58,9 +59,12 @@ double operand_error(Value value, DType dtype) {
                     kept - truncated_to_tfloat32(middle - value.doubt.error));
 }
 
-Factor factor_of(const Column& stored, const tile::Region& region, bool transposed, bool is_a) {
+Factor factor_of(const Column& stored, const tile::Region& region, bool transposed, bool is_a,
+                 const Evaluator& evaluator) {
     const DType dtype = region.buffer->dtype;
-    const Bits mask = is_float(dtype) && storage_bits(dtype) == 32 ? tfloat32_mask : ~Bits{0};
+    const bool is_cut =
+        is_float(dtype) && storage_bits(dtype) == 32 && !is_dithered(evaluator.memory().device(), dtype);
+    const Bits mask = is_cut ? tfloat32_mask : ~Bits{0};
     const size_t height = rows_of(region);
     const size_t width = columns_of(region);
     Factor factor{.values = transposed ? Matrix(width, height) : Matrix(height, width)};
@@ -256,12 +260,14 @@ void accumulate(const tile::Gemm& gemm, const Factor& a, const std::vector<int>&
     doubt_overflows(a, b_rows, b, dtype, sums, errors);
     multiply_add(a.values, b_rows, b.values, accumulation_of(gemm, a, b, evaluator.memory().device().arch),
                  sums, errors);
+    const bool dithers = is_dithered(evaluator.memory().device(), dtype);
     const int line = evaluator.span().line;
     for (size_t row = 0, index = 0; row < sums.rows; ++row) {
         Mark row_mark = a.marks[row];
         row_mark.add(clear_mark);
         for (size_t column = 0; column < sums.columns; ++column, ++index) {
-            Value value = rounded(sums.at(row, column), errors.at(row, column), dtype, line);
+            Value value = dithers ? Value{dithered(sums.at(row, column), dtype)}
+                                  : rounded(sums.at(row, column), errors.at(row, column), dtype, line);
             value.doubt.mark.add(c.doubts[index].mark);
             value.doubt.mark.add(row_mark);
             value.doubt.mark.add(b.marks[column]);
@@ -312,8 +318,8 @@ void execute(const tile::Gemm& gemm, const Evaluator& evaluator, const Lanes& la
     tally.work += count_gemm(gemm, tally);
 
     const int thread = lanes.front();
-    Factor a = factor_of(Box(gemm.a, evaluator, thread).read(), gemm.a, gemm.transpose_a, true);
-    Factor b = factor_of(Box(gemm.b, evaluator, thread).read(), gemm.b, gemm.transpose_b, false);
+    Factor a = factor_of(Box(gemm.a, evaluator, thread).read(), gemm.a, gemm.transpose_a, true, evaluator);
+    Factor b = factor_of(Box(gemm.b, evaluator, thread).read(), gemm.b, gemm.transpose_b, false, evaluator);
     std::vector<int> b_rows;
     if (gemm.metadata) {
         b_rows = kept_columns(gemm, *gemm.metadata, a, evaluator, thread);
@@ -345,10 +351,10 @@ void execute(const tile::WarpMultiply& multiply, const Evaluator& evaluator, con
         }
         Tally& tally = evaluator.memory().tally();
         tally.work += count_gemm(gemm, tally) + (int64_t{row.m} * row.k * warp_size);
-        const Factor a =
-            factor_of(gathered(multiply.a, row.a.fragment, row.k, evaluator, thread), gemm.a, false, true);
-        const Factor b =
-            factor_of(gathered(multiply.b, row.b.fragment, row.n, evaluator, thread), gemm.b, false, false);
+        const Factor a = factor_of(gathered(multiply.a, row.a.fragment, row.k, evaluator, thread), gemm.a,
+                                   false, true, evaluator);
+        const Factor b = factor_of(gathered(multiply.b, row.b.fragment, row.n, evaluator, thread), gemm.b,
+                                   false, false, evaluator);
         Column c = gathered(multiply.c, row.c.fragment, row.n, evaluator, thread);
         accumulate(gemm, a, {}, b, c, {}, evaluator);
         Column own = Column::sized(count_of(row.c.fragment.slots));

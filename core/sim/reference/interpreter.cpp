@@ -5,6 +5,7 @@
 #include <list>
 #include <numeric>
 
+#include <utility>
 #include "core/ir/tile_walk.h"
 #include "core/isa/target.h"
 #include "core/sim/reference/barriers.h"
@@ -93,6 +94,9 @@ public:
           memory_(device, kernel, cluster.undefined_reads),
           observer_(observer),
           role_order_(kernel) {
+        if (observer != nullptr && observer->transferred) {
+            memory_.keep_transfers();
+        }
         Lanes lanes(kernel_.threads);
         std::iota(lanes.begin(), lanes.end(), 0);
         root_.frames = {{.body = &kernel_.body, .lanes = lanes}};
@@ -190,12 +194,20 @@ private:
         ++frame.next;
         // The lanes are copied since the frame moves when another is pushed.
         const Step step{task, statement, evaluator, frame.lanes};
+        std::vector<Transfer>* transfers = memory_.transfers();
+        if (transfers != nullptr) {
+            transfers->clear();
+        }
         const Outline* outline = memory_.device().outline;
         if (outline == nullptr || !outline->run(statement, evaluator, step.lanes)) {
             std::visit([&](const auto& node) { run(node, step); }, statement.node);
         }
         if (const auto* gemm = std::get_if<tile::Gemm>(&statement.node); gemm != nullptr && gemm->barrier) {
             barriers_.arrive({*gemm->barrier}, evaluator, {step.lanes.front()});
+        }
+        if (transfers != nullptr && !evaluator.mode().phantom && tile::child_blocks(statement).empty()) {
+            const std::vector<Transfer> made = std::exchange(*transfers, {});
+            observer_->transferred(observation_of(task, statement, step.lanes), made);
         }
         if (observer_ != nullptr && !evaluator.mode().in_parallel && !evaluator.mode().phantom &&
             tile::child_blocks(statement).empty()) {
@@ -236,9 +248,12 @@ private:
     }
 
     void observe(Task& task, const tile::Statement& statement, const Lanes& lanes) {
-        if (observer_ == nullptr) {
-            return;
+        if (observer_ != nullptr) {
+            stopped_ = !observer_->after(observation_of(task, statement, lanes));
         }
+    }
+
+    Observation observation_of(Task& task, const tile::Statement& statement, const Lanes& lanes) {
         Observation seen{.statement = statement,
                          .threads = lanes,
                          .read = [this](const BufferRef& buffer, int64_t element, int thread) {
@@ -248,7 +263,7 @@ private:
         for (const Var& counter : task.counters()) {
             seen.loops.emplace_back(counter, evaluator.value(use(counter), {lanes.front()}).integer(0));
         }
-        stopped_ = !observer_->after(seen);
+        return seen;
     }
 
     struct Step {

@@ -27,12 +27,25 @@ struct Observation {
     std::function<ObservedValue(const BufferRef& buffer, int64_t element, int thread)> read;
 };
 
+// A read or a write by one statement: of a variable, an element for each thread, or a region.
+struct Transfer {
+    const Buffer* buffer = nullptr;  // null for a variable
+    const Variable* variable = nullptr;
+    bool writes = false;
+    std::vector<int> threads;        // empty for a region
+    std::vector<int64_t> positions;  // in the buffer, or in a thread's own; negative outside it
+    std::vector<Bits> values;        // this and `positions` may have one entry for all
+};
+
 struct Observer {
     size_t kernel = 0;  // the kernels before it run whole, and those after it not at all
     std::array<int64_t, 3> block{};
     // Called after each statement that holds no other, outside a Parallel, and after each whole Parallel.
     // Returns whether to go on.
     std::function<bool(const Observation&)> after;
+    // Called after each statement that holds no other, and within a Parallel for each round of its
+    // iterations.
+    std::function<void(const Observation&, const std::vector<Transfer>&)> transferred;
 };
 
 }  // namespace warpglass

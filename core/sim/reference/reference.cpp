@@ -62,6 +62,14 @@ Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
                 .usages = reference::find_usages(program),
                 .progress = options.progress,
                 .trial_seed = options.trial_seed};
+    if (options.dithers) {
+        std::set<DType>& undithered = device_->undithered.emplace();
+        for (const BufferRef& tensor : program.tensors) {
+            if (device_->usages.at(tensor.get()).written && storage_bits(tensor->dtype) <= 8) {
+                undithered.insert(tensor->dtype);
+            }
+        }
+    }
     size_t bytes = 0;
     for (const Tensor& tensor : tensors) {
         bytes += tensor.bytes.size();

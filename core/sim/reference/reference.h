@@ -32,6 +32,9 @@ struct ReferenceOptions {
     int threads = 0;                       // 0 is one for each core
     int64_t spare_bytes = std::numeric_limits<int64_t>::max();  // for the sums of atomics
     std::optional<uint64_t> trial_seed;  // makes it a trial, whose roundings go at random to their extremes
+    // Makes it a dither: each rounding that the source writes goes either way, so its results show their
+    // noise.
+    bool dithers = false;
     Progress progress;
     std::optional<Observer> observer;  // then only its block runs, and there is nothing to judge
 };

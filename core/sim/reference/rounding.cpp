@@ -363,6 +363,11 @@ double unit_roundoff(DType dtype) {
     return 0.5 / static_cast<double>(Bits{1} << info(dtype).mantissa_bits);
 }
 
+double spacing_at(double number, DType dtype) {
+    return std::ldexp(2 * unit_roundoff(dtype),
+                      std::ilogb(std::max(std::fabs(number), smallest_normal(dtype))));
+}
+
 double smallest_normal(DType dtype) {
     return std::ldexp(1.0, 2 - (1 << (info(dtype).exponent_bits - 1)));
 }

@@ -29,6 +29,9 @@ Doubt either(Value chosen, Value other, DType dtype, int line);
 double unit_roundoff(DType dtype);
 double smallest_normal(DType dtype);
 
+// Between the two values of a float dtype that a number lies between.
+double spacing_at(double number, DType dtype);
+
 // A sum whose terms a target may add in any order, rounding each time.
 class UnorderedSum {
 public:

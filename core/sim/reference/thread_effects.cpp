@@ -109,6 +109,9 @@ void execute(const tile::Store& store, const Evaluator& evaluator, const Lanes& 
     const Column values = value_to_store(store.value, evaluator, lanes);
     target.positions.resize(std::max(values.size(), target.positions.size()), int64_t{target.positions[0]});
     evaluator.memory().write(*target.view, target.positions, values);
+    if (evaluator.is_watched()) {
+        evaluator.note(*target.view, target.positions, values, lanes, true);
+    }
 }
 
 void execute(const tile::Atomic& atomic, const Evaluator& evaluator, const Lanes& lanes) {
@@ -125,6 +128,9 @@ void execute(const tile::Atomic& atomic, const Evaluator& evaluator, const Lanes
     } else {
         const Column values = value_to_store(atomic.value, evaluator, lanes);
         target.positions.resize(lanes.size(), int64_t{target.positions[0]});
+        if (evaluator.is_watched()) {
+            evaluator.note(*target.view, target.positions, values, lanes, true);
+        }
         for (size_t lane = 0; lane < lanes.size(); ++lane) {
             if (target.positions[lane] != outside) {
                 previous.set(lane, evaluator.memory().update(atomic.op, *target.view, target.positions[lane],

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/ir/enum_facts.h"
+#include "core/sim/reference/dither.h"
 #include "core/sim/reference/effects.h"
 
 namespace warpglass::reference {
@@ -67,8 +68,8 @@ Column fold_lines(Op op, const Column& values, const Lines& lines, Column totals
 }
 
 Column read_as(const tile::Region& region, DType dtype, const Evaluator& evaluator, int thread) {
-    return cast_column(Box(region, evaluator, thread).read(), region.buffer->dtype, dtype,
-                       evaluator.span().line);
+    return cast_on(evaluator.memory().device(), Box(region, evaluator, thread).read(), region.buffer->dtype,
+                   dtype, evaluator.span().line);
 }
 
 constexpr int64_t combining_work = 15;
@@ -99,6 +100,9 @@ Box::Box(const tile::Region& region, const Evaluator& evaluator, int thread, Edg
 
 Column Box::read() const {
     Column values = memory_.read(view_, positions_, evaluator_.span());
+    if (evaluator_.is_watched()) {
+        evaluator_.note(view_, positions_, values, {}, false);
+    }
     for (size_t index = 0; mark_ && index < values.size(); ++index) {
         values.add_mark(index, mark_);
     }
@@ -110,21 +114,25 @@ void Box::write(const Column& values) const {
         view_.storage->lose(mark_);
     }
     memory_.write(view_, positions_, values);
+    if (evaluator_.is_watched() && &memory_ == &evaluator_.memory()) {
+        evaluator_.note(view_, positions_, values, {}, true);
+    }
 }
 
 void execute(const tile::Copy& copy, const Evaluator& evaluator, const Lanes& lanes) {
     for (const int thread : acting_threads(copy.source, copy.target, evaluator, lanes)) {
-        Column values =
-            cast_column(Box(copy.source, evaluator, thread, Box::Edges::masked).read(),
-                        copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line);
+        Column values = cast_on(evaluator.memory().device(),
+                                Box(copy.source, evaluator, thread, Box::Edges::masked).read(),
+                                copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line);
         Box(copy.target, evaluator, thread, Box::Edges::masked).write(values);
     }
 }
 
 void execute(const tile::PeerCopy& copy, const Evaluator& evaluator, int thread, BlockMemory& peer) {
     Box(copy.target, evaluator, thread, Box::Edges::masked, &peer)
-        .write(cast_column(Box(copy.source, evaluator, thread, Box::Edges::masked).read(),
-                           copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line));
+        .write(cast_on(evaluator.memory().device(),
+                       Box(copy.source, evaluator, thread, Box::Edges::masked).read(),
+                       copy.source.buffer->dtype, copy.target.buffer->dtype, evaluator.span().line));
 }
 
 void execute(const tile::Fill& fill, const Evaluator& evaluator, const Lanes& lanes) {

@@ -1,0 +1,227 @@
+#include "core/formula/expectation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <new>
+
+#include "core/formula/error_pattern.h"
+#include "core/formula/python.h"
+#include "core/formula/tolerance.h"
+#include "core/run/problem.h"
+#include "core/run/strided.h"
+#include "core/run/tensor_roles.h"
+#include "core/sim/reference/coverage.h"
+#include "core/sim/reference/reference.h"
+
+namespace warpglass::formula {
+namespace {
+
+std::vector<Tensor> as_declared(const tile::Program& program, const Problem& problem,
+                                std::vector<Tensor> tensors) {
+    RunReport holder{.tensors = std::move(tensors)};
+    show_as_declared(program, problem.bound.scalars, holder);
+    return std::move(holder.tensors);
+}
+
+Shape without_ones(Shape shape) {
+    std::erase(shape, 1);
+    return shape;
+}
+
+class Checker {
+public:
+    Checker(const Report& report, const RunOptions& options, const Expectation& expectation, RunReport& run)
+        : report_(report),
+          program_(report.program.value()),
+          options_(options),
+          expectation_(expectation),
+          run_(run),
+          problem_(pose_problem(report, options)) {}
+
+    void check() {
+        Results wanted = expectation_.formula ? ask(false) : Results();
+        for (const auto& [name, values] : expectation_.values) {
+            wanted[name] = values;
+        }
+        Judgement judgement{.verdict = Verdict::within_tolerance};
+        std::vector<std::string> unchecked;
+        for (size_t index = 0; index < run_.tensors.size(); ++index) {
+            const std::string& name = run_.tensor_names[index];
+            if (const auto found = wanted.find(name); found != wanted.end()) {
+                judgement.tensors.push_back(judge(index, std::move(found->second)));
+            } else if (roles_[index].is_result) {
+                unchecked.push_back(name);
+            }
+        }
+        for (TensorJudgement& tensor : judgement.tensors) {
+            if (tensor.wrong > 0) {
+                judgement.verdict = Verdict::mismatch;
+                tensor.pattern = describe_pattern(run_, tensor);
+                run_.diagnostics.push_back(complaint(tensor));
+            }
+        }
+        if (!unchecked.empty()) {
+            judgement.reason = say("Nothing says what {0} should be.", join(unchecked));
+        }
+        run_.expected = std::move(judgement);
+    }
+
+private:
+    void announce(const Message& activity) const {
+        if (options_.progress.advanced) {
+            options_.progress.advanced(activity, 0);
+        }
+    }
+
+    Results ask(bool widens) const {
+        announce(say("Running `{0}`", expectation_.formula.value().function));
+        const std::vector<Tensor> tensors = as_declared(program_, problem_, problem_.tensors);
+        Call call{.widens = widens};
+        for (size_t index = 0; index < tensors.size(); ++index) {
+            const BufferRef& tensor = program_.tensors[index];
+            const bool is_input = std::ranges::count(program_.arguments, tensor->name) > 0 &&
+                                  (!roles_[index].is_result || is_updated_in_place(program_, tensor));
+            call.tensors.push_back({tensor->name, &tensors[index], is_input, roles_[index].is_result});
+        }
+        for (const Parameter& parameter : report_.parameters) {
+            call.scalars[parameter.name] = parameter.value;
+        }
+        for (const Var& scalar : program_.scalars) {
+            const Bits bits = problem_.bound.scalars.at(scalar->name);
+            call.scalars[scalar->name] = is_float(scalar->dtype)
+                                             ? fmt::format("{:#}", to_double(bits, scalar->dtype))
+                                             : render(value_argument(bits, scalar->dtype));
+        }
+        return call_formula(expectation_.formula.value(), call, options_.via, options_.progress);
+    }
+
+    // Where the dither wrote nothing, it keeps the run's own values.
+    void dither() {
+        announce(say("Measuring the kernel's roundings"));
+        const Coverage coverage = choose_coverage(
+            program_, problem_.bound.scalars, problem_.tensors,
+            {.surveying = {.arch = report_.arch, .threads = problem_.threads, .progress = options_.progress},
+             .blocks = options_.blocks,
+             .sample_above = options_.most_arithmetic,
+             .sample_work = options_.most_arithmetic / 4,
+             .seed = options_.seed});
+        const Reference reference(program_, problem_.bound.scalars, problem_.tensors,
+                                  {.arch = report_.arch,
+                                   .sample = coverage.sample,
+                                   .blocks_are_independent = coverage.blocks_are_independent(),
+                                   .threads = problem_.threads,
+                                   .dithers = true,
+                                   .progress = options_.progress});
+        std::vector<Tensor> tensors = problem_.tensors;
+        reference.copy_results(tensors);
+        dither_ = reference.fault() ? run_.tensors : as_declared(program_, problem_, std::move(tensors));
+        dither_wrote_.resize(dither_.size());
+        for (size_t index = 0; coverage.sample && index < dither_.size(); ++index) {
+            if (dither_[index].shape == problem_.tensors[index].shape) {
+                dither_wrote_[index] = reference.written(index, element_count(dither_[index].shape));
+            }
+        }
+    }
+
+    TensorJudgement judge(size_t index, Tensor expected) {
+        const Tensor& actual = run_.tensors[index];
+        const std::string& name = run_.tensor_names[index];
+        if (without_ones(expected.shape) != without_ones(actual.shape)) {
+            refuse(Code::usage, program_.tensors[index]->span,
+                   say("The values expected of `{0}` have the shape {1}, and the kernel's have {2}.", name,
+                       tuple_text(expected.shape), tuple_text(actual.shape)));
+        }
+        const auto ran = std::ranges::find(run_.judgement.tensors, index, &TensorJudgement::tensor);
+        const bool is_sample = run_.blocks_computed < run_.blocks && ran != run_.judgement.tensors.end();
+        Circumstances circumstances{.tolerance = expectation_.tolerance,
+                                    .computed = is_sample ? &ran->elements : nullptr};
+        for (const BufferRef& tensor : program_.tensors) {
+            circumstances.dtypes.insert(tensor->dtype);
+        }
+        // The dither costs a run, and the widened formula a call, so each waits until it could matter.
+        TensorJudgement judged = compare(actual, std::move(expected), circumstances);
+        if (judged.wrong > 0 && !expectation_.tolerance) {
+            if (dither_.empty()) {
+                dither();
+            }
+            circumstances.dither = &dither_[index];
+            circumstances.dither_wrote = dither_wrote_[index] ? &dither_wrote_[index].value() : nullptr;
+            judged = compare(actual, std::move(judged.expected), circumstances);
+        }
+        if (judged.wrong > 0 && !expectation_.tolerance && !expectation_.values.contains(name)) {
+            wide_ = wide_ ? std::move(wide_) : ask(true);
+            if (const auto wide = wide_->find(name);
+                wide != wide_->end() && without_ones(wide->second.shape) == without_ones(actual.shape)) {
+                TensorJudgement other = compare(actual, std::move(wide->second), circumstances);
+                judged = other.wrong < judged.wrong ? std::move(other) : std::move(judged);
+            }
+        }
+        judged.tensor = index;
+        return judged;
+    }
+
+    Diagnostic complaint(const TensorJudgement& judged) const {
+        const Tensor& actual = run_.tensors[judged.tensor];
+        const std::string& name = run_.tensor_names[judged.tensor];
+        int64_t first = 0;
+        while (judged.elements[first] != ElementVerdict::wrong) {
+            ++first;
+        }
+        const Message whose = expectation_.values.contains(name)
+                                  ? say("the expected values")
+                                  : say("`{0}`", expectation_.formula.value().function);
+        return {.code = Code::unexpected,
+                .span = last_write(program_, program_.tensors[judged.tensor]),
+                .message =
+                    say("`{0}` differs from {1} in {2} of {3} elements. The first is `{4}`, which is {5} and "
+                        "should be {6}. {7}",
+                        name, whose, judged.wrong, judged.judged, element_text(name, actual.shape, first),
+                        value_argument(element_of(actual, first), actual.dtype),
+                        value_argument(element_of(judged.expected, first), judged.expected.dtype),
+                        judged.pattern)};
+    }
+
+    const Report& report_;
+    const tile::Program& program_;
+    const RunOptions& options_;
+    const Expectation& expectation_;
+    RunReport& run_;
+    Problem problem_;
+    std::vector<TensorRole> roles_ = find_tensor_roles(report_, problem_.given);
+    std::vector<Tensor> dither_;
+    std::vector<std::optional<std::vector<bool>>> dither_wrote_;
+    std::optional<Results> wide_;
+};
+
+}  // namespace
+
+void prepare(const Report& report, const Expectation& expectation, RunOptions& options) {
+    options.needs_results = options.needs_results || !expectation.empty();
+    std::vector<std::string> names;
+    for (const BufferRef& tensor : report.program.value().tensors) {
+        names.push_back(tensor->name);
+    }
+    for (const auto& [name, values] : expectation.values) {
+        if (std::ranges::count(names, name) == 0) {
+            refuse(Code::usage, {},
+                   say("The kernel has no tensor `{0}`. Its tensors are {1}.", name, join(names)));
+        }
+    }
+}
+
+void check(const Report& report, const RunOptions& options, const Expectation& expectation, RunReport& run) {
+    if (expectation.empty() || !run.ok() || run.tensors.empty()) {
+        return;
+    }
+    try {
+        Checker(report, options, expectation, run).check();
+    } catch (const UserError& error) {
+        run.diagnostics.push_back(error.diagnostic());
+    } catch (const std::bad_alloc&) {
+        run.diagnostics.push_back(
+            {.code = Code::limit, .message = say("The run is out of memory. Use smaller sizes.")});
+    }
+}
+
+}  // namespace warpglass::formula
