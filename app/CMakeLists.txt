@@ -1,7 +1,9 @@
 # The programs, one folder each.
 add_subdirectory(worker)
 add_subdirectory(cli)
-add_subdirectory(clang_reader)
+if(NOT SKBUILD)
+  add_subdirectory(clang_reader)
+endif()
 if(WARPGLASS_IDE)
   add_subdirectory(highlighter)
   add_subdirectory(ide)

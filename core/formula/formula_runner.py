@@ -1,11 +1,15 @@
-"""Calls a user's formula for warpglass, once for each request on standard input. See python.cpp."""
+"""Calls a user's formula for warpglass, once for each request on standard input. See python.cpp.
+
+The Python package has this file too, and calls `evaluate` in its caller's process.
+"""
 
 from __future__ import annotations
 
 import sys
 
 # `-c` puts the working folder first, where a `json.py` of the user's would hide the library's.
-sys.path[:] = [folder for folder in sys.path if folder]
+if __name__ == "__main__":
+    sys.path[:] = [folder for folder in sys.path if folder]
 
 import ast
 import contextlib
@@ -14,6 +18,7 @@ import io
 import json
 import linecache
 import os
+import pickle
 import sysconfig
 import traceback
 import types
@@ -104,11 +109,18 @@ def load(path: str, text: bytes, name: str, scalars: dict[str, Any]) -> tuple[Ca
     return vars(module)[name], "torch" in packages
 
 
+def parameters_of(function: Any) -> list[inspect.Parameter]:
+    try:
+        return list(inspect.signature(function).parameters.values())
+    except ValueError:  # a function in C, such as torch.matmul
+        return [inspect.Parameter("inputs", inspect.Parameter.VAR_POSITIONAL)]
+
+
 def choose_arguments(function: Any, tensors: list[dict[str, Any]], scalars: dict[str, Any]) -> dict[str, str]:
     """For each parameter, a tensor or scalar: by its name, by that in another case, or else in order."""
     parameters = [
         parameter
-        for parameter in inspect.signature(function).parameters.values()
+        for parameter in parameters_of(function)
         if parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
     ]
     inputs = [tensor["name"] for tensor in tensors if tensor["is_input"]]
@@ -148,7 +160,8 @@ def as_argument(data: bytes, dtype: str, for_torch: bool, widens: bool) -> Any:
     tensor = torch.from_numpy(array).to("cuda" if torch.cuda.is_available() else "cpu")
     # torch packs its 4-bit floats, so those stay float32.
     names = {"float8_e4m3": "float8_e4m3fn", "float8_e8m0": "float8_e8m0fnu"}
-    return tensor.to(torch.float64 if widens else getattr(torch, names.get(dtype, dtype), tensor.dtype)) if tensor.is_floating_point() else tensor
+    wanted = torch.float64 if widens else getattr(torch, names.get(dtype, dtype), tensor.dtype)
+    return tensor.to(wanted) if tensor.is_floating_point() else tensor
 
 
 def as_npy(value: Any) -> bytes:
@@ -160,7 +173,9 @@ def as_npy(value: Any) -> bytes:
             value = value.float()
     array = numpy.asarray(value)
     if array.dtype.kind not in "biuf":
-        raise MisuseError(f"It returned {type(value).__name__} of {array.dtype}, which holds no real numbers.")
+        raise MisuseError(
+            f"It returned {type(value).__name__} of {array.dtype}, which holds no real numbers."
+        )
     stream = io.BytesIO()
     numpy.save(stream, array)
     return stream.getvalue()
@@ -206,34 +221,69 @@ def name_results(returned: Any, results: dict[str, Any], known: list[str]) -> di
     return named
 
 
-def answer(request: dict[str, Any], text: bytes, data: dict[str, bytes]) -> dict[str, bytes]:
-    import numpy
-
+def scalars_of(request: dict[str, Any]) -> dict[str, Any]:
     scalars = {}
     for name, literal in request["scalars"].items():
         with contextlib.suppress(ValueError, SyntaxError):
             scalars[name] = ast.literal_eval(literal)
-    tensors = request["tensors"]
-    function, for_torch = load(request["path"], text, request["function"], scalars)
+    return scalars
+
+
+def evaluate(
+    function: Any, for_torch: bool, request: dict[str, Any], data: dict[str, bytes]
+) -> dict[str, bytes]:
+    """`data` and the result hold .npy files, by tensor."""
+    import numpy
+
+    tensors, scalars = request["tensors"], scalars_of(request)
     given = {
-        one["name"]: as_argument(data[one["name"]], one["dtype"], for_torch, request["widens"]) for one in tensors
+        one["name"]: as_argument(data[one["name"]], one["dtype"], for_torch, request["widens"])
+        for one in tensors
     }
     chosen = choose_arguments(function, tensors, scalars)
-    parameters = inspect.signature(function).parameters
+    parameters = parameters_of(function)
     arguments = {parameter: {**scalars, **given}[name] for parameter, name in chosen.items()}
-    in_order = [arguments.pop(name) for name, one in parameters.items() if one.kind is one.POSITIONAL_ONLY and name in arguments]
-    if not parameters.keys() & chosen.keys():
-        takes_all = any(one.kind is one.VAR_POSITIONAL for one in parameters.values())
-        in_order = [given[one["name"]] for one in tensors if one["is_input"] and takes_all]
+    in_order = [
+        arguments.pop(one.name)
+        for one in parameters
+        if one.kind is one.POSITIONAL_ONLY and one.name in arguments
+    ]
+    if not chosen and any(one.kind is one.VAR_POSITIONAL for one in parameters):
+        in_order = [given[one["name"]] for one in tensors if one["is_input"]]
     with cpu_for_cuda() if for_torch else numpy.errstate(all="ignore"):
         returned = function(*in_order, **arguments)
     results = {one["name"]: tuple(given[one["name"]].shape) for one in tensors if one["is_result"]}
     if returned is None:
         returned = {name: given[name] for name in results if name in chosen.values()}
-    named = {name: value for name, value in name_results(returned, results, list(given)).items() if value is not None}
+    named = {
+        name: value
+        for name, value in name_results(returned, results, list(given)).items()
+        if value is not None
+    }
     if not named:
         raise MisuseError(f"It returned nothing, and was given none of {', '.join(results)} to write to.")
     return {name: as_npy(value) for name, value in named.items()}
+
+
+def relay(folder: str, request: dict[str, Any], data: dict[str, bytes]) -> dict[str, bytes]:
+    """The formula is in the process that started warpglass. Its end is app/python/warpglass/_formula.py."""
+    path = os.path.join(folder, "message")
+    with open(path, "wb") as file:
+        pickle.dump((request, data), file)
+    with open(path + ".answered", "rb", 0) as answered, open(path + ".asked", "wb", 0) as asked:
+        asked.write(b"?")
+        if answered.read(1) != b"y":
+            raise MisuseError("It raised.")
+    with open(path, "rb") as reply:
+        results: dict[str, bytes] = pickle.load(reply)
+    return results
+
+
+def answer(request: dict[str, Any], text: bytes, data: dict[str, bytes]) -> dict[str, bytes]:
+    if folder := os.environ.get("WARPGLASS_FORMULA_RELAY"):
+        return relay(folder, request, data)
+    function, for_torch = load(request["path"], text, request["function"], scalars_of(request))
+    return evaluate(function, for_torch, request, data)
 
 
 @contextlib.contextmanager
@@ -256,7 +306,9 @@ def describe(error: BaseException) -> str:
     if isinstance(error, MisuseError):
         return str(error)
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename != "<string>"]
-    return "".join(traceback.format_list(frames) + traceback.format_exception_only(type(error), error)).rstrip()
+    return "".join(
+        traceback.format_list(frames) + traceback.format_exception_only(type(error), error)
+    ).rstrip()
 
 
 def serve() -> None:
@@ -287,4 +339,5 @@ def serve() -> None:
         replies.flush()
 
 
-serve()
+if __name__ == "__main__":
+    serve()

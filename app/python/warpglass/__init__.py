@@ -1,0 +1,1 @@
+"""Compiles, simulates and checks TileLang kernels from Python. See docs/python.md."""

@@ -1,0 +1,1 @@
+../../../core/formula/formula_runner.py
