@@ -24,7 +24,7 @@ block()
     message(FATAL_ERROR
       " These libraries were not found: ${missing}.\n"
       " With root, `./run --no-ide setup` installs them. Without it, use conda, mamba or micromamba:\n"
-      "   conda create -p ~/warpglass-libraries -c conda-forge fmt=9 nlohmann_json cli11 libboost-headers libpng-static zlib\n"
+      "   conda create -p ~/warpglass-libraries -c conda-forge fmt=9 nlohmann_json cli11 libboost-headers libpng zlib\n"
       "   export CMAKE_PREFIX_PATH=~/warpglass-libraries\n"
       " Or install a wheel that was built on another machine. See docs/building.md.")
   endif()

@@ -32,6 +32,7 @@ add_subdirectory(cli)
 add_subdirectory(fuzz)
 add_subdirectory(package)
 add_subdirectory(judges)
+add_subdirectory(python)
 
 find_package(benchmark REQUIRED)
 add_executable(check_benchmark benchmarks/check_benchmark.cpp)

@@ -77,12 +77,14 @@ def _require_tensor(tensor: object, name: str, rank: int | None = None) -> None:
 
 def _extent(tensor: torch.Tensor, name: str, dtype: str, rank: int, axis: int) -> int:
     _require_tensor(tensor, name, rank)
-    return int(tensor.shape[axis]) * (_storage(dtype)[1] if axis == rank - 1 else 1)
+    extent: int = tensor.shape[axis]  # not `int(...)`, which would fix a size that torch.compile leaves open
+    return extent * (_storage(dtype)[1] if axis == rank - 1 else 1)
 
 
 def _stride(tensor: torch.Tensor, name: str, dtype: str, rank: int, axis: int) -> int:
     _require_tensor(tensor, name, rank)
-    return int(tensor.stride(axis)) * (1 if axis == rank - 1 else _storage(dtype)[1])
+    stride: int = tensor.stride(axis)
+    return stride * (1 if axis == rank - 1 else _storage(dtype)[1])
 
 
 class _Call:
@@ -163,6 +165,9 @@ class _Call:
         if self.device is None:
             self.device = torch.cuda.current_device()
         return _gpu(self.device)
+
+    def start(self, bound: tuple[object, ...]) -> None:
+        self.gpu().start(bound)
 
 
 # Scalars
@@ -347,6 +352,7 @@ def _ask(call: str, kind: type[_Answer], *arguments: object) -> _Answer:
 _current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
     lambda index: torch.cuda.current_stream(index).cuda_stream
 )
+_current_device = getattr(torch._C, "_cuda_getDevice", torch.cuda.current_device)
 
 
 class _Gpu:
@@ -357,6 +363,7 @@ class _Gpu:
         self.index, self.device = index, torch.device("cuda", index)
         self.multiprocessors = facts.multi_processor_count
         binary = _binary(facts.major * 10 + facts.minor)
+        self.launch = _driver().cuLaunchKernelEx
         self.context = _ask(
             "cuDevicePrimaryCtxRetain", ctypes.c_void_p, _ask("cuDeviceGet", ctypes.c_int, index)
         )
@@ -371,6 +378,12 @@ class _Gpu:
             yield
         finally:
             _ask("cuCtxPopCurrent_v2", ctypes.c_void_p)
+
+    def start(self, bound: tuple[object, ...]) -> None:
+        # A new thread has a current device but no context yet, and its launch is refused.
+        if _current_device() != self.index or self.launch(bound[0], bound[1], bound[2], None):
+            with self.current():
+                _check(self.launch(bound[0], bound[1], bound[2], None), "cuLaunchKernelEx")
 
 
 _gpu = functools.lru_cache(maxsize=None)(_Gpu)
@@ -464,8 +477,10 @@ class _Kernel:
         function, resident = gpu.functions[self.name]
         if tiles is not None:
             grid = (min(tiles, resident or tiles), 1, 1)
-        with gpu.current():
-            values = [ctypes.c_uint64(word) for word in words] + (maps() if maps else [])
+        values = [ctypes.c_uint64(word) for word in words]
+        if maps:
+            with gpu.current():
+                values += maps()
         pointers = (ctypes.c_void_p * len(values))(*(ctypes.addressof(value) for value in values))
         return ctypes.byref(self.configure(grid, stream)), function, pointers, values
 
@@ -473,20 +488,12 @@ class _Kernel:
         self, call: _Call, grid: _Sizes, words: _Sizes, tiles: int | None = None, maps: _Maps | None = None
     ) -> None:
         # The addresses and scalars decide all else, so a call that repeats them reuses its tensor maps.
-        gpu, driver = call.gpu(), _driver()
+        gpu = call.gpu()
         key = (gpu.index, _current_stream(gpu.index), words)
         bound = self.recent.get(key)
         if bound is None:
             if len(self.recent) >= 1024:
                 self.recent.clear()
             bound = self.recent[key] = self.bind(gpu, key[1], grid, words, tiles, maps)
-        if not bound:
-            return
-        context = ctypes.c_void_p()
-        driver.cuCtxGetCurrent(ctypes.byref(context))
-        if context.value == gpu.context.value:
-            result = driver.cuLaunchKernelEx(bound[0], bound[1], bound[2], None)
-        else:
-            with gpu.current():
-                result = driver.cuLaunchKernelEx(bound[0], bound[1], bound[2], None)
-        _check(result, "cuLaunchKernelEx")
+        if bound:
+            call.start(bound)

@@ -100,8 +100,8 @@ def load(path: str, text: bytes, name: str, scalars: dict[str, Any]) -> tuple[Ca
         # What it took from the function around it is likeliest a parameter of the kernel.
         vars(module).update(scalars)
     if packages & KERNEL_PACKAGES or (found and not outer):
-        wanted = (outer[-1:] or found[:1]) or [ast.Name(name, ast.Load())]
-        tree.body = needed_statements(tree, wanted[0]) + (outer[-1:] or found[:1])  # type: ignore[operator]
+        own = outer[-1:] or found[:1]
+        tree.body = [*needed_statements(tree, own[0] if own else ast.Name(name, ast.Load())), *own]
     exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
     if not callable(vars(module).get(name)):
         defined = [node.name for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
