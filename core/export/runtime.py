@@ -352,7 +352,7 @@ def _ask(call: str, kind: type[_Answer], *arguments: object) -> _Answer:
 _current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", None) or (
     lambda index: torch.cuda.current_stream(index).cuda_stream
 )
-_current_device = getattr(torch._C, "_cuda_getDevice", torch.cuda.current_device)
+_current_device = getattr(torch._C, "_cuda_getDevice", lambda: None)
 
 
 class _Gpu:

@@ -158,17 +158,17 @@ def test_torch_compile_keeps_sizes_open(small: Any, device: str) -> None:
 
 
 def test_torch_compile_orders_what_is_written(small: Any, device: str) -> None:
-    bump, total = small("bump"), small("total")
+    bump, total, scale = small("bump"), small("total"), small("scale")
 
     def model(x: Any, twice: Any) -> Any:
         before = x * 10
         bump(x)
         summed, same = total(x.float(), Twice=twice)
-        return before + x, summed, same + 1
+        return before + x, summed, same + 1, scale(total(same)[1], 0.5, Y=torch.empty_like(same)) + 3
 
     x, twice = torch.ones(32, dtype=torch.int32, device=device), torch.zeros(32, device=device)
     results = compiled(model, device)(x, twice)
-    assert [one[0].item() for one in (*results, x, twice)] == [12, 64, 5, 2, 4]
+    assert [one[0].item() for one in (*results, x, twice)] == [12, 64, 5, 7, 2, 4]
 
 
 def operands() -> Any:
