@@ -80,7 +80,7 @@ def traceable(exported: Exported, eager: Callable[..., Any]) -> Callable[..., An
     # PyTorch caches compiled graphs on disk, by the names of their operators.
     name = f"{exported.name if exported.name.isascii() else 'kernel'}_{exported.digest}"
     # Inductor fails on an operator that could write a tensor and is given none, so there are two.
-    usual = {name: kind for name, kind in exported.kinds.items() if kind is not Kind.RESULT}
+    usual: dict[str, Kind] = {name: kind for name, kind in exported.kinds.items() if kind is not Kind.RESULT}
     returned = exported.returned
     made = ["$made"] if len(returned) == 1 else [f"$made[{at}]" for at in range(len(returned))]
     body = f"""

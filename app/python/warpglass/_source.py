@@ -47,7 +47,7 @@ def literal(value: Any) -> str | None:
         return repr(int(value))
     if isinstance(value, numbers.Real):
         text = repr(float(value))
-        return f"float('{text}')" if text[-1].isalpha() else text
+        return {"inf": "1e999", "-inf": "-1e999", "nan": "(1e999 - 1e999)"}.get(text, text)
     if kind.__name__.lower().endswith(("dtype", "datatype")):
         return repr(str(value).rpartition(".")[2])
     if kind.__module__ == "numpy" and hasattr(value, "item") and value.shape == ():
