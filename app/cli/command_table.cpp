@@ -18,7 +18,8 @@ using Names = std::span<const std::string_view>;
 
 // Each list is in the order of its enum.
 constexpr std::array<std::string_view, 4> view_names{"tile", "registers", "bytes", "banks"};
-constexpr std::array<std::string_view, 5> colouring_names{"thread", "warp", "lane", "register", "bank"};
+constexpr std::array<std::string_view, 6> colouring_names{"thread",   "warp", "lane",
+                                                          "register", "bank", "order"};
 constexpr std::array<std::string_view, 4> form_names{"ptx", "cubin", "sass", "cuda"};
 
 constexpr std::array<std::string_view, 3> format_names{"text", "json", "sarif"};
@@ -140,10 +141,12 @@ Specs drawing() {
             text("--buffer", "NAME", "The buffer or tensor to show", &Options::buffer),
             choice("--view", "VIEW", "tile, registers, bytes or banks", view_names,
                    [](Options& all, size_t view) { all.view = static_cast<Arrangement>(view); }),
-            choice("--colour", "KEY", "Colour by thread, warp, lane, register or bank", colouring_names,
+            choice("--colour", "KEY", "Colour by thread, warp, lane, register, bank or the order of fields",
+                   colouring_names,
                    [](Options& all, size_t key) { all.colouring = static_cast<Colouring>(key); }),
             count("--access", "The access whose threads colour the memory, from 0", 0, INT_MAX,
                   [](Options& all, uint64_t access) { all.access = access; }),
+            text("--element", "I,J", "Show only this element", &Options::element),
             text("--svg", "OUT", "Save the picture as SVG", &Options::svg_file, Completion::file),
             text("--png", "OUT", "Save the picture as PNG", &Options::png_file, Completion::file),
             text("--csv", "OUT", "Save the owners or accesses as CSV", &Options::csv_file, Completion::file)};

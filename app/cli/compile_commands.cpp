@@ -5,14 +5,17 @@
 #include "app/cli/commands.h"
 #include "app/cli/diagnostic_text.h"
 #include "app/cli/files.h"
+#include "app/cli/option_values.h"
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/sarif.h"
 #include "core/driver/open_values.h"
 #include "core/inspect/buffer_export.h"
+#include "core/inspect/element_flow.h"
 #include "core/run/strided.h"
 #include "core/run/tensor_roles.h"
 #include "core/tune/cures.h"
+#include "core/tune/space.h"
 
 namespace warpglass::cli {
 namespace {
@@ -248,7 +251,19 @@ Status layout_command(const Options& options) {
         }
         refuse(Code::usage, {}, say("Choose a buffer with `--buffer`: {0}.", join(names)));
     }
-    const BufferView view = view_buffer(report, options.buffer);
+    BufferView view = view_buffer(report, options.buffer);
+    if (!options.element.empty()) {
+        Shape coordinates;
+        for (const std::string& word : tune::split_values(options.element)) {
+            coordinates.push_back(static_cast<int64_t>(parse_count("--element", word, 0, INT64_MAX)));
+        }
+        if (const auto block = element_of(view, coordinates) || coordinates.size() != view.entry.shape.size()
+                                   ? std::nullopt
+                                   : block_storing(report, options.buffer, coordinates)) {
+            view = view_buffer(report, options.buffer, *block);
+        }
+        view = only_element(view, coordinates);
+    }
     const PictureOptions picture = picture_for(view, options);
     save(options.svg_file, options, report, [&] { return to_svg(view, picture); });
     save(options.png_file, options, report, [&] { return to_png(view, picture); });

@@ -7,6 +7,7 @@
 #include "app/cli/report_text.h"
 #include "app/cli/result_files.h"
 #include "app/cli/running.h"
+#include "core/debug/repair.h"
 #include "core/device/worker.h"
 #include "core/driver/open_values.h"
 #include "core/formula/expectation.h"
@@ -167,6 +168,11 @@ Status run_command(const Options& options) {
     Report report = compile_file(options.files[0], compiling);
     const std::optional<RunReport> run =
         report.ok() ? run_with_files(report, run_options, options) : std::nullopt;
+    if (status_of(report.diagnostics) == Status::kernel) {
+        RunOptions again = run_options;
+        again.inputs = read_inputs_for(report, options);
+        debug::add_repair(report.diagnostics, report, in_folder_of(options.files[0], compiling), again);
+    }
     std::optional<Settings> smallest;
     try {
         smallest = report.program ? smallest_failure(report, options, compiling, run_options) : std::nullopt;

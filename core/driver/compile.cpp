@@ -4,10 +4,12 @@
 #include <array>
 #include <chrono>
 
+#include <iterator>
 #include "core/driver/embedded_c.h"
 #include "core/driver/fix_vetting.h"
 #include "core/driver/lowered_variants.h"
 #include "core/driver/open_values.h"
+#include "core/driver/packed_updates.h"
 #include "core/ir/tile_text.h"
 #include "core/lower/codegen/packed_pairs.h"
 #include "core/lower/codegen/register_selects.h"
@@ -236,6 +238,9 @@ Report report_of(Compilation compilation, std::span<const Stage> chosen) {
 Report compile_once(const std::string& source, const CompileOptions& options, const OpenValues& values) {
     Report report =
         report_of({source, options, values, {.arch = options.arch, .rules = options.rules}}, stages);
+    if (report.plan && options.rules.byte_ownership) {
+        std::ranges::move(check_packed_updates(report), std::back_inserter(report.diagnostics));
+    }
     if (report.plan || std::ranges::count(report.diagnostics, Code::resources, &Diagnostic::code) == 0 ||
         !(options.rules.loads_ahead || options.rules.transposed_operands) || !report.program) {
         return report;

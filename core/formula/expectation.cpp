@@ -150,11 +150,15 @@ private:
             judged = compare(actual, std::move(judged.expected), circumstances);
         }
         if (judged.wrong > 0 && !expectation_.tolerance && !expectation_.values.contains(name)) {
-            wide_ = wide_ ? std::move(wide_) : ask(true);
+            if (!wide_) {
+                wide_ = ask(true);
+            }
             if (const auto wide = wide_->find(name);
                 wide != wide_->end() && without_ones(wide->second.shape) == without_ones(actual.shape)) {
                 TensorJudgement other = compare(actual, std::move(wide->second), circumstances);
-                judged = other.wrong < judged.wrong ? std::move(other) : std::move(judged);
+                if (other.wrong < judged.wrong) {
+                    judged = std::move(other);
+                }
             }
         }
         judged.tensor = index;

@@ -27,6 +27,12 @@ Json access_json(const BufferView& view, const AccessView& access) {
                  {"contested_bytes", access.contested_bytes},
                  {"depends_on_data", trace.depends_on_data},
                  {"truncated", trace.truncated}};
+    for (const std::vector<Field>& fields : access.fields) {
+        Json& all = json["fields"].emplace_back(Json::array());
+        for (const Field& field : fields) {
+            all.push_back(Json::array({field.lowest_bit, field.bits, field.thread}));
+        }
+    }
     if (!view.in_shared_memory() && !trace.requests.empty()) {
         json["sector_efficiency"] = access.sectors.efficiency();
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace warpglass {
 namespace {
@@ -111,8 +112,8 @@ Message scope_label(const BufferEntry& entry) {
 }
 
 Message colouring_label(Colouring colouring) {
-    const std::array<Message, 5> labels = {say("thread"), say("warp"), say("lane"), say("register"),
-                                           say("bank")};
+    const std::array labels = {say("thread"),   say("warp"), say("lane"),
+                               say("register"), say("bank"), say("field order")};
     return labels[static_cast<size_t>(colouring)];
 }
 
@@ -221,6 +222,17 @@ std::vector<Message> element_facts(const BufferView& view, int64_t element, size
         const int64_t first = coordinates_of(view, element).back() * view.group_size;
         facts.insert(facts.begin(), say("selects {0} of dense columns {1}–{2}", view.group_size / 2, first,
                                         first + view.group_size - 1));
+    }
+    if (access < view.accesses.size() && !view.accesses[access].fields.empty()) {
+        std::map<std::pair<int, int>, std::vector<int>> threads;
+        for (const Field& field : view.accesses[access].fields[element]) {
+            threads[{field.lowest_bit, field.bits}].push_back(field.thread);
+        }
+        for (const auto& [place, users] : threads) {
+            facts.push_back(say(
+                "bits {0}–{1}: {2}", place.first, place.first + place.second - 1,
+                users.size() == 1 ? say("thread {0}", users[0]) : say("threads {0}", threads_text(users))));
+        }
     }
     if (access < view.accesses.size()) {
         const std::vector<int64_t>& contested = view.accesses[access].contested_bytes;

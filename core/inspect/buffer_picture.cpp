@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <tuple>
 
 namespace warpglass {
@@ -102,15 +103,32 @@ void arrange_registers(Picture& picture, const BufferView& view) {
     }
 }
 
+// The widest part that no field of the access cuts.
+int part_bits(const BufferView& view, const PictureOptions& options) {
+    int bits = view.element_bits;
+    if (options.arrangement == Arrangement::bytes && options.access < view.accesses.size()) {
+        for (const std::vector<Field>& fields : view.accesses[options.access].fields) {
+            for (const Field& field : fields) {
+                bits = std::gcd(bits, std::gcd(field.lowest_bit, field.bits));
+            }
+        }
+    }
+    return bits;
+}
+
 // Only the lines of memory that hold an element get a row.
 void arrange_memory(Picture& picture, const BufferView& view) {
     const bool by_banks = picture.options.arrangement == Arrangement::banks;
     const int64_t base_bit = by_banks ? view.base_byte % bank_line_bytes * 8 : 0;
     // Few enough to a row that the parts of a byte can be told apart.
-    const int64_t most_columns = view.element_bits < 8 ? 32 : view.size();
-    const int64_t columns = by_banks ? bank_line_bytes * 8 / view.element_bits
-                                     : std::max<int64_t>(16, std::min(most_columns, wrap_width(view.size())));
-    const int64_t line_bits = columns * view.element_bits;
+    const int part = part_bits(view, picture.options);
+    const int parts = view.element_bits / part;
+    const int64_t most_columns = part < 8 || parts > 1 ? std::max(32, parts) : view.size();
+    const int64_t columns =
+        by_banks
+            ? bank_line_bytes * 8 / view.element_bits
+            : std::max<int64_t>(std::max(16, parts), std::min(most_columns, wrap_width(view.size() * parts)));
+    const int64_t line_bits = columns * part;
     std::vector<int64_t> lines;
     for (const int64_t offset : view.bit_offsets) {
         if (lines.empty() || lines.back() != (base_bit + offset) / line_bits) {
@@ -123,16 +141,20 @@ void arrange_memory(Picture& picture, const BufferView& view) {
     for (int element = 0; element < view.size(); ++element) {
         const int64_t bit = base_bit + view.bit_offsets[element];
         const int64_t row = std::lower_bound(lines.begin(), lines.end(), bit / line_bits) - lines.begin();
-        picture.cells[row * columns + bit % line_bits / view.element_bits].element = element;
+        for (int at = 0; at < parts; ++at) {
+            picture.cells[(row * columns) + (bit % line_bits / part) + at] = {
+                .element = element, .bit = static_cast<int8_t>(parts > 1 ? at * part : PictureCell::none)};
+        }
     }
     for (int row = 0; row < picture.rows; ++row) {
         picture.row_labels[row] = std::to_string((lines[row] * line_bits - base_bit) / 8);
     }
     const bool counts_banks = by_banks && view.in_shared_memory();
     const int group_bytes = by_banks ? sector_bytes : 1;
-    picture.group_columns = std::max(1, (counts_banks ? bank_bytes : group_bytes) * 8 / view.element_bits);
+    picture.group_columns =
+        std::max(parts, (counts_banks ? bank_bytes : group_bytes) * 8 / view.element_bits);
     for (int column = 0; column < columns; column += picture.group_columns) {
-        const int byte = column * view.element_bits / 8;
+        const int byte = column * part / 8;
         picture.column_labels[column] =
             counts_banks ? std::to_string(bank_of(byte)) : "+" + std::to_string(byte);
     }
@@ -166,6 +188,28 @@ std::vector<bool> engine_elements(const BufferView& view, const AccessView* acce
     return touched;
 }
 
+// Gives the cell its field's threads, and returns the field's place in the order of use.
+int take_field(PictureCell& cell, const std::vector<Field>& fields) {
+    std::vector<int> met;
+    int order = PictureCell::none;
+    cell.copies = 0;
+    cell.thread = PictureCell::none;
+    for (const Field& field : fields) {
+        if (field.holds(cell.bit) && cell.copies++ == 0) {
+            cell.thread = field.thread;
+            order = static_cast<int>(met.size());
+        }
+        if (std::ranges::count(met, field.lowest_bit) == 0) {
+            met.push_back(field.lowest_bit);
+        }
+    }
+    return order;
+}
+
+bool has_fields(const AccessView& access) {
+    return !access.fields.empty();
+}
+
 void colour_cells(Picture& picture, const BufferView& view) {
     const PictureOptions& options = picture.options;
     const AccessView* const access =
@@ -190,7 +234,10 @@ void colour_cells(Picture& picture, const BufferView& view) {
                                    view.bit_offsets[cell.element] / 8);
             cell.by_async_unit = by_async_unit[cell.element];
         }
-        cell.key = key_of(view, options.colouring, cell);
+        const int order = cell.bit != PictureCell::none && access != nullptr
+                              ? take_field(cell, access->fields[cell.element])
+                              : PictureCell::none;
+        cell.key = options.colouring == Colouring::order ? order : key_of(view, options.colouring, cell);
         if (cell.key != PictureCell::none) {
             used.resize(std::max<size_t>(used.size(), cell.key + 1));
             used[cell.key] = true;
@@ -228,6 +275,9 @@ std::vector<Colouring> colourings_of(const BufferView& view) {
     } else if (view.in_shared_memory()) {
         colourings.push_back(Colouring::bank);
     }
+    if (std::ranges::any_of(view.accesses, has_fields)) {
+        colourings.push_back(Colouring::order);
+    }
     return colourings;
 }
 
@@ -237,7 +287,7 @@ PictureOptions default_picture(const BufferView& view) {
         return options;
     }
     const auto interest = [](const AccessView& access) {
-        return std::tuple(!access.contested_bytes.empty(), !access.trace.requests.empty(),
+        return std::tuple(!access.contested_bytes.empty(), has_fields(access), !access.trace.requests.empty(),
                           access.bank_ways > 1, access.trace.kind == AccessKind::write);
     };
     const auto best = std::max_element(
@@ -245,7 +295,8 @@ PictureOptions default_picture(const BufferView& view) {
         [&](const auto& left, const auto& right) { return interest(left) < interest(right); });
     const bool has_threads = best != view.accesses.end() && !best->trace.requests.empty();
     options.access = has_threads ? best - view.accesses.begin() : 0;
-    options.arrangement = view.element_bits < 8 ? Arrangement::bytes : Arrangement::tile;
+    const bool is_split = has_threads && has_fields(*best);
+    options.arrangement = view.element_bits < 8 || is_split ? Arrangement::bytes : Arrangement::tile;
     options.colouring = has_threads || !view.in_shared_memory() ? Colouring::thread : Colouring::bank;
     return options;
 }
@@ -257,6 +308,9 @@ Picture picture_of(const BufferView& view, const PictureOptions& options) {
     };
     keep_if_valid(picture.options.arrangement, arrangements_of(view));
     keep_if_valid(picture.options.colouring, colourings_of(view));
+    if (picture.options.colouring == Colouring::order) {
+        picture.options.arrangement = Arrangement::bytes;
+    }
     if (view.size() == 0) {
         return picture;
     }
@@ -277,7 +331,7 @@ void assign_thread(const Picture& picture, PictureCell& cell, int thread) {
     const Colouring colouring = picture.options.colouring;
     cell.thread = thread;
     cell.copies = 1;
-    if (colouring != Colouring::bank && colouring != Colouring::register_index) {
+    if (colouring <= Colouring::lane) {
         cell.key = key_of_thread(colouring, thread);
     }
 }
@@ -304,7 +358,7 @@ Rgb ink_on(Rgb colour) {
 }
 
 std::string key_label(Colouring colouring, int key) {
-    constexpr std::array<const char*, 5> prefixes = {"t", "w", "l", "r", "b"};
+    constexpr std::array prefixes = {"t", "w", "l", "r", "b", "#"};
     return prefixes[static_cast<size_t>(colouring)] + std::to_string(key);
 }
 

@@ -16,7 +16,14 @@ enum class Arrangement : uint8_t {
     banks,      // in the order of memory, 128 bytes to a row: all the banks, or four sectors
 };
 
-enum class Colouring : uint8_t { thread, warp, lane, register_index, bank };
+enum class Colouring : uint8_t {
+    thread,
+    warp,
+    lane,
+    register_index,
+    bank,
+    order
+};  // that of a word's fields
 
 std::vector<Arrangement> arrangements_of(const BufferView& view);
 std::vector<Colouring> colourings_of(const BufferView& view);
@@ -44,6 +51,7 @@ struct PictureCell {
     int copies = 0;      // threads that hold or touch it
     bool contested = false;
     bool by_async_unit = false;  // TMA or a tensor core touches it, and no thread
+    int8_t bit = none;           // the lowest, where an element is split into its fields
 };
 
 struct Picture {

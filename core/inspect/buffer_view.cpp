@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include "core/inspect/buffer_facts.h"
 
 namespace warpglass {
 namespace {
@@ -107,6 +108,30 @@ std::vector<int64_t> contested_bytes(const AccessTrace& trace) {
 // Finds the element that starts at a place in memory, which is counted in elements.
 using ElementAt = std::function<std::optional<int64_t>(int64_t)>;
 
+void add_fields(const BufferView& view, const AccessTrace& trace, const ElementAt& element_at,
+                AccessView& access) {
+    for (const Piece& piece : trace.fields) {
+        const auto lowest = static_cast<int>(piece.bit_offset % view.element_bits);
+        if (const auto element = element_at(piece.bit_offset / view.element_bits);
+            element && lowest + piece.bits <= view.element_bits) {
+            access.fields.resize(view.size());
+            access.fields[*element].push_back({lowest, piece.bits, piece.thread});
+        }
+    }
+    for (size_t element = 0; element < access.fields.size(); ++element) {
+        std::vector<Field>& fields = access.fields[element];
+        std::ranges::stable_sort(fields, {}, &Field::thread);
+        const bool has_two_writers = trace.kind == AccessKind::write && !fields.empty() &&
+                                     fields.front().thread != fields.back().thread &&
+                                     fields.front().lowest_bit != fields.back().lowest_bit &&
+                                     access.threads[element].size() > 1;
+        if (has_two_writers) {
+            access.contested_bytes.push_back(view.bit_offsets[element] / 8);
+        }
+    }
+    std::ranges::sort(access.contested_bytes);
+}
+
 void add_access(BufferView& view, AccessTrace trace, const ElementAt& element_at) {
     AccessView access{.threads = std::vector<std::vector<int>>(view.size()),
                       .contested_bytes = contested_bytes(trace)};
@@ -132,6 +157,7 @@ void add_access(BufferView& view, AccessTrace trace, const ElementAt& element_at
         std::sort(threads.begin(), threads.end());
         threads.erase(std::unique(threads.begin(), threads.end()), threads.end());
     }
+    add_fields(view, trace, element_at, access);
     access.trace = std::move(trace);
     view.accesses.push_back(std::move(access));
 }
@@ -316,6 +342,31 @@ BufferView view_buffer(const Report& report, const std::string& name, std::array
         view_operand(view, *tiling);
     }
     return view;
+}
+
+BufferView only_element(const BufferView& view, const Shape& coordinates) {
+    const std::optional<int64_t> element = element_of(view, coordinates);
+    if (!element) {
+        refuse(Code::usage, {},
+               say("`{0}` is not among the elements on view, which are `{1}`.",
+                   box_text(view.entry.name, {coordinates, Shape(coordinates.size(), 1)}),
+                   box_text(view.entry.name, view.window)));
+    }
+    const auto keep = [&](auto& list) {
+        if (!list.empty()) {
+            list = {list[*element]};
+        }
+    };
+    BufferView one = view;
+    one.window = {coordinates, Shape(coordinates.size(), 1)};
+    keep(one.owners);
+    keep(one.bit_offsets);
+    for (AccessView& access : one.accesses) {
+        keep(access.threads);
+        keep(access.fields);
+        std::erase_if(access.contested_bytes, [&](int64_t byte) { return byte != one.bit_offsets[0] / 8; });
+    }
+    return one;
 }
 
 Shape coordinates_of(const BufferView& view, int64_t element) {

@@ -29,6 +29,15 @@ struct BufferEntry {
 // On-chip buffers, then gemm operands, then tensors.
 std::vector<BufferEntry> list_buffers(const Report& report);
 
+// Some bits of an integer that the kernel packs or unpacks by hand.
+struct Field {
+    int lowest_bit = 0;
+    int bits = 0;
+    int thread = 0;
+
+    bool holds(int bit) const { return bit >= lowest_bit && bit < lowest_bit + bits; }
+};
+
 struct AccessView {
     AccessTrace trace;
     std::vector<std::vector<int>> threads;  // for each element, ascending
@@ -36,6 +45,8 @@ struct AccessView {
     int bank_ways = 1;                      // shared memory: the worst request's
     SectorUse sectors;                      // global memory: over all requests
     std::vector<int64_t> contested_bytes;   // two threads each store a part of these, not atomically
+    std::vector<std::vector<Field>>
+        fields;  // for each element, by thread and then as they are used; empty if none has any
 };
 
 // Lists run over the elements of `window` in row-major order.
@@ -66,6 +77,9 @@ struct BufferView {
 
 // A tensor is seen from `block`. Throws a `usage` UserError, which lists the buffers, for an unknown name.
 BufferView view_buffer(const Report& report, const std::string& name, std::array<int64_t, 3> block = {});
+
+// Throws a `usage` UserError for an element outside the window.
+BufferView only_element(const BufferView& view, const Shape& coordinates);
 
 // Between an element's place in the view's lists and its coordinates in the buffer.
 Shape coordinates_of(const BufferView& view, int64_t element);

@@ -14,6 +14,7 @@ struct FlowStop {
     Box box;             // one element, or the row or column that a multiply or reduction relates it to
     Span span;           // of the statement that leads here; nowhere for the element itself
     int direction = 0;   // -1 if it feeds the element, 1 if the element feeds it, 0 for the element
+    Message value;       // in a run, where that is known
 };
 
 // In the order of the flow. Past the first multiply or reduction either way, only copies are followed.

@@ -7,8 +7,10 @@
 #include <unordered_map>
 #include <utility>
 
+#include <map>
 #include "core/ir/enum_facts.h"
 #include "core/ir/thread_walk.h"
+#include "core/layout/field_tracker.h"
 #include "core/layout/warp_values.h"
 
 namespace warpglass {
@@ -43,6 +45,11 @@ uint64_t hash_of(const Request& request) {
     return hash;
 }
 
+bool meets_others(const thread::Statement& statement) {
+    return is_one_of<thread::Barrier, thread::NamedBarrier, SyncWarp, thread::MbarrierWait, thread::Multiply,
+                     thread::Wait, thread::ClusterBarrier, thread::While>(statement);
+}
+
 class Tracer {
 public:
     Tracer(const thread::Kernel& kernel, const BufferRef& buffer, const TraceOptions& options)
@@ -73,6 +80,13 @@ public:
         return traces;
     }
 
+    // A walk of its own, since it goes into more statements and through more iterations.
+    std::vector<FieldUse> trace_fields() {
+        fields_.emplace(kernel_, [this](const BufferRef& buffer) { return is_traced(buffer); }, values_);
+        walk_warps();
+        return fields_->uses();
+    }
+
 private:
     void walk_warps() {
         for (first_thread_ = 0; first_thread_ < kernel_.threads; first_thread_ += warp_size) {
@@ -82,6 +96,10 @@ private:
                 thread.known |= LaneMask{1} << lane;
             }
             values_.bind(kernel_.thread_index, thread);
+            if (fields_) {
+                fields_->begin_warp(first_thread_);
+                iterations_left_ = iterations_in_step / ceil_div(kernel_.threads, warp_size);
+            }
             walk(kernel_.body, thread.known);
         }
     }
@@ -97,7 +115,7 @@ private:
         if (const auto known = touches_.find(&statement); known != touches_.end()) {
             return known->second;
         }
-        bool found = false;
+        bool found = fields_ && fields_->concerns(statement);
         for (const thread::Access& access : thread::own_accesses(statement)) {
             found = found || is_traced(access.address.buffer);
         }
@@ -120,6 +138,10 @@ private:
         for (auto statement = block.begin(); lanes != 0 && statement != block.end(); ++statement) {
             if (touches(*statement)) {
                 statement_ = &*statement;
+                if (fields_ && fields_->concerns(*statement)) {
+                    fields_->execute(*statement, (step_ != nullptr ? step_ : statement_)->span, lanes,
+                                     open_conditions_ == 0);
+                }
                 std::visit([&](const auto& node) { visit(node, lanes); }, statement->node);
             } else {
                 bind_names(*statement, lanes, step_ == nullptr);
@@ -166,7 +188,7 @@ private:
 
     void visit(const thread::Step& step, LaneMask lanes) {
         const thread::Statement* const outer = std::exchange(step_, statement_);
-        if (outer == nullptr) {
+        if (outer == nullptr && !fields_) {
             iterations_left_ = iterations_in_step / ceil_div(kernel_.threads, warp_size);
         }
         walk(step.body, lanes);
@@ -179,26 +201,42 @@ private:
         const bool is_open = step_ == nullptr && !condition.varies && !branch.role;
         skipped_branch_ = skipped_branch_ || is_open;
         const LaneMask forced = is_open && guessing_ ? lanes : 0;
+        const int open = (lanes & ~condition.known) != 0 ? 1 : 0;
+        open_conditions_ += open;
         walk(branch.then_body, (lanes & condition.lanes_that_may_be(true)) | forced);
         walk(branch.else_body, (lanes & condition.lanes_that_may_be(false)) | forced);
+        open_conditions_ -= open;
     }
 
     void visit(const thread::ForEachTile& tiles, LaneMask lanes) { walk(tiles.body, lanes); }
 
     void visit(const thread::While& loop, LaneMask lanes) {
         visit_loads(lanes);
+        ++open_conditions_;
         walk(loop.body, lanes);
+        --open_conditions_;
     }
 
     void visit(const thread::For& loop, LaneMask lanes) {
         visit_loads(lanes);
         LaneValues counter = values_.evaluate(loop.start, lanes);
         const LaneValues stop = values_.evaluate(loop.stop, lanes);
-        if (step_ == nullptr || (counter.known & stop.known & lanes) != lanes) {
+        const bool is_known = (counter.known & stop.known & lanes) == lanes;
+        // A thread unpacks a word in a loop of its own, which is no Step.
+        const bool is_own = fields_ && !thread::holds(*statement_, meets_others);
+        if ((step_ == nullptr && !is_own) || !is_known) {
             values_.bind(loop.variable, counter);
+            const int open =
+                is_known && stop.values[std::countr_zero(lanes)] != counter.values[std::countr_zero(lanes)] &&
+                        !stop.varies && !counter.varies
+                    ? 0
+                    : 1;
+            open_conditions_ += open;
             walk(loop.body, lanes);
+            open_conditions_ -= open;
             return;
         }
+        const int ordered = fields_ && !is_own ? 1 : 0;
         for (; iterations_left_ > 0; --iterations_left_) {
             for (int lane = 0; lane < warp_size; ++lane) {
                 const int64_t left = stop.values[lane] - counter.values[lane];
@@ -208,13 +246,16 @@ private:
                 return;
             }
             values_.bind(loop.variable, counter);
+            open_conditions_ += ordered;
             walk(loop.body, lanes);
+            open_conditions_ -= ordered;
             for (int64_t& value : counter.values) {
                 value += loop.step;
             }
         }
         for (Collected& collected : collected_) {
-            collected.trace.truncated = collected.trace.truncated || collected.trace.span == step_->span;
+            collected.trace.truncated =
+                collected.trace.truncated || (step_ != nullptr && collected.trace.span == step_->span);
         }
     }
 
@@ -344,7 +385,7 @@ private:
 
     void record(const thread::Address& address, const Use& use, LaneMask lanes) {
         Collected* const collected =
-            lanes != 0 && is_traced(address.buffer) ? collect(use, Agent::threads) : nullptr;
+            lanes != 0 && !fields_ && is_traced(address.buffer) ? collect(use, Agent::threads) : nullptr;
         if (collected == nullptr) {
             return;
         }
@@ -379,7 +420,50 @@ private:
     int64_t iterations_left_ = 0;
     bool skipped_branch_ = false;
     bool guessing_ = false;
+    std::optional<FieldTracker> fields_;
+    int open_conditions_ = 0;  // around the statement: those that data decides
 };
+
+bool is_bitwise(const Expr& node) {
+    constexpr std::array ops{Op::bit_and,     Op::bit_or,     Op::bit_xor,      Op::shift_left,
+                             Op::shift_right, Op::masked_xor, Op::permute_bytes};
+    return node->kind == ExprKind::operation && std::ranges::count(ops, node->op) > 0;
+}
+
+bool may_hold_fields(const Buffer& buffer) {
+    return is_integer(buffer.dtype) && !is_sub_byte(buffer.dtype) && buffer.scope != Scope::local &&
+           !buffer.is_ours;
+}
+
+// The buffers that the kernel both loads from and stores a bit operation to.
+std::set<BufferRef> updated_bitwise(const thread::Kernel& kernel) {
+    std::set<BufferRef> loaded;
+    std::set<BufferRef> stored;
+    std::set<const Variable*> bitwise;
+    thread::for_each_statement(kernel.body, [&](const thread::Statement& statement) {
+        const auto* let = std::get_if<thread::Let>(&statement.node);
+        const auto* store = std::get_if<thread::Store>(&statement.node);
+        if (let != nullptr ? !is_integer(let->value->dtype)
+                           : store == nullptr || !is_integer(store->value->dtype)) {
+            return;
+        }
+        bool has_bit_operation = false;
+        for_each_node(let != nullptr ? let->value : store->value, [&](const Expr& node) {
+            has_bit_operation =
+                has_bit_operation || is_bitwise(node) || bitwise.contains(node->variable.get());
+            if (node->kind == ExprKind::load && may_hold_fields(*node->buffer)) {
+                loaded.insert(storage_of(node->buffer));
+            }
+        });
+        if (has_bit_operation && let != nullptr) {
+            bitwise.insert(let->variable.get());
+        } else if (has_bit_operation) {
+            stored.insert(storage_of(store->target.buffer));
+        }
+    });
+    std::erase_if(stored, [&](const BufferRef& buffer) { return !loaded.contains(buffer); });
+    return stored;
+}
 
 }  // namespace
 
@@ -400,7 +484,51 @@ std::optional<Bits> scalar_value(const Variable& scalar, const ScalarValues& giv
 
 std::vector<AccessTrace> trace_accesses(const thread::Kernel& kernel, const BufferRef& buffer,
                                         const TraceOptions& options) {
-    return Tracer(kernel, buffer, options).trace();
+    std::vector<AccessTrace> traces = Tracer(kernel, buffer, options).trace();
+    std::set<std::tuple<const AccessTrace*, int, int64_t, int>> seen;
+    for (const FieldUse& use : may_hold_fields(*buffer) ? Tracer(kernel, buffer, options).trace_fields()
+                                                        : std::vector<FieldUse>()) {
+        Piece piece = use.piece;
+        piece.bit_offset =
+            options.stage_bits > 0 ? floor_mod(piece.bit_offset, options.stage_bits) : piece.bit_offset;
+        for (AccessTrace& trace : traces) {
+            if (trace.span == use.span && trace.kind == use.kind &&
+                seen.emplace(&trace, piece.thread, piece.bit_offset, piece.bits).second) {
+                trace.fields.push_back(piece);
+            }
+        }
+    }
+    return traces;
+}
+
+std::vector<FieldClash> find_field_clashes(const thread::Kernel& kernel, const TraceOptions& options) {
+    std::vector<FieldClash> clashes;
+    const std::set<BufferRef> updated = updated_bitwise(kernel);
+    // A lock of the author's own may order them.
+    if (updated.empty() ||
+        thread::holds({thread::Step{.body = kernel.body}},
+                      [](const thread::Statement& one) { return is_one_of<thread::While>(one); })) {
+        return clashes;
+    }
+    for (const BufferRef& buffer : updated) {
+        std::map<std::pair<const thread::Statement*, int64_t>, std::vector<FieldUse>> updates;
+        for (const FieldUse& use : Tracer(kernel, buffer, options).trace_fields()) {
+            if (use.updater != nullptr) {
+                updates[{use.updater, use.piece.bit_offset / storage_bits(buffer->dtype)}].push_back(use);
+            }
+        }
+        for (const auto& [place, uses] : updates) {
+            const Piece& first = uses.front().piece;
+            const auto other = std::ranges::find_if(uses, [&](const FieldUse& use) {
+                return use.piece.thread != first.thread && use.piece.bit_offset != first.bit_offset;
+            });
+            if (other != uses.end() && std::ranges::count(clashes, other->span, &FieldClash::span) == 0) {
+                clashes.push_back({other->span, buffer, {first, other->piece}});
+            }
+        }
+    }
+    std::ranges::sort(clashes, {}, [](const FieldClash& clash) { return clash.span.line; });
+    return clashes;
 }
 
 std::vector<Piece> pieces_of(const Request& request) {

@@ -29,6 +29,13 @@ struct Box {
     bool operator==(const Box&) const = default;
 };
 
+// Bits that end in, or come from, one thread's registers.
+struct Piece {
+    int thread = 0;
+    int64_t bit_offset = 0;
+    int bits = 0;
+};
+
 // All that one Step reads, or writes, of the buffer. The Steps that a pipeline makes of a statement are one.
 struct AccessTrace {
     Span span;
@@ -40,6 +47,8 @@ struct AccessTrace {
     std::vector<Box> boxes;         // of a tensor that TMA moves
     bool depends_on_data = false;   // some addresses are known only in a run, and are left out
     bool truncated = false;         // there were too many requests to follow them all
+    std::vector<Piece>
+        fields;  // of integers that the kernel packs or unpacks by hand, in the order of their use
 };
 
 struct TraceOptions {
@@ -56,12 +65,15 @@ std::optional<Bits> scalar_value(const Variable& scalar, const ScalarValues& giv
 std::vector<AccessTrace> trace_accesses(const thread::Kernel& kernel, const BufferRef& buffer,
                                         const TraceOptions& options);
 
-// Bits that end in, or come from, one thread's registers.
-struct Piece {
-    int thread = 0;
-    int64_t bit_offset = 0;
-    int bits = 0;
+// Two threads that each read an element, change some bits of it and store it, with nothing between them.
+struct FieldClash {
+    Span span;
+    BufferRef buffer;
+    std::array<Piece, 2> pieces;
 };
+
+// In the first block. It is quick where no store has that form.
+std::vector<FieldClash> find_field_clashes(const thread::Kernel& kernel, const TraceOptions& options);
 
 // A matrix row is distributed to other lanes than the one that supplies its address.
 std::vector<Piece> pieces_of(const Request& request);

@@ -119,7 +119,20 @@ void ComparePage::showFigures() {
                        {current, session_.machineCode(current.report, CodeForm::cubin)})) {
         values_->appendRow(itemsOf(value));
     }
-    times_->setText(compareTimes(pinned, current));
+    if (compared_.first.run != pinned.run || compared_.second.run != current.run) {
+        compared_ = {pinned, current};
+        results_.clear();
+        resultsJob_.start([this, pinned, current](const Progress&) {
+            return
+                [this, text = pinned.report == current.report ? QString() : compareResults(pinned, current)] {
+                    results_ = text;
+                    if (session_.report()) {
+                        refresh();
+                    }
+                };
+        });
+    }
+    times_->setText((results_ + '\n' + compareTimes(pinned, current)).trimmed());
     pages_->setCurrentIndex(0);
 }
 

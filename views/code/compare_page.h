@@ -42,6 +42,9 @@ private:
     QStandardItemModel* values_;
     QLabel* times_;
     ListingPane* pane_;
+    std::pair<Outcome, Outcome> compared_;
+    QString results_;
+    BackgroundJob resultsJob_;
 };
 
 }  // namespace warpglass::views

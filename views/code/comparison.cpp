@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "core/formula/error_pattern.h"
+#include "core/formula/tolerance.h"
+#include "core/run/tensor_roles.h"
 #include "views/code/footprint.h"
 #include "views/session/text.h"
 
@@ -99,6 +102,44 @@ QString compareTimes(const Outcome& pinned, const Outcome& current) {
             .arg(ratio);
     }
     return Comparison::tr("The current compile takes %1× the pinned time.").arg(ratio);
+}
+
+QString compareResults(const Outcome& pinned, const Outcome& current) {
+    const auto isWhole = [](const Outcome& outcome) {
+        return outcome.run && !outcome.run->tensors.empty() &&
+               outcome.run->blocks_computed == outcome.run->blocks;
+    };
+    if (!isWhole(pinned) || !isWhole(current)) {
+        return Comparison::tr("To compare results, run every block of both.");
+    }
+    const RunReport& before = *pinned.run;
+    const RunReport& after = *current.run;
+    const std::vector<size_t> written = written_tensors(current.report->program.value());
+    QStringList lines;
+    for (size_t index = 0; index < after.tensors.size(); ++index) {
+        const Tensor& tensor = after.tensors[index];
+        const QString name = toText(after.tensor_names[index]);
+        const size_t other =
+            std::ranges::find(before.tensor_names, after.tensor_names[index]) - before.tensor_names.begin();
+        if (other == before.tensors.size() || before.tensors[other].shape != tensor.shape) {
+            lines << Comparison::tr("The pinned run has no %1 of this shape.").arg(name);
+        } else if (std::ranges::count(written, index) == 0) {
+            if (before.tensors[other].bytes != tensor.bytes) {
+                lines << Comparison::tr("The input %1 is not the same.").arg(name);
+            }
+        } else {
+            TensorJudgement judged = formula::compare(tensor, before.tensors[other], {.tolerance = 0});
+            judged.tensor = index;
+            lines << (judged.wrong == 0 ? Comparison::tr("%1 is the same.").arg(name)
+                                        : Comparison::tr("%1 differs in %2 of %3 values, by up to %4. %5")
+                                              .arg(name)
+                                              .arg(judged.wrong)
+                                              .arg(judged.judged)
+                                              .arg(judged.largest_error, 0, 'g', 3)
+                                              .arg(toText(formula::describe_pattern(after, judged))));
+        }
+    }
+    return lines.join('\n');
 }
 
 Listing pathListing(const Report& report) {

@@ -25,6 +25,9 @@ std::vector<ComparedValue> compareValues(const Side& pinned, const Side& current
 // How the times compare, or what it would take to know.
 QString compareTimes(const Outcome& pinned, const Outcome& current);
 
+// A line for each written tensor. It reads all their values, so it is not for the UI thread.
+QString compareResults(const Outcome& pinned, const Outcome& current);
+
 // Each operation, with its instructions below it. It holds no line numbers, which any edit would shift.
 Listing pathListing(const Report& report);
 

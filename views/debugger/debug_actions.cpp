@@ -1,6 +1,8 @@
 #include "views/debugger/debug_actions.h"
 
 #include <QAction>
+#include <QApplication>
+#include <QInputDialog>
 
 #include "views/debugger/debug_session.h"
 #include "views/theme/icons.h"
@@ -48,6 +50,30 @@ DebugActions::DebugActions(DebugSession& debug) {
                           [&debug] { debug.findFirstDifference(); });
     firstDifference->setToolTip(
         tr("Stop at the first statement where the kernel departs from the source (Shift+F7)"));
+    using Kind = debug::Question::Kind;
+    const auto asking = [&debug](Kind kind, const QString& prompt = {}) {
+        return [&debug, kind, prompt, last = QString()]() mutable {
+            bool accepted = true;
+            const QString subject = prompt.isEmpty()
+                                        ? QString()
+                                        : QInputDialog::getText(QApplication::activeWindow(), tr("Run Until"),
+                                                                prompt, QLineEdit::Normal, last, &accepted);
+            if (accepted) {
+                last = subject;
+                debug.ask({kind, subject.trimmed().toStdString()});
+            }
+        };
+    };
+    questions = {add("nan", tr("The First &NaN"), {}, "", asking(Kind::not_a_number)),
+                 add("infinity", tr("The First Infinity"), {}, "", asking(Kind::infinity)),
+                 add("write", tr("A &Write to an Element…"), {}, "",
+                     asking(Kind::write, tr("The element, such as C[3, 5]:"))),
+                 add("writeByte", tr("A Write to a Byte…"), {}, "",
+                     asking(Kind::byte_write, tr("The buffer and its byte, such as C[12]:"))),
+                 add("condition", tr("A Condition…"), {}, "",
+                     asking(Kind::condition, tr("The condition, such as k == 3 and acc[0, 0] > 1:"))),
+                 add("history", tr("The &History of an Element…"), {}, "",
+                     asking(Kind::history, tr("The element, such as C[3, 5]:")))};
 }
 
 }  // namespace warpglass::views

@@ -28,6 +28,7 @@ public:
     QAction* instructionBack = nullptr;
     QAction* firstFault = nullptr;
     QAction* firstDifference = nullptr;
+    QList<QAction*> questions;
 };
 
 }  // namespace warpglass::views

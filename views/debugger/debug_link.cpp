@@ -39,7 +39,7 @@ std::map<int, LineMark> marksOf(const DebugSession& debug) {
         marks[line].label = warpsText(snapshot, there);
     }
     marks[present].isPresent = true;
-    if (const debug::Fault* fault = debug.currentFault()) {
+    if (const debug::Fault* fault = debug.currentFault(); fault != nullptr && !fault->title) {
         for (size_t side = 0; side < fault->witnesses.size(); ++side) {
             marks[fault->witnesses[side].line].sides.push_back(static_cast<int>(side) + 1);
         }

@@ -169,6 +169,40 @@ void DebugSession::findFirstDifference() {
     });
 }
 
+void DebugSession::ask(const debug::Question& question) {
+    const bool isOfTensor = report_ && report_->program &&
+                            std::ranges::any_of(report_->program->tensors, [&](const BufferRef& tensor) {
+                                return question.subject.starts_with(tensor->name + "[");
+                            });
+    if (replay_ && !(question.kind == debug::Question::Kind::history && isOfTensor)) {
+        then([this, question] {
+            run([replay = replay_, question,
+                 now = snapshot_.value().moment().tick](const Progress& progress) {
+                try {
+                    const std::optional<debug::Fault> found = replay->answer(question, now, progress);
+                    return found ? Result{replay, atFault(*replay, *found, progress), found}
+                                 : Result{.replay = replay,
+                                          .notice = say("{0} That is in this block, from here on.",
+                                                        no_answer_to(question))};
+                } catch (const UserError& error) {
+                    return Result{.replay = replay, .notice = error.diagnostic().message};
+                }
+            });
+        });
+        return;
+    }
+    begin([this, question] {
+        run([report = report_, options = inputs_, question,
+             outcome = session_.lastRun()](const Progress& progress) mutable {
+            options.progress = progress;
+            const auto [replay, found] = debug::ask(report, options, question, {},
+                                                    outcome.report == report ? outcome.run.get() : nullptr);
+            return found ? Result{replay, atFault(*replay, *found, progress), found}
+                         : Result{replay, replay->start(), std::nullopt, no_answer_to(question)};
+        });
+    });
+}
+
 void DebugSession::showNextFault() {
     then([this] {
         if (faults_.empty()) {
@@ -257,9 +291,14 @@ void DebugSession::accept(const Result& result) {
         faults_ = replay_->faults();
         fault_.reset();
     }
+    // Only the latest answer is kept.
+    if (result.fault && result.fault->title) {
+        std::erase_if(faults_, [](const debug::Fault& fault) { return fault.title.has_value(); });
+    }
     snapshot_ = result.snapshot ? result.snapshot : snapshot_;
     const auto found = std::ranges::find_if(faults_, [&](const debug::Fault& fault) {
-        return result.fault ? fault.diagnostic.message == result.fault->diagnostic.message
+        return result.fault ? fault.diagnostic.message == result.fault->diagnostic.message &&
+                                  fault.title == result.fault->title
                             : result.snapshot && fault.moment == result.snapshot->moment();
     });
     if (found != faults_.end() || result.fault) {

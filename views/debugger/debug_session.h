@@ -29,6 +29,9 @@ public:
     void findFirstDifference();
     void showNextFault();
 
+    // In a session it looks onwards in that block, and else in all. A history always looks in all.
+    void ask(const debug::Question& question);
+
     void restart();
     void seekRound(int64_t round, int warp);
     void showFault(size_t fault, std::optional<size_t> witness = {});

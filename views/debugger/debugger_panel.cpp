@@ -16,6 +16,7 @@
 #include "views/debugger/debug_text.h"
 #include "views/debugger/fault_list.h"
 #include "views/debugger/timeline_view.h"
+#include "views/debugger/watch_list.h"
 #include "views/layout/line_label.h"
 #include "views/panel/notice_bar.h"
 #include "views/panel/tool_button.h"
@@ -97,6 +98,11 @@ void DebuggerPanel::makeBar(const DebugActions& actions) {
                                                                          : Qt::ToolButtonIconOnly);
         }
     }
+    auto* until = makeToolButton({}, tr("Run until a NaN, a write or a condition"), [] {});
+    until->setText(tr("Run Until"));
+    until->setPopupMode(QToolButton::InstantPopup);
+    until->addActions(actions.questions);
+    bar->addWidget(until);
     cancel_->setText(tr("Cancel"));
     cancel_->hide();
     controls()->setContentsMargins(4, 0, 6, 0);
@@ -156,6 +162,7 @@ QWidget* DebuggerPanel::makeValues() {
     column->setSpacing(2);
     column->addWidget(thread_);
     column->addWidget(tree_, 1);
+    column->addWidget(new WatchList(debug_));
     return values;
 }
 
@@ -208,7 +215,8 @@ void DebuggerPanel::showStatus() {
     const debug::Snapshot& snapshot = debug_.snapshot().value();
     const debug::Witness* witness = debug_.currentWitness();
     if (witness != nullptr && witness->warp == snapshot.warp) {
-        status_->setLine(sentenceOf(witness->what).remove('`'), Token::Error);
+        status_->setLine(sentenceOf(witness->what).remove('`'),
+                         debug_.currentFault()->title ? Token::Text : Token::Error);
     } else {
         status_->setLine(statusText(snapshot, snapshot.warp).remove('`'), Token::Text);
     }

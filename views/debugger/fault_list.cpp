@@ -18,15 +18,18 @@ QString link(const QString& target, const QString& html, Token ink) {
 
 QString sidesOf(const debug::Fault& fault, size_t index, const debug::Witness* current) {
     QString html = R"(<table width="100%" cellspacing="2" cellpadding="3" style="margin-top:3px">)";
+    const Token ink = fault.title ? Token::Accent : Token::Error;
+    const Token fill = fault.title ? Token::AccentSoft : Token::ErrorSoft;
     for (size_t side = 0; side < fault.witnesses.size(); ++side) {
         const debug::Witness& witness = fault.witnesses[side];
         const QString target = QString("side:%1/%2").arg(index).arg(side);
         html +=
             QString(
-                R"(<tr><td width="18" align="center" bgcolor="%1"><b>%2</b></td><td bgcolor="%3">%4</td></tr>)")
-                .arg(color(Token::Error).name(), link(target, QString::number(side + 1), Token::Surface),
-                     color(&witness == current ? Token::ErrorSoft : Token::Raised).name(),
-                     link(target, toHtml(sentenceOf(witness.what)), Token::Accent));
+                R"(<tr><td width="18" align="center" bgcolor="%1"><b>%2</b></td><td bgcolor="%3" style="padding-left:%5px">%4</td></tr>)")
+                .arg(color(ink).name(), link(target, QString::number(side + 1), Token::Surface),
+                     color(&witness == current ? fill : Token::Raised).name(),
+                     link(target, toHtml(sentenceOf(witness.what)), Token::Accent),
+                     QString::number(3 + (7 * std::min(witness.depth, 8))));
     }
     return html + "</table>";
 }
@@ -53,10 +56,16 @@ void FaultList::refresh() {
         html +=
             QString(R"(<p style="margin-top:%1px; margin-bottom:0"><a name="%2"></a><b>%3</b> &nbsp; %4</p>)")
                 .arg(index == 0 ? 0 : 12)
-                .arg(target, link(target, faultTitle(fault.diagnostic.code).toHtmlEscaped(), Token::Error),
+                .arg(target,
+                     fault.title
+                         ? link(target, views::toHtml(toText(*fault.title)), Token::Text)
+                         : link(target, faultTitle(fault.diagnostic.code).toHtmlEscaped(), Token::Error),
                      isHere ? link(target, tr("This is the moment"), Token::Muted)
                             : link(target, tr("Go to the moment"), Token::Accent));
         html += sidesOf(fault, index, debug_.currentWitness());
+        if (fault.title) {
+            continue;
+        }
         html += QString(R"(<p style="margin-top:3px; color:%1">%2</p>)")
                     .arg(color(Token::Muted).name(), views::toHtml(toText(fault.diagnostic.message)));
     }

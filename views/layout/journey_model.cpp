@@ -59,7 +59,7 @@ QVariant JourneyModel::data(const QModelIndex& index, int role) const {
     }
     const JourneyStop& stop = stops_.at(index.row());
     const QString title = toText(box_text(stop.flow.buffer, stop.flow.box));
-    QStringList facts = {toText(stop.place), toText(stop.holders)};
+    QStringList facts = {toText(stop.flow.value), toText(stop.place), toText(stop.holders)};
     facts.removeAll(QString());
     switch (role) {
     case Qt::DisplayRole:

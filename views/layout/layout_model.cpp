@@ -3,9 +3,29 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/debug/field_journey.h"
 #include "views/layout/buffer_choice.h"
 
 namespace warpglass::views {
+namespace {
+
+// That which a read unpacks from the element and holds the bit, or else its first.
+std::optional<Field> fieldAt(const BufferView& view, const Box& box, int bit) {
+    const std::optional<int64_t> element =
+        element_count(box.extents) == 1 ? element_of(view, box.first) : std::nullopt;
+    for (const AccessView& access : view.accesses) {
+        if (element && access.trace.kind == AccessKind::read && !access.fields.empty() &&
+            !access.fields[*element].empty()) {
+            const std::vector<Field>& fields = access.fields[*element];
+            const auto found =
+                std::ranges::find_if(fields, [&](const Field& field) { return field.holds(bit); });
+            return found != fields.end() ? *found : fields.front();
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace
 
 LayoutModel::LayoutModel(QObject* parent) : QObject(parent) {
     connect(&job_, &BackgroundJob::failed, this, [this](const QString& reason) {
@@ -56,7 +76,8 @@ void LayoutModel::showLine(int line) {
 }
 
 void LayoutModel::fill(Loaded& loaded, const Report& report, const std::string& buffer,
-                       const std::optional<Anchor>& anchor, const Progress& progress) {
+                       const std::optional<Anchor>& anchor, const RunOptions& inputs,
+                       const Progress& progress) {
     const auto viewOf = [&](const std::string& name) -> const BufferView& {
         progress.stop_if_cancelled();
         BufferViewPtr& view = loaded.views[name];
@@ -74,8 +95,18 @@ void LayoutModel::fill(Loaded& loaded, const Report& report, const std::string& 
     }
     viewOf(buffer);
     if (anchor) {
-        for (const FlowStop& flow :
-             follow_element(report, anchor->buffer, anchor->coordinates, loaded.block)) {
+        std::vector<FlowStop> stops =
+            follow_element(report, anchor->buffer, anchor->coordinates, loaded.block);
+        std::optional<Field> field;
+        for (const FlowStop& stop : stops) {
+            field = field || stop.direction < 0 ? field : fieldAt(viewOf(stop.buffer), stop.box, anchor->bit);
+        }
+        if (field) {
+            RunOptions options = inputs;
+            options.progress = {.cancelled = progress.cancelled};
+            stops = debug::follow_field(report, options, std::move(stops), *field, loaded.block);
+        }
+        for (const FlowStop& flow : stops) {
             loaded.stops.push_back(describeStop(flow, viewOf(flow.buffer)));
         }
     }
@@ -96,9 +127,10 @@ void LayoutModel::load() {
     }
     loaded_.keepsBlock = snapshot_.has_value();
     job_.start([this, report = report_, buffer = buffer_, anchor = anchor_,
+                inputs = anchor_ && inputs_ ? inputs_() : RunOptions(),
                 known = loaded_](const Progress& progress) -> BackgroundJob::Delivery {
         Loaded loaded = known;
-        fill(loaded, *report, buffer, anchor, progress);
+        fill(loaded, *report, buffer, anchor, inputs, progress);
         return [this, loaded = std::move(loaded)] { accept(loaded); };
     });
 }
@@ -167,6 +199,7 @@ void LayoutModel::rebuild(BufferViewPtr view) {
     }
     if (anchor_ && anchor_->buffer == view->entry.name) {
         emphasis.element = element_of(*view, anchor_->coordinates);
+        emphasis.bit = anchor_->bit;
     } else if (const QModelIndex stop = journey_.indexOfBuffer(view->entry.name); stop.isValid()) {
         const FlowStop& flow = journey_.stops().at(stop.row()).flow;
         if (element_count(flow.box.extents) == 1) {
@@ -266,10 +299,10 @@ void LayoutModel::setStep(int step) {
     }
 }
 
-void LayoutModel::selectElement(const std::string& buffer, int64_t position) {
+void LayoutModel::selectElement(const std::string& buffer, int64_t position, int bit) {
     const BufferEntry* const entry = findEntry(buffer);
     if (entry != nullptr && position >= 0 && position < element_count(entry->shape)) {
-        anchor_ = {buffer, unflatten(position, entry->shape)};
+        anchor_ = {buffer, unflatten(position, entry->shape), bit};
         showBuffer(buffer);
         // The cursor does not wait for the journey, so that no key press starts from an old place.
         if (scene_.view && scene_.view->entry.name == buffer) {

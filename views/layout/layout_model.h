@@ -46,7 +46,11 @@ public:
     void setStep(int step);
 
     // `position` is row-major in the whole buffer. The element's journey stays while other buffers are shown.
-    void selectElement(const std::string& buffer, int64_t position);
+    // `bit` chooses among its fields, if it is packed by hand.
+    void selectElement(const std::string& buffer, int64_t position, int bit = PictureCell::none);
+    void setInputs(std::function<RunOptions()> inputs) {
+        inputs_ = std::move(inputs);
+    }  // for a field's values
     void forgetElement();
     void selectThread(std::optional<int> thread);
     std::optional<int> thread() const { return thread_; }
@@ -74,6 +78,7 @@ private:
     struct Anchor {
         std::string buffer;
         Shape coordinates;
+        int bit = PictureCell::none;
     };
 
     // What the worker thread takes and gives back.
@@ -85,7 +90,7 @@ private:
     };
 
     static void fill(Loaded& loaded, const Report& report, const std::string& buffer,
-                     const std::optional<Anchor>& anchor, const Progress& progress);
+                     const std::optional<Anchor>& anchor, const RunOptions& inputs, const Progress& progress);
     void load();
     void accept(Loaded loaded);
     void chooseOptions(const BufferView& view);
@@ -94,6 +99,7 @@ private:
     void addValues();
 
     ReportPtr report_;
+    std::function<RunOptions()> inputs_;
     std::vector<BufferEntry> entries_;
     std::string buffer_;
     int wantedLine_ = 0;

@@ -85,6 +85,9 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
         }
     });
     connect(inspector_, &Inspector::closed, this, &LayoutPanel::clearSelection);
+    model_.setInputs([this] {
+        return RunOptions{.inputs = session().runOptions().inputs, .seed = session().runOptions().seed};
+    });
     connect(inspector_, &Inspector::elementChosen, this,
             [this](int element) { chooseElement(element, model_.thread()); });
 }
@@ -354,15 +357,15 @@ void LayoutPanel::chooseCell(int cell) {
     }
     const PictureCell& chosen = model_.scene().picture.cells.at(cell);
     const bool hasThread = chosen.thread != PictureCell::none && !model_.scene().view->in_tensor_memory();
-    chooseElement(chosen.element, hasThread ? std::optional(chosen.thread) : std::nullopt);
+    chooseElement(chosen.element, hasThread ? std::optional(chosen.thread) : std::nullopt, chosen.bit);
 }
 
-void LayoutPanel::chooseElement(int element, std::optional<int> thread) {
+void LayoutPanel::chooseElement(int element, std::optional<int> thread, int bit) {
     const BufferViewPtr view = model_.scene().view;
     selection().selectElement(view->entry.name, positionOf(*view, element), thread, this);
     followed_ = selection().current();
     model_.selectThread(thread);
-    model_.selectElement(view->entry.name, positionOf(*view, element));
+    model_.selectElement(view->entry.name, positionOf(*view, element), bit);
 }
 
 void LayoutPanel::clearSelection() {

@@ -53,7 +53,7 @@ private:
     void showStatus(int cell);
     void arrangeInspector();
     void chooseCell(int cell);
-    void chooseElement(int element, std::optional<int> thread);
+    void chooseElement(int element, std::optional<int> thread, int bit = PictureCell::none);
     void clearSelection();
     void toggleIsolation(Isolation isolation);
     void exportAs(const QString& suffix);

@@ -85,7 +85,15 @@ void lightThreads(Scene& scene, double fade, int first, int count) {
         if (cell.copies < 2 || options.arrangement == Arrangement::registers) {
             return isChosen(cell.thread);
         }
-        const std::vector<int> threads = threads_of(*scene.view, cell.element, options.access);
+        std::vector<int> threads = threads_of(*scene.view, cell.element, options.access);
+        if (cell.bit != PictureCell::none) {
+            threads.clear();
+            for (const Field& field : scene.view->accesses[options.access].fields[cell.element]) {
+                if (field.holds(cell.bit)) {
+                    threads.push_back(field.thread);
+                }
+            }
+        }
         const auto found = std::find_if(threads.begin(), threads.end(), isChosen);
         if (found != threads.end()) {
             assign_thread(scene.picture, cell, *found);
@@ -153,7 +161,9 @@ Scene makeScene(BufferViewPtr view, const PictureOptions& options, const Emphasi
     for (size_t cell = 0; emphasis.element && cell < cells.size(); ++cell) {
         // A replicated element is in several rows of the registers.
         if (cells[cell].element == *emphasis.element &&
-            (scene.cursor == Scene::noCell || cells[cell].thread == emphasis.thread)) {
+            (scene.cursor == Scene::noCell ||
+             (cells[cell].bit != PictureCell::none ? cells[cell].bit == emphasis.bit
+                                                   : cells[cell].thread == emphasis.thread))) {
             scene.cursor = static_cast<int>(cell);
         }
     }
@@ -167,8 +177,12 @@ LiveCells liveCellsOf(const Scene& scene, const debug::LiveBuffer& buffer) {
     LiveCells live{.dtype = buffer.dtype, .stages = buffer.stages, .stage = buffer.stage};
     live.values.reserve(scene.picture.cells.size());
     for (const PictureCell& cell : scene.picture.cells) {
-        const debug::LiveValue value =
+        debug::LiveValue value =
             cell.element == PictureCell::none ? debug::LiveValue() : buffer.at(cell.element, cell.thread);
+        if (cell.bit != PictureCell::none) {
+            value.bits = (value.bits >> cell.bit) &
+                         ((Bits{1} << (scene.view->element_bits / scene.picture.group_columns)) - 1);
+        }
         const double size =
             value.presence == debug::Presence::written ? std::fabs(to_double(value.bits, buffer.dtype)) : 0;
         live.largest = std::isfinite(size) ? std::max(live.largest, size) : live.largest;

@@ -30,6 +30,7 @@ struct Emphasis {
     std::optional<int> thread;  // alone, it fades the rest only a little
 
     std::optional<int64_t> element;  // has the cursor
+    int bit = PictureCell::none;     // of that, where it is split
 };
 
 // What a buffer holds at one moment of a debugging session.

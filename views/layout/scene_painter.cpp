@@ -162,12 +162,14 @@ QString ScenePainter::subLabelOf(const PictureCell& cell) const {
     const BufferView& view = *scene_.view;
     const Colouring colouring = picture_.options.colouring;
     std::string text;
-    if (colouring == Colouring::bank || colouring == Colouring::register_index) {
+    if (colouring > Colouring::lane) {
         text = cell.thread == PictureCell::none ? "" : key_label(picture_, Colouring::thread, cell.thread);
     } else if (view.in_registers()) {
         const RegisterBits place = register_of(view, view.owners[cell.element].front().slot);
         text = key_label(picture_, Colouring::register_index, place.index);
         text += view.element_bits < 32 ? ":" + std::to_string(place.first_bit) : "";
+    } else if (cell.bit != PictureCell::none) {
+        text = ":" + std::to_string(cell.bit);
     } else if (view.in_shared_memory() && picture_.options.arrangement == Arrangement::tile) {
         text = key_label(Colouring::bank, bank_of(view.base_byte + view.bit_offsets[cell.element] / 8));
     }

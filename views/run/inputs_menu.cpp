@@ -38,20 +38,12 @@ void InputsMenu::rebuild() {
     const ReportPtr& report = session_.report();
     for (const BufferRef& tensor :
          report && report->program ? report->program->tensors : std::vector<BufferRef>()) {
-        QAction* action =
-            addAction(tr("Load %1 from a File…").arg(toText(tensor->name)), this, [this, tensor] {
-                const QString path = QFileDialog::getOpenFileName(
-                    parentWidget(), tr("Values of %1").arg(toText(tensor->name)),
-                    toText(session_.options().folder), tr("Arrays (*.npy *.npz *.safetensors)"));
-                if (!path.isEmpty()) {
-                    load(tensor->name, path);
-                }
-            });
-        action->setCheckable(true);
-        action->setChecked(options.inputs.contains(tensor->name));
+        addLoading(*this, tr("Load %1 from a File…"), tensor->name, Use::Input);
     }
     addAction(tr("Forget the Loaded Files"), this, &InputsMenu::forgetFiles)
-        ->setEnabled(!options.inputs.empty());
+        ->setEnabled(!options.inputs.empty() || !session_.expectation().values.empty());
+    addSeparator();
+    addExpecting();
     addSeparator();
     QAction* save = addAction(tr("Save the Results as .npy Files…"), this, [this] {
         const QString folder =
@@ -63,6 +55,71 @@ void InputsMenu::rebuild() {
     const std::shared_ptr<const RunReport>& run = session_.lastRun().run;
     save->setEnabled(run && !run->tensors.empty() && run->blocks_computed == run->blocks &&
                      !saving_.isActive());
+}
+
+void InputsMenu::addLoading(QMenu& menu, const QString& title, const std::string& tensor, Use use) {
+    QAction* action = menu.addAction(title.arg(toText(tensor)), this, [this, tensor, use] {
+        const QString path = QFileDialog::getOpenFileName(
+            parentWidget(), tr("Values of %1").arg(toText(tensor)), toText(session_.options().folder),
+            tr("Arrays (*.npy *.npz *.safetensors)"));
+        if (!path.isEmpty()) {
+            load(tensor, path, {}, use);
+        }
+    });
+    action->setCheckable(true);
+    action->setChecked(
+        (use == Use::Input ? session_.runOptions().inputs : session_.expectation().values).contains(tensor));
+}
+
+void InputsMenu::addExpecting() {
+    if (const ReportPtr& report = session_.report(); report && report->program) {
+        for (const size_t index : written_tensors(*report->program)) {
+            addLoading(*this, tr("Compare %1 with a File…"), report->program->tensors[index]->name,
+                       Use::Expected);
+        }
+    }
+    addAction(tr("Run a Python Function to Compare With…"), this, &InputsMenu::chooseFormula);
+    if (const auto& formula = session_.expectation().formula) {
+        addAction(tr("Stop Running %1").arg(toText(formula->function)), this,
+                  [this] { session_.declineFormula(); });
+    }
+    addAction(tr("Choose the Python…"), this, [this] {
+        bool accepted = false;
+        const QString program = QInputDialog::getText(
+            parentWidget(), tr("Python"),
+            tr("The Python that has your NumPy or PyTorch, on the host that runs the kernel:"),
+            QLineEdit::Normal, session_.python(), &accepted);
+        if (accepted) {
+            session_.setPython(program.trimmed());
+        }
+    });
+    addAction(tr("Set a Tolerance…"), this, [this] {
+        bool accepted = false;
+        formula::Expectation expectation = session_.expectation();
+        const double tolerance = QInputDialog::getDouble(
+            parentWidget(), tr("Tolerance"),
+            tr("Allow this times 1 + |expected|. With 0, the kernel's roundings decide:"),
+            expectation.tolerance.value_or(0), 0, 1e9, 8, &accepted);
+        if (accepted) {
+            expectation.tolerance = tolerance > 0 ? std::optional(tolerance) : std::nullopt;
+            session_.setExpectation(std::move(expectation));
+            session_.run();
+        }
+    })->setEnabled(!session_.expectation().empty());
+}
+
+void InputsMenu::chooseFormula() {
+    const QString path = QFileDialog::getOpenFileName(parentWidget(), tr("The File of the Function"),
+                                                      session_.path(), tr("Python (*.py)"));
+    bool accepted = false;
+    const QString function =
+        path.isEmpty()
+            ? QString()
+            : QInputDialog::getText(parentWidget(), tr("Function"), tr("The function to run in Python:"),
+                                    QLineEdit::Normal, "ref_program", &accepted);
+    if (accepted && !function.trimmed().isEmpty()) {
+        session_.checkWith(path, function.trimmed());
+    }
 }
 
 void InputsMenu::change(const std::function<void(RunOptions&)>& edit) {
@@ -77,11 +134,14 @@ void InputsMenu::setSeed(uint64_t seed) {
 }
 
 void InputsMenu::forgetFiles() {
+    formula::Expectation expectation = session_.expectation();
+    expectation.values.clear();
+    session_.setExpectation(std::move(expectation));
     change([](RunOptions& options) { options.inputs.clear(); });
 }
 
 void InputsMenu::chooseKey(const std::string& tensor, const QString& path,
-                           const std::vector<std::string>& keys) {
+                           const std::vector<std::string>& keys, Use use) {
     QStringList names;
     for (const std::string& key : keys) {
         names << toText(key);
@@ -91,28 +151,38 @@ void InputsMenu::chooseKey(const std::string& tensor, const QString& path,
         parentWidget(), tr("Values of %1").arg(toText(tensor)), tr("The array to load:"), names,
         std::max(0, static_cast<int>(names.indexOf(toText(tensor)))), false, &accepted);
     if (accepted) {
-        load(tensor, path, key);
+        load(tensor, path, key, use);
     }
 }
 
-void InputsMenu::load(const std::string& tensor, const QString& path, const QString& key) {
+void InputsMenu::load(const std::string& tensor, const QString& path, const QString& key, Use use) {
     const ReportPtr& report = session_.report();
     const std::optional<DType> dtype = report ? dtype_of_tensor(*report, tensor) : std::nullopt;
-    loading_.start([this, tensor, path, key, dtype](const Progress& /*progress*/) -> std::function<void()> {
-        try {
-            if (const auto keys = tensor_keys(path.toStdString()); key.isEmpty() && keys.size() > 1) {
-                return [this, tensor, path, keys] { chooseKey(tensor, path, keys); };
+    loading_.start(
+        [this, tensor, path, key, dtype, use](const Progress& /*progress*/) -> std::function<void()> {
+            try {
+                if (const auto keys = tensor_keys(path.toStdString()); key.isEmpty() && keys.size() > 1) {
+                    return [this, tensor, path, keys, use] { chooseKey(tensor, path, keys, use); };
+                }
+                const QString source = key.isEmpty() ? path : path + ":" + key;
+                const auto values = std::make_shared<Tensor>(read_tensor(source.toStdString(), dtype));
+                if (use == Use::Expected) {
+                    return [this, tensor, path, values] {
+                        session_.setInputFile(tensor + " (expected)", path);
+                        formula::Expectation expectation = session_.expectation();
+                        expectation.values[tensor] = std::move(*values);
+                        session_.setExpectation(std::move(expectation));
+                        session_.run();
+                    };
+                }
+                return [this, tensor, path, values] {
+                    session_.setInputFile(tensor, path);
+                    change([&](RunOptions& options) { options.inputs[tensor] = std::move(*values); });
+                };
+            } catch (const UserError& error) {
+                return [this, message = error.diagnostic().message] { Q_EMIT failed(toText(message)); };
             }
-            const QString source = key.isEmpty() ? path : path + ":" + key;
-            const auto values = std::make_shared<Tensor>(read_tensor(source.toStdString(), dtype));
-            return [this, tensor, path, values] {
-                session_.setInputFile(tensor, path);
-                change([&](RunOptions& options) { options.inputs[tensor] = std::move(*values); });
-            };
-        } catch (const UserError& error) {
-            return [this, message = error.diagnostic().message] { Q_EMIT failed(toText(message)); };
-        }
-    });
+        });
 }
 
 void InputsMenu::saveTensors(const QString& folder) {

@@ -15,7 +15,9 @@ public:
 
     // Each change runs the kernel again. Files are read and written off the UI thread.
     void setSeed(uint64_t seed);
-    void load(const std::string& tensor, const QString& path, const QString& key = {});  // of an archive
+    enum class Use : uint8_t { Input, Expected };
+    void load(const std::string& tensor, const QString& path, const QString& key = {},
+              Use use = Use::Input);  // of an archive
     void forgetFiles();
 
     // Those that the kernel writes, each as NAME.npy. It asks before it replaces a file.
@@ -29,7 +31,11 @@ Q_SIGNALS:
 
 private:
     void rebuild();
-    void chooseKey(const std::string& tensor, const QString& path, const std::vector<std::string>& keys);
+    void chooseKey(const std::string& tensor, const QString& path, const std::vector<std::string>& keys,
+                   Use use);
+    void addLoading(QMenu& menu, const QString& title, const std::string& tensor, Use use);
+    void addExpecting();
+    void chooseFormula();
     void change(const std::function<void(RunOptions&)>& edit);
 
     Session& session_;

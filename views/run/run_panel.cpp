@@ -17,6 +17,7 @@
 #include "views/panel/notice_bar.h"
 #include "views/run/charts.h"
 #include "views/run/inputs_menu.h"
+#include "views/run/sizes_page.h"
 #include "views/run/summary_card.h"
 #include "views/run/tensor_view.h"
 #include "views/session/text.h"
@@ -25,7 +26,7 @@
 namespace warpglass::views {
 namespace {
 
-enum Page : uint8_t { TensorsPage, HistoryPage, RooflinePage, PrintedPage };
+enum Page : uint8_t { TensorsPage, HistoryPage, RooflinePage, SizesTab, PrintedPage };
 
 constexpr std::array<std::optional<Place>, 4> places{std::nullopt, Place::gpu, Place::sim, Place::reference};
 constexpr int progressSteps = 1000;
@@ -49,6 +50,8 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
       inputs_(new InputsMenu(session, this)),
       tabs_(new QTabBar),
       notice_(new NoticeBar),
+      offer_(new NoticeBar),
+      sizes_(new SizesPage(session)),
       activity_(new QLabel),
       progressBar_(new QProgressBar),
       card_(new SummaryCard),
@@ -74,6 +77,15 @@ RunPanel::RunPanel(Session& session, Selection& selection, QWidget* parent)
         showProgress(tr("Starting"), 0);
         invalidate();
     });
+    connect(addAction(tr("Try the Awkward Sizes")), &QAction::triggered, this, [this] {
+        showView("sizes");
+        sizes_->tryValues({});
+    });
+    connect(addAction(tr("Shrink the Failure")), &QAction::triggered, this, [this] {
+        showView("sizes");
+        sizes_->shrink();
+    });
+    connect(&session, &Session::expectationChanged, this, [this] { invalidate(); });
     connect(&session, &Session::runAdvanced, this, &RunPanel::showProgress);
     connect(&session, &Session::firstResultReady, this, &RunPanel::showFirstResult);
     connect(&session, &Session::runEnded, this, [this] {
@@ -90,7 +102,7 @@ void RunPanel::buildControls() {
     tabs_->setUsesScrollButtons(false);
     tabs_->setElideMode(Qt::ElideNone);
     tabs_->setFont(Theme::uiFont(12));
-    for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline"), tr("Printed")}) {
+    for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline"), tr("Sizes"), tr("Printed")}) {
         tabs_->addTab(name);
     }
     tabs_->setTabVisible(PrintedPage, false);
@@ -175,11 +187,13 @@ void RunPanel::buildContent() {
     // Above the content, so that they also show while the panel is empty.
     auto* frame = qobject_cast<QBoxLayout*>(layout());
     frame->insertWidget(frame->count() - 1, notice_);
+    frame->insertWidget(frame->count() - 1, offer_);
     frame->insertWidget(frame->count() - 1, progress_);
 
     pages_->addWidget(tensors_);
     pages_->addWidget(new HistoryChart(history_));
     pages_->addWidget(new RooflineChart(history_));
+    pages_->addWidget(sizes_);
     printed_->setAccessibleName(tr("What the kernel printed"));
     printed_->setReadOnly(true);
     printed_->setFrameShape(QFrame::NoFrame);
@@ -199,6 +213,9 @@ void RunPanel::buildContent() {
     content->setFocusProxy(tensors_);
     setContent(content);
 
+    connect(tensors_, &TensorView::historyWanted, this, [this](const std::string& element) {
+        session().requestAnswer({debug::Question::Kind::history, element});
+    });
     connect(card_, &SummaryCard::lineChosen, this, [this](int line) { selection().selectLine(line, this); });
     connect(tensors_, &TensorView::elementChosen, this,
             [this](const std::string& tensor, int64_t element, std::optional<Writer> writer) {
@@ -256,6 +273,8 @@ bool RunPanel::showView(const QString& name) {
         tensors_->setShows(name == "error" ? HeatMap::Shows::Error : HeatMap::Shows::Values);
     } else if (name == "history" || name == "roofline") {
         tabs_->setCurrentIndex(name == "history" ? HistoryPage : RooflinePage);
+    } else if (name == "sizes") {
+        tabs_->setCurrentIndex(SizesTab);
     } else if (name == "printed") {
         tabs_->setCurrentIndex(PrintedPage);
     } else {
@@ -265,7 +284,7 @@ bool RunPanel::showView(const QString& name) {
 }
 
 bool RunPanel::isBusy() const {
-    return inputs_->isBusy();
+    return inputs_->isBusy() || sizes_->isBusy();
 }
 
 // A kernel that begins to print wants to be read.
@@ -284,6 +303,18 @@ void RunPanel::showPrinted(const RunReport* run) {
     }
 }
 
+void RunPanel::showOffer() {
+    const QString function = session().offeredFormula();
+    if (function.isEmpty()) {
+        offer_->hide();
+        return;
+    }
+    offer_->post(NoticeBar::Tone::Information, tr("Check with `%1` too?").arg(function));
+    offer_->addChoice(tr("Run It in Python"),
+                      [this, function] { session().checkWith(session().path(), function); });
+    offer_->addChoice(tr("No"), [this] { session().declineFormula(); });
+}
+
 void RunPanel::showDebugLink(const Diagnostic* fault) {
     debugButton_->setVisible(fault != nullptr);
     debugButton_->setText(fault != nullptr && fault->code == Code::mismatch
@@ -299,6 +330,17 @@ void RunPanel::refresh() {
         static_cast<int>(std::ranges::find(places, session().runOptions().on) - places.begin()));
     const Outcome& outcome = shownRun();
     showPrinted(outcome.run.get());
+    showOffer();
+    const bool showsSizes = pages_->currentIndex() == SizesTab && session().canRun();
+    card_->setVisible(!showsSizes);
+    if (showsSizes) {
+        showDebugLink(nullptr);
+        everyBlockButton_->hide();
+        sizes_->refresh();
+        pages_->show();
+        showContent();
+        return;
+    }
     if (!outcome.run) {
         if (session().isRunning()) {
             showEmpty(tr("The result will be checked against the source."));

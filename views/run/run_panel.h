@@ -16,6 +16,7 @@ namespace warpglass::views {
 
 class InputsMenu;
 class NoticeBar;
+class SizesPage;
 class SummaryCard;
 class TensorView;
 
@@ -25,7 +26,7 @@ class RunPanel : public Panel {
 public:
     RunPanel(Session& session, Selection& selection, QWidget* parent = nullptr);
 
-    // "tensors", "error", "history", "roofline" or "printed".
+    // "tensors", "error", "history", "roofline", "sizes" or "printed".
     bool showView(const QString& name) override;
     bool isBusy() const override;
 
@@ -44,6 +45,7 @@ private:
     QWidget* buildProgress();
     QLayout* buildLinks();
     void buildContent();
+    void showOffer();
     void showPrinted(const RunReport* run);
     void showDebugLink(const Diagnostic* fault);
     void judgeEveryBlock();
@@ -58,6 +60,8 @@ private:
     InputsMenu* inputs_;
     QTabBar* tabs_;
     NoticeBar* notice_;
+    NoticeBar* offer_;
+    SizesPage* sizes_;
     QWidget* progress_ = nullptr;
     QLabel* activity_;
     QProgressBar* progressBar_;

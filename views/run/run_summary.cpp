@@ -8,6 +8,13 @@
 #include "views/session/text.h"
 
 namespace warpglass::views {
+namespace {
+
+bool matchesSource(const RunReport& run) {
+    return run.judgement.verdict == Verdict::exact || run.judgement.verdict == Verdict::within_tolerance;
+}
+
+}  // namespace
 
 QString numberText(double value, int digits) {
     // Whole numbers read better than exponents, while they are as short.
@@ -45,6 +52,12 @@ void RunSummary::describeVerdict(const RunReport& run) {
         case Code::mismatch:
             title = tr("Does not match the source");
             break;
+        case Code::unexpected:
+            title = tr("Matches the source, but not your formula");
+            if (!matchesSource(run)) {
+                title = tr("Does not match your formula");
+            }
+            break;
         case Code::race:
             title = run.judgement.verdict == Verdict::mismatch ? tr("A race has damaged the result")
                                                                : tr("Threads race");
@@ -57,15 +70,22 @@ void RunSummary::describeVerdict(const RunReport& run) {
             title = run.tensors.empty() && run.blocks_run == 0 ? tr("The run could not start")
                                                                : tr("The run met a fault");
         }
+        if (matchesSource(run) && (fault->code == Code::usage || fault->code == Code::missing_tool)) {
+            title = tr("Matches the source; your formula gave no result");
+        }
         return;
     }
     const Verdict verdict = run.judgement.verdict;
-    const bool agrees = verdict == Verdict::exact || verdict == Verdict::within_tolerance;
+    const bool agrees = matchesSource(run);
     detail = toText(run.judgement.reason);
     if (run.provisional) {
         tone = Tone::Pending;
         title = agrees ? tr("The first blocks match; checking the rest")
                        : tr("No fault so far; checking the rest");
+    } else if (run.is_clean() && run.expected) {
+        tone = Tone::Good;
+        title = tr("Matches the source and your formula");
+        detail = toText(run.expected->reason);
     } else if (run.is_clean()) {
         tone = Tone::Good;
         title = verdict == Verdict::exact ? tr("Matches the source exactly")
@@ -154,7 +174,14 @@ void RunSummary::addAgreement(const RunReport& run) {
         wrong += tensor.wrong;
     }
     figures.push_back({tr("Wrong values"), countText(wrong), tr("of %1 judged").arg(countText(judged)), {}});
-    if (run.on == Place::sim) {
+    if (run.expected && !run.expected->tensors.empty()) {
+        const TensorJudgement& furthest =
+            *std::ranges::max_element(run.expected->tensors, {}, &TensorJudgement::largest_error);
+        figures.push_back(
+            {tr("From your formula"), numberText(furthest.largest_error, 2),
+             tr("allowed %1").arg(numberText(furthest.bound, 2)),
+             tr("What is allowed is measured from the kernel's own roundings, unless you set a tolerance.")});
+    } else if (run.on == Place::sim) {
         figures.push_back({tr("Speed"), "–", tr("needs a GPU"),
                            run.why_not_gpu ? toText(*run.why_not_gpu) : tr("Only a run on a GPU is timed.")});
     }

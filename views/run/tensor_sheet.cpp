@@ -34,7 +34,7 @@ TensorSheet::TensorSheet(std::shared_ptr<const RunReport> run, size_t tensor)
         }
         columns_ = std::clamp<int64_t>(size_, 1, columns_);
     }
-    for (const TensorJudgement& judged : run_->judgement.tensors) {
+    for (const TensorJudgement& judged : shownJudgement(*run_).tensors) {
         judgement_ = judged.tensor == tensor ? &judged : judgement_;
     }
     const int64_t listed = judgement_ == nullptr ? 0 : std::min(judgement_->wrong, mostListed);
@@ -66,8 +66,12 @@ void TensorSheet::findRange() {
     }
 }
 
+const Judgement& TensorSheet::shownJudgement(const RunReport& run) {
+    return run.expected && run.expected->verdict == Verdict::mismatch ? *run.expected : run.judgement;
+}
+
 size_t TensorSheet::mostTelling(const RunReport& run) {
-    const std::vector<TensorJudgement>& judged = run.judgement.tensors;
+    const std::vector<TensorJudgement>& judged = shownJudgement(run).tensors;
     return judged.empty() ? run.tensors.size() - 1
                           : std::ranges::max_element(judged, {}, &TensorJudgement::wrong)->tensor;
 }
@@ -142,6 +146,9 @@ QString TensorSheet::describe(int64_t element) const {
 }
 
 QString TensorSheet::overview() const {
+    if (!wrong_.empty() && !judgement_->pattern.id.empty()) {
+        return toText(judgement_->pattern);
+    }
     if (!wrong_.empty() && storage_bits(tensor().dtype) == 4) {
         return tr("%1 of %2 nibbles were lost; click one for its thread")
             .arg(countText(judgement_->wrong), countText(size_));

@@ -19,6 +19,9 @@ class TensorSheet {
 public:
     TensorSheet(std::shared_ptr<const RunReport> run, size_t tensor);
 
+    // That against the user's formula, where it finds fault.
+    static const Judgement& shownJudgement(const RunReport& run);
+
     // The tensor with the most wrong values, else the first that is judged, else the last.
     static size_t mostTelling(const RunReport& run);
 

@@ -32,6 +32,7 @@ TensorView::TensorView(QWidget* parent)
       shows_(new QComboBox),
       scale_(new QWidget),
       nextWrong_(makeButton(icon("chevron-right", Token::Error), tr("Next wrong value"))),
+      history_(makeButton(icon("debug", Token::Accent), tr("How this value was made"))),
       map_(new HeatMap),
       readout_(new QLabel) {
     tensors_->setAccessibleName(tr("Tensor"));
@@ -40,7 +41,15 @@ TensorView::TensorView(QWidget* parent)
     shows_->setAccessibleName(tr("What the colours show"));
     shows_->addItems({tr("Values"), tr("Error")});
     readout_->setTextFormat(Qt::PlainText);
+    readout_->setWordWrap(true);
+    history_->setObjectName("history");
+    history_->setText(tr("Why?"));
+    history_->setFont(Theme::uiFont(12));
+    history_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    connect(history_, &QToolButton::clicked, this, [this] { Q_EMIT historyWanted(askable_); });
     readout_->setFont(Theme::uiFont(11));
+    readout_->setFixedHeight(2 * readout_->fontMetrics().lineSpacing());
+    readout_->setAlignment(Qt::AlignTop);
     readout_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     setTextColor(readout_, Token::Muted);
     QToolButton* fit = makeButton(icon("fit"), tr("Show the whole tensor"));
@@ -49,6 +58,7 @@ TensorView::TensorView(QWidget* parent)
     row->addWidget(tensors_);
     row->addWidget(shows_);
     row->addWidget(scale_, 1);
+    row->addWidget(history_);
     row->addWidget(nextWrong_);
     row->addWidget(fit);
     auto* column = new QVBoxLayout(this);
@@ -76,9 +86,9 @@ void TensorView::setRun(std::shared_ptr<const RunReport> run) {
         return;
     }
     const bool sameTensors = run_ && run_->tensor_names == run->tensor_names;
-    const bool wasWrong = run_ && run_->judgement.verdict == Verdict::mismatch;
+    const bool wasWrong = run_ && TensorSheet::shownJudgement(*run_).verdict == Verdict::mismatch;
     run_ = std::move(run);
-    const bool isWrong = run_->judgement.verdict == Verdict::mismatch;
+    const bool isWrong = TensorSheet::shownJudgement(*run_).verdict == Verdict::mismatch;
     if (!sameTensors) {
         tensors_->clear();
         for (const std::string& name : run_->tensor_names) {
@@ -136,6 +146,16 @@ void TensorView::describe(std::optional<int64_t> element) {
     element = element ? element : map_->current();
     if (map_->sheet()) {
         readout_->setText(element ? map_->sheet()->describe(*element) : map_->sheet()->overview());
+        const std::vector<int64_t>& wrong = map_->sheet()->wrongElements();
+        const std::optional<int64_t> asked =
+            map_->current() || wrong.empty() ? map_->current() : wrong.front();
+        askable_ = asked && map_->sheet()->isJudged()
+                       ? element_text(run_->tensor_names.at(tensors_->currentIndex()),
+                                      map_->sheet()->tensor().shape, *asked)
+                       : "";
+        history_->setVisible(!askable_.empty());
+        history_->setToolTip(
+            tr("Go to where %1 was last written, and through the values that made it").arg(toText(askable_)));
     }
 }
 

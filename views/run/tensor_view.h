@@ -30,6 +30,7 @@ public:
 
 Q_SIGNALS:
     void elementChosen(const std::string& tensor, int64_t element, std::optional<warpglass::Writer> writer);
+    void historyWanted(const std::string& element);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -43,6 +44,8 @@ private:
     QComboBox* shows_;
     QWidget* scale_;  // the room in which the scale is painted
     QToolButton* nextWrong_;
+    QToolButton* history_;
+    std::string askable_;  // the chosen element, or the first wrong one
     HeatMap* map_;
     QLabel* readout_;
 };

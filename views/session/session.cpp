@@ -8,7 +8,8 @@
 
 #include <iterator>
 #include "core/driver/open_values.h"
-#include "core/run/remote_run.h"
+
+#include "core/debug/repair.h"
 #include "core/tune/cures.h"
 
 namespace warpglass::views {
@@ -55,7 +56,9 @@ FileMemory Session::close() {
     latest_.reset();
     moduleWatch_.watch({});
     FileMemory memory{std::exchange(lastGood_, {}), std::exchange(lastRun_, {}),
-                      std::exchange(runOptions_.inputs, {}), std::exchange(inputFiles_, {})};
+                      std::exchange(runOptions_.inputs, {}), std::exchange(inputFiles_, {}),
+                      std::exchange(expectation_, {})};
+    declinesFormula_ = false;
     dropUnusedCode();
     Q_EMIT compiled();
     Q_EMIT runEnded();
@@ -67,6 +70,7 @@ void Session::recall(FileMemory memory) {
     lastRun_ = std::move(memory.lastRun);
     runOptions_.inputs = std::move(memory.inputs);
     inputFiles_ = std::move(memory.inputFiles);
+    expectation_ = std::move(memory.expectation);
 }
 
 void Session::refresh() {
@@ -266,25 +270,21 @@ void Session::run() {
     if (!canRun()) {
         return;
     }
-    runJob_.start([this, run = toolchain_.run, report = latest_, compiledWith = options_,
-                   options = runOptions_](const Progress& progress) mutable {
-        options.progress = progress;
-        options.first_result = [this, report, cancelled = progress.cancelled](RunReport first) {
-            const Outcome outcome{report, std::make_shared<RunReport>(std::move(first))};
-            const auto show = [this, outcome, cancelled] {
-                if (!cancelled()) {
-                    Q_EMIT firstResultReady(outcome);
-                }
+    runJob_.start(
+        [this, run = runner(), report = latest_, options = runOptions_](const Progress& progress) mutable {
+            options.progress = progress;
+            options.first_result = [this, report, cancelled = progress.cancelled](RunReport first) {
+                const Outcome outcome{report, std::make_shared<RunReport>(std::move(first))};
+                const auto show = [this, outcome, cancelled] {
+                    if (!cancelled()) {
+                        Q_EMIT firstResultReady(outcome);
+                    }
+                };
+                QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
             };
-            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
-        };
-        const bool simulatesElsewhere = !options.via.empty() && options.on && *options.on != Place::gpu;
-        const Outcome outcome{
-            report, std::make_shared<RunReport>(simulatesElsewhere
-                                                    ? run_through_launcher(*report, compiledWith, options)
-                                                    : run(*report, options))};
-        return [this, outcome] { acceptRun(outcome); };
-    });
+            const Outcome outcome{report, std::make_shared<RunReport>(run(*report, std::move(options)))};
+            return [this, outcome] { acceptRun(outcome); };
+        });
     Q_EMIT runStarted();
 }
 
@@ -295,6 +295,32 @@ void Session::acceptRun(Outcome outcome) {
         Q_EMIT pinChanged();
     }
     Q_EMIT runEnded();
+    startRepair();
+}
+
+// The fault shows at once, and its fix follows.
+void Session::startRepair() {
+    repairJob_.cancel();
+    if (!toolchain_.estimates || !lastRun_.report || lastRun_.run->ok()) {
+        return;
+    }
+    repairJob_.start([this, outcome = lastRun_, compiledWith = options_,
+                      options = runOptions_](const Progress& progress) mutable {
+        options.progress = progress;
+        std::vector<Diagnostic> said = outcome.run->diagnostics;
+        debug::add_repair(said, *outcome.report, compiledWith, options);
+        std::shared_ptr<RunReport> mended;
+        if (std::ranges::any_of(said, [](const Diagnostic& found) { return !found.fixes.empty(); })) {
+            mended = std::make_shared<RunReport>(*outcome.run);
+            mended->diagnostics = std::move(said);
+        }
+        return [this, outcome, mended] {
+            if (mended && lastRun_.run == outcome.run && !isRunning()) {
+                lastRun_.run = mended;
+                Q_EMIT runEnded();
+            }
+        };
+    });
 }
 
 void Session::cancelRun() {
@@ -318,7 +344,7 @@ void Session::unpin() {
 }
 
 bool Session::isBusy() const {
-    return isCompiling() || isRunning() || isEstimating() ||
+    return isCompiling() || isRunning() || isEstimating() || repairJob_.isActive() ||
            std::any_of(codeRequests_.begin(), codeRequests_.end(),
                        [](const CodeRequest& request) { return request.job->isActive(); });
 }

@@ -9,7 +9,9 @@
 #include <memory>
 #include <string>
 
+#include "core/debug/question.h"
 #include "core/driver/machine_code.h"
+#include "core/formula/expectation.h"
 #include "core/profile/profile.h"
 #include "core/run/run.h"
 #include "views/session/background_job.h"
@@ -32,6 +34,7 @@ struct FileMemory {
     Outcome lastRun;
     std::map<std::string, Tensor> inputs;
     std::map<std::string, QString> inputFiles;
+    formula::Expectation expectation;
 };
 
 // What a session calls off the UI thread. Tests replace these, to decide when each returns.
@@ -106,6 +109,22 @@ public:
     bool isRunning() const { return runJob_.isActive(); }
     const Outcome& lastRun() const { return lastRun_; }  // its report may be older than `report()`
 
+    // What runs are also checked against. A formula's text is read anew for each run.
+    const formula::Expectation& expectation() const { return expectation_; }
+    void setExpectation(formula::Expectation expectation);
+    void checkWith(const QString& path, const QString& function);  // and runs
+    const QString& python() const { return python_; }
+    void setPython(const QString& program);
+
+    // The file's likely formula, until the user has taken or declined it.
+    QString offeredFormula() const;
+    bool declinesFormula() const { return declinesFormula_; }
+    void declineFormula(bool declines = true);
+
+    // Compiles and runs the present text with other values, on any thread. `arch` is the target.
+    using Trial = std::function<std::vector<Diagnostic>(const Settings&, const Progress&)>;
+    Trial trial() const;
+
     // A compile kept for comparison, with its run.
     void pin();
     void unpin();
@@ -117,6 +136,8 @@ public:
     // What a panel may ask of the window's other features, which it does not know.
     void requestAtlas(const QString& opcode) { Q_EMIT atlasRequested(opcode); }
     void requestDebug(const Diagnostic& diagnostic) { Q_EMIT debugRequested(diagnostic); }
+
+    void requestAnswer(const debug::Question& question) { Q_EMIT answerRequested(question); }
 
     bool isBusy() const;
 
@@ -131,9 +152,11 @@ Q_SIGNALS:
     void firstResultReady(const warpglass::views::Outcome& outcome);  // of the run in progress
     void runEnded();                                                  // finished, cancelled or forgotten
     void pinChanged();
+    void expectationChanged();  // or the Python, or the offer
     void fixRequested(const warpglass::Fix& fix);
     void atlasRequested(const QString& opcode);
     void debugRequested(const warpglass::Diagnostic& diagnostic);
+    void answerRequested(const warpglass::debug::Question& question);
 
 private:
     struct CodeRequest {
@@ -143,11 +166,13 @@ private:
         std::unique_ptr<BackgroundJob> job;
     };
 
+    std::function<RunReport(const Report&, RunOptions)> runner() const;
     void startCompile();
     void accept(ReportPtr report, double seconds);
     void startEstimate();
     void acceptEstimate(std::optional<estimate::Estimate> found);
     void acceptRun(Outcome outcome);
+    void startRepair();
     void dropUnusedCode();
 
     Toolchain toolchain_;
@@ -158,6 +183,9 @@ private:
     ModuleWatch moduleWatch_;
     CompileOptions options_;
     RunOptions runOptions_{.timed = true};
+    formula::Expectation expectation_;
+    QString python_ = "python3";
+    bool declinesFormula_ = false;
     ReportPtr latest_;
     ReportPtr lastGood_;
     double compileSeconds_ = 0;
@@ -170,6 +198,7 @@ private:
     BackgroundJob compileJob_;
     BackgroundJob estimateJob_;
     BackgroundJob runJob_;
+    BackgroundJob repairJob_;
 };
 
 }  // namespace warpglass::views

@@ -68,6 +68,7 @@ DebuggerFeature::DebuggerFeature(MainWindow& window)
     connect(debug_, &DebugSession::aboutToStart, this, &DebuggerFeature::prepareToStart);
     connect(debug_, &DebugSession::changed, this, &DebuggerFeature::followSession);
     connect(&window.session(), &Session::debugRequested, debug_, &DebugSession::findMoment);
+    connect(&window.session(), &Session::answerRequested, debug_, &DebugSession::ask);
     connect(&window, &MainWindow::documentChanged, this, &DebuggerFeature::followDocument);
     connect(&window.tabs(), &EditorTabs::documentAdded, this, &DebuggerFeature::keepBreakpointsOf);
     connect(&window, &MainWindow::restored, this, [this] {
@@ -108,6 +109,7 @@ void DebuggerFeature::addMenu() {
                        actions_.continueOn, actions_.continueBack});
     menu_->addSeparator();
     menu_->addActions({actions_.firstFault, actions_.firstDifference});
+    menu_->addMenu(tr("&Run Until"))->addActions(actions_.questions);
     menu_->addSeparator();
     addCommand("debug.toggleBreakpoint", tr("Toggle the Break&point"), [this] {
         window_.document()->editor()->toggleBreakpoint(window_.document()->editor()->currentLine());

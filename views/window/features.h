@@ -12,6 +12,7 @@ void addProject(MainWindow& window);
 void addLaunchers(MainWindow& window);
 void addDefinitions(MainWindow& window);
 void addCapture(MainWindow& window);
+void addFormulas(MainWindow& window);
 void addDebugger(MainWindow& window);
 void addTuning(MainWindow& window);
 void addSpeed(MainWindow& window);
@@ -21,8 +22,8 @@ void addAtlas(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger, addTuning,    addSpeed,       addExports,
-                                     addSharing,  addAtlas,     addLessons,     addHosts,
-                                     addProject,  addLaunchers, addDefinitions, addCapture};
+inline constexpr std::array features{addDebugger,    addTuning,  addSpeed,   addExports, addSharing,
+                                     addAtlas,       addLessons, addHosts,   addProject, addLaunchers,
+                                     addDefinitions, addCapture, addFormulas};
 
 }  // namespace warpglass::views

@@ -80,6 +80,11 @@ Message advice(const Race& race, const Program& program, const Site& earlier, co
     if (!is_load(earlier.kind) && !is_load(later.kind) && earlier.span == later.span) {
         return say("Either value may remain. Let one thread write each element, or use an atomic.");
     }
+    if (earlier.span == later.span) {
+        return say(
+            "Both are one statement, so no barrier can come between them. Let one thread update each "
+            "element, or use `T.reduce_sum` or an atomic.");
+    }
     return say("Nothing orders the two. Put a barrier between them.");
 }
 
