@@ -167,5 +167,43 @@ TEST(ThroughALauncher, ComeAFirstResultAndProgressAndARunCanBeCancelled) {
     end_idle_workers(via);
 }
 
+const std::string meant = WARPGLASS_SOURCE_DIR "/tests/core/formula/kernels/meant.py";
+
+TEST(Scripts, ExpectedValuesAreComparedAndNeverReplaced) {
+    const ScratchFolder folder;
+    const Words run{"run", meant, "--kernel", "shifted", "--set", "N=64", "--on", "sim"};
+    const auto with = [&](const Words& more, int status) {
+        Words words = run;
+        words.insert(words.end(), more.begin(), more.end());
+        return ask(words, status);
+    };
+    const std::string expected = "B=" + folder / "B.npy";
+    with({"--out", folder.path()}, 0);
+    EXPECT_EQ(with({"--expect", expected}, 0)["run"]["expected"], "agrees");
+    EXPECT_THAT(codes_in(with({"--expect", expected, "--seed", "1"}, 1)), ElementsAre("unexpected"));
+    EXPECT_THAT(codes_in(with({"--expect", expected, "--out", folder.path()}, 2)), ElementsAre("usage"));
+    EXPECT_THAT(codes_in(with({"--expect", expected, "--shrink"}, 2)), ElementsAre("usage"));
+}
+
+TEST(Scripts, EachCombinationHasItsReply) {
+    const Json reply = ask({"check", meant, "--kernel", "shifted", "--each", "N=64,-1", "--each", "arch=sm_80,sm_90a"}, 1);
+    ASSERT_EQ(reply["each"].size(), 4);
+    EXPECT_EQ(reply["each"][1]["arch"], "sm_90a");
+    EXPECT_EQ(reply["each"][1]["ok"], true);
+    EXPECT_EQ(reply["each"][2]["ok"], false);
+}
+
+TEST(Scripts, ListGivesEachKernelsTensors) {
+    EXPECT_EQ(ask({"list", meant}, 0)["kernels"][1]["tensors"][1],
+              Json::parse(R"({"name": "B", "dtype": "int32", "shape": [1000], "role": "output"})"));
+}
+
+TEST(Scripts, DebugSaysWhoWaitsForWhat) {
+    const Json reply = ask({"debug", WARPGLASS_SOURCE_DIR "/tests/end_to_end/kernels/handshake.py", "--set", "K=0"}, 1);
+    EXPECT_EQ(reply["debug"]["warps"][0]["state"], "ended");
+    EXPECT_THAT(reply["debug"]["warps"][4]["waits_for"].get<std::string>(), HasSubstr("loaded"));
+    EXPECT_FALSE(reply["diagnostics"][0]["related"].empty());
+}
+
 }  // namespace
 }  // namespace warpglass

@@ -54,7 +54,7 @@ private:
         } else if (session_.declinesFormula()) {
             section[session_.path()] = QJsonObject{{"declined", true}};
         }
-        section.remove({});  // an answer holds for one file
+        section.remove(QString());  // an answer holds for one file
         window_.setSection("formulas", section);
     }
 
