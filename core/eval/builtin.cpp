@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/eval/spelling.h"
 #include "core/syntax/literals.h"
 
 namespace warpglass::eval {
@@ -78,6 +79,12 @@ void Call::place(const Argument& argument, size_t& position) {
     if (named == slots_.end() && takes_options_) {
         options.push_back(argument);
     } else if (named == slots_.end()) {
+        std::vector<std::string> names;
+        for (const Slot& each : slots_) {
+            names.emplace_back(each.name);
+        }
+        refuse_if_misspelt(in, Code::evaluation, argument.span, argument.name, names,
+                           say("`{0}` has no argument `{1}`.", row.name, argument.name));
         refuse(Code::unsupported, argument.span,
                say("`{0}` has no argument `{1}`. It takes ({2}).", row.name, argument.name, row.signature));
     } else if (named->given != nullptr) {

@@ -6,6 +6,7 @@
 
 #include "core/eval/language/inverse_functions.h"
 #include "core/eval/language/language.h"
+#include "core/eval/spelling.h"
 
 namespace warpglass {
 namespace {
@@ -89,11 +90,8 @@ Diagnostic unknown_member(const eval::Interpreter& in, const std::string& name) 
     }
     if (const std::string nearest = eval::nearest_name(name, names); !nearest.empty()) {
         error.message = say("`T.{0}` is not a name that we know. Did you mean `T.{1}`?", name, nearest);
-        const Span spelt{in.span.end_line, in.span.end_column - static_cast<int>(name.size()),
-                         in.span.end_line, in.span.end_column};
-        if (in.frame->module->is_main && in.statement != in.span && spelt.column > 0) {
-            error.fixes.push_back({say("Change to `{0}`", nearest), {}, {{spelt, nearest}}});
-        }
+        error.code = Code::evaluation;
+        error.fixes = eval::respelling(in, in.span, name, nearest);
     }
     return error;
 }
@@ -124,10 +122,11 @@ std::optional<eval::Value> eval::find_language_member(Interpreter& in, const std
 
 eval::Value eval::language_member(Interpreter& in, const std::string& name) {
     constexpr int cost_of_a_search = 500;
+    constexpr size_t nodes_in_a_step = 64;
     if (const auto member = find_language_member(in, name)) {
         return *member;
     }
-    in.step(cost_of_a_search);
+    in.step(cost_of_a_search + static_cast<int64_t>(in.frame->module->tree->nodes.size() / nodes_in_a_step));
     return in.unknown(UserError(unknown_member(in, name)));
 }
 

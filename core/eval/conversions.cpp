@@ -6,6 +6,7 @@
 #include "core/eval/builtin.h"
 #include "core/eval/device/vectors.h"
 #include "core/eval/kernels/parameters.h"
+#include "core/eval/spelling.h"
 #include "core/syntax/utf8.h"
 
 namespace warpglass::eval {
@@ -153,6 +154,10 @@ DType to_dtype(const Interpreter& in, const Value& value) {
     std::vector<std::string> names;
     for (const DTypeInfo& row : all_dtypes()) {
         names.emplace_back(row.name);
+    }
+    if (const auto* text = value.as<Text>()) {
+        refuse_if_misspelt(in, Code::dtype, value.literal != nullptr ? value.literal->span : in.span,
+                           text->text, names, say("{0} is not a dtype.", describe(value)));
     }
     in.fail(Code::dtype, say("{0} is not a dtype. Use one of {1}.", describe(value), join(names)));
 }

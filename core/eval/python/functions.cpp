@@ -10,6 +10,7 @@
 #include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
+#include "core/eval/spelling.h"
 
 namespace warpglass::eval {
 namespace {
@@ -72,6 +73,7 @@ public:
         }
         if (const auto extra = std::find(used_.begin(), used_.end(), 0); extra != used_.end()) {
             const Argument& argument = arguments_[static_cast<size_t>(extra - used_.begin())];
+            refuse_misspelt_keywords();
             in_.fail(argument.name.empty()
                          ? say("`{0}` is given too many arguments.", name())
                          : say("`{0}` has no parameter `{1}`, or is given it twice.", name(), argument.name));
@@ -81,6 +83,20 @@ public:
 
 private:
     std::string name() const { return function_.node->text.empty() ? "lambda" : function_.node->text; }
+
+    void refuse_misspelt_keywords() const {
+        std::vector<std::string> names;
+        for (const Node* parameter : (*function_.node)[0].children) {
+            names.push_back(parameter->text);
+        }
+        for (const Argument& argument : arguments_) {
+            if (!argument.name.empty() && !in_.surveying && std::ranges::count(names, argument.name) == 0) {
+                in_.step(static_cast<int64_t>(names.size()));
+                refuse_if_misspelt(in_, Code::evaluation, argument.span, argument.name, names,
+                                   say("`{0}` has no argument `{1}`.", name(), argument.name));
+            }
+        }
+    }
 
     const Argument* take(const std::function<bool(const std::string&)>& wanted) {
         for (size_t index = 0; index < arguments_.size(); ++index) {
@@ -114,6 +130,7 @@ private:
                        ? argument
                        : take([&](const std::string& given) { return given == parameter.text; });
         if (argument == nullptr && !fallback) {
+            refuse_misspelt_keywords();
             in_.fail(say("`{0}` needs the argument `{1}`.", name(), parameter.text));
         }
         return argument != nullptr ? argument->value : *fallback;

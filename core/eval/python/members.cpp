@@ -10,6 +10,7 @@
 #include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
+#include "core/eval/spelling.h"
 
 namespace warpglass::eval {
 namespace {
@@ -122,11 +123,41 @@ const RegionValue* pointee_in(const Value& value) {
     return region != nullptr && region->is_pointee ? region : nullptr;
 }
 
+std::array<Builtins, 5> method_tables() {
+    return {python_methods(), device_methods(), scheduler_methods(), host_library(), class_library()};
+}
+
+const Names* named_fields(const Value& object) {
+    if (object.kind == Kind::module) {
+        return &object.as<Module>()->globals.names;
+    }
+    return object.kind == Kind::record ? &object.as<Record>()->fields : nullptr;
+}
+
+std::vector<std::string> attribute_names(const Value& object) {
+    std::vector<std::string> names;
+    if (const Names* fields = named_fields(object)) {
+        for (const auto& field : *fields) {
+            names.push_back(field.first);
+        }
+    }
+    for (const std::string& type : type_names_of(object)) {
+        for (const Builtins rows : method_tables()) {
+            for (const Builtin& row : rows) {
+                if (row.name.starts_with(type + ".")) {
+                    names.emplace_back(row.name.substr(type.size() + 1));
+                }
+            }
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
 }  // namespace
 
 std::optional<Value> find_attribute(Interpreter& in, const Value& object, const std::string& name) {
-    const Names* fields = object.kind == Kind::record ? &object.as<Record>()->fields : nullptr;
-    fields = object.kind == Kind::module ? &object.as<Module>()->globals.names : fields;
+    const Names* fields = named_fields(object);
     if (fields != nullptr && fields->contains(name) && !is_class(object)) {
         rely_on(in, fields->at(name).assumptions);
         return fields->at(name).value;
@@ -147,8 +178,7 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
         return member;
     }
     for (const std::string& type : type_names_of(object)) {
-        for (const Builtins rows :
-             {python_methods(), device_methods(), scheduler_methods(), host_library(), class_library()}) {
+        for (const Builtins rows : method_tables()) {
             if (const Builtin* row = type.empty() ? nullptr : find_row(rows, type + "." + name)) {
                 return value_of_row(in, *row, object);
             }
@@ -168,6 +198,10 @@ std::optional<Value> find_attribute(Interpreter& in, const Value& object, const 
 Value attribute_of(Interpreter& in, const Value& object, const std::string& name) {
     if (const auto found = find_attribute(in, object, name)) {
         return *found;
+    }
+    if (!in.surveying) {
+        refuse_if_misspelt(in, Code::evaluation, in.span, name, attribute_names(object),
+                           say("There is no attribute `{0}` of {1}.", name, describe(object)));
     }
     in.fail(Code::unsupported,
             say("The attribute `{0}` of {1} does not exist, or is not supported.", name, describe(object)));

@@ -10,6 +10,7 @@
 #include "core/eval/python/assumptions.h"
 #include "core/eval/python/classes.h"
 #include "core/eval/python/evaluate.h"
+#include "core/eval/spelling.h"
 
 namespace warpglass::eval {
 namespace {
@@ -44,16 +45,15 @@ Environment& scope_of(const Interpreter& in, const std::string& name) {
         }
     }
     std::sort(known.begin(), known.end());
-    if (const std::string nearest = nearest_name(name, known); !nearest.empty()) {
-        std::vector<Fix> fixes;
-        if (in.frame->module->is_main) {
-            fixes.push_back({say("Change to `{0}`", nearest), {}, {{in.span, nearest}}});
-        }
-        in.fail(Code::evaluation, say("`{0}` is not defined. Did you mean `{1}`?", name, nearest),
-                std::move(fixes));
+    for (const Builtin& row : in.surveying ? Builtins() : python_functions()) {
+        known.emplace_back(row.name);
     }
-    in.fail(name == "T" ? say("`T` is not defined. Add `import tilelang.language as T` at the top.")
-                        : say("`{0}` is not defined.", name));
+    if (name == "T") {
+        in.fail(say("`T` is not defined. Add `import tilelang.language as T` at the top."));
+    }
+    const Message problem = say("`{0}` is not defined.", name);
+    refuse_if_misspelt(in, Code::evaluation, in.span, name, known, problem);
+    in.fail(problem);
 }
 
 Value look_up_outside(Interpreter& in, const std::string& name) {

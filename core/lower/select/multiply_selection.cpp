@@ -2,6 +2,7 @@
 // that cover K.
 #include <algorithm>
 #include <cstdlib>
+#include <iterator>
 #include <tuple>
 
 #include "core/lower/layouts/tensor_memory_layouts.h"
@@ -169,6 +170,40 @@ void report_uneven_split(const tile::Statement& statement, ThreadRange threads, 
     }
 }
 
+// `FullRow` asks that no two units share a row, and `FullCol` no two a column.
+void report_overridden_policy(const tile::Kernel& kernel, const tile::Statement& statement, const Rows& rows,
+                              ThreadRange threads, GemmChoice& choice) {
+    const auto& gemm = std::get<tile::Gemm>(statement.node);
+    const GemmTiling& tiling = choice.tiling;
+    const bool by_rows = gemm.policy == tile::WarpPolicy::full_row;
+    const int sharers = by_rows ? tiling.units_n : tiling.units_m;
+    if (gemm.policy == tile::WarpPolicy::square || sharers == 1) {
+        return;
+    }
+    const Instruction& row = tiling.leading_row();
+    const int units = threads.count / row.threads;
+    const int step = by_rows ? row.m : std::ranges::min(of_family(rows, row.family), {}, &Instruction::n)->n;
+    const int64_t extent = by_rows ? tiling.m : tiling.n;
+    const Message unit = row.threads == warp_size ? say("warps") : say("warpgroups");
+    std::vector<Fix> fixes =
+        setting_fix(by_rows ? rows_origin(gemm) : columns_origin(gemm),
+                    say("the tile's {0}", by_rows ? "M" : "N"), round_up(extent, int64_t{units} * step));
+    if (threads == kernel.whole_block() && extent / step < units) {
+        std::ranges::move(
+            setting_fix(kernel.threads_origin, verbatim("`threads`"), ceil_div(extent, step) * row.threads),
+            std::back_inserter(fixes));
+    }
+    choice.diagnostics.push_back(
+        {Severity::note, Code::unsupported, statement.span,
+         by_rows ? say("`FullRow` is not followed: {0} rows do not divide among {1} {2} that take {3} at a "
+                       "time, so {4} of them share each row.",
+                       extent, units, unit, step, sharers)
+                 : say("`FullCol` is not followed: {0} columns do not divide among {1} {2} that take {3} at "
+                       "a time, so {4} of them share each column.",
+                       extent, units, unit, step, sharers),
+         std::move(fixes)});
+}
+
 void record_operand_layouts(const tile::Kernel& kernel, const tile::Gemm& gemm, GemmTiling& tiling) {
     const Instruction& row = tiling.leading_row();
     tiling.a_layout = operand_layout(kernel, tiling, operand_a(gemm));
@@ -243,6 +278,7 @@ GemmChoice select(const tile::Kernel& kernel, const Context& context, const tile
         choice.tiling.threads = {threads.first, choice.tiling.units_m * choice.tiling.units_n *
                                                     choice.tiling.leading_row().threads};
         report_uneven_split(statement, threads, choice);
+        report_overridden_policy(kernel, statement, rows, threads, choice);
         record_operand_layouts(kernel, gemm, choice.tiling);
     }
     return choice;

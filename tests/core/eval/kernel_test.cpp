@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/eval/builtin_table.h"
+#include "core/support/source_edits.h"
 #include "tests/core/eval/kernel_text.h"
 
 namespace warpglass::testing_eval {
@@ -124,6 +125,35 @@ TEST(Kernel, BlockScalesStartAtKStart) {
     EXPECT_THAT(said(call("128")), StartsWith("shape@6: This multiply needs 16 rows of 12 scales"));
 }
 
+TEST(Kernel, AMisspeltNameIsNotCalledUnsupportedAndItsFixMendsIt) {
+    struct Case {
+        std::string line;
+        std::string wrong;
+        std::string right;
+        Code code = Code::evaluation;
+    };
+    for (const Case& slip : std::initializer_list<Case>{
+             {"T.?(f)", "claer", "clear"},
+             {"T.gemm(s, s, f, ? = True)", "transpose_b", "transpose_B"},
+             {"T.gemm(s, s, f, policy=T.GemmWarpPolicy.?)", "Fullrow", "FullRow"},
+             {"B[0] = A.?[0]", "shpae", "shape"},
+             {"for i in ?(4): B[i] = 0", "rnage", "range"},
+             {"B[0] = (lambda count: count)(?=1)", "cuont", "count"},
+             {"kind = '?'\nT.alloc_shared((4,), kind)", "flaot16", "float16", Code::dtype},
+         }) {
+        SCOPED_TRACE(slip.line);
+        const auto spelt = [&](const std::string& name) {
+            return kernel_file(tiles + std::string(slip.line).replace(slip.line.find('?'), 1, name));
+        };
+        const FrontEndResult result = read(spelt(slip.wrong));
+        const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+        ASSERT_NE(error, result.diagnostics.end());
+        EXPECT_EQ(error->code, slip.code);
+        ASSERT_EQ(error->fixes.size(), 1) << said(result);
+        EXPECT_EQ(with_edits(spelt(slip.wrong), error->fixes[0].edits), spelt(slip.right));
+    }
+}
+
 TEST(Kernel, MistakesAreRefusedAtTheirLine) {
     struct Case {
         const char* lines;
@@ -131,7 +161,7 @@ TEST(Kernel, MistakesAreRefusedAtTheirLine) {
         const char* words;
     };
     for (const Case& wrong : std::initializer_list<Case>{
-             {"T.claer(f)", "unsupported@6", "Did you mean `T.clear`"},
+             {"T.claer(f)", "evaluation@6", "Did you mean `T.clear`"},
              {"T.call_packed('f')", "unsupported@6", "`T.call_packed` is not supported"},
              {"T.call_extern('handle', 'g', f)", "unsupported@6", "`f` is spread over the threads"},
              {"T.inc_max_nreg(100)", "resources@6", "a multiple of 8"},

@@ -30,6 +30,23 @@ TEST(Select, AGemmTakesTheBestFamilyThatItsTargetHas) {
     EXPECT_THAT(chosen(Arch::sm_100a), HasSubstr("by 4 x tcgen05.mma"));
 }
 
+TEST(Select, APolicyThatCannotBeFollowedIsTold) {
+    const auto said = [](const std::string& gemm, Arch arch, const std::string& threads) {
+        std::string text = program(gemm);
+        text.replace(text.find("128"), 3, threads);
+        return Lowered(text, arch).after({choose_fragment_holders, select_multiplies}).said();
+    };
+    const std::string by_rows = "gemm(a, a.T, f, policy=full_row)";
+    EXPECT_THAT(said(by_rows, Arch::sm_90a, "256"),
+                says("`FullRow` is not followed: 64 rows do not divide among 2 warpgroups that take 64"));
+    EXPECT_THAT(said(by_rows, Arch::sm_80, "256"),
+                says("8 warps that take 16 at a time, so 2 of them share"));
+    EXPECT_THAT(said("gemm(a, a.T, f, policy=full_column)", Arch::sm_80, "512"),
+                says("`FullCol` is not followed: 64 columns do not divide among 16 warps that take 8"));
+    EXPECT_THAT(said(by_rows, Arch::sm_80, "128"), testing::Not(says("not followed")));
+    EXPECT_THAT(said("gemm(a, a.T, f)", Arch::sm_80, "256"), testing::Not(says("not followed")));
+}
+
 TEST(Select, ALoadTakesTmaThenCpAsyncThenTheThreads) {
     Lowered lowered(program(R"(copy(A, a)
         copy(Odd[0 :+ 64, 0 :+ 64], a)
