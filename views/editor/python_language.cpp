@@ -15,12 +15,31 @@ constexpr const char* pythonKeywords =
     "False None True and as assert async await break class continue def del elif else except finally for "
     "from global if import in is lambda nonlocal not or pass raise return try while with yield";
 
+// A call tip is as wide as its longest line.
+QString wrapped(QString signature) {
+    constexpr qsizetype widest = 80;
+    for (qsizetype start = 0; signature.size() - start > widest;) {
+        const qsizetype comma = signature.lastIndexOf(", ", start + widest);
+        if (comma < start) {
+            break;
+        }
+        start = comma + 2;
+        signature.replace(comma + 1, 1, "\n    ");
+    }
+    return signature;
+}
+
 class Completer : public QsciAbstractAPIs {
 public:
     using QsciAbstractAPIs::QsciAbstractAPIs;
 
     void updateAutoCompletionList(const QStringList& context, QStringList& list) override {
-        list += completionsFor(context, lexer()->editor()->text());
+        const QsciScintilla* editor = lexer()->editor();
+        const QString before =
+            editor->text(0, static_cast<int>(editor->SendScintilla(QsciScintilla::SCI_GETCURRENTPOS)));
+        if (expectsKnownName(before)) {
+            list += completionsFor(context, editor->text()) + keywordsFor(before, editor->text());
+        }
     }
 
     // The context of a call ends in an empty word.
@@ -31,7 +50,7 @@ public:
             return {};
         }
         shifts << 0;
-        return {signature};
+        return {wrapped(signature)};
     }
 };
 
@@ -46,15 +65,46 @@ QByteArray builtinNames() {
     return names;
 }
 
-// The line with the insides of its strings blanked, and without its comment.
-QString codeOf(const QString& line) {
-    static const QRegularExpression stringOrComment(R"("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|#.*)");
-    QString code = line;
-    for (const QRegularExpressionMatch& match : stringOrComment.globalMatch(line)) {
-        const QChar filler = match.capturedView().startsWith('#') ? ' ' : '_';
-        code.replace(match.capturedStart(), match.capturedLength(), QString(match.capturedLength(), filler));
+constexpr QChar inString = u'"';
+
+// The text with its strings, closed or not, filled with `inString`, and its comments with `inComment`.
+QString codeOf(const QString& text, QChar inComment) {
+    static const QRegularExpression stringOrComment(
+        R"(("""|''')[\s\S]*?(?:\1|\z)|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|#.*)");
+    QString code = text;
+    for (const QRegularExpressionMatch& match : stringOrComment.globalMatch(text)) {
+        const QChar filler = match.capturedView().startsWith('#') ? inComment : inString;
+        for (qsizetype at = match.capturedStart(); at < match.capturedEnd(); ++at) {
+            code[at] = code[at] == '\n' ? code[at] : filler;
+        }
     }
     return code;
+}
+
+QString leadingBlanks(const QString& line) {
+    static const QRegularExpression leading(R"(^[ \t]*)");
+    return leading.match(line).captured();
+}
+
+struct Opening {
+    qsizetype lineStart = 0;
+    qsizetype bracket = -1;  // the innermost one that is still open
+};
+
+// Looks back from the end of the code, over the brackets that its last line closes.
+Opening openingOf(const QString& code) {
+    const auto lineStart = [&code](qsizetype at) { return code.left(at).lastIndexOf('\n') + 1; };
+    int depth = 0;
+    for (qsizetype at = code.size() - 1; at >= 0; --at) {
+        if (QStringView(u")]}").contains(code[at])) {
+            ++depth;
+        } else if (QStringView(u"([{").contains(code[at]) && depth-- == 0) {
+            return {lineStart(at), at};
+        } else if (code[at] == '\n' && depth == 0) {
+            return {at + 1};
+        }
+    }
+    return {depth == 0 ? 0 : lineStart(code.size())};
 }
 
 }  // namespace
@@ -114,6 +164,12 @@ QStringList languageAliases(const QString& source) {
     return aliases;
 }
 
+bool expectsKnownName(const QString& before) {
+    static const QRegularExpression introduces(R"(\b(?:def|class|as|for|import)\s+\w*$)");
+    const QString code = codeOf(before, inString);
+    return !code.endsWith(inString) && !introduces.match(code.mid(code.lastIndexOf('\n') + 1)).hasMatch();
+}
+
 QStringList completionsFor(const QStringList& context, const QString& source) {
     static const QRegularExpression word(R"((?<![\w.])[^\W\d]\w*)",
                                          QRegularExpression::UseUnicodePropertiesOption);
@@ -126,11 +182,10 @@ QStringList completionsFor(const QStringList& context, const QString& source) {
         }
     } else if (context.size() == 1) {
         names = QString(pythonKeywords).split(' ');
-        for (const QRegularExpressionMatch& match : word.globalMatch(source)) {
+        for (const QRegularExpressionMatch& match : word.globalMatch(codeOf(source, ' '))) {
             names << match.captured();
         }
-        // The word being typed is in the source once. If it is a whole name already, offer nothing: Return
-        // would choose a longer name where a new line was meant.
+        // The word being typed is in the source once. If it is a whole name already, offer nothing.
         if (names.count(context.back()) > 1) {
             return {};
         }
@@ -156,28 +211,77 @@ QString signatureOf(const QStringList& name, const QString& source) {
     return match.hasMatch() ? name.front() + match.captured(1).simplified() : QString();
 }
 
-QString indentationAfter(const QString& line, const QString& step) {
-    static const QRegularExpression leading(R"(^[ \t]*)");
-    static const QRegularExpression endsBlock(R"(^(return|pass|break|continue|raise)\b)");
-    const QString indentation = leading.match(line).captured();
-    const QString code = codeOf(line);
-    QList<qsizetype> open;
-    for (qsizetype at = 0; at < code.size(); ++at) {
-        if (QStringView(u"([{").contains(code[at])) {
-            open << at;
-        } else if (QStringView(u")]}").contains(code[at]) && !open.isEmpty()) {
-            open.removeLast();
+QString callTipAt(const QString& before, const QString& source) {
+    static const QRegularExpression callee(R"([\w.]+$)");
+    const QString code = codeOf(before, ' ');
+    // A call's earlier lines count too, so look back as if from one line.
+    const qsizetype bracket = openingOf(QString(code).replace('\n', ' ')).bracket;
+    if (bracket < 0 || code[bracket] != '(') {
+        return {};
+    }
+    return wrapped(
+        signatureOf(callee.match(code.left(bracket).section('\n', -1)).captured().split('.'), source));
+}
+
+QStringList keywordsFor(const QString& before, const QString& source) {
+    static const QRegularExpression argumentStart(R"([(,]\s*(\w+)\z)");
+    static const QRegularExpression keyword(R"([(,]\s*(\w+)(?::[^,=]*)?=)");
+    constexpr qsizetype lookBack = 200;
+    const QRegularExpressionMatch typed = argumentStart.match(before.right(lookBack));
+    QStringList keywords;
+    const QString signature = typed.hasMatch() ? callTipAt(before, source) : QString();
+    for (const QRegularExpressionMatch& match : keyword.globalMatch(signature)) {
+        // One that is typed out may as well be a variable of that name.
+        if (match.captured(1).startsWith(typed.captured(1)) && match.captured(1) != typed.captured(1)) {
+            keywords << match.captured(1) + '=';
         }
     }
-    if (!open.isEmpty()) {
-        const bool hanging = code.mid(open.back() + 1).trimmed().isEmpty();
-        return indentation + (hanging ? step : QString(open.back() + 1 - indentation.size(), ' '));
+    return keywords;
+}
+
+QString indentationAfter(const QString& before, const QString& step) {
+    static const QRegularExpression endsBlock(R"(^(return|pass|break|continue|raise)\b)");
+    const QString code = codeOf(before, ' ');
+    const auto [lineStart, bracket] = openingOf(code);
+    const QString indentation = leadingBlanks(before.mid(lineStart));
+    if (bracket >= 0) {
+        const bool hanging = code.mid(bracket + 1).section('\n', 0, 0).trimmed().isEmpty();
+        return indentation + (hanging ? step : QString(bracket + 1 - lineStart - indentation.size(), ' '));
     }
-    if (code.trimmed().endsWith(':')) {
+    const QString statement = code.mid(lineStart).trimmed();
+    if (statement.endsWith(':')) {
         return indentation + step;
     }
-    const bool dedents = endsBlock.match(code.trimmed()).hasMatch() && indentation.endsWith(step);
+    const bool dedents = endsBlock.match(statement).hasMatch() && indentation.endsWith(step);
     return dedents ? indentation.chopped(step.size()) : indentation;
+}
+
+std::optional<QString> closingIndentation(const QString& before, const QString& step) {
+    static const QRegularExpression bracket(R"(^\s*[)\]}]$)");
+    static const QRegularExpression clause(R"(^\s*(else:|elif )$)");
+    const QString code = codeOf(before, ' ');
+    const qsizetype lineStart = code.lastIndexOf('\n') + 1;
+    const QString line = code.mid(lineStart);
+    if (bracket.match(line).hasMatch()) {
+        const Opening opening = openingOf(code);
+        return opening.bracket < 0 ? std::optional(leadingBlanks(before.mid(opening.lineStart)))
+                                   : std::nullopt;
+    }
+    if (!clause.match(line).hasMatch()) {
+        return std::nullopt;
+    }
+    // Where it is no longer level with the statement above, it has been put in its place already.
+    QString above = code.left(lineStart);
+    while (!above.isEmpty() && above.back().isSpace()) {
+        above.chop(1);
+    }
+    const Opening opening = openingOf(above);
+    const QString statement = above.mid(opening.lineStart);
+    const QString indentation = leadingBlanks(line);
+    static const QRegularExpression branch(R"(^\s*(el)?if\b)");
+    const bool moves = opening.bracket < 0 && indentation == leadingBlanks(statement) &&
+                       indentation.endsWith(step) && !branch.match(statement).hasMatch();
+    return moves ? std::optional(indentation.chopped(step.size())) : std::nullopt;
 }
 
 }  // namespace warpglass::views

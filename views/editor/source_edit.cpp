@@ -1,6 +1,7 @@
 #include "views/editor/source_edit.h"
 
 #include <QKeyEvent>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <climits>
@@ -13,6 +14,7 @@ namespace {
 
 constexpr int indentationColumns = 4;
 constexpr int fontPixels = 12;
+constexpr int lettersBeforeList = 3;
 
 bool continuesCharacter(const QByteArray& utf8, qsizetype at) {
     return at < utf8.size() && (static_cast<unsigned char>(utf8[at]) & 0xc0U) == 0x80U;
@@ -36,13 +38,7 @@ SourceEdit::SourceEdit(QWidget* parent) : QsciScintilla(parent), lexer_(new Pyth
     standardCommands()
         ->find(QsciCommand::MoveSelectedLinesDown)
         ->setKey((Qt::ALT | Qt::Key_Down).toCombined());
-    // An open list would otherwise keep every name that it started with.
-    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, [this] {
-        if (isListActive()) {
-            cancelList();
-            autoCompleteFromAPIs();
-        }
-    });
+    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &SourceEdit::followTyping);
     connect(&theme(), &Theme::changed, this, &SourceEdit::applyTheme);
     connect(this, &QsciScintilla::linesChanged, this, &SourceEdit::fitNumberMargin);
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &SourceEdit::fitNumberMargin);
@@ -73,7 +69,7 @@ void SourceEdit::configure() {
     send(SCI_SETFOLDFLAGS, 0);
 
     setAutoCompletionSource(AcsAPIs);
-    setAutoCompletionThreshold(3);
+    setAutoCompletionThreshold(lettersBeforeList);
     setCallTipsStyle(CallTipsNoContext);
     setCallTipsVisible(0);
     send(SCI_AUTOCSETMAXHEIGHT, 9);
@@ -260,22 +256,87 @@ QStringList SourceEdit::nameAt(int position) const {
 
 void SourceEdit::keyPressEvent(QKeyEvent* event) {
     const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    if (isReturn && !isListActive() &&
+    if (isReturn && !listAddsToWord() &&
         !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {
+        cancelList();
         breakLine();
-    } else {
-        QsciScintilla::keyPressEvent(event);
+        return;
+    }
+    QsciScintilla::keyPressEvent(event);
+    if (event->text().size() == 1 && QStringView(u")]}: ").contains(event->text().front())) {
+        alignClosingLine();
     }
 }
 
+// Left to itself, QScintilla keeps every name that an open list started with, and opens none under a call
+// tip.
+void SourceEdit::followTyping(int character) {
+    const int cursor = send(SCI_GETCURRENTPOS);
+    const int letters = cursor - send(SCI_WORDSTARTPOSITION, cursor, 1);
+    if (isListActive() || (isCallTipActive() && (letters >= lettersBeforeList || character == '.'))) {
+        cancelList();
+        autoCompleteFromAPIs();
+    }
+    if (character == '=') {
+        showKeywordInCallTip();
+    }
+}
+
+// QScintilla counts commas, which says nothing of a keyword argument.
+void SourceEdit::showKeywordInCallTip() {
+    const int cursor = send(SCI_GETCURRENTPOS);
+    const QStringList keyword = nameAt(cursor - 1);
+    const QString tip = keyword.size() == 1 ? callTipAt(text(0, cursor), text()) : QString();
+    const QRegularExpressionMatch place =
+        QRegularExpression(R"(\b)" + QRegularExpression::escape(keyword.value(0)) + "=[^,)]*").match(tip);
+    if (place.hasMatch()) {
+        const auto bytes = [&tip](qsizetype characters) { return tip.left(characters).toUtf8().size(); };
+        SendScintilla(SCI_CALLTIPSHOW,
+                      static_cast<uintptr_t>(send(SCI_GETLINEINDENTPOSITION, currentLine() - 1)),
+                      tip.toUtf8().constData());
+        send(SCI_CALLTIPSETHLT, bytes(place.capturedStart()), bytes(place.capturedEnd()));
+    }
+}
+
+// A word that is typed out needs no completing, so Return after it means a new line.
+bool SourceEdit::listAddsToWord() const {
+    if (send(SCI_AUTOCACTIVE) == 0) {
+        return false;
+    }
+    QByteArray chosen(send(SCI_AUTOCGETCURRENTTEXT) + 1, '\0');
+    SendScintilla(SCI_AUTOCGETCURRENTTEXT, 0UL, static_cast<void*>(chosen.data()));
+    return !nameAt(send(SCI_GETCURRENTPOS)).endsWith(QString::fromUtf8(chosen.constData()));
+}
+
+QString SourceEdit::indentationStep() const {
+    return indentationsUseTabs() ? QString('\t') : QString(indentationColumns, ' ');
+}
+
 void SourceEdit::breakLine() {
+    send(SCI_CALLTIPCANCEL);
     const int start = send(SCI_GETSELECTIONSTART);
-    const QString before = text(send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, start)), start);
-    const QString step = indentationsUseTabs() ? QString('\t') : QString(indentationColumns, ' ');
+    const int lineStart = send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, start));
+    const QString indentation = indentationAfter(text(0, start), indentationStep());
+    // Blanks stay neither on a line that is left empty, nor before the code that moves down.
+    const int from = text(lineStart, start).trimmed().isEmpty() ? lineStart : start;
+    int to = send(SCI_GETSELECTIONEND);
+    while (from != lineStart && send(SCI_GETCHARAT, to) == ' ') {
+        ++to;
+    }
+    const QByteArray inserted = ('\n' + indentation).toUtf8();
     beginUndoAction();
-    SendScintilla(SCI_REPLACESEL, ('\n' + indentationAfter(before, step)).toUtf8().constData());
+    replaceRange(from, to, inserted);
     endUndoAction();
+    send(SCI_GOTOPOS, from + inserted.size());
     send(SCI_CHOOSECARETX);
+}
+
+void SourceEdit::alignClosingLine() {
+    const int index = currentLine() - 1;
+    if (const auto indentation = closingIndentation(text(0, send(SCI_GETCURRENTPOS)), indentationStep())) {
+        replaceRange(send(SCI_POSITIONFROMLINE, index), send(SCI_GETLINEINDENTPOSITION, index),
+                     indentation->toUtf8());
+    }
 }
 
 }  // namespace warpglass::views

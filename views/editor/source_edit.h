@@ -43,7 +43,12 @@ private:
     void configure();
     void applyTheme();
     void fitNumberMargin();
+    void followTyping(int character);
+    void showKeywordInCallTip();
+    bool listAddsToWord() const;
+    QString indentationStep() const;
     void breakLine();
+    void alignClosingLine();
 
     PythonLexer* lexer_;
 };

@@ -5,6 +5,8 @@
 #include <QTest>
 #include <QToolButton>
 
+#include <algorithm>
+
 #include "views/editor/annotated_edit.h"
 #include "views/editor/find_bar.h"
 #include "views/editor/line_notes.h"
@@ -15,6 +17,20 @@ namespace {
 
 std::string textOf(const SourceEdit& edit) {
     return edit.text().toStdString();
+}
+
+// What the keys leave in an empty editor. A newline is Return.
+std::string typed(const QString& keys) {
+    SourceEdit edit;
+    edit.show();
+    for (const QChar key : keys) {
+        if (key == '\n' || key == '\b') {
+            QTest::keyClick(&edit, key == '\n' ? Qt::Key_Return : Qt::Key_Backspace);
+        } else {
+            QTest::keyClick(&edit, key.toLatin1());
+        }
+    }
+    return textOf(edit);
 }
 
 template <typename Widget>
@@ -78,6 +94,42 @@ TEST(SourceEdit, TypingOpensCompletionAndSignatureHelp) {
     QTest::keyClicks(&edit, "(");
     EXPECT_EQ(textOf(edit), "T.alloc_shared(");
     EXPECT_TRUE(edit.isCallTipActive());
+}
+
+TEST(SourceEdit, ReturnCompletesOnlyAWordThatIsUnfinished) {
+    EXPECT_EQ(typed("@T.prim_func\ndef"), "@T.prim_func\ndef");
+    EXPECT_EQ(typed("x = T.float16\ny"), "x = T.float16\ny");
+    EXPECT_EQ(typed("@T.prim_f\n\ndef"), "@T.prim_func\ndef");
+    EXPECT_EQ(typed("x = T.ceild\t("), "x = T.ceildiv(");
+}
+
+TEST(SourceEdit, NamesAndKeywordsAreCompletedInsideACall) {
+    EXPECT_EQ(typed("packed = 1\nT.copy(pac\t, T.ceild\t("), "packed = 1\nT.copy(packed, T.ceildiv(");
+    EXPECT_EQ(typed("T.gemm(a, b, c, clear_\tTrue)"), "T.gemm(a, b, c, clear_accum=True)");
+    EXPECT_EQ(keywordsFor("T.gemm(f(a), b,\n  transp", ""), QStringList({"transpose_A=", "transpose_B="}));
+    EXPECT_TRUE(keywordsFor("T.gemm(a[0, transp", "").isEmpty());
+    const QStringList lines = callTipAt("T.gemm(a, ", "").split('\n');
+    EXPECT_GT(lines.size(), 1);
+    EXPECT_TRUE(std::ranges::all_of(lines, [](const QString& line) { return line.size() <= 81; }));
+}
+
+TEST(SourceEdit, CommentsStringsAndNewNamesAreNotCompleted) {
+    for (const char* keys :
+         {"rows = 1  # a row\nx", "rows = 1\n\"\"\"A row\nx", "rows = 1\nimport a as row\nx"}) {
+        EXPECT_EQ(typed(keys), keys);
+    }
+}
+
+TEST(SourceEdit, TheIndentationComesBackAfterAStatementOfSeveralLines) {
+    EXPECT_EQ(typed("def f(a,\nb):\ng(h(a,\nb),\na)\n\nb"),
+              "def f(a,\n      b):\n    g(h(a,\n        b),\n      a)\n\n    b");
+    EXPECT_EQ(typed("def f(\na,\n):\nb"), "def f(\n    a,\n):\n    b");
+}
+
+TEST(SourceEdit, ElseFindsItsPlaceOnce) {
+    const char* wanted = "if a:\n    if b:\n        c\n    else:\n        d";
+    EXPECT_EQ(typed("if a:\nif b:\nc\nelse:\nd"), wanted);
+    EXPECT_EQ(typed("if a:\nif b:\nc\n\belse:\nd"), wanted);
 }
 
 TEST(SourceEdit, ReturnIndentsAndTheCommentTogglesBack) {
