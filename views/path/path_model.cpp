@@ -87,6 +87,8 @@ void PathModel::rebuild() {
             rows_.push_back(makeRow(step));
         }
     }
+    // The path is in the order of execution, which the compiler and macros change.
+    std::ranges::stable_sort(rows_, {}, [](const PathRow& row) { return row.span.line; });
     for (size_t rule = 0; ledger_ != nullptr && rule < rule_names.size(); ++rule) {
         addSwitches(rule_names.at(rule));
     }
@@ -128,10 +130,9 @@ void PathModel::addSwitches(const RuleName& rule) {
         }
     }
     if (!isOn && !isShown && !rows_.empty()) {
-        if (rows_.front().operation != "T.Kernel") {
-            rows_.insert(rows_.begin(), headingOf({.operation = "Kernel"}));
-        }
-        add(rows_.front());
+        const auto kernel = std::ranges::find(rows_, QString("T.Kernel"), &PathRow::operation);
+        add(kernel != rows_.end() ? *kernel
+                                  : *rows_.insert(rows_.begin(), headingOf({.operation = "Kernel"})));
     }
 }
 

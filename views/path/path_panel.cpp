@@ -122,6 +122,18 @@ bool PathPanel::showView(const QString& name) {
     return false;
 }
 
+// Cards wrap to the width, so the current one moves.
+void PathPanel::resizeEvent(QResizeEvent* event) {
+    Panel::resizeEvent(event);
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+            list_->doItemsLayout();
+            list_->scrollTo(list_->currentIndex());
+        },
+        Qt::QueuedConnection);
+}
+
 bool PathPanel::isStale() const {
     return model_.report() != session().latest();
 }

@@ -24,6 +24,7 @@ public:
 
 protected:
     void refresh() override;
+    void resizeEvent(QResizeEvent* event) override;
     void followSelection(Selection::Parts parts) override;
     bool isStale() const override;
 

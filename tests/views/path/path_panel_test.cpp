@@ -167,6 +167,15 @@ TEST_F(PathPanelTest, SharesTheSelection) {
     EXPECT_EQ(session_.report()->path.at(selection_.current().step.value()).operation, "copy");
 }
 
+TEST_F(PathPanelTest, KeepsTheCurrentCardInSightAsItIsResized) {
+    openExample({});
+    selection_.selectLine(panel_.model().row(panel_.model().rowCount() - 1).span.line, nullptr);
+    settle();
+    panel_.resize(260, 300);
+    settle();
+    EXPECT_TRUE(list_->viewport()->rect().intersects(list_->visualRect(list_->currentIndex())));
+}
+
 TEST_F(PathPanelTest, LinksItsInstructionsToTheAtlas) {
     open(options("multiply"));
     QStringList requested;
@@ -226,6 +235,17 @@ TEST(PathModel, SaysASentenceOnceThoughItIsBothANoteAndADetail) {
     const QString spoken = model.index(0).data(Qt::AccessibleTextRole).toString();
     EXPECT_EQ(spoken.count("Twice."), 1);
     EXPECT_EQ(spoken.count("Once."), 1);
+}
+
+TEST(PathModel, ListsItsCardsInTheOrderOfTheSource) {
+    const auto report = std::make_shared<Report>();
+    for (const int line : {7, 12, 9, 4}) {
+        report->path.push_back({.span = {.line = line}});
+    }
+    PathModel model;
+    model.setReport(report, false);
+    EXPECT_THAT((std::array{model.row(0).step, model.row(1).step, model.row(2).step, model.row(3).step}),
+                testing::ElementsAre(3, 0, 2, 1));
 }
 
 TEST(PathModel, CountsWarpsFromTheFirstThatHoldsTheAccumulator) {
