@@ -2,10 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include <QFile>
+#include <QRegularExpression>
 #include <QSemaphore>
 #include <QSignalSpy>
 #include <QTest>
 #include <QThread>
+#include <QXmlStreamReader>
 
 #include "views/session/selection.h"
 #include "views/session/text.h"
@@ -137,6 +140,27 @@ TEST(Selection, SaysWhatChangedAndWhoChangedIt) {
 TEST(Text, TheUsersMarkupStaysText) {
     const QString html = toHtml("`<img src=x>` & <b>");
     EXPECT_TRUE(html.contains("&lt;img src=x&gt;</span> &amp; &lt;b&gt;")) << html.toStdString();
+}
+
+// The catalogue of translations holds every message of the compiler.
+TEST(Text, NoMessageSpeaksOfTheCommandLine) {
+    QFile catalogue(WARPGLASS_SOURCE_DIR "/translations/warpglass_zh_CN.ts");
+    ASSERT_TRUE(catalogue.open(QIODevice::ReadOnly));
+    const QRegularExpression option("--[a-z]|warpglass-cli");
+    // These are other programs' options, and the last line of a table in a terminal.
+    const QRegularExpression exempt("srun --gres|pip install --target|Use --svg");
+    int reworded = 0;
+    for (QXmlStreamReader reader(&catalogue); !reader.atEnd(); reader.readNext()) {
+        const QString id =
+            reader.isStartElement() && reader.name() == u"source" ? reader.readElementText() : "";
+        if (id.contains(option) && !id.contains(exempt)) {
+            EXPECT_FALSE(toText(Message{.id = id.toStdString()}).contains(option)) << id.toStdString();
+            ++reworded;
+        }
+    }
+    EXPECT_GT(reworded, 0);
+    EXPECT_EQ(toText(say("A run needs a value for {0}. Give each with --set NAME=VALUE.", "--n")),
+              "A run needs a value for --n. Give each in the Parameters panel.");
 }
 
 TEST(Text, NumbersCarryTheirUnit) {
