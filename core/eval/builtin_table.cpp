@@ -90,7 +90,6 @@ Diagnostic unknown_member(const eval::Interpreter& in, const std::string& name) 
     }
     if (const std::string nearest = eval::nearest_name(name, names); !nearest.empty()) {
         error.message = say("`T.{0}` is not a name that we know. Did you mean `T.{1}`?", name, nearest);
-        error.code = Code::evaluation;
         error.fixes = eval::respelling(in, in.span, name, nearest);
     }
     return error;

@@ -1,8 +1,10 @@
 #include "views/document/editor_tabs.h"
 
 #include <QAbstractButton>
+#include <QDir>
 #include <QFileDialog>
 #include <QFileInfo>
+#include <QMenu>
 #include <QMessageBox>
 #include <QStackedWidget>
 #include <QTabBar>
@@ -12,6 +14,7 @@
 #include "views/editor/annotated_edit.h"
 #include "views/editor/find_bar.h"
 #include "views/panel/notice_bar.h"
+#include "views/panel/tool_button.h"
 #include "views/session/text.h"
 #include "views/session/user_files.h"
 #include "views/theme/theme.h"
@@ -28,12 +31,17 @@ EditorTabs::EditorTabs(QString recoveryFolder, QWidget* parent)
     bar_->setTabsClosable(true);
     bar_->setMovable(true);
     bar_->setExpanding(false);
-    bar_->setElideMode(Qt::ElideMiddle);
+    bar_->setElideMode(Qt::ElideNone);
+    bar_->setUsesScrollButtons(true);
     bar_->setSelectionBehaviorOnRemove(QTabBar::SelectPreviousTab);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(bar_);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(0, 0, 4, 0);
+    row->addWidget(bar_, 1);
+    row->addWidget(makeFileList());
+    column->addLayout(row);
     column->addWidget(pages_, 1);
     column->addWidget(findBar_);
 
@@ -46,6 +54,24 @@ EditorTabs::EditorTabs(QString recoveryFolder, QWidget* parent)
         pages_->setCurrentWidget(shown_);
         Q_EMIT tabsChanged();
     });
+}
+
+// Tabs keep their names and scroll, so this reaches those that are out of sight.
+QWidget* EditorTabs::makeFileList() {
+    QToolButton* button = makeToolButton("list", tr("List the open files"), [] {});
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    connect(menu, &QMenu::aboutToShow, this, [this, menu] {
+        menu->clear();
+        for (int index = 0; index < count(); ++index) {
+            QAction* action =
+                menu->addAction(bar_->tabText(index), this, [this, index] { setCurrentIndex(index); });
+            action->setCheckable(true);
+            action->setChecked(index == currentIndex());
+        }
+    });
+    return button;
 }
 
 Document* EditorTabs::open(const QString& path) {
@@ -220,9 +246,19 @@ void EditorTabs::showCurrent() {
 }
 
 void EditorTabs::updateTitles() {
+    constexpr int widestTitle = 240;
+    QStringList names;
+    for (int index = 0; index < count(); ++index) {
+        names << (documentAt(index) != nullptr ? documentAt(index)->name()
+                                               : QFileInfo(pathAt(index)).fileName());
+    }
     for (int index = 0; index < count(); ++index) {
         const Document* document = documentAt(index);
-        QString title = document != nullptr ? document->name() : QFileInfo(pathAt(index)).fileName();
+        QString title = names[index];
+        if (names.count(title) > 1 && !pathAt(index).isEmpty()) {
+            title.prepend(QFileInfo(pathAt(index)).dir().dirName() + '/');
+        }
+        title = bar_->fontMetrics().elidedText(title, Qt::ElideMiddle, widestTitle);
         title.replace('&', "&&");
         bar_->setTabText(index, document != nullptr && document->isModified() ? title + " •" : title);
         bar_->setTabToolTip(index,

@@ -52,6 +52,7 @@ Q_SIGNALS:
 
 private:
     Document* add(std::unique_ptr<Document> document);
+    QWidget* makeFileList();
     void addPage(QWidget* page);
     void updateTitles();
     void showCurrent();

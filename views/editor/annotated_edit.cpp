@@ -313,7 +313,7 @@ void AnnotatedEdit::paintNote(QPainter& painter, int line) {
     const std::vector<Diagnostic> found = diagnosticsOn(line);
     const bool grave = !found.empty() && found.front().severity != Severity::note;
     const bool refused = grave && found.front().severity == Severity::error;
-    const QString note = refused ? toText(name_of(found.front().code)) : noteOn(line);
+    const QString note = refused ? labelOf(found.front()) : noteOn(line);
     if (note.isEmpty()) {
         keepRowUnder(line, false);
         return;

@@ -17,6 +17,12 @@ inline Token softTokenOf(Severity severity) {
         static_cast<size_t>(severity));
 }
 
+// The word beside a problem. Scripts rely on the code of a misspelt `T.` name, which would mislead a reader.
+inline QString labelOf(const Diagnostic& diagnostic) {
+    const bool isSlip = diagnostic.message.id.find("Did you mean") != std::string::npos;
+    return QString::fromStdString(std::string(isSlip ? "spelling" : name_of(diagnostic.code)));
+}
+
 inline QIcon iconOf(Severity severity) {
     return icon(QString::fromStdString(std::string(name_of(severity))), tokenOf(severity));
 }

@@ -2,6 +2,9 @@
 
 #include <QFileInfo>
 
+#include <algorithm>
+#include <array>
+
 #include "core/debug/fault.h"
 #include "views/panel/severity_look.h"
 #include "views/session/text.h"
@@ -13,36 +16,51 @@ void ProblemsModel::setDiagnostics(std::vector<Diagnostic> diagnostics, bool can
     diagnostics_ = std::move(diagnostics);
     rows_.clear();
     for (const Diagnostic& diagnostic : diagnostics_) {
-        rows_.push_back({&diagnostic});
-        if (imported_place(diagnostic.span)) {
-            rows_.push_back({.diagnostic = &diagnostic, .leadsToCall = true});
-        }
+        rows_.push_back({Row::Problem, toText(diagnostic.message), diagnostic.span, &diagnostic});
         if (canRun && diagnostic.severity == Severity::error && debug::has_moment(diagnostic.code)) {
-            rows_.push_back({.diagnostic = &diagnostic, .leadsToMoment = true});
+            const QString text =
+                diagnostic.code == Code::mismatch ? tr("Find the first difference") : tr("Show the moment");
+            rows_.push_back({Row::Moment, text, {}, &diagnostic});
         }
+        addPlaces(diagnostic);
         for (const Fix& fix : diagnostic.fixes) {
-            rows_.push_back({&diagnostic, &fix});
+            rows_.push_back({Row::FixOffer, toText(fix.title), {}, &diagnostic, &fix});
         }
     }
     endResetModel();
 }
 
-const Diagnostic& ProblemsModel::diagnosticAt(int row) const {
-    return *rows_.at(row).diagnostic;
-}
-
-const Fix* ProblemsModel::fixAt(int row) const {
-    return rows_.at(row).fix;
-}
-
-QString ProblemsModel::captionAt(int row) const {
-    const Diagnostic& diagnostic = diagnosticAt(row);
-    const QString code = toText(name_of(diagnostic.code));
-    if (const std::optional<FileSpan> imported = imported_place(diagnostic.span)) {
-        return QString("%1:%2 · %3")
-            .arg(QFileInfo(toText(imported->path)).fileName(), QString::number(imported->span.line), code);
+void ProblemsModel::addPlaces(const Diagnostic& diagnostic) {
+    if (imported_place(diagnostic.span)) {
+        Span call = diagnostic.span;
+        call.imported = {};
+        rows_.push_back(
+            {Row::Place, tr("Reached from line %1 of this file").arg(call.line), call, &diagnostic});
     }
-    return diagnostic.span.line > 0 ? tr("line %1 · %2").arg(diagnostic.span.line).arg(code) : code;
+    for (const Related& other : diagnostic.related) {
+        // A deadlock's other waits are problems of their own.
+        const bool isListed = std::ranges::any_of(diagnostics_, [&other](const Diagnostic& each) {
+            return each.span == other.span && each.message == other.message;
+        });
+        if (!isListed && other.span.line > 0) {
+            rows_.push_back({Row::Place, toText(other.message), other.span, &diagnostic});
+        }
+    }
+}
+
+QString ProblemsModel::captionAt(int index) const {
+    const Row& shown = row(index);
+    QStringList parts;
+    if (const std::optional<FileSpan> imported = imported_place(shown.span)) {
+        parts << QFileInfo(toText(imported->path)).fileName() + ':' + QString::number(imported->span.line);
+    } else if (shown.span.line > 0 &&
+               (shown.kind == Row::Problem || shown.span.line != shown.diagnostic->span.line)) {
+        parts << (shown.kind == Row::Problem ? tr("line %1") : tr("go to line %1")).arg(shown.span.line);
+    }
+    if (shown.kind == Row::Problem) {
+        parts << labelOf(*shown.diagnostic);
+    }
+    return parts.join(" · ");
 }
 
 int ProblemsModel::rowCount(const QModelIndex& parent) const {
@@ -53,24 +71,19 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) {
         return {};
     }
-    const auto [diagnostic, fix, leadsToMoment, leadsToCall] = rows_.at(index.row());
-    QString text = toText(fix != nullptr ? fix->title : diagnostic->message);
-    if (leadsToMoment) {
-        text = diagnostic->code == Code::mismatch ? tr("Find the first difference") : tr("Show the moment");
-    }
-    if (leadsToCall) {
-        text = tr("Reached from line %1 of this file").arg(diagnostic->span.line);
-    }
+    const Row& shown = row(index.row());
     switch (role) {
     case Qt::DisplayRole:
-        return text;
+        return shown.text;
     case Qt::AccessibleTextRole:
-        return fix != nullptr ? tr("Fix: %1").arg(text) : captionAt(index.row()) + ": " + text;
-    case Qt::DecorationRole:
-        if (leadsToMoment || leadsToCall) {
-            return icon(leadsToCall ? "step" : "debug", Token::Accent);
+        if (shown.kind == Row::FixOffer) {
+            return tr("Fix: %1").arg(shown.text);
         }
-        return fix != nullptr ? icon("fix", Token::Accent) : iconOf(diagnostic->severity);
+        return captionAt(index.row()).isEmpty() ? shown.text : captionAt(index.row()) + ": " + shown.text;
+    case Qt::DecorationRole:
+        return shown.kind == Row::Problem
+                   ? iconOf(shown.diagnostic->severity)
+                   : icon(std::array{"", "step", "debug", "fix"}.at(shown.kind), Token::Accent);
     default:
         return {};
     }

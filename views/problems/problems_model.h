@@ -1,5 +1,5 @@
-// Diagnostics as a list: a row for each, and below it a row for each of its fixes, and one that leads to its
-// moment.
+// Diagnostics as a list: a row for each, and below it rows that lead to its moment, to its other places and
+// to each of its fixes.
 #pragma once
 
 #include <QAbstractListModel>
@@ -19,22 +19,24 @@ public:
     // Only a kernel that can run has moments.
     void setDiagnostics(std::vector<Diagnostic> diagnostics, bool canRun = false);
 
-    const Diagnostic& diagnosticAt(int row) const;
-    const Fix* fixAt(int row) const;  // null on a diagnostic's own row
-    bool leadsToMoment(int row) const { return rows_.at(row).leadsToMoment; }
-    bool leadsToCall(int row) const { return rows_.at(row).leadsToCall; }  // of the imported code at fault
-    QString captionAt(int row) const;                                      // "line 17 · gemm-k"
+    struct Row {
+        enum Kind : uint8_t { Problem, Place, Moment, FixOffer };
+
+        Kind kind = Problem;
+        QString text;
+        Span span;  // where a Problem or a Place leads
+        const Diagnostic* diagnostic = nullptr;
+        const Fix* fix = nullptr;
+    };
+
+    const Row& row(int index) const { return rows_.at(index); }
+    QString captionAt(int index) const;  // "line 17 · gemm-k"; empty if it leads to no place
 
     int rowCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    struct Row {
-        const Diagnostic* diagnostic = nullptr;
-        const Fix* fix = nullptr;
-        bool leadsToMoment = false;
-        bool leadsToCall = false;
-    };
+    void addPlaces(const Diagnostic& diagnostic);
 
     std::vector<Diagnostic> diagnostics_;
     std::vector<Row> rows_;

@@ -46,16 +46,15 @@ public:
 
 private:
     bool isAction(const QModelIndex& index) const {
-        return model_.fixAt(index.row()) != nullptr || model_.leadsToMoment(index.row()) ||
-               model_.leadsToCall(index.row());
+        return model_.row(index.row()).kind != ProblemsModel::Row::Problem;
     }
     int textLeft(const QModelIndex& index) const { return margin + indent * (isAction(index) ? 2 : 1) - 2; }
 
     std::unique_ptr<QTextDocument> textOf(const QModelIndex& index) const {
         QString html = toHtml(index.data().toString());
-        if (!isAction(index)) {
+        if (const QString caption = model_.captionAt(index.row()); !caption.isEmpty()) {
             html += QString(R"( <span style="color:%1; white-space:pre">%2</span>)")
-                        .arg(color(Token::Muted).name(), model_.captionAt(index.row()).toHtmlEscaped());
+                        .arg(color(Token::Muted).name(), caption.toHtmlEscaped());
         }
         auto text = std::make_unique<QTextDocument>();
         text->setDefaultFont(Theme::uiFont(12));
@@ -115,18 +114,16 @@ bool ProblemsPanel::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void ProblemsPanel::choose(const QModelIndex& index) {
-    if (const Fix* fix = model_->fixAt(index.row())) {
-        session().requestFix(*fix);
-    } else if (model_->leadsToMoment(index.row())) {
-        session().requestDebug(Diagnostic(model_->diagnosticAt(index.row())));
+    // A copy, since each of these may refill the list.
+    const ProblemsModel::Row row = model_->row(index.row());
+    if (row.kind == ProblemsModel::Row::FixOffer) {
+        session().requestFix(*row.fix);
+    } else if (row.kind == ProblemsModel::Row::Moment) {
+        session().requestDebug(Diagnostic(*row.diagnostic));
+    } else if (const std::optional<FileSpan> imported = imported_place(row.span)) {
+        Q_EMIT otherFileChosen(*imported);
     } else {
-        const Span span = model_->diagnosticAt(index.row()).span;
-        if (const std::optional<FileSpan> imported = imported_place(span);
-            imported && !model_->leadsToCall(index.row())) {
-            Q_EMIT otherFileChosen(*imported);
-        } else {
-            Q_EMIT placeChosen(span.line, span.column);
-        }
+        Q_EMIT placeChosen(row.span.line, row.span.column);
     }
 }
 

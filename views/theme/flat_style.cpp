@@ -1,7 +1,9 @@
 #include "views/theme/flat_style.h"
 
+#include <QMainWindow>
 #include <QPainter>
 #include <QStyleOption>
+#include <QTabBar>
 
 #include <algorithm>
 
@@ -143,6 +145,11 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_PanelButtonCommand:
         return drawButton(painter, option, true);
     case PE_PanelButtonTool:
+        // A tab bar's arrows lie over its tabs.
+        if (widget != nullptr && qobject_cast<QTabBar*>(widget->parentWidget()) != nullptr) {
+            painter->fillRect(option->rect, color(Token::Window));
+            return drawButton(painter, option, false);
+        }
         return drawButton(painter, option, !has(option, State_AutoRaise));
     case PE_FrameLineEdit:
         return drawBox(painter, option->rect, Qt::transparent,
@@ -153,6 +160,11 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorTabClose:
         return drawGlyph(painter, option->rect, "close",
                          has(option, State_MouseOver) ? Token::Text : Token::Faint);
+    case PE_IndicatorArrowLeft:
+    case PE_IndicatorArrowRight:
+        return drawGlyph(painter, option->rect,
+                         element == PE_IndicatorArrowLeft ? "chevron-left" : "chevron-right",
+                         has(option, State_Enabled) ? Token::Muted : Token::Border);
     case PE_IndicatorBranch:
         if (has(option, State_Children)) {
             drawGlyph(painter, option->rect, has(option, State_Open) ? "chevron-down" : "chevron-right");
@@ -178,6 +190,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
             drawBox(painter, option->rect, Qt::transparent, color(Token::Accent), 3);
         }
         return;
+    case PE_IndicatorTabTearLeft:
+    case PE_IndicatorTabTearRight:
     case PE_FrameTabBarBase:
     case PE_FrameTabWidget:
     case PE_FrameStatusBarItem:
@@ -300,6 +314,10 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
     case CT_MenuItem:
         return usual.height() < 16 ? usual : usual.expandedTo({0, controlHeight});
     case CT_TabBarTab:
+        // Docks that share a place have their tabs in their title bars, so a main window's own take no room.
+        if (widget != nullptr && qobject_cast<QMainWindow*>(widget->parentWidget()) != nullptr) {
+            return {0, 0};
+        }
         return {usual.width(), controlHeight + 4};
     default:
         return usual;
@@ -318,6 +336,10 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
         return 16;
     case PM_TabBarTabHSpace:
         return 16;
+    case PM_TabBarScrollButtonWidth:
+        return 22;
+    case PM_TabBarBaseOverlap:
+        return 0;
     case PM_ToolTipLabelFrameWidth:
         return 6;
     case PM_ToolBarItemSpacing:

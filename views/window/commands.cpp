@@ -12,10 +12,12 @@
 #include "views/editor/annotated_edit.h"
 #include "views/editor/find_bar.h"
 #include "views/panel/panel.h"
+#include "views/panel/tool_button.h"
 #include "views/parameters/compile_pickers.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
 #include "views/welcome/examples.h"
+#include "views/window/arrangements.h"
 #include "views/window/command_palette.h"
 #include "views/window/language.h"
 #include "views/window/main_window.h"
@@ -39,6 +41,7 @@ private:
     void addEditMenu();
     void addViewMenu();
     void addPanelsMenu();
+    void addArrangements(QMenu* panels);
     void addKernelMenu();
     void addExamplesMenu();
     void addHelpMenu();
@@ -48,6 +51,7 @@ private:
     void addRulesMenu(QMenu* kernel);
     QMenu* makePanelMenu(QDockWidget* dock, int number);
     void showNextProblem();
+    void run();
 
     // `keys` are shortcuts, separated by "; ".
     QAction* add(QMenu* menu, const QString& title, const char* keys, Act act, Test enabled = {});
@@ -66,6 +70,7 @@ private:
     CommandPalette* palette_;
     std::vector<Act> updates_;
     QList<QAction*> fileTools_;
+    QMenu* arrangements_ = nullptr;
     QAction* run_ = nullptr;
     QAction* stop_ = nullptr;
     QAction* pin_ = nullptr;
@@ -232,14 +237,18 @@ void Commands::addEditMenu() {
     addForDocument(menu, tr("&Next Problem"), "F8", [this] { showNextProblem(); });
 }
 
+// While there are errors, it goes round those alone.
 void Commands::showNextProblem() {
     AnnotatedEdit* editor = window_.document()->editor();
-    for (int step = 0; step < editor->lines(); ++step) {
-        const int line = (editor->currentLine() + step) % editor->lines() + 1;
-        if (const std::vector<Diagnostic> found = editor->diagnosticsOn(line); !found.empty()) {
-            editor->goTo(line, found.front().span.column);
-            editor->setFocus();
-            return;
+    for (const Severity least : {Severity::error, Severity::note}) {
+        for (int step = 0; step < editor->lines(); ++step) {
+            const int line = ((editor->currentLine() + step) % editor->lines()) + 1;
+            if (const std::vector<Diagnostic> found = editor->diagnosticsOn(line);
+                !found.empty() && found.front().severity <= least) {
+                editor->goTo(line, found.front().span.column);
+                editor->setFocus();
+                return;
+            }
         }
     }
 }
@@ -293,7 +302,7 @@ void Commands::addPanelsMenu() {
         tabs_.setFocus();
     });
     QAction* end = menu->addSeparator();
-    addForDocument(menu, tr("Reset the Arrangement"), "", [workbench] { workbench->arrange({}); });
+    addArrangements(menu);
     int number = 0;
     for (QDockWidget* dock : workbench->docks()) {
         menu->insertMenu(end, makePanelMenu(dock, ++number));
@@ -301,6 +310,29 @@ void Commands::addPanelsMenu() {
     connect(workbench, &Workbench::panelAdded, this, [this, menu, end, workbench](QDockWidget* dock) {
         menu->insertMenu(end, makePanelMenu(dock, static_cast<int>(workbench->docks().size())));
     });
+}
+
+void Commands::addArrangements(QMenu* panels) {
+    Workbench* workbench = &window_.workbench();
+    arrangements_ = panels->addMenu(tr("&Arrangement"));
+    int number = 0;
+    for (const PanelArrangement& each : allArrangements()) {
+        const auto choose = [this, workbench, &each] {
+            window_.showWorkbench();
+            workbench->choose(each);
+        };
+        const QByteArray keys = "Ctrl+" + QByteArray::number(++number);
+        QAction* action =
+            add(arrangements_, QCoreApplication::translate("Workbench", each.title), keys.constData(), choose,
+                [this, workbench] { return window_.document() != nullptr && !workbench->isTouring(); });
+        action->setObjectName("arrangement." + each.name);
+        action->setCheckable(true);
+        updates_.emplace_back(
+            [action, workbench, &each] { action->setChecked(&workbench->chosen() == &each); });
+    }
+    arrangements_->addSeparator();
+    addForDocument(arrangements_, tr("Reset the Arrangement"), "", [workbench] { workbench->arrange({}); });
+    connect(workbench, &Workbench::rearranged, this, &Commands::update);
 }
 
 QMenu* Commands::makePanelMenu(QDockWidget* dock, int number) {
@@ -320,11 +352,18 @@ QMenu* Commands::makePanelMenu(QDockWidget* dock, int number) {
     return menu;
 }
 
+void Commands::run() {
+    if (QDockWidget* results = window_.workbench().dock("run"); !results->isHidden()) {
+        window_.workbench().reveal(results);
+    }
+    window_.link().run();
+}
+
 void Commands::addKernelMenu() {
     QMenu* menu = window_.menuBar()->addMenu(tr("&Kernel"));
     menu->setObjectName("kernel");
     addForDocument(menu, tr("&Compile Without Saving"), "Ctrl+B", [this] { window_.link().compile(); });
-    run_ = withIcon(addForDocument(menu, tr("&Run"), "F5; Ctrl+R", [this] { window_.link().run(); }),
+    run_ = withIcon(addForDocument(menu, tr("&Run"), "F5; Ctrl+R", [this] { run(); }),
                     icon("run", Token::Success));
     stop_ = withIcon(add(
                          menu, tr("&Stop"), "Shift+F5", [this] { session_.cancelRun(); },
@@ -405,6 +444,14 @@ void Commands::addToolBar() {
     auto* gap = new QWidget;
     gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     bar->addWidget(gap);
+    QToolButton* picker = makeToolButton({}, tr("Arrangement of the panels"), [] {});
+    picker->setMenu(arrangements_);
+    picker->setPopupMode(QToolButton::InstantPopup);
+    updates_.emplace_back([this, picker] {
+        picker->setText(QCoreApplication::translate("Workbench", window_.workbench().chosen().title));
+        picker->setEnabled(window_.document() != nullptr);
+    });
+    bar->addWidget(picker);
     bar->addButton(present_, false);
     bar->addButton(openPalette_, true);
 }

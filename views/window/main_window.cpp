@@ -113,11 +113,15 @@ void MainWindow::connectParts() {
     connect(problems, &ProblemsPanel::placeChosen, link_, &EditorLink::showPlace);
     connect(problems, &ProblemsPanel::otherFileChosen, this, &MainWindow::showPlace);
 
+    connect(&session_, &Session::compiled, this, &MainWindow::showEdited);
+    connect(workbench_, &Workbench::rearranged, this, &MainWindow::keepCursorInSight, Qt::QueuedConnection);
+
     // The state is written as it changes, so that it too outlives a kill.
     stateTimer_.setSingleShot(true);
     stateTimer_.setInterval(stateDelayMilliseconds);
     connect(&stateTimer_, &QTimer::timeout, this, &MainWindow::writeState);
     connect(tabs_, &EditorTabs::tabsChanged, &stateTimer_, qOverload<>(&QTimer::start));
+    connect(workbench_, &Workbench::rearranged, &stateTimer_, qOverload<>(&QTimer::start));
     connect(&session_, &Session::optionsChanged, &stateTimer_, qOverload<>(&QTimer::start));
 }
 
@@ -128,6 +132,7 @@ void MainWindow::prepare(Document* document) {
     connect(document, &Document::saved, this, [this, document] { remember(document->path()); });
     connect(editor, &QsciScintilla::cursorPositionChanged, this,
             [this] { status_->showDocument(this->document()); });
+    connect(editor, &QsciScintilla::textChanged, this, &MainWindow::showEdited, Qt::QueuedConnection);
     connect(editor, &QsciScintillaBase::SCN_ZOOM, this, [this, editor] {
         Preferences zoomed = preferences_;
         zoomed.zoom = static_cast<int>(editor->SendScintilla(QsciScintillaBase::SCI_GETZOOM));
@@ -159,6 +164,22 @@ void MainWindow::updateTitle() {
     setWindowTitle(name.isEmpty() ? "warpglass[*]" : name + "[*] — warpglass");
     setWindowModified(shown != nullptr && shown->isModified());
     status_->showDocument(shown);
+}
+
+// Problems and the panels speak of the compiled text, which may be far behind.
+void MainWindow::showEdited() {
+    const Document* shown = document();
+    status_->showEdited(shown != nullptr && !shown->path().isEmpty() && !preferences_.compileWhileTyping &&
+                        shown->isModified() && session_.latest() && !session_.isCompiling() &&
+                        toText(session_.latest()->text) != shown->editor()->text());
+}
+
+void MainWindow::keepCursorInSight() {
+    if (document() != nullptr && !workbench_->isTouring()) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        document()->editor()->viewport()->repaint();  // which wraps the lines
+        document()->editor()->centreOnCursor();
+    }
 }
 
 Document* MainWindow::document() const {

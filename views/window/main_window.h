@@ -124,6 +124,8 @@ private:
     void prepare(Document* document);
     void showCurrentTab();
     void updateTitle();
+    void showEdited();
+    void keepCursorInSight();
     void remember(const QString& path);
     SavedState currentState() const;
     void store(const SavedState& state);

@@ -102,6 +102,7 @@ void MainWindow::restore(const LoadedState& loaded, const std::optional<Preferen
     if (!restoreGeometry(state.geometry)) {
         resize(size().boundedTo(screen()->availableSize()));
     }
+    workbench_->recall(section("arrangements"));
     workbench_->arrange(state.arrangement);
     RestoredTabs restoredTabs = restoreTabs(*this, state);
     if (restoredTabs.current) {
@@ -175,6 +176,10 @@ SavedState MainWindow::currentState() const {
                      .geometry = isPresenting_ ? stored_.geometry : saveGeometry(),
                      .arrangement = workbench_->arrangement(),
                      .sections = sections_};
+    if (const QJsonObject memory = workbench_->memory();
+        !memory.isEmpty() || stored_.sections.contains("arrangements")) {
+        state.sections["arrangements"] = memory;
+    }
     for (int index = 0; index < tabs_->count(); ++index) {
         if (const Document* each = tabs_->documentAt(index); each == nullptr) {
             state.files.push_back({tabs_->pathAt(index)});

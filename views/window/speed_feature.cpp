@@ -15,10 +15,7 @@ void addSpeed(MainWindow& window) {
                                                           Qt::TopDockWidgetArea);
     QAction* show = window.menu("kernel")->addAction(icon("chart"), SpeedPanel::tr("Estimate the Time"));
     show->setObjectName("speed.show");
-    QObject::connect(show, &QAction::triggered, dock, [dock] {
-        dock->show();
-        dock->raise();
-    });
+    QObject::connect(show, &QAction::triggered, dock, [&window, dock] { window.workbench().reveal(dock); });
     QAction* measure = window.menu("kernel")->addAction(SpeedPanel::tr("Measure the Timeline"));
     measure->setObjectName("speed.measure");
     QObject::connect(measure, &QAction::triggered, panel, [show, panel] {

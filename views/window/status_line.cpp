@@ -20,12 +20,15 @@ StatusLine::StatusLine(Session& session, QWidget* parent)
       session_(session),
       sign_(makeField(false)),
       compile_(makeField(false)),
+      edited_(makeField(false)),
       rules_(makeField(false)),
       cursor_(makeField(true)),
       format_(makeField(true)) {
     setSizeGripEnabled(false);
     sign_->setContentsMargins(6, 0, 0, 0);
     compile_->setContentsMargins(0, 0, 8, 0);
+    edited_->setAccessibleName(tr("Edits since the compile"));
+    setTextColor(edited_, Token::Accent);
     setTextColor(rules_, Token::Warning);
     connect(&session, &Session::compiled, this, &StatusLine::showCompile);
     connect(&theme(), &Theme::changed, this, &StatusLine::showCompile);
@@ -87,6 +90,10 @@ void StatusLine::showDocument(const Document* document) {
                          .arg(document->editor()->currentColumn()));
     format_->setText(toText(format.encoding).toUpper() + (format.byte_order_mark ? " BOM · " : " · ") +
                      std::array{"LF", "CRLF", "CR"}.at(static_cast<size_t>(format.line_end)));
+}
+
+void StatusLine::showEdited(bool isEdited) {
+    edited_->setText(isEdited ? tr("Edited since: Ctrl+S or Ctrl+B compiles") : QString());
 }
 
 void StatusLine::addButton(QToolButton* button) {

@@ -19,6 +19,7 @@ public:
     explicit StatusLine(Session& session, QWidget* parent = nullptr);
 
     void showDocument(const Document* document);  // may be null
+    void showEdited(bool isEdited);               // since the compile
 
     // At the right end. The button opens its menu.
     void addButton(QToolButton* button);
@@ -33,6 +34,7 @@ private:
     Session& session_;
     QLabel* sign_;
     QLabel* compile_;
+    QLabel* edited_;
     QLabel* rules_;
     QLabel* cursor_;
     QLabel* format_;

@@ -3,8 +3,8 @@
 #include <QAction>
 #include <QDockWidget>
 #include <QEvent>
-#include <QHBoxLayout>
-#include <QLabel>
+#include <QLayout>
+#include <QTabBar>
 #include <QTimer>
 
 #include <algorithm>
@@ -17,22 +17,23 @@
 #include "views/path/path_panel.h"
 #include "views/problems/problems_panel.h"
 #include "views/run/run_panel.h"
+#include "views/window/arrangements.h"
+#include "views/window/dock_title.h"
 
 namespace warpglass::views {
 namespace {
 
-constexpr int titleHeight = 30;
 constexpr int sideWidth = 240;
 
 // Wider than this, the editor's lines are mostly empty, and the room goes to the panels.
-constexpr int widestEditor = 900;
+constexpr int widestEditor = 1100;
 constexpr int narrowestRoom = 700;  // with less, the Problems panel would get no width
 constexpr int widestTourEditor = 600;
 
 }  // namespace
 
 Workbench::Workbench(Session& session, Selection& selection, QWidget* editor, QWidget* parent)
-    : QMainWindow(parent) {
+    : QMainWindow(parent), chosen_(&allArrangements().front()) {
     setWindowFlags(Qt::Widget);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setCentralWidget(editor);
@@ -54,6 +55,8 @@ void Workbench::addPanel(const QString& name, const QString& title, const QStrin
     const auto customise = [this] { customised_ = true; };
     connect(dock, &QDockWidget::topLevelChanged, this, customise);
     connect(dock->toggleViewAction(), &QAction::triggered, this, customise);
+    connect(dock, &QDockWidget::visibilityChanged, this, &Workbench::updateTitleBars, Qt::QueuedConnection);
+    connect(dock, &QDockWidget::dockLocationChanged, this, &Workbench::updateTitleBars, Qt::QueuedConnection);
     docks_.push_back(dock);
 }
 
@@ -68,24 +71,7 @@ QDockWidget* Workbench::addHiddenPanel(const QString& name, const QString& title
 }
 
 QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
-    auto* sign = new QLabel;
-    const auto drawSign = [sign, iconName] {
-        sign->setPixmap(icon(iconName).pixmap(QSize(14, 14), sign->devicePixelRatio()));
-    };
-    drawSign();
-    connect(&theme(), &Theme::changed, sign, drawSign);
-    auto* title = new QLabel(dock->windowTitle());
-    title->setFont(Theme::uiFont(12, true));
-
-    auto* bar = new QWidget;
-    setFillColor(bar, Token::Window);
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(10, 0, 4, 0);
-    row->setSpacing(0);
-    row->addStrut(titleHeight);
-    row->addWidget(sign);
-    row->addSpacing(7);
-    row->addWidget(title, 1);
+    auto* bar = new DockTitle(dock, iconName);
     for (QToolButton* button :
          {makeToolButton("maximize", tr("Maximize or restore the panel"), [this, dock] { toggleOnly(dock); }),
           makeToolButton("close", tr("Close the panel"), [this, dock] {
@@ -94,35 +80,102 @@ QWidget* Workbench::makeTitleBar(QDockWidget* dock, const QString& iconName) {
               dock->close();
           })}) {
         button->setIconSize({13, 13});
-        button->setFixedSize(22, 22);
-        row->addWidget(button);
+        bar->addButton(button);
     }
     return bar;
 }
 
-void Workbench::placeDocks() {
+// Tabs are in the order of the Panels menu, so that they stand still from one arrangement to the next.
+void Workbench::updateTitleBars() {
+    for (QDockWidget* each : docks_) {
+        const QList<QDockWidget*> others = tabifiedDockWidgets(each);
+        std::vector<QDockWidget*> group;
+        std::ranges::copy_if(docks_, std::back_inserter(group), [&](QDockWidget* other) {
+            return other == each || (others.contains(other) && !other->isHidden() && !other->isFloating());
+        });
+        static_cast<DockTitle*>(each->titleBarWidget())->showTabs(group);
+    }
+    for (QTabBar* unseen : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly)) {
+        unseen->setFocusPolicy(Qt::NoFocus);
+    }
+}
+
+void Workbench::clearDocks() {
     tour_.clear();
-    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     for (QDockWidget* each : docks_) {
         each->setFloating(false);
         removeDockWidget(each);
     }
-    addDockWidget(Qt::RightDockWidgetArea, dock("path"));
-    splitDockWidget(dock("path"), dock("code"), Qt::Vertical);
-    splitDockWidget(dock("path"), dock("layout"), Qt::Horizontal);
-    splitDockWidget(dock("code"), dock("run"), Qt::Horizontal);
-    addDockWidget(Qt::BottomDockWidgetArea, dock("problems"));
-    splitDockWidget(dock("problems"), dock("parameters"), Qt::Horizontal);
-    for (QDockWidget* each : docks_) {
-        const auto hidden = hiddenAtFirst_.find(each);
-        if (hidden != hiddenAtFirst_.end()) {
-            addDockWidget(hidden->second, each);
-        }
-        each->setVisible(hidden == hiddenAtFirst_.end());
-    }
     customised_ = false;
+}
+
+void Workbench::placeGroups(const std::vector<PanelGroup>& groups, Qt::DockWidgetArea area,
+                            Qt::Orientation along) {
+    for (const PanelGroup& group : groups) {
+        addDockWidget(area, dock(group.panels.front()), along);
+        dock(group.panels.front())->show();
+    }
+    for (const PanelGroup& group : groups) {
+        QDockWidget* front = dock(group.panels.front());
+        for (const QString& name : group.panels.mid(1)) {
+            addDockWidget(area, dock(name), along);
+            tabifyDockWidget(front, dock(name));
+            dock(name)->show();
+        }
+        bringToFront(front);
+    }
+}
+
+void Workbench::placeDocks() {
+    clearDocks();
+    setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
+    setCorner(Qt::BottomRightCorner,
+              chosen_->isBelowAll ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea);
+    placeGroups(chosen_->beside, Qt::RightDockWidgetArea, Qt::Vertical);
+    placeGroups(chosen_->below, Qt::BottomDockWidgetArea, Qt::Horizontal);
+    for (const auto& [each, area] : hiddenAtFirst_) {
+        if (!chosen_->has(each->objectName())) {
+            addDockWidget(area, each);
+            each->hide();
+        }
+    }
     shareRoom();
+    updateTitleBars();
+    Q_EMIT rearranged();
+}
+
+void Workbench::choose(const PanelArrangement& arrangement) {
+    if (isTouring()) {
+        return;
+    }
+    // A project's list belongs to the work, and not to one arrangement.
+    std::vector<std::pair<QDockWidget*, bool>> lists;
+    showEverything();
+    for (const auto& [each, area] : hiddenAtFirst_) {
+        if (area == Qt::LeftDockWidgetArea) {
+            lists.emplace_back(each, !each->isHidden());
+        }
+    }
+    if (const QByteArray changes = this->arrangement(); !changes.isEmpty()) {
+        changed_[chosen_->name] = QString::fromLatin1(changes.toBase64());
+    }
+    chosen_ = &arrangement;
+    arrange(QByteArray::fromBase64(changed_.take(chosen_->name).toString().toLatin1()));
+    for (const auto& [list, isShown] : lists) {
+        isShown ? reveal(list) : list->hide();
+    }
+}
+
+QJsonObject Workbench::memory() const {
+    const bool isUsual = chosen_ == &allArrangements().front() && changed_.isEmpty();
+    return isUsual ? QJsonObject() : QJsonObject{{"chosen", chosen_->name}, {"changed", changed_}};
+}
+
+void Workbench::recall(const QJsonObject& memory) {
+    const auto found =
+        std::ranges::find(allArrangements(), memory["chosen"].toString(), &PanelArrangement::name);
+    chosen_ = found != allArrangements().end() ? &*found : &allArrangements().front();
+    changed_ = memory["changed"].toObject();
 }
 
 void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& panels,
@@ -140,19 +193,25 @@ void Workbench::showTour(QDockWidget* guide, const std::vector<QDockWidget*>& pa
         beforeTour_ = arrangement();
         pending_.clear();
     }
-    placeDocks();
+    clearDocks();
     tour_ = wanted;
     guideArea_ = guideArea;
     setCorner(Qt::BottomLeftCorner, Qt::BottomDockWidgetArea);
     setCorner(Qt::BottomRightCorner, Qt::BottomDockWidgetArea);
-    for (QDockWidget* each : docks_) {
-        each->hide();
-    }
     for (QDockWidget* each : tour_) {
         addDockWidget(each == guide ? guideArea : Qt::RightDockWidgetArea, each, Qt::Vertical);
         each->show();
     }
+    for (QDockWidget* each : docks_) {
+        if (std::ranges::count(tour_, each) == 0) {
+            const auto home = hiddenAtFirst_.find(each);
+            addDockWidget(home != hiddenAtFirst_.end() ? home->second : Qt::RightDockWidgetArea, each);
+            each->hide();
+        }
+    }
     shareRoom();
+    updateTitleBars();
+    Q_EMIT rearranged();
 }
 
 void Workbench::endTour() {
@@ -193,16 +252,25 @@ void Workbench::shareRoom() {
         }
     }
     room = std::max(room, narrowestRoom);
-    const int editorWidth = std::min(room * 42 / 100, widestEditor);
-    const int panelWidth = (room - editorWidth) / 2;
-    const int parametersWidth = std::clamp(editorWidth * 2 / 5, 220, 320);
-    resizeDocks(
-        {dock("path"), dock("layout"), dock("code"), dock("run"), dock("problems"), dock("parameters")},
-        {panelWidth, panelWidth, panelWidth, panelWidth, editorWidth - parametersWidth, parametersWidth},
-        Qt::Horizontal);
-    resizeDocks({dock("path"), dock("code"), dock("problems")},
-                {height() * 53 / 100, height() * 47 / 100, std::clamp(height() * 27 / 100, 170, 340)},
-                Qt::Vertical);
+    const int editorWidth = std::min(room * chosen_->editorPercent / 100, widestEditor);
+    const int belowHeight = height() * chosen_->belowPercent / 100;
+    const QSize column(room - editorWidth, chosen_->isBelowAll ? height() - belowHeight : height());
+    const QSize row(chosen_->isBelowAll ? room : editorWidth, belowHeight);
+    QList<QDockWidget*> fronts;
+    QList<int> widths;
+    QList<int> heights;
+    for (const PanelGroup& group : chosen_->beside) {
+        fronts << dock(group.panels.front());
+        widths << column.width();
+        heights << column.height() * group.percent / 100;
+    }
+    for (const PanelGroup& group : chosen_->below) {
+        fronts << dock(group.panels.front());
+        widths << row.width() * group.percent / 100;
+        heights << row.height();
+    }
+    resizeDocks(fronts, widths, Qt::Horizontal);
+    resizeDocks(fronts, heights, Qt::Vertical);
 }
 
 bool Workbench::event(QEvent* event) {
@@ -238,11 +306,22 @@ void Workbench::reveal(QDockWidget* dock) {
     if (wasHidden) {
         showEverything();
     }
+    const auto holds = [dock](const PanelArrangement& each) { return each.has(dock->objectName()); };
+    if (const auto home = std::ranges::find_if(allArrangements(), holds);
+        dock->isHidden() && !holds(*chosen_) && home != allArrangements().end()) {
+        choose(*home);
+    }
     dock->show();
     if (wasHidden && !customised_ && dockWidgetArea(dock) == Qt::LeftDockWidgetArea) {
         shareRoom();
     }
-    dock->raise();
+    layout()->activate();
+    bringToFront(dock);
+}
+
+// Qt moves a dock that is behind another out of the window.
+bool Workbench::isInFront(const QDockWidget* dock) const {
+    return dock->isVisible() && (dock->isFloating() || rect().intersects(dock->geometry()));
 }
 
 void Workbench::showOnly(QWidget* part) {

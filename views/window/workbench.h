@@ -1,6 +1,7 @@
-// The editor with the panels docked around it. This is the only place that names the panels.
+// The editor with the panels docked around it.
 #pragma once
 
+#include <QJsonObject>
 #include <QMainWindow>
 
 #include <map>
@@ -12,6 +13,8 @@ namespace warpglass::views {
 class Panel;
 class Selection;
 class Session;
+struct PanelArrangement;
+struct PanelGroup;
 
 class Workbench : public QMainWindow {
     Q_OBJECT
@@ -30,15 +33,25 @@ public:
     QDockWidget* addHiddenPanel(const QString& name, const QString& title, const QString& iconName,
                                 Panel* panel, Qt::DockWidgetArea area);
 
+    // A hidden panel that has its place in another arrangement brings that arrangement.
     void reveal(QDockWidget* dock);
+    bool isInFront(const QDockWidget* dock) const;
+
+    // Each arrangement keeps the changes that were made to it. Not during a tour.
+    void choose(const PanelArrangement& arrangement);
+    const PanelArrangement& chosen() const { return *chosen_; }
+
+    // Which one is chosen, and the changes to the others. `arrange` comes after `recall`.
+    QJsonObject memory() const;
+    void recall(const QJsonObject& memory);
 
     // Gives a dock or the editor all the room, until `showEverything`.
     void showOnly(QWidget* part);
     void showEverything();
     void toggleOnly(QWidget* part);
 
-    // Empty for the default arrangement, which follows the window's size. During a tour, `arrange` puts the
-    // tour's panels back.
+    // Empty while the chosen one is unchanged, and so follows the window's size. During a tour, `arrange`
+    // puts the tour's panels back.
     QByteArray arrangement() const;
     void arrange(const QByteArray& arrangement);
 
@@ -52,6 +65,7 @@ public:
 
 Q_SIGNALS:
     void panelAdded(QDockWidget* dock);
+    void rearranged();  // another arrangement, or a tour began or ended
 
 protected:
     bool event(QEvent* event) override;
@@ -59,13 +73,18 @@ protected:
 private:
     void addPanel(const QString& name, const QString& title, const QString& iconName, Panel* panel);
     QWidget* makeTitleBar(QDockWidget* dock, const QString& iconName);
+    void updateTitleBars();
+    void clearDocks();
     void placeDocks();
+    void placeGroups(const std::vector<PanelGroup>& groups, Qt::DockWidgetArea area, Qt::Orientation along);
     void shareRoom();
     void shareTourRoom();
     void applyPending();
 
     std::vector<QDockWidget*> docks_;
     std::map<QDockWidget*, Qt::DockWidgetArea> hiddenAtFirst_;
+    const PanelArrangement* chosen_;
+    QJsonObject changed_;  // of the other arrangements, by name
     bool customised_ = false;
     QByteArray pending_;  // an arrangement that waits for the window's real size
     std::optional<QByteArray> beforeShowOnly_;

@@ -2,10 +2,13 @@
 #include <QAbstractItemModelTester>
 #include <QComboBox>
 #include <QDockWidget>
+#include <QLabel>
 #include <QLineEdit>
 #include <QListView>
 #include <QMenu>
+#include <QTabBar>
 #include <QTableView>
+#include <QToolButton>
 
 #include "tests/views/window/window_fixture.h"
 #include "views/run/heat_map.h"
@@ -113,6 +116,81 @@ TEST_F(Working, TheKeyboardReachesAProblemAndItsFix) {
     QTest::keyClick(menu, Qt::Key_Return);
     settle();
     EXPECT_TRUE(session().latest()->ok());
+}
+
+TEST_F(Working, AssumedValuesPointToTheParametersPanel) {
+    open(QByteArray(tileKernel).replace("K=32", "K"));
+    const QString text = named<QListView>("Problems")->model()->index(0, 0).data().toString();
+    EXPECT_THAT(text.toStdString(), testing::HasSubstr("Set your own in the Parameters panel"));
+}
+
+TEST_F(Working, AMisspeltNameIsCalledSoAndMendedByAKey) {
+    open(QByteArray(tileKernel).replace("T.gemm", "T.gemn"));
+    const QModelIndex problem = named<QListView>("Problems")->model()->index(0, 0);
+    EXPECT_THAT(problem.data(Qt::AccessibleTextRole).toString().toStdString(),
+                testing::StartsWith("line 13 · spelling"));
+    press(Qt::Key_Return, Qt::AltModifier);
+    QTest::keyClick(editor().findChild<QMenu*>(), Qt::Key_Return);
+    EXPECT_EQ(editor().text(), tileKernel);
+}
+
+TEST_F(Working, TheNextProblemIsAnErrorBeforeAWarning) {
+    open(QByteArray(tileKernel).replace("K=32", "K").replace("transpose_B", "transpose_b"));
+    editor().goTo(1);
+    ASSERT_FALSE(editor().diagnosticsOn(4).empty());
+    press(Qt::Key_F8);
+    EXPECT_EQ(editor().currentLine(), gemmLine);
+    EXPECT_EQ(editor().currentColumn(), 31);
+}
+
+TEST_F(Working, TheStatusLineSaysWhenTheTextIsAheadOfTheCompile) {
+    open();
+    const auto* hint = named<QLabel>("Edits since the compile");
+    type(1, 1, "# ");
+    settle();
+    EXPECT_TRUE(hint->text().contains("Ctrl+B"));
+    press(Qt::Key_B, Qt::ControlModifier);
+    EXPECT_TRUE(hint->text().isEmpty());
+}
+
+TEST_F(Working, ARacesOtherSideIsALinkInProblems) {
+    start();
+    window->action("debug.huntRace")->trigger();
+    settle();
+    const Diagnostic race = session().diagnostics().at(0);
+    ASSERT_EQ(race.code, Code::race);
+    const int other = race.related.at(0).span.line;
+    ASSERT_NE(other, race.span.line);
+    auto* list = named<QListView>("Problems");
+    const QModelIndex link = list->model()->index(2, 0);
+    EXPECT_TRUE(
+        link.data(Qt::AccessibleTextRole).toString().startsWith(QString("go to line %1: ").arg(other)));
+    editor().goTo(1);
+    list->scrollTo(link);
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {}, list->visualRect(link).center());
+    EXPECT_EQ(editor().currentLine(), other);
+}
+
+TEST_F(Working, ManyTabsKeepTheirNamesAndAreAllListed) {
+    open();
+    QDir(folder).mkdir("old");
+    for (const char* name :
+         {"/layer_norm_forward.py", "/layer_norm_backward.py", "/flash_attention.py", "/dequantize_gemm.py",
+          "/grouped_gemm.py", "/rotary_embedding.py", "/old/tile.py"}) {
+        write(folder + name, tileKernel);
+        window->openFile(folder + name);
+    }
+    settle();
+    const auto* tabs = named<QTabBar>("Open files");
+    for (int tab = 0; tab < tabs->count(); ++tab) {
+        EXPECT_GT(tabs->tabRect(tab).width(), tabs->fontMetrics().horizontalAdvance(tabs->tabText(tab)));
+    }
+    EXPECT_EQ(tabs->tabText(7), "old/tile.py");
+    EXPECT_TRUE(tabs->rect().contains(tabs->tabRect(7)));
+    QMenu* list = named<QToolButton>("List the open files")->menu();
+    Q_EMIT list->aboutToShow();
+    list->actions().at(1)->trigger();
+    EXPECT_EQ(window->document()->name(), "layer_norm_forward.py");
 }
 
 TEST_F(Working, TheCursorAndThePanelsShareOneSelection) {
@@ -254,6 +332,8 @@ TEST_F(Working, AllPanelsFitASmallScreenAndComeBackFromMaximized) {
     settle();
     EXPECT_EQ(window->size(), QSize(1280, 720));
     for (const char* name : {"path", "layout", "code", "run"}) {
+        window->action(QString("panel-") + name)->trigger();
+        settle();
         const Panel* panel = workbench.panel(name);
         const QRect seen = QRect(panel->mapTo(window.get(), QPoint()), panel->size()) & window->rect();
         EXPECT_TRUE(panel->isVisible()) << name;
