@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/eval/builtin_table.h"
+#include "core/support/source_edits.h"
 #include "tests/core/eval/kernel_text.h"
 
 namespace warpglass::testing_eval {
@@ -122,6 +123,35 @@ TEST(Kernel, BlockScalesStartAtKStart) {
     EXPECT_EQ(scales.dtype, DType::float8_e4m3);
     EXPECT_EQ(as_integer(scales.first_block), 4);
     EXPECT_THAT(said(call("128")), StartsWith("shape@6: This multiply needs 16 rows of 12 scales"));
+}
+
+TEST(Kernel, TheFixOfAMisspeltNameMendsIt) {
+    struct Case {
+        std::string line;
+        std::string wrong;
+        std::string right;
+        Code code = Code::evaluation;
+    };
+    for (const Case& slip : std::initializer_list<Case>{
+             {"T.?(f)", "claer", "clear", Code::unsupported},
+             {"T.gemm(s, s, f, ? = True)", "transpose_b", "transpose_B"},
+             {"T.gemm(s, s, f, policy=T.GemmWarpPolicy.?)", "Fullrow", "FullRow"},
+             {"B[0] = A.?[0]", "shpae", "shape"},
+             {"for i in ?(4): B[i] = 0", "rnage", "range"},
+             {"B[0] = (lambda count: count)(?=1)", "cuont", "count"},
+             {"kind = '?'\nT.alloc_shared((4,), kind)", "flaot16", "float16", Code::dtype},
+         }) {
+        SCOPED_TRACE(slip.line);
+        const auto spelt = [&](const std::string& name) {
+            return kernel_file(tiles + std::string(slip.line).replace(slip.line.find('?'), 1, name));
+        };
+        const FrontEndResult result = read(spelt(slip.wrong));
+        const auto error = std::ranges::find(result.diagnostics, Severity::error, &Diagnostic::severity);
+        ASSERT_NE(error, result.diagnostics.end());
+        EXPECT_EQ(error->code, slip.code);
+        ASSERT_EQ(error->fixes.size(), 1) << said(result);
+        EXPECT_EQ(with_edits(spelt(slip.wrong), error->fixes[0].edits), spelt(slip.right));
+    }
 }
 
 TEST(Kernel, MistakesAreRefusedAtTheirLine) {
