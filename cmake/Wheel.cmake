@@ -3,4 +3,6 @@ install(TARGETS warpglass-cli warpglass-worker RUNTIME DESTINATION ${SKBUILD_SCR
 install(PROGRAMS resources/package/warpglass-get-nvrtc DESTINATION ${SKBUILD_SCRIPTS_DIR})
 
 # A wheel is carried to servers whose C++ run-time is older than the compiler's.
-target_link_options(warpglass-cli PRIVATE -static-libstdc++ LINKER:--exclude-libs=ALL LINKER:--gc-sections)
+target_link_options(warpglass-cli PRIVATE -static-libstdc++ LINKER:--exclude-libs=ALL LINKER:--gc-sections
+  LINKER:--wrap=arc4random)
+target_sources(warpglass-cli PRIVATE ${PROJECT_SOURCE_DIR}/app/worker/arc4random.cpp)

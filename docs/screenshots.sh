@@ -35,5 +35,5 @@ fault k-atoms k_atoms.py --arch sm_89
 fault sparse sparse_uint8.py --arch sm_89 --buffer "e@$(line_of 'T.gemm_sp(' sparse_uint8.py)" --element 37
 fault slow-path fp8_attention.py --arch sm_90a
 fault nibbles nibbles.py --arch sm_89 --without byte-ownership --line "$(line_of 'T.copy(A' nibbles.py)" \
-    --buffer staged --view layout=bytes --view run=error
+    --buffer staged --view layout=bytes
 fault empty-k empty_k.py --arch sm_90a --kernel handshake --action panel-run

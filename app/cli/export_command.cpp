@@ -43,6 +43,10 @@ Status export_command(const Options& options) {
         if (report.ok()) {
             reply["export"] = {{"to", name_of(form)}, {"function", exported.function}};
             reply["export"][to_file ? "file" : "code"] = to_file ? options.output_file : exported.text;
+            reply["export"]["files"] = Json::array({options.files[0]});
+            for (const auto& [path, hash] : report.modules) {
+                reply["export"]["files"].push_back(path);
+            }
         }
         print_json(reply);
     } else {

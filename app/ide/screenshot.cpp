@@ -73,6 +73,7 @@ void showViews(MainWindow& window, const Arguments& arguments) {
             refuse(Code::usage, {},
                    verbatim(QString("The %1 panel has no view \"%2\" here.").arg(panel, view).toStdString()));
         }
+        window.workbench().reveal(window.workbench().dock(panel));
     }
 }
 

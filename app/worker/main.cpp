@@ -12,16 +12,6 @@
 #include "core/device/service/service.h"
 #include "core/run/remote_run.h"
 
-// The static C++ library refers to arc4random, which alone would make the worker need glibc 2.36.
-// NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" uint32_t __wrap_arc4random() {
-    uint32_t bits = 0;
-    if (getentropy(&bits, sizeof bits) != 0) {
-        std::abort();
-    }
-    return bits;
-}
-
 namespace {
 
 constexpr const char* help = R"(Runs kernels for warpglass, on the machine that has the GPU.

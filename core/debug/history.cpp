@@ -140,7 +140,8 @@ struct Made {
     int depth = 0;
     int64_t read_at = INT64_MAX;  // statements are counted as they run
     int64_t written_at = 0;
-    const tile::Statement* writer = nullptr;
+    Span writer;  // nowhere if there is none
+    bool is_atomic = false;
     std::string counters;
     std::vector<Held> sources;
     std::vector<Made*> children;
@@ -162,12 +163,15 @@ public:
     std::vector<HistoryStep> trace(const Element& element, bool from_not_finite) {
         std::vector<Made*> level{&nodes_.emplace_back(
             Made{.held = {.buffer = element.buffer.get(), .position = element.position}})};
-        std::set<const tile::Statement*> entered;
+        std::set<std::tuple<int, int, const void*, const void*>> entered;
         for (int depth = 0; !level.empty(); ++depth) {
             find_writers(level, from_not_finite && depth == 0);
             for (Made* node : std::exchange(level, {})) {
                 if (depth == most_depth || nodes_.size() >= most_steps ||
-                    !entered.insert(node->writer).second) {
+                    !entered
+                         .emplace(node->writer.line, node->writer.column, node->held.buffer,
+                                  node->held.variable)
+                         .second) {
                     continue;
                 }
                 for (const Held& source : node->sources) {
@@ -184,7 +188,7 @@ public:
             }
         }
         std::vector<HistoryStep> steps;
-        if (nodes_.front().writer != nullptr) {
+        if (nodes_.front().writer.line != 0) {
             add_steps(nodes_.front(), -1, steps);
         }
         return steps;
@@ -209,7 +213,8 @@ private:
                 }
                 held.bits = node.depth == 0 ? entry.bits : held.bits;
                 node.written_at = now;
-                node.writer = &seen.statement;
+                node.writer = seen.statement.span;
+                node.is_atomic = is_one_of<tile::Atomic>(seen.statement);
                 node.sources = sources_of(seen.statement, transfers, write, index);
                 std::vector<std::string> counters;
                 for (const auto& [variable, value] : seen.loops) {
@@ -230,7 +235,7 @@ private:
         const auto transferred = [&](const Observation& seen, const std::vector<Transfer>& transfers) {
             ++now;
             for (Made* node : level) {
-                if (now < node->read_at && !(wants_not_finite && node->writer != nullptr)) {
+                if (now < node->read_at && !(wants_not_finite && node->writer.line != 0)) {
                     look_at(*node, seen, transfers, now, wants_not_finite);
                 }
             }
@@ -258,15 +263,15 @@ private:
         if (held.terms > 1) {
             what = say("{0}, the weightiest of {1} terms", what, held.terms);
         }
-        if (node.writer == nullptr) {
+        if (node.writer.line == 0) {
             return held.buffer == nullptr || held.buffer->scope == Scope::global
                        ? say("{0}, as given", what)
                        : say("{0}, which no statement wrote by that name", what);
         }
-        const int line = node.writer->span.line;
+        const int line = node.writer.line;
         what = node.counters.empty() ? say("{0}, from line {1}", what, line)
                                      : say("{0}, from line {1} with {2}", what, line, node.counters);
-        return is_one_of<tile::Atomic>(*node.writer) ? say("{0}, as an atomic's operand", what) : what;
+        return node.is_atomic ? say("{0}, as an atomic's operand", what) : what;
     }
 
     void add_steps(const Made& node, int parent, std::vector<HistoryStep>& steps) const {
@@ -276,8 +281,7 @@ private:
             element = Element{buffer->second, node.held.position};
         }
         const auto own = static_cast<int>(steps.size());
-        steps.push_back({parent, node.depth, describe(node, element),
-                         node.writer != nullptr ? node.writer->span.line : 0, element});
+        steps.push_back({parent, node.depth, describe(node, element), node.writer.line, element});
         for (const Made* child : node.children) {
             if (is_telling(*child)) {
                 add_steps(*child, own, steps);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include <cmath>
 #include "core/debug/element_map.h"
 #include "core/debug/wording.h"
 #include "core/ir/tile_walk.h"
@@ -395,7 +396,8 @@ LiveBuffer Snapshot::buffer(const ViewPtr& view, std::optional<int> stage) const
 
 std::string value_text(Bits bits, DType dtype, int digits) {
     if (is_float(dtype)) {
-        return fmt::format("{:.{}g}", to_double(bits, dtype), digits);
+        const double value = to_double(bits, dtype);
+        return std::isnan(value) ? "nan" : fmt::format("{:.{}g}", value, digits);
     }
     return dtype == DType::uint64 ? std::to_string(bits) : std::to_string(static_cast<int64_t>(bits));
 }

@@ -160,7 +160,9 @@ std::optional<Diagnostic> bottleneck_of(const Estimate& found) {
     if (found.lines.empty() || !found.guessed_loops.empty() || found.is_near_floor()) {
         return std::nullopt;
     }
-    const auto microseconds = [](double seconds) { return fmt::format("{:.1f}", seconds * 1e6); };
+    const auto microseconds = [](double seconds) {
+        return fmt::format("{:.{}f}", seconds * 1e6, seconds < 1e-6 ? 3 : 1);
+    };
     const auto percent = [](double share) { return std::llround(100 * share); };
     const Message whole =
         say("an estimated {0} µs on the {1}, where the floor is {2} µs", microseconds(found.seconds),

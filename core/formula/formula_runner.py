@@ -140,12 +140,20 @@ def choose_arguments(function: Any, tensors: list[dict[str, Any]], scalars: dict
     match(list(scalars), str)
     spare = [name for name in inputs if name not in chosen.values()]
     if len(still_open()) > len(spare):
-        match(list(scalars), str.lower)
+        match(list(scalars), lambda name: name.lower().replace("is_", "").replace("_", ""))
     if len(still_open()) > len(spare):
         known = ", ".join([tensor["name"] for tensor in tensors] + list(scalars))
         raise MisuseError(f"Nothing is known for {', '.join(still_open())}. It can name {known}.")
     chosen.update(zip(still_open(), spare))
     return chosen
+
+
+def torch_dtype(name: str, widens: bool) -> Any:
+    """None where torch lacks it, or packs it as it does 4-bit floats."""
+    import torch
+
+    names = {"float8_e4m3": "float8_e4m3fn", "float8_e8m0": "float8_e8m0fnu"}
+    return torch.float64 if widens and "float" in name else getattr(torch, names.get(name, name), None)
 
 
 def as_argument(data: bytes, dtype: str, for_torch: bool, widens: bool) -> Any:
@@ -158,10 +166,7 @@ def as_argument(data: bytes, dtype: str, for_torch: bool, widens: bool) -> Any:
     import torch
 
     tensor = torch.from_numpy(array).to("cuda" if torch.cuda.is_available() else "cpu")
-    # torch packs its 4-bit floats, so those stay float32.
-    names = {"float8_e4m3": "float8_e4m3fn", "float8_e8m0": "float8_e8m0fnu"}
-    wanted = torch.float64 if widens else getattr(torch, names.get(dtype, dtype), tensor.dtype)
-    return tensor.to(wanted) if tensor.is_floating_point() else tensor
+    return tensor.to(torch_dtype(dtype, widens) or tensor.dtype) if tensor.is_floating_point() else tensor
 
 
 def as_npy(value: Any) -> bytes:
@@ -240,6 +245,9 @@ def evaluate(
         one["name"]: as_argument(data[one["name"]], one["dtype"], for_torch, request["widens"])
         for one in tensors
     }
+    for name, value in scalars.items():
+        if for_torch and isinstance(value, str) and "dtype" in name:
+            scalars[name] = torch_dtype(value, request["widens"]) or value
     chosen = choose_arguments(function, tensors, scalars)
     parameters = parameters_of(function)
     arguments = {parameter: {**scalars, **given}[name] for parameter, name in chosen.items()}

@@ -74,6 +74,12 @@ def test_it_is_compiled_again_only_after_a_change(kernels: Path, small: Any) -> 
     assert "99" in small("bump").cuda
 
 
+def test_an_unchanged_kernel_starts_no_program(small: Any, monkeypatch: pytest.MonkeyPatch) -> None:
+    first = small("bump")
+    monkeypatch.delattr("subprocess.Popen")
+    assert small("bump") is first
+
+
 def test_it_assumes_no_value(kernels: Path) -> None:
     with pytest.raises(warpglass.KernelError) as raised:
         warpglass.compile(kernels / "small.py", kernel="convert")

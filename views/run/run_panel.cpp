@@ -204,7 +204,7 @@ void RunPanel::buildContent() {
     pages_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
-    column->setContentsMargins(0, 0, 0, 0);
+    column->setContentsMargins(0, 3, 0, 0);
     column->setSpacing(0);
     column->addWidget(card_);
     column->addLayout(buildLinks());

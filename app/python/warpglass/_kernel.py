@@ -86,8 +86,6 @@ def kernel_for(request: Request) -> Kernel:
     reply = request.ask("export", "--to", "python")
     announce(request.diagnostics(reply))
     kernel = _load(reply["export"]["code"], reply["export"]["function"])
-    if "files" in reply["export"]:
-        _compiled[key] = _Compiled(
-            kernel, {**{path: _stamp(path) for path in reply["export"]["files"]}, **stamps}
-        )
+    stamps = {path: _stamp(path) for path in reply["export"]["files"]} | stamps
+    _compiled[key] = _Compiled(kernel, stamps)
     return kernel

@@ -142,9 +142,10 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
                            array.buffer->name, place, told(race.conflict.earlier), told(race.later),
                            advice(race, program, earlier, later, array.tensor >= 0)),
             .related = {{(race.span == later.span ? earlier : later).span,
-                         describe_access(program, blocks,
-                                         race.span == later.span ? race.conflict.earlier : race.later,
-                                         race.conflict.byte)}}};
+                         say("The other access: {0}.",
+                             describe_access(program, blocks,
+                                             race.span == later.span ? race.conflict.earlier : race.later,
+                                             race.conflict.byte))}}};
 }
 
 }  // namespace warpglass::machine

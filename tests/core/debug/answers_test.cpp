@@ -53,7 +53,8 @@ TEST(Question, TheFirstNaNIsFoundInItsBlockWithWhatMadeIt) {
 TEST(Question, AHistoryGoesBackToTheInputsAndItsMomentsToo) {
     const Finding found = asked(Kind::history, "Mean[2, 9]");
     EXPECT_EQ(found.replay->course().block, 2);
-    EXPECT_THAT(steps_of(found), Contains(testing::AllOf(HasSubstr("`total[9]`"), HasSubstr("with k = 3"))));
+    EXPECT_THAT(steps_of(found),
+                Contains(testing::AllOf(HasSubstr("`total[9]`"), HasSubstr("from line 59 with k = 3"))));
     EXPECT_THAT(steps_of(found), Contains(testing::AllOf(HasSubstr("`A[2, 3, 9]`"), HasSubstr("as given"))));
     const std::vector<Witness>& steps = found.fault.value().witnesses;
     EXPECT_LT(steps[1].moment.value(), steps[0].moment.value());
@@ -109,14 +110,14 @@ TEST_P(Repair, OneCauseIsToldOnceAndItsFixWorks) {
 
 INSTANTIATE_TEST_SUITE_P(
     Planted, Repair,
-    testing::Values(Mistake{"handed_over", "filled, k % 2", "filled, (k + 1) % 2", "parity"},
-                    Mistake{"handed_over", "arrive_count=128", "arrive_count=256", "count of arrivals"},
-                    Mistake{"handed_over", "T.clear(total)", "pass", "Nothing clears `total`"},
-                    Mistake{"handed_over", "T.barrier_arrive(filled)", "pass",
-                            "arrival at `filled` is missing"},
-                    Mistake{"numbered", "T.named_barrier_arrive(1, 256)", "pass", "barrier is missing"},
-                    Mistake{"copied_ahead", "T.ptx_wait_group(0)", "pass", "Nothing waits for the copy"},
-                    Mistake{"summed", "T.atomic_add(total[i], A[i, j])", "total[i] += A[i, j]", "no barrier can help"}));
+    testing::Values(
+        Mistake{"handed_over", "filled, k % 2", "filled, (k + 1) % 2", "parity"},
+        Mistake{"handed_over", "arrive_count=128", "arrive_count=256", "count of arrivals"},
+        Mistake{"handed_over", "T.clear(total)", "pass", "Nothing clears `total`"},
+        Mistake{"handed_over", "T.barrier_arrive(filled)", "pass", "arrival at `filled` is missing"},
+        Mistake{"numbered", "T.named_barrier_arrive(1, 256)", "pass", "barrier is missing"},
+        Mistake{"copied_ahead", "T.ptx_wait_group(0)", "pass", "Nothing waits for the copy"},
+        Mistake{"summed", "T.atomic_add(total[i], A[i, j])", "total[i] += A[i, j]", "no barrier can help"}));
 
 TEST(Fields, AnInterleavedWordIsDrawnInItsOrder) {
     const BufferView view = view_buffer(*packed("dequantised"), "words");
