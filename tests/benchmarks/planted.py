@@ -103,7 +103,9 @@ def try_kernel(cli: str, words: list[str], folder: Path) -> Iterator[tuple[str, 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cli", default="warpglass-cli")
-    parser.add_argument("kernels", nargs="*", help="each a file and its options, in quotes. Default: the tests' own")
+    parser.add_argument(
+        "kernels", nargs="*", help="each a file and its options, in quotes. Default: the tests' own"
+    )
     options = parser.parse_args()
     kernels = [shlex.split(one) for one in options.kernels]
     planted: Counter[str] = Counter()

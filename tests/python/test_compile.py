@@ -121,6 +121,24 @@ def test_a_repeated_call_is_still_checked(small: Any, device: str) -> None:
     assert x.tolist() == [3] * 32 + [0] * 32
 
 
+def test_a_repeated_call_takes_new_addresses_and_checks_them(small: Any, device: str) -> None:
+    scale, rows = small("scale"), torch.arange(400.0, device=device).view(10, 40)
+    for row in range(5):
+        assert torch.equal(scale(rows[row], 2.0, Y=rows[row + 5]), rows[row] * 2)
+    flat = rows.view(-1)
+    for x, y, message in ((flat[:40], flat[36:76], "share memory"), (flat[1:41], rows[9], "16 bytes")):
+        with pytest.raises(ValueError, match=message):
+            scale(x, 2.0, Y=y)
+
+
+@needs_gpu
+def test_tensor_maps_follow_new_addresses() -> None:
+    gemm = warpglass.compile(Path(__file__).parents[2] / "resources/examples/gemm.py", M=128, N=128, K=64)
+    operands = torch.randint(-3, 4, (6, 2, 128, 64), device="cuda").half()
+    results = [gemm(a, b) for a, b in operands]
+    assert all(torch.equal(c, a @ b.T) for c, (a, b) in zip(results, operands))
+
+
 def test_a_result_that_is_added_to_starts_from_zero(small: Any, device: str) -> None:
     total, x, given = small("total"), torch.ones(32, device=device), torch.ones(1, device=device)
     assert [total(x)[0].item() for _ in range(4)] == [32] * 4
