@@ -41,6 +41,10 @@
       <translation>%1 也无法生效</translation>
     </message>
     <message>
+      <source>%1 differs in %2 of %3 values, by up to %4. %5</source>
+      <translation>%1 的 %3 个值中有 %2 个不同，最大相差 %4。%5</translation>
+    </message>
+    <message>
       <source>%1 estimated for the %2, and not timed</source>
       <translation>为 %2 估计为 %1，未经计时</translation>
     </message>
@@ -63,6 +67,10 @@
     <message>
       <source>%1 is outside the sampled blocks</source>
       <translation>%1 不在抽样的线程块内</translation>
+    </message>
+    <message>
+      <source>%1 is the same.</source>
+      <translation>%1 相同。</translation>
     </message>
     <message>
       <source>%1 left over</source>
@@ -205,6 +213,10 @@
       <translation>关于 warpglass(&amp;A)</translation>
     </message>
     <message>
+      <source>&amp;Arrangement</source>
+      <translation>面板排列(&amp;A)</translation>
+    </message>
+    <message>
       <source>&amp;Back to the Start</source>
       <translation>回到开头(&amp;B)</translation>
     </message>
@@ -325,6 +337,10 @@
       <translation>运行(&amp;R)</translation>
     </message>
     <message>
+      <source>&amp;Run Until</source>
+      <translation>运行直到(&amp;R)</translation>
+    </message>
+    <message>
       <source>&amp;Save</source>
       <translation>保存(&amp;S)</translation>
     </message>
@@ -441,6 +457,14 @@
       <translation>；</translation>
     </message>
     <message>
+      <source>= {0}</source>
+      <translation>= {0}</translation>
+    </message>
+    <message>
+      <source>A &amp;Write to an Element…</source>
+      <translation>写入某个元素(&amp;W)…</translation>
+    </message>
+    <message>
       <source>A 16-byte chunk's number is XORed with that of its 128-byte line, modulo {0}. {1}</source>
       <translation>16 字节小块的编号与其所在 128 字节行的编号（模 {0}）做异或。{1}</translation>
     </message>
@@ -449,12 +473,20 @@
       <translation>3 x 3 卷积就是以各个图像块为行的 GEMM。`T.im2col` 每次收集其中一个分块，并以零填充边缘。</translation>
     </message>
     <message>
+      <source>A Condition…</source>
+      <translation>某个条件…</translation>
+    </message>
+    <message>
       <source>A GEMM whose K is 0</source>
       <translation>K 为 0 的 GEMM</translation>
     </message>
     <message>
       <source>A GEMM with int4 weights</source>
       <translation>int4 权重的 GEMM</translation>
+    </message>
+    <message>
+      <source>A GPU runs all {1} blocks, and {0} of them cannot be judged without the others, since {2}. Choose Simulator in the Run panel.</source>
+      <translation>GPU 会运行全部 {1} 个线程块，而其中 {0} 个无法脱离其余线程块判定，因为{2}。请在“运行”面板中选择“模拟器”。</translation>
     </message>
     <message>
       <source>A GPU runs all {1} blocks, and {0} of them cannot be judged without the others, since {2}. Leave out `--blocks`, or add `--on sim`.</source>
@@ -469,8 +501,16 @@
       <translation>TMA 存储不能在 `{0}` 的起点之前开始，但{1} 的存储坐标是 {2}。</translation>
     </message>
     <message>
+      <source>A Write to a Byte…</source>
+      <translation>写入某个字节…</translation>
+    </message>
+    <message>
       <source>A banner before the worker's greeting was passed over. It ends: %1</source>
       <translation>已跳过工作进程握手消息之前的横幅文字。其结尾是：%1</translation>
+    </message>
+    <message>
+      <source>A barrier is missing.</source>
+      <translation>缺少一个屏障。</translation>
     </message>
     <message>
       <source>A barrier waits for 1 to {0} arrivals, not {1}.</source>
@@ -665,6 +705,10 @@
       <translation>在内核的 {0} 个线程之后增加一个生产者 warpgroup 来发出加载。它每线程保留 {1} 个寄存器，其余线程各得 {2} 个。</translation>
     </message>
     <message>
+      <source>A proxy fence is missing.</source>
+      <translation>缺少一个代理栅栏。</translation>
+    </message>
+    <message>
       <source>A quote is not closed.</source>
       <translation>有引号没有闭合。</translation>
     </message>
@@ -687,6 +731,10 @@
     <message>
       <source>A row is verified on a GPU. {0}</source>
       <translation>条目需要在 GPU 上验证。{0}</translation>
+    </message>
+    <message>
+      <source>A run needs a value for {0}. Give each in the Parameters panel.</source>
+      <translation>运行需要 {0} 的值。请在“参数”面板中逐个给出。</translation>
     </message>
     <message>
       <source>A run needs a value for {0}. Give each with --set NAME=VALUE.</source>
@@ -797,6 +845,10 @@
       <translation>形状为 {0}、类型为 {1} 的视图，与形状为 {3}、类型为 {4} 的 `{2}` 位数不同。</translation>
     </message>
     <message>
+      <source>A wait for `{0}` is missing.</source>
+      <translation>缺少对 `{0}` 的一次等待。</translation>
+    </message>
+    <message>
       <source>A warp executes `{0}` together, but it is reached by {1} without {2}. Make the condition around it the same for all threads of a warp.</source>
       <translation>一个 warp 须共同执行 `{0}`，但{1} 到达了这里，而{2} 没有。请让外层条件对一个 warp 的所有线程都相同。</translation>
     </message>
@@ -809,8 +861,24 @@
       <translation>一个 warp 在此{0} {1} 个周期。</translation>
     </message>
     <message>
+      <source>A watch holds only variables, elements, numbers, Python's operators, `abs`, `isnan` and `isinf`.</source>
+      <translation>监视表达式只能包含变量、元素、数字、Python 运算符、`abs`、`isnan` 和 `isinf`。</translation>
+    </message>
+    <message>
       <source>A whole number</source>
       <translation>一个整数</translation>
+    </message>
+    <message>
+      <source>A whole number is needed here, and this is {0}.</source>
+      <translation>此处需要整数，而这是 {0}。</translation>
+    </message>
+    <message>
+      <source>A write to `{0}`</source>
+      <translation>对 `{0}` 的写入</translation>
+    </message>
+    <message>
+      <source>A write to byte {0} of `{1}`</source>
+      <translation>对 `{1}` 第 {0} 字节的写入</translation>
     </message>
     <message>
       <source>About %1</source>
@@ -833,6 +901,10 @@
       <translation>添加</translation>
     </message>
     <message>
+      <source>Add `{0}` after line {1}</source>
+      <translation>在第 {1} 行之后添加 `{0}`</translation>
+    </message>
+    <message>
       <source>Add a Folder of Lessons</source>
       <translation>添加课程文件夹</translation>
     </message>
@@ -843,6 +915,10 @@
     <message>
       <source>Add or Edit Hosts…</source>
       <translation>添加或编辑主机…</translation>
+    </message>
+    <message>
+      <source>Add with `T.atomic_add`</source>
+      <translation>用 `T.atomic_add` 累加</translation>
     </message>
     <message>
       <source>Adds a tile to a tensor by TMA.</source>
@@ -885,6 +961,10 @@
       <translation>所有线程持有相同的数组，因此这是一个分块操作，只执行一次。要让每个线程都执行，请对元素写循环。</translation>
     </message>
     <message>
+      <source>Allow this times 1 + |expected|. With 0, the kernel's roundings decide:</source>
+      <translation>允许的误差为此值乘以 1 + |期望值|。为 0 时由内核的舍入决定：</translation>
+    </message>
+    <message>
       <source>Also Use %1</source>
       <translation>同时使用 %1</translation>
     </message>
@@ -903,6 +983,10 @@
     <message>
       <source>An argument without a name follows one with a name. Name it, or move it forward.</source>
       <translation>无名参数跟在了具名参数之后。请为它加上名称，或把它前移。</translation>
+    </message>
+    <message>
+      <source>An arrival at `{0}` is missing.</source>
+      <translation>缺少对 `{0}` 的一次到达。</translation>
     </message>
     <message>
       <source>An earlier version · %1</source>
@@ -1061,6 +1145,10 @@
       <translation>排列方式</translation>
     </message>
     <message>
+      <source>Arrangement of the panels</source>
+      <translation>面板的排列方式</translation>
+    </message>
+    <message>
       <source>Arrays (*.npy *.npz *.safetensors)</source>
       <translation>数组 (*.npy *.npz *.safetensors)</translation>
     </message>
@@ -1189,6 +1277,10 @@
       <translation>自动</translation>
     </message>
     <message>
+      <source>Awkward sizes, or N=100,129 arch=sm_80</source>
+      <translation>边界尺寸，或 N=100,129 arch=sm_80</translation>
+    </message>
+    <message>
       <source>Axis {0} of a grid has 0 to {1} blocks, not {2}. Use larger tiles, or put the longest axis first.</source>
       <translation>网格的轴 {0} 有 0 到 {1} 个线程块，而不是 {2} 个。请使用更大的分块，或把最长的轴放在最前。</translation>
     </message>
@@ -1283,6 +1375,10 @@
     <message>
       <source>Blocks stay resident and take one tile after another, so that the next tile's loads overlap this one's stores.</source>
       <translation>线程块保持驻留，逐个处理分块，使下一个分块的加载与当前分块的存储重叠。</translation>
+    </message>
+    <message>
+      <source>Both are one statement, so no barrier can come between them. Let one thread update each element, or use `T.reduce_sum` or an atomic.</source>
+      <translation>两者是同一条语句，屏障无法插在它们之间。请让一个线程更新每个元素，或使用 `T.reduce_sum` 或原子操作。</translation>
     </message>
     <message>
       <source>Both operands take one scale for each 16 values along K (NVFP4), or for each 32 (MX formats).</source>
@@ -1397,6 +1493,10 @@
       <translation>因果注意力</translation>
     </message>
     <message>
+      <source>Change `{0}` to `{1}` on line {2}</source>
+      <translation>将第 {2} 行的 `{0}` 改为 `{1}`</translation>
+    </message>
+    <message>
       <source>Change to `{0}`</source>
       <translation>改为 `{0}`</translation>
     </message>
@@ -1407,6 +1507,10 @@
     <message>
       <source>Check</source>
       <translation>检查</translation>
+    </message>
+    <message>
+      <source>Check with `%1` too?</source>
+      <translation>也用 `%1` 检查吗？</translation>
     </message>
     <message>
       <source>Checking against the source</source>
@@ -1427,6 +1531,10 @@
     <message>
       <source>Choose one</source>
       <translation>请选择</translation>
+    </message>
+    <message>
+      <source>Choose the Python…</source>
+      <translation>选择 Python…</translation>
     </message>
     <message>
       <source>Chunked scales are 32-bit words in a multiple of 32 rows, but `{0}` is {1} of shape {2}.</source>
@@ -1551,6 +1659,10 @@
     <message>
       <source>Compare</source>
       <translation>比较</translation>
+    </message>
+    <message>
+      <source>Compare %1 with a File…</source>
+      <translation>将 %1 与文件比较…</translation>
     </message>
     <message>
       <source>Compile While Typing</source>
@@ -1701,6 +1813,10 @@
       <translation>调试器</translation>
     </message>
     <message>
+      <source>Debugging</source>
+      <translation>调试</translation>
+    </message>
+    <message>
       <source>Defaults</source>
       <translation>默认值</translation>
     </message>
@@ -1747,6 +1863,14 @@
     <message>
       <source>Does not match the source</source>
       <translation>与源代码不一致</translation>
+    </message>
+    <message>
+      <source>Does not match your formula</source>
+      <translation>与你的公式不一致</translation>
+    </message>
+    <message>
+      <source>Double-click a row to compile with its values.</source>
+      <translation>双击一行，以它的值编译。</translation>
     </message>
     <message>
       <source>Double-click to use these values.</source>
@@ -1797,6 +1921,22 @@
       <translation>每组行有自己的权重，就像混合专家模型中的各个专家。`Offsets` 给出各组的起点，因此组的大小是数据。</translation>
     </message>
     <message>
+      <source>Each has the value that belongs {0} places along its row.</source>
+      <translation>每个元素的值本应位于同一行中相隔 {0} 个位置处。</translation>
+    </message>
+    <message>
+      <source>Each has the value that belongs {0} rows further on.</source>
+      <translation>每个元素的值本应位于相隔 {0} 行处。</translation>
+    </message>
+    <message>
+      <source>Each is off by {0}.</source>
+      <translation>每个元素都偏差 {0}。</translation>
+    </message>
+    <message>
+      <source>Each is {0} times what it should be.</source>
+      <translation>每个元素都是应有值的 {0} 倍。</translation>
+    </message>
+    <message>
       <source>Each matrix is transposed on the way.</source>
       <translation>每个矩阵在途中都会被转置。</translation>
     </message>
@@ -1845,12 +1985,24 @@
       <translation>每个线程以 {0} 字节为单位搬运 `{1}`。</translation>
     </message>
     <message>
+      <source>Each tile of {0} by {0} is transposed.</source>
+      <translation>每个 {0} × {0} 的分块被转置了。</translation>
+    </message>
+    <message>
       <source>Each {0} values along K share one {1} scale.</source>
       <translation>沿 K 每 {0} 个值共用一个 {1} 缩放因子。</translation>
     </message>
     <message>
       <source>Edit the kernel</source>
       <translation>编辑内核</translation>
+    </message>
+    <message>
+      <source>Edited since: Ctrl+S or Ctrl+B compiles</source>
+      <translation>此后有修改：按 Ctrl+S 或 Ctrl+B 编译</translation>
+    </message>
+    <message>
+      <source>Edits since the compile</source>
+      <translation>编译之后的修改</translation>
     </message>
     <message>
       <source>Either value may remain. Let one thread write each element, or use an atomic.</source>
@@ -2005,6 +2157,10 @@
       <translation>查找第一处差异</translation>
     </message>
     <message>
+      <source>Find the smallest sizes that fail as the last run did</source>
+      <translation>找出与上次运行同样失败的最小尺寸</translation>
+    </message>
+    <message>
       <source>Finding what can be tuned</source>
       <translation>正在查找可调优的参数</translation>
     </message>
@@ -2101,6 +2257,14 @@
       <translation>1 到 {0} 个轴。</translation>
     </message>
     <message>
+      <source>From your formula</source>
+      <translation>与你的公式相差</translation>
+    </message>
+    <message>
+      <source>Function</source>
+      <translation>函数</translation>
+    </message>
+    <message>
       <source>Fuses multiplies into sums, and computes exp2 in one instruction.</source>
       <translation>把乘法融合进加法，并用一条指令计算 exp2。</translation>
     </message>
@@ -2151,6 +2315,10 @@
     <message>
       <source>Gets a note: these are flags of TileLang's own compiler.</source>
       <translation>会得到一条说明：这些是 TileLang 自带编译器的标志。</translation>
+    </message>
+    <message>
+      <source>Give each name its values, as in `N=100,129`.</source>
+      <translation>请为每个名字给出取值，如 `N=100,129`。</translation>
     </message>
     <message>
       <source>Gives `t` where the condition holds and `f` elsewhere, evaluating only that one.</source>
@@ -2249,8 +2417,16 @@
       <translation>转到那一刻</translation>
     </message>
     <message>
+      <source>Go to where %1 was last written, and through the values that made it</source>
+      <translation>转到 %1 最后被写入之处，并回溯得到它的各个值</translation>
+    </message>
+    <message>
       <source>Goes on with the next iteration, as `continue` does.</source>
       <translation>继续下一次迭代，与 `continue` 相同。</translation>
+    </message>
+    <message>
+      <source>Half are off by over {0}%.</source>
+      <translation>一半元素的偏差超过 {0}%。</translation>
     </message>
     <message>
       <source>Heat map of the tensor</source>
@@ -2273,12 +2449,20 @@
       <translation>主机</translation>
     </message>
     <message>
+      <source>How `{0}` was made</source>
+      <translation>`{0}` 是如何得到的</translation>
+    </message>
+    <message>
       <source>How a multiply is divided among warps: `Square`, `FullRow` or `FullCol`.</source>
       <translation>乘法在各 warp 之间的划分方式：`Square`、`FullRow` 或 `FullCol`。</translation>
     </message>
     <message>
       <source>How many candidates are timed, and on which GPUs</source>
       <translation>为多少个候选计时，以及使用哪些 GPU</translation>
+    </message>
+    <message>
+      <source>How this value was made</source>
+      <translation>这个值是如何得到的</translation>
     </message>
     <message>
       <source>Hunt a Race</source>
@@ -2707,6 +2891,10 @@ No thread holds it.</source>
       <translation>课程</translation>
     </message>
     <message>
+      <source>Let one thread update all of each element</source>
+      <translation>让一个线程更新每个元素的全部位</translation>
+    </message>
+    <message>
       <source>Lets TMA and `wgmma` see this thread's earlier writes. The compiler also places those that are needed.</source>
       <translation>让 TMA 和 `wgmma` 看到本线程此前的写入。编译器也会自行放置必需的栅栏。</translation>
     </message>
@@ -2755,6 +2943,10 @@ No thread holds it.</source>
       <translation>第 %1 行：第 %2 / %3 段</translation>
     </message>
     <message>
+      <source>Line {0} has one `{1}` too many.</source>
+      <translation>第 {0} 行多了一个 `{1}`。</translation>
+    </message>
+    <message>
       <source>Line {0} is the first at which the kernel departs from the source: it leaves {2} in `{1}`, where the source gives {3}.</source>
       <translation>内核在第 {0} 行首次偏离源代码：该行在 `{1}` 中留下 {2}，而按源代码应为 {3}。</translation>
     </message>
@@ -2765,6 +2957,10 @@ No thread holds it.</source>
     <message>
       <source>Linear attention</source>
       <translation>线性注意力</translation>
+    </message>
+    <message>
+      <source>List the open files</source>
+      <translation>列出打开的文件</translation>
     </message>
     <message>
       <source>Load %1 from a File…</source>
@@ -2793,6 +2989,10 @@ No thread holds it.</source>
     <message>
       <source>Loads scales and other small values with the stages of a pipeline.</source>
       <translation>随流水线的各级加载缩放因子等少量数值。</translation>
+    </message>
+    <message>
+      <source>Looking for a fix</source>
+      <translation>正在寻找修复方法</translation>
     </message>
     <message>
       <source>Looking for kernels…</source>
@@ -2899,12 +3099,24 @@ No thread holds it.</source>
       <translation>已检查的部分一致</translation>
     </message>
     <message>
+      <source>Matches the source and your formula</source>
+      <translation>与源码和你的公式都一致</translation>
+    </message>
+    <message>
       <source>Matches the source exactly</source>
       <translation>与源代码完全一致</translation>
     </message>
     <message>
+      <source>Matches the source, but not your formula</source>
+      <translation>与源码一致，但与你的公式不一致</translation>
+    </message>
+    <message>
       <source>Matches the source, within rounding</source>
       <translation>在舍入误差内与源代码一致</translation>
+    </message>
+    <message>
+      <source>Matches the source; your formula gave no result</source>
+      <translation>与源码一致；你的公式没有给出结果</translation>
     </message>
     <message>
       <source>Matrix Instructions</source>
@@ -2947,6 +3159,10 @@ No thread holds it.</source>
       <translation>实测</translation>
     </message>
     <message>
+      <source>Measuring the kernel's roundings</source>
+      <translation>正在测量内核的舍入</translation>
+    </message>
+    <message>
       <source>Memory sets the limit; this run reaches %1% of it</source>
       <translation>上限由内存决定；本次运行达到其 %1%</translation>
     </message>
@@ -2961,6 +3177,10 @@ No thread holds it.</source>
     <message>
       <source>More than {0} factories lead to this kernel. Return it sooner.</source>
       <translation>得到此内核要经过 {0} 层以上的工厂函数。请更早地返回它。</translation>
+    </message>
+    <message>
+      <source>Move line {0} to after line {1}</source>
+      <translation>将第 {0} 行移到第 {1} 行之后</translation>
     </message>
     <message>
       <source>Moves %1 × %2 elements between shared memory and registers.</source>
@@ -2991,8 +3211,20 @@ No thread holds it.</source>
       <translation>名称</translation>
     </message>
     <message>
+      <source>Name a byte of a tensor or a shared buffer by one number, as in `C[12]`.</source>
+      <translation>请用一个数指明张量或共享缓冲区的字节，如 `C[12]`。</translation>
+    </message>
+    <message>
+      <source>Name an element by its buffer and whole numbers, as in `C[3, 5]`.</source>
+      <translation>请用缓冲区名和整数指明元素，如 `C[3, 5]`。</translation>
+    </message>
+    <message>
       <source>Name an operand of this instruction before the brackets: {0}.</source>
       <translation>请在方括号前写出此指令的一个操作数：{0}。</translation>
+    </message>
+    <message>
+      <source>Neighbours have changed places.</source>
+      <translation>相邻元素互换了位置。</translation>
     </message>
     <message>
       <source>Nests one serial loop for each extent.</source>
@@ -3009,6 +3241,10 @@ No thread holds it.</source>
     <message>
       <source>New to tensor cores? Start here, with short lessons that the compiler checks.</source>
       <translation>刚接触张量核心？从这里开始：简短的课程，由编译器检查答案。</translation>
+    </message>
+    <message>
+      <source>New watch</source>
+      <translation>新建监视</translation>
     </message>
     <message>
       <source>Next</source>
@@ -3051,8 +3287,16 @@ No thread holds it.</source>
       <translation>下一个错误值</translation>
     </message>
     <message>
+      <source>No</source>
+      <translation>不</translation>
+    </message>
+    <message>
       <source>No GPU: runs use the simulator</source>
       <translation>没有 GPU：使用模拟器运行</translation>
+    </message>
+    <message>
+      <source>No NaN is stored.</source>
+      <translation>没有存储过 NaN。</translation>
     </message>
     <message>
       <source>No Python file in `%1` holds a kernel.</source>
@@ -3115,6 +3359,10 @@ No thread holds it.</source>
       <translation>此行没有可用的修复</translation>
     </message>
     <message>
+      <source>No infinity is stored, but for those that the kernel spells out.</source>
+      <translation>除内核明确写出的以外，没有存储过无穷大。</translation>
+    </message>
+    <message>
       <source>No instruction comes from this line, so its breakpoint is never reached.</source>
       <translation>此行没有生成指令，因此永远不会到达它的断点。</translation>
     </message>
@@ -3141,6 +3389,14 @@ No thread holds it.</source>
     <message>
       <source>No matches</source>
       <translation>无匹配项</translation>
+    </message>
+    <message>
+      <source>No other is wrong.</source>
+      <translation>其余元素都正确。</translation>
+    </message>
+    <message>
+      <source>No parameter of `{0}` gives a tensor its shape, so there are no other sizes to try.</source>
+      <translation>`{0}` 没有决定张量形状的参数，因此没有其他尺寸可试。</translation>
     </message>
     <message>
       <source>No parameter of `{0}` gives a tile size, the threads or the stages. Make those numbers parameters of the function, or give one parameter several values.</source>
@@ -3247,8 +3503,16 @@ No thread holds it.</source>
       <translation>还不对</translation>
     </message>
     <message>
+      <source>Nothing clears `{0}` first.</source>
+      <translation>`{0}` 事先没有清零。</translation>
+    </message>
+    <message>
       <source>Nothing from line %1</source>
       <translation>第 %1 行没有生成代码</translation>
+    </message>
+    <message>
+      <source>Nothing gives `{0}` all its values, so these are assumed: {1}. Set your own in the Parameters panel, or in a `# warpglass:` comment.</source>
+      <translation>没有任何地方给出 `{0}` 的全部取值，因此假定为：{1}。可在“参数”面板或 `# warpglass:` 注释中自行设置。</translation>
     </message>
     <message>
       <source>Nothing gives `{0}` all its values, so these are assumed: {1}. Set your own with `--set`, or in a `# warpglass:` comment.</source>
@@ -3259,8 +3523,20 @@ No thread holds it.</source>
       <translation>两者之间没有任何顺序保证。请在它们之间放一个屏障。</translation>
     </message>
     <message>
+      <source>Nothing says what {0} should be.</source>
+      <translation>没有给出 {0} 的应有值。</translation>
+    </message>
+    <message>
       <source>Nothing that was tried beats the values that the search began with.</source>
       <translation>尝试过的取值都不比搜索开始时的更快。</translation>
+    </message>
+    <message>
+      <source>Nothing waits for the copy.</source>
+      <translation>没有等待这次复制。</translation>
+    </message>
+    <message>
+      <source>Nothing waits for the multiply.</source>
+      <translation>没有等待这次乘法。</translation>
     </message>
     <message>
       <source>Nothing was exported. %1</source>
@@ -3273,6 +3549,10 @@ No thread holds it.</source>
     <message>
       <source>Nothing was saved. %1</source>
       <translation>没有保存任何内容。%1</translation>
+    </message>
+    <message>
+      <source>Nothing writes to `{0}`.</source>
+      <translation>没有任何语句写入 `{0}`。</translation>
     </message>
     <message>
       <source>Nothing writes {0} of the {1} elements of `{2}`. The first is `{3}`. Check that the grid and the loops cover it. If the rest is meant to keep its values, give them: `# warpglass: {2}=[0]`.</source>
@@ -3439,6 +3719,14 @@ No thread holds it.</source>
       <translation>只有一维的参数才能存放指针。</translation>
     </message>
     <message>
+      <source>Only every second nibble is wrong: the high one of a byte.</source>
+      <translation>只有每隔一个半字节出错：字节的高半部分。</translation>
+    </message>
+    <message>
+      <source>Only every second nibble is wrong: the low one of a byte.</source>
+      <translation>只有每隔一个半字节出错：字节的低半部分。</translation>
+    </message>
+    <message>
       <source>Only float32 and float64 can be rounded in a direction, and this is {0}. Cast it first, or round to nearest.</source>
       <translation>只有 float32 和 float64 可以定向舍入，而这是 {0}。请先转换类型，或舍入到最近值。</translation>
     </message>
@@ -3577,6 +3865,10 @@ No thread holds it.</source>
     <message>
       <source>Pale chunks are for the next instructions.</source>
       <translation>浅色的小块供后续指令使用。</translation>
+    </message>
+    <message>
+      <source>Panels in this place</source>
+      <translation>此处的面板</translation>
     </message>
     <message>
       <source>Parameters</source>
@@ -3739,6 +4031,18 @@ No thread holds it.</source>
       <translation>把本次构建的工作进程放到主机的 ~/%1 中</translation>
     </message>
     <message>
+      <source>Python</source>
+      <translation>Python</translation>
+    </message>
+    <message>
+      <source>Python (*.py)</source>
+      <translation>Python (*.py)</translation>
+    </message>
+    <message>
+      <source>Python ended with status {0}: {1}</source>
+      <translation>Python 以状态 {0} 结束：{1}</translation>
+    </message>
+    <message>
       <source>Python files (*.py);;All files (*)</source>
       <translation>Python 文件 (*.py);;所有文件 (*)</translation>
     </message>
@@ -3825,6 +4129,14 @@ No thread holds it.</source>
     <message>
       <source>Remove</source>
       <translation>移除</translation>
+    </message>
+    <message>
+      <source>Remove line {0}</source>
+      <translation>删除第 {0} 行</translation>
+    </message>
+    <message>
+      <source>Remove the Watch</source>
+      <translation>删除监视</translation>
     </message>
     <message>
       <source>Repeat the code for each choice, or use one buffer with an axis for the choice.</source>
@@ -3935,8 +4247,20 @@ No thread holds it.</source>
       <translation>运行</translation>
     </message>
     <message>
+      <source>Run It in Python</source>
+      <translation>在 Python 中运行</translation>
+    </message>
+    <message>
       <source>Run This Program</source>
       <translation>运行此程序</translation>
+    </message>
+    <message>
+      <source>Run Until</source>
+      <translation>运行直到</translation>
+    </message>
+    <message>
+      <source>Run a Python Function to Compare With…</source>
+      <translation>运行 Python 函数以作比较…</translation>
     </message>
     <message>
       <source>Run a kernel with a planted race, go to the moment, and step backwards from it.</source>
@@ -3963,8 +4287,16 @@ No thread holds it.</source>
       <translation>运行内核，查看它是否与源代码一致，以及速度如何。</translation>
     </message>
     <message>
+      <source>Run until a NaN, a write or a condition</source>
+      <translation>运行直到出现 NaN、某次写入或某个条件</translation>
+    </message>
+    <message>
       <source>Run with the Next Seed</source>
       <translation>用下一个种子运行</translation>
+    </message>
+    <message>
+      <source>Running `{0}`</source>
+      <translation>正在运行 `{0}`</translation>
     </message>
     <message>
       <source>Running on the GPU</source>
@@ -4107,6 +4439,10 @@ No thread holds it.</source>
       <translation>若 `{0}` 只是分块的大小，将它设为 {1}</translation>
     </message>
     <message>
+      <source>Set a Tolerance…</source>
+      <translation>设置容差…</translation>
+    </message>
+    <message>
       <source>Set {0} to {1}</source>
       <translation>把 {0} 设为 {1}</translation>
     </message>
@@ -4125,6 +4461,10 @@ No thread holds it.</source>
     <message>
       <source>Sets what a read outside each of these buffers gives, in place of zero.</source>
       <translation>设置越界读取这些缓冲区时得到的值，以代替零。</translation>
+    </message>
+    <message>
+      <source>Several threads add to one element with `+=`, so terms are lost, and no barrier can help.</source>
+      <translation>多个线程用 `+=` 累加到同一个元素，因此有些项会丢失，屏障对此无济于事。</translation>
     </message>
     <message>
       <source>Share as a &amp;Web Page…</source>
@@ -4215,6 +4555,14 @@ No thread holds it.</source>
       <translation>显示整个张量</translation>
     </message>
     <message>
+      <source>Shrink</source>
+      <translation>缩小</translation>
+    </message>
+    <message>
+      <source>Shrink the Failure</source>
+      <translation>缩小失败用例</translation>
+    </message>
+    <message>
       <source>Signed arithmetic wraps</source>
       <translation>有符号运算发生回绕</translation>
     </message>
@@ -4245,6 +4593,10 @@ No thread holds it.</source>
     <message>
       <source>Size</source>
       <translation>大小</translation>
+    </message>
+    <message>
+      <source>Sizes</source>
+      <translation>尺寸</translation>
     </message>
     <message>
       <source>Skip</source>
@@ -4363,6 +4715,10 @@ No thread holds it.</source>
       <translation>停止</translation>
     </message>
     <message>
+      <source>Stop Running %1</source>
+      <translation>停止运行 %1</translation>
+    </message>
+    <message>
       <source>Stop Tuning</source>
       <translation>停止调优</translation>
     </message>
@@ -4393,6 +4749,10 @@ No thread holds it.</source>
     <message>
       <source>Such as `ssh box`, `srun --gres=gpu:1` or `kubectl exec -i pod --`. It is split into words, and nothing in it is expanded.</source>
       <translation>例如 `ssh box`、`srun --gres=gpu:1` 或 `kubectl exec -i pod --`。它只会被拆分成单词，不做任何展开。</translation>
+    </message>
+    <message>
+      <source>Sum with `T.reduce_sum`</source>
+      <translation>用 `T.reduce_sum` 求和</translation>
     </message>
     <message>
       <source>Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once.</source>
@@ -4559,12 +4919,32 @@ No thread holds it.</source>
       <translation>这只适用于完整的分块。被条件截断的分块由线程存储。</translation>
     </message>
     <message>
+      <source>That is over {0} combinations. Give fewer values.</source>
+      <translation>组合超过 {0} 个。请少给一些值。</translation>
+    </message>
+    <message>
+      <source>The &amp;History of an Element…</source>
+      <translation>某个元素的来历(&amp;H)…</translation>
+    </message>
+    <message>
       <source>The 32 bits that start at an element, as a uint32; 0 where `pred` fails.</source>
       <translation>从某个元素开始的 32 位，作为 uint32；`pred` 不成立时为 0。</translation>
     </message>
     <message>
       <source>The Chinese text of the built-in lessons is model-translated.</source>
       <translation>内置课程的中文由模型翻译。</translation>
+    </message>
+    <message>
+      <source>The File of the Function</source>
+      <translation>函数所在的文件</translation>
+    </message>
+    <message>
+      <source>The First &amp;NaN</source>
+      <translation>第一个 NaN(&amp;N)</translation>
+    </message>
+    <message>
+      <source>The First Infinity</source>
+      <translation>第一个无穷大</translation>
     </message>
     <message>
       <source>The GPU disagrees with the catalogue on `{0}`, in {1} of {2} values. The first, [{3}, {4}], is {5} and should be {6}. Please report this.</source>
@@ -4591,12 +4971,24 @@ No thread holds it.</source>
       <translation>NVIDIA 驱动没有提供 GPU（{0}）。请检查 `nvidia-smi` 和 CUDA_VISIBLE_DEVICES。</translation>
     </message>
     <message>
+      <source>The Python that has your NumPy or PyTorch, on the host that runs the kernel:</source>
+      <translation>在运行内核的主机上，装有你的 NumPy 或 PyTorch 的 Python：</translation>
+    </message>
+    <message>
       <source>The `forward_fn` of a fragment gives a thread and an index.</source>
       <translation>片段的 `forward_fn` 应返回一个线程和一个索引。</translation>
     </message>
     <message>
       <source>The `then` fields of this step do not solve it. The learner would be told: {0}</source>
       <translation>这一步的 `then` 字段解不了它。学习者会被告知：{0}</translation>
+    </message>
+    <message>
+      <source>The `{0}` on line {1} comes too late.</source>
+      <translation>第 {1} 行的 `{0}` 太晚。</translation>
+    </message>
+    <message>
+      <source>The `{0}` on line {1} comes too soon.</source>
+      <translation>第 {1} 行的 `{0}` 太早。</translation>
     </message>
     <message>
       <source>The absolute value.</source>
@@ -4747,8 +5139,16 @@ No thread holds it.</source>
       <translation>{0} 个寄存器的预算会永远阻塞 {1}：每个线程现有 {2} 个，而其他 warpgroup 让出了 {3} 个。请少请求一些，或让它们先让出更多。</translation>
     </message>
     <message>
+      <source>The buffer and its byte, such as C[12]:</source>
+      <translation>缓冲区及其字节，如 C[12]：</translation>
+    </message>
+    <message>
       <source>The bytes here are not {0}. Save the file as UTF-8, or declare its encoding on the first line: `# coding: latin-1`.</source>
       <translation>这里的字节不是 {0}。请把文件保存为 UTF-8，或在第一行声明其编码：`# coding: latin-1`。</translation>
+    </message>
+    <message>
+      <source>The cause is {0} on line {1}.</source>
+      <translation>原因是第 {1} 行的{0}。</translation>
     </message>
     <message>
       <source>The character {0} cannot stand outside a string or a comment. Remove it, or type its ASCII form.</source>
@@ -4781,6 +5181,10 @@ No thread holds it.</source>
     <message>
       <source>The condition itself.</source>
       <translation>条件本身。</translation>
+    </message>
+    <message>
+      <source>The condition, such as k == 3 and acc[0, 0] &gt; 1:</source>
+      <translation>条件，如 k == 3 and acc[0, 0] &gt; 1：</translation>
     </message>
     <message>
       <source>The coordinates of the element with this row-major number.</source>
@@ -4817,6 +5221,10 @@ No thread holds it.</source>
     <message>
       <source>The dtype's lowest finite value.</source>
       <translation>该数据类型的最小有限值。</translation>
+    </message>
+    <message>
+      <source>The element, such as C[3, 5]:</source>
+      <translation>元素，如 C[3, 5]：</translation>
     </message>
     <message>
       <source>The embedded C includes CUDA's headers, which were not found. Install a CUDA toolkit, or `pip install nvidia-cuda-runtime`, or set CUDA_HOME.</source>
@@ -4891,6 +5299,10 @@ No thread holds it.</source>
       <translation>文件中没有内核 `{0}`。现有：{1}。</translation>
     </message>
     <message>
+      <source>The file has several kernels and calls none. Choose one on the toolbar: {0}.</source>
+      <translation>文件中有多个内核，但一个也没有调用。请在工具栏上选择一个：{0}。</translation>
+    </message>
+    <message>
       <source>The file has several kernels and calls none. Choose one with `--kernel`: {0}.</source>
       <translation>文件中有多个内核，但一个也没有调用。请用 `--kernel` 选择一个：{0}。</translation>
     </message>
@@ -4923,8 +5335,16 @@ No thread holds it.</source>
       <translation>最终计时失败。{0}</translation>
     </message>
     <message>
+      <source>The first NaN</source>
+      <translation>第一个 NaN</translation>
+    </message>
+    <message>
       <source>The first blocks match; checking the rest</source>
       <translation>最初的线程块一致；正在检查其余部分</translation>
+    </message>
+    <message>
+      <source>The first infinity</source>
+      <translation>第一个无穷大</translation>
     </message>
     <message>
       <source>The first is asynchronous and may not have finished. Wait for it before the second.</source>
@@ -4967,6 +5387,10 @@ No thread holds it.</source>
       <translation>各片段至少占用 {0} 个寄存器，而每线程只有 {1} 个，因此内核会发生寄存器溢出。</translation>
     </message>
     <message>
+      <source>The function to run in Python:</source>
+      <translation>要在 Python 中运行的函数：</translation>
+    </message>
+    <message>
       <source>The generator's next 32 bits.</source>
       <translation>生成器的下一个 32 位值。</translation>
     </message>
@@ -4985,6 +5409,10 @@ No thread holds it.</source>
     <message>
       <source>The grid has {0} blocks along axis {1}, but a launch takes from 0 to {2} there.</source>
       <translation>网格沿轴 {1} 有 {0} 个线程块，但一次启动在该轴上只接受 0 到 {2} 个。</translation>
+    </message>
+    <message>
+      <source>The grid has {0} blocks, numbered from 0.</source>
+      <translation>网格有 {0} 个线程块，从 0 开始编号。</translation>
     </message>
     <message>
       <source>The grid's {0} blocks would leave multiprocessors idle, so the sum of line {1} is split into {2} parts, each with a block of its own. A second launch adds them in a fixed order, and does what follows the loop.</source>
@@ -5025,6 +5453,10 @@ No thread holds it.</source>
     <message>
       <source>The index `{0}` of this layout must stay from 0 to {1}.</source>
       <translation>此布局的索引 `{0}` 必须保持在 0 到 {1} 之间。</translation>
+    </message>
+    <message>
+      <source>The input %1 is not the same.</source>
+      <translation>输入 %1 不相同。</translation>
     </message>
     <message>
       <source>The inputs were changed, so the session has ended.</source>
@@ -5129,6 +5561,10 @@ No thread holds it.</source>
     <message>
       <source>The largest value in the warp, in every lane.</source>
       <translation>warp 中的最大值，每个 lane 都得到。</translation>
+    </message>
+    <message>
+      <source>The last two axes are transposed.</source>
+      <translation>最后两个轴被转置了。</translation>
     </message>
     <message>
       <source>The last wave of the {0} blocks fills {1} of the {2} multiprocessors. Use tiles whose number comes closer to a multiple of {2}.</source>
@@ -5305,6 +5741,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{1}` 有 {0} 个值取决于第 {2} 行原子操作的顺序。</translation>
     </message>
     <message>
+      <source>The other access: {0}.</source>
+      <translation>另一次访问：{0}。</translation>
+    </message>
+    <message>
       <source>The page was not written. %1</source>
       <translation>网页未能写入。%1</translation>
     </message>
@@ -5319,6 +5759,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The phases of the mbarrier `%1`</source>
       <translation>mbarrier `%1` 的各阶段</translation>
+    </message>
+    <message>
+      <source>The pinned run has no %1 of this shape.</source>
+      <translation>固定的运行没有这种形状的 %1。</translation>
     </message>
     <message>
       <source>The place of the `offset`-th set bit from `base`, downwards if it is negative; 0xFFFFFFFF if there is none.</source>
@@ -5343,6 +5787,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The program ended with status {0}, and no call of a TileLang kernel was seen. It must call one, in a Python that is not started with `-I`, `-E` or `-S`.</source>
       <translation>程序以状态 {0} 结束，未发现对 TileLang 内核的调用。它必须调用一个内核，且 Python 启动时不能带 `-I`、`-E` 或 `-S`。</translation>
+    </message>
+    <message>
+      <source>The race's other side is here.</source>
+      <translation>竞争的另一方在此处。</translation>
     </message>
     <message>
       <source>The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can write.</source>
@@ -5701,12 +6149,20 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>限制在上下界之内的值。</translation>
     </message>
     <message>
+      <source>The values expected of `{0}` have the shape {1}, and the kernel's have {2}.</source>
+      <translation>`{0}` 的期望值形状为 {1}，而内核的形状为 {2}。</translation>
+    </message>
+    <message>
       <source>The values given for `{0}` have the shape {1}, and the kernel takes {2}. Give values of that shape, or change the sizes.</source>
       <translation>为 `{0}` 给出的值形状为 {1}，而内核接受 {2}。请给出该形状的值，或更改尺寸。</translation>
     </message>
     <message>
       <source>The values of only {0} of the {1} blocks are judged, since the arithmetic of all would take long. Every block's control and addresses were checked. To be sure, judge every block (`--blocks all`).</source>
       <translation>{1} 个线程块中只判定了 {0} 个的值，因为全部算完耗时很长。每个线程块的控制流和地址都已检查。要确认，请判定每个线程块（`--blocks all`）。</translation>
+    </message>
+    <message>
+      <source>The values of only {0} of the {1} blocks are judged, since the arithmetic of all would take long. Every block's control and addresses were checked. To be sure, press Judge every block in the Run panel.</source>
+      <translation>{1} 个线程块中只判定了 {0} 个的值，因为全部算完耗时很长。每个线程块的控制流和地址都已检查。要确认，请在“运行”面板中按“判定每个线程块”。</translation>
     </message>
     <message>
       <source>The values of {0} are only assumed. Set them, or write them into the file.</source>
@@ -5727,6 +6183,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The values that it needs of `{0}` come with the loop's stages.</source>
       <translation>它所需的 `{0}` 的值随循环的各级一起加载。</translation>
+    </message>
+    <message>
+      <source>The values that were tried</source>
+      <translation>已尝试的值</translation>
+    </message>
+    <message>
+      <source>The values to try</source>
+      <translation>要尝试的值</translation>
     </message>
     <message>
       <source>The vector `base`, `base + stride` and so on, to index with.</source>
@@ -5853,6 +6317,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>`{1}` 的字节 {0}（存放{2}）上存在竞争：{3}，而{4}。{5}</translation>
     </message>
     <message>
+      <source>There is a race on byte {0} of `{1}`: {2}, and {3}. Each reads the whole {4} and writes it back, so one undoes the other, and no barrier can help. Give each {4} to one thread.</source>
+      <translation>`{1}` 的第 {0} 字节上有竞争：{2}，而{3}。每个线程都读出整个{4}再写回，因此一个会抵消另一个，屏障对此无济于事。请把每个{4}交给一个线程。</translation>
+    </message>
+    <message>
       <source>There is no GPU.</source>
       <translation>没有 GPU。</translation>
     </message>
@@ -5873,8 +6341,16 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>没有 `{0}`：形状是 {1}。</translation>
     </message>
     <message>
+      <source>There is no attribute `{0}` of {1}.</source>
+      <translation>{1} 没有属性 `{0}`。</translation>
+    </message>
+    <message>
       <source>There is no block {0}: the grid has {1}.</source>
       <translation>没有线程块 {0}：网格只有 {1} 个。</translation>
+    </message>
+    <message>
+      <source>There is no buffer `{0}`. The buffers are {1}.</source>
+      <translation>没有缓冲区 `{0}`。现有的缓冲区是 {1}。</translation>
     </message>
     <message>
       <source>There is no code to show until the kernel compiles.</source>
@@ -5917,12 +6393,20 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>没有规则 `{0}`。</translation>
     </message>
     <message>
+      <source>There is no target `{0}`.</source>
+      <translation>没有目标 `{0}`。</translation>
+    </message>
+    <message>
       <source>There is not enough memory to read this file. Move the kernel to a file of its own.</source>
       <translation>内存不足，无法读取此文件。请把内核移到单独的文件中。</translation>
     </message>
     <message>
       <source>These are from the file's autotune configurations.</source>
       <translation>这些取值来自文件的 autotune 配置。</translation>
+    </message>
+    <message>
+      <source>These are the smallest sizes that fail so. Double-click to compile with them.</source>
+      <translation>这是同样失败的最小尺寸。双击即可用它们编译。</translation>
     </message>
     <message>
       <source>These are the usual values.</source>
@@ -5943,6 +6427,30 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>These values are too large, or too deeply nested, to compare.</source>
       <translation>这些值太大或嵌套太深，无法比较。</translation>
+    </message>
+    <message>
+      <source>They are NaN or infinite.</source>
+      <translation>它们是 NaN 或无穷大。</translation>
+    </message>
+    <message>
+      <source>They are scattered.</source>
+      <translation>它们零散分布。</translation>
+    </message>
+    <message>
+      <source>They are zero, as if never written.</source>
+      <translation>它们是零，像是从未被写入。</translation>
+    </message>
+    <message>
+      <source>They lie all over it.</source>
+      <translation>它们遍布整个张量。</translation>
+    </message>
+    <message>
+      <source>They lie in {0}, and block {1} wrote them all.</source>
+      <translation>它们位于{0}，全部由线程块 {1} 写入。</translation>
+    </message>
+    <message>
+      <source>They lie in {0}.</source>
+      <translation>它们位于{0}。</translation>
     </message>
     <message>
       <source>They would agree with `{0}={1}`.</source>
@@ -6003,6 +6511,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This block has no race, deadlock, overrun or uninitialised read.</source>
       <translation>此线程块没有竞争、死锁、越界或未初始化读取。</translation>
+    </message>
+    <message>
+      <source>This block has no such element of `{0}`.</source>
+      <translation>此线程块没有 `{0}` 的这个元素。</translation>
     </message>
     <message>
       <source>This block's index along an axis.</source>
@@ -6377,6 +6889,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>线程</translation>
     </message>
     <message>
+      <source>Threads arrive at that barrier here.</source>
+      <translation>线程在此处到达该屏障。</translation>
+    </message>
+    <message>
       <source>Threads cannot be proven to own whole bytes of `{0}` here, so each {1} value is stored by an atomic update of its word. Runs that start on a byte boundary are stored directly.</source>
       <translation>这里无法证明各线程拥有 `{0}` 的完整字节，因此每个 {1} 值都通过对其所在字的原子更新来存储。从字节边界开始的连续段会直接存储。</translation>
     </message>
@@ -6459,6 +6975,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>正在 GPU 上计时</translation>
     </message>
     <message>
+      <source>To compare results, run every block of both.</source>
+      <translation>要比较结果，请运行两者的所有线程块。</translation>
+    </message>
+    <message>
       <source>To compare times, run on a GPU before pinning.</source>
       <translation>要比较耗时，请在固定之前先在 GPU 上运行。</translation>
     </message>
@@ -6473,6 +6993,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Toggle the Break&amp;point</source>
       <translation>切换断点(&amp;P)</translation>
+    </message>
+    <message>
+      <source>Tolerance</source>
+      <translation>容差</translation>
     </message>
     <message>
       <source>Too old for any target</source>
@@ -6503,12 +7027,24 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>True 或 False</translation>
     </message>
     <message>
+      <source>Try</source>
+      <translation>尝试</translation>
+    </message>
+    <message>
       <source>Try Again</source>
       <translation>重试</translation>
     </message>
     <message>
+      <source>Try the Awkward Sizes</source>
+      <translation>尝试边界尺寸</translation>
+    </message>
+    <message>
       <source>Trying repeated indices</source>
       <translation>正在尝试重复的索引</translation>
+    </message>
+    <message>
+      <source>Trying {0}</source>
+      <translation>正在尝试 {0}</translation>
     </message>
     <message>
       <source>Tune</source>
@@ -6735,6 +7271,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>warp 随机运行</translation>
     </message>
     <message>
+      <source>Watch, as acc[3, 5] * 2</source>
+      <translation>监视，如 acc[3, 5] * 2</translation>
+    </message>
+    <message>
+      <source>Watches</source>
+      <translation>监视</translation>
+    </message>
+    <message>
       <source>Welcome</source>
       <translation>欢迎</translation>
     </message>
@@ -6749,6 +7293,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>What has just changed is outlined, and the rest is faded.</source>
       <translation>刚刚改变的部分带有边框，其余部分变淡。</translation>
+    </message>
+    <message>
+      <source>What is allowed is measured from the kernel's own roundings, unless you set a tolerance.</source>
+      <translation>除非你设置了容差，允许的误差由内核自身的舍入测得。</translation>
     </message>
     <message>
       <source>What one instruction copies: at most {0} a side, in rows as wide as the swizzle.</source>
@@ -6805,6 +7353,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Whole words</source>
       <translation>全字匹配</translation>
+    </message>
+    <message>
+      <source>Why?</source>
+      <translation>为什么？</translation>
     </message>
     <message>
       <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
@@ -6873,6 +7425,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Writes the smallest kernel that uses this instruction</source>
       <translation>写出使用此指令的最小内核</translation>
+    </message>
+    <message>
+      <source>Writing</source>
+      <translation>编写</translation>
     </message>
     <message>
       <source>Wrong values</source>
@@ -7029,6 +7585,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`/` between integers on the device is ambiguous. Use `//` to round down, or cast one side to a float.</source>
       <translation>设备上整数之间的 `/` 有歧义。请用 `//` 向下取整，或把一侧转换为浮点数。</translation>
+    </message>
+    <message>
+      <source>`FullCol` is not followed: {0} columns do not divide among {1} {2} that take {3} at a time, so {4} of them share each column.</source>
+      <translation>未遵循 `FullCol`：{0} 列无法均分给 {1} 个每次处理 {3} 列的 {2}，因此每一列由其中 {4} 个分担。</translation>
+    </message>
+    <message>
+      <source>`FullRow` is not followed: {0} rows do not divide among {1} {2} that take {3} at a time, so {4} of them share each row.</source>
+      <translation>未遵循 `FullRow`：{0} 行无法均分给 {1} 个每次处理 {3} 行的 {2}，因此每一行由其中 {4} 个分担。</translation>
     </message>
     <message>
       <source>`Kept` holds two of each four columns of A, and a nibble of `E` says which two. See which thread holds each nibble.</source>
@@ -7299,6 +7863,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}[{1}]` 在写入之前就被读取，读到的值影响了{2}。请先清零或填充 `{0}`。</translation>
     </message>
     <message>
+      <source>`{0}`</source>
+      <translation>`{0}`</translation>
+    </message>
+    <message>
+      <source>`{0}` = {1}</source>
+      <translation>`{0}` = {1}</translation>
+    </message>
+    <message>
       <source>`{0}` alone takes {1} of a thread's {2} registers, so the kernel would spill.</source>
       <translation>仅 `{0}` 就占用每线程 {2} 个寄存器中的 {1} 个，因此内核会发生寄存器溢出。</translation>
     </message>
@@ -7327,6 +7899,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>无法启动 `{0}`：{1}。请检查启动器的名称。</translation>
     </message>
     <message>
+      <source>`{0}` cannot be started: {1}. Choose the Python that has your NumPy or PyTorch.</source>
+      <translation>无法启动 `{0}`：{1}。请选择装有你的 NumPy 或 PyTorch 的 Python。</translation>
+    </message>
+    <message>
       <source>`{0}` cannot be started: {1}. Keep it in the same folder as this program.</source>
       <translation>无法启动 `{0}`：{1}。请把它与本程序放在同一文件夹中。</translation>
     </message>
@@ -7343,6 +7919,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 无法登录（状态码 {1}）。请确认它在终端中无需任何交互即可工作。{2}</translation>
     </message>
     <message>
+      <source>`{0}` differs from {1} in {2} of {3} elements. The first is `{4}`, which is {5} and should be {6}. {7}</source>
+      <translation>`{0}` 的 {3} 个元素中有 {2} 个与{1}不同。第一个是 `{4}`，它是 {5}，应为 {6}。{7}</translation>
+    </message>
+    <message>
       <source>`{0}` does not apply to {1} and {2}.</source>
       <translation>`{0}` 不适用于 {1} 和 {2}。</translation>
     </message>
@@ -7357,6 +7937,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` ended with status {1} before a worker answered. Check that the login can run commands. If the host has no worker, `warpglass-cli doctor` copies one with `--copy-worker`. {2}</source>
       <translation>工作进程尚未应答，`{0}` 就以状态码 {1} 结束了。请确认该账户可以运行命令。如果主机上没有工作进程，可用 `warpglass-cli doctor` 加 `--copy-worker` 复制一份。{2}</translation>
+    </message>
+    <message>
+      <source>`{0}` ended with status {1} before a worker answered. Check that the login can run commands. If the host has no worker, choose Copy the Worker There in the hosts' menu, on the status bar. {2}</source>
+      <translation>工作进程尚未应答，`{0}` 就以状态码 {1} 结束了。请确认该账户可以运行命令。如果主机上没有工作进程，请在状态栏的主机菜单中选择“把工作进程复制过去”。{2}</translation>
     </message>
     <message>
       <source>`{0}` failed with status {1}; a newer version may be needed for this target. {2}</source>
@@ -7387,6 +7971,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 的形状与第一个正确的候选给出的不同。</translation>
     </message>
     <message>
+      <source>`{0}` has no argument `{1}`.</source>
+      <translation>`{0}` 没有名为 `{1}` 的参数。</translation>
+    </message>
+    <message>
       <source>`{0}` has no argument `{1}`. It takes ({2}).</source>
       <translation>`{0}` 没有参数 `{1}`。它接受 ({2})。</translation>
     </message>
@@ -7413,6 +8001,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` has no parameters, so `{1}` cannot be set.</source>
       <translation>`{0}` 没有参数，因此无法设置 `{1}`。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no such element. Its last is `{1}`.</source>
+      <translation>`{0}` 没有这个元素。它的最后一个元素是 `{1}`。</translation>
     </message>
     <message>
       <source>`{0}` has no text.</source>
@@ -7443,8 +8035,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 沿 K 有 {1} 个值，而 `{2}` 有 {3} 个。{4}</translation>
     </message>
     <message>
+      <source>`{0}` holds</source>
+      <translation>`{0}` 成立</translation>
+    </message>
+    <message>
+      <source>`{0}` holds at the start of no statement.</source>
+      <translation>`{0}` 在任何语句开始时都不成立。</translation>
+    </message>
+    <message>
       <source>`{0}` holds no array.</source>
       <translation>`{0}` 不含任何数组。</translation>
+    </message>
+    <message>
+      <source>`{0}` holds nothing here.</source>
+      <translation>`{0}` 在此处没有值。</translation>
     </message>
     <message>
       <source>`{0}` holds one-byte values from ml_dtypes, and does not say of which type. That is not the tensor's, so save them as float32.</source>
@@ -7469,6 +8073,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` holds {1}, but the multiply is told `{2}`. Make them agree.</source>
       <translation>`{0}` 存放的是 {1}，但乘法指定的是 `{2}`。请使两者一致。</translation>
+    </message>
+    <message>
+      <source>`{0}` is None, but needs a value here. Set it in the Parameters panel, or add the comment `# warpglass: {0}=...` to the file.</source>
+      <translation>`{0}` 是 None，但这里需要一个值。请在“参数”面板中设置，或在文件中加上注释 `# warpglass: {0}=...`。</translation>
     </message>
     <message>
       <source>`{0}` is None, but needs a value here. Set it with `--set`, or add the comment `# warpglass: {0}=...` to the file.</source>
@@ -7623,16 +8231,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不是形状。请写成 `m16n8k16`，或只写一部分，如 `k32`。</translation>
     </message>
     <message>
+      <source>`{0}` is not among the elements on view, which are `{1}`.</source>
+      <translation>`{0}` 不在显示的元素之中，显示的是 `{1}`。</translation>
+    </message>
+    <message>
       <source>`{0}` is not defined for {1}.</source>
       <translation>`{0}` 对 {1} 没有定义。</translation>
     </message>
     <message>
       <source>`{0}` is not defined.</source>
       <translation>`{0}` 未定义。</translation>
-    </message>
-    <message>
-      <source>`{0}` is not defined. Did you mean `{1}`?</source>
-      <translation>`{0}` 未定义。是否想写 `{1}`？</translation>
     </message>
     <message>
       <source>`{0}` is not held as this instruction's accumulator is, so it is copied in and out.</source>
@@ -7731,6 +8339,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 需要 NVRTC {1} 或更高版本，但 `{2}` 是 {3}。请运行 `pip install --target FOLDER nvidia-cuda-nvrtc-cu12`，并在 WARPGLASS_NVRTC 中给出该文件夹里 `libnvrtc.so.12` 的路径。</translation>
     </message>
     <message>
+      <source>`{0}` needs a value for {1}. Set each in the Parameters panel, or add the comment `# warpglass: {2}=...` to the file.</source>
+      <translation>`{0}` 需要 {1} 的值。请在“参数”面板中逐个设置，或在文件中加上注释 `# warpglass: {2}=...`。</translation>
+    </message>
+    <message>
       <source>`{0}` needs a value for {1}. Set each with `--set`, or add the comment `# warpglass: {2}=...` to the file.</source>
       <translation>`{0}` 需要 {1} 的值。请用 `--set` 逐个设置，或在文件中加入注释 `# warpglass: {2}=...`。</translation>
     </message>
@@ -7749,6 +8361,12 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` needs {1} values in each thread, and a thread has {2} registers. Use a smaller tile or more threads.</source>
       <translation>`{0}` 需要每个线程持有 {1} 个值，而一个线程只有 {2} 个寄存器。请使用更小的分块或更多的线程。</translation>
+    </message>
+    <message>
+      <source>`{0}` of {1} gave no result.
+{2}</source>
+      <translation>{1} 中的 `{0}` 没有给出结果。
+{2}</translation>
     </message>
     <message>
       <source>`{0}` puts a terminal before the worker, which alters its bytes. Leave out the launcher's terminal option, such as `-t`.</source>
@@ -7971,6 +8589,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>一个完整的缓冲区及其布局</translation>
     </message>
     <message>
+      <source>allowed %1</source>
+      <translation>允许 %1</translation>
+    </message>
+    <message>
       <source>an element in shared memory</source>
       <translation>共享内存中的一个元素</translation>
     </message>
@@ -8055,6 +8677,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>位 %1–%2</translation>
     </message>
     <message>
+      <source>bits {0}–{1} are {2}</source>
+      <translation>第 {0}–{1} 位是 {2}</translation>
+    </message>
+    <message>
+      <source>bits {0}–{1}: {2}</source>
+      <translation>第 {0}–{1} 位：{2}</translation>
+    </message>
+    <message>
       <source>block-scaled multiply with one {0} scale for {1} values</source>
       <translation>每 {1} 个值用一个 {0} 缩放因子的块缩放乘法</translation>
     </message>
@@ -8073,6 +8703,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>by the tensor cores</source>
       <translation>由张量核心完成</translation>
+    </message>
+    <message>
+      <source>byte</source>
+      <translation>字节</translation>
     </message>
     <message>
       <source>byte ownership is switched off, so elements are distributed one by one</source>
@@ -8109,6 +8743,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>column {0}, bits {1}–{2}</source>
       <translation>第 {0} 列，位 {1}–{2}</translation>
+    </message>
+    <message>
+      <source>columns {0}</source>
+      <translation>列 {0}</translation>
     </message>
     <message>
       <source>comment</source>
@@ -8171,6 +8809,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>元素 {0}</translation>
     </message>
     <message>
+      <source>elements {0}</source>
+      <translation>元素 {0}</translation>
+    </message>
+    <message>
       <source>elements {0} to {1}</source>
       <translation>元素 {0} 到 {1}</translation>
     </message>
@@ -8187,6 +8829,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>失败</translation>
     </message>
     <message>
+      <source>field order</source>
+      <translation>字段顺序</translation>
+    </message>
+    <message>
       <source>final timing</source>
       <translation>最终计时</translation>
     </message>
@@ -8201,6 +8847,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>global</source>
       <translation>全局内存</translation>
+    </message>
+    <message>
+      <source>go to line %1</source>
+      <translation>转到第 %1 行</translation>
     </message>
     <message>
       <source>holds %1</source>
@@ -8401,10 +9051,6 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>line %1 uses %2, not %3</source>
       <translation>第 %1 行使用 %2 而不是 %3</translation>
-    </message>
-    <message>
-      <source>line %1 · %2</source>
-      <translation>第 %1 行 · %2</translation>
     </message>
     <message>
       <source>line {0}</source>
@@ -8663,6 +9309,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>寄存器 {0}–{1}</translation>
     </message>
     <message>
+      <source>rows {0}</source>
+      <translation>行 {0}</translation>
+    </message>
+    <message>
       <source>runs if `%1`</source>
       <translation>当 `%1` 时运行</translation>
     </message>
@@ -8819,6 +9469,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>第 {0} 行的地址</translation>
     </message>
     <message>
+      <source>the barrier's count of arrivals</source>
+      <translation>屏障的到达计数</translation>
+    </message>
+    <message>
       <source>the block ends</source>
       <translation>线程块结束</translation>
     </message>
@@ -8851,6 +9505,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>字符串的结尾</translation>
     </message>
     <message>
+      <source>the expected values</source>
+      <translation>期望值</translation>
+    </message>
+    <message>
       <source>the fragment is kept in shared memory</source>
       <translation>该片段存放在共享内存中</translation>
     </message>
@@ -8877,6 +9535,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the kernel's tiles would take {0} columns of tensor memory, which has {1}</source>
       <translation>内核的分块将占用 {0} 列张量内存，而总共只有 {1} 列</translation>
+    </message>
+    <message>
+      <source>the last {0} rows and the last {1} columns</source>
+      <translation>最后 {0} 行和最后 {1} 列</translation>
     </message>
     <message>
       <source>the launch</source>
@@ -8911,6 +9573,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>循环很短</translation>
     </message>
     <message>
+      <source>the number of groups that the wait leaves unfinished</source>
+      <translation>等待后仍未完成的组数</translation>
+    </message>
+    <message>
       <source>the number of stages</source>
       <translation>级数</translation>
     </message>
@@ -8923,6 +9589,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 的填充部分</translation>
     </message>
     <message>
+      <source>the parity of the wait</source>
+      <translation>等待的奇偶值</translation>
+    </message>
+    <message>
       <source>the program launches more than one kernel</source>
       <translation>程序启动了不止一个内核</translation>
     </message>
@@ -8933,6 +9603,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the scope that `data` is in</source>
       <translation>`data` 所在的作用域</translation>
+    </message>
+    <message>
+      <source>the stage of `{0}`</source>
+      <translation>`{0}` 的级</translation>
     </message>
     <message>
       <source>the store of {0}</source>
@@ -8993,6 +9667,18 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>thread {0} (warp {1}, lane {2})</source>
       <translation>线程 {0}（warp {1}，lane {2}）</translation>
+    </message>
+    <message>
+      <source>thread {0} is about to execute line {1}</source>
+      <translation>线程 {0} 即将执行第 {1} 行</translation>
+    </message>
+    <message>
+      <source>thread {0} sets bits {1}–{2}</source>
+      <translation>线程 {0} 设置第 {1}–{2} 位</translation>
+    </message>
+    <message>
+      <source>thread {0} writes {1} to `{2}` on line {3}</source>
+      <translation>线程 {0} 在第 {3} 行将 {1} 写入 `{2}`</translation>
     </message>
     <message>
       <source>threads</source>
@@ -9117,6 +9803,14 @@ The Chinese translation is model-translated.</source>
       <translation>warpglass 在自己的缓冲区 `{0}` 上造成了数据竞争：{1}，而{2}。你的内核很可能是对的；请报告此问题。</translation>
     </message>
     <message>
+      <source>warpgroups</source>
+      <translation>warpgroup</translation>
+    </message>
+    <message>
+      <source>warps</source>
+      <translation>warp</translation>
+    </message>
+    <message>
       <source>warps %1</source>
       <translation>warp %1</translation>
     </message>
@@ -9173,6 +9867,10 @@ The Chinese translation is model-translated.</source>
       <translation>关闭 {0}</translation>
     </message>
     <message>
+      <source>word</source>
+      <translation>字</translation>
+    </message>
+    <message>
       <source>works</source>
       <translation>工作</translation>
     </message>
@@ -9225,6 +9923,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0}请用以下类型之一累加 `{1}`：{2}。</translation>
     </message>
     <message>
+      <source>{0} Did you mean `{1}`?</source>
+      <translation>{0}是否想写 `{1}`？</translation>
+    </message>
+    <message>
       <source>{0} If the seeded inputs are not like yours, give their range in a `# warpglass:` comment, or give your own.</source>
       <translation>{0}如果随机生成的输入与你的不同，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
     </message>
@@ -9261,8 +9963,16 @@ The Chinese translation is model-translated.</source>
       <translation>{0}缩放因子是每 32 个值一个 float8_e8m0；操作数为 float4 时，也可以每 16 个值一个 float8_e4m3。</translation>
     </message>
     <message>
+      <source>{0} That is in this block, from here on.</source>
+      <translation>{0}这是就此线程块从当前位置往后而言。</translation>
+    </message>
+    <message>
       <source>{0} The first target that has one is {1}.</source>
       <translation>{0}最早支持它的目标是 {1}。</translation>
+    </message>
+    <message>
+      <source>{0} To copy this build's worker there, choose Copy the Worker There in the hosts' menu, on the status bar.</source>
+      <translation>{0}要把此版本的工作进程复制过去，请在状态栏的主机菜单中选择“把工作进程复制过去”。</translation>
     </message>
     <message>
       <source>{0} To copy this build's worker there, run `warpglass-cli doctor --via {1} --copy-worker`.</source>
@@ -9283,6 +9993,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} `{1}` is ours, for passing values between threads.</source>
       <translation>{0}`{1}` 是编译器添加的，用于在线程之间传递值。</translation>
+    </message>
+    <message>
+      <source>{0} along axis {1}</source>
+      <translation>轴 {1} 上的 {0}</translation>
     </message>
     <message>
       <source>{0} and {1}</source>
@@ -9389,6 +10103,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 由 {1} 持有，位于{2}。</translation>
     </message>
     <message>
+      <source>{0} is not a dtype.</source>
+      <translation>{0} 不是数据类型。</translation>
+    </message>
+    <message>
       <source>{0} is not a dtype. Use one of {1}.</source>
       <translation>{0} 不是数据类型。请使用以下之一：{1}。</translation>
     </message>
@@ -9431,6 +10149,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} must be a multiple of {1}, and {2} is {3}</source>
       <translation>{0} 必须是 {1} 的倍数，而 {2} 是 {3}</translation>
+    </message>
+    <message>
+      <source>{0} of every {1}</source>
+      <translation>每 {1} 个中的 {0}</translation>
     </message>
     <message>
       <source>{0} of its slices wait in spare registers, and leave while the next tile is multiplied.</source>
@@ -9505,6 +10227,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 个线程之后已容不下一个完整的 warpgroup</translation>
     </message>
     <message>
+      <source>{0} to {1}</source>
+      <translation>{0} 至 {1}</translation>
+    </message>
+    <message>
       <source>{0} updates it atomically on line {1}</source>
       <translation>{0} 在第 {1} 行对它做原子更新</translation>
     </message>
@@ -9541,6 +10267,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0}，而 `{1}` 的一行有 {2} 个；请把它填充到 {3} 的倍数</translation>
     </message>
     <message>
+      <source>{0}, and in {1}</source>
+      <translation>{0}，以及{1}</translation>
+    </message>
+    <message>
       <source>{0}, and more blocks fit a multiprocessor without one</source>
       <translation>{0}，而且不加它时每个多处理器能容纳更多线程块</translation>
     </message>
@@ -9561,8 +10291,36 @@ The Chinese translation is model-translated.</source>
       <translation>{0}，另有 {1} 个太短而无法分开显示</translation>
     </message>
     <message>
+      <source>{0}, as an atomic's operand</source>
+      <translation>{0}，作为原子操作的操作数</translation>
+    </message>
+    <message>
+      <source>{0}, as given</source>
+      <translation>{0}，为给定值</translation>
+    </message>
+    <message>
+      <source>{0}, from line {1}</source>
+      <translation>{0}，来自第 {1} 行</translation>
+    </message>
+    <message>
+      <source>{0}, from line {1} with {2}</source>
+      <translation>{0}，来自第 {1} 行，此时 {2}</translation>
+    </message>
+    <message>
       <source>{0}, give or take {1}</source>
       <translation>{0} ± {1}</translation>
+    </message>
+    <message>
+      <source>{0}, the last {1}</source>
+      <translation>{0}，即最后 {1} 个</translation>
+    </message>
+    <message>
+      <source>{0}, the weightiest of {1} terms</source>
+      <translation>{0}，是 {1} 项中影响最大的一项</translation>
+    </message>
+    <message>
+      <source>{0}, then {1}</source>
+      <translation>{0}，然后是 {1}</translation>
     </message>
     <message>
       <source>{0}, which another wait holds</source>
@@ -9571,6 +10329,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}, which ended without reaching it</source>
       <translation>{0}（未到达就已结束）</translation>
+    </message>
+    <message>
+      <source>{0}, which no statement wrote by that name</source>
+      <translation>{0}，没有语句以这个名字写过它</translation>
     </message>
     <message>
       <source>{0}, whose memory is also {1}</source>
@@ -9631,6 +10393,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}; {1}</source>
       <translation>{0}；{1}</translation>
+    </message>
+    <message>
+      <source>{1} from outside `{0}`</source>
+      <translation>来自 `{0}` 之外的 {1}</translation>
     </message>
   </context>
 </TS>
