@@ -10,7 +10,7 @@ warpglass_view(theme Qt6::Svg Qt6::DBus views_resources)
 warpglass_view(panel views_session views_theme)
 
 # The panels see the session and the theme, and never each other, except that the debugger draws on the editor
-# and the layout panel.
+# and the layout panel, and two layouts side by side are drawn by the layout panel's canvas.
 warpglass_view(path views_panel)
 warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
@@ -24,11 +24,12 @@ warpglass_view(editor views_panel ${QSCINTILLA_LIBRARY})
 warpglass_view(document views_editor)
 warpglass_view(welcome views_panel)
 warpglass_view(debugger views_document views_layout)
-warpglass_view(atlas views_panel)
+warpglass_view(atlas views_panel Qt6::Svg)
+warpglass_view(side_by_side views_atlas views_layout)
 warpglass_view(lessons views_panel)
 warpglass_view(tuning views_panel)
 warpglass_view(hosts views_panel)
 warpglass_view(project views_panel)
 warpglass_view(window views_document views_welcome views_problems views_parameters
   views_path views_layout views_code views_run views_debugger views_atlas views_lessons views_tuning views_hosts
-  views_project views_speed)
+  views_project views_speed views_side_by_side)

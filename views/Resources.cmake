@@ -8,7 +8,8 @@ file(GLOB icons CONFIGURE_DEPENDS ${resources}/icons/*.svg)
 qt_add_resources(views_resources icons PREFIX / BASE ${resources} FILES ${icons})
 file(GLOB kernels CONFIGURE_DEPENDS ${resources}/examples/*.py ${resources}/new_kernel.py)
 qt_add_resources(views_resources kernels PREFIX / BASE ${resources} FILES ${kernels})
-file(GLOB lessons CONFIGURE_DEPENDS ${resources}/lessons/*/*.py ${resources}/lessons/*/lesson.txt)
+file(GLOB lessons CONFIGURE_DEPENDS ${resources}/lessons/*/*.py ${resources}/lessons/*/*.svg
+  ${resources}/lessons/*/lesson.txt)
 qt_add_resources(views_resources lessons PREFIX / BASE ${resources} FILES ${lessons})
 
 # The fonts come from the distribution's packages. Without one, the system's own font stands in.

@@ -34,6 +34,7 @@ void describe(QCommandLineParser& parser) {
          "NAME"},
         {"check-lessons",
          "Plays a folder's lessons with right and wrong answers, prints their faults and exits.", "FOLDER"},
+        {"export-lesson", "Writes the lesson that --lesson names as one web page, and exits.", "OUT.html"},
         {"screenshot", "Compiles, runs, saves a picture of the window and exits.", "OUT.png"},
         {"no-run", "Screenshot: does not run the kernel."},
         {"line", "Screenshot: selects this source line.", "N"},
@@ -132,6 +133,12 @@ void readLessons(const QCommandLineParser& parser, Arguments& arguments) {
     arguments.lessonFolders = parser.values("lessons");
     arguments.checkedLessons = parser.value("check-lessons");
     arguments.lesson = parser.value("lesson");
+    arguments.lessonPage = parser.value("export-lesson");
+    if (parser.isSet("export-lesson") &&
+        (arguments.lesson.isEmpty() || !arguments.lessonPage.endsWith(".html"))) {
+        refuseValue("export-lesson", arguments.lessonPage,
+                    "a name that ends in .html, together with --lesson NAME");
+    }
     if (const auto match = QRegularExpression(R"(^(.*):(\d+)$)").match(arguments.lesson); match.hasMatch()) {
         arguments.lesson = match.captured(1);
         arguments.lessonStep = match.captured(2).toInt() - 1;

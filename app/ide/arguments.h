@@ -31,6 +31,7 @@ struct Arguments {
     QString lesson;
     std::optional<int> lessonStep;  // from 0
     QString checkedLessons;
+    QString lessonPage;  // that `lesson` is exported to
 
     QString screenshot;
     bool runs = true;

@@ -1,5 +1,6 @@
 // warpglass: the IDE.
 #include <QApplication>
+#include <QFileInfo>
 #include <QStandardPaths>
 
 #include <clocale>
@@ -8,10 +9,9 @@
 #include "app/ide/arguments.h"
 #include "app/ide/projection.h"
 #include "app/ide/screenshot.h"
-#include "core/lessons/tutor.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
-#include "views/lessons/lesson_library.h"
+#include "views/lessons/lesson_output.h"
 #include "views/panel/notice_bar.h"
 #include "views/window/language.h"
 #include "views/window/lesson_feature.h"
@@ -115,18 +115,23 @@ int showWindow(Arguments& arguments, const std::optional<Projection>& projection
 int checkLessons(const QString& folder) {
     bool isSound = true;
     for (const views::LessonEntry& entry : views::readLessons(folder)) {
-        QStringList faults;
-        if (!entry.lesson) {
-            faults << entry.failure;
-        }
-        for (const Diagnostic& fault :
-             entry.lesson ? lessons::rehearse(*entry.lesson) : std::vector<Diagnostic>()) {
-            faults << views::faultText(entry.folder, fault);
-        }
+        const QStringList faults = views::lessonFaults(entry);
         isSound = isSound && faults.isEmpty();
         std::puts(qUtf8Printable(faults.isEmpty() ? entry.folder + ": ok" : faults.join('\n')));
     }
     return isSound ? 0 : 1;
+}
+
+int exportLesson(const Arguments& arguments) {
+    QStringList folders = QStringList{views::bundledLessons} + arguments.lessonFolders;
+    if (const QString own = stateFolder() + "/lessons"; QFileInfo::exists(own)) {
+        folders << own;
+    }
+    const QString language = arguments.language.value_or("en");
+    views::installLanguage(language);
+    views::saveLessonPage(views::findLesson(folders, arguments.lesson), language.toStdString(),
+                          arguments.lessonPage);
+    return 0;
 }
 
 // Qt would abort where it finds no display.
@@ -150,6 +155,16 @@ void reportQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, 
     }
 }
 
+// Qt's Markdown reader needs fonts, so these commands need a platform, though they show nothing.
+int runLessonCommand(int argc, char** argv, const Arguments& arguments) {
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qInstallMessageHandler(reportQtMessage);
+    const QApplication application(argc, argv);
+    std::setlocale(LC_NUMERIC, "C");
+    return arguments.checkedLessons.isEmpty() ? exportLesson(arguments)
+                                              : checkLessons(arguments.checkedLessons);
+}
+
 int runProgram(int argc, char** argv) {
     QStringList words;
     for (int index = 0; index < argc; ++index) {
@@ -165,8 +180,8 @@ int runProgram(int argc, char** argv) {
                    stdout);
         return 0;
     }
-    if (!arguments.checkedLessons.isEmpty()) {
-        return checkLessons(arguments.checkedLessons);
+    if (!arguments.checkedLessons.isEmpty() || !arguments.lessonPage.isEmpty()) {
+        return runLessonCommand(argc, argv, arguments);
     }
     choosePlatform(arguments);
     if (!arguments.screenshot.isEmpty()) {

@@ -106,6 +106,31 @@ Value writers(Observation& seen, Arguments given) {
     return std::ssize(threads);
 }
 
+int worst_ways(const BufferView& view, std::optional<AccessKind> kind) {
+    int worst = 0;
+    for (const AccessView& each : view.accesses) {
+        if (!each.trace.requests.empty() && each.trace.kind == kind.value_or(each.trace.kind)) {
+            worst = std::max(worst, each.bank_ways);
+        }
+    }
+    return worst;
+}
+
+Value ways(Observation& seen, Arguments given) {
+    const BufferView& view = in_memory(seen, given);
+    const int worst = worst_ways(view, {});
+    if (worst == 0) {
+        refuse_line(0, say("No thread reads or writes `{0}`.", view.entry.name));
+    }
+    return worst;
+}
+
+template <AccessKind Kind>
+Value ways_of(Observation& seen, Arguments given) {
+    access(seen, given, Kind);  // refuses a buffer that has none
+    return worst_ways(in_memory(seen, given), Kind);
+}
+
 const Request& first_read(Observation& seen, Arguments given) {
     return access(seen, given, AccessKind::read).trace.requests.front();
 }
@@ -172,10 +197,9 @@ constexpr auto buffer_fact_table = std::to_array<Fact>({
      [](Observation& seen, Arguments given) -> Value {
          return std::ssize(access(seen, given, AccessKind::write).contested_bytes);
      }},
-    {"ways(buffer)",
-     [](Observation& seen, Arguments given) -> Value {
-         return access(seen, given, AccessKind::read).bank_ways;
-     }},
+    {"ways(buffer)", ways},
+    {"read_ways(buffer)", ways_of<AccessKind::read>},
+    {"write_ways(buffer)", ways_of<AccessKind::write>},
     {"matrices(buffer)", matrices},
     {"addresses(buffer)",
      [](Observation& seen, Arguments given) -> Value { return std::ssize(first_read(seen, given).lanes); }},

@@ -108,10 +108,11 @@ Value shape(Observation& seen, Arguments /*arguments*/) {
     return "m" + std::to_string(atom.m) + "n" + std::to_string(atom.n) + "k" + std::to_string(atom.k);
 }
 
-Value barriers(Observation& seen, Arguments /*arguments*/) {
+template <typename Node>
+Value statements(Observation& seen, Arguments /*arguments*/) {
     int64_t count = 0;
     thread::for_each_statement(seen.kernel().body, [&count](const thread::Statement& statement) {
-        count += std::holds_alternative<thread::Barrier>(statement.node) ? 1 : 0;
+        count += std::holds_alternative<Node>(statement.node) ? 1 : 0;
     });
     return count;
 }
@@ -160,7 +161,8 @@ constexpr auto table = std::to_array<Fact>({
     {"shared_bytes", [](Observation& seen, Arguments) -> Value { return seen.kernel().shared_bytes; }},
     {"shared_limit",
      [](Observation& seen, Arguments) -> Value { return target_of(seen.report().arch).block_shared_bytes; }},
-    {"barriers", barriers},
+    {"barriers", statements<thread::Barrier>},
+    {"proxy_fences", statements<thread::ProxyFence>},
     {"pending", pending},
     {"opcode", [](Observation& seen, Arguments) -> Value { return seen.atom().opcode; }},
     {"atom", shape},

@@ -20,7 +20,15 @@ Field field_of(const std::string& text, int line) {
     return {.key = key.substr(0, dot),
             .language = key.substr(std::min(dot + 1, key.size())),
             .value = trimmed(text.substr(colon + 1)),
-            .line = line};
+            .line = line,
+            .markdown = trimmed(text.substr(colon + 1))};
+}
+
+void add_line(std::string& text, const std::string& line, bool follows_blank) {
+    if (!text.empty()) {
+        text += follows_blank ? "\n\n" : "\n";
+    }
+    text += line;
 }
 
 }  // namespace
@@ -30,6 +38,7 @@ std::vector<Section> split_sections(std::string_view bytes) {
     std::vector<Section> sections(1);
     int line = 0;
     bool follows_blank = false;
+    size_t margin = std::string::npos;  // of the field's indented lines
     for (std::string text; std::getline(lines, text);) {
         ++line;
         const std::string content = trimmed(text);
@@ -40,13 +49,12 @@ std::vector<Section> split_sections(std::string_view bytes) {
             if (fields.empty()) {
                 refuse_line(line, say("This line is indented, but there is no field above it to continue."));
             }
-            std::string& value = fields.back().value;
-            if (!value.empty()) {
-                value += follows_blank ? "\n\n" : "\n";
-            }
-            value += content;
+            margin = std::min(margin, text.find_first_not_of(" \t"));
+            add_line(fields.back().value, content, follows_blank);
+            add_line(fields.back().markdown, text.substr(margin), follows_blank);
         } else if (!content.empty() && text.front() != '#') {
             fields.push_back(field_of(text, line));
+            margin = std::string::npos;
         }
         follows_blank = content.empty();
     }

@@ -12,6 +12,7 @@ struct Field {
     std::string language;  // what follows a dot in the key: `title.zh_CN`
     std::string value;     // its indented lines follow it, each after a line end
     int line = 0;
+    std::string markdown;  // the same, with the indentation that its lines have beyond the first
 };
 
 struct Section {

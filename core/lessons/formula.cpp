@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "core/lessons/facts.h"
+#include "core/lessons/markdown.h"
 #include "core/support/integers.h"
 #include "core/syntax/parser.h"
 
@@ -108,6 +109,15 @@ bool check(const Node& node, const std::vector<std::string>& variables) {
     refuse_line(0,
                 say("A formula holds only facts, whole numbers, strings, `+ - * // % ^`, comparisons, `in`, "
                     "`and`, `or`, `not` and `if else`."));
+}
+
+bool has_variable(const Node& node) {
+    bool found = false;
+    syntax::walk(node, [&found](const Node& part) {
+        found = found || (part.kind == NodeKind::name && find_fact(part.text) == nullptr);
+        return !found;
+    });
+    return found;
 }
 
 struct Evaluator {
@@ -226,7 +236,28 @@ bool Formula::holds(Observation& observation, const Variables& variables) const 
     return is_true(value(observation, variables));
 }
 
-Pattern::Pattern(const std::string& text, int line, const std::vector<std::string>& variables) : text_(text) {
+bool Formula::uses_answer() const {
+    return has_variable(*tree_->statements.front());
+}
+
+std::set<int64_t> Formula::fixed_numbers(Observation& observation) const {
+    std::set<int64_t> numbers;
+    syntax::walk((*tree_->statements.front())[0], [&](const Node& part) {
+        if (part.kind == NodeKind::comparison || has_variable(part)) {
+            return part.kind != NodeKind::call;
+        }
+        try {
+            numbers.insert(number_in(Evaluator{observation, {}}.value(part)));
+        } catch (const UserError&) {
+            return false;  // a text, or a fact that a condition guards
+        }
+        return false;
+    });
+    return numbers;
+}
+
+Pattern::Pattern(const std::string& text, int line, const std::vector<std::string>& variables, Markup markup)
+    : text_(text), markup_(markup) {
     for (size_t next = 0; next < text.size();) {
         const size_t open = std::min(text.find('{', next), text.size());
         parts_.emplace_back(text.substr(next, open - next));
@@ -248,15 +279,33 @@ Pattern::Pattern(const std::string& text, int line, const std::vector<std::strin
     }
 }
 
+bool Pattern::has_formula() const {
+    return std::ranges::any_of(parts_,
+                               [](const auto& part) { return std::holds_alternative<Formula>(part); });
+}
+
+bool Pattern::quotes_answer() const {
+    return std::ranges::any_of(parts_, [](const auto& part) {
+        const auto* formula = std::get_if<Formula>(&part);
+        return formula != nullptr && formula->uses_answer();
+    });
+}
+
 std::string Pattern::filled(Observation& observation, const Variables& variables) const {
     std::string result;
     for (const auto& part : parts_) {
         const auto* formula = std::get_if<Formula>(&part);
         const Value value =
             formula != nullptr ? formula->value(observation, variables) : std::get<std::string>(part);
-        result += std::holds_alternative<int64_t>(value) ? std::to_string(number_in(value)) : text_in(value);
+        if (std::holds_alternative<int64_t>(value)) {
+            result += std::to_string(number_in(value));
+            continue;
+        }
+        const bool is_code = std::ranges::count(result, '`') % 2 == 1;
+        result += formula != nullptr && markup_ == Markup::markdown && !is_code ? as_markdown(text_in(value))
+                                                                                : text_in(value);
     }
-    return result;
+    return markup_ == Markup::markdown ? result : as_markdown(result);
 }
 
 }  // namespace warpglass::lessons

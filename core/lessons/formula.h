@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -36,11 +37,15 @@ public:
 
     bool empty() const { return tree_ == nullptr; }
     bool asks_compiler() const { return asks_compiler_; }
+    bool uses_answer() const;
     int line() const { return line_; }
 
     Value value(Observation& observation, const Variables& variables = {}) const;
     int64_t number(Observation& observation, const Variables& variables = {}) const;
     bool holds(Observation& observation, const Variables& variables = {}) const;
+
+    // The numbers of its largest parts that do not hang on the learner's answer.
+    std::set<int64_t> fixed_numbers(Observation& observation) const;
 
 private:
     std::shared_ptr<const syntax::Tree> tree_;
@@ -48,15 +53,23 @@ private:
     bool asks_compiler_ = false;
 };
 
+enum class Markup : uint8_t { prose, markdown };  // see markdown.h
+
 class Pattern {
 public:
-    Pattern(const std::string& text, int line, const std::vector<std::string>& variables);
+    Pattern(const std::string& text, int line, const std::vector<std::string>& variables, Markup markup);
 
     const std::string& text() const { return text_; }  // as written
+    Markup markup() const { return markup_; }
+    bool has_formula() const;
+    bool quotes_answer() const;
+
+    // As Markdown, in which what a formula gives is never more than prose.
     std::string filled(Observation& observation, const Variables& variables = {}) const;
 
 private:
     std::string text_;
+    Markup markup_;
     std::vector<std::variant<std::string, Formula>> parts_;
 };
 

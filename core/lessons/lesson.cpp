@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <tuple>
 
 #include "core/lessons/setup_fields.h"
 #include "core/syntax/source.h"
@@ -60,7 +61,10 @@ void add(Prose& prose, const Field& field, const Names& variables = {}) {
     if (!field.language.empty() && prose.empty()) {
         refuse_line(field.line, say("A translation must come after its `{0}`.", field.key));
     }
-    if (!prose.versions.emplace(field.language, Pattern(flowed(field.value), field.line, variables)).second) {
+    const Pattern pattern = field.markdown.empty()
+                                ? Pattern(flowed(field.value), field.line, variables, Markup::prose)
+                                : Pattern(field.markdown, field.line, variables, Markup::markdown);
+    if (!prose.versions.emplace(field.language, pattern).second) {
         refuse_line(field.line, say("`{0}` is given twice.", field.key));
     }
 }
@@ -98,8 +102,18 @@ Task task_of(const Section& section) {
                                               task_keys.begin()));
         }
     }
+    const auto is_of_question = [](const Field& field) {
+        return (is_among(field.key, step_keys) && field.key != "title" && field.key != "text") ||
+               is_among(field.key, task_keys) || field.key.starts_with(after_prefix);
+    };
+    if (std::ranges::none_of(section.fields, is_of_question)) {
+        return Task::read;
+    }
     if (tasks.size() != 1) {
-        refuse_line(section.line, say("A step asks exactly one question, with one of {0}.", join(task_keys)));
+        refuse_line(
+            section.line,
+            say("A step that is more than a `title` and a `text` asks exactly one question, with one of {0}.",
+                join(task_keys)));
     }
     return tasks.front();
 }
@@ -162,12 +176,69 @@ void check_complete(const Step& step) {
     }
 }
 
+Step read_text_step(const Section& section, const Setup& usual, const ReadFile& read) {
+    const Setup setup = changed_setup(usual, section, "", read);
+    const Step step{.line = section.line,
+                    .title = prose_of(section, "title"),
+                    .text = prose_of(section, "text"),
+                    .task = Task::read,
+                    .before = setup,
+                    .after = setup,
+                    .has_kernel = !setup.file.empty()};
+    for (const Prose* prose : step.texts()) {
+        for (const auto& [language, pattern] : prose->versions) {
+            if (!step.has_kernel && pattern.has_formula()) {
+                refuse_line(section.line, say("This step has a formula, and no `kernel` to ask it of."));
+            }
+        }
+    }
+    return step;
+}
+
+// The next kernel is what a text leads up to.
+void lend_kernels(std::vector<Step>& steps) {
+    const auto last =
+        std::find_if(steps.rbegin(), steps.rend(), [](const Step& step) { return step.has_kernel; });
+    Setup lent = last != steps.rend() ? last->after : Setup{.file = "scratch.py"};
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+        if (step->has_kernel) {
+            lent = step->before;
+            continue;
+        }
+        lent.panels.clear();
+        lent.runs = false;
+        step->before = step->after = lent;
+    }
+}
+
+// Format 2 differs from format 1 only in that its texts, though not its titles, are Markdown.
+void apply_format(std::vector<Section>& sections) {
+    bool is_markdown = false;
+    for (const Field& field : sections.front().fields) {
+        if (field.key == "format" && field.value != "1" && field.value != "2") {
+            refuse_line(field.line,
+                        say("This warpglass reads lessons of formats 1 and 2, not {0}.", field.value));
+        }
+        is_markdown = is_markdown || (field.key == "format" && field.value == "2");
+    }
+    for (Section& section : sections) {
+        for (Field& field : section.fields) {
+            if (!is_markdown || field.key == "title" || field.key == "summary") {
+                field.markdown.clear();
+            }
+        }
+    }
+}
+
 Step read_step(const Section& section, const Setup& usual, const ReadFile& read) {
     Names keys = step_keys;
     keys.insert(keys.end(), task_keys.begin(), task_keys.end());
     check_keys(section, keys, true);
 
     const Task task = task_of(section);
+    if (task == Task::read) {
+        return read_text_step(section, usual, read);
+    }
     const std::array<Names, 4> variables_by_task{Names{"guess"}, {}, {"row", "column", "index"}, {}};
     const Names& variables = variables_by_task.at(static_cast<size_t>(task));
     Step step{.line = section.line,
@@ -185,6 +256,26 @@ Step read_step(const Section& section, const Setup& usual, const ReadFile& read)
 }
 
 }  // namespace
+
+std::string name_of(Task task) {
+    return task == Task::read ? "read" : task_keys.at(static_cast<size_t>(task));
+}
+
+bool Setup::compiles_as(const Setup& other) const {
+    return std::tie(source, settings, arch, rules) ==
+           std::tie(other.source, other.settings, other.arch, other.rules);
+}
+
+std::vector<const Prose*> Step::texts() const {
+    std::vector<const Prose*> all{&title, &text, &question, &hint, &explanation};
+    for (const Option& option : options) {
+        all.insert(all.end(), {&option.label, &option.reply});
+    }
+    for (const Correction& correction : corrections) {
+        all.push_back(&correction.reply);
+    }
+    return all;
+}
 
 const Pattern& Prose::in(const std::string& language) const {
     return versions.at(versions.contains(language) ? language : "");
@@ -210,15 +301,12 @@ Lesson read_lesson(const std::string& name, const ReadFile& read) {
     if (!bytes) {
         refuse_line(1, say("The lesson's own folder has no file `{0}` that can be read.", lesson_file_name));
     }
-    const std::vector<Section> sections = split_sections(*bytes);
+    std::vector<Section> sections = split_sections(*bytes);
     const Section& head = sections.front();
     check_keys(head, {"format", "title", "summary"}, false);
-    for (const Field& field : head.fields) {
-        if (field.key == "format" && field.value != "1") {
-            refuse_line(field.line, say("This warpglass reads lessons of format 1, not {0}.", field.value));
-        }
-    }
-    Lesson lesson{.name = name, .title = prose_of(head, "title"), .summary = prose_of(head, "summary")};
+    apply_format(sections);
+    Lesson lesson{
+        .name = name, .title = prose_of(head, "title"), .summary = prose_of(head, "summary"), .files = read};
     const Setup usual = changed_setup({}, head, "", read);
     for (size_t index = 1; index < sections.size(); ++index) {
         lesson.steps.push_back(read_step(sections[index], usual, read));
@@ -226,6 +314,7 @@ Lesson read_lesson(const std::string& name, const ReadFile& read) {
     if (lesson.steps.empty()) {
         refuse_line(1, say("The lesson has no `[step]`."));
     }
+    lend_kernels(lesson.steps);
     return lesson;
 }
 

@@ -1,4 +1,4 @@
-// A lesson, as docs/lessons.md describes it: steps, each a kernel on show and one question about it.
+// A lesson, as docs/lessons.md describes it: steps, each a text, and most a kernel and a question about it.
 // No lesson stores an answer. It stores a formula over the facts of a compile, and that gives the answer.
 #pragma once
 
@@ -45,10 +45,13 @@ struct Setup {
     Shape element;  // its coordinates, or only its row-major position
 
     bool operator==(const Setup&) const = default;
+    bool compiles_as(const Setup& other) const;
     CompileOptions options() const { return {.settings = settings, .arch = arch, .rules = rules}; }
 };
 
-enum class Task : uint8_t { predict, choose, click, edit };
+enum class Task : uint8_t { predict, choose, click, edit, read };
+
+std::string name_of(Task task);
 
 struct Option {
     Prose label;
@@ -77,17 +80,21 @@ struct Step {
     // A prediction is judged on `after`, which the learner then sees. For an edit, `after` is one solution.
     Setup before;
     Setup after;
+    bool has_kernel = true;  // a text that names none has a neighbour's setup, for the editor to show
+
+    std::vector<const Prose*> texts() const;
 };
+
+// A file of the lesson's folder, or nothing if it cannot be read.
+using ReadFile = std::function<std::optional<std::string>(const std::string& name)>;
 
 struct Lesson {
     std::string name;  // its folder's
     Prose title;
     Prose summary;
     std::vector<Step> steps;
+    ReadFile files;  // for its images
 };
-
-// A file of the lesson's folder, or nothing if it cannot be read.
-using ReadFile = std::function<std::optional<std::string>(const std::string& name)>;
 
 ReadFile files_in(const std::string& folder);
 

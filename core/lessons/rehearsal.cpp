@@ -38,6 +38,9 @@ void check_setup(const Step& step, const Setup& setup) {
 void play(const Step& step, const std::string& language) {
     Tutor tutor(step, language);
     tutor.pose();
+    if (step.task == Task::read) {
+        return;
+    }
     tutor.solution();
     const std::vector<Answer> answers = tutor.candidates();
     const auto right = std::count_if(answers.begin(), answers.end(),
@@ -57,8 +60,10 @@ std::vector<Diagnostic> rehearse(const Lesson& lesson) {
     std::vector<Diagnostic> faults;
     for (const Step& step : lesson.steps) {
         try {
-            check_setup(step, step.before);
-            check_setup(step, step.after);
+            if (step.has_kernel) {
+                check_setup(step, step.before);
+                check_setup(step, step.after);
+            }
             for (const auto& version : step.text.versions) {
                 play(step, version.first);
             }

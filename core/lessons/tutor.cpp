@@ -1,7 +1,8 @@
 #include "core/lessons/tutor.h"
 
-#include <tuple>
 #include <utility>
+
+#include "core/lessons/markdown.h"
 
 namespace warpglass::lessons {
 namespace {
@@ -29,17 +30,16 @@ Observation& Tutor::before() {
 }
 
 Observation& Tutor::after() {
-    const auto compiled_part = [](const Setup& setup) {
-        return std::tie(setup.source, setup.settings, setup.arch, setup.rules);
-    };
-    if (compiled_part(step_.after) == compiled_part(step_.before)) {
+    if (step_.after.compiles_as(step_.before)) {
         return before();
     }
     return after_ ? *after_ : after_.emplace(observe(step_.after));
 }
 
 Question Tutor::pose() {
-    const auto fill = [this](const Prose& prose) { return prose.in(language_).filled(before()); };
+    const auto fill = [this](const Prose& prose) {
+        return prose.empty() ? std::string() : prose.in(language_).filled(before());
+    };
     Question question{fill(step_.title), fill(step_.text), fill(step_.question), {}};
     for (const Option& option : step_.options) {
         question.options.push_back(fill(option.label));
@@ -48,6 +48,9 @@ Question Tutor::pose() {
 }
 
 Reply Tutor::judge(const Answer& answer) {
+    if (step_.task == Task::read) {
+        return {.is_right = true};
+    }
     if (step_.task == Task::predict) {
         return respond(after(), {{"guess", answer.number}}, answer.number == step_.answer.number(after()));
     }
@@ -90,11 +93,14 @@ Reply Tutor::judge_edit(Observation& observation) const {
     try {
         return respond(observation, {}, observation.report().ok() && step_.answer.holds(observation));
     } catch (const UserError& error) {
-        return {false, observation.in_words(error.diagnostic().message)};
+        return {false, as_markdown(observation.in_words(error.diagnostic().message))};
     }
 }
 
 std::vector<Answer> Tutor::candidates() {
+    if (step_.task == Task::read) {
+        return {{}};
+    }
     if (step_.task == Task::edit) {
         return {{}, {.report = compiled(step_.after, progress_)}};
     }
@@ -109,6 +115,19 @@ std::vector<Answer> Tutor::candidates() {
         all.push_back({number});
     }
     return all;
+}
+
+std::set<int64_t> Tutor::foreseen_guesses() {
+    std::set<int64_t> guesses;
+    for (const Correction& correction : step_.corrections) {
+        guesses.merge(correction.applies.fixed_numbers(after()));
+    }
+    return guesses;
+}
+
+std::optional<std::string> Tutor::general_hint() {
+    const Pattern& hint = step_.hint.in(language_);
+    return hint.quotes_answer() ? std::nullopt : std::optional(hint.filled(after()));
 }
 
 Answer Tutor::solution() {

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 
 namespace warpglass::lessons {
 
+// These texts, and a reply's, are Markdown.
 struct Question {
     std::string title;
     std::string text;
@@ -42,6 +44,9 @@ public:
 
     std::vector<Answer> candidates();  // all that can be given; for a prediction or an edit, a few
     Answer solution();
+
+    std::set<int64_t> foreseen_guesses();       // that a prediction's `if` fields name
+    std::optional<std::string> general_hint();  // unless it quotes the answer
 
 private:
     Observation observe(const Setup& setup) const;

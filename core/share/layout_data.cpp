@@ -1,13 +1,13 @@
 #include "core/share/layout_data.h"
 
 #include <fmt/core.h>
-#include <zlib.h>
 
 #include <algorithm>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/inspect/buffer_facts.h"
+#include "core/share/packing.h"
 
 namespace warpglass::share {
 namespace {
@@ -18,34 +18,6 @@ using Numbers = std::vector<int>;
 constexpr int64_t most_elements = 1 << 18;  // of one buffer
 constexpr size_t most_accesses = 8;
 constexpr size_t most_buffers = 96;
-
-std::string base64(const std::vector<Bytef>& bytes) {
-    constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (size_t bit = 0; bit < bytes.size() * 8; bit += 6) {
-        const unsigned pair = bytes[bit / 8] << 8U | (bit / 8 + 1 < bytes.size() ? bytes[(bit / 8) + 1] : 0U);
-        text += letters[pair >> (10 - bit % 8) & 63U];
-    }
-    return text;
-}
-
-std::string packed(const Numbers& numbers) {
-    std::vector<Bytef> plain;
-    plain.reserve(numbers.size() * 4);
-    uint32_t last = 0;
-    for (const uint32_t number : numbers) {
-        for (const int shift : {0, 8, 16, 24}) {
-            plain.push_back((number - last) >> shift & 0xFFU);
-        }
-        last = number;
-    }
-    uLongf size = compressBound(plain.size());
-    std::vector<Bytef> deflated(size);
-    ensure(compress(deflated.data(), &size, plain.data(), plain.size()) == Z_OK,
-           "zlib has room for its output");
-    deflated.resize(size);
-    return base64(deflated);
-}
 
 // Gives each distinct key a number, and keeps the text made for it.
 template <typename Key>
@@ -160,7 +132,9 @@ Json picture_data(const BufferView& view, const PictureOptions& options, const M
         return Json{{"step", step}, {"texts", join(kept, " ")}};
     };
     const bool has_access = options.access < view.accesses.size() && options.colouring != Colouring::bank;
+    constexpr std::array arrangements{"tile", "registers", "bytes", "banks"};
     return {{"title", words.plain(title)},
+            {"arrangement", arrangements.at(static_cast<size_t>(picture.options.arrangement))},
             {"note", has_access ? words.plain(describe(view, view.accesses[options.access])) : ""},
             {"line", has_access ? view.accesses[options.access].trace.span.line : 0},
             {"rows", picture.rows},
@@ -176,10 +150,27 @@ Json picture_data(const BufferView& view, const PictureOptions& options, const M
             {"holder", packed(holder_numbers)}};
 }
 
+using Titled = std::vector<std::pair<PictureOptions, Message>>;
+
+void add_other_arrangements(Titled& wanted, Arrangement usual) {
+    const std::array<std::pair<Arrangement, Message>, 3> arrangements{{{Arrangement::tile, say("Tile")},
+                                                                       {Arrangement::bytes, say("Bytes")},
+                                                                       {Arrangement::banks, say("Banks")}}};
+    const Titled originals = wanted;
+    for (const auto& [arrangement, name] : arrangements) {
+        for (const auto& [options, title] : originals) {
+            if (arrangement != usual && options.colouring != Colouring::bank) {
+                wanted.emplace_back(PictureOptions{arrangement, options.colouring, options.access},
+                                    say("{0}, {1}", title, name));
+            }
+        }
+    }
+}
+
 // The panel's first picture comes first.
-Json pictures_of(const BufferView& view, const Words& words, const Progress& progress) {
+Json pictures_of(const BufferView& view, const PageOptions& page) {
     const PictureOptions usual = default_picture(view);
-    std::vector<std::pair<PictureOptions, Message>> wanted;
+    Titled wanted;
     if (view.in_registers()) {
         wanted = {{usual, say("Tile")}, {{.arrangement = Arrangement::registers}, say("Registers")}};
     }
@@ -193,16 +184,19 @@ Json pictures_of(const BufferView& view, const Words& words, const Progress& pro
         wanted.emplace_back(PictureOptions{usual.arrangement, Colouring::bank, usual.access}, say("Banks"));
     }
     std::ranges::stable_partition(wanted, [&](const auto& each) { return each.first == usual; });
+    if (page.has_all_arrangements && !view.in_registers()) {
+        add_other_arrangements(wanted, usual.arrangement);
+    }
     Json pictures = Json::array();
     for (const auto& [options, title] : wanted) {
-        progress.stop_if_cancelled();
-        pictures.push_back(picture_data(view, options, title, words));
+        page.progress.stop_if_cancelled();
+        pictures.push_back(picture_data(view, options, title, {page.translate}));
     }
     return pictures;
 }
 
-Json buffer_data(const Report& report, const BufferEntry& entry, bool is_drawn, const Words& words,
-                 const Progress& progress) {
+Json buffer_data(const Report& report, const BufferEntry& entry, bool is_drawn, const PageOptions& page) {
+    const Words words{page.translate};
     Json buffer{{"name", entry.name},
                 {"scope", words.plain(scope_label(entry))},
                 {"line", entry.span.line},
@@ -219,7 +213,7 @@ Json buffer_data(const Report& report, const BufferEntry& entry, bool is_drawn, 
             buffer.update({{"first", view.window.first},
                            {"extents", view.window.extents},
                            {"places", places_of(view, words)},
-                           {"pictures", pictures_of(view, words, progress)}});
+                           {"pictures", pictures_of(view, page)}});
         }
         buffer["summary"] = words.plain(view.accesses.size() > most_accesses
                                             ? say("{0}; the first {1} of its {2} accesses are drawn", summary,
@@ -233,7 +227,8 @@ Json buffer_data(const Report& report, const BufferEntry& entry, bool is_drawn, 
 
 }  // namespace
 
-std::string layout_data(const Report& report, const Words& words, const Progress& progress) {
+std::string layout_data(const Report& report, const PageOptions& page) {
+    const Progress& progress = page.progress;
     const std::vector<BufferEntry> entries = list_buffers(report);
     Json buffers = Json::array();
     for (const BufferEntry& entry : entries) {
@@ -241,7 +236,7 @@ std::string layout_data(const Report& report, const Words& words, const Progress
             progress.advanced(say("Drawing `{0}`", entry.name),
                               static_cast<double>(buffers.size()) / static_cast<double>(entries.size()));
         }
-        buffers.push_back(buffer_data(report, entry, buffers.size() < most_buffers, words, progress));
+        buffers.push_back(buffer_data(report, entry, buffers.size() < most_buffers, page));
     }
     std::string text;
     for (const char letter : buffers.dump(-1, ' ', true, Json::error_handler_t::replace)) {

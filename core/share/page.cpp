@@ -17,8 +17,8 @@ namespace warpglass::share {
 namespace {
 
 // Neither holds anything of the user's. The script makes the user's text `textContent`, never markup.
-Html embedded_element(const char* name, std::string_view text) {
-    return tag(name, Html::trusted("\n" + std::string(text)));
+Html embedded_element(const char* name, std::string_view text, std::string_view more) {
+    return tag(name, Html::trusted("\n" + std::string(text) + std::string(more)));
 }
 
 // The reader may paste the command into a shell.
@@ -58,7 +58,7 @@ public:
         std::ranges::stable_sort(diagnostics_, {}, &Diagnostic::severity);
     }
 
-    std::string text() {
+    Html parts() {
         add_section("problems", say("Problems"), problems());
         add_section("path", say("Instruction path"), path());
         add_section("speed", say("Speed"),
@@ -69,16 +69,12 @@ public:
         add_section("results", say("Results"),
                     run_ != nullptr ? results_of(*run_, words_)
                                     : tag("p", "muted", words_(say("The kernel was not run."))));
-        const Html body = header() + tag("main", source() + tag("div", "parts", sections_)) +
-                          embedded_element("script", embedded::page_js);
-        const Html title = tag("title", Html::text(name() + " · warpglass"));
-        // Its policy has the browser load nothing, whatever the page holds.
-        const Html head = Html::trusted(std::string(embedded::head_html)) + title +
-                          embedded_element("style", embedded::page_css);
-        return "<!doctype html>\n" +
-               Html::element("html", {{"lang", options_.language}}, tag("head", head) + tag("body", body))
-                   .markup() +
-               '\n';
+        return source() + tag("div", "parts", sections_);
+    }
+
+    std::string text() {
+        const Html main = tag("main", parts());
+        return document_of({.title = name(), .body = header() + main}, options_);
     }
 
 private:
@@ -242,7 +238,7 @@ private:
                part("div", "legend") +
                Html::element("div", {{"id", "tip"}, {"role", "status"}, {"hidden", ""}}) +
                Html::element("script", {{"id", "layout-data"}, {"type", "application/json"}},
-                             Html::trusted(layout_data(report_, words_, options_.progress)));
+                             Html::trusted(layout_data(report_, options_)));
     }
 
     const Report& report_;
@@ -261,6 +257,21 @@ private:
 
 std::string page_of(const Report& report, const RunReport* run, const PageOptions& options) {
     return Page(report, run, options).text();
+}
+
+Html parts_of(const Report& report, const RunReport* run, const PageOptions& options) {
+    return Page(report, run, options).parts();
+}
+
+std::string document_of(const Document& document, const PageOptions& options) {
+    // Its policy has the browser load nothing, whatever the page holds.
+    const Html head = Html::trusted(std::string(embedded::head_html)) +
+                      tag("title", Html::text(document.title + " · warpglass")) +
+                      embedded_element("style", embedded::page_css, document.style);
+    const Html body = document.body + embedded_element("script", embedded::page_js, document.script);
+    const Html html =
+        Html::element("html", {{"lang", options.language}}, tag("head", head) + tag("body", body));
+    return "<!doctype html>\n" + html.markup() + '\n';
 }
 
 }  // namespace warpglass::share

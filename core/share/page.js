@@ -5,7 +5,6 @@ const cssValue = (name) => getComputedStyle(document.documentElement).getPropert
 const make = (name, properties) => Object.assign(document.createElement(name), properties);
 
 // ---- Listings
-const sourceText = all(".python > div").map((line) => line.textContent + "\n").join("");
 const grammars = {
   python: [/#.*/, /"""[^]*?"""|'''[^]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/,
     "and as assert break class continue def elif else False for from if import in is lambda None not or pass " +
@@ -34,7 +33,6 @@ function colourListing(language) {
   }
   put(text.slice(done));
 }
-Object.keys(grammars).forEach(colourListing);
 
 function chooseLine(line, origin) {
   all(".chosen").forEach((part) => part.classList.remove("chosen"));
@@ -45,11 +43,6 @@ function chooseLine(line, origin) {
     if (first && !listing.contains(origin)) listing.scrollTop = first.offsetTop - listing.clientHeight / 3;
   }
 }
-for (const severity of ["error", "warning"]) {
-  for (const card of all(`.is-${severity}`)) {
-    document.querySelector(`.python > [data-line="${+card.dataset.line}"]`)?.classList.add(`has-${severity}`);
-  }
-}
 document.addEventListener("click", (event) => {
   const part = event.target.closest("[data-line]");
   if (part && getSelection().isCollapsed) {
@@ -57,20 +50,33 @@ document.addEventListener("click", (event) => {
     followLine(+part.dataset.line);
   }
 });
-byId("save").onclick = (event) => {
-  const href = URL.createObjectURL(new Blob([sourceText], {type: "text/x-python"}));
-  make("a", {href, download: event.target.dataset.name.replace(/(\.py)?$/, ".py")}).click();
-};
+
+let sourceText = "";
+function mountListings() {
+  sourceText = all(".python > div").map((line) => line.textContent + "\n").join("");
+  Object.keys(grammars).forEach(colourListing);
+  for (const severity of ["error", "warning"]) {
+    for (const card of all(`section:not([hidden]) > .is-${severity}`)) {
+      document.querySelector(`.python > [data-line="${+card.dataset.line}"]`)?.classList.add(`has-${severity}`);
+    }
+  }
+  byId("save")?.addEventListener("click", (event) => {
+    const href = URL.createObjectURL(new Blob([sourceText], {type: "text/x-python"}));
+    make("a", {href, download: event.target.dataset.name.replace(/(\.py)?$/, ".py")}).click();
+  });
+}
 
 // ---- Layouts
-const buffers = JSON.parse(byId("layout-data")?.textContent ?? "[]");
-const canvas = byId("picture"), tip = byId("tip");
-let shown = null, zoom = 1, hovered = -1, requests = 0;
+let buffers = [], canvas = null, tip = null, shown = null, zoom = 1, hovered = -1, requests = 0;
+let onChoice = () => {};  // gets the buffer's name and the position of an element that is clicked
+
+function inflate(text) {
+  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")));
+}
 
 async function unpack(text) {
-  const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const numbers = new Int32Array(await new Response(stream).arrayBuffer());
+  const numbers = new Int32Array(await inflate(text).arrayBuffer());
   for (let at = 1; at < numbers.length; ++at) numbers[at] += numbers[at - 1];
   return numbers;
 }
@@ -109,7 +115,25 @@ function followLine(line) {
   const index = buffers.findIndex((buffer) => buffer.line === line || viewOf(buffer) >= 0);
   if (line <= 0 || index < 0) return;
   byId("buffer").selectedIndex = index;
-  showBuffer(Math.max(0, viewOf(buffers[index])));
+  return showBuffer(Math.max(0, viewOf(buffers[index])));
+}
+
+// The named buffer, or else the line's, in the arrangement that is asked for and at the line's access.
+function showSubject({buffer, line, arrangement}) {
+  if (buffers.length === 0) return;
+  const named = buffers.findIndex((each) => each.name === buffer);
+  if (named >= 0) byId("buffer").selectedIndex = named;
+  else followLine(line);
+  const {pictures} = buffers[byId("buffer").selectedIndex];
+  const fit = (picture) => 4 * (picture.arrangement === arrangement) + 2 * (line > 0 && picture.line === line) +
+    (picture.line === pictures[0].line);
+  const fits = pictures.map(fit);
+  return showBuffer(Math.max(0, fits.indexOf(Math.max(...fits))));
+}
+
+function pin(cell) {
+  shown.pinned = cell;
+  paint();
 }
 
 function inkOn(colour) {
@@ -119,7 +143,7 @@ function inkOn(colour) {
 
 // Draws the picture once, off screen; hovering only adds to a copy of it.
 function paint() {
-  if (!shown) return;
+  if (!shown || byId("layouts").hidden) return;
   const {picture, thread, colour} = shown, {rows, columns} = picture;
   const labels = [picture.rowLabels, picture.columnLabels].map((axis) => ({...axis, texts: axis.texts.split(" ")}));
   const [left, labelWidth] = labels.map((axis) => 10 + 6.5 * Math.max(...axis.texts.map((text) => text.length)));
@@ -148,6 +172,7 @@ function paint() {
       pen.fillText(thread[cell], x + across / 2, y + down / 2 + 0.5);
     }
   }
+  if (shown.pinned >= 0) Object.assign(pen, {strokeStyle: cssValue("--text"), lineWidth: 3}).strokeRect(...box(shown.pinned));
   pen.fillStyle = cssValue("--faint");
   const label = ({step, texts}, pitch, room, draw) => {
     const every = 2 ** Math.max(0, Math.ceil(Math.log2(room / (pitch * step))));
@@ -176,8 +201,8 @@ function describe(cell) {
 // Veils all but what the same thread holds.
 function hover(cell) {
   hovered = cell;
-  tip.hidden = !shown || cell < 0 || shown.element[cell] < 0;
-  if (!shown) return;
+  tip.hidden = !shown?.sheet || cell < 0 || shown.element[cell] < 0;
+  if (!shown?.sheet) return;
   const {sheet, scale, box, thread} = shown, pen = canvas.getContext("2d");
   pen.resetTransform();
   pen.clearRect(0, 0, canvas.width, canvas.height);
@@ -203,7 +228,16 @@ function cellAt(row, column) {
   return row >= 0 && row < rows && column >= 0 && column < columns ? row * columns + column : -1;
 }
 
-if (buffers.length > 0) {
+function chooseCell(cell) {
+  if (!shown || cell < 0 || shown.element[cell] < 0) return;
+  onChoice(shown.buffer.name, shown.element[cell]);
+}
+
+function mountLayouts() {
+  buffers = JSON.parse(byId("layout-data")?.textContent ?? "[]");
+  [canvas, tip, shown, hovered] = [byId("picture"), byId("tip"), null, -1];
+  ++requests;
+  if (buffers.length === 0) return;
   byId("buffer").append(...buffers.map((buffer) => make("option", {textContent: `${buffer.name} · ${buffer.scope}`})));
   byId("buffer").selectedIndex = Math.max(0, buffers.findIndex((buffer) => buffer.scope === "fragment"));
   byId("buffer").onchange = () => showBuffer();
@@ -217,7 +251,12 @@ if (buffers.length > 0) {
     if (cell !== hovered) hover(cell);
   };
   canvas.onmouseleave = canvas.onblur = () => hover(-1);
+  canvas.onclick = () => chooseCell(hovered);
   canvas.onkeydown = (event) => {
+    if (event.key === "Enter") {
+      event.preventDefault();
+      return chooseCell(hovered);
+    }
     const move = {ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1]}[event.key];
     if (!move || !shown) return;
     event.preventDefault();
@@ -225,9 +264,16 @@ if (buffers.length > 0) {
     const next = hovered < 0 ? 0 : cellAt(Math.floor(hovered / columns) + move[0], hovered % columns + move[1]);
     if (next >= 0) hover(next);
   };
-  addEventListener("scroll", () => hovered >= 0 && hover(-1), true);
-  addEventListener("resize", paint);
-  showBuffer();
+  return showBuffer();
 }
+
+// Call it again after another kernel's parts take the place of these.
+function mountKernel() {
+  mountListings();
+  return mountLayouts();
+}
+mountKernel();
+addEventListener("scroll", () => hovered >= 0 && hover(-1), true);
+addEventListener("resize", paint);
 matchMedia("(prefers-color-scheme: dark)").onchange = paint;
 byId("theme").onclick = () => paint(document.documentElement.classList.toggle("flipped"));

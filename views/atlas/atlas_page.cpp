@@ -48,6 +48,7 @@ AtlasPage::AtlasPage(const Session& session, QWidget* parent)
     });
     connect(rowView_, &RowView::rowWanted, browser_, &RowBrowser::choose);
     connect(rowView_, &RowView::kernelWritten, this, &AtlasPage::kernelWritten);
+    connect(rowView_, &RowView::comparisonWanted, this, &AtlasPage::comparisonWanted);
     auto* leave = new QShortcut(Qt::Key_Escape, this, this, &AtlasPage::closeRequested);
     leave->setContext(Qt::WidgetWithChildrenShortcut);
     showEntry(firstRow);

@@ -28,6 +28,7 @@ public:
 
 Q_SIGNALS:
     void closeRequested();
+    void comparisonWanted(const warpglass::Instruction& row);
     void kernelWritten(const warpglass::atlas::RowKernel& kernel);
 
 private:

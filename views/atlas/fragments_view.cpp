@@ -12,6 +12,7 @@
 
 #include "core/support/diagnostic.h"
 #include "views/atlas/fragment_board.h"
+#include "views/atlas/picture_file.h"
 #include "views/atlas/register_strips.h"
 #include "views/panel/card.h"
 #include "views/panel/tool_button.h"
@@ -86,6 +87,8 @@ QLayout* FragmentsView::makeAskRow() {
     row->addWidget(answer_, 1);
     row->addWidget(makeToolButton("zoom-out", tr("Zoom Out"), [this] { zoomBy(0.5); }));
     row->addWidget(makeToolButton("zoom-in", tr("Zoom In"), [this] { zoomBy(2); }));
+    row->addWidget(makeSaveButton(
+        [this] { return stackedDrawing(toText(row_->opcode), {board_, threadTitle_, strips_}); }));
     return row;
 }
 

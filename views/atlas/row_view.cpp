@@ -78,6 +78,8 @@ QLayout* RowView::makeHeading() {
     actions->addWidget(makeToolButton("copy", tr("Copy the Opcode"), [this] {
         QGuiApplication::clipboard()->setText(toText(row_->opcode));
     }));
+    actions->addWidget(makeToolButton("compare", tr("Put It Beside Another Layout, or Copy It as Code"),
+                                      [this] { Q_EMIT comparisonWanted(*row_); }));
     actions->addWidget(open);
     actions->addWidget(verify_);
     auto* heading = new QVBoxLayout;

@@ -32,6 +32,7 @@ public:
 
 Q_SIGNALS:
     void kernelWritten(const warpglass::atlas::RowKernel& kernel);
+    void comparisonWanted(const warpglass::Instruction& row);
     void rowWanted(const warpglass::Instruction& row);
 
 private:

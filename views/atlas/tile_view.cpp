@@ -5,6 +5,8 @@
 #include <QLabel>
 #include <QStandardItemModel>
 
+#include "core/atlas/search.h"
+#include "views/atlas/picture_file.h"
 #include "views/atlas/tile_picture.h"
 #include "views/panel/card.h"
 #include "views/session/text.h"
@@ -81,6 +83,10 @@ QLayout* TileView::makeChoices() {
     chunk_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     row->addSpacing(8);
     row->addWidget(chunk_, 1);
+    row->addWidget(makeSaveButton([this] {
+        return stackedDrawing(toText(row_ != nullptr ? row_->opcode : atlas::tensor_copy_name),
+                              {summary_, picture_});
+    }));
     return row;
 }
 

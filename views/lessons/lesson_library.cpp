@@ -72,6 +72,24 @@ std::vector<LessonEntry> readLessons(const QString& folder) {
     return entries;
 }
 
+LessonEntry findLesson(const QStringList& folders, const QString& name) {
+    QStringList names;
+    for (const QString& folder : folders) {
+        for (const LessonEntry& entry : readLessons(folder)) {
+            names << QFileInfo(entry.folder).fileName();
+            if (names.back() == name && !entry.lesson) {
+                refuse(Code::usage, {}, verbatim(entry.failure.toStdString()));
+            }
+            if (names.back() == name) {
+                return entry;
+            }
+        }
+    }
+    refuse(
+        Code::usage, {},
+        say("There is no lesson `{0}`. Use one of {1}.", name.toStdString(), names.join(", ").toStdString()));
+}
+
 std::set<int> LessonProgress::solved(const LessonEntry& entry) const {
     const QJsonArray keys = solved_[entry.folder].toArray();
     std::set<int> steps;

@@ -28,6 +28,9 @@ struct LessonEntry {
 std::vector<LessonEntry> readLessons(const QString& folder);
 LessonEntry readLesson(const QString& folder);
 
+// By its folder's name, in the first of these folders that has it. Throws a `usage` UserError.
+LessonEntry findLesson(const QStringList& folders, const QString& name);
+
 // "folder/lesson.txt:12: what is wrong"
 QString faultText(const QString& folder, const Diagnostic& fault);
 

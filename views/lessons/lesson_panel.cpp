@@ -127,8 +127,8 @@ void LessonPanel::showStep() {
         return;
     }
     const lessons::Question question = player_.question().value_or(lessons::Question());
-    title_->setProse(toText(question.title));
-    text_->setProse(toText(question.text));
+    title_->setMarkdown(question.title);
+    text_->setMarkdown(question.text, player_.images());
     // Or a second Enter would skip the new step.
     if (next_->hasFocus()) {
         scroll_->setFocus();
@@ -139,9 +139,9 @@ void LessonPanel::showStep() {
 }
 
 void LessonPanel::showReply() {
-    followsEnd_ = true;
+    followsEnd_ = player_.step().task != lessons::Task::read;
     question_->showReply();
-    scroll_->verticalScrollBar()->setValue(scroll_->verticalScrollBar()->maximum());
+    scroll_->verticalScrollBar()->setValue(followsEnd_ ? scroll_->verticalScrollBar()->maximum() : 0);
     refresh();
     showPlace();
     // Whoever has just solved an edit may still be typing.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/lessons/markdown.h"
 #include "views/session/text.h"
 
 namespace warpglass::views {
@@ -39,6 +40,9 @@ void LessonPlayer::goTo(int step) {
         return [this, question = tutor.pose()] {
             question_ = question;
             Q_EMIT posed();
+            if (this->step().task == Task::read) {
+                accept({.reply = {.is_right = true}});
+            }
         };
     });
     Q_EMIT setupWanted(this->step().before);
@@ -113,7 +117,7 @@ void LessonPlayer::followClick(Selection::Parts parts, const QObject* origin) {
     const Message elsewhere = say("That is an element of `{0}`. Choose `{1}` at the top of the Layout panel.",
                                   selected.buffer, wanted.empty() ? step().before.buffer : wanted);
     job_.cancel();
-    accept({.reply = {.text = toText(elsewhere).toStdString()}});
+    accept({.reply = {.text = lessons::as_markdown(toText(elsewhere).toStdString())}});
 }
 
 void LessonPlayer::judge(const lessons::Answer& answer) {
@@ -143,8 +147,8 @@ void LessonPlayer::accept(const Attempt& attempt) {
         }
         // The learner's own edit, or own click, stays on show.
         const bool isOwn =
-            !attempt.wasGivenAway &&
-            (step().task == Task::edit || (step().task == Task::click && step().after == step().before));
+            !attempt.wasGivenAway && (step().task == Task::edit || step().task == Task::read ||
+                                      (step().task == Task::click && step().after == step().before));
         if (!isOwn && listening_) {
             Q_EMIT setupWanted(shown);
         }

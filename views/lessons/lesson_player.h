@@ -36,6 +36,7 @@ public:
     int index() const { return index_; }
     const lessons::Step& step() const { return entry_.lesson->steps.at(index_); }
     const std::string& language() const { return language_; }
+    const lessons::ReadFile& images() const { return entry_.lesson->files; }
     LessonProgress& progress() { return progress_; }
 
     struct Attempt {

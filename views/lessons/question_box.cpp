@@ -9,6 +9,7 @@
 #include <array>
 #include <utility>
 
+#include "core/lessons/markdown.h"
 #include "views/lessons/lesson_player.h"
 #include "views/lessons/prose_label.h"
 #include "views/session/text.h"
@@ -54,13 +55,13 @@ private:
 
 class OptionButton : public QAbstractButton {
 public:
-    explicit OptionButton(const QString& prose) {
-        setAccessibleName(prose);
+    OptionButton(const std::string& markdown, const lessons::ReadFile& images) {
+        setAccessibleName(toText(markdown));
         setCursor(Qt::PointingHandCursor);
         setAttribute(Qt::WA_Hover);
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
         auto* label = new ProseLabel(Theme::uiFont(13));
-        label->setProse(prose);
+        label->setMarkdown(markdown, images);
         auto* row = new QHBoxLayout(this);
         row->setContentsMargins(10, 7, 10, 5);
         row->addWidget(label);
@@ -127,21 +128,22 @@ QuestionBox::QuestionBox(LessonPlayer& player)
 void QuestionBox::showQuestion() {
     qDeleteAll(std::exchange(options_, {}));
     replying_->hide();
-    asking_->setVisible(player_.question().has_value());
-    if (!player_.question()) {
+    const bool asks = player_.question() && player_.step().task != Task::read;
+    asking_->setVisible(asks);
+    if (!asks) {
         return;
     }
     const Task task = player_.step().task;
     const std::array kinds{tr("Predict"), tr("Choose"), tr("Click in the Layout panel"),
                            tr("Edit the kernel")};
     kind_->setProse(kinds.at(static_cast<size_t>(task)));
-    question_->setProse(toText(player_.question()->question));
+    question_->setMarkdown(player_.question()->question, player_.images());
     guess_->clear();
     guess_->setReadOnly(false);
     guess_->setVisible(task == Task::predict);
     check_->setVisible(task == Task::predict || task == Task::edit);
     for (const std::string& label : player_.question()->options) {
-        auto* option = new OptionButton(toText(label));
+        auto* option = new OptionButton(label, player_.images());
         connect(option, &OptionButton::clicked, this,
                 [this, index = std::ssize(options_)] { player_.answer(index); });
         optionColumn_->addWidget(option);
@@ -169,22 +171,23 @@ void QuestionBox::check() {
     if (isNumber) {
         player_.answer(number);
     } else if (!player_.isSolved()) {
-        post(tr("Not yet"), tr("Type a whole number, in digits."), false);
+        post(tr("Not yet"), tr("Type a whole number, in digits.").toStdString(), false);
     }
 }
 
 void QuestionBox::showReply() {
     if (!player_.fault().isEmpty()) {
-        post(tr("This step of the lesson is broken"), player_.fault(), false);
+        post(tr("This step of the lesson is broken"), lessons::as_markdown(player_.fault().toStdString()),
+             false);
         return;
     }
     const std::optional<LessonPlayer::Attempt>& attempt = player_.attempt();
-    if (!attempt) {
+    if (!attempt || player_.step().task == Task::read) {
         return;
     }
     const bool isRight = attempt->reply.is_right;
     const QString praise = attempt->wasGivenAway ? tr("The answer") : tr("Right");
-    post(isRight ? praise : tr("Not yet"), toText(attempt->reply.text), isRight);
+    post(isRight ? praise : tr("Not yet"), attempt->reply.text, isRight);
     if (player_.step().task == Task::choose) {
         options_.at(static_cast<size_t>(attempt->number))->setVerdict(isRight);
     }
@@ -197,11 +200,11 @@ void QuestionBox::showReply() {
     }
 }
 
-void QuestionBox::post(const QString& heading, const QString& text, bool isRight) {
+void QuestionBox::post(const QString& heading, const std::string& markdown, bool isRight) {
     replying_->setFill(isRight ? Token::SuccessSoft : Token::WarningSoft);
     setTextColor(verdict_, isRight ? Token::Success : Token::Warning);
     verdict_->setProse(heading);
-    reply_->setProse(text);
+    reply_->setMarkdown(markdown, player_.images());
     replying_->show();
 }
 

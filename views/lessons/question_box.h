@@ -27,7 +27,7 @@ public:
 
 private:
     void check();
-    void post(const QString& heading, const QString& text, bool isRight);
+    void post(const QString& heading, const std::string& markdown, bool isRight);
 
     LessonPlayer& player_;
     TintedBox* asking_;

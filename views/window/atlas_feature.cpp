@@ -9,6 +9,7 @@
 #include "views/welcome/examples.h"
 #include "views/window/features.h"
 #include "views/window/main_window.h"
+#include "views/window/side_by_side_feature.h"
 
 namespace warpglass::views {
 namespace {
@@ -48,6 +49,8 @@ private:
         if (page_ == nullptr) {
             page_ = new AtlasPage(window_.session());
             connect(page_, &AtlasPage::closeRequested, this, &AtlasFeature::leave);
+            connect(page_, &AtlasPage::comparisonWanted, this,
+                    [this](const Instruction& row) { showSideBySide(window_, row); });
             connect(page_, &AtlasPage::kernelWritten, this, [this](const atlas::RowKernel& kernel) {
                 window_.openExample(
                     {.fileName = toText(kernel.file_name), .arch = kernel.arch, .text = toText(kernel.text)});

@@ -18,11 +18,12 @@ void addSpeed(MainWindow& window);
 void addExports(MainWindow& window);
 void addSharing(MainWindow& window);
 void addAtlas(MainWindow& window);
+void addSideBySide(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger, addTuning,    addSpeed,       addExports,
-                                     addSharing,  addAtlas,     addLessons,     addHosts,
-                                     addProject,  addLaunchers, addDefinitions, addCapture};
+inline constexpr std::array features{addDebugger,  addTuning,      addSpeed,   addExports, addSharing,
+                                     addAtlas,     addSideBySide,  addLessons, addHosts,   addProject,
+                                     addLaunchers, addDefinitions, addCapture};
 
 }  // namespace warpglass::views

@@ -1,14 +1,20 @@
 #include "views/window/lesson_feature.h"
 
+#include <QDesktopServices>
 #include <QDockWidget>
 #include <QFileDialog>
 #include <QJsonArray>
 #include <QMenu>
+#include <QUrl>
 
 #include <utility>
+
+#include "views/lessons/lesson_output.h"
 #include "views/lessons/lesson_page.h"
 #include "views/lessons/lesson_panel.h"
 #include "views/lessons/lesson_player.h"
+#include "views/panel/notice_bar.h"
+#include "views/panel/result_files.h"
 #include "views/session/text.h"
 #include "views/theme/icons.h"
 #include "views/window/features.h"
@@ -33,9 +39,10 @@ LessonFeature::LessonFeature(MainWindow& window)
         window,
         window.workbench().addHiddenPanel("lesson", tr("Lesson"), "lesson", panel, Qt::LeftDockWidgetArea),
         player_);
-    window.addBusyTest([this] { return stage_->isBusy(); });
+    window.addBusyTest([this] { return stage_->isBusy() || export_.isActive(); });
     addActions();
 
+    connect(&export_, &BackgroundJob::failed, this, &LessonFeature::complain);
     connect(&window, &MainWindow::restored, this, &LessonFeature::restore);
     connect(&window, &MainWindow::ending, this, [this] { delete std::exchange(stage_, nullptr); });
     connect(panel, &LessonPanel::listWanted, this, &LessonFeature::showList);
@@ -70,14 +77,18 @@ void LessonFeature::addActions() {
     auto* giveAway = new QAction(tr("Show the Step's Answer"), this);
     giveAway->setObjectName("lesson.answer");
     connect(giveAway, &QAction::triggered, player_, &LessonPlayer::giveAway);
-    const auto update = [this, leave, giveAway] {
-        leave->setVisible(player_->isPlaying());
-        giveAway->setVisible(player_->isPlaying());
+    auto* share = new QAction(icon("export"), tr("Export the Lesson as a Web Page…"), this);
+    share->setObjectName("lesson.export");
+    connect(share, &QAction::triggered, this, &LessonFeature::exportPage);
+    const auto update = [this, leave, giveAway, share] {
+        for (QAction* action : {leave, giveAway, share}) {
+            action->setVisible(player_->isPlaying());
+        }
     };
     update();
     connect(player_, &LessonPlayer::stepChanged, this, update);
-    help->insertActions(help->actions().value(0), {list, giveAway, leave});
-    help->insertSeparator(help->actions().value(3));
+    help->insertActions(help->actions().value(0), {list, giveAway, share, leave});
+    help->insertSeparator(help->actions().value(4));
 }
 
 std::vector<Shelf> LessonFeature::shelves() const {
@@ -137,28 +148,53 @@ void LessonFeature::addFolder(const QString& folder) {
 }
 
 void LessonFeature::open(const QString& name, std::optional<int> step) {
-    QStringList names;
+    QStringList folders;
     for (const Shelf& shelf : shelves()) {
-        for (const LessonEntry& entry : shelf.entries) {
-            names << QFileInfo(entry.folder).fileName();
-            if (names.back() != name) {
-                continue;
-            }
-            if (!entry.lesson) {
-                refuse(Code::usage, {}, verbatim(entry.failure.toStdString()));
-            }
-            if (step && (*step < 0 || *step >= std::ssize(entry.lesson->steps))) {
-                refuse(
-                    Code::usage, {},
-                    say("The steps of `{0}` are 1 to {1}.", name.toStdString(), entry.lesson->steps.size()));
-            }
-            player_->start(entry, step.value_or(player_->progress().firstUnsolved(entry)));
-            return;
-        }
+        folders << shelf.folder;
     }
-    refuse(
-        Code::usage, {},
-        say("There is no lesson `{0}`. Use one of {1}.", name.toStdString(), names.join(", ").toStdString()));
+    const LessonEntry entry = findLesson(folders, name);
+    if (step && (*step < 0 || *step >= std::ssize(entry.lesson->steps))) {
+        refuse(Code::usage, {},
+               say("The steps of `{0}` are 1 to {1}.", name.toStdString(), entry.lesson->steps.size()));
+    }
+    player_->start(entry, step.value_or(player_->progress().firstUnsolved(entry)));
+}
+
+// The page is of the lesson as it is on disk now.
+void LessonFeature::exportPage() {
+    const QString folder = player_->entry().folder;
+    QString path;
+    try {
+        path = chooseResultFile(&window_, window_.session(), tr("Export the Lesson"),
+                                QDir::home().filePath(QFileInfo(folder).fileName() + ".html"));
+    } catch (const UserError& error) {
+        complain(toText(error.diagnostic().message));
+    }
+    if (path.isEmpty()) {
+        return;
+    }
+    export_.start([this, folder, path,
+                   language = player_->language()](const Progress& progress) -> BackgroundJob::Delivery {
+        try {
+            saveLessonPage(readLesson(folder), language, path, progress);
+        } catch (const UserError& error) {
+            return [this, reason = error.diagnostic().message] { complain(toText(reason)); };
+        }
+        return [&notice = window_.notice(), path] {
+            notice.post(NoticeBar::Tone::Information,
+                        tr("Wrote `%1` (%2).").arg(path, bytesText(QFileInfo(path).size())));
+            notice.addChoice(tr("Open in the Browser"),
+                             [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); });
+            notice.addChoice(tr("Dismiss"), {});
+        };
+    });
+    window_.notice().post(NoticeBar::Tone::Information, tr("Making the page…"));
+    window_.notice().addChoice(tr("Stop"), [this] { export_.cancel(); });
+}
+
+void LessonFeature::complain(const QString& reason) {
+    window_.notice().post(NoticeBar::Tone::Error, tr("The page was not written. %1").arg(reason));
+    window_.notice().addChoice(tr("Dismiss"), {});
 }
 
 void LessonFeature::leave() {

@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "views/session/background_job.h"
+
 namespace warpglass::views {
 
 class LessonPage;
@@ -34,6 +36,8 @@ private:
     void addActions();
     void makePage();
     std::vector<Shelf> shelves() const;
+    void exportPage();
+    void complain(const QString& reason);
     void restore();
     void store();
 
@@ -42,6 +46,7 @@ private:
     LessonStage* stage_ = nullptr;
     LessonPage* page_ = nullptr;
     QStringList folders_;
+    BackgroundJob export_;
 };
 
 }  // namespace warpglass::views

@@ -23,6 +23,7 @@ Lesson bundled(const std::string& name) {
 // What a person who knows the hardware would answer, step by step: a number, an option, or an element's
 // position. An edit is `edit`. These are not read from the compiler, so a lesson that drifts from them fails.
 constexpr int64_t edit = -1;
+constexpr int64_t reading = -2;  // no question
 const std::map<std::string, std::vector<int64_t>> answer_key{
     {"01-one-mma", {2, 2048, 4, 1 * 8 + 2, 4, edit}},
     {"02-fragments", {8 * 8 + 1, 21, 4, 2 * 16 + 5, 1, edit}},
@@ -34,6 +35,7 @@ const std::map<std::string, std::vector<int64_t>> answer_key{
     {"08-nibbles", {32, 4, 1, 32, edit}},
     {"09-sparsity", {256, 1, 32, 3 * 8 + 5, edit}},
     {"10-barriers", {63, 1, 3, 2, 2, edit}},
+    {"13-proxy-fence", {reading, 1, 0, edit, 2, edit}},
 };
 
 Answer edited(const Step& step, const std::string& source) {
@@ -72,8 +74,13 @@ TEST_P(Bundled, TakesTheRightAnswersAndRefusesWrongOnes) {
         const Step& step = lesson.steps[index];
         SCOPED_TRACE(step.title.in("").text());
         ASSERT_EQ(key[index] == edit, step.task == Task::edit);
+        ASSERT_EQ(key[index] == reading, step.task == Task::read);
+        if (step.task == Task::read) {
+            continue;
+        }
         const Answer right = key[index] == edit ? edited(step, step.after.source) : Answer{key[index]};
-        const Answer wrong = key[index] == edit ? edited(step, step.before.source) : Answer{0};
+        const Answer wrong =
+            key[index] == edit ? edited(step, step.before.source) : Answer{key[index] == 0 ? 1 : 0};
         Tutor english(step);
         Tutor chinese(step, "zh_CN");
         EXPECT_TRUE(english.judge(right).is_right) << english.judge(right).text;
@@ -183,6 +190,41 @@ TEST(Format, AnAnswerFollowsTheKernel) {
     EXPECT_EQ(Tutor(written(small_lesson + std::string("arch: sm_75\n")).steps[0]).solution().number, 2);
 }
 
+TEST(Format, TwoKeepsMarkdownAndOneEscapesIt) {
+    const std::string lesson = replaced(small_lesson, "Next.", "# A *b*\n    - c\n      - {'*d*'} `{'*e*'}`");
+    EXPECT_THAT(Tutor(written("format: 2\n" + lesson).steps[0]).pose().text,
+                testing::EndsWith("\n\n# A *b*\n- c\n  - \\*d\\* `*e*`"));
+    EXPECT_THAT(Tutor(written(lesson).steps[0]).pose().text,
+                testing::EndsWith("\n\n\\# A \\*b\\*\n- c\n- \\*d\\* `*e*`"));
+}
+
+TEST(Format, AStepMayBeATextAloneWithOrWithoutAKernel) {
+    const std::string alone = "title: T\nsummary: S\n[step]\ntitle: A\ntext: B\n";
+    const Lesson lesson = written(alone + "[step]\ntitle: C\ntext: {threads}\nkernel: one_warp.py\n");
+    EXPECT_THAT(rehearse(lesson), testing::IsEmpty());
+    EXPECT_EQ(lesson.steps[0].task, Task::read);
+    EXPECT_EQ(lesson.steps[0].before.file, "one_warp.py");
+    EXPECT_EQ(Tutor(lesson.steps[1]).pose().text, "32");
+    EXPECT_THAT(rehearse(written(alone)), testing::IsEmpty());
+    EXPECT_THROW(written(replaced(alone, "text: B", "text: {threads}")), UserError);
+}
+
+TEST(Facts, WaysCountsStoresToo) {
+    Observation seen(std::make_shared<const Report>(compile(R"(import tilelang.language as T
+@T.prim_func
+def main(A: T.Tensor((32,), "float32")):
+    with T.Kernel(1, threads=32):
+        s = T.alloc_shared((128,), "float32")
+        t = T.get_thread_binding()
+        s[t * 4] = A[t]
+        A[t] = s[0]
+)",
+                                                            {})));
+    EXPECT_EQ(Formula("ways('s')", 1, {}).number(seen), 4);
+    EXPECT_EQ(Formula("write_ways('s')", 1, {}).number(seen), 4);
+    EXPECT_EQ(Formula("read_ways('s')", 1, {}).number(seen), 1);
+}
+
 TEST(Format, TakesWindowsLineEndsAndAByteOrderMark) {
     std::string text = "\xEF\xBB\xBF";
     std::istringstream lines(small_lesson);
@@ -201,7 +243,7 @@ TEST(Format, EachFaultIsReportedAtItsLine) {
     };
     for (const Case& each : std::vector<Case>{
              {"summary: S", "summary S", 2, "key: value"},
-             {"summary: S", "summary: S\nformat: 2", 3, "format 1, not 2"},
+             {"summary: S", "summary: S\nformat: 3", 3, "formats 1 and 2, not 3"},
              {"one_warp.py", "../02-fragments/fragments.py", 3, "own folder"},
              {"title: Count", "titel: Count", 6, "`titel` is not a key"},
              {"title: Count", "title: \xFF", 6, ""},
@@ -252,7 +294,7 @@ TEST(Format, TheManualListsEveryFactAndItsExampleWorks) {
     for (const std::string& name : fact_names()) {
         EXPECT_THAT(manual, HasSubstr("`" + std::string(find_fact(name)->usage) + "`"));
     }
-    const size_t start = manual.find("format: 1");
+    const size_t start = manual.find("format: 2");
     ASSERT_NE(start, std::string::npos);
     EXPECT_THAT(rehearse(written(manual.substr(start, manual.find("```", start) - start))),
                 testing::IsEmpty());

@@ -79,10 +79,13 @@ TEST_F(Lessons, EveryStepIsPlayedWithAWrongAnswerAndThenTheRightOne) {
         for (const lessons::Step& step : entry.lesson->steps) {
             SCOPED_TRACE(entry.lesson->name + ": " + step.title.in("").text());
             ASSERT_EQ(session().latest()->text, step.before.source);
-            EXPECT_TRUE(isShown(step.before.panels.at(0).panel.c_str()));
-            give({});
-            EXPECT_TRUE(player().attempt() && !player().isSolved());
-            give(lessons::Tutor(step).solution());
+            if (step.task != Task::read) {
+                EXPECT_TRUE(isShown(step.before.panels.at(0).panel.c_str()));
+                const lessons::Answer right = lessons::Tutor(step).solution();
+                give({.number = right.number == 0 ? 1 : 0});
+                EXPECT_TRUE(player().attempt() && !player().isSolved());
+                give(right);
+            }
             ASSERT_TRUE(player().isSolved()) << reply();
             EXPECT_EQ(session().latest()->text, step.after.source);
             EXPECT_EQ(session().latest()->rules, step.after.rules);
@@ -93,6 +96,14 @@ TEST_F(Lessons, EveryStepIsPlayedWithAWrongAnswerAndThenTheRightOne) {
         EXPECT_EQ(player().progress().solved(entry).size(), entry.lesson->steps.size());
         EXPECT_EQ(window->tabs().count(), 0);
     }
+}
+
+TEST_F(Lessons, TheOpenOneIsExportedFromTheMenu) {
+    start();
+    begin("13-proxy-fence", 0);
+    saveThrough("lesson.export", folder + "/fence");
+    EXPECT_THAT(window->notice().text().toStdString(), HasSubstr("Wrote"));
+    EXPECT_THAT(read(folder + "/fence.html").toStdString(), HasSubstr("<h1>The proxy fence</h1>"));
 }
 
 TEST_F(Lessons, StartFromTheWelcomePageAndResumeAfterARestart) {
