@@ -14,7 +14,7 @@ struct AnswerSheet {
     int64_t solution = 0;
 
     std::optional<std::string> hint;   // for any other prediction, unless it quotes the guess
-    std::vector<std::string> sources;  // the start, the solution, the compiler's fixes and near misses
+    std::vector<std::string> sources;  // the start, the solution, likely edits and the compiler's fixes
 };
 
 // Throws the step's faults, as Tutor does.

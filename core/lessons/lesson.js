@@ -22,11 +22,10 @@ async function showScene(scene, position) {
     section.style.order = scene.sections.indexOf(section.id);
   }
   all("#stage .parts").forEach((parts) => parts.hidden = [...parts.children].every((section) => section.hidden));
-  await mountKernel();
-  if (!scene) return;
-  chooseLine(scene.line, null);
-  await showSubject(scene);
-  if (!shown || (position === undefined && scene.element.length === 0)) return;
+  const drawing = mountKernel(scene), request = requests;
+  chooseLine(scene?.line ?? 0, null);
+  await drawing;
+  if (!shown || request !== requests || (position === undefined && scene.element.length === 0)) return;
   position ??= scene.element.reduce((sum, index, axis) => sum * shown.buffer.extents[axis] + index, 0);
   pin(shown.element.indexOf(position));
 }
@@ -63,6 +62,7 @@ function goTo(index) {
     make("button", {innerHTML, onclick: () => judge(option)})));
   Object.assign(byId("guess"), {hidden: task !== "predict", value: "", readOnly: false});
   Object.assign(byId("editor"), {hidden: !isTyped, value: sources[0] ?? ""});
+  byId("editor").scrollTop = ((before?.line ?? 0) - 6) * parseFloat(getComputedStyle(byId("editor")).lineHeight);
   byId("check").hidden = task !== "predict" && !isTyped;
   byId("reply").hidden = true;
   if (task === "edit" && !isTyped) post("", lesson.words.unknown, {textContent: lesson.words.setting});

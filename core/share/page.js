@@ -120,7 +120,6 @@ function followLine(line) {
 
 // The named buffer, or else the line's, in the arrangement that is asked for and at the line's access.
 function showSubject({buffer, line, arrangement}) {
-  if (buffers.length === 0) return;
   const named = buffers.findIndex((each) => each.name === buffer);
   if (named >= 0) byId("buffer").selectedIndex = named;
   else followLine(line);
@@ -233,7 +232,7 @@ function chooseCell(cell) {
   onChoice(shown.buffer.name, shown.element[cell]);
 }
 
-function mountLayouts() {
+function mountLayouts(subject) {
   buffers = JSON.parse(byId("layout-data")?.textContent ?? "[]");
   [canvas, tip, shown, hovered] = [byId("picture"), byId("tip"), null, -1];
   ++requests;
@@ -264,13 +263,13 @@ function mountLayouts() {
     const next = hovered < 0 ? 0 : cellAt(Math.floor(hovered / columns) + move[0], hovered % columns + move[1]);
     if (next >= 0) hover(next);
   };
-  return showBuffer();
+  return subject ? showSubject(subject) : showBuffer();
 }
 
 // Call it again after another kernel's parts take the place of these.
-function mountKernel() {
+function mountKernel(subject) {
   mountListings();
-  return mountLayouts();
+  return mountLayouts(subject);
 }
 mountKernel();
 addEventListener("scroll", () => hovered >= 0 && hover(-1), true);

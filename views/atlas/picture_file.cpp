@@ -23,6 +23,11 @@ struct PictureFile {
     Q_DECLARE_TR_FUNCTIONS(PictureFile)
 };
 
+// A picture that a scroll area has stretched needs only its least height.
+int drawnHeight(const QWidget& widget) {
+    return widget.layout() == nullptr && widget.minimumHeight() > 0 ? widget.minimumHeight() : widget.height();
+}
+
 void paintOn(QPaintDevice& device, const Drawing& drawing) {
     QPainter painter(&device);
     painter.fillRect(QRect(QPoint(), drawing.size), color(Token::Surface));
@@ -62,15 +67,20 @@ QByteArray pngOf(const Drawing& drawing) {
 
 Drawing stackedDrawing(const QString& name, const std::vector<QWidget*>& widgets) {
     constexpr int gap = 8;
-    QSize size(2 * gap, gap);
+    constexpr int titleHeight = 28;
+    const QFont font = Theme::codeFont(13, true);
+    QSize size(QFontMetrics(font).horizontalAdvance(name) + (4 * gap), gap + titleHeight);
     for (const QWidget* widget : widgets) {
-        size = {std::max(size.width(), widget->width() + (2 * gap)), size.height() + widget->height() + gap};
+        size = {std::max(size.width(), widget->width() + (2 * gap)), size.height() + drawnHeight(*widget) + gap};
     }
-    return {name, size, [widgets](QPainter& painter) {
-                painter.translate(gap, gap);
+    return {name, size, [=](QPainter& painter) {
+                painter.setFont(font);
+                painter.setPen(color(Token::Text));
+                painter.drawText(2 * gap, titleHeight - gap / 2, name);
+                painter.translate(gap, gap + titleHeight);
                 for (QWidget* widget : widgets) {
                     widget->render(&painter, {}, {}, QWidget::DrawChildren);
-                    painter.translate(0, widget->height() + gap);
+                    painter.translate(0, drawnHeight(*widget) + gap);
                 }
             }};
 }

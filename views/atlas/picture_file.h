@@ -19,7 +19,7 @@ struct Drawing {
     std::function<void(QPainter&)> paint;
 };
 
-// The whole of each widget, also where it is scrolled out of view, one below the other.
+// The whole of each widget, also where it is scrolled out of view, one below the other under the name.
 Drawing stackedDrawing(const QString& name, const std::vector<QWidget*>& widgets);
 
 // The path's suffix says the format. Throws a UserError.

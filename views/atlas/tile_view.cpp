@@ -84,8 +84,8 @@ QLayout* TileView::makeChoices() {
     row->addSpacing(8);
     row->addWidget(chunk_, 1);
     row->addWidget(makeSaveButton([this] {
-        return stackedDrawing(toText(row_ != nullptr ? row_->opcode : atlas::tensor_copy_name),
-                              {summary_, picture_});
+        const QString name = toText(row_ != nullptr ? row_->opcode : atlas::tensor_copy_name);
+        return stackedDrawing(name + " · " + swizzle_->currentText(), {summary_, picture_});
     }));
     return row;
 }

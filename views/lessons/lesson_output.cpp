@@ -58,7 +58,11 @@ void saveLessonPage(const LessonEntry& entry, const std::string& language, const
     } catch (const UserError& error) {
         refuse(Code::usage, {}, verbatim(faultText(entry.folder, error.diagnostic()).toStdString()));
     }
-    writeFile(path, QByteArray::fromStdString(page));
+    try {
+        writeFile(path, QByteArray::fromStdString(page));
+    } catch (const UserError& error) {
+        refuse(Code::usage, {}, verbatim((path + ": " + toText(error.diagnostic().message)).toStdString()));
+    }
 }
 
 }  // namespace warpglass::views

@@ -74,13 +74,15 @@ private:
         QList<QAction*> separators = file->actions();
         separators.removeIf([](const QAction* each) { return !each->isSeparator(); });
         auto* menu = new QMenu(tr("Save a Panel as SVG or PNG"), file);
+        menu->setObjectName("panel-pictures");
         file->insertMenu(separators.value(1), menu);
         connect(file, &QMenu::aboutToShow, this, [this, menu] {
             menu->clear();
             for (const QDockWidget* dock : window_.workbench().docks()) {
-                if (!dock->visibleRegion().isEmpty()) {
+                // A dock behind another's tab is moved out of the workbench.
+                if (dock->isVisible() && (dock->isFloating() || window_.workbench().rect().intersects(dock->geometry()))) {
                     menu->addAction(dock->windowTitle() + "…", this, [this, dock] {
-                        askAndSaveDrawing(&window_, stackedDrawing(dock->objectName(), {dock->widget()}),
+                        askAndSaveDrawing(&window_, stackedDrawing(dock->windowTitle(), {dock->widget()}),
                                           "svg");
                     });
                 }

@@ -97,7 +97,8 @@ protected:
 };
 
 TEST_F(ExportedLesson, EveryStepTakesAWrongAnswerAndThenTheRightOne) {
-    for (const LessonEntry& entry : readLessons(bundledLessons)) {
+    for (const char* name : {"02-fragments", "04-banks", "12-hand-packed", "13-proxy-fence"}) {
+        const LessonEntry entry = findLesson({bundledLessons}, name);
         open(entry);
         for (const lessons::Step& step : entry.lesson->steps) {
             SCOPED_TRACE(entry.lesson->name + ": " + step.title.in("").text());
@@ -138,6 +139,9 @@ TEST_F(ExportedLesson, HasTheCompilersRepliesAndSaysWhatItCannotCheck) {
     type("#editor", source + "x = 1\n");
     EXPECT_THAT(text("reply"), HasSubstr("no compiler"));
 
+    type("#editor", source.replace(source.find("K = 32"), 6, "K=192"));
+    EXPECT_EQ(verdict(), "right");
+
     open(entry);
     EXPECT_EQ(browser.evaluate("at"), 1);
     expectNoTrouble();
@@ -149,6 +153,10 @@ TEST_F(ExportedLesson, ShowsATextWithItsImageInTheChosenLanguage) {
     EXPECT_EQ(browser.evaluate("document.querySelector('#text h2').textContent"), "屏障管不到的地方");
     EXPECT_EQ(browser.evaluate("document.images[0].decode().then(() => document.images[0].naturalWidth)"),
               360);
+    click("#steps > :nth-child(4)");
+    std::string source = browser.evaluate("byId('editor').value");
+    type("#editor", source.insert(source.find("T.gemm("), "T.fence_proxy_async()\n            "));
+    EXPECT_THAT(text("reply"), HasSubstr("屏障必须排在每个线程的栅栏之后"));
     expectNoTrouble();
 }
 

@@ -1,8 +1,9 @@
 #include <QAction>
 #include <QClipboard>
-#include <QComboBox>
+#include <QDockWidget>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QProcess>  // TEMP
 #include <QSpinBox>
 #include <QSvgRenderer>
 #include <QToolButton>
@@ -35,6 +36,9 @@ protected:
         EXPECT_TRUE(QSvgRenderer(folder + '/' + name + ".svg").isValid());
         EXPECT_THAT(read(folder + '/' + name + ".svg").toStdString(), HasSubstr(words));
         EXPECT_FALSE(QImage(folder + '/' + name + ".png").allGray());
+        QProcess::execute("sh", {"-c", "cp " + folder + "/*.svg " + folder + "/*.png /tmp/teach_p"});  // TEMP
+        window->activateWindow();
+        ASSERT_TRUE(eventually([this] { return window->isActiveWindow(); }));
     }
 };
 
@@ -101,6 +105,18 @@ TEST_F(SideBySide, TheAtlasSavesItsPicturesAndLeadsHere) {
     EXPECT_THAT(page().side(0).source().title().toStdString(), HasSubstr(opcode));
     press(Qt::Key_Escape);
     EXPECT_EQ(window->page(), atlas);
+}
+
+TEST_F(SideBySide, AnyPanelOnViewIsSavedAsAPicture) {
+    open();
+    Q_EMIT window->menu("file")->aboutToShow();
+    for (QAction* action : window->findChild<QMenu*>("panel-pictures")->actions()) {
+        if (action->text().startsWith(window->workbench().dock("path")->windowTitle())) {
+            answeringDialogs([action] { action->trigger(); }, folder + "/path", QMessageBox::Yes);
+        }
+    }
+    QProcess::execute("sh", {"-c", "cp " + folder + "/*.svg /tmp/teach_p"});  // TEMP
+    EXPECT_TRUE(read(folder + "/path.svg").contains("wgmma"));
 }
 
 }  // namespace
