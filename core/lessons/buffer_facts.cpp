@@ -131,6 +131,46 @@ Value ways_of(Observation& seen, Arguments given) {
     return worst_ways(in_memory(seen, given), Kind);
 }
 
+// Of the element whose coordinates follow the first `skipped` arguments after the buffer.
+std::vector<warpglass::Field> fields_of(Observation& seen, Arguments given, AccessKind kind, int skipped) {
+    const BufferView& view = in_memory(seen, given);
+    const int64_t index = element(view, {given.begin() + skipped, given.end()});
+    for (const AccessView& each : view.accesses) {
+        if (each.trace.kind == kind && !each.fields.empty()) {
+            return each.fields[index];
+        }
+    }
+    return {};
+}
+
+// In the order of their first use.
+std::vector<int> field_starts(Observation& seen, Arguments given, int skipped) {
+    std::vector<int> starts;
+    for (const warpglass::Field& field : fields_of(seen, given, AccessKind::read, skipped)) {
+        if (std::ranges::count(starts, field.lowest_bit) == 0) {
+            starts.push_back(field.lowest_bit);
+        }
+    }
+    return starts;
+}
+
+Value field_start(Observation& seen, Arguments given) {
+    const std::vector<int> starts = field_starts(seen, given, 1);
+    const int64_t number = number_in(given[1]);
+    return number >= 0 && number < std::ssize(starts) ? starts[number] : -1;
+}
+
+template <AccessKind Kind>
+Value field_toucher(Observation& seen, Arguments given) {
+    const auto bit = static_cast<int>(std::clamp<int64_t>(number_in(given[1]), -1, 64));
+    for (const warpglass::Field& field : fields_of(seen, given, Kind, 1)) {
+        if (field.holds(bit)) {
+            return field.thread;
+        }
+    }
+    return -1;
+}
+
 const Request& first_read(Observation& seen, Arguments given) {
     return access(seen, given, AccessKind::read).trace.requests.front();
 }
@@ -192,6 +232,11 @@ constexpr auto buffer_fact_table = std::to_array<Fact>({
     {"writer(buffer, i, ...)", toucher<AccessKind::write>},
     {"reader(buffer, i, ...)", toucher<AccessKind::read>},
     {"supplier(buffer, i, ...)", supplier},
+    {"fields(buffer, i, ...)",
+     [](Observation& seen, Arguments given) -> Value { return std::ssize(field_starts(seen, given, 0)); }},
+    {"field_start(buffer, n, i, ...)", field_start},
+    {"field_reader(buffer, bit, i, ...)", field_toucher<AccessKind::read>},
+    {"field_writer(buffer, bit, i, ...)", field_toucher<AccessKind::write>},
     {"writers(buffer)", writers},
     {"contested(buffer)",
      [](Observation& seen, Arguments given) -> Value {

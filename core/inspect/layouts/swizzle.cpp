@@ -82,6 +82,7 @@ void add_moved(std::vector<Request>& requests, Request request, const Mover& mov
 
 AccessView moved_access(const AccessView& old, const Mover& mover, int64_t base_byte) {
     AccessView access{.trace = old.trace, .threads = old.threads};
+    access.fields = old.fields;
     access.trace.requests.clear();
     for (const Request& request : old.trace.requests) {
         add_moved(access.trace.requests, request, mover);

@@ -174,12 +174,8 @@ BufferView transposed(const BufferView& view) {
     result.owners = turned(view.owners);
     result.bit_offsets = turned(view.bit_offsets);
     for (AccessView& access : result.accesses) {
-        access = {.trace = access.trace,
-                  .threads = turned(access.threads),
-                  .widest_bits = access.widest_bits,
-                  .bank_ways = access.bank_ways,
-                  .sectors = access.sectors,
-                  .contested_bytes = access.contested_bytes};
+        access.threads = turned(access.threads);
+        access.fields = turned(access.fields);
         for (Box& box : access.trace.boxes) {
             turn(box.first);
             turn(box.extents);

@@ -35,6 +35,7 @@ const std::map<std::string, std::vector<int64_t>> answer_key{
     {"08-nibbles", {32, 4, 1, 32, edit}},
     {"09-sparsity", {256, 1, 32, 3 * 8 + 5, edit}},
     {"10-barriers", {63, 1, 3, 2, 2, edit}},
+    {"12-hand-packed", {reading, 11, 16, 2, 2, edit}},
     {"13-proxy-fence", {reading, 1, 0, edit, 2, edit}},
 };
 
@@ -134,7 +135,7 @@ TEST(Tutor, RepliesToAMistakeWithWhatTheCompilerSaysOfIt) {
 }
 
 TEST(Tutor, TakesTheCompilersOwnFixForAnEdit) {
-    for (const char* name : {"06-wgmma", "07-k-atoms"}) {
+    for (const char* name : {"06-wgmma", "07-k-atoms", "12-hand-packed"}) {
         const Lesson lesson = bundled(name);
         const Step& step = lesson.steps.back();
         int accepted = 0;
