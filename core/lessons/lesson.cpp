@@ -178,13 +178,13 @@ void check_complete(const Step& step) {
 
 Step read_text_step(const Section& section, const Setup& usual, const ReadFile& read) {
     const Setup setup = changed_setup(usual, section, "", read);
-    const Step step{.line = section.line,
-                    .title = prose_of(section, "title"),
-                    .text = prose_of(section, "text"),
-                    .task = Task::read,
-                    .before = setup,
-                    .after = setup,
-                    .has_kernel = !setup.file.empty()};
+    Step step{.line = section.line,
+              .title = prose_of(section, "title"),
+              .text = prose_of(section, "text"),
+              .task = Task::read,
+              .before = setup,
+              .after = setup,
+              .has_kernel = !setup.file.empty()};
     for (const Prose* prose : step.texts()) {
         for (const auto& [language, pattern] : prose->versions) {
             if (!step.has_kernel && pattern.has_formula()) {

@@ -114,18 +114,21 @@ private:
         for (int row = 0; row < table.rows(); ++row) {
             Html cells;
             for (int column = 0; column < table.columns(); ++column) {
-                cells +=
-                    tag(row == 0 ? "th" : "td", spansHtml(table.cellAt(row, column).begin().currentBlock()));
+                Html cell;
+                for (auto part = table.cellAt(row, column).begin(); !part.atEnd(); ++part) {
+                    cell += spansHtml(part.currentBlock(), row == 0);
+                }
+                cells += tag(row == 0 ? "th" : "td", cell);
             }
             rows += tag("tr", cells);
         }
         return tag("table", rows);
     }
 
-    Html spansHtml(const QTextBlock& block) {
+    Html spansHtml(const QTextBlock& block, bool isHeading = false) {
         Html html;
         for (auto span = block.begin(); !span.atEnd(); ++span) {
-            html += spanHtml(span.fragment(), block.blockFormat().headingLevel() > 0);
+            html += spanHtml(span.fragment(), isHeading || block.blockFormat().headingLevel() > 0);
         }
         return html;
     }

@@ -3,7 +3,6 @@
 #include <QDockWidget>
 #include <QMenu>
 #include <QPlainTextEdit>
-#include <QProcess>  // TEMP
 #include <QSpinBox>
 #include <QSvgRenderer>
 #include <QToolButton>
@@ -36,7 +35,6 @@ protected:
         EXPECT_TRUE(QSvgRenderer(folder + '/' + name + ".svg").isValid());
         EXPECT_THAT(read(folder + '/' + name + ".svg").toStdString(), HasSubstr(words));
         EXPECT_FALSE(QImage(folder + '/' + name + ".png").allGray());
-        QProcess::execute("sh", {"-c", "cp " + folder + "/*.svg " + folder + "/*.png /tmp/teach_p"});  // TEMP
         window->activateWindow();
         ASSERT_TRUE(eventually([this] { return window->isActiveWindow(); }));
     }
@@ -115,7 +113,6 @@ TEST_F(SideBySide, AnyPanelOnViewIsSavedAsAPicture) {
             answeringDialogs([action] { action->trigger(); }, folder + "/path", QMessageBox::Yes);
         }
     }
-    QProcess::execute("sh", {"-c", "cp " + folder + "/*.svg /tmp/teach_p"});  // TEMP
     EXPECT_TRUE(read(folder + "/path.svg").contains("wgmma"));
 }
 
