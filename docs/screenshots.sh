@@ -26,6 +26,7 @@ picture ide-welcome --language zh_CN --size 1280x720
 picture debugger "$examples/race_hunt.py" --kernel hasty --arch sm_89 --on sim --size 1440x900 --action debug.firstFault
 picture atlas "$examples/gemm.py" --action atlas --size 1440x900
 picture lesson --lesson 04-banks:3 --action lesson.answer --size 1440x800
+picture side-by-side "$examples/fp8_attention.py" --no-run --buffer s --action side-by-side --size 1440x900
 
 fault() {
     picture "fault-$1" "$examples/$2" --on sim --size 1440x900 "${@:3}"

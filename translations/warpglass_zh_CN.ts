@@ -377,6 +377,10 @@
       <translation>自动换行(&amp;W)</translation>
     </message>
     <message>
+      <source>(edited)</source>
+      <translation>（已修改）</translation>
+    </message>
+    <message>
       <source>(its first part)</source>
       <translation>（前一部分）</translation>
     </message>
@@ -445,6 +449,10 @@
       <translation>128 个线程复制 128 个 int4 值。如果每个线程各取一个值，每个字节都会被两个线程重写，其中一方的结果就会丢失。</translation>
     </message>
     <message>
+      <source>16 bytes of each row, as ldmatrix reads</source>
+      <translation>每行 16 字节，即 ldmatrix 的读法</translation>
+    </message>
+    <message>
       <source>2 to this power.</source>
       <translation>2 的幂。</translation>
     </message>
@@ -475,6 +483,10 @@
     <message>
       <source>A Condition…</source>
       <translation>某个条件…</translation>
+    </message>
+    <message>
+      <source>A CuTe layout, a Triton linear layout or a T.Fragment</source>
+      <translation>CuTe 布局、Triton 线性布局或 T.Fragment</translation>
     </message>
     <message>
       <source>A GEMM whose K is 0</source>
@@ -645,6 +657,14 @@
       <translation>布局在编译期确定，因此不能依赖 `{0}`。</translation>
     </message>
     <message>
+      <source>A layout over a tile has two modes, the thread and the value, and this has {0}. Leave the tile's shape out to draw it as a layout of memory.</source>
+      <translation>分块上的布局有线程和值两个模（mode），而这个有 {0} 个。去掉分块的形状，就可以把它画成内存布局。</translation>
+    </message>
+    <message>
+      <source>A layout's text may have {0} bytes, and this has {1}.</source>
+      <translation>布局的文本最多 {0} 字节，而这段有 {1} 字节。</translation>
+    </message>
+    <message>
       <source>A load cannot release. Use relaxed, acquire or seq_cst.</source>
       <translation>加载不能是 release。请使用 relaxed、acquire 或 seq_cst。</translation>
     </message>
@@ -671,6 +691,10 @@
     <message>
       <source>A numbered barrier counts whole warps, but {0} threads arrive here, and it waits for {1}. Use multiples of 32, or `T.alloc_barrier`.</source>
       <translation>编号屏障按整个 warp 计数，但这里有 {0} 个线程到达，而它等待 {1} 个。请使用 32 的倍数，或使用 `T.alloc_barrier`。</translation>
+    </message>
+    <message>
+      <source>A page can judge a click on a buffer of at most {0} elements.</source>
+      <translation>网页只能评判最多 {0} 个元素的缓冲区上的点击。</translation>
     </message>
     <message>
       <source>A page draws only the first {0} buffers.</source>
@@ -765,12 +789,12 @@
       <translation>缓冲区的切片不能带步长。请使用 `T.Parallel` 循环。</translation>
     </message>
     <message>
-      <source>A step asks exactly one question, with one of {0}.</source>
-      <translation>一步恰好提一个问题，使用 {0} 之一。</translation>
-    </message>
-    <message>
       <source>A step cannot be 0.</source>
       <translation>步长不能为 0。</translation>
+    </message>
+    <message>
+      <source>A step that is more than a `title` and a `text` asks exactly one question, with one of {0}.</source>
+      <translation>除 `title` 和 `text` 外还有其他内容的步骤，必须用 {0} 之一提出恰好一个问题。</translation>
     </message>
     <message>
       <source>A store cannot acquire. Use relaxed, release or seq_cst.</source>
@@ -819,6 +843,10 @@
     <message>
       <source>A tile of shape {0} does not fit the {1} axes of `{2}`. Use `T.reshape` on one side.</source>
       <translation>形状为 {0} 的分块与 `{2}` 的 {1} 个轴不匹配。请在一侧使用 `T.reshape`。</translation>
+    </message>
+    <message>
+      <source>A tile of {0} cannot be drawn. It needs 1 to {1} elements, on at most {2} axes.</source>
+      <translation>无法画出 {0} 的分块。它需要有 1 到 {1} 个元素，且最多 {2} 个轴。</translation>
     </message>
     <message>
       <source>A tool could not be started: {0}.</source>
@@ -1027,6 +1055,10 @@
     <message>
       <source>An on-chip buffer's sizes are fixed at compile time and at least 1, but this shape is {0}. Use a tile of a fixed size.</source>
       <translation>片上缓冲区的尺寸须在编译期固定且至少为 1，但此形状是 {0}。请使用固定大小的分块。</translation>
+    </message>
+    <message>
+      <source>An opcode, or some of its words</source>
+      <translation>操作码，或其中的几个词</translation>
     </message>
     <message>
       <source>Annotates a macro's parameter that is a fragment.</source>
@@ -1585,6 +1617,10 @@
       <translation>在“布局”面板中点击</translation>
     </message>
     <message>
+      <source>Click in the picture</source>
+      <translation>在图中点击</translation>
+    </message>
+    <message>
       <source>Click the value to change it; clear it to use the file's own.</source>
       <translation>单击值即可修改；清空则使用文件自己的值。</translation>
     </message>
@@ -1721,6 +1757,10 @@
       <translation>卷积</translation>
     </message>
     <message>
+      <source>Copied `%1`</source>
+      <translation>已复制 `%1`</translation>
+    </message>
+    <message>
       <source>Copies a few neighbouring elements in each thread, or zeros where the predicate fails.</source>
       <translation>在每个线程中复制几个相邻的元素；谓词不成立时写入零。</translation>
     </message>
@@ -1739,6 +1779,10 @@
     <message>
       <source>Copies a tile, converting its values; an element stands for the tile that starts there, and reads outside a buffer give zero.</source>
       <translation>复制一个分块并转换其值；单个元素代表从它开始的分块，越界读取得到零。</translation>
+    </message>
+    <message>
+      <source>Copy As</source>
+      <translation>复制为</translation>
     </message>
     <message>
       <source>Copy the Opcode</source>
@@ -1783,6 +1827,10 @@
     <message>
       <source>Cu&amp;t</source>
       <translation>剪切(&amp;T)</translation>
+    </message>
+    <message>
+      <source>CuTe Layout</source>
+      <translation>CuTe 布局</translation>
     </message>
     <message>
       <source>Current</source>
@@ -2017,6 +2065,10 @@
       <translation>文件名须以 .svg、.png 或 .csv 结尾。</translation>
     </message>
     <message>
+      <source>End the picture's name in .svg or .png.</source>
+      <translation>图片的文件名请以 .svg 或 .png 结尾。</translation>
+    </message>
+    <message>
       <source>Ends a reducer's updates, and copies its result to `dst`.</source>
       <translation>结束归约器的更新，并把结果复制到 `dst`。</translation>
     </message>
@@ -2095,6 +2147,14 @@
     <message>
       <source>Export the Layout as %1…</source>
       <translation>将布局导出为 %1…</translation>
+    </message>
+    <message>
+      <source>Export the Lesson</source>
+      <translation>导出课程</translation>
+    </message>
+    <message>
+      <source>Export the Lesson as a Web Page…</source>
+      <translation>将课程导出为网页…</translation>
     </message>
     <message>
       <source>FLOP per byte</source>
@@ -2219,6 +2279,10 @@
     <message>
       <source>Following the addresses of every block</source>
       <translation>正在跟踪每个线程块的地址</translation>
+    </message>
+    <message>
+      <source>For CuTe's (thread, value) layouts, the tile: 16 x 8</source>
+      <translation>CuTe 的 (thread, value) 布局所在的分块：16 x 8</translation>
     </message>
     <message>
       <source>For {0} of the values no bound can be derived, so one is estimated from trials with other roundings.</source>
@@ -2457,6 +2521,10 @@
       <translation>乘法在各 warp 之间的划分方式：`Square`、`FullRow` 或 `FullCol`。</translation>
     </message>
     <message>
+      <source>How far above them the other bits lie</source>
+      <translation>另一组位比它们高出多少位</translation>
+    </message>
+    <message>
       <source>How many candidates are timed, and on which GPUs</source>
       <translation>为多少个候选计时，以及使用哪些 GPU</translation>
     </message>
@@ -2471,6 +2539,10 @@
     <message>
       <source>Hunt a race</source>
       <translation>追查竞争</translation>
+    </message>
+    <message>
+      <source>In a `T.Fragment`, a thread cannot hold one element twice.</source>
+      <translation>在 `T.Fragment` 中，一个线程不能两次持有同一个元素。</translation>
     </message>
     <message>
       <source>In flight: %1</source>
@@ -2509,6 +2581,10 @@ No thread holds it.</source>
     <message>
       <source>Inputs</source>
       <translation>输入</translation>
+    </message>
+    <message>
+      <source>Instruction</source>
+      <translation>指令</translation>
     </message>
     <message>
       <source>Instruction &amp;Atlas</source>
@@ -2867,6 +2943,14 @@ No thread holds it.</source>
       <translation>布局</translation>
     </message>
     <message>
+      <source>Layouts &amp;Side by Side</source>
+      <translation>并排对比布局(&amp;S)</translation>
+    </message>
+    <message>
+      <source>Leave This Page (Esc)</source>
+      <translation>离开此页 (Esc)</translation>
+    </message>
+    <message>
       <source>Leave the Atlas (Esc)</source>
       <translation>退出图鉴 (Esc)</translation>
     </message>
@@ -2877,6 +2961,10 @@ No thread holds it.</source>
     <message>
       <source>Leaves the innermost serial loop, as `break` does.</source>
       <translation>跳出最内层的串行循环，与 `break` 相同。</translation>
+    </message>
+    <message>
+      <source>Left layout</source>
+      <translation>左侧布局</translation>
     </message>
     <message>
       <source>Legend</source>
@@ -3351,6 +3439,14 @@ No thread holds it.</source>
       <translation>没有差异</translation>
     </message>
     <message>
+      <source>No element changes thread. {0} of {1} take another place in its registers.</source>
+      <translation>没有元素换线程。{1} 个中有 {0} 个在该线程的寄存器里换了位置。</translation>
+    </message>
+    <message>
+      <source>No element moves: each has the same thread, and the same place among its values.</source>
+      <translation>没有元素移动：每个元素的线程相同，在该线程各值中的位置也相同。</translation>
+    </message>
+    <message>
       <source>No fault so far; checking the rest</source>
       <translation>目前没有故障；正在检查其余部分</translation>
     </message>
@@ -3365,6 +3461,10 @@ No thread holds it.</source>
     <message>
       <source>No instruction comes from this line, so its breakpoint is never reached.</source>
       <translation>此行没有生成指令，因此永远不会到达它的断点。</translation>
+    </message>
+    <message>
+      <source>No instruction has all of these words.</source>
+      <translation>没有哪条指令包含所有这些词。</translation>
     </message>
     <message>
       <source>No instruction matches all of these filters.</source>
@@ -3423,12 +3523,20 @@ No thread holds it.</source>
       <translation>没有张量映射能描述 `{0}`：{1}。</translation>
     </message>
     <message>
+      <source>No thread holds `{0}`. Check the tile's shape.</source>
+      <translation>没有线程持有 `{0}`。请检查分块的形状。</translation>
+    </message>
+    <message>
       <source>No thread holds {0}: the tensor core reads it from shared memory, through a descriptor.</source>
       <translation>没有线程持有 {0}：张量核心通过描述符从共享内存读取它。</translation>
     </message>
     <message>
       <source>No thread reads `{0}`.</source>
       <translation>没有线程读取 `{0}`。</translation>
+    </message>
+    <message>
+      <source>No thread reads or writes `{0}`.</source>
+      <translation>没有线程读写 `{0}`。</translation>
     </message>
     <message>
       <source>No thread writes `{0}`.</source>
@@ -3461,6 +3569,10 @@ No thread holds it.</source>
     <message>
       <source>Not changed by this step</source>
       <translation>此步未改变</translation>
+    </message>
+    <message>
+      <source>Not checked</source>
+      <translation>未检查</translation>
     </message>
     <message>
       <source>Not compiled: see Problems</source>
@@ -3799,6 +3911,10 @@ No thread holds it.</source>
       <translation>打开一个文件夹，查看其中的内核以及各自能否编译。</translation>
     </message>
     <message>
+      <source>Open a kernel that compiles, and its buffers are listed here.</source>
+      <translation>打开一个能通过编译的内核，它的缓冲区就会列在这里。</translation>
+    </message>
+    <message>
       <source>Open a kernel to see its CUDA, PTX and SASS.</source>
       <translation>打开一个内核，即可查看它的 CUDA、PTX 和 SASS。</translation>
     </message>
@@ -3889,6 +4005,10 @@ No thread holds it.</source>
     <message>
       <source>Passes</source>
       <translation>编译遍</translation>
+    </message>
+    <message>
+      <source>Pasted</source>
+      <translation>粘贴</translation>
     </message>
     <message>
       <source>Path</source>
@@ -4017,6 +4137,10 @@ No thread holds it.</source>
     <message>
       <source>Put It Back</source>
       <translation>还原</translation>
+    </message>
+    <message>
+      <source>Put It Beside Another Layout, or Copy It as Code</source>
+      <translation>与另一个布局并排，或复制为代码</translation>
     </message>
     <message>
       <source>Puts CUDA C before the kernel, as `prelude=` of `Kernel` does.</source>
@@ -4199,6 +4323,10 @@ No thread holds it.</source>
       <translation>正确</translation>
     </message>
     <message>
+      <source>Right layout</source>
+      <translation>右侧布局</translation>
+    </message>
+    <message>
       <source>Roofline</source>
       <translation>屋顶线</translation>
     </message>
@@ -4367,8 +4495,20 @@ No thread holds it.</source>
       <translation>另存为</translation>
     </message>
     <message>
+      <source>Save a Panel as SVG or PNG</source>
+      <translation>将面板保存为 SVG 或 PNG</translation>
+    </message>
+    <message>
+      <source>Save as %1…</source>
+      <translation>另存为 %1…</translation>
+    </message>
+    <message>
       <source>Save for Perfetto</source>
       <translation>保存为 Perfetto 格式</translation>
+    </message>
+    <message>
+      <source>Save the Picture</source>
+      <translation>保存图片</translation>
     </message>
     <message>
       <source>Save the Results as .npy Files…</source>
@@ -4563,6 +4703,10 @@ No thread holds it.</source>
       <translation>缩小失败用例</translation>
     </message>
     <message>
+      <source>Side by Side</source>
+      <translation>并排对比</translation>
+    </message>
+    <message>
       <source>Signed arithmetic wraps</source>
       <translation>有符号运算发生回绕</translation>
     </message>
@@ -4755,6 +4899,10 @@ No thread holds it.</source>
       <translation>用 `T.reduce_sum` 求和</translation>
     </message>
     <message>
+      <source>Summary</source>
+      <translation>摘要</translation>
+    </message>
+    <message>
       <source>Sums along an axis, in the dtype of `out`; without `clear`, the old values are added once.</source>
       <translation>以 `out` 的数据类型沿一个轴求和；不带 `clear` 时，旧值只加一次。</translation>
     </message>
@@ -4779,12 +4927,20 @@ No thread holds it.</source>
       <translation>已关闭规则：%1</translation>
     </message>
     <message>
+      <source>Swizzle</source>
+      <translation>Swizzle</translation>
+    </message>
+    <message>
       <source>Swizzle mode</source>
       <translation>Swizzle 模式</translation>
     </message>
     <message>
       <source>Swizzles and Descriptor</source>
       <translation>Swizzle 与描述符</translation>
+    </message>
+    <message>
+      <source>T.Fragment or T.Layout</source>
+      <translation>T.Fragment 或 T.Layout</translation>
     </message>
     <message>
       <source>T.{0} is done by all threads together, but here it stands in a parallel loop or under a condition that differs between threads. Move it out.</source>
@@ -4915,12 +5071,24 @@ No thread holds it.</source>
       <translation>那是 `{0}` 的元素。请在“布局”面板顶部选择 `{1}`。</translation>
     </message>
     <message>
+      <source>That is an element of another buffer. Choose the one that the question names.</source>
+      <translation>那是另一个缓冲区的元素。请选择问题中提到的那个。</translation>
+    </message>
+    <message>
       <source>That is for whole tiles. Where a condition cuts one, the threads store it.</source>
       <translation>这只适用于完整的分块。被条件截断的分块由线程存储。</translation>
     </message>
     <message>
+      <source>That is not the number. Try again, or press Show Me.</source>
+      <translation>不是这个数。再试一次，或点“看答案”。</translation>
+    </message>
+    <message>
       <source>That is over {0} combinations. Give fewer values.</source>
       <translation>组合超过 {0} 个。请少给一些值。</translation>
+    </message>
+    <message>
+      <source>That was the last step.</source>
+      <translation>这是最后一步。</translation>
     </message>
     <message>
       <source>The &amp;History of an Element…</source>
@@ -5071,12 +5239,20 @@ No thread holds it.</source>
       <translation>屏障 `{0}` 在初始化之前，或在其内存被覆盖之后，被{1} 使用。</translation>
     </message>
     <message>
+      <source>The basis [{0}] lies outside the tile of {1}.</source>
+      <translation>基 [{0}] 在 {1} 的分块之外。</translation>
+    </message>
+    <message>
       <source>The best so far is `%1`.</source>
       <translation>目前最佳的是 `%1`。</translation>
     </message>
     <message>
       <source>The bits that any lane has.</source>
       <translation>所有 lane 的按位或。</translation>
+    </message>
+    <message>
+      <source>The bits that are XORed: 0 for no swizzle</source>
+      <translation>参与异或的位数：0 表示没有 swizzle</translation>
     </message>
     <message>
       <source>The bits that both have.</source>
@@ -5221,6 +5397,10 @@ No thread holds it.</source>
     <message>
       <source>The dtype's lowest finite value.</source>
       <translation>该数据类型的最小有限值。</translation>
+    </message>
+    <message>
+      <source>The element under the pointer</source>
+      <translation>指针所指的元素</translation>
     </message>
     <message>
       <source>The element, such as C[3, 5]:</source>
@@ -5579,12 +5759,20 @@ No thread holds it.</source>
       <translation>未使用为 `{0}` 指定的布局：{1}。“布局”面板显示的是实际使用的布局。</translation>
     </message>
     <message>
+      <source>The layout is not complete.</source>
+      <translation>布局不完整。</translation>
+    </message>
+    <message>
       <source>The layout of scales is `rowmajor` or `blockscaled_chunk_kmajor`, not `{0}`.</source>
       <translation>缩放因子的布局是 `rowmajor` 或 `blockscaled_chunk_kmajor`，而不是 `{0}`。</translation>
     </message>
     <message>
       <source>The layout of the tensor `{0}` must be a `T.Layout` over its own fixed shape.</source>
       <translation>张量 `{0}` 的布局必须是基于其自身固定形状的 `T.Layout`。</translation>
+    </message>
+    <message>
+      <source>The layout's text</source>
+      <translation>布局的文本</translation>
     </message>
     <message>
       <source>The layouts are drawn by the page's script, which is switched off.</source>
@@ -5629,6 +5817,10 @@ No thread holds it.</source>
     <message>
       <source>The loop of line {0} takes its length from data, and its iterations are independent. So those of all blocks are dealt out in turn to {1} blocks, which then have the same work.</source>
       <translation>第 {0} 行的循环长度取决于数据，且各次迭代互不依赖。因此所有线程块的迭代被轮流分给 {1} 个线程块，使它们的工作量相同。</translation>
+    </message>
+    <message>
+      <source>The low bits of an element's offset that stay</source>
+      <translation>元素偏移中保持不变的低位数</translation>
     </message>
     <message>
       <source>The magnitude of `x` with the sign of `y`.</source>
@@ -5981,6 +6173,18 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>由种子生成的浮点数缩小到了通常的 1/{0}，因为通常的取值无法判定：{1}</translation>
     </message>
     <message>
+      <source>The shape and the stride of a CuTe layout must nest in the same way.</source>
+      <translation>CuTe 布局的形状和步长必须有相同的嵌套结构。</translation>
+    </message>
+    <message>
+      <source>The shape has {0} axes, and the lambda takes {1} indices.</source>
+      <translation>形状有 {0} 个轴，而 lambda 接受 {1} 个下标。</translation>
+    </message>
+    <message>
+      <source>The shapes differ, so only the {0} elements that both have are linked.</source>
+      <translation>形状不同，所以只关联两者共有的 {0} 个元素。</translation>
+    </message>
+    <message>
       <source>The side of an `If` that runs where its condition is false.</source>
       <translation>`If` 中条件为假时运行的分支。</translation>
     </message>
@@ -6107,6 +6311,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The tile's corner</source>
       <translation>分块的一角</translation>
+    </message>
+    <message>
+      <source>The tile's shape</source>
+      <translation>分块的形状</translation>
+    </message>
+    <message>
+      <source>The two have no coordinates in common.</source>
+      <translation>两者没有共同的坐标。</translation>
     </message>
     <message>
       <source>The two parts of `{0}` may overlap, so all values are read into shared memory before any is written.</source>
@@ -6633,6 +6845,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这里的嵌套超过了 {0} 层。请为其中一些部分命名。</translation>
     </message>
     <message>
+      <source>This is not a linear layout: in Triton every extent is a power of two, with no padding, and each bit of an index moves an element by an XOR.</source>
+      <translation>这不是线性布局：在 Triton 中每个维度的大小都是 2 的幂，没有填充，且下标的每一位都通过异或来移动元素。</translation>
+    </message>
+    <message>
       <source>This is the moment</source>
       <translation>就是这一刻</translation>
     </message>
@@ -6665,12 +6881,36 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此布局的形状是 {0}，但 `{1}` 的形状是 {2}。请按 `{1}.shape` 创建它。</translation>
     </message>
     <message>
+      <source>This layout has {0} threads of {1} values each. At most {2} values are drawn.</source>
+      <translation>这个布局有 {0} 个线程，每个 {1} 个值。最多只能画 {2} 个值。</translation>
+    </message>
+    <message>
+      <source>This layout is not a sum of strides, under at most one swizzle, so it is not written for {0}.</source>
+      <translation>这个布局不是步长之和（至多再加一个 swizzle），所以无法写成 {0} 的形式。</translation>
+    </message>
+    <message>
       <source>This layout is not used for `{0}`: a fragment takes a `T.Fragment`, and shared memory a `T.Layout` or a named swizzle.</source>
       <translation>此布局未用于 `{0}`：片段接受 `T.Fragment`，共享内存接受 `T.Layout` 或具名的 swizzle。</translation>
     </message>
     <message>
+      <source>This layout names value {0} of thread {1}. Both count from 0, and a block has at most {2} threads.</source>
+      <translation>这个布局用到了线程 {1} 的第 {0} 个值。两者都从 0 数起，且一个线程块最多有 {2} 个线程。</translation>
+    </message>
+    <message>
       <source>This layout puts `{0}` and `{1}` in the same place. Give each element a place of its own.</source>
       <translation>此布局把 `{0}` 和 `{1}` 放在了同一位置。请让每个元素各有自己的位置。</translation>
+    </message>
+    <message>
+      <source>This layout puts `{0}` at offset {1}. Offsets from 0 to {2} are drawn.</source>
+      <translation>这个布局把 `{0}` 放在偏移 {1}。只能画出 0 到 {2} 的偏移。</translation>
+    </message>
+    <message>
+      <source>This layout spans several blocks. Only one block's layout is drawn.</source>
+      <translation>这个布局跨越多个线程块。只能画出一个线程块的布局。</translation>
+    </message>
+    <message>
+      <source>This lesson needs the page's script, which is switched off.</source>
+      <translation>这节课需要网页的脚本，但脚本已被关闭。</translation>
     </message>
     <message>
       <source>This line does nothing. Is a call, a `for` or a `with` missing?</source>
@@ -6761,6 +7001,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>未使用此顺序：线程块按行分组分配。</translation>
     </message>
     <message>
+      <source>This page has no compiler, and knows only some edits. Yours may be right: compare it with Show Me, or try it in warpglass.</source>
+      <translation>这个网页没有编译器，只认得一部分改法。你的改法也可能是对的：请与答案对照，或在 warpglass 中试一试。</translation>
+    </message>
+    <message>
       <source>This parallel loop has {0} iterations in one block, and the limit is {1}. Split it over the grid.</source>
       <translation>此并行循环在一个线程块中有 {0} 次迭代，而上限是 {1}。请把它分摊到网格上。</translation>
     </message>
@@ -6799,6 +7043,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This slice takes elements {0} to {1} along axis {2} of `{3}`, which has only {4}. Shorten it, or enlarge `{3}`.</source>
       <translation>此切片取 `{3}` 的轴 {2} 上第 {0} 到 {1} 个元素，但该轴只有 {4} 个。请缩短切片，或增大 `{3}`。</translation>
+    </message>
+    <message>
+      <source>This step changes a setting, which a page cannot do. Decide what you would change, then press Show Me.</source>
+      <translation>这一步要更改设置，而网页做不到。想好你会改什么，然后点“看答案”。</translation>
+    </message>
+    <message>
+      <source>This step has a formula, and no `kernel` to ask it of.</source>
+      <translation>这一步含有公式，却没有可供查询的 `kernel`。</translation>
     </message>
     <message>
       <source>This step of the lesson is broken</source>
@@ -6857,8 +7109,8 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此处等待 {0} 个线程，但这里有 {1} 个线程一起运行。请用 `T.ws` 或线程索引的范围来选择 warp。</translation>
     </message>
     <message>
-      <source>This warpglass reads lessons of format 1, not {0}.</source>
-      <translation>这个 warpglass 读取格式为 1 的课程，而不是 {0}。</translation>
+      <source>This warpglass reads lessons of formats 1 and 2, not {0}.</source>
+      <translation>这个 warpglass 读取格式 1 和 2 的课程，而不是 {0}。</translation>
     </message>
     <message>
       <source>Thread</source>
@@ -7011,12 +7263,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>Top-k</translation>
     </message>
     <message>
+      <source>Transposed</source>
+      <translation>转置</translation>
+    </message>
+    <message>
       <source>Transposes an 8-bit operand on chip, so that wgmma can read it.</source>
       <translation>在片上转置 8 位操作数，使 wgmma 能读取它。</translation>
     </message>
     <message>
       <source>Tried {0} of at most {1}, pruned {2}</source>
       <translation>已尝试 {0} 个（至多 {1} 个），剪除 {2} 个</translation>
+    </message>
+    <message>
+      <source>Triton Linear Layout</source>
+      <translation>Triton 线性布局</translation>
     </message>
     <message>
       <source>True in the first of each `thread_extent` threads; with 0, in the block's first thread.</source>
@@ -7133,6 +7393,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Value</source>
       <translation>值</translation>
+    </message>
+    <message>
+      <source>Value {0} of thread {1} lies outside the tile of {2}. Check the tile's shape.</source>
+      <translation>线程 {1} 的第 {0} 个值在 {2} 的分块之外。请检查分块的形状。</translation>
     </message>
     <message>
       <source>Values</source>
@@ -7299,6 +7563,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>除非你设置了容差，允许的误差由内核自身的舍入测得。</translation>
     </message>
     <message>
+      <source>What moves</source>
+      <translation>哪些元素要移动</translation>
+    </message>
+    <message>
       <source>What one instruction copies: at most {0} a side, in rows as wide as the swizzle.</source>
       <translation>一条指令复制的范围：每边至多 {0}，行宽与 swizzle 相同。</translation>
     </message>
@@ -7329,6 +7597,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Where the followed warp is</source>
       <translation>所跟随的 warp 的位置</translation>
+    </message>
+    <message>
+      <source>Where the layout comes from</source>
+      <translation>布局的来源</translation>
     </message>
     <message>
       <source>Where the time goes, as estimated</source>
@@ -7395,12 +7667,24 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>编写 TileLang 内核，看清运行的是哪条指令、每个元素由哪个线程持有，以及结果是否正确。</translation>
     </message>
     <message>
+      <source>Write a Triton linear layout as lists of bases, each with a number for every axis: `register = [[0, 1], [8, 0]], lane = [[0, 2], ...], warp = []`.</source>
+      <translation>请把 Triton 线性布局写成基的列表，每个基对每个轴给出一个数：`register = [[0, 1], [8, 0]], lane = [[0, 2], ...], warp = []`。</translation>
+    </message>
+    <message>
+      <source>Write the tile's shape as `16 x 8`, not as `{0}`.</source>
+      <translation>请把分块的形状写成 `16 x 8`，而不是 `{0}`。</translation>
+    </message>
+    <message>
       <source>Write these values into the file</source>
       <translation>把这些值写入文件</translation>
     </message>
     <message>
       <source>Write these values into the file, for all its kernels</source>
       <translation>把这些值写入文件，用于其中所有内核</translation>
+    </message>
+    <message>
+      <source>Write this as `T.Fragment((16, 8), forward_fn=lambda i, j: (thread, index))` or `T.Layout((16, 64), lambda i, j: offset)`, with whole numbers and `+ - * // % ^ &amp; | &lt;&lt; &gt;&gt;`.</source>
+      <translation>请写成 `T.Fragment((16, 8), forward_fn=lambda i, j: (thread, index))` 或 `T.Layout((16, 64), lambda i, j: offset)`，只用整数和 `+ - * // % ^ &amp; | &lt;&lt; &gt;&gt;`。</translation>
     </message>
     <message>
       <source>Write this as `{0}: NAME=VALUE`.</source>
@@ -7605,6 +7889,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`Parallel` with one axis.</source>
       <translation>只有一个轴的 `Parallel`。</translation>
+    </message>
+    <message>
+      <source>`Swizzle&lt;{0},{1},{2}&gt;` is not a swizzle that can be drawn. Its shift must be at least its number of bits, and the three may add up to {3}.</source>
+      <translation>`Swizzle&lt;{0},{1},{2}&gt;` 不是能画出的 swizzle。它的移位量不能小于位数，且三个数之和最多为 {3}。</translation>
     </message>
     <message>
       <source>`T.Fragment` needs `forward_fn` or `forward_thread_fn`.</source>
@@ -7983,6 +8271,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 中没有数组 `{1}`。它的键是 {2}。</translation>
     </message>
     <message>
+      <source>`{0}` has no operand `{1}`. Choose one of {2}.</source>
+      <translation>`{0}` 没有操作数 `{1}`。请从 {2} 中选择。</translation>
+    </message>
+    <message>
       <source>`{0}` has no parameter `{1}`, or is given it twice.</source>
       <translation>`{0}` 没有参数 `{1}`，或该参数传了两次。</translation>
     </message>
@@ -8009,6 +8301,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` has no text.</source>
       <translation>`{0}` 没有文字。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no value here. Write its number in its place.</source>
+      <translation>`{0}` 在这里没有值。请直接写出它的数值。</translation>
     </message>
     <message>
       <source>`{0}` has {1} axes, but is given {2} indices. Give one for each; `:` takes a whole axis.</source>
@@ -8207,6 +8503,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不是 .npy 文件。请用 numpy.save 保存单个数组。</translation>
     </message>
     <message>
+      <source>`{0}` is not a PNG, JPEG, GIF or SVG image of at most {1} MiB.</source>
+      <translation>`{0}` 不是 {1} MiB 以内的 PNG、JPEG、GIF 或 SVG 图片。</translation>
+    </message>
+    <message>
       <source>`{0}` is not a Python expression.</source>
       <translation>`{0}` 不是 Python 表达式。</translation>
     </message>
@@ -8261,6 +8561,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is not supported. The manual's language page lists what is.</source>
       <translation>不支持 `{0}`。手册的语言页列出了支持的内容。</translation>
+    </message>
+    <message>
+      <source>`{0}` is not understood here.</source>
+      <translation>无法理解这里的 `{0}`。</translation>
     </message>
     <message>
       <source>`{0}` is not used: it is an option of TileLang's own compiler.</source>
@@ -8593,6 +8897,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>允许 %1</translation>
     </message>
     <message>
+      <source>along the rows</source>
+      <translation>沿行读取</translation>
+    </message>
+    <message>
       <source>an element in shared memory</source>
       <translation>共享内存中的一个元素</translation>
     </message>
@@ -8727,6 +9035,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>call</source>
       <translation>调用</translation>
+    </message>
+    <message>
+      <source>coloured by lane</source>
+      <translation>按 lane 着色</translation>
     </message>
     <message>
       <source>column</source>
@@ -9195,6 +9507,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>one 8 × 8 matrix</source>
       <translation>1 个 8 × 8 矩阵</translation>
+    </message>
+    <message>
+      <source>one element of each row</source>
+      <translation>每行一个元素</translation>
     </message>
     <message>
       <source>one of Python's own types</source>
@@ -9955,6 +10271,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0}这里可用的操作数：{1}。</translation>
     </message>
     <message>
+      <source>{0} Paste a CuTe layout of whole numbers, such as `(8,64):(64,1)`, a Triton linear layout or a `T.Fragment`.</source>
+      <translation>{0}请粘贴由整数构成的 CuTe 布局（如 `(8,64):(64,1)`）、Triton 线性布局或 `T.Fragment`。</translation>
+    </message>
+    <message>
       <source>{0} Put a `warpglass-worker` from the same build on the PATH of the worker's machine, or give its path in WARPGLASS_WORKER.</source>
       <translation>{0}请把同一次构建的 `warpglass-worker` 放到工作进程所在机器的 PATH 中，或在 WARPGLASS_WORKER 中给出其路径。</translation>
     </message>
@@ -10165,6 +10485,18 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0} of {1}</source>
       <translation>{1} 中的 {0} 个</translation>
+    </message>
+    <message>
+      <source>{0} of {1} elements lie at another offset.</source>
+      <translation>{1} 个元素中有 {0} 个位于不同的偏移。</translation>
+    </message>
+    <message>
+      <source>{0} of {1} elements must change thread, and are marked. All stay in their warp, so shuffles can move them.</source>
+      <translation>{1} 个元素中有 {0} 个必须换线程，已标出。它们都留在原来的 warp，所以用 shuffle 就能搬运。</translation>
+    </message>
+    <message>
+      <source>{0} of {1} elements must change thread, and are marked. {2} of them change warp, which takes shared memory.</source>
+      <translation>{1} 个元素中有 {0} 个必须换线程，已标出。其中 {2} 个要换 warp，这需要经过共享内存。</translation>
     </message>
     <message>
       <source>{0} of {1} values of `{2}` are wrong. The first is `{3}`: it is {4}, the source gives {5}, and rounding explains at most {6}.</source>
