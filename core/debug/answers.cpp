@@ -62,13 +62,17 @@ public:
             [](const BufferRef& buffer) { return is_float(buffer->dtype); },
             [&](const Contact& write) {
                 const double value = to_double(write.bits, write.element.buffer->dtype);
-                return wants_nan ? std::isnan(value) : std::isinf(value) && !spelt.at(value < 0 ? 1 : 0);
+                return wants_nan ? std::isnan(value)
+                                 : std::isinf(value) && (write.element.buffer->scope == Scope::global ||
+                                                         !spelt.at(value < 0 ? 1 : 0));
             });
         if (!found) {
             return std::nullopt;
         }
         Fault fault = at_write(*found, wants_nan ? say("The first NaN") : say("The first infinity"));
-        add_history(fault, *found, true);
+        const ValueTest is_nan = [](double value) { return std::isnan(value); };
+        const ValueTest is_infinite = [](double value) { return std::isinf(value); };
+        add_history(fault, *found, wants_nan ? is_nan : is_infinite);
         return fault;
     }
 
@@ -107,7 +111,14 @@ public:
             return std::nullopt;
         }
         Fault fault = at_write(*last, say("How `{0}` was made", name_element(setting_, last->element)));
-        add_history(fault, *last, false);
+        add_history(fault, *last, nullptr);
+        const auto is_atomic = [&](const tile::Statement& one) {
+            return one.span.line == last->line && is_one_of<tile::Atomic>(one);
+        };
+        if (setting_.block_count() > 1 && tile::any_statement(setting_.source().body, is_atomic)) {
+            fault.title = say("This block's part of `{0}`, which other blocks may update too",
+                              name_element(setting_, last->element));
+        }
         return fault;
     }
 
@@ -278,9 +289,8 @@ private:
         return std::nullopt;
     }
 
-    void add_history(Fault& fault, const Contact& write, bool from_not_finite) {
-        const std::vector<HistoryStep> steps =
-            history_of(execution_, write.element, from_not_finite, progress_);
+    void add_history(Fault& fault, const Contact& write, ValueTest is_first) {
+        const std::vector<HistoryStep> steps = history_of(execution_, write.element, is_first, progress_);
         std::multimap<BufferRef, int64_t> wanted;
         for (const HistoryStep& step : steps) {
             if (step.element && step.line > 0) {

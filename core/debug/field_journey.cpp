@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/debug/snapshot.h"
+#include "core/ir/tile_walk.h"
 #include "core/run/problem.h"
 #include "core/sim/reference/reference.h"
 
@@ -54,7 +55,10 @@ public:
         stops_[0].value = field_text(word, field.lowest_bit, field.bits);
         store_element(tensor.bytes.data(), tensor.dtype, position, word ^ mask);
         size_t next = 0;
-        run([&](const Write& write) { return next < writes_.size() && compare(writes_[next++], write); });
+        run([&](const Write& write) {
+            ++next;
+            return next <= writes_.size() && compare(writes_[next - 1], write);
+        });
         return stops_;
     }
 

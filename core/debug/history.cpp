@@ -160,12 +160,12 @@ public:
     }
 
     // The reference runs once for each depth, so that nothing of it need be kept.
-    std::vector<HistoryStep> trace(const Element& element, bool from_not_finite) {
+    std::vector<HistoryStep> trace(const Element& element, ValueTest is_first) {
         std::vector<Made*> level{&nodes_.emplace_back(
             Made{.held = {.buffer = element.buffer.get(), .position = element.position}})};
         std::set<std::tuple<int, int, const void*, const void*>> entered;
         for (int depth = 0; !level.empty(); ++depth) {
-            find_writers(level, from_not_finite && depth == 0);
+            find_writers(level, depth == 0 ? is_first : nullptr);
             for (Made* node : std::exchange(level, {})) {
                 if (depth == most_depth || nodes_.size() >= most_steps ||
                     !entered
@@ -196,7 +196,7 @@ public:
 
 private:
     static void look_at(Made& node, const Observation& seen, const std::vector<Transfer>& transfers,
-                        int64_t now, bool wants_not_finite) {
+                        int64_t now, ValueTest is_first) {
         Held& held = node.held;
         const bool is_own =
             held.thread >= 0 && (held.buffer == nullptr || held.buffer->scope == Scope::local);
@@ -208,7 +208,7 @@ private:
                 const Held entry = entry_of(write, index);
                 if (entry.position != held.position ||
                     (is_own && entry.thread >= 0 && entry.thread != held.thread) ||
-                    (wants_not_finite && std::isfinite(entry.value()))) {
+                    (is_first != nullptr && !is_first(entry.value()))) {
                     continue;
                 }
                 held.bits = node.depth == 0 ? entry.bits : held.bits;
@@ -226,7 +226,7 @@ private:
         }
     }
 
-    void find_writers(const std::vector<Made*>& level, bool wants_not_finite) const {
+    void find_writers(const std::vector<Made*>& level, ValueTest is_first) const {
         int64_t now = 0;
         int64_t last = 0;
         for (const Made* node : level) {
@@ -235,8 +235,8 @@ private:
         const auto transferred = [&](const Observation& seen, const std::vector<Transfer>& transfers) {
             ++now;
             for (Made* node : level) {
-                if (now < node->read_at && !(wants_not_finite && node->writer.line != 0)) {
-                    look_at(*node, seen, transfers, now, wants_not_finite);
+                if (now < node->read_at && !(is_first != nullptr && node->writer.line != 0)) {
+                    look_at(*node, seen, transfers, now, is_first);
                 }
             }
         };
@@ -297,9 +297,9 @@ private:
 
 }  // namespace
 
-std::vector<HistoryStep> history_of(const Execution& execution, const Element& element, bool from_not_finite,
+std::vector<HistoryStep> history_of(const Execution& execution, const Element& element, ValueTest is_first,
                                     const Progress& progress) {
-    return Tracer(execution, progress).trace(element, from_not_finite);
+    return Tracer(execution, progress).trace(element, is_first);
 }
 
 }  // namespace warpglass::debug

@@ -16,9 +16,11 @@ struct HistoryStep {
     std::optional<Element> element;  // absent for a variable
 };
 
-// Parents come first, and each statement is gone into once. It starts from the element's last write, or from
-// the first that is not finite. Throws Cancelled.
-std::vector<HistoryStep> history_of(const Execution& execution, const Element& element, bool from_not_finite,
+using ValueTest = bool (*)(double);
+
+// Parents come first, and each statement is gone into once. It starts from the element's first write that
+// passes the test, or without one from its last. Throws Cancelled.
+std::vector<HistoryStep> history_of(const Execution& execution, const Element& element, ValueTest is_first,
                                     const Progress& progress);
 
 }  // namespace warpglass::debug

@@ -154,6 +154,16 @@ Finding find_moment(const std::shared_ptr<const Report>& report, const RunOption
 Finding ask(const std::shared_ptr<const Report>& report, const RunOptions& options, const Question& question,
             std::optional<int64_t> block, const RunReport* run) {
     const bool is_history = question.kind == Question::Kind::history;
+    // Only a run tells which block wrote last.
+    std::optional<RunReport> own_run;
+    if (is_history && !block && (run == nullptr || run->writers.empty())) {
+        own_run = run_kernel(*report, {.on = Place::sim,
+                                       .inputs = options.inputs,
+                                       .seed = options.seed,
+                                       .record_writers = true,
+                                       .progress = options.progress});
+        run = &*own_run;
+    }
     Finding finding;
     for (SettingPtr setting = prepare(report, options);; setting = next_launch(*setting, options.progress)) {
         const Look look = [&](const Course& course, const Progress& progress) {
@@ -183,7 +193,9 @@ Message no_answer_to(const Question& question) {
     case Question::Kind::not_a_number:
         return say("No NaN is stored.");
     case Question::Kind::infinity:
-        return say("No infinity is stored, but for those that the kernel spells out.");
+        return say(
+            "No infinity reaches a tensor. On chip, those of a sign that the kernel spells out were passed "
+            "over.");
     case Question::Kind::condition:
         return say("`{0}` holds at the start of no statement.", question.subject);
     default:

@@ -79,8 +79,10 @@ std::vector<Remedy> guess_lost_sums(const KernelText& text, Span lines) {
     std::vector<Remedy> guesses;
     for (const WrittenStatement& statement : text.statements()) {
         const Node& node = *statement.node;
-        if (node.kind != NodeKind::augmented || node.text != "+" || node.span.line < lines.line ||
-            node.span.line > lines.end_line) {
+        // A loop that was vectorised has its own line.
+        const bool is_there = (node.span.line >= lines.line && node.span.line <= lines.end_line) ||
+                              (statement.loop() != nullptr && statement.loop()->span.line == lines.line);
+        if (node.kind != NodeKind::augmented || node.text != "+" || !is_there) {
             continue;
         }
         const Message cause =

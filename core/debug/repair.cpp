@@ -100,7 +100,7 @@ void add_repair(std::vector<Diagnostic>& diagnostics, const Report& report,
         one.code == Code::race && !one.message.arguments.empty() && one.message.id.ends_with(". {5}");
     if (ends_in_advice) {
         one.message.arguments.back() = found->cause;
-    } else {
+    } else if (!found->cause.id.empty()) {
         one.message = say("{0} {1}", one.message, found->cause);
     }
     one.fixes = {found->fix};

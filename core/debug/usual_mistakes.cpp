@@ -266,18 +266,64 @@ private:
         }
     }
 
-    // Before the outermost loop that has the read, so that it clears no partial sum.
+    // What the accumulation on the fault's line starts from. Nothing if it is none.
+    std::optional<std::string> start_of(const std::string& name) const {
+        const std::string infinity = text_.language() + ".infinity(" + name + ".dtype))";
+        for (const WrittenStatement& one : text_.statements()) {
+            const std::string_view what =
+                one.node->kind == NodeKind::augmented ? one.node->text : one.callee();
+            if (one.node->span.line != fault_.span.line ||
+                (one.node->kind == NodeKind::augmented && base_of((*one.node)[0]).text != name)) {
+                continue;
+            }
+            const Node* target = one.argument(what.starts_with("reduce") ? 1 : 2, "");
+            if (one.call != nullptr && (target == nullptr || base_of(*target).text != name)) {
+                continue;
+            }
+            if (what == "+" || what == "-" || what == "|" || what == "reduce_sum" ||
+                what.find("gemm") != std::string_view::npos) {
+                return "clear(" + name + ")";
+            }
+            if (what == "*" || what == "reduce_max" || what == "reduce_min") {
+                return "fill(" + name + ", " +
+                       (what == "*" ? "1)" : (what == "reduce_max" ? "-" : "") + infinity);
+            }
+        }
+        return std::nullopt;
+    }
+
+    // Whether the statement on that line holds one that takes the buffer's values, so that they are complete
+    // there.
+    bool uses_within(int line, const std::string& name) const {
+        const auto uses = [&](const tile::Statement& statement) {
+            const std::vector<tile::Access> accesses = tile::own_accesses(statement);
+            return std::ranges::any_of(accesses,
+                                       [&](const tile::Access& one) { return one.buffer->name == name; }) &&
+                   std::ranges::none_of(accesses, [&](const tile::Access& one) {
+                       return one.buffer->name == name && one.writes;
+                   });
+        };
+        return std::ranges::any_of(program_.kernels, [&](const tile::Kernel& kernel) {
+            return tile::any_statement(kernel.body, [&](const tile::Statement& outer) {
+                return outer.span.line == line && tile::holds(outer, uses);
+            });
+        });
+    }
+
+    // Before the outermost loop that only accumulates.
     void add_clears() {
         const std::string name = fault_.message.arguments.empty() ? "" : fault_.message.arguments[0].verbatim;
-        std::vector<Gap> places = gaps();
+        const std::optional<std::string> start = start_of(name);
+        std::vector<Gap> places = start ? gaps() : std::vector<Gap>();
         std::erase_if(places, [&](const Gap& gap) {
             const Span& span = gap.beside->node->span;
             return gap.line() != span.line || span.line > fault_.span.line ||
-                   span.end_line < fault_.span.line || gap.beside->node->kind == NodeKind::with;
+                   span.end_line < fault_.span.line || gap.beside->node->kind == NodeKind::with ||
+                   uses_within(span.line, name);
         });
         std::ranges::sort(places, {}, &Gap::line);
         for (const Gap& gap : places) {
-            insert(gap, "clear(" + name + ")", say("Nothing clears `{0}` first.", name));
+            insert(gap, start.value(), {});
         }
     }
 
@@ -373,7 +419,9 @@ private:
             if (calls("async_copy")) {
                 insert(gap, "ptx_wait_group(0)", say("Nothing waits for the copy."));
             }
-            insert(gap, "sync_threads()", say("A barrier is missing."));
+            if (std::ranges::count(gap.beside->around, NodeKind::branch, &Node::kind) == 0) {
+                insert(gap, "sync_threads()", say("A barrier is missing."));
+            }
             insert(gap, "fence_proxy_async()", say("A proxy fence is missing."));
         }
         for (const Gap& gap : gaps()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <utility>
 #include "core/syntax/literals.h"
 #include "core/syntax/parser.h"
 
@@ -127,7 +128,9 @@ struct Watch::Evaluation {
                 return *value;
             }
         }
-        refuse_watch(say("`{0}` holds nothing here.", name));
+        refuse_watch(say(
+            "No variable `{0}` is in scope here. Those of a `T.Parallel` are only within its instructions.",
+            name));
     }
 
     Number element(const Node& node) const {

@@ -30,7 +30,8 @@ const Node* grouping_in(const Node& target) {
 std::set<std::string> names_derived_from(const std::string& name, const syntax::Tree& tree, int before_line) {
     std::set<std::string> derived{name};
     for (const Node& node : tree.nodes) {
-        if ((node.kind != NodeKind::assign && node.kind != NodeKind::augmented) ||
+        const bool is_call = node.kind == NodeKind::expression;
+        if ((node.kind != NodeKind::assign && node.kind != NodeKind::augmented && !is_call) ||
             node.span.line >= before_line) {
             continue;
         }
@@ -41,8 +42,10 @@ std::set<std::string> names_derived_from(const std::string& name, const syntax::
         });
         if (uses) {
             syntax::walk(node[0].kind == NodeKind::subscript ? node[0][0] : node[0], [&](const Node& part) {
-                derived.insert(part.text);
-                return true;
+                if (part.kind == NodeKind::name) {
+                    derived.insert(part.text);
+                }
+                return part.kind != NodeKind::attribute;
             });
         }
     }
@@ -82,6 +85,22 @@ std::vector<Fix> fixes_for(const std::string& text, Span span) {
                                                   !derived.contains(node.text));
         return true;
     });
+    // So would a condition or a loop's bounds.
+    for (const Node& outer : tree->nodes) {
+        const bool is_around = (outer.kind == NodeKind::branch || outer.kind == NodeKind::for_loop ||
+                                outer.kind == NodeKind::while_loop) &&
+                               outer.span.line < store->span.line && outer.span.end_line >= store->span.line;
+        for (const Node* part : is_around ? outer.children : std::vector<const Node*>()) {
+            if (part != nullptr && part->kind != NodeKind::block &&
+                (outer.kind != NodeKind::for_loop || part != &outer[0])) {
+                syntax::walk(*part, [&](const Node& node) {
+                    is_self_contained =
+                        is_self_contained && (node.kind != NodeKind::name || !derived.contains(node.text));
+                    return true;
+                });
+            }
+        }
+    }
     const std::string indent(store->span.column - 1, ' ');
     const Span start{store->span.line, store->span.column, store->span.line, store->span.column};
     edits.push_back(

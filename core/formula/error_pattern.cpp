@@ -1,5 +1,7 @@
 #include "core/formula/error_pattern.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <functional>
@@ -82,9 +84,10 @@ private:
     }
 
     // It must explain an element far better than the expected value does.
-    bool is_explained_by(const std::function<double(int64_t)>& guess) const {
+    bool is_explained_by(const std::function<double(int64_t)>& guess, double closeness = 10) const {
         return mostly([&](int64_t element) {
-            return std::fabs(got(element) - guess(element)) <= std::fabs(got(element) - wanted(element)) / 10;
+            return std::fabs(got(element) - guess(element)) <=
+                   std::fabs(got(element) - wanted(element)) / closeness;
         });
     }
 
@@ -140,7 +143,7 @@ private:
 
     std::optional<Message> arithmetic() const {
         const double factor = median([&](int64_t element) { return got(element) / wanted(element); });
-        if (is_explained_by([&](int64_t element) { return wanted(element) * factor; })) {
+        if (is_explained_by([&](int64_t element) { return wanted(element) * factor; }, 4)) {
             return say("Each is {0} times what it should be.", factor);
         }
         const double offset = median([&](int64_t element) { return got(element) - wanted(element); });
@@ -151,7 +154,7 @@ private:
             median([&](int64_t element) { return std::fabs((got(element) / wanted(element)) - 1); });
         return std::isnan(share)
                    ? std::nullopt
-                   : std::optional(say("Half are off by over {0}%.", std::round(share * 1e4) / 100));
+                   : std::optional(say("Half are off by over {0}%.", fmt::format("{:.3g}", 100 * share)));
     }
 
     std::optional<Message> half_of_bytes() const {

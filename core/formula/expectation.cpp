@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <new>
 
+#include <cmath>
 #include "core/formula/error_pattern.h"
 #include "core/formula/python.h"
 #include "core/formula/tolerance.h"
@@ -13,6 +14,7 @@
 #include "core/run/tensor_roles.h"
 #include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"
+#include "core/sim/reference/rounding.h"
 
 namespace warpglass::formula {
 namespace {
@@ -63,6 +65,10 @@ public:
         }
         if (!unchecked.empty()) {
             judgement.reason = say("Nothing says what {0} should be.", join(unchecked));
+            if (expectation_.values.empty()) {
+                run_.diagnostics.push_back(
+                    {Severity::warning, Code::partial, program_.kernels.front().span, judgement.reason});
+            }
         }
         run_.expected = std::move(judgement);
     }
@@ -96,8 +102,28 @@ private:
         return call_formula(expectation_.formula.value(), call, options_.via, options_.progress);
     }
 
-    // Where the dither wrote nothing, it keeps the run's own values.
-    void dither() {
+    // The roundoff of the coarsest float that the kernel is given, in which a formula may well compute.
+    double nudge() const {
+        double most = 0x1p-20;
+        for (const BufferRef& tensor : program_.tensors) {
+            most = std::max(most, is_float(tensor->dtype) && storage_bits(tensor->dtype) > 8
+                                      ? 2 * reference::unit_roundoff(tensor->dtype)
+                                      : 0);
+        }
+        return most;
+    }
+
+    struct Dither {
+        std::vector<Tensor> tensors;
+        std::vector<std::optional<std::vector<bool>>> wrote;  // of a sample
+    };
+
+    const Dither& dither(double nudge) {
+        const auto [found, is_new] = dithers_.try_emplace(nudge);
+        Dither& made = found->second;
+        if (!is_new) {
+            return made;
+        }
         announce(say("Measuring the kernel's roundings"));
         const Coverage coverage = choose_coverage(
             program_, problem_.bound.scalars, problem_.tensors,
@@ -112,16 +138,18 @@ private:
                                    .blocks_are_independent = coverage.blocks_are_independent(),
                                    .threads = problem_.threads,
                                    .dithers = true,
+                                   .nudge = nudge,
                                    .progress = options_.progress});
         std::vector<Tensor> tensors = problem_.tensors;
         reference.copy_results(tensors);
-        dither_ = reference.fault() ? run_.tensors : as_declared(program_, problem_, std::move(tensors));
-        dither_wrote_.resize(dither_.size());
-        for (size_t index = 0; coverage.sample && index < dither_.size(); ++index) {
-            if (dither_[index].shape == problem_.tensors[index].shape) {
-                dither_wrote_[index] = reference.written(index, element_count(dither_[index].shape));
+        made.tensors = reference.fault() ? run_.tensors : as_declared(program_, problem_, std::move(tensors));
+        made.wrote.resize(made.tensors.size());
+        for (size_t index = 0; coverage.sample && index < made.tensors.size(); ++index) {
+            if (made.tensors[index].shape == problem_.tensors[index].shape) {
+                made.wrote[index] = reference.written(index, element_count(made.tensors[index].shape));
             }
         }
+        return made;
     }
 
     TensorJudgement judge(size_t index, Tensor expected) {
@@ -136,17 +164,14 @@ private:
         const bool is_sample = run_.blocks_computed < run_.blocks && ran != run_.judgement.tensors.end();
         Circumstances circumstances{.tolerance = expectation_.tolerance,
                                     .computed = is_sample ? &ran->elements : nullptr};
-        for (const BufferRef& tensor : program_.tensors) {
-            circumstances.dtypes.insert(tensor->dtype);
-        }
         // The dither costs a run, and the widened formula a call, so each waits until it could matter.
         TensorJudgement judged = compare(actual, std::move(expected), circumstances);
         if (judged.wrong > 0 && !expectation_.tolerance) {
-            if (dither_.empty()) {
-                dither();
-            }
-            circumstances.dither = &dither_[index];
-            circumstances.dither_wrote = dither_wrote_[index] ? &dither_wrote_[index].value() : nullptr;
+            const bool is_quantised = !is_float(actual.dtype) || storage_bits(actual.dtype) <= 8;
+            const Dither& first = dither(is_quantised ? nudge() : 0);
+            circumstances.dither = &first.tensors[index];
+            circumstances.dither_wrote = first.wrote[index] ? &first.wrote[index].value() : nullptr;
+            circumstances.other_dither = is_quantised ? &dither(-nudge()).tensors[index] : nullptr;
             judged = compare(actual, std::move(judged.expected), circumstances);
         }
         if (judged.wrong > 0 && !expectation_.tolerance && !expectation_.values.contains(name)) {
@@ -172,6 +197,13 @@ private:
         while (judged.elements[first] != ElementVerdict::wrong) {
             ++first;
         }
+        // With the digits that tell the two apart.
+        const double apart = std::fabs((value_of(actual, first) / value_of(judged.expected, first)) - 1);
+        const auto text_of = [&](const Tensor& tensor) {
+            return is_float(tensor.dtype) && apart < 1e-4
+                       ? verbatim(fmt::format("{:.10g}", value_of(tensor, first)))
+                       : value_argument(element_of(tensor, first), tensor.dtype);
+        };
         const Message whose = expectation_.values.contains(name)
                                   ? say("the expected values")
                                   : say("`{0}`", expectation_.formula.value().function);
@@ -181,9 +213,7 @@ private:
                     say("`{0}` differs from {1} in {2} of {3} elements. The first is `{4}`, which is {5} and "
                         "should be {6}. {7}",
                         name, whose, judged.wrong, judged.judged, element_text(name, actual.shape, first),
-                        value_argument(element_of(actual, first), actual.dtype),
-                        value_argument(element_of(judged.expected, first), judged.expected.dtype),
-                        judged.pattern)};
+                        text_of(actual), text_of(judged.expected), judged.pattern)};
     }
 
     const Report& report_;
@@ -193,8 +223,7 @@ private:
     RunReport& run_;
     Problem problem_;
     std::vector<TensorRole> roles_ = find_tensor_roles(report_, problem_.given);
-    std::vector<Tensor> dither_;
-    std::vector<std::optional<std::vector<bool>>> dither_wrote_;
+    std::map<double, Dither> dithers_;  // by their nudge
     std::optional<Results> wide_;
 };
 

@@ -13,6 +13,7 @@ if __name__ == "__main__":
 
 import ast
 import contextlib
+import importlib.util
 import inspect
 import io
 import json
@@ -30,6 +31,15 @@ KERNEL_PACKAGES = {"tilelang", "triton", "tvm"}
 
 class MisuseError(Exception):
     """Told without a traceback."""
+
+
+class DtypeNames(types.ModuleType):
+    """Stands in for a TileLang that is not installed, of which a formula takes only `T.float16` and the like."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name == "language" or name.startswith(("float", "bfloat", "int", "uint", "bool")):
+            return self if name == "language" else name
+        raise AttributeError(f"TileLang is not installed in this Python, so it has no `{name}`")
 
 
 def imported_packages(tree: ast.AST) -> set[str]:
@@ -102,10 +112,18 @@ def load(path: str, text: bytes, name: str, scalars: dict[str, Any]) -> tuple[Ca
     if packages & KERNEL_PACKAGES or (found and not outer):
         own = outer[-1:] or found[:1]
         tree.body = [*needed_statements(tree, own[0] if own else ast.Name(name, ast.Load())), *own]
+    if (
+        "tilelang" in imported_packages(tree)
+        and "tilelang" not in sys.modules
+        and not importlib.util.find_spec("tilelang")
+    ):
+        sys.modules["tilelang"] = sys.modules["tilelang.language"] = DtypeNames("tilelang")
     exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
     if not callable(vars(module).get(name)):
         defined = [node.name for node in ast.walk(ast.parse(text)) if isinstance(node, ast.FunctionDef)]
-        raise MisuseError(f"The file has no such function. It has {', '.join(defined) or 'none'}.")
+        raise MisuseError(
+            f"The file has no such function. It has {', '.join(dict.fromkeys(defined)) or 'none'}."
+        )
     return vars(module)[name], "torch" in packages
 
 
@@ -174,10 +192,12 @@ def as_npy(value: Any) -> bytes:
 
     if hasattr(value, "detach"):
         value = value.detach().cpu()
-        if value.is_floating_point() and str(value.dtype) not in ("torch.float16", "torch.float64"):
+        if str(value.dtype) == "torch.bfloat16":  # as ml_dtypes saves it
+            value = value.contiguous().view(sys.modules["torch"].int16).numpy().view("V2")
+        elif value.is_floating_point() and str(value.dtype) not in ("torch.float16", "torch.float64"):
             value = value.float()
     array = numpy.asarray(value)
-    if array.dtype.kind not in "biuf":
+    if array.dtype.kind not in "biuf" and array.dtype != "V2":
         raise MisuseError(
             f"It returned {type(value).__name__} of {array.dtype}, which holds no real numbers."
         )

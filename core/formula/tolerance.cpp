@@ -11,10 +11,10 @@ namespace {
 using reference::spacing_at;
 
 constexpr int64_t window = 32;
-constexpr double most_stepped_share = 0.1;
 
-// The noise of a float32 formula, whose sums and maths functions are not rounded just once.
-constexpr double float32_noise = 0x1p-22;
+// What no dither shows of float32: the rounding of constants, the error of maths functions, and a formula's
+// long sums.
+constexpr double float32_noise = 0x1p-19;
 
 // Sums of squares over some elements.
 struct Energy {
@@ -70,6 +70,13 @@ public:
     }
 
     bool any() const { return noise_squares_ > 0; }
+    bool is_measured(int64_t element) const {
+        return dither_ != nullptr && (wrote_ == nullptr || (*wrote_)[element]);
+    }
+
+    double spread_at(int64_t element) const {
+        return is_measured(element) ? unit_ * along_rows_[row_window(element)].spread() : 0;
+    }
 
     double own(int64_t element) const {
         const double error =
@@ -93,9 +100,6 @@ public:
     }
 
 private:
-    bool is_measured(int64_t element) const {
-        return dither_ != nullptr && (wrote_ == nullptr || (*wrote_)[element]);
-    }
     int64_t row_window(int64_t element) const {
         return (element / columns_ * ceil_div(columns_, window)) + (element % columns_ / window);
     }
@@ -135,20 +139,13 @@ private:
 };
 
 // NumPy has no bfloat16, so a file's dtype may be wider than that of the formula which filled it.
-DType dtype_in_use(const Tensor& expected, const std::set<DType>& candidates) {
-    const int64_t count = element_count(expected.shape);
-    for (const DType dtype : {DType::bfloat16, DType::float16, DType::float32}) {
-        bool holds = is_float(expected.dtype) && candidates.contains(dtype) &&
-                     storage_bits(dtype) < storage_bits(expected.dtype);
-        for (int64_t element = 0; holds && element < count; ++element) {
-            const double value = value_of(expected, element);
-            holds = std::isnan(value) || to_double(from_double(value, dtype), dtype) == value;
-        }
-        if (holds) {
-            return dtype;
-        }
+DType dtype_in_use(const Tensor& expected, DType own) {
+    bool holds = is_float(own) && is_float(expected.dtype) && storage_bits(own) == 16;
+    for (int64_t element = 0, count = element_count(expected.shape); holds && element < count; ++element) {
+        const double value = value_of(expected, element);
+        holds = std::isnan(value) || to_double(from_double(value, own), own) == value;
     }
-    return expected.dtype;
+    return holds && storage_bits(expected.dtype) > 16 ? own : expected.dtype;
 }
 
 double step_at(double value, DType dtype) {
@@ -178,7 +175,9 @@ class Allowance {
 public:
     Allowance(const Tensor& actual, const Tensor& expected, const Circumstances& circumstances)
         : dtype_(actual.dtype),
-          formula_dtype_(dtype_in_use(expected, circumstances.dtypes)),
+          formula_dtype_(dtype_in_use(expected, actual.dtype)),
+          actual_(actual),
+          other_dither_(circumstances.other_dither),
           tolerance_(circumstances.tolerance),
           noise_(actual, circumstances),
           // The largest of so many normal values, and a margin for a spread that few values have measured.
@@ -186,7 +185,7 @@ public:
               1 + std::sqrt(2 * std::log(std::max(64.0, static_cast<double>(element_count(actual.shape)))))) {
         if (is_float(formula_dtype_) && storage_bits(formula_dtype_) > 8) {
             share_ = reference::unit_roundoff(formula_dtype_);
-            share_ = formula_dtype_ == DType::float64 ? 8 * share_ : std::max(share_, float32_noise);
+            share_ = dtype_ == DType::float64 ? 8 * share_ : std::max(share_, float32_noise);
         }
     }
 
@@ -198,7 +197,11 @@ public:
             return *tolerance_ * (1 + std::fabs(wanted));
         }
         if (!is_float(dtype_)) {
-            return noise_.own(element) + (is_float(formula_dtype_) ? 0.5 : 0);
+            return tie_at(element, wanted) + (is_float(formula_dtype_) ? 0.5 : 0);
+        }
+        if (storage_bits(dtype_) <= 8) {
+            return tie_at(element, wanted) + (step_at(wanted, dtype_) / 2) +
+                   (float32_noise * deviations_ * noise_.spread_at(element));
         }
         // The dither leaves float64 alone, where maths functions and the order of sums still differ.
         const double wide = dtype_ == DType::float64 ? 0x1p-42 * std::max(1.0, std::fabs(wanted)) : 0;
@@ -208,8 +211,20 @@ public:
     }
 
 private:
+    // How far a value moves if a near tie goes the other way. Outside a sample, any may be one.
+    double tie_at(int64_t element, double wanted) const {
+        if (other_dither_ == nullptr) {
+            return 0;
+        }
+        return noise_.is_measured(element)
+                   ? std::max(noise_.own(element), distance(actual_, *other_dither_, element))
+                   : step_at(wanted, dtype_);
+    }
+
     DType dtype_;
     DType formula_dtype_;
+    const Tensor& actual_;
+    const Tensor* other_dither_;
     std::optional<double> tolerance_;
     Noise noise_;
     double deviations_;
@@ -221,12 +236,6 @@ private:
 TensorJudgement compare(const Tensor& actual, Tensor expected, const Circumstances& circumstances) {
     const int64_t count = element_count(actual.shape);
     const Allowance allowance(actual, expected, circumstances);
-    // A value near a tie may quantise either way.
-    const bool is_quantised =
-        storage_bits(actual.dtype) <= 8 && actual.dtype != DType::boolean && !circumstances.tolerance &&
-        std::ranges::any_of(circumstances.dtypes,
-                            [](DType dtype) { return is_float(dtype) && storage_bits(dtype) > 8; });
-    std::vector<int64_t> stepped;
     TensorJudgement judged{.elements = ElementVerdicts::none_judged(count)};
     for (int64_t element = 0; element < count; ++element) {
         if (circumstances.computed != nullptr &&
@@ -239,21 +248,11 @@ TensorJudgement compare(const Tensor& actual, Tensor expected, const Circumstanc
         ++judged.judged;
         judged.elements.set(element, error > allowed ? ElementVerdict::wrong : ElementVerdict::agrees);
         judged.wrong += error > allowed ? 1 : 0;
-        if (error > allowed && is_quantised && std::isfinite(error) &&
-            error <= step_at(wanted, actual.dtype)) {
-            stepped.push_back(element);
-        }
         if (error > judged.largest_error && std::isfinite(error)) {
             judged.largest_error = error;
             judged.bound = allowed;
             judged.largest_error_at = element;
         }
-    }
-    if (static_cast<double>(stepped.size()) <= most_stepped_share * static_cast<double>(judged.judged)) {
-        for (const int64_t element : stepped) {
-            judged.elements.set(element, ElementVerdict::agrees);
-        }
-        judged.wrong -= std::ssize(stepped);
     }
     judged.expected = std::move(expected);
     judged.expected.shape = actual.shape;

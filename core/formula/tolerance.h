@@ -3,7 +3,7 @@
 #pragma once
 
 #include <optional>
-#include <set>
+#include <vector>
 
 #include "core/sim/judgement.h"
 
@@ -11,10 +11,10 @@ namespace warpglass::formula {
 
 struct Circumstances {
     std::optional<double> tolerance;
-    const ElementVerdicts* computed = nullptr;  // of a sample: the others are not judged
-    std::set<DType> dtypes;                     // of the kernel's tensors, which the formula may have used
-    const Tensor* dither = nullptr;             // without it, the kernel is taken to be exact
+    const ElementVerdicts* computed = nullptr;        // of a sample: the others are not judged
+    const Tensor* dither = nullptr;                   // without it, the kernel is taken to be exact
     const std::vector<bool>* dither_wrote = nullptr;  // null for all
+    const Tensor* other_dither = nullptr;  // of a quantised result: the two take each near tie opposite ways
 };
 
 // `expected` has as many elements, of any dtype.

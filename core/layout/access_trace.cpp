@@ -45,6 +45,10 @@ uint64_t hash_of(const Request& request) {
     return hash;
 }
 
+bool works_on_tiles(const thread::Statement& statement) {
+    return is_one_of<thread::MbarrierWait, thread::Multiply, thread::Wait, thread::While>(statement);
+}
+
 bool meets_others(const thread::Statement& statement) {
     return is_one_of<thread::Barrier, thread::NamedBarrier, SyncWarp, thread::MbarrierWait, thread::Multiply,
                      thread::Wait, thread::ClusterBarrier, thread::While>(statement);
@@ -98,6 +102,7 @@ private:
             values_.bind(kernel_.thread_index, thread);
             if (fields_) {
                 fields_->begin_warp(first_thread_);
+                last_meeting_ = &kernel_;
                 iterations_left_ = iterations_in_step / ceil_div(kernel_.threads, warp_size);
             }
             walk(kernel_.body, thread.known);
@@ -140,11 +145,13 @@ private:
                 statement_ = &*statement;
                 if (fields_ && fields_->concerns(*statement)) {
                     fields_->execute(*statement, (step_ != nullptr ? step_ : statement_)->span, lanes,
-                                     open_conditions_ == 0);
+                                     open_conditions_ == 0 ? last_meeting_ : nullptr);
                 }
                 std::visit([&](const auto& node) { visit(node, lanes); }, statement->node);
             } else {
                 bind_names(*statement, lanes, step_ == nullptr);
+                last_meeting_ =
+                    fields_ && thread::holds(*statement, meets_others) ? &*statement : last_meeting_;
             }
         }
     }
@@ -223,7 +230,7 @@ private:
         const LaneValues stop = values_.evaluate(loop.stop, lanes);
         const bool is_known = (counter.known & stop.known & lanes) == lanes;
         // A thread unpacks a word in a loop of its own, which is no Step.
-        const bool is_own = fields_ && !thread::holds(*statement_, meets_others);
+        const bool is_own = fields_ && !thread::holds(*statement_, works_on_tiles);
         if ((step_ == nullptr && !is_own) || !is_known) {
             values_.bind(loop.variable, counter);
             const int open =
@@ -236,7 +243,7 @@ private:
             open_conditions_ -= open;
             return;
         }
-        const int ordered = fields_ && !is_own ? 1 : 0;
+        const int ordered = fields_ && thread::holds(*statement_, meets_others) ? 1 : 0;
         for (; iterations_left_ > 0; --iterations_left_) {
             for (int lane = 0; lane < warp_size; ++lane) {
                 const int64_t left = stop.values[lane] - counter.values[lane];
@@ -421,7 +428,8 @@ private:
     bool skipped_branch_ = false;
     bool guessing_ = false;
     std::optional<FieldTracker> fields_;
-    int open_conditions_ = 0;  // around the statement: those that data decides
+    const void* last_meeting_ = nullptr;  // the last barrier, or else the kernel
+    int open_conditions_ = 0;             // around the statement: those that data decides
 };
 
 bool is_bitwise(const Expr& node) {
@@ -511,10 +519,11 @@ std::vector<FieldClash> find_field_clashes(const thread::Kernel& kernel, const T
         return clashes;
     }
     for (const BufferRef& buffer : updated) {
-        std::map<std::pair<const thread::Statement*, int64_t>, std::vector<FieldUse>> updates;
+        std::map<std::pair<const void*, int64_t>, std::vector<FieldUse>> updates;
         for (const FieldUse& use : Tracer(kernel, buffer, options).trace_fields()) {
-            if (use.updater != nullptr) {
-                updates[{use.updater, use.piece.bit_offset / storage_bits(buffer->dtype)}].push_back(use);
+            if (use.updates_after != nullptr) {
+                updates[{use.updates_after, use.piece.bit_offset / storage_bits(buffer->dtype)}].push_back(
+                    use);
             }
         }
         for (const auto& [place, uses] : updates) {

@@ -44,8 +44,9 @@ void for_each_run(const BitOrigins& value, int width, Visit visit) {
     for (int at = 0; at < width;) {
         const BitOrigin first = value.bits.at(at);
         BitRun run{first.source, static_cast<int>(first.bit), at, 1};
-        while (++at < width && value.bits.at(at).source == run.source &&
-               value.bits.at(at).bit == run.from + run.bits) {
+        for (++at; at < width && value.bits.at(at).source == run.source &&
+                   value.bits.at(at).bit == run.from + run.bits;
+             ++at) {
             ++run.bits;
         }
         while (at < width && value.bits.at(at) == value.bits.at(at - 1)) {

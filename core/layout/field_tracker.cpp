@@ -22,6 +22,18 @@ bool has_node(const Expr& expr, const std::function<bool(const Expr&)>& test) {
            std::ranges::any_of(expr->arguments, [&](const Expr& part) { return has_node(part, test); });
 }
 
+std::optional<Bits> fold(const ExprNode& node, std::span<const BitOrigins> operands) {
+    std::array<Bits, 3> values{};
+    for (size_t index = 0; index < operands.size(); ++index) {
+        const std::optional<Bits> value = constant_of(operands[index], node.arguments[index]->dtype);
+        if (!value) {
+            return std::nullopt;
+        }
+        values.at(index) = *value;
+    }
+    return apply(node.op, node.dtype, node.arguments.back()->dtype, std::span(values).first(operands.size()));
+}
+
 bool packs(const Expr& expr) {
     return is_operation(expr, Op::bit_or);
 }
@@ -54,6 +66,22 @@ bool FieldTracker::adopt(const thread::Statement& statement) {
         return (is_integer(value->dtype) || is_operation(value, Op::reinterpret)) &&
                (carries(value) || has_node(value, packs));
     };
+    // A shift may take its count from a table in registers.
+    const size_t before = carriers_.size();
+    thread::for_each_expr(statement, [&](const Expr& expr) {
+        for_each_node(expr, [&](const Expr& shift) {
+            if (is_operation(shift, Op::shift_right) && carries(shift->arguments[0])) {
+                for_each_node(shift->arguments[1], [&](const Expr& node) {
+                    if (node->kind == ExprKind::load && node->buffer->scope == Scope::local) {
+                        carriers_.insert(storage_of(node->buffer).get());
+                    }
+                });
+            }
+        });
+    });
+    if (carriers_.size() > before) {
+        return true;
+    }
     if (const auto* let = std::get_if<thread::Let>(&statement.node)) {
         return is_followed(let->value) && carriers_.insert(let->variable.get()).second;
     }
@@ -145,16 +173,17 @@ void FieldTracker::note_write(const BitOrigins& value, int64_t bit_offset, int w
         } else if (at > 0 && !is_kept(at - 1)) {
             ++written.back().piece.bits;
         } else {
-            written.push_back({site_, AccessKind::write, {thread, bit_offset + at, 1}, certain_});
+            written.push_back({site_, AccessKind::write, {thread, bit_offset + at, 1}, last_barrier_});
         }
     }
-    if (kept == 0) {
+    const bool updates = kept > 0 || has_lane(merging_, lane);
+    if (!updates) {
         written.clear();
         for_each_run(value, width, [&](const BitRun& run) {
             written.push_back({site_, AccessKind::write, {thread, bit_offset + run.at, run.bits}});
         });
     }
-    if (kept > 0 || written.size() > 1) {
+    if (updates || written.size() > 1) {
         uses_.insert(uses_.end(), written.begin(), written.end());
     }
 }
@@ -229,6 +258,11 @@ FieldTracker::Values FieldTracker::compute(const Expr& expr, LaneMask lanes) {
                 old = sources_[run.source].bit_offset == stored_at_.at(lane) ? run.source : old;
             });
         }
+        merging_ |= old != 0 && expr->op == Op::bit_or ? LaneMask{1} << lane : 0;
+        if (const std::optional<Bits> folded = selects ? std::nullopt : fold(*expr, own)) {
+            values[lane] = constant_bits(*folded, storage_bits(expr->dtype));
+            return;
+        }
         const std::optional<BitOrigins> moved =
             has_lane(condition.known, lane)
                 ? own[condition.values[lane] != 0 ? 1 : 2]
@@ -264,9 +298,11 @@ void FieldTracker::consume_registers(const BufferRef& buffer, LaneMask lanes) {
     registers_.erase(owner.get());
 }
 
-void FieldTracker::execute(const thread::Statement& statement, Span site, LaneMask lanes, bool is_certain) {
+void FieldTracker::execute(const thread::Statement& statement, Span site, LaneMask lanes,
+                           const void* last_barrier) {
     site_ = site;
-    certain_ = is_certain ? &statement : nullptr;
+    last_barrier_ = last_barrier;
+    merging_ = 0;
     stored_at_.fill(-1);
     if (const auto* let = std::get_if<thread::Let>(&statement.node);
         let != nullptr && carriers_.contains(let->variable.get())) {

@@ -18,7 +18,7 @@ struct FieldUse {
     Span span;  // of the access
     AccessKind kind = AccessKind::read;
     Piece piece;
-    const thread::Statement* updater = nullptr;  // a store that keeps the element's other bits
+    const void* updates_after = nullptr;  // of a store that keeps the element's other bits: the last barrier
 };
 
 class FieldTracker {
@@ -31,8 +31,9 @@ public:
     bool concerns(const thread::Statement& statement) const;
 
     void begin_warp(int first_thread);
-    // `site` is the access that its loads and stores belong to.
-    void execute(const thread::Statement& statement, Span site, LaneMask lanes, bool is_certain);
+    // `site` is the access that its loads and stores belong to. `last_barrier` is null if its lanes may not
+    // run it.
+    void execute(const thread::Statement& statement, Span site, LaneMask lanes, const void* last_barrier);
 
     const std::vector<FieldUse>& uses() const { return uses_; }
 
@@ -72,7 +73,8 @@ private:
     std::set<const Buffer*> picked_;  // registers that hold what a mask or a shift made
 
     Span site_;
-    const thread::Statement* certain_ = nullptr;  // the present statement, if its lanes surely run it
+    const void* last_barrier_ = nullptr;
+    LaneMask merging_ = 0;  // the lanes that have ored something into the element's old value
     std::array<int64_t, warp_size> stored_at_{};  // where it stores to the traced buffer, or -1
 };
 

@@ -53,7 +53,9 @@ def gain_of_fix(cli: Cli, cause: str, gpu: str) -> float:
         return 0
     fix = fixes[0]
     with tempfile.TemporaryDirectory() as folder:
-        cured = Case(cause, Path(folder, SLOW.name), (*slow.words, *(f"{k}={v}" for k, v in fix["set"].items())))
+        cured = Case(
+            cause, Path(folder, SLOW.name), (*slow.words, *(f"{k}={v}" for k, v in fix["set"].items()))
+        )
         cured.file.write_text(with_edits(SLOW.read_text(), fix["edits"]))
         gain = seconds(cli, slow) / seconds(cli, cured)
     expected = estimate["seconds"] / fix["seconds"]
@@ -76,7 +78,10 @@ def main() -> int:
     print("\n| kernel | with clock reads, over without |\n|---|---|")
     for case in (case for case in read_cases(HERE / "parameters.tsv") if is_profiled(case)):
         found = cli.ask("profile", *case.arguments())["profile"]
-        print(f"| {case.row} {' '.join(case.words[:5])} | {found['stamped_seconds'] / found['seconds']:.3f} |", flush=True)
+        print(
+            f"| {case.row} {' '.join(case.words[:5])} | {found['stamped_seconds'] / found['seconds']:.3f} |",
+            flush=True,
+        )
     return int(min(gains) < LEAST_GAIN)
 
 

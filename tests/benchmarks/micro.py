@@ -58,7 +58,9 @@ def multiply(bench: Bench, rows: int, columns: int, depth: int, blocks: int, wai
     return bench.step("multiply", words, 128, normal(rows, depth), normal(columns, depth), results)
 
 
-def box(bench: Bench, blocks: int, rows: int, stages: int, far: bool, inside: int = 0, sharers: int = 1) -> float:
+def box(
+    bench: Bench, blocks: int, rows: int, stages: int, far: bool, inside: int = 0, sharers: int = 1
+) -> float:
     """The seconds for each box of 128-byte rows, from memory if `far`, else from L2."""
     inside = inside or rows
     steps = max(FAR_BYTES // (blocks * inside * 128), 192) // 48 * 48 if far else 480
@@ -72,7 +74,10 @@ def cold_start(bench: Bench, rate: float) -> float:
     steps, rows = 16, 128
     case = micro_case("boxes", f"steps={steps} blocks={SMS} rows={rows} stages=8 period={steps}")
     function, tensors = bench.cli.export(case), [normal(SMS, rows, steps * 64 + 512) for _ in range(8)]
-    return time_in_turns([lambda copy: function(tensors[copy])], len(tensors))[0] - SMS * rows * 128 * steps / rate
+    return (
+        time_in_turns([lambda copy: function(tensors[copy])], len(tensors))[0]
+        - SMS * rows * 128 * steps / rate
+    )
 
 
 def memory_figures(bench: Bench, cycle: float) -> Iterator[tuple[str, float]]:
@@ -91,11 +96,17 @@ def memory_figures(bench: Bench, cycle: float) -> Iterator[tuple[str, float]]:
     yield "a short read's start and end, µs", cold_start(bench, read) * 1e6
     for stages in (2, 4):
         expected = math.hypot(latency, stages * SMS * 64 * 128 / read)
-        yield f"latency of {stages} boxes over the hypotenuse", stages * box(bench, SMS, 64, stages, True) / expected
+        yield (
+            f"latency of {stages} boxes over the hypotenuse",
+            stages * box(bench, SMS, 64, stages, True) / expected,
+        )
     cache = SMS * 128 * 128 / box(bench, SMS, 128, 8, False)
     yield "L2, TB/s", cache / 1e12
     yield "L2 where pairs share, TB/s", SMS * 128 * 128 / box(bench, SMS, 128, 8, False, sharers=2) / 1e12
-    yield "a byte past the tensor, in bytes of L2", (box(bench, SMS, 64, 8, False, 16) * cache / SMS / 128 - 16) / 48
+    yield (
+        "a byte past the tensor, in bytes of L2",
+        (box(bench, SMS, 64, 8, False, 16) * cache / SMS / 128 - 16) / 48,
+    )
     yield "a TMA box with its mbarrier wait, cycles", box(bench, 1, 8, 6, False) / cycle
 
 
@@ -128,8 +139,15 @@ def figures(bench: Bench) -> Iterator[tuple[str, float]]:
     for work in ("shared", "shuffle", "barrier", "mbarrier", "fence"):
         yield f"{work} latency, cycles", bench.step("chain", f"work={work}", 4096, zeros(128)) / cycle
     yield "cluster barrier latency, cycles", bench.step("meeting", "", 1024, zeros(2)) / cycle
-    for name, words, each in (("block", "threads=128", 1), ("warp", "threads=1024", 32), ("lone block", "threads=128 shared=32768", 1)):
-        yield f"start of a {name}, cycles", bench.seconds("nothing", f"blocks={SMS * 500} {words}", zeros(32)) / 500 / each / cycle
+    for name, words, each in (
+        ("block", "threads=128", 1),
+        ("warp", "threads=1024", 32),
+        ("lone block", "threads=128 shared=32768", 1),
+    ):
+        yield (
+            f"start of a {name}, cycles",
+            bench.seconds("nothing", f"blocks={SMS * 500} {words}", zeros(32)) / 500 / each / cycle,
+        )
     yield from memory_figures(bench, cycle)
     yield from tensor_figures(bench)
 

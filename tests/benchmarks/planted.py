@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Plants the usual mistakes in right kernels, one at a time, and counts how often the first fix cures them.
 
-A cure runs clean on the simulator, and gives the right kernel's values. A mistake that does no harm is not counted.
+A cure runs clean on the simulator, and gives the right kernel's values. Harmless mistakes are not counted.
 """
 
 import argparse

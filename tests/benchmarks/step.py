@@ -54,7 +54,9 @@ def exported(cli: Cli, row: dict[str, str], setting: tuple[str, ...]) -> Kernel 
 
 def estimated(cli: Cli, row: dict[str, str], setting: tuple[str, ...]) -> float:
     gpu = "h200" if "H200" in torch.cuda.get_device_name() else "h100"
-    return float(cli.ask("estimate", *case_of(row, setting).arguments(), f"--gpu={gpu}")["estimate"]["seconds"])
+    return float(
+        cli.ask("estimate", *case_of(row, setting).arguments(), f"--gpu={gpu}")["estimate"]["seconds"]
+    )
 
 
 def measure(cli: Cli, row: dict[str, str]) -> tuple[float, float, list[tuple[float, float]]]:
@@ -85,7 +87,11 @@ def measure(cli: Cli, row: dict[str, str]) -> tuple[float, float, list[tuple[flo
     best = min(seconds, key=lambda kernel: seconds[kernel])
     ours, theirs = time_in_turns([side(best), lambda copy: works[copy].baseline()], len(works))
     pairs = zip(kernels, settings, strict=True)
-    return ours, theirs, [(estimated(cli, row, setting), seconds[kernel]) for kernel, setting in pairs if kernel]
+    return (
+        ours,
+        theirs,
+        [(estimated(cli, row, setting), seconds[kernel]) for kernel, setting in pairs if kernel],
+    )
 
 
 def main() -> int:
@@ -120,8 +126,9 @@ def main() -> int:
         print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} | |")
     if len(errors) > 1:
         median, tenth = statistics.median(errors), statistics.quantiles(errors, n=10)[-1]
-        print(f"\nOf {len(errors)} estimates, the median error is {median:.1%}, and a tenth are over {tenth:.0%}.")
-        print(f"The least is within 5% of the fastest in {sum(pick <= 1.05 for pick in picks)} of {len(picks)} rows.")
+        print(f"\nOf {len(errors)} estimates, the median error is {median:.1%}; a tenth pass {tenth:.0%}.")
+        near = sum(pick <= 1.05 for pick in picks)
+        print(f"The least is within 5% of the fastest in {near} of {len(picks)} rows.")
         print(f"At worst it is {max(picks) - 1:.0%} slower.")
     return 0 if holds else 1
 

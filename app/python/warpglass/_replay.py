@@ -50,7 +50,7 @@ class _Plan:
         self.addresses = given + tuple(one[0].data_ptr() for one in call.made if one)
         self.words = [(self.addresses.index(word.value), word) for word in call.words]
         self.maps = [(self.addresses.index(address), encoded) for address, encoded in call.maps]
-        self.replace = self.maps and module["_driver"]().cuTensorMapReplaceAddress
+        self.replace: Any = self.maps and module["_driver"]().cuTensorMapReplaceAddress
         spans = [(given.index(start), end - start, written) for _, start, end, written in call.spans]
         self.apart = [(*a[:2], *b[:2]) for a, b in itertools.combinations(spans, 2) if a[2] or b[2]]
 
@@ -107,7 +107,7 @@ def _recording(exported: Exported) -> Callable[..., Any]:
     """The exported function, which also returns its `_Call` with all that it did."""
     module, now = exported.module, threading.local()
 
-    class Call(module["_Call"]):  # type: ignore[misc, name-defined]
+    class Call(exported.module["_Call"]):  # type: ignore[misc, name-defined]
         def __init__(self) -> None:
             super().__init__()
             now.call = self

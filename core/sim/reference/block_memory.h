@@ -30,6 +30,7 @@ struct Device {
     std::optional<uint64_t> trial_seed;
     // Set in a dither: the dtypes that still round to nearest, since a formula would quantise to them too.
     std::optional<std::set<DType>> undithered;
+    double nudge = 0;
     const Outline* outline = nullptr;  // set in a survey, whose stores to tensors are noted and not made
 };
 

@@ -25,6 +25,21 @@ Bits dithered(double exact, DType dtype) {
 
 Column compute_on(const Device& device, Op op, DType result, DType operand, std::span<Column> operands,
                   int line) {
+    const bool quantises = op == Op::cast
+                               ? is_integer(result) || storage_bits(result) <= 8
+                               : op == Op::round || op == Op::floor || op == Op::ceil || op == Op::trunc;
+    if (device.nudge != 0 && quantises && is_float(operand) && result != DType::boolean) {
+        Column exact = cast_column({.bits = std::move(operands[0].bits)}, operand, DType::float64, line);
+        for (Bits& bits : exact.bits) {
+            const auto value = std::bit_cast<double>(bits);
+            const bool is_settled = !is_float(result) && value == std::floor(value);
+            bits = std::bit_cast<Bits>(is_settled ? value : value * (1 + device.nudge));
+        }
+        return cast_column(op == Op::cast
+                               ? std::move(exact)
+                               : compute(op, DType::float64, DType::float64, std::span(&exact, 1), line),
+                           DType::float64, result, line);
+    }
     if (!is_dithered(device, result) || !is_float(operand) || op == Op::reinterpret ||
         op == Op::flushed_exp2 || info(op).rounding != Rounding::nearest) {
         return compute(op, result, operand, operands, line);
@@ -41,7 +56,7 @@ Column compute_on(const Device& device, Op op, DType result, DType operand, std:
 }
 
 Column cast_on(const Device& device, Column values, DType from, DType to, int line) {
-    return from != to && is_dithered(device, to)
+    return from != to && device.undithered
                ? compute_on(device, Op::cast, to, from, std::span(&values, 1), line)
                : cast_column(std::move(values), from, to, line);
 }

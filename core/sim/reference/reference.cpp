@@ -63,6 +63,7 @@ Reference::Reference(const tile::Program& program, const ScalarValues& scalars,
                 .progress = options.progress,
                 .trial_seed = options.trial_seed};
     if (options.dithers) {
+        device_->nudge = options.nudge;
         std::set<DType>& undithered = device_->undithered.emplace();
         for (const BufferRef& tensor : program.tensors) {
             if (device_->usages.at(tensor.get()).written && storage_bits(tensor->dtype) <= 8) {

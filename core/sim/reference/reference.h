@@ -35,6 +35,8 @@ struct ReferenceOptions {
     // Makes it a dither: each rounding that the source writes goes either way, so its results show their
     // noise.
     bool dithers = false;
+    double nudge =
+        0;  // in a dither: the share by which a value moves before it is quantised, which shows the ties
     Progress progress;
     std::optional<Observer> observer;  // then only its block runs, and there is nothing to judge
 };

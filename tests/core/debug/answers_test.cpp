@@ -113,7 +113,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(
         Mistake{"handed_over", "filled, k % 2", "filled, (k + 1) % 2", "parity"},
         Mistake{"handed_over", "arrive_count=128", "arrive_count=256", "count of arrivals"},
-        Mistake{"handed_over", "T.clear(total)", "pass", "Nothing clears `total`"},
+        Mistake{"handed_over", "T.clear(total)", "pass", "Clear or fill `total`"},
         Mistake{"handed_over", "T.barrier_arrive(filled)", "pass", "arrival at `filled` is missing"},
         Mistake{"numbered", "T.named_barrier_arrive(1, 256)", "pass", "barrier is missing"},
         Mistake{"copied_ahead", "T.ptx_wait_group(0)", "pass", "Nothing waits for the copy"},
@@ -142,6 +142,16 @@ TEST(Fields, ANibbleIsFollowedIntoTheOperandWithItsValues) {
     stops.resize(4);
     EXPECT_THAT(stops, ElementsAre("W{ 3, 1 }bits 16–19 are 11", "words{ 3, 1 }bits 16–19 are 11",
                                    "w{ 3, 9 }= 3", "w@19{ 9, 3 }= 3"));
+}
+
+TEST(Fields, AThreadsOwnLoopIsFollowedInFull) {
+    EXPECT_EQ(view_buffer(*packed("one_word_each"), "W").accesses.at(0).fields.at(5).size(), 8);
+}
+
+TEST(Fields, UpdatersInTwoArmsAreRefusedWithNoFixThatWouldDropOne) {
+    const auto report = packed("in_two_arms");
+    EXPECT_EQ(report->diagnostics.at(0).code, Code::race);
+    EXPECT_TRUE(report->diagnostics[0].fixes.empty());
 }
 
 TEST(Fields, TwoUpdatersOfAByteAreRefusedWithAFixThatWorks) {

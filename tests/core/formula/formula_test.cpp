@@ -161,13 +161,13 @@ TEST(Pattern, SaysWhereTheyLie) {
                 HasSubstr("every second nibble is wrong: the high"));
 }
 
-TEST(Tolerance, AFewQuantisedValuesMayBeOneStepOff) {
-    const Circumstances from_floats{.dtypes = {DType::float16, DType::int8}};
-    const Tensor wanted = matrix([](int, int j) { return j; }, DType::int8);
-    const Tensor few = matrix([](int i, int j) { return i == j ? j + 1 : j; }, DType::int8);
-    EXPECT_EQ(compare(few, wanted, from_floats).wrong, 0);
-    EXPECT_EQ(compare(few, wanted, {.dtypes = {DType::int8}}).wrong, 48);
-    EXPECT_EQ(compare(matrix([](int, int j) { return j + 1; }, DType::int8), wanted, from_floats).wrong,
+TEST_F(Against, OnlyANearTieMayQuantiseTheOtherWay) {
+    EXPECT_EQ(error_of(run("quantised", {}, "quantise_in_halves")), "");
+    EXPECT_THAT(error_of(run("quantised", {{"raised", "9"}}, "quantise_in_halves")), HasSubstr("unexpected"));
+}
+
+TEST(Tolerance, RoundValuesGetNoCoarserOne) {
+    EXPECT_EQ(compare(matrix([](int, int) { return 1020; }), matrix([](int, int) { return 1024; }), {}).wrong,
               48 * 48);
 }
 

@@ -61,3 +61,27 @@ def averages():
                 Mean[block, i] = total[i] / (4 * weight[i])
 
     return main
+
+
+def one_word_each():
+    @T.prim_func
+    def main(W: T.Tensor((32,), "uint32"), Y: T.Tensor((256,), "float16")):
+        with T.Kernel(1, threads=32):
+            t = T.get_thread_binding()
+            for j in T.serial(8):
+                Y[t * 8 + j] = W[t] >> 4 * j & 15
+
+    return main
+
+
+def in_two_arms():
+    @T.prim_func
+    def main(X: T.Tensor((64,), "uint8"), P: T.Tensor((32,), "uint8")):
+        with T.Kernel(1, threads=64):
+            t = T.get_thread_binding()
+            if t % 2 == 0:
+                P[t // 2] = P[t // 2] & 240 | X[t] & 15
+            else:
+                P[t // 2] = P[t // 2] & 15 | X[t] << 4
+
+    return main

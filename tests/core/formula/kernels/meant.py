@@ -45,6 +45,20 @@ def shifted(N=1000, tile=64):
     return main
 
 
+def quantised(raised=0):
+    @T.prim_func
+    def main(A: T.Tensor((4096,), "float16"), Q: T.Tensor((4096,), "int8")):
+        with T.Kernel(1, threads=128):
+            for i in T.Parallel(4096):
+                Q[i] = T.round(T.cast(A[i], "float32") * 21) + (i < raised)
+
+    return main
+
+
+def quantise_in_halves(A):
+    return np.round(A.astype(T.float16) * 21)
+
+
 def ref_program(q, k, v):
     weights = np.exp(q.astype("f4") @ k.astype("f4").T / 6)
     return weights @ v.astype("f4") / weights.sum(1, keepdims=True)
