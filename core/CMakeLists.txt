@@ -14,28 +14,31 @@ warpglass_stage(layout ir)
 warpglass_stage(lower analysis layout)
 warpglass_stage(emit ir)
 warpglass_stage(sim ir)
+warpglass_stage(ptx sim)
 warpglass_stage(device sim emit)
 warpglass_stage(driver eval lower emit device)
-warpglass_stage(run driver)
+warpglass_stage(run driver ptx)
 warpglass_stage(inspect driver)
 
 target_link_libraries(warpglass_support PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(warpglass_ptx PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(warpglass_device PUBLIC nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(warpglass_device SYSTEM PUBLIC ${BOOST_PFR_INCLUDE_DIR})
 
 warpglass_compile_by_folder(warpglass_lower warpglass_types warpglass_syntax warpglass_eval warpglass_emit warpglass_sim
-  warpglass_device warpglass_driver warpglass_run warpglass_inspect)
+  warpglass_ptx warpglass_device warpglass_driver warpglass_run warpglass_inspect)
 
 warpglass_precompile(standard_precompiled)
 warpglass_use_precompiled(standard_precompiled warpglass_support warpglass_types warpglass_isa warpglass_ir
   warpglass_syntax)
 warpglass_precompile(ir_precompiled <core/ir/thread.h>)
 warpglass_use_precompiled(ir_precompiled warpglass_analysis warpglass_eval warpglass_layout warpglass_lower warpglass_emit
-  warpglass_sim warpglass_device warpglass_driver warpglass_run warpglass_inspect)
+  warpglass_sim warpglass_ptx warpglass_device warpglass_driver warpglass_run warpglass_inspect)
 
 # These do the arithmetic of every run, and are too slow to test without optimisation.
 target_compile_options(warpglass_types PRIVATE -O2)
 target_compile_options(warpglass_sim PRIVATE -O2)
+target_compile_options(warpglass_ptx PRIVATE -O2)
 
 # Static, so that the command line runs on a GPU host that has neither.
 find_path(PNG_INCLUDE_DIR png.h REQUIRED)

@@ -186,6 +186,11 @@ Specs running() {
             via()};
 }
 
+OptionSpec launch() {
+    return text("--launch", "JSON", "The grid, tensors and arguments, where FILE is PTX or CUDA",
+                &Options::launch_file, Completion::file);
+}
+
 OptionSpec each() {
     return repeatable(
         {"--each", "NAME=A,B", "Do it for every combination of these values. `arch` is the target",
@@ -352,7 +357,7 @@ const std::vector<CommandSpec>& command_table() {
         command(Command::profile, "profile", "Measure on the GPU where the time goes",
                 {{file(), trace(), via()}, inputs(), compiling()}),
         command(Command::run, "run", "Run, and check that the result matches the source",
-                {running(), inputs(), expecting(), resizing(), compiling()}),
+                {running(), {launch()}, inputs(), expecting(), resizing(), compiling()}),
         command(Command::debug, "debug",
                 "Go to a fault, a NaN or a write on the simulator, and say what led to it",
                 {debugging(), inputs(), compiling()}),

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "app/cli/commands.h"
+#include "app/cli/foreign_command.h"
 #include "app/cli/launcher_file.h"
 #include "app/cli/sweep.h"
 #include "app/cli/terminal.h"
@@ -63,7 +64,9 @@ Status run_program(const std::vector<std::string>& words) {
         !std::ranges::search(own, format).empty();
     catch_signals(json);
     try {
-        return for_each_setting(following_launcher(parse_options(words)), dispatch);
+        const Options options = parse_options(words);
+        return names_foreign_kernel(options) ? foreign_command(options)
+                                             : for_each_setting(following_launcher(options), dispatch);
     } catch (const UserError& error) {
         return fail(error.diagnostic(), json);
     } catch (const std::bad_alloc&) {

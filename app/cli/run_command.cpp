@@ -18,30 +18,6 @@
 namespace warpglass::cli {
 namespace {
 
-formula::Expectation read_expectation(const Report& report, const Options& options) {
-    formula::Expectation expectation{.tolerance = options.tolerance};
-    for (const auto& [name, source] : options.expected_files) {
-        expectation.values[name] = read_tensor(source, dtype_of_tensor(report, name));
-    }
-    if (!options.formula.empty()) {
-        const size_t colon = options.formula.rfind(':');
-        if (colon == std::string::npos || colon == 0 || colon + 1 == options.formula.size()) {
-            refuse(
-                Code::usage, {},
-                say("`--against` takes a file and a function, as in `{0}:ref_program`.", options.files[0]));
-        }
-        const std::string file = options.formula.substr(0, colon);
-        expectation.formula = {std::filesystem::absolute(file), read_source(file),
-                               options.formula.substr(colon + 1), options.python};
-    }
-    if (options.tolerance && expectation.empty()) {
-        refuse(
-            Code::usage, {},
-            say("`{0}` has no effect without `{1}`. Add that, or leave it out.", "--tolerance", "--against"));
-    }
-    return expectation;
-}
-
 // All the parameters, with the sizes that are the smallest to fail as this report did.
 std::optional<Settings> smallest_failure(const Report& report, const Options& options,
                                          const CompileOptions& compiling, const RunOptions& running) {
@@ -72,6 +48,30 @@ std::optional<Settings> smallest_failure(const Report& report, const Options& op
 }
 
 }  // namespace
+
+formula::Expectation read_expectation(const Options& options, const DTypeOfTensor& dtype_of) {
+    formula::Expectation expectation{.tolerance = options.tolerance};
+    for (const auto& [name, source] : options.expected_files) {
+        expectation.values[name] = read_tensor(source, dtype_of(name));
+    }
+    if (!options.formula.empty()) {
+        const size_t colon = options.formula.rfind(':');
+        if (colon == std::string::npos || colon == 0 || colon + 1 == options.formula.size()) {
+            refuse(
+                Code::usage, {},
+                say("`--against` takes a file and a function, as in `{0}:ref_program`.", options.files[0]));
+        }
+        const std::string file = options.formula.substr(0, colon);
+        expectation.formula = {std::filesystem::absolute(file), read_source(file),
+                               options.formula.substr(colon + 1), options.python};
+    }
+    if (options.tolerance && expectation.empty()) {
+        refuse(
+            Code::usage, {},
+            say("`{0}` has no effect without `{1}`. Add that, or leave it out.", "--tolerance", "--against"));
+    }
+    return expectation;
+}
 
 void refuse_fixed_shapes(const Options& options, const char* option) {
     if (!options.input_files.empty() || !options.expected_files.empty() || options.files[0] == "-") {
@@ -135,7 +135,8 @@ std::optional<RunReport> run_with_files(Report& report, RunOptions run_options, 
         if (!options.output_folder.empty()) {
             prepare_output_folder(options, report);
         }
-        const formula::Expectation expectation = read_expectation(report, options);
+        const formula::Expectation expectation =
+            read_expectation(options, [&](const std::string& name) { return dtype_of_tensor(report, name); });
         formula::prepare(report, expectation, run_options);
         const RunOptions as_run = expectation.empty() ? RunOptions() : run_options;
         const bool elsewhere = !run_options.via.empty() && run_options.on.value_or(Place::gpu) != Place::gpu;

@@ -1,9 +1,11 @@
 // From the command line's options to a run, for the commands that run a kernel.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "app/cli/options.h"
+#include "core/formula/expectation.h"
 
 namespace warpglass::cli {
 
@@ -16,6 +18,9 @@ std::map<std::string, Tensor> read_inputs_for(const Report& report, const Option
 
 // For a command that has not compiled the file yet.
 std::map<std::string, Tensor> read_inputs(const Options& options);
+
+using DTypeOfTensor = std::function<std::optional<DType>(const std::string& name)>;
+formula::Expectation read_expectation(const Options& options, const DTypeOfTensor& dtype_of);
 
 // For an option that changes the sizes. Throws a `usage` UserError.
 void refuse_fixed_shapes(const Options& options, const char* option);

@@ -1,6 +1,7 @@
 // One compile by NVRTC: what is asked, and what comes back.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/isa/target.h"
@@ -13,6 +14,8 @@ struct BuildRequest {
     bool cubin = false;      // else PTX
     bool line_info = false;  // with `.loc` lines, or a cubin's line table
     bool use_cache = true;
+    // Set where the CUDA is a user's file: the folder of its own headers. Errors are then theirs, with lines.
+    std::optional<std::string> users_folder;
 };
 
 struct Build {

@@ -22,7 +22,10 @@ struct TensorMapArgument {
     Shape stride_bytes;  // of all axes but the last; empty if it is dense
 };
 
-// The arguments are passed in the order of these fields; watch sites add a pointer to the watch record.
+enum class ArgumentKind : uint8_t { tensor, scalar, tensor_map };
+
+// The arguments are passed in the order of these fields, unless `order` mixes them; watch sites add a pointer
+// to the watch record.
 struct KernelCall {
     std::string name;
     Span span;
@@ -39,6 +42,11 @@ struct KernelCall {
     bool prints = false;
     // For each tensor: 0, or the bytes between the parts of it that the kernel gets a table of pointers to.
     std::vector<int64_t> pointee_bytes;
+
+    // For another compiler's kernel.
+    std::vector<ArgumentKind> order;  // each takes the next of its kind
+    std::optional<std::array<int64_t, 3>> block;
+    std::optional<std::array<int64_t, 3>> cluster;
 };
 
 struct Job {
@@ -49,6 +57,7 @@ struct Job {
     int runs = 1;                           // each starts from the same tensors
     double limit_seconds = 30;              // for the kernels of one run
     std::vector<int64_t> workspace_bytes;   // of the tensors after those that the caller gives
+    bool is_ptx = false;                    // `cuda` is, and the driver compiles it
 };
 
 Job make_job(const LaunchPlan& plan, const BoundPlan& bound, const CudaSource& cuda);

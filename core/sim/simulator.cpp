@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 
+#include "core/sim/flat/simulation.h"
 #include "core/sim/machine/interpreter.h"
 #include "core/support/parallel.h"
 
@@ -21,7 +22,7 @@ class Abandoned : public std::exception {};
 enum class Setback : uint8_t {
     none,
     blocks_raced,  // on different host threads, so the result depends on the host's timing
-    needs_values,
+    needs_values,  // or the history of a tensor
 };
 
 // Distributes the resident blocks of one launch over host threads, and keeps what one thread running them in
@@ -95,8 +96,9 @@ private:
 
     void collect(const machine::Block& block, std::vector<Diagnostic> stop) {
         const std::scoped_lock lock(mutex_);
-        if (block.needs_values || (block.raced_with_another && gives_up_on_races_)) {
-            setback_ = std::max(setback_, block.needs_values ? Setback::needs_values : Setback::blocks_raced);
+        const bool lacks = block.needs_values || block.needs_history;
+        if (lacks || (block.raced_with_another && gives_up_on_races_)) {
+            setback_ = std::max(setback_, lacks ? Setback::needs_values : Setback::blocks_raced);
             end_ = 0;
         }
         int order = 0;
@@ -252,6 +254,18 @@ private:
     Simulation result_;
 };
 
+Simulation with_few_printed_lines(Simulation result) {
+    if (result.printed.size() > most_printed_lines) {
+        result.printed.resize(most_printed_lines);
+        result.diagnostics.push_back(
+            {.severity = Severity::note,
+             .code = Code::limit,
+             .message = say("Only the first {0} printed lines are kept. Print under a condition.",
+                            most_printed_lines)});
+    }
+    return result;
+}
+
 Simulation with_workspaces(const LaunchPlan& plan, const BoundPlan& bound, std::vector<Tensor>& tensors,
                            SimulatorOptions options) {
     const size_t given = tensors.size();
@@ -296,16 +310,15 @@ Simulation simulate(const LaunchPlan& plan, const BoundPlan& bound, std::vector<
             simulator.run(machine::translate(plan, bound, launch));
         }
     }
-    Simulation& result = simulator.result();
-    if (result.printed.size() > most_printed_lines) {
-        result.printed.resize(most_printed_lines);
-        result.diagnostics.push_back(
-            {.severity = Severity::note,
-             .code = Code::limit,
-             .message = say("Only the first {0} printed lines are kept. Print under a condition.",
-                            most_printed_lines)});
-    }
-    return std::move(result);
+    return with_few_printed_lines(std::move(simulator.result()));
+}
+
+Simulation flat::simulate(const Program& program, std::vector<Tensor>& tensors, SimulatorOptions options) {
+    const std::vector<Tensor> first_values = tensors;
+    options.first_values = &first_values;
+    Simulator simulator(tensors, options, count_blocks({.grid = program.grid}, options));
+    simulator.run(program);
+    return with_few_printed_lines(std::move(simulator.result()));
 }
 
 }  // namespace warpglass

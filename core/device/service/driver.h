@@ -50,6 +50,7 @@ struct alignas(128) TensorMap {
     std::array<uint64_t, 16> opaque{};
 };
 
+inline constexpr int cluster_dimension = 4;
 inline constexpr int programmatic_serialization = 6;  // a launch's attribute
 
 struct LaunchAttribute {

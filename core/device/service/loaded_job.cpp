@@ -20,6 +20,18 @@ cuda::Handle load_module(const Job& job) {
     if (const std::optional<Message> reason = why_cannot_run(machine, job.arch)) {
         refuse(Code::missing_tool, {}, *reason);
     }
+    if (job.is_ptx) {
+        cuda::stream();
+        cuda::Handle module = nullptr;
+        if (const cuda::Result result = driver().load_module(&module, job.cuda.c_str());
+            result != cuda::success) {
+            refuse(Code::device_fault, {},
+                   say("The driver cannot load this PTX ({0}). Check it with `ptxas`, and that the driver is "
+                       "as new as its `.version`.",
+                       cuda::describe(result)));
+        }
+        return module;
+    }
     const bool own_target = target_of(job.arch).compute_capability == cuda::gpu().compute_capability;
     const Build build = build_with_nvrtc({.cuda = job.cuda, .arch = job.arch, .cubin = own_target});
     cuda::stream();
@@ -63,6 +75,9 @@ cuda::LaunchConfig configure(cuda::Handle function, const KernelCall& call) {
                               .block = {static_cast<unsigned>(call.threads), 1, 1},
                               .shared_bytes = static_cast<unsigned>(call.shared_bytes),
                               .stream = cuda::stream()};
+    if (call.block) {
+        std::ranges::copy(*call.block, config.block.begin());
+    }
     if (call.persistent) {
         config.grid[0] =
             static_cast<unsigned>(std::min(call.grid[0], resident_blocks(function, call, config)));
@@ -103,6 +118,15 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
         encoded.opaque[1] &= ~(uint64_t{1} << 21);
     }
     return encoded;
+}
+
+std::vector<void*> in_own_order(const KernelCall& call, const std::vector<void*>& by_kind) {
+    std::array<size_t, 3> next{0, call.tensors.size(), call.tensors.size() + call.scalars.size()};
+    std::vector<void*> arguments;
+    for (const ArgumentKind kind : call.order) {
+        arguments.push_back(by_kind.at(next.at(static_cast<size_t>(kind))++));
+    }
+    return arguments;
 }
 
 }  // namespace
@@ -154,10 +178,20 @@ void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
     for (cuda::TensorMap& map : maps) {
         arguments.push_back(&map);
     }
+    if (!kernel.order.empty()) {
+        arguments = in_own_order(kernel, arguments);
+    }
     if (!kernel.watch_sites.empty()) {
         arguments.push_back(&record);
     }
-    const cuda::Result result = driver().launch(&configs_[call], functions_[call], arguments.data(), nullptr);
+    cuda::LaunchConfig config = configs_[call];
+    cuda::LaunchAttribute cluster{.id = cuda::cluster_dimension};
+    if (kernel.cluster) {
+        std::ranges::copy(*kernel.cluster, cluster.value.begin());
+        config.attributes = &cluster;
+        config.attribute_count = 1;
+    }
+    const cuda::Result result = driver().launch(&config, functions_[call], arguments.data(), nullptr);
     if (result == cuda::launch_out_of_resources) {
         refuse(
             Code::resources, kernel.span,

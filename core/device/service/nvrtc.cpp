@@ -1,6 +1,7 @@
 #include "core/device/service/nvrtc.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/device/cuda_version.h"
 #include "core/device/service/build_cache.h"
@@ -91,8 +92,14 @@ std::vector<std::string> options_for(const BuildRequest& request) {
     if (request.line_info) {
         options.emplace_back("-lineinfo");
     }
-    if (const std::optional<std::string> headers = has_embedded_c(request) ? header_folder() : std::nullopt) {
+    if (const std::optional<std::string> headers =
+            has_embedded_c(request) || request.users_folder ? header_folder() : std::nullopt) {
         options.push_back("-I" + *headers);
+        options.push_back("-I" + *headers + "/cccl");  // where CUDA 13 keeps libcu++
+    }
+    if (request.users_folder) {
+        options.push_back("-I" + *request.users_folder);
+        options.emplace_back("-default-device");
     }
     // Later versions keep a cache of their own, which starts the driver and loses ptxas's report.
     if (nvrtc_version() >= CudaVersion(12, 9)) {
@@ -114,6 +121,18 @@ std::string fetch(Program program, int (*size_of)(Program, size_t*), int (*get)(
 std::string as_text(std::string bytes) {
     bytes.erase(bytes.find_last_not_of('\0') + 1);
     return bytes;
+}
+
+// NVRTC says "kernel.cu(12): error: ...".
+[[noreturn]] void refuse_users_cuda(const Build& build) {
+    constexpr std::string_view opening = "kernel.cu(";
+    const size_t error = std::min(build.log.find("): error"), build.log.find("): catastrophic error"));
+    const size_t start = error == std::string::npos ? error : build.log.rfind(opening, error);
+    const bool has_line = start != std::string::npos && build.log.find('\n', start) > error;
+    const auto line =
+        static_cast<int>(has_line ? std::strtol(&build.log[start + opening.size()], nullptr, 10) : 0);
+    refuse(Code::syntax, {line, 1, line, 1},
+           say("{0} rejected this file.\n{1}", build.compiler, build.log.substr(0, 4000)));
 }
 
 Build compile(const BuildRequest& request, const std::vector<std::string>& options) {
@@ -140,6 +159,9 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
         refuse(Code::missing_tool, {},
                say("{0} cannot compile for {1}. Install a newer one: `pip install nvidia-cuda-nvrtc`.",
                    build.compiler, name_of(request.arch)));
+    }
+    if (result != 0 && request.users_folder) {
+        refuse_users_cuda(build);
     }
     if (result != 0 && has_embedded_c(request) && !header_folder() &&
         build.log.find("open source file") != std::string::npos) {
@@ -198,7 +220,7 @@ Tool describe_nvrtc() {
 Build build_with_nvrtc(const BuildRequest& request) {
     check_version(request);
     const std::vector<std::string> options = options_for(request);
-    if (!request.use_cache) {
+    if (!request.use_cache || request.users_folder) {  // whose headers may have changed
         return compile(request, options);
     }
     const Tool tool = describe_nvrtc();

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <limits>
 
-#include <cmath>
+#include "core/sim/flat/layout.h"
 #include "core/sim/machine/barriers.h"
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/tensor_box.h"
@@ -52,17 +52,20 @@ void issue_store(Block& block, Warp& warp, PendingBox box) {
     warp.tensor_stores.push_back(std::move(box));
 }
 
-void add_floats(Memory& tensor, int64_t byte, int size, const uint8_t* terms) {
-    const auto flushed = [](float value) {
-        return std::fpclassify(value) == FP_SUBNORMAL ? 0 * value : value;
+void reduce_into(Memory& tensor, const op::TensorCopy& copy, int64_t byte, int size, const uint8_t* terms) {
+    const DType dtype = copy.map->tensor->dtype;
+    const int step = storage_bits(dtype) / 8;
+    const auto flushed = [&](Bits bits) {
+        constexpr Bits exponent = 0x7f800000;
+        constexpr Bits sign = 0x80000000;
+        return dtype == DType::float32 && (bits & exponent) == 0 ? bits & sign : bits;
     };
-    for (int offset = 0; offset < size; offset += sizeof(float)) {
-        std::array<float, 2> operands{};
-        std::memcpy(operands.data(), tensor.at(byte + offset), sizeof(float));
-        std::memcpy(&operands[1], terms + offset, sizeof(float));
-        const float sum = flushed(flushed(operands[0]) + flushed(operands[1]));
-        tensor.note(byte + offset, sizeof(float));
-        std::memcpy(tensor.at(byte + offset), &sum, sizeof(float));
+    for (int offset = 0; offset < size; offset += step) {
+        uint8_t* target = tensor.at(byte + offset);
+        const std::array operands{flushed(load_element(target, dtype, 0)),
+                                  flushed(load_element(terms + offset, dtype, 0))};
+        tensor.note(byte + offset, step);
+        store_element(target, dtype, 0, flushed(apply(copy.reduces, dtype, dtype, operands)));
     }
     tensor.sign(byte * 8, size * 8);
 }
@@ -71,10 +74,12 @@ void add_floats(Memory& tensor, int64_t byte, int size, const uint8_t* terms) {
 void land_store(Block& block, const PendingBox& box) {
     Memory tensor(block, box.copy->tensor);
     tensor.act_for(box.position);
-    tensor.act_as(block.ordering.agents().tensor_store(box.thread), never, box.thread, *box.known);
+    const bool is_awaited = block.program.flat != nullptr && block.program.flat->awaits_stores;
+    tensor.act_as(block.ordering.agents().tensor_store(box.thread), is_awaited ? box.time : never, box.thread,
+                  *box.known);
     for (const BoxChunk& chunk : chunks_of(block, box)) {
         if (block.program.sites[box.copy->tensor.site].kind == AccessKind::atomic) {
-            add_floats(tensor, chunk.global_byte, chunk.inside, &block.shared[chunk.shared_byte]);
+            reduce_into(tensor, *box.copy, chunk.global_byte, chunk.inside, &block.shared[chunk.shared_byte]);
             continue;
         }
         for_each_piece(chunk, [&](int offset, int size) {
@@ -94,31 +99,6 @@ void land_stores(Block& block, Warp& warp) {
         }
     }
     warp.tensor_stores = std::move(left);
-}
-
-void land_copies(Block& block, Warp& warp) {
-    const Ordering& ordering = block.ordering;
-    for (PendingCopy& pending : warp.copies) {
-        const op::AsyncCopy& copy = *pending.copy;
-        const Memory source(block, copy.source);
-        for_each_lane(pending.lanes, [&](int lane) {
-            if (pending.groups[lane] >
-                ordering.finished_groups(ordering.agents().cp_async(warp.thread(lane)))) {
-                return;
-            }
-            uint8_t* target = &block.shared[pending.targets[lane] >> 3];
-            if ((pending.reading & lane_bit(lane)) != 0) {
-                std::memcpy(target, source.at(pending.sources[lane] >> 3), copy.bytes);
-            } else {
-                std::memset(target, 0, copy.bytes);
-            }
-            pending.lanes &= ~lane_bit(lane);
-            if (Observer* observer = block.launch.observer) {
-                observer->landed(copy.target.site, warp.thread(lane), pending.targets[lane] >> 3, copy.bytes);
-            }
-        });
-    }
-    std::erase_if(warp.copies, [](const PendingCopy& pending) { return pending.lanes == 0; });
 }
 
 void release_accumulators(Block& block, Warp& warp, const std::vector<int>& arrays) {
@@ -159,16 +139,55 @@ void report_left_in_flight(Block& block, const PendingBox& box) {
 
 }  // namespace
 
+void land_copies(Block& block, Warp& warp, LaneMask early) {
+    const Ordering& ordering = block.ordering;
+    for (PendingCopy& pending : warp.copies) {
+        const op::AsyncCopy& copy = pending.copy;
+        const Memory source(block, copy.source);
+        for_each_lane(pending.lanes, [&](int lane) {
+            if ((early & lane_bit(lane)) == 0 &&
+                pending.groups[lane] >
+                    ordering.finished_groups(ordering.agents().cp_async(warp.thread(lane)))) {
+                return;
+            }
+            uint8_t* target = &block.shared[pending.targets[lane] >> 3];
+            const int read = pending.read_bytes[lane];
+            if (read > 0) {
+                std::memcpy(target, source.at(pending.sources[lane] >> 3), read);
+            }
+            if (read < copy.bytes) {
+                std::memset(target + read, 0, copy.bytes - read);
+            }
+            pending.lanes &= ~lane_bit(lane);
+            if (Observer* observer = block.launch.observer) {
+                observer->landed(copy.target.site, warp.thread(lane), pending.targets[lane] >> 3, copy.bytes);
+            }
+        });
+    }
+    std::erase_if(warp.copies, [](const PendingCopy& pending) { return pending.lanes == 0; });
+}
+
 void execute(Block& block, Warp& warp, const op::AsyncCopy& copy) {
     ensure(block.array(copy.source).tensor >= 0 && block.array(copy.target).allocation != nullptr,
            "cp.async copies from a tensor to shared memory");
     PendingCopy& pending = warp.copies.emplace_back();
-    pending.copy = &copy;
+    pending.copy = copy;
     pending.lanes = warp.active;
-    pending.reading = warp.active & block.value(warp, copy.valid).true_lanes();
+    const Value& valid = block.value(warp, copy.valid);
     const int bits = copy.bytes * 8;
+    LaneMask whole = 0;
+    for_each_lane(warp.active & valid.true_lanes(), [&](int lane) {
+        const int read = copy.valid_counts_bytes
+                             ? static_cast<int>(std::min<uint32_t>(valid.lanes[lane], copy.bytes))
+                             : copy.bytes;
+        pending.read_bytes[lane] = static_cast<uint8_t>(read);
+        whole |= read == copy.bytes ? lane_bit(lane) : 0;
+        if (read > 0 && read < copy.bytes) {
+            locate(block, warp, copy.source, lane_bit(lane), int64_t{read} * 8, bits, pending.sources);
+        }
+    });
     locate(block, warp, copy.target, pending.lanes, bits, bits, pending.targets);
-    locate(block, warp, copy.source, pending.reading, bits, bits, pending.sources);
+    locate(block, warp, copy.source, whole, bits, bits, pending.sources);
     Memory target(block, copy.target);
     Memory source(block, copy.source);
     for_each_lane(warp.active, [&](int lane) {
@@ -178,19 +197,27 @@ void execute(Block& block, Warp& warp, const op::AsyncCopy& copy) {
         pending.groups[lane] = block.ordering.open_group(agent);
         target.act_as(agent, pending.groups[lane], thread, known);
         target.note(pending.targets[lane] >> 3, copy.bytes);
-        if ((pending.reading & lane_bit(lane)) != 0) {
-            source.act_as(agent, pending.groups[lane], thread, known);
-            source.note(pending.sources[lane] >> 3, copy.bytes);
+        source.act_as(agent, pending.groups[lane], thread, known);
+        const int step = (whole & lane_bit(lane)) != 0 ? copy.bytes : 1;
+        for (int offset = 0; offset < pending.read_bytes[lane]; offset += step) {
+            source.note((pending.sources[lane] >> 3) + offset, step);
         }
     });
 }
 
 void execute(Block& block, Warp& warp, const op::TensorCopy& copy) {
+    issue_boxes(block, warp, {std::shared_ptr<void>(), &copy});
+}
+
+void issue_boxes(Block& block, Warp& warp, const std::shared_ptr<const op::TensorCopy>& held) {
+    const op::TensorCopy& copy = *held;
+    // A bulk copy with no tensor map is a box of one axis, whose start is that of its view.
+    const bool has_map = !copy.coordinates.empty();
     Addresses addresses;
-    locate(block, warp, copy.shared, warp.active, box_bytes(*copy.map) * 8, tensor_copy_alignment * 8,
-           addresses);
+    locate(block, warp, copy.shared, warp.active, box_bytes(*copy.map) * 8,
+           (has_map ? tensor_copy_alignment : chunk_bytes) * 8, addresses);
     for_each_lane(warp.active, [&](int lane) {
-        PendingBox box{.copy = &copy,
+        PendingBox box{.copy = held,
                        .shared_byte = addresses[lane] / 8,
                        .thread = warp.thread(lane),
                        .position = warp.position,
@@ -198,7 +225,11 @@ void execute(Block& block, Warp& warp, const op::TensorCopy& copy) {
         for (const Slot coordinate : copy.coordinates) {
             box.corner.push_back(static_cast<int32_t>(block.value(warp, coordinate).lanes[lane]));
         }
-        check_box(block, box);
+        if (has_map) {
+            check_box(block, box);
+        } else {
+            box.corner = {0};
+        }
         if (copy.barrier) {
             issue_load(block, warp, lane, std::move(box));
         } else {
@@ -228,6 +259,9 @@ void execute(Block& block, Warp& warp, const op::Wait& wait) {
 
 void execute(Block& block, Warp& warp, const op::ProxyFence& /*fence*/) {
     for_each_lane(warp.active, [&](int lane) { block.ordering.fence_proxy(warp.thread(lane)); });
+    if (block.program.flat != nullptr) {
+        block.ordering.fence_acquired(warp.number, warp.active);
+    }
 }
 
 int64_t land_load(Block& block, const PendingBox& box) {

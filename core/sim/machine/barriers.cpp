@@ -10,8 +10,6 @@
 namespace warpglass::machine {
 namespace {
 
-constexpr int64_t largest_count = (1 << 20) - 1;  // of arrivals, and of bytes
-
 // An mbarrier's state is kept apart. Its bytes hold this, to show whether anything has overwritten them.
 constexpr uint64_t mbarrier_mark = 0x6d62617272696572;
 
@@ -22,7 +20,7 @@ void check_membership(const Block& block, const Warp& warp, const op::Barrier& b
     const NamedBarrier& state = block.named_barriers[barrier.number];
     const Span span = block.current(warp).span;
     const auto who = [&] { return block.in_this_block(name_threads(warp.threads(warp.lanes))); };
-    if (!barrier.takes_any_warps && (warps_of(threads) & lane_bit(warp.number)) == 0) {
+    if (!barrier.takes_any_warps && !warps_of(threads)[warp.number]) {
         refuse(Code::deadlock, span,
                say("Barrier {0} counts threads {1}-{2}, but is also reached by {3}.", number,
                    own(threads.first), own(threads.first + threads.count - 1), who()));
@@ -68,8 +66,25 @@ int64_t mbarrier_byte(const Block& block, const Warp& warp, int lane, const Plac
     return addresses[lane] / 8;
 }
 
-int mbarrier_number(const Block& block, const Warp& warp, int lane, const Place& place) {
-    return block.array(place).first_mbarrier + static_cast<int>(block.value(warp, place.index).integer(lane));
+// A flat program's are numbered as their addresses are met.
+int mbarrier_number(Block& block, const Warp& warp, int lane, const Place& place) {
+    const int64_t index = block.value(warp, place.index).integer(lane);
+    if (!place.counts_bytes) {
+        return block.array(place).first_mbarrier + static_cast<int>(index);
+    }
+    std::vector<int64_t>& bytes = block.flat.mbarrier_bytes;
+    const int64_t byte = block.array(place).base_byte + index;
+    const auto number = static_cast<int>(std::ranges::find(bytes, byte) - bytes.begin());
+    if (number == block.program.mbarrier_count) {
+        refuse(Code::limit, block.span(place),
+               say("The kernel has more than {0} mbarriers, which is more than the simulator tracks. Run it "
+                   "on a GPU.",
+                   number));
+    }
+    if (number == std::ssize(bytes)) {
+        bytes.push_back(byte);
+    }
+    return number;
 }
 
 // Calls `visit` with each set of active lanes that hold the same two values.
@@ -102,7 +117,7 @@ void check_witnesses(Block& block, int number) {
                 witness.span, witness.span.line,
                 say("Phase {0} of `{1}` can complete before the wait of {2} on line {3} has seen the phase "
                     "before it, and the wait would then hang. Order an arrival after this wait.",
-                    barrier.phase, name_mbarrier(block.program, number),
+                    barrier.phase, name_mbarrier(block, number),
                     block.in_block_of(warp, name_threads(warp.threads(warp.lanes))), witness.span.line));
         }
     }
@@ -138,7 +153,7 @@ void arrive_once(Block& block, const Warp& warp, int lane, int number, const op:
         const Message surplus = say(
             "Phase {0} of `{1}` has all its {2} arrivals and is waiting for bytes when {3} arrives on line "
             "{4}. Wait for the phase first, or raise the count.",
-            barrier.phase, name_mbarrier(block.program, number), barrier.count,
+            barrier.phase, name_mbarrier(block, number), barrier.count,
             block.in_this_block(say("thread {0}", warp.own_thread(lane))), span.line);
         land_loads(block, number);
         if (barrier.missing_arrivals == 0) {
@@ -147,7 +162,11 @@ void arrive_once(Block& block, const Warp& warp, int lane, int number, const op:
         block.report_race(span, span.line, surplus);
     }
     barrier.missing_bytes += arrive.expected_bytes;
-    ensure(barrier.missing_bytes <= largest_count, "an mbarrier expects more bytes than it can count");
+    if (barrier.missing_bytes > largest_mbarrier_count) {
+        refuse(Code::deadlock, block.span(arrive.barrier),
+               say("The barrier `{0}` expects {1} bytes, and can count only {2}.",
+                   name_mbarrier(block, number), barrier.missing_bytes, largest_mbarrier_count));
+    }
     barrier.missing_arrivals -= arrive.arrives ? 1 : 0;
 }
 
@@ -162,7 +181,7 @@ void check_not_early(Block& block, const Warp& warp, LaneMask lanes, int number,
             say("The wait of {0} on line {1} is for phase {2} of `{3}`, but can run before phase {4} has "
                 "completed, and would then pass at once. Wait for each phase in turn.",
                 block.in_this_block(name_threads(warp.threads(lanes))), span.line, barrier.phase - 1,
-                name_mbarrier(block.program, number), barrier.phase - 2));
+                name_mbarrier(block, number), barrier.phase - 2));
     }
 }
 
@@ -178,19 +197,20 @@ void pass(Block& block, Warp& warp, LaneMask lanes, int number, Span span) {
                                  .span = span});
 }
 
-void note_peer_arrival(Block& block, const Warp& warp, const Place& barrier) {
-    const int rank = block.array(barrier).rank;
+}  // namespace
+
+void note_peer_access(Block& block, const Warp& warp, const Place& place, bool is_access) {
+    const int rank = block.array(place).rank;
     if (rank != warp.rank) {
         std::erase_if(block.peer_arrivals,
                       [&](const PeerArrival& old) { return old.warp == warp.number && old.rank == rank; });
         block.peer_arrivals.push_back({.warp = warp.number,
                                        .rank = rank,
                                        .time = block.ordering.now(block.ordering.agents().warp(warp.number)),
-                                       .span = block.span(barrier)});
+                                       .span = block.span(place),
+                                       .is_access = is_access});
     }
 }
-
-}  // namespace
 
 void check_peer_arrivals(Block& block) {
     const Program& program = block.program;
@@ -201,8 +221,14 @@ void check_peer_arrivals(Block& block) {
         for (int thread = first; thread < first + program.kernel->threads && !awaited; ++thread) {
             awaited = (*block.ordering.known_to(thread))[agent] >= arrival.time;
         }
-        if (!awaited) {
-            const Warp& warp = block.warps[arrival.warp];
+        const Warp& warp = block.warps[arrival.warp];
+        if (!awaited && arrival.is_access) {
+            block.report_race(arrival.span, 0,
+                              say("The block of rank {0} can end before {1} has used its shared memory on "
+                                  "line {2}. End with a cluster barrier.",
+                                  arrival.rank, block.in_block_of(warp, say("warp {0}", warp.own_number)),
+                                  arrival.span.line));
+        } else if (!awaited) {
             block.report_race(arrival.span, 0,
                               say("The block of rank {0} can end before {1} has arrived on its barrier on "
                                   "line {2}, and its "
@@ -214,9 +240,9 @@ void check_peer_arrivals(Block& block) {
     }
 }
 
-uint32_t warps_of(ThreadRange threads) {
+WarpSet warps_of(ThreadRange threads) {
     const auto count = static_cast<int>(ceil_div(threads.count, warp_size));
-    return (all_lanes >> (warp_size - count)) << (threads.first / warp_size);
+    return (~WarpSet() >> (most_cluster_warps - count)) << (threads.first / warp_size);
 }
 
 int open_mbarrier(Block& block, const Warp& warp, LaneMask lanes, const Place& place) {
@@ -232,11 +258,11 @@ int open_mbarrier(Block& block, const Warp& warp, LaneMask lanes, const Place& p
     }
     const int number = mbarrier_number(block, warp, lane, place);
     if (mark != mbarrier_mark || block.mbarriers[number].count == 0) {
-        refuse(Code::uninitialized, block.span(place),
-               say("The barrier `{0}` is used by {1} before it is initialised, or after its memory was "
-                   "overwritten.",
-                   name_mbarrier(block.program, number),
-                   block.in_this_block(say("thread {0}", warp.own_thread(lane)))));
+        refuse(
+            Code::uninitialized, block.span(place),
+            say("The barrier `{0}` is used by {1} before it is initialised, or after its memory was "
+                "overwritten.",
+                name_mbarrier(block, number), block.in_this_block(say("thread {0}", warp.own_thread(lane)))));
     }
     return number;
 }
@@ -248,6 +274,7 @@ void execute(Block& block, Warp& warp, const op::Barrier& barrier) {
     NamedBarrier& state = block.named_barriers[barrier.number];
     if (state.arrivals++ == 0) {
         state.threads = barrier.threads;
+        state.takes_any_warps = barrier.takes_any_warps;
         state.gathering.assign(block.ordering.agents().count(), 0);
     }
     if (barrier.takes_any_warps) {
@@ -256,19 +283,51 @@ void execute(Block& block, Warp& warp, const op::Barrier& barrier) {
         state.these_arrivals.emplace_back(agent, block.ordering.now(agent));
     }
     block.ordering.release(warp.number, warp.lanes, state.gathering);
-    state.arrived_warps |= lane_bit(warp.number);
+    state.arrived_warps.set(warp.number);
     if (barrier.waits) {
-        state.waiting_warps |= lane_bit(warp.number);
+        state.waiting_warps.set(warp.number);
         warp.state = WarpState::at_named_barrier;
     }
-    if (state.arrivals == ceil_div(state.threads.count, warp_size)) {
-        const auto clock = std::make_shared<const Clock>(std::move(state.gathering));
-        for_each_lane(state.waiting_warps, [&](int number) {
-            block.ordering.adopt(number, clock);
-            block.warps[number].state = WarpState::ready;
-        });
-        state = {.last_arrivals = std::move(state.these_arrivals)};
+    release_if_full(block, state);
+}
+
+void release_if_full(Block& block, NamedBarrier& barrier) {
+    const WarpSet excused = barrier.takes_any_warps
+                                ? WarpSet()
+                                : warps_of(barrier.threads) & block.flat.ended_warps & ~barrier.arrived_warps;
+    if (barrier.arrivals == 0 ||
+        barrier.arrivals + static_cast<int>(excused.count()) != ceil_div(barrier.threads.count, warp_size)) {
+        return;
     }
+    for (const Warp& warp : block.warps) {
+        if (excused[warp.number]) {
+            block.ordering.release(warp.number, warp.lanes, barrier.gathering);
+        }
+    }
+    const auto clock = std::make_shared<const Clock>(std::move(barrier.gathering));
+    for (Warp& warp : block.warps) {
+        if (!barrier.waiting_warps[warp.number]) {
+            continue;
+        }
+        // A flat program's warp may have learnt more between its arrival and its wait.
+        if (block.program.flat != nullptr) {
+            block.ordering.acquire(warp.number, all_lanes, clock);
+        } else {
+            block.ordering.adopt(warp.number, clock);
+        }
+        warp.flat.votes = barrier.votes;
+        warp.state = WarpState::ready;
+    }
+    barrier = {.last_arrivals = std::move(barrier.these_arrivals), .completed = clock};
+}
+
+void complete_bytes(Block& block, Warp& warp, const Place& place, int bytes) {
+    const int number = open_mbarrier(block, warp, warp.active, place);
+    Mbarrier& barrier = block.mbarriers[number];
+    note_peer_access(block, warp, place, false);
+    block.ordering.release(warp.number, warp.active, barrier.gathering);
+    barrier.missing_bytes -= int64_t{bytes} * std::popcount(warp.active);
+    complete_if_due(block, number);
 }
 
 void execute(Block& block, Warp& warp, const op::SyncWarp& sync) {
@@ -282,7 +341,7 @@ void execute(Block& block, Warp& warp, const op::SyncWarp& sync) {
 }
 
 void execute(Block& block, Warp& warp, const op::MbarrierInit& init) {
-    ensure(init.count >= 1 && init.count <= largest_count, "an mbarrier's count is out of range");
+    ensure(init.count >= 1 && init.count <= largest_mbarrier_count, "an mbarrier's count is out of range");
     Memory memory(block, init.barrier);
     for_each_lane(warp.active, [&](int lane) {
         memory.act_as_thread(warp.thread(lane));
@@ -291,7 +350,8 @@ void execute(Block& block, Warp& warp, const op::MbarrierInit& init) {
         barrier = {.count = init.count,
                    .missing_arrivals = init.count,
                    .gathering = Clock(block.ordering.agents().count()),
-                   .loads_issued = barrier.loads_issued};
+                   .loads_issued = barrier.loads_issued,
+                   .initialised = block.span(init.barrier)};
     });
 }
 
@@ -300,7 +360,7 @@ void execute(Block& block, Warp& warp, const op::MbarrierArrive& arrive) {
     for_each_agreeing(warp, index, index, [&](LaneMask lanes) {
         const int number = open_mbarrier(block, warp, lanes, arrive.barrier);
         Mbarrier& barrier = block.mbarriers[number];
-        note_peer_arrival(block, warp, arrive.barrier);
+        note_peer_access(block, warp, arrive.barrier, false);
         if (arrive.after_multiplies) {
             const Agent queue = block.ordering.agents().wgmma(warp.number);
             if (warp.thread(first_lane(lanes)) == warp.multiplier) {

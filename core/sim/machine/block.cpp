@@ -20,7 +20,8 @@ LaunchState::LaunchState(const Program& launched, const SimulatorOptions& chosen
       blocks(assignment.blocks()),
       history(program, memory) {
     for (int index = 0; index < std::ssize(memory); ++index) {
-        tensors.push_back({.tensor = &memory[index], .is_written = program.writes_tensor(index)});
+        tensors.push_back({.tensor = &memory[index],
+                           .is_written = program.flat == nullptr && program.writes_tensor(index)});
     }
 }
 
@@ -31,7 +32,7 @@ bool LaunchState::computes(int64_t position) const {
 Block::Block(LaunchState& state)
     : launch(state),
       program(state.program),
-      has_wgmma(program.uses(Engine::wgmma)),
+      has_wgmma(program.flat == nullptr && program.uses(Engine::wgmma)),
       has_ordered_atomics(program.has_ordered_atomics()),
       shared(round_up(program.shared_bytes(), chunk_bytes)),
       shared_shadow(program.shared_bytes(), program.sites, Scope::shared),
@@ -71,6 +72,8 @@ void Block::reset(int64_t new_resident) {
     position = launch.assignment.first_position(resident);
     for (Warp& warp : warps) {
         warp.active = warp.lanes;
+        warp.exited = 0;
+        warp.flat = {};
         warp.next = program.entries[warp.rank];
         warp.register_budget = launch_registers(*program.kernel);
         warp.state = WarpState::ready;
@@ -99,6 +102,8 @@ void Block::reset(int64_t new_resident) {
     races = {};
     raced_with_another = false;
     needs_values = false;
+    needs_history = false;
+    flat = {};
 }
 
 Message Block::in_block_at(int64_t some_position, Message who) const {
@@ -113,19 +118,19 @@ void Block::report_race(Span span, int other_line, Message message) {
 }
 
 void require_convergence(const Block& block, const Warp& warp, std::string_view instruction) {
-    if (warp.active == warp.lanes) {
+    if (warp.active == warp.living()) {
         return;
     }
     refuse(Code::deadlock, block.current(warp).span,
            say("A warp executes `{0}` together, but it is reached by {1} without {2}. Make the condition "
                "around it the same for all threads of a warp.",
                instruction, block.in_this_block(name_threads(warp.threads(warp.active))),
-               name_threads(warp.threads(warp.lanes & ~warp.active))));
+               name_threads(warp.threads(warp.living() & ~warp.active))));
 }
 
 void require_members(const Block& block, const Warp& warp, const Value& masks, std::string_view instruction) {
     for_each_lane(warp.active, [&](int lane) {
-        const LaneMask members = static_cast<LaneMask>(masks.lanes[lane]) & warp.lanes;
+        const LaneMask members = static_cast<LaneMask>(masks.lanes[lane]) & warp.living();
         const Span span = block.current(warp).span;
         if ((members & ~warp.active) != 0) {
             refuse(Code::deadlock, span,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/sim/flat/state.h"
 #include "core/sim/machine/block_assignment.h"
 #include "core/sim/machine/races.h"
 #include "core/sim/machine/registers.h"
@@ -20,6 +21,7 @@ struct GlobalMemory {
     Tensor* tensor = nullptr;
     bool is_written = false;                 // by this launch. The others have no history
     std::vector<Writer>* writers = nullptr;  // only if asked for
+    bool was_read = false;  // by a flat program, which finds out as it runs which tensors it writes
 };
 
 // Sees each access that is checked for races, before it is recorded, and each copy into shared memory.
@@ -52,16 +54,16 @@ using Addresses = PerLane<int64_t>;  // in bits: from the start of a tensor, sha
 
 // One cp.async of a warp.
 struct PendingCopy {
-    const op::AsyncCopy* copy = nullptr;
+    op::AsyncCopy copy;
     LaneMask lanes = 0;  // that have not landed
-    LaneMask reading = 0;
+    PerLane<uint8_t> read_bytes{};
     PerLane<Time> groups{};
     Addresses targets{};
     Addresses sources{};
 };
 
 struct PendingBox {
-    const op::TensorCopy* copy = nullptr;
+    std::shared_ptr<const op::TensorCopy> copy;
     Shape corner;
     int64_t shared_byte = 0;
     int thread = 0;
@@ -85,6 +87,7 @@ struct Mbarrier {
     ClockRef completed;  // the same when the last phase completed
     std::deque<PendingBox> loads;
     Time loads_issued = 0;
+    Span initialised;
 
     // For each warp that saw the last phase complete: when, and where.
     struct Witness {
@@ -97,13 +100,16 @@ struct Mbarrier {
 
 struct NamedBarrier {
     ThreadRange threads;
-    uint32_t arrived_warps = 0;
-    uint32_t waiting_warps = 0;
+    bool takes_any_warps = false;
+    WarpSet arrived_warps;
+    WarpSet waiting_warps;
     int arrivals = 0;  // of warps. One may arrive and then wait, and counts twice
     Clock gathering;
     std::vector<std::pair<Agent, Time>>
         these_arrivals;  // of an author's barrier: in this phase, and the last
     std::vector<std::pair<Agent, Time>> last_arrivals;
+    ClockRef completed;  // all that the last phase gathered
+    flat::Votes votes;
 };
 
 enum class WarpState : uint8_t {
@@ -112,6 +118,7 @@ enum class WarpState : uint8_t {
     at_named_barrier,
     at_mbarrier,
     at_register_budget,
+    at_warpgroup,  // its other warps have not issued the wgmmas that it waits for
     ended,
 };
 
@@ -130,6 +137,7 @@ struct Warp {
     int work_items_taken = 0;
     int register_budget = 0;  // of each thread
     LaneMask lanes = 0;       // all that it has
+    LaneMask exited = 0;
     LaneMask active = 0;
     int next = 0;  // its position in the program
     WarpState state = WarpState::ready;
@@ -144,7 +152,9 @@ struct Warp {
     std::vector<PendingBox> tensor_stores;
     std::vector<PendingRegisters> tensor_loads;
     int multiplier = -1;  // the thread that issued its last tcgen05.mma
+    flat::WarpState flat;
 
+    LaneMask living() const { return lanes & ~exited; }
     int thread(int lane) const { return (number * warp_size) + lane; }
 
     // As its block numbers them, for messages.
@@ -152,12 +162,13 @@ struct Warp {
     std::vector<int> threads(LaneMask some) const;
 };
 
-// A warp's latest arrival on a barrier of another block.
+// A warp's latest arrival on a barrier of another block, or access to its memory.
 struct PeerArrival {
     int warp = 0;
     int rank = 0;
     Time time = 0;
     Span span;
+    bool is_access = false;
 };
 
 // Room for a multiply's operands, as plain matrices.
@@ -185,6 +196,11 @@ struct Block {
 
     // Of the operation that the warp is executing, or is stopped at.
     const Operation& current(const Warp& warp) const { return program.operations[warp.next - 1]; }
+
+    // The barrier or the wait that holds the warp, with its operands found.
+    const Action& held_by(const Warp& warp) const {
+        return program.flat != nullptr ? warp.flat.held_by : current(warp).action;
+    }
 
     // Adds the block's name where the grid has several.
     Message in_this_block(Message who) const { return in_block_at(position, std::move(who)); }
@@ -216,7 +232,9 @@ struct Block {
     int64_t turn = 0;
     RaceLog races;
     bool raced_with_another = false;
-    bool needs_values = false;  // whether two of its stores race depends on a multiply that was left out
+    bool needs_values = false;   // whether two of its stores race depends on a multiply that was left out
+    bool needs_history = false;  // it wrote a tensor whose reads went unrecorded
+    flat::BlockState flat;
 
     std::vector<Conflict> conflicts;
     MultiplyScratch<float> float_scratch;

@@ -24,7 +24,7 @@ std::vector<Stall> stalls_of(const Block& block) {
             continue;
         }
         auto stall = std::find_if(stalls.begin(), stalls.end(), [&](const Stall& one) {
-            return one.first->next == warp.next &&
+            return one.first->next == warp.next && one.first->rank == warp.rank &&
                    (warp.state != WarpState::at_mbarrier || one.first->awaited == warp.awaited);
         });
         stall = stall == stalls.end() ? stalls.insert(stall, {.first = &warp}) : stall;
@@ -53,13 +53,13 @@ bool may_arrive(const Program& program, const Warp& warp, int array) {
 std::vector<int> absent_threads(const Block& block, int number, bool ended) {
     const NamedBarrier& barrier = block.named_barriers[number];
     std::vector<int> absent;
-    for_each_lane(warps_of(barrier.threads) & ~barrier.arrived_warps, [&](int index) {
-        const Warp& warp = block.warps[index];
-        if ((warp.state == WarpState::ended) == ended) {
-            const std::vector<int> threads = warp.threads(warp.lanes);
+    const WarpSet lacking = warps_of(barrier.threads) & ~barrier.arrived_warps;
+    for (const Warp& warp : block.warps) {
+        if (lacking[warp.number] && (warp.state == WarpState::ended) == ended) {
+            const std::vector<int> threads = warp.threads(warp.living());
             absent.insert(absent.end(), threads.begin(), threads.end());
         }
-    });
+    }
     // In a cluster, each block numbers its threads from 0.
     std::sort(absent.begin(), absent.end());
     absent.erase(std::unique(absent.begin(), absent.end()), absent.end());
@@ -67,7 +67,7 @@ std::vector<int> absent_threads(const Block& block, int number, bool ended) {
 }
 
 Suspicion suspicion_of(const Block& block, const Warp& warp) {
-    const Action& action = block.current(warp).action;
+    const Action& action = block.held_by(warp);
     if (const auto* named = std::get_if<op::Barrier>(&action)) {
         if (named->takes_any_warps) {
             return Suspicion::half_done;
@@ -79,7 +79,7 @@ Suspicion suspicion_of(const Block& block, const Warp& warp) {
     const int array = std::get<op::MbarrierWait>(action).barrier.array;
     const bool has_hope = std::any_of(block.warps.begin(), block.warps.end(), [&](const Warp& other) {
         return other.state != WarpState::ended && other.next != warp.next &&
-               may_arrive(block.program, other, array);
+               (block.program.flat != nullptr || may_arrive(block.program, other, array));
     });
     if (!has_hope || barrier.missing_arrivals == 0) {
         return Suspicion::abandoned;
@@ -122,12 +122,18 @@ Message describe_mbarrier(const Block& block, const Warp& warp, const Message& w
     return say(
         "The barrier `{0}` holds {1} for ever: its phase {2} (parity {3}) has {4} of {5} arrivals, and no "
         "thread can complete it. {6}",
-        name_mbarrier(block.program, number), who, barrier.phase, barrier.phase % 2,
+        name_mbarrier(block, number), who, barrier.phase, barrier.phase % 2,
         barrier.count - barrier.missing_arrivals, barrier.count, lack);
 }
 
 // The other statements that the warp's barrier counts on.
 void add_arrivals(const Block& block, const Warp& warp, std::vector<Related>& related) {
+    if (block.program.flat != nullptr) {
+        if (warp.state == WarpState::at_mbarrier) {
+            related.push_back({block.mbarriers[warp.awaited].initialised, say("Its count is set here.")});
+        }
+        return;
+    }
     const Operation& held = block.current(warp);
     const auto* wait = std::get_if<op::MbarrierWait>(&held.action);
     for (const Operation& operation : block.program.operations) {
@@ -154,7 +160,7 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
     std::stable_sort(stalls.begin(), stalls.end(),
                      [&](const Stall& left, const Stall& right) { return rank(left) < rank(right); });
     const auto is_at_ours = [&](const Stall& stall) {
-        const auto* wait = std::get_if<op::MbarrierWait>(&block.current(*stall.first).action);
+        const auto* wait = std::get_if<op::MbarrierWait>(&block.held_by(*stall.first));
         return wait != nullptr && block.array(wait->barrier).buffer->is_ours;
     };
     if (!stalls.empty() && std::ranges::all_of(stalls, is_at_ours)) {
@@ -164,13 +170,13 @@ std::vector<Diagnostic> describe_deadlock(const Block& block) {
                  .message =
                      say("warpglass made a deadlock on its own barrier `{0}`. Your kernel may well be right; "
                          "please report this.",
-                         name_mbarrier(block.program, warp.awaited))}};
+                         name_mbarrier(block, warp.awaited))}};
     }
     std::vector<Diagnostic> diagnostics;
     for (const Stall& stall : stalls) {
         const Operation& operation = block.current(*stall.first);
         const Message who = block.in_block_of(*stall.first, name_threads(stall.threads));
-        const auto* named = std::get_if<op::Barrier>(&operation.action);
+        const auto* named = std::get_if<op::Barrier>(&block.held_by(*stall.first));
         diagnostics.push_back({.severity = diagnostics.empty() ? Severity::error : Severity::note,
                                .code = Code::deadlock,
                                .span = operation.span,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/sim/flat/execution.h"
 #include "core/sim/machine/async_copies.h"
 #include "core/sim/machine/barriers.h"
 #include "core/sim/machine/deadlock.h"
@@ -109,6 +110,10 @@ void execute(Block& block, Warp& warp, const op::Repeat& repeat) {
     warp.next = repeat.start;
 }
 
+void execute(Block& block, Warp& warp, const op::Flat& action) {
+    flat::execute(block, warp, *action.instruction);
+}
+
 }  // namespace
 
 void step(Block& block, Warp& warp) {
@@ -127,7 +132,8 @@ void step(Block& block, Warp& warp) {
 }
 
 void retry_wait(Block& block, Warp& warp) {
-    if (warp.state == WarpState::at_mbarrier || warp.state == WarpState::at_register_budget) {
+    if (warp.state == WarpState::at_mbarrier || warp.state == WarpState::at_register_budget ||
+        warp.state == WarpState::at_warpgroup) {
         block.position = warp.position;
         std::visit([&](const auto& action) { execute(block, warp, action); }, block.current(warp).action);
     }
@@ -136,6 +142,7 @@ void retry_wait(Block& block, Warp& warp) {
 std::vector<Diagnostic> finish_block(Block& block) {
     try {
         check_register_budgets(block);
+        flat::check_warpgroup_waits(block);
         if (std::any_of(block.warps.begin(), block.warps.end(),
                         [](const Warp& warp) { return warp.state != WarpState::ended; })) {
             return describe_deadlock(block);
@@ -178,6 +185,7 @@ std::vector<Diagnostic> run_block(Block& block, const std::function<void()>& bet
             for (Warp& warp : block.warps) {
                 moved = take_turn(block, warp) || moved;
             }
+            moved = moved || flat::time_out_waits(block);
         }
         return finish_block(block);
     } catch (const UserError& error) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <bitset>
 #include <cstdint>
 
 #include "core/isa/target.h"
@@ -12,6 +13,9 @@ namespace warpglass::machine {
 
 using LaneMask = uint32_t;
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
+
+inline constexpr int most_cluster_warps = 256;
+using WarpSet = std::bitset<most_cluster_warps>;
 
 template <typename Element>
 using PerLane = std::array<Element, warp_size>;

@@ -1,6 +1,7 @@
 #include "core/sim/machine/memory.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "core/sim/machine/naming.h"
@@ -30,6 +31,29 @@ namespace {
                array.elements, access));
 }
 
+[[noreturn]] void refuse_byte(const Block& block, const Place& place, int thread, int64_t byte, int64_t bits,
+                              int align_bits) {
+    const Array& array = block.array(place);
+    const bool is_inside = byte >= 0 && (byte * 8) + bits <= array.bits;
+    if (!is_inside && !array.is_raw) {
+        refuse_address(block, place, thread, floor_div(byte * 8, array.element_bits), bits, align_bits);
+    }
+    const std::string& name = array.buffer->name;
+    const Message who = block.in_this_block(say("thread {0}", thread));
+    if (is_inside) {
+        refuse(Code::out_of_bounds, block.span(place),
+               say("An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at byte "
+                   "{3}, which is not on one.",
+                   name, align_bits / 8, who, byte));
+    }
+    const Message what = say("bytes {0} to {1}", byte, byte + (bits / 8) - 1);
+    refuse(Code::out_of_bounds, block.span(place),
+           say("`{0}` has {1} bytes, but {2}. Keep the index in range, or guard the access.", name,
+               array.bits / 8,
+               is_load(block.program.sites[place.site].kind) ? say("{0} reads {1}", who, what)
+                                                             : say("{0} writes {1}", who, what)));
+}
+
 // The sizes are few, and a copy of a known size is one instruction.
 void copy_bytes(void* target, const void* source, int count) {
     switch (count) {
@@ -53,14 +77,19 @@ void locate(const Block& block, const Warp& warp, const Place& place, LaneMask l
             int align_bits, Addresses& addresses) {
     const Array& array = block.array(place);
     const Value& index = block.value(warp, place.index);
+    const int64_t unit_bits = place.counts_bytes ? 8 : array.element_bits;
+    const int64_t units = place.counts_bytes ? array.bits / 8 : array.elements;
     const auto address_of = [&](int lane) {
         const int64_t element = index.integer(lane);
-        if (element >= 0 && element < array.elements) {
-            const int64_t offset = element * array.element_bits;
+        if (element >= 0 && element < units) {
+            const int64_t offset = element * unit_bits;
             const int64_t address = (array.base_byte * 8) + offset;
             if (offset + bits <= array.bits && (address & (align_bits - 1)) == 0) {
                 return address;
             }
+        }
+        if (place.counts_bytes) {
+            refuse_byte(block, place, warp.own_thread(lane), element, bits, align_bits);
         }
         refuse_address(block, place, warp.own_thread(lane), element, bits, align_bits);
     };
@@ -129,6 +158,7 @@ Memory::Memory(Block& block, const Place& place) : block_(block), observer_(bloc
                  .ordering = &block.ordering,
                  .releases = block.has_ordered_atomics ? &block.releases : nullptr,
                  .tells_of_same_values = block.launch.shortcut != nullptr};
+    accessor_.flat_cluster = block.program.flat != nullptr ? block.program.kernel->cluster_size : 0;
     const int tensor = block.array(place).tensor;
     if (tensor < 0) {
         bytes_ = block.shared.data();
@@ -136,7 +166,8 @@ Memory::Memory(Block& block, const Place& place) : block_(block), observer_(bloc
     }
     global_ = &block.launch.tensors[tensor];
     bytes_ = global_->tensor->bytes.data();
-    has_history_ = global_->is_written;
+    has_history_ = std::atomic_ref(global_->is_written);
+    array_ = place.array;
     first_page_ = block.launch.history.first_page(tensor);
     // Blocks may share a byte of such a tensor without racing.
     if (has_history_ && block.array(place).element_bits < 8) {
@@ -212,7 +243,8 @@ void Memory::report_conflicts() {
         block_.races.add({.span = span,
                           .other_line = sites[conflict.earlier.site].span.line,
                           .conflict = conflict,
-                          .later = accessor_.stamp});
+                          .later = accessor_.stamp,
+                          .tensor_array = array_});
     }
     block_.conflicts.clear();
 }

@@ -90,6 +90,7 @@ private:
     bool has_history_ = true;
     Observer* observer_;
     GlobalMemory* global_ = nullptr;
+    int array_ = -1;  // of a tensor
     int64_t first_page_ = 0;
     int64_t page_ = -1;  // of the tensor, that was touched last
     PagedShadow* pages_ = nullptr;

@@ -215,6 +215,9 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
     } else {
         sum_products(tables, scratch, [](int, int k) { return k; });
     }
+    if (multiply.negates) {
+        std::ranges::transform(scratch.sums, scratch.sums.begin(), std::negate());
+    }
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
     if (row.family == Family::tcgen05_mma) {
         accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0,

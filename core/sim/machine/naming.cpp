@@ -90,6 +90,9 @@ std::string name_block(const Program& program, int64_t number) {
 }
 
 Message name_elements(const Array& array, int64_t byte) {
+    if (array.is_raw) {
+        return say("byte {0} of `{1}`", byte, array.buffer->name);
+    }
     const int64_t first = byte * 8 / array.element_bits;
     const int64_t last = ((byte * 8) + 7) / array.element_bits;
     if (array.buffer->scope == Scope::tensor_memory) {
@@ -119,6 +122,31 @@ std::string name_mbarrier(const Program& program, int mbarrier) {
     });
     const std::string& name = array->buffer->name;
     return array->elements == 1 ? name : name + "[" + std::to_string(mbarrier - array->first_mbarrier) + "]";
+}
+
+std::string name_mbarrier(const Block& block, int mbarrier) {
+    if (block.program.flat == nullptr) {
+        return name_mbarrier(block.program, mbarrier);
+    }
+    constexpr int64_t most_bytes_of_barriers = 256;  // a larger variable holds other things too
+    const int64_t byte = block.flat.mbarrier_bytes.at(mbarrier);
+    const Array& array = array_on_chip(block.program, byte);
+    const int64_t offset = byte - array.base_byte;
+    const std::string& name = array.buffer->name;
+    if (array.bits / 8 > most_bytes_of_barriers) {
+        return name + "+" + std::to_string(offset);
+    }
+    return array.bits / 8 == mbarrier_bytes ? name
+                                            : name + "[" + std::to_string(offset / mbarrier_bytes) + "]";
+}
+
+const Array& array_on_chip(const Program& program, int64_t byte) {
+    const auto found = std::ranges::find_if(program.arrays, [&](const Array& array) {
+        return array.tensor < 0 && array.buffer->scope != Scope::local && byte >= array.base_byte &&
+               (byte - array.base_byte) * 8 < array.bits;
+    });
+    ensure(found != program.arrays.end(), "a byte of the block's memory is in no array");
+    return *found;
 }
 
 }  // namespace warpglass::machine

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/sim/machine/program.h"
+#include "core/sim/machine/block.h"
 #include "core/support/message.h"
 
 namespace warpglass::machine {
@@ -25,5 +25,9 @@ Message name_barrier(const Program& program, int number);
 
 // "loaded", or "loaded[2]" in an array of several.
 std::string name_mbarrier(const Program& program, int mbarrier);
+std::string name_mbarrier(const Block& block, int mbarrier);  // of a flat program too
+
+// Of a flat program: the variable, or the tensor memory, that holds a byte of the block's memory.
+const Array& array_on_chip(const Program& program, int64_t byte);
 
 }  // namespace warpglass::machine

@@ -189,7 +189,7 @@ PerLane<uint32_t>* claim_registers(Block& block, Warp& warp, const MultiplyTable
     const int64_t first_word =
         locate_uniform(block, warp, place, int64_t{words} * register_word_bytes, register_word_bytes) /
         register_word_bytes;
-    if (tables.row->family == Family::wgmma) {
+    if (tables.row->family == Family::wgmma && block.has_wgmma) {
         claim_for_wgmma(block, warp, place, first_word, words);
     } else {
         touch_registers(block, warp, place, first_word, words);

@@ -100,6 +100,23 @@ void Ordering::fence_proxy(int thread) {
     }
 }
 
+void Ordering::fence_acquired(int warp, LaneMask lanes) {
+    if (agents_.fenced(0) == 0) {
+        return;
+    }
+    for (const Knowledge& group : std::vector(knowledge_[warp])) {
+        if ((group.lanes & lanes) == 0) {
+            continue;
+        }
+        const auto clock = std::make_shared<Clock>(*group.clock);
+        for (Agent agent = 0; agent < agents_.wgmma(0); ++agent) {
+            Time& fenced = (*clock)[agents_.fenced(agent)];
+            fenced = std::max(fenced, (*clock)[agent]);
+        }
+        acquire(warp, group.lanes & lanes, clock);
+    }
+}
+
 void Ordering::release(int warp, LaneMask lanes, Clock& into) {
     for (const Knowledge& group : knowledge_[warp]) {
         if ((group.lanes & lanes) != 0) {

@@ -88,11 +88,15 @@ public:
 
     // Queues: work joins the open group, whose time is reached when a wait has covered it.
     Time open_group(Agent queue) const { return committed_[queue] + 1; }
+    Time committed_groups(Agent queue) const { return committed_[queue]; }
     Time finished_groups(Agent queue) const { return reached_[queue]; }
     void commit(Agent queue) { ++committed_[queue]; }
     void wait(Agent queue, int pending);
 
     void fence_proxy(int thread);
+
+    // The same fence, for what other threads did before a barrier that these lanes have passed.
+    void fence_acquired(int warp, LaneMask lanes);
 
     const ClockRef& known_to(int thread) const {
         for (const Knowledge& group : knowledge_[thread / warp_size]) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/isa/tensor_memory.h"
+#include "core/sim/flat/layout.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/sim/machine/program_builder.h"
 #include "core/sim/machine/releases.h"
@@ -438,12 +439,15 @@ bool Program::uses(Engine engine) const {
 }
 
 bool Program::writes_tensor(int tensor) const {
-    return std::any_of(sites.begin(), sites.end(), [&](const Site& site) {
-        return arrays[site.array].tensor == tensor && !is_load(site.kind);
-    });
+    return flat != nullptr || std::any_of(sites.begin(), sites.end(), [&](const Site& site) {
+               return arrays[site.array].tensor == tensor && !is_load(site.kind);
+           });
 }
 
 bool Program::has_global_atomics() const {
+    if (flat != nullptr) {
+        return flat->has_global_atomics;
+    }
     return std::any_of(operations.begin(), operations.end(), [&](const Operation& operation) {
         if (const auto* load = std::get_if<op::Load>(&operation.action)) {
             return sites[load->source.site].kind == AccessKind::atomic_load &&
@@ -455,6 +459,9 @@ bool Program::has_global_atomics() const {
 }
 
 bool Program::has_ordered_atomics() const {
+    if (flat != nullptr) {
+        return flat->has_ordered_atomics;
+    }
     return std::ranges::any_of(operations, [](const Operation& operation) {
         const auto* atomic = std::get_if<op::Atomic>(&operation.action);
         return atomic != nullptr && atomic->order != MemoryOrder::relaxed;

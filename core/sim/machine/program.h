@@ -3,6 +3,9 @@
 //
 // The blocks of a cluster run as one. Each rank has its own copy of the operations, in which shared memory,
 // barriers and threads are numbered through the whole cluster.
+//
+// A flat program comes from PTX. It has the operations of core/sim/flat too, which branch freely and find
+// their operands by address. Its ranks share one copy of the operations.
 #pragma once
 
 #include <memory>
@@ -13,6 +16,11 @@
 
 #include "core/ir/launch_plan.h"
 #include "core/sim/machine/lanes.h"
+
+namespace warpglass::flat {
+struct Instruction;
+struct Layout;
+}  // namespace warpglass::flat
 
 namespace warpglass::machine {
 
@@ -37,6 +45,7 @@ struct Array {
     int rank = 0;            // on chip: of the block that has it
     int first = 0;           // local: it is declared for the operations [first, end)
     int end = 0;
+    bool is_raw = false;  // bytes, in which nothing says where an element starts
 };
 
 enum class AccessKind : uint8_t {
@@ -62,7 +71,7 @@ enum class Engine : uint8_t { thread, cp_async, tma, wgmma, mbarrier, tcgen05 };
 // What a race report needs to know of a memory operand.
 struct Site {
     Span span;
-    int array = 0;
+    int array = 0;  // -1 where an address chooses it
     AccessKind kind = AccessKind::load;
     Engine engine = Engine::thread;
 };
@@ -83,6 +92,7 @@ struct Place {
     int array = 0;
     Slot index = 0;
     uint16_t site = 0;
+    bool counts_bytes = false;  // the index does, and not elements
 };
 
 struct MultiplyTables;
@@ -214,6 +224,7 @@ struct Multiply {
     Place metadata;  // these three only where the instruction has them
     Place scale_a;
     Place scale_b;
+    bool negates = false;  // the products
 };
 
 struct AsyncCopy {
@@ -221,6 +232,7 @@ struct AsyncCopy {
     Place source;
     int bytes = 0;
     Slot valid = 0;
+    bool valid_counts_bytes = false;  // so many are read, and the rest are zeros
 };
 struct TensorCopy {
     const thread::TensorMap* map = nullptr;
@@ -228,6 +240,8 @@ struct TensorCopy {
     std::vector<Slot> coordinates;
     Place shared;
     std::optional<Place> barrier;
+    const Array* view = nullptr;  // the tensor as a map made at run time describes it; null for its own shape
+    Op reduces = Op::add;         // where the access to the tensor is atomic
 };
 struct Wait {
     thread::Queue queue = thread::Queue::cp_async;
@@ -257,6 +271,10 @@ struct MbarrierWait {
     Slot parity = 0;
 };
 
+struct Flat {
+    const flat::Instruction* instruction = nullptr;
+};
+
 using thread::Commit;
 using thread::ProxyFence;
 using warpglass::RegisterBudget;
@@ -269,7 +287,7 @@ using Action =
                  op::SyncWarp, op::MatrixMove, op::Multiply, op::AsyncCopy, op::TensorCopy, op::Commit,
                  op::Wait, op::WgmmaFence, op::ProxyFence, op::Barrier, op::MbarrierInit, op::MbarrierArrive,
                  op::MbarrierWait, op::Leave, op::EnterWorkItems, op::TakeWorkItem, op::Print, op::Assert,
-                 op::ForeignCall, op::RegisterBudget, op::TensorMemoryControl>;
+                 op::ForeignCall, op::RegisterBudget, op::TensorMemoryControl, op::Flat>;
 
 // Where in thread IR an operation comes from.
 struct Provenance {
@@ -307,6 +325,7 @@ struct Program {
     int64_t register_words = 0;  // of one thread
     int mbarrier_count = 0;
     int64_t tensor_memory_bytes = 0;  // they follow each rank's shared memory
+    const flat::Layout* flat = nullptr;
 
     int block_warps() const { return static_cast<int>(ceil_div(kernel->threads, warp_size)); }
     int warp_count() const { return block_warps() * kernel->cluster_size; }
@@ -324,7 +343,7 @@ struct Program {
     int own_thread(int thread) const { return thread % first_thread(1); }  // as its block numbers it
 
     bool uses(Engine engine) const;
-    bool writes_tensor(int tensor) const;
+    bool writes_tensor(int tensor) const;  // a flat program may write any
     bool has_global_atomics() const;
     bool has_ordered_atomics() const;
 };

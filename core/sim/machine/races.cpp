@@ -49,8 +49,26 @@ bool is_async(const Site& site) {
     return site.engine != Engine::thread && site.engine != Engine::mbarrier;
 }
 
+// Where that of `advice` would name what only TileLang has, or a rule for our own code.
+std::optional<Message> flat_advice(const Race& race, bool in_tensor) {
+    if (race.conflict.lacks_fence) {
+        return say(
+            "TMA and the tensor cores see a thread's write only after a fence.proxy.async between the two.");
+    }
+    if (in_tensor && race.conflict.earlier.block != race.later.block) {
+        return say(
+            "Blocks run in any order. Give each block its own elements, or order the two with a release and "
+            "an "
+            "acquire, such as a `__threadfence()` on each side of an atomic.");
+    }
+    return std::nullopt;
+}
+
 Message advice(const Race& race, const Program& program, const Site& earlier, const Site& later,
                bool in_tensor) {
+    if (const auto other = program.flat != nullptr ? flat_advice(race, in_tensor) : std::nullopt) {
+        return *other;
+    }
     if (race.conflict.lacks_fence && is_load(earlier.kind)) {
         return say(
             "TMA can overwrite what a thread is still reading, unless that thread's fence.proxy.async comes "
@@ -83,6 +101,13 @@ Message advice(const Race& race, const Program& program, const Site& earlier, co
     return say("Nothing orders the two. Put a barrier between them.");
 }
 
+const Array& array_of(const Program& program, const Site& site, int64_t byte, int tensor_array) {
+    if (site.array >= 0 || tensor_array >= 0) {
+        return program.arrays[site.array >= 0 ? site.array : tensor_array];
+    }
+    return array_on_chip(program, byte);
+}
+
 }  // namespace
 
 void RaceLog::add(Race race) {
@@ -91,9 +116,10 @@ void RaceLog::add(Race race) {
     }
 }
 
-Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte) {
+Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte,
+                        int tensor_array) {
     const Site& site = program.sites[stamp.site];
-    const Array& array = program.arrays[site.array];
+    const Array& array = array_of(program, site, byte, tensor_array);
     const Message who = name_accessor(program, blocks, stamp);
     const Message what = name_elements(array, byte - array.base_byte);
     return is_load(site.kind) ? say("{0} reads {1} on line {2}", who, what, site.span.line)
@@ -109,14 +135,17 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
         }
         return found;
     }
+    const auto array_at = [&](const Site& site) -> const Array& {
+        return array_of(program, site, race.conflict.byte, race.tensor_array);
+    };
     const auto told = [&](const Stamp& stamp) {
         const Site& site = program.sites[stamp.site];
-        return name_access(name_accessor(program, blocks, stamp), site, program.arrays[site.array]);
+        return name_access(name_accessor(program, blocks, stamp), site, array_at(site));
     };
     const Site& earlier = program.sites[race.conflict.earlier.site];
     const Site& later = program.sites[race.later.site];
-    const Array& array = program.arrays[later.array];
-    const Array& other = program.arrays[earlier.array];
+    const Array& array = array_at(later);
+    const Array& other = array_at(earlier);
     const int64_t byte = race.conflict.byte - array.base_byte;
     Message place = name_elements(array, byte);
     if (other.buffer != array.buffer) {
@@ -131,15 +160,19 @@ Diagnostic describe(const Race& race, const Program& program, const BlockList& b
                     "right; please report this.",
                     array.buffer->name, told(race.conflict.earlier), told(race.later))};
     }
+    const Message remedy = advice(race, program, earlier, later, array.tensor >= 0);
     return {.code = Code::race,
             .span = race.span,
-            .message = say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
-                           array.buffer->name, place, told(race.conflict.earlier), told(race.later),
-                           advice(race, program, earlier, later, array.tensor >= 0)),
+            .message =
+                array.is_raw
+                    ? say("There is a race on {0}: {1}, and {2}. {3}", place, told(race.conflict.earlier),
+                          told(race.later), remedy)
+                    : say("There is a race on byte {0} of `{1}`, which holds {2}: {3}, and {4}. {5}", byte,
+                          array.buffer->name, place, told(race.conflict.earlier), told(race.later), remedy),
             .related = {{(race.span == later.span ? earlier : later).span,
                          describe_access(program, blocks,
                                          race.span == later.span ? race.conflict.earlier : race.later,
-                                         race.conflict.byte)}}};
+                                         race.conflict.byte, race.tensor_array)}}};
 }
 
 }  // namespace warpglass::machine

@@ -25,7 +25,8 @@ struct Race {
     int other_line = 0;
     Conflict conflict;
     Stamp later;
-    Message message;  // set instead of the above where the race is not on a byte of memory
+    Message message;        // set instead of the above where the race is not on a byte of memory
+    int tensor_array = -1;  // that the byte is in; -1 on chip
 };
 
 // Keeps the first race of each pair of lines.
@@ -41,7 +42,8 @@ private:
 };
 
 // One side of a race: "thread 3 writes `a[5]` on line 9".
-Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte);
+Message describe_access(const Program& program, const BlockList& blocks, const Stamp& stamp, int64_t byte,
+                        int tensor_array = -1);
 
 Diagnostic describe(const Race& race, const Program& program, const BlockList& blocks);
 

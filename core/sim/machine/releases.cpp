@@ -54,9 +54,13 @@ int Releases::latest(Location location) const {
     return -1;
 }
 
-void Releases::acquire(Location location, uint32_t block, int thread, Ordering& ordering) {
-    int number = latest(location);
-    if (number < 0 || !acquired_.insert((int64_t{number} * max_block_threads) + thread).second) {
+void Releases::acquire(Location location, uint32_t block, int thread, Ordering& ordering, bool is_narrow) {
+    acquire_release(latest(location), block, thread, ordering, is_narrow);
+}
+
+void Releases::acquire_release(int number, uint32_t block, int thread, Ordering& ordering, bool is_narrow) {
+    const int64_t pair = (int64_t{number} * most_cluster_warps * warp_size) + thread;
+    if (number < 0 || !acquired_.insert(is_narrow ? ~pair : pair).second) {
         return;
     }
     std::shared_ptr<Clock> clock;
@@ -70,28 +74,69 @@ void Releases::acquire(Location location, uint32_t block, int thread, Ordering& 
     if (clock) {
         ordering.acquire(thread / warp_size, lane_bit(thread % warp_size), clock);
     }
-    if (number >= 0) {
+    if (number >= 0 && !is_narrow) {
         own_.blocks[block].acquires.push_back(
             {{block, thread, ordering.now(Agents::thread(thread))}, number});
     }
 }
 
+void Releases::add(ReleaseLog::Release added, Location location) {
+    const auto number = static_cast<int>(past_->releases.size() + own_.releases.size());
+    own_.latest[location] = number;
+    int& first = own_.blocks[added.block].first_release;
+    first = first < 0 ? number : first;
+    own_.releases.push_back(std::move(added));
+}
+
 void Releases::write(const op::Atomic& atomic, Location location, uint32_t block, int thread,
-                     Ordering& ordering) {
-    const bool stores = atomic.op == AtomicOp::store;
-    const int found = latest(location);
-    if (releases(atomic.order)) {
-        const auto number = static_cast<int>(past_->releases.size() + own_.releases.size());
-        own_.releases.push_back({{block, thread, ordering.now(Agents::thread(thread))},
-                                 ordering.known_to(thread),
-                                 stores ? -1 : found,
-                                 acquires(atomic.order)});
-        own_.latest[location] = number;
-        int& first = own_.blocks[block].first_release;
-        first = first < 0 ? number : first;
-        ordering.move_on(thread);
-    } else if (stores && found >= 0) {
+                     Ordering& ordering, bool is_narrow) {
+    if (atomic.op == AtomicOp::store && latest(location) >= 0) {
         own_.latest[location] = -1;
+    }
+    if (const auto fences = fences_.find(thread);
+        fences != fences_.end() && (is_narrow || !releases(atomic.order))) {
+        for (ReleaseLog::Release fenced : fences->second.latest) {
+            fenced.earlier = latest(location);
+            fenced.is_narrow = fenced.is_narrow || is_narrow;
+            add(std::move(fenced), location);
+        }
+    }
+    if (releases(atomic.order)) {
+        add({{block, thread, ordering.now(Agents::thread(thread))},
+             ordering.known_to(thread),
+             latest(location),
+             acquires(atomic.order) && !is_narrow,
+             is_narrow},
+            location);
+        ordering.move_on(thread);
+    }
+}
+
+void Releases::observe(Location location, int thread) {
+    if (const int number = latest(location); number >= 0) {
+        std::vector<int>& observed = fences_[thread].observed;
+        if (observed.empty() || observed.back() != number) {
+            observed.push_back(number);
+        }
+    }
+}
+
+void Releases::fence(MemoryOrder order, uint32_t block, int thread, Ordering& ordering, bool is_narrow) {
+    Fences& fences = fences_[thread];
+    if (acquires(order)) {
+        for (const int number : is_narrow ? fences.observed : std::exchange(fences.observed, {})) {
+            acquire_release(number, block, thread, ordering, is_narrow);
+        }
+    }
+    if (releases(order)) {
+        std::erase_if(fences.latest,
+                      [&](const ReleaseLog::Release& old) { return old.is_narrow || !is_narrow; });
+        fences.latest.push_back({{block, thread, ordering.now(Agents::thread(thread))},
+                                 ordering.known_to(thread),
+                                 -1,
+                                 false,
+                                 is_narrow});
+        ordering.move_on(thread);
     }
 }
 
@@ -109,9 +154,13 @@ bool Releases::follows(int number, const ReleaseLog::Moment& access, int oldest)
     }
     while (!search.frontier.empty() && search.frontier.top() >= oldest) {
         const ReleaseLog::Release& next = release(search.frontier.top());
-        search.found.emplace(next.block, search.frontier.top());
+        const int found = search.frontier.top();
         search.frontier.pop();
         reach(next.earlier);
+        if (next.is_narrow) {
+            continue;
+        }
+        search.found.emplace(next.block, found);
         for (const ReleaseLog::Acquire& acquire : record_of(next.block)->acquires) {
             if (covers(next, acquire)) {
                 reach(acquire.release);

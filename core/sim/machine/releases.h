@@ -33,6 +33,7 @@ struct ReleaseLog {
         ClockRef known;
         int earlier = -1;       // an update continues the release sequence that it finds
         bool acquired = false;  // it knows that sequence itself
+        bool is_narrow = false;
     };
     struct Acquire : Moment {
         int release = 0;
@@ -58,9 +59,15 @@ public:
     // Starts afresh. With `keep`, later blocks can acquire what this one released.
     void end_block(bool keep);
 
-    // The two halves of one thread's atomic. A write releases if its order says so.
-    void acquire(Location location, uint32_t block, int thread, Ordering& ordering);
-    void write(const op::Atomic& atomic, Location location, uint32_t block, int thread, Ordering& ordering);
+    // The two halves of one thread's atomic. A write releases if its order says so, or if a fence came
+    // before. One that `is_narrow` has the scope of a block or a cluster, and orders nothing beyond.
+    void acquire(Location location, uint32_t block, int thread, Ordering& ordering, bool is_narrow = false);
+    void write(const op::Atomic& atomic, Location location, uint32_t block, int thread, Ordering& ordering,
+               bool is_narrow = false);
+
+    // A relaxed read, whose value a later fence of the thread acquires.
+    void observe(Location location, int thread);
+    void fence(MemoryOrder order, uint32_t block, int thread, Ordering& ordering, bool is_narrow);
 
     // Whether the thread has acquired, at first or second hand, an access by another block.
     bool precedes(const ReleaseLog::Moment& access, uint32_t block, int thread, const Clock& known,
@@ -74,6 +81,14 @@ private:
         std::unordered_multimap<uint32_t, int> found;  // by block
     };
 
+    // What a thread's fences have to do with its relaxed atomics.
+    struct Fences {
+        std::vector<int> observed;
+        std::vector<ReleaseLog::Release> latest;  // the last wide one, and the last narrow one after it
+    };
+
+    void acquire_release(int number, uint32_t block, int thread, Ordering& ordering, bool is_narrow);
+    void add(ReleaseLog::Release added, Location location);
     const ReleaseLog::Release& release(int number) const;
     const ReleaseLog::BlockRecord* record_of(uint32_t block) const;
     int latest(Location location) const;
@@ -82,6 +97,7 @@ private:
     ReleaseLog* past_;
     ReleaseLog own_;
     std::unordered_set<int64_t> acquired_;  // a release and a thread: a spinning thread meets the same again
+    std::unordered_map<int, Fences> fences_;
     mutable std::unordered_map<int, Search> searches_;
 };
 

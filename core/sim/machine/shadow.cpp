@@ -26,12 +26,14 @@ bool Shadow::never_races(const Entry& entry, const Visit& visit) {
 }
 
 inline bool Shadow::precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const {
-    if (earlier.block == accessor.stamp.block || !parts_blocks_) {
+    if (earlier.block == accessor.stamp.block || !parts_blocks_ ||
+        accessor.cluster_of(earlier.block) == accessor.cluster_of(accessor.stamp.block)) {
         return accessor.ordering->precedes(agent, earlier.time, accessor.thread, *accessor.known);
     }
     return accessor.releases != nullptr &&
-           accessor.releases->precedes({earlier.block, agent, earlier.time}, accessor.stamp.block,
-                                       accessor.thread, *accessor.known, *accessor.ordering);
+           accessor.releases->precedes({accessor.cluster_of(earlier.block), agent, earlier.time},
+                                       accessor.cluster_of(accessor.stamp.block), accessor.thread,
+                                       *accessor.known, *accessor.ordering);
 }
 
 Shadow::Shadow(int64_t bytes, const std::vector<Site>& sites, Scope scope)
@@ -159,12 +161,23 @@ void Shadow::overwrite(Cell& cell, const Visit& visit) {
     cell = {.store = accessor.stamp, .displaced = displaced};
 }
 
+// One of the two writes. Our own code fences whatever comes before TMA and wgmma. Other compilers fence only
+// what threads wrote, and the clocks do not follow a fence from one block to another.
+bool Shadow::needs_proxy_fence(const Stamp& earlier, const Accessor& accessor) const {
+    if (accessor.flat_cluster == 0) {
+        return true;
+    }
+    const Site& site = sites_[earlier.site];
+    return !is_load(site.kind) && site.engine != Engine::mbarrier &&
+           accessor.cluster_of(earlier.block) == accessor.cluster_of(accessor.stamp.block);
+}
+
 // Reports the pair if it is a race. Returns whether it is two unordered stores of one value, which is not.
-// One of the two writes, so TMA and wgmma need the earlier one fenced whether it read or wrote.
 bool Shadow::check(const Stamp& earlier, const Visit& visit) const {
     const Accessor& accessor = visit.accessor;
-    const Agent agent =
-        accessor.async_proxy ? accessor.ordering->agents().fenced(earlier.agent) : earlier.agent;
+    const Agent agent = accessor.async_proxy && needs_proxy_fence(earlier, accessor)
+                            ? accessor.ordering->agents().fenced(earlier.agent)
+                            : earlier.agent;
     if (precedes(earlier, agent, accessor)) {
         return false;
     }
@@ -233,7 +246,8 @@ void Shadow::prune_list(Cell& cell, const Accessor& accessor) {
             sites_[entry.stamp.site].engine != sites_[accessor.stamp.site].engine) {
             return true;
         }
-        if (parts_blocks_ && entry.stamp.block != accessor.stamp.block) {
+        if (parts_blocks_ &&
+            accessor.cluster_of(entry.stamp.block) != accessor.cluster_of(accessor.stamp.block)) {
             return !std::exchange(has_other_block, true);
         }
         if (accessor.stamp.agent / agents_per_entry == entry.stamp.agent / agents_per_entry) {

@@ -39,6 +39,12 @@ struct Accessor {
     const Releases* releases = nullptr;  // null where no atomic of the program has an order
     bool tells_of_same_values = false;
     PartOfByte part;
+    int flat_cluster = 0;  // the blocks in a cluster of a flat program, which share their clocks; else 0
+
+    // Releases name a cluster by its first block.
+    uint32_t cluster_of(uint32_t block) const {
+        return flat_cluster > 1 ? block - (block % flat_cluster) : block;
+    }
 
     bool is_plain() const { return !is_atomic(kind) || part.is_plain; }
 };
@@ -107,6 +113,7 @@ private:
 
     static bool never_races(const Entry& entry, const Visit& visit);
     bool precedes(const Stamp& earlier, Agent agent, const Accessor& accessor) const;
+    bool needs_proxy_fence(const Stamp& earlier, const Accessor& accessor) const;
     Chunk& chunk_at(int64_t address);
     void split(Chunk& chunk, size_t count);
     void update(Cell& cell, const Visit& visit);

@@ -9,6 +9,12 @@ namespace {
 
 constexpr int chunk_bits = chunk_bytes * 8;
 
+const Array& tensor_of(const Block& block, const op::TensorCopy& copy) {
+    return copy.view != nullptr ? *copy.view : block.array(copy.tensor);
+}
+
+}  // namespace
+
 // Sub-byte tensors are mapped as bytes.
 std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& tensor) {
     const Shape& shape = tensor.shape;
@@ -44,18 +50,17 @@ std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& t
     return std::nullopt;
 }
 
-}  // namespace
-
 int64_t box_bytes(const thread::TensorMap& map) {
     return ceil_div(element_count(map.box) * storage_bits(map.tensor->dtype), 8);
 }
 
 void check_box(const Block& block, const PendingBox& box) {
-    const Array& tensor = block.array(box.copy->tensor);
+    const Array& tensor = tensor_of(block, *box.copy);
     const std::string& name = tensor.buffer->name;
     const Span span = block.span(box.copy->tensor);
     if (const std::optional<Message> fault = fault_of_map(*box.copy->map, tensor)) {
-        refuse(Code::internal, span, say("No tensor map can describe `{0}`: {1}.", name, *fault));
+        refuse(box.copy->view != nullptr ? Code::shape : Code::internal, span,
+               say("No tensor map can describe `{0}`: {1}.", name, *fault));
     }
     ensure(box.corner.size() == tensor.shape.size(), "a TensorCopy has one coordinate for each axis");
     const auto who = [&] {
@@ -77,7 +82,7 @@ void check_box(const Block& block, const PendingBox& box) {
 
 std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
     const thread::TensorMap& map = *box.copy->map;
-    const Array& tensor = block.array(box.copy->tensor);
+    const Array& tensor = tensor_of(block, *box.copy);
     const Array& shared = block.array(box.copy->shared);
     const int64_t row_bytes = map.box.back() * tensor.element_bits / 8;
     const int64_t pitch_bytes = ceil_div(tensor.shape.back() * tensor.element_bits, 8);
@@ -102,10 +107,13 @@ std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
             const int64_t along = first_byte + offset;
             const int64_t left = inside && along >= 0 ? pitch_bytes - along : 0;
             const int64_t byte = swizzled(box.shared_byte + (row * row_bytes) + offset, map.swizzle_bytes);
-            ensure(byte >= shared.base_byte && (byte - shared.base_byte) * 8 < shared.bits,
-                   "a TMA box is swizzled out of its buffer");
+            if (byte < shared.base_byte || (byte - shared.base_byte) * 8 >= shared.bits) {
+                refuse(Code::out_of_bounds, block.span(box.copy->shared),
+                       say("The swizzle takes a TMA box out of `{0}`. Align it to {1} bytes.",
+                           shared.buffer->name, map.swizzle_bytes * 8));
+            }
             chunks.push_back({.shared_byte = byte,
-                              .global_byte = start + along,
+                              .global_byte = tensor.base_byte + start + along,
                               .inside = static_cast<int>(std::clamp<int64_t>(left, 0, chunk_bytes))});
         }
     }

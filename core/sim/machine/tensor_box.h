@@ -24,6 +24,9 @@ struct BoxChunk {
 
 int64_t box_bytes(const thread::TensorMap& map);
 
+// Why the driver would refuse the map.
+std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& tensor);
+
 // Throws if the driver would refuse the map, or the hardware the copy.
 void check_box(const Block& block, const PendingBox& box);
 

@@ -1,0 +1,297 @@
+#include "core/ptx/launch.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "core/isa/descriptors.h"
+#include "core/sim/flat/layout.h"
+#include "core/sim/machine/tensor_box.h"
+
+namespace warpglass::ptx {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr size_t most_launch_bytes = size_t{1} << 20;
+constexpr int deepest_json = 8;
+constexpr int64_t largest_extent = std::numeric_limits<int32_t>::max();
+
+[[noreturn]] void refuse_launch(const Message& why) {
+    refuse(Code::usage, {}, say("The launch is wrong: {0}.", why));
+}
+
+void check_object(const Json& value, const std::string& what, const std::vector<std::string>& keys) {
+    if (!value.is_object()) {
+        refuse_launch(say("`{0}` must be an object", what));
+    }
+    for (const auto& [key, member] : value.items()) {
+        if (!keys.empty() && std::ranges::count(keys, key) == 0) {
+            refuse_launch(say("`{0}` has no field `{1}`, but only {2}", what, key, join(keys)));
+        }
+    }
+}
+
+const Json& member(const Json& object, const std::string& what, const char* key) {
+    if (!object.contains(key)) {
+        refuse_launch(say("`{0}` lacks `{1}`", what, key));
+    }
+    return object[key];
+}
+
+int64_t whole(const Json& value, const std::string& what, int64_t least, int64_t most) {
+    const bool is_huge = value.is_number_unsigned() && value.get<uint64_t>() > static_cast<uint64_t>(most);
+    if (!value.is_number_integer() || is_huge || value.get<int64_t>() < least ||
+        value.get<int64_t>() > most) {
+        refuse_launch(
+            say("`{0}` takes whole numbers from {1} to {2}, and has {3}", what, least, most, value.dump()));
+    }
+    return value.get<int64_t>();
+}
+
+Shape numbers(const Json& list, const std::string& what, int64_t least) {
+    if (!list.is_array()) {
+        refuse_launch(say("`{0}` must be a list", what));
+    }
+    Shape shape;
+    for (const Json& value : list) {
+        shape.push_back(whole(value, what, least, largest_extent));
+    }
+    return shape;
+}
+
+Extents extents_of(const Json& launch, const char* key, const Extents& most) {
+    const Shape given = numbers(member(launch, "launch", key), key, 1);
+    if (given.empty() || given.size() > most.size()) {
+        refuse_launch(say("`{0}` has one to three numbers", key));
+    }
+    Extents extents{1, 1, 1};
+    for (size_t axis = 0; axis < given.size(); ++axis) {
+        extents.at(axis) = whole(given[axis], key, 1, most.at(axis));
+    }
+    return extents;
+}
+
+DType dtype_named(const Json& name) {
+    const std::optional<DType> dtype = name.is_string() ? find_dtype(name.get<std::string>()) : std::nullopt;
+    if (!dtype) {
+        refuse_launch(say("{0} is no dtype", name.dump()));
+    }
+    return *dtype;
+}
+
+// A name becomes that of a file.
+std::vector<TensorSpec> tensors_of(const Json& all) {
+    check_object(all, "tensors", {});
+    std::vector<TensorSpec> tensors;
+    int64_t bits = 0;
+    for (const auto& [name, tensor] : all.items()) {
+        if (name.empty() || !std::ranges::all_of(name, [](unsigned char letter) {
+                return std::isalnum(letter) != 0 || letter == '_' || letter > '~';
+            })) {
+            refuse_launch(say("a tensor's name has only letters, digits and `_`, unlike `{0}`", name));
+        }
+        check_object(tensor, name, {"dtype", "shape"});
+        tensors.push_back({name, dtype_named(member(tensor, name, "dtype")),
+                           numbers(member(tensor, name, "shape"), "shape", 0)});
+        bits = saturating_add(bits, saturating_multiply(element_count(tensors.back().shape),
+                                                        storage_bits(tensors.back().dtype)));
+    }
+    if (bits / 8 > most_tensor_bytes) {
+        refuse(
+            Code::limit, {},
+            say("The launch's tensors have more than {0} GiB. Use smaller sizes.", most_tensor_bytes >> 30));
+    }
+    return tensors;
+}
+
+size_t tensor_named(const Launch& launch, const Json& name) {
+    const auto found =
+        std::ranges::find_if(launch.tensors, [&](const TensorSpec& tensor) { return name == tensor.name; });
+    if (found == launch.tensors.end()) {
+        refuse_launch(say("{0} is not among `tensors`", name.dump()));
+    }
+    return found - launch.tensors.begin();
+}
+
+Argument map_of(const Launch& launch, const Json& map) {
+    check_object(map, "tensor_map", {"tensor", "box", "swizzle_bytes"});
+    const size_t tensor = tensor_named(launch, member(map, "tensor_map", "tensor"));
+    const Argument argument{.tensor = tensor,
+                            .box = numbers(member(map, "tensor_map", "box"), "box", 1),
+                            .swizzle_bytes = static_cast<int>(
+                                whole(map.value("swizzle_bytes", Json(0)), "swizzle_bytes", 0, 128))};
+    if (swizzle_mode(argument.swizzle_bytes).bytes != argument.swizzle_bytes) {
+        refuse_launch(say("`swizzle_bytes` is 0, 32, 64 or 128"));
+    }
+    const TensorSpec& spec = launch.tensors[tensor];
+    const machine::Array array{
+        .element_bits = storage_bits(spec.dtype), .elements = element_count(spec.shape), .shape = spec.shape};
+    if (const std::optional<Message> fault =
+            machine::fault_of_map({nullptr, argument.box, argument.swizzle_bytes}, array)) {
+        refuse(Code::usage, {}, say("No tensor map can describe `{0}`: {1}.", spec.name, *fault));
+    }
+    return argument;
+}
+
+Bits scalar_of(const std::string& key, DType dtype, const Json& value) {
+    if (dtype == DType::boolean && value.is_boolean()) {
+        return value.get<bool>() ? 1 : 0;
+    }
+    if (dtype == DType::uint64 && value.is_number_unsigned()) {
+        return value.get<uint64_t>();
+    }
+    if (!is_float(dtype)) {
+        const auto most = static_cast<int64_t>(highest_of(dtype == DType::uint64 ? DType::int64 : dtype));
+        return from_integer(whole(value, key, static_cast<int64_t>(lowest_of(dtype)), most), dtype);
+    }
+    if (!value.is_number() || std::fabs(value.get<double>()) > largest_finite(dtype)) {
+        refuse_launch(say("`{0}` cannot hold {1}", key, value.dump()));
+    }
+    return from_double(value.get<double>(), dtype);
+}
+
+Argument argument_of(const Launch& launch, const Json& argument) {
+    if (!argument.is_object() || argument.size() != 1) {
+        refuse_launch(
+            say("each argument is an object with one field, `tensor`, `tensor_map` or a dtype, unlike {0}",
+                argument.dump()));
+    }
+    const std::string& key = argument.begin().key();
+    const Json& value = argument.begin().value();
+    if (key == "tensor") {
+        return value.is_null() ? Argument() : Argument{.tensor = tensor_named(launch, value)};
+    }
+    if (key == "tensor_map") {
+        return map_of(launch, value);
+    }
+    const DType dtype = dtype_named(key);
+    return {.dtype = dtype, .bits = scalar_of(key, dtype, value)};
+}
+
+std::string text_of(const Extents& extents) {
+    return fmt::format("[{}, {}, {}]", extents[0], extents[1], extents[2]);
+}
+
+void check_shape(const Function& kernel, const Launch& launch) {
+    const Extents cluster = cluster_of(kernel, launch);
+    for (const auto& [name, wanted] : kernel.directives) {
+        const bool differs = (name == "reqntid" && wanted != launch.block) ||
+                             (name == "maxntid" && volume_of(wanted) < volume_of(launch.block));
+        if (differs || (name == "reqnctapercluster" && wanted != cluster)) {
+            refuse_launch(say("the kernel has `.{0}` {1}, and `{2}` is {3}", name, text_of(wanted),
+                              differs ? "block" : "cluster", text_of(differs ? launch.block : cluster)));
+        }
+    }
+    for (size_t axis = 0; axis < cluster.size(); ++axis) {
+        if (cluster.at(axis) == 0 || launch.grid.at(axis) % cluster.at(axis) != 0 ||
+            volume_of(cluster) > most_cluster_blocks) {
+            refuse_launch(
+                say("the grid {0} must be whole clusters of up to {1} blocks, and the cluster is {2}",
+                    text_of(launch.grid), most_cluster_blocks, text_of(cluster)));
+        }
+    }
+}
+
+void check_arguments(const Module& module, const Function& kernel, const Launch& launch) {
+    if (kernel.parameters.size() != launch.arguments.size()) {
+        refuse_launch(say("`{0}` has {1} parameters, and `arguments` has {2}", source_name(kernel.name),
+                          kernel.parameters.size(), launch.arguments.size()));
+    }
+    for (size_t index = 0; index < launch.arguments.size(); ++index) {
+        const Symbol& parameter = module.symbols[kernel.parameters[index]];
+        if (parameter.kind != SymbolKind::parameter || parameter.bytes != launch.arguments[index].bytes()) {
+            refuse_launch(say("argument {0}, counted from 0, has {1} bytes, and its parameter has {2}", index,
+                              launch.arguments[index].bytes(), parameter.bytes));
+        }
+    }
+}
+
+}  // namespace
+
+int64_t Argument::bytes() const {
+    return is_map() ? flat::tensor_map_bytes : ceil_div(storage_bits(dtype), 8);
+}
+
+Launch parse_launch(std::string_view json) {
+    if (json.size() > most_launch_bytes) {
+        refuse_launch(say("it has more than 1 MiB"));
+    }
+    Json all;
+    try {
+        all = Json::parse(json, [](int depth, Json::parse_event_t, Json&) {
+            if (depth > deepest_json) {
+                refuse_launch(say("it is nested too deeply"));
+            }
+            return true;
+        });
+    } catch (const Json::exception& error) {
+        const std::string_view what = error.what();
+        refuse_launch(say("it is not JSON ({0})", what.substr(what.find(' ') + 1, 200)));
+    }
+    check_object(all, "launch",
+                 {"kernel", "grid", "block", "cluster", "shared_bytes", "tensors", "arguments"});
+    const Json kernel = all.value("kernel", Json(""));
+    const Json arguments = all.value("arguments", Json::array());
+    if (!kernel.is_string() || !arguments.is_array()) {
+        refuse_launch(say("`kernel` is a string, and `arguments` a list"));
+    }
+    Launch launch{
+        .kernel = kernel.get<std::string>(),
+        .grid = extents_of(all, "grid", {max_grid_x, max_grid_yz, max_grid_yz}),
+        .block = extents_of(all, "block", {max_block_threads, max_block_threads, 64}),
+        .shared_bytes = whole(all.value("shared_bytes", Json(0)), "shared_bytes", 0, largest_extent),
+        .tensors = tensors_of(all.value("tensors", Json::object()))};
+    if (volume_of(launch.block) > max_block_threads) {
+        refuse_launch(say("a block has at most {0} threads", max_block_threads));
+    }
+    if (all.contains("cluster")) {
+        launch.cluster =
+            extents_of(all, "cluster", {most_cluster_blocks, most_cluster_blocks, most_cluster_blocks});
+    }
+    for (const Json& argument : arguments) {
+        launch.arguments.push_back(argument_of(launch, argument));
+    }
+    return launch;
+}
+
+const Function& find_kernel(const Module& module, const Launch& launch) {
+    std::vector<std::string> names;
+    std::vector<const Function*> matches;
+    for (const Function& function : module.functions) {
+        if (function.is_kernel) {
+            names.push_back(function.name);
+            if (launch.kernel.empty() || launch.kernel == function.name ||
+                launch.kernel == source_name(function.name)) {
+                matches.push_back(&function);
+            }
+        }
+    }
+    if (names.empty()) {
+        refuse(Code::usage, {}, say("The file has no kernel. A template must be instantiated."));
+    }
+    if (matches.size() != 1) {
+        refuse_launch(say("`kernel` must name one of {0}", join(names)));
+    }
+    check_shape(*matches.front(), launch);
+    check_arguments(module, *matches.front(), launch);
+    return *matches.front();
+}
+
+Extents cluster_of(const Function& kernel, const Launch& launch) {
+    const auto own = kernel.directives.find("reqnctapercluster");
+    return launch.cluster.value_or(own != kernel.directives.end() ? own->second : Extents{1, 1, 1});
+}
+
+MapShapes shapes_of(const Launch& launch, const Argument& map) {
+    const TensorSpec& tensor = launch.tensors.at(map.tensor.value());
+    const int bits = storage_bits(tensor.dtype);
+    MapShapes shapes{std::max(bits / 8, 1), tensor.shape, map.box};
+    shapes.shape.back() = ceil_div(shapes.shape.back() * bits / shapes.element_bytes, 8);
+    shapes.box.back() = shapes.box.back() * bits / shapes.element_bytes / 8;
+    return shapes;
+}
+
+}  // namespace warpglass::ptx

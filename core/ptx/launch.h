@@ -1,0 +1,65 @@
+// How a kernel of another compiler is started, as its JSON file says (docs/ptx.md).
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ptx/module.h"
+#include "core/support/integers.h"
+
+namespace warpglass::ptx {
+
+inline constexpr int64_t most_tensor_bytes = int64_t{1} << 32;  // of all together
+inline constexpr int most_cluster_blocks = 16;
+
+struct TensorSpec {
+    std::string name;
+    DType dtype = DType::float32;
+    Shape shape;
+};
+
+// A scalar, a pointer to a tensor or, with a box, a tensor map. A null pointer is a uint64 of 0.
+struct Argument {
+    DType dtype = DType::uint64;
+    Bits bits = 0;
+    std::optional<size_t> tensor;
+    Shape box;
+    int swizzle_bytes = 0;
+
+    bool is_map() const { return !box.empty(); }
+    int64_t bytes() const;
+};
+
+struct Launch {
+    std::string kernel;  // may be empty if the file has only one
+    Extents grid{1, 1, 1};
+    Extents block{1, 1, 1};
+    std::optional<Extents> cluster;
+    int64_t shared_bytes = 0;  // dynamic
+    std::vector<TensorSpec> tensors;
+    std::vector<Argument> arguments;
+};
+
+// Throws a `usage` UserError.
+Launch parse_launch(std::string_view json);
+
+// The launch's kernel. Throws a `usage` UserError if there is none, or if it cannot be started so.
+const Function& find_kernel(const Module& module, const Launch& launch);
+
+// The launch's own, or else the kernel's.
+Extents cluster_of(const Function& kernel, const Launch& launch);
+
+inline int64_t volume_of(const Extents& extents) {
+    return element_count({extents.begin(), extents.end()});
+}
+
+// A map's tensor and box as the hardware takes them: sub-byte elements count as bytes.
+struct MapShapes {
+    int element_bytes = 0;
+    Shape shape;
+    Shape box;
+};
+MapShapes shapes_of(const Launch& launch, const Argument& map);
+
+}  // namespace warpglass::ptx

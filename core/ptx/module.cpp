@@ -1,0 +1,48 @@
+#include "core/ptx/module.h"
+
+#include <cxxabi.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace warpglass::ptx {
+
+std::optional<Type> find_type(std::string_view word) {
+    static const auto types = [] {
+        std::map<std::string, Type, std::less<>> all{{"b8", {DType::uint8}},
+                                                     {"b16", {DType::uint16}},
+                                                     {"b32", {DType::uint32}},
+                                                     {"b64", {DType::uint64}},
+                                                     {"b128", {DType::uint64, 2}}};
+        for (const DTypeInfo& row : all_dtypes()) {
+            all[std::string(row.ptx_name)] = {row.dtype};
+            if (row.bits == 16 || (row.kind == NumberKind::floating && row.bits < 64)) {
+                all[std::string(row.ptx_name) + "x2"] = {row.dtype, 2};
+            }
+        }
+        return all;
+    }();
+    const auto found = types.find(word);
+    return found == types.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::string source_name(const std::string& name) {
+    constexpr size_t longest_demangled = 4096;  // the demangler recurses
+    const bool is_mangled = name.starts_with("_Z") && name.size() < longest_demangled;
+    const std::unique_ptr<char, void (*)(void*)> text(
+        is_mangled ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
+    if (!text) {
+        return name;
+    }
+    std::string plain;
+    int depth = 0;
+    for (const char letter : std::string_view(text.get())) {
+        depth += letter == '(' || letter == '<' ? 1 : 0;
+        plain.append(depth == 0 ? 1 : 0, letter);
+        depth -= letter == ')' || letter == '>' ? 1 : 0;
+    }
+    return plain.substr(plain.find_last_of(": ") + 1);
+}
+
+}  // namespace warpglass::ptx

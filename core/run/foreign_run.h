@@ -1,0 +1,37 @@
+// Runs a kernel of another compiler, from its PTX or its CUDA (docs/ptx.md).
+#pragma once
+
+#include <string>
+
+#include "core/ptx/launch.h"
+#include "core/run/run.h"
+
+namespace warpglass {
+
+// By its ending: `.ptx` or `.cu`.
+bool is_foreign_file(const std::string& path);
+
+struct ForeignKernel {
+    std::string path;
+    std::string text;
+    ptx::Launch launch;
+    std::optional<Arch> arch;  // to compile CUDA for. Default: that of the GPU that it runs on, else sm_90a
+};
+
+// The launch's tensors, as they start. Throws a `usage` UserError for an input that is not one's.
+std::vector<Tensor> first_tensors(const ptx::Launch& launch, std::map<std::string, Tensor> inputs);
+
+// Throws a `usage` UserError if the launch has no such tensor.
+size_t tensor_number(const ptx::Launch& launch, const std::string& name);
+
+struct ForeignRun {
+    RunReport run;       // it has no tensors if it never started
+    std::string kernel;  // as the source names it
+    std::string target;  // of the PTX
+    std::string file;    // that the diagnostics' spans are in: the kernel's own, or the one that `.loc` names
+};
+
+// On the simulator, unless the options say the GPU. Throws only Cancelled.
+ForeignRun run_foreign(const ForeignKernel& kernel, const RunOptions& options);
+
+}  // namespace warpglass
