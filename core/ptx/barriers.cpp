@@ -1,7 +1,7 @@
 // PTX manual, "bar, barrier", "barrier.cluster", "mbarrier" and "setmaxnreg".
-#include "core/ptx/decoder.h"
-
 #include <utility>
+
+#include "core/ptx/decoder.h"
 
 namespace warpglass::ptx {
 namespace {

@@ -1,8 +1,7 @@
 #include "core/ptx/decoder.h"
 
-#include <utility>
-
 #include <algorithm>
+#include <utility>
 
 namespace warpglass::ptx {
 

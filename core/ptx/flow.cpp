@@ -1,10 +1,9 @@
 #include "core/ptx/flow.h"
 
-#include <utility>
-
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace warpglass::ptx {
 namespace {

@@ -1,9 +1,8 @@
 #include "core/ptx/placement.h"
 
-#include <utility>
-
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/isa/tensor_memory.h"
 
@@ -110,13 +109,15 @@ int Placement::add_array(Array array) {
 
 void Placement::add_tensor(const std::string& name, DType dtype, const Shape& shape, bool is_raw) {
     const int64_t elements = element_count(shape);
-    out_.layout.tensors.push_back(add_array({.buffer = buffer_of(name, dtype, Scope::global),
-                                             .element_bits = storage_bits(dtype),
-                                             .elements = elements,
-                                             .bits = round_up(elements * storage_bits(dtype), 8),
-                                             .tensor = static_cast<int>(out_.layout.tensors.size()),
-                                             .shape = shape,
-                                             .is_raw = is_raw}));
+    out_.layout.tensors.push_back(
+        add_array({.buffer = buffer_of(name, dtype, Scope::global),
+                   .element_bits = storage_bits(dtype),
+                   .elements = elements,
+                   .bits = round_up(elements * storage_bits(dtype),
+                                    is_sub_byte(dtype) ? machine::register_word_bits : 1),
+                   .tensor = static_cast<int>(out_.layout.tensors.size()),
+                   .shape = shape,
+                   .is_raw = is_raw}));
 }
 
 Bits Placement::add_constant(const Symbol& symbol, Span span) {

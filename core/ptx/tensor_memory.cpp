@@ -124,10 +124,12 @@ void translate_commit(Decoder& in) {
 void translate_allocation(Decoder& in, bool releases) {
     in.ignore({"b32"});
     in.gather_warp();
-    // Its site also tells that the program has tensor memory.
+    // This site also tells that the program has tensor memory. The word that receives the address needs no
+    // proxy fence, as an mbarrier needs none.
     const uint16_t site = in.out.site(AccessKind::delayed_store, Engine::tcgen05);
-    const flat::Address address = releases ? flat::Address{.base = in.value(0, word_type), .site = site}
-                                           : in.address(0, in.take_space(), AccessKind::store);
+    const flat::Address address = releases
+                                      ? flat::Address{.base = in.value(0, word_type), .site = site}
+                                      : in.address(0, in.take_space(), AccessKind::store, Engine::mbarrier);
     in.out.emit({flat::TensorMemoryAllocation{releases, address, in.value(1, word_type)}});
 }
 

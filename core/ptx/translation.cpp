@@ -1,9 +1,8 @@
 // Functions, calls and branches. A call is inlined.
 #include "core/ptx/translation.h"
 
-#include <utility>
-
 #include <algorithm>
+#include <utility>
 
 #include "core/ptx/decoder.h"
 #include "core/sim/flat/simulation.h"

@@ -206,14 +206,21 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* config, CUfunction handle, void*
     const bool overlaps = config->numAttrs == 1 &&
                           config->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION &&
                           config->attrs->value.programmaticStreamSerializationAllowed == 1;
+    const bool has_cluster =
+        config->numAttrs == 1 && config->attrs->id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION;
+    const auto cluster_blocks = [&] {
+        const auto [x, y, z] = config->attrs->value.clusterDim;
+        return x * y * z;
+    };
     stream().submit(fake_gpu::work_of({function,
                                        {config->gridDimX, config->gridDimY, config->gridDimZ},
-                                       config->blockDimX,
+                                       config->blockDimX * config->blockDimY * config->blockDimZ,
                                        config->sharedMemBytes,
-                                       overlaps},
+                                       overlaps,
+                                       has_cluster ? cluster_blocks() : 1},
                                       arguments));
-    return valid_if(config->blockDimY == 1 && config->blockDimZ == 1 && config->hStream != nullptr &&
-                    extra == nullptr && (config->numAttrs == 0 || overlaps) &&
+    return valid_if(config->hStream != nullptr && extra == nullptr &&
+                    (config->numAttrs == 0 || overlaps || has_cluster) &&
                     static_cast<int>(config->sharedMemBytes) <= function.shared_limit_bytes);
 }
 

@@ -32,6 +32,12 @@ Work echo(const Launch& launch, void** arguments) {
     return [seen, out = argument<int64_t*>(arguments, 0)] { std::copy(seen.begin(), seen.end(), out); };
 }
 
+// (int32, int32* out), as only another compiler's kernel orders them.
+Work scalar_first(const Launch& launch, void** arguments) {
+    const std::array seen{argument<unsigned>(arguments, 0), launch.threads, launch.cluster_blocks};
+    return [seen, out = argument<unsigned*>(arguments, 1)] { std::ranges::copy(seen, out); };
+}
+
 Work print_launch(const Launch& launch, void** /*arguments*/) {
     return
         [launch] { std::printf("%u blocks\n%s\n", launch.grid[0], launch.overlaps ? "early" : "in turn"); };
@@ -85,6 +91,7 @@ Work work_of(const Launch& launch, void** arguments) {
     static const std::map<std::string, Work (*)(const Launch&, void**)> with_arguments{
         {"echo", echo},
         {"print_launch", print_launch},
+        {"scalar_first", scalar_first},
         {"add_one", add_one},
         {"flicker", differ_every_third_run},
         {"overrun", write_past_one_word},

@@ -40,6 +40,7 @@ struct Launch {
     unsigned threads = 0;
     unsigned shared_bytes = 0;
     bool overlaps = false;
+    unsigned cluster_blocks = 1;
 };
 
 // What a kernel does is chosen by its name. The arguments are read at once, as the driver reads them.
