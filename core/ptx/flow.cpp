@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 #include <utility>
 
 namespace warpglass::ptx {
@@ -49,10 +50,11 @@ std::map<int, BasicBlock> blocks_of(const Module& module, const std::vector<Stat
     return blocks;
 }
 
-// Reverse postorder. A search that goes first to what is written last leaves a loop's exit after its body.
-std::vector<BasicBlock> in_order(const Module& module, const std::vector<Statement>& body) {
-    const std::map<int, BasicBlock> blocks = blocks_of(module, body);
-    std::vector<BasicBlock> order;
+using Edges = std::unordered_multimap<int, int>;  // from each block to those that lead to it
+
+std::vector<int> reverse_postorder(const Module& module, const std::vector<Statement>& body,
+                                   const std::map<int, BasicBlock>& blocks, Edges& sources) {
+    std::vector<int> order;
     std::set<int> seen;
     std::vector<std::pair<int, bool>> stack{{0, false}};
     while (!stack.empty()) {
@@ -60,7 +62,7 @@ std::vector<BasicBlock> in_order(const Module& module, const std::vector<Stateme
         const BasicBlock& block = blocks.at(start);
         stack.pop_back();
         if (is_done) {
-            order.push_back(block);
+            order.push_back(start);
         } else if (seen.insert(start).second) {
             stack.emplace_back(start, true);
             std::vector<int> next =
@@ -69,11 +71,52 @@ std::vector<BasicBlock> in_order(const Module& module, const std::vector<Stateme
             std::ranges::sort(next);
             for (const int successor : next) {
                 stack.emplace_back(successor, false);
+                sources.emplace(successor, start);
             }
         }
     }
     std::ranges::reverse(order);
     return order;
+}
+
+// Moves each loop's blocks before those that it leaves to. No result depends on that, so it may give up.
+void close_up_loops(std::vector<int>& order, const Edges& sources) {
+    int64_t work_left = 4'000'000;
+    std::unordered_map<int, size_t> places;
+    for (size_t place = 0; place < order.size(); ++place) {
+        places[order[place]] = place;
+    }
+    for (size_t head = 0; head < order.size() && work_left > 0; ++head) {
+        std::set<int> loop{order[head]};
+        size_t last = head;
+        for (std::vector<int> pending{order[head]}; !pending.empty();) {
+            const auto [first, end] = sources.equal_range(pending.back());
+            pending.pop_back();
+            for (auto edge = first; edge != end; ++edge, --work_left) {
+                if (places[edge->second] > head && loop.insert(edge->second).second) {
+                    pending.push_back(edge->second);
+                    last = std::max(last, places[edge->second]);
+                }
+            }
+        }
+        std::ranges::stable_partition(std::span(order).subspan(head, last + 1 - head),
+                                      [&](int block) { return loop.contains(block); });
+        for (size_t place = head; place <= last; ++place, --work_left) {
+            places[order[place]] = place;
+        }
+    }
+}
+
+std::vector<BasicBlock> in_order(const Module& module, const std::vector<Statement>& body) {
+    const std::map<int, BasicBlock> blocks = blocks_of(module, body);
+    Edges sources;
+    std::vector<int> order = reverse_postorder(module, body, blocks, sources);
+    close_up_loops(order, sources);
+    std::vector<BasicBlock> ordered;
+    for (const int start : order) {
+        ordered.push_back(blocks.at(start));
+    }
+    return ordered;
 }
 
 void note_uses(const Statement& statement, int block, int index, Flow& flow) {

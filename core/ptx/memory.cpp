@@ -156,6 +156,10 @@ void translate_atomic(Decoder& in) {
     const Space space = in.take_space();
     const int count = in.take_vector();
     const Type type = take_stored_type(in, count);
+    std::optional<uint8_t> neutral_byte;
+    if (!is_read && (in.has("and") || in.has("or") || in.has("xor"))) {
+        neutral_byte = in.has("and") ? 0xff : 0;
+    }
     const Slot second = in.has("cas") ? in.value(first + 2, type) : in.out.constant(0);
     emit_atomics(in.out,
                  {.address = in.address(first, space, AccessKind::atomic),
@@ -163,7 +167,8 @@ void translate_atomic(Decoder& in) {
                   .is_narrow = is_narrow,
                   .bytes = type.bits() / 8,
                   .update = take_update(in, type),
-                  .operands = {0, second}},
+                  .operands = {0, second},
+                  .neutral_byte = neutral_byte},
                  type, in.values(first + 1, type, count), first == 1 ? in.targets(0, count) : Slots());
     if (is_async) {
         complete_on_barrier(in, space, type.bits() / 8);

@@ -106,7 +106,7 @@ TEST(ReadBack, RandomKernelsGiveTheSameFromTheirPtx) {
     const char* wanted = std::getenv("WARPGLASS_RANDOM_KERNELS");
     const uint32_t count = wanted != nullptr ? static_cast<uint32_t>(std::stoul(wanted)) : 6;
     uint32_t checked = 0;
-    for (const auto& [name, generate] : {std::pair("gemms", random_gemm),
+    for (const auto& [name, generate] : {std::pair("gemms", &random_gemm),
                                          {"movements", random_movement},
                                          {"loops", random_loop},
                                          {"roles", random_roles}}) {

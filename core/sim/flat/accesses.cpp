@@ -76,7 +76,13 @@ void order_access(Block& block, const Warp& warp, int lane, const Atomic& atomic
         block.releases.observe(location, thread);
     }
     memory.act_as_thread(thread);
-    memory.note(location.bit / 8, atomic.bytes);
+    const Bits operand = block.value(warp, atomic.operands[0]).lanes[lane];
+    const int step = atomic.neutral_byte ? 1 : atomic.bytes;
+    for (int byte = 0; byte < atomic.bytes; byte += step) {
+        if (atomic.neutral_byte != static_cast<uint8_t>(operand >> (byte * 8))) {
+            memory.note((location.bit / 8) + byte, step);
+        }
+    }
     if (block.has_ordered_atomics && atomic.kind != AtomicOp::load) {
         block.releases.write({.op = atomic.kind, .order = atomic.order}, location, cluster_of(warp), thread,
                              block.ordering, atomic.is_narrow);

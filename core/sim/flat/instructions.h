@@ -93,6 +93,8 @@ struct Atomic {
     std::function<Bits(Bits old, Bits first, Bits second)> update;
     std::array<Slot, 2> operands{};
     Slot previous = 0;
+    // Of a bitwise update whose result is not read. Where the operand has this byte, memory is not touched.
+    std::optional<uint8_t> neutral_byte;
 };
 struct Fence {
     MemoryOrder order = MemoryOrder::acq_rel;

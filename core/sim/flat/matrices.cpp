@@ -16,6 +16,7 @@ namespace warpglass::flat {
 namespace {
 
 constexpr int column_bytes = tensor_memory_cell_bits / 8;
+constexpr int64_t lane_bytes = int64_t{tensor_memory_columns} * column_bytes;
 constexpr int allocation_columns = 32;
 
 uint64_t field(uint64_t word, BitField bits) {
@@ -174,6 +175,11 @@ void run(Block& block, Warp& warp, const MatrixMove& move) {
     const warpglass::Instruction& row = *found.instruction;
     found.row =
         is_tcgen05(row) ? tensor_place(block, warp, move.address, row.n, 0) : place_rows(block, warp, move);
+    // A warp reaches only its own quarter of the lanes, and TileLang's addresses leave out which that is.
+    if (machine::Value& byte = warp.values[found.row.index];
+        is_tcgen05(row) && byte.integer(0) < warp_size * lane_bytes) {
+        byte.fill(byte.lanes[0] + (warp.own_thread(0) % tensor_memory_lanes * lane_bytes));
+    }
     if (row.family == Family::stmatrix || row.family == Family::tcgen05_store) {
         stage(block, warp, move.registers);
     }

@@ -123,9 +123,11 @@ void Ordering::release(int warp, LaneMask lanes, Clock& into) {
             join_clocks(into, *group.clock);
         }
     }
+    // The barrier may have been told more of a queue than its owner knows, as by tcgen05.commit.
     const auto publish = [&](Agent agent) {
-        into[agent] = reached_[agent];
-        into[agents_.fenced(agent)] = reached_[agents_.fenced(agent)];
+        for (const Agent one : {agent, agents_.fenced(agent)}) {
+            into[one] = std::max(into[one], reached_[one]);
+        }
     };
     for_each_lane(lanes, [&](int lane) {
         const int thread = (warp * warp_size) + lane;
@@ -138,8 +140,7 @@ void Ordering::release(int warp, LaneMask lanes, Clock& into) {
             publish(agents_.tensor_store(thread));
         }
     });
-    // A commit may have told the barrier more of the warp's multiplies than the warp knows.
-    into[agents_.wgmma(warp)] = std::max(into[agents_.wgmma(warp)], reached_[agents_.wgmma(warp)]);
+    publish(agents_.wgmma(warp));
     if (agents_.has_tensor_moves()) {
         publish(agents_.tensor_move(warp, false));
         publish(agents_.tensor_move(warp, true));

@@ -87,6 +87,15 @@ TEST(PtxAddresses, ReadBeforeATensorsFirstWriteStillRaces) {
     EXPECT_EQ(kernel.run().faults, Faults{"race@2"});
 }
 
+TEST(PtxAddresses, BitwiseAtomicTouchesOnlyTheBytesThatItChanges) {
+    const Kernel kernel{
+        .body =
+            "setp.eq.u32 %p0, %t, 0; @%p0 st.global.b8 [%out], 1;\n@!%p0 red.global.or.b32 [%out], 0x200;",
+        .threads = 2};
+    expect_gives(kernel, each_thread(1, [](uint32_t) { return 0x201; }));
+    EXPECT_EQ(kernel.with("0x200", "0x202").run().faults, Faults{"race@2"});
+}
+
 TEST(PtxFences, OrderBlocksOnlyInPairsAndAtTheirScope) {
     const Kernel kernel{.body = R"(st.global.b32 [%mine], 7;
         fence.acq_rel.gpu; atom.global.add.u32 %r0, [%out+64], 1; membar.gl;
@@ -125,6 +134,15 @@ TEST(PtxCopies, CompleteOnAnMbarrier) {
     EXPECT_THAT(starved.message, HasSubstr("`bar[0]` holds"));
     EXPECT_THAT(starved.message, HasSubstr("expects 256 more bytes"));
     EXPECT_EQ(tensor_load.with("[%map,", "[%in,").run().faults, Faults{"uninitialized@5"});
+}
+
+TEST(PtxCopies, SmallOnesCompleteOnAnMbarrierToo) {
+    const Kernel kernel{
+        R"(setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [bar], 32; bar.sync 0; mad.wide.u32 %d0, %t, 4, %in;
+        cp.async.ca.shared.global [%own], [%d0], 4; cp.async.mbarrier.arrive.shared.b64 [bar]; mbarrier.arrive.shared.b64 %d1, [bar];
+        wait: mbarrier.try_wait.shared.b64 %p1, [bar], %d1; @!%p1 bra wait; ld.shared.b32 %r0, [tile+28]; st.global.b32 [%mine], %r0;)"};
+    expect_gives(kernel, each_thread(32, [](uint32_t) { return 7; }));
+    EXPECT_EQ(kernel.with("cp.async.mbarrier.arrive.shared.b64 [bar];", "").run().faults, Faults{"race@3"});
 }
 
 TEST(PtxCopies, TestOfAnMbarrierMayFail) {
