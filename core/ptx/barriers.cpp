@@ -109,6 +109,38 @@ void translate_mbarrier(Decoder& in) {
     out.emit({update});
 }
 
+// Every cluster runs here, so none can be cancelled: the answer is always zeros, which say so.
+void translate_launch_control(Decoder& in) {
+    constexpr int answer_bytes = 16;
+    Builder& out = in.out;
+    const Slot zero = out.constant(0);
+    if (in.take_one({"try_cancel", "query_cancel"}) == 1) {
+        const int count = in.take_vector();
+        in.take_rest();
+        in.halves(1);
+        for (const Slot target : in.targets(0, count)) {
+            out.copy(target, zero);
+        }
+        return;
+    }
+    in.ignore({"async", "mbarrier::complete_tx::bytes", "b128"});
+    const flat::Space space = in.take_space();
+    const bool tells_all = in.take("multicast::cluster::all");
+    for (int rank = 0; rank < (tells_all ? volume_of(out.cluster()) : 1); ++rank) {
+        const auto address = [&](size_t index, AccessKind kind) {
+            flat::Address found = in.address(index, space, kind, Engine::mbarrier);
+            found.base = tells_all ? with_rank(out, found.base, out.constant(rank)) : found.base;
+            return found;
+        };
+        out.emit(
+            {flat::Transfer{address(0, AccessKind::store), true, answer_bytes / 2, false, {zero, zero}}});
+        out.emit({flat::MbarrierUpdate{.kind = UpdateKind::complete_bytes,
+                                       .barrier = address(1, AccessKind::load),
+                                       .count = zero,
+                                       .bytes = out.constant(answer_bytes)}});
+    }
+}
+
 void translate_budget(Decoder& in) {
     in.ignore({"sync", "aligned", "u32"});
     const bool grows = in.take_one({"dec", "inc"}) == 1;
@@ -126,10 +158,12 @@ void sync_warp(Decoder& in, Slot mask) {
 }
 
 std::span<const OpcodeFamily> barrier_families() {
-    static constexpr auto families = std::to_array<OpcodeFamily>({{"bar", translate_barrier},
-                                                                  {"barrier", translate_barrier},
-                                                                  {"mbarrier", translate_mbarrier},
-                                                                  {"setmaxnreg", translate_budget}});
+    static constexpr auto families =
+        std::to_array<OpcodeFamily>({{"bar", translate_barrier},
+                                     {"barrier", translate_barrier},
+                                     {"mbarrier", translate_mbarrier},
+                                     {"clusterlaunchcontrol", translate_launch_control},
+                                     {"setmaxnreg", translate_budget}});
     return families;
 }
 

@@ -11,8 +11,19 @@ Bits ones(Bits count) {
     return count >= 64 ? ~Bits{0} : (Bits{1} << count) - 1;
 }
 
+void translate_wide_move(Decoder& in) {
+    const Slots sources = in.operand(1).parts.empty() ? in.halves(1) : in.values(1, wide_type, 2);
+    const Slots targets = in.operand(0).parts.empty() ? in.halves(0) : in.targets(0, 2);
+    in.out.copy(targets[0], sources[0]);
+    in.out.copy(targets[1], sources[1]);
+}
+
 // A vector on either side is the parts of the other side, lowest first.
 void translate_move(Decoder& in) {
+    if (in.take("b128")) {
+        translate_wide_move(in);
+        return;
+    }
     Builder& out = in.out;
     const Type type = in.take_type();
     const size_t sinks = std::max<size_t>(in.operand(0).parts.size(), 1);

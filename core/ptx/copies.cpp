@@ -55,6 +55,7 @@ void translate_small_copy(Decoder& in) {
 void take_box(Decoder& in, size_t index, AccessKind kind, flat::BulkCopy& copy) {
     const size_t axes = in.take_one({"1d", "2d", "3d", "4d", "5d"}) + 1;
     in.ignore({"tile", "cta_group::1"});
+    copy.is_paired = in.take("cta_group::2");
     const Operand& box = in.operand(index);
     if (box.kind != Operand::Kind::address || box.parts.size() != 2) {
         in.refuse_operands();

@@ -196,6 +196,16 @@ Slots Decoder::targets(size_t index, size_t size) {
     return slots;
 }
 
+Slots Decoder::halves(size_t index) {
+    const Operand& name = elements(operand(index), 1).front();
+    const Symbol* symbol = symbol_of(name);
+    if (symbol == nullptr || symbol->kind != SymbolKind::reg || symbol->type.bits() != 128) {
+        refuse_operands();
+    }
+    return {out.slot_of(name.symbol, flow_.registers.at(name.symbol).is_passing),
+            out.slot_of(~name.symbol, false)};
+}
+
 void Decoder::give(Slot result) {
     out.move(targets(0, 1).front(), result);
 }

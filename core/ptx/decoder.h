@@ -51,6 +51,9 @@ public:
     Slots values(size_t index, Type type, size_t size);
     Slots targets(size_t index, size_t size);
 
+    // The low and the high half of a 128-bit register.
+    Slots halves(size_t index);
+
     // The first operand, which may be `a|b`, takes these.
     void give(Slot result);
     void give(Slot first, const std::function<Slot()>& second);
@@ -127,6 +130,9 @@ Slot per_element(Builder& out, Type type, const Slots& inputs,
 Slot float_operation(Builder& out, Op op, DType dtype, const Slots& inputs);
 Slot flushed(Builder& out, DType dtype, Slot value);  // a subnormal value becomes 0
 Slot clamped(Builder& out, DType dtype, Slot value, bool saturates, bool rectifies);
+
+// The same shared or generic address, in another block of the cluster.
+Slot with_rank(Builder& out, Slot address, Slot rank);
 
 // The operation of an atomic or a reduction.
 Op take_reduction(Decoder& in, Type type);

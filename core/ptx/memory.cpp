@@ -12,6 +12,7 @@ using flat::Space;
 using Update = std::function<Bits(Bits, Bits, Bits)>;
 
 constexpr int widest_access_bits = 256;
+constexpr Bits rank_bits = Bits{0xff} << flat::rank_shift;
 
 std::optional<MemoryOrder> take_order(Decoder& in) {
     const std::optional<size_t> index =
@@ -86,9 +87,11 @@ void translate_access(Decoder& in) {
     in.ignore({"weak", "mmio"});
     in.take_cache_hints();
     const Space space = in.take_space();
-    const int count = in.take_vector();
-    const Type type = take_stored_type(in, count);
-    const Slots slots = stores ? in.values(1, type, count) : in.targets(0, count);
+    const bool is_wide = in.take("b128");
+    const int count = is_wide ? 2 : in.take_vector();
+    const Type type = is_wide ? wide_type : take_stored_type(in, count);
+    const auto registers = [&] { return stores ? in.values(1, type, count) : in.targets(0, count); };
+    const Slots slots = is_wide ? in.halves(stores ? 1 : 0) : registers();
     const int bytes = type.bits() / 8;
     if (order) {
         emit_atomics(in.out,
@@ -229,13 +232,10 @@ void translate_space_test(Decoder& in) {
 
 // mapa and getctarank. Shared and generic addresses have the rank in the same bits.
 void translate_rank(Decoder& in) {
-    constexpr Bits rank_bits = Bits{0xff} << flat::rank_shift;
     in.take_space();
     const Slot address = in.value(1, in.take_type());
     if (in.family() == "mapa") {
-        in.give(in.out.calculate(
-            [](Bits a, uint8_t rank) { return (a & ~rank_bits) | (Bits{rank} << flat::rank_shift); }, address,
-            in.value(2, word_type)));
+        in.give(with_rank(in.out, address, in.value(2, word_type)));
     } else {
         in.give(in.out.calculate([](Bits a) { return (a & rank_bits) >> flat::rank_shift; }, address));
     }
@@ -251,6 +251,11 @@ void translate_hint(Decoder& in) {
 }
 
 }  // namespace
+
+Slot with_rank(Builder& out, Slot address, Slot rank) {
+    return out.calculate([](Bits a, uint8_t b) { return (a & ~rank_bits) | (Bits{b} << flat::rank_shift); },
+                         address, rank);
+}
 
 Op take_reduction(Decoder& in, Type type) {
     constexpr std::array operations{Op::add, Op::minimum, Op::maximum, Op::bit_and, Op::bit_or, Op::bit_xor};

@@ -1,4 +1,4 @@
-// PTX manual, "TensorCore 5th Generation Family Instructions", for one block at a time (cta_group::1).
+// PTX manual, "TensorCore 5th Generation Family Instructions".
 #include "core/isa/tensor_memory.h"
 
 #include "core/ptx/matrices.h"
@@ -16,14 +16,36 @@ flat::Address tensor_address(Decoder& in, size_t index, bool writes) {
                       Engine::tcgen05);
 }
 
-void emit_tensor_move(Builder& out, const Instruction& row, const flat::Address& address,
+// With 16-bit packing, a register is the low halves of two neighbouring columns.
+void emit_tensor_move(Builder& out, const Instruction& plain, bool packs, const flat::Address& address,
                       const Slots& slots) {
-    const auto [staged, place] = Staging(out).take(slots);
-    out.emit({flat::MatrixMove{{&row, place}, address, staged}}, row.n * 4);
+    const bool loads = plain.family == Family::tcgen05_load;
+    const Instruction* row = &plain;
+    Slots moved = packs ? Slots() : slots;
+    if (packs) {
+        Instruction& wide = out.translation().rows.emplace_back(plain);
+        for (std::vector<Digit>* digits : {&wide.c.fragment.threads, &wide.c.fragment.slots}) {
+            for (Digit& digit : *digits) {
+                digit.stride *= digit.axis == 1 ? 2 : 1;
+            }
+        }
+        wide.c.fragment.slots.insert(wide.c.fragment.slots.begin(), {2, 1, 1});
+        wide.n *= 2;
+        row = &wide;
+        for (const Slot slot : slots) {
+            moved.push_back(loads ? out.temporary() : slot);
+            moved.push_back(loads ? out.temporary() : shifted_down(out, slot, 16));
+        }
+    }
+    const auto [staged, place] = Staging(out).take(moved);
+    out.emit({flat::MatrixMove{{row, place}, address, staged}}, row->n * 4);
+    for (size_t index = 0; packs && loads && index < slots.size(); ++index) {
+        out.move(slots[index], packed(out, moved[2 * index], moved[(2 * index) + 1], 16));
+    }
 }
 
 // 16x32bx2 is two moves of 16 lanes, one for each half of the warp. Both halves take part in each.
-void translate_split_move(Decoder& in, bool loads) {
+void translate_split_move(Decoder& in, bool loads, bool packs) {
     Builder& out = in.out;
     in.take_one({"b32"});
     const int columns = 1 << in.take_one({"x1", "x2", "x4", "x8", "x16", "x32", "x64", "x128"});
@@ -48,7 +70,7 @@ void translate_split_move(Decoder& in, bool loads) {
             halves.at(half).push_back(loads ? out.temporary() : out.exchange(of_half, {slot}, all));
         }
         if (loads || half == 1 || distance > 0) {
-            emit_tensor_move(out, row, address, halves.at(half));
+            emit_tensor_move(out, row, packs, address, halves.at(half));
         }
         address.offset = static_cast<uint32_t>(address.offset) + int64_t{distance};
     }
@@ -62,53 +84,82 @@ void translate_split_move(Decoder& in, bool loads) {
 
 void translate_tensor_move(Decoder& in) {
     const bool loads = in.has("ld");
+    const bool packs = in.take(loads ? "pack::16b" : "unpack::16b");
     in.gather_warp();
     if (in.take("16x32bx2")) {
         in.take_one({"ld", "st"});
-        translate_split_move(in, loads);
+        translate_split_move(in, loads, packs);
         return;
     }
     const Instruction& row = take_row(in);
     const size_t count = register_count(row.c);
-    emit_tensor_move(in.out, row, tensor_address(in, loads ? 1 : 0, !loads),
+    emit_tensor_move(in.out, row, packs, tensor_address(in, loads ? 1 : 0, !loads),
                      loads ? in.targets(0, count) : in.values(1, word_type, count));
 }
 
-void translate_tensor_multiply(Decoder& in) {
-    Builder& out = in.out;
-    const std::optional<std::string_view> kind = in.take_starting("kind::");
-    in.take_starting("collector::");
-    if (!kind || in.has("sp") || in.has("block_scale")) {
-        in.lacks();
-    }
-    const auto described = [&](size_t index) {
-        return flat::Described{
-            {.base = in.value(index, wide_type), .site = out.site(AccessKind::load, Engine::tcgen05)}};
-    };
-    const bool has_mask = in.operand(4).kind == Operand::Kind::vector;
-    for (const Slot disabled : has_mask ? in.values(4, word_type, 4) : Slots()) {
-        out.exchange(
-            [lack = in.lack()](const flat::Columns& masks, int lane, machine::LaneMask) -> Bits {
-                if (static_cast<uint32_t>(masks[0][lane]) != 0) {
+flat::Described described(Decoder& in, size_t index) {
+    return {{.base = in.value(index, wide_type), .site = in.out.site(AccessKind::load, Engine::tcgen05)}};
+}
+
+// The mask is a register, so only the run can tell that it leaves no lane out.
+void require_all_lanes(Decoder& in, const Slots& masks) {
+    for (const Slot disabled : masks) {
+        in.out.exchange(
+            [lack = in.lack()](const flat::Columns& values, int lane, machine::LaneMask) -> Bits {
+                if (static_cast<uint32_t>(values[0][lane]) != 0) {
                     throw UserError(lack);
                 }
                 return 0;
             },
             {disabled}, disabled);
     }
-    const size_t last = has_mask ? 5 : 4;
-    if (in.count() > last + 1 && in.immediate(last + 1, 0, 15) != 0) {
+}
+
+int take_scale_count(Decoder& in, std::string_view kind) {
+    const int usual = kind == "mxf8f6f4" ? 1 : 2;
+    const std::optional<size_t> size =
+        in.take_any({"scale_vec::1X", "scale_vec::2X", "scale_vec::4X", "block16", "block32"});
+    return size ? std::array{1, 2, 4, 2 * usual, usual}.at(*size) : usual;
+}
+
+void translate_tensor_multiply(Decoder& in, bool is_paired) {
+    constexpr std::string_view prefix = "kind::";
+    const std::string_view kind = in.take_starting(prefix).value_or(prefix).substr(prefix.size());
+    const bool is_scaled = in.take("block_scale");
+    in.take_starting("collector::");
+    if (kind.empty() || in.has("sp") || in.has("ws") || is_scaled != kind.starts_with("mx")) {
         in.lacks();
     }
-    out.emit({flat::TensorMultiply{.opcode = "tcgen05.mma.cta_group::1." + std::string(*kind),
-                                   .description = in.value(3, word_type),
-                                   .a = in.operand(1).kind == Operand::Kind::address
-                                            ? flat::Described{tensor_address(in, 1, false), true}
-                                            : described(1),
-                                   .b = described(2),
-                                   .c = tensor_address(in, 0, true),
-                                   .accumulate = in.value(last, predicate_type)}},
-             1024);
+    flat::TensorMultiply multiply{.kind = std::string(kind),
+                                  .is_paired = is_paired,
+                                  .description = in.value(3, word_type),
+                                  .a = in.operand(1).kind == Operand::Kind::address
+                                           ? flat::Described{tensor_address(in, 1, false), true}
+                                           : described(in, 1),
+                                  .b = described(in, 2),
+                                  .c = tensor_address(in, 0, true)};
+    size_t next = 4;
+    if (is_scaled) {
+        multiply.scales = {tensor_address(in, 4, false), tensor_address(in, 5, false)};
+        multiply.scale_count = take_scale_count(in, kind);
+        next += 2;
+    } else if (in.operand(next).kind == Operand::Kind::vector) {
+        require_all_lanes(in, in.values(next++, word_type, is_paired ? 8 : 4));
+    }
+    multiply.accumulate = in.value(next++, predicate_type);
+    if (in.count() > next && in.immediate(next, 0, 15) != 0) {
+        in.lacks();
+    }
+    in.out.emit({std::move(multiply)}, 1024);
+}
+
+void translate_tensor_copy(Decoder& in, bool is_paired) {
+    constexpr auto quarters =
+        std::to_array<std::array<int, 4>>({{0, 0, 0, 0}, {0, 1, 0, 1}, {0, 0, 1, 1}, {0, 1, 2, 3}});
+    const size_t shape = in.take_one({"128x256b", "128x128b", "64x128b", "32x128b"});
+    const size_t spread = shape < 2 ? 3 : in.take_one({"warpx4", "warpx2::02_13", "warpx2::01_23"});
+    in.out.emit({flat::TensorMemoryCopy{tensor_address(in, 0, true), described(in, 1), shape == 0 ? 2 : 1,
+                                        quarters.at(spread), is_paired}});
 }
 
 void translate_commit(Decoder& in) {
@@ -134,11 +185,13 @@ void translate_allocation(Decoder& in, bool releases) {
 }
 
 void translate_tcgen05(Decoder& in) {
-    in.ignore({"cta_group::1"});
+    const bool is_paired = in.take_any({"cta_group::1", "cta_group::2"}) == 1;
     if (in.has("ld") || in.has("st")) {
         translate_tensor_move(in);
     } else if (in.take("mma")) {
-        translate_tensor_multiply(in);
+        translate_tensor_multiply(in, is_paired);
+    } else if (in.take("cp")) {
+        translate_tensor_copy(in, is_paired);
     } else if (in.take("commit")) {
         translate_commit(in);
     } else if (const std::optional<size_t> way = in.take_any({"alloc", "dealloc"})) {

@@ -95,10 +95,12 @@ Place find_tensor(Block& block, Warp& warp, const BulkCopy& copy, BulkOperands& 
 
 void issue(Block& block, Warp& warp, const BulkCopy& copy, std::optional<int> rank) {
     const auto operands = std::make_shared<BulkOperands>();
-    const auto shared_place = [&](const Address& address, int scratch) {
+    const auto shared_place = [&](const Address& address, int scratch, int kept_bit) {
         const Spot spot = find_spot(block, warp, address, first_lane(warp.active));
+        const int chosen =
+            (rank.value_or(0) & ~kept_bit) | (block.program.arrays[spot.array].rank & kept_bit);
         const Place place =
-            place_at(block, warp, rank ? in_rank(block, warp, spot, *rank) : spot, address.site, scratch);
+            place_at(block, warp, rank ? in_rank(block, warp, spot, chosen) : spot, address.site, scratch);
         require_shared(block, warp, place);
         return place;
     };
@@ -106,8 +108,10 @@ void issue(Block& block, Warp& warp, const BulkCopy& copy, std::optional<int> ra
                       .tensor = copy.coordinates.empty() ? find_run(block, warp, copy, *operands)
                                                          : find_tensor(block, warp, copy, *operands),
                       .coordinates = copy.coordinates,
-                      .shared = shared_place(copy.shared, 1),
-                      .barrier = copy.barrier ? std::optional(shared_place(*copy.barrier, 2)) : std::nullopt,
+                      .shared = shared_place(copy.shared, 1, 0),
+                      .barrier = copy.barrier
+                                     ? std::optional(shared_place(*copy.barrier, 2, copy.is_paired ? 1 : 0))
+                                     : std::nullopt,
                       .view = &operands->view,
                       .reduces = copy.reduces};
     if (is_float(operands->map.tensor->dtype) && copy.reduces >= Op::bit_and) {

@@ -156,6 +156,7 @@ struct BulkCopy {
     Slot bytes = 0;
     std::optional<Address> barrier;
     std::optional<Slot> ranks;
+    bool is_paired = false;  // a multicast completes on one barrier of each pair of blocks
     uint16_t map_site = 0;
     Op reduces = Op::add;
     DType dtype = DType::uint8;  // without a map
@@ -192,12 +193,24 @@ struct Multiply {
 
 // tcgen05.mma
 struct TensorMultiply {
-    std::string opcode;  // as `ptx_opcode` gives it
+    std::string kind;        // such as "f16"
+    bool is_paired = false;  // cta_group::2
     Slot description = 0;
     Described a;
     Described b;
     Address c;
     Slot accumulate = 0;
+    std::optional<std::array<Address, 2>> scales;  // of A and of B
+    int scale_count = 0;                           // along the depth
+};
+
+// tcgen05.cp
+struct TensorMemoryCopy {
+    Address target;
+    Described source;
+    int chunks = 0;                 // of 16 bytes, in a row
+    std::array<int, 4> quarters{};  // for each 32 lanes: which 32 rows they get
+    bool is_paired = false;
 };
 
 struct TensorMemoryAllocation {
@@ -234,8 +247,8 @@ struct Trap {};
 struct Instruction {
     std::variant<Calculate, Exchange, ReadClock, Jump, JumpByIndex, Exit, Gather, Part, Transfer, Atomic,
                  Fence, BlockBarrier, ReadVotes, ClusterBarrier, MbarrierUpdate, MbarrierTest, AsyncCopy,
-                 BulkCopy, MatrixMove, Multiply, TensorMultiply, TensorMemoryAllocation, WgmmaCommit,
-                 WgmmaWait, UseResults, Printf, FailAssertion, Trap>
+                 BulkCopy, MatrixMove, Multiply, TensorMultiply, TensorMemoryCopy, TensorMemoryAllocation,
+                 WgmmaCommit, WgmmaWait, UseResults, Printf, FailAssertion, Trap>
         action;
 };
 

@@ -36,6 +36,7 @@ void run(Block& block, Warp& warp, const BulkCopy& copy);
 void run(Block& block, Warp& warp, const MatrixMove& move);
 void run(Block& block, Warp& warp, const Multiply& multiply);
 void run(Block& block, Warp& warp, const TensorMultiply& multiply);
+void run(Block& block, Warp& warp, const TensorMemoryCopy& copy);
 void run(Block& block, Warp& warp, const TensorMemoryAllocation& allocation);
 void run(Block& block, Warp& warp, const WgmmaCommit& commit);
 void run(Block& block, Warp& warp, const WgmmaWait& wait);

@@ -43,10 +43,9 @@ void decode_metadata(const MultiplyTables& tables, const PerLane<uint32_t>& word
     }
 }
 
-void apply_scales(Block& block, Warp& warp, const op::Multiply& multiply, MultiplyScratch<double>& scratch) {
+Scales scales_in_registers(Block& block, Warp& warp, const op::Multiply& multiply) {
     const MultiplyTables& tables = *multiply.tables;
-    const Instruction& row = *tables.row;
-    const BlockScale& scale = *row.scale;
+    const BlockScale& scale = *tables.row->scale;
     const auto factors = [&](const Place& place, const Holders& holders) {
         const PerLane<uint32_t>& word = side_register(block, warp, place);
         std::vector<double> values;
@@ -56,15 +55,20 @@ void apply_scales(Block& block, Warp& warp, const op::Multiply& multiply, Multip
         }
         return values;
     };
-    const std::vector<double> of_a = factors(multiply.scale_a, tables.scale_a);
-    const std::vector<double> of_b = factors(multiply.scale_b, tables.scale_b);
-    const int blocks = row.k / scale.block;
+    return {factors(multiply.scale_a, tables.scale_a), factors(multiply.scale_b, tables.scale_b)};
+}
+
+void apply_scales(const Block& block, const MultiplyTables& tables, const Scales& scales,
+                  MultiplyScratch<double>& scratch) {
+    const Instruction& row = *tables.row;
+    const int blocks = static_cast<int>(scales.b.size()) / row.n;
+    const int depth = row.k / blocks;
     for (int at = 0; at < tables.rows * tables.kept; ++at) {
         const int k = row.metadata ? block.dense_columns[at] : at % tables.kept;
-        scratch.a[at] *= of_a[(at / tables.kept * blocks) + (k / scale.block)];
+        scratch.a[at] *= scales.a[(at / tables.kept * blocks) + (k / depth)];
     }
     for (int at = 0; at < row.k * row.n; ++at) {
-        scratch.b[at] *= of_b[(at / row.n / scale.block * row.n) + (at % row.n)];
+        scratch.b[at] *= scales.b[(at / row.n / depth * row.n) + (at % row.n)];
     }
 }
 
@@ -165,10 +169,15 @@ void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, co
         std::memcpy(line.data(), tmem.of(top), bytes);
         for (int column = 0; column < row.n; ++column) {
             const uint32_t old = keeps ? line[column] : 0;
-            line[column] =
-                row.c.dtype == DType::int32
-                    ? add_integer(old, sums[column], false)
-                    : std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
+            if (row.c.dtype == DType::float32) {
+                line[column] =
+                    std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
+            } else if (row.c.dtype == DType::int32) {
+                line[column] = add_integer(old, sums[column], false);
+            } else {
+                line[column] = static_cast<uint32_t>(
+                    from_double(to_double(old, row.c.dtype) + sums[column], row.c.dtype));
+            }
         }
         std::memcpy(tmem.of(top), line.data(), bytes);
     }
@@ -203,8 +212,10 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
         decode_metadata(tables, side_register(block, warp, multiply.metadata), block.dense_columns);
     }
     if constexpr (std::is_same_v<Real, double>) {
-        if (row.scale) {
-            apply_scales(block, warp, multiply, scratch);
+        if (multiply.scales != nullptr) {
+            apply_scales(block, tables, *multiply.scales, scratch);
+        } else if (row.scale) {
+            apply_scales(block, tables, scales_in_registers(block, warp, multiply), scratch);
         }
     }
     if (row.exclusive_or) {
@@ -236,15 +247,14 @@ void execute(Block& block, Warp& warp, const op::Multiply& multiply) {
     if (row.family == Family::tcgen05_mma) {
         ensure(std::has_single_bit(warp.active), "several threads issue one tcgen05.mma");
         warp.multiplier = warp.thread(first_lane(warp.active));
-        multiply_in(block, warp, multiply, block.float_scratch);
-        return;
+    } else {
+        require_convergence(block, warp, row.opcode);
+        ensure((warp.own_thread(0) / row.threads + 1) * row.threads <= block.program.kernel->threads,
+               "a partial warp or warpgroup executes a multiply");
     }
-    require_convergence(block, warp, row.opcode);
-    ensure((warp.own_thread(0) / row.threads + 1) * row.threads <= block.program.kernel->threads,
-           "a partial warp or warpgroup executes a multiply");
     warp.wgmmas += row.family == Family::wgmma ? 1 : 0;
     // Scales reach 2^127, so a scaled value need not fit a float though its product does.
-    if (row.scale || row.c.dtype == DType::float64) {
+    if (row.scale || multiply.scales != nullptr || row.c.dtype == DType::float64) {
         multiply_in(block, warp, multiply, block.double_scratch);
     } else {
         multiply_in(block, warp, multiply, block.float_scratch);

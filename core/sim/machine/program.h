@@ -97,6 +97,12 @@ struct Place {
 
 struct MultiplyTables;
 
+// Row-major, over (rows, blocks along k) and over (blocks along k, n).
+struct Scales {
+    std::vector<double> a;
+    std::vector<double> b;
+};
+
 namespace op {
 
 struct Compute {
@@ -224,7 +230,8 @@ struct Multiply {
     Place metadata;  // these three only where the instruction has them
     Place scale_a;
     Place scale_b;
-    bool negates = false;  // the products
+    const Scales* scales = nullptr;  // in place of those registers
+    bool negates = false;            // the products
 };
 
 struct AsyncCopy {

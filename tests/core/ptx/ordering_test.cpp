@@ -203,6 +203,24 @@ TEST(PtxMultiplies, TensorMemoryKeepsWhatIsStored) {
                 HasSubstr("without releasing"));
 }
 
+// A and B are ones in e2m1, and the two scales along the depth are 2 and 1/2: 32 * 2 * 2 + 32 / 2 / 2 is 136.
+TEST(PtxMultiplies, PairOfBlocksMultipliesWithScales) {
+    const Kernel kernel{.body = R"(setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [bar], 1;
+        tcgen05.alloc.cta_group::2.sync.aligned.shared::cta.b32 [bar+8], 32; ld.shared.b32 %r1, [bar+8];
+        st.shared.b32 [%own], 0x22222222; st.shared.b32 [%own+128], 0x7e80; fence.proxy.async; barrier.cluster.arrive; barrier.cluster.wait;
+        mov.u32 %r2, tile; shr.u32 %r2, %r2, 4; mov.b64 %d0, {%r2, 0x4000}; add.u64 %d1, %d0, 8; setp.eq.and.u32 %p0, %b, 0, %p0;
+        @%p0 tcgen05.cp.cta_group::2.32x128b.warpx4 [%r1+16], %d1;
+        @%p0 tcgen05.mma.cta_group::2.kind::mxf4.block_scale [%r1], %d0, %d0, 0x10840480, [%r1+16], [%r1+16], 0;
+        @%p0 tcgen05.commit.cta_group::2.mbarrier::arrive::one.shared::cluster.multicast::cluster.b64 [bar], 3;
+        wait: mbarrier.try_wait.parity.shared.b64 %p1, [bar], 0; @!%p1 bra wait;
+        tcgen05.ld.sync.aligned.32x32b.x1.b32 {%r0}, [%r1+15]; tcgen05.wait::ld.sync.aligned; st.global.b32 [%mine], %r0;
+        tcgen05.dealloc.cta_group::2.sync.aligned.b32 %r1, 32;)",
+                        .grid = {2, 1, 1},
+                        .cluster = {2, 1, 1}};
+    expect_gives(kernel, each_thread(64, [](uint32_t) { return 0x43080000; }));
+    EXPECT_THAT(kernel.with("[bar], 3", "[bar], 1").run().faults, testing::Contains("deadlock@8"));
+}
+
 TEST(PtxCalls, PrintAndAssert) {
     const Kernel kernel{
         .body = R"(.local .align 8 .b8 list[16]; st.local.b32 [list], %t; st.local.f64 [list+8], 0.5;

@@ -69,6 +69,9 @@ TEST(PtxValues, Bits) {
         {"prmt.b32 %r0, 0x44332211, 0x88776655, 0xf740;", 0xff885511},
         {"prmt.b32.b4e %r0, 0x44332211, 0x88776655, 1;", 0x77881122},
         {"mov.b32 {%h0, %h1}, 0x12345678; mov.b32 %r0, {%h1, %h0};", 0x56781234},
+        {".reg .b128 q; mov.b128 q, {1, 2}; st.shared.b128 [tile], q; bar.sync 0; ld.shared.b32 %r0, "
+         "[tile+8];",
+         2},
         {"cnot.b32 %r0, %t;", 0},
     });
 }
