@@ -30,6 +30,13 @@ void issue_load(Block& block, Warp& warp, int lane, PendingBox box) {
     Mbarrier& barrier = block.mbarriers[number];
     const Agent agent = block.ordering.agents().tensor_load(number);
     box.time = ++barrier.loads_issued;
+    // The phase cannot complete before the load is issued, so it comes after the waits that the warp has
+    // passed. In a pair of blocks, CUTLASS's second one tells the first of nothing else.
+    if (block.program.flat != nullptr) {
+        const Agent issuer = block.ordering.agents().warp(warp.number);
+        barrier.gathering[issuer] = block.ordering.now(issuer);
+        block.ordering.move_on(issuer);
+    }
     Memory shared(block, copy.shared);
     Memory tensor(block, copy.tensor);
     shared.act_as(agent, box.time, box.thread);

@@ -83,8 +83,8 @@ public:
     // The time of a thread's or a warp's next access.
     Time now(Agent agent) const { return reached_[agent]; }
 
-    // What the thread does from here on is no part of what it has released.
-    void move_on(int thread) { ++reached_[Agents::thread(thread)]; }
+    // What the thread or the warp does from here on is no part of what it has released.
+    void move_on(Agent agent) { ++reached_[agent]; }
 
     // Queues: work joins the open group, whose time is reached when a wait has covered it.
     Time open_group(Agent queue) const { return committed_[queue] + 1; }

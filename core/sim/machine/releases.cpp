@@ -108,7 +108,7 @@ void Releases::write(const op::Atomic& atomic, Location location, uint32_t block
              acquires(atomic.order) && !is_narrow,
              is_narrow},
             location);
-        ordering.move_on(thread);
+        ordering.move_on(Agents::thread(thread));
     }
 }
 
@@ -136,7 +136,7 @@ void Releases::fence(MemoryOrder order, uint32_t block, int thread, Ordering& or
                                  -1,
                                  false,
                                  is_narrow});
-        ordering.move_on(thread);
+        ordering.move_on(Agents::thread(thread));
     }
 }
 
