@@ -100,15 +100,34 @@ void Ordering::fence_proxy(int thread) {
     }
 }
 
+void Ordering::fence_acquired(int warp, LaneMask lanes) {
+    if (agents_.fenced(0) == 0) {
+        return;
+    }
+    for (const Knowledge& group : std::vector(knowledge_[warp])) {
+        if ((group.lanes & lanes) == 0) {
+            continue;
+        }
+        const auto clock = std::make_shared<Clock>(*group.clock);
+        for (Agent agent = 0; agent < agents_.wgmma(0); ++agent) {
+            Time& fenced = (*clock)[agents_.fenced(agent)];
+            fenced = std::max(fenced, (*clock)[agent]);
+        }
+        acquire(warp, group.lanes & lanes, clock);
+    }
+}
+
 void Ordering::release(int warp, LaneMask lanes, Clock& into) {
     for (const Knowledge& group : knowledge_[warp]) {
         if ((group.lanes & lanes) != 0) {
             join_clocks(into, *group.clock);
         }
     }
+    // The barrier may have been told more of a queue than its owner knows, as by tcgen05.commit.
     const auto publish = [&](Agent agent) {
-        into[agent] = reached_[agent];
-        into[agents_.fenced(agent)] = reached_[agents_.fenced(agent)];
+        for (const Agent one : {agent, agents_.fenced(agent)}) {
+            into[one] = std::max(into[one], reached_[one]);
+        }
     };
     for_each_lane(lanes, [&](int lane) {
         const int thread = (warp * warp_size) + lane;
@@ -121,8 +140,7 @@ void Ordering::release(int warp, LaneMask lanes, Clock& into) {
             publish(agents_.tensor_store(thread));
         }
     });
-    // A commit may have told the barrier more of the warp's multiplies than the warp knows.
-    into[agents_.wgmma(warp)] = std::max(into[agents_.wgmma(warp)], reached_[agents_.wgmma(warp)]);
+    publish(agents_.wgmma(warp));
     if (agents_.has_tensor_moves()) {
         publish(agents_.tensor_move(warp, false));
         publish(agents_.tensor_move(warp, true));
