@@ -1,4 +1,4 @@
-// `capture`: runs the user's own program once, and keeps the values that it gives its kernels.
+// `capture`: runs the user's own program once, and keeps what it gives its kernels and what they became.
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,16 +36,57 @@ int status_of_run(std::vector<std::string> words, bool json) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
+std::vector<Diagnostic> caveats_of(const std::vector<RecordedCall>& calls) {
+    std::vector<Diagnostic> found;
+    for (const RecordedCall& call : calls) {
+        if (call.failure) {
+            found.push_back({Severity::warning, Code::partial, {}, why_not_kept(call)});
+        }
+        for (const Message& note : call.notes) {
+            found.push_back({Severity::note, Code::limit, {}, say("`{0}`: {1}", call.name, note)});
+        }
+    }
+    return found;
+}
+
+Json calls_to_json(const std::vector<RecordedCall>& calls) {
+    Json all = Json::array();
+    for (const RecordedCall& call : calls) {
+        all.push_back({{"name", call.name},
+                       {"file", call.file},
+                       {"compiler", call.compiler},
+                       {"folder", call.folder.string()},
+                       {"inputs", call.kept_inputs},
+                       {"results", call.kept_results},
+                       {"commands", run_commands(call)}});
+    }
+    return all;
+}
+
+std::string calls_text(const std::vector<RecordedCall>& calls, const Painter& paint) {
+    std::string text;
+    for (const RecordedCall& call : calls) {
+        if (!call.launches.empty()) {
+            text += '\n' + paint(call.name, Ink::bold) + paint(" from " + call.compiler, Ink::faint) + '\n';
+        }
+        for (const std::string& command : run_commands(call)) {
+            text += "  " + paint(command) + '\n';
+        }
+    }
+    return text;
+}
+
 }  // namespace
 
 Status capture_command(const Options& options) {
-    const Recording recording;
+    const Recording recording(options.output_folder, options.keeps_tensors);
     // Ctrl+C ends the program, such as a server, and what it recorded is still listed.
     defer_interrupt();
-    const int status = status_of_run(Recording::around(options.program), options.json);
+    const int status = status_of_run(recording.around(options.program), options.json);
     const std::vector<RecordedKernel> kernels = recording.kernels();
-    std::vector<Diagnostic> diagnostics;
-    if (kernels.empty()) {
+    const std::vector<RecordedCall> calls = recording.calls();
+    std::vector<Diagnostic> diagnostics = caveats_of(calls);
+    if (kernels.empty() && calls.empty()) {
         diagnostics.push_back({Severity::error, Code::usage, {}, nothing_recorded(status)});
     } else if (status != 0) {
         diagnostics.push_back(
@@ -57,6 +98,7 @@ Status capture_command(const Options& options) {
     Json reply = outcome_to_json(diagnostics);
     reply["status"] = status;
     reply["kernels"] = Json::array();
+    reply["calls"] = calls_to_json(calls);
     const Painter paint = output_painter();
     std::vector<Row> rows;
     for (const auto& [file, kernel, values] : kernels) {
@@ -73,7 +115,7 @@ Status capture_command(const Options& options) {
         for (const Diagnostic& found : diagnostics) {
             print_error(diagnostic_text(found, "warpglass-cli", "", error_painter()));
         }
-        print_output(table(rows));
+        print_output(table(rows) + calls_text(calls, paint));
     }
     return status_of(diagnostics);
 }

@@ -303,6 +303,22 @@ Specs sharing() {
     return {output(), flag("--no-run", "Leave the results out", [](Options& all) { all.no_run = true; })};
 }
 
+Specs capturing() {
+    return {repeatable({"COMMAND", "", "The program and its arguments, after --",
+                        [](Options& all, Word word) { all.program.push_back(word); }, {}, Completion::file, true}),
+            text("--out", "DIR", "Keep each call's PTX and launch here. Default: in the cache",
+                 &Options::output_folder, Completion::folder),
+            flag("--tensors", "Also keep the contents of each call's tensors",
+                 [](Options& all) { all.keeps_tensors = true; })};
+}
+
+Specs comparing() {
+    return {file("A TileLang file"),
+            text("--python", "PATH", "The Python that has TileLang. Default: python3", &Options::python, Completion::file),
+            text("--out", "DIR", "Keep TileLang's CUDA, PTX and launches here. Default: in the cache",
+                 &Options::output_folder, Completion::folder)};
+}
+
 Specs browsing() {
     return {text("OPCODE", "", "A whole opcode to show, or a part to search for", &Options::opcode),
             arch("List only the rows of this target"),
@@ -375,14 +391,9 @@ const std::vector<CommandSpec>& command_table() {
                 "Write one HTML page with the source, path, layouts, code and results",
                 {idle_with("--no-run", running()), sharing(), idle_with("--no-run", inputs()), compiling()}),
         command(Command::capture, "capture",
-                "Run your own program once, and keep the values that it gives its kernels",
-                {{repeatable({"COMMAND",
-                              "",
-                              "The program and its arguments, after --",
-                              [](Options& all, Word word) { all.program.push_back(word); },
-                              {},
-                              Completion::file,
-                              true})}}),
+                "Run your own program once, and keep its kernels' values, PTX and launches", {capturing()}),
+        command(Command::compare, "compare", "Check TileLang's own code for the kernel beside ours. It runs Python",
+                {comparing(), inputs(), choosing_code()}),
         command(Command::atlas, "atlas", "List the instruction catalogue, or show one row", {browsing()}),
         command(Command::lsp, "lsp", "Serve an editor through the Language Server Protocol",
                 {{arch("The target. Default: sm_90a"),

@@ -17,6 +17,7 @@ Status tune_command(const Options& options);
 Status export_command(const Options& options);
 Status share_command(const Options& options);
 Status capture_command(const Options& options);
+Status compare_command(const Options& options);
 Status lsp_command(const Options& options);
 Status describe_command();
 Status atlas_command(const Options& options);

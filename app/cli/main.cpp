@@ -40,6 +40,8 @@ Status dispatch(const Options& options) {
         return share_command(options);
     case Command::capture:
         return capture_command(options);
+    case Command::compare:
+        return compare_command(options);
     case Command::lsp:
         return lsp_command(options);
     case Command::describe:

@@ -31,6 +31,7 @@ enum class Command : uint8_t {
     export_kernel,
     share,
     capture,
+    compare,
     lsp,
     describe
 };
@@ -101,6 +102,7 @@ struct Options {
     bool copy_worker = false;
 
     std::vector<std::string> program;  // to capture
+    bool keeps_tensors = false;
 };
 
 // `words` are the arguments after the program's name. Throws a `usage` UserError.

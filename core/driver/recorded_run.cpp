@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <fstream>
 #include <sstream>
 
-#include "core/device/toolkit.h"
-#include "core/driver/embedded.h"
 #include "core/eval/kernels/outline.h"
 #include "core/syntax/parser.h"
 
@@ -14,12 +11,6 @@ namespace warpglass {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Empty if there is no cache folder.
-std::string cached(const char* name) {
-    const std::string cache = user_folder("XDG_CACHE_HOME", ".cache");
-    return cache.empty() ? "" : cache + "/warpglass/" + name;
-}
 
 Settings values_in(const std::string& record, ModuleFiles& seen) {
     Settings values;
@@ -50,32 +41,42 @@ void add_sizes_from_shapes(const Report& report, Settings& values) {
 
 }  // namespace
 
-Recording::Recording() {
-    const fs::path folder = cached("recorder");
+Recording::Recording(const std::string& folder, bool keeps_tensors)
+    : folder_(folder.empty() ? cache_path("launches") : folder), keeps_tensors_(keeps_tensors) {
     std::error_code error;
-    fs::create_directories(folder, error);
-    const fs::path recorder = folder / "sitecustomize.py";
-    if (folder.empty() || !(std::ofstream(recorder) << embedded::call_recorder_py << std::flush)) {
-        refuse(Code::missing_tool, {},
-               say("The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can "
-                   "write.",
-                   recorder.string()));
+    start_ = fs::last_write_time(install_python_scripts() / "sitecustomize.py", error);
+    if (fs::create_directories(folder_, error); error) {
+        refuse(Code::usage, {}, say("Cannot write `{0}`: {1}.", folder_.string(), error.message()));
     }
-    start_ = fs::last_write_time(recorder, error);
 }
 
-std::vector<std::string> Recording::around(const std::vector<std::string>& command) {
+std::vector<std::string> Recording::around(const std::vector<std::string>& command) const {
     const char* path = std::getenv("PYTHONPATH");
     std::vector<std::string> words{
         "env",
-        "PYTHONPATH=" + cached("recorder") + (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
-        "WARPGLASS_RECORDS=" + cached("records")};
+        "PYTHONPATH=" + cache_path("recorder") + (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
+        "WARPGLASS_RECORDS=" + cache_path("records"), "WARPGLASS_LAUNCHES=" + fs::absolute(folder_).string(),
+        keeps_tensors_ ? "WARPGLASS_TENSORS=1" : "WARPGLASS_TENSORS=0"};
     words.insert(words.end(), command.begin(), command.end());
     return words;
 }
 
+std::vector<RecordedCall> Recording::calls() const {
+    std::vector<RecordedCall> found;
+    std::error_code error;
+    std::error_code ignored;
+    for (fs::directory_iterator entry(folder_, error); !error && entry != fs::end(entry); entry.increment(error)) {
+        const bool is_new = fs::last_write_time(entry->path() / call_record_file, ignored) >= start_;
+        if (std::optional<RecordedCall> call = is_new ? read_recorded_call(entry->path()) : std::nullopt) {
+            found.push_back(std::move(*call));
+        }
+    }
+    std::ranges::sort(found, {}, &RecordedCall::folder);
+    return found;
+}
+
 std::vector<RecordedKernel> Recording::kernels() const {
-    const std::string records = cached("records");
+    const std::string records = cache_path("records");
     std::vector<RecordedKernel> found;
     std::error_code error;
     std::error_code ignored;
@@ -93,7 +94,7 @@ std::vector<RecordedKernel> Recording::kernels() const {
 
 Message nothing_recorded(int exit_status) {
     return say(
-        "The program ended with status {0}, and no call of a TileLang kernel was seen. It must call one, in "
+        "The program ended with status {0}, and no call of a TileLang or Triton kernel was seen. It must call one, in "
         "a Python that is not started with `-I`, `-E` or `-S`.",
         exit_status);
 }
@@ -101,8 +102,8 @@ Message nothing_recorded(int exit_status) {
 Settings recorded_values(const std::string& file, const Report& report, ModuleFiles& seen) {
     std::error_code error;
     const std::string own = fs::canonical(file, error);
-    const std::string record = cached("records") + own + "/" + report.kernel;
-    if (error || cached("records").empty() || !fs::is_regular_file(record, error)) {
+    const std::string record = cache_path("records") + own + "/" + report.kernel;
+    if (error || cache_path("records").empty() || !fs::is_regular_file(record, error)) {
         return {};
     }
     Settings values = values_in(record, seen);

@@ -1,4 +1,5 @@
-// The values that a run of the user's own program gave its kernels. They are kept in the user's cache folder.
+// The values that a run of the user's own program gave its kernels, which are kept in the user's cache folder,
+// and the code that their own compilers made of them.
 #pragma once
 
 #include <filesystem>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "core/driver/compile.h"
+#include "core/driver/recorded_call.h"
 
 namespace warpglass {
 
@@ -17,16 +19,19 @@ struct RecordedKernel {
 
 class Recording {
 public:
-    // Puts the recorder where Python will find it. Throws UserError.
-    Recording();
+    // Puts the recorder where Python will find it. The calls go in `folder`, or if that is empty in the cache. Throws UserError.
+    Recording(const std::string& folder, bool keeps_tensors);
 
     // The command, in an environment in which its Python processes record their kernels.
-    static std::vector<std::string> around(const std::vector<std::string>& command);
+    std::vector<std::string> around(const std::vector<std::string>& command) const;
 
     // Since this was made.
     std::vector<RecordedKernel> kernels() const;
+    std::vector<RecordedCall> calls() const;
 
 private:
+    std::filesystem::path folder_;
+    bool keeps_tensors_;
     std::filesystem::file_time_type start_;
 };
 

@@ -64,9 +64,12 @@ int64_t LoopNest::stride_in(const Loop& loop, const Expr& index, int thread) {
 double LoopNest::idle_trips(const Expr& index, int thread) {
     double trips = 1;
     const Sources sources = values_.sources_of(index);
-    for (size_t at = rolled_depth();
-         !sources.memory && at-- > 0 && !loops_[at].trip && stride_in(loops_[at], index, thread) == 0;) {
-        trips *= static_cast<double>(loops_[at].trips);
+    for (size_t depth = rolled_depth(); depth > 0 && !sources.memory; --depth) {
+        const auto& loop = loops_[depth - 1];
+        if (loop.trip || stride_in(loop, index, thread) != 0) {
+            break;
+        }
+        trips *= static_cast<double>(loop.trips);
     }
     return trips;
 }

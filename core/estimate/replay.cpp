@@ -366,7 +366,8 @@ private:
         } else {
             finish(who, {now_});
         }
-        if ((barrier.arrivals += operation.number) >= operation.count) {
+        barrier.arrivals += operation.number;
+        if (barrier.arrivals >= operation.count) {
             barrier.arrivals = 0;
             end_phase(barrier);
         }
