@@ -20,9 +20,23 @@ struct TensorMapArgument {
     Shape box;
     int swizzle_bytes = 0;
     Shape stride_bytes;  // of all axes but the last; empty if it is dense
+
+    // For another compiler's kernel.
+    std::optional<int> data_type;  // CUtensorMapDataType, where the size does not tell it
+    Shape steps;
+    bool fills_with_nan = false;
+    bool has_wide_atoms = false;
 };
 
 enum class ArgumentKind : uint8_t { tensor, scalar, tensor_map };
+
+// Some bytes of one of the parameters of another compiler's kernel. Each takes the next argument of its kind.
+struct ArgumentPlace {
+    ArgumentKind kind = ArgumentKind::scalar;
+    size_t parameter = 0;
+    int64_t at = 0;
+    int64_t bytes = 0;
+};
 
 // The arguments are passed in the order of these fields, unless `order` mixes them; watch sites add a pointer
 // to the watch record.
@@ -44,7 +58,8 @@ struct KernelCall {
     std::vector<int64_t> pointee_bytes;
 
     // For another compiler's kernel.
-    std::vector<ArgumentKind> order;  // each takes the next of its kind
+    std::vector<int64_t> parameter_bytes;
+    std::vector<ArgumentPlace> order;
     std::optional<std::array<int64_t, 3>> block;
     std::optional<std::array<int64_t, 3>> cluster;
 };

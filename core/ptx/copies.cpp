@@ -51,19 +51,27 @@ void translate_small_copy(Decoder& in) {
                          in.address(1, Space::global, AccessKind::load, Engine::cp_async), bytes, read}});
 }
 
-// [map, {x, y}]
+// [map, {x, y}], or for four rows [map, {x, y0, y1, y2, y3}].
 void take_box(Decoder& in, size_t index, AccessKind kind, flat::BulkCopy& copy) {
     const size_t axes = in.take_one({"1d", "2d", "3d", "4d", "5d"}) + 1;
     in.ignore({"tile", "cta_group::1"});
     copy.is_paired = in.take("cta_group::2");
+    const bool has_rows = axes == 2 && in.take_any({"tile::gather4", "tile::scatter4"});
     const Operand& box = in.operand(index);
     if (box.kind != Operand::Kind::address || box.parts.size() != 2) {
         in.refuse_operands();
     }
     copy.global = in.address_of(box.parts[0], Space::generic, kind, Engine::tma);
     copy.map_site = in.out.site(AccessKind::load);
-    for (const Operand& coordinate : in.elements(box.parts[1], axes)) {
+    for (const Operand& coordinate : in.elements(box.parts[1], has_rows ? 5 : axes)) {
         copy.coordinates.insert(copy.coordinates.begin(), in.value(coordinate, word_type));
+    }
+    if (has_rows) {
+        copy.rows.assign(copy.coordinates.rbegin() + 1, copy.coordinates.rend());
+        copy.coordinates = {in.out.constant(0), copy.coordinates.back()};
+    }
+    if (axes > 2 && in.take("im2col_no_offs")) {
+        copy.im2col_offsets.emplace();
     }
 }
 
@@ -71,7 +79,8 @@ void translate_bulk_copy(Decoder& in, bool reduces) {
     in.take_cache_hints();
     const Space target = in.take_space();
     const Space source = in.take_space();
-    const bool loads = target == Space::shared && source == Space::global && !reduces;
+    const bool stays_on_chip = source == Space::shared && !in.has("tensor");
+    const bool loads = target == Space::shared && (source == Space::global || stays_on_chip) && !reduces;
     if (!loads && (target != Space::global || source != Space::shared)) {
         in.lacks();
     }
@@ -85,7 +94,7 @@ void translate_bulk_copy(Decoder& in, bool reduces) {
     if (in.take("tensor")) {
         take_box(in, loads ? 1 : 0, kind, copy);
     } else {
-        copy.global = in.address(loads ? 1 : 0, Space::global, kind, Engine::tma);
+        copy.global = in.address(loads ? 1 : 0, loads ? source : target, kind, Engine::tma);
         copy.bytes = in.value(next++, word_type);
         copy.dtype = reduces ? in.take_type().dtype : DType::uint8;
     }
@@ -98,6 +107,9 @@ void translate_bulk_copy(Decoder& in, bool reduces) {
     }
     if (loads) {
         copy.barrier = in.address(next++, Space::shared, AccessKind::load, Engine::mbarrier);
+        if (copy.coordinates.size() > 2 && in.take("im2col")) {
+            copy.im2col_offsets = in.values(next++, word_type, copy.coordinates.size() - 2);
+        }
         copy.ranks = in.take("multicast::cluster") ? std::optional(in.value(next, word_type)) : std::nullopt;
     }
     in.out.emit({std::move(copy)}, 2048);
@@ -149,16 +161,16 @@ void translate_tensor_map(Decoder& in) {
         int count;
     };
     constexpr auto fields = std::to_array<Field>({{offsetof(Map, address), 8, 1},
-                                                  {offsetof(Map, last_axis), 4, 1},
+                                                  {offsetof(Map, last_axis), 1, 1},
                                                   {offsetof(Map, box), 4, 5},
                                                   {offsetof(Map, extents), 4, 5},
                                                   {offsetof(Map, stride_bytes), 8, 4},
-                                                  {offsetof(Map, steps), 4, 5},
-                                                  {offsetof(Map, element_type), 4, 1},
-                                                  {offsetof(Map, interleave), 4, 1},
-                                                  {offsetof(Map, swizzle), 4, 1},
-                                                  {offsetof(Map, swizzle_atom), 4, 1},
-                                                  {offsetof(Map, fill), 4, 1}});
+                                                  {offsetof(Map, steps), 1, 5},
+                                                  {offsetof(Map, element_type), 1, 1},
+                                                  {offsetof(Map, interleave), 1, 1},
+                                                  {offsetof(Map, swizzle), 1, 1},
+                                                  {offsetof(Map, swizzle_atom), 1, 1},
+                                                  {offsetof(Map, fill), 1, 1}});
     if (in.take_one({"replace", "cp_fenceproxy"}) == 1) {
         translate_map_copy(in);
         return;

@@ -14,13 +14,16 @@ Bits sign_of(DType dtype) {
 
 // The words that every such instruction may have.
 struct FloatForm {
-    explicit FloatForm(Decoder& in)
+    explicit FloatForm(Decoder& in, bool mixes = false)
         : type(in.take_type()),
           rounding(static_cast<Rounding>(in.take_any({"rn", "rz", "rp", "rm"}).value_or(0))),
           flushes(in.take("ftz")),
           saturates(in.take("sat")),
           rectifies(in.take("relu")) {
         in.ignore({"approx", "full"});
+        if (type.dtype == DType::float32 && type.count == 1 && mixes && (in.has("f16") || in.has("bf16"))) {
+            narrow = in.take_type().dtype;
+        }
         if (type.element_bits() < 16 || type.dtype == DType::tfloat32 ||
             (type.element_bits() < 32 && rounding != Rounding::nearest)) {
             in.lacks();
@@ -32,6 +35,7 @@ struct FloatForm {
     bool flushes;
     bool saturates;
     bool rectifies;
+    std::optional<DType> narrow;  // with mixed precision: of all sources but the last
 };
 
 void give_each(Decoder& in, const FloatForm& form, size_t arity,
@@ -40,7 +44,12 @@ void give_each(Decoder& in, const FloatForm& form, size_t arity,
     const auto flush = [&](Slot slot) { return form.flushes ? flushed(in.out, dtype, slot) : slot; };
     Slots inputs;
     for (size_t index = 1; index <= arity; ++index) {
-        inputs.push_back(in.value(index, form.type));
+        if (form.narrow && index < arity) {
+            inputs.push_back(in.out.calculate([from = *form.narrow](Bits a) { return convert(a, from, DType::float32); },
+                                              in.value(index, {*form.narrow})));
+        } else {
+            inputs.push_back(in.value(index, form.type));
+        }
     }
     in.give(per_element(in.out, form.type, inputs, [&](Slots one) {
         std::ranges::transform(one, one.begin(), flush);
@@ -64,7 +73,7 @@ Slot fused(Builder& out, const FloatForm& form, const Slots& inputs) {
 // With a directed rounding, each is a fused multiply-add.
 void translate_basic(Decoder& in) {
     Builder& out = in.out;
-    const FloatForm form(in);
+    const FloatForm form(in, in.family() != "mul");
     const Op op = in.family() == "add" ? Op::add : in.family() == "sub" ? Op::subtract : Op::multiply;
     const auto number = [&](double value) { return out.constant(from_double(value, form.type.dtype)); };
     give_each(in, form, 2, [&](const Slots& one) {
@@ -79,7 +88,7 @@ void translate_basic(Decoder& in) {
 }
 
 void translate_fused(Decoder& in) {
-    const FloatForm form(in);
+    const FloatForm form(in, true);
     give_each(in, form, 3, [&](const Slots& one) { return fused(in.out, form, one); });
 }
 

@@ -4,63 +4,16 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
-#include "core/isa/descriptors.h"
+#include "core/ptx/launch_fields.h"
 #include "core/sim/flat/layout.h"
-#include "core/sim/machine/tensor_box.h"
 
 namespace warpglass::ptx {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr size_t most_launch_bytes = size_t{1} << 20;
-constexpr int deepest_json = 8;
-constexpr int64_t largest_extent = std::numeric_limits<int32_t>::max();
-
-[[noreturn]] void refuse_launch(const Message& why) {
-    refuse(Code::usage, {}, say("The launch is wrong: {0}.", why));
-}
-
-void check_object(const Json& value, const std::string& what, const std::vector<std::string>& keys) {
-    if (!value.is_object()) {
-        refuse_launch(say("`{0}` must be an object", what));
-    }
-    for (const auto& [key, member] : value.items()) {
-        if (!keys.empty() && std::ranges::count(keys, key) == 0) {
-            refuse_launch(say("`{0}` has no field `{1}`, but only {2}", what, key, join(keys)));
-        }
-    }
-}
-
-const Json& member(const Json& object, const std::string& what, const char* key) {
-    if (!object.contains(key)) {
-        refuse_launch(say("`{0}` lacks `{1}`", what, key));
-    }
-    return object[key];
-}
-
-int64_t whole(const Json& value, const std::string& what, int64_t least, int64_t most) {
-    const bool is_huge = value.is_number_unsigned() && value.get<uint64_t>() > static_cast<uint64_t>(most);
-    if (!value.is_number_integer() || is_huge || value.get<int64_t>() < least ||
-        value.get<int64_t>() > most) {
-        refuse_launch(
-            say("`{0}` takes whole numbers from {1} to {2}, and has {3}", what, least, most, value.dump()));
-    }
-    return value.get<int64_t>();
-}
-
-Shape numbers(const Json& list, const std::string& what, int64_t least) {
-    if (!list.is_array()) {
-        refuse_launch(say("`{0}` must be a list", what));
-    }
-    Shape shape;
-    for (const Json& value : list) {
-        shape.push_back(whole(value, what, least, largest_extent));
-    }
-    return shape;
-}
+constexpr int deepest_json = 12;
+constexpr int64_t most_struct_bytes = 32768;
 
 Extents extents_of(const Json& launch, const char* key, const Extents& most) {
     const Shape given = numbers(member(launch, "launch", key), key, 1);
@@ -107,35 +60,6 @@ std::vector<TensorSpec> tensors_of(const Json& all) {
     return tensors;
 }
 
-size_t tensor_named(const Launch& launch, const Json& name) {
-    const auto found =
-        std::ranges::find_if(launch.tensors, [&](const TensorSpec& tensor) { return name == tensor.name; });
-    if (found == launch.tensors.end()) {
-        refuse_launch(say("{0} is not among `tensors`", name.dump()));
-    }
-    return found - launch.tensors.begin();
-}
-
-Argument map_of(const Launch& launch, const Json& map) {
-    check_object(map, "tensor_map", {"tensor", "box", "swizzle_bytes"});
-    const size_t tensor = tensor_named(launch, member(map, "tensor_map", "tensor"));
-    const Argument argument{.tensor = tensor,
-                            .box = numbers(member(map, "tensor_map", "box"), "box", 1),
-                            .swizzle_bytes = static_cast<int>(
-                                whole(map.value("swizzle_bytes", Json(0)), "swizzle_bytes", 0, 128))};
-    if (swizzle_mode(argument.swizzle_bytes).bytes != argument.swizzle_bytes) {
-        refuse_launch(say("`swizzle_bytes` is 0, 32, 64 or 128"));
-    }
-    const TensorSpec& spec = launch.tensors[tensor];
-    const machine::Array array{
-        .element_bits = storage_bits(spec.dtype), .elements = element_count(spec.shape), .shape = spec.shape};
-    if (const std::optional<Message> fault =
-            machine::fault_of_map({nullptr, argument.box, argument.swizzle_bytes}, array)) {
-        refuse(Code::usage, {}, say("No tensor map can describe `{0}`: {1}.", spec.name, *fault));
-    }
-    return argument;
-}
-
 Bits scalar_of(const std::string& key, DType dtype, const Json& value) {
     if (dtype == DType::boolean && value.is_boolean()) {
         return value.get<bool>() ? 1 : 0;
@@ -146,6 +70,9 @@ Bits scalar_of(const std::string& key, DType dtype, const Json& value) {
     if (!is_float(dtype)) {
         const auto most = static_cast<int64_t>(highest_of(dtype == DType::uint64 ? DType::int64 : dtype));
         return from_integer(whole(value, key, static_cast<int64_t>(lowest_of(dtype)), most), dtype);
+    }
+    if (value == "inf" || value == "-inf" || value == "nan") {
+        return from_double(std::stod(value.get<std::string>()), dtype);
     }
     if (!value.is_number() || std::fabs(value.get<double>()) > largest_finite(dtype)) {
         refuse_launch(say("`{0}` cannot hold {1}", key, value.dump()));
@@ -169,6 +96,28 @@ Argument argument_of(const Launch& launch, const Json& argument) {
     }
     const DType dtype = dtype_named(key);
     return {.dtype = dtype, .bits = scalar_of(key, dtype, value)};
+}
+
+// A field is an argument that says where it is.
+Argument struct_of(const Launch& launch, const Json& described) {
+    check_object(described, "struct", {"bytes", "fields"});
+    Argument argument{.struct_bytes = whole(member(described, "struct", "bytes"), "bytes", 1, most_struct_bytes)};
+    const Json& fields = member(described, "struct", "fields");
+    if (!fields.is_array()) {
+        refuse_launch(say("`{0}` must be a list", "fields"));
+    }
+    for (Json field : fields) {
+        check_object(field, "fields", {});
+        const Json at = member(field, "fields", "at");
+        field.erase("at");
+        Argument& added = argument.fields.emplace_back(argument_of(launch, field));
+        added.at = whole(at, "at", 0, argument.struct_bytes);
+        if (added.at + added.bytes() > argument.struct_bytes) {
+            refuse_launch(say("the field at byte {0} ends after its struct of {1} bytes", added.at,
+                              argument.struct_bytes));
+        }
+    }
+    return argument;
 }
 
 std::string text_of(const Extents& extents) {
@@ -212,6 +161,9 @@ void check_arguments(const Module& module, const Function& kernel, const Launch&
 }  // namespace
 
 int64_t Argument::bytes() const {
+    if (is_struct()) {
+        return struct_bytes;
+    }
     return is_map() ? flat::tensor_map_bytes : ceil_div(storage_bits(dtype), 8);
 }
 
@@ -252,7 +204,8 @@ Launch parse_launch(std::string_view json) {
             extents_of(all, "cluster", {most_cluster_blocks, most_cluster_blocks, most_cluster_blocks});
     }
     for (const Json& argument : arguments) {
-        launch.arguments.push_back(argument_of(launch, argument));
+        const bool is_struct = argument.size() == 1 && argument.contains("struct");
+        launch.arguments.push_back(is_struct ? struct_of(launch, argument["struct"]) : argument_of(launch, argument));
     }
     return launch;
 }
@@ -283,15 +236,6 @@ const Function& find_kernel(const Module& module, const Launch& launch) {
 Extents cluster_of(const Function& kernel, const Launch& launch) {
     const auto own = kernel.directives.find("reqnctapercluster");
     return launch.cluster.value_or(own != kernel.directives.end() ? own->second : Extents{1, 1, 1});
-}
-
-MapShapes shapes_of(const Launch& launch, const Argument& map) {
-    const TensorSpec& tensor = launch.tensors.at(map.tensor.value());
-    const int bits = storage_bits(tensor.dtype);
-    MapShapes shapes{std::max(bits / 8, 1), tensor.shape, map.box};
-    shapes.shape.back() = ceil_div(shapes.shape.back() * bits / shapes.element_bytes, 8);
-    shapes.box.back() = shapes.box.back() * bits / shapes.element_bytes / 8;
-    return shapes;
 }
 
 }  // namespace warpglass::ptx

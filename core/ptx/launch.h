@@ -19,14 +19,33 @@ struct TensorSpec {
     Shape shape;
 };
 
-// A scalar, a pointer to a tensor or, with a box, a tensor map. A null pointer is a uint64 of 0.
+// What few tensor maps have. Each list is in the tensor's own axis order, or empty.
+struct MapOptions {
+    Shape shape;    // in place of the tensor's
+    Shape strides;  // in elements
+    Shape steps;
+    Shape lower;  // im2col: what is added to the first and the last pixel of each spatial axis
+    Shape upper;
+    std::optional<uint8_t> format;  // an element type of flat::EncodedMap, in place of the tensor's
+    bool fills_with_nan = false;
+    bool has_wide_atoms = false;
+
+    bool is_im2col() const { return !lower.empty(); }
+};
+
+// A scalar, a pointer to a tensor, a struct or, with a box, a tensor map. A null pointer is a uint64 of 0.
 struct Argument {
     DType dtype = DType::uint64;
     Bits bits = 0;
     std::optional<size_t> tensor;
     Shape box;
     int swizzle_bytes = 0;
+    MapOptions options;
+    int64_t struct_bytes = 0;
+    std::vector<Argument> fields;  // the other bytes are zeros
+    int64_t at = 0;                // of a field
 
+    bool is_struct() const { return struct_bytes > 0; }
     bool is_map() const { return !box.empty(); }
     int64_t bytes() const;
 };
@@ -54,11 +73,13 @@ inline int64_t volume_of(const Extents& extents) {
     return element_count({extents.begin(), extents.end()});
 }
 
-// A map's tensor and box as the hardware takes them: sub-byte elements count as bytes.
+// A map's tensor and box as the hardware takes them: sub-byte elements count as bytes, unless it has a format.
 struct MapShapes {
     int element_bytes = 0;
     Shape shape;
     Shape box;
+    Shape stride_bytes;        // of all axes but the last
+    uint8_t element_type = 0;  // as in flat::EncodedMap
 };
 MapShapes shapes_of(const Launch& launch, const Argument& map);
 

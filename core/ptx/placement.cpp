@@ -33,23 +33,21 @@ Array raw_array(BufferRef buffer, int64_t base_byte, int64_t bytes) {
 
 flat::EncodedMap encoded(const Launch& launch, const Argument& argument) {
     const MapShapes shapes = shapes_of(launch, argument);
-    const auto& types = flat::map_element_types;
-    const auto* type = std::ranges::find(types, launch.tensors[*argument.tensor].dtype);
-    if (type == types.end()) {
-        type = std::ranges::find(types, shapes.element_bytes * 8, storage_bits);
-    }
-    flat::EncodedMap map{
-        .address = flat::address_of_tensor(*argument.tensor),
-        .steps = {1, 1, 1, 1, 1},
-        .last_axis = static_cast<uint32_t>(shapes.shape.size() - 1),
-        .element_type = static_cast<uint32_t>(type - types.begin()),
-        .swizzle = static_cast<uint32_t>(swizzle_mode(argument.swizzle_bytes).tensor_map_code)};
+    const MapOptions& options = argument.options;
+    flat::EncodedMap map{.address = flat::address_of_tensor(*argument.tensor),
+                         .steps = {1, 1, 1, 1, 1},
+                         .last_axis = static_cast<uint8_t>(shapes.shape.size() - 1),
+                         .element_type = shapes.element_type,
+                         .swizzle = static_cast<uint8_t>(swizzle_mode(argument.swizzle_bytes).tensor_map_code),
+                         .swizzle_atom = static_cast<uint8_t>(options.has_wide_atoms),
+                         .fill = static_cast<uint8_t>(options.fills_with_nan),
+                         .is_im2col = static_cast<uint8_t>(options.is_im2col())};
     std::ranges::reverse_copy(shapes.shape, map.extents.begin());
     std::ranges::reverse_copy(shapes.box, map.box.begin());
-    uint64_t stride = shapes.element_bytes;
-    for (size_t axis = 0; axis < map.last_axis; ++axis) {
-        map.stride_bytes.at(axis) = stride *= map.extents.at(axis);
-    }
+    std::ranges::reverse_copy(shapes.stride_bytes, map.stride_bytes.begin());
+    std::ranges::reverse_copy(options.steps, map.steps.begin());
+    std::ranges::reverse_copy(options.lower, map.lower.begin());
+    std::ranges::reverse_copy(options.upper, map.upper.begin());
     return map;
 }
 
@@ -132,7 +130,11 @@ Bits Placement::add_constant(const Symbol& symbol, Span span) {
 
 void Placement::write_argument(Bits address, const Argument& argument) {
     uint8_t* target = &constants().bytes[address];
-    if (argument.is_map()) {
+    if (argument.is_struct()) {
+        for (const Argument& field : argument.fields) {
+            write_argument(address + field.at, field);
+        }
+    } else if (argument.is_map()) {
         const flat::EncodedMap map = encoded(launch_, argument);
         std::memcpy(target, &map, sizeof map);
     } else {

@@ -101,8 +101,8 @@ flat::Described described(Decoder& in, size_t index) {
     return {{.base = in.value(index, wide_type), .site = in.out.site(AccessKind::load, Engine::tcgen05)}};
 }
 
-// The mask is a register, so only the run can tell that it leaves no lane out.
-void require_all_lanes(Decoder& in, const Slots& masks) {
+// A mask is a register, so only the run can tell that it leaves nothing out.
+void require_zeros(Decoder& in, const Slots& masks) {
     for (const Slot disabled : masks) {
         in.out.exchange(
             [lack = in.lack()](const flat::Columns& values, int lane, machine::LaneMask) -> Bits {
@@ -127,7 +127,7 @@ void translate_tensor_multiply(Decoder& in, bool is_paired) {
     const std::string_view kind = in.take_starting(prefix).value_or(prefix).substr(prefix.size());
     const bool is_scaled = in.take("block_scale");
     in.take_starting("collector::");
-    if (kind.empty() || in.has("sp") || in.has("ws") || is_scaled != kind.starts_with("mx")) {
+    if (kind.empty() || in.has("sp") || is_scaled != kind.starts_with("mx")) {
         in.lacks();
     }
     flat::TensorMultiply multiply{.kind = std::string(kind),
@@ -137,18 +137,19 @@ void translate_tensor_multiply(Decoder& in, bool is_paired) {
                                            ? flat::Described{tensor_address(in, 1, false), true}
                                            : described(in, 1),
                                   .b = described(in, 2),
-                                  .c = tensor_address(in, 0, true)};
+                                  .c = tensor_address(in, 0, true), .is_stationary = !is_paired && in.take("ws")};
     size_t next = 4;
     if (is_scaled) {
         multiply.scales = {tensor_address(in, 4, false), tensor_address(in, 5, false)};
         multiply.scale_count = take_scale_count(in, kind);
         next += 2;
     } else if (in.operand(next).kind == Operand::Kind::vector) {
-        require_all_lanes(in, in.values(next++, word_type, is_paired ? 8 : 4));
+        require_zeros(in, in.values(next++, word_type, is_paired ? 8 : 4));
     }
     multiply.accumulate = in.value(next++, predicate_type);
-    if (in.count() > next && in.immediate(next, 0, 15) != 0) {
-        in.lacks();
+    // The last operand scales the accumulator, or with `.ws` masks columns of B.
+    if (in.count() > next) {
+        require_zeros(in, {in.value(next, word_type), shifted_down(in.out, in.value(next, wide_type), multiply.is_stationary ? 32 : 0)});
     }
     in.out.emit({std::move(multiply)}, 1024);
 }

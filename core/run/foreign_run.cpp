@@ -39,6 +39,28 @@ std::string file_of_spans(const ForeignKernel& kernel, const std::optional<std::
     return std::filesystem::path(kernel.path).parent_path() / *named;
 }
 
+ArgumentKind add_argument(const ptx::Launch& launch, const ptx::Argument& argument, KernelCall& call) {
+    // CUtensorMapDataType, by the code that PTX has for it.
+    constexpr std::array data_types{0, 1, 2, 3, 4, 5, 6, 7, 10, 8, 9, 11, 12, 13, 14, 15};
+    if (!argument.tensor) {
+        call.scalars.push_back(argument.bits);
+        return ArgumentKind::scalar;
+    }
+    if (!argument.is_map()) {
+        call.tensors.push_back(*argument.tensor);
+        return ArgumentKind::tensor;
+    }
+    const ptx::MapOptions& options = argument.options;
+    if (options.is_im2col()) {
+        refuse(Code::unsupported, {}, say("Only the simulator takes a tensor map for im2col. Run with `--on sim`."));
+    }
+    const ptx::MapShapes shapes = ptx::shapes_of(launch, argument);
+    call.tensor_maps.push_back({*argument.tensor, shapes.element_bytes, shapes.shape, shapes.box,
+                                argument.swizzle_bytes, shapes.stride_bytes, data_types.at(shapes.element_type),
+                                options.steps, options.fills_with_nan, options.has_wide_atoms});
+    return ArgumentKind::tensor_map;
+}
+
 KernelCall call_of(const ptx::Module& module, const ptx::Function& function, const ptx::Launch& launch) {
     KernelCall call{.name = function.name,
                     .grid = launch.grid,
@@ -50,18 +72,10 @@ KernelCall call_of(const ptx::Module& module, const ptx::Function& function, con
         call.cluster = launch.cluster;
     }
     for (const ptx::Argument& argument : launch.arguments) {
-        if (argument.is_map()) {
-            const ptx::MapShapes shapes = ptx::shapes_of(launch, argument);
-            call.tensor_maps.push_back(
-                {*argument.tensor, shapes.element_bytes, shapes.shape, shapes.box, argument.swizzle_bytes});
-            call.order.push_back(ArgumentKind::tensor_map);
-        } else if (argument.tensor) {
-            call.tensors.push_back(*argument.tensor);
-            call.order.push_back(ArgumentKind::tensor);
-        } else {
-            call.scalars.push_back(argument.bits);
-            call.order.push_back(ArgumentKind::scalar);
+        for (const ptx::Argument& part : argument.is_struct() ? argument.fields : std::vector{argument}) {
+            call.order.push_back({add_argument(launch, part, call), call.parameter_bytes.size(), part.at, part.bytes()});
         }
+        call.parameter_bytes.push_back(argument.bytes());
     }
     return call;
 }

@@ -45,6 +45,8 @@ inline constexpr std::array swizzles{swizzle_mode(0).tensor_map_code, swizzle_mo
 inline constexpr int no_interleave = 0;
 inline constexpr int promote_128_bytes = 2;
 inline constexpr int fill_with_zeros = 0;
+inline constexpr int fill_with_nan = 1;
+inline constexpr int swizzle_of_wide_atoms = 4;
 
 struct alignas(128) TensorMap {
     std::array<uint64_t, 16> opaque{};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <thread>
 
 #include "core/device/service/nvrtc.h"
@@ -98,7 +99,8 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
     // The driver counts axes from the innermost, and leaves that one's stride out.
     const std::vector<uint64_t> extents(map.shape.rbegin(), map.shape.rend());
     const std::vector<uint32_t> box(map.box.rbegin(), map.box.rend());
-    const std::vector<uint32_t> steps(box.size(), 1);
+    std::vector<uint32_t> steps(box.size(), 1);
+    std::ranges::reverse_copy(map.steps, steps.begin());
     std::vector<uint64_t> stride_bytes;
     auto bytes = static_cast<uint64_t>(map.element_bytes);
     for (const uint64_t extent : extents) {
@@ -107,11 +109,11 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
     }
     std::copy(map.stride_bytes.rbegin(), map.stride_bytes.rend(), stride_bytes.begin());
     const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(std::max(value, 1))); };
-    check(driver().encode_tensor_map(&encoded, cuda::element_types.at(log2(map.element_bytes)),
+    check(driver().encode_tensor_map(&encoded, map.data_type.value_or(cuda::element_types.at(log2(map.element_bytes))),
                                      static_cast<uint32_t>(extents.size()), address, extents.data(),
                                      stride_bytes.data(), box.data(), steps.data(), cuda::no_interleave,
-                                     cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
-                                     cuda::fill_with_zeros),
+                                     map.has_wide_atoms ? cuda::swizzle_of_wide_atoms : cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
+                                     map.fills_with_nan ? cuda::fill_with_nan : cuda::fill_with_zeros),
           "cuTensorMapEncodeTiled");
     // Drivers up to CUDA 13.1 set a bit that makes Blackwell fault on a small tensor. CUTLASS clears it too.
     if (cuda::gpu().compute_capability >= 100 && cuda::version_number() <= 13010 && bytes < (128 << 10)) {
@@ -120,13 +122,23 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
     return encoded;
 }
 
-std::vector<void*> in_own_order(const KernelCall& call, const std::vector<void*>& by_kind) {
+// The driver copies the parameters, but wants a map aligned even so.
+using Parameter = std::vector<cuda::TensorMap>;
+
+std::vector<Parameter> in_own_order(const KernelCall& call, const std::vector<void*>& by_kind) {
     std::array<size_t, 3> next{0, call.tensors.size(), call.tensors.size() + call.scalars.size()};
-    std::vector<void*> arguments;
-    for (const ArgumentKind kind : call.order) {
-        arguments.push_back(by_kind.at(next.at(static_cast<size_t>(kind))++));
+    std::vector<Parameter> parameters;
+    for (const int64_t bytes : call.parameter_bytes) {
+        parameters.emplace_back((bytes / sizeof(cuda::TensorMap)) + 1);
     }
-    return arguments;
+    for (const ArgumentPlace& place : call.order) {
+        ensure(place.at >= 0 && place.at + place.bytes <= call.parameter_bytes.at(place.parameter),
+               "an argument is outside its parameter");
+        void* first = parameters[place.parameter].data();
+        std::memcpy(static_cast<char*>(first) + place.at, by_kind.at(next.at(static_cast<size_t>(place.kind))++),
+                    place.bytes);
+    }
+    return parameters;
 }
 
 }  // namespace
@@ -178,8 +190,10 @@ void LoadedJob::launch(size_t call, const DeviceTensors& tensors) const {
     for (cuda::TensorMap& map : maps) {
         arguments.push_back(&map);
     }
-    if (!kernel.order.empty()) {
-        arguments = in_own_order(kernel, arguments);
+    std::vector<Parameter> parameters = in_own_order(kernel, arguments);
+    if (!parameters.empty()) {
+        arguments.resize(parameters.size());
+        std::ranges::transform(parameters, arguments.begin(), [](Parameter& bytes) { return bytes.data(); });
     }
     if (!kernel.watch_sites.empty()) {
         arguments.push_back(&record);

@@ -1,31 +1,12 @@
 // cp.async and cp.async.bulk, with the tensor maps that the kernel has in its memory.
 #include <algorithm>
 
-#include "core/isa/descriptors.h"
-#include "core/sim/flat/operations.h"
+#include "core/sim/flat/tensor_maps.h"
 #include "core/sim/machine/async_copies.h"
 #include "core/sim/machine/memory.h"
-#include "core/sim/machine/tensor_box.h"
 
 namespace warpglass::flat {
 namespace {
-
-// The operands of one copy, which last until it has landed.
-struct BulkOperands {
-    machine::op::TensorCopy copy;
-    thread::TensorMap map;
-    Array view;
-};
-
-void view_as(BulkOperands& operands, const Array& tensor, int64_t first_byte, DType dtype, Shape shape) {
-    operands.view.buffer =
-        std::make_shared<const Buffer>(Buffer{.name = tensor.buffer->name, .dtype = dtype});
-    operands.view.element_bits = storage_bits(dtype);
-    operands.view.elements = element_count(shape);
-    operands.view.base_byte = first_byte;
-    operands.view.shape = std::move(shape);
-    operands.map.tensor = operands.view.buffer;
-}
 
 Place find_run(Block& block, Warp& warp, const BulkCopy& copy, BulkOperands& operands) {
     const int64_t bytes = word_of(block, warp, copy.bytes);
@@ -36,60 +17,10 @@ Place find_run(Block& block, Warp& warp, const BulkCopy& copy, BulkOperands& ope
     }
     const Spot spot = find_spot(block, warp, copy.global, first_lane(warp.active));
     const Place place = place_at(block, warp, spot, copy.global.site, 0);
-    require_global(block, warp, place);
-    machine::locate_uniform(block, warp, place, bytes, machine::chunk_bytes);
+    (copy.global.space == Space::shared ? require_shared : require_global)(block, warp, place);
+    const int64_t first = machine::locate_uniform(block, warp, place, bytes, machine::chunk_bytes);
     operands.map.box = {bytes * 8 / storage_bits(copy.dtype)};
-    view_as(operands, block.array(place), spot.byte, copy.dtype, operands.map.box);
-    return place;
-}
-
-void check_encoding(const Block& block, const Warp& warp, const EncodedMap& map, size_t axes) {
-    const Span span = block.current(warp).span;
-    if (map.address == 0 || map.last_axis + size_t{1} != axes || map.swizzle >= swizzle_modes.size()) {
-        refuse(Code::uninitialized, span,
-               say("The copy of {0} names no tensor map of {1} axes. Give the kernel a `tensor_map` there.",
-                   name_active(block, warp), axes));
-    }
-    const bool has_steps =
-        std::any_of(map.steps.begin(), map.steps.begin() + axes, [](uint32_t step) { return step != 1; });
-    if (has_steps || map.interleave != 0 || map.fill != 0 || map.swizzle_atom != 0 ||
-        map.element_type >= map_element_types.size()) {
-        refuse(Code::unsupported, span,
-               say("The simulator lacks tensor maps that interleave, step over elements, pack them or fill "
-                   "with NaN. Run the kernel on a GPU."));
-    }
-}
-
-Place find_tensor(Block& block, Warp& warp, const BulkCopy& copy, BulkOperands& operands) {
-    EncodedMap map;
-    Address where = copy.global;
-    where.site = copy.map_site;
-    peek(block, warp, where, sizeof map, &map);
-    const size_t axes = copy.coordinates.size();
-    check_encoding(block, warp, map, axes);
-    warp.values[first_scratch_slot].fill(map.address);
-    const Spot spot = find_spot(block, warp, {first_scratch_slot, 0, Space::global, copy.global.site}, 0);
-    const Place place = place_at(block, warp, spot, copy.global.site, 0);
-    const DType dtype = map_element_types.at(map.element_type);
-    const int element_bytes = storage_bits(dtype) / 8;
-    view_as(operands, block.array(place), spot.byte, dtype,
-            Shape(map.extents.rend() - axes, map.extents.rend()));
-    operands.map.box.assign(map.box.rend() - axes, map.box.rend());
-    operands.map.swizzle_bytes =
-        std::ranges::find(swizzle_modes, map.swizzle, &SwizzleMode::tensor_map_code)->bytes;
-    int64_t reach = int64_t{map.extents[0]} * element_bytes;
-    for (size_t axis = axes - 1; axis > 0; --axis) {
-        const auto stride = static_cast<int64_t>(map.stride_bytes.at(axis - 1) % (Bits{1} << tensor_shift));
-        operands.view.strides.push_back(stride / element_bytes);
-        reach = saturating_add(reach, saturating_multiply(stride, int64_t{map.extents.at(axis)} - 1));
-    }
-    operands.view.strides.push_back(1);
-    if (const std::optional<Message> fault = machine::fault_of_map(operands.map, operands.view)) {
-        refuse(Code::shape, block.current(warp).span,
-               say("No tensor map can describe `{0}`: {1}.", operands.view.buffer->name, *fault));
-    }
-    machine::locate_uniform(block, warp, place, std::min(reach, int64_t{1} << tensor_shift),
-                            machine::chunk_bytes);
+    operands.view_as(block.array(place), first, copy.dtype, operands.map.box);
     return place;
 }
 
@@ -113,7 +44,7 @@ void issue(Block& block, Warp& warp, const BulkCopy& copy, std::optional<int> ra
                                      ? std::optional(shared_place(*copy.barrier, 2, copy.is_paired ? 1 : 0))
                                      : std::nullopt,
                       .view = &operands->view,
-                      .reduces = copy.reduces};
+                      .reduces = copy.reduces, .form = &operands->form};
     if (is_float(operands->map.tensor->dtype) && copy.reduces >= Op::bit_and) {
         refuse(Code::dtype, block.current(warp).span,
                say("A bitwise reduction needs a tensor map of integers."));

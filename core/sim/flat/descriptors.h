@@ -7,6 +7,7 @@
 namespace warpglass::flat {
 
 inline constexpr int column_bytes = tensor_memory_cell_bits / 8;
+inline constexpr int64_t lane_bytes = int64_t{tensor_memory_columns} * column_bytes;
 
 inline int field(uint64_t word, BitField bits) {
     return static_cast<int>((word >> bits.first_bit) & bits.mask());

@@ -148,7 +148,8 @@ struct AsyncCopy {
     Slot source_bytes = 0;
 };
 
-// With coordinates, `global` is the address of a tensor map. It is a load if it has a barrier.
+// With coordinates, `global` is the address of a tensor map; without, it may be in shared memory too. It is a
+// load if it has a barrier.
 struct BulkCopy {
     Address shared;
     Address global;
@@ -160,6 +161,8 @@ struct BulkCopy {
     uint16_t map_site = 0;
     Op reduces = Op::add;
     DType dtype = DType::uint8;  // without a map
+    Slots rows;                  // of a gather or a scatter
+    std::optional<Slots> im2col_offsets;  // innermost axis first
 };
 
 // Some of a thread's registers, and the place among the staging registers where an instruction has them.
@@ -202,6 +205,7 @@ struct TensorMultiply {
     Slot accumulate = 0;
     std::optional<std::array<Address, 2>> scales;  // of A and of B
     int scale_count = 0;                           // along the depth
+    bool is_stationary = false;                    // .ws
 };
 
 // tcgen05.cp

@@ -48,22 +48,30 @@ struct EncodedMap {
     uint64_t address = 0;
     std::array<uint64_t, 4> stride_bytes{};
     std::array<uint32_t, 5> extents{};
-    std::array<uint32_t, 5> box{};
-    std::array<uint32_t, 5> steps{};
-    uint32_t last_axis = 0;
-    uint32_t element_type = 0;
-    uint32_t interleave = 0;
-    uint32_t swizzle = 0;
-    uint32_t swizzle_atom = 0;
-    uint32_t fill = 0;
+    std::array<uint32_t, 5> box{};  // for im2col: channels, and pixels
+    std::array<uint8_t, 5> steps{};
+    uint8_t last_axis = 0;
+    uint8_t element_type = 0;
+    uint8_t interleave = 0;
+    uint8_t swizzle = 0;
+    uint8_t swizzle_atom = 0;
+    uint8_t fill = 0;
+    uint8_t is_im2col = 0;
+    std::array<int16_t, 3> lower{};  // what im2col adds to the first and the last pixel of each spatial axis
+    std::array<int16_t, 3> upper{};
 };
 
 inline constexpr int tensor_map_bytes = 128;
 static_assert(sizeof(EncodedMap) <= tensor_map_bytes);
 
-inline constexpr std::array map_element_types{DType::uint8,   DType::uint16,  DType::uint32,   DType::int32,
-                                              DType::uint64,  DType::int64,   DType::float16,  DType::float32,
-                                              DType::float32, DType::float64, DType::bfloat16, DType::float32,
-                                              DType::float32};
+// By their codes. The last two are padded: sixteen values have 16 bytes of shared memory.
+inline constexpr std::array map_element_types{
+    DType::uint8,    DType::uint16,   DType::uint32,      DType::int32,       DType::uint64,  DType::int64,
+    DType::float16,  DType::float32,  DType::float32,     DType::float64,     DType::bfloat16, DType::tfloat32,
+    DType::tfloat32, DType::float4_e2m1, DType::float4_e2m1, DType::float6_e2m3};
+inline constexpr uint8_t tfloat32_map_code = 11;
+inline constexpr uint8_t fp4_map_code = 13;
+inline constexpr uint8_t padded_fp4_map_code = 14;
+inline constexpr uint8_t padded_fp6_map_code = 15;
 
 }  // namespace warpglass::flat

@@ -11,7 +11,6 @@
 namespace warpglass::flat {
 namespace {
 
-constexpr int64_t lane_bytes = int64_t{tensor_memory_columns} * column_bytes;
 constexpr int allocation_columns = 32;
 constexpr uint32_t address_bits = 0x3fffffff;  // CUTLASS keeps the number of a scale above them
 

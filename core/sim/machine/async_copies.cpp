@@ -15,10 +15,9 @@ namespace {
 // A wait for a TMA store covers its read only, so no thread ever learns that its write is done.
 constexpr Time never = std::numeric_limits<Time>::max();
 
-// Only the last chunk of a tensor with one axis can be partly inside.
 template <typename Visit>
 void for_each_piece(const BoxChunk& chunk, Visit visit) {
-    const int size = chunk.inside == chunk_bytes ? chunk_bytes : 1;
+    const int size = chunk.inside & -chunk.inside;
     for (int offset = 0; offset < chunk.inside; offset += size) {
         visit(offset, size);
     }
@@ -221,7 +220,7 @@ void issue_boxes(Block& block, Warp& warp, const std::shared_ptr<const op::Tenso
     // A bulk copy with no tensor map is a box of one axis, whose start is that of its view.
     const bool has_map = !copy.coordinates.empty();
     Addresses addresses;
-    locate(block, warp, copy.shared, warp.active, box_bytes(*copy.map) * 8,
+    locate(block, warp, copy.shared, warp.active, box_bytes(copy) * 8,
            (has_map ? tensor_copy_alignment : chunk_bytes) * 8, addresses);
     for_each_lane(warp.active, [&](int lane) {
         PendingBox box{.copy = held,
@@ -272,21 +271,30 @@ void execute(Block& block, Warp& warp, const op::ProxyFence& /*fence*/) {
 }
 
 int64_t land_load(Block& block, const PendingBox& box) {
+    constexpr uint32_t nan_of_every_float = 0x7ff77ff7;
+    const BoxForm& form = form_of(*box.copy);
+    const uint32_t filling = form.fills_with_nan ? nan_of_every_float : 0;
     const Memory tensor(block, box.copy->tensor);
     for (const BoxChunk& chunk : chunks_of(block, box)) {
         uint8_t* target = &block.shared[chunk.shared_byte];
         if (chunk.inside == chunk_bytes) {
             std::memcpy(target, tensor.at(chunk.global_byte), chunk_bytes);
         } else {
-            std::memset(target, 0, chunk_bytes);
-            for_each_piece(chunk,
-                           [&](int offset, int) { target[offset] = *tensor.at(chunk.global_byte + offset); });
+            const std::array<uint32_t, 4> outside{filling, filling, filling, filling};
+            std::memcpy(target, outside.data(), chunk_bytes);
+            for_each_piece(chunk, [&](int offset, int size) {
+                std::memcpy(target + offset, tensor.at(chunk.global_byte + offset), size);
+            });
+        }
+        for (int word = 0; form.rounds_to_tfloat32 && word < chunk.inside / 4; ++word) {
+            store_element(target, DType::float32, word,
+                          convert(load_element(target, DType::float32, word), DType::float32, DType::tfloat32));
         }
         if (Observer* observer = block.launch.observer) {
             observer->landed(box.copy->shared.site, box.thread, chunk.shared_byte, chunk_bytes);
         }
     }
-    return box_bytes(*box.copy->map);
+    return box_bytes(*box.copy) / chunk_bytes * form.packed_bytes;
 }
 
 void settle_copies(Block& block) {

@@ -33,4 +33,13 @@ inline int64_t chunk_address(const thread::Descriptor& descriptor, int64_t start
     return swizzled(start + along + ((row & 7) * width) + ((row >> 3) * stride), width);
 }
 
+// The same for an MN-major operand whose swizzle has atoms of 32 bytes, and so groups of four rows.
+inline int64_t wide_chunk_address(const thread::Descriptor& descriptor, int64_t start, int64_t row,
+                                  int64_t chunk) {
+    constexpr int width = 128;
+    const int64_t bytes = chunk * chunk_bytes;
+    return swizzled_widely(start + (bytes % width) + (bytes / width * descriptor.leading_bytes) +
+                           ((row & 3) * width) + ((row >> 2) * descriptor.stride_bytes));
+}
+
 }  // namespace warpglass::machine

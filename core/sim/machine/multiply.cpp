@@ -173,7 +173,7 @@ void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, co
                 line[column] =
                     std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
             } else if (row.c.dtype == DType::int32) {
-                line[column] = add_integer(old, sums[column], false);
+                line[column] = add_integer(old, sums[column], row.saturates);
             } else {
                 line[column] = static_cast<uint32_t>(
                     from_double(to_double(old, row.c.dtype) + sums[column], row.c.dtype));
@@ -232,7 +232,7 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
     if (row.family == Family::tcgen05_mma) {
         accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0,
-                           claim_rows(block, warp, multiply.c, row.m, row.n));
+                           claim_rows(block, warp, multiply.c, row.m, row.n, multiply.is_folded));
         return;
     }
     ensure(keeping == 0 || keeping == all_lanes, "the lanes of a wgmma disagree on whether it accumulates");

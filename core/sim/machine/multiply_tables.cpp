@@ -68,8 +68,8 @@ MultiplyTables tables_of(const Instruction& row) {
         return {.row = &row,
                 .rows = row.m,
                 .kept = row.k,
-                .a = table_of({row.a.dtype}, 0, 0),
-                .b = table_of({row.b.dtype}, 0, 0)};
+                .a = table_of({row.a.dtype, {}, row.a.slot_bits, row.a.bit_shift}, 0, 0),
+                .b = table_of({row.b.dtype, {}, row.b.slot_bits, row.b.bit_shift}, 0, 0)};
     }
     const int rows = row.m * warp_size / row.threads;
     const int kept = row.metadata ? row.k / 2 : row.k;

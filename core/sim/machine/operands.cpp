@@ -88,10 +88,19 @@ void unpack_chunk(const OperandTable& table, const uint8_t* bytes, Real* target,
             *target = std::bit_cast<float>(word & tfloat32_mask);
             target += step;
         } else {
-            for (int shift = 0; shift < 32; shift += bits, target += step) {
+            for (int shift = table.bit_shift; shift < 32; shift += bits, target += step) {
                 *target = values[(word >> shift) & mask];
             }
         }
+    }
+}
+
+// In shared memory, sixteen values that have a byte each elsewhere are packed at the start of a chunk.
+template <typename Real>
+void unpack_padded_chunk(const OperandTable& table, const uint8_t* bytes, Real* target, int64_t step) {
+    const int bits = std::popcount(table.value_mask);
+    for (int bit = 0; bit < chunk_bytes * bits; bit += bits, target += step) {
+        *target = table.values[((bytes[bit / 8] | (bytes[(bit / 8) + 1] << 8)) >> (bit % 8)) & table.value_mask];
     }
 }
 
@@ -126,8 +135,9 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
     Memory memory(block, operand.place);
     const Agent queue = block.ordering.agents().wgmma(warp.number);
     memory.act_as(queue, block.ordering.open_group(queue), warp.thread(first_lane(warp.active)));
+    const bool is_padded = table.slot_bits == 8 && info(table.dtype).bits < 8;
     const auto unpack = [&](int line, int chunk, int64_t position, int step) {
-        const int64_t byte = chunk_address(descriptor, start, line, chunk);
+        const int64_t byte = operand.has_wide_atoms ? wide_chunk_address(descriptor, start, line, chunk) : chunk_address(descriptor, start, line, chunk);
         const int64_t offset = byte - array.base_byte;
         if (offset < 0 || (offset + chunk_bytes) * 8 > array.bits) {
             refuse(Code::out_of_bounds, block.span(operand.place),
@@ -136,7 +146,9 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
                        block.in_this_block(say("warp {0}", warp.own_number)), offset));
         }
         memory.note(byte, chunk_bytes);
-        if (matrix != nullptr) {
+        if (matrix != nullptr && is_padded) {
+            unpack_padded_chunk(table, memory.at(byte), matrix + position, step);
+        } else if (matrix != nullptr) {
             unpack_chunk(table, memory.at(byte), matrix + position, step);
         }
     };
@@ -158,14 +170,15 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
 }
 
 template <typename Real>
-void fetch(Block& block, Warp& warp, const MultiplyTables& tables, const op::MultiplyOperand& operand,
+void fetch(Block& block, Warp& warp, const op::Multiply& multiply, const op::MultiplyOperand& operand,
            const OperandTable& table, const SharedPart& part, Real* matrix) {
+    const MultiplyTables& tables = *multiply.tables;
     if (operand.descriptor != nullptr) {
         unpack_shared(block, warp, *tables.row, operand, table, part, matrix);
     } else if (tables.row->family == Family::tcgen05_mma) {
         const int run = chunk_bytes * 8 / table.slot_bits;
         const int columns = part.depth * table.slot_bits / tensor_memory_cell_bits;
-        const TmemRows tmem = claim_rows(block, warp, operand.place, part.count, columns);
+        const TmemRows tmem = claim_rows(block, warp, operand.place, part.count, columns, multiply.is_folded);
         for (int row = 0; matrix != nullptr && row < part.count; ++row) {
             for (int k = 0; k < part.depth; k += run) {
                 unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes), matrix + (row * part.mn_step) + k,
@@ -205,15 +218,15 @@ void fetch_a(Block& block, Warp& warp, const op::Multiply& multiply, Real* matri
                           .depth = tables.kept,
                           .mn_step = tables.kept,
                           .k_step = 1};
-    fetch(block, warp, tables, multiply.a, tables.a, part, matrix);
+    fetch(block, warp, multiply, multiply.a, tables.a, part, matrix);
 }
 
 template <typename Real>
 void fetch_b(Block& block, Warp& warp, const op::Multiply& multiply, Real* matrix) {
     const MultiplyTables& tables = *multiply.tables;
     const Instruction& row = *tables.row;
-    fetch(block, warp, tables, multiply.b, tables.b,
-          {.count = row.n, .depth = row.k, .mn_step = 1, .k_step = row.n}, matrix);
+    fetch(block, warp, multiply, multiply.b, tables.b,
+          {.first = multiply.b.first, .count = row.n, .depth = row.k, .mn_step = 1, .k_step = row.n}, matrix);
 }
 
 template void fetch_a(Block&, Warp&, const op::Multiply&, float*);

@@ -96,6 +96,7 @@ struct Place {
 };
 
 struct MultiplyTables;
+struct BoxForm;
 
 // Row-major, over (rows, blocks along k) and over (blocks along k, n).
 struct Scales {
@@ -220,6 +221,8 @@ struct MatrixMove {
 struct MultiplyOperand {
     Place place;
     const thread::Descriptor* descriptor = nullptr;  // null in registers
+    int first = 0;                                   // along M or N
+    bool has_wide_atoms = false;                     // its swizzle moves 32 bytes at a time
 };
 struct Multiply {
     std::shared_ptr<const MultiplyTables> tables;
@@ -232,6 +235,7 @@ struct Multiply {
     Place scale_b;
     const Scales* scales = nullptr;  // in place of those registers
     bool negates = false;            // the products
+    bool is_folded = false;          // its rows are in neighbouring lanes of tensor memory, however few
 };
 
 struct AsyncCopy {
@@ -249,6 +253,7 @@ struct TensorCopy {
     std::optional<Place> barrier;
     const Array* view = nullptr;  // the tensor as a map made at run time describes it; null for its own shape
     Op reduces = Op::add;         // where the access to the tensor is atomic
+    const BoxForm* form = nullptr;  // null for a plain box
 };
 struct Wait {
     thread::Queue queue = thread::Queue::cp_async;

@@ -13,6 +13,28 @@ const Array& tensor_of(const Block& block, const op::TensorCopy& copy) {
     return copy.view != nullptr ? *copy.view : block.array(copy.tensor);
 }
 
+int64_t row_count(const op::TensorCopy& copy) {
+    const BoxForm& form = form_of(copy);
+    return form.rows.empty() ? element_count(copy.map->box) / copy.map->box.back() : std::ssize(form.rows);
+}
+
+std::optional<int64_t> start_of_row(const Array& tensor, const PendingBox& box, int64_t row) {
+    const Shape& sides = box.copy->map->box;
+    int64_t start = 0;
+    int64_t stride = ceil_div(tensor.shape.back() * tensor.element_bits, 8);
+    for (size_t axis = sides.size() - 1; axis-- > 0;) {
+        const int64_t coordinate = box.corner[axis] + (row % sides[axis]);
+        if (coordinate < 0 || coordinate >= tensor.shape[axis]) {
+            return std::nullopt;
+        }
+        stride = tensor.strides.empty() ? stride : tensor.strides[axis] * tensor.element_bits / 8;
+        start += coordinate * stride;
+        row /= sides[axis];
+        stride *= tensor.shape[axis];
+    }
+    return start;
+}
+
 }  // namespace
 
 // Sub-byte tensors are mapped as bytes.
@@ -26,7 +48,7 @@ std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& t
         return say("it is empty");
     }
     const int64_t pitch_bits = shape.back() * tensor.element_bits;
-    if (shape.size() > 1 && pitch_bits % chunk_bits != 0) {
+    if (shape.size() > 1 && tensor.strides.empty() && pitch_bits % chunk_bits != 0) {
         return say("its rows of {0} elements are no multiple of 16 bytes", shape.back());
     }
     for (size_t axis = 0; axis + 1 < tensor.strides.size(); ++axis) {
@@ -50,8 +72,13 @@ std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& t
     return std::nullopt;
 }
 
-int64_t box_bytes(const thread::TensorMap& map) {
-    return ceil_div(element_count(map.box) * storage_bits(map.tensor->dtype), 8);
+const BoxForm& form_of(const op::TensorCopy& copy) {
+    static const BoxForm plain;
+    return copy.form != nullptr ? *copy.form : plain;
+}
+
+int64_t box_bytes(const op::TensorCopy& copy) {
+    return ceil_div(row_count(copy) * copy.map->box.back() * storage_bits(copy.map->tensor->dtype), 8);
 }
 
 void check_box(const Block& block, const PendingBox& box) {
@@ -86,35 +113,26 @@ std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
     const Array& shared = block.array(box.copy->shared);
     const int64_t row_bytes = map.box.back() * tensor.element_bits / 8;
     const int64_t pitch_bytes = ceil_div(tensor.shape.back() * tensor.element_bits, 8);
-    const int64_t first_byte = box.corner.back() * tensor.element_bits / 8;
-    const int64_t rows = element_count(map.box) / map.box.back();
+    const BoxForm& form = form_of(*box.copy);
+    const int64_t first_byte = box.corner.back() * tensor.element_bits / chunk_bits * form.packed_bytes;
+    const int64_t rows = row_count(*box.copy);
     std::vector<BoxChunk> chunks;
     chunks.reserve(rows * row_bytes / chunk_bytes);
     for (int64_t row = 0; row < rows; ++row) {
-        bool inside = true;
-        int64_t start = 0;
-        int64_t rest = row;
-        int64_t stride = pitch_bytes;
-        for (size_t axis = map.box.size() - 1; axis-- > 0;) {
-            const int64_t coordinate = box.corner[axis] + (rest % map.box[axis]);
-            inside = inside && coordinate >= 0 && coordinate < tensor.shape[axis];
-            stride = tensor.strides.empty() ? stride : tensor.strides[axis] * tensor.element_bits / 8;
-            start += inside ? coordinate * stride : 0;
-            rest /= map.box[axis];
-            stride *= tensor.shape[axis];
-        }
+        const std::optional<int64_t> start = form.rows.empty() ? start_of_row(tensor, box, row) : form.rows[row];
         for (int64_t offset = 0; offset < row_bytes; offset += chunk_bytes) {
-            const int64_t along = first_byte + offset;
-            const int64_t left = inside && along >= 0 ? pitch_bytes - along : 0;
-            const int64_t byte = swizzled(box.shared_byte + (row * row_bytes) + offset, map.swizzle_bytes);
+            const int64_t along = first_byte + (offset / chunk_bytes * form.packed_bytes);
+            const int64_t left = start && along >= 0 ? pitch_bytes - along : 0;
+            const int64_t plain = box.shared_byte + (row * row_bytes) + offset;
+            const int64_t byte = form.has_wide_atoms ? swizzled_widely(plain) : swizzled(plain, map.swizzle_bytes);
             if (byte < shared.base_byte || (byte - shared.base_byte) * 8 >= shared.bits) {
                 refuse(Code::out_of_bounds, block.span(box.copy->shared),
                        say("The swizzle takes a TMA box out of `{0}`. Align it to {1} bytes.",
                            shared.buffer->name, map.swizzle_bytes * 8));
             }
             chunks.push_back({.shared_byte = byte,
-                              .global_byte = tensor.base_byte + start + along,
-                              .inside = static_cast<int>(std::clamp<int64_t>(left, 0, chunk_bytes))});
+                              .global_byte = tensor.base_byte + start.value_or(0) + along,
+                              .inside = static_cast<int>(std::clamp<int64_t>(left, 0, form.packed_bytes))});
         }
     }
     return chunks;

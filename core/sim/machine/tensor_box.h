@@ -15,6 +15,23 @@ constexpr int64_t swizzled(int64_t byte, int swizzle_bytes) {
     return swizzle_bytes == 0 ? byte : byte ^ (((byte >> 7) & ((swizzle_bytes / chunk_bytes) - 1)) << 4);
 }
 
+// With atoms of 32 bytes, the pattern repeats after four rows of 128.
+constexpr int64_t swizzled_widely(int64_t byte) {
+    return byte ^ (((byte >> 7) & 3) << 5);
+}
+
+// What other compilers' tensor maps may add to a box.
+struct BoxForm {
+    // Where the rows are no dense box: each one's byte in the tensor, or none if it is outside.
+    std::vector<std::optional<int64_t>> rows;
+    int packed_bytes = chunk_bytes;  // of the tensor, that a chunk holds
+    bool has_wide_atoms = false;
+    bool fills_with_nan = false;
+    bool rounds_to_tfloat32 = false;
+};
+
+const BoxForm& form_of(const op::TensorCopy& copy);
+
 // Sixteen bytes of a box. Only the first `inside` of them are within the tensor.
 struct BoxChunk {
     int64_t shared_byte = 0;
@@ -22,7 +39,7 @@ struct BoxChunk {
     int inside = 0;
 };
 
-int64_t box_bytes(const thread::TensorMap& map);
+int64_t box_bytes(const op::TensorCopy& copy);  // in shared memory
 
 // Why the driver would refuse the map.
 std::optional<Message> fault_of_map(const thread::TensorMap& map, const Array& tensor);

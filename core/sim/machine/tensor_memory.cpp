@@ -161,9 +161,10 @@ uint8_t* TmemRows::of(int row) const {
     return first + (lane_of_row(m, row) * lane_bytes);
 }
 
-TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns) {
+TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns, bool is_folded) {
     const TmemPlace tmem = locate_columns(block, warp, place, columns);
-    ensure(tmem.lane == 0 || (tmem.lane == warp_size / 2 && m < tensor_memory_lanes),
+    const int spread = is_folded ? tensor_memory_lanes : m;
+    ensure(is_folded || tmem.lane == 0 || (tmem.lane == warp_size / 2 && m < tensor_memory_lanes),
            "a tcgen05.mma's operand starts in lane 0, or with 64 rows in lane 16");
     const int thread = warp.thread(first_lane(warp.active));
     const Agent queue = block.ordering.agents().wgmma(warp.number);
@@ -173,9 +174,9 @@ TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int col
     Memory memory(block, place);
     memory.act_as(queue, known[queue], thread, known);
     for (int row = 0; row < m; ++row) {
-        note_run(memory, tmem.byte + (lane_of_row(m, row) * tmem.lane_bytes), columns);
+        note_run(memory, tmem.byte + (lane_of_row(spread, row) * tmem.lane_bytes), columns);
     }
-    return {.first = memory.at(tmem.byte), .lane_bytes = tmem.lane_bytes, .m = m};
+    return {.first = memory.at(tmem.byte), .lane_bytes = tmem.lane_bytes, .m = spread};
 }
 
 void check_tensor_memory_released(const Block& block) {

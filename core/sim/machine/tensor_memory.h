@@ -19,7 +19,7 @@ struct TmemRows {
 };
 
 // Checks the access of a multiply with m rows to so many columns, which it reads or accumulates in.
-TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns);
+TmemRows claim_rows(Block& block, Warp& warp, const Place& place, int m, int columns, bool is_folded = false);
 
 // Throws if a block has ended with its tensor memory allocated.
 void check_tensor_memory_released(const Block& block);

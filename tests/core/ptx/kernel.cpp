@@ -1,5 +1,7 @@
 #include "tests/core/ptx/kernel.h"
 
+#include <gtest/gtest.h>
+
 #include <cstring>
 
 namespace warpglass::ptx {
@@ -17,15 +19,22 @@ std::string Kernel::text() const {
 }
 
 Launch Kernel::launch() const {
+    const Launch described = parse_launch(
+        R"({"grid": [1], "block": [1], "tensors": {"In": {"dtype": "uint32", "shape": [8, 32]}},
+            "arguments": [{"tensor_map": {"tensor": "In", )" + map + "}}]}");
     return {.grid = grid,
             .block = {threads, 1, 1},
             .cluster = cluster,
             .tensors = {{"In", DType::uint32, {words / 32, 32}}, {"Out", DType::uint32, {words}}},
-            .arguments = {{.tensor = 0}, {.tensor = 1}, {.tensor = 0, .box = {2, 32}}}};
+            .arguments = {{.tensor = 0}, {.tensor = 1}, described.arguments.front()}};
 }
 
 Outcome Kernel::run(int64_t budget) const {
-    return run_text(text(), launch(), budget);
+    try {
+        return run_text(text(), launch(), budget);
+    } catch (const UserError& error) {
+        return {.message = render(error.diagnostic().message)};
+    }
 }
 
 Kernel Kernel::with(const std::string& piece, const std::string& replacement) const {
@@ -60,6 +69,12 @@ Outcome run_text(const std::string& text, const Launch& launch, int64_t budget) 
         }
     }
     return outcome;
+}
+
+void expect_gives(const Kernel& kernel, const Numbers& wanted) {
+    const Outcome outcome = kernel.run();
+    EXPECT_EQ(outcome.message, "");
+    EXPECT_EQ(outcome.out, wanted);
 }
 
 Numbers each_thread(int threads, const std::function<uint32_t(uint32_t)>& value) {

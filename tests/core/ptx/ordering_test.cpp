@@ -9,12 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-void expect_gives(const Kernel& kernel, const Numbers& wanted) {
-    const Outcome outcome = kernel.run();
-    EXPECT_EQ(outcome.message, "");
-    EXPECT_EQ(outcome.out, wanted);
-}
-
 TEST(PtxPaths, MeetAgainAfterALoopThatIsWrittenOutOfOrder) {
     expect_gives({R"(mov.b32 %r0, 0; bra loop;
         done: activemask.b32 %r1; add.u32 %r0, %r0, %r1; st.global.b32 [%mine], %r0; ret;

@@ -84,6 +84,8 @@ TEST(PtxValues, Floats) {
         {"mul.rp.f32 %r0, 0f3F800001, 0f3F800001;", 0x3f800003},
         {"mul.ftz.f32 %r0, 0f80800000, 0.5;", 0x80000000},
         {"fma.rn.sat.f32 %r0, 2.0, 3.0, -1.0;", 0x3f800000},
+        {"mov.b16 %h0, 0x4000; fma.rn.f32.f16 %r0, %h0, %h0, 0.5;", 0x40900000},
+        {"mov.b16 %h0, 0x4040; sub.f32.bf16 %r0, %h0, 1.0;", 0x40000000},
         {"rcp.rn.f32 %r0, 3.0;", 0x3eaaaaab},
         {"div.rz.f32 %r0, 1.0, 3.0;", 0x3eaaaaaa},
         {"ex2.approx.f32 %r0, -1.0;", 0x3f000000},
