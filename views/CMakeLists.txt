@@ -16,6 +16,7 @@ warpglass_view(layout views_panel Qt6::Svg)
 warpglass_view(code views_panel)
 warpglass_view(run views_panel)
 warpglass_view(speed views_run)
+warpglass_view(tilelang views_run)
 warpglass_view(problems views_panel)
 warpglass_view(parameters views_panel)
 
@@ -32,4 +33,4 @@ warpglass_view(hosts views_panel)
 warpglass_view(project views_panel)
 warpglass_view(window views_document views_welcome views_problems views_parameters
   views_path views_layout views_code views_run views_debugger views_atlas views_lessons views_tuning views_hosts
-  views_project views_speed views_side_by_side)
+  views_project views_speed views_side_by_side views_tilelang)

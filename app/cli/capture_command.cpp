@@ -52,13 +52,19 @@ std::vector<Diagnostic> caveats_of(const std::vector<RecordedCall>& calls) {
 Json calls_to_json(const std::vector<RecordedCall>& calls) {
     Json all = Json::array();
     for (const RecordedCall& call : calls) {
+        Json launches = Json::array();
+        const std::vector<std::string> commands = run_commands(call);
+        for (size_t index = 0; index < commands.size(); ++index) {
+            launches.push_back(
+                {{"ptx", call.ptx_file(index)}, {"launch", call.launch_file(index)}, {"command", commands[index]}});
+        }
         all.push_back({{"name", call.name},
                        {"file", call.file},
                        {"compiler", call.compiler},
                        {"folder", call.folder.string()},
                        {"inputs", call.kept_inputs},
                        {"results", call.kept_results},
-                       {"commands", run_commands(call)}});
+                       {"launches", launches}});
     }
     return all;
 }

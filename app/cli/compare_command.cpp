@@ -16,9 +16,17 @@ namespace {
 
 Json comparison_to_json(const TileLangComparison& compared) {
     Json theirs = outcome_to_json(compared.theirs.diagnostics);
-    theirs["compiler"] = compared.compiler;
-    theirs["folder"] = compared.folder;
-    theirs["file"] = compared.their_file;
+    for (Json& found : theirs["diagnostics"]) {
+        if (!compared.their_file.empty() && found["line"] != 0) {
+            found["file"] = compared.their_file;
+        }
+    }
+    theirs["compiler"] = compared.call.compiler;
+    theirs["launches"] = Json::array();
+    for (size_t index = 0; index < compared.call.launches.size(); ++index) {
+        theirs["launches"].push_back(
+            {{"ptx", compared.call.ptx_file(index)}, {"launch", compared.call.launch_file(index)}});
+    }
     theirs["run"] = run_to_json(compared.theirs);
     theirs["lines"] = Json::array();
     for (const LineInstructions& row : compared.lines) {
@@ -61,29 +69,28 @@ Row outcome_row(const std::string& compiler, const RunReport& run, const Painter
 void print_comparison(const Options& options, const Report& report, const TileLangComparison& compared) {
     const Painter paint = output_painter();
     for (const Diagnostic& found : compared.theirs.diagnostics) {
-        const bool is_elsewhere = found.span.line > 0 && compared.their_file != options.files[0];
+        const bool is_elsewhere = found.span.line > 0 && !compared.their_file.empty();
         std::error_code ignored;
         const bool is_there = is_elsewhere && std::filesystem::is_regular_file(compared.their_file, ignored);
         const std::string other = is_there ? read_source(compared.their_file) : "";
-        print_error(error_painter()("In the code of " + compared.compiler + ":", Ink::bold) + '\n' +
+        print_error(error_painter()("In the code of " + compared.call.compiler + ":", Ink::bold) + '\n' +
                     diagnostic_text(found, is_elsewhere ? compared.their_file : options.files[0],
                                     is_elsewhere ? other : report.text,
                                     error_painter()));
     }
     const bool is_quiet = report.diagnostics.empty() && compared.theirs.diagnostics.empty();
+    std::vector<Row> outcomes{outcome_row("warpglass", compared.ours, paint),
+                              outcome_row(compared.call.compiler, compared.theirs, paint)};
+    for (size_t index = 0; index < compared.call.launches.size(); ++index) {
+        outcomes.push_back({paint(index == 0 ? "its PTX" : "", Ink::faint), paint(compared.call.ptx_file(index))});
+    }
     print_output((is_quiet ? "" : "\n") + heading_text(report, paint) + '\n' +
-                 instructions_text(compared, paint) +
-                 table({outcome_row("warpglass", compared.ours, paint),
-                        outcome_row(compared.compiler, compared.theirs, paint),
-                        {paint("its files", Ink::faint), paint(compared.folder)}}));
+                 instructions_text(compared, paint) + table(outcomes));
 }
 
 }  // namespace
 
 Status compare_command(const Options& options) {
-    if (options.files[0] == "-") {
-        refuse(Code::usage, {}, say("TileLang reads the kernel from its file, so `compare` needs a named one."));
-    }
     Report report = compile_file(options.files[0], options.compile);
     std::optional<TileLangComparison> compared;
     try {
@@ -94,7 +101,7 @@ Status compare_command(const Options& options) {
             RunOptions running = run_options_from(options);
             running.inputs = read_inputs_for(report, options);
             compared = compare_with_tilelang(
-                report, {options.files[0], options.python, options.output_folder, std::move(running)});
+                report, {options.files[0] == "-" ? "" : options.files[0], options.python, options.output_folder, std::move(running)});
             std::ranges::copy(compared->ours.diagnostics, std::back_inserter(report.diagnostics));
         }
     } catch (const UserError& error) {

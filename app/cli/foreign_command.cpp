@@ -129,12 +129,14 @@ bool names_foreign_kernel(const Options& options) {
     return !options.launch_file.empty() || (options.files.size() == 1 && is_foreign_file(options.files[0]));
 }
 
-Status foreign_command(const Options& options) {
-    check_foreign_options(options);
+Status foreign_command(const Options& given) {
+    check_foreign_options(given);
+    Options options = given;
     ForeignKernel kernel{options.files[0], read_source(options.files[0]),
                          ptx::parse_launch(read_source(options.launch_file)), options.arch};
     ptx::Launch& launch = kernel.launch;
     launch.kernel = options.compile.kernel.empty() ? launch.kernel : options.compile.kernel;
+    options.input_files.merge(ptx::value_files(launch, options.launch_file));
     const auto dtype_of = [&](const std::string& name) {
         return std::optional(launch.tensors[tensor_number(launch, name)].dtype);
     };

@@ -22,10 +22,9 @@ constexpr auto python_scripts = std::to_array<std::pair<std::string_view, std::s
     {"warpglass_compare.py", embedded::warpglass_compare_py},
 });
 
-Message note_of_call(const std::string& kind, const std::string& text) {
+Message note_of_call(const std::string& kind, const std::vector<std::string>& words) {
     if (kind == "overlap") {
-        return say("{0} lie in the same memory, but are kept apart: a write to one is not seen in the other.",
-                   text);
+        return say("`{0}` and `{1}` overlap in memory, but are kept apart: a write to one is not seen in the other.", words.at(0), words.at(1));
     }
     if (kind == "graph") {
         return say("Its tensors were not kept, since it was called while a CUDA graph was being captured.");
@@ -33,7 +32,7 @@ Message note_of_call(const std::string& kind, const std::string& text) {
     if (kind == "size") {
         return say("Its tensors were not kept, since they are larger than a run takes. Use smaller sizes.");
     }
-    return say("Only the first {0} variants of this kernel are kept.", text);
+    return say("Only the first {0} variants of this kernel are kept.", words.at(0));
 }
 
 // Another of our processes may be importing it.
@@ -53,8 +52,10 @@ bool put_script(const std::filesystem::path& path, std::string_view text) {
 std::optional<RecordedCall> read_recorded_call(const std::filesystem::path& folder) {
     using Names = std::vector<std::string>;
     try {
-        const nlohmann::json record = nlohmann::json::parse(std::ifstream(folder / call_record_file));
+        const std::filesystem::path file = folder / ".record.json";
+        const nlohmann::json record = nlohmann::json::parse(std::ifstream(file));
         RecordedCall call{.folder = folder,
+.time = std::filesystem::last_write_time(file),
                           .compiler = record.at("compiler"),
                           .name = record.at("name"),
                           .file = record.at("file"),
@@ -63,30 +64,41 @@ std::optional<RecordedCall> read_recorded_call(const std::filesystem::path& fold
                           .kept_inputs = record.value("before", Names()),
                           .kept_results = record.value("after", Names())};
         for (const nlohmann::json& note : record.at("notes")) {
-            call.notes.push_back(note_of_call(note.at("kind"), note.at("text")));
+            call.notes.push_back(note_of_call(note.at("kind"), note.at("words")));
         }
         if (record.contains("failure")) {
             call.failure = record.at("failure").get<std::string>();
         }
         return call;
-    } catch (const nlohmann::json::exception&) {
+    } catch (const std::exception&) {
         return std::nullopt;
     }
 }
 
+std::vector<RecordedCall> recorded_calls_in(const std::filesystem::path& folder) {
+    std::vector<RecordedCall> found;
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry(folder, error); !error && entry != end(entry);
+         entry.increment(error)) {
+        if (std::optional<RecordedCall> call = read_recorded_call(entry->path())) {
+            found.push_back(std::move(*call));
+        }
+    }
+    std::ranges::sort(found, {}, [](const RecordedCall& call) { return std::tie(call.time, call.folder); });
+    return found;
+}
+
 std::vector<std::string> run_commands(const RecordedCall& call) {
-    const auto results_of = [&](size_t launch) { return call.folder / ("after" + std::to_string(launch)); };
+    const auto stage = [&](size_t launch) { return call.folder / ("before-" + std::to_string(launch + 1)); };
     std::vector<std::string> commands;
     for (size_t index = 0; index < call.launches.size(); ++index) {
-        std::vector<std::string> words{"warpglass-cli", "run", call.ptx(), "--launch",
-                                       call.folder / call.launches[index]};
-        for (const std::string& tensor : index == 0 ? call.kept_inputs : call.tensors) {
-            const std::filesystem::path source = index == 0 ? call.folder / ("before.safetensors:" + tensor)
-                                                            : results_of(index) / (tensor + ".npy");
-            words.insert(words.end(), {"--in", tensor + "=" + source.string()});
+        std::vector<std::string> words{"warpglass-cli", "run", call.ptx_file(index), "--launch",
+                                       call.launch_file(index)};
+        for (const std::string& tensor : index == 0 ? std::vector<std::string>() : call.tensors) {
+            words.insert(words.end(), {"--in", tensor + "=" + (stage(index) / (tensor + ".npy")).string()});
         }
         if (index + 1 < call.launches.size()) {
-            words.insert(words.end(), {"--out", results_of(index + 1)});
+            words.insert(words.end(), {"--out", stage(index + 1)});
         }
         commands.push_back(launcher_text(words));
     }

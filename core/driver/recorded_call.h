@@ -1,5 +1,5 @@
 // A call of a kernel as Triton or TileLang compiled it: the folder that the scripts of core/driver/python
-// write, with its PTX, its launches and perhaps its tensors (docs/capture.md).
+// write, with its PTX, its launches and perhaps its tensors (docs/projects.md).
 #pragma once
 
 #include <filesystem>
@@ -11,25 +11,28 @@
 
 namespace warpglass {
 
-inline constexpr std::string_view call_record_file = "record.json";
-
 struct RecordedCall {
     std::filesystem::path folder;
+    std::filesystem::file_time_type time;
     std::string compiler;  // with its version
     std::string name;
     std::string file;
-    std::vector<std::string> launches;  // files in the folder, in their order
+    std::vector<std::string> launches;  // in their order: NAME for NAME.ptx and NAME.json
     std::vector<std::string> tensors;
-    std::vector<std::string> kept_inputs;
-    std::vector<std::string> kept_results;
+    std::vector<std::string> kept_inputs;   // NAME for before/NAME.npy
+    std::vector<std::string> kept_results;  // and for after/NAME.npy
     std::vector<Message> notes;
     std::optional<std::string> failure;  // why there is no launch, in the words of whatever refused
 
-    std::filesystem::path ptx() const { return folder / "kernel.ptx"; }
+    std::string ptx_file(size_t launch) const { return folder / (launches.at(launch) + ".ptx"); }
+    std::string launch_file(size_t launch) const { return folder / (launches.at(launch) + ".json"); }
 };
 
 // Nothing if the folder has no readable record.
 std::optional<RecordedCall> read_recorded_call(const std::filesystem::path& folder);
+
+// Those in the folders of `folder`, the oldest first.
+std::vector<RecordedCall> recorded_calls_in(const std::filesystem::path& folder);
 
 // One for each launch, as a shell takes them. A later one starts from what the one before it leaves.
 std::vector<std::string> run_commands(const RecordedCall& call);

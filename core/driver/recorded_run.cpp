@@ -1,6 +1,9 @@
 #include "core/driver/recorded_run.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <sstream>
 
@@ -42,9 +45,11 @@ void add_sizes_from_shapes(const Report& report, Settings& values) {
 }  // namespace
 
 Recording::Recording(const std::string& folder, bool keeps_tensors)
-    : folder_(folder.empty() ? cache_path("launches") : folder), keeps_tensors_(keeps_tensors) {
+    : folder_(folder.empty() ? usual_calls_folder() : folder), keeps_tensors_(keeps_tensors) {
     std::error_code error;
     start_ = fs::last_write_time(install_python_scripts() / "sitecustomize.py", error);
+    mark_ = ".run-" + std::to_string(getpid()) + "-" +
+            std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
     if (fs::create_directories(folder_, error); error) {
         refuse(Code::usage, {}, say("Cannot write `{0}`: {1}.", folder_.string(), error.message()));
     }
@@ -56,22 +61,17 @@ std::vector<std::string> Recording::around(const std::vector<std::string>& comma
         "env",
         "PYTHONPATH=" + cache_path("recorder") + (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
         "WARPGLASS_RECORDS=" + cache_path("records"), "WARPGLASS_LAUNCHES=" + fs::absolute(folder_).string(),
-        keeps_tensors_ ? "WARPGLASS_TENSORS=1" : "WARPGLASS_TENSORS=0"};
+        "WARPGLASS_RUN=" + mark_, keeps_tensors_ ? "WARPGLASS_TENSORS=1" : "WARPGLASS_TENSORS=0"};
     words.insert(words.end(), command.begin(), command.end());
     return words;
 }
 
 std::vector<RecordedCall> Recording::calls() const {
-    std::vector<RecordedCall> found;
-    std::error_code error;
-    std::error_code ignored;
-    for (fs::directory_iterator entry(folder_, error); !error && entry != fs::end(entry); entry.increment(error)) {
-        const bool is_new = fs::last_write_time(entry->path() / call_record_file, ignored) >= start_;
-        if (std::optional<RecordedCall> call = is_new ? read_recorded_call(entry->path()) : std::nullopt) {
-            found.push_back(std::move(*call));
-        }
-    }
-    std::ranges::sort(found, {}, &RecordedCall::folder);
+    std::vector<RecordedCall> found = recorded_calls_in(folder_);
+    std::erase_if(found, [&](const RecordedCall& call) {
+        std::error_code ignored;
+        return !fs::exists(call.folder / mark_, ignored);
+    });
     return found;
 }
 
@@ -90,6 +90,10 @@ std::vector<RecordedKernel> Recording::kernels() const {
     }
     std::ranges::sort(found, {}, [](const RecordedKernel& each) { return std::tie(each.file, each.kernel); });
     return found;
+}
+
+std::string usual_calls_folder() {
+    return cache_path("launches");
 }
 
 Message nothing_recorded(int exit_status) {

@@ -33,7 +33,11 @@ private:
     std::filesystem::path folder_;
     bool keeps_tensors_;
     std::filesystem::file_time_type start_;
+    std::string mark_;  // the file by which this run claims a call's folder
 };
+
+// Where calls are kept unless the user names a folder.
+std::string usual_calls_folder();
 
 Message nothing_recorded(int exit_status);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -93,9 +94,13 @@ std::vector<TensorSpec> tensors_of(const Json& all) {
             })) {
             refuse_launch(say("a tensor's name has only letters, digits and `_`, unlike `{0}`", name));
         }
-        check_object(tensor, name, {"dtype", "shape"});
+        check_object(tensor, name, {"dtype", "shape", "values"});
+        const Json values = tensor.value("values", Json(""));
+        if (!values.is_string()) {
+            refuse_launch(say("`values` is the name of a file, such as \"{0}.npy\"", name));
+        }
         tensors.push_back({name, dtype_named(member(tensor, name, "dtype")),
-                           numbers(member(tensor, name, "shape"), "shape", 0)});
+                           numbers(member(tensor, name, "shape"), "shape", 0), values.get<std::string>()});
         bits = saturating_add(bits, saturating_multiply(element_count(tensors.back().shape),
                                                         storage_bits(tensors.back().dtype)));
     }
@@ -255,6 +260,16 @@ Launch parse_launch(std::string_view json) {
         launch.arguments.push_back(argument_of(launch, argument));
     }
     return launch;
+}
+
+std::map<std::string, std::string> value_files(const Launch& launch, const std::string& path) {
+    std::map<std::string, std::string> files;
+    for (const TensorSpec& tensor : launch.tensors) {
+        if (!tensor.values.empty()) {
+            files[tensor.name] = std::filesystem::path(path).parent_path() / tensor.values;
+        }
+    }
+    return files;
 }
 
 const Function& find_kernel(const Module& module, const Launch& launch) {

@@ -17,6 +17,7 @@ struct TensorSpec {
     std::string name;
     DType dtype = DType::float32;
     Shape shape;
+    std::string values;  // the file that it starts from, relative to the launch; or empty
 };
 
 // A scalar, a pointer to a tensor or, with a box, a tensor map. A null pointer is a uint64 of 0.
@@ -43,6 +44,9 @@ struct Launch {
 
 // Throws a `usage` UserError.
 Launch parse_launch(std::string_view json);
+
+// By tensor, as `--in` takes them. `path` is that of the launch's own file.
+std::map<std::string, std::string> value_files(const Launch& launch, const std::string& path);
 
 // The launch's kernel. Throws a `usage` UserError if there is none, or if it cannot be started so.
 const Function& find_kernel(const Module& module, const Launch& launch);

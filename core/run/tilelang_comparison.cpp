@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -14,12 +13,12 @@
 #include "core/device/launcher.h"
 #include "core/device/stopwatch.h"
 #include "core/driver/json.h"
-#include "core/driver/recorded_call.h"
 #include "core/run/findings.h"
 #include "core/run/foreign_run.h"
 #include "core/run/judging.h"
 #include "core/run/problem.h"
 #include "core/run/strided.h"
+#include "core/types/npy.h"
 
 namespace warpglass {
 namespace {
@@ -27,29 +26,17 @@ namespace {
 constexpr double most_quiet_compile_seconds = 1800;
 constexpr int status_without_tilelang = 3;
 
-// The starts of the opcodes that multiply or move tiles, and the words of those that only wait for them.
-constexpr auto tile_opcodes = std::to_array<std::string_view>(
-    {"mma.", "wmma.", "wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st", "tcgen05.cp", "ldmatrix",
-     "stmatrix", "cp.", "ld.global", "ld.shared", "st.global", "st.shared", "st.bulk", "atom.", "red."});
-constexpr auto waiting_words = std::to_array<std::string_view>({".commit", ".wait", ".arrive", ".prefetch"});
-
-bool is_tile_opcode(std::string_view opcode) {
-    return std::ranges::any_of(tile_opcodes, [&](std::string_view start) { return opcode.starts_with(start); }) &&
-           std::ranges::none_of(waiting_words, [&](std::string_view word) {
-               return opcode.find(word) != std::string_view::npos;
-           });
-}
-
-void add_once(std::vector<std::string>& words, const std::string& word) {
-    if (std::ranges::count(words, word) == 0) {
-        words.push_back(word);
-    }
-}
-
 std::string text_of_file(const std::filesystem::path& path) {
     std::ostringstream text;
     text << std::ifstream(path).rdbuf();
     return text.str();
+}
+
+std::filesystem::path made_folder(const std::filesystem::path& folder) {
+    if (std::error_code error; !std::filesystem::create_directories(folder, error) && error) {
+        refuse(Code::usage, {}, say("Cannot write `{0}`: {1}.", folder.string(), error.message()));
+    }
+    return folder;
 }
 
 class Comparer {
@@ -58,26 +45,19 @@ public:
         : report_(report),
           program_(report.program.value()),
           options_(options),
-          file_(std::filesystem::absolute(options.file).lexically_normal()),
           run_(simulated(options.run)),
           problem_(pose_problem(report, run_)) {}
 
     TileLangComparison compare() {
-        const RecordedCall call = ask_tilelang();
-        result_.compiler = call.compiler;
-        result_.folder = call.folder;
-        result_.their_file = options_.file;
-        add_our_instructions();
+        choose_files();
+        result_.call = ask_tilelang();
         result_.ours = run_kernel(report_, run_);
         result_.theirs.judgement.reason = say("The run did not finish.");
+        result_.lines = instructions_by_line(report_, {}, source_);
         try {
-            run_theirs(call);
+            run_theirs(result_.call);
         } catch (const UserError& error) {
             result_.theirs.diagnostics.push_back(error.diagnostic());
-        }
-        for (auto& [line, row] : lines_) {
-            row.line = line;
-            result_.lines.push_back(std::move(row));
         }
         return std::move(result_);
     }
@@ -95,11 +75,30 @@ private:
         }
     }
 
-    Json request(const std::string& folder) const {
-        Json all{{"file", file_},
+    void choose_files() {
+        const std::filesystem::path own =
+            std::filesystem::absolute(options_.file.empty() ? "untitled.py" : options_.file).lexically_normal();
+        const auto digest = static_cast<uint32_t>(std::hash<std::string>()(own));
+        home_ = own.parent_path();
+        folder_ = made_folder(options_.folder.empty()
+                                  ? fmt::format("{}/{}-{}-{:08x}", cache_path("comparisons"), report_.kernel,
+                                                name_of(report_.arch), digest)
+                                  : options_.folder);
+        source_ = own;
+        if (options_.file.empty() || text_of_file(own) != report_.text) {
+            source_ = std::filesystem::absolute(folder_ / (report_.kernel + ".source.py")).lexically_normal();
+            if (!(std::ofstream(source_) << report_.text << std::flush)) {
+                refuse(Code::usage, {},
+                       say("Cannot write `{0}`: {1}.", source_, std::generic_category().message(errno)));
+            }
+        }
+    }
+
+    Json request() const {
+        Json all{{"file", source_}, {"home", home_},
                  {"kernel", report_.kernel},
                  {"arch", name_of(report_.arch)},
-                 {"folder", folder},
+                 {"folder", folder_.string()},
                  {"values", Json::object()},
                  {"scalars", Json::object()},
                  {"tensors", Json::object()}};
@@ -129,15 +128,10 @@ private:
     RecordedCall ask_tilelang() const {
         announce(say("Compiling with TileLang"));
         const std::filesystem::path script = install_python_scripts() / "warpglass_compare.py";
-        const std::string folder =
-            options_.folder.empty()
-                ? fmt::format("{}/{}-{}-{:08x}", cache_path("comparisons"), report_.kernel,
-                              name_of(report_.arch), static_cast<uint32_t>(std::hash<std::string>()(file_)))
-                : options_.folder;
         ProgramResult ended;
         try {
             ended = run_program({options_.python, script},
-                                request(folder).dump(-1, ' ', false, Json::error_handler_t::replace),
+                                request().dump(-1, ' ', false, Json::error_handler_t::replace),
                                 most_quiet_compile_seconds, run_.progress);
         } catch (const std::system_error& error) {
             refuse(Code::missing_tool, {},
@@ -149,7 +143,7 @@ private:
                    say("`{0}` cannot import TileLang ({1}). Install it there, or choose the Python that has it.",
                        options_.python, last_line_of(ended.errors)));
         }
-        std::optional<RecordedCall> call = ended.status == 0 ? read_recorded_call(folder) : std::nullopt;
+        std::optional<RecordedCall> call = ended.status == 0 ? read_recorded_call(folder_) : std::nullopt;
         if (!call) {
             refuse(Code::missing_tool, {},
                    say("Python ended with status {0}: {1}", ended.status, last_line_of(ended.errors)));
@@ -157,38 +151,16 @@ private:
         return std::move(*call);
     }
 
-    void add_our_instructions() {
-        std::map<int, std::vector<std::string>> operations;
-        for (const PathStep& step : report_.path) {
-            for (const std::string& instruction : step.instructions) {
-                if (is_tile_opcode(instruction)) {
-                    add_once(lines_[step.span.line].ours, instruction);
-                    add_once(operations[step.span.line], step.operation);
-                }
+    // Where the launch's file says, so that it can be run again by itself.
+    void save_inputs(const ptx::Launch& launch, const std::string& path, RunOptions& state) const {
+        for (const ptx::TensorSpec& tensor : launch.tensors) {
+            if (!state.inputs.contains(tensor.name)) {
+                state.inputs[tensor.name] = zeros(tensor.dtype, tensor.shape);
             }
         }
-        for (const auto& [line, names] : operations) {
-            lines_[line].operations = join(names);
-        }
-    }
-
-    // Code of another file counts as the line that calls it.
-    int line_in_file(const ptx::Module& module, int location) const {
-        int line = 0;
-        for (int at = location; at >= 0 && line == 0; at = module.locations[at].caller) {
-            const auto file = module.files.find(module.locations[at].file);
-            line = file != module.files.end() && file->second == file_ ? module.locations[at].line : 0;
-        }
-        return line;
-    }
-
-    void add_their_instructions(const ptx::Module& module) {
-        for (const ptx::Function& function : module.functions) {
-            for (const ptx::Statement& statement : function.body) {
-                if (is_tile_opcode(statement.opcode)) {
-                    add_once(lines_[line_in_file(module, statement.location)].theirs, statement.opcode);
-                }
-            }
+        for (const auto& [name, file] : ptx::value_files(launch, path)) {
+            made_folder(std::filesystem::path(file).parent_path());
+            write_npy(file, state.inputs.at(name));
         }
     }
 
@@ -200,18 +172,26 @@ private:
         announce(say("Simulating TileLang's code"));
         const Stopwatch stopwatch;
         RunReport& run = result_.theirs;
-        ForeignKernel kernel{.path = call.ptx(), .text = text_of_file(call.ptx())};
-        result_.their_file = kernel.path;
-        add_their_instructions(ptx::parse(kernel.text));
+        ForeignKernel kernel;
         RunOptions state{.progress = run_.progress};
         for (size_t index = 0; index < problem_.tensors.size(); ++index) {
             state.inputs[name_of_tensor(index)] = problem_.tensors[index];
             run.tensor_names.push_back(program_.tensors[index]->name);
         }
-        for (size_t index = 0; index < call.launches.size() && run.ok(); ++index) {
-            kernel.launch = ptx::parse_launch(text_of_file(call.folder / call.launches[index]));
+        for (size_t index = 0; index < call.launches.size(); ++index) {
+            kernel.path = call.ptx_file(index);
+            if (index == 0) {
+                kernel.text = text_of_file(kernel.path);
+                result_.their_file = kernel.path;
+                result_.lines = instructions_by_line(report_, ptx::parse(kernel.text), source_);
+            }
+            kernel.launch = ptx::parse_launch(text_of_file(call.launch_file(index)));
+            save_inputs(kernel.launch, call.launch_file(index), state);
+            if (!run.ok()) {
+                continue;
+            }
             ForeignRun launched = run_foreign(kernel, state);
-            result_.their_file = launched.file == file_ ? options_.file : launched.file;
+            result_.their_file = launched.file == source_ ? "" : launched.file;
             run.blocks += launched.run.blocks;
             run.blocks_computed = run.blocks_run += launched.run.blocks_run;
             std::ranges::move(launched.run.diagnostics, std::back_inserter(run.diagnostics));
@@ -237,16 +217,17 @@ private:
                                    .threads = problem_.threads,
                                    .progress = run_.progress});
         add_judgement(reference, run.tensors, run);
-        result_.their_file = run.ok() ? result_.their_file : options_.file;
+        result_.their_file = run.ok() ? result_.their_file : "";
     }
 
     const Report& report_;
     const tile::Program& program_;
     const ComparisonOptions& options_;
-    std::string file_;
+    std::filesystem::path folder_;
+    std::string source_;  // the file that TileLang reads
+    std::string home_;    // the folder of the user's file
     RunOptions run_;
     Problem problem_;
-    std::map<int, LineInstructions> lines_;
     TileLangComparison result_;
 };
 

@@ -5,32 +5,25 @@
 #include <string>
 #include <vector>
 
+#include "core/driver/recorded_call.h"
+#include "core/run/line_instructions.h"
 #include "core/run/run.h"
 
 namespace warpglass {
 
 struct ComparisonOptions {
-    std::string file;  // of the report. Python reads it, so it must be saved
+    std::string file;  // of the report, if it has one. TileLang gets a copy of a text that is not saved
     std::string python = "python3";
     std::string folder;  // that keeps TileLang's CUDA, PTX and launches. Default: one in the cache
     RunOptions run;
 };
 
-// The tensor-core and copy instructions of one line. Line 0 has those that TileLang gives no line of the file.
-struct LineInstructions {
-    int line = 0;
-    std::string operations;
-    std::vector<std::string> ours;
-    std::vector<std::string> theirs;
-};
-
 struct TileLangComparison {
-    std::string compiler;  // "TileLang 0.1.16"
-    std::string folder;
+    RecordedCall call;  // its launches start from the tensors of this run
     std::vector<LineInstructions> lines;
     RunReport ours;
     RunReport theirs;        // it has no tensors if it never started
-    std::string their_file;  // that the spans of its diagnostics are in: the kernel's, or TileLang's CUDA
+    std::string their_file;  // that the spans of its diagnostics are in; empty if they are in the report's text
 };
 
 // The report must have compiled. Throws Cancelled, and UserError: `missing-tool` without Python or TileLang.

@@ -1,6 +1,6 @@
 # Each file is a test. Set WARPGLASS_TEST_PYTHON to a Python with PyTorch to run them all.
 set(WARPGLASS_TEST_PYTHON ${PYTHON_WITH_NUMPY} CACHE FILEPATH "The Python that tests the Python package")
-foreach(part numpy functions torch compile)
+foreach(part numpy functions torch compile capture)
   add_test(NAME Python.${part}
     COMMAND ${WARPGLASS_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/test_${part}.py)
   # pytest gives 5 for a file that is skipped whole, as without torch.

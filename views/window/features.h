@@ -12,6 +12,7 @@ void addProject(MainWindow& window);
 void addLaunchers(MainWindow& window);
 void addDefinitions(MainWindow& window);
 void addCapture(MainWindow& window);
+void addTileLang(MainWindow& window);
 void addFormulas(MainWindow& window);
 void addDebugger(MainWindow& window);
 void addTuning(MainWindow& window);
@@ -25,6 +26,6 @@ void addHosts(MainWindow& window);
 
 inline constexpr std::array features{addDebugger,    addTuning,  addSpeed,   addExports, addSharing,
                                      addAtlas,       addSideBySide, addLessons, addHosts,   addProject, addLaunchers,
-                                     addDefinitions, addCapture, addFormulas};
+                                     addDefinitions, addCapture, addTileLang, addFormulas};
 
 }  // namespace warpglass::views

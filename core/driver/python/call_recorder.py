@@ -10,13 +10,11 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import functools
-import hashlib
 import importlib.abc
 import importlib.machinery
 import importlib.util
 import inspect
 import os
-import re
 import sys
 import threading
 from collections.abc import Sequence
@@ -24,11 +22,8 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any, Callable
 
-MOST_VARIANTS = 8  # of one kernel, in one process
-
 _thread = threading.local()
 _records: dict[Path, Record] = {}
-_variants: dict[tuple[str, str], int] = {}
 
 
 def literal(value: object) -> str | None:
@@ -120,96 +115,17 @@ def wrap(owner: Any, name: str) -> Callable[[Callable[..., Any]], None]:
     return replace
 
 
-class Keeper:
-    """Writes a call's folder before the kernel starts, which may hang, and adds its results afterwards."""
-
-    def __init__(self, call: Any, code: str, describe: Callable[[Path], list[str] | None]) -> None:
-        self.call = call
-        name, file = call.record["name"], call.record["file"]
-        digest = hashlib.sha256((file + code).encode(errors="replace")).hexdigest()[:8]
-        self.folder = Path(os.environ["WARPGLASS_LAUNCHES"], re.sub(r"\W", "_", name)[:100] + "-" + digest)
-        self.results: list[str] = []
-        count = _variants[file, name] = _variants.get((file, name), 0) + 1
-        if count == MOST_VARIANTS:
-            call.record["notes"].append({"kind": "variants", "text": str(MOST_VARIANTS)})
-        if count > MOST_VARIANTS:
-            return
-        try:
-            self.results = describe(self.folder) or []
-            call.write(self.folder, os.environ.get("WARPGLASS_TENSORS") == "1")
-        except Exception as error:
-            call.fail(error)
-            call.write(self.folder)
-
-    def finish(self, returned: Any) -> None:
-        with contextlib.suppress(Exception):
-            self.call.live.update(zip(self.results, [returned] if len(self.results) == 1 else returned or ()))
-            self.call.keep_results(self.folder)
-
-
-def keep_tilelang_call(kernel: Any, arguments: Sequence[Any]) -> Keeper | None:
-    if getattr(kernel, "warpglass_is_kept", False):
-        return None
-    kernel.warpglass_is_kept = True
-    adapter = importlib.import_module("warpglass_tilelang")
-    name, file = getattr(kernel, "warpglass_origin", None) or (str(kernel.prim_func.attrs["global_symbol"]), "")
-    call = adapter.new_call(name, file)
-    describe = functools.partial(adapter.describe_call, call, kernel, arguments)
-    return Keeper(call, kernel.get_kernel_source(), describe)
-
-
 def origin_of(function: Any) -> tuple[str, str]:
     return function.__qualname__.partition(".")[0], os.path.realpath(function.__code__.co_filename)
 
 
-class TritonLauncher:
-    """Stands for a kernel's launcher until its first launch."""
-
-    def __init__(self, kernel: Any, launcher: Any) -> None:
-        self.kernel, self.launcher = kernel, launcher
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.launcher, name)
-
-    def __call__(self, *args: Any, **options: Any) -> Any:
-        """The grid comes first, and the kernel's own arguments after six of the launcher's."""
-        keeper = None
-        with contextlib.suppress(Exception):
-            if 0 not in args[:3] and not hasattr(self.kernel, "warpglass_is_kept"):
-                self.kernel.warpglass_is_kept = True
-                adapter = importlib.import_module("warpglass_triton")
-                call = adapter.new_call(self.kernel)
-                keeper = Keeper(
-                    call, self.kernel.hash, lambda _: adapter.describe(call, self.kernel, args[:3], args[9:])
-                )
-        result = self.launcher(*args, **options)
-        if keeper is not None:
-            keeper.finish(None)
-        return result
-
-
 def watch_triton(triton: ModuleType) -> None:
-    compiled = triton.compiler.CompiledKernel
-    launcher_of = compiled.run.fget
-
-    def run(self: Any) -> Any:
-        passes = hasattr(self, "warpglass_is_kept") or getattr(_thread, "is_tuning", False)
-        return launcher_of(self) if passes else TritonLauncher(self, launcher_of(self))
-
-    # Only the configuration that wins is kept.
-    @wrap(triton.runtime.Autotuner, "_bench")
-    def measure(original: Any, /, *args: Any, **options: Any) -> Any:
-        was_tuning, _thread.is_tuning = getattr(_thread, "is_tuning", False), True
-        try:
-            return original(*args, **options)
-        finally:
-            _thread.is_tuning = was_tuning
-
-    compiled.run = property(run)
+    importlib.import_module("warpglass_triton").watch(triton)
 
 
 def watch_tilelang(tilelang: ModuleType) -> None:
     jit = sys.modules["tilelang.jit"]
+    keep_call = importlib.import_module("warpglass_tilelang").keep_call
 
     @wrap(tilelang.language, "prim_func")
     def define(original: Any, function: Any = None, /, **options: Any) -> Any:
@@ -254,16 +170,13 @@ def watch_tilelang(tilelang: ModuleType) -> None:
             if self.warpglass_record is not None and not self.warpglass_record.is_launched:
                 self.warpglass_record.is_launched = True
                 self.warpglass_record.add(launch_values(self, args))
+        if getattr(self, "warpglass_is_kept", False):
+            return original(self, *args, **options)
+        self.warpglass_is_kept = True
+        origin = getattr(self, "warpglass_origin", None) or getattr(_thread, "origin", None)
         with contextlib.suppress(Exception):
-            if not hasattr(self, "warpglass_origin"):
-                self.warpglass_origin = getattr(_thread, "origin", None) or origin_of(self.prim_func.orig_func)
-        keeper = None
-        with contextlib.suppress(Exception):
-            keeper = keep_tilelang_call(self, args)
-        result = original(self, *args, **options)
-        if keeper is not None:
-            keeper.finish(result)
-        return result
+            origin = origin or origin_of(self.prim_func.orig_func)
+        return keep_call(self, origin, args, lambda: original(self, *args, **options))
 
 
 WATCHERS = {"tilelang": watch_tilelang, "triton": watch_triton}

@@ -60,7 +60,8 @@ def sets_the_scene(statement: ast.stmt) -> bool:
     )
 
 
-def load(file: Path, wanted: set[str]) -> dict[str, Any]:
+def load(file: Path, home: Path, wanted: set[str]) -> dict[str, Any]:
+    """`home` is the folder of the user's file, of which `file` may be a copy."""
     tree = ast.parse(file.read_bytes(), str(file))
     kept: list[ast.stmt] = []
     while more := [
@@ -69,12 +70,12 @@ def load(file: Path, wanted: set[str]) -> dict[str, Any]:
         kept += more
         wanted = wanted.union(*map(names_used, more))
     tree.body = [each for each in tree.body if each in kept]
-    root = file.parent
+    root = home
     while (root / "__init__.py").exists() and root != root.parent:
         root = root.parent
-    sys.path[1:1] = [str(file.parent), str(root)]
+    sys.path[1:1] = [str(home), str(root)]
     module = types.ModuleType("warpglass_kernel")
-    module.__file__, module.__package__ = str(file), ".".join(file.parent.relative_to(root).parts)
+    module.__file__, module.__package__ = str(file), ".".join(home.relative_to(root).parts)
     sys.modules[module.__name__] = module
     exec(compile(tree, str(file), "exec", dont_inherit=True), vars(module))
     return vars(module)
@@ -109,7 +110,7 @@ def specialise(kernel: Any, values: dict[str, Any]) -> tuple[Any, Any]:
 
 
 def main() -> int:
-    request = json.load(sys.stdin)
+    request = json.load(sys.stdin.buffer)
     folder = Path(request["folder"])
     described = {"kind": "cuda", "arch": request["arch"]}
     os.environ["TILELANG_DEFAULT_TARGET"] = json.dumps(described)
@@ -124,7 +125,7 @@ def main() -> int:
         target = tilelang.tvm.target.Target(described)
         wanted = {name for text in request["values"].values() for name in names_used(ast.parse(text))}
         with target:
-            scope = load(Path(request["file"]), wanted | {request["kernel"]})
+            scope = load(Path(request["file"]), Path(request["home"]), wanted | {request["kernel"]})
             values = {name: value_of(text, scope) for name, text in request["values"].items()}
             function, owner = specialise(scope[request["kernel"]], values)
         buffers = [function.buffer_map[each] for each in function.params if each in function.buffer_map]
@@ -137,7 +138,7 @@ def main() -> int:
         describe(Host(call, scalars, pointers), function, target, owner, folder)
     except Exception as error:  # TileLang raises errors of every class
         call.fail(error)
-    call.write(folder)
+    call.write(folder, has_stages=True)
     return 0
 
 

@@ -1,28 +1,40 @@
-"""Writes one call of another compiler's kernel as a folder that `warpglass-cli run` takes (docs/capture.md)."""
+"""Writes one call of another compiler's kernel as a folder whose files `warpglass-cli run` takes.
+
+Each launch is NAME.ptx with NAME.json. The tensors are before/TENSOR.npy, and those that the call changed are
+after/TENSOR.npy. core/driver/recorded_call.cpp reads .record.json, which lists them.
+"""
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import hashlib
 import json
 import math
 import os
 import re
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 SWIZZLE_BYTES = (0, 32, 64, 128)  # by CUtensorMapSwizzle
 MOST_TENSOR_BYTES = 1 << 32  # that a run takes
-SAFETENSORS_TYPES = {
-    "bool": "BOOL",
-    "bfloat16": "BF16",
-    "float8_e4m3fn": "F8_E4M3",
-    "float8_e5m2": "F8_E5M2",
-    "float8_e8m0fnu": "F8_E8M0",
-    **{f"float{bits}": f"F{bits}" for bits in (16, 32, 64)},
-    **{f"{sign}int{bits}": f"{sign.upper() or 'I'}{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
+MOST_VARIANTS = 8  # of one kernel, in one process
+
+# Those that NumPy lacks are as ml_dtypes saves them.
+NUMPY_TYPES = {
+    "bool": "b1",
+    "bfloat16": "V2",
+    "float8_e4m3fn": "V1",
+    "float8_e5m2": "f1",
+    "float8_e8m0fnu": "V1",
+    **{f"float{8 * size}": f"f{size}" for size in (2, 4, 8)},
+    **{f"{kind}{8 * size}": f"{kind[0]}{size}" for kind in ("int", "uint") for size in (1, 2, 4, 8)},
 }
+
+_variants: dict[tuple[str, str], int] = {}
 
 
 class NotDescribable(Exception):
@@ -46,12 +58,11 @@ def stored_shape(shape: Sequence[int], strides: Sequence[int]) -> list[int]:
     return [1 + sum((size - 1) * stride for size, stride, _ in axes)]
 
 
-def replace_file(path: Path, *parts: bytes) -> None:
-    """The ranks of one program write the same files."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with draft.open("wb") as file:
-        file.writelines(parts)
-    draft.replace(path)
+def scalar(dtype: str, value: Any) -> dict[str, Any]:
+    """JSON has no infinity."""
+    if "float" in dtype:
+        return {dtype: float(value) if math.isfinite(value) else str(float(value))}
+    return {dtype: int(value)}
 
 
 class Call:
@@ -61,7 +72,11 @@ class Call:
         self.launches: list[dict[str, Any]] = []
         self.tensors: dict[str, dict[str, Any]] = {}
         self.live: dict[str, Any] = {}  # the program's own tensors
-        self.before: dict[str, bytes] = {}
+        self.results: list[str] = []  # the tensors that the call itself makes and returns
+        self.before: dict[str, bytes] = {}  # digests
+
+    def note(self, kind: str, *words: str) -> None:
+        self.record["notes"].append({"kind": kind, "words": words})
 
     def size_of(self, name: str) -> int:
         return -(-math.prod(self.tensors[name]["shape"]) * bits_of(self.tensors[name]["dtype"]) // 8)
@@ -76,7 +91,7 @@ class Call:
     def adopt(self, name: str, tensor: Any) -> str:
         """Gives its name in the launch, which is an earlier one's if they are the same memory."""
         dtype = str(tensor.dtype).rpartition(".")[2]
-        dtype = dtype if dtype in SAFETENSORS_TYPES else f"uint{8 * tensor.element_size()}"
+        dtype = dtype if dtype in NUMPY_TYPES else f"uint{8 * tensor.element_size()}"
         name = self.declare(name, dtype, stored_shape(tensor.shape, tensor.stride()))
         start, size = tensor.data_ptr(), self.size_of(name)
         for other, held in self.live.items():
@@ -84,7 +99,7 @@ class Call:
                 del self.tensors[name]
                 return other
             if held.data_ptr() - size < start < held.data_ptr() + self.size_of(other):
-                self.record["notes"].append({"kind": "overlap", "text": f"`{other}` and `{name}`"})
+                self.note("overlap", other, name)
         self.live[name] = tensor
         return name
 
@@ -99,64 +114,104 @@ class Call:
             described.update(shape=shape, strides=strides)
         return described
 
-    def contents(self) -> dict[str, bytes]:
+    def contents(self, name: str) -> bytes:
         """It waits for the GPU."""
-        found = {}
-        for name, tensor in self.live.items():
-            span = self.size_of(name) // tensor.element_size()
-            flat = tensor.detach().as_strided((span,), (1,)).cpu()
-            found[name] = bytes((ctypes.c_char * self.size_of(name)).from_address(flat.data_ptr()))
-        return found
+        tensor, size = self.live[name], self.size_of(name)
+        flat = tensor.detach().as_strided((size // tensor.element_size(),), (1,)).cpu()
+        return bytes((ctypes.c_char * size).from_address(flat.data_ptr()))
 
-    def write_tensors(self, path: Path, contents: dict[str, bytes]) -> None:
-        header, end = {}, 0
-        for name, values in contents.items():
-            dtype, shape = self.tensors[name]["dtype"], self.tensors[name]["shape"]
-            offsets = [end, end := end + len(values)]
-            header[name] = {"dtype": SAFETENSORS_TYPES[dtype], "shape": shape, "data_offsets": offsets}
-        text = json.dumps(header).encode()
-        replace_file(path, len(text).to_bytes(8, "little"), text, *contents.values())
-        self.record[path.stem] = list(contents)
+    def save(self, name: str, contents: bytes, folder: Path) -> None:
+        dtype, shape = NUMPY_TYPES[self.tensors[name]["dtype"]], tuple(self.tensors[name]["shape"])
+        header = repr({"descr": "<" + dtype, "fortran_order": False, "shape": shape}).encode()
+        header += b" " * (-(len(header) + 11) % 64) + b"\n"
+        folder.mkdir(exist_ok=True)
+        with (folder / f"{name}.npy").open("wb") as file:
+            file.writelines([b"\x93NUMPY\1\0", len(header).to_bytes(2, "little"), header, contents])
 
     def keep_inputs(self, folder: Path) -> None:
         torch = sys.modules.get("torch")
         # A copy would end the capture of a CUDA graph with an error.
         if torch and torch.cuda.is_initialized() and torch.cuda.is_current_stream_capturing():
-            self.record["notes"].append({"kind": "graph", "text": ""})
+            self.note("graph")
         elif sum(map(self.size_of, self.tensors)) > MOST_TENSOR_BYTES:
-            self.record["notes"].append({"kind": "size", "text": ""})
+            self.note("size")
         else:
-            self.before = self.contents()
-            self.write_tensors(folder / "before.safetensors", self.before)
+            self.record["after"] = []
+            for name in self.live:
+                contents = self.contents(name)
+                self.save(name, contents, folder / "before")
+                self.before[name] = hashlib.sha256(contents).digest()
+                self.tensors[name]["values"] = f"before/{name}.npy"
 
-    def keep_results(self, folder: Path) -> None:
-        if "before" in self.record:
-            changed = {name: now for name, now in self.contents().items() if now != self.before.get(name)}
-            self.write_tensors(folder / "after.safetensors", changed)
-            self.write_record(folder)
+    def keep_results(self, returned: Any, folder: Path) -> None:
+        self.live.update(zip(self.results, [returned] if len(self.results) == 1 else returned or ()))
+        for name in self.live:
+            contents = self.contents(name)
+            if hashlib.sha256(contents).digest() != self.before.get(name):
+                self.save(name, contents, folder / "after")
+                self.record["after"].append(name)
 
-    def write_record(self, folder: Path) -> None:
-        replace_file(folder / "record.json", json.dumps(self.record).encode())
-
-    def write(self, folder: Path, with_tensors: bool = False) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for stale in ("before.safetensors", "after.safetensors"):
-            (folder / stale).unlink(missing_ok=True)
-        if self.launches:
-            replace_file(folder / "kernel.ptx", self.ptx.encode())
-        self.record["launches"] = []
-        self.record["tensors"] = list(self.tensors)
-        for number, launch in enumerate(self.launches, 1):
-            name = "launch.json" if number == 1 else f"launch{number}.json"
-            whole = {**launch, "tensors": self.tensors}
+    def write(self, folder: Path, has_stages: bool = False) -> None:
+        """With `has_stages`, our caller saves the tensors as each launch finds them."""
+        stems: list[str] = []
+        for launch in self.launches:
+            stem = file_name(launch["kernel"])
+            stems.append(f"{stem}-{len(stems) + 1}" if stem in stems else stem)
+            stage = "before" if len(stems) == 1 else f"before-{len(stems)}"
+            staged = {name: {**each, "values": f"{stage}/{name}.npy"} for name, each in self.tensors.items()}
+            whole = {**launch, "tensors": staged if has_stages else self.tensors}
             fields = ",\n ".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in whole.items())
-            replace_file(folder / name, f"{{{fields}}}\n".encode())
-            self.record["launches"].append(name)
-        if with_tensors and self.launches:
-            self.keep_inputs(folder)
-        self.write_record(folder)
+            (folder / f"{stems[-1]}.ptx").write_text(self.ptx, encoding="utf-8")
+            (folder / f"{stems[-1]}.json").write_text(f"{{{fields}}}\n", encoding="utf-8")
+        before = [name for name, tensor in self.tensors.items() if "values" in tensor]
+        self.record.update(launches=stems, tensors=list(self.tensors), before=before)
+        (folder / ".record.json").write_text(json.dumps(self.record), encoding="utf-8")
 
     def fail(self, error: BaseException) -> None:
         self.launches = []
         text = str(error) if isinstance(error, NotDescribable) else f"{type(error).__name__}: {error}"
-        self.record["failure"] = text.strip()[-2000:]
+        self.record["failure"] = text.strip()[-2000:].encode(errors="replace").decode()
+
+
+def file_name(name: str) -> str:
+    return re.sub(r"\W", "_", name, flags=re.ASCII)[:100]
+
+
+def claim_folder(call: Call, code: str) -> Path:
+    """Raises FileExistsError if this run has the variant already, perhaps from another of its processes."""
+    name, file = call.record["name"], call.record["file"]
+    count = _variants[file, name] = _variants.get((file, name), 0) + 1
+    if count > MOST_VARIANTS:
+        raise FileExistsError
+    if count == MOST_VARIANTS:
+        call.note("variants", str(MOST_VARIANTS))
+    digest = hashlib.sha256((file + code).encode(errors="replace")).hexdigest()[:8]
+    folder = Path(os.environ["WARPGLASS_LAUNCHES"], f"{file_name(name)}-{digest}")
+    folder.mkdir(parents=True, exist_ok=True)
+    claim = folder / os.environ["WARPGLASS_RUN"]
+    claim.touch(exist_ok=False)
+    for stale in {*folder.glob(".run-*"), folder / ".record.json"} - {claim}:
+        stale.unlink(missing_ok=True)
+    for tensors in ("before", "after"):
+        shutil.rmtree(folder / tensors, ignore_errors=True)
+    return folder
+
+
+def keep(call: Call, code: str, describe: Callable[[Path], None], launch: Callable[[], Any]) -> Any:
+    """Writes the folder before the kernel starts, since it may hang. Only what `launch` raises gets out."""
+    folder = None
+    with contextlib.suppress(OSError):
+        folder = claim_folder(call, code)
+        try:
+            describe(folder)
+            if os.environ.get("WARPGLASS_TENSORS") == "1":
+                call.keep_inputs(folder)
+        except Exception as error:
+            call.fail(error)
+        call.write(folder)
+    returned = launch()
+    if folder is not None and "after" in call.record:
+        with contextlib.suppress(Exception):
+            call.keep_results(returned, folder)
+            call.write(folder)
+    return returned

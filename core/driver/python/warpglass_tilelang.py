@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import importlib
-import math
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
-from warpglass_launch import Call, NotDescribable, bits_of, stored_shape
+from warpglass_launch import Call, NotDescribable, bits_of, file_name, keep, scalar, stored_shape
 
 # By CUtensorMapDataType.
 MAP_ELEMENT_BITS = (8, 16, 32, 32, 64, 64, 16, 32, 64, 16, 32, 32, 32, 4)
@@ -127,8 +128,7 @@ class Host:
             return {"tensor_map": self.maps[given.name]}
         if str(parameter.dtype) == "handle":
             return {"tensor": self.tensor_at(given)}
-        value = self.number(given)
-        return {str(parameter.dtype): value if math.isfinite(value) else str(value)}
+        return scalar(str(parameter.dtype), self.number(given))
 
     def launch(self, name: str, given: list[Any]) -> None:
         kernel = self.kernels[name]
@@ -153,12 +153,14 @@ def compile_to_ptx(source: Path, arch: str, configs: dict[str, Any], flags: Sequ
     words += nvcc.default_compile_options()
     words += shlex.split(" ".join([*([own] if isinstance(own, str) else own), *flags]))
     words += ["--use_fast_math"] if configs.get("tl.enable_fast_math") else []
-    output = source.with_suffix(".ptx")
-    done = subprocess.run([*words, "-o", str(output), str(source)], capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        errors = [line for line in done.stderr.splitlines() if "error" in line]
-        raise NotDescribable("nvcc says: " + (errors[0] if errors else done.stderr))
-    return output.read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        output = Path(scratch, "kernel.ptx")
+        words += ["-o", str(output), str(source)]
+        done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
+        if done.returncode != 0:
+            errors = [line for line in done.stderr.splitlines() if "error" in line]
+            raise NotDescribable("nvcc says: " + (errors[0] if errors else done.stderr))
+        return output.read_text(encoding="utf-8")
 
 
 def describe(host: Host, function: Any, target: Any, owner: Any, folder: Path) -> None:
@@ -175,15 +177,13 @@ def describe(host: Host, function: Any, target: Any, owner: Any, folder: Path) -
     host.kernels = {str(each.attrs["global_symbol"]): each for each in lowered.device_mod.functions.values()}
     for each in lowered.host_mod.functions.values():
         host.run(each.body)
-    folder.mkdir(parents=True, exist_ok=True)
-    source = folder.resolve() / "kernel.cu"
+    source = folder.resolve() / f"{file_name(host.call.record['name'])}.tilelang.cu"
     source.write_text(lowered.kernel_source, encoding="utf-8")
     flags = [flags] if isinstance(flags, str) else [str(flag) for flag in flags]
     host.call.ptx = compile_to_ptx(source, str(target.attrs["arch"]), configs, flags)
 
 
-def describe_call(call: Call, kernel: Any, arguments: Sequence[Any], folder: Path) -> list[str]:
-    """Gives the names of the tensors that the call returns."""
+def describe_call(call: Call, kernel: Any, arguments: Sequence[Any], folder: Path) -> None:
     function = kernel.prim_func
     parameters = list(function.params)
     results = [parameters[index] for index in kernel.adapter.result_idx or ()]
@@ -204,6 +204,18 @@ def describe_call(call: Call, kernel: Any, arguments: Sequence[Any], folder: Pat
                 shape[-1] = shape[-1] * 8 * argument.element_size() // buffer.dtype.bits
             sizes = [*zip(buffer.shape, shape), *zip(buffer.strides, argument.stride())]
             host.values.update({size.name: n for size, n in sizes if isinstance(size, host.ir.Var)})
-    names = [host.declare(function.buffer_map[result]) for result in results]
+    call.results = [host.declare(function.buffer_map[result]) for result in results]
     describe(host, function, kernel.target, kernel, folder)
-    return names
+
+
+def keep_call(
+    kernel: Any, origin: tuple[str, str] | None, arguments: Sequence[Any], launch: Callable[[], Any]
+) -> Any:
+    """`origin` is the name and the file of the function that defines the kernel."""
+    code = None
+    with contextlib.suppress(Exception):
+        call = new_call(*(origin or (str(kernel.prim_func.attrs["global_symbol"]), "")))
+        code = kernel.get_kernel_source()
+    if code is None:
+        return launch()
+    return keep(call, code, lambda folder: describe_call(call, kernel, arguments, folder), launch)

@@ -1,13 +1,17 @@
-"""The launch of a kernel that Triton has compiled."""
+"""Keeps the first launch of each kernel that Triton has compiled."""
 
 from __future__ import annotations
 
+import functools
 import math
+import os
 import sys
+import threading
 from collections.abc import Sequence
+from types import ModuleType
 from typing import Any
 
-from warpglass_launch import Call, NotDescribable, bits_of
+from warpglass_launch import Call, NotDescribable, bits_of, keep, scalar
 
 SCALAR_TYPES = {
     "i1": "bool",
@@ -18,11 +22,7 @@ SCALAR_TYPES = {
     **{f"u{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
 }
 
-
-def new_call(kernel: Any) -> Call:
-    function = getattr(getattr(kernel.src, "fn", None), "fn", None)
-    file = function.__code__.co_filename if function else ""
-    return Call(f"Triton {sys.modules['triton'].__version__}", kernel.name, file)
+_thread = threading.local()
 
 
 class Arguments:
@@ -42,7 +42,7 @@ class Arguments:
         elif kind.startswith("*"):
             self.all.append({"tensor": None if value is None else self.adopt(name, value)})
         elif kind in SCALAR_TYPES:
-            self.all.append({SCALAR_TYPES[kind]: value if math.isfinite(value) else str(value)})
+            self.all.append(scalar(SCALAR_TYPES[kind], value))
         elif kind != "constexpr":
             raise NotDescribable(f"`{name}` has the type {kind}")
 
@@ -55,35 +55,87 @@ class Arguments:
     def add_descriptor(self, name: str, value: Any) -> None:
         name = self.adopt(name, value.base)
         shape, strides = list(value.shape), list(value.strides)
+        padding = getattr(value, "padding", "zero")
+        sizes = [{"int32": n} for n in shape] + [{"int64": n} for n in strides]
         chosen = next(self.maps, None)
         if chosen is None:
             raise NotDescribable(f"the descriptor of `{name}` is for a GPU without TMA")
         element_bits = bits_of(self.call.tensors[name]["dtype"])
-        if chosen["fp4_padded"] or chosen["elem_size"] * 8 != element_bits or value.padding != "zero":
+        if chosen["fp4_padded"] or chosen["elem_size"] * 8 != element_bits or padding != "zero":
             raise NotDescribable(f"the descriptor of `{name}` pads its elements")
+        if chosen.get("is_im2col") or getattr(value, "round_f32_to_tf32", False):
+            raise NotDescribable(f"the descriptor of `{name}` is for im2col, or rounds its elements")
         described = self.call.tensor_map(name, shape, strides, list(chosen["block_size"]), chosen["swizzle"])
-        self.all += [{"tensor_map": described}, *({"int32": n} for n in shape), *({"int64": n} for n in strides)]
+        self.all += [{"tensor_map": described}, *sizes]
 
 
 def describe(call: Call, kernel: Any, grid: Sequence[int], values: Sequence[Any]) -> None:
     metadata = kernel.metadata
+    if "ptx" not in kernel.asm:
+        raise NotDescribable("it is not compiled for an NVIDIA GPU")
     arguments = Arguments(call, metadata)
     if len(values) != len(kernel.src.signature):
         raise NotDescribable("its launcher leaves out some of its arguments")
     for (name, kind), value in zip(kernel.src.signature.items(), values):
         arguments.add(str(name), kind, value)
-    blocks = [grid[0] * metadata.num_ctas, grid[1], grid[2]]
+    cluster = list(getattr(metadata, "cluster_dims", None) or (metadata.num_ctas, 1, 1))
+    blocks = [count * size for count, size in zip(grid, cluster)]
     for scratch in ("global_scratch", "profile_scratch"):
-        size = getattr(metadata, scratch + "_size") * math.prod(blocks)
-        arguments.all.append({"tensor": call.declare(scratch, "uint8", [size]) if size else None})
+        if hasattr(metadata, scratch + "_size"):
+            size = getattr(metadata, scratch + "_size") * math.prod(blocks)
+            arguments.all.append({"tensor": call.declare(scratch, "uint8", [size]) if size else None})
     call.ptx = kernel.asm["ptx"]
     call.launches.append(
         {
             "kernel": kernel.name,
             "grid": blocks,
             "block": [32 * metadata.num_warps, 1, 1],
-            "cluster": [metadata.num_ctas, 1, 1],
+            "cluster": cluster,
             "shared_bytes": metadata.shared,
             "arguments": arguments.all,
         }
     )
+
+
+class FirstLauncher:
+    """Stands for a kernel's launcher until its first launch."""
+
+    def __init__(self, kernel: Any, launcher: Any) -> None:
+        self.kernel, self.launcher = kernel, launcher
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.launcher, name)
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        """The grid comes first, and the kernel's own arguments after six of the launcher's."""
+        kernel, grid, launch = self.kernel, args[:3], functools.partial(self.launcher, *args, **options)
+        if 0 in grid or hasattr(kernel, "warpglass_is_kept") or getattr(_thread, "is_tuning", False):
+            return launch()
+        kernel.warpglass_is_kept = True
+        function = getattr(getattr(kernel.src, "fn", None), "fn", None)
+        file = os.path.realpath(function.__code__.co_filename) if function else ""
+        call = Call(f"Triton {sys.modules['triton'].__version__}", kernel.name, file)
+        return keep(call, kernel.hash, lambda _: describe(call, kernel, grid, args[9:]), launch)
+
+
+def watch(triton: ModuleType) -> None:
+    compiled, tuner = triton.compiler.CompiledKernel, triton.runtime.Autotuner
+    # Before Triton 3.5, `run` is an attribute of each kernel.
+    launcher_of = compiled.run.fget if hasattr(compiled, "run") else lambda self: vars(self)["run"]
+    bench = tuner._bench
+
+    def run(self: Any) -> Any:
+        launcher = launcher_of(self)
+        return launcher if hasattr(self, "warpglass_is_kept") else FirstLauncher(self, launcher)
+
+    # Only the configuration that wins is kept.
+    @functools.wraps(bench)
+    def bench_unseen(*args: Any, **options: Any) -> Any:
+        was_tuning, _thread.is_tuning = getattr(_thread, "is_tuning", False), True
+        try:
+            return bench(*args, **options)
+        finally:
+            _thread.is_tuning = was_tuning
+
+    compiled.run = property(run, lambda self, launcher: vars(self).update(run=launcher))
+    tuner._bench = bench_unseen
