@@ -11,6 +11,8 @@
 
 namespace warpglass {
 
+struct Foreign;
+
 struct CompileOptions {
     std::string folder;  // of the file, for its sibling modules
     std::string kernel;
@@ -26,6 +28,7 @@ struct CompileOptions {
         false;           // `arch` is only a default, which a kernel that needs tensor memory changes
     std::string file;    // its own path, by which its callers and its recorded run are found
     std::string caller;  // the launcher through which the file was opened, whose values it takes
+    std::string launch;  // the path of the launch of PTX or CUDA. Default: the file's, ending in .json
 };
 
 struct PassRecord {
@@ -52,9 +55,11 @@ struct Report {
     CudaSource cuda;
     std::vector<PassRecord> passes;
     bool lacks_tensor_memory = false;  // the target does, and that is the error
+    // For another compiler's kernel. Then there is no plan, and the program has only a signature.
+    std::shared_ptr<const Foreign> foreign;
 
-    bool ok() const { return plan && !has_errors(diagnostics); }
-    bool has_same_source(const Report& other) const { return text == other.text && modules == other.modules; }
+    bool ok() const { return (plan || foreign) && !has_errors(diagnostics); }
+    bool has_same_source(const Report& other) const { return text == other.text && modules == other.modules && foreign == other.foreign; }
 };
 
 // `source` is the file's bytes. Throws only Cancelled: a fault of ours becomes an `internal` diagnostic.

@@ -15,6 +15,8 @@
 #include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"
 #include "core/sim/reference/rounding.h"
+#include "core/driver/foreign.h"
+#include "core/formula/foreign_expectation.h"
 
 namespace warpglass::formula {
 namespace {
@@ -245,6 +247,10 @@ void prepare(const Report& report, const Expectation& expectation, RunOptions& o
 
 void check(const Report& report, const RunOptions& options, const Expectation& expectation, RunReport& run) {
     if (expectation.empty() || !run.ok() || run.tensors.empty()) {
+        return;
+    }
+    if (report.foreign) {
+        check_foreign(report.foreign->code->kernel.launch, options, expectation, run);
         return;
     }
     try {

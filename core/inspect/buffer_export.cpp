@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/inspect/buffer_facts.h"
+#include "core/inspect/traced_operands.h"
 
 namespace warpglass {
 namespace {
@@ -114,6 +115,18 @@ nlohmann::ordered_json to_json(const BufferView& view) {
                  {"dtype", name_of(view.entry.dtype)},
                  {"shape", view.window.extents},
                  {"element_bits", view.element_bits}};
+    for (const ValueSource& source : view.sources) {
+        json["sources"].push_back(source.tensor ? Json{{"tensor", source.tensor->name},
+                                                       {"element", element_of(source).first},
+                                                       {"lowest_bit", source.bit % storage_bits(source.tensor->dtype)},
+                                                       {"bits", source.bits},
+                                                       {"computed", source.is_computed}}
+                                                : Json());
+    }
+    if (!view.register_names.empty()) {
+        json["registers"] = view.register_names;
+        json["first"] = view.window.first;
+    }
     if (view.in_tensor_memory()) {
         Json& cells = json["cells"] = Json::array();
         for (const std::vector<Owner>& owners : view.owners) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include "core/inspect/traced_operands.h"
 
 namespace warpglass {
 namespace {
@@ -50,8 +51,24 @@ Message describe_shared(const BufferView& view) {
     if (view.stages > 1) {
         text = say("{0} stages of {1}", view.stages, text);
     }
+    if (view.is_traced) {
+        return text;
+    }
     return listed(text,
                   view.swizzle_bytes > 0 ? say("{0}-byte swizzle", view.swizzle_bytes) : say("no swizzle"));
+}
+
+Message describe_source(const ValueSource& source) {
+    if (!source.tensor) {
+        return say("made in the kernel");
+    }
+    const int element_bits = storage_bits(source.tensor->dtype);
+    const int64_t lowest = source.bit % element_bits;
+    const std::string element = box_text(source.tensor->name, element_of(source));
+    const Message what = source.bits < element_bits
+                             ? say("bits {0}–{1} of `{2}`", lowest, lowest + source.bits - 1, element)
+                             : verbatim("`" + element + "`");
+    return source.is_computed ? say("computed from {0}", what) : say("from {0}", what);
 }
 
 }  // namespace
@@ -185,11 +202,12 @@ Message place_of(const BufferView& view, int64_t element) {
                               : say("column {0}, bits {1}–{2}", place.index, place.first_bit,
                                     place.first_bit + bits - 1);
         }
+        const bool is_named = !view.register_names.empty();
+        const std::string name = is_named ? view.register_names.at(place.index) : std::to_string(place.index);
         if (bits < 32) {
-            return say("register {0}, bits {1}–{2}", place.index, place.first_bit,
-                       place.first_bit + bits - 1);
+            return say("register {0}, bits {1}–{2}", name, place.first_bit, place.first_bit + bits - 1);
         }
-        return bits == 32 ? say("register {0}", place.index)
+        return bits == 32 || is_named ? say("register {0}", name)
                           : say("registers {0}–{1}", place.index, place.index + 1);
     }
     const int64_t bit = view.bit_offsets[element];
@@ -218,6 +236,9 @@ Message holders_of(const BufferView& view, int64_t element, size_t access) {
 
 std::vector<Message> element_facts(const BufferView& view, int64_t element, size_t access) {
     std::vector<Message> facts = {holders_of(view, element, access), place_of(view, element)};
+    if (!view.sources.empty()) {
+        facts.insert(facts.begin(), describe_source(view.sources[element]));
+    }
     if (view.group_size > 0) {
         const int64_t first = coordinates_of(view, element).back() * view.group_size;
         facts.insert(facts.begin(), say("selects {0} of dense columns {1}–{2}", view.group_size / 2, first,

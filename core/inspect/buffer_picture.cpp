@@ -98,8 +98,9 @@ void arrange_registers(Picture& picture, const BufferView& view) {
         picture.row_labels[row] = key_label(picture, Colouring::thread, first + row);
     }
     for (int slot = 0; slot < view.slot_count; slot += picture.group_columns) {
-        picture.column_labels[slot] =
-            key_label(picture, Colouring::register_index, register_of(view, slot).index);
+        const int index = register_of(view, slot).index;
+        picture.column_labels[slot] = view.register_names.empty() ? key_label(picture, Colouring::register_index, index)
+                                                                  : view.register_names.at(index);
     }
 }
 
@@ -179,7 +180,7 @@ int key_of(const BufferView& view, Colouring colouring, const PictureCell& cell)
 
 std::vector<bool> engine_elements(const BufferView& view, const AccessView* access) {
     const bool by_async_unit = access != nullptr && access->trace.agent != Agent::threads;
-    std::vector<bool> touched(view.size(), by_async_unit && view.in_shared_memory());
+    std::vector<bool> touched(view.size(), by_async_unit && view.in_shared_memory() && access->trace.boxes.empty());
     for (size_t box = 0; by_async_unit && box < access->trace.boxes.size(); ++box) {
         for (const int64_t element : elements_in(view, access->trace.boxes[box])) {
             touched[element] = true;
@@ -297,6 +298,10 @@ PictureOptions default_picture(const BufferView& view) {
     options.access = has_threads ? best - view.accesses.begin() : 0;
     const bool is_split = has_threads && has_fields(*best);
     options.arrangement = view.element_bits < 8 || is_split ? Arrangement::bytes : Arrangement::tile;
+    // The bytes of another compiler's variable have no shape.
+    if (view.is_traced && view.in_shared_memory() && view.entry.buffer && !is_split) {
+        options.arrangement = Arrangement::banks;
+    }
     options.colouring = has_threads || !view.in_shared_memory() ? Colouring::thread : Colouring::bank;
     return options;
 }

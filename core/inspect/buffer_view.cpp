@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 #include "core/inspect/buffer_facts.h"
+#include "core/inspect/traced_operands.h"
 
 namespace warpglass {
 namespace {
@@ -232,7 +233,7 @@ Box touched_window(const BufferView& view, const std::vector<AccessTrace>& trace
     return window;
 }
 
-void view_tensor(BufferView& view, const Report& report, const std::array<int64_t, 3>& block) {
+std::vector<AccessTrace> traces_of_tensor(BufferView& view, const Report& report, const std::array<int64_t, 3>& block) {
     std::vector<AccessTrace> traces;
     for (size_t launch = 0; report.plan && launch < report.plan->launches.size(); ++launch) {
         const thread::Kernel& kernel = report.plan->launches[launch].variants.front().kernel;
@@ -244,10 +245,15 @@ void view_tensor(BufferView& view, const Report& report, const std::array<int64_
             traces.push_back(std::move(trace));
         }
     }
+    return traces;
+}
+
+// For a buffer that lies in memory row by row.
+void view_dense(BufferView& view, std::vector<AccessTrace> traces) {
     const Shape& shape = view.entry.shape;
     const int64_t count = element_count(shape);
     view.window =
-        count <= whole_tensor_elements ? Box{Shape(shape.size()), shape} : touched_window(view, traces);
+        count <= whole_tensor_elements || view.entry.scope == Scope::shared ? Box{Shape(shape.size()), shape} : touched_window(view, traces);
     for (int64_t element = 0; element < view.size(); ++element) {
         const Shape coordinates = coordinates_of(view, element);
         int64_t place = 0;
@@ -266,6 +272,40 @@ void view_tensor(BufferView& view, const Report& report, const std::array<int64_
             return found - offsets.begin();
         });
     }
+}
+
+// A store that changes one sub-byte element is shown as ours are: as a store of that element.
+void narrow_to_fields(AccessTrace& trace) {
+    trace.requests.clear();
+    for (const Piece& field : std::exchange(trace.fields, {})) {
+        if (trace.requests.empty() || trace.requests.back().lanes.back().thread / warp_size != field.thread / warp_size ||
+            trace.requests.back().lanes.back().thread >= field.thread) {
+            trace.requests.push_back({.bits = field.bits});
+        }
+        trace.requests.back().lanes.push_back({field.thread, field.bit_offset});
+    }
+}
+
+void view_traced(BufferView& view, const Report& report, const std::array<int64_t, 3>& block) {
+    const Foreign& foreign = *report.foreign;
+    view.is_traced = true;
+    view.block_threads = report.program.value().kernels.front().threads;
+    if (view.entry.role != BufferRole::declared) {
+        view_traced_operand(view, foreign.first_block);
+        return;
+    }
+    const auto buffer_in = [&](const TracedBlock& traced) {
+        return *std::ranges::find(traced.buffers, view.entry.buffer, &TracedBuffer::buffer);
+    };
+    const bool is_first = view.entry.scope != Scope::global || block == std::array<int64_t, 3>();
+    TracedBuffer traced = is_first ? buffer_in(foreign.first_block) : buffer_in(foreign.trace_block(block));
+    for (AccessTrace& trace : traced.accesses) {
+        if (view.element_bits < 8 && trace.kind == AccessKind::write && !trace.fields.empty()) {
+            narrow_to_fields(trace);
+        }
+    }
+    view.base_byte = traced.base_byte;
+    view_dense(view, std::move(traced.accesses));
 }
 
 void view_on_chip(BufferView& view, const Report& report) {
@@ -317,6 +357,16 @@ std::vector<BufferEntry> list_buffers(const Report& report) {
     for (size_t tensor = 0; report.plan && tensor < report.program->tensors.size(); ++tensor) {
         entries.push_back(declared_entry(report, report.program->tensors[tensor]));
     }
+    if (report.foreign) {
+        const TracedBlock& block = report.foreign->first_block;
+        for (const TracedBuffer& traced : block.buffers) {
+            entries.push_back(declared_entry(report, traced.buffer));
+        }
+        auto place = std::ranges::find(entries, Scope::global, &BufferEntry::scope);
+        for (size_t number = 0; number < block.operands.size(); ++number) {
+            place = entries.insert(place, entry_of(block.operands[number], number)) + 1;
+        }
+    }
     std::map<std::string, int> uses;
     for (BufferEntry& entry : entries) {
         if (const int use = ++uses[entry.name]; use > 1) {
@@ -334,8 +384,10 @@ BufferView view_buffer(const Report& report, const std::string& name, std::array
         refuse_name(name, entries);
     }
     BufferView view{.entry = *entry, .element_bits = storage_bits(entry->dtype)};
-    if (entry->scope == Scope::global) {
-        view_tensor(view, report, block);
+    if (report.foreign) {
+        view_traced(view, report, block);
+    } else if (entry->scope == Scope::global) {
+        view_dense(view, traces_of_tensor(view, report, block));
     } else if (entry->role == BufferRole::declared) {
         view_on_chip(view, report);
     } else if (const auto& tiling = report.path[entry->step].tiling) {
@@ -361,6 +413,7 @@ BufferView only_element(const BufferView& view, const Shape& coordinates) {
     one.window = {coordinates, Shape(coordinates.size(), 1)};
     keep(one.owners);
     keep(one.bit_offsets);
+    keep(one.sources);
     for (AccessView& access : one.accesses) {
         keep(access.threads);
         keep(access.fields);

@@ -8,6 +8,7 @@
 
 #include "core/driver/compile.h"
 #include "core/layout/access_trace.h"
+#include "core/driver/foreign.h"
 
 namespace warpglass {
 
@@ -23,7 +24,7 @@ struct BufferEntry {
     Span span;
     BufferRole role = BufferRole::declared;
     BufferRef buffer;  // in tile IR; null unless declared
-    size_t step = 0;   // unless declared: the gemm, as an index into Report::path
+    size_t step = 0;   // unless declared: the gemm, as an index into Report::path, or the traced operand
 };
 
 // On-chip buffers, then gemm operands, then tensors.
@@ -67,6 +68,11 @@ struct BufferView {
     int stages = 1;
     int swizzle_bytes = 0;
     std::vector<AccessView> accesses;
+
+    // Of another compiler's kernel. The lists are an operand's.
+    bool is_traced = false;
+    std::vector<ValueSource> sources;  // empty where they are not known
+    std::vector<std::string> register_names;
 
     bool in_registers() const { return !owners.empty(); }
     // It is seen as registers are, with a lane for a thread and a column for a register.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/ir/tile_walk.h"
+#include "core/inspect/traced_operands.h"
 
 namespace warpglass {
 namespace {
@@ -312,6 +313,9 @@ struct Follower {
 
 std::vector<FlowStop> follow_element(const Report& report, const std::string& buffer,
                                      const Shape& coordinates, std::array<int64_t, 3> block) {
+    if (report.foreign) {
+        return follow_traced_element(report, buffer, coordinates);
+    }
     const std::vector<BufferEntry> entries = list_buffers(report);
     const Box element{coordinates, Shape(coordinates.size(), 1)};
     Follower forward{LinkFinder(report, entries, block).links(), 1, {buffer}};

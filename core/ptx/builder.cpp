@@ -21,6 +21,7 @@ void Builder::add(machine::Action action, int cost) {
                    most_operations));
     }
     out_.program.operations.push_back({{}, std::move(action), span_, cost});
+    out_.statements.push_back(statement_);
 }
 
 void Builder::emit(flat::Instruction instruction, int cost) {
@@ -58,16 +59,19 @@ Slot Builder::new_slot() {
 }
 
 Slot Builder::slot_of(int symbol, bool is_passing) {
-    const auto [found, is_new] = registers_.emplace(symbol, 0);
+    const auto [found, is_new] = registers_.emplace(symbol, out_.registers.size());
     if (is_new) {
-        found->second = is_passing ? spare_slot() : new_slot();
+        out_.registers.push_back({symbol, is_passing ? spare_slot() : new_slot(),
+                                  is_passing ? static_cast<int>(out_.statements.size()) : 0});
     }
-    return found->second;
+    return out_.registers[found->second].slot;
 }
 
 void Builder::free_register(int symbol) {
     if (const auto found = registers_.find(symbol); found != registers_.end()) {
-        free_slots_.push_back(found->second);
+        RegisterSlot& freed = out_.registers[found->second];
+        freed.end = static_cast<int>(out_.statements.size());
+        free_slots_.push_back(freed.slot);
         registers_.erase(found);
     }
 }

@@ -35,7 +35,10 @@ public:
     Placement& placement() { return placement_; }
 
     // What is emitted from here on belongs to this place in the source.
-    void locate(Span span) { span_ = span; }
+    void locate(Span span, const Statement* statement) {
+        span_ = span;
+        statement_ = statement;
+    }
     Span span() const { return span_; }
 
     // The cost is in units of one arithmetic operation.
@@ -97,9 +100,10 @@ private:
     Translation& out_;
     Placement placement_;
     Span span_;
+    const Statement* statement_ = nullptr;
     std::unordered_map<Bits, Slot> constants_;
     std::map<machine::PerLane<Bits>, Slot> lane_constants_;
-    std::unordered_map<int, Slot> registers_;
+    std::unordered_map<int, size_t> registers_;  // those in use, among the translation's
     Slots temporaries_;
     Slots free_slots_;
     std::map<std::tuple<int, AccessKind, Engine>, uint16_t> sites_;

@@ -18,8 +18,12 @@ constexpr int64_t first_shared_byte = machine::shared_alignment;
 constexpr int64_t shared_gap_bytes = 256;
 constexpr int64_t local_gap_bytes = 16;
 
-BufferRef buffer_of(std::string name, DType dtype, Scope scope) {
-    return std::make_shared<const Buffer>(Buffer{.name = std::move(name), .dtype = dtype, .scope = scope});
+BufferRef buffer_of(std::string name, DType dtype, Scope scope, const Shape& shape = {}) {
+    Buffer buffer{.name = std::move(name), .dtype = dtype, .scope = scope};
+    for (const int64_t extent : shape) {
+        buffer.shape.push_back(integer(extent));
+    }
+    return std::make_shared<const Buffer>(std::move(buffer));
 }
 
 Array raw_array(BufferRef buffer, int64_t base_byte, int64_t bytes) {
@@ -110,7 +114,7 @@ int Placement::add_array(Array array) {
 void Placement::add_tensor(const std::string& name, DType dtype, const Shape& shape, bool is_raw) {
     const int64_t elements = element_count(shape);
     out_.layout.tensors.push_back(
-        add_array({.buffer = buffer_of(name, dtype, Scope::global),
+        add_array({.buffer = buffer_of(name, dtype, Scope::global, shape),
                    .element_bits = storage_bits(dtype),
                    .elements = elements,
                    .bits = round_up(elements * storage_bits(dtype),
@@ -166,7 +170,7 @@ void Placement::write_values(const Symbol& symbol, size_t variable, Bits first_b
 // A tile may count on more alignment than it declares, and get it by its size.
 Placed Placement::place_shared(const Symbol& symbol, Span span) {
     thread::Kernel& kernel = out_.kernel;
-    const BufferRef buffer = buffer_of(source_name(symbol.name), DType::uint8, Scope::shared);
+    const BufferRef buffer = buffer_of(source_name(symbol.name), DType::uint8, Scope::shared, {symbol.is_extern ? launch_.shared_bytes : symbol.bytes});
     if (symbol.is_extern) {
         if (!std::exchange(has_dynamic_, true)) {
             kernel.shared.insert(kernel.shared.begin(), {buffer, first_shared_byte, launch_.shared_bytes});

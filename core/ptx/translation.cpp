@@ -110,7 +110,7 @@ private:
                 break;
             }
         }
-        out_.locate(frame.span);
+        out_.locate(frame.span, &one);
     }
 
     void statement(Frame& frame, int index) {
@@ -276,7 +276,7 @@ private:
         }
         const auto results = bind(in, called.results, at == 1 ? in.operand(0).parts : none);
         function(called);
-        out_.locate(frame.span);
+        out_.locate(frame.span, &in.statement());
         for (const auto& [slot, result] : results) {
             out_.copy(in.target(*result), slot);
         }
@@ -337,7 +337,7 @@ thread::Kernel kernel_of(const Module& module, const Function& function, const L
 // It comes last in the program, when the local variables are known.
 void add_prologue(Builder& out, Label start) {
     Translation& made = out.translation();
-    out.locate(made.kernel.span);
+    out.locate(made.kernel.span, nullptr);
     made.program.entries.assign(made.kernel.cluster_size, static_cast<int>(made.program.operations.size()));
     const Extents cluster = out.cluster();
     const Slot first = machine::first_block_index_slot;

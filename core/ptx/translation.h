@@ -16,7 +16,15 @@ inline constexpr int64_t most_constant_bytes = 128 << 10;
 inline constexpr int64_t most_register_bytes = int64_t{1} << 30;  // that simulating one cluster takes
 inline constexpr int most_block_mbarriers = 128;
 
-// The program points into the rest, so it stays where it is made.
+// Its slot holds a register for the operations [first, end).
+struct RegisterSlot {
+    int symbol = 0;
+    machine::Slot slot = 0;
+    int first = 0;
+    int end = most_operations;
+};
+
+// The program points into the rest, so it stays where it is made. `statements` points into the module.
 struct Translation {
     machine::Program program;
     thread::Kernel kernel;
@@ -25,6 +33,8 @@ struct Translation {
     std::deque<Instruction> rows;  // that the catalogue lacks
     std::vector<Tensor>
         variables;  // the tensors after the launch's: the parameters and constants, then each global
+    std::vector<const Statement*> statements;  // of each operation; null for those that start the kernel
+    std::vector<RegisterSlot> registers;
 };
 
 // The file that `.loc` puts the kernel in, which all spans of its translation and its run are then in.

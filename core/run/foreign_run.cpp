@@ -31,14 +31,6 @@ std::string compiled_to_ptx(const ForeignKernel& kernel, const RunOptions& optio
         .code;
 }
 
-// NVRTC calls the file that it is given kernel.cu. A relative name is beside the PTX.
-std::string file_of_spans(const ForeignKernel& kernel, const std::optional<std::string>& named) {
-    if (!named || (is_cuda(kernel) && std::filesystem::path(*named).filename() == "kernel.cu")) {
-        return kernel.path;
-    }
-    return std::filesystem::path(kernel.path).parent_path() / *named;
-}
-
 KernelCall call_of(const ptx::Module& module, const ptx::Function& function, const ptx::Launch& launch) {
     KernelCall call{.name = function.name,
                     .grid = launch.grid,
@@ -95,25 +87,11 @@ void run_translation(const ptx::Translation& translation, const RunOptions& opti
     run.blocks_run = simulation.blocks_run;
 }
 
-// A place in PTX that the user never saw would mislead.
-ptx::Module parsed(const ForeignKernel& kernel, const std::string& text) {
-    try {
-        return ptx::parse(text);
-    } catch (const UserError& error) {
-        Diagnostic found = error.diagnostic();
-        if (is_cuda(kernel)) {
-            found.message = say("On line {0} of the PTX that NVRTC made of this file: {1}",
-                                std::exchange(found.span, {}).line, found.message);
-        }
-        throw UserError(std::move(found));
-    }
-}
-
 void run_steps(const ForeignKernel& kernel, const RunOptions& options, ForeignRun& result) {
     RunReport& run = result.run;
     std::vector<Tensor> tensors = first_tensors(kernel.launch, options.inputs);
-    std::string text = is_cuda(kernel) ? compiled_to_ptx(kernel, options) : kernel.text;
-    const ptx::Module module = parsed(kernel, text);
+    std::string text = ptx_of(kernel, options);
+    const ptx::Module module = parse_ptx_of(kernel, text);
     const ptx::Function& function = ptx::find_kernel(module, kernel.launch);
     result.kernel = ptx::source_name(function.name);
     result.target = module.target;
@@ -122,7 +100,7 @@ void run_steps(const ForeignKernel& kernel, const RunOptions& options, ForeignRu
         run.tensors = std::move(tensors);
         run_call_on_gpu(std::move(text), module, call_of(module, function, kernel.launch), options, run);
     } else {
-        result.file = file_of_spans(kernel, ptx::source_file(module, function));
+        result.file = file_of_spans(kernel, module, function);
         const auto translation = ptx::translate(module, function, kernel.launch);
         run.tensors = std::move(tensors);
         run_translation(*translation, options, run);
@@ -135,6 +113,43 @@ void run_steps(const ForeignKernel& kernel, const RunOptions& options, ForeignRu
 
 bool is_foreign_file(const std::string& path) {
     return path.ends_with(".ptx") || path.ends_with(".cu");
+}
+
+std::string ptx_of(const ForeignKernel& kernel, const RunOptions& options) {
+    return is_cuda(kernel) ? compiled_to_ptx(kernel, options) : kernel.text;
+}
+
+// A place in PTX that the user never saw would mislead.
+ptx::Module parse_ptx_of(const ForeignKernel& kernel, const std::string& text) {
+    try {
+        ptx::Module module = ptx::parse(text);
+        if (!kernel.has_source) {
+            module.files.clear();
+        }
+        return module;
+    } catch (const UserError& error) {
+        Diagnostic found = error.diagnostic();
+        if (is_cuda(kernel)) {
+            found.message = say("On line {0} of the PTX that NVRTC made of this file: {1}",
+                                std::exchange(found.span, {}).line, found.message);
+        }
+        throw UserError(std::move(found));
+    }
+}
+
+// NVRTC calls the file that it is given kernel.cu. A relative name is beside the PTX.
+std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module, const ptx::Function& function) {
+    const std::optional<std::string> named = ptx::source_file(module, function);
+    if (!named || (is_cuda(kernel) && std::filesystem::path(*named).filename() == "kernel.cu")) {
+        return kernel.path;
+    }
+    return std::filesystem::path(kernel.path).parent_path() / *named;
+}
+
+std::vector<Tensor> ForeignCode::all_tensors(std::map<std::string, Tensor> inputs) const {
+    std::vector<Tensor> tensors = first_tensors(kernel.launch, std::move(inputs));
+    tensors.insert(tensors.end(), translation->variables.begin(), translation->variables.end());
+    return tensors;
 }
 
 size_t tensor_number(const ptx::Launch& launch, const std::string& name) {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/ptx/launch.h"
+#include "core/ptx/translation.h"
 #include "core/run/run.h"
 
 namespace warpglass {
@@ -16,7 +16,25 @@ struct ForeignKernel {
     std::string text;
     ptx::Launch launch;
     std::optional<Arch> arch;  // to compile CUDA for. Default: that of the GPU that it runs on, else sm_90a
+    bool has_source = true;  // if not, the PTX's `.loc` is passed over
 };
+
+// Its translation points into it, so it stays where it is made.
+struct ForeignCode {
+    ForeignKernel kernel;
+    ptx::Module module;
+    std::unique_ptr<const ptx::Translation> translation;
+
+    // The launch's, as they start, and then the translation's own.
+    std::vector<Tensor> all_tensors(std::map<std::string, Tensor> inputs) const;
+};
+
+// These two throw UserError. NVRTC makes the PTX of CUDA.
+std::string ptx_of(const ForeignKernel& kernel, const RunOptions& options);
+ptx::Module parse_ptx_of(const ForeignKernel& kernel, const std::string& text);
+
+// The file that the spans of its translation are in: the kernel's own, or the one that `.loc` names.
+std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module, const ptx::Function& function);
 
 // The launch's tensors, as they start. Throws a `usage` UserError for an input that is not one's.
 std::vector<Tensor> first_tensors(const ptx::Launch& launch, std::map<std::string, Tensor> inputs);
@@ -28,7 +46,7 @@ struct ForeignRun {
     RunReport run;       // it has no tensors if it never started
     std::string kernel;  // as the source names it
     std::string target;  // of the PTX
-    std::string file;    // that the diagnostics' spans are in: the kernel's own, or the one that `.loc` names
+    std::string file;    // that the diagnostics' spans are in
 };
 
 // On the simulator, unless the options say the GPU. Throws only Cancelled.

@@ -6,6 +6,8 @@
 
 #include "core/driver/embedded_c.h"
 #include "core/run/attempt.h"
+#include "core/driver/foreign.h"
+#include "core/run/foreign_run.h"
 
 namespace warpglass {
 namespace {
@@ -72,6 +74,9 @@ bool RunReport::is_clean() const {
 }
 
 RunReport run_kernel(const Report& report, RunOptions options) {
+    if (report.foreign && report.ok()) {
+        return run_foreign(report.foreign->code->kernel, options).run;
+    }
     const auto start = std::chrono::steady_clock::now();
     RunReport result{.on = options.on.value_or(Place::sim)};
     result.judgement.reason = say("The run did not finish.");

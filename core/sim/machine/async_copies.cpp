@@ -237,6 +237,9 @@ void issue_boxes(Block& block, Warp& warp, const std::shared_ptr<const op::Tenso
         } else {
             box.corner = {0};
         }
+        if (Observer* observer = block.launch.observer) {
+            observer->issues(block, warp, box);
+        }
         if (copy.barrier) {
             issue_load(block, warp, lane, std::move(box));
         } else {

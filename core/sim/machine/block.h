@@ -24,12 +24,23 @@ struct GlobalMemory {
     bool was_read = false;  // by a flat program, which finds out as it runs which tensors it writes
 };
 
+struct Block;
+struct PendingBox;
+struct Warp;
+
 // Sees each access that is checked for races, before it is recorded, and each copy into shared memory.
 class Observer {
 public:
     virtual ~Observer() = default;
-    virtual void accessed(const Accessor& accessor, int64_t byte, int count) = 0;
-    virtual void landed(uint16_t site, int thread, int64_t byte, int count) = 0;
+    virtual void accessed(const Accessor& /*accessor*/, int64_t /*byte*/, int /*count*/) {}
+    virtual void landed(uint16_t /*site*/, int /*thread*/, int64_t /*byte*/, int /*count*/) {}
+
+    // Only `run_block` tells of this, before the operation.
+    virtual void executes(const Block& /*block*/, const Warp& /*warp*/, int /*operation*/) {}
+
+    // Within an operation, once its operands are found.
+    virtual void multiplies(const Block& /*block*/, const Warp& /*warp*/, const op::Multiply& /*multiply*/) {}
+    virtual void issues(const Block& /*block*/, const Warp& /*warp*/, const PendingBox& /*box*/) {}
 };
 
 // What the blocks of a launch have in common. Those that `options` chooses are run.

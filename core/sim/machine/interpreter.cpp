@@ -165,7 +165,11 @@ bool take_turn(Block& block, Warp& warp) {
     if (warp.state != WarpState::ready && warp.state != WarpState::giving_way) {
         return false;
     }
+    Observer* const observer = block.launch.observer;
     for (int count = 0; count < operations_per_turn && warp.state == WarpState::ready; ++count) {
+        if (observer != nullptr) {
+            observer->executes(block, warp, warp.next);
+        }
         step(block, warp);
     }
     if (warp.state == WarpState::giving_way) {

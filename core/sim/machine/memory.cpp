@@ -159,6 +159,7 @@ Memory::Memory(Block& block, const Place& place) : block_(block), observer_(bloc
                  .releases = block.has_ordered_atomics ? &block.releases : nullptr,
                  .tells_of_same_values = block.launch.shortcut != nullptr};
     accessor_.flat_cluster = block.program.flat != nullptr ? block.program.kernel->cluster_size : 0;
+    accessor_.array = place.array;
     const int tensor = block.array(place).tensor;
     if (tensor < 0) {
         bytes_ = block.shared.data();

@@ -259,6 +259,9 @@ void execute(Block& block, Warp& warp, const op::Multiply& multiply) {
     } else {
         multiply_in(block, warp, multiply, block.float_scratch);
     }
+    if (Observer* observer = block.launch.observer) {
+        observer->multiplies(block, warp, multiply);
+    }
 }
 
 void execute(Block& block, Warp& warp, const op::WgmmaFence& /*fence*/) {

@@ -40,6 +40,7 @@ struct Accessor {
     bool tells_of_same_values = false;
     PartOfByte part;
     int flat_cluster = 0;  // the blocks in a cluster of a flat program, which share their clocks; else 0
+    int array = 0;
 
     // Releases name a cluster by its first block.
     uint32_t cluster_of(uint32_t block) const {
