@@ -52,11 +52,11 @@ target_link_options(warpglass_inspect INTERFACE LINKER:--exclude-libs=libpng.a L
 target_link_options(warpglass_run INTERFACE LINKER:--exclude-libs=libz.a)
 
 # What is built on top of a report.
-warpglass_stage(debug run inspect)
+warpglass_stage(xray run)
+warpglass_stage(debug xray inspect)
 warpglass_stage(atlas run inspect)
 warpglass_stage(share estimate inspect)
 warpglass_stage(lessons share)
-warpglass_stage(xray run)
 warpglass_stage(estimate xray)
 warpglass_stage(profile estimate)
 warpglass_stage(tune estimate)

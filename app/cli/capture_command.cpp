@@ -55,8 +55,9 @@ Json calls_to_json(const std::vector<RecordedCall>& calls) {
         Json launches = Json::array();
         const std::vector<std::string> commands = run_commands(call);
         for (size_t index = 0; index < commands.size(); ++index) {
-            launches.push_back(
-                {{"ptx", call.ptx_file(index)}, {"launch", call.launch_file(index)}, {"command", commands[index]}});
+            launches.push_back({{"ptx", call.ptx_file(index)},
+                                {"launch", call.launch_file(index)},
+                                {"command", commands[index]}});
         }
         all.push_back({{"name", call.name},
                        {"file", call.file},

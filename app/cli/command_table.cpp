@@ -190,8 +190,12 @@ Specs running() {
 }
 
 OptionSpec launch() {
-    return text("--launch", "JSON", "The grid, tensors and arguments, where FILE is PTX or CUDA",
-                &Options::launch_file, Completion::file);
+    OptionSpec spec{
+        "--launch", "JSON",
+        "The grid, tensors and arguments, where FILE is PTX or CUDA. Default: FILE ending in .json",
+        [](Options& all, Word word) { all.compile.launch = word; }};
+    spec.completion = Completion::file;
+    return spec;
 }
 
 OptionSpec each() {
@@ -304,8 +308,13 @@ Specs sharing() {
 }
 
 Specs capturing() {
-    return {repeatable({"COMMAND", "", "The program and its arguments, after --",
-                        [](Options& all, Word word) { all.program.push_back(word); }, {}, Completion::file, true}),
+    return {repeatable({"COMMAND",
+                        "",
+                        "The program and its arguments, after --",
+                        [](Options& all, Word word) { all.program.push_back(word); },
+                        {},
+                        Completion::file,
+                        true}),
             text("--out", "DIR", "Keep each call's PTX and launch here. Default: in the cache",
                  &Options::output_folder, Completion::folder),
             flag("--tensors", "Also keep the contents of each call's tensors",
@@ -314,7 +323,8 @@ Specs capturing() {
 
 Specs comparing() {
     return {file("A TileLang file"),
-            text("--python", "PATH", "The Python that has TileLang. Default: python3", &Options::python, Completion::file),
+            text("--python", "PATH", "The Python that has TileLang. Default: python3", &Options::python,
+                 Completion::file),
             text("--out", "DIR", "Keep TileLang's CUDA, PTX and launches here. Default: in the cache",
                  &Options::output_folder, Completion::folder)};
 }
@@ -359,18 +369,18 @@ CommandSpec command(Command which, const char* name, const char* summary, const 
 const std::vector<CommandSpec>& command_table() {
     static const std::vector<CommandSpec> table{
         command(Command::check, "check", "Compile, and print the diagnostics and the instruction path",
-                {checking(), {each()}, compiling()}),
+                {checking(), {each(), launch()}, compiling()}),
         command(Command::list, "list", "List the file's kernels, and the values that it calls them with",
                 {{file()}, compiling()}),
         command(Command::layout, "layout", "Show who owns each element and byte of a buffer",
-                {drawing(), compiling()}),
+                {drawing(), {launch()}, compiling()}),
         command(Command::emit, "emit", "Print the CUDA, PTX or SASS, or write a cubin",
                 {emitting(), compiling()}),
         command(Command::estimate, "estimate", "Say how long the kernel takes and why, with no GPU",
                 {estimating(),
                  {flag("--fixes", "Try changes for each finding, and say what they gain",
                        [](Options& all) { all.tries_fixes = true; }),
-                  trace(), each()},
+                  trace(), each(), launch()},
                  inputs(),
                  compiling()}),
         command(Command::profile, "profile", "Measure on the GPU where the time goes",
@@ -379,7 +389,7 @@ const std::vector<CommandSpec>& command_table() {
                 {running(), {launch()}, inputs(), expecting(), resizing(), compiling()}),
         command(Command::debug, "debug",
                 "Go to a fault, a NaN or a write on the simulator, and say what led to it",
-                {debugging(), inputs(), compiling()}),
+                {debugging(), {launch()}, inputs(), compiling()}),
         command(Command::bench, "bench", "Time on the GPU, beside cuBLAS where it does the same job",
                 {running(), inputs(), expecting(), compiling()}),
         command(Command::tune, "tune", "Search the parameters for the fastest kernel on the GPU",
@@ -392,7 +402,8 @@ const std::vector<CommandSpec>& command_table() {
                 {idle_with("--no-run", running()), sharing(), idle_with("--no-run", inputs()), compiling()}),
         command(Command::capture, "capture",
                 "Run your own program once, and keep its kernels' values, PTX and launches", {capturing()}),
-        command(Command::compare, "compare", "Check TileLang's own code for the kernel beside ours. It runs Python",
+        command(Command::compare, "compare",
+                "Check TileLang's own code for the kernel beside ours. It runs Python",
                 {comparing(), inputs(), choosing_code()}),
         command(Command::atlas, "atlas", "List the instruction catalogue, or show one row", {browsing()}),
         command(Command::lsp, "lsp", "Serve an editor through the Language Server Protocol",

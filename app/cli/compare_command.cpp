@@ -61,9 +61,9 @@ Row outcome_row(const std::string& compiler, const RunReport& run, const Painter
     }
     const Verdict verdict = run.judgement.verdict;
     const bool matches = verdict == Verdict::exact || verdict == Verdict::within_tolerance;
-    return {paint(compiler), paint(name_of(verdict), matches ? Ink::green : Ink::yellow) + "  " +
-                                 paint(matches ? "no fault, and it matches the source"
-                                               : render(run.judgement.reason))};
+    return {paint(compiler),
+            paint(name_of(verdict), matches ? Ink::green : Ink::yellow) + "  " +
+                paint(matches ? "no fault, and it matches the source" : render(run.judgement.reason))};
 }
 
 void print_comparison(const Options& options, const Report& report, const TileLangComparison& compared) {
@@ -75,14 +75,14 @@ void print_comparison(const Options& options, const Report& report, const TileLa
         const std::string other = is_there ? read_source(compared.their_file) : "";
         print_error(error_painter()("In the code of " + compared.call.compiler + ":", Ink::bold) + '\n' +
                     diagnostic_text(found, is_elsewhere ? compared.their_file : options.files[0],
-                                    is_elsewhere ? other : report.text,
-                                    error_painter()));
+                                    is_elsewhere ? other : report.text, error_painter()));
     }
     const bool is_quiet = report.diagnostics.empty() && compared.theirs.diagnostics.empty();
     std::vector<Row> outcomes{outcome_row("warpglass", compared.ours, paint),
                               outcome_row(compared.call.compiler, compared.theirs, paint)};
     for (size_t index = 0; index < compared.call.launches.size(); ++index) {
-        outcomes.push_back({paint(index == 0 ? "its PTX" : "", Ink::faint), paint(compared.call.ptx_file(index))});
+        outcomes.push_back(
+            {paint(index == 0 ? "its PTX" : "", Ink::faint), paint(compared.call.ptx_file(index))});
     }
     print_output((is_quiet ? "" : "\n") + heading_text(report, paint) + '\n' +
                  instructions_text(compared, paint) + table(outcomes));
@@ -100,8 +100,9 @@ Status compare_command(const Options& options) {
             }
             RunOptions running = run_options_from(options);
             running.inputs = read_inputs_for(report, options);
-            compared = compare_with_tilelang(
-                report, {options.files[0] == "-" ? "" : options.files[0], options.python, options.output_folder, std::move(running)});
+            compared =
+                compare_with_tilelang(report, {options.files[0] == "-" ? "" : options.files[0],
+                                               options.python, options.output_folder, std::move(running)});
             std::ranges::copy(compared->ours.diagnostics, std::back_inserter(report.diagnostics));
         }
     } catch (const UserError& error) {

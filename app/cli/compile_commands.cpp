@@ -75,7 +75,8 @@ Status check_several(const Options& options) {
         rows.push_back({report.ok() ? paint("ok", Ink::green) : paint("failed", Ink::red), paint(file),
                         paint(report.kernel), tally_text(report.diagnostics)});
         if (options.sarif) {
-            checked.push_back({file, report.diagnostics.empty() ? "" : report.text, report.diagnostics});
+            checked.push_back({file_of_lines(file, report), report.diagnostics.empty() ? "" : report.text,
+                               report.diagnostics});
         } else if (options.json) {
             replies.push_back({{"file", file}});
             replies.back().update(reply_for(report, options));
@@ -241,7 +242,7 @@ Status list_command(const Options& options) {
 // A kernel that is refused late, as for a race, still has layouts, and they show why.
 Status layout_command(const Options& options) {
     const Report report = compile_file(options.files[0], options.compile);
-    if (!report.plan) {
+    if (!report.plan && !(report.foreign && report.ok())) {
         return finish(report, options);
     }
     if (options.buffer.empty()) {

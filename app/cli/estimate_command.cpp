@@ -153,6 +153,11 @@ Status estimate_command(const Options& options) {
     if (!report.ok()) {
         return answer(report, options, "estimate", {}, "");
     }
+    if (asked != nullptr && !can_run(*asked, report.arch)) {
+        refuse(Code::usage, {},
+               say("The {0} cannot run code for {1}. Choose another GPU.", asked->name,
+                   warpglass::name_of(report.arch)));
+    }
     const RunOptions run{.inputs = read_inputs_for(report, options), .seed = options.run.seed};
     Estimate found = estimate::estimate(
         report, asked != nullptr ? *asked : estimate::usual_gpu(report.arch),

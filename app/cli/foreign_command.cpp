@@ -13,48 +13,10 @@
 #include "core/lower/rule_names.h"
 #include "core/run/tensor_files.h"
 #include "core/types/npy.h"
+#include "core/xray/examine.h"
 
 namespace warpglass::cli {
 namespace {
-
-void check_foreign_options(const Options& options) {
-    const std::string& file = options.files[0];
-    if (!is_foreign_file(file)) {
-        refuse(Code::usage, {}, say("`--launch` is for a `.ptx` or a `.cu` file, which `{0}` is not.", file));
-    }
-    if (options.command != Command::run || options.launch_file.empty()) {
-        refuse(Code::usage, {},
-               say("PTX and CUDA can only be run, and need a launch: `warpglass-cli run {0} --launch "
-                   "LAUNCH.json`.",
-                   file));
-    }
-    const bool on_gpu = options.run.on == Place::gpu || options.run.repeats > 1;
-    const std::initializer_list<std::pair<const char*, bool>> idle{
-        {"--set", !options.compile.settings.empty()},
-        {"--shrink", options.shrinks},
-        {"--each", !options.each.empty()},
-        {"--awkward", options.tries_awkward_sizes},
-        {"--dump", options.compile.keep_passes},
-        {"--seed", options.run.seed != 0},
-        {"--without", std::ranges::any_of(rule_names,
-                                          [&](const RuleName& rule) {
-                                              return options.compile.rules.*rule.is_on != Rules().*rule.is_on;
-                                          })},
-        {"--arch", options.arch && file.ends_with(".ptx")}};
-    for (const auto& [name, is_given] : idle) {
-        if (is_given) {
-            refuse(Code::usage, {}, say("`{0}` has no effect on `{1}`. Leave it out.", name, file));
-        }
-    }
-    if (options.run.blocks && (on_gpu || !options.expected_files.empty() || !options.formula.empty())) {
-        refuse(Code::usage, {},
-               say("A GPU, `--expect` and `--against` need all blocks. Leave out `--blocks`."));
-    }
-    if (!options.run.via.empty() && !on_gpu) {
-        refuse(Code::usage, {},
-               say("`{0}` has no effect without `{1}`. Add that, or leave it out.", "--via", "--on gpu"));
-    }
-}
 
 std::vector<std::string> prepare_results(const Options& options, const ptx::Launch& launch) {
     std::vector<std::string> paths;
@@ -126,17 +88,62 @@ void print_foreign_run(const Options& options, const ForeignRun& result) {
 }  // namespace
 
 bool names_foreign_kernel(const Options& options) {
-    return !options.launch_file.empty() || (options.files.size() == 1 && is_foreign_file(options.files[0]));
+    return !options.compile.launch.empty() ||
+           (options.files.size() == 1 && is_foreign_file(options.files[0]));
 }
 
-Status foreign_command(const Options& given) {
-    check_foreign_options(given);
-    Options options = given;
-    ForeignKernel kernel{options.files[0], read_source(options.files[0]),
-                         ptx::parse_launch(read_source(options.launch_file)), options.arch};
-    ptx::Launch& launch = kernel.launch;
-    launch.kernel = options.compile.kernel.empty() ? launch.kernel : options.compile.kernel;
-    options.input_files.merge(ptx::value_files(launch, options.launch_file));
+void check_foreign_options(const Options& options) {
+    const std::string& file = options.files[0];
+    if (!is_foreign_file(file)) {
+        refuse(Code::usage, {}, say("`--launch` is for a `.ptx` or a `.cu` file, which `{0}` is not.", file));
+    }
+    constexpr std::array commands{Command::check, Command::layout, Command::estimate, Command::run,
+                                  Command::debug};
+    if (std::ranges::count(commands, options.command) == 0) {
+        refuse(Code::usage, {},
+               say("This command is for TileLang. PTX and CUDA take `check`, `layout`, `estimate`, `run` and "
+                   "`debug`."));
+    }
+    const bool on_gpu = options.run.on == Place::gpu || options.run.repeats > 1;
+    const std::initializer_list<std::pair<const char*, bool>> idle{
+        {"--set", !options.compile.settings.empty()},
+        {"--fixes", options.tries_fixes},
+        {"--shrink", options.shrinks},
+        {"--each", !options.each.empty()},
+        {"--awkward", options.tries_awkward_sizes},
+        {"--dump", options.compile.keep_passes},
+        {"--seed", options.run.seed != 0},
+        {"--without", std::ranges::any_of(rule_names,
+                                          [&](const RuleName& rule) {
+                                              return options.compile.rules.*rule.is_on != Rules().*rule.is_on;
+                                          })},
+        {"--arch", options.arch && file.ends_with(".ptx")}};
+    for (const auto& [name, is_given] : idle) {
+        if (is_given) {
+            refuse(Code::usage, {}, say("`{0}` has no effect on `{1}`. Leave it out.", name, file));
+        }
+    }
+    if (options.run.blocks && (on_gpu || !options.expected_files.empty() || !options.formula.empty())) {
+        refuse(Code::usage, {},
+               say("A GPU, `--expect` and `--against` need all blocks. Leave out `--blocks`."));
+    }
+    if (!options.run.via.empty() && !on_gpu) {
+        refuse(Code::usage, {},
+               say("`{0}` has no effect without `{1}`. Add that, or leave it out.", "--via", "--on gpu"));
+    }
+}
+
+Status run_foreign_command(const Options& options) {
+    const std::string& file = options.files[0];
+    const std::string text = read_source(file);
+    const std::string path =
+        options.compile.launch.empty() ? xray::launch_beside(file) : options.compile.launch;
+    if (std::error_code ignored; options.compile.launch.empty() && !std::filesystem::exists(path, ignored)) {
+        throw UserError(xray::missing_launch(path));
+    }
+    const ForeignKernel kernel{file, text, read_launch(read_source(path), path, options.compile.kernel),
+                               options.arch};
+    const ptx::Launch& launch = kernel.launch;
     const auto dtype_of = [&](const std::string& name) {
         return std::optional(launch.tensors[tensor_number(launch, name)].dtype);
     };

@@ -8,6 +8,9 @@ namespace warpglass::cli {
 // Whether the options name such a file, or a launch.
 bool names_foreign_kernel(const Options& options);
 
-Status foreign_command(const Options& options);
+// Throws a `usage` UserError for a command or an option that does not suit such a kernel.
+void check_foreign_options(const Options& options);
+
+Status run_foreign_command(const Options& options);
 
 }  // namespace warpglass::cli

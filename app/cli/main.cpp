@@ -67,8 +67,11 @@ Status run_program(const std::vector<std::string>& words) {
     catch_signals(json);
     try {
         const Options options = parse_options(words);
-        return names_foreign_kernel(options) ? foreign_command(options)
-                                             : for_each_setting(following_launcher(options), dispatch);
+        if (names_foreign_kernel(options)) {
+            check_foreign_options(options);
+            return options.command == Command::run ? run_foreign_command(options) : dispatch(options);
+        }
+        return for_each_setting(following_launcher(options), dispatch);
     } catch (const UserError& error) {
         return fail(error.diagnostic(), json);
     } catch (const std::bad_alloc&) {

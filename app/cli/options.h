@@ -66,7 +66,6 @@ struct Options {
     RunOptions run;  // without its inputs
     std::map<std::string, std::string> input_files;
     std::string output_folder;
-    std::string launch_file;  // for PTX or CUDA
 
     std::map<std::string, std::string> expected_files;
     std::string formula;  // FILE:FUNCTION

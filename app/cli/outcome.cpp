@@ -12,6 +12,8 @@
 #include "app/cli/diagnostic_text.h"
 #include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "core/driver/foreign.h"
+#include "core/xray/examine.h"
 
 namespace warpglass::cli {
 namespace {
@@ -91,7 +93,7 @@ CompileOptions in_folder_of(const std::string& file, CompileOptions options) {
 
 Report compile_file(const std::string& file, const CompileOptions& options) {
     try {
-        return compile(read_source(file), in_folder_of(file, options));
+        return xray::compile_or_examine(read_source(file), in_folder_of(file, options));
     } catch (const UserError& error) {
         return {.arch = options.arch, .diagnostics = {error.diagnostic()}};
     }
@@ -109,16 +111,22 @@ bool holds_no_kernel(const std::string& source, const Report& report) {
     return report.kernels.empty() && !(is_unread && may_hold_a_kernel(source));
 }
 
+std::string file_of_lines(const std::string& file, const Report& report) {
+    std::error_code ignored;
+    const bool is_other =
+        report.foreign && report.foreign->source_path != std::filesystem::absolute(file, ignored);
+    return is_other ? report.foreign->source_path : file;
+}
+
 Json reply_for(const Report& report, const Options& options) {
     Json reply = report_to_json(report);
-    if (!options.launched.empty()) {
-        reply["file"] = options.files[0];
+    if (const std::string file = file_of_lines(options.files[0], report);
+        !options.launched.empty() || file != options.files[0]) {
+        reply["file"] = file;
         for (Json& found : reply["diagnostics"]) {
-            if (!found.contains("file")) {
-                found["file"] = options.files[0];
-            }
+            found.emplace("file", file);
             for (size_t other = 0; found.contains("related") && other < found["related"].size(); ++other) {
-                found["related"][other].emplace("file", options.files[0]);
+                found["related"][other].emplace("file", file);
             }
         }
     }
@@ -150,7 +158,10 @@ void print_diagnostics(const std::string& file, const Report& report, const Opti
     for (const Diagnostic& found : report.diagnostics) {
         const bool about_the_file =
             found.span.line > 0 || (!report.text.empty() && found.code != Code::missing_tool);
-        text += diagnostic_text(found, about_the_file ? file : "warpglass-cli", report.text, paint);
+        text += diagnostic_text(
+            found,
+            about_the_file ? (found.span.line > 0 ? file_of_lines(file, report) : file) : "warpglass-cli",
+            report.text, paint);
     }
     print_error(text);
 }

@@ -24,6 +24,9 @@ Status status_of(const std::vector<Diagnostic>& diagnostics);
 
 CompileOptions in_folder_of(const std::string& file, CompileOptions options);
 
+// The file itself, or the source that its PTX names.
+std::string file_of_lines(const std::string& file, const Report& report);
+
 // An unreadable file gives a report with only that diagnostic.
 Report compile_file(const std::string& file, const CompileOptions& options);
 

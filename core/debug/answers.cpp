@@ -201,7 +201,7 @@ private:
         const machine::Program& program = execution_.program();
         std::vector<Touch> touches;
         const Execution::Listener listener = [&](const Touch& touch) {
-            const BufferRef& buffer = elements_.buffer_of(program.sites[touch.site].array);
+            const BufferRef& buffer = elements_.buffer_of(touch.array);
             if ((touch.writes() || (with_reads && touch.kind == Touch::Kind::read)) && buffer &&
                 chooses(buffer)) {
                 touches.push_back(touch);
@@ -211,15 +211,15 @@ private:
         for (; execution_.advance(listener); progress_.stop_if_cancelled()) {
             for (const Touch& touch : std::exchange(touches, {})) {
                 const machine::Site& site = program.sites[touch.site];
-                const machine::Array& array = program.arrays[site.array];
-                const Placement* placement = setting_.placement_of(elements_.buffer_of(site.array));
+                const machine::Array& array = program.arrays[touch.array];
+                const Placement* placement = setting_.placement_of(elements_.buffer_of(touch.array));
                 const int64_t stage_bits = placement != nullptr ? array.bits / placement->stages : INT64_MAX;
                 for (int64_t bit = touch.bit; bit < touch.bit + touch.bits; bit += array.element_bits) {
                     const std::optional<Element> element =
-                        elements_.element_at(site.array, touch.thread, bit);
+                        elements_.element_at(touch.array, touch.thread, bit);
                     if (element &&
                         !go_on({*element, execution_.now(), site.span.line, touch.thread, touch.writes(),
-                                touch.writes() ? execution_.value_at(site.array, element->buffer->dtype,
+                                touch.writes() ? execution_.value_at(touch.array, element->buffer->dtype,
                                                                      touch.thread, bit)
                                                : 0,
                                 (bit - (array.base_byte * 8)) % stage_bits})) {
@@ -290,6 +290,9 @@ private:
     }
 
     void add_history(Fault& fault, const Contact& write, ValueTest is_first) {
+        if (setting_.foreign != nullptr) {
+            return;
+        }
         const std::vector<HistoryStep> steps = history_of(execution_, write.element, is_first, progress_);
         std::multimap<BufferRef, int64_t> wanted;
         for (const HistoryStep& step : steps) {

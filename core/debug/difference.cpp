@@ -101,17 +101,17 @@ private:
 
     void touched(const Touch& touch) {
         const machine::Site& site = execution_.program().sites[touch.site];
-        const machine::Array& array = execution_.program().arrays[site.array];
+        const machine::Array& array = execution_.program().arrays[touch.array];
         // Between two atomics on an element, its value depends on their order.
         const bool is_atomic = site.kind == machine::AccessKind::atomic && array.element_bits >= 8;
-        if (!touch.writes() || is_atomic || !elements_.buffer_of(site.array)) {
+        if (!touch.writes() || is_atomic || !elements_.buffer_of(touch.array)) {
             return;
         }
         const bool is_late = site.engine == machine::Engine::cp_async || site.engine == machine::Engine::tma;
         std::vector<Place>& places = is_late ? landed_[{touch.site, stage_at(array, touch.bit / 8)}]
                                              : visits_[touch.thread / warp_size].places;
         for (int64_t bit = touch.bit; bit < touch.bit + touch.bits; bit += array.element_bits) {
-            places.emplace_back(site.array, touch.thread, bit);
+            places.emplace_back(touch.array, touch.thread, bit);
         }
         if (places.size() == places.capacity()) {
             drop_repeats(places);

@@ -37,7 +37,7 @@ const ElementMap::Table& ElementMap::table_of(int number) {
         return table;
     }
     const machine::Array& array = execution_.program().arrays[number];
-    if (array.tensor >= 0) {
+    if (array.tensor >= 0 || (execution_.program().flat != nullptr && array.buffer->scope == Scope::shared)) {
         table.buffer = array.buffer->strides.empty() ? array.buffer : nullptr;
         return table;
     }

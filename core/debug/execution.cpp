@@ -1,8 +1,12 @@
 #include "core/debug/execution.h"
 
+#include <algorithm>
 #include <numeric>
 
+#include "core/sim/flat/execution.h"
+#include "core/sim/flat/layout.h"
 #include "core/sim/machine/interpreter.h"
+#include "core/xray/watched_run.h"
 
 namespace warpglass::debug {
 namespace {
@@ -46,6 +50,9 @@ Execution::Execution(SettingPtr setting, Course course, const Progress& progress
       launch_(*setting_->program, options_, const_cast<std::vector<Tensor>&>(setting_->tensors)),
       watch_([this](machine::Warp& warp, const machine::Operation& operation) { before(warp, operation); }) {
     for (int tensor = 0; tensor < std::ssize(launch_.tensors); ++tensor) {
+        // A flat program may write any.
+        launch_.tensors[tensor].is_written |=
+            program().flat != nullptr && std::cmp_not_equal(tensor, program().flat->constant_tensor);
         if (launch_.tensors[tensor].is_written) {
             launch_.tensors[tensor].tensor = tensors_.open(tensor);
         }
@@ -86,6 +93,28 @@ void Execution::run_others(machine::Block& block, int64_t own, const Progress& p
     }
 }
 
+// A warp that only goes round to the same test has not moved, so that takes no tick. Returns whether one has.
+bool Execution::time_out_waits() {
+    constexpr int longest_round = 4096;
+    machine::Block& block = state_->block;
+    const auto is_ready = [](const machine::Warp& warp) { return warp.state == machine::WarpState::ready; };
+    while (std::ranges::none_of(block.warps, is_ready)) {
+        if (!flat::time_out_waits(block)) {
+            return false;
+        }
+        for (machine::Warp& warp : block.warps) {
+            const int test = warp.next - 1;
+            for (int count = 0;
+                 count < longest_round && is_ready(warp) && warp.next < std::ssize(setting_->landmarks) &&
+                 (warp.next == test || !setting_->landmarks[warp.next].is_instruction);
+                 ++count) {
+                machine::step(block, warp);
+            }
+        }
+    }
+    return true;
+}
+
 bool Execution::advance(const Listener& listener) {
     State& state = *state_;
     if (state.finished) {
@@ -93,7 +122,8 @@ bool Execution::advance(const Listener& listener) {
     }
     listener_ = &listener;
     try {
-        if (!state.scheduler.advance(state.block, watch_)) {
+        if (!state.scheduler.advance(state.block, watch_) &&
+            !(time_out_waits() && state.scheduler.advance(state.block, watch_))) {
             state.finished = true;
             state.scheduler.add_last_tick();
             state.stop = machine::finish_block(state.block);
@@ -144,10 +174,13 @@ void Execution::before(machine::Warp& warp, const machine::Operation& operation)
 
 void Execution::accessed(const machine::Accessor& accessor, int64_t byte, int count) {
     using Kind = Touch::Kind;
-    const machine::Array& array = program().arrays[program().sites[accessor.stamp.site].array];
+    const bool is_on_chip = program().arrays[accessor.array].tensor < 0;
+    const int number = is_on_chip ? array_at(accessor.stamp.site, byte) : accessor.array;
+    const machine::Array& array = program().arrays[number];
     const Kind store = accessor.kind == machine::AccessKind::delayed_store ? Kind::issue : Kind::write;
     Touch touch{machine::is_load(accessor.kind) ? Kind::read : store,
                 accessor.stamp.site,
+                number,
                 accessor.thread,
                 byte * 8,
                 int64_t{count} * 8,
@@ -158,6 +191,9 @@ void Execution::accessed(const machine::Accessor& accessor, int64_t byte, int co
             state_->block.current(state_->block.warps[accessor.thread / warp_size]);
         touch.kind =
             std::holds_alternative<machine::op::Multiply>(operation.action) ? Kind::write : Kind::read;
+    } else if (program().flat != nullptr && program().sites[touch.site].engine == machine::Engine::mbarrier) {
+        const std::vector<int64_t>& bytes = state_->block.flat.mbarrier_bytes;
+        barrier_ = static_cast<int>(std::ranges::find(bytes, byte) - bytes.begin());
     } else if (array.buffer->scope == Scope::barrier) {
         barrier_ =
             array.first_mbarrier + static_cast<int>((byte - array.base_byte) / machine::mbarrier_bytes);
@@ -177,8 +213,12 @@ void Execution::accessed(const machine::Accessor& accessor, int64_t byte, int co
     note(touch);
 }
 
+int Execution::array_at(uint16_t site, int64_t byte) const {
+    return program().flat != nullptr ? xray::shared_array_at(program(), byte) : program().sites[site].array;
+}
+
 void Execution::landed(uint16_t site, int thread, int64_t byte, int count) {
-    note({Touch::Kind::land, site, thread, byte * 8, int64_t{count} * 8});
+    note({Touch::Kind::land, site, array_at(site, byte), thread, byte * 8, int64_t{count} * 8});
 }
 
 void Execution::note(const Touch& touch) {

@@ -73,6 +73,8 @@ private:
     void accessed(const machine::Accessor& accessor, int64_t byte, int count) override;
     void landed(uint16_t site, int thread, int64_t byte, int count) override;
     void note(const Touch& touch);
+    int array_at(uint16_t site, int64_t byte) const;  // on chip
+    bool time_out_waits();
 
     SettingPtr setting_;
     Course course_;

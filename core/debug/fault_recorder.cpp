@@ -10,8 +10,6 @@
 namespace warpglass::debug {
 namespace {
 
-namespace op = machine::op;
-
 constexpr size_t most_races = 64;
 
 std::optional<int> thread_named_in(const Message& message) {
@@ -32,6 +30,7 @@ std::optional<Spot> spot_of(const Setting& setting, const std::optional<Element>
 }
 
 void FaultRecorder::touched(const Touch& touch) {
+    last_arrays_[touch.site] = touch.array;
     if (execution_.state().marks.reads_unwritten(touch) && !unwritten_.contains(touch.site) &&
         execution_.chosen_block().has_warp(touch.thread / warp_size)) {
         unwritten_[touch.site] = {.touch = touch};
@@ -54,7 +53,7 @@ void FaultRecorder::advanced() {
         const machine::Operation& operation = state.block.program.operations[tick.instruction];
         const Event event{execution_.now(), tick.warp, operation.span.line};
         on_line_[{tick.warp, event.line}] = event;
-        if (std::holds_alternative<op::MbarrierArrive>(operation.action) && !state.finished) {
+        if (is_arrival(operation) && !state.finished) {
             arrivals_[execution_.last_barrier()] = event;
         }
     }
@@ -96,7 +95,8 @@ void FaultRecorder::note_race(const machine::Race& race) {
         fault.witnesses = {access_of(race.conflict.earlier, byte), access_of(race.later, byte)};
         fault.witnesses.back().moment = fault.moment;
         fault.witnesses.back().warp = fault.warp;
-        const int array = execution_.program().sites[race.later.site].array;
+        const int named = execution_.program().sites[race.later.site].array;
+        const int array = named >= 0 ? named : last_arrays_[race.later.site];
         fault.spot =
             spot_of(execution_.setting(), elements_.element_at(array, fault.warp * warp_size, byte * 8));
         if (!fault.witnesses.front().other_block) {
@@ -160,9 +160,10 @@ void FaultRecorder::add_waits(Fault& fault) const {
         if (const auto arrival = arrivals_.find(warp.awaited);
             warp.state == machine::WarpState::at_mbarrier && arrival != arrivals_.end()) {
             fault.witnesses.push_back(instruction_of(arrival->second));
-            fault.witnesses.back().what = say("{0} is the last to arrive at `{1}`, on line {2}",
-                                              name_warp(execution_, arrival->second.warp),
-                                              name_barrier(execution_, warp.awaited), arrival->second.line);
+            fault.witnesses.back().what =
+                say("{0} is the last to arrive at `{1}`, on line {2}",
+                    name_warp(execution_, arrival->second.warp),
+                    name_barrier(execution_, block, warp.awaited), arrival->second.line);
         }
     }
     if (!ends_.empty() && !stuck.empty()) {
@@ -189,7 +190,7 @@ void FaultRecorder::add_declaration(Fault& fault) const {
     const std::string& name = diagnostic.message.arguments.front().verbatim;
     for (const auto* buffers : {&setting.source().buffers, &setting.report->program->tensors}) {
         const auto found = std::ranges::find(*buffers, name, &Buffer::name);
-        if (found != buffers->end() && fault.witnesses.empty()) {
+        if (found != buffers->end() && (*found)->span.line > 0 && fault.witnesses.empty()) {
             const int line = (*found)->span.line;
             fault.witnesses.push_back(
                 {.what = diagnostic.code == Code::uninitialized
@@ -256,8 +257,7 @@ bool FaultRecorder::place_unwritten_read(Fault& fault) {
     }
     const Touch& touch = first->touch;
     const int thread = touch.thread - execution_.chosen_block().first_thread();
-    const std::optional<Element> element =
-        elements_.element_at(program.sites[touch.site].array, touch.thread, touch.bit);
+    const std::optional<Element> element = elements_.element_at(touch.array, touch.thread, touch.bit);
     fault.moment = first->moment;
     fault.warp = touch.thread / warp_size;
     fault.spot = spot_of(setting, element);
@@ -310,7 +310,7 @@ void FaultRecorder::place_statement(Fault& fault, const State& start, const Prog
 }
 
 std::vector<Fault> FaultRecorder::finish(const State& start, const Progress& progress) && {
-    if (faults_.empty()) {
+    if (faults_.empty() && execution_.setting().foreign == nullptr) {
         ask_reference(start, progress);
     } else if (!unplaced_.empty()) {
         find_earlier_accesses(start, progress);

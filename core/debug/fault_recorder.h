@@ -10,7 +10,8 @@ namespace warpglass::debug {
 
 class FaultRecorder {
 public:
-    explicit FaultRecorder(Execution& execution) : execution_(execution), elements_(execution) {}
+    explicit FaultRecorder(Execution& execution)
+        : execution_(execution), elements_(execution), last_arrays_(execution.program().sites.size()) {}
 
     void touched(const Touch& touch);
     void advanced();  // after each tick
@@ -44,6 +45,7 @@ private:
 
     Execution& execution_;
     ElementMap elements_;
+    std::vector<int> last_arrays_;  // by site
     std::vector<Fault> faults_;
     size_t races_seen_ = 0;
     std::map<size_t, machine::Conflict> unplaced_;  // by fault: its earlier access

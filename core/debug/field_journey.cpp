@@ -145,7 +145,7 @@ std::vector<FlowStop> follow_field(const Report& report, const RunOptions& optio
         bytes = saturating_add(
             bytes, entry.scope == Scope::global ? padded_bytes(entry.dtype, element_count(entry.shape)) : 0);
     }
-    if (element_count(stops.front().box.extents) != 1 || bytes > most_tensor_bytes) {
+    if (report.foreign || element_count(stops.front().box.extents) != 1 || bytes > most_tensor_bytes) {
         return stops;
     }
     std::vector<FlowStop> found;

@@ -35,7 +35,7 @@ void add_register_touches(const machine::Block& block, const machine::Warp& warp
         machine::for_each_lane(warp.active, [&](int lane) {
             const int64_t index = block.value(warp, place.index).integer(lane);
             if (index >= 0 && index < array.elements && (index * array.element_bits) + bits <= array.bits) {
-                touches.push_back({kind, place.site, warp.thread(lane),
+                touches.push_back({kind, place.site, place.array, warp.thread(lane),
                                    (array.base_byte * 8) + (index * array.element_bits), bits});
             }
         });
@@ -102,14 +102,15 @@ void Marks::declare(int warp, int array) {
 }
 
 void Marks::note(const Touch& touch, Stamp stamp) {
-    const Scope scope = array_at(touch.site).buffer->scope;
+    const machine::Array& array = program_->arrays[touch.array];
+    const Scope scope = array.buffer->scope;
     if (scope == Scope::shared) {
-        stages_[program_->sites[touch.site].array] = stage_at(array_at(touch.site), touch.bit / 8);
+        stages_[touch.array] = stage_at(array, touch.bit / 8);
     }
     if (touch.kind == Touch::Kind::read) {
         return;
     }
-    writes_[touch.thread / warp_size][program_->sites[touch.site].array] = stamp;
+    writes_[touch.thread / warp_size][touch.array] = stamp;
     if (scope == Scope::local) {
         const auto thread = registers_.begin() + (touch.thread * thread_bytes_);
         std::fill(thread + (touch.bit / 8), thread + end_byte(touch), stamp);
@@ -120,7 +121,7 @@ void Marks::note(const Touch& touch, Stamp stamp) {
 }
 
 bool Marks::reads_unwritten(const Touch& touch) const {
-    const machine::Array& array = array_at(touch.site);
+    const machine::Array& array = program_->arrays[touch.array];
     const Scope scope = array.buffer->scope;
     const bool reads = touch.kind == Touch::Kind::read ||
                        (touch.accessor != nullptr && touch.accessor->kind == machine::AccessKind::atomic);
@@ -138,10 +139,10 @@ bool Marks::reads_unwritten(const Touch& touch) const {
 
 Marks::SharedByte Marks::shared_byte(const machine::Array& array, int64_t byte) const {
     const SharedByte& mark = shared_[byte];
-    if (mark.stamp == 0) {
-        return {};
+    if (mark.stamp == 0 || program_->flat != nullptr) {
+        return mark;
     }
-    const machine::Array& writer = array_at(mark.site);
+    const machine::Array& writer = program_->arrays[program_->sites[mark.site].array];
     return &writer == &array || memory_of(writer) == memory_of(array) ? mark : SharedByte{};
 }
 

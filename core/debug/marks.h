@@ -19,6 +19,7 @@ struct Touch {
 
     Kind kind = Kind::read;
     int site = 0;
+    int array = 0;
     int thread = 0;
     int64_t bit = 0;  // from the start of the tensor, of shared memory, or of the thread's registers
     int64_t bits = 0;
@@ -68,8 +69,6 @@ public:
     size_t size_bytes() const;
 
 private:
-    const machine::Array& array_at(int site) const { return program_->arrays[program_->sites[site].array]; }
-
     const machine::Program* program_;
     int64_t thread_bytes_;
     std::vector<Stamp> registers_;

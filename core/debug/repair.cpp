@@ -83,7 +83,7 @@ private:
 void add_repair(std::vector<Diagnostic>& diagnostics, const Report& report,
                 const CompileOptions& compiled_with, const RunOptions& options) {
     const auto fault = std::ranges::find_if(diagnostics, is_repairable);
-    if (fault == diagnostics.end() || !fault->fixes.empty() || !report.program) {
+    if (fault == diagnostics.end() || !fault->fixes.empty() || !report.program || report.foreign) {
         return;
     }
     if (options.progress.advanced) {

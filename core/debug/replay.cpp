@@ -179,6 +179,9 @@ std::optional<Fault> Replay::answer(const Question& question, int64_t after_tick
 }
 
 std::optional<Fault> Replay::first_difference(const Progress& progress) {
+    if (setting_->foreign != nullptr) {
+        return std::nullopt;
+    }
     const std::scoped_lock lock(mutex_);
     execution_->restore(*checkpoints_.front());
     const Differences found = compare_with_reference(*execution_, limits_.compared_values, progress);

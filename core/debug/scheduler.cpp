@@ -46,12 +46,12 @@ bool Scheduler::advance_in_step(machine::Block& block, const Watch& watch) {
             return true;
         }
     }
+    cursor_ = 0;
     if (round_is_empty_ && held_ == 0) {
         return false;
     }
     last_ = {};
     ++now_.tick;
-    cursor_ = 0;
     end_round(release(block));
     return true;
 }

@@ -1,7 +1,10 @@
 #include "core/debug/setting.h"
 
 #include <algorithm>
+#include <limits>
 
+#include "core/debug/schedule.h"
+#include "core/driver/foreign.h"
 #include "core/ir/tile_walk.h"
 #include "core/run/problem.h"
 #include "core/sim/machine/naming.h"
@@ -12,13 +15,18 @@ namespace {
 namespace op = machine::op;
 
 template <typename... Kinds>
-bool is_among(const machine::Action& action) {
+bool is_among(const auto& action) {
     return (std::holds_alternative<Kinds>(action) || ...);
 }
 
 bool is_instruction(const machine::Program& program, const machine::Action& action) {
     if (const auto* load = std::get_if<op::Load>(&action)) {
         return program.arrays[load->source.array].buffer->scope != Scope::local;
+    }
+    if (const auto* other = std::get_if<op::Flat>(&action)) {
+        return !is_among<flat::Calculate, flat::ReadClock, flat::Jump, flat::JumpByIndex, flat::Exit,
+                         flat::Gather, flat::Part, flat::ReadVotes, flat::UseResults>(
+            other->instruction->action);
     }
     return !is_among<op::Compute, op::Branch, op::Otherwise, op::Join, op::Break, op::EnterLoop, op::TestLoop,
                      op::Repeat, op::Assign, op::Declare, op::Leave, op::EnterWorkItems, op::TakeWorkItem>(
@@ -79,12 +87,8 @@ std::shared_ptr<const LaunchPlan> without_persistence(LaunchPlan plan) {
     return std::make_shared<const LaunchPlan>(std::move(plan));
 }
 
-SettingPtr translated(Setting setting) {
-    const auto program = std::make_shared<const machine::Program>(
-        machine::translate(*setting.plan, setting.bound, setting.bound_launch()));
-    setting.program = program;
-    setting.first_lines = first_lines_of(setting.source());
-    setting.placements = placements_in(setting);
+SettingPtr with_landmarks(Setting setting) {
+    const machine::Program* const program = setting.program.get();
     setting.landmarks.clear();
     for (const machine::Operation& operation : program->operations) {
         // The end of a branch is no place to stop at.
@@ -94,6 +98,32 @@ SettingPtr translated(Setting setting) {
                                      .is_instruction = is_instruction(*program, operation.action)});
     }
     return std::make_shared<const Setting>(std::move(setting));
+}
+
+SettingPtr translated(Setting setting) {
+    setting.program = std::make_shared<const machine::Program>(
+        machine::translate(*setting.plan, setting.bound, setting.bound_launch()));
+    setting.first_lines = first_lines_of(setting.source());
+    setting.placements = placements_in(setting);
+    return with_landmarks(std::move(setting));
+}
+
+SettingPtr prepare_foreign(const std::shared_ptr<const Report>& report, const RunOptions& options) {
+    const ForeignCode& code = *report->foreign->code;
+    const machine::Program& program = code.translation->program;
+    if (constexpr int most = std::numeric_limits<WarpSet>::digits; program.warp_count() > most) {
+        refuse(Code::limit, program.kernel->span,
+               say("The debugger follows up to {0} warps, and this cluster has {1}. Use a smaller cluster, "
+                   "or run it.",
+                   most, program.warp_count()));
+    }
+    Setting setting{.report = report,
+                    .tensors = code.all_tensors(options.inputs),
+                    .program = {report, &program},
+                    .foreign = &code,
+                    .registers = registers_in(code)};
+    setting.bound.launches.emplace_back().grid = program.grid;
+    return with_landmarks(std::move(setting));
 }
 
 }  // namespace
@@ -120,6 +150,9 @@ bool Setting::has_statement(int line) const {
 }
 
 bool Setting::blocks_may_depend() const {
+    if (foreign != nullptr) {
+        return program->has_global_atomics() || program->has_ordered_atomics();
+    }
     return std::ranges::any_of(report->program->tensors, [&](const BufferRef& tensor) {
         return tile::writes(source().body, tensor) && tile::reads(source().body, tensor);
     });
@@ -131,6 +164,9 @@ const Placement* Setting::placement_of(const BufferRef& buffer) const {
 }
 
 SettingPtr prepare(const std::shared_ptr<const Report>& report, const RunOptions& options, size_t launch) {
+    if (report && report->foreign && report->foreign->code) {
+        return prepare_foreign(report, options);
+    }
     if (!report || !report->program || !report->plan) {
         refuse(Code::usage, {}, say("The kernel did not compile, so it cannot run. Fix its errors first."));
     }

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "core/debug/ptx_registers.h"
 #include "core/run/run.h"
 
 namespace warpglass::machine {
@@ -34,6 +35,8 @@ struct Setting {
     std::vector<Placement> placements;  // of the variant that runs
     std::vector<Landmark> landmarks;    // for each operation
     std::map<int, int> first_lines;  // from each line of a T.Parallel, or of a long statement, to its first
+    const ForeignCode* foreign = nullptr;  // the report's, which has no plan
+    std::vector<PtxRegister> registers;    // of that
 
     const BoundLaunch& bound_launch() const { return bound.launches[launch]; }
     const tile::Kernel& source() const { return report->program->kernels[bound_launch().launch]; }

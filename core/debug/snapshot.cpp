@@ -144,6 +144,16 @@ const machine::Array* array_of(const Snapshot& snapshot, const Placement& placem
     return found == arrays.end() ? nullptr : &*found;
 }
 
+LiveValue shared_value(const Snapshot& snapshot, const machine::Array& array, int64_t bit, DType dtype) {
+    const Marks::SharedByte mark = snapshot.state->marks.shared_byte(array, bit / 8);
+    const Presence landed = mark.in_flight ? Presence::in_flight : Presence::written;
+    return {
+        .bits = load_element(&snapshot.state->block.shared[bit / 8], dtype, bit % 8 / storage_bits(dtype)),
+        .presence = mark.stamp == 0 ? Presence::unwritten : landed,
+        .changed = mark.stamp > snapshot.since,
+        .line = mark.stamp == 0 ? 0 : snapshot.execution->program().sites[mark.site].span.line};
+}
+
 void in_shared(const Snapshot& snapshot, const ViewPtr& view, const Placement& placement,
                std::optional<int> stage, LiveBuffer& live) {
     const std::vector<machine::Array>& arrays = snapshot.execution->program().arrays;
@@ -159,14 +169,7 @@ void in_shared(const Snapshot& snapshot, const ViewPtr& view, const Placement& p
                    0, live.stages - 1);
     live.at = [snapshot, array, offsets = bit_offsets(*placement.memory),
                start = first + (live.stage * stage_bytes), dtype = view->entry.dtype](int64_t element, int) {
-        const int64_t bit = offsets[element];
-        const Marks::SharedByte mark = snapshot.state->marks.shared_byte(*array, start + (bit / 8));
-        const Presence landed = mark.in_flight ? Presence::in_flight : Presence::written;
-        return LiveValue{
-            .bits = load_element(&snapshot.state->block.shared[start], dtype, bit / array->element_bits),
-            .presence = mark.stamp == 0 ? Presence::unwritten : landed,
-            .changed = mark.stamp > snapshot.since,
-            .line = mark.stamp == 0 ? 0 : snapshot.execution->program().sites[mark.site].span.line};
+        return shared_value(snapshot, *array, (start * 8) + offsets[element], dtype);
     };
 }
 
@@ -207,6 +210,55 @@ ValueAt in_tensor(const Snapshot& snapshot, const ViewPtr& view) {
     };
 }
 
+LiveValue value_in(const PtxRegister& named, const machine::Block& block, const machine::Warp& warp,
+                   int lane) {
+    // Its slot is not given away before the next statement has run.
+    const bool is_held = warp.next >= named.held.first && warp.next <= named.held.end;
+    return {block.value(warp, named.held.slot).lanes[lane], is_held ? Presence::written : Presence::absent};
+}
+
+NamedValues values_in(const Snapshot& snapshot, const PtxRegister& named, int lane) {
+    LiveValue value =
+        value_in(named, snapshot.state->block, snapshot.state->block.warps[snapshot.warp], lane);
+    value.bits = from_storage(value.bits, named.dtype);
+    return {.name = named.name, .dtype = named.dtype, .is_authors = true, .values = {value}};
+}
+
+ValueAt in_ptx_registers(const Snapshot& snapshot, const ViewPtr& view) {
+    const std::vector<PtxRegister>& all = snapshot.setting().registers;
+    std::vector<const PtxRegister*> named;
+    for (const std::string& name : view->register_names) {
+        const auto found = std::ranges::find_if(all, [&](const PtxRegister& one) {
+            return one.name == name && one.lines.contains(view->entry.span.line);
+        });
+        named.push_back(found != all.end() ? &*found : nullptr);
+    }
+    return [snapshot, view, named](int64_t element, int wanted) {
+        const std::vector<Owner>& owners = view->owners[element];
+        const auto found = std::ranges::find(owners, wanted, &Owner::thread);
+        const Owner& owner = found == owners.end() ? owners.front() : *found;
+        const RegisterBits place = register_of(*view, owner.slot);
+        const machine::Block& block = snapshot.state->block;
+        LiveValue value =
+            named.at(place.index) != nullptr
+                ? value_in(*named[place.index], block, block.warps[snapshot.warp_of(owner.thread)],
+                           owner.thread % warp_size)
+                : LiveValue();
+        value.bits = from_storage(value.bits >> place.first_bit, view->entry.dtype);
+        return value;
+    };
+}
+
+ValueAt in_ptx_shared(const Snapshot& snapshot, const ViewPtr& view) {
+    const machine::Program& program = snapshot.execution->program();
+    const int rank = snapshot.execution->chosen_block().rank;
+    return [snapshot, view, &whole = program.arrays[program.flat->whole_shared[rank]]](int64_t element, int) {
+        return shared_value(snapshot, whole,
+                            ((whole.base_byte + view->base_byte) * 8) + view->bit_offsets[element],
+                            view->entry.dtype);
+    };
+}
+
 std::set<std::string> authors_names(const tile::Kernel& kernel) {
     std::set<std::string> names{kernel.thread_index->name};
     for (const Var& index : kernel.block_indices) {
@@ -240,6 +292,14 @@ void add_variables(const Snapshot& snapshot, int lane, std::vector<NamedValues>&
         if (setting.grid()[axis] > 1) {
             add(setting.source().block_indices[axis], setting.indices_of(snapshot.course().block)[axis],
                 Presence::written);
+        }
+    }
+    for (const PtxRegister& named : setting.registers) {
+        if (named.lines.contains(status.line) || named.lines.contains(status.previous_line)) {
+            if (NamedValues one = values_in(snapshot, named, lane);
+                one.values.front().presence == Presence::written) {
+                all.push_back(std::move(one));
+            }
         }
     }
     // A lane that a branch has turned off holds nothing of what was bound inside the branch.
@@ -341,10 +401,23 @@ std::vector<NamedValues> Snapshot::variables_of(int lane) const {
     return all;
 }
 
+std::optional<NamedValues> Snapshot::ptx_register(std::string_view name, int lane) const {
+    std::optional<NamedValues> found;
+    for (const PtxRegister& named : setting().registers) {
+        if (std::string_view(named.name).substr(named.name.starts_with('%') ? 1 : 0) == name &&
+            (!found || found->values.front().presence == Presence::absent)) {
+            found = values_in(*this, named, lane);
+        }
+    }
+    return found;
+}
+
 std::vector<NamedValues> Snapshot::values_of(int lane) const {
     std::vector<NamedValues> all = variables_of(lane);
     for (const int array : state->marks.declared(warp)) {
-        all.push_back(registers_of(*this, execution->program().arrays[array], (warp * warp_size) + lane));
+        if (setting().foreign == nullptr) {
+            all.push_back(registers_of(*this, execution->program().arrays[array], (warp * warp_size) + lane));
+        }
     }
     std::ranges::stable_partition(all, &NamedValues::is_authors);
     return all;
@@ -355,7 +428,7 @@ std::string Snapshot::changed_buffer() const {
     std::string name;
     int64_t latest = since;
     for (const BufferEntry& entry : list_buffers(*setting().report)) {
-        const BufferRef lowered = lowered_form(*this, entry);
+        const BufferRef lowered = setting().foreign != nullptr ? entry.buffer : lowered_form(*this, entry);
         for (size_t array = 0; array < writes.size(); ++array) {
             if (writes[array] > latest && execution->program().arrays[array].buffer == lowered) {
                 latest = writes[array];
@@ -370,6 +443,8 @@ LiveBuffer Snapshot::buffer(const ViewPtr& view, std::optional<int> stage) const
     LiveBuffer live{.dtype = view->entry.dtype};
     if (view->entry.scope == Scope::global) {
         live.at = in_tensor(*this, view);
+    } else if (setting().foreign != nullptr) {
+        live.at = view->in_registers() ? in_ptx_registers(*this, view) : in_ptx_shared(*this, view);
     } else if (view->entry.role != BufferRole::declared) {
         live.at = of_operand(*this, view);
     } else if (const Placement* placement = setting().placement_of(view->entry.buffer);

@@ -83,6 +83,9 @@ struct Snapshot {
     std::vector<NamedValues> values_of(int lane) const;
     std::vector<NamedValues> variables_of(int lane) const;
 
+    // Of PTX, those two have only the registers of the current and the last line. This finds any.
+    std::optional<NamedValues> ptx_register(std::string_view name, int lane) const;
+
     // The buffer that the followed warp has just changed, as `list_buffers` names it. Empty if there is none.
     std::string changed_buffer() const;
 

@@ -4,12 +4,9 @@
 #include <utility>
 
 #include "core/debug/wording.h"
-#include "core/sim/machine/multiply_tables.h"
 
 namespace warpglass::debug {
 namespace {
-
-namespace op = machine::op;
 
 constexpr int most_copy_lanes = 6;
 
@@ -41,10 +38,8 @@ TimelineRecorder::TimelineRecorder(const Execution& execution, size_t most_bars)
                                   .note = note_on_warp(execution, warp.number),
                                   .warp = warp.number});
     }
-    for (int number = 0; number < std::ssize(block.mbarriers); ++number) {
-        timeline_.rows.push_back({.title = verbatim(name_barrier(execution, number))});
-        phases_.push_back({.phase = 0});
-    }
+    timeline_.rows.resize(block.warps.size() + block.mbarriers.size());
+    phases_.resize(block.mbarriers.size(), {.phase = 0});
 }
 
 void TimelineRecorder::add(int row, Activity activity, const Bar& bar) {
@@ -68,12 +63,12 @@ int TimelineRecorder::subject(const Message& message) {
 void TimelineRecorder::touched(const Touch& touch) {
     const machine::Program& program = execution_.program();
     const machine::Site& site = program.sites[touch.site];
-    const machine::Array& array = program.arrays[site.array];
+    const machine::Array& array = program.arrays[touch.array];
     const int warp = touch.thread / warp_size;
     std::map<CopyKey, Bar>& copies = open_[warp].copies;
     if (array.tensor >= 0 && site.engine == machine::Engine::tma && touch.writes()) {
         const auto store = std::ranges::find_if(
-            copies, [&](const auto& copy) { return machine::is_load(program.sites[copy.first.first].kind); });
+            copies, [&](const auto& copy) { return machine::is_load(program.sites[copy.first.site].kind); });
         if (store != copies.end()) {
             close_copy(warp, CopyKey(store->first));
         }
@@ -81,13 +76,13 @@ void TimelineRecorder::touched(const Touch& touch) {
     if (array.buffer->scope != Scope::shared) {
         return;
     }
-    const CopyKey key{touch.site, stage_at(array, touch.bit / 8)};
+    const CopyKey key{touch.site, touch.array, stage_at(array, touch.bit / 8)};
     if (touch.kind == Touch::Kind::land) {
         close_copy(warp, key);
     } else if (touch.kind == Touch::Kind::issue || site.engine == machine::Engine::tma) {
-        copies.try_emplace(key, Bar{.begin = round_, .line = site.span.line, .stage = key.second});
-    } else if (key.second >= 0) {
-        stage_read_ = key.second;
+        copies.try_emplace(key, Bar{.begin = round_, .line = site.span.line, .stage = key.stage});
+    } else if (key.stage >= 0) {
+        stage_read_ = key.stage;
     }
 }
 
@@ -99,7 +94,7 @@ void TimelineRecorder::close_copy(int warp, const CopyKey& key) {
     }
     Bar bar = open.mapped();
     bar.end = round_ + 1;
-    const Message what = name_copy(execution_.program(), key.first);
+    const Message what = name_copy(execution_.program(), key.site, key.array);
     std::vector<Bar>& bars = timeline_.rows[warp].track(Activity::copy);
     if (!bars.empty() && bars.back().end == bar.end && bars.back().stage == bar.stage) {
         bars.back().begin = std::min(bars.back().begin, bar.begin);
@@ -145,14 +140,12 @@ void TimelineRecorder::follow_instruction(const machine::Warp& warp, const machi
         bar.subject = subject(awaited->what);
         bar.phase = awaited->phase;
         open_[warp.number].wait = bar;
-    } else if (const auto* arrive = std::get_if<op::MbarrierArrive>(&operation.action);
-               arrive != nullptr && arrive->arrives && !execution_.state().finished) {
+    } else if (is_arrival(operation) && !execution_.state().finished) {
         const int number = execution_.last_barrier();
-        bar.subject = subject(verbatim("`" + name_barrier(execution_, number) + "`"));
+        bar.subject = subject(verbatim("`" + name_barrier(execution_, block, number) + "`"));
         bar.phase = phases_.at(number).phase;
         add(warp.number, Activity::arrival, bar);
-    } else if (const auto* multiply = std::get_if<op::Multiply>(&operation.action);
-               multiply != nullptr && multiply->tables->row->family == Family::wgmma) {
+    } else if (is_wgmma(operation)) {
         bar.stage = open_[warp.number].statement.value_or(Bar{}).stage;
         open_[warp.number].multiplies.try_emplace(
             block.ordering.open_group(block.ordering.agents().wgmma(warp.number)), bar);
@@ -212,7 +205,13 @@ Timeline TimelineRecorder::finish() && {
             close(warp, Activity::multiply, bar);
         }
     }
-    for (size_t number = 0; number < phases_.size(); ++number) {
+    // A flat program's mbarriers are known once they have been used.
+    const machine::Block& block = execution_.state().block;
+    const size_t used = block.program.flat != nullptr ? block.flat.mbarrier_bytes.size() : phases_.size();
+    timeline_.rows.resize(open_.size() + used);
+    for (size_t number = 0; number < used; ++number) {
+        timeline_.rows[open_.size() + number].title =
+            verbatim(name_barrier(execution_, block, static_cast<int>(number)));
         close(open_.size() + number, Activity::phase, phases_[number]);
     }
     std::ranges::for_each(timeline_.rows, pack_copies);

@@ -18,8 +18,14 @@ public:
     Timeline finish() &&;
 
 private:
-    // A copy in flight, by the site that issued it and the stage that it uses.
-    using CopyKey = std::pair<int, int>;
+    // A copy in flight.
+    struct CopyKey {
+        int site = 0;
+        int array = 0;
+        int stage = 0;
+
+        auto operator<=>(const CopyKey&) const = default;
+    };
 
     struct Open {
         std::optional<Bar> statement;

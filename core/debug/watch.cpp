@@ -108,6 +108,9 @@ struct Watch::Evaluation {
     }
 
     Number named(const std::string& name, int64_t slot) const {
+        if (const std::optional<NamedValues> one = snapshot.ptx_register(name, lane)) {
+            return present(one->values.front(), one->dtype, name);
+        }
         for (const bool with_registers : {false, true}) {
             for (const NamedValues& one :
                  with_registers ? snapshot.values_of(lane) : snapshot.variables_of(lane)) {
@@ -127,6 +130,9 @@ struct Watch::Evaluation {
                     parameter.name == name ? syntax::real_value(parameter.value) : std::nullopt) {
                 return *value;
             }
+        }
+        if (setting.foreign != nullptr) {
+            refuse_watch(say("The PTX has no register `%{0}`. Name one without its `%`, as in `r5`.", name));
         }
         refuse_watch(say(
             "No variable `{0}` is in scope here. Those of a `T.Parallel` are only within its instructions.",

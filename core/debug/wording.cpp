@@ -114,13 +114,47 @@ std::string operands_of(const machine::Program& program, const machine::Operatio
     return join(sides[0]) + (sides[0].empty() || sides[1].empty() ? "" : " → ") + join(sides[1]);
 }
 
-Message name_awaited(const machine::Program& program, const machine::Action& action) {
-    const auto* wait = std::get_if<op::Wait>(&action);
-    if (wait == nullptr) {
-        return verbatim(quoted(opcode_of(program, action)));
+// The flat instruction of this kind that the operation is, or null.
+template <typename Kind>
+const Kind* as_flat(const machine::Operation& operation) {
+    const auto* other = std::get_if<op::Flat>(&operation.action);
+    return other != nullptr ? std::get_if<Kind>(&other->instruction->action) : nullptr;
+}
+
+// Null for an operation that starts the kernel.
+const ptx::Statement* statement_of(const Setting& setting, const machine::Operation& operation) {
+    return setting.foreign->translation->statements[&operation - setting.program->operations.data()];
+}
+
+std::optional<thread::Queue> queue_awaited_by(const machine::Operation& operation) {
+    if (const auto* wait = std::get_if<op::Wait>(&operation.action)) {
+        return wait->queue;
+    }
+    return as_flat<flat::WgmmaWait>(operation) != nullptr ? std::optional(thread::Queue::wgmma)
+                                                          : std::nullopt;
+}
+
+Message name_awaited(const Setting& setting, const machine::Operation& operation) {
+    const std::optional<thread::Queue> queue = queue_awaited_by(operation);
+    if (!queue) {
+        return verbatim(quoted(setting.foreign != nullptr ? statement_of(setting, operation)->opcode
+                                                          : opcode_of(*setting.program, operation.action)));
     }
     return std::array{say("its copies"), say("its multiplies"), say("its stores")}.at(
-        static_cast<size_t>(wait->queue));
+        static_cast<size_t>(*queue));
+}
+
+int mbarrier_rank(const machine::Block& block, int mbarrier) {
+    if (block.program.flat != nullptr) {
+        return machine::array_on_chip(block.program, block.flat.mbarrier_bytes.at(mbarrier)).rank;
+    }
+    return std::ranges::find_if(block.program.arrays,
+                                [&](const machine::Array& one) {
+                                    return one.buffer->scope == Scope::barrier &&
+                                           mbarrier >= one.first_mbarrier &&
+                                           mbarrier < one.first_mbarrier + one.elements;
+                                })
+        ->rank;
 }
 
 }  // namespace
@@ -147,14 +181,10 @@ Message note_on_warp(const Execution& execution, int warp) {
     return is_added ? say("producer") : Message{};
 }
 
-std::string name_barrier(const Execution& execution, int mbarrier) {
-    const machine::Program& program = execution.program();
-    const auto array = std::ranges::find_if(program.arrays, [&](const machine::Array& one) {
-        return one.buffer->scope == Scope::barrier && mbarrier >= one.first_mbarrier &&
-               mbarrier < one.first_mbarrier + one.elements;
-    });
-    return machine::name_mbarrier(program, mbarrier) +
-           (array->rank == execution.chosen_block().rank ? "" : "@" + std::to_string(array->rank));
+std::string name_barrier(const Execution& execution, const machine::Block& block, int mbarrier) {
+    const int rank = mbarrier_rank(block, mbarrier);
+    return machine::name_mbarrier(block, mbarrier) +
+           (rank == execution.chosen_block().rank ? "" : "@" + std::to_string(rank));
 }
 
 std::string name_element(const Setting& setting, const Element& element) {
@@ -171,15 +201,36 @@ std::string name_element(const Setting& setting, const Element& element) {
     return element.buffer->name + "[" + join(coordinates) + "]";
 }
 
-Message name_copy(const machine::Program& program, int site) {
-    const Message name = verbatim(quoted(program.arrays[program.sites[site].array].buffer->name));
+Message name_copy(const machine::Program& program, int site, int array) {
+    const Message name = verbatim(quoted(program.arrays[array].buffer->name));
     return machine::is_load(program.sites[site].kind) ? say("the store of {0}", name) : name;
 }
 
 Message describe_instruction(const Execution& execution, const machine::Operation& operation) {
+    if (const Setting& setting = execution.setting(); setting.foreign != nullptr) {
+        const ptx::Statement* const statement = statement_of(setting, operation);
+        return statement != nullptr
+                   ? say("{0}, on line {1} of the PTX", statement->opcode, statement->span.line)
+                   : Message();
+    }
     const std::string operands = operands_of(execution.program(), operation);
     return verbatim(opcode_of(execution.program(), operation.action) +
                     (operands.empty() ? "" : "  " + operands));
+}
+
+bool is_arrival(const machine::Operation& operation) {
+    using Kind = flat::MbarrierUpdate::Kind;
+    const auto* own = std::get_if<op::MbarrierArrive>(&operation.action);
+    const auto* other = as_flat<flat::MbarrierUpdate>(operation);
+    return (own != nullptr && own->arrives) ||
+           (other != nullptr && other->kind != Kind::init && other->kind != Kind::invalidate &&
+            other->kind != Kind::complete_bytes);
+}
+
+bool is_wgmma(const machine::Operation& operation) {
+    const auto* other = as_flat<flat::Multiply>(operation);
+    const auto* multiply = other != nullptr ? &other->multiply : std::get_if<op::Multiply>(&operation.action);
+    return multiply != nullptr && multiply->tables->row->family == Family::wgmma;
 }
 
 bool is_waiting(const machine::Warp& warp) {
@@ -189,26 +240,29 @@ bool is_waiting(const machine::Warp& warp) {
 std::optional<Awaited> awaited_by(const Execution& execution, const machine::Warp& warp,
                                   const machine::Operation& operation) {
     const machine::Action& action = operation.action;
-    if (std::holds_alternative<op::MbarrierWait>(action) && !execution.state().finished) {
+    if ((std::holds_alternative<op::MbarrierWait>(action) ||
+         as_flat<flat::MbarrierTest>(operation) != nullptr) &&
+        !execution.state().finished) {
         const int number = is_waiting(warp) ? warp.awaited : execution.last_barrier();
-        return Awaited{verbatim(quoted(name_barrier(execution, number))),
+        return Awaited{verbatim(quoted(name_barrier(execution, execution.state().block, number))),
                        execution.state().block.mbarriers[number].phase - (is_waiting(warp) ? 0 : 1)};
     }
     const auto* barrier = std::get_if<op::Barrier>(&action);
-    if (is_waiting(warp) || (barrier != nullptr && barrier->waits) ||
-        std::holds_alternative<op::Wait>(action)) {
-        return Awaited{name_awaited(execution.program(), action)};
+    const auto* other = as_flat<flat::BlockBarrier>(operation);
+    if (is_waiting(warp) || (barrier != nullptr && barrier->waits) || (other != nullptr && other->waits) ||
+        queue_awaited_by(operation)) {
+        return Awaited{name_awaited(execution.setting(), operation)};
     }
     return std::nullopt;
 }
 
 Message describe_wait(const Execution& execution, const machine::Block& block, const machine::Warp& warp) {
     if (warp.state != machine::WarpState::at_mbarrier) {
-        return say("waiting for {0}", name_awaited(block.program, block.current(warp).action));
+        return say("waiting for {0}", name_awaited(execution.setting(), block.current(warp)));
     }
     const machine::Mbarrier& barrier = block.mbarriers[warp.awaited];
     return say("waiting for phase {0} of `{1}` ({2} of {3} arrivals)", barrier.phase,
-               name_barrier(execution, warp.awaited), barrier.count - barrier.missing_arrivals,
+               name_barrier(execution, block, warp.awaited), barrier.count - barrier.missing_arrivals,
                barrier.count);
 }
 

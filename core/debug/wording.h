@@ -12,13 +12,15 @@ namespace warpglass::debug {
 Message name_warp(const Execution& execution, int warp);
 Message name_warps(const Execution& execution, const std::vector<int>& warps);
 Message note_on_warp(const Execution& execution, int warp);  // empty for one of the author's
-std::string name_barrier(const Execution& execution, int mbarrier);
+std::string name_barrier(const Execution& execution, const machine::Block& block, int mbarrier);
 std::string name_element(const Setting& setting, const Element& element);  // "a[3, 5]"
-Message name_copy(const machine::Program& program, int site);
+Message name_copy(const machine::Program& program, int site, int array);
 
 // "ldmatrix.x4: a → a_operand"
 Message describe_instruction(const Execution& execution, const machine::Operation& operation);
 
+bool is_arrival(const machine::Operation& operation);  // at an mbarrier
+bool is_wgmma(const machine::Operation& operation);
 bool is_waiting(const machine::Warp& warp);
 
 struct Awaited {

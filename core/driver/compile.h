@@ -59,7 +59,9 @@ struct Report {
     std::shared_ptr<const Foreign> foreign;
 
     bool ok() const { return (plan || foreign) && !has_errors(diagnostics); }
-    bool has_same_source(const Report& other) const { return text == other.text && modules == other.modules && foreign == other.foreign; }
+    bool has_same_source(const Report& other) const {
+        return text == other.text && modules == other.modules && foreign == other.foreign;
+    }
 };
 
 // `source` is the file's bytes. Throws only Cancelled: a fault of ours becomes an `internal` diagnostic.

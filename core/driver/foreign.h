@@ -44,13 +44,13 @@ struct TracedOperand {
     Shape shape;                         // the instructions' matrices, their rows and their columns
     std::vector<OperandValue> values;    // row-major
     std::vector<std::string> registers;  // their names in the PTX; empty if it is read from shared memory
-    bool is_followed = true;  // if not, it comes too late in the block for its tensors to be known
+    bool is_followed = true;             // if not, it comes too late in the block for its tensors to be known
 };
 
 struct TracedBlock {
     std::vector<TracedBuffer> buffers;
     std::vector<TracedOperand> operands;
-    bool is_cut = false;      // the block runs for longer
+    bool is_cut = false;       // the block runs for longer
     bool meets_fault = false;  // which stopped it
 };
 

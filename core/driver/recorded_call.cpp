@@ -24,7 +24,9 @@ constexpr auto python_scripts = std::to_array<std::pair<std::string_view, std::s
 
 Message note_of_call(const std::string& kind, const std::vector<std::string>& words) {
     if (kind == "overlap") {
-        return say("`{0}` and `{1}` overlap in memory, but are kept apart: a write to one is not seen in the other.", words.at(0), words.at(1));
+        return say(
+            "`{0}` and `{1}` overlap in memory, but are kept apart: a write to one is not seen in the other.",
+            words.at(0), words.at(1));
     }
     if (kind == "graph") {
         return say("Its tensors were not kept, since it was called while a CUDA graph was being captured.");
@@ -55,7 +57,7 @@ std::optional<RecordedCall> read_recorded_call(const std::filesystem::path& fold
         const std::filesystem::path file = folder / ".record.json";
         const nlohmann::json record = nlohmann::json::parse(std::ifstream(file));
         RecordedCall call{.folder = folder,
-.time = std::filesystem::last_write_time(file),
+                          .time = std::filesystem::last_write_time(file),
                           .compiler = record.at("compiler"),
                           .name = record.at("name"),
                           .file = record.at("file"),

@@ -57,11 +57,13 @@ Recording::Recording(const std::string& folder, bool keeps_tensors)
 
 std::vector<std::string> Recording::around(const std::vector<std::string>& command) const {
     const char* path = std::getenv("PYTHONPATH");
-    std::vector<std::string> words{
-        "env",
-        "PYTHONPATH=" + cache_path("recorder") + (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
-        "WARPGLASS_RECORDS=" + cache_path("records"), "WARPGLASS_LAUNCHES=" + fs::absolute(folder_).string(),
-        "WARPGLASS_RUN=" + mark_, keeps_tensors_ ? "WARPGLASS_TENSORS=1" : "WARPGLASS_TENSORS=0"};
+    std::vector<std::string> words{"env",
+                                   "PYTHONPATH=" + cache_path("recorder") +
+                                       (path != nullptr && *path != 0 ? ":" + std::string(path) : ""),
+                                   "WARPGLASS_RECORDS=" + cache_path("records"),
+                                   "WARPGLASS_LAUNCHES=" + fs::absolute(folder_).string(),
+                                   "WARPGLASS_RUN=" + mark_,
+                                   keeps_tensors_ ? "WARPGLASS_TENSORS=1" : "WARPGLASS_TENSORS=0"};
     words.insert(words.end(), command.begin(), command.end());
     return words;
 }
@@ -98,7 +100,8 @@ std::string usual_calls_folder() {
 
 Message nothing_recorded(int exit_status) {
     return say(
-        "The program ended with status {0}, and no call of a TileLang or Triton kernel was seen. It must call one, in "
+        "The program ended with status {0}, and no call of a TileLang or Triton kernel was seen. It must "
+        "call one, in "
         "a Python that is not started with `-I`, `-E` or `-S`.",
         exit_status);
 }

@@ -1,5 +1,5 @@
-// The values that a run of the user's own program gave its kernels, which are kept in the user's cache folder,
-// and the code that their own compilers made of them.
+// The values that a run of the user's own program gave its kernels, which are kept in the user's cache
+// folder, and the code that their own compilers made of them.
 #pragma once
 
 #include <filesystem>
@@ -19,7 +19,8 @@ struct RecordedKernel {
 
 class Recording {
 public:
-    // Puts the recorder where Python will find it. The calls go in `folder`, or if that is empty in the cache. Throws UserError.
+    // Puts the recorder where Python will find it. The calls go in `folder`, or if that is empty in the
+    // cache. Throws UserError.
     Recording(const std::string& folder, bool keeps_tensors);
 
     // The command, in an environment in which its Python processes record their kernels.

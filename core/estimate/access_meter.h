@@ -1,15 +1,11 @@
-// What accesses to memory cost, and how much of that is wasted.
+// Finds the addresses of an access of thread IR, and meters it.
 #pragma once
 
 #include "core/estimate/block_course.h"
-#include "core/estimate/gpus.h"
+#include "core/estimate/request_meter.h"
 #include "core/estimate/runners.h"
-#include "core/estimate/work.h"
-#include "core/layout/banks.h"
 
 namespace warpglass::estimate {
-
-inline constexpr double schedulers = 4;
 
 // Where a statement runs.
 struct Place {
@@ -30,8 +26,5 @@ double meter_global(const Place& place, const thread::Address& address, Request 
                     double times, Work& work, Demand& demand);
 
 void meter_box(const Place& place, const thread::TensorCopy& copy, Work& work);
-
-// Joins it to one of the same cause and buffer.
-void add_waste(Work& work, Waste waste);
 
 }  // namespace warpglass::estimate

@@ -13,7 +13,6 @@ namespace {
 constexpr int64_t sampled_tiles = 61;
 constexpr size_t probed_tiles = 9;
 constexpr double alike_share = 0.9;
-constexpr int64_t neighbourhood = 8;
 constexpr int64_t most_counted_iterations = 256;
 constexpr int64_t most_tried_statements = 8000;
 

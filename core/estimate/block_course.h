@@ -25,6 +25,8 @@ std::optional<FirstIterations> first_iterations(const thread::Statement& stateme
                                                 int threads, SampleValues values,
                                                 std::optional<int64_t> agreed);
 
+inline constexpr int64_t neighbourhood = 8;
+
 using Indices = std::array<int64_t, 3>;
 
 void go_to(const thread::Kernel& kernel, const Indices& indices, SampleValues& values);

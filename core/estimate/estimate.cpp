@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/analysis/latency.h"
+#include "core/driver/foreign.h"
 #include "core/estimate/blame.h"
 #include "core/ir/thread_walk.h"
 #include "core/ir/walk.h"
@@ -97,13 +98,20 @@ std::vector<LineShare> merged_by_line(std::vector<LineShare> parts) {
 }
 
 Estimate estimate(const Report& report, const Gpu& gpu, Detail detail, const RunOptions& run) {
-    const Steering steering = pose_steering(report, run);
-    Estimate sum{.gpu = &gpu};
+    Estimate sum{.gpu = &gpu, .is_traced = report.foreign != nullptr};
+    std::optional<TracedLaunch> traced;
     std::list<LaunchModel> models;
+    if (report.foreign) {
+        const ForeignCode& code = *report.foreign->code;
+        models.emplace_back(traced.emplace(trace_launch(code, gpu, run)), gpu, detail == Detail::timeline);
+        sum.has_atomics = code.translation->layout.has_global_atomics;
+    }
+    const Steering steering = report.foreign ? Steering() : pose_steering(report, run);
     for (const BoundLaunch& launch : steering.bound.launches) {
         run.progress.stop_if_cancelled();
-        const LaunchModel& model =
-            models.emplace_back(report.plan.value(), steering, launch, gpu, detail == Detail::timeline);
+        models.emplace_back(report.plan.value(), steering, launch, gpu, detail == Detail::timeline);
+    }
+    for (const LaunchModel& model : models) {
         sum.seconds += sum.launch_shares.emplace_back(model.seconds() + gpu.launch_seconds);
         sum.floor_seconds += model.floor_seconds();
         sum.bytes += model.least_bytes();
@@ -140,6 +148,11 @@ std::vector<Message> caveats_of(const Estimate& found) {
     if (!found.gpu->is_measured) {
         caveats.push_back(say("The figures of the {0} are its published ones, and have not been measured.",
                               found.gpu->name));
+    }
+    if (found.is_traced) {
+        caveats.push_back(
+            say("It comes from a traced block of the PTX, on the launch's values. The registers that ptxas "
+                "will use are only estimated, and its spills are not seen."));
     }
     if (found.has_atomics) {
         caveats.push_back(

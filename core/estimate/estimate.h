@@ -50,6 +50,7 @@ struct Estimate {
     Timeline timeline;
     std::vector<Span> guessed_loops;
     bool has_atomics = false;
+    bool is_traced = false;     // it is of another compiler's kernel
     bool follows_data = false;  // some lengths or addresses came from the inputs
 
     bool is_near_floor() const;

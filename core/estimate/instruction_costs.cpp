@@ -10,6 +10,13 @@ constexpr InstructionCost on_integer_unit(double count) {
     return {count, 0, count};
 }
 
+bool divides_integers(Op op) {
+    return op == Op::floor_divide || op == Op::floor_modulo || op == Op::trunc_divide ||
+           op == Op::trunc_modulo;
+}
+
+}  // namespace
+
 InstructionCost cost_of_cast(DType from, DType to) {
     if (is_float(from) != is_float(to)) {
         return {1, 1};
@@ -24,18 +31,23 @@ InstructionCost cost_of_cast(DType from, DType to) {
     return on_integer_unit(storage_bits(from) < 16 ? 2 : storage_bits(to) == 16 ? 0.5 : 1);
 }
 
-InstructionCost cost_of_division(const Expr& divisor) {
-    const std::optional<int64_t> known = as_integer(divisor);
-    if (!known) {
-        return {20, 3, 8};
+InstructionCost cost_of(const ExprNode& operation) {
+    if (operation.op == Op::cast) {
+        return cost_of_cast(operation.arguments[0]->dtype, operation.dtype);
     }
-    return std::has_single_bit(static_cast<uint64_t>(*known)) ? on_integer_unit(1) : InstructionCost{3, 0, 1};
+    if (const auto known =
+            divides_integers(operation.op) ? as_integer(operation.arguments[1]) : std::nullopt) {
+        return std::has_single_bit(static_cast<uint64_t>(*known)) ? on_integer_unit(1)
+                                                                  : InstructionCost{3, 0, 1};
+    }
+    return cost_of(operation.op);
 }
 
-}  // namespace
-
-InstructionCost cost_of(const ExprNode& operation) {
-    switch (operation.op) {
+InstructionCost cost_of(Op op) {
+    if (divides_integers(op)) {
+        return {20, 3, 8};
+    }
+    switch (op) {
     case Op::reinterpret:
     case Op::negate:
     case Op::absolute:
@@ -43,13 +55,6 @@ InstructionCost cost_of(const ExprNode& operation) {
     case Op::logical_and:
     case Op::logical_or:
         return {};
-    case Op::cast:
-        return cost_of_cast(operation.arguments[0]->dtype, operation.dtype);
-    case Op::floor_divide:
-    case Op::floor_modulo:
-    case Op::trunc_divide:
-    case Op::trunc_modulo:
-        return cost_of_division(operation.arguments[1]);
     case Op::bit_and:
     case Op::bit_or:
     case Op::bit_xor:
@@ -94,7 +99,7 @@ InstructionCost cost_of(const ExprNode& operation) {
     case Op::pow:
         return {60, 2, 15};
     default:
-        return info(operation.op).error_ulps > 0 ? InstructionCost{24, 1, 6} : InstructionCost{1};
+        return info(op).error_ulps > 0 ? InstructionCost{24, 1, 6} : InstructionCost{1};
     }
 }
 

@@ -13,5 +13,7 @@ struct InstructionCost {
 
 // Without its operands.
 InstructionCost cost_of(const ExprNode& operation);
+InstructionCost cost_of(Op op);  // of a division: by what is not a constant
+InstructionCost cost_of_cast(DType from, DType to);
 
 }  // namespace warpglass::estimate

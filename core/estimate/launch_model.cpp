@@ -9,13 +9,24 @@
 namespace warpglass::estimate {
 namespace {
 
-std::optional<double> bytes_of(const LaunchPlan& plan, const BoundPlan& bound, const BufferRef& tensor) {
-    const auto found = std::ranges::find(plan.tensors, tensor);
-    if (found == plan.tensors.end()) {
-        return std::nullopt;
+std::map<BufferRef, double> tensor_bytes_of(const LaunchPlan& plan, const BoundPlan& bound) {
+    std::map<BufferRef, double> sizes;
+    for (size_t index = 0; index < plan.tensors.size(); ++index) {
+        sizes[plan.tensors[index]] = static_cast<double>(element_count(bound.tensor_shapes[index])) *
+                                     storage_bits(plan.tensors[index]->dtype) / 8;
     }
-    return static_cast<double>(element_count(bound.tensor_shapes[found - plan.tensors.begin()])) *
-           storage_bits(tensor->dtype) / 8;
+    return sizes;
+}
+
+int fitting_blocks(const thread::Kernel& kernel, int registers, const Gpu& gpu) {
+    if (const int most = target_of(gpu.arch).block_shared_bytes; kernel.shared_bytes > most) {
+        refuse(Code::usage, kernel.span,
+               say("The kernel takes {0} bytes of shared memory, and a block on the {1} can have {2}. "
+                   "Compile it for {3}.",
+                   kernel.shared_bytes, gpu.name, most, name_of(gpu.arch)));
+    }
+    return std::max(blocks_that_fit(target_of(gpu.arch), {kernel.threads, registers, kernel.shared_bytes}),
+                    1);
 }
 
 }  // namespace
@@ -23,12 +34,8 @@ std::optional<double> bytes_of(const LaunchPlan& plan, const BoundPlan& bound, c
 LaunchModel::LaunchModel(const LaunchPlan& plan, const Steering& steering, const BoundLaunch& launch,
                          const Gpu& gpu, bool draws)
     : kernel_(plan.launches[launch.launch].variants[launch.variant].kernel) {
-    if (const int most = target_of(gpu.arch).block_shared_bytes; kernel_.shared_bytes > most) {
-        refuse(Code::usage, kernel_.span,
-               say("The kernel takes {0} bytes of shared memory, and a block on the {1} can have {2}. "
-                   "Compile it for {3}.",
-                   kernel_.shared_bytes, gpu.name, most, name_of(gpu.arch)));
-    }
+    const RegisterPressure pressure = pressure_of(kernel_);
+    const int fitting = fitting_blocks(kernel_, std::min(pressure.needed, pressure.allowed), gpu);
     SampleValues values(kernel_.thread_index, steering.tensors);
     for (const auto* scalars : {&kernel_.scalars, &plan.scalars}) {
         for (const Var& scalar : *scalars) {
@@ -39,49 +46,63 @@ LaunchModel::LaunchModel(const LaunchPlan& plan, const Steering& steering, const
         }
     }
     tiles_ = choose_block(kernel_, launch.grid, values);
-    const double mean = tiles_.typical / gpu.multiprocessors;
-    busiest_ = tiles_.is_uneven() ? std::max(mean + ((tiles_.longest - 1) / 2), tiles_.longest)
-                                  : std::ceil(tiles_.working / gpu.multiprocessors);
-
-    const RegisterPressure pressure = pressure_of(kernel_);
-    const int fitting =
-        blocks_that_fit(target_of(gpu.arch),
-                        {kernel_.threads, std::min(pressure.needed, pressure.allowed), kernel_.shared_bytes});
-    machine_ = {
-        &gpu, kernel_.resident_blocks > 0 ? kernel_.resident_blocks : std::max(fitting, 1),
-        std::max<int64_t>(
-            std::llround(std::min({busiest_, std::ceil(tiles_.count / gpu.multiprocessors), 1e15})), 1),
-        kernel_.tile_order && kernel_.tile_order->persistent};
-    trace_ = trace_block(kernel_, gpu, pressure, values,
-                         {tiles_, machine_.is_persistent ? ceil_div(machine_.tiles, machine_.resident) : 1});
-    settle_traffic(plan, steering.bound);
-
-    // The busier the tensor cores, the more the power limit slows the clock.
-    set_clock(flops_a_tile_ > 0 ? gpu.tensor_hertz : gpu.hertz);
-    replay_ = replay(trace_, machine_);
-    seconds_ = seconds_from(replay_, {});
-    if (flops_a_tile_ > 0) {
-        const double peak = 2.0 * gpu.multiprocessors * target_of(gpu.arch).float16_products;
-        const double use = std::min(float16_flops() / (peak * hertz_ * seconds_), 1.0);
-        set_clock(std::lerp(gpu.tensor_hertz, std::min(gpu.float16_flops / peak, gpu.tensor_hertz), use));
-        replay_ = replay(trace_, machine_);
-        seconds_ = seconds_from(replay_, {});
-    }
+    place_blocks(gpu, kernel_.resident_blocks > 0 ? kernel_.resident_blocks : fitting,
+                 kernel_.tile_order && kernel_.tile_order->persistent);
+    const int64_t turns = machine_.is_persistent ? ceil_div(machine_.tiles, machine_.resident) : 1;
+    trace_ = trace_block(kernel_, gpu, pressure, values, {tiles_, turns});
+    settle_traffic(tensor_bytes_of(plan, steering.bound), std::span(plan.tensors).last(plan.workspaces));
+    settle_time();
     if (draws) {
-        Trace whole = trace_block(
-            kernel_, gpu, pressure, values,
-            {tiles_, machine_.is_persistent ? ceil_div(machine_.tiles, machine_.resident) : 1, true});
+        Trace whole = trace_block(kernel_, gpu, pressure, values, {tiles_, turns, true});
         charge_memory(whole);
-        Multiprocessor briefly = machine_;
-        briefly.tiles =
-            machine_.is_persistent ? machine_.tiles : std::min<int64_t>(machine_.tiles, machine_.resident);
-        replay_.timeline = replay(whole, briefly, {}, true).timeline;
-        replay_.timeline.hertz = hertz_;
+        draw(whole);
     }
 }
 
+LaunchModel::LaunchModel(TracedLaunch& traced, const Gpu& gpu, bool draws)
+    : kernel_(traced.kernel), tiles_(traced.tiles), trace_(std::move(traced.trace)) {
+    place_blocks(gpu, fitting_blocks(kernel_, traced.registers, gpu), false);
+    settle_traffic(traced.tensor_bytes, {});
+    settle_time();
+    if (draws) {
+        draw(trace_);
+    }
+}
+
+void LaunchModel::place_blocks(const Gpu& gpu, int resident, bool is_persistent) {
+    const double mean = tiles_.typical / gpu.multiprocessors;
+    busiest_ = tiles_.is_uneven() ? std::max(mean + ((tiles_.longest - 1) / 2), tiles_.longest)
+                                  : std::ceil(tiles_.working / gpu.multiprocessors);
+    const double tiles = std::min({busiest_, std::ceil(tiles_.count / gpu.multiprocessors), 1e15});
+    machine_ = {&gpu, resident, std::max<int64_t>(std::llround(tiles), 1), is_persistent};
+}
+
+// The busier the tensor cores, the more the power limit slows the clock.
+void LaunchModel::settle_time() {
+    set_clock(flops_a_tile_ > 0 ? gpu().tensor_hertz : gpu().hertz);
+    replay_ = replay(trace_, machine_);
+    seconds_ = seconds_from(replay_, {});
+    if (flops_a_tile_ > 0) {
+        const double peak = 2.0 * gpu().multiprocessors * target_of(gpu().arch).float16_products;
+        const double use = std::min(float16_flops() / (peak * hertz_ * seconds_), 1.0);
+        set_clock(
+            std::lerp(gpu().tensor_hertz, std::min(gpu().float16_flops / peak, gpu().tensor_hertz), use));
+        replay_ = replay(trace_, machine_);
+        seconds_ = seconds_from(replay_, {});
+    }
+}
+
+void LaunchModel::draw(const Trace& whole) {
+    Multiprocessor briefly = machine_;
+    briefly.tiles =
+        machine_.is_persistent ? machine_.tiles : std::min<int64_t>(machine_.tiles, machine_.resident);
+    replay_.timeline = replay(whole, briefly, {}, true).timeline;
+    replay_.timeline.hertz = hertz_;
+}
+
 // L2 is taken to keep whatever is asked for again.
-void LaunchModel::settle_traffic(const LaunchPlan& plan, const BoundPlan& bound) {
+void LaunchModel::settle_traffic(const std::map<BufferRef, double>& tensor_bytes,
+                                 std::span<const BufferRef> workspaces) {
     std::map<std::pair<BufferRef, bool>, Traffic> sums;
     for (const Work& work : trace_.works) {
         flops_a_tile_ += work.float16_flops * work.runs;
@@ -94,10 +115,10 @@ void LaunchModel::settle_traffic(const LaunchPlan& plan, const BoundPlan& bound)
     std::array<double, 2> moved{};
     for (const auto& [key, sum] : sums) {
         const auto& [tensor, writes] = key;
-        const double size = std::max(bytes_of(plan, bound, tensor).value_or(sum.moved_bytes), 1.0);
+        const double size =
+            std::max(tensor_bytes.contains(tensor) ? tensor_bytes.at(tensor) : sum.moved_bytes, 1.0);
         reuses_[key] = std::max(sum.moved_bytes / size, 1.0);
-        if (std::count(plan.tensors.end() - static_cast<ptrdiff_t>(plan.workspaces), plan.tensors.end(),
-                       tensor) == 0) {
+        if (std::ranges::count(workspaces, tensor) == 0) {
             least_bytes_ += std::min(sum.used_bytes, size);
             moved.at(writes ? 1 : 0) += std::min(sum.moved_bytes, size);
         } else {

@@ -3,6 +3,7 @@
 
 #include "core/estimate/block_course.h"
 #include "core/estimate/replay.h"
+#include "core/estimate/traced_launch.h"
 #include "core/run/problem.h"
 
 namespace warpglass::estimate {
@@ -12,6 +13,8 @@ public:
     // With `draws`, its replay has a timeline.
     LaunchModel(const LaunchPlan& plan, const Steering& steering, const BoundLaunch& launch, const Gpu& gpu,
                 bool draws = false);
+
+    LaunchModel(TracedLaunch& traced, const Gpu& gpu, bool draws);  // it takes the trace
 
     const thread::Kernel& kernel() const { return kernel_; }
     const Gpu& gpu() const { return *machine_.gpu; }
@@ -38,7 +41,11 @@ public:
     double reuse_of(const Traffic& traffic) const;
 
 private:
-    void settle_traffic(const LaunchPlan& plan, const BoundPlan& bound);
+    void place_blocks(const Gpu& gpu, int resident, bool is_persistent);
+    void settle_traffic(const std::map<BufferRef, double>& tensor_bytes,
+                        std::span<const BufferRef> workspaces);
+    void settle_time();
+    void draw(const Trace& whole);
     void charge_memory(Trace& trace) const;
     void set_clock(double hertz);
     double seconds_from(const Replay& replayed, const Relief& relief) const;

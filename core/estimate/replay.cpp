@@ -5,8 +5,8 @@
 #include <queue>
 #include <utility>
 
-#include "core/estimate/access_meter.h"
 #include "core/estimate/memory_system.h"
+#include "core/estimate/request_meter.h"
 
 namespace warpglass::estimate {
 namespace {
@@ -416,7 +416,7 @@ private:
             arrive(who, operation.barrier, operation.number, operation.bytes, here);
             break;
         case Kind::signal:
-            until = warps.open[static_cast<size_t>(thread::Queue::wgmma)];
+            until = warps.open.at(queue);
             until.raise(here);
             arrive(who, operation.barrier, operation.number, 0, std::exchange(until, {now_}));
             break;

@@ -319,6 +319,7 @@ private:
 
     void add_order(const thread::TensorMemoryControl& control) {
         emit({.kind = Kind::signal,
+              .queue = thread::Queue::wgmma,
               .barrier = barrier_at(control.address.value()),
               .number = runners_.threads()});
     }

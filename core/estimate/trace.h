@@ -19,7 +19,7 @@ struct Operation {
         commit,  // closes a group of `queue`
         drain,   // waits until `number` groups are left
         arrive,  // `number` times, on an mbarrier that is then to expect `bytes` more
-        signal,  // arrives once the multiplies are done
+        signal,  // arrives once all of `queue` is done
         await,   // the phase of parity `number`
         meet,    // bar.sync: `number` threads come, and `count` must
         pass,    // bar.arrive

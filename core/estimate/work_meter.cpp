@@ -9,9 +9,6 @@
 namespace warpglass::estimate {
 namespace {
 
-constexpr double integer_cycles = 2;  // of a scheduler, for one warp
-constexpr double special_cycles = 8;
-constexpr double dependent_cycles = 4;  // from an instruction to the next that needs it
 constexpr double ptxas_unrolling = 4;
 
 bool feeds_its_own_address(const thread::Store& store) {
@@ -63,11 +60,7 @@ Work& WorkMeter::work() {
 // Unrolled iterations are independent of each other, and a loop's are not.
 void WorkMeter::issue(const InstructionCost& cost, double times) {
     Work& own = work();
-    const double share = times * warps() / schedulers;
-    own.demand.amounts[Unit::issue] += cost.issued * share;
-    own.demand.amounts[Unit::integer] += cost.integer * share * integer_cycles;
-    own.demand.amounts[Unit::special] += cost.special * share * special_cycles;
-    own.instructions += cost.issued * times;
+    meter_issue(cost, times, warps(), own);
     own.demand.busy +=
         times * cost.issued * std::max(dependent_cycles * loops_.rolled_runs() / loops_.runs(), 1.0);
 }
@@ -123,11 +116,8 @@ void WorkMeter::add_registers(const thread::Address& address, double words, bool
                              pressure_.needed, pressure_.allowed)
                        : say("`{0}` has an index that is not a constant, so it lives in local memory. Unroll "
                              "the loop, or use shared memory.",
-                             array->name)};
-    waste.demand.amounts[Unit::issue] = times * warps() / schedulers;
-    waste.demand.amounts[Unit::shared] = times * warps();
-    waste.demand.amounts[Unit::cache] = writes ? times * warps() * bank_line_bytes : 0;
-    waste.demand.busy = times * dependent_cycles;
+                             array->name),
+                local_memory_demand(times, warps(), writes)};
     work().demand.add(waste.demand);
     add_waste(work(), std::move(waste));
 }
@@ -317,11 +307,8 @@ void WorkMeter::add_node(const thread::Multiply& multiply) {
     const double times =
         loops_.runs() *
         (row.family == Family::tcgen05_mma ? runners_.threads() : warps() * warp_size / row.threads);
-    const int bits = storage_bits(row.a.dtype);
-    const double depth = row.k / (row.metadata ? 2.0 : 1.0);
-    const double products = row.m * row.n * depth * bits / 16;  // as many of float16 take as long
-    const double cycles = products / target_of(gpu_.arch).float16_products;
-    work().float16_flops += 2 * products * times;
+    meter_multiply(row, times, gpu_, std::holds_alternative<thread::Descriptor>(multiply.a),
+                   std::holds_alternative<thread::Descriptor>(multiply.b), work());
     issue({1}, loops_.runs());
     if (multiply.c.buffer->scope == Scope::local) {
         const double words = loops_.runs() * row.m * row.n / row.threads;
@@ -332,16 +319,9 @@ void WorkMeter::add_node(const thread::Multiply& multiply) {
     if (row.family == Family::mma) {
         const double chained = loops_.runs() * loops_.rolled_runs() /
                                loops_.distinct_runs(multiply.c.index, runners_.lanes.front());
-        work().demand.amounts[Unit::tensor] += times * cycles / gpu_.mma_sync_share;
         work().demand.busy += chained * gpu_.latencies.mma_sync;
         return;
     }
-    const double rows = (std::holds_alternative<thread::Descriptor>(multiply.a) ? row.m * depth : 0) +
-                        (std::holds_alternative<thread::Descriptor>(multiply.b) ? row.n * row.k : 0);
-    // Rows of A come from registers no faster than from shared memory.
-    work().in_flight.amounts[Unit::tensor] +=
-        times * std::max(cycles, row.m * depth * bits / 8 / bank_line_bytes);
-    work().in_flight.amounts[Unit::shared] += times * rows * bits / 8 / bank_line_bytes;
     work().multiplies += loops_.runs();
 }
 

@@ -6,7 +6,9 @@
 #include <new>
 
 #include <cmath>
+#include "core/driver/foreign.h"
 #include "core/formula/error_pattern.h"
+#include "core/formula/foreign_expectation.h"
 #include "core/formula/python.h"
 #include "core/formula/tolerance.h"
 #include "core/run/problem.h"
@@ -15,8 +17,6 @@
 #include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"
 #include "core/sim/reference/rounding.h"
-#include "core/driver/foreign.h"
-#include "core/formula/foreign_expectation.h"
 
 namespace warpglass::formula {
 namespace {

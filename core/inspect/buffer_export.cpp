@@ -116,12 +116,13 @@ nlohmann::ordered_json to_json(const BufferView& view) {
                  {"shape", view.window.extents},
                  {"element_bits", view.element_bits}};
     for (const ValueSource& source : view.sources) {
-        json["sources"].push_back(source.tensor ? Json{{"tensor", source.tensor->name},
-                                                       {"element", element_of(source).first},
-                                                       {"lowest_bit", source.bit % storage_bits(source.tensor->dtype)},
-                                                       {"bits", source.bits},
-                                                       {"computed", source.is_computed}}
-                                                : Json());
+        json["sources"].push_back(source.tensor
+                                      ? Json{{"tensor", source.tensor->name},
+                                             {"element", element_of(source).first},
+                                             {"lowest_bit", source.bit % storage_bits(source.tensor->dtype)},
+                                             {"bits", source.bits},
+                                             {"computed", source.is_computed}}
+                                      : Json());
     }
     if (!view.register_names.empty()) {
         json["registers"] = view.register_names;

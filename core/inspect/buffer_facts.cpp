@@ -208,7 +208,7 @@ Message place_of(const BufferView& view, int64_t element) {
             return say("register {0}, bits {1}–{2}", name, place.first_bit, place.first_bit + bits - 1);
         }
         return bits == 32 || is_named ? say("register {0}", name)
-                          : say("registers {0}–{1}", place.index, place.index + 1);
+                                      : say("registers {0}–{1}", place.index, place.index + 1);
     }
     const int64_t bit = view.bit_offsets[element];
     const Message byte = bits < 8 ? say("byte {0}, bits {1}–{2}", bit / 8, bit % 8, bit % 8 + bits - 1)

@@ -99,8 +99,9 @@ void arrange_registers(Picture& picture, const BufferView& view) {
     }
     for (int slot = 0; slot < view.slot_count; slot += picture.group_columns) {
         const int index = register_of(view, slot).index;
-        picture.column_labels[slot] = view.register_names.empty() ? key_label(picture, Colouring::register_index, index)
-                                                                  : view.register_names.at(index);
+        picture.column_labels[slot] = view.register_names.empty()
+                                          ? key_label(picture, Colouring::register_index, index)
+                                          : view.register_names.at(index);
     }
 }
 
@@ -180,7 +181,8 @@ int key_of(const BufferView& view, Colouring colouring, const PictureCell& cell)
 
 std::vector<bool> engine_elements(const BufferView& view, const AccessView* access) {
     const bool by_async_unit = access != nullptr && access->trace.agent != Agent::threads;
-    std::vector<bool> touched(view.size(), by_async_unit && view.in_shared_memory() && access->trace.boxes.empty());
+    std::vector<bool> touched(view.size(),
+                              by_async_unit && view.in_shared_memory() && access->trace.boxes.empty());
     for (size_t box = 0; by_async_unit && box < access->trace.boxes.size(); ++box) {
         for (const int64_t element : elements_in(view, access->trace.boxes[box])) {
             touched[element] = true;

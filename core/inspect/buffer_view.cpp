@@ -233,7 +233,8 @@ Box touched_window(const BufferView& view, const std::vector<AccessTrace>& trace
     return window;
 }
 
-std::vector<AccessTrace> traces_of_tensor(BufferView& view, const Report& report, const std::array<int64_t, 3>& block) {
+std::vector<AccessTrace> traces_of_tensor(BufferView& view, const Report& report,
+                                          const std::array<int64_t, 3>& block) {
     std::vector<AccessTrace> traces;
     for (size_t launch = 0; report.plan && launch < report.plan->launches.size(); ++launch) {
         const thread::Kernel& kernel = report.plan->launches[launch].variants.front().kernel;
@@ -252,8 +253,9 @@ std::vector<AccessTrace> traces_of_tensor(BufferView& view, const Report& report
 void view_dense(BufferView& view, std::vector<AccessTrace> traces) {
     const Shape& shape = view.entry.shape;
     const int64_t count = element_count(shape);
-    view.window =
-        count <= whole_tensor_elements || view.entry.scope == Scope::shared ? Box{Shape(shape.size()), shape} : touched_window(view, traces);
+    view.window = count <= whole_tensor_elements || view.entry.scope == Scope::shared
+                      ? Box{Shape(shape.size()), shape}
+                      : touched_window(view, traces);
     for (int64_t element = 0; element < view.size(); ++element) {
         const Shape coordinates = coordinates_of(view, element);
         int64_t place = 0;
@@ -278,7 +280,8 @@ void view_dense(BufferView& view, std::vector<AccessTrace> traces) {
 void narrow_to_fields(AccessTrace& trace) {
     trace.requests.clear();
     for (const Piece& field : std::exchange(trace.fields, {})) {
-        if (trace.requests.empty() || trace.requests.back().lanes.back().thread / warp_size != field.thread / warp_size ||
+        if (trace.requests.empty() ||
+            trace.requests.back().lanes.back().thread / warp_size != field.thread / warp_size ||
             trace.requests.back().lanes.back().thread >= field.thread) {
             trace.requests.push_back({.bits = field.bits});
         }

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/driver/compile.h"
-#include "core/layout/access_trace.h"
 #include "core/driver/foreign.h"
+#include "core/layout/access_trace.h"
 
 namespace warpglass {
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <set>
 
-#include "core/ir/tile_walk.h"
 #include "core/inspect/traced_operands.h"
+#include "core/ir/tile_walk.h"
 
 namespace warpglass {
 namespace {

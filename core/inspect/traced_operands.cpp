@@ -26,7 +26,8 @@ std::optional<Box> box_in_tensor(const TracedOperand& operand) {
         std::ranges::transform(box.first, coordinates, box.first.begin(), std::ranges::min);
         std::ranges::transform(box.extents, coordinates, box.extents.begin(), std::ranges::max);
     }
-    std::ranges::transform(box.extents, box.first, box.extents.begin(), [](int64_t last, int64_t first) { return last - first + 1; });
+    std::ranges::transform(box.extents, box.first, box.extents.begin(),
+                           [](int64_t last, int64_t first) { return last - first + 1; });
     return element_count(box.extents) == std::ssize(places) ? std::optional(box) : std::nullopt;
 }
 
@@ -58,7 +59,8 @@ void view_traced_operand(BufferView& view, const TracedBlock& block) {
     const std::optional<Box> box = box_in_tensor(operand);
     const bool in_registers = !operand.registers.empty();
     view.window = box.value_or(Box{Shape(operand.shape.size()), operand.shape});
-    view.element_bits = std::max((operand.is_b ? operand.row->b : operand.row->a).slot_bits, view.element_bits);
+    view.element_bits =
+        std::max((operand.is_b ? operand.row->b : operand.row->a).slot_bits, view.element_bits);
     view.register_names = operand.registers;
     view.sources.resize(view.size());
     view.owners.resize(in_registers ? view.size() : 0);
@@ -71,9 +73,12 @@ void view_traced_operand(BufferView& view, const TracedBlock& block) {
         }
     }
     if (!in_registers) {
-        view.base_byte = std::ranges::find(block.buffers, view.sources.front().shared, &TracedBuffer::buffer)->base_byte;
+        view.base_byte =
+            std::ranges::find(block.buffers, view.sources.front().shared, &TracedBuffer::buffer)->base_byte;
         std::ranges::transform(view.sources, std::back_inserter(view.bit_offsets), &ValueSource::shared_bit);
-        view.accesses.push_back({.trace = {.span = operand.span, .agent = Agent::tensor_core, .instructions = {operand.row->opcode}},
+        view.accesses.push_back({.trace = {.span = operand.span,
+                                           .agent = Agent::tensor_core,
+                                           .instructions = {operand.row->opcode}},
                                  .threads = std::vector<std::vector<int>>(view.size())});
     }
     if (!operand.is_followed) {
@@ -81,22 +86,30 @@ void view_traced_operand(BufferView& view, const TracedBlock& block) {
     }
 }
 
-std::vector<FlowStop> follow_traced_element(const Report& report, const std::string& buffer, const Shape& coordinates) {
+std::vector<FlowStop> follow_traced_element(const Report& report, const std::string& buffer,
+                                            const Shape& coordinates) {
     const Box element{coordinates, Shape(coordinates.size(), 1)};
     const auto line_that_writes = [&](const BufferRef& shared, const Box& byte) {
-        const TracedBuffer& traced = *std::ranges::find(report.foreign->first_block.buffers, shared, &TracedBuffer::buffer);
-        const auto holds = [&](int64_t first, int64_t count) { return byte.first[0] >= first && byte.first[0] < first + count; };
+        const TracedBuffer& traced =
+            *std::ranges::find(report.foreign->first_block.buffers, shared, &TracedBuffer::buffer);
+        const auto holds = [&](int64_t first, int64_t count) {
+            return byte.first[0] >= first && byte.first[0] < first + count;
+        };
         const auto found = std::ranges::find_if(traced.accesses, [&](const AccessTrace& access) {
             return access.kind == AccessKind::write &&
-                   (std::ranges::any_of(access.boxes, [&](const Box& box) { return holds(box.first[0], box.extents[0]); }) ||
+                   (std::ranges::any_of(
+                        access.boxes, [&](const Box& box) { return holds(box.first[0], box.extents[0]); }) ||
                     std::ranges::any_of(access.requests, [&](const Request& request) {
-                        return std::ranges::any_of(request.lanes, [&](const LaneAddress& lane) { return holds(lane.bit_offset / 8, request.bits / 8); });
+                        return std::ranges::any_of(request.lanes, [&](const LaneAddress& lane) {
+                            return holds(lane.bit_offset / 8, request.bits / 8);
+                        });
                     }));
         });
         return found != traced.accesses.end() ? found->span : Span();
     };
     for (const BufferEntry& entry : list_buffers(report)) {
-        const BufferView view = entry.role != BufferRole::declared ? view_buffer(report, entry.name) : BufferView();
+        const BufferView view =
+            entry.role != BufferRole::declared ? view_buffer(report, entry.name) : BufferView();
         for (int64_t at = 0; at < std::ssize(view.sources); ++at) {
             const ValueSource& source = view.sources[at];
             std::vector<FlowStop> stops;
@@ -106,8 +119,10 @@ std::vector<FlowStop> follow_traced_element(const Report& report, const std::str
             if (source.shared) {
                 stops.push_back({source.shared->name, byte_of(source)});
             }
-            stops.push_back({entry.name, {coordinates_of(view, at), Shape(entry.shape.size(), 1)}, entry.span});
-            const auto own = std::ranges::find_if(stops, [&](const FlowStop& stop) { return stop.buffer == buffer && stop.box == element; });
+            stops.push_back(
+                {entry.name, {coordinates_of(view, at), Shape(entry.shape.size(), 1)}, entry.span});
+            const auto own = std::ranges::find_if(
+                stops, [&](const FlowStop& stop) { return stop.buffer == buffer && stop.box == element; });
             if (own == stops.end()) {
                 continue;
             }

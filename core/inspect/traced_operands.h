@@ -14,7 +14,8 @@ BufferEntry entry_of(const TracedOperand& operand, size_t number);
 void view_traced_operand(BufferView& view, const TracedBlock& block);
 
 // From a tensor through shared memory to the operands, starting at any of the three.
-std::vector<FlowStop> follow_traced_element(const Report& report, const std::string& buffer, const Shape& coordinates);
+std::vector<FlowStop> follow_traced_element(const Report& report, const std::string& buffer,
+                                            const Shape& coordinates);
 
 // The element of its tensor that holds the source's first bit.
 Box element_of(const ValueSource& source);

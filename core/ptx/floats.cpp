@@ -45,8 +45,9 @@ void give_each(Decoder& in, const FloatForm& form, size_t arity,
     Slots inputs;
     for (size_t index = 1; index <= arity; ++index) {
         if (form.narrow && index < arity) {
-            inputs.push_back(in.out.calculate([from = *form.narrow](Bits a) { return convert(a, from, DType::float32); },
-                                              in.value(index, {*form.narrow})));
+            inputs.push_back(
+                in.out.calculate([from = *form.narrow](Bits a) { return convert(a, from, DType::float32); },
+                                 in.value(index, {*form.narrow})));
         } else {
             inputs.push_back(in.value(index, form.type));
         }

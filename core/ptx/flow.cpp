@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 #include <span>
 #include <utility>
@@ -168,6 +169,16 @@ void follow_products(const Function& function, Flow& flow) {
 
 std::string_view family_of(const Statement& statement) {
     return std::string_view(statement.opcode).substr(0, statement.opcode.find('.'));
+}
+
+std::vector<Type> types_of(const Statement& statement) {
+    std::vector<Type> types;
+    for (const auto word : std::views::split(statement.opcode, '.')) {
+        if (const std::optional<Type> type = find_type({word.begin(), word.end()})) {
+            types.push_back(*type);
+        }
+    }
+    return types;
 }
 
 void for_each_symbol(const Operand& operand, const std::function<void(int)>& visit) {

@@ -36,6 +36,9 @@ Flow flow_of(const Module& module, const Function& function);
 // "ld" for `ld.global.f32`.
 std::string_view family_of(const Statement& statement);
 
+// Those that its opcode names, in their order.
+std::vector<Type> types_of(const Statement& statement);
+
 // Calls `visit(symbol)` for each declared name in it.
 void for_each_symbol(const Operand& operand, const std::function<void(int)>& visit);
 

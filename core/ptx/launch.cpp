@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include <fmt/core.h>
 
@@ -106,7 +105,8 @@ Argument argument_of(const Launch& launch, const Json& argument) {
 // A field is an argument that says where it is.
 Argument struct_of(const Launch& launch, const Json& described) {
     check_object(described, "struct", {"bytes", "fields"});
-    Argument argument{.struct_bytes = whole(member(described, "struct", "bytes"), "bytes", 1, most_struct_bytes)};
+    Argument argument{.struct_bytes =
+                          whole(member(described, "struct", "bytes"), "bytes", 1, most_struct_bytes)};
     const Json& fields = member(described, "struct", "fields");
     if (!fields.is_array()) {
         refuse_launch(say("`{0}` must be a list", "fields"));
@@ -210,19 +210,10 @@ Launch parse_launch(std::string_view json) {
     }
     for (const Json& argument : arguments) {
         const bool is_struct = argument.size() == 1 && argument.contains("struct");
-        launch.arguments.push_back(is_struct ? struct_of(launch, argument["struct"]) : argument_of(launch, argument));
+        launch.arguments.push_back(is_struct ? struct_of(launch, argument["struct"])
+                                             : argument_of(launch, argument));
     }
     return launch;
-}
-
-std::map<std::string, std::string> value_files(const Launch& launch, const std::string& path) {
-    std::map<std::string, std::string> files;
-    for (const TensorSpec& tensor : launch.tensors) {
-        if (!tensor.values.empty()) {
-            files[tensor.name] = std::filesystem::path(path).parent_path() / tensor.values;
-        }
-    }
-    return files;
 }
 
 const Function& find_kernel(const Module& module, const Launch& launch) {

@@ -64,9 +64,6 @@ struct Launch {
 // Throws a `usage` UserError.
 Launch parse_launch(std::string_view json);
 
-// By tensor, as `--in` takes them. `path` is that of the launch's own file.
-std::map<std::string, std::string> value_files(const Launch& launch, const std::string& path);
-
 // The launch's kernel. Throws a `usage` UserError if there is none, or if it cannot be started so.
 const Function& find_kernel(const Module& module, const Launch& launch);
 
@@ -77,7 +74,8 @@ inline int64_t volume_of(const Extents& extents) {
     return element_count({extents.begin(), extents.end()});
 }
 
-// A map's tensor and box as the hardware takes them: sub-byte elements count as bytes, unless it has a format.
+// A map's tensor and box as the hardware takes them: sub-byte elements count as bytes, unless it has a
+// format.
 struct MapShapes {
     int element_bytes = 0;
     Shape shape;

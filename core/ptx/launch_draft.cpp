@@ -24,14 +24,16 @@ std::string draft_launch(const std::string& kernel, const std::vector<DraftParam
     for (const auto& [plain_name, kind, dtype] : parameters) {
         const std::string name = json_string(plain_name);
         if (kind == Kind::scalar) {
-            arguments.push_back(fmt::format(R"({{"{}": {}}})", name_of(dtype), dtype == DType::boolean ? "true" : "1"));
+            arguments.push_back(
+                fmt::format(R"({{"{}": {}}})", name_of(dtype), dtype == DType::boolean ? "true" : "1"));
             continue;
         }
         tensors.push_back(fmt::format(R"({}: {{"dtype": "{}", "shape": [128, 128]}})", name, name_of(dtype)));
         arguments.push_back(
             kind == Kind::pointer
                 ? fmt::format(R"({{"tensor": {}}})", name)
-                : fmt::format(R"({{"tensor_map": {{"tensor": {}, "box": [64, 32], "swizzle_bytes": 0}}}})", name));
+                : fmt::format(R"({{"tensor_map": {{"tensor": {}, "box": [64, 32], "swizzle_bytes": 0}}}})",
+                              name));
     }
     return fmt::format(
         "{{\n  \"kernel\": {},\n  \"grid\": [{}],\n  \"block\": [{}],\n  \"shared_bytes\": 0,\n"
@@ -45,7 +47,8 @@ std::string draft_launch(const Module& module, const Function& kernel) {
     std::vector<DraftParameter> parameters;
     for (const int number : kernel.parameters) {
         const Symbol& symbol = module.symbols[number];
-        DraftParameter& made = parameters.emplace_back(DraftParameter{"argument" + std::to_string(parameters.size())});
+        DraftParameter& made =
+            parameters.emplace_back(DraftParameter{"argument" + std::to_string(parameters.size())});
         if (symbol.bytes == flat::tensor_map_bytes) {
             made.kind = Kind::tensor_map;
         } else if (symbol.bytes == sizeof(Bits) && symbol.type.dtype != DType::float64) {

@@ -38,14 +38,15 @@ Array raw_array(BufferRef buffer, int64_t base_byte, int64_t bytes) {
 flat::EncodedMap encoded(const Launch& launch, const Argument& argument) {
     const MapShapes shapes = shapes_of(launch, argument);
     const MapOptions& options = argument.options;
-    flat::EncodedMap map{.address = flat::address_of_tensor(*argument.tensor),
-                         .steps = {1, 1, 1, 1, 1},
-                         .last_axis = static_cast<uint8_t>(shapes.shape.size() - 1),
-                         .element_type = shapes.element_type,
-                         .swizzle = static_cast<uint8_t>(swizzle_mode(argument.swizzle_bytes).tensor_map_code),
-                         .swizzle_atom = static_cast<uint8_t>(options.has_wide_atoms),
-                         .fill = static_cast<uint8_t>(options.fills_with_nan),
-                         .is_im2col = static_cast<uint8_t>(options.is_im2col())};
+    flat::EncodedMap map{
+        .address = flat::address_of_tensor(*argument.tensor),
+        .steps = {1, 1, 1, 1, 1},
+        .last_axis = static_cast<uint8_t>(shapes.shape.size() - 1),
+        .element_type = shapes.element_type,
+        .swizzle = static_cast<uint8_t>(swizzle_mode(argument.swizzle_bytes).tensor_map_code),
+        .swizzle_atom = static_cast<uint8_t>(options.has_wide_atoms),
+        .fill = static_cast<uint8_t>(options.fills_with_nan),
+        .is_im2col = static_cast<uint8_t>(options.is_im2col())};
     std::ranges::reverse_copy(shapes.shape, map.extents.begin());
     std::ranges::reverse_copy(shapes.box, map.box.begin());
     std::ranges::reverse_copy(shapes.stride_bytes, map.stride_bytes.begin());
@@ -172,7 +173,8 @@ void Placement::write_values(const Symbol& symbol, size_t variable, Bits first_b
 // A tile may count on more alignment than it declares, and get it by its size.
 Placed Placement::place_shared(const Symbol& symbol, Span span) {
     thread::Kernel& kernel = out_.kernel;
-    const BufferRef buffer = buffer_of(source_name(symbol.name), DType::uint8, Scope::shared, {symbol.is_extern ? launch_.shared_bytes : symbol.bytes});
+    const BufferRef buffer = buffer_of(source_name(symbol.name), DType::uint8, Scope::shared,
+                                       {symbol.is_extern ? launch_.shared_bytes : symbol.bytes});
     if (symbol.is_extern) {
         if (!std::exchange(has_dynamic_, true)) {
             kernel.shared.insert(kernel.shared.begin(), {buffer, first_shared_byte, launch_.shared_bytes});

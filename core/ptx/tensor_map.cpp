@@ -52,7 +52,8 @@ MapOptions options_of(const TensorSpec& tensor, const Json& map) {
         check_object(map["im2col"], "im2col", {"lower", "upper"});
         for (const auto& [key, corner] : {std::pair("lower", &options.lower), {"upper", &options.upper}}) {
             member(map["im2col"], "im2col", key);
-            *corner = list_of(map["im2col"], key, std::max<size_t>(axes, 3) - 2, -farthest_corner, farthest_corner);
+            *corner =
+                list_of(map["im2col"], key, std::max<size_t>(axes, 3) - 2, -farthest_corner, farthest_corner);
         }
     }
     return options;
@@ -92,7 +93,8 @@ std::optional<Message> fault_of(const TensorSpec& tensor, const Argument& map) {
 
 uint8_t element_type_of(DType dtype) {
     const auto& types = flat::map_element_types;
-    const auto* type = is_sub_byte(dtype) || storage_bits(dtype) == 8 ? types.begin() : std::ranges::find(types, dtype);
+    const auto* type =
+        is_sub_byte(dtype) || storage_bits(dtype) == 8 ? types.begin() : std::ranges::find(types, dtype);
     type = type != types.end() ? type : std::ranges::find(types, storage_bits(dtype), storage_bits);
     return static_cast<uint8_t>(type - types.begin());
 }
@@ -101,7 +103,8 @@ uint8_t element_type_of(DType dtype) {
 
 Argument map_of(const Launch& launch, const Json& map) {
     check_object(map, "tensor_map",
-                 {"tensor", "box", "swizzle_bytes", "shape", "strides", "steps", "format", "fill", "swizzle_atom", "im2col"});
+                 {"tensor", "box", "swizzle_bytes", "shape", "strides", "steps", "format", "fill",
+                  "swizzle_atom", "im2col"});
     const size_t tensor = tensor_named(launch, member(map, "tensor_map", "tensor"));
     const TensorSpec& spec = launch.tensors[tensor];
     const Argument argument{.tensor = tensor,

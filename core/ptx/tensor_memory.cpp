@@ -137,7 +137,8 @@ void translate_tensor_multiply(Decoder& in, bool is_paired) {
                                            ? flat::Described{tensor_address(in, 1, false), true}
                                            : described(in, 1),
                                   .b = described(in, 2),
-                                  .c = tensor_address(in, 0, true), .is_stationary = !is_paired && in.take("ws")};
+                                  .c = tensor_address(in, 0, true),
+                                  .is_stationary = !is_paired && in.take("ws")};
     size_t next = 4;
     if (is_scaled) {
         multiply.scales = {tensor_address(in, 4, false), tensor_address(in, 5, false)};
@@ -149,7 +150,8 @@ void translate_tensor_multiply(Decoder& in, bool is_paired) {
     multiply.accumulate = in.value(next++, predicate_type);
     // The last operand scales the accumulator, or with `.ws` masks columns of B.
     if (in.count() > next) {
-        require_zeros(in, {in.value(next, word_type), shifted_down(in.out, in.value(next, wide_type), multiply.is_stationary ? 32 : 0)});
+        require_zeros(in, {in.value(next, word_type),
+                           shifted_down(in.out, in.value(next, wide_type), multiply.is_stationary ? 32 : 0)});
     }
     in.out.emit({std::move(multiply)}, 1024);
 }

@@ -9,6 +9,7 @@
 #include "core/ptx/translation.h"
 #include "core/run/given_values.h"
 #include "core/run/problem.h"
+#include "core/run/tensor_files.h"
 
 namespace warpglass {
 namespace {
@@ -44,12 +45,14 @@ ArgumentKind add_argument(const ptx::Launch& launch, const ptx::Argument& argume
     }
     const ptx::MapOptions& options = argument.options;
     if (options.is_im2col()) {
-        refuse(Code::unsupported, {}, say("Only the simulator takes a tensor map for im2col. Run with `--on sim`."));
+        refuse(Code::unsupported, {},
+               say("Only the simulator takes a tensor map for im2col. Run with `--on sim`."));
     }
     const ptx::MapShapes shapes = ptx::shapes_of(launch, argument);
     call.tensor_maps.push_back({*argument.tensor, shapes.element_bytes, shapes.shape, shapes.box,
-                                argument.swizzle_bytes, shapes.stride_bytes, data_types.at(shapes.element_type),
-                                options.steps, options.fills_with_nan, options.has_wide_atoms});
+                                argument.swizzle_bytes, shapes.stride_bytes,
+                                data_types.at(shapes.element_type), options.steps, options.fills_with_nan,
+                                options.has_wide_atoms});
     return ArgumentKind::tensor_map;
 }
 
@@ -65,7 +68,8 @@ KernelCall call_of(const ptx::Module& module, const ptx::Function& function, con
     }
     for (const ptx::Argument& argument : launch.arguments) {
         for (const ptx::Argument& part : argument.is_struct() ? argument.fields : std::vector{argument}) {
-            call.order.push_back({add_argument(launch, part, call), call.parameter_bytes.size(), part.at, part.bytes()});
+            call.order.push_back(
+                {add_argument(launch, part, call), call.parameter_bytes.size(), part.at, part.bytes()});
         }
         call.parameter_bytes.push_back(argument.bytes());
     }
@@ -129,6 +133,17 @@ bool is_foreign_file(const std::string& path) {
     return path.ends_with(".ptx") || path.ends_with(".cu");
 }
 
+ptx::Launch read_launch(std::string_view json, const std::string& path, const std::string& kernel) {
+    ptx::Launch launch = ptx::parse_launch(json);
+    launch.kernel = kernel.empty() ? launch.kernel : kernel;
+    for (ptx::TensorSpec& tensor : launch.tensors) {
+        if (!tensor.values.empty()) {
+            tensor.values = std::filesystem::path(path).parent_path() / tensor.values;
+        }
+    }
+    return launch;
+}
+
 std::string ptx_of(const ForeignKernel& kernel, const RunOptions& options) {
     return is_cuda(kernel) ? compiled_to_ptx(kernel, options) : kernel.text;
 }
@@ -152,7 +167,8 @@ ptx::Module parse_ptx_of(const ForeignKernel& kernel, const std::string& text) {
 }
 
 // NVRTC calls the file that it is given kernel.cu. A relative name is beside the PTX.
-std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module, const ptx::Function& function) {
+std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module,
+                          const ptx::Function& function) {
     const std::optional<std::string> named = ptx::source_file(module, function);
     if (!named || (is_cuda(kernel) && std::filesystem::path(*named).filename() == "kernel.cu")) {
         return kernel.path;
@@ -180,6 +196,9 @@ size_t tensor_number(const ptx::Launch& launch, const std::string& name) {
 std::vector<Tensor> first_tensors(const ptx::Launch& launch, std::map<std::string, Tensor> inputs) {
     std::vector<Tensor> tensors;
     for (const ptx::TensorSpec& tensor : launch.tensors) {
+        if (!tensor.values.empty() && !inputs.contains(tensor.name)) {
+            inputs[tensor.name] = read_tensor(tensor.values, tensor.dtype);
+        }
         tensors.push_back(inputs.contains(tensor.name) ? Tensor() : zeros(tensor.dtype, tensor.shape));
     }
     for (auto& [name, values] : inputs) {

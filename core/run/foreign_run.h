@@ -16,7 +16,7 @@ struct ForeignKernel {
     std::string text;
     ptx::Launch launch;
     std::optional<Arch> arch;  // to compile CUDA for. Default: that of the GPU that it runs on, else sm_90a
-    bool has_source = true;  // if not, the PTX's `.loc` is passed over
+    bool has_source = true;    // if not, the PTX's `.loc` is passed over
 };
 
 // Its translation points into it, so it stays where it is made.
@@ -29,14 +29,19 @@ struct ForeignCode {
     std::vector<Tensor> all_tensors(std::map<std::string, Tensor> inputs) const;
 };
 
+// With the paths of its tensors' values resolved. `kernel` chooses another than its own. Throws UserError.
+ptx::Launch read_launch(std::string_view json, const std::string& path, const std::string& kernel);
+
 // These two throw UserError. NVRTC makes the PTX of CUDA.
 std::string ptx_of(const ForeignKernel& kernel, const RunOptions& options);
 ptx::Module parse_ptx_of(const ForeignKernel& kernel, const std::string& text);
 
 // The file that the spans of its translation are in: the kernel's own, or the one that `.loc` names.
-std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module, const ptx::Function& function);
+std::string file_of_spans(const ForeignKernel& kernel, const ptx::Module& module,
+                          const ptx::Function& function);
 
-// The launch's tensors, as they start. Throws a `usage` UserError for an input that is not one's.
+// The launch's tensors, as they start: the inputs, else its own values, else zeros. Throws a `usage`
+// UserError for an input that is not one's.
 std::vector<Tensor> first_tensors(const ptx::Launch& launch, std::map<std::string, Tensor> inputs);
 
 // Throws a `usage` UserError if the launch has no such tensor.

@@ -14,7 +14,8 @@ constexpr auto tile_opcodes = std::to_array<std::string_view>(
 constexpr auto waiting_words = std::to_array<std::string_view>({".commit", ".wait", ".arrive", ".prefetch"});
 
 bool is_tile_opcode(std::string_view opcode) {
-    return std::ranges::any_of(tile_opcodes, [&](std::string_view start) { return opcode.starts_with(start); }) &&
+    return std::ranges::any_of(tile_opcodes,
+                               [&](std::string_view start) { return opcode.starts_with(start); }) &&
            std::ranges::none_of(waiting_words, [&](std::string_view word) {
                return opcode.find(word) != std::string_view::npos;
            });

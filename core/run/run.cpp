@@ -5,8 +5,8 @@
 #include <new>
 
 #include "core/driver/embedded_c.h"
-#include "core/run/attempt.h"
 #include "core/driver/foreign.h"
+#include "core/run/attempt.h"
 #include "core/run/foreign_run.h"
 
 namespace warpglass {

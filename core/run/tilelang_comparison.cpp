@@ -77,13 +77,14 @@ private:
 
     void choose_files() {
         const std::filesystem::path own =
-            std::filesystem::absolute(options_.file.empty() ? "untitled.py" : options_.file).lexically_normal();
+            std::filesystem::absolute(options_.file.empty() ? "untitled.py" : options_.file)
+                .lexically_normal();
         const auto digest = static_cast<uint32_t>(std::hash<std::string>()(own));
         home_ = own.parent_path();
-        folder_ = made_folder(options_.folder.empty()
-                                  ? fmt::format("{}/{}-{}-{:08x}", cache_path("comparisons"), report_.kernel,
-                                                name_of(report_.arch), digest)
-                                  : options_.folder);
+        folder_ =
+            made_folder(options_.folder.empty() ? fmt::format("{}/{}-{}-{:08x}", cache_path("comparisons"),
+                                                              report_.kernel, name_of(report_.arch), digest)
+                                                : options_.folder);
         source_ = own;
         if (options_.file.empty() || text_of_file(own) != report_.text) {
             source_ = std::filesystem::absolute(folder_ / (report_.kernel + ".source.py")).lexically_normal();
@@ -95,7 +96,8 @@ private:
     }
 
     Json request() const {
-        Json all{{"file", source_}, {"home", home_},
+        Json all{{"file", source_},
+                 {"home", home_},
                  {"kernel", report_.kernel},
                  {"arch", name_of(report_.arch)},
                  {"folder", folder_.string()},
@@ -116,7 +118,8 @@ private:
         }
         for (size_t index = 0; index < problem_.tensors.size(); ++index) {
             const Tensor& tensor = problem_.tensors[index];
-            all["tensors"][name_of_tensor(index)] = {{"dtype", name_of(tensor.dtype)}, {"shape", tensor.shape}};
+            all["tensors"][name_of_tensor(index)] = {{"dtype", name_of(tensor.dtype)},
+                                                     {"shape", tensor.shape}};
         }
         return all;
     }
@@ -139,9 +142,10 @@ private:
                        options_.python, error.code().message()));
         }
         if (ended.status == status_without_tilelang) {
-            refuse(Code::missing_tool, {},
-                   say("`{0}` cannot import TileLang ({1}). Install it there, or choose the Python that has it.",
-                       options_.python, last_line_of(ended.errors)));
+            refuse(
+                Code::missing_tool, {},
+                say("`{0}` cannot import TileLang ({1}). Install it there, or choose the Python that has it.",
+                    options_.python, last_line_of(ended.errors)));
         }
         std::optional<RecordedCall> call = ended.status == 0 ? read_recorded_call(folder_) : std::nullopt;
         if (!call) {
@@ -158,9 +162,12 @@ private:
                 state.inputs[tensor.name] = zeros(tensor.dtype, tensor.shape);
             }
         }
-        for (const auto& [name, file] : ptx::value_files(launch, path)) {
-            made_folder(std::filesystem::path(file).parent_path());
-            write_npy(file, state.inputs.at(name));
+        for (const ptx::TensorSpec& tensor : launch.tensors) {
+            if (!tensor.values.empty()) {
+                const std::filesystem::path file = std::filesystem::path(path).parent_path() / tensor.values;
+                made_folder(file.parent_path());
+                write_npy(file, state.inputs.at(tensor.name));
+            }
         }
     }
 

@@ -1,5 +1,5 @@
-// Our code for a kernel beside that of the user's installed TileLang. Both run on the simulator, from the same
-// inputs, and the same reference judges both.
+// Our code for a kernel beside that of the user's installed TileLang. Both run on the simulator, from the
+// same inputs, and the same reference judges both.
 #pragma once
 
 #include <string>
@@ -22,8 +22,9 @@ struct TileLangComparison {
     RecordedCall call;  // its launches start from the tensors of this run
     std::vector<LineInstructions> lines;
     RunReport ours;
-    RunReport theirs;        // it has no tensors if it never started
-    std::string their_file;  // that the spans of its diagnostics are in; empty if they are in the report's text
+    RunReport theirs;  // it has no tensors if it never started
+    std::string
+        their_file;  // that the spans of its diagnostics are in; empty if they are in the report's text
 };
 
 // The report must have compiled. Throws Cancelled, and UserError: `missing-tool` without Python or TileLang.

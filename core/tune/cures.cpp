@@ -51,6 +51,9 @@ std::optional<double> seconds_after(const Fix& fix, const Estimate& before, cons
 
 void add_cures(Estimate& found, const Report& report, const CompileOptions& options, const RunOptions& run,
                size_t findings) {
+    if (report.foreign) {
+        return;
+    }
     size_t trials_left = most_compiled_bytes / std::max<size_t>(report.cuda.text.size(), 1);
     std::map<std::string, std::optional<double>> tried;  // by title
     for (estimate::Finding& finding :

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "core/ir/walk.h"
 #include "core/sim/machine/descriptor.h"
 #include "core/sim/machine/multiply_tables.h"
 #include "core/xray/origins.h"
-#include "core/ir/walk.h"
 
 namespace warpglass::xray {
 namespace {
@@ -66,19 +66,22 @@ public:
           program_(code.translation->program),
           origins_(program_, [this](int operation, int array, AccessKind kind, const Piece& field) {
               Gathered& access = access_at(operation, array, kind, Agent::threads);
-              if (access.fields.size() < most_fields && access.fields.emplace(field.bit_offset, field.thread).second) {
+              if (access.fields.size() < most_fields &&
+                  access.fields.emplace(field.bit_offset, field.thread).second) {
                   access.trace.fields.push_back(field);
               }
           }) {}
 
     void executes(const Block& block, const Warp& warp, int operation) override {
         const flat::Instruction* const instruction = flat_instruction(program_, operation);
-        const std::vector<Access> accesses = instruction != nullptr ? accesses_of(block, warp, *instruction) : std::vector<Access>();
+        const std::vector<Access> accesses =
+            instruction != nullptr ? accesses_of(block, warp, *instruction) : std::vector<Access>();
         for (size_t index = 0; warp.rank == 0 && index < accesses.size(); ++index) {
             const auto& [array, kind, request] = accesses[index];
             Gathered& access = access_at(operation, array, kind, Agent::threads);
             std::vector<Request>& own = access.requests[warp.number];
-            if (own.size() == (program_.arrays[array].tensor >= 0 ? most_tensor_requests : most_shared_requests)) {
+            if (own.size() ==
+                (program_.arrays[array].tensor >= 0 ? most_tensor_requests : most_shared_requests)) {
                 access.trace.truncated = true;
             } else if (std::ranges::find(own, request) == own.end()) {
                 own.push_back(request);
@@ -98,8 +101,10 @@ public:
         }
         const bool reduces = program_.sites[box.copy->tensor.site].kind == machine::AccessKind::atomic;
         const AccessKind store = reduces ? AccessKind::atomic : AccessKind::write;
-        Gathered& near = access_at(warp.next - 1, box.copy->shared.array, loads ? store : AccessKind::read, Agent::copy_engine);
-        Gathered& far = access_at(warp.next - 1, box.copy->tensor.array, loads ? AccessKind::read : store, Agent::copy_engine);
+        Gathered& near = access_at(warp.next - 1, box.copy->shared.array, loads ? store : AccessKind::read,
+                                   Agent::copy_engine);
+        Gathered& far = access_at(warp.next - 1, box.copy->tensor.array, loads ? AccessKind::read : store,
+                                  Agent::copy_engine);
         const bool has_room = far.chunks.size() < most_tensor_chunks;
         for (const machine::BoxChunk& chunk : chunks_of(block, box)) {
             near.chunks.insert(chunk.shared_byte - shared.base_byte);
@@ -112,7 +117,8 @@ public:
 
     void multiplies(const Block& block, const Warp& warp, const machine::op::Multiply& multiply) override {
         const int operation = warp.next - 1;
-        const auto* const in_registers = std::get_if<flat::Multiply>(&flat_instruction(program_, operation)->action);
+        const auto* const in_registers =
+            std::get_if<flat::Multiply>(&flat_instruction(program_, operation)->action);
         const bool is_first = warp.rank == 0 && multiplied_.emplace(operation, warp.number).second;
         for (const bool is_b : {false, true}) {
             if (warp.rank == 0 && (is_b ? multiply.b : multiply.a).descriptor != nullptr) {
@@ -130,7 +136,8 @@ public:
         TracedBlock traced{.operands = std::move(operands_)};
         const flat::Layout& layout = *program_.flat;
         std::vector<int> arrays = layout.shared.front();
-        std::ranges::remove_copy(layout.tensors, std::back_inserter(arrays), layout.tensors[layout.constant_tensor]);
+        std::ranges::remove_copy(layout.tensors, std::back_inserter(arrays),
+                                 layout.tensors[layout.constant_tensor]);
         for (const int number : arrays) {
             const machine::Array& array = program_.arrays[number];
             TracedBuffer& buffer = traced.buffers.emplace_back(TracedBuffer{array.buffer, array.base_byte});
@@ -160,16 +167,21 @@ private:
     }
 
     // Room for one more matrix, unless it is known already. `identity` tells it from the others.
-    std::pair<TracedOperand*, OperandValue*> new_matrix(const Warp& warp, const machine::MultiplyTables& tables, bool is_b,
+    std::pair<TracedOperand*, OperandValue*> new_matrix(const Warp& warp,
+                                                        const machine::MultiplyTables& tables, bool is_b,
                                                         bool in_registers, std::array<int64_t, 3> identity) {
         const Span span = program_.operations[warp.next - 1].span;
-        const auto [place, is_new] = operand_numbers_.try_emplace({span.line, tables.row, is_b, in_registers}, operands_.size());
+        const auto [place, is_new] =
+            operand_numbers_.try_emplace({span.line, tables.row, is_b, in_registers}, operands_.size());
         if (is_new) {
-            operands_.push_back({span, is_b, tables.row, is_b ? Shape{0, tables.row->k, tables.row->n} : Shape{0, tables.rows, tables.kept}});
+            operands_.push_back(
+                {span, is_b, tables.row,
+                 is_b ? Shape{0, tables.row->k, tables.row->n} : Shape{0, tables.rows, tables.kept}});
         }
         TracedOperand& operand = operands_[place->second];
         operand.is_followed = operand.is_followed && !(origins_.is_spent() && operand.values.empty());
-        if (operand.values.size() >= most_operand_values || (origins_.is_spent() && operand.is_followed) || !matrices_.emplace(place->second, identity).second) {
+        if (operand.values.size() >= most_operand_values || (origins_.is_spent() && operand.is_followed) ||
+            !matrices_.emplace(place->second, identity).second) {
             return {};
         }
         const size_t first = operand.values.size();
@@ -178,14 +190,17 @@ private:
         return {&operand, &operand.values[first]};
     }
 
-    void take_from_shared(const Block& block, const Warp& warp, const machine::op::Multiply& multiply, bool is_b, bool is_first) {
+    void take_from_shared(const Block& block, const Warp& warp, const machine::op::Multiply& multiply,
+                          bool is_b, bool is_first) {
         const machine::MultiplyTables& tables = *multiply.tables;
         const auto& [place, descriptor] = is_b ? multiply.b : multiply.a;
         const machine::Array& array = block.array(place);
         const int64_t start = array.base_byte + block.value(warp, place.index).integer(0);
         const int first = is_b ? 0 : warp.own_number % (tables.row->m / tables.rows) * tables.rows;
-        const bool is_unseen = read_matrices_.insert({program_.operations[warp.next - 1].span.line, start, first}).second;
-        OperandValue* const values = is_first ? new_matrix(warp, tables, is_b, false, {start, first}).second : nullptr;
+        const bool is_unseen =
+            read_matrices_.insert({program_.operations[warp.next - 1].span.line, start, first}).second;
+        OperandValue* const values =
+            is_first ? new_matrix(warp, tables, is_b, false, {start, first}).second : nullptr;
         if (!is_unseen && values == nullptr) {
             return;
         }
@@ -196,13 +211,15 @@ private:
         const int depth = is_b ? tables.row->k : tables.kept;
         for (int at = 0; at < count * depth; ++at) {
             const auto [mn, k] = std::div(at, depth);
-            const auto [row, along] = descriptor->mn_major ? std::pair(k, first + mn) : std::pair(first + mn, k);
+            const auto [row, along] =
+                descriptor->mn_major ? std::pair(k, first + mn) : std::pair(first + mn, k);
             const int64_t byte = machine::chunk_address(*descriptor, start, row, along / run);
             if (along % run == 0) {
                 access.chunks.insert(byte - array.base_byte);
             }
             if (values != nullptr) {
-                values[is_b ? (k * count) + mn : at].source = origins_.in_shared((byte * 8) + (int64_t{along % run} * bits), bits);
+                values[is_b ? (k * count) + mn : at].source =
+                    origins_.in_shared((byte * 8) + (int64_t{along % run} * bits), bits);
             }
         }
     }
@@ -218,16 +235,19 @@ private:
     void take_from_registers(const Block& block, const Warp& warp, const machine::op::Multiply& multiply,
                              const flat::Multiply& scattered, bool is_b) {
         const machine::OperandTable& table = is_b ? multiply.tables->b : multiply.tables->a;
-        const int64_t word = block.value(warp, (is_b ? multiply.b : multiply.a).place.index).integer(0) / machine::register_word_bytes;
+        const int64_t word = block.value(warp, (is_b ? multiply.b : multiply.a).place.index).integer(0) /
+                             machine::register_word_bytes;
         const flat::Staged& staged = *std::ranges::find(scattered.inputs, word, &flat::Staged::first_word);
         const int width = staged.is_wide ? 64 : 32;
         const int bits = std::max(storage_bits(table.dtype), nibble_bits);
         const auto source_at = [&](int lane, int slot) {
             const int bit = slot * table.slot_bits;
-            return origins_.in_register(warp, lane, staged.slots[bit / width], ((bit % width) + table.bit_shift) / nibble_bits * nibble_bits,
+            return origins_.in_register(warp, lane, staged.slots[bit / width],
+                                        ((bit % width) + table.bit_shift) / nibble_bits * nibble_bits,
                                         table.bit_shift > 0 ? nibble_bits : bits);
         };
-        const auto [operand, values] = new_matrix(warp, *multiply.tables, is_b, true, {warp.number, staged.slots.front(), source_at(0, 0).bit});
+        const auto [operand, values] = new_matrix(warp, *multiply.tables, is_b, true,
+                                                  {warp.number, staged.slots.front(), source_at(0, 0).bit});
         if (operand == nullptr) {
             return;
         }
@@ -235,9 +255,11 @@ private:
         const int earlier = matrices_of_warps_[{operand - operands_.data(), warp.number}]++;
         for (int at = 0; at < slots * warp_size; ++at) {
             const auto [slot, lane] = std::div(at, warp_size);
-            values[table.positions[at]] = {source_at(lane, slot), warp.own_thread(lane), (earlier * slots) + slot};
+            values[table.positions[at]] = {source_at(lane, slot), warp.own_thread(lane),
+                                           (earlier * slots) + slot};
         }
-        for (int own = 0; own < table.words && std::ssize(operand->registers) == (earlier * table.words) + own; ++own) {
+        for (int own = 0;
+             own < table.words && std::ssize(operand->registers) == (earlier * table.words) + own; ++own) {
             operand->registers.push_back(register_name(staged.slots[own * 32 / width], warp.next - 1));
         }
     }
@@ -246,7 +268,7 @@ private:
     const machine::Program& program_;
     Origins origins_;
     std::map<std::tuple<int, int, AccessKind, Agent>, Gathered> accesses_;  // by array and line
-    std::set<std::pair<int, int>> multiplied_;  // operations, with their warps
+    std::set<std::pair<int, int>> multiplied_;                              // operations, with their warps
     std::set<std::array<int64_t, 3>> read_matrices_;
     std::vector<TracedOperand> operands_;
     std::map<std::tuple<int, const Instruction*, bool, bool>, size_t> operand_numbers_;
@@ -256,9 +278,11 @@ private:
 
 }  // namespace
 
-TracedBlock trace_block(const ForeignCode& code, const std::array<int64_t, 3>& block, const Progress& progress) {
+TracedBlock trace_block(const ForeignCode& code, const std::array<int64_t, 3>& block,
+                        const Progress& progress) {
     BlockTracer tracer(code);
-    const WatchedBlock outcome = WatchedRun(code, {.progress = progress}).run(block, tracer, most_traced_work);
+    const WatchedBlock outcome =
+        WatchedRun(code, {.progress = progress}).run(block, tracer, most_traced_work);
     TracedBlock traced = std::move(tracer).finish();
     traced.is_cut = outcome.is_cut;
     traced.meets_fault = outcome.fault.has_value();

@@ -15,13 +15,13 @@ namespace {
 std::string_view operation_of(const ptx::Statement& statement) {
     const std::string_view opcode = statement.opcode;
     const auto has = [&](std::string_view part) { return opcode.find(part) != std::string_view::npos; };
-    if (has(".param") || has(".local") || has(".const") || has("_group") || has("wait_all") || has("mbarrier.arrive") ||
-        has("prefetch")) {
+    if (has(".param") || has(".local") || has(".const") || has("_group") || has("wait_all") ||
+        has("mbarrier.arrive") || has("prefetch")) {
         return {};
     }
-    for (const std::string_view start :
-         {"wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st", "tcgen05.cp", "mma", "wmma", "ldmatrix", "stmatrix",
-          "cp.async.bulk", "cp.reduce.async.bulk", "cp.async", "ld", "st", "atom", "red"}) {
+    for (const std::string_view start : {"wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st",
+                                         "tcgen05.cp", "mma", "wmma", "ldmatrix", "stmatrix", "cp.async.bulk",
+                                         "cp.reduce.async.bulk", "cp.async", "ld", "st", "atom", "red"}) {
         if (opcode.starts_with(start) && opcode.substr(start.size()).starts_with('.')) {
             return start.substr(0, start.find(".mma_async"));
         }
@@ -47,9 +47,11 @@ std::vector<PathStep> path_of(const ptx::Translation& translation, const TracedB
     std::map<int, std::vector<std::string>> operations;
     for (size_t at = 0; at < translation.statements.size(); ++at) {
         const ptx::Statement* const statement = translation.statements[at];
-        if (const std::string_view name = statement != nullptr ? operation_of(*statement) : ""; !name.empty()) {
+        if (const std::string_view name = statement != nullptr ? operation_of(*statement) : "";
+            !name.empty()) {
             const Span span = translation.program.operations[at].span;
-            add_once(steps.try_emplace(span.line, PathStep{span}).first->second.instructions, statement->opcode);
+            add_once(steps.try_emplace(span.line, PathStep{span}).first->second.instructions,
+                     statement->opcode);
             add_once(operations[span.line], std::string(name));
         }
     }
@@ -60,8 +62,9 @@ std::vector<PathStep> path_of(const ptx::Translation& translation, const TracedB
         // The shape and the dtypes of a tcgen05.mma are in a register.
         for (const TracedOperand& operand : block.operands) {
             if (operand.span.line == line && operand.row->family == Family::tcgen05_mma) {
-                add_once(step.details, say("Its descriptor asks for {0} × {1} × {2} of {3} and {4}.", operand.row->m, operand.row->n,
-                                           operand.row->k, name_of(operand.row->a.dtype), name_of(operand.row->b.dtype)));
+                add_once(step.details, say("Its descriptor asks for {0} × {1} × {2} of {3} and {4}.",
+                                           operand.row->m, operand.row->n, operand.row->k,
+                                           name_of(operand.row->a.dtype), name_of(operand.row->b.dtype)));
             }
         }
         path.push_back(std::move(step));
@@ -97,19 +100,18 @@ public:
         foreign_.source_path = options_.file;
         foreign_.launch_path = options_.launch.empty() ? launch_beside(options_.file) : options_.launch;
         report_.text = source.size() <= max_source_bytes ? decode_source(source).text : source;
-        const std::optional<std::string> launch = read_module(foreign_.launch_path, options_.unsaved_modules, report_.modules);
+        const std::optional<std::string> launch =
+            read_module(foreign_.launch_path, options_.unsaved_modules, report_.modules);
         foreign_.ptx = ptx_of(kernel, {.progress = options_.progress});
         code_->module = parse_ptx_of(kernel, foreign_.ptx);
         report_.arch = find_arch(code_->module.target).value_or(options_.arch);
         if (!launch) {
-            report_.diagnostics.push_back({.code = Code::usage,
-                                           .message = say("The kernel has no launch, which gives its grid, tensors and arguments. "
-                                                          "Write `{0}`, or have `capture` record it.",
-                                                          foreign_.launch_path)});
+            report_.diagnostics.push_back(missing_launch(foreign_.launch_path));
             foreign_.draft_launch = draft_for_first_kernel();
         }
         try {
-            kernel.launch = read_launch(launch.value_or(foreign_.draft_launch));
+            kernel.launch =
+                read_launch(launch.value_or(foreign_.draft_launch), foreign_.launch_path, options_.kernel);
             translate();
         } catch (const UserError&) {
             if (launch) {
@@ -124,15 +126,10 @@ public:
     }
 
 private:
-    ptx::Launch read_launch(const std::string& json) const {
-        ptx::Launch launch = ptx::parse_launch(json);
-        launch.kernel = options_.kernel.empty() ? launch.kernel : options_.kernel;
-        return launch;
-    }
-
     std::string draft_for_first_kernel() const {
         const auto found = std::ranges::find_if(code_->module.functions, [&](const ptx::Function& function) {
-            return function.is_kernel && (options_.kernel.empty() || ptx::source_name(function.name) == options_.kernel);
+            return function.is_kernel &&
+                   (options_.kernel.empty() || ptx::source_name(function.name) == options_.kernel);
         });
         return found != code_->module.functions.end() ? ptx::draft_launch(code_->module, *found) : "";
     }
@@ -154,8 +151,11 @@ private:
         code_->kernel.has_source = false;
         code_->module.files.clear();
         report_.text = foreign_.ptx;
-        report_.diagnostics.push_back({Severity::note, Code::usage, {},
-                                       say("The source, `{0}`, cannot be read, so all lines are those of the PTX.", path)});
+        report_.diagnostics.push_back(
+            {Severity::note,
+             Code::usage,
+             {},
+             say("The source, `{0}`, cannot be read, so all lines are those of the PTX.", path)});
     }
 
     void translate() {
@@ -168,22 +168,26 @@ private:
         foreign_.source_lines.resize(std::ranges::count(foreign_.ptx, '\n') + 1);
         for (size_t at = 0; at < made.statements.size(); ++at) {
             if (made.statements[at] != nullptr) {
-                foreign_.source_lines.at(made.statements[at]->span.line - 1) = made.program.operations[at].span.line;
+                foreign_.source_lines.at(made.statements[at]->span.line - 1) =
+                    made.program.operations[at].span.line;
             }
         }
     }
 
     void trace() {
         foreign_.first_block = trace_block(*code_, {}, options_.progress);
-        foreign_.trace_block = [code = code_](const std::array<int64_t, 3>& block) { return trace_block(*code, block, {}); };
+        foreign_.trace_block = [code = code_](const std::array<int64_t, 3>& block) {
+            return trace_block(*code, block, {});
+        };
         foreign_.code = code_;
         report_.program = signature_of(*code_);
         if (foreign_.first_block.meets_fault || foreign_.first_block.is_cut) {
-            report_.diagnostics.push_back(
-                {Severity::note, Code::partial, code_->translation->kernel.span,
-                 foreign_.first_block.is_cut
-                     ? say("The first block is long, so the layouts show only its start. Use smaller sizes to see all.")
-                     : say("The first block stops at a fault, so the layouts show only what comes before. Run the kernel to see it.")});
+            report_.diagnostics.push_back({Severity::note, Code::partial, code_->translation->kernel.span,
+                                           foreign_.first_block.is_cut
+                                               ? say("The first block is long, so the layouts show only its "
+                                                     "start. Use smaller sizes to see all.")
+                                               : say("The first block stops at a fault, so the layouts show "
+                                                     "only what comes before. Run the kernel to see it.")});
         }
     }
 
@@ -199,6 +203,13 @@ std::string launch_beside(const std::string& file) {
     return std::filesystem::path(file).replace_extension(".json");
 }
 
+Diagnostic missing_launch(const std::string& path) {
+    return {.code = Code::usage,
+            .message = say("The kernel has no launch, which gives its grid, tensors and arguments. Write "
+                           "`{0}`, or have `capture` record it.",
+                           path)};
+}
+
 Report compile_or_examine(const std::string& source, const CompileOptions& options) {
     if (!is_foreign_file(options.file)) {
         return compile(source, options);
@@ -210,10 +221,12 @@ Report compile_or_examine(const std::string& source, const CompileOptions& optio
     } catch (const UserError& error) {
         report.diagnostics.push_back(error.diagnostic());
     } catch (const std::bad_alloc&) {
-        report.diagnostics.push_back({.code = Code::limit, .message = say("The run is out of memory. Use smaller sizes.")});
+        report.diagnostics.push_back(
+            {.code = Code::limit, .message = say("The run is out of memory. Use smaller sizes.")});
     } catch (const InternalError& error) {
-        report.diagnostics.push_back({.message = say("This is a fault of ours; please report it with the file and the command: {0}.",
-                                                     std::string_view(error.what()))});
+        report.diagnostics.push_back(
+            {.message = say("This is a fault of ours; please report it with the file and the command: {0}.",
+                            std::string_view(error.what()))});
     }
     return report;
 }

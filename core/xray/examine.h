@@ -11,4 +11,6 @@ Report compile_or_examine(const std::string& source, const CompileOptions& optio
 // Where the launch of such a file is, unless the options name another.
 std::string launch_beside(const std::string& file);
 
+Diagnostic missing_launch(const std::string& path);
+
 }  // namespace warpglass::xray

@@ -39,7 +39,8 @@ struct Origins::Probe {
         : calculation(probed) {
         for (size_t index = 0; index < inputs.size(); ++index) {
             const Slot slot = calculation.inputs.at(index);
-            const auto first = static_cast<size_t>(std::ranges::find(calculation.inputs, slot) - calculation.inputs.begin());
+            const auto first =
+                static_cast<size_t>(std::ranges::find(calculation.inputs, slot) - calculation.inputs.begin());
             Input& input = inputs.at(first);
             columns.at(index) = input.values.data();
             if (first < index) {
@@ -48,8 +49,10 @@ struct Origins::Probe {
             input = {origins.tags_of(warp, slot), block.value(warp, slot).lanes};
             for_each_lane(input.tags != nullptr ? warp.active : 0, [&](int lane) {
                 for (int nibble = 0; nibble < slot_nibbles; ++nibble) {
-                    const Bits mask = (*input.tags)[lane][nibble].is_known() ? Bits{0xF} << (nibble * nibble_bits) : 0;
-                    input.values[lane] = (input.values[lane] & ~mask) | (std::rotl(pattern, static_cast<int>(index) * 8) & mask);
+                    const Bits mask =
+                        (*input.tags)[lane][nibble].is_known() ? Bits{0xF} << (nibble * nibble_bits) : 0;
+                    input.values[lane] = (input.values[lane] & ~mask) |
+                                         (std::rotl(pattern, static_cast<int>(index) * 8) & mask);
                     input.known |= mask != 0 ? 1U << nibble : 0;
                 }
             });
@@ -62,7 +65,8 @@ struct Origins::Probe {
         std::array<PerLane<Bits>, 2> found{};
         for (size_t trial = 0; trial < flips.size(); ++trial) {
             const auto flip = [&] {
-                std::ranges::for_each(input.values, [&](Bits& bits) { bits ^= flips.at(trial) << (nibble * nibble_bits); });
+                std::ranges::for_each(input.values,
+                                      [&](Bits& bits) { bits ^= flips.at(trial) << (nibble * nibble_bits); });
             };
             flip();
             calculation.function(columns, found.at(trial).data(), warp_size);
@@ -112,7 +116,8 @@ Origin Origins::joined(const Origin& left, const Origin& right) const {
     const bool follows = left.tensor == right.tensor && left.first + left.count == right.first;
     if (is_one_element || (follows && !left.is_computed && !right.is_computed)) {
         both.first = std::min(left.first, right.first);
-        both.count = static_cast<uint8_t>(std::max(left.first + left.count, right.first + right.count) - both.first);
+        both.count =
+            static_cast<uint8_t>(std::max(left.first + left.count, right.first + right.count) - both.first);
     }
     both.is_computed = left.is_computed || right.is_computed || !follows;
     return both;
@@ -141,8 +146,9 @@ void Origins::tell_of_fields(const Warp& warp, int lane, const LaneTags& tags, u
         const Tag& tag = tags[nibble];
         const int other = nibble + (tag.place % 2 == 0 ? 1 : -1);
         if (tag.array >= 0 && (used >> nibble & 1U) != 0 && other >= 0 && other < slot_nibbles &&
-            (used >> other & 1U) == 0 && tags[other].array == tag.array && tags[other].place == (tag.place ^ 1) &&
-            tag.origin.tensor >= 0 && !is_float(program_.arrays[tag.origin.tensor].buffer->dtype) && warp.rank == 0) {
+            (used >> other & 1U) == 0 && tags[other].array == tag.array &&
+            tags[other].place == (tag.place ^ 1) && tag.origin.tensor >= 0 &&
+            !is_float(program_.arrays[tag.origin.tensor].buffer->dtype) && warp.rank == 0) {
             listener_(tag.operation, tag.array, AccessKind::read,
                       {warp.own_thread(lane), tag.place * nibble_bits, nibble_bits});
         }
@@ -167,10 +173,11 @@ void Origins::calculate(const Block& block, const Warp& warp, const flat::Calcul
                 for (Bits left = tag.is_known() ? changes[0][lane] | changes[1][lane] : 0; left != 0;) {
                     const int at = std::countr_zero(left) / nibble_bits;
                     left &= ~(Bits{0xF} << (at * nibble_bits));
-                    const bool is_copy = (filled[lane] >> at & 1U) == 0 &&
-                                         nibble_of(changes[0][lane], at) == Probe::flips[0] &&
-                                         nibble_of(changes[1][lane], at) == Probe::flips[1] &&
-                                         nibble_of(probe.results[lane], at) == nibble_of(input.values[lane], nibble);
+                    const bool is_copy =
+                        (filled[lane] >> at & 1U) == 0 &&
+                        nibble_of(changes[0][lane], at) == Probe::flips[0] &&
+                        nibble_of(changes[1][lane], at) == Probe::flips[1] &&
+                        nibble_of(probe.results[lane], at) == nibble_of(input.values[lane], nibble);
                     Tag& result = (*made)[lane][at];
                     result = is_copy ? tag : Tag{joined(result.origin, tag.origin)};
                     result.origin.is_computed = result.origin.is_computed || !is_copy;
@@ -206,22 +213,26 @@ void Origins::exchange(const Block& block, const Warp& warp, const flat::Exchang
         const auto members = static_cast<machine::LaneMask>(block.value(warp, exchange.mask).lanes[lane]);
         const Bits result = exchange.function(columns, lane, members & warp.active);
         for (int nibble = 0; nibble < 2 * half_nibbles; ++nibble) {
-            if (const Bits half = (result >> (nibble / half_nibbles * 16) & 0xFFFF) - mark; half / 2 < warp_size) {
-                (*made)[lane][nibble] = {(*tags)[half / 2][(half % 2 * half_nibbles) + (nibble % half_nibbles)].origin};
+            if (const Bits half = (result >> (nibble / half_nibbles * 16) & 0xFFFF) - mark;
+                half / 2 < warp_size) {
+                (*made)[lane][nibble] = {
+                    (*tags)[half / 2][(half % 2 * half_nibbles) + (nibble % half_nibbles)].origin};
             }
         }
     });
     assign(warp, exchange.target, made.get());
 }
 
-void Origins::load(const Warp& warp, int operation, const flat::Transfer& transfer, const std::vector<Access>& accesses) {
+void Origins::load(const Warp& warp, int operation, const flat::Transfer& transfer,
+                   const std::vector<Access>& accesses) {
     const int nibbles = transfer.element_bytes * 2;
     for (int64_t first = 0; const Slot slot : transfer.values) {
         const auto made = accesses.empty() ? nullptr : std::make_unique<Tags>();
         for (const Access& access : accesses) {
             for (const auto& [thread, bit] : access.request.lanes) {
                 for (int nibble = 0; nibble < nibbles; ++nibble) {
-                    (*made)[thread % warp_size][nibble] = loaded(operation, access.array, (bit / nibble_bits) + first + nibble);
+                    (*made)[thread % warp_size][nibble] =
+                        loaded(operation, access.array, (bit / nibble_bits) + first + nibble);
                 }
             }
         }
@@ -247,7 +258,8 @@ void Origins::store(const Warp& warp, int operation, const flat::Transfer& trans
             }
             for (int nibble = 0; kept != 0 && warp.rank == 0 && nibble < nibbles; ++nibble) {
                 if ((kept >> nibble & 1U) == 0 && !is_float(memory.buffer->dtype)) {
-                    listener_(operation, access.array, AccessKind::write, {thread, (start + nibble) * nibble_bits, nibble_bits});
+                    listener_(operation, access.array, AccessKind::write,
+                              {thread, (start + nibble) * nibble_bits, nibble_bits});
                 }
             }
         }
@@ -265,7 +277,8 @@ void Origins::copy(const std::vector<Access>& accesses) {
             if (kind == AccessKind::read) {
                 source = loaded(0, array, bit / nibble_bits).origin;
             }
-            for (int nibble = 0; kind == AccessKind::write && nibble < request.bits / nibble_bits; ++nibble, ++source.first) {
+            for (int nibble = 0; kind == AccessKind::write && nibble < request.bits / nibble_bits;
+                 ++nibble, ++source.first) {
                 store_origin((program_.arrays[array].base_byte * 2) + (bit / nibble_bits) + nibble, source);
             }
         }
@@ -274,16 +287,21 @@ void Origins::copy(const std::vector<Access>& accesses) {
 }
 
 void Origins::follow_load(const Block& block, const machine::PendingBox& box) {
-    for (const machine::BoxChunk& chunk : is_spent() ? std::vector<machine::BoxChunk>() : chunks_of(block, box)) {
+    for (const machine::BoxChunk& chunk :
+         is_spent() ? std::vector<machine::BoxChunk>() : chunks_of(block, box)) {
         auto& origins = shared_[chunk.shared_byte / machine::chunk_bytes];
         for (int nibble = 0; nibble < chunk_nibbles; ++nibble) {
-            origins.at(nibble) = nibble < 2 * chunk.inside ? loaded(0, box.copy->tensor.array, (chunk.global_byte * 2) + nibble).origin : Origin();
+            origins.at(nibble) =
+                nibble < 2 * chunk.inside
+                    ? loaded(0, box.copy->tensor.array, (chunk.global_byte * 2) + nibble).origin
+                    : Origin();
         }
     }
     work_ += machine::box_bytes(*box.copy->map) / bank_line_bytes;
 }
 
-void Origins::move_matrices(const Warp& warp, int operation, const flat::MatrixMove& move, const std::vector<Access>& accesses) {
+void Origins::move_matrices(const Warp& warp, int operation, const flat::MatrixMove& move,
+                            const std::vector<Access>& accesses) {
     const Instruction& row = *move.move.instruction;
     const bool loads = row.family == Family::ldmatrix || row.family == Family::tcgen05_load;
     PerLane<std::pair<int, int64_t>> rows;
@@ -305,7 +323,8 @@ void Origins::move_matrices(const Warp& warp, int operation, const flat::MatrixM
                 if (loads) {
                     (*made)[at / 2][own] = loaded(operation, array, place);
                 } else {
-                    store_origin((program_.arrays[array].base_byte * 2) + place, held != nullptr ? (*held)[at / 2][own].origin : Origin());
+                    store_origin((program_.arrays[array].base_byte * 2) + place,
+                                 held != nullptr ? (*held)[at / 2][own].origin : Origin());
                 }
             }
         }
@@ -316,7 +335,8 @@ void Origins::move_matrices(const Warp& warp, int operation, const flat::MatrixM
     }
 }
 
-void Origins::follow(const Block& block, const Warp& warp, int operation, const std::vector<Access>& accesses) {
+void Origins::follow(const Block& block, const Warp& warp, int operation,
+                     const std::vector<Access>& accesses) {
     const flat::Instruction* const instruction = flat_instruction(program_, operation);
     if (instruction == nullptr || is_spent()) {
         return;
@@ -349,7 +369,9 @@ void Origins::forget(const Warp& warp, const flat::Slots& slots) {
 
 // A float is whole, whichever of its nibbles were seen to count.
 ValueSource Origins::source_of(const Origin& origin) const {
-    ValueSource source{.bit = origin.first * nibble_bits, .bits = origin.count * nibble_bits, .is_computed = origin.is_computed};
+    ValueSource source{.bit = origin.first * nibble_bits,
+                       .bits = origin.count * nibble_bits,
+                       .is_computed = origin.is_computed};
     if (origin.tensor >= 0) {
         const machine::Array& tensor = program_.arrays[origin.tensor];
         source.tensor = tensor.buffer;

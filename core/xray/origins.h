@@ -1,7 +1,7 @@
 // Follows each nibble of a block's registers and shared memory back to the tensor that it came from.
 //
-// An operation's meaning is not spelt out again here. It is run with one nibble of an input changed at a time,
-// and what changes in its result came from that nibble.
+// An operation's meaning is not spelt out again here. It is run with one nibble of an input changed at a
+// time, and what changes in its result came from that nibble.
 #pragma once
 
 #include <functional>
@@ -25,17 +25,19 @@ struct Origin {
 
 class Origins {
 public:
-    // Hears of a nibble that a thread takes out of what an operation loaded, or that it changes in what it then
-    // stores again.
+    // Hears of a nibble that a thread takes out of what an operation loaded, or that it changes in what it
+    // then stores again.
     using FieldListener = std::function<void(int operation, int array, AccessKind kind, const Piece& field)>;
 
     Origins(const machine::Program& program, FieldListener listener)
         : program_(program), listener_(std::move(listener)) {}
 
     // Before the operation.
-    void follow(const machine::Block& block, const machine::Warp& warp, int operation, const std::vector<Access>& accesses);
+    void follow(const machine::Block& block, const machine::Warp& warp, int operation,
+                const std::vector<Access>& accesses);
     void follow_load(const machine::Block& block, const machine::PendingBox& box);
-    void forget(const machine::Warp& warp, const flat::Slots& slots);  // a multiply's results, once its operands are seen
+    void forget(const machine::Warp& warp,
+                const flat::Slots& slots);  // a multiply's results, once its operands are seen
 
     // Following is slow, so it ends after a fixed amount of work. Nothing is known after that.
     bool is_spent() const;
@@ -60,7 +62,9 @@ private:
     using Tags = machine::PerLane<LaneTags>;
     struct Probe;
 
-    static int64_t key_of(const machine::Warp& warp, machine::Slot slot) { return (int64_t{warp.number} << 32) + slot; }
+    static int64_t key_of(const machine::Warp& warp, machine::Slot slot) {
+        return (int64_t{warp.number} << 32) + slot;
+    }
     const Tags* tags_of(const machine::Warp& warp, machine::Slot slot) const;
     void assign(const machine::Warp& warp, machine::Slot slot, const Tags* tags);
 
@@ -70,13 +74,17 @@ private:
     void store_origin(int64_t nibble, const Origin& origin);
     Tag loaded(int operation, int array, int64_t place) const;
 
-    void calculate(const machine::Block& block, const machine::Warp& warp, const flat::Calculate& calculation);
+    void calculate(const machine::Block& block, const machine::Warp& warp,
+                   const flat::Calculate& calculation);
     void tell_of_fields(const machine::Warp& warp, int lane, const LaneTags& tags, unsigned used) const;
     void exchange(const machine::Block& block, const machine::Warp& warp, const flat::Exchange& exchange);
-    void load(const machine::Warp& warp, int operation, const flat::Transfer& transfer, const std::vector<Access>& accesses);
-    void store(const machine::Warp& warp, int operation, const flat::Transfer& transfer, const Access& access);
+    void load(const machine::Warp& warp, int operation, const flat::Transfer& transfer,
+              const std::vector<Access>& accesses);
+    void store(const machine::Warp& warp, int operation, const flat::Transfer& transfer,
+               const Access& access);
     void copy(const std::vector<Access>& accesses);
-    void move_matrices(const machine::Warp& warp, int operation, const flat::MatrixMove& move, const std::vector<Access>& accesses);
+    void move_matrices(const machine::Warp& warp, int operation, const flat::MatrixMove& move,
+                       const std::vector<Access>& accesses);
 
     const machine::Program& program_;
     FieldListener listener_;

@@ -15,10 +15,12 @@ struct Cut {};
 }  // namespace
 
 WatchedRun::WatchedRun(const ForeignCode& code, const RunOptions& options)
-    : program_(code.translation->program), tensors_(code.all_tensors(options.inputs)), progress_(options.progress) {}
+    : program_(code.translation->program),
+      tensors_(code.all_tensors(options.inputs)),
+      progress_(options.progress) {}
 
-WatchedBlock WatchedRun::run(const std::array<int64_t, 3>& block, machine::Observer& observer, int64_t most_work,
-                             int64_t computed_work) {
+WatchedBlock WatchedRun::run(const std::array<int64_t, 3>& block, machine::Observer& observer,
+                             int64_t most_work, int64_t computed_work) {
     const std::array<int64_t, 3>& grid = program_.grid;
     const SimulatorOptions options{.blocks = {{block[0] + (grid[0] * (block[1] + (grid[1] * block[2])))}}};
     machine::LaunchState launch(program_, options, tensors_);
@@ -50,6 +52,9 @@ WatchedBlock WatchedRun::run(const std::array<int64_t, 3>& block, machine::Obser
 }
 
 const flat::Instruction* flat_instruction(const machine::Program& program, int operation) {
+    if (operation == std::ssize(program.operations)) {
+        return nullptr;
+    }
     const auto* flat = std::get_if<machine::op::Flat>(&program.operations[operation].action);
     return flat != nullptr ? flat->instruction : nullptr;
 }
@@ -58,13 +63,15 @@ std::vector<Access> accesses_of(const machine::Block& block, const machine::Warp
                                 const flat::Instruction& instruction) {
     const machine::Program& program = block.program;
     std::vector<Access> all;
-    const auto add = [&](const flat::Address& address, AccessKind kind, const Request& form, machine::LaneMask lanes) {
+    const auto add = [&](const flat::Address& address, AccessKind kind, const Request& form,
+                         machine::LaneMask lanes) {
         const auto first = std::ssize(all);
         machine::for_each_lane(address.space == flat::Space::constant ? 0 : lanes, [&](int lane) {
             const auto [number, byte] = flat::find_spot(block, warp, address, lane);
             const machine::Array& array = program.arrays[number];
-            if (array.buffer->scope == Scope::local || std::cmp_equal(array.tensor, program.flat->constant_tensor) ||
-                byte < 0 || byte * 8 >= array.bits) {
+            if (array.buffer->scope == Scope::local ||
+                std::cmp_equal(array.tensor, program.flat->constant_tensor) || byte < 0 ||
+                byte * 8 >= array.bits) {
                 return;
             }
             auto access = std::ranges::find(all.begin() + first, all.end(), number, &Access::array);
@@ -76,13 +83,14 @@ std::vector<Access> accesses_of(const machine::Block& block, const machine::Warp
         Overloaded{
             [&](const flat::Transfer& transfer) {
                 add(transfer.address, transfer.stores ? AccessKind::write : AccessKind::read,
-                    {.bits = transfer.element_bytes * 8 * static_cast<int>(transfer.values.size())}, warp.active);
+                    {.bits = transfer.element_bytes * 8 * static_cast<int>(transfer.values.size())},
+                    warp.active);
             },
             [&](const flat::Atomic& atomic) {
                 const bool updates = atomic.kind != AtomicOp::load && atomic.kind != AtomicOp::store;
                 const AccessKind plain = atomic.kind == AtomicOp::load ? AccessKind::read : AccessKind::write;
-                add(atomic.address, updates ? AccessKind::atomic : plain, {.bits = atomic.bytes * 8, .atomic = updates},
-                    warp.active);
+                add(atomic.address, updates ? AccessKind::atomic : plain,
+                    {.bits = atomic.bytes * 8, .atomic = updates}, warp.active);
             },
             [&](const flat::AsyncCopy& copy) {
                 add(copy.source, AccessKind::read, {.bits = copy.bytes * 8},

@@ -104,22 +104,26 @@ TEST_F(Capture, AProgramThatCallsNoKernelIsSaidToHaveNot) {
 }
 
 TEST_F(Capture, AKeptCallRunsAgainAndGivesTheProgramsResults) {
-    const Json calls = capture_triton("Autotuner()._bench(x, Tensor(range(32)), 1)\nkernel = CompiledKernel()\n"
-                                      "kernel(x, y, 5)\nkernel(x, y, 6)\nassert y.values[1] == 7",
-                                      {"--tensors"})["calls"];
+    const Json calls = capture_triton(
+        "Autotuner()._bench(x, Tensor(range(32)), 1)\nkernel = CompiledKernel()\n"
+        "kernel(x, y, 5)\nkernel(x, y, 6)\nassert y.values[1] == 7",
+        {"--tensors"})["calls"];
     ASSERT_EQ(calls.size(), 1U);
     EXPECT_EQ(calls[0]["results"], Json{"y"});
     const std::string folder = calls[0]["folder"];
     EXPECT_EQ(calls[0]["launches"].at(0)["ptx"], folder + "/shift.ptx");
     EXPECT_EQ(element_of(read_npy(folder_ / (folder + "/after/y.npy")), 3), 8U);
     const auto run = [&](Words words, int status) {
-        words.insert(words.begin(), {"run", folder + "/shift.ptx", "--launch", folder + "/shift.json", "--json"});
+        words.insert(words.begin(),
+                     {"run", folder + "/shift.ptx", "--launch", folder + "/shift.json", "--json"});
         return ask(words, status);
     };
     const std::string results = "y=" + folder + "/after/y.npy";
     EXPECT_EQ(run({"--expect", results}, 0)["run"]["expected"], "agrees");
-    EXPECT_EQ(run({"--expect", results, "--in", "x=" + folder + "/before/y.npy"}, 1)["run"]["expected"], "differs");
-    EXPECT_THAT(run({"--out", folder + "/before"}, 2)["diagnostics"].at(0)["message"], HasSubstr("is the input of"));
+    EXPECT_EQ(run({"--expect", results, "--in", "x=" + folder + "/before/y.npy"}, 1)["run"]["expected"],
+              "differs");
+    EXPECT_THAT(run({"--out", folder + "/before"}, 2)["diagnostics"].at(0)["message"],
+                HasSubstr("is the input of"));
 }
 
 TEST_F(Capture, ALaterRunKeepsNoTensorsOfAnEarlierOne) {
@@ -135,8 +139,9 @@ TEST_F(Capture, ALaterRunKeepsNoTensorsOfAnEarlierOne) {
 }
 
 TEST_F(Capture, WhatCannotBeKeptIsSaidAndTheProgramGoesOn) {
-    const Json reply = capture_triton("CompiledKernel()(4096, y, 5)\nfor n in range(20): CompiledKernel(str(n))(x, y, n)\n"
-                                      "assert y.values[0] == 19");
+    const Json reply = capture_triton(
+        "CompiledKernel()(4096, y, 5)\nfor n in range(20): CompiledKernel(str(n))(x, y, n)\n"
+        "assert y.values[0] == 19");
     EXPECT_EQ(reply["calls"].size(), 8U);
     ASSERT_EQ(reply["diagnostics"].size(), 2U);
     EXPECT_THAT(reply["diagnostics"].dump(),
@@ -158,8 +163,8 @@ class Compare : public Capture {
 protected:
     Json compare(const std::string& fault, int status) const {
         folder_.write("staged.py", staged_copy);
-        return ask({"compare", "staged.py", "--set", "fault='" + fault + "'", "--out", "theirs", "--json", "--python",
-                    WARPGLASS_SOURCE_DIR "/tests/cli/stand_ins/stand_in_python.py"},
+        return ask({"compare", "staged.py", "--set", "fault='" + fault + "'", "--out", "theirs", "--json",
+                    "--python", WARPGLASS_SOURCE_DIR "/tests/cli/stand_ins/stand_in_python.py"},
                    status);
     }
 };
@@ -172,7 +177,8 @@ TEST_F(Compare, BothCompilersInstructionsStandAtTheirLines) {
     EXPECT_EQ(row["line"], 8);
     EXPECT_THAT(row["ours"].dump(), HasSubstr("st.global"));
     EXPECT_EQ(row["theirs"], (Json{"ld.shared.u32", "st.global.u32"}));
-    EXPECT_EQ(ask({"run", "theirs/copy.ptx", "--launch", "theirs/copy.json", "--expect", "B=theirs/before/A.npy", "--json"},
+    EXPECT_EQ(ask({"run", "theirs/copy.ptx", "--launch", "theirs/copy.json", "--expect",
+                   "B=theirs/before/A.npy", "--json"},
                   0)["run"]["expected"],
               "agrees");
 }
@@ -196,7 +202,8 @@ from types import SimpleNamespace
 from . import language
 __version__, tvm = "0.0", SimpleNamespace(target=SimpleNamespace(Target=nullcontext))
 )");
-    folder_.write("site/tilelang/language.py", "def Tensor(shape, dtype): raise ValueError(shape)\nprim_func = id\n");
+    folder_.write("site/tilelang/language.py",
+                  "def Tensor(shape, dtype): raise ValueError(shape)\nprim_func = id\n");
     folder_.write("sized.py", R"(import absent_module
 import tilelang.language as T
 WIDTH = 48
@@ -216,7 +223,8 @@ TEST_F(Compare, APythonWithoutTileLangIsAMissingTool) {
     folder_.write("staged.py", staged_copy);
     folder_.write("site/tilelang/__init__.py", "raise ImportError('none here')\n");
     for (const auto& [python, words] : {std::pair{"python3", "none here"}, {"./absent", "absent"}}) {
-        const Json found = ask({"compare", "staged.py", "--python", python, "--json"}, 3)["diagnostics"].at(0);
+        const Json found =
+            ask({"compare", "staged.py", "--python", python, "--json"}, 3)["diagnostics"].at(0);
         EXPECT_THAT(found["message"], HasSubstr(words));
     }
 }

@@ -28,7 +28,8 @@ QLabel* plainLabel(const QString& text, const QFont& font, Token token) {
 
 // It may break after any dot, so that a narrow window needs no sideways scrolling.
 QLabel* opcodeLabel(const std::string& opcode, Token token) {
-    QLabel* label = plainLabel(toText(opcode).replace('.', QString('.') + QChar(0x200b)), Theme::codeFont(), token);
+    QLabel* label =
+        plainLabel(toText(opcode).replace('.', QString('.') + QChar(0x200b)), Theme::codeFont(), token);
     label->setWordWrap(true);
     label->setAccessibleName(toText(opcode));
     return label;
@@ -42,7 +43,8 @@ QWidget* instructionCell(const std::vector<std::string>& own, const std::vector<
     column->setContentsMargins(cellInset, 7, cellInset, 7);
     column->setSpacing(3);
     for (const std::string& opcode : own) {
-        column->addWidget(opcodeLabel(opcode, std::ranges::count(other, opcode) > 0 ? Token::Muted : Token::Text));
+        column->addWidget(
+            opcodeLabel(opcode, std::ranges::count(other, opcode) > 0 ? Token::Muted : Token::Text));
     }
     for (const Diagnostic& found : diagnostics) {
         if (line > 0 && found.span.line == line && found.severity != Severity::note) {
@@ -70,7 +72,8 @@ std::vector<LineInstructions> rowsOf(const TileLangComparison& compared) {
             rows.push_back({.line = found.span.line});
         }
     }
-    std::ranges::sort(rows, {}, [](const LineInstructions& row) { return std::pair(row.line == 0, row.line); });
+    std::ranges::sort(rows, {},
+                      [](const LineInstructions& row) { return std::pair(row.line == 0, row.line); });
     return rows;
 }
 
@@ -140,10 +143,10 @@ void ComparisonSheet::addVerdict(int column, const RunReport& run, const QString
     summary.figures.clear();
     summary.hasTensors = false;  // so that the card has room for all of a fault's message
     if (summary.line > 0) {
-        summary.place += " · " + (otherFile.isEmpty() ? tr("line %1").arg(summary.line)
-                                                      : tr("line %1 of %2")
-                                                            .arg(summary.line)
-                                                            .arg(QFileInfo(otherFile).fileName()));
+        summary.place +=
+            " · " + (otherFile.isEmpty()
+                         ? tr("line %1").arg(summary.line)
+                         : tr("line %1 of %2").arg(summary.line).arg(QFileInfo(otherFile).fileName()));
         summary.line = otherFile.isEmpty() ? summary.line : 0;
     }
     auto* card = new SummaryCard;

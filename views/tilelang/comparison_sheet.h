@@ -1,4 +1,5 @@
-// A comparison as three columns: the source's lines, our instructions and TileLang's, under each one's verdict.
+// A comparison as three columns: the source's lines, our instructions and TileLang's, under each one's
+// verdict.
 #pragma once
 
 #include <QWidget>

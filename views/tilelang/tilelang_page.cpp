@@ -78,7 +78,8 @@ void TileLangPage::showPurpose() {
     column->setSpacing(10);
     column->addStretch(2);
     for (QLabel* label :
-         {makeLabel(tr("See what TileLang itself makes of this kernel"), Theme::uiFont(17, true), Token::Text),
+         {makeLabel(tr("See what TileLang itself makes of this kernel"), Theme::uiFont(17, true),
+                    Token::Text),
           makeLabel(tr("Your installed TileLang compiles the kernel. The simulator then runs both compilers' "
                        "code from the same inputs, and looks for races, deadlocks and wrong values. No GPU "
                        "is needed."),
@@ -109,7 +110,8 @@ void TileLangPage::showState() {
         return now.has_same_source(*shown_) && now.cuda.text == shown_->cuda.text;
     };
     if (session_.latest() && !session_.canRun()) {
-        notice_->post(NoticeBar::Tone::Warning, tr("Only a TileLang kernel that compiles here can be compared."));
+        notice_->post(NoticeBar::Tone::Warning,
+                      tr("Only a TileLang kernel that compiles here can be compared."));
     } else if (shown_ && session_.latest() && !isShown(*session_.latest())) {
         notice_->post(NoticeBar::Tone::Warning, tr("The kernel has changed since this comparison."));
     } else {
@@ -131,7 +133,8 @@ void TileLangPage::start() {
         ComparisonOptions options = given;
         options.run.progress = progress;
         try {
-            const auto compared = std::make_shared<TileLangComparison>(compare_with_tilelang(*report, options));
+            const auto compared =
+                std::make_shared<TileLangComparison>(compare_with_tilelang(*report, options));
             return [this, report, path, compared] { accept(report, path, *compared); };
         } catch (const UserError& error) {
             return [this, reason = error.diagnostic().message] { fail(toText(reason)); };

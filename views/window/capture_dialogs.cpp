@@ -56,8 +56,8 @@ void addRowsOfCall(QTreeWidget& list, const RecordedCall& call) {
     }
     const QDateTime time = QFileInfo(toText(call.folder.string())).lastModified();
     for (size_t index = 0; index < std::max<size_t>(call.launches.size(), 1); ++index) {
-        const QString name = toText(call.name) +
-                             (call.launches.size() > 1 ? " · " + toText(call.launches[index]) : QString());
+        const QString name =
+            toText(call.name) + (call.launches.size() > 1 ? " · " + toText(call.launches[index]) : QString());
         auto* row = new QTreeWidgetItem(
             &list, {name, toText(call.compiler), QFileInfo(toText(call.file)).fileName(),
                     call.kept_inputs.empty() ? CaptureDialog::tr("shapes") : CaptureDialog::tr("contents"),
@@ -71,18 +71,20 @@ void addRowsOfCall(QTreeWidget& list, const RecordedCall& call) {
 
 }  // namespace
 
-std::optional<CaptureRequest> askForProgram(QWidget* parent, const QString& folder, const CaptureRequest& last) {
+std::optional<CaptureRequest> askForProgram(QWidget* parent, const QString& folder,
+                                            const CaptureRequest& last) {
     CaptureDialog dialog(parent, CaptureDialog::tr("Capture a Run"));
     auto* command = new QLineEdit(last.command);
     command->setAccessibleName(CaptureDialog::tr("The program and its arguments"));
     command->setFont(Theme::codeFont());
     auto* tensors = new QCheckBox(CaptureDialog::tr("Also keep the contents of each call's tensors"));
     tensors->setChecked(last.keepsTensors);
-    QLabel* purpose = makeLabel(
-        CaptureDialog::tr("This runs your program in `%1`. It keeps the PTX and the launch of each Triton and "
-                          "TileLang kernel that is called, and the values that a TileLang kernel is given.")
-            .arg(folder),
-        Theme::uiFont(), Token::Text);
+    QLabel* purpose =
+        makeLabel(CaptureDialog::tr(
+                      "This runs your program in `%1`. It keeps the PTX and the launch of each Triton and "
+                      "TileLang kernel that is called, and the values that a TileLang kernel is given.")
+                      .arg(folder),
+                  Theme::uiFont(), Token::Text);
     dialog.arrange({purpose, command, tensors}, CaptureDialog::tr("Run This Program"));
     dialog.setMinimumWidth(520);
     if (dialog.exec() != QDialog::Accepted || command->text().trimmed().isEmpty()) {
@@ -96,17 +98,19 @@ QString chooseCapturedKernel(QWidget* parent, const std::vector<RecordedCall>& c
     auto* list = new QTreeWidget;
     list->setAccessibleName(dialog.windowTitle());
     list->setRootIsDecorated(false);
-    list->setHeaderLabels({CaptureDialog::tr("Kernel"), CaptureDialog::tr("Compiler"), CaptureDialog::tr("File"),
-                           CaptureDialog::tr("Tensors"), CaptureDialog::tr("Captured")});
+    list->setHeaderLabels({CaptureDialog::tr("Kernel"), CaptureDialog::tr("Compiler"),
+                           CaptureDialog::tr("File"), CaptureDialog::tr("Tensors"),
+                           CaptureDialog::tr("Captured")});
     list->header()->setStretchLastSection(false);
     list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     for (const RecordedCall& call : calls | std::views::reverse) {
         addRowsOfCall(*list, call);
     }
-    QLabel* remark = makeLabel(CaptureDialog::tr("None yet. Choose Kernel > Capture a Run, to keep the kernels "
-                                                 "that your program calls."),
-                               Theme::uiFont(12), Token::Muted);
+    QLabel* remark =
+        makeLabel(CaptureDialog::tr("None yet. Choose Kernel > Capture a Run, to keep the kernels "
+                                    "that your program calls."),
+                  Theme::uiFont(12), Token::Muted);
     remark->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QPushButton* open = dialog.arrange({list, remark}, CaptureDialog::tr("Open the PTX"));
     open->setEnabled(false);

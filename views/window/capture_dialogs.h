@@ -17,7 +17,8 @@ struct CaptureRequest {
     bool keepsTensors = false;
 };
 
-std::optional<CaptureRequest> askForProgram(QWidget* parent, const QString& folder, const CaptureRequest& last);
+std::optional<CaptureRequest> askForProgram(QWidget* parent, const QString& folder,
+                                            const CaptureRequest& last);
 
 // Gives a PTX file, or nothing. The last of `calls` is listed first.
 QString chooseCapturedKernel(QWidget* parent, const std::vector<RecordedCall>& calls);

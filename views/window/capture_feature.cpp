@@ -26,8 +26,7 @@ class CaptureFeature : public QObject {
 
 public:
     explicit CaptureFeature(MainWindow& window) : QObject(&window), window_(window) {
-        QAction* action =
-            window.menu("kernel")->addAction(tr("Capture a Run…"), this, &CaptureFeature::ask);
+        QAction* action = window.menu("kernel")->addAction(tr("Capture a Run…"), this, &CaptureFeature::ask);
         action->setObjectName("capture");
         action->setEnabled(false);
         window.menu("kernel")
@@ -114,14 +113,16 @@ private:
         if (!kept.isEmpty()) {
             said << tr("The PTX and launch were kept for %1.").arg(kept.join(", "));
         }
-        const auto lost = std::ranges::find_if(calls, [](const auto& call) { return call.failure.has_value(); });
+        const auto lost =
+            std::ranges::find_if(calls, [](const auto& call) { return call.failure.has_value(); });
         if (lost != calls.end()) {
             said << toText(why_not_kept(*lost)).section('\n', 0, 0);
         }
         window_.notice().post(lost != calls.end() ? NoticeBar::Tone::Warning : NoticeBar::Tone::Information,
                               said.join(' '));
         if (files.size() == 1) {
-            window_.notice().addChoice(tr("Open the PTX"), [this, files] { window_.openFile(files.front()); });
+            window_.notice().addChoice(tr("Open the PTX"),
+                                       [this, files] { window_.openFile(files.front()); });
         } else if (!calls.empty()) {
             window_.notice().addChoice(tr("Open a Captured Kernel…"), [this] { choose(); });
         }

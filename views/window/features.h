@@ -24,8 +24,8 @@ void addSideBySide(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger,    addTuning,  addSpeed,   addExports, addSharing,
-                                     addAtlas,       addSideBySide, addLessons, addHosts,   addProject, addLaunchers,
-                                     addDefinitions, addCapture, addTileLang, addFormulas};
+inline constexpr std::array features{addDebugger,  addTuning,      addSpeed,   addExports,  addSharing,
+                                     addAtlas,     addSideBySide,  addLessons, addHosts,    addProject,
+                                     addLaunchers, addDefinitions, addCapture, addTileLang, addFormulas};
 
 }  // namespace warpglass::views

@@ -18,8 +18,8 @@ class TileLangFeature : public QObject {
 
 public:
     explicit TileLangFeature(MainWindow& window) : QObject(&window), window_(window) {
-        QAction* action = window.menu("kernel")->addAction(icon("compare"), tr("Compare with TileLang…"), this,
-                                                           &TileLangFeature::enter);
+        QAction* action = window.menu("kernel")->addAction(icon("compare"), tr("Compare with TileLang…"),
+                                                           this, &TileLangFeature::enter);
         action->setObjectName("tilelang");
         action->setEnabled(false);
         connect(&window, &MainWindow::documentChanged, action,

@@ -109,11 +109,13 @@ cuda::TensorMap encode(const TensorMapArgument& map, cuda::DevicePointer address
     }
     std::copy(map.stride_bytes.rbegin(), map.stride_bytes.rend(), stride_bytes.begin());
     const auto log2 = [](int value) { return std::countr_zero(static_cast<unsigned>(std::max(value, 1))); };
-    check(driver().encode_tensor_map(&encoded, map.data_type.value_or(cuda::element_types.at(log2(map.element_bytes))),
-                                     static_cast<uint32_t>(extents.size()), address, extents.data(),
-                                     stride_bytes.data(), box.data(), steps.data(), cuda::no_interleave,
-                                     map.has_wide_atoms ? cuda::swizzle_of_wide_atoms : cuda::swizzles.at(log2(map.swizzle_bytes / 16)), cuda::promote_128_bytes,
-                                     map.fills_with_nan ? cuda::fill_with_nan : cuda::fill_with_zeros),
+    check(driver().encode_tensor_map(
+              &encoded, map.data_type.value_or(cuda::element_types.at(log2(map.element_bytes))),
+              static_cast<uint32_t>(extents.size()), address, extents.data(), stride_bytes.data(), box.data(),
+              steps.data(), cuda::no_interleave,
+              map.has_wide_atoms ? cuda::swizzle_of_wide_atoms
+                                 : cuda::swizzles.at(log2(map.swizzle_bytes / 16)),
+              cuda::promote_128_bytes, map.fills_with_nan ? cuda::fill_with_nan : cuda::fill_with_zeros),
           "cuTensorMapEncodeTiled");
     // Drivers up to CUDA 13.1 set a bit that makes Blackwell fault on a small tensor. CUTLASS clears it too.
     if (cuda::gpu().compute_capability >= 100 && cuda::version_number() <= 13010 && bytes < (128 << 10)) {
@@ -135,8 +137,8 @@ std::vector<Parameter> in_own_order(const KernelCall& call, const std::vector<vo
         ensure(place.at >= 0 && place.at + place.bytes <= call.parameter_bytes.at(place.parameter),
                "an argument is outside its parameter");
         void* first = parameters[place.parameter].data();
-        std::memcpy(static_cast<char*>(first) + place.at, by_kind.at(next.at(static_cast<size_t>(place.kind))++),
-                    place.bytes);
+        std::memcpy(static_cast<char*>(first) + place.at,
+                    by_kind.at(next.at(static_cast<size_t>(place.kind))++), place.bytes);
     }
     return parameters;
 }

@@ -44,7 +44,8 @@ void issue(Block& block, Warp& warp, const BulkCopy& copy, std::optional<int> ra
                                      ? std::optional(shared_place(*copy.barrier, 2, copy.is_paired ? 1 : 0))
                                      : std::nullopt,
                       .view = &operands->view,
-                      .reduces = copy.reduces, .form = &operands->form};
+                      .reduces = copy.reduces,
+                      .form = &operands->form};
     if (is_float(operands->map.tensor->dtype) && copy.reduces >= Op::bit_and) {
         refuse(Code::dtype, block.current(warp).span,
                say("A bitwise reduction needs a tensor map of integers."));

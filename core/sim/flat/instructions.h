@@ -160,8 +160,8 @@ struct BulkCopy {
     bool is_paired = false;  // a multicast completes on one barrier of each pair of blocks
     uint16_t map_site = 0;
     Op reduces = Op::add;
-    DType dtype = DType::uint8;  // without a map
-    Slots rows;                  // of a gather or a scatter
+    DType dtype = DType::uint8;           // without a map
+    Slots rows;                           // of a gather or a scatter
     std::optional<Slots> im2col_offsets;  // innermost axis first
 };
 

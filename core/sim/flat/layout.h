@@ -66,8 +66,9 @@ static_assert(sizeof(EncodedMap) <= tensor_map_bytes);
 
 // By their codes. The last two are padded: sixteen values have 16 bytes of shared memory.
 inline constexpr std::array map_element_types{
-    DType::uint8,    DType::uint16,   DType::uint32,      DType::int32,       DType::uint64,  DType::int64,
-    DType::float16,  DType::float32,  DType::float32,     DType::float64,     DType::bfloat16, DType::tfloat32,
+    DType::uint8,    DType::uint16,      DType::uint32,      DType::int32,
+    DType::uint64,   DType::int64,       DType::float16,     DType::float32,
+    DType::float32,  DType::float64,     DType::bfloat16,    DType::tfloat32,
     DType::tfloat32, DType::float4_e2m1, DType::float4_e2m1, DType::float6_e2m3};
 inline constexpr uint8_t tfloat32_map_code = 11;
 inline constexpr uint8_t fp4_map_code = 13;

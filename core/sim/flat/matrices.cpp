@@ -80,7 +80,7 @@ machine::op::MultiplyOperand decode(Block& block, Warp& warp, const warpglass::I
                   .swizzle_bytes = swizzle->bytes,
                   .mn_major = operand.mn_major};
     const bool has_other_modes = (is_tcgen05(row) && field(word, {52, 1}) != 0) ||
-        has_wide_atoms != (operand.mn_major && row.a.dtype == DType::tfloat32);
+                                 has_wide_atoms != (operand.mn_major && row.a.dtype == DType::tfloat32);
     const bool is_too_deep = row.metadata && !operand.mn_major && descriptor.swizzle_bytes == 32;
     if (field(word, fields::base_offset) != 0 || has_other_modes || is_too_deep ||
         (operand.mn_major && row.needs_k_major)) {
@@ -91,7 +91,9 @@ machine::op::MultiplyOperand decode(Block& block, Warp& warp, const warpglass::I
     const Slot start = first_scratch_slot + scratch;
     warp.values[start].fill((rank << rank_shift) + (field(word, fields::start) * fields::unit_bytes));
     const Spot spot = find_spot(block, warp, {start, 0, Space::shared, operand.address.site}, 0);
-    return {.place = place_at(block, warp, spot, operand.address.site, scratch), .descriptor = &descriptor, .has_wide_atoms = has_wide_atoms};
+    return {.place = place_at(block, warp, spot, operand.address.site, scratch),
+            .descriptor = &descriptor,
+            .has_wide_atoms = has_wide_atoms};
 }
 
 void run(Block& block, Warp& warp, const MatrixMove& move) {

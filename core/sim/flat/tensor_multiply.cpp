@@ -33,12 +33,13 @@ struct TensorRow {
 };
 
 // PTX manual, "Data Path Layout Organization". In a pair, each block has its own rows of A and of the result,
-// and half of the columns of B. There, and with `.ws`, fewer than 128 rows are folded: each group of lanes has
-// all the rows of one part of the columns.
+// and half of the columns of B. There, and with `.ws`, fewer than 128 rows are folded: each group of lanes
+// has all the rows of one part of the columns.
 struct Split {
     Split(const TensorMultiply& multiply, uint32_t description)
         : rows(field(description, bits::m_sixteenths) * 16 / (multiply.is_paired ? 2 : 1)),
-          is_folded((multiply.is_paired && rows == 64) || (multiply.is_stationary && (rows == 32 || rows == 64))),
+          is_folded((multiply.is_paired && rows == 64) ||
+                    (multiply.is_stationary && (rows == 32 || rows == 64))),
           parts(is_folded ? tensor_memory_lanes / rows : (multiply.is_paired ? 2 : 1)) {}
 
     int rows;
@@ -91,18 +92,19 @@ std::optional<warpglass::Instruction> row_of(const TensorMultiply& multiply, uin
         field(description, sparsity) != 0 || (multiply.scales && field(description, longer_depth) != 0)) {
         return std::nullopt;
     }
-    return warpglass::Instruction{
-        .opcode = "tcgen05.mma.kind::" + multiply.kind,
-        .family = Family::tcgen05_mma,
-        .m = split.rows,
-        .n = columns / split.parts,
-        .k = depth_bits / a->slot_bits,
-        .threads = tensor_memory_lanes,
-        .a = *a,
-        .b = *b,
-        .c = {std::array{DType::float16, DType::float32, DType::int32}.at(sum_code), {}, tensor_memory_cell_bits},
-        .needs_k_major = a->slot_bits < 8,
-        .saturates = field(description, saturation) != 0};
+    return warpglass::Instruction{.opcode = "tcgen05.mma.kind::" + multiply.kind,
+                                  .family = Family::tcgen05_mma,
+                                  .m = split.rows,
+                                  .n = columns / split.parts,
+                                  .k = depth_bits / a->slot_bits,
+                                  .threads = tensor_memory_lanes,
+                                  .a = *a,
+                                  .b = *b,
+                                  .c = {std::array{DType::float16, DType::float32, DType::int32}.at(sum_code),
+                                        {},
+                                        tensor_memory_cell_bits},
+                                  .needs_k_major = a->slot_bits < 8,
+                                  .saturates = field(description, saturation) != 0};
 }
 
 const TensorRow& find_row(const Block& block, const Warp& warp, const TensorMultiply& multiply,
@@ -128,7 +130,8 @@ const TensorRow& find_row(const Block& block, const Warp& warp, const TensorMult
 // Row r of A, or column r of B, has its scales in the bytes of lane r % 32 and column r / 32, of
 // each quarter of the lanes that works on it.
 std::vector<double> read_scales(Block& block, Warp& warp, const TensorMultiply& multiply,
-                                const warpglass::Instruction& row, int rank, bool of_b, int first, int top_lane) {
+                                const warpglass::Instruction& row, int rank, bool of_b, int first,
+                                int top_lane) {
     const uint32_t description = word_of(block, warp, multiply.description);
     const int count = of_b ? row.n : row.m;
     const int blocks = multiply.scale_count;
@@ -170,7 +173,8 @@ void multiply_part(Block& block, Warp& warp, const TensorMultiply& multiply, int
     std::array<thread::Descriptor, 2> descriptors;
     machine::op::Multiply found{
         .tables = tables,
-        .b = decode(block, warp, row, operands[1], multiply.is_paired ? (rank & ~1) + part : rank, descriptors[1], 1),
+        .b = decode(block, warp, row, operands[1], multiply.is_paired ? (rank & ~1) + part : rank,
+                    descriptors[1], 1),
         .c = place_of(multiply.c, first_column, row.n, 2),
         .accumulate = multiply.accumulate,
         .negates = std::has_single_bit(static_cast<unsigned>(field(description, negations))),

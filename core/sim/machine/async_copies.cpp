@@ -290,8 +290,9 @@ int64_t land_load(Block& block, const PendingBox& box) {
             });
         }
         for (int word = 0; form.rounds_to_tfloat32 && word < chunk.inside / 4; ++word) {
-            store_element(target, DType::float32, word,
-                          convert(load_element(target, DType::float32, word), DType::float32, DType::tfloat32));
+            store_element(
+                target, DType::float32, word,
+                convert(load_element(target, DType::float32, word), DType::float32, DType::tfloat32));
         }
         if (Observer* observer = block.launch.observer) {
             observer->landed(box.copy->shared.site, box.thread, chunk.shared_byte, chunk_bytes);

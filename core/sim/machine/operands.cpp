@@ -100,7 +100,8 @@ template <typename Real>
 void unpack_padded_chunk(const OperandTable& table, const uint8_t* bytes, Real* target, int64_t step) {
     const int bits = std::popcount(table.value_mask);
     for (int bit = 0; bit < chunk_bytes * bits; bit += bits, target += step) {
-        *target = table.values[((bytes[bit / 8] | (bytes[(bit / 8) + 1] << 8)) >> (bit % 8)) & table.value_mask];
+        *target =
+            table.values[((bytes[bit / 8] | (bytes[(bit / 8) + 1] << 8)) >> (bit % 8)) & table.value_mask];
     }
 }
 
@@ -137,7 +138,8 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
     memory.act_as(queue, block.ordering.open_group(queue), warp.thread(first_lane(warp.active)));
     const bool is_padded = table.slot_bits == 8 && info(table.dtype).bits < 8;
     const auto unpack = [&](int line, int chunk, int64_t position, int step) {
-        const int64_t byte = operand.has_wide_atoms ? wide_chunk_address(descriptor, start, line, chunk) : chunk_address(descriptor, start, line, chunk);
+        const int64_t byte = operand.has_wide_atoms ? wide_chunk_address(descriptor, start, line, chunk)
+                                                    : chunk_address(descriptor, start, line, chunk);
         const int64_t offset = byte - array.base_byte;
         if (offset < 0 || (offset + chunk_bytes) * 8 > array.bits) {
             refuse(Code::out_of_bounds, block.span(operand.place),

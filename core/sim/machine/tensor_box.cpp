@@ -119,12 +119,14 @@ std::vector<BoxChunk> chunks_of(const Block& block, const PendingBox& box) {
     std::vector<BoxChunk> chunks;
     chunks.reserve(rows * row_bytes / chunk_bytes);
     for (int64_t row = 0; row < rows; ++row) {
-        const std::optional<int64_t> start = form.rows.empty() ? start_of_row(tensor, box, row) : form.rows[row];
+        const std::optional<int64_t> start =
+            form.rows.empty() ? start_of_row(tensor, box, row) : form.rows[row];
         for (int64_t offset = 0; offset < row_bytes; offset += chunk_bytes) {
             const int64_t along = first_byte + (offset / chunk_bytes * form.packed_bytes);
             const int64_t left = start && along >= 0 ? pitch_bytes - along : 0;
             const int64_t plain = box.shared_byte + (row * row_bytes) + offset;
-            const int64_t byte = form.has_wide_atoms ? swizzled_widely(plain) : swizzled(plain, map.swizzle_bytes);
+            const int64_t byte =
+                form.has_wide_atoms ? swizzled_widely(plain) : swizzled(plain, map.swizzle_bytes);
             if (byte < shared.base_byte || (byte - shared.base_byte) * 8 >= shared.bits) {
                 refuse(Code::out_of_bounds, block.span(box.copy->shared),
                        say("The swizzle takes a TMA box out of `{0}`. Align it to {1} bytes.",

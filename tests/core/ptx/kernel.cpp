@@ -21,7 +21,8 @@ std::string Kernel::text() const {
 Launch Kernel::launch() const {
     const Launch described = parse_launch(
         R"({"grid": [1], "block": [1], "tensors": {"In": {"dtype": "uint32", "shape": [8, 32]}},
-            "arguments": [{"tensor_map": {"tensor": "In", )" + map + "}}]}");
+            "arguments": [{"tensor_map": {"tensor": "In", )" +
+        map + "}}]}");
     return {.grid = grid,
             .block = {threads, 1, 1},
             .cluster = cluster,

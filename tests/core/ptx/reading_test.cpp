@@ -30,8 +30,9 @@ TEST(PtxText, ErrorsHaveTheirLine) {
 }
 
 TEST(PtxText, NothingIsSkipped) {
-    for (const std::string opcode : {"vadd.u32.u32.u32", "add.fancy.s32",
-                                     "cp.reduce.async.bulk.shared::cluster.shared::cta", "tcgen05.shift.down"}) {
+    for (const std::string opcode :
+         {"vadd.u32.u32.u32", "add.fancy.s32", "cp.reduce.async.bulk.shared::cluster.shared::cta",
+          "tcgen05.shift.down"}) {
         const Outcome outcome = Kernel{"\nsetp.eq.u32 %p0, 0, 1; @%p0 " + opcode + " %r0, %r1, %r2;"}.run();
         EXPECT_EQ(outcome.faults, Faults{"unsupported@2"});
         EXPECT_THAT(outcome.message, HasSubstr("lacks `" + opcode + "`, on line 2 of the PTX"));

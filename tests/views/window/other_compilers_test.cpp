@@ -63,7 +63,9 @@ TEST_F(OtherCompilers, TileLangsRaceIsShownAtItsLineOnlyAfterTheButton) {
     EXPECT_FALSE(QFile::exists(folder + "/cache/warpglass/comparisons"));
 
     compareWith(folder + "/absent");
-    EXPECT_TRUE(std::ranges::any_of(page().findChildren<QLabel*>(), [](const QLabel* label) { return label->isVisible() && label->text().contains("absent"); }));
+    EXPECT_TRUE(std::ranges::any_of(page().findChildren<QLabel*>(), [](const QLabel* label) {
+        return label->isVisible() && label->text().contains("absent");
+    }));
     EXPECT_TRUE(page().findChildren<SummaryCard*>().isEmpty());
 
     compareWith(standIns + "/stand_in_python.py");
@@ -80,7 +82,8 @@ TEST_F(OtherCompilers, ACapturedKernelIsListedAndOpened) {
     open();
     ASSERT_TRUE(QFile::copy(standIns + "/stand_in_triton.py", folder + "/triton.py"));
     write(folder + "/program.py",
-          "from triton import *\nx = Tensor(range(32))\nCompiledKernel()(4096, x, 1)\nCompiledKernel('b')(x, x, 1)\n");
+          "from triton import *\nx = Tensor(range(32))\nCompiledKernel()(4096, x, 1)\nCompiledKernel('b')(x, "
+          "x, 1)\n");
     inDialog([this] { window->action("capture")->trigger(); },
              [](QDialog& dialog) {
                  dialog.findChild<QLineEdit*>()->setText("python3 program.py");
