@@ -72,6 +72,41 @@ std::string fragment_shape(const clang::CallExpr& call) {
     return "";
 }
 
+// As a launch names it. Empty if it has none.
+std::string dtype_of(clang::QualType type, const clang::ASTContext& context) {
+    static const std::map<std::string, std::string> named{{"__half", "float16"},
+                                                          {"__nv_bfloat16", "bfloat16"},
+                                                          {"__nv_fp8_e4m3", "float8_e4m3"},
+                                                          {"__nv_fp8_e5m2", "float8_e5m2"}};
+    if (const clang::RecordDecl* record = type->getAsRecordDecl()) {
+        const auto found = named.find(record->getNameAsString());
+        return found != named.end() ? found->second : "";
+    }
+    if (type->isBooleanType() || !type->isArithmeticType()) {
+        return type->isBooleanType() ? "bool" : "";
+    }
+    const char* const integer = type->isSignedIntegerOrEnumerationType() ? "int" : "uint";
+    return (type->isFloatingType() ? "float" : integer) + std::to_string(context.getTypeSize(type));
+}
+
+json::Array parameters_of(const clang::FunctionDecl& kernel) {
+    json::Array parameters;
+    for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
+        const clang::QualType type = parameter->getType();
+        const bool is_pointer = type->isPointerType();
+        const bool is_map = !is_pointer && type.getAsString().find("CUtensorMap") != std::string::npos;
+        parameters.push_back(json::Object{
+            {"name", parameter->getName().empty() ? "argument" + std::to_string(parameters.size())
+                                                  : as_utf8(parameter->getName())},
+            {"type", as_utf8(type.getAsString())},
+            {"kind", is_map       ? "tensor_map"
+                     : is_pointer ? "pointer"
+                                  : "scalar"},
+            {"dtype", dtype_of(is_pointer ? type->getPointeeType() : type, kernel.getASTContext())}});
+    }
+    return parameters;
+}
+
 // NOLINTBEGIN(readability-identifier-naming): clang finds the Visit functions by name.
 class Reader : public clang::ASTConsumer, public clang::RecursiveASTVisitor<Reader> {
 public:
@@ -90,7 +125,9 @@ public:
     bool VisitFunctionDecl(clang::FunctionDecl* function) {
         findings_.sites.erase(function->getLocation());  // it looked like a call
         if (function->doesThisDeclarationHaveABody()) {
-            add_symbol(*function, function->hasAttr<clang::CUDAGlobalAttr>() ? "kernel" : "function");
+            const bool is_kernel = function->hasAttr<clang::CUDAGlobalAttr>();
+            add_symbol(*function, is_kernel ? "kernel" : "function",
+                       is_kernel ? parameters_of(*function) : json::Array());
         }
         return true;
     }
@@ -135,11 +172,12 @@ public:
     }
 
 private:
-    void add_symbol(const clang::NamedDecl& symbol, const char* kind) {
+    void add_symbol(const clang::NamedDecl& symbol, const char* kind, json::Array parameters = {}) {
         const SourceLocation place = sources_.getExpansionLoc(symbol.getLocation());
         if (sources_.isWrittenInMainFile(place)) {
             findings_.outline.push_back(json::Object{{"name", as_utf8(symbol.getQualifiedNameAsString())},
                                                      {"kind", kind},
+                                                     {"parameters", std::move(parameters)},
                                                      {"line", line_of(place)},
                                                      {"last_line", line_of(symbol.getEndLoc())}});
         }

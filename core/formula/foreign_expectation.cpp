@@ -15,7 +15,7 @@ Results ask_formula(const ptx::Launch& launch, const RunOptions& options, const 
     Call call;
     for (size_t index = 0; index < first.size(); ++index) {
         const std::string& name = launch.tensors[index].name;
-        const bool is_input = options.inputs.contains(name);
+        const bool is_input = options.inputs.contains(name) || !launch.tensors[index].values.empty();
         call.tensors.push_back(
             {name, &first[index], is_input, !is_input || first[index].bytes != run.tensors[index].bytes});
     }
@@ -57,10 +57,7 @@ Judgement judge_all(const ptx::Launch& launch, const RunOptions& options, const 
     for (const auto& [name, values] : expectation.values) {
         wanted[name] = values;
     }
-    Circumstances circumstances{.tolerance = expectation.tolerance};
-    for (const ptx::TensorSpec& tensor : launch.tensors) {
-        circumstances.dtypes.insert(tensor.dtype);
-    }
+    const Circumstances circumstances{.tolerance = expectation.tolerance};
     Judgement judgement{.verdict = Verdict::within_tolerance};
     for (auto& [name, values] : wanted) {
         const size_t index = tensor_number(launch, name);

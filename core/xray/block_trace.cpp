@@ -193,10 +193,13 @@ private:
     void take_from_shared(const Block& block, const Warp& warp, const machine::op::Multiply& multiply,
                           bool is_b, bool is_first) {
         const machine::MultiplyTables& tables = *multiply.tables;
-        const auto& [place, descriptor] = is_b ? multiply.b : multiply.a;
+        const machine::op::MultiplyOperand& operand = is_b ? multiply.b : multiply.a;
+        const machine::Place& place = operand.place;
+        const thread::Descriptor* const descriptor = operand.descriptor;
         const machine::Array& array = block.array(place);
         const int64_t start = array.base_byte + block.value(warp, place.index).integer(0);
-        const int first = is_b ? 0 : warp.own_number % (tables.row->m / tables.rows) * tables.rows;
+        const int first =
+            operand.first + (is_b ? 0 : warp.own_number % (tables.row->m / tables.rows) * tables.rows);
         const bool is_unseen =
             read_matrices_.insert({program_.operations[warp.next - 1].span.line, start, first}).second;
         OperandValue* const values =

@@ -297,7 +297,7 @@ void Origins::follow_load(const Block& block, const machine::PendingBox& box) {
                     : Origin();
         }
     }
-    work_ += machine::box_bytes(*box.copy->map) / bank_line_bytes;
+    work_ += machine::box_bytes(*box.copy) / bank_line_bytes;
 }
 
 void Origins::move_matrices(const Warp& warp, int operation, const flat::MatrixMove& move,

@@ -5,9 +5,11 @@
 #include <QStackedWidget>
 #include <QTabBar>
 
+#include <QFileInfo>
 #include <algorithm>
 #include <utility>
 
+#include "core/driver/foreign.h"
 #include "views/code/compare_page.h"
 #include "views/code/listing_edit.h"
 #include "views/code/listing_pane.h"
@@ -129,11 +131,25 @@ void CodePanel::turnTo(int tab) {
 
 void CodePanel::refresh() {
     const ReportPtr& report = session().report();
+    const bool isForeign = report && report->foreign;
+    if (isForeign) {
+        tabs_->setCurrentIndex(Ptx);
+    }
+    for (int each = 0; each < TabCount; ++each) {
+        tabs_->setTabVisible(each, each == Ptx || !isForeign);
+    }
     const int tab = pages_->currentIndex();
     if (!report) {
         panes_[Ptx]->setListing({});
         panes_[Sass]->setListing({});
         showEmpty(tr("Open a kernel to see its CUDA, PTX and SASS."));
+        return;
+    }
+    if (isForeign && !report->foreign->ptx.empty()) {
+        showContent();
+        panes_[Ptx]->setEnabled(true);
+        panes_[Ptx]->setListing(ptxListing(*report->foreign));
+        panes_[Ptx]->setCaption(QFileInfo(session().path()).fileName());
         return;
     }
     if (!report->plan && tab != Passes) {

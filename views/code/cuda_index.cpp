@@ -21,6 +21,19 @@ void readAnswer(const QJsonObject& answer, const Listing& cuda, CudaIndex& index
     for (const QJsonValue entry : answer["outline"].toArray()) {
         index.outline.push_back({entry["name"].toString(), entry["kind"].toString() == "kernel",
                                  entry["line"].toInt() - 1, entry["last_line"].toInt() - 1});
+        QStringList declared;
+        for (const QJsonValue parameter : entry["parameters"].toArray()) {
+            using Kind = ptx::DraftParameter::Kind;
+            const QString kind = parameter["kind"].toString();
+            declared << parameter["type"].toString() + ' ' + parameter["name"].toString();
+            index.outline.back().parameters.push_back(
+                {parameter["name"].toString().toStdString(),
+                 kind == "pointer"      ? Kind::pointer
+                 : kind == "tensor_map" ? Kind::tensor_map
+                                        : Kind::scalar,
+                 find_dtype(parameter["dtype"].toString().toStdString()).value_or(DType::uint8)});
+        }
+        index.outline.back().signature = entry["name"].toString() + '(' + declared.join(", ") + ')';
     }
     for (const QJsonValue use : answer["references"].toArray()) {
         const TextPlace start = placeOf(cuda, use[0].toInt(), use[1].toInt());

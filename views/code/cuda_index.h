@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/ptx/launch_draft.h"
 #include "views/code/helper_program.h"
 #include "views/code/listing.h"
 
@@ -16,6 +17,8 @@ struct OutlineEntry {
     bool isKernel = false;
     int firstRow = 0;
     int lastRow = 0;
+    QString signature;  // these two of a kernel
+    std::vector<ptx::DraftParameter> parameters;
 };
 
 struct NameUse {

@@ -9,10 +9,14 @@
 #include <QStandardItemModel>
 #include <QTreeView>
 
+#include <QComboBox>
+#include <QPushButton>
 #include <algorithm>
+#include "core/xray/examine.h"
 #include "views/code/catalogue_link.h"
 #include "views/code/furniture.h"
 #include "views/code/instruction_card.h"
+#include "views/code/launch_dialog.h"
 #include "views/code/listing_edit.h"
 #include "views/code/listing_pane.h"
 #include "views/session/text.h"
@@ -38,6 +42,7 @@ ForeignCudaView::ForeignCudaView(QWidget* parent, const HelperPrograms& programs
     : QWidget(parent),
       pane_(new ListingPane(programs)),
       summary_(makeMutedLabel()),
+      kernels_(new QComboBox),
       details_(new QWidget),
       instructions_(new QStandardItemModel(this)),
       card_(new InstructionCard) {
@@ -58,6 +63,7 @@ ForeignCudaView::ForeignCudaView(QWidget* parent, const HelperPrograms& programs
     splitter->addWidget(details_);
     splitter->setSizes({500, 500});
     auto* column = makeColumn(this);
+    column->addWidget(makeKernelBar());
     column->addWidget(summary_);
     column->addWidget(splitter, 1);
 
@@ -69,6 +75,31 @@ ForeignCudaView::ForeignCudaView(QWidget* parent, const HelperPrograms& programs
     connect(&pane_->edit(), &ListingEdit::rowChosen, this, &ForeignCudaView::followRow);
     connect(table_->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex& current) { showInstruction(current.row()); });
+}
+
+QWidget* ForeignCudaView::makeKernelBar() {
+    kernels_->setAccessibleName(tr("Kernels of the file"));
+    kernels_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    auto* write = new QPushButton(tr("Write a Launch…"));
+    write->setToolTip(tr("With a launch, the kernel can be run, checked and stepped through."));
+    connect(write, &QPushButton::clicked, this, &ForeignCudaView::writeLaunch);
+    auto* bar = new QWidget;
+    setFillColor(bar, Token::Window);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(10, 6, 10, 0);
+    row->addWidget(kernels_, 1);
+    row->addWidget(write);
+    bar->hide();
+    return bar;
+}
+
+void ForeignCudaView::writeLaunch() {
+    const OutlineEntry& kernel = pane_->index().outline.at(kernels_->currentData().toUInt());
+    const std::string draft =
+        ptx::draft_launch(kernel.name.section("::", -1).toStdString(), kernel.parameters);
+    if (editLaunch(this, toText(xray::launch_beside(path_.toStdString())), toText(draft))) {
+        Q_EMIT launchWritten(path_);
+    }
 }
 
 void ForeignCudaView::open(const QString& path) {
@@ -104,6 +135,13 @@ bool ForeignCudaView::isBusy() const {
 void ForeignCudaView::listInstructions() {
     const QScopedValueRollback quiet(following_, true);
     const CudaIndex& index = pane_->index();
+    kernels_->clear();
+    for (int entry = 0; entry < std::ssize(index.outline); ++entry) {
+        if (index.outline[entry].isKernel) {
+            kernels_->addItem(index.outline[entry].signature, entry);
+        }
+    }
+    kernels_->parentWidget()->setVisible(kernels_->count() > 0 && path_.endsWith(".cu"));
     instructions_->setRowCount(0);
     for (const MatrixInstruction& found : index.instructions) {
         instructions_->appendRow(itemsOf(found));

@@ -6,6 +6,7 @@
 
 #include "views/code/helper_program.h"
 
+class QComboBox;
 class QLabel;
 class QStandardItemModel;
 class QTreeView;
@@ -29,8 +30,11 @@ public:
 
 Q_SIGNALS:
     void instructionChosen(const QString& opcode);  // for the atlas
+    void launchWritten(const QString& path);        // of the CUDA, which can now be examined
 
 private:
+    QWidget* makeKernelBar();
+    void writeLaunch();
     void listInstructions();
     QString summary() const;
     void showInstruction(int index);
@@ -40,6 +44,7 @@ private:
     QFileSystemWatcher watcher_;
     ListingPane* pane_;
     QLabel* summary_;
+    QComboBox* kernels_;
     QWidget* details_;
     QStandardItemModel* instructions_;
     QTreeView* table_;

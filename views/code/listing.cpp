@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/driver/foreign.h"
 #include "views/code/catalogue_link.h"
 #include "views/session/text.h"
 
@@ -109,6 +110,22 @@ Listing cudaListing(const Report& report) {
         listing.rows[row].sourceLine = lineAt(report.cuda.source_lines, row);
     }
     narrowLinks(listing, report);
+    return listing;
+}
+
+Listing ptxListing(const Foreign& foreign) {
+    const Listing whole = plainListing(toText(foreign.ptx), Language::Plain);
+    Listing listing{.language = Language::Ptx};
+    int line = 0;
+    for (int row = 0; row < std::ssize(whole.rows); ++row) {
+        // A directive or a comment between two instructions stays in their passage.
+        const QString text = whole.rows[row].text.simplified();
+        const bool isAside =
+            text.isEmpty() || text.startsWith(".loc") || text.startsWith("//") || text.startsWith('$');
+        line = isAside ? line : lineAt(foreign.source_lines, row);
+        listing.rows.push_back({whole.rows[row].text.startsWith('\t') ? "  " + text : text, line});
+    }
+    linkInstructions(listing);
     return listing;
 }
 

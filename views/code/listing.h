@@ -71,6 +71,9 @@ struct Listing {
 Listing plainListing(const QString& text, Language language);
 Listing cudaListing(const Report& report);
 
+// Of another compiler's kernel.
+Listing ptxListing(const Foreign& foreign);
+
 // Without blank rows and padding, to fit a narrow panel.
 Listing machineListing(const Report& report, const MachineCode& code, Language language);
 

@@ -16,8 +16,8 @@ using debug::Stride;
 constexpr size_t mostQueued = 4;
 
 bool isSameKernel(const Report& left, const Report& right) {
-    return left.text == right.text && left.cuda.text == right.cuda.text && left.arch == right.arch &&
-           left.scalar_values == right.scalar_values;
+    return left.text == right.text && left.cuda.text == right.cuda.text && left.foreign == right.foreign &&
+           left.arch == right.arch && left.scalar_values == right.scalar_values;
 }
 
 debug::Snapshot atFault(debug::Replay& replay, const debug::Fault& fault, const Progress& progress) {

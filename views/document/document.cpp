@@ -79,10 +79,22 @@ Document::Document(const QString& recoveryFolder, QWidget* parent)
 
 void Document::load(const QString& path) {
     const QByteArray bytes = readFile(path);
-    const SourceText source = decode_source(bytes.toStdString());
+    ptx_ = path.endsWith(".ptx") ? std::optional(bytes) : std::nullopt;
+    const SourceText source = ptx_ ? SourceText() : decode_source(bytes.toStdString());
     startUntitled({}, toText(source.text));
+    editor_->setReadOnly(isPtx());
     adopt(bytes, source);
     setPath(path);
+}
+
+void Document::showSource(const QString& text, const QString& path) {
+    editor_->setPython(path.endsWith(".py"));
+    if (text != editor_->text()) {
+        editor_->setReadOnly(false);
+        editor_->replaceAllText(text);
+        editor_->SendScintilla(Sci::SCI_EMPTYUNDOBUFFER);
+        editor_->setReadOnly(true);
+    }
 }
 
 void Document::startUntitled(const QString& name, const QString& text) {
@@ -108,6 +120,7 @@ void Document::setPath(const QString& path) {
     const QFileInfo file(path);
     path_ = file.absoluteFilePath();
     name_ = file.fileName();
+    editor_->setPython(file.suffix() != "cu");
     if (const QStringList watched = watcher_.files() + watcher_.directories(); !watched.isEmpty()) {
         watcher_.removePaths(watched);
     }
@@ -151,6 +164,9 @@ void Document::recover(const UnsavedText& unsaved, std::unique_ptr<RecoveryFile>
 }
 
 std::string Document::bytes() const {
+    if (ptx_) {
+        return ptx_->toStdString();
+    }
     std::string text = editor_->text().toStdString();
     try {
         return encode_source(text, format_);
@@ -166,7 +182,7 @@ bool Document::saveTo(const QString& path) {
     }
     try {
         const std::string text = editor_->text().toStdString();
-        const QByteArray bytes = QByteArray::fromStdString(encode_source(text, format_));
+        const QByteArray bytes = ptx_ ? *ptx_ : QByteArray::fromStdString(encode_source(text, format_));
         writeFile(path, bytes);
         adopt(bytes, {text, format_});
     } catch (const UserError& error) {
@@ -186,7 +202,7 @@ bool Document::saveTo(const QString& path) {
 }
 
 void Document::updateModified() {
-    const bool modified = savedText_ != editor_->text();
+    const bool modified = !ptx_ && savedText_ != editor_->text();
     // Not restarted, so that steady typing is copied too.
     if (!recoveryTimer_.isActive()) {
         recoveryTimer_.start(recoveryDelayMilliseconds);
@@ -276,8 +292,12 @@ void Document::askWhoseText(const QString& reason, const QByteArray& theirDigest
 bool Document::reload() {
     try {
         const QByteArray bytes = readFile(path_);
-        const SourceText source = decode_source(bytes.toStdString());
-        editor_->replaceAllText(toText(source.text));
+        const SourceText source = ptx_ ? SourceText() : decode_source(bytes.toStdString());
+        if (ptx_) {
+            ptx_ = bytes;
+        } else {
+            editor_->replaceAllText(toText(source.text));
+        }
         adopt(bytes, source);
         Q_EMIT stateChanged();
         Q_EMIT needsCompile();

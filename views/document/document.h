@@ -45,6 +45,10 @@ public:
     bool isModified() const { return modified_; }
     std::string bytes() const;  // as a save would write them
 
+    // A file of PTX cannot be edited. Its editor shows the source that the PTX was made from.
+    bool isPtx() const { return ptx_.has_value(); }
+    void showSource(const QString& text, const QString& path);
+
     AnnotatedEdit* editor() const { return editor_; }
     NoticeBar* notice() const { return notice_; }
 
@@ -73,6 +77,7 @@ private:
     QString path_;
     QString name_;
     SourceFormat format_;
+    std::optional<QByteArray> ptx_;
     std::optional<QString> savedText_;  // absent once the file no longer holds any text that we showed
     QByteArray diskDigest_;  // of the file that the text came from, or that the user chose to overwrite
     bool modified_ = false;

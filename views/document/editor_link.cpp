@@ -8,6 +8,7 @@
 
 #include "core/debug/fault.h"
 #include "core/driver/embedded_c.h"
+#include "core/driver/foreign.h"
 #include "views/document/document.h"
 #include "views/document/editor_tabs.h"
 #include "views/editor/annotated_edit.h"
@@ -180,6 +181,9 @@ void EditorLink::annotate() {
     if (!document_) {
         return;
     }
+    if (const ReportPtr& latest = session_.latest(); document_->isPtx() && latest && latest->foreign) {
+        document_->showSource(toText(latest->text), toText(latest->foreign->source_path));
+    }
     AnnotatedEdit* editor = document_->editor();
     editor->annotate(session_.report(), session_.latest(), session_.diagnostics());
     editor->markBuffer(selection_.current().buffer);
@@ -200,8 +204,9 @@ int EditorLink::mostTellingLine() const {
         return 1;
     }
     const std::vector<PathStep>& path = session_.report()->path;
-    const auto multiply =
-        std::find_if(path.begin(), path.end(), [](const PathStep& step) { return step.tiling.has_value(); });
+    const auto multiply = std::find_if(path.begin(), path.end(), [](const PathStep& step) {
+        return step.tiling || step.operation.find("mma") != std::string::npos;
+    });
     return (multiply == path.end() ? path.front() : *multiply).span.line;
 }
 

@@ -40,7 +40,8 @@ public:
     int currentIndex() const;
     void setCurrentIndex(int index);  // wraps around
     QString pathAt(int index) const;
-    Document* documentAt(int index) const;  // null for a viewer
+    int indexOf(const QString& path) const;  // -1 if it is not open
+    Document* documentAt(int index) const;   // null for a viewer
     Document* currentDocument() const { return documentAt(currentIndex()); }
     std::vector<Document*> documents() const;
     FindBar* findBar() const { return findBar_; }
@@ -56,7 +57,6 @@ private:
     void addPage(QWidget* page);
     void updateTitles();
     void showCurrent();
-    int indexOf(const QString& path) const;
     bool mayClose(Document* document);
 
     QString recoveryFolder_;

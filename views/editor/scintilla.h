@@ -5,6 +5,7 @@
 #define slots Q_SLOTS      // NOLINT(readability-identifier-naming)
 #include <Qsci/qsciabstractapis.h>
 #include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexercpp.h>
 #include <Qsci/qscilexerpython.h>
 #include <Qsci/qsciscintilla.h>
 #undef signals

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "views/editor/cuda_lexer.h"
 #include "views/editor/python_language.h"
 #include "views/theme/theme.h"
 
@@ -44,6 +45,16 @@ SourceEdit::SourceEdit(QWidget* parent) : QsciScintilla(parent), lexer_(new Pyth
     connect(this, &QsciScintillaBase::SCN_ZOOM, this, &SourceEdit::fitNumberMargin);
 }
 
+void SourceEdit::setPython(bool isPython) {
+    if (isPython != (cudaLexer_ == nullptr)) {
+        const CudaLexer* before = std::exchange(cudaLexer_, isPython ? nullptr : new CudaLexer(this));
+        setLexer(isPython ? static_cast<QsciLexer*>(lexer_) : cudaLexer_);
+        delete before;
+        setAutoIndent(!isPython);
+        applyTheme();
+    }
+}
+
 void SourceEdit::configure() {
     setFrameShape(QFrame::NoFrame);
     setEolMode(EolUnix);
@@ -79,7 +90,7 @@ void SourceEdit::applyTheme() {
     // Scintilla takes sizes in points only.
     QFont font = Theme::codeFont();
     font.setPointSizeF(fontPixels * 72.0 / logicalDpiY());
-    lexer_->applyTheme(font);
+    cudaLexer_ != nullptr ? cudaLexer_->applyTheme(font) : lexer_->applyTheme(font);
     const QColor surface = views::color(Token::Surface);
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, surface);
     setMarginsFont(font);
@@ -202,6 +213,7 @@ void SourceEdit::toggleComment() {
     const int start = send(SCI_GETSELECTIONSTART);
     const int first = send(SCI_LINEFROMPOSITION, start);
     const int last = send(SCI_LINEFROMPOSITION, std::max(start, send(SCI_GETSELECTIONEND) - 1));
+    const QByteArray sign = cudaLexer_ != nullptr ? "//" : "#";
     std::vector<int> filled;
     int margin = INT_MAX;
     bool commented = true;
@@ -210,17 +222,18 @@ void SourceEdit::toggleComment() {
             filled.push_back(index);
             margin =
                 std::min(margin, send(SCI_GETLINEINDENTPOSITION, index) - send(SCI_POSITIONFROMLINE, index));
-            commented = commented && code.startsWith('#');
+            commented = commented && code.startsWith(sign);
         }
     }
     beginUndoAction();
     for (const int index : filled) {
         if (commented) {
             const int hash = send(SCI_GETLINEINDENTPOSITION, index);
-            replaceRange(hash, hash + (send(SCI_GETCHARAT, hash + 1) == ' ' ? 2 : 1), "");
+            const int end = hash + static_cast<int>(sign.size());
+            replaceRange(hash, end + (send(SCI_GETCHARAT, end) == ' ' ? 1 : 0), "");
         } else {
             const int place = send(SCI_POSITIONFROMLINE, index) + margin;
-            replaceRange(place, place, "# ");
+            replaceRange(place, place, sign + ' ');
         }
     }
     endUndoAction();
@@ -255,6 +268,10 @@ QStringList SourceEdit::nameAt(int position) const {
 }
 
 void SourceEdit::keyPressEvent(QKeyEvent* event) {
+    if (cudaLexer_ != nullptr || isReadOnly()) {
+        QsciScintilla::keyPressEvent(event);
+        return;
+    }
     const bool isReturn = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
     if (isReturn && !listAddsToWord() &&
         !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier)) {

@@ -8,6 +8,7 @@
 
 namespace warpglass::views {
 
+class CudaLexer;
 class PythonLexer;
 
 class SourceEdit : public QsciScintilla {
@@ -15,6 +16,8 @@ class SourceEdit : public QsciScintilla {
 
 public:
     explicit SourceEdit(QWidget* parent = nullptr);
+
+    void setPython(bool isPython);  // or else CUDA
 
     int currentLine() const;
     int currentColumn() const;
@@ -51,6 +54,7 @@ private:
     void alignClosingLine();
 
     PythonLexer* lexer_;
+    CudaLexer* cudaLexer_ = nullptr;  // while it is in use
 };
 
 }  // namespace warpglass::views

@@ -216,7 +216,7 @@ void AccessBar::compareSwizzle() {
     otherAccesses_.clear();
     comparison_.cancel();
     // The options of an older compile are gone.
-    if (model_.report() != session_.latest()) {
+    if (model_.report() != session_.latest() || model_.report()->foreign) {
         return;
     }
     CompileOptions options = session_.options();

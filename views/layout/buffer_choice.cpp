@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "core/driver/foreign.h"
 #include "core/ir/tile_walk.h"
 
 namespace warpglass::views {
@@ -11,6 +12,9 @@ namespace {
 int interestOf(const Report& report, const BufferEntry& entry) {
     if (entry.role == BufferRole::metadata) {
         return 5;
+    }
+    if (report.foreign && entry.role != BufferRole::declared) {
+        return 4;
     }
     const bool accumulates = std::any_of(report.path.begin(), report.path.end(), [&](const PathStep& step) {
         return step.tiling && step.tiling->c == entry.name;
@@ -41,6 +45,18 @@ std::vector<tile::Access> accessesOnLine(const tile::Program& program, int line)
     return accesses;
 }
 
+std::vector<tile::Access> tracedOnLine(const TracedBlock& block, int line) {
+    std::vector<tile::Access> accesses;
+    for (const TracedBuffer& traced : block.buffers) {
+        for (const AccessTrace& access : traced.accesses) {
+            if (access.span.line == line) {
+                accesses.push_back({.buffer = traced.buffer, .writes = access.kind != AccessKind::read});
+            }
+        }
+    }
+    return accesses;
+}
+
 }  // namespace
 
 std::string firstBuffer(const Report& report, const std::vector<BufferEntry>& entries) {
@@ -56,10 +72,13 @@ std::vector<std::string> buffersOnLine(const Report& report, const std::vector<B
     if (!report.program || line == 0) {
         return {};
     }
-    const std::vector<tile::Access> accesses = accessesOnLine(*report.program, line);
+    const std::vector<tile::Access> accesses = report.foreign
+                                                   ? tracedOnLine(report.foreign->first_block, line)
+                                                   : accessesOnLine(*report.program, line);
     std::multimap<int, std::string> ranked;
     for (const BufferEntry& entry : entries) {
-        const int scopeRank = entry.scope == Scope::global || entry.role != BufferRole::declared ? 2 : 0;
+        const int scopeRank =
+            entry.scope == Scope::global || (entry.role != BufferRole::declared && !report.foreign) ? 2 : 0;
         if (entry.span.line == line) {
             ranked.emplace(scopeRank, entry.name);
         }

@@ -139,6 +139,9 @@ void PathModel::addSwitches(const RuleName& rule) {
 PathRow PathModel::makeRow(size_t marked) const {
     const PathStep& source = marked_[marked];
     PathRow row = headingOf(source);
+    if (report_->foreign) {
+        row.operation = toText(source.operation);
+    }
     if (const size_t gained = marked_.size() - report_->path.size(); marked >= gained) {
         row.step = marked - gained;
     }

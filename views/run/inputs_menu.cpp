@@ -5,6 +5,7 @@
 #include <QMap>
 
 #include <limits>
+#include <numeric>
 
 #include "core/run/tensor_files.h"
 #include "core/run/tensor_roles.h"
@@ -14,6 +15,16 @@
 #include "views/session/user_files.h"
 
 namespace warpglass::views {
+namespace {
+
+// Another compiler's kernel may write any.
+std::vector<size_t> resultsOf(const Report& report) {
+    std::vector<size_t> all(report.program.value().tensors.size());
+    std::iota(all.begin(), all.end(), 0);
+    return report.foreign ? all : written_tensors(*report.program);
+}
+
+}  // namespace
 
 InputsMenu::InputsMenu(Session& session, QWidget* parent) : QMenu(parent), session_(session) {
     connect(this, &QMenu::aboutToShow, this, &InputsMenu::rebuild);
@@ -73,7 +84,7 @@ void InputsMenu::addLoading(QMenu& menu, const QString& title, const std::string
 
 void InputsMenu::addExpecting() {
     if (const ReportPtr& report = session_.report(); report && report->program) {
-        for (const size_t index : written_tensors(*report->program)) {
+        for (const size_t index : resultsOf(*report)) {
             addLoading(*this, tr("Compare %1 with a File…"), report->program->tensors[index]->name,
                        Use::Expected);
         }
@@ -190,7 +201,7 @@ void InputsMenu::saveTensors(const QString& folder) {
     QMap<size_t, QString> paths;
     try {
         if (outcome.run && !outcome.run->tensors.empty()) {
-            for (const size_t index : written_tensors(outcome.report->program.value())) {
+            for (const size_t index : resultsOf(*outcome.report)) {
                 paths[index] = QDir(folder).filePath(toText(outcome.run->tensor_names[index]) + ".npy");
                 checkResultPath(session_, paths[index]);
             }

@@ -330,6 +330,7 @@ void RunPanel::refresh() {
         static_cast<int>(std::ranges::find(places, session().runOptions().on) - places.begin()));
     const Outcome& outcome = shownRun();
     showPrinted(outcome.run.get());
+    tabs_->setTabEnabled(SizesTab, !session().isForeign());
     showOffer();
     const bool showsSizes = pages_->currentIndex() == SizesTab && session().canRun();
     card_->setVisible(!showsSizes);
@@ -342,7 +343,9 @@ void RunPanel::refresh() {
         return;
     }
     if (!outcome.run) {
-        if (session().isRunning()) {
+        if (session().isForeign() && session().canRun()) {
+            showEmpty(tr("Run the kernel on the simulator to find its races, deadlocks and overruns."));
+        } else if (session().isRunning()) {
             showEmpty(tr("The result will be checked against the source."));
         } else if (session().canRun()) {
             showEmpty(tr("Run the kernel to see whether it matches the source, and how fast it is."));
@@ -354,12 +357,12 @@ void RunPanel::refresh() {
     const ReportPtr& ran = outcome.report;
     const ReportPtr& latest = session().latest();
     const bool sameKernel = ran && latest && latest->ok() && latest->cuda.text == ran->cuda.text &&
-                            latest->scalar_values == ran->scalar_values;
+                            latest->foreign == ran->foreign && latest->scalar_values == ran->scalar_values;
     const bool hasVariants =
         ran && ran->plan && std::ranges::any_of(ran->plan->launches, [](const Launch& launch) {
             return launch.variants.size() > 1;
         });
-    card_->setSummary(RunSummary(*outcome.run, hasVariants), !sameKernel);
+    card_->setSummary(RunSummary(*outcome.run, hasVariants, ran && ran->foreign), !sameKernel);
     showDebugLink(sameKernel ? faultToDebug(outcome) : nullptr);
     const int64_t judged = outcome.run->judgement.blocks_judged;
     everyBlockButton_->setVisible(sameKernel && !session().isRunning() && outcome.run->ok() && judged > 0 &&

@@ -30,8 +30,17 @@ QString countText(int64_t count) {
     return QLocale(QLocale::English).toString(static_cast<qlonglong>(count));
 }
 
-RunSummary::RunSummary(const RunReport& run, bool namesVariants) {
+RunSummary::RunSummary(const RunReport& run, bool namesVariants, bool isForeign) {
     describeVerdict(run);
+    if (isForeign && run.ok()) {
+        const bool isChecked = run.on != Place::gpu;
+        tone = isChecked || run.expected ? Tone::Good : Tone::Unsure;
+        title = run.expected ? tr("Matches your formula")
+                : isChecked  ? tr("No race, deadlock or overrun")
+                             : tr("Not judged");
+        detail = run.expected ? toText(run.expected->reason)
+                              : tr("To check its values, choose a file or a function under Inputs.");
+    }
     describePlace(run, namesVariants);
     hasTensors = !run.tensors.empty() && (tone != Tone::Bad || !run.judgement.tensors.empty());
     if (tone != Tone::Bad) {

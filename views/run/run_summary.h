@@ -24,7 +24,7 @@ public:
     enum class Tone : uint8_t { Good, Unsure, Bad, Pending };
 
     RunSummary() = default;
-    RunSummary(const RunReport& run, bool namesVariants);
+    RunSummary(const RunReport& run, bool namesVariants, bool isForeign = false);
 
     Tone tone = Tone::Unsure;
     QString title;

@@ -13,7 +13,7 @@ namespace {
 
 // As the editor has it, if it is open.
 std::string textOf(const std::string& path, const Report& report, const CompileOptions& options) {
-    if (path == options.file) {
+    if (path == options.file && !report.foreign) {
         return report.text;
     }
     const auto unsaved = options.unsaved_modules.find(path);
@@ -40,7 +40,7 @@ void Session::setPython(const QString& program) {
 }
 
 QString Session::offeredFormula() const {
-    const bool offers = canRun() && !declinesFormula_ && !expectation_.formula;
+    const bool offers = canRun() && !isForeign() && !declinesFormula_ && !expectation_.formula;
     return offers ? toText(formula::likely_formula(latest_->text).value_or("")) : QString();
 }
 
@@ -72,7 +72,8 @@ std::function<RunReport(const Report&, RunOptions)> Session::runner() const {
             }
         }
         compiling.arch = report.arch;
-        const bool simulatesElsewhere = !options.via.empty() && options.on && *options.on != Place::gpu;
+        const bool simulatesElsewhere =
+            !report.foreign && !options.via.empty() && options.on && *options.on != Place::gpu;
         RunReport result =
             simulatesElsewhere ? run_through_launcher(report, compiling, options) : run(report, options);
         formula::check(report, options, expectation, result);

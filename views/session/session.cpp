@@ -10,6 +10,7 @@
 #include "core/driver/open_values.h"
 
 #include "core/debug/repair.h"
+#include "core/run/foreign_run.h"
 #include "core/tune/cures.h"
 
 namespace warpglass::views {
@@ -71,6 +72,10 @@ void Session::recall(FileMemory memory) {
     runOptions_.inputs = std::move(memory.inputs);
     inputFiles_ = std::move(memory.inputFiles);
     expectation_ = std::move(memory.expectation);
+}
+
+bool Session::isForeign() const {
+    return is_foreign_file(options_.file) && !path_.isEmpty();
 }
 
 void Session::refresh() {
@@ -177,12 +182,13 @@ RunOptions Session::steeringOptions() const {
 void Session::startEstimate() {
     estimate_.reset();
     if (toolchain_.estimates && lastGood_) {
-        estimateJob_.start(
-            [this, report = lastGood_, gpu = &estimatedGpu(), run = steeringOptions()](const Progress&) {
-                return [this, found = try_estimate(*report, *gpu, estimate::Detail::findings, run)] {
-                    acceptEstimate(found);
-                };
-            });
+        estimateJob_.start([this, report = lastGood_, gpu = &estimatedGpu(),
+                            run = steeringOptions()](const Progress& progress) mutable {
+            run.progress = progress;
+            return [this, found = try_estimate(*report, *gpu, estimate::Detail::findings, run)] {
+                acceptEstimate(found);
+            };
+        });
     }
 }
 

@@ -62,6 +62,7 @@ public:
     void compile(std::string source);
     void compile(const QString& path, std::string source, const CompileOptions& options);  // forgets nothing
     const QString& path() const { return path_; }
+    bool isForeign() const;  // the file is PTX or CUDA, so what needs our compiler does not apply
 
     // Compiles again if an imported module has changed. Not every file system tells of that by itself.
     void refresh();

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 
+#include "core/ptx/module.h"
 #include "core/support/diagnostic.h"
 #include "core/syntax/source.h"
 
@@ -36,8 +37,13 @@ QByteArray readFile(const QString& path) {
     if (!file.open(QIODevice::ReadOnly)) {
         refuseAs(file);
     }
+    const bool isPtx = path.endsWith(".ptx");
+    if (isPtx && std::cmp_greater(file.size(), ptx::most_ptx_bytes)) {
+        refuse(Code::limit, {}, say("PTX can have up to {0} MiB.", ptx::most_ptx_bytes >> 20));
+    }
     // One byte past the limit is enough for the decoder to refuse the file.
-    QByteArray bytes = file.read(std::min<qint64>(file.size(), max_source_bytes) + 1);
+    QByteArray bytes =
+        file.read(std::min<qint64>(file.size(), isPtx ? ptx::most_ptx_bytes : max_source_bytes) + 1);
     if (file.error() != QFile::NoError) {
         refuseAs(file);
     }

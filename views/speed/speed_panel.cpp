@@ -132,6 +132,7 @@ void SpeedPanel::offerGpus() {
 // While an estimate is on its way, the last one stays.
 void SpeedPanel::refresh() {
     const std::optional<estimate::Estimate>& found = session().estimate();
+    measure_->setVisible(!session().isForeign());
     measure_->setText(profileJob_.isActive() ? tr("Stop") : tr("Measure"));
     measure_->setIcon(profileJob_.isActive() ? icon("stop", Token::Error) : icon("run", Token::Accent));
     if (found) {

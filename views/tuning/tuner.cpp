@@ -50,10 +50,11 @@ tune::TuneOptions Tuner::optionsNow() {
 }
 
 void Tuner::plan() {
-    if (!session_.latest()) {
+    if (!session_.latest() || session_.isForeign()) {
         planJob_.cancel();
         space_ = {};
-        obstacle_.reset();
+        obstacle_ =
+            session_.isForeign() ? std::optional(say("Only a TileLang kernel can be tuned.")) : std::nullopt;
         Q_EMIT planned();
         return;
     }

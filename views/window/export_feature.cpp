@@ -54,7 +54,8 @@ private:
     void update() {
         const Session& session = window_.session();
         for (QAction* action : menu_->actions()) {
-            action->setEnabled(window_.document() != nullptr && session.canRun() && !session.isCompiling());
+            action->setEnabled(window_.document() != nullptr && session.canRun() && !session.isForeign() &&
+                               !session.isCompiling());
         }
     }
 

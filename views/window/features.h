@@ -13,6 +13,7 @@ void addLaunchers(MainWindow& window);
 void addDefinitions(MainWindow& window);
 void addCapture(MainWindow& window);
 void addTileLang(MainWindow& window);
+void addForeignKernels(MainWindow& window);
 void addFormulas(MainWindow& window);
 void addDebugger(MainWindow& window);
 void addTuning(MainWindow& window);
@@ -24,8 +25,9 @@ void addSideBySide(MainWindow& window);
 void addLessons(MainWindow& window);
 void addHosts(MainWindow& window);
 
-inline constexpr std::array features{addDebugger,  addTuning,      addSpeed,   addExports,  addSharing,
-                                     addAtlas,     addSideBySide,  addLessons, addHosts,    addProject,
-                                     addLaunchers, addDefinitions, addCapture, addTileLang, addFormulas};
+inline constexpr std::array features{addDebugger, addTuning,   addSpeed,          addExports,
+                                     addSharing,  addAtlas,    addSideBySide,     addLessons,
+                                     addHosts,    addProject,  addLaunchers,      addDefinitions,
+                                     addCapture,  addTileLang, addForeignKernels, addFormulas};
 
 }  // namespace warpglass::views

@@ -27,7 +27,7 @@ public:
 private:
     void follow(const QString& path) {
         const QPointer<Document> launcher = window_.document();
-        if (!launcher) {
+        if (!launcher || window_.session().isForeign()) {
             return;
         }
         const FrontEndOptions options{.folder = QFileInfo(path).path().toStdString(),

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <utility>
+#include "core/xray/examine.h"
 #include "views/code/foreign_cuda_view.h"
 #include "views/document/document.h"
 #include "views/document/editor_link.h"
@@ -232,12 +233,20 @@ void MainWindow::showKernel(const LaunchedKernel& kernel, const QString& caller)
 
 bool MainWindow::showFile(const QString& path) {
     try {
-        if (!QStringList{"cu", "cuh"}.contains(QFileInfo(path).suffix())) {
+        const QString suffix = QFileInfo(path).suffix();
+        if (suffix != "cuh" &&
+            (suffix != "cu" || QFileInfo::exists(toText(xray::launch_beside(path.toStdString()))))) {
+            if (const int viewer = tabs_->indexOf(path);
+                viewer >= 0 && tabs_->documentAt(viewer) == nullptr) {
+                tabs_->closeTab(viewer);
+            }
             tabs_->open(path);
         } else if (!tabs_->showFile(path)) {
             readFile(path);
             auto* viewer = new ForeignCudaView;
             viewer->open(path);
+            connect(viewer, &ForeignCudaView::launchWritten, this, &MainWindow::openFile,
+                    Qt::QueuedConnection);
             tabs_->openViewer(path, viewer);
         }
     } catch (const UserError& error) {
@@ -273,7 +282,7 @@ void MainWindow::newFile() {
 void MainWindow::chooseFiles() {
     const QStringList paths =
         QFileDialog::getOpenFileNames(this, tr("Open"), QFileInfo(recentFiles_.value(0)).path(),
-                                      tr("Kernels (*.py *.cu *.cuh);;All files (*)"));
+                                      tr("Kernels (*.py *.ptx *.cu *.cuh);;All files (*)"));
     for (const QString& path : paths) {
         openFile(path);
     }

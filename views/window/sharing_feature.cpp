@@ -37,8 +37,9 @@ public:
         separators.removeIf([](const QAction* each) { return !each->isSeparator(); });
         menu->insertAction(separators.value(1), action);
         connect(action, &QAction::triggered, this, &SharingFeature::chooseFile);
-        connect(&window, &MainWindow::documentChanged, action,
-                [this, action] { action->setEnabled(window_.document() != nullptr); });
+        connect(&window, &MainWindow::documentChanged, action, [this, action] {
+            action->setEnabled(window_.document() != nullptr && !session_.isForeign());
+        });
         connect(&job_, &BackgroundJob::failed, this, &SharingFeature::complain);
         window.addBusyTest([this] { return job_.isActive(); });
     }

@@ -64,7 +64,7 @@ void StatusLine::showCompile() {
         (report->ok() ? compiledSign : icon("error", Token::Error)).pixmap({14, 14}, devicePixelRatio()));
     const QString kernel = fontMetrics().elidedText(toText(report->kernel), Qt::ElideMiddle, 260);
     compile_->setText(
-        report->ok() ? tr("Compiled %1 for %2 in %3")
+        report->ok() ? (report->foreign ? tr("Traced %1 for %2 in %3") : tr("Compiled %1 for %2 in %3"))
                            .arg(kernel, toText(name_of(report->arch)), secondsText(session_.compileSeconds()))
                      : tr("Not compiled: see Problems"));
     QStringList off;

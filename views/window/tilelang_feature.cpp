@@ -22,8 +22,9 @@ public:
                                                            this, &TileLangFeature::enter);
         action->setObjectName("tilelang");
         action->setEnabled(false);
-        connect(&window, &MainWindow::documentChanged, action,
-                [this, action] { action->setEnabled(window_.document() != nullptr); });
+        connect(&window, &MainWindow::documentChanged, action, [this, action] {
+            action->setEnabled(window_.document() != nullptr && !window_.session().isForeign());
+        });
         connect(&window, &MainWindow::ending, this, [this] { delete page_; });
         window.addBusyTest([this] { return page_ != nullptr && page_->isBusy(); });
     }
