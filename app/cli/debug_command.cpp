@@ -8,6 +8,7 @@
 #include "core/debug/hunt.h"
 #include "core/debug/watch.h"
 #include "core/driver/open_values.h"
+#include "core/xray/examine.h"
 
 namespace warpglass::cli {
 namespace {
@@ -27,6 +28,7 @@ debug::Finding find(Report& report, const Options& options) {
     }
     run.record_writers = true;
     const RunReport ran = run_kernel(report, run);
+    xray::drop_foreseen(report.diagnostics, ran);
     report.diagnostics.insert(report.diagnostics.end(), ran.diagnostics.begin(), ran.diagnostics.end());
     const auto fault = std::ranges::find(ran.diagnostics, Severity::error, &Diagnostic::severity);
     return fault != ran.diagnostics.end() && debug::has_moment(fault->code)

@@ -169,7 +169,7 @@ Status estimate_command(const Options& options) {
     return answer(
         report, options, "estimate", estimate_to_json(found),
         estimate_text(found, output_painter()) +
-            (found.findings.empty() || options.tries_fixes
+            (found.findings.empty() || options.tries_fixes || report.foreign
                  ? ""
                  : '\n' + output_painter()("`--fixes` looks for changes that help.", Ink::faint) + '\n'));
 }

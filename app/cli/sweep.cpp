@@ -22,13 +22,6 @@ void refuse_what_cannot_repeat(const Options& options) {
         refuse(Code::usage, {},
                say("Each run would replace the last one's results. Leave out `--out` and `--trace`."));
     }
-    for (const auto& [name, values] : options.each) {
-        if (name == "arch" ? options.arch.has_value() : options.compile.settings.contains(name)) {
-            refuse(Code::usage, {},
-                   say("`{0}` has no effect with `{1}`. Leave one of them out.",
-                       name == "arch" ? "--arch" : "--set " + name, "--each " + name));
-        }
-    }
     if (options.tries_awkward_sizes) {
         refuse_fixed_shapes(options, "--awkward");
     }

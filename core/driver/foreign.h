@@ -50,8 +50,7 @@ struct TracedOperand {
 struct TracedBlock {
     std::vector<TracedBuffer> buffers;
     std::vector<TracedOperand> operands;
-    bool is_cut = false;       // the block runs for longer
-    bool meets_fault = false;  // which stopped it
+    bool is_cut = false;  // the block runs for longer
 };
 
 struct Foreign {

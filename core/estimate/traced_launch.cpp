@@ -1,6 +1,7 @@
 #include "core/estimate/traced_launch.h"
 
 #include <algorithm>
+#include <list>
 #include <set>
 
 #include "core/estimate/watched_trace.h"
@@ -87,7 +88,7 @@ TracedLaunch trace_launch(const ForeignCode& code, const Gpu& gpu, const RunOpti
     xray::WatchedRun running(code, run);
     const std::map<int, double> shares =
         stands_alone ? shares_of_l2(running, program) : std::map<int, double>();
-    std::vector<WatchedTrace> samples;
+    std::list<WatchedTrace> samples;  // a trace points into itself, and a vector would copy it
     for (const Indices& block : stands_alone ? sample_blocks(program.grid) : std::set{Indices()}) {
         samples.push_back(watch_block(running, code, block, gpu, costs, shares));
     }

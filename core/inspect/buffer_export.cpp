@@ -126,7 +126,9 @@ nlohmann::ordered_json to_json(const BufferView& view) {
     }
     if (!view.register_names.empty()) {
         json["registers"] = view.register_names;
-        json["first"] = view.window.first;
+    }
+    if (view.is_traced && view.entry.role != BufferRole::declared) {
+        json["origin"] = view.window.first;
     }
     if (view.in_tensor_memory()) {
         Json& cells = json["cells"] = Json::array();
@@ -171,6 +173,11 @@ std::string to_text(const BufferView& view, const PictureOptions& options, bool 
         const AccessView& access = view.accesses[index];
         text += fmt::format("  [{}] {:<15} {}: {}\n", index, render(access_label(access)),
                             join(access.trace.instructions), render(describe(view, access)));
+    }
+    if (view.sources.size() == 1) {
+        for (const Message& fact : element_facts(view, 0, options.access)) {
+            text += "  " + render(fact) + '\n';
+        }
     }
     const Picture picture = picture_of(view, options);
     return picture.cells.empty() ? text

@@ -68,7 +68,8 @@ void view_traced_operand(BufferView& view, const TracedBlock& block) {
         const int64_t element = box ? element_of(view, element_of(source).first).value() : next++;
         view.sources[element] = source;
         if (in_registers) {
-            view.owners[element].push_back({thread, slot});
+            std::vector<Owner>& owners = view.owners[element];
+            owners.insert(std::ranges::upper_bound(owners, thread, {}, &Owner::thread), {thread, slot});
             view.slot_count = std::max(view.slot_count, slot + 1);
         }
     }

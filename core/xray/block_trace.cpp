@@ -282,13 +282,18 @@ private:
 }  // namespace
 
 TracedBlock trace_block(const ForeignCode& code, const std::array<int64_t, 3>& block,
-                        const Progress& progress) {
+                        const Progress& progress, std::vector<Diagnostic>* faults) {
     BlockTracer tracer(code);
     const WatchedBlock outcome =
         WatchedRun(code, {.progress = progress}).run(block, tracer, most_traced_work);
     TracedBlock traced = std::move(tracer).finish();
     traced.is_cut = outcome.is_cut;
-    traced.meets_fault = outcome.fault.has_value();
+    if (faults != nullptr) {
+        *faults = outcome.races;
+        if (outcome.fault) {
+            faults->push_back(*outcome.fault);
+        }
+    }
     return traced;
 }
 

@@ -39,6 +39,11 @@ std::string operands_on(int line, const TracedBlock& block) {
             }
         }
     }
+    for (const TracedOperand& operand : block.operands) {
+        if (operand.span.line == line && !operand.values.empty() && operand.values.front().source.tensor) {
+            add_once(sides[0], operand.values.front().source.tensor->name);
+        }
+    }
     return join(sides[0]) + (sides[1].empty() ? "" : sides[0].empty() ? "-> " : " -> ") + join(sides[1]);
 }
 
@@ -175,19 +180,22 @@ private:
     }
 
     void trace() {
-        foreign_.first_block = trace_block(*code_, {}, options_.progress);
+        std::vector<Diagnostic> faults;
+        foreign_.first_block = trace_block(*code_, {}, options_.progress, &faults);
         foreign_.trace_block = [code = code_](const std::array<int64_t, 3>& block) {
             return trace_block(*code, block, {});
         };
         foreign_.code = code_;
         report_.program = signature_of(*code_);
-        if (foreign_.first_block.meets_fault || foreign_.first_block.is_cut) {
+        // As errors they would keep the kernel from the debugger, and other inputs may not meet them.
+        for (Diagnostic& found : faults) {
+            found.severity = options_.strict ? Severity::error : Severity::warning;
+            report_.diagnostics.push_back(std::move(found));
+        }
+        if (foreign_.first_block.is_cut) {
             report_.diagnostics.push_back({Severity::note, Code::partial, code_->translation->kernel.span,
-                                           foreign_.first_block.is_cut
-                                               ? say("The first block is long, so the layouts show only its "
-                                                     "start. Use smaller sizes to see all.")
-                                               : say("The first block stops at a fault, so the layouts show "
-                                                     "only what comes before. Run the kernel to see it.")});
+                                           say("The first block is long, so the layouts show only its start. "
+                                               "Use smaller sizes to see all.")});
         }
     }
 
@@ -201,6 +209,15 @@ private:
 
 std::string launch_beside(const std::string& file) {
     return std::filesystem::path(file).replace_extension(".json");
+}
+
+void drop_foreseen(std::vector<Diagnostic>& diagnostics, const RunReport& run) {
+    std::erase_if(diagnostics, [&](const Diagnostic& early) {
+        return early.severity == Severity::warning &&
+               std::ranges::any_of(run.diagnostics, [&](const Diagnostic& found) {
+                   return found.code == early.code && found.span == early.span;
+               });
+    });
 }
 
 Diagnostic missing_launch(const std::string& path) {

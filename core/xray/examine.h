@@ -1,7 +1,7 @@
 // Makes the report of another compiler's kernel, so that all which shows a report shows that kernel too.
 #pragma once
 
-#include "core/driver/compile.h"
+#include "core/run/run.h"
 
 namespace warpglass::xray {
 
@@ -10,6 +10,9 @@ Report compile_or_examine(const std::string& source, const CompileOptions& optio
 
 // Where the launch of such a file is, unless the options name another.
 std::string launch_beside(const std::string& file);
+
+// Takes out the warnings of a traced block that the run tells of too.
+void drop_foreseen(std::vector<Diagnostic>& diagnostics, const RunReport& run);
 
 Diagnostic missing_launch(const std::string& path);
 

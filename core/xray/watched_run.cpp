@@ -47,6 +47,9 @@ WatchedBlock WatchedRun::run(const std::array<int64_t, 3>& block, machine::Obser
     } catch (const Cut&) {
         outcome.is_cut = true;
     }
+    for (const machine::Race& race : running.races.races()) {
+        outcome.races.push_back(describe(race, program_, launch.blocks));
+    }
     outcome.work = running.while_work;
     return outcome;
 }

@@ -12,6 +12,7 @@ struct WatchedBlock {
     int64_t work = 0;  // in the simulator's units
     bool is_cut = false;
     std::optional<Diagnostic> fault;  // that stopped it
+    std::vector<Diagnostic> races;
 };
 
 // No other block runs first. The tensors keep what one block leaves for the next.

@@ -12,6 +12,7 @@
 #include "core/debug/repair.h"
 #include "core/run/foreign_run.h"
 #include "core/tune/cures.h"
+#include "core/xray/examine.h"
 
 namespace warpglass::views {
 namespace {
@@ -212,6 +213,7 @@ void Session::acceptEstimate(std::optional<estimate::Estimate> found) {
 std::vector<Diagnostic> Session::diagnostics() const {
     std::vector<Diagnostic> all = latest_ ? latest_->diagnostics : std::vector<Diagnostic>();
     if (lastRun_.run && lastRun_.report == latest_) {
+        xray::drop_foreseen(all, *lastRun_.run);
         all.insert(all.end(), lastRun_.run->diagnostics.begin(), lastRun_.run->diagnostics.end());
     }
     if (const auto note = estimate_ && !isStale() ? bottleneck_of(*estimate_) : std::nullopt) {
