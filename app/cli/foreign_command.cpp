@@ -155,7 +155,7 @@ Status run_foreign_command(const Options& options) {
     const std::vector<std::string> paths = prepare_results(options, launch);
 
     ForeignRun result = run_foreign(kernel, running);
-    formula::check_foreign(launch, running, expectation, result.run);
+    formula::check_foreign(kernel, running, expectation, result.run);
     for (size_t index = 0; index < std::min(paths.size(), result.run.tensors.size()); ++index) {
         write_npy(paths[index], result.run.tensors[index]);
     }

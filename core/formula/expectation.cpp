@@ -250,7 +250,7 @@ void check(const Report& report, const RunOptions& options, const Expectation& e
         return;
     }
     if (report.foreign) {
-        check_foreign(report.foreign->code->kernel.launch, options, expectation, run);
+        check_foreign(report.foreign->code->kernel, options, expectation, run);
         return;
     }
     try {

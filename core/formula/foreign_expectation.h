@@ -6,8 +6,8 @@
 
 namespace warpglass::formula {
 
-// As `check` does. Nothing measures such a kernel's roundings, so only those of its dtypes are allowed for.
-void check_foreign(const ptx::Launch& launch, const RunOptions& options, const Expectation& expectation,
+// As `check` does.
+void check_foreign(const ForeignKernel& kernel, const RunOptions& options, const Expectation& expectation,
                    RunReport& run);
 
 }  // namespace warpglass::formula

@@ -32,6 +32,7 @@ public:
     const Launch& launch() const { return launch_; }
     const Extents& cluster() const { return cluster_; }
     Translation& translation() { return out_; }
+    const flat::Dither* dither() const { return flat::dither_of(out_.program); }
     Placement& placement() { return placement_; }
 
     // What is emitted from here on belongs to this place in the source.

@@ -67,15 +67,38 @@ Slot to_integer(Builder& out, const Conversion& how, Slot value) {
         value);
 }
 
+// In a dither, a value moves a little before it is quantised. One that is whole already is settled.
+Slot nudged(Builder& out, const Conversion& how, Slot value) {
+    const bool makes_whole = how.to_whole.has_value();
+    if (out.dither() == nullptr || out.dither()->nudge == 0 || !is_float(how.from) ||
+        (!makes_whole && storage_bits(how.to) > 8)) {
+        return value;
+    }
+    return out.calculate(
+        [from = how.from, makes_whole, factor = 1 + out.dither()->nudge](Bits a) {
+            const double number = to_double(a, from);
+            return makes_whole && number == std::floor(number) ? a : from_double(number * factor, from);
+        },
+        value);
+}
+
 Slot converted(Builder& out, const Conversion& how, Slot value) {
     const DType from = how.from;
     const DType to = how.to;
     value = how.flushes && from == DType::float32 ? flushed(out, from, value) : value;
+    value = nudged(out, how, value);
     value = how.to_whole ? float_operation(out, *how.to_whole, from, {value}) : value;
     if (!is_float(to)) {
         return to_integer(out, how, value);
     }
-    if (how.ties_away) {
+    if (const flat::Dither* dither = out.dither();
+        dither != nullptr && dither->covers(to) && from != to && how.rounding == Rounding::nearest) {
+        value = out.calculate(
+            [dither, from, to](Bits a) {
+                return dither->rounded(static_cast<double>(exact_value(a, from)), to);
+            },
+            value);
+    } else if (how.ties_away) {
         value = out.calculate(
             [](Bits a) { return std::isfinite(to_float(a, DType::float32)) ? (a + 0x1000) & 0xffffe000 : a; },
             value);

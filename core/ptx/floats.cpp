@@ -61,7 +61,7 @@ void give_each(Decoder& in, const FloatForm& form, size_t arity,
 // A double holds the product of two narrow floats exactly.
 Slot fused(Builder& out, const FloatForm& form, const Slots& inputs) {
     const DType dtype = form.type.dtype;
-    if (storage_bits(dtype) >= 32) {
+    if (storage_bits(dtype) >= 32 || out.dither() != nullptr) {
         return float_operation(out, with_rounding(Op::multiply_add, form.rounding), dtype, inputs);
     }
     return out.calculate(
@@ -173,6 +173,14 @@ void translate_test(Decoder& in) {
 }  // namespace
 
 Slot float_operation(Builder& out, Op op, DType dtype, const Slots& inputs) {
+    if (const flat::Dither* dither = out.dither()) {
+        return out.calculate(
+            [dither, op, dtype, arity = inputs.size()](Bits a, Bits b, Bits c) {
+                const std::array operands{a, b, c};
+                return dither->applied(op, dtype, std::span(operands).first(arity));
+            },
+            inputs.front(), inputs[inputs.size() / 2], inputs.back());
+    }
     return out.calculate_columns(
         [op, dtype, arity = inputs.size()](const flat::Columns& columns, Bits* results, size_t count) {
             apply_each(op, dtype, dtype, {columns.data(), arity}, results, count);

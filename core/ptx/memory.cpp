@@ -133,13 +133,15 @@ Update take_update(Decoder& in, Type type) {
             return rises ? after_rise : after_fall;
         };
     }
-    return [type, op = take_reduction(in, type)](Bits old, Bits value, Bits) {
+    return [type, op = take_reduction(in, type), dither = in.out.dither()](Bits old, Bits value, Bits) {
         const int bits = type.element_bits();
         Bits result = 0;
         for (int shift = 0; shift < type.bits(); shift += bits) {
             const std::array operands{from_storage(old >> shift, type.dtype),
                                       from_storage(value >> shift, type.dtype)};
-            result |= apply(op, type.dtype, type.dtype, operands) << (64 - bits) >> (64 - bits - shift);
+            const Bits element = dither != nullptr ? dither->applied(op, type.dtype, operands)
+                                                   : apply(op, type.dtype, type.dtype, operands);
+            result |= element << (64 - bits) >> (64 - bits - shift);
         }
         return result;
     };

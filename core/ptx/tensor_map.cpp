@@ -33,6 +33,20 @@ std::optional<size_t> choice_of(const Json& map, const char* key, const std::vec
     return found - names.begin();
 }
 
+// Its lists are over the spatial axes, which lie between the images and the channels.
+void add_window(const Json& window, MapOptions& options) {
+    const size_t axes = std::max<size_t>(options.shape.size(), 3) - 2;
+    check_object(window, "im2col", {"lower", "upper", "steps"});
+    for (const auto& [key, corner] : {std::pair("lower", &options.lower), {"upper", &options.upper}}) {
+        member(window, "im2col", key);
+        *corner = list_of(window, key, axes, -farthest_corner, farthest_corner);
+    }
+    if (const Shape steps = list_of(window, "steps", axes, 1, longest_step); !steps.empty()) {
+        options.steps.resize(axes + 2, 1);
+        std::ranges::copy(steps, options.steps.begin() + 1);
+    }
+}
+
 MapOptions options_of(const TensorSpec& tensor, const Json& map) {
     constexpr std::array formats{flat::tfloat32_map_code, flat::fp4_map_code, flat::padded_fp4_map_code,
                                  flat::padded_fp6_map_code};
@@ -49,12 +63,7 @@ MapOptions options_of(const TensorSpec& tensor, const Json& map) {
     options.fills_with_nan = choice_of(map, "fill", {"zero", "nan"}) == 1;
     options.has_wide_atoms = choice_of(map, "swizzle_atom", {"16B", "32B"}) == 1;
     if (map.contains("im2col")) {
-        check_object(map["im2col"], "im2col", {"lower", "upper"});
-        for (const auto& [key, corner] : {std::pair("lower", &options.lower), {"upper", &options.upper}}) {
-            member(map["im2col"], "im2col", key);
-            *corner =
-                list_of(map["im2col"], key, std::max<size_t>(axes, 3) - 2, -farthest_corner, farthest_corner);
-        }
+        add_window(map["im2col"], options);
     }
     return options;
 }

@@ -12,17 +12,25 @@ namespace {
 
 constexpr int64_t most_blocks = std::numeric_limits<int32_t>::max();
 
+// A name in angle brackets, as TileLang gives to the code that it adds, is no file.
 const Location* first_location(const Module& module, const Function& kernel) {
-    const auto first =
-        std::ranges::find_if(kernel.body, [](const Statement& statement) { return statement.location >= 0; });
-    if (first == kernel.body.end()) {
-        return nullptr;
+    for (const Statement& statement : kernel.body) {
+        if (statement.location < 0) {
+            continue;
+        }
+        const Location* location = &module.locations[statement.location];
+        while (location->caller >= 0) {
+            location = &module.locations[location->caller];
+        }
+        const auto file = module.files.find(location->file);
+        if (file == module.files.end()) {
+            return nullptr;
+        }
+        if (!file->second.ends_with('>')) {
+            return location;
+        }
     }
-    const Location* location = &module.locations[first->location];
-    while (location->caller >= 0) {
-        location = &module.locations[location->caller];
-    }
-    return module.files.contains(location->file) ? location : nullptr;
+    return nullptr;
 }
 
 // Triton counts columns from 0, and CUDA from 1.
@@ -362,8 +370,9 @@ std::optional<std::string> source_file(const Module& module, const Function& ker
 }
 
 std::unique_ptr<const Translation> translate(const Module& module, const Function& kernel,
-                                             const Launch& launch) {
+                                             const Launch& launch, std::optional<flat::Dither> dither) {
     auto made = std::make_unique<Translation>();
+    made->layout.dither = std::move(dither);
     made->kernel = kernel_of(module, kernel, launch);
     made->program = {.kernel = &made->kernel, .grid = launch.grid, .flat = &made->layout};
     Builder out(module, kernel, launch, *made);

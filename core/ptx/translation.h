@@ -44,7 +44,7 @@ std::optional<std::string> source_file(const Module& module, const Function& ker
 // Throws UserError: `unsupported` for an instruction that the simulator lacks, `syntax`, `resources` or
 // `limit`.
 std::unique_ptr<const Translation> translate(const Module& module, const Function& kernel,
-                                             const Launch& launch);
+                                             const Launch& launch, std::optional<flat::Dither> dither = {});
 
 // `tensors` are the launch's, and are updated in place.
 Simulation simulate(const Translation& translation, std::vector<Tensor>& tensors,

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
+#include "core/sim/flat/dither.h"
 #include "core/sim/machine/program.h"
 
 namespace warpglass::flat {
@@ -40,7 +42,13 @@ struct Layout {
     bool has_ordered_atomics = false;  // or fences
     bool has_fences = false;
     bool awaits_stores = false;  // some wait for TMA stores covers their writes
+    std::optional<Dither> dither;
 };
+
+// Null in a usual run.
+inline const Dither* dither_of(const machine::Program& program) {
+    return program.flat != nullptr && program.flat->dither ? &*program.flat->dither : nullptr;
+}
 
 // Our own encoding of a CUtensorMap, in the kernel's memory. Axes are innermost first, and the codes are
 // those of the PTX manual's "tensormap.replace".

@@ -82,8 +82,9 @@ machine::op::MultiplyOperand decode(Block& block, Warp& warp, const warpglass::I
     const bool has_other_modes = (is_tcgen05(row) && field(word, {52, 1}) != 0) ||
                                  has_wide_atoms != (operand.mn_major && row.a.dtype == DType::tfloat32);
     const bool is_too_deep = row.metadata && !operand.mn_major && descriptor.swizzle_bytes == 32;
-    if (field(word, fields::base_offset) != 0 || has_other_modes || is_too_deep ||
-        (operand.mn_major && row.needs_k_major)) {
+    // The base offset shifts the pattern of a swizzle, so it means nothing without one.
+    const bool is_shifted = field(word, fields::base_offset) != 0 && descriptor.swizzle_bytes != 0;
+    if (is_shifted || has_other_modes || is_too_deep || (operand.mn_major && row.needs_k_major)) {
         refuse(Code::unsupported, block.current(warp).span,
                say("The simulator lacks the layout of the matrix descriptor {0}. Run the kernel on a GPU.",
                    fmt::format("{:#x}", word)));

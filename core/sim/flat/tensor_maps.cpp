@@ -162,6 +162,7 @@ Place find_tensor(Block& block, Warp& warp, const BulkCopy& copy, BulkOperands& 
     machine::locate_uniform(block, warp, place, std::min(reach, int64_t{1} << tensor_shift),
                             machine::chunk_bytes);
     add_rows(block, warp, copy, map, operands.form);
+    operands.form.rounds_to_tfloat32 &= dither_of(block.program) == nullptr;
     return place;
 }
 

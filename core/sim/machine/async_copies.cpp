@@ -58,7 +58,8 @@ void issue_store(Block& block, Warp& warp, PendingBox box) {
     warp.tensor_stores.push_back(std::move(box));
 }
 
-void reduce_into(Memory& tensor, const op::TensorCopy& copy, int64_t byte, int size, const uint8_t* terms) {
+void reduce_into(Memory& tensor, const op::TensorCopy& copy, const flat::Dither* dither, int64_t byte,
+                 int size, const uint8_t* terms) {
     const DType dtype = copy.map->tensor->dtype;
     const int step = storage_bits(dtype) / 8;
     const auto flushed = [&](Bits bits) {
@@ -71,7 +72,9 @@ void reduce_into(Memory& tensor, const op::TensorCopy& copy, int64_t byte, int s
         const std::array operands{flushed(load_element(target, dtype, 0)),
                                   flushed(load_element(terms + offset, dtype, 0))};
         tensor.note(byte + offset, step);
-        store_element(target, dtype, 0, flushed(apply(copy.reduces, dtype, dtype, operands)));
+        const Bits result = dither != nullptr ? dither->applied(copy.reduces, dtype, operands)
+                                              : apply(copy.reduces, dtype, dtype, operands);
+        store_element(target, dtype, 0, flushed(result));
     }
     tensor.sign(byte * 8, size * 8);
 }
@@ -85,7 +88,8 @@ void land_store(Block& block, const PendingBox& box) {
                   *box.known);
     for (const BoxChunk& chunk : chunks_of(block, box)) {
         if (block.program.sites[box.copy->tensor.site].kind == AccessKind::atomic) {
-            reduce_into(tensor, *box.copy, chunk.global_byte, chunk.inside, &block.shared[chunk.shared_byte]);
+            reduce_into(tensor, *box.copy, flat::dither_of(block.program), chunk.global_byte, chunk.inside,
+                        &block.shared[chunk.shared_byte]);
             continue;
         }
         for_each_piece(chunk, [&](int offset, int size) {

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <limits>
 
+#include "core/sim/flat/layout.h"
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/operands.h"
 #include "core/sim/machine/tensor_memory.h"
@@ -125,8 +126,15 @@ uint32_t add_integer(uint32_t old, Real sum, bool saturates) {
                                            : total);
 }
 
+// Of a float accumulator of up to 32 bits.
+uint32_t add_in_dither(const flat::Dither& dither, const Instruction& row, uint32_t old, double sum) {
+    const bool is_coarse = row.family == Family::wgmma && storage_bits(row.a.dtype) == 8;
+    return static_cast<uint32_t>(dither.summed(to_double(old, row.c.dtype) + sum, row.c.dtype, is_coarse));
+}
+
 template <typename Real>
-void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, PerLane<uint32_t>* words) {
+void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, const flat::Dither* dither,
+                PerLane<uint32_t>* words) {
     const OperandTable& c = tables.c;
     if (!keeps) {
         std::fill_n(words, c.words, PerLane<uint32_t>{});
@@ -139,7 +147,12 @@ void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, PerL
                 word[lane] = add(word[lane], sums[positions[lane]], lane);
             }
         };
-        if (c.dtype == DType::float32) {
+        if (dither != nullptr) {
+            each([&, shift = bit % 32, mask = ~0U >> (32 - c.slot_bits)](uint32_t old, Real sum, int) {
+                return (old & ~(mask << shift)) |
+                       (add_in_dither(*dither, *tables.row, (old >> shift) & mask, sum) << shift);
+            });
+        } else if (c.dtype == DType::float32) {
             each([](uint32_t old, Real sum, int) {
                 return std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sum));
             });
@@ -162,14 +175,17 @@ void accumulate(const MultiplyTables& tables, const Real* sums, bool keeps, PerL
 }
 
 template <typename Real>
-void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, const TmemRows& tmem) {
+void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, const flat::Dither* dither,
+                        const TmemRows& tmem) {
     std::vector<uint32_t> line(row.n);
     const size_t bytes = line.size() * sizeof(uint32_t);
     for (int top = 0; top < row.m; ++top, sums += row.n) {
         std::memcpy(line.data(), tmem.of(top), bytes);
         for (int column = 0; column < row.n; ++column) {
             const uint32_t old = keeps ? line[column] : 0;
-            if (row.c.dtype == DType::float32) {
+            if (dither != nullptr) {
+                line[column] = add_in_dither(*dither, row, old, sums[column]);
+            } else if (row.c.dtype == DType::float32) {
                 line[column] =
                     std::bit_cast<uint32_t>(static_cast<float>(std::bit_cast<float>(old) + sums[column]));
             } else if (row.c.dtype == DType::int32) {
@@ -181,6 +197,11 @@ void accumulate_in_tmem(const Instruction& row, const Real* sums, bool keeps, co
         }
         std::memcpy(tmem.of(top), line.data(), bytes);
     }
+}
+
+const flat::Dither* dither_of_sums(const Block& block, const Instruction& row) {
+    const flat::Dither* dither = flat::dither_of(block.program);
+    return dither != nullptr && dither->covers(row.c.dtype) ? dither : nullptr;
 }
 
 // Checks the accesses of a multiply, and leaves the accumulator as it is.
@@ -231,12 +252,12 @@ void multiply_in(Block& block, Warp& warp, const op::Multiply& multiply, Multipl
     }
     const LaneMask keeping = block.value(warp, multiply.accumulate).true_lanes();
     if (row.family == Family::tcgen05_mma) {
-        accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0,
+        accumulate_in_tmem(row, scratch.sums.data(), (keeping & warp.active) != 0, dither_of_sums(block, row),
                            claim_rows(block, warp, multiply.c, row.m, row.n, multiply.is_folded));
         return;
     }
     ensure(keeping == 0 || keeping == all_lanes, "the lanes of a wgmma disagree on whether it accumulates");
-    accumulate(tables, scratch.sums.data(), keeping != 0,
+    accumulate(tables, scratch.sums.data(), keeping != 0, dither_of_sums(block, row),
                claim_registers(block, warp, tables, multiply.c, tables.c.words));
 }
 
@@ -254,7 +275,8 @@ void execute(Block& block, Warp& warp, const op::Multiply& multiply) {
     }
     warp.wgmmas += row.family == Family::wgmma ? 1 : 0;
     // Scales reach 2^127, so a scaled value need not fit a float though its product does.
-    if (row.scale || multiply.scales != nullptr || row.c.dtype == DType::float64) {
+    if (row.scale || multiply.scales != nullptr || row.c.dtype == DType::float64 ||
+        dither_of_sums(block, row) != nullptr) {
         multiply_in(block, warp, multiply, block.double_scratch);
     } else {
         multiply_in(block, warp, multiply, block.float_scratch);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/isa/tensor_memory.h"
+#include "core/sim/flat/layout.h"
 #include "core/sim/machine/descriptor.h"
 #include "core/sim/machine/memory.h"
 #include "core/sim/machine/tensor_memory.h"
@@ -13,6 +14,11 @@ namespace {
 
 constexpr uint32_t tfloat32_mask = 0xFFFFE000;  // the multiplier ignores the low 13 bits
 constexpr int descriptor_field_limit = 1 << 18;
+
+// A dither keeps all, so that it shows what the cut costs.
+uint32_t kept_of_float32(const Block& block) {
+    return flat::dither_of(block.program) != nullptr ? ~0U : tfloat32_mask;
+}
 
 // Only a chain of wgmmas on one accumulator needs neither a wait nor a fence between them.
 void claim_for_wgmma(Block& block, Warp& warp, const Place& place, int64_t first_word, int words) {
@@ -47,7 +53,8 @@ void claim_for_wgmma(Block& block, Warp& warp, const Place& place, int64_t first
 }
 
 template <typename Real>
-void unpack_registers(const OperandTable& table, const PerLane<uint32_t>* words, Real* matrix) {
+void unpack_registers(const OperandTable& table, const PerLane<uint32_t>* words, uint32_t kept,
+                      Real* matrix) {
     const uint16_t* positions = table.positions.data();
     const int step = table.slot_bits;
     for (int bit = 0; bit < table.words * 32; bit += step, positions += warp_size) {
@@ -61,7 +68,7 @@ void unpack_registers(const OperandTable& table, const PerLane<uint32_t>* words,
             }
         } else if (step == 32) {
             for (int lane = 0; lane < warp_size; ++lane) {
-                matrix[positions[lane]] = std::bit_cast<float>(word[lane] & tfloat32_mask);
+                matrix[positions[lane]] = std::bit_cast<float>(word[lane] & kept);
             }
         } else {
             for (int lane = 0; lane < warp_size; ++lane) {
@@ -73,7 +80,8 @@ void unpack_registers(const OperandTable& table, const PerLane<uint32_t>* words,
 }
 
 template <typename Real>
-void unpack_chunk(const OperandTable& table, const uint8_t* bytes, Real* target, int64_t step) {
+void unpack_chunk(const OperandTable& table, const uint8_t* bytes, uint32_t kept, Real* target,
+                  int64_t step) {
     std::array<uint32_t, chunk_bytes / 4> words{};
     std::memcpy(words.data(), bytes, chunk_bytes);
     const float* values = table.values;
@@ -85,7 +93,7 @@ void unpack_chunk(const OperandTable& table, const uint8_t* bytes, Real* target,
             target[step] = values[word >> 16];
             target += 2 * step;
         } else if (bits == 32) {
-            *target = std::bit_cast<float>(word & tfloat32_mask);
+            *target = std::bit_cast<float>(word & kept);
             target += step;
         } else {
             for (int shift = table.bit_shift; shift < 32; shift += bits, target += step) {
@@ -137,6 +145,7 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
     const Agent queue = block.ordering.agents().wgmma(warp.number);
     memory.act_as(queue, block.ordering.open_group(queue), warp.thread(first_lane(warp.active)));
     const bool is_padded = table.slot_bits == 8 && info(table.dtype).bits < 8;
+    const uint32_t kept = kept_of_float32(block);
     const auto unpack = [&](int line, int chunk, int64_t position, int step) {
         const int64_t byte = operand.has_wide_atoms ? wide_chunk_address(descriptor, start, line, chunk)
                                                     : chunk_address(descriptor, start, line, chunk);
@@ -151,7 +160,7 @@ void unpack_shared(Block& block, Warp& warp, const Instruction& row, const op::M
         if (matrix != nullptr && is_padded) {
             unpack_padded_chunk(table, memory.at(byte), matrix + position, step);
         } else if (matrix != nullptr) {
-            unpack_chunk(table, memory.at(byte), matrix + position, step);
+            unpack_chunk(table, memory.at(byte), kept, matrix + position, step);
         }
     };
     const int run = chunk_bytes * 8 / table.slot_bits;
@@ -183,15 +192,15 @@ void fetch(Block& block, Warp& warp, const op::Multiply& multiply, const op::Mul
         const TmemRows tmem = claim_rows(block, warp, operand.place, part.count, columns, multiply.is_folded);
         for (int row = 0; matrix != nullptr && row < part.count; ++row) {
             for (int k = 0; k < part.depth; k += run) {
-                unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes), matrix + (row * part.mn_step) + k,
-                             1);
+                unpack_chunk(table, tmem.of(row) + (k / run * chunk_bytes), kept_of_float32(block),
+                             matrix + (row * part.mn_step) + k, 1);
             }
         }
     } else {
         ensure(table.words > 0, "this operand of a multiply cannot be in registers");
         const PerLane<uint32_t>* words = claim_registers(block, warp, tables, operand.place, table.words);
         if (matrix != nullptr) {
-            unpack_registers(table, words, matrix);
+            unpack_registers(table, words, kept_of_float32(block), matrix);
         }
     }
 }

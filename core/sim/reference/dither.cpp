@@ -13,13 +13,14 @@ bool is_dithered(const Device& device, DType dtype) {
            !device.undithered->contains(dtype);
 }
 
-Bits dithered(double exact, DType dtype) {
+Bits dithered(double exact, DType dtype, uint64_t seed) {
     const Bits nearest = from_double(exact, dtype);
     const double rounded = to_double(nearest, dtype);
     if (rounded == exact || !(std::fabs(exact) < largest_finite(dtype))) {
         return nearest;
     }
-    const double chance = static_cast<double>(Random(std::bit_cast<uint64_t>(exact), "").next()) * 0x1p-64;
+    const double chance =
+        static_cast<double>(Random(std::bit_cast<uint64_t>(exact) ^ seed, "").next()) * 0x1p-64;
     return from_double(exact + ((chance - 0.5) * spacing_at(exact, dtype)), dtype);
 }
 

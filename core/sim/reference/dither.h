@@ -12,7 +12,7 @@ bool is_dithered(const Device& device, DType dtype);
 
 // One of the two neighbours of the value, the nearer one the likelier. The same value always goes the same
 // way, so that two statements that round it still agree.
-Bits dithered(double exact, DType dtype);
+Bits dithered(double exact, DType dtype, uint64_t seed = 0);
 
 // As `compute` and `cast_column`, but in a dither floats round so.
 Column compute_on(const Device& device, Op op, DType result, DType operand, std::span<Column> operands,

@@ -79,8 +79,8 @@ TEST(PtxBoxes, GatherAndScatterFourRows) {
 
 // From (h 1, w 3) in steps of 2: two pixels end the first image, and the second starts with a row of padding.
 TEST(PtxBoxes, Im2colWalksThePixels) {
-    const std::string map = R"("box": [8, 4], "shape": [2, 4, 8, 4], "steps": [1, 2, 2, 1],
-                               "im2col": {"lower": [-1, -1], "upper": [-1, -1]})";
+    const std::string map = R"("box": [8, 4], "shape": [2, 4, 8, 4],
+                               "im2col": {"lower": [-1, -1], "upper": [-1, -1], "steps": [2, 2]})";
     EXPECT_EQ(sample(loading(map, "4d.im2col [tile], [%map, {0, 3, 1, 0}], [bar], {1, 0}", 128), 4, 9),
               (Numbers{48, 56, 0, 0, 0, 0, 160, 168, 7}));
     EXPECT_EQ(loading(map, "4d [tile], [%map, {0, 3, 1, 0}], [bar]", 128).run().faults, Faults{"shape@2"});

@@ -60,6 +60,20 @@ TEST(PtxText, InlinedLibraryCodeHasTheLineOfItsCall) {
     EXPECT_EQ(source_name("_ZN2ns4ringILi2EEEvPf"), "ring");
 }
 
+TEST(PtxText, GeneratedCodeIsNotTheKernelsSource) {
+    const std::string text = R"(.version 8.7
+        .entry k(.param .u64 a, .param .u64 b, .param .b8 c[128]) {
+            .loc 1 1 0
+            mov.u32 %r0, 0; .reg .b32 %r<2>;
+            .loc 2 12 5
+            trap;
+        }
+        .file 1 "/folder/<generated>" .file 2 "mine.py")";
+    EXPECT_EQ(run_text(text, Kernel().launch(), 1000).faults, Faults{"assertion@12"});
+    const Module module = parse(text);
+    EXPECT_EQ(source_file(module, module.functions.front()), "mine.py");
+}
+
 std::string refusal_of(const std::string& json) {
     try {
         find_kernel(parse(".version 8.7 .entry k(.param .u64 a, .param .f32 b) .reqntid 64 { ret; }"),

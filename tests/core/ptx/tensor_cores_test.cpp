@@ -40,6 +40,13 @@ TEST(PtxTensorCores, StationaryMultiplyFoldsItsColumns) {
               Faults{"unsupported@6"});
 }
 
+TEST(PtxTensorCores, BaseOffsetMeansNothingWithoutASwizzle) {
+    const Kernel kernel = multiplying(".ws.kind::i8 [%r1], %d0, %d0, 0x04100020, 0");
+    expect_gives(kernel.with("0x4008", "0x84008"),
+                 each_thread(128, [](uint32_t lane) { return 32 * (lane % 64) * ((lane / 64 * 32) + 3); }));
+    EXPECT_EQ(kernel.with("0x4008", "0xc0084008").run().faults, Faults{"unsupported@6"});
+}
+
 TEST(PtxTensorCores, PairWith64RowsEachFoldsThem) {
     expect_gives(multiplying(".kind::i8 [%r1], %d0, %d0, 0x08080020, 0", 2),
                  each_thread(256, [](uint32_t thread) {
