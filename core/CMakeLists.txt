@@ -77,7 +77,7 @@ warpglass_embed(warpglass_emit core/emit cuda/integers.cuh cuda/floats.cuh cuda/
   cuda/deadlines.cuh cuda/tensor_memory.cuh cuda/arithmetic.cuh.in cuda/machine.cuh.in cuda/atomics.cuh.in)
 warpglass_embed(warpglass_eval core/eval kernels/mma_emitter.py)
 warpglass_embed(warpglass_driver core/driver python/call_recorder.py python/warpglass_launch.py
-  python/warpglass_tilelang.py python/warpglass_triton.py python/warpglass_compare.py)
+  python/warpglass_lines.py python/warpglass_tilelang.py python/warpglass_triton.py python/warpglass_compare.py)
 warpglass_embed(warpglass_formula core/formula formula_runner.py)
 warpglass_embed(warpglass_export core/export runtime.cuh runtime.py)
 warpglass_embed(warpglass_profile core/profile stamps.cuh)

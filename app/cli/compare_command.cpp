@@ -7,6 +7,7 @@
 #include "app/cli/diagnostic_text.h"
 #include "app/cli/files.h"
 #include "app/cli/report_text.h"
+#include "app/cli/result_files.h"
 #include "app/cli/running.h"
 #include "core/driver/open_values.h"
 #include "core/run/tilelang_comparison.h"
@@ -88,6 +89,21 @@ void print_comparison(const Options& options, const Report& report, const TileLa
                  instructions_text(compared, paint) + table(outcomes));
 }
 
+// The tensors that each launch starts from go in DIR/before, DIR/before-2 and so on.
+void protect_inputs(const Options& options, const Report& report) {
+    if (options.output_folder.empty()) {
+        return;
+    }
+    std::error_code error;
+    for (const auto& stage : std::filesystem::directory_iterator(options.output_folder, error)) {
+        if (stage.path().filename().string().starts_with("before")) {
+            for (const auto& file : std::filesystem::directory_iterator(stage, error)) {
+                check_result_path(file.path(), options, report);
+            }
+        }
+    }
+}
+
 }  // namespace
 
 Status compare_command(const Options& options) {
@@ -98,6 +114,7 @@ Status compare_command(const Options& options) {
             if (options.compile.assumes_values && !options.compile.strict && options.input_files.empty()) {
                 assume_launch_values(report, Severity::warning);
             }
+            protect_inputs(options, report);
             RunOptions running = run_options_from(options);
             running.inputs = read_inputs_for(report, options);
             compared =

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/device/launcher.h"
@@ -17,6 +18,7 @@ namespace {
 constexpr auto python_scripts = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"sitecustomize.py", embedded::call_recorder_py},
     {"warpglass_launch.py", embedded::warpglass_launch_py},
+    {"warpglass_lines.py", embedded::warpglass_lines_py},
     {"warpglass_tilelang.py", embedded::warpglass_tilelang_py},
     {"warpglass_triton.py", embedded::warpglass_triton_py},
     {"warpglass_compare.py", embedded::warpglass_compare_py},
@@ -35,6 +37,24 @@ Message note_of_call(const std::string& kind, const std::vector<std::string>& wo
         return say("Its tensors were not kept, since they are larger than a run takes. Use smaller sizes.");
     }
     return say("Only the first {0} variants of this kernel are kept.", words.at(0));
+}
+
+Message failure_of_call(const std::string& kind, const std::vector<std::string>& words) {
+    const auto word = [&](size_t index) { return index < words.size() ? words[index] : ""; };
+    const std::map<std::string, Message> sentences{
+        {"address", say("`{0}` is a bare address, and not a tensor.", word(0))},
+        {"host", say("Its launch needs `{0}`, which is not one of its sizes, scalars or tensors.", word(0))},
+        {"launcher", say("This release of Triton passes its arguments in a way that we do not know.")},
+        {"map", say("A launch cannot describe the kind of tensor map that `{0}` has.", word(0))},
+        {"no-kernel", say("The function returns no kernel.")},
+        {"no-ptx", say("It is not compiled for an NVIDIA GPU.")},
+        {"one-buffer",
+         say("It takes `{0}` and `{1}` for one tensor, since one `T.Tensor(...)` declares both. "
+             "Give each its own.",
+             word(0), word(1))},
+        {"tensors", say("It has {0} tensors there, and {1} here.", word(0), word(1))},
+        {"type", say("A launch cannot describe `{0}`, whose type is {1}.", word(0), word(1))}};
+    return sentences.contains(kind) ? sentences.at(kind) : verbatim(word(0));
 }
 
 // Another of our processes may be importing it.
@@ -69,7 +89,7 @@ std::optional<RecordedCall> read_recorded_call(const std::filesystem::path& fold
             call.notes.push_back(note_of_call(note.at("kind"), note.at("words")));
         }
         if (record.contains("failure")) {
-            call.failure = record.at("failure").get<std::string>();
+            call.failure = failure_of_call(record["failure"].at("kind"), record["failure"].at("words"));
         }
         return call;
     } catch (const std::exception&) {
@@ -108,7 +128,7 @@ std::vector<std::string> run_commands(const RecordedCall& call) {
 }
 
 Message why_not_kept(const RecordedCall& call) {
-    return say("The PTX and launch of `{0}` were not kept: {1}", call.name, call.failure.value_or(""));
+    return say("The PTX and launch of `{0}` were not kept: {1}", call.name, call.failure.value_or(Message()));
 }
 
 std::string cache_path(const char* name) {

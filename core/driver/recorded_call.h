@@ -1,5 +1,5 @@
 // A call of a kernel as Triton or TileLang compiled it: the folder that the scripts of core/driver/python
-// write, with its PTX, its launches and perhaps its tensors (docs/projects.md).
+// write, with its PTX, its launches and perhaps its tensors (docs/capture.md).
 #pragma once
 
 #include <filesystem>
@@ -22,7 +22,7 @@ struct RecordedCall {
     std::vector<std::string> kept_inputs;   // NAME for before/NAME.npy
     std::vector<std::string> kept_results;  // and for after/NAME.npy
     std::vector<Message> notes;
-    std::optional<std::string> failure;  // why there is no launch, in the words of whatever refused
+    std::optional<Message> failure;  // why there is no launch
 
     std::string ptx_file(size_t launch) const { return folder / (launches.at(launch) + ".ptx"); }
     std::string launch_file(size_t launch) const { return folder / (launches.at(launch) + ".json"); }

@@ -101,8 +101,7 @@ std::string usual_calls_folder() {
 Message nothing_recorded(int exit_status) {
     return say(
         "The program ended with status {0}, and no call of a TileLang or Triton kernel was seen. It must "
-        "call one, in "
-        "a Python that is not started with `-I`, `-E` or `-S`.",
+        "call one, in a Python that is not started with `-I`, `-E` or `-S`.",
         exit_status);
 }
 

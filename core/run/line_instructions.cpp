@@ -1,31 +1,13 @@
 #include "core/run/line_instructions.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
+
+#include "core/ir/walk.h"
+#include "core/syntax/parser.h"
 
 namespace warpglass {
 namespace {
-
-// The starts of the opcodes that multiply or move tiles, and the words of those that only wait for them.
-constexpr auto tile_opcodes = std::to_array<std::string_view>(
-    {"mma.", "wmma.", "wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st", "tcgen05.cp", "ldmatrix",
-     "stmatrix", "cp.", "ld.global", "ld.shared", "st.global", "st.shared", "st.bulk", "atom.", "red."});
-constexpr auto waiting_words = std::to_array<std::string_view>({".commit", ".wait", ".arrive", ".prefetch"});
-
-bool is_tile_opcode(std::string_view opcode) {
-    return std::ranges::any_of(tile_opcodes,
-                               [&](std::string_view start) { return opcode.starts_with(start); }) &&
-           std::ranges::none_of(waiting_words, [&](std::string_view word) {
-               return opcode.find(word) != std::string_view::npos;
-           });
-}
-
-void add_once(std::vector<std::string>& words, const std::string& word) {
-    if (std::ranges::count(words, word) == 0) {
-        words.push_back(word);
-    }
-}
 
 // Code of another file counts as the line that calls it.
 int line_in_file(const ptx::Module& module, int location, const std::string& path) {
@@ -37,7 +19,47 @@ int line_in_file(const ptx::Module& module, int location, const std::string& pat
     return line;
 }
 
+// Our path has a `T.Parallel` loop at its first line, and the other compiler at the lines within. What that
+// has lost the line of, it puts at the `def` or the `with`.
+std::map<int, int> rows_of_lines(const Report& report) {
+    std::map<int, int> rows;
+    const auto is_parallel = [&](const syntax::Node& node) {
+        return node.kind == syntax::NodeKind::for_loop &&
+               std::ranges::any_of(report.path, [&](const PathStep& step) {
+                   return step.span.line == node.span.line && step.operation == "Parallel";
+               });
+    };
+    const auto tree = syntax::shared_tree(report.text);
+    for (const syntax::Node& node : tree->nodes) {
+        if (is_parallel(node)) {
+            syntax::walk(node, [&](const syntax::Node& inner) {
+                rows.emplace(inner.span.line, node.span.line);
+                return true;
+            });
+        } else if (node.kind == syntax::NodeKind::function || node.kind == syntax::NodeKind::with) {
+            rows.emplace(node.span.line, 0);
+        }
+    }
+    return rows;
+}
+
 }  // namespace
+
+std::string_view family_of_opcode(std::string_view opcode) {
+    const auto has = [&](std::string_view part) { return opcode.find(part) != std::string_view::npos; };
+    if (has(".param") || has(".local") || has(".const") || has("commit_group") || has("wait_group") ||
+        has("wait_all") || has("mbarrier.arrive") || has("prefetch")) {
+        return {};
+    }
+    for (const std::string_view start : {"wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st",
+                                         "tcgen05.cp", "mma", "wmma", "ldmatrix", "stmatrix", "cp.async.bulk",
+                                         "cp.reduce.async.bulk", "cp.async", "ld", "st", "atom", "red"}) {
+        if (opcode.starts_with(start) && opcode.substr(start.size()).starts_with('.')) {
+            return start.substr(0, start.find(".mma_async"));
+        }
+    }
+    return {};
+}
 
 std::vector<LineInstructions> instructions_by_line(const Report& report, const ptx::Module& module,
                                                    const std::string& file) {
@@ -46,15 +68,17 @@ std::vector<LineInstructions> instructions_by_line(const Report& report, const p
     for (const PathStep& step : report.path) {
         add_once(operations[step.span.line], step.operation);
         for (const std::string& instruction : step.instructions) {
-            if (is_tile_opcode(instruction)) {
+            if (!family_of_opcode(instruction).empty()) {
                 add_once(lines[step.span.line].ours, instruction);
             }
         }
     }
+    const std::map<int, int> moved = rows_of_lines(report);
     for (const ptx::Function& function : module.functions) {
         for (const ptx::Statement& statement : function.body) {
-            if (is_tile_opcode(statement.opcode)) {
-                add_once(lines[line_in_file(module, statement.location, file)].theirs, statement.opcode);
+            if (!family_of_opcode(statement.opcode).empty()) {
+                const int line = line_in_file(module, statement.location, file);
+                add_once(lines[moved.contains(line) ? moved.at(line) : line].theirs, statement.opcode);
             }
         }
     }

@@ -9,6 +9,9 @@
 
 namespace warpglass {
 
+// Such as `cp.async.bulk`, if the instruction multiplies matrices or moves data. Else it is empty.
+std::string_view family_of_opcode(std::string_view opcode);
+
 struct LineInstructions {
     int line = 0;            // 0 for those that the other compiler gives no line of the file
     std::string operations;  // as our path names them

@@ -39,6 +39,16 @@ std::filesystem::path made_folder(const std::filesystem::path& folder) {
     return folder;
 }
 
+// The user did not write it, so a launch that cannot be made is not their wrong usage.
+ptx::Launch launch_of(const RecordedCall& call, size_t index) {
+    try {
+        return ptx::parse_launch(text_of_file(call.launch_file(index)));
+    } catch (const UserError& error) {
+        refuse(Code::unsupported, {},
+               say("{0} gave no kernel to run: {1}", call.compiler, error.diagnostic().message));
+    }
+}
+
 class Comparer {
 public:
     Comparer(const Report& report, const ComparisonOptions& options)
@@ -192,7 +202,7 @@ private:
                 result_.their_file = kernel.path;
                 result_.lines = instructions_by_line(report_, ptx::parse(kernel.text), source_);
             }
-            kernel.launch = ptx::parse_launch(text_of_file(call.launch_file(index)));
+            kernel.launch = launch_of(call, index);
             save_inputs(kernel.launch, call.launch_file(index), state);
             if (!run.ok()) {
                 continue;

@@ -5,29 +5,12 @@
 
 #include "core/ir/walk.h"
 #include "core/ptx/launch_draft.h"
+#include "core/run/line_instructions.h"
 #include "core/syntax/source.h"
 #include "core/xray/block_trace.h"
 
 namespace warpglass::xray {
 namespace {
-
-// The family of an instruction that multiplies matrices or moves data, and else nothing.
-std::string_view operation_of(const ptx::Statement& statement) {
-    const std::string_view opcode = statement.opcode;
-    const auto has = [&](std::string_view part) { return opcode.find(part) != std::string_view::npos; };
-    if (has(".param") || has(".local") || has(".const") || has("_group") || has("wait_all") ||
-        has("mbarrier.arrive") || has("prefetch")) {
-        return {};
-    }
-    for (const std::string_view start : {"wgmma.mma_async", "tcgen05.mma", "tcgen05.ld", "tcgen05.st",
-                                         "tcgen05.cp", "mma", "wmma", "ldmatrix", "stmatrix", "cp.async.bulk",
-                                         "cp.reduce.async.bulk", "cp.async", "ld", "st", "atom", "red"}) {
-        if (opcode.starts_with(start) && opcode.substr(start.size()).starts_with('.')) {
-            return start.substr(0, start.find(".mma_async"));
-        }
-    }
-    return {};
-}
 
 // "A, B -> tile"
 std::string operands_on(int line, const TracedBlock& block) {
@@ -47,7 +30,7 @@ std::vector<PathStep> path_of(const ptx::Translation& translation, const TracedB
     std::map<int, std::vector<std::string>> operations;
     for (size_t at = 0; at < translation.statements.size(); ++at) {
         const ptx::Statement* const statement = translation.statements[at];
-        if (const std::string_view name = statement != nullptr ? operation_of(*statement) : "";
+        if (const std::string_view name = statement != nullptr ? family_of_opcode(statement->opcode) : "";
             !name.empty()) {
             const Span span = translation.program.operations[at].span;
             add_once(steps.try_emplace(span.line, PathStep{span}).first->second.instructions,

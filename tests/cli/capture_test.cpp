@@ -161,8 +161,8 @@ def staged(fault=""):
 
 class Compare : public Capture {
 protected:
-    Json compare(const std::string& fault, int status) const {
-        folder_.write("staged.py", staged_copy);
+    Json compare(const std::string& fault, int status, const std::string& source = staged_copy) const {
+        folder_.write("staged.py", source);
         return ask({"compare", "staged.py", "--set", "fault='" + fault + "'", "--out", "theirs", "--json",
                     "--python", WARPGLASS_SOURCE_DIR "/tests/cli/stand_ins/stand_in_python.py"},
                    status);
@@ -181,6 +181,29 @@ TEST_F(Compare, BothCompilersInstructionsStandAtTheirLines) {
                    "B=theirs/before/A.npy", "--json"},
                   0)["run"]["expected"],
               "agrees");
+}
+
+TEST_F(Compare, AnInputIsNotReplaced) {
+    compare("", 0);
+    const std::string before = folder_.read("theirs/before/B.npy");
+    const Json reply =
+        ask({"compare", "staged.py", "--in", "A=theirs/before/B.npy", "--out", "theirs", "--json"}, 2);
+    EXPECT_THAT(reply["diagnostics"].at(0)["message"], HasSubstr("is the input of"));
+    EXPECT_EQ(folder_.read("theirs/before/B.npy"), before);
+}
+
+TEST_F(Compare, ALoopsBodyStandsAtTheLoop) {
+    std::string looped = staged_copy;
+    looped.replace(looped.find("            tile = "), std::string::npos,
+                   R"(            for i in T.Parallel(64):
+                B[i] = A[i]
+                B[i] += 0
+    return main
+)");
+    const Json lines = compare("", 0, looped)["tilelang"]["lines"];
+    ASSERT_EQ(lines.size(), 1U);
+    EXPECT_EQ(lines[0]["line"], 6);
+    EXPECT_EQ(lines[0]["theirs"].size(), 4U);
 }
 
 TEST_F(Compare, AFaultOfTheirsIsNotOurs) {

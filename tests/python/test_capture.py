@@ -44,7 +44,7 @@ def check_capture(program: str, argument: object, kernels: list[str]) -> None:
         assert ask(*last, "--expect", f"out={call['name']}.npy", "--tolerance", 0)["run"]["expected"] == "agrees"
 
 
-@pytest.mark.parametrize("capability", [90, 100])
+@pytest.mark.parametrize("capability", [80, 90, 100])
 def test_tritons_calls_run_again(capability: int) -> None:
     need("triton")
     check_capture("triton_program.py", capability, ["scaled", "row_sums", "product", "doubled"])
@@ -55,17 +55,26 @@ def test_tilelangs_calls_run_again() -> None:
     check_capture("tilelang_program.py", "", ["product", "reversed_sum"])
 
 
+def compare(kernel: str, *options: str, status: int = 0) -> Any:
+    need("tilelang")
+    words = [PROGRAMS / "tilelang_program.py", "--kernel", kernel, "--python", sys.executable, *options]
+    return ask("compare", *words, status=status)["tilelang"]
+
+
 @pytest.mark.parametrize(
-    ("kernel", "options", "opcode"),
+    ("kernel", "options", "opcodes"),
     [
-        ("product", ["--arch", "sm_90a"], "wgmma.mma_async"),
-        ("product", ["--arch", "sm_80", "--set", "K=64"], "mma.sync"),
-        ("reversed_sum", ["--set", "count=200", "--set", "step=2"], "st.global"),
+        ("product", ["--arch", "sm_90a"], {"T.gemm": "wgmma.mma_async", "T.copy(B": "cp.async.bulk.tensor"}),
+        ("product", ["--arch", "sm_80", "--set", "K=64"], {"T.gemm": "mma.sync"}),
+        ("reversed_sum", ["--set", "count=200", "--set", "step=2"], {"T.Parallel(64)": "st.global"}),
+        ("convolved", [], {"im2col": "cp.async.bulk.tensor.4d"}),
     ],
 )
-def test_tilelangs_code_matches_the_source(kernel: str, options: list[str], opcode: str) -> None:
-    need("tilelang")
-    file = PROGRAMS / "tilelang_program.py"
-    theirs = ask("compare", file, "--kernel", kernel, "--python", sys.executable, *options)["tilelang"]
+def test_tilelangs_code_matches_the_source(kernel: str, options: list[str], opcodes: dict[str, str]) -> None:
+    theirs = compare(kernel, *options)
     assert theirs["run"]["verdict"] in ("exact", "within-tolerance")
-    assert any(each.startswith(opcode) for line in theirs["lines"] for each in line["theirs"])
+    source = ["", *(PROGRAMS / "tilelang_program.py").read_text().splitlines()]
+    found = [(source[row["line"]], each) for row in theirs["lines"] for each in row["theirs"]]
+    has_lines = any(text for text, _ in found)  # older releases write none
+    for statement, opcode in opcodes.items():
+        assert any((statement in text or not has_lines) and each.startswith(opcode) for text, each in found)

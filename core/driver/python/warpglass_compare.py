@@ -8,6 +8,7 @@ from __future__ import annotations
 import ast
 import importlib
 import inspect
+import itertools
 import json
 import os
 import re
@@ -97,7 +98,7 @@ def specialise(kernel: Any, values: dict[str, Any]) -> tuple[Any, Any]:
         if hasattr(kernel, "prim_func"):
             return kernel.prim_func, kernel
         if not callable(kernel):
-            raise NotDescribable("the function returns no kernel")
+            raise NotDescribable("no-kernel")
         is_jit = hasattr(kernel, "get_tir")
         plain = getattr(kernel.func, "orig_func", kernel.func) if is_jit else kernel
         names = set(inspect.signature(plain).parameters)
@@ -130,7 +131,11 @@ def main() -> int:
             function, owner = specialise(scope[request["kernel"]], values)
         buffers = [function.buffer_map[each] for each in function.params if each in function.buffer_map]
         if len(buffers) != len(call.tensors):
-            raise NotDescribable(f"it has {len(buffers)} tensors there, and {len(call.tensors)} here")
+            raise NotDescribable("tensors", len(buffers), len(call.tensors))
+        named = list(zip(call.tensors, buffers))
+        for (first, one), (second, other) in itertools.combinations(named, 2):
+            if one.data.same_as(other.data):
+                raise NotDescribable("one-buffer", first, second)
         names = [buffer.name for buffer in buffers]
         names = names if set(names) == set(call.tensors) else list(call.tensors)
         pointers: dict[str, str | None] = {buffer.data.name: name for buffer, name in zip(buffers, names)}

@@ -19,7 +19,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Callable
 
-SWIZZLE_BYTES = (0, 32, 64, 128)  # by CUtensorMapSwizzle
+SWIZZLE_BYTES = (0, 32, 64, 128, 128)  # by CUtensorMapSwizzle; the last has atoms of 32 bytes
 MOST_TENSOR_BYTES = 1 << 32  # that a run takes
 MOST_VARIANTS = 8  # of one kernel, in one process
 
@@ -38,7 +38,7 @@ _variants: dict[tuple[str, str], int] = {}
 
 
 class NotDescribable(Exception):
-    """A launch cannot say this."""
+    """Its arguments are a kind and some words, of which core/driver/recorded_call.cpp makes a sentence."""
 
 
 def bits_of(dtype: str) -> int:
@@ -108,8 +108,10 @@ class Call:
     ) -> dict[str, Any]:
         """The axes are outermost first, and all counts are in the tensor's elements."""
         if swizzle >= len(SWIZZLE_BYTES):
-            raise NotDescribable(f"the tensor map of `{name}` has the swizzle mode {swizzle}")
+            raise NotDescribable("map", name)
         described = {"tensor": name, "box": box, "swizzle_bytes": SWIZZLE_BYTES[swizzle]}
+        if swizzle == len(SWIZZLE_BYTES) - 1:
+            described.update(swizzle_atom="32B")
         if shape != self.tensors[name]["shape"] or stored_shape(shape, strides) != shape:
             described.update(shape=shape, strides=strides)
         return described
@@ -169,8 +171,9 @@ class Call:
 
     def fail(self, error: BaseException) -> None:
         self.launches = []
-        text = str(error) if isinstance(error, NotDescribable) else f"{type(error).__name__}: {error}"
-        self.record["failure"] = text.strip()[-2000:].encode(errors="replace").decode()
+        kind, *words = error.args if isinstance(error, NotDescribable) else ("text", f"{type(error).__name__}: {error}")
+        words = [str(word).strip()[-2000:].encode(errors="replace").decode() for word in words]
+        self.record["failure"] = {"kind": kind, "words": words}
 
 
 def file_name(name: str) -> str:

@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Any, Callable
 
 from warpglass_launch import Call, NotDescribable, bits_of, file_name, keep, scalar, stored_shape
+from warpglass_lines import pass_context
 
 # By CUtensorMapDataType.
-MAP_ELEMENT_BITS = (8, 16, 32, 32, 64, 64, 16, 32, 64, 16, 32, 32, 32, 4)
+MAP_ELEMENT_BITS = (8, 16, 32, 32, 64, 64, 16, 32, 64, 16, 32, 32, 32, 4, 4, 6)
+MAP_FORMATS = {11: "tfloat32", 12: "tfloat32", 13: "fp4", 14: "padded_fp4", 15: "padded_fp6"}
 
 
 def new_call(name: str, file: str) -> Call:
@@ -39,7 +41,7 @@ class Host:
         known = {}
         for variable in self.ir.analysis.undefined_vars(expression):
             if variable.name not in self.values and variable.name not in self.bindings:
-                raise NotDescribable(f"`{variable.name}` has no value")
+                raise NotDescribable("host", variable.name)
             value = self.values.get(variable.name)
             value = self.number(self.bindings[variable.name]) if value is None else value
             if variable.same_as(expression):
@@ -47,7 +49,7 @@ class Host:
             known[variable] = self.ir.const(value, variable.dtype)
         result = self.tvm.arith.Analyzer().simplify(self.ir.stmt_functor.substitute(expression, known))
         if not isinstance(result, (self.ir.IntImm, self.ir.FloatImm)):
-            raise NotDescribable(f"the host computes `{expression}`")
+            raise NotDescribable("host", expression)
         return result.value
 
     def declare(self, buffer: Any) -> str:
@@ -96,7 +98,7 @@ class Host:
 
     def tensor_at(self, pointer: Any) -> str | None:
         if getattr(pointer, "name", None) not in self.pointers:
-            raise NotDescribable(f"`{pointer}` is not one of its tensors")
+            raise NotDescribable("host", pointer)
         return self.pointers[pointer.name]
 
     def tensor_map(self, is_im2col: bool, arguments: list[Any]) -> dict[str, Any]:
@@ -110,18 +112,23 @@ class Host:
             return [next(numbers) for _ in range(count)][::-1]
 
         shape, strides = take(rank), take(rank)
+        box = [] if is_im2col else take(rank)
+        steps = take(rank)
+        options: dict[str, Any] = {} if set(steps) == {1} else {"steps": steps}
         if is_im2col:
-            window = {"steps": take(rank)[1:-1], "lower": take(rank - 2), "upper": take(rank - 2)}
-        box = take(2)[::-1] if is_im2col else take(rank)
-        skips = not is_im2col and set(take(rank)) != {1}
-        if name is None or skips or interleave or fill or dtype >= len(MAP_ELEMENT_BITS):
-            raise NotDescribable(f"the tensor map of `{name}` pads, skips or interleaves its elements")
+            options["im2col"] = {"lower": take(rank - 2), "upper": take(rank - 2)}
+            box = take(2)[::-1]
+        if dtype in MAP_FORMATS:
+            options["format"] = MAP_FORMATS[dtype]
+        if fill:
+            options["fill"] = "nan"
+        if name is None or interleave or dtype >= len(MAP_ELEMENT_BITS):
+            raise NotDescribable("map", arguments[2])
         bits = bits_of(self.call.tensors[name]["dtype"])
         for extents in (shape, box):
             extents[-1] = extents[-1] * MAP_ELEMENT_BITS[dtype] // bits
         strides = [stride * 8 // bits for stride in strides[:-1]] + [1]
-        described = self.call.tensor_map(name, shape, strides, box, swizzle)
-        return {**described, "im2col": window} if is_im2col else described
+        return {**self.call.tensor_map(name, shape, strides, box, swizzle), **options}
 
     def argument(self, parameter: Any, given: Any) -> dict[str, Any]:
         if getattr(given, "name", None) in self.maps:
@@ -159,7 +166,7 @@ def compile_to_ptx(source: Path, arch: str, configs: dict[str, Any], flags: Sequ
         done = subprocess.run(words, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode != 0:
             errors = [line for line in done.stderr.splitlines() if "error" in line]
-            raise NotDescribable("nvcc says: " + (errors[0] if errors else done.stderr))
+            raise NotDescribable("text", "nvcc: " + (errors[0] if errors else done.stderr))
         return output.read_text(encoding="utf-8")
 
 
@@ -169,10 +176,8 @@ def describe(host: Host, function: Any, target: Any, owner: Any, folder: Path) -
     given = getattr(owner, "pass_configs", None) or {}
     configs = {**dict(function.attrs.get("tilelang_pass_configs") or {}), **given}
     configs = {str(getattr(key, "value", key)): value for key, value in configs.items()}
-    if hasattr(tilelang.PassConfigKey, "TL_EMIT_LINE_DIRECTIVES"):
-        configs["tl.emit_line_directives"] = 2  # so that each line of the PTX has its line of Python
     flags = getattr(owner, "compile_flags", None) or function.attrs.get("tilelang_compile_flags") or []
-    with host.tvm.transform.PassContext(opt_level=3, config=configs), target:
+    with pass_context(function, configs), target:
         lowered = tilelang.lower(function.without_attr("tilelang_out_idx"), target=target)
     host.kernels = {str(each.attrs["global_symbol"]): each for each in lowered.device_mod.functions.values()}
     for each in lowered.host_mod.functions.values():

@@ -21,6 +21,8 @@ SCALAR_TYPES = {
     **{f"i{bits}": f"int{bits}" for bits in (8, 16, 32, 64)},
     **{f"u{bits}": f"uint{bits}" for bits in (8, 16, 32, 64)},
 }
+# A descriptor's flags in the order of their parameters, and what a launch says for each.
+MAP_OPTIONS = {"padding": ("fill", "nan"), "round_f32_to_tf32": ("format", "tfloat32")}
 
 _thread = threading.local()
 
@@ -44,38 +46,40 @@ class Arguments:
         elif kind in SCALAR_TYPES:
             self.all.append(scalar(SCALAR_TYPES[kind], value))
         elif kind != "constexpr":
-            raise NotDescribable(f"`{name}` has the type {kind}")
+            raise NotDescribable("type", name, kind)
 
     def adopt(self, name: str, value: Any) -> str:
         if not hasattr(value, "stride"):
-            raise NotDescribable(f"`{name}` is a bare address")
+            raise NotDescribable("address", name)
         # `triton.reinterpret` wraps a tensor.
         return self.call.adopt(name, value if hasattr(value, "detach") else value.base)
 
     def add_descriptor(self, name: str, value: Any) -> None:
         name = self.adopt(name, value.base)
         shape, strides = list(value.shape), list(value.strides)
-        padding = getattr(value, "padding", "zero")
         sizes = [{"int32": n} for n in shape] + [{"int64": n} for n in strides]
+        # Older releases lack these.
+        flags = {key: getattr(value, key) in ("nan", True) for key in MAP_OPTIONS if hasattr(value, key)}
         chosen = next(self.maps, None)
-        if chosen is None:
-            raise NotDescribable(f"the descriptor of `{name}` is for a GPU without TMA")
+        if chosen is None:  # the GPU has no TMA
+            plain = [{"int64": n} for n in shape + strides] + [scalar("bool", flag) for flag in flags.values()]
+            self.all += [{"tensor": name}, *plain, *sizes]
+            return
         element_bits = bits_of(self.call.tensors[name]["dtype"])
-        if chosen["fp4_padded"] or chosen["elem_size"] * 8 != element_bits or padding != "zero":
-            raise NotDescribable(f"the descriptor of `{name}` pads its elements")
-        if chosen.get("is_im2col") or getattr(value, "round_f32_to_tf32", False):
-            raise NotDescribable(f"the descriptor of `{name}` is for im2col, or rounds its elements")
+        if chosen["fp4_padded"] or chosen["elem_size"] * 8 != element_bits or chosen.get("is_im2col"):
+            raise NotDescribable("map", name)
         described = self.call.tensor_map(name, shape, strides, list(chosen["block_size"]), chosen["swizzle"])
+        described.update(MAP_OPTIONS[key] for key, is_set in flags.items() if is_set)
         self.all += [{"tensor_map": described}, *sizes]
 
 
 def describe(call: Call, kernel: Any, grid: Sequence[int], values: Sequence[Any]) -> None:
     metadata = kernel.metadata
     if "ptx" not in kernel.asm:
-        raise NotDescribable("it is not compiled for an NVIDIA GPU")
+        raise NotDescribable("no-ptx")
     arguments = Arguments(call, metadata)
     if len(values) != len(kernel.src.signature):
-        raise NotDescribable("its launcher leaves out some of its arguments")
+        raise NotDescribable("launcher")
     for (name, kind), value in zip(kernel.src.signature.items(), values):
         arguments.add(str(name), kind, value)
     cluster = list(getattr(metadata, "cluster_dims", None) or (metadata.num_ctas, 1, 1))
@@ -112,10 +116,14 @@ class FirstLauncher:
         if 0 in grid or hasattr(kernel, "warpglass_is_kept") or getattr(_thread, "is_tuning", False):
             return launch()
         kernel.warpglass_is_kept = True
-        function = getattr(getattr(kernel.src, "fn", None), "fn", None)
-        file = os.path.realpath(function.__code__.co_filename) if function else ""
-        call = Call(f"Triton {sys.modules['triton'].__version__}", kernel.name, file)
-        return keep(call, kernel.hash, lambda _: describe(call, kernel, grid, args[9:]), launch)
+        try:
+            function = getattr(getattr(kernel.src, "fn", None), "fn", None)
+            file = os.path.realpath(function.__code__.co_filename) if function else ""
+            call, code = Call(f"Triton {sys.modules['triton'].__version__}", kernel.name, file), kernel.hash
+        except AttributeError as error:
+            print(f"warpglass cannot record this version of triton: {error!r}", file=sys.stderr)
+            return launch()
+        return keep(call, code, lambda _: describe(call, kernel, grid, args[9:]), launch)
 
 
 def watch(triton: ModuleType) -> None:

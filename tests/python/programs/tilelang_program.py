@@ -40,6 +40,29 @@ def reversed_sum(X, out, step: T.float32):
                 out[block * 64 + i] = X[count - 1 - block * 64 - i]
 
 
+def convolved(side=16, stride=2):
+    pixels = (side // stride) ** 2
+
+    @T.prim_func
+    def main(
+        X: T.Tensor((1, side, side, 32), "float16"),
+        W: T.Tensor((9 * 32, 64), "float16"),
+        out: T.Tensor((pixels, 64), "float32"),
+    ):
+        with T.Kernel(pixels // 64, threads=128) as row:
+            patches = T.alloc_shared((64, 32), "float16")
+            weights = T.alloc_shared((32, 64), "float16")
+            total = T.alloc_fragment((64, 64), "float32")
+            T.clear(total)
+            for k in T.Pipelined(9, num_stages=2):
+                T.im2col(X, patches, row, k, 3, stride, 1, 1)
+                T.copy(W[k * 32, 0], weights)
+                T.gemm(patches, weights, total)
+            T.copy(total, out[row * 64, 0])
+
+    return main
+
+
 def main():
     device = "cuda" if torch.cuda.is_available() else "cpu"
 
