@@ -24,10 +24,16 @@ std::vector<std::string> prepare_results(const Options& options, const ptx::Laun
         return paths;
     }
     make_folder(options.output_folder);
+    Options with_values = options;
+    for (const ptx::TensorSpec& tensor : launch.tensors) {
+        if (!tensor.values.empty()) {
+            with_values.input_files.emplace(tensor.name, tensor.values);
+        }
+    }
     for (const ptx::TensorSpec& tensor : launch.tensors) {
         const std::string& path =
             paths.emplace_back(std::filesystem::path(options.output_folder) / (tensor.name + ".npy"));
-        check_result_path(path, options, Report());
+        check_result_path(path, with_values, Report());
         if (std::error_code ignored; std::filesystem::exists(path, ignored)) {
             check_rewritable(path);
         }
