@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import linecache
 import os
+import re
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -62,3 +64,17 @@ def pass_context(function: Any, configs: dict[str, Any]) -> Iterator[None]:
         del os.environ[SPANS]
         if before is not None:
             os.environ[SPANS] = before
+
+
+def with_python_columns(ptx: str) -> str:
+    """nvcc keeps the CUDA's column with a line of Python. The statement's own start takes its place."""
+    files = dict(re.findall(r'^\s*\.file\s+(\d+) "(.*\.py)"', ptx, re.MULTILINE))
+
+    def moved(place: re.Match[str]) -> str:
+        start, file, line = place.groups()
+        if file not in files:
+            return place.group()
+        text = linecache.getline(files[file], int(line))
+        return f"{start}{file} {line} {len(text) - len(text.lstrip()) + 1}"
+
+    return re.sub(r"(\.loc\s+|inlined_at )(\d+) (\d+) \d+", moved, ptx)

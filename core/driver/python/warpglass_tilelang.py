@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from warpglass_launch import Call, NotDescribable, bits_of, file_name, keep, scalar, stored_shape
-from warpglass_lines import pass_context
+from warpglass_lines import pass_context, with_python_columns
 
 # By CUtensorMapDataType.
 MAP_ELEMENT_BITS = (8, 16, 32, 32, 64, 64, 16, 32, 64, 16, 32, 32, 32, 4, 4, 6)
@@ -167,7 +167,7 @@ def compile_to_ptx(source: Path, arch: str, configs: dict[str, Any], flags: Sequ
         if done.returncode != 0:
             errors = [line for line in done.stderr.splitlines() if "error" in line]
             raise NotDescribable("text", "nvcc: " + (errors[0] if errors else done.stderr))
-        return output.read_text(encoding="utf-8")
+        return with_python_columns(output.read_text(encoding="utf-8"))
 
 
 def describe(host: Host, function: Any, target: Any, owner: Any, folder: Path) -> None:
