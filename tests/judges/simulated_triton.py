@@ -189,6 +189,7 @@ def pytest_addoption(parser: Any) -> None:
     parser.addoption("--capability", type=int, default=90)
     parser.addoption("--sample", type=int, help="run at most so many cases of each test")
     parser.addoption("--choice", type=int, default=0, help="seeds the sample, and the autotuner's choice")
+    parser.addoption("--tutorials", help="for triton_tutorials.py: the folder of Triton's tutorials")
     parser.addoption("--keep", help="a folder that keeps each kernel's last launch")
 
 
