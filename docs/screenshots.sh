@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes the pictures of the IDE's pages of the manual again, from the built IDE. It needs no display.
+# The picture of TileLang's own code is made only if TILELANG_PYTHON names a Python that has it.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -27,6 +28,13 @@ picture debugger "$examples/race_hunt.py" --kernel hasty --arch sm_89 --on sim -
 picture atlas "$examples/gemm.py" --action atlas --size 1440x900
 picture lesson --lesson 04-banks:3 --action lesson.answer --size 1440x800
 picture side-by-side "$examples/fp8_attention.py" --no-run --buffer s --action side-by-side --size 1440x900
+if [[ -n ${TILELANG_PYTHON:-} ]]; then
+    theirs=$(mktemp --directory)
+    "$root/build/bin/warpglass-cli" compare "$root/tests/judges/kernels/reported.py" --kernel round_trip \
+        --python "$TILELANG_PYTHON" --out "$theirs" >/dev/null 2>&1 || true
+    picture ptx "$theirs/main_kernel.ptx" --size 1440x800 --action arrangement.layouts --buffer tile --view layout=bytes
+    rm -r "$theirs"
+fi
 
 fault() {
     picture "fault-$1" "$examples/$2" --on sim --size 1440x900 "${@:3}"

@@ -89,12 +89,21 @@ std::string dtype_of(clang::QualType type, const clang::ASTContext& context) {
     return (type->isFloatingType() ? "float" : integer) + std::to_string(context.getTypeSize(type));
 }
 
+bool has_layout(clang::QualType type) {
+    const clang::RecordDecl* record = type->getAsRecordDecl();
+    return record != nullptr && record->isCompleteDefinition() && !record->isInvalidDecl() &&
+           !type->isDependentType();
+}
+
 json::Array parameters_of(const clang::FunctionDecl& kernel) {
     json::Array parameters;
     for (const clang::ParmVarDecl* parameter : kernel.parameters()) {
         const clang::QualType type = parameter->getType();
         const bool is_pointer = type->isPointerType();
-        const bool is_map = !is_pointer && type.getAsString().find("CUtensorMap") != std::string::npos;
+        // A file with no includes declares CUtensorMap itself, under any name.
+        const clang::ASTContext& context = kernel.getASTContext();
+        const bool is_map = has_layout(type) && context.getTypeSizeInChars(type).getQuantity() == 128 &&
+                            context.getTypeAlignInChars(type).getQuantity() >= 64;
         parameters.push_back(json::Object{
             {"name", parameter->getName().empty() ? "argument" + std::to_string(parameters.size())
                                                   : as_utf8(parameter->getName())},
@@ -102,7 +111,7 @@ json::Array parameters_of(const clang::FunctionDecl& kernel) {
             {"kind", is_map       ? "tensor_map"
                      : is_pointer ? "pointer"
                                   : "scalar"},
-            {"dtype", dtype_of(is_pointer ? type->getPointeeType() : type, kernel.getASTContext())}});
+            {"dtype", dtype_of(is_pointer ? type->getPointeeType() : type, context)}});
     }
     return parameters;
 }

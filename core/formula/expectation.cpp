@@ -232,7 +232,10 @@ private:
 }  // namespace
 
 void prepare(const Report& report, const Expectation& expectation, RunOptions& options) {
-    options.needs_results = options.needs_results || !expectation.empty();
+    if (expectation.empty()) {
+        return;
+    }
+    options.needs_results = true;
     std::vector<std::string> names;
     for (const BufferRef& tensor : report.program.value().tensors) {
         names.push_back(tensor->name);

@@ -103,6 +103,7 @@ void translate_bulk_copy(Decoder& in, bool reduces) {
     }
     if (reduces) {
         in.ignore({"noftz"});
+        in.out.translation().layout.has_global_atomics = true;
         copy.reduces = take_reduction(in, {copy.dtype});
     }
     if (loads) {

@@ -78,9 +78,34 @@ bool take_async(Decoder& in) {
            in.take("mbarrier::complete_tx::bytes");
 }
 
+// st.bulk stores zeros, as a loop of the thread's own stores would.
+void translate_clearing(Decoder& in) {
+    Builder& out = in.out;
+    constexpr int step = sizeof(Bits);
+    in.ignore({"weak"});
+    flat::Address address = in.address(0, in.take_space(), AccessKind::store);
+    const Slot size = in.value(1, word_type);
+    in.immediate(2, 0, 0);
+    const Slot done = out.temporary();
+    const Label again = out.new_label();
+    const Label end = out.new_label();
+    out.copy(done, out.constant(0));
+    out.place(again);
+    out.jump(end, out.calculate([](Bits a, uint32_t b) { return a < b; }, done, size), false);
+    address.base = out.calculate(std::plus<Bits>(), address.base, done);
+    out.emit({flat::Transfer{address, true, step, false, {out.constant(0)}}});
+    out.copy(done, out.calculate([](Bits a) { return a + step; }, done));
+    out.jump(again);
+    out.place(end);
+}
+
 // ld, ldu and st. One that is volatile or has an order is an atomic access.
 void translate_access(Decoder& in) {
     const bool stores = in.family() == "st";
+    if (stores && in.take("bulk")) {
+        translate_clearing(in);
+        return;
+    }
     const bool is_async = stores && take_async(in);
     const std::optional<MemoryOrder> order = take_order(in);
     const bool is_narrow = take_scope(in);

@@ -3,6 +3,7 @@
 #include <cxxabi.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstdlib>
 #include <memory>
 
@@ -27,13 +28,31 @@ std::optional<Type> find_type(std::string_view word) {
     return found == types.end() ? std::nullopt : std::optional(found->second);
 }
 
+namespace {
+
+// The demangler gives up on templates as large as CUTLASS's. Each part of a name follows its length.
+std::string name_before_arguments(const std::string& mangled) {
+    std::string name = mangled;
+    for (size_t at = mangled.find_first_not_of("_ZNL"), length = 0; at < mangled.size(); at += length) {
+        const auto [end, error] = std::from_chars(&mangled[at], mangled.data() + mangled.size(), length);
+        if (error != std::errc() || length == 0 || length > mangled.size()) {
+            break;
+        }
+        at = end - mangled.data();
+        name = mangled.substr(at, length);
+    }
+    return name;
+}
+
+}  // namespace
+
 std::string source_name(const std::string& name) {
     constexpr size_t longest_demangled = 4096;  // the demangler recurses
     const bool is_mangled = name.starts_with("_Z") && name.size() < longest_demangled;
     const std::unique_ptr<char, void (*)(void*)> text(
         is_mangled ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
     if (!text) {
-        return name;
+        return name.starts_with("_Z") ? name_before_arguments(name) : name;
     }
     std::string plain;
     int depth = 0;

@@ -128,10 +128,18 @@ private:
         }
         for (size_t index = 0; index < problem_.tensors.size(); ++index) {
             const Tensor& tensor = problem_.tensors[index];
-            all["tensors"][name_of_tensor(index)] = {{"dtype", name_of(tensor.dtype)},
-                                                     {"shape", tensor.shape}};
+            if (is_passed(index)) {
+                all["tensors"][name_of_tensor(index)] = {{"dtype", name_of(tensor.dtype)},
+                                                         {"shape", tensor.shape}};
+            }
         }
         return all;
+    }
+
+    // TileLang's host code allocates its own scratch tensors, perhaps under other names.
+    bool is_passed(size_t index) const {
+        const std::string& name = program_.tensors[index]->name;
+        return std::ranges::count(program_.arguments, name) + std::ranges::count(program_.results, name) > 0;
     }
 
     std::string name_of_tensor(size_t index) const {
@@ -192,7 +200,9 @@ private:
         ForeignKernel kernel;
         RunOptions state{.progress = run_.progress};
         for (size_t index = 0; index < problem_.tensors.size(); ++index) {
-            state.inputs[name_of_tensor(index)] = problem_.tensors[index];
+            if (is_passed(index)) {
+                state.inputs[name_of_tensor(index)] = problem_.tensors[index];
+            }
             run.tensor_names.push_back(program_.tensors[index]->name);
         }
         for (size_t index = 0; index < call.launches.size(); ++index) {
@@ -226,7 +236,10 @@ private:
         announce(say("Checking against the source"));
         RunReport& run = result_.theirs;
         for (size_t index = 0; index < problem_.tensors.size(); ++index) {
-            run.tensors.push_back(std::move(results.at(name_of_tensor(index))));
+            const auto theirs = results.find(name_of_tensor(index));
+            const std::vector<Tensor>& ours =
+                result_.ours.tensors.empty() ? problem_.tensors : result_.ours.tensors;
+            run.tensors.push_back(is_passed(index) ? std::move(theirs->second) : Tensor(ours[index]));
         }
         const Reference reference(program_, problem_.bound.scalars, problem_.tensors,
                                   {.arch = report_.arch,

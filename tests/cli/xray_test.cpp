@@ -107,6 +107,13 @@ TEST_F(Xray, EstimateBlamesABankConflictUntilItIsPadded) {
     EXPECT_EQ(fast["limit"], "memory");
 }
 
+// As Triton's warps do that hold copies of one value.
+TEST_F(Xray, ThreadsMayStoreTheSameValue) {
+    use("transpose", "    __syncthreads();",
+        "    __shared__ int same; same = left; __syncthreads(); if (same < 0) return;");
+    EXPECT_GT(ask("estimate")["estimate"]["seconds"].get<double>(), 30e-6);
+}
+
 TEST_F(Xray, DebuggerStopsAtAWrite) {
     use("relay");
     const Json step = ask("debug", {"--write", "Out[2, 5]"})["debug"]["steps"][0];

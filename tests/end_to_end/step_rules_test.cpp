@@ -216,7 +216,14 @@ TEST(EvenTiles, LeavesALoopThatTheAuthorPipelined) {
 
 TEST(SplitK, ARaceIsToldInTheSourcesBlocks) {
     const RunReport run = spelt("deep", {{"ending", "'racing'"}}).run();
-    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("Put a barrier between them"));
+    EXPECT_THAT(all_messages(run.diagnostics), HasSubstr("thread 60 in block (0, 0, 0) writes it"));
+}
+
+TEST(TensorReduce, NoBlockLosesTheSumsOfAnother) {
+    const Case many{.subject =
+                        spelt("scattered_sums", {{"stages", "0"}, {"blocks", "200"}, {"length", "64"}})};
+    ASSERT_THAT(rules_in(many.subject.compiled()), Contains("tensor-reduce"));
+    EXPECT_EQ(all_messages(many.subject.simulate(inputs_for(many)).diagnostics), "");
 }
 
 TEST(LoadsAhead, LeavesATensorThatMayOverlapAResult) {

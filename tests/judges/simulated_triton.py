@@ -209,7 +209,9 @@ def pytest_configure(config: Any) -> None:
     torch.cuda.synchronize = lambda *_: None
     torch.cuda.is_available = lambda: True
     torch.set_num_threads(1)
-    OnHost().__enter__()
+    mode = contextlib.ExitStack()
+    mode.enter_context(OnHost())
+    config.add_cleanup(mode.close)
 
 
 @pytest.hookimpl(trylast=True)  # type: ignore[untyped-decorator]

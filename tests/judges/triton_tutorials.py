@@ -24,8 +24,8 @@ def definitions_of(file: Path) -> Any:
     module.__file__ = str(file)
     for node in ast.parse(file.read_text()).body:
         is_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
-        makes_tensors = any(word in ast.unparse(node) for word in ("torch.rand", "device=DEVICE"))
-        if is_definition or not (isinstance(node, ast.Expr) or makes_tensors):
+        is_demonstration = any(word in ast.unparse(node) for word in ("torch.rand", "=DEVICE", "CublasLt"))
+        if is_definition or not (isinstance(node, ast.Expr) or is_demonstration):
             # What fails needs one of those tensors, or a library that only the benchmarks use.
             with contextlib.suppress(Exception):
                 exec(compile(ast.Module([node], []), file, "exec"), module.__dict__)
@@ -126,6 +126,7 @@ def test_09_matmul_by_tma(tutorial: Any, name: str, has_roles: bool) -> None:
 @pytest.mark.skipif(CAPABILITY < 100, reason="it has block scales")
 @pytest.mark.parametrize("scales", ["nvfp4", "mxfp4", "mxfp8", "mixed"])
 def test_10_block_scaled_matmul(tutorial: Any, scales: str) -> None:
+    tutorial.cublas = None
     tutorial.validate_block_scaled(256, 256, 512, scales)
 
 

@@ -123,6 +123,9 @@ Listing ptxListing(const Foreign& foreign) {
         const bool isAside =
             text.isEmpty() || text.startsWith(".loc") || text.startsWith("//") || text.startsWith('$');
         line = isAside ? line : lineAt(foreign.source_lines, row);
+        if (!isAside && row > 0 && listing.rows.back().text.trimmed().startsWith(".loc")) {
+            listing.rows.back().sourceLine = line;
+        }
         listing.rows.push_back({whole.rows[row].text.startsWith('\t') ? "  " + text : text, line});
     }
     linkInstructions(listing);

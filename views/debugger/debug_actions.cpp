@@ -16,7 +16,9 @@ DebugActions::DebugActions(DebugSession& debug) {
                               std::function<void()> act) {
         auto* action = new QAction(picture, title, &debug);
         action->setObjectName(QString("debug.") + name);
-        action->setShortcuts(QKeySequence::listFromString(keys));
+        if (!QString(keys).isEmpty()) {
+            action->setShortcuts(QKeySequence::listFromString(keys));
+        }
         const QString shortcut = action->shortcut().toString(QKeySequence::NativeText);
         action->setToolTip(action->iconText() + (shortcut.isEmpty() ? "" : " (" + shortcut + ')'));
         QObject::connect(action, &QAction::triggered, &debug, std::move(act));

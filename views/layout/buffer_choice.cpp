@@ -16,6 +16,12 @@ int interestOf(const Report& report, const BufferEntry& entry) {
     if (report.foreign && entry.role != BufferRole::declared) {
         return 4;
     }
+    if (report.foreign &&
+        std::ranges::any_of(report.foreign->first_block.buffers, [&](const TracedBuffer& one) {
+            return one.buffer == entry.buffer && one.accesses.empty();
+        })) {
+        return -1;
+    }
     const bool accumulates = std::any_of(report.path.begin(), report.path.end(), [&](const PathStep& step) {
         return step.tiling && step.tiling->c == entry.name;
     });
@@ -79,7 +85,8 @@ std::vector<std::string> buffersOnLine(const Report& report, const std::vector<B
     for (const BufferEntry& entry : entries) {
         const int scopeRank =
             entry.scope == Scope::global || (entry.role != BufferRole::declared && !report.foreign) ? 2 : 0;
-        if (entry.span.line == line) {
+        // PTX does not say where a variable is declared.
+        if (entry.span.line == line && !(report.foreign && entry.role == BufferRole::declared)) {
             ranked.emplace(scopeRank, entry.name);
         }
         for (const tile::Access& access : accesses) {

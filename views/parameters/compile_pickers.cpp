@@ -125,8 +125,10 @@ void CompilePickers::refresh() {
         }
         fitPopup(picker);
     }
-    targets_->setCurrentIndex(targets_->findData(static_cast<int>(session_.arch())));
-    targets_->setEnabled(latest != nullptr);
+    const bool hasOwnTarget = latest && session_.options().file.ends_with(".ptx");
+    targets_->setCurrentIndex(
+        targets_->findData(static_cast<int>(hasOwnTarget ? latest->arch : session_.arch())));
+    targets_->setEnabled(latest != nullptr && !hasOwnTarget);
 }
 
 }  // namespace warpglass::views

@@ -94,6 +94,8 @@ void ParametersPanel::refresh() {
     model_->setParameters(std::move(parameters), settings);
     if (model_->rowCount() > 0) {
         showContent();
+    } else if (session().isForeign()) {
+        showEmpty(tr("This kernel's arguments are in its launch. Choose Kernel > Edit the Launch."));
     } else {
         showEmpty(tr("The arguments of a kernel's factory are listed here, ready to change."));
     }

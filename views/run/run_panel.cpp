@@ -99,7 +99,6 @@ void RunPanel::buildControls() {
     tabs_->setAccessibleName(tr("View of the run"));
     tabs_->setDrawBase(false);
     tabs_->setExpanding(false);
-    tabs_->setUsesScrollButtons(false);
     tabs_->setElideMode(Qt::ElideNone);
     tabs_->setFont(Theme::uiFont(12));
     for (const QString& name : {tr("Tensors"), tr("History"), tr("Roofline"), tr("Sizes"), tr("Printed")}) {

@@ -58,10 +58,11 @@ void addTuning(MainWindow& window) {
     QObject::connect(panel, &TuningPanel::startWanted, start, &QAction::trigger);
     QObject::connect(stop, &QAction::triggered, &panel->tuner(), &Tuner::stop);
     const auto enable = [&window, panel, start, stop] {
-        start->setEnabled(window.document() != nullptr);
+        start->setEnabled(window.document() != nullptr && !window.session().isForeign());
         stop->setEnabled(panel->tuner().isSearching());
     };
     QObject::connect(&window, &MainWindow::documentChanged, start, enable);
+    QObject::connect(&window.session(), &Session::compiled, start, enable);
     QObject::connect(&panel->tuner(), &Tuner::changed, start, enable);
     enable();
 }

@@ -48,7 +48,7 @@ def literal(value: Any) -> str | None:
     if isinstance(value, numbers.Real):
         text = repr(float(value))
         return {"inf": "1e999", "-inf": "-1e999", "nan": "(1e999 - 1e999)"}.get(text, text)
-    if kind.__name__.lower().endswith(("dtype", "datatype")):
+    if any(each.__name__.lower().endswith(("dtype", "datatype")) for each in kind.__mro__):
         return repr(str(value).rpartition(".")[2])
     if kind.__module__ == "numpy" and hasattr(value, "item") and value.shape == ():
         return literal(value.item())

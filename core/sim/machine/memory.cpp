@@ -228,8 +228,8 @@ bool Memory::hangs_on_missing_values(const Conflict& conflict) const {
     };
     return launch.shortcut != nullptr && earlier.kind == AccessKind::store &&
            later.kind == AccessKind::store &&
-           !(conflict.same_value && block_.program.arrays[later.array].buffer->is_ours) &&
-           (lacks_value(earlier, conflict.earlier) || lacks_value(later, accessor_.stamp));
+           (lacks_value(earlier, conflict.earlier) || lacks_value(later, accessor_.stamp)) &&
+           !(conflict.same_value && later.array >= 0 && block_.program.arrays[later.array].buffer->is_ours);
 }
 
 void Memory::report_conflicts() {

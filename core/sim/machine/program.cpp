@@ -453,6 +453,9 @@ bool Program::has_global_atomics() const {
             return sites[load->source.site].kind == AccessKind::atomic_load &&
                    arrays[load->source.array].tensor >= 0;
         }
+        if (const auto* copy = std::get_if<op::TensorCopy>(&operation.action)) {
+            return sites[copy->tensor.site].kind == AccessKind::atomic;
+        }
         const auto* atomic = std::get_if<op::Atomic>(&operation.action);
         return atomic != nullptr && arrays[atomic->target.array].tensor >= 0;
     });

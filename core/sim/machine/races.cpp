@@ -98,6 +98,11 @@ Message advice(const Race& race, const Program& program, const Site& earlier, co
     if (!is_load(earlier.kind) && !is_load(later.kind) && earlier.span == later.span) {
         return say("Either value may remain. Let one thread write each element, or use an atomic.");
     }
+    if (earlier.span == later.span && program.flat != nullptr) {
+        return say(
+            "Both are on one line. Let one thread update each byte, use an atomic, or put a barrier between "
+            "the two.");
+    }
     if (earlier.span == later.span) {
         return say(
             "Both are one statement, so no barrier can come between them. Let one thread update each "

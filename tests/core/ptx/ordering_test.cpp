@@ -39,6 +39,14 @@ TEST(PtxPaths, MeetAtTwoWarpBarriersButNotAtTwoAlignedOnes) {
         Faults{"deadlock@2"});
 }
 
+TEST(PtxPaths, ABulkStoreClearsItsBytesAndCanRace) {
+    const Kernel kernel{R"(st.shared.b32 [%own], 7; bar.sync 0; setp.eq.u32 %p0, %t, 0; mov.b64 %d0, 64;
+        @%p0 st.bulk.weak.shared::cta [tile+8], %d0, 0; bar.sync 1;
+        ld.shared.b32 %r0, [%own]; st.global.b32 [%mine], %r0;)"};
+    expect_gives(kernel, each_thread(32, [](uint32_t thread) { return thread >= 2 && thread < 18 ? 0 : 7; }));
+    EXPECT_EQ(kernel.with("bar.sync 1;", "").run().faults, Faults{"race@3"});
+}
+
 TEST(PtxPaths, BranchByIndexAndCall) {
     expect_gives({.body = R"(and.b32 %r1, %t, 1; list: .branchtargets even, odd; brx.idx %r1, list;
         odd: { .param .b32 x; .param .b32 y; st.param.b32 [x], %t; call (y), twice, (x); ld.param.b32 %r0, [y]; } bra end;

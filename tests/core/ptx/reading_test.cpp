@@ -58,6 +58,7 @@ TEST(PtxText, InlinedLibraryCodeHasTheLineOfItsCall) {
     EXPECT_EQ(source_file(module, module.functions.front()), "mine.py");
     EXPECT_EQ(source_name("_ZZN2ns4ringILi2EEEvPfE4tile"), "tile");
     EXPECT_EQ(source_name("_ZN2ns4ringILi2EEEvPf"), "ring");
+    EXPECT_EQ(source_name("_ZN2ns4ringI" + std::string(5000, 'i') + "EEvPf"), "ring");
 }
 
 TEST(PtxText, GeneratedCodeIsNotTheKernelsSource) {

@@ -57,3 +57,17 @@ def summed(steps=1):
             T.copy(total, B)
 
     return main
+
+
+def cleared(rows=32):
+    @T.prim_func
+    def main(A: T.Tensor((rows, 128), "float32"), B: T.Tensor((64, 128), "float32")):
+        with T.Kernel(1, threads=128):
+            tile = T.alloc_shared((64, 128), "float32")
+            T.clear(tile)
+            for i, j in T.Parallel(rows, 128):
+                tile[i, j] = A[i, j] + 1
+            for i, j in T.Parallel(64, 128):
+                B[i, j] = tile[63 - i, j]
+
+    return main

@@ -40,6 +40,20 @@ def reversed_sum(X, out, step: T.float32):
                 out[block * 64 + i] = X[count - 1 - block * 64 - i]
 
 
+def through_scratch(count=128):
+    @T.prim_func
+    def main(X: T.Tensor((count,), "float32"), out: T.Tensor((count,), "float32")):
+        doubled = T.alloc_global((count,), "float32")
+        with T.Kernel(1, threads=128):
+            for i in T.Parallel(count):
+                doubled[i] = X[i] * 2
+        with T.Kernel(1, threads=128):
+            for i in T.Parallel(count):
+                out[i] = doubled[count - 1 - i]
+
+    return main
+
+
 def convolved(side=16, stride=2):
     pixels = (side // stride) ** 2
 

@@ -3,6 +3,7 @@
 
 #include "core/debug/replay.h"
 #include "core/debug/watch.h"
+#include "core/device/child_process.h"
 #include "core/device/worker.h"
 #include "tests/views/window/window_fixture.h"
 #include "views/code/foreign_cuda_view.h"
