@@ -53,6 +53,10 @@
       <translation>%1 个文件</translation>
     </message>
     <message>
+      <source>%1 for %2</source>
+      <translation>%1（%2）</translation>
+    </message>
+    <message>
       <source>%1 instructions</source>
       <translation>%1 条指令</translation>
     </message>
@@ -521,6 +525,10 @@
       <translation>已跳过工作进程握手消息之前的横幅文字。其结尾是：%1</translation>
     </message>
     <message>
+      <source>A barrier holds {0} here.</source>
+      <translation>一个屏障在此处挡住了{0}。</translation>
+    </message>
+    <message>
       <source>A barrier is missing.</source>
       <translation>缺少一个屏障。</translation>
     </message>
@@ -533,8 +541,16 @@
       <translation>屏障编号的范围是 0 到 {0}，但无法确定 `{1}` 在此范围内。请使用常量，或对 {2} 取模。</translation>
     </message>
     <message>
+      <source>A bitwise reduction needs a tensor map of integers.</source>
+      <translation>按位归约需要整数的张量映射。</translation>
+    </message>
+    <message>
       <source>A block has 1 to {0} threads, not {1}. Use a count in that range, best a multiple of 32.</source>
       <translation>一个线程块有 1 到 {0} 个线程，而不是 {1} 个。请使用此范围内的数，最好是 32 的倍数。</translation>
+    </message>
+    <message>
+      <source>A block runs for too long to be traced, so there is no estimate. Give the launch smaller sizes.</source>
+      <translation>一个线程块运行太久，无法跟踪，因此没有估计。请在启动配置中使用更小的尺寸。</translation>
     </message>
     <message>
       <source>A buffer has at most {0} axes, not {1}. Merge some.</source>
@@ -543,6 +559,10 @@
     <message>
       <source>A buffer of shape {0} is far too large for the chip. Work on smaller tiles.</source>
       <translation>形状为 {0} 的缓冲区对芯片来说实在太大。请使用更小的分块。</translation>
+    </message>
+    <message>
+      <source>A bulk copy moves a multiple of 16 bytes, but that of {0} has {1}.</source>
+      <translation>批量复制的字节数必须是 16 的倍数，而{0}的是 {1}。</translation>
     </message>
     <message>
       <source>A bytes literal holds only ASCII characters. Use escapes for the others.</source>
@@ -639,6 +659,14 @@
     <message>
       <source>A kernel that takes a tensor of pointers can be run, but not timed.</source>
       <translation>接受指针张量的内核可以运行，但不能计时。</translation>
+    </message>
+    <message>
+      <source>A launch cannot describe `{0}`, whose type is {1}.</source>
+      <translation>启动配置无法描述 `{0}`，它的类型是 {1}。</translation>
+    </message>
+    <message>
+      <source>A launch cannot describe the kind of tensor map that `{0}` has.</source>
+      <translation>启动配置无法描述 `{0}` 这种张量映射。</translation>
     </message>
     <message>
       <source>A launch has one to three axes, not {0}.</source>
@@ -833,6 +861,10 @@
       <translation>这里需要带引号的文本，而这是数 {0}。</translation>
     </message>
     <message>
+      <source>A thread has more than {0} bytes of local memory, which is more than the simulator gives it.</source>
+      <translation>一个线程的局部内存超过 {0} 字节，超出了模拟器的上限。</translation>
+    </message>
+    <message>
       <source>A thread needs about {0} registers and can have {1}, so the rest spill to local memory. Use more threads or smaller tiles.</source>
       <translation>一个线程约需 {0} 个寄存器，而最多可用 {1} 个，其余的会溢出到局部内存。请使用更多线程或更小的分块。</translation>
     </message>
@@ -891,6 +923,10 @@
     <message>
       <source>A watch holds only variables, elements, numbers, Python's operators, `abs`, `isnan` and `isinf`.</source>
       <translation>监视表达式只能包含变量、元素、数字、Python 运算符、`abs`、`isnan` 和 `isinf`。</translation>
+    </message>
+    <message>
+      <source>A wgmma needs a whole warpgroup of 128 threads, and {0} are in none.</source>
+      <translation>wgmma 需要由 128 个线程组成的完整 warpgroup，而{0}不属于任何一个。</translation>
     </message>
     <message>
       <source>A whole number</source>
@@ -997,12 +1033,20 @@
       <translation>同时使用 %1</translation>
     </message>
     <message>
+      <source>Also keep the contents of each call's tensors</source>
+      <translation>同时保存每次调用的张量内容</translation>
+    </message>
+    <message>
       <source>Always 1 for tcgen05.</source>
       <translation>对 tcgen05 恒为 1。</translation>
     </message>
     <message>
       <source>An `if`, written as `with`; it holds a `Then` and perhaps an `Else`.</source>
       <translation>用 `with` 写成的 `if`；其中有一个 `Then`，还可以有一个 `Else`。</translation>
+    </message>
+    <message>
+      <source>An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at byte {3}, which is not on one.</source>
+      <translation>对 `{0}` 的访问必须从 {1} 字节的倍数处开始，而{2}的访问从第 {3} 字节开始，没有对齐。</translation>
     </message>
     <message>
       <source>An access to `{0}` must start on a multiple of {1} bytes, but that of {2} starts at element {3}, which is not on one.</source>
@@ -1049,6 +1093,10 @@
       <translation>整数在这里可能回绕并改变符号，而 TileLang 认为这不可能发生，因此会算错。请先把这个值放进 `T.alloc_var`。</translation>
     </message>
     <message>
+      <source>An mbarrier counts from {0} to {1}, but {2} gives it {3}.</source>
+      <translation>mbarrier 的计数范围是 {0} 到 {1}，而{2}给的是 {3}。</translation>
+    </message>
+    <message>
       <source>An older name of `gemm`.</source>
       <translation>`gemm` 的旧名称。</translation>
     </message>
@@ -1059,6 +1107,10 @@
     <message>
       <source>An opcode, or some of its words</source>
       <translation>操作码，或其中的几个词</translation>
+    </message>
+    <message>
+      <source>An operand of {0} rows cannot start in lane {1} of tensor memory.</source>
+      <translation>有 {0} 行的操作数不能从张量内存的通道 {1} 开始。</translation>
     </message>
     <message>
       <source>Annotates a macro's parameter that is a fragment.</source>
@@ -1087,6 +1139,10 @@
     <message>
       <source>Annotates an argument to which `make_tensor` gives a shape and a dtype.</source>
       <translation>标注一个参数，其形状和数据类型由 `make_tensor` 给出。</translation>
+    </message>
+    <message>
+      <source>Another compiler's kernel has no source to compare with.</source>
+      <translation>其他编译器的内核没有可供比较的源码。</translation>
     </message>
     <message>
       <source>Another lane's value.</source>
@@ -1147,6 +1203,10 @@
     <message>
       <source>Another program changed this file, and you have edits here.</source>
       <translation>另一个程序更改了此文件，而你在这里也有修改。</translation>
+    </message>
+    <message>
+      <source>Another program has changed the file. Save again to replace that.</source>
+      <translation>另一个程序修改了该文件。再次保存即可覆盖。</translation>
     </message>
     <message>
       <source>Answer</source>
@@ -1349,6 +1409,10 @@
       <translation>屏障 {0} 正在按 {3} 个线程计数，{1}却要求它按 {2} 个计数。请给每种计数各用一个编号。</translation>
     </message>
     <message>
+      <source>Barriers are numbered up to 15 and count whole warps, but {0} name barrier {1} for {2} threads.</source>
+      <translation>屏障的编号至多为 15，且按完整的 warp 计数，而{0}指定了屏障 {1} 和 {2} 个线程。</translation>
+    </message>
+    <message>
       <source>Beside %1</source>
       <translation>对比 %1</translation>
     </message>
@@ -1397,6 +1461,10 @@
       <translation>线程块以任意顺序运行，只有 release 原子操作被 acquire 原子操作读到时才为它们建立顺序。请在两者上都设置 `memory_order`，由一个线程代其他线程执行时还要加上 `T.sync_threads`；或让每个线程块使用各自的元素。</translation>
     </message>
     <message>
+      <source>Blocks run in any order. Give each block its own elements, or order the two with a release and an acquire, such as a `__threadfence()` on each side of an atomic.</source>
+      <translation>线程块的运行顺序是任意的。请让每个线程块处理自己的元素，或用释放和获取为二者排序，例如在原子操作两侧各加一个 `__threadfence()`。</translation>
+    </message>
+    <message>
       <source>Blocks run in any order. Give each block its own elements, or use an atomic.</source>
       <translation>线程块的运行顺序是任意的。请给每个线程块各自的元素，或使用原子操作。</translation>
     </message>
@@ -1407,6 +1475,10 @@
     <message>
       <source>Blocks stay resident and take one tile after another, so that the next tile's loads overlap this one's stores.</source>
       <translation>线程块保持驻留，逐个处理分块，使下一个分块的加载与当前分块的存储重叠。</translation>
+    </message>
+    <message>
+      <source>Both are on one line. Let one thread update each byte, use an atomic, or put a barrier between the two.</source>
+      <translation>二者在同一行。请让每个字节只由一个线程更新，使用原子操作，或在二者之间加一个屏障。</translation>
     </message>
     <message>
       <source>Both are one statement, so no barrier can come between them. Let one thread update each element, or use `T.reduce_sum` or an atomic.</source>
@@ -1513,12 +1585,20 @@
       <translation>无法写入 `{0}`：{1}。</translation>
     </message>
     <message>
-      <source>Capture Values from a Run</source>
-      <translation>从运行中捕获取值</translation>
+      <source>Capture a Run</source>
+      <translation>捕获一次运行</translation>
     </message>
     <message>
-      <source>Capture Values from a Run…</source>
-      <translation>从运行中捕获取值…</translation>
+      <source>Capture a Run…</source>
+      <translation>捕获一次运行…</translation>
+    </message>
+    <message>
+      <source>Captured</source>
+      <translation>捕获时间</translation>
+    </message>
+    <message>
+      <source>Captured Kernels</source>
+      <translation>已捕获的内核</translation>
     </message>
     <message>
       <source>Causal attention</source>
@@ -1665,6 +1745,10 @@
       <translation>着色依据</translation>
     </message>
     <message>
+      <source>Columns {0} to {1} of tensor memory, from lane {2}, are used by {3}, and are not all allocated.</source>
+      <translation>{3}使用了张量内存从通道 {2} 起的第 {0} 到 {1} 列，而它们并未全部分配。</translation>
+    </message>
+    <message>
       <source>Combines a value into one element of a reducer.</source>
       <translation>把一个值合并到归约器的一个元素中。</translation>
     </message>
@@ -1701,12 +1785,24 @@
       <translation>将 %1 与文件比较…</translation>
     </message>
     <message>
+      <source>Compare with TileLang</source>
+      <translation>与 TileLang 比较</translation>
+    </message>
+    <message>
+      <source>Compare with TileLang…</source>
+      <translation>与 TileLang 比较…</translation>
+    </message>
+    <message>
       <source>Compile While Typing</source>
       <translation>输入时编译</translation>
     </message>
     <message>
       <source>Compiled %1 for %2 in %3</source>
       <translation>已为 %2 编译 %1，用时 %3</translation>
+    </message>
+    <message>
+      <source>Compiler</source>
+      <translation>编译器</translation>
     </message>
     <message>
       <source>Compiler pass</source>
@@ -1727,6 +1823,10 @@
     <message>
       <source>Compiling to %1…</source>
       <translation>正在编译为 %1…</translation>
+    </message>
+    <message>
+      <source>Compiling with TileLang</source>
+      <translation>正在用 TileLang 编译</translation>
     </message>
     <message>
       <source>Complete the Name</source>
@@ -1949,6 +2049,10 @@
       <translation>每次访问都会重新从 `{0}` 中取出指针，且不使用 TMA。运行时以一个形状为 {1} 的张量传入和给出所指的内容。</translation>
     </message>
     <message>
+      <source>Each arrival at the cluster's barrier needs one wait after it, but {0} do not take turns at the two.</source>
+      <translation>每次到达簇屏障之后都需要一次等待，而{0}没有交替执行二者。</translation>
+    </message>
+    <message>
       <source>Each block of the cluster loads half of it, for both.</source>
       <translation>簇中每个线程块各加载一半，供双方使用。</translation>
     </message>
@@ -2039,6 +2143,10 @@
     <message>
       <source>Each {0} values along K share one {1} scale.</source>
       <translation>沿 K 每 {0} 个值共用一个 {1} 缩放因子。</translation>
+    </message>
+    <message>
+      <source>Edit the Launch…</source>
+      <translation>编辑启动配置…</translation>
     </message>
     <message>
       <source>Edit the kernel</source>
@@ -2171,6 +2279,10 @@
     <message>
       <source>Figures</source>
       <translation>数据</translation>
+    </message>
+    <message>
+      <source>File</source>
+      <translation>文件</translation>
     </message>
     <message>
       <source>Files and kernels</source>
@@ -2383,6 +2495,10 @@
     <message>
       <source>Give each name its values, as in `N=100,129`.</source>
       <translation>请为每个名字给出取值，如 `N=100,129`。</translation>
+    </message>
+    <message>
+      <source>Give the grid, the block, each tensor's dtype and shape, and the arguments in the kernel's order.</source>
+      <translation>请给出网格、线程块、每个张量的数据类型和形状，以及按内核顺序排列的参数。</translation>
     </message>
     <message>
       <source>Gives `t` where the condition holds and `f` elsewhere, evaluating only that one.</source>
@@ -2627,6 +2743,10 @@ No thread holds it.</source>
       <translation>它不能推迟到下一次迭代：{0}。</translation>
     </message>
     <message>
+      <source>It comes from a traced block of the PTX, on the launch's values. The registers that ptxas will use are only estimated, and its spills are not seen.</source>
+      <translation>它来自按启动配置的值跟踪的一个 PTX 线程块。ptxas 将使用的寄存器数只是估计，它的溢出看不到。</translation>
+    </message>
+    <message>
       <source>It commits to an mbarrier of its own, and all the threads wait for that: only wgmma is overlapped with other work.</source>
       <translation>它提交到自己的 mbarrier，所有线程都等待该屏障：只有 wgmma 才会与其他工作重叠。</translation>
     </message>
@@ -2645,6 +2765,10 @@ No thread holds it.</source>
     <message>
       <source>It has little work of its own. The warps wait here for their turn, or for one another.</source>
       <translation>它自身的工作很少。各 warp 在此等待轮到自己，或相互等待。</translation>
+    </message>
+    <message>
+      <source>It has {0} tensors there, and {1} here.</source>
+      <translation>它在那边有 {0} 个张量，在这里有 {1} 个。</translation>
     </message>
     <message>
       <source>It includes your unsaved changes.</source>
@@ -2669,6 +2793,10 @@ No thread holds it.</source>
     <message>
       <source>It is not a regular file.</source>
       <translation>它不是普通文件。</translation>
+    </message>
+    <message>
+      <source>It is not compiled for an NVIDIA GPU.</source>
+      <translation>它不是为 NVIDIA GPU 编译的。</translation>
     </message>
     <message>
       <source>It is not issued ahead: its stages might not fit in shared memory.</source>
@@ -2751,6 +2879,10 @@ No thread holds it.</source>
       <translation>下一次迭代开始时，它仍在执行。</translation>
     </message>
     <message>
+      <source>It takes `{0}` and `{1}` for one tensor, since one `T.Tensor(...)` declares both. Give each its own.</source>
+      <translation>它把 `{0}` 和 `{1}` 当作同一个张量，因为二者由同一个 `T.Tensor(...)` 声明。请分别声明。</translation>
+    </message>
+    <message>
       <source>It takes about {0} instructions in each thread. Move what does not change out of its loops, or use cheaper functions.</source>
       <translation>它在每个线程中约需 {0} 条指令。请把不变的部分移出循环，或改用更便宜的函数。</translation>
     </message>
@@ -2761,6 +2893,10 @@ No thread holds it.</source>
     <message>
       <source>It transposes, so a warp takes {0} bytes from each of several rows of `{1}`, which spreads its lanes over the banks.</source>
       <translation>这是一次转置，因此一个 warp 从 `{1}` 的若干行中各取 {0} 字节，使各 lane 分散到不同的 bank。</translation>
+    </message>
+    <message>
+      <source>It uses local memory, as an array does whose index is not a constant. Unroll the loop, or use shared memory.</source>
+      <translation>它使用了局部内存，下标不是常量的数组就会如此。请展开循环，或使用共享内存。</translation>
     </message>
     <message>
       <source>It was stopped before it answered.</source>
@@ -2791,8 +2927,20 @@ No thread holds it.</source>
       <translation>复制带来的字节比它期待的多 {0} 个。</translation>
     </message>
     <message>
+      <source>Its count is set here.</source>
+      <translation>它的计数在此处设置。</translation>
+    </message>
+    <message>
+      <source>Its descriptor asks for {0} × {1} × {2} of {3} and {4}.</source>
+      <translation>它的描述符要求 {3} 与 {4} 的 {0} × {1} × {2}。</translation>
+    </message>
+    <message>
       <source>Its lanes conflict {0} ways in the banks of `{1}`. Pad or swizzle the rows, or have lanes take neighbouring words.</source>
       <translation>它的各 lane 在 `{1}` 的 bank 中发生 {0} 路冲突。请填充或 swizzle 各行，或让各 lane 访问相邻的字。</translation>
+    </message>
+    <message>
+      <source>Its launch needs `{0}`, which is not one of its sizes, scalars or tensors.</source>
+      <translation>它的启动需要 `{0}`，而这不是它的尺寸、标量或张量之一。</translation>
     </message>
     <message>
       <source>Its multiplies take {0} cycles of the tensor cores in each block.</source>
@@ -2817,6 +2965,14 @@ No thread holds it.</source>
     <message>
       <source>Its tensors have other shapes or dtypes, so it poses another problem.</source>
       <translation>它的张量形状或数据类型不同，因此解的是另一个问题。</translation>
+    </message>
+    <message>
+      <source>Its tensors were not kept, since it was called while a CUDA graph was being captured.</source>
+      <translation>它的张量没有保存，因为调用时正在捕获 CUDA 图。</translation>
+    </message>
+    <message>
+      <source>Its tensors were not kept, since they are larger than a run takes. Use smaller sizes.</source>
+      <translation>它的张量没有保存，因为超出了一次运行所能接受的大小。请使用更小的尺寸。</translation>
     </message>
     <message>
       <source>Its values change threads here, in a layout conversion. Give the statements that share them the same layout.</source>
@@ -2887,12 +3043,16 @@ No thread holds it.</source>
       <translation>第 %1 行的内核</translation>
     </message>
     <message>
-      <source>Kernels (*.py *.cu *.cuh);;All files (*)</source>
-      <translation>内核 (*.py *.cu *.cuh);;所有文件 (*)</translation>
+      <source>Kernels (*.py *.ptx *.cu *.cuh);;All files (*)</source>
+      <translation>内核 (*.py *.ptx *.cu *.cuh);;所有文件 (*)</translation>
     </message>
     <message>
       <source>Kernels are compiled here and run there. A host is any command that starts a program on the machine with the GPU.</source>
       <translation>内核在本机编译，在主机上运行。任何能在装有 GPU 的机器上启动程序的命令都可以作为主机。</translation>
+    </message>
+    <message>
+      <source>Kernels of the file</source>
+      <translation>文件中的内核</translation>
     </message>
     <message>
       <source>L2 is asked for the next iteration's part of `{0}` meanwhile.</source>
@@ -2925,6 +3085,10 @@ No thread holds it.</source>
     <message>
       <source>Launch</source>
       <translation>内核启动</translation>
+    </message>
+    <message>
+      <source>Launch: %1</source>
+      <translation>启动配置：%1</translation>
     </message>
     <message>
       <source>Launcher</source>
@@ -3207,6 +3371,10 @@ No thread holds it.</source>
       <translation>与源码一致；你的公式没有给出结果</translation>
     </message>
     <message>
+      <source>Matches your formula</source>
+      <translation>与你的公式一致</translation>
+    </message>
+    <message>
       <source>Matrix Instructions</source>
       <translation>矩阵指令</translation>
     </message>
@@ -3455,8 +3623,8 @@ No thread holds it.</source>
       <translation>此行没有可用的修复</translation>
     </message>
     <message>
-      <source>No infinity is stored, but for those that the kernel spells out.</source>
-      <translation>除内核明确写出的以外，没有存储过无穷大。</translation>
+      <source>No infinity reaches a tensor. On chip, those of a sign that the kernel spells out were passed over.</source>
+      <translation>没有无穷大写入张量。片上那些与内核明写的无穷大同号的值已被略过。</translation>
     </message>
     <message>
       <source>No instruction comes from this line, so its breakpoint is never reached.</source>
@@ -3511,6 +3679,10 @@ No thread holds it.</source>
       <translation>未添加生产者 warpgroup：{0}。</translation>
     </message>
     <message>
+      <source>No race, deadlock or overrun</source>
+      <translation>没有竞争、死锁或越界</translation>
+    </message>
+    <message>
       <source>No recovery copy could be written. %1</source>
       <translation>无法写入恢复副本。%1</translation>
     </message>
@@ -3543,6 +3715,10 @@ No thread holds it.</source>
       <translation>没有线程写入 `{0}`。</translation>
     </message>
     <message>
+      <source>No variable `{0}` is in scope here. Those of a `T.Parallel` are only within its instructions.</source>
+      <translation>此处作用域内没有变量 `{0}`。`T.Parallel` 的变量只存在于它的指令之内。</translation>
+    </message>
+    <message>
       <source>No worker answered through `{0}`. Check that the command runs without asking anything, or give it more seconds with WARPGLASS_PATIENCE. {1}</source>
       <translation>没有工作进程通过 `{0}` 应答。请确认该命令无需任何交互即可运行，或用 WARPGLASS_PATIENCE 多给它几秒。{1}</translation>
     </message>
@@ -3565,6 +3741,10 @@ No thread holds it.</source>
     <message>
       <source>None of the {0} elements of `{1}` is written: each store to it is outside it, or is never reached. Check its indices and conditions.</source>
       <translation>`{1}` 的 {0} 个元素都没有被写入：对它的每次存储要么越界，要么从未执行到。请检查其索引和条件。</translation>
+    </message>
+    <message>
+      <source>None yet. Choose Kernel &gt; Capture a Run, to keep the kernels that your program calls.</source>
+      <translation>还没有。选择“内核 &gt; 捕获一次运行”，即可保存你的程序调用的内核。</translation>
     </message>
     <message>
       <source>Not changed by this step</source>
@@ -3613,10 +3793,6 @@ No thread holds it.</source>
     <message>
       <source>Not yet</source>
       <translation>还不对</translation>
-    </message>
-    <message>
-      <source>Nothing clears `{0}` first.</source>
-      <translation>`{0}` 事先没有清零。</translation>
     </message>
     <message>
       <source>Nothing from line %1</source>
@@ -3689,6 +3865,10 @@ No thread holds it.</source>
     <message>
       <source>On floats {0} times smaller it matches. If yours are that small, give their range in a `# warpglass:` comment, or give your own.</source>
       <translation>浮点数缩小 {0} 倍后结果一致。如果你的数值就这么小，请在 `# warpglass:` 注释中给出它们的范围，或提供你自己的输入。</translation>
+    </message>
+    <message>
+      <source>On line {0} of the PTX that NVRTC made of this file: {1}</source>
+      <translation>在 NVRTC 由此文件生成的 PTX 的第 {0} 行：{1}</translation>
     </message>
     <message>
       <source>On line {0}, each product is added to its sum with one rounding.</source>
@@ -3807,6 +3987,22 @@ No thread holds it.</source>
       <translation>一个 {0} 元数据描述沿 K 的 {1} 个值，因此 {2} × {3} 的分块需要 {2} × {4} 个，但 `{5}` 的形状是 {6}。</translation>
     </message>
     <message>
+      <source>Only PTX with 64-bit addresses can be read.</source>
+      <translation>只能读取使用 64 位地址的 PTX。</translation>
+    </message>
+    <message>
+      <source>Only a TileLang kernel can be tuned.</source>
+      <translation>只有 TileLang 内核可以调优。</translation>
+    </message>
+    <message>
+      <source>Only a TileLang kernel has a reference. Run this one on `sim` or `gpu`.</source>
+      <translation>只有 TileLang 内核有参考实现。请在 `sim` 或 `gpu` 上运行这个内核。</translation>
+    </message>
+    <message>
+      <source>Only a TileLang kernel that compiles here can be compared.</source>
+      <translation>只有在这里能编译的 TileLang 内核才能比较。</translation>
+    </message>
+    <message>
       <source>Only a name, an attribute or an element can be assigned to. To compare, use `==`.</source>
       <translation>只能给名称、属性或元素赋值。要比较，请使用 `==`。</translation>
     </message>
@@ -3871,6 +4067,14 @@ No thread holds it.</source>
       <translation>只保留打印的前 {0} 行。请给打印加上条件。</translation>
     </message>
     <message>
+      <source>Only the first {0} variants of this kernel are kept.</source>
+      <translation>只保存此内核的前 {0} 个变体。</translation>
+    </message>
+    <message>
+      <source>Only the simulator takes a tensor map for im2col. Run with `--on sim`.</source>
+      <translation>只有模拟器接受 im2col 的张量映射。请用 `--on sim` 运行。</translation>
+    </message>
+    <message>
       <source>Only the threads chosen on line {0} would leave the loop here, and the others could wait for them forever. Break outside the role, or give each role a loop of its own.</source>
       <translation>只有第 {0} 行选中的线程会在此退出循环，其余线程可能永远等待它们。请在角色之外退出，或让每个角色使用自己的循环。</translation>
     </message>
@@ -3903,6 +4107,14 @@ No thread holds it.</source>
       <translation>打开文件夹</translation>
     </message>
     <message>
+      <source>Open Its PTX</source>
+      <translation>打开它的 PTX</translation>
+    </message>
+    <message>
+      <source>Open a Captured Kernel…</source>
+      <translation>打开已捕获的内核…</translation>
+    </message>
+    <message>
       <source>Open a File…</source>
       <translation>打开文件…</translation>
     </message>
@@ -3929,6 +4141,10 @@ No thread holds it.</source>
     <message>
       <source>Open in the Browser</source>
       <translation>在浏览器中打开</translation>
+    </message>
+    <message>
+      <source>Open the PTX</source>
+      <translation>打开 PTX</translation>
     </message>
     <message>
       <source>Operand</source>
@@ -3965,6 +4181,18 @@ No thread holds it.</source>
     <message>
       <source>Overrun</source>
       <translation>越界</translation>
+    </message>
+    <message>
+      <source>PTX can have up to {0} MiB.</source>
+      <translation>PTX 至多可有 {0} MiB。</translation>
+    </message>
+    <message>
+      <source>PTX is ASCII text, and this byte is not. Give the PTX, not a cubin.</source>
+      <translation>PTX 是 ASCII 文本，而这个字节不是。请给出 PTX，而不是 cubin。</translation>
+    </message>
+    <message>
+      <source>PTX is read-only here.</source>
+      <translation>PTX 在这里是只读的。</translation>
     </message>
     <message>
       <source>Pad `{0}` by {1} after every 128 bytes</source>
@@ -4379,6 +4607,10 @@ No thread holds it.</source>
       <translation>在 Python 中运行</translation>
     </message>
     <message>
+      <source>Run Python and Compare</source>
+      <translation>运行 Python 并比较</translation>
+    </message>
+    <message>
       <source>Run This Program</source>
       <translation>运行此程序</translation>
     </message>
@@ -4409,6 +4641,10 @@ No thread holds it.</source>
     <message>
       <source>Run the current compile on a GPU to compare times.</source>
       <translation>在 GPU 上运行当前编译结果，即可比较耗时。</translation>
+    </message>
+    <message>
+      <source>Run the kernel on the simulator to find its races, deadlocks and overruns.</source>
+      <translation>在模拟器上运行内核，以查找竞争、死锁和越界。</translation>
     </message>
     <message>
       <source>Run the kernel to see whether it matches the source, and how fast it is.</source>
@@ -4549,6 +4785,10 @@ No thread holds it.</source>
     <message>
       <source>Sectors</source>
       <translation>扇区</translation>
+    </message>
+    <message>
+      <source>See what TileLang itself makes of this kernel</source>
+      <translation>看看 TileLang 自己如何编译这个内核</translation>
     </message>
     <message>
       <source>Seed</source>
@@ -4721,6 +4961,10 @@ No thread holds it.</source>
     <message>
       <source>Simulating</source>
       <translation>正在模拟</translation>
+    </message>
+    <message>
+      <source>Simulating TileLang's code</source>
+      <translation>正在模拟 TileLang 的代码</translation>
     </message>
     <message>
       <source>Simulating again, to look for races</source>
@@ -4955,6 +5199,10 @@ No thread holds it.</source>
       <translation>TMA 以原子方式把分块加到 `{0}` 上。</translation>
     </message>
     <message>
+      <source>TMA and the tensor cores see a thread's write only after a fence.proxy.async between the two.</source>
+      <translation>只有两者之间有 fence.proxy.async，TMA 和张量核心才能看到线程的写入。</translation>
+    </message>
+    <message>
       <source>TMA and wgmma see a thread's write only after that thread's fence.proxy.async, which must come before the barrier.</source>
       <translation>TMA 和 wgmma 只有在线程执行 fence.proxy.async 之后才能看到它的写入，而该栅栏必须位于屏障之前。</translation>
     </message>
@@ -5037,6 +5285,10 @@ No thread holds it.</source>
     <message>
       <source>Tensor map: the arguments of `cuTensorMapEncodeTiled`</source>
       <translation>张量映射：`cuTensorMapEncodeTiled` 的参数</translation>
+    </message>
+    <message>
+      <source>Tensor memory is allocated in powers of two from 32 columns, and up to 512 in all, so {0} cannot have {1}.</source>
+      <translation>张量内存按 2 的幂分配，至少 32 列，总共至多 512 列，所以{0}不能得到 {1} 列。</translation>
     </message>
     <message>
       <source>Tensor memory is used by {0} before it is allocated, or after it is released.</source>
@@ -5139,8 +5391,40 @@ No thread holds it.</source>
       <translation>NVIDIA 驱动没有提供 GPU（{0}）。请检查 `nvidia-smi` 和 CUDA_VISIBLE_DEVICES。</translation>
     </message>
     <message>
+      <source>The PTX and launch of `{0}` were not kept: {1}</source>
+      <translation>`{0}` 的 PTX 和启动配置没有保存：{1}</translation>
+    </message>
+    <message>
+      <source>The PTX and launch were kept for %1.</source>
+      <translation>已保存 %1 的 PTX 和启动配置。</translation>
+    </message>
+    <message>
+      <source>The PTX ends where it needs {0}.</source>
+      <translation>PTX 在需要{0}的地方结束了。</translation>
+    </message>
+    <message>
+      <source>The PTX has more than {0} MiB. Compile fewer kernels into it.</source>
+      <translation>PTX 超过 {0} MiB。请少编译几个内核进去。</translation>
+    </message>
+    <message>
+      <source>The PTX has no register `%{0}`. Name one without its `%`, as in `r5`.</source>
+      <translation>PTX 中没有寄存器 `%{0}`。写寄存器名时请去掉 `%`，例如 `r5`。</translation>
+    </message>
+    <message>
+      <source>The PTX needs {0} here, and has `{1}`.</source>
+      <translation>PTX 在此处需要{0}，而实际是 `{1}`。</translation>
+    </message>
+    <message>
+      <source>The PTX was made from `%1`, which is shown read-only.</source>
+      <translation>这段 PTX 由 `%1` 生成，后者以只读方式显示。</translation>
+    </message>
+    <message>
       <source>The Python that has your NumPy or PyTorch, on the host that runs the kernel:</source>
       <translation>在运行内核的主机上，装有你的 NumPy 或 PyTorch 的 Python：</translation>
+    </message>
+    <message>
+      <source>The Python that has your TileLang</source>
+      <translation>装有 TileLang 的 Python</translation>
     </message>
     <message>
       <source>The `forward_fn` of a fragment gives a thread and an index.</source>
@@ -5165,6 +5449,10 @@ No thread holds it.</source>
     <message>
       <source>The address of row {0} (row {1} of matrix {2}) comes from {3}.</source>
       <translation>第 {0} 行（矩阵 {2} 的第 {1} 行）的地址来自 {3}。</translation>
+    </message>
+    <message>
+      <source>The address {0}, which {1} uses, is in no tensor or variable. Check the pointer, and the launch's arguments.</source>
+      <translation>{1}使用的地址 {0} 不在任何张量或变量之中。请检查指针和启动配置的参数。</translation>
     </message>
     <message>
       <source>The angle of the point (x2, x1).</source>
@@ -5231,6 +5519,10 @@ No thread holds it.</source>
       <translation>内存中沿行方向的轴</translation>
     </message>
     <message>
+      <source>The barrier `{0}` expects {1} bytes, and can count only {2}.</source>
+      <translation>屏障 `{0}` 预期 {1} 字节，而它最多只能计到 {2}。</translation>
+    </message>
+    <message>
       <source>The barrier `{0}` holds {1} for ever: its phase {2} (parity {3}) has {4} of {5} arrivals, and no thread can complete it. {6}</source>
       <translation>屏障 `{0}` 会永远阻塞{1}：其阶段 {2}（奇偶性 {3}）已有 {4} / {5} 次到达，且没有线程能完成它。{6}</translation>
     </message>
@@ -5287,6 +5579,10 @@ No thread holds it.</source>
       <translation>簇内序号为 {0} 的线程块可能在 {1} 于第 {2} 行到达其屏障之前结束，其内存随后会分给别的线程块。请让它等待该阶段，或以簇屏障结尾。</translation>
     </message>
     <message>
+      <source>The block of rank {0} can end before {1} has used its shared memory on line {2}. End with a cluster barrier.</source>
+      <translation>序号为 {0} 的线程块可能在{1}于第 {2} 行使用其共享内存之前就结束。请在末尾加一个簇屏障。</translation>
+    </message>
+    <message>
       <source>The block's last warp has only {0} lanes, and TileLang also combines those that it lacks. Launch a multiple of 32 threads.</source>
       <translation>线程块的最后一个 warp 只有 {0} 个 lane，而 TileLang 还会合并它缺少的那些。请启动 32 的倍数个线程。</translation>
     </message>
@@ -5309,6 +5605,10 @@ No thread holds it.</source>
     <message>
       <source>The bound is what rounding can explain at that element, derived from the dtypes and the operations that made it.</source>
       <translation>上界是该元素处舍入所能解释的误差，由数据类型和产生它的运算推导而来。</translation>
+    </message>
+    <message>
+      <source>The branch has {0} targets, but {1} takes number {2}.</source>
+      <translation>该分支有 {0} 个目标，而{1}选择了第 {2} 个。</translation>
     </message>
     <message>
       <source>The budget of {0} registers holds {1} for ever: each thread has {2}, and the other warpgroups have given up {3}. Ask for fewer, or let them give up more first.</source>
@@ -5339,6 +5639,10 @@ No thread holds it.</source>
       <translation>鼠标所指的小块</translation>
     </message>
     <message>
+      <source>The cluster has {0} blocks, but the mask of {1} names rank {2}.</source>
+      <translation>簇有 {0} 个线程块，而{1}的掩码指定了序号 {2}。</translation>
+    </message>
+    <message>
       <source>The cluster's barrier</source>
       <translation>簇屏障</translation>
     </message>
@@ -5367,6 +5671,10 @@ No thread holds it.</source>
       <translation>具有此行主序编号的元素的坐标。</translation>
     </message>
     <message>
+      <source>The copy of {0} names no tensor map of {1} axes. Give the kernel a `tensor_map` there.</source>
+      <translation>{0}的复制没有指定 {1} 个轴的张量映射。请在该处给内核一个 `tensor_map`。</translation>
+    </message>
+    <message>
       <source>The cosine.</source>
       <translation>余弦。</translation>
     </message>
@@ -5379,8 +5687,16 @@ No thread holds it.</source>
       <translation>当前编译结果的耗时是固定版本的 %1 倍。</translation>
     </message>
     <message>
+      <source>The debugger follows up to {0} warps, and this cluster has {1}. Use a smaller cluster, or run it.</source>
+      <translation>调试器最多跟踪 {0} 个 warp，而这个簇有 {1} 个。请使用更小的簇，或直接运行。</translation>
+    </message>
+    <message>
       <source>The distance of (x1, x2) from the origin.</source>
       <translation>点 (x1, x2) 到原点的距离。</translation>
+    </message>
+    <message>
+      <source>The driver cannot load this PTX ({0}). Check it with `ptxas`, and that the driver is as new as its `.version`.</source>
+      <translation>驱动无法加载这段 PTX（{0}）。请用 `ptxas` 检查它，并确认驱动不旧于它的 `.version`。</translation>
     </message>
     <message>
       <source>The driver is older than NVRTC, and cannot read its PTX. Update the driver, or choose the GPU's own target.</source>
@@ -5479,6 +5795,10 @@ No thread holds it.</source>
       <translation>文件中没有内核 `{0}`。现有：{1}。</translation>
     </message>
     <message>
+      <source>The file has no kernel. A template must be instantiated.</source>
+      <translation>文件中没有内核。模板必须先实例化。</translation>
+    </message>
+    <message>
       <source>The file has several kernels and calls none. Choose one on the toolbar: {0}.</source>
       <translation>文件中有多个内核，但一个也没有调用。请在工具栏上选择一个：{0}。</translation>
     </message>
@@ -5519,6 +5839,10 @@ No thread holds it.</source>
       <translation>第一个 NaN</translation>
     </message>
     <message>
+      <source>The first block is long, so the layouts show only its start. Use smaller sizes to see all.</source>
+      <translation>第一个线程块运行很久，因此布局只显示它的开头。使用更小的尺寸可以看到全部。</translation>
+    </message>
+    <message>
       <source>The first blocks match; checking the rest</source>
       <translation>最初的线程块一致；正在检查其余部分</translation>
     </message>
@@ -5533,6 +5857,10 @@ No thread holds it.</source>
     <message>
       <source>The first values</source>
       <translation>最前面的值</translation>
+    </message>
+    <message>
+      <source>The first values of `{0}` must be numbers or addresses.</source>
+      <translation>`{0}` 的初始值必须是数或地址。</translation>
     </message>
     <message>
       <source>The first wrong values</source>
@@ -5563,8 +5891,16 @@ No thread holds it.</source>
       <translation>warpgroup 的四个 warp 须共同执行每条 wgmma，但 {0} 发出了 {1}，而 warp {2} 发出了 {3}。请让乘法的外层条件对全部 128 个线程都相同。</translation>
     </message>
     <message>
+      <source>The four warps of a warpgroup execute each wgmma together, but {0} wait for one that another warp never issues. Make the conditions around a multiply the same for all 128 threads.</source>
+      <translation>一个 warpgroup 的四个 warp 共同执行每条 wgmma，而{0}等待的那条 wgmma，另一个 warp 从未发出。请让乘法外围的条件对全部 128 个线程都相同。</translation>
+    </message>
+    <message>
       <source>The fragments take {0} registers or more, and a thread has {1}, so the kernel would spill.</source>
       <translation>各片段至少占用 {0} 个寄存器，而每线程只有 {1} 个，因此内核会发生寄存器溢出。</translation>
+    </message>
+    <message>
+      <source>The function returns no kernel.</source>
+      <translation>该函数没有返回内核。</translation>
     </message>
     <message>
       <source>The function to run in Python:</source>
@@ -5663,6 +5999,10 @@ No thread holds it.</source>
       <translation>`tanh` 的反函数。</translation>
     </message>
     <message>
+      <source>The kernel calls `{0}`, which this file does not define. Run it on a GPU.</source>
+      <translation>内核调用了 `{0}`，而此文件没有定义它。请在 GPU 上运行。</translation>
+    </message>
+    <message>
       <source>The kernel did not compile, so it cannot run. Fix its errors first.</source>
       <translation>内核未通过编译，因此无法运行。请先修复其错误。</translation>
     </message>
@@ -5673,6 +6013,18 @@ No thread holds it.</source>
     <message>
       <source>The kernel does not end</source>
       <translation>内核无法结束</translation>
+    </message>
+    <message>
+      <source>The kernel has changed since this comparison.</source>
+      <translation>此次比较之后，内核已有改动。</translation>
+    </message>
+    <message>
+      <source>The kernel has more than {0} bytes of parameters and constants.</source>
+      <translation>内核的参数和常量超过 {0} 字节。</translation>
+    </message>
+    <message>
+      <source>The kernel has more than {0} mbarriers, which is more than the simulator tracks. Run it on a GPU.</source>
+      <translation>内核有超过 {0} 个 mbarrier，超出了模拟器的跟踪能力。请在 GPU 上运行。</translation>
     </message>
     <message>
       <source>The kernel has more than {0} memory operands, which is more than the simulator tracks. Unroll less, or run it on a GPU.</source>
@@ -5687,12 +6039,20 @@ No thread holds it.</source>
       <translation>内核中没有 gemm。</translation>
     </message>
     <message>
+      <source>The kernel has no launch, which gives its grid, tensors and arguments. Write `{0}`, or have `capture` record it.</source>
+      <translation>内核没有启动配置，即它的网格、张量和参数。请编写 `{0}`，或用 `capture` 记录。</translation>
+    </message>
+    <message>
       <source>The kernel has no parameter `{0}`.</source>
       <translation>内核没有参数 `{0}`。</translation>
     </message>
     <message>
       <source>The kernel has no tensor `{0}`. Its tensors are {1}.</source>
       <translation>内核没有张量 `{0}`。它的张量是 {1}。</translation>
+    </message>
+    <message>
+      <source>The kernel has {0} live registers, which is more than the simulator can hold for so many threads.</source>
+      <translation>内核有 {0} 个活跃寄存器，对这么多线程而言超出了模拟器的容量。</translation>
     </message>
     <message>
       <source>The kernel is refused at line {0}. {1}</source>
@@ -5703,12 +6063,24 @@ No thread holds it.</source>
       <translation>内核产生了 NaN</translation>
     </message>
     <message>
+      <source>The kernel needs a launch, which gives its grid, tensors and arguments.</source>
+      <translation>内核需要启动配置，即它的网格、张量和参数。</translation>
+    </message>
+    <message>
+      <source>The kernel needs {0} bytes of shared memory, and a block can have {1}.</source>
+      <translation>内核需要 {0} 字节共享内存，而一个线程块至多有 {1} 字节。</translation>
+    </message>
+    <message>
       <source>The kernel needs {0} bytes of shared memory, but the {1} gives a block at most {2}. Use smaller tiles or fewer stages.</source>
       <translation>内核需要 {0} 字节共享内存，但 {1} 最多给每个线程块 {2} 字节。请使用更小的分块或更少的级数。</translation>
     </message>
     <message>
       <source>The kernel on line {0} stops at a fault, so the one after it cannot start. Step through that one first.</source>
       <translation>第 {0} 行的内核因故障停止，其后的内核无法启动。请先单步调试那个内核。</translation>
+    </message>
+    <message>
+      <source>The kernel stops itself: {0} reaches a `trap`.</source>
+      <translation>内核自行终止：{0}执行到了 `trap`。</translation>
     </message>
     <message>
       <source>The kernel takes {0} bytes of shared memory, and a block on the {1} can have {2}. Compile it for {3}.</source>
@@ -5727,8 +6099,16 @@ No thread holds it.</source>
       <translation>内核未运行。</translation>
     </message>
     <message>
+      <source>The kernel writes to its parameters or constants, which can only be read.</source>
+      <translation>内核写入了它的参数或常量，而这些是只读的。</translation>
+    </message>
+    <message>
       <source>The kernel wrote just outside the tensor `{0}`. Run it on the simulator to find the line.</source>
       <translation>内核写到了张量 `{0}` 紧邻的边界之外。请在模拟器上运行以找到出错的行。</translation>
+    </message>
+    <message>
+      <source>The kernel's global variables have more than {0} bytes.</source>
+      <translation>内核的全局变量超过 {0} 字节。</translation>
     </message>
     <message>
       <source>The lanes of a warp must name the same part of `{0}` in a matrix instruction, but threads {1} and {2} differ.</source>
@@ -5751,8 +6131,20 @@ No thread holds it.</source>
       <translation>{0} 个线程块的最后一波只占用 {2} 个多处理器中的 {1} 个。请选用分块数更接近 {2} 的倍数的分块。</translation>
     </message>
     <message>
+      <source>The launch is wrong: {0}.</source>
+      <translation>启动配置有误：{0}。</translation>
+    </message>
+    <message>
       <source>The launch takes this long. Do more in one kernel.</source>
       <translation>这是启动本身的耗时。请在一个内核中完成更多工作。</translation>
+    </message>
+    <message>
+      <source>The launch's tensors have more than {0} GiB. Use smaller sizes.</source>
+      <translation>启动配置中的张量超过 {0} GiB。请使用更小的尺寸。</translation>
+    </message>
+    <message>
+      <source>The launch, as JSON</source>
+      <translation>启动配置（JSON）</translation>
     </message>
     <message>
       <source>The layout given for `{0}` is not used: {1}. The Layout panel shows the one that is.</source>
@@ -5977,8 +6369,12 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>乘积是 {0} × {1}，而 `{2}` 是 {3} × {4}。{5}</translation>
     </message>
     <message>
-      <source>The program ended with status {0}, and no call of a TileLang kernel was seen. It must call one, in a Python that is not started with `-I`, `-E` or `-S`.</source>
-      <translation>程序以状态 {0} 结束，未发现对 TileLang 内核的调用。它必须调用一个内核，且 Python 启动时不能带 `-I`、`-E` 或 `-S`。</translation>
+      <source>The program and its arguments</source>
+      <translation>程序及其参数</translation>
+    </message>
+    <message>
+      <source>The program ended with status {0}, and no call of a TileLang or Triton kernel was seen. It must call one, in a Python that is not started with `-I`, `-E` or `-S`.</source>
+      <translation>程序以状态 {0} 结束，没有看到对 TileLang 或 Triton 内核的调用。它必须调用一个内核，且 Python 不能以 `-I`、`-E` 或 `-S` 启动。</translation>
     </message>
     <message>
       <source>The race's other side is here.</source>
@@ -6055,6 +6451,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The result is not judged. {0}</source>
       <translation>结果未经判定。{0}</translation>
+    </message>
+    <message>
+      <source>The result of the wgmma of line {0} is used by {1} on line {2}, while it may still be at work. Wait for it first.</source>
+      <translation>第 {0} 行 wgmma 的结果被{1}在第 {2} 行使用，而它可能尚未完成。请先等待它。</translation>
     </message>
     <message>
       <source>The result will be checked against the source.</source>
@@ -6197,6 +6597,42 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>以当前输入单独运行该线程块时，模拟器没有遇到此故障。</translation>
     </message>
     <message>
+      <source>The simulator has no address for `{0}`: it is no variable that this file defines.</source>
+      <translation>模拟器没有 `{0}` 的地址：它不是此文件定义的变量。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks `{0}` with the instruction descriptor {1}. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持指令描述符为 {1} 的 `{0}`。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks `{0}`, on line {1} of the PTX. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持 PTX 第 {1} 行的 `{0}`。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks calls through a pointer. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持通过指针的调用。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks recursion, and calls over {0} deep, as that of `{1}`. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持递归以及超过 {0} 层的调用，例如对 `{1}` 的调用。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks tensor maps that interleave, or whose swizzle has atoms of more than 32 bytes. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持交错的张量映射，也不支持 swizzle 单元超过 32 字节的张量映射。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks the layout of the matrix descriptor {0}. Run the kernel on a GPU.</source>
+      <translation>模拟器不支持矩阵描述符 {0} 的布局。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks variables that are `{0}`.</source>
+      <translation>模拟器不支持 `{0}` 变量。</translation>
+    </message>
+    <message>
+      <source>The simulator runs up to {0} blocks, and {1} warps in a cluster. Use a smaller launch.</source>
+      <translation>模拟器至多运行 {0} 个线程块，每簇至多 {1} 个 warp。请使用更小的启动配置。</translation>
+    </message>
+    <message>
       <source>The sine.</source>
       <translation>正弦。</translation>
     </message>
@@ -6215,6 +6651,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The source was edited, so the session has ended. Its breakpoints stay.</source>
       <translation>源代码已被编辑，调试会话因此结束。断点仍然保留。</translation>
+    </message>
+    <message>
+      <source>The source, `{0}`, cannot be read, so all lines are those of the PTX.</source>
+      <translation>无法读取源文件 `{0}`，因此所有行号都是 PTX 的行号。</translation>
     </message>
     <message>
       <source>The square root, rounded as asked.</source>
@@ -6241,12 +6681,20 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>整个 warp 的和，每个 lane 都得到。</translation>
     </message>
     <message>
+      <source>The swizzle takes a TMA box out of `{0}`. Align it to {1} bytes.</source>
+      <translation>swizzle 使一个 TMA 盒超出了 `{0}`。请把它对齐到 {1} 字节。</translation>
+    </message>
+    <message>
       <source>The tangent.</source>
       <translation>正切。</translation>
     </message>
     <message>
       <source>The target is {0}, because this needs tensor memory.</source>
       <translation>目标为 {0}，因为这里需要张量内存。</translation>
+    </message>
+    <message>
+      <source>The tensor map of {0} is not of its copy's mode: im2col needs a map made for it, and a gather or a scatter a box of one row.</source>
+      <translation>{0}的张量映射与复制模式不符：im2col 需要专门的映射，gather 或 scatter 需要只有一行的盒。</translation>
     </message>
     <message>
       <source>The tensor's extents, innermost first. Outside them a load gives zeros.</source>
@@ -6267,6 +6715,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The threads arrive at `T.cluster_wait`, so the work between the two does not overlap the wait.</source>
       <translation>线程在 `T.cluster_wait` 处到达，因此两者之间的工作不与等待重叠。</translation>
+    </message>
+    <message>
+      <source>The threads of a warp must name one barrier and one count, but {0} do not.</source>
+      <translation>一个 warp 的线程必须指定同一个屏障和同一个计数，而{0}没有。</translation>
     </message>
     <message>
       <source>The threads of each element</source>
@@ -6369,6 +6821,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>为 `{0}` 给出的值形状为 {1}，而内核接受 {2}。请给出该形状的值，或更改尺寸。</translation>
     </message>
     <message>
+      <source>The values given for `{0}` have the shape {1}, and the launch says {2}.</source>
+      <translation>为 `{0}` 给出的值形状为 {1}，而启动配置中是 {2}。</translation>
+    </message>
+    <message>
       <source>The values of only {0} of the {1} blocks are judged, since the arithmetic of all would take long. Every block's control and addresses were checked. To be sure, judge every block (`--blocks all`).</source>
       <translation>{1} 个线程块中只判定了 {0} 个的值，因为全部算完耗时很长。每个线程块的控制流和地址都已检查。要确认，请判定每个线程块（`--blocks all`）。</translation>
     </message>
@@ -6423,6 +6879,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The weights stay packed, two to a byte, until they are on chip. There they are scaled to float16 in registers, just before the multiply.</source>
       <translation>权重在到达片上之前一直保持打包，每字节两个。在乘法之前，它们才在寄存器中被缩放为 float16。</translation>
+    </message>
+    <message>
+      <source>The wgmma of line {0} has no wgmma.fence before it.</source>
+      <translation>第 {0} 行的 wgmma 之前没有 wgmma.fence。</translation>
     </message>
     <message>
       <source>The wgmma of line {0} uses the registers of `{1}` while that of line {2} may still be at work on them. Wait for it first.</source>
@@ -6531,6 +6991,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>There is a race on byte {0} of `{1}`: {2}, and {3}. Each reads the whole {4} and writes it back, so one undoes the other, and no barrier can help. Give each {4} to one thread.</source>
       <translation>`{1}` 的第 {0} 字节上有竞争：{2}，而{3}。每个线程都读出整个{4}再写回，因此一个会抵消另一个，屏障对此无济于事。请把每个{4}交给一个线程。</translation>
+    </message>
+    <message>
+      <source>There is a race on {0}: {1}, and {2}. {3}</source>
+      <translation>{0}上存在竞争：{1}，而{2}。{3}</translation>
     </message>
     <message>
       <source>There is no GPU.</source>
@@ -6733,6 +7197,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>本线程块沿某个轴的索引。</translation>
     </message>
     <message>
+      <source>This block's part of `{0}`, which other blocks may update too</source>
+      <translation>本线程块所负责的那部分 `{0}`，其他线程块也可能更新它</translation>
+    </message>
+    <message>
       <source>This block's place in its cluster.</source>
       <translation>本线程块在簇中的序号。</translation>
     </message>
@@ -6755,6 +7223,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This cluster's index along an axis.</source>
       <translation>本簇沿某个轴的索引。</translation>
+    </message>
+    <message>
+      <source>This comment never ends.</source>
+      <translation>这条注释没有结束。</translation>
     </message>
     <message>
       <source>This condition is known only at launch, so it must stand inside `with T.Kernel(...)`.</source>
@@ -6841,6 +7313,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此指令不使用描述符。wgmma 和 tcgen05.mma 的指令才使用。</translation>
     </message>
     <message>
+      <source>This is a fault of ours; please report it with the file and the command: {0}.</source>
+      <translation>这是我们的故障，请连同文件和命令一起报告：{0}。</translation>
+    </message>
+    <message>
+      <source>This is nested more than {0} deep.</source>
+      <translation>此处嵌套超过 {0} 层。</translation>
+    </message>
+    <message>
       <source>This is nested more than {0} deep. Name some of its parts.</source>
       <translation>这里的嵌套超过了 {0} 层。请为其中一些部分命名。</translation>
     </message>
@@ -6863,6 +7343,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This kernel needs {0} bytes of shared memory ({1}), and a block on {2} has {3}.</source>
       <translation>此内核需要 {0} 字节共享内存（{1}），而 {2} 上的线程块只有 {3} 字节。</translation>
+    </message>
+    <message>
+      <source>This kernel's arguments are in its launch. Choose Kernel &gt; Edit the Launch.</source>
+      <translation>此内核的参数在它的启动配置中。请选择“内核 &gt; 编辑启动配置”。</translation>
     </message>
     <message>
       <source>This kind of assignment takes one target. Give each a line of its own.</source>
@@ -6945,6 +7429,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>此循环有 {0} 个轴。请为每个轴给出一个名称。</translation>
     </message>
     <message>
+      <source>This loop is still being run by {0} when the simulator gives up. Check that it ends. A loop that waits for a later block cannot end here.</source>
+      <translation>模拟器放弃时，{0}仍在执行这个循环。请检查它能否结束。等待后续线程块的循环在这里无法结束。</translation>
+    </message>
+    <message>
       <source>This loop is still going after {0} iterations. Check that its condition can become false, or run a smaller problem.</source>
       <translation>此循环在 {0} 次迭代后仍未结束。请确认其条件能变为假，或运行更小的问题。</translation>
     </message>
@@ -6963,6 +7451,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This multiply needs {0} rows of {1} scales, counting from `k_start`, but `{2}` has {3} rows of {4}.</source>
       <translation>从 `k_start` 算起，此乘法需要 {0} 行、每行 {1} 个缩放因子，但 `{2}` 有 {3} 行、每行 {4} 个。</translation>
+    </message>
+    <message>
+      <source>This must be a whole number up to {0}.</source>
+      <translation>这里必须是不超过 {0} 的整数。</translation>
     </message>
     <message>
       <source>This names the block of rank {0}, but the cluster has {1} blocks.</source>
@@ -6991,6 +7483,14 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This needs {0}, not {1}.</source>
       <translation>这里需要{0}，而不是 {1}。</translation>
+    </message>
+    <message>
+      <source>This operand must be in global memory, but that of {0} is in `{1}`.</source>
+      <translation>这个操作数必须在全局内存中，而{0}的操作数在 `{1}` 中。</translation>
+    </message>
+    <message>
+      <source>This operand must be in shared memory, but that of {0} is in `{1}`.</source>
+      <translation>这个操作数必须在共享内存中，而{0}的操作数在 `{1}` 中。</translation>
     </message>
     <message>
       <source>This operand's shape is {0}, but must be known at compile time and not empty. Use a tile of a fixed size.</source>
@@ -7025,6 +7525,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这里访问到 `{2}` 的轴 {1} 上的索引 {0}，而该轴的范围是 0 到 {3}。请为访问加上条件，或增大缓冲区。</translation>
     </message>
     <message>
+      <source>This release of Triton passes its arguments in a way that we do not know.</source>
+      <translation>这个版本的 Triton 以我们不了解的方式传递参数。</translation>
+    </message>
+    <message>
       <source>This row has no probe, and no kernel can stand in. {0}</source>
       <translation>此条目没有探测程序，也没有内核可以代替。{0}</translation>
     </message>
@@ -7033,8 +7537,12 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>这段代码在设备上运行，因此必须位于 `with T.Kernel(...)` 之内。</translation>
     </message>
     <message>
-      <source>This runs your program in `%1`. The values that it gives each TileLang kernel then serve here.</source>
-      <translation>这会在 `%1` 中运行你的程序。它传给各个 TileLang 内核的值随后会用在这里。</translation>
+      <source>This runs the kernel's function in Python, with the imports and definitions that it uses.</source>
+      <translation>这会在 Python 中运行内核的函数，以及它用到的导入和定义。</translation>
+    </message>
+    <message>
+      <source>This runs your program in `%1`. It keeps the PTX and the launch of each Triton and TileLang kernel that is called, and the values that a TileLang kernel is given.</source>
+      <translation>这会在 `%1` 中运行你的程序。它保存被调用的每个 Triton 和 TileLang 内核的 PTX 和启动配置，以及传给 TileLang 内核的值。</translation>
     </message>
     <message>
       <source>This slice of `{0}` ends before it starts. Put the smaller position first.</source>
@@ -7059,6 +7567,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>This string is never closed. End it with {0}.</source>
       <translation>此字符串没有闭合。请用 {0} 结束它。</translation>
+    </message>
+    <message>
+      <source>This string never ends.</source>
+      <translation>这个字符串没有结束。</translation>
     </message>
     <message>
       <source>This swizzle needs rows that are a multiple of {0} bytes, and `{1}` has the shape {2}. Use `make_swizzled_layout`.</source>
@@ -7181,6 +7693,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>TileLang 把流水线加载交给一个不参加此同步的生产者，于是同步不会等待整个网格。请在 `pass_configs` 中设置 `TL_DISABLE_WARP_SPECIALIZED`。</translation>
     </message>
     <message>
+      <source>TileLang names no line of this file for these.</source>
+      <translation>TileLang 没有为这些指令指出此文件中的行。</translation>
+    </message>
+    <message>
       <source>Tiles are taken in groups {0} wide, so that blocks that run together find each other's loads in L2.</source>
       <translation>tile 按宽度为 {0} 的组依次处理，使同时运行的线程块能在 L2 中找到彼此加载的数据。</translation>
     </message>
@@ -7227,6 +7743,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>正在 GPU 上计时</translation>
     </message>
     <message>
+      <source>To check its values, choose a file or a function under Inputs.</source>
+      <translation>要检查它的值，请在“输入”中选择文件或函数。</translation>
+    </message>
+    <message>
       <source>To compare results, run every block of both.</source>
       <translation>要比较结果，请运行两者的所有线程块。</translation>
     </message>
@@ -7261,6 +7781,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Top-k</source>
       <translation>Top-k</translation>
+    </message>
+    <message>
+      <source>Traced %1 for %2 in %3</source>
+      <translation>已为 %2 跟踪 %1，用时 %3</translation>
     </message>
     <message>
       <source>Transposed</source>
@@ -7631,6 +8155,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>为什么？</translation>
     </message>
     <message>
+      <source>With a launch, the kernel can be run, checked and stepped through.</source>
+      <translation>有了启动配置，就可以运行、检查和单步调试该内核。</translation>
+    </message>
+    <message>
+      <source>With its calls inlined, the kernel has more than {0} operations. Run it on a GPU.</source>
+      <translation>内联调用之后，内核有超过 {0} 个操作。请在 GPU 上运行。</translation>
+    </message>
+    <message>
       <source>With no swizzle, every 16-byte chunk stays where it is. {0}</source>
       <translation>没有 swizzle 时，每个 16 字节的小块都留在原处。{0}</translation>
     </message>
@@ -7661,6 +8193,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Without this rule</source>
       <translation>关闭此规则</translation>
+    </message>
+    <message>
+      <source>Write a Launch…</source>
+      <translation>编写启动配置…</translation>
     </message>
     <message>
       <source>Write a TileLang kernel, and see which instruction runs, which thread holds each element, and whether the result is right.</source>
@@ -7733,6 +8269,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>Your answer</source>
       <translation>你的答案</translation>
+    </message>
+    <message>
+      <source>Your installed TileLang compiles the kernel. The simulator then runs both compilers' code from the same inputs, and looks for races, deadlocks and wrong values. No GPU is needed.</source>
+      <translation>由你安装的 TileLang 编译该内核。随后模拟器用相同的输入运行两个编译器的代码，查找竞争、死锁和错误的值。不需要 GPU。</translation>
     </message>
     <message>
       <source>Your own values</source>
@@ -8087,6 +8627,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>数据类型写在前面的 `cast`。</translation>
     </message>
     <message>
+      <source>`cta_group::2` needs a cluster of an even number of blocks.</source>
+      <translation>`cta_group::2` 需要线程块数为偶数的簇。</translation>
+    </message>
+    <message>
       <source>`del` takes no starred name. Remove the `*`.</source>
       <translation>`del` 不接受带星号的名称。请去掉 `*`。</translation>
     </message>
@@ -8101,6 +8645,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`k_start` is {0}, but must be a multiple of the {1} values that share a scale.</source>
       <translation>`k_start` 是 {0}，但它必须是共用一个缩放因子的值个数 {1} 的倍数。</translation>
+    </message>
+    <message>
+      <source>`kernel` is a string, and `arguments` a list</source>
+      <translation>`kernel` 应是字符串，`arguments` 应是列表</translation>
+    </message>
+    <message>
+      <source>`kernel` must name one of {0}</source>
+      <translation>`kernel` 必须是 {0} 之一</translation>
     </message>
     <message>
       <source>`max` in each lane of two pairs.</source>
@@ -8139,6 +8691,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`super()` 必须位于方法中。在其他位置，请向它传入类和对象。</translation>
     </message>
     <message>
+      <source>`swizzle_bytes` is 0, 32, 64 or 128</source>
+      <translation>`swizzle_bytes` 应是 0、32、64 或 128</translation>
+    </message>
+    <message>
+      <source>`values` is the name of a file, such as "{0}.npy"</source>
+      <translation>`values` 应是文件名，例如 "{0}.npy"</translation>
+    </message>
+    <message>
       <source>`x1` times 2 to the integer `x2`, rounded once to nearest.</source>
       <translation>`x1` 乘以 2 的整数 `x2` 次幂，只就近舍入一次。</translation>
     </message>
@@ -8161,6 +8721,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` alone takes {1} of a thread's {2} registers, so the kernel would spill.</source>
       <translation>仅 `{0}` 就占用每线程 {2} 个寄存器中的 {1} 个，因此内核会发生寄存器溢出。</translation>
+    </message>
+    <message>
+      <source>`{0}` and `{1}` overlap in memory, but are kept apart: a write to one is not seen in the other.</source>
+      <translation>`{0}` 与 `{1}` 在内存中重叠，但被分开保存：写入其中一个，在另一个中看不到。</translation>
     </message>
     <message>
       <source>`{0}` and the accumulator do not have their rows in the same lanes</source>
@@ -8191,6 +8755,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>无法启动 `{0}`：{1}。请选择装有你的 NumPy 或 PyTorch 的 Python。</translation>
     </message>
     <message>
+      <source>`{0}` cannot be started: {1}. Choose the Python that has your TileLang.</source>
+      <translation>无法启动 `{0}`：{1}。请选择装有 TileLang 的 Python。</translation>
+    </message>
+    <message>
       <source>`{0}` cannot be started: {1}. Keep it in the same folder as this program.</source>
       <translation>无法启动 `{0}`：{1}。请把它与本程序放在同一文件夹中。</translation>
     </message>
@@ -8201,6 +8769,18 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` cannot be viewed in this way: only a shared tile or a fragment can change its dtype. Use `T.reinterpret` on the elements.</source>
       <translation>`{0}` 不能这样查看：只有共享分块或片段才能改变 dtype。请对元素使用 `T.reinterpret`。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot hold {1}</source>
+      <translation>`{0}` 容纳不了 {1}</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot import TileLang ({1}). Install it there, or choose the Python that has it.</source>
+      <translation>`{0}` 无法导入 TileLang（{1}）。请在其中安装，或选择装有它的 Python。</translation>
+    </message>
+    <message>
+      <source>`{0}` cannot take the operands that it has on line {1} of the PTX.</source>
+      <translation>`{0}` 不能接受它在 PTX 第 {1} 行的操作数。</translation>
     </message>
     <message>
       <source>`{0}` could not log in (status {1}). Check that it works in a terminal without asking anything. {2}</source>
@@ -8259,6 +8839,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 的形状与第一个正确的候选给出的不同。</translation>
     </message>
     <message>
+      <source>`{0}` has more than {1} bytes.</source>
+      <translation>`{0}` 超过 {1} 字节。</translation>
+    </message>
+    <message>
       <source>`{0}` has no argument `{1}`.</source>
       <translation>`{0}` 没有名为 `{1}` 的参数。</translation>
     </message>
@@ -8269,6 +8853,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` has no array `{1}`. Its keys are {2}.</source>
       <translation>`{0}` 中没有数组 `{1}`。它的键是 {2}。</translation>
+    </message>
+    <message>
+      <source>`{0}` has no field `{1}`, but only {2}</source>
+      <translation>`{0}` 没有字段 `{1}`，只有 {2}</translation>
     </message>
     <message>
       <source>`{0}` has no operand `{1}`. Choose one of {2}.</source>
@@ -8307,6 +8895,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 在这里没有值。请直接写出它的数值。</translation>
     </message>
     <message>
+      <source>`{0}` has one to three numbers</source>
+      <translation>`{0}` 应有一到三个数</translation>
+    </message>
+    <message>
       <source>`{0}` has {1} axes, but is given {2} indices. Give one for each; `:` takes a whole axis.</source>
       <translation>`{0}` 有 {1} 个轴，却给了 {2} 个索引。请为每个轴给出一个；`:` 表示整个轴。</translation>
     </message>
@@ -8319,12 +8911,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 有 {1} 字节，但 {2} 的乘法从字节 {3} 起读取 16 字节。</translation>
     </message>
     <message>
+      <source>`{0}` has {1} bytes, but {2}. Keep the index in range, or guard the access.</source>
+      <translation>`{0}` 有 {1} 字节，但{2}。请让下标保持在范围内，或给访问加上条件。</translation>
+    </message>
+    <message>
       <source>`{0}` has {1} columns of tensor memory, but {2} takes {3} from column {4}.</source>
       <translation>`{0}` 有 {1} 列张量内存，但 {2} 从第 {4} 列起取了 {3} 列。</translation>
     </message>
     <message>
       <source>`{0}` has {1} elements, but {2}. Keep the index in range, or guard the access.</source>
       <translation>`{0}` 有 {1} 个元素，但{2}。请让索引保持在范围内，或为访问加上条件。</translation>
+    </message>
+    <message>
+      <source>`{0}` has {1} parameters, and `arguments` has {2}</source>
+      <translation>`{0}` 有 {1} 个形参，而 `arguments` 有 {2} 个</translation>
     </message>
     <message>
       <source>`{0}` has {1} values along K, but `{2}` has {3}. {4}</source>
@@ -8367,6 +8967,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 存放的是 `{1}` 类型的值。请保存布尔值、整数或最多 64 位的实浮点数。</translation>
     </message>
     <message>
+      <source>`{0}` holds {1} here.</source>
+      <translation>`{0}` 在此处挡住了{1}。</translation>
+    </message>
+    <message>
       <source>`{0}` holds {1}, but the multiply is told `{2}`. Make them agree.</source>
       <translation>`{0}` 存放的是 {1}，但乘法指定的是 `{2}`。请使两者一致。</translation>
     </message>
@@ -8377,6 +8981,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is None, but needs a value here. Set it with `--set`, or add the comment `# warpglass: {0}=...` to the file.</source>
       <translation>`{0}` 是 None，但这里需要一个值。请用 `--set` 设置，或在文件中加入注释 `# warpglass: {0}=...`。</translation>
+    </message>
+    <message>
+      <source>`{0}` is a bare address, and not a tensor.</source>
+      <translation>`{0}` 是裸地址，不是张量。</translation>
     </message>
     <message>
       <source>`{0}` is a barrier, which can only be waited for and arrived at.</source>
@@ -8393,6 +9001,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is a {1} buffer, but a gemm works on shared buffers and fragments. Copy it into one first.</source>
       <translation>`{0}` 是 {1} 缓冲区，但 gemm 只作用于共享缓冲区和片段。请先把它复制到其中之一。</translation>
+    </message>
+    <message>
+      <source>`{0}` is already declared, on line {1}.</source>
+      <translation>`{0}` 已在第 {1} 行声明。</translation>
     </message>
     <message>
       <source>`{0}` is also read after the loop</source>
@@ -8491,6 +9103,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不是构造函数的参数，因此在构造之后赋值。构造函数由它算出的内容没有改变。</translation>
     </message>
     <message>
+      <source>`{0}` is no number of up to 64 bits.</source>
+      <translation>`{0}` 不是 64 位以内的数。</translation>
+    </message>
+    <message>
       <source>`{0}` is not K-major, as wgmma needs of {1}, so it is transposed in shared memory.</source>
       <translation>wgmma 要求 {1} 为 K 主序，而 `{0}` 不是，因此在共享内存中将其转置。</translation>
     </message>
@@ -8535,6 +9151,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 不在显示的元素之中，显示的是 `{1}`。</translation>
     </message>
     <message>
+      <source>`{0}` is not declared.</source>
+      <translation>`{0}` 未声明。</translation>
+    </message>
+    <message>
       <source>`{0}` is not defined for {1}.</source>
       <translation>`{0}` 对 {1} 没有定义。</translation>
     </message>
@@ -8569,6 +9189,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is not used: it is an option of TileLang's own compiler.</source>
       <translation>未使用 `{0}`：它是 TileLang 自带编译器的选项。</translation>
+    </message>
+    <message>
+      <source>`{0}` is one of {1}</source>
+      <translation>`{0}` 应是 {1} 之一</translation>
     </message>
     <message>
       <source>`{0}` is open in a tab. Close it first, or choose another name.</source>
@@ -8619,12 +9243,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 是 {1}，但必须在 {2} 到 {3} 之间。</translation>
     </message>
     <message>
+      <source>`{0}` lacks `{1}`</source>
+      <translation>`{0}` 缺少 `{1}`</translation>
+    </message>
+    <message>
       <source>`{0}` launches nothing. Put its work under `with T.Kernel(...)`.</source>
       <translation>`{0}` 没有启动任何内核。请把它的工作放在 `with T.Kernel(...)` 之下。</translation>
     </message>
     <message>
       <source>`{0}` lies outside `{1}`, whose axis {2} has {3} elements.</source>
       <translation>`{0}` 超出了 `{1}` 的范围，其轴 {2} 有 {3} 个元素。</translation>
+    </message>
+    <message>
+      <source>`{0}` must be a list</source>
+      <translation>`{0}` 必须是列表</translation>
     </message>
     <message>
       <source>`{0}` must be a number, not {1}.</source>
@@ -8635,8 +9267,16 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 必须是 {1} 到 {2} 之间的整数，而不是 {3}。</translation>
     </message>
     <message>
+      <source>`{0}` must be an object</source>
+      <translation>`{0}` 必须是对象</translation>
+    </message>
+    <message>
       <source>`{0}` must come after an `{1}`.</source>
       <translation>`{0}` 必须写在某个 `{1}` 之后。</translation>
+    </message>
+    <message>
+      <source>`{0}` must have {1} numbers here</source>
+      <translation>`{0}` 在这里必须有 {1} 个数</translation>
     </message>
     <message>
       <source>`{0}` needs NVRTC {1} or later, but `{2}` is {3}. Run `pip install --target FOLDER nvidia-cuda-nvrtc-cu12`, and give the path of that folder's `libnvrtc.so.12` in WARPGLASS_NVRTC.</source>
@@ -8649,6 +9289,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` needs a value for {1}. Set each with `--set`, or add the comment `# warpglass: {2}=...` to the file.</source>
       <translation>`{0}` 需要 {1} 的值。请用 `--set` 逐个设置，或在文件中加入注释 `# warpglass: {2}=...`。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs all 32 threads of a warp, but there are only {1}.</source>
+      <translation>`{0}` 需要一个 warp 的全部 32 个线程，而这里只有{1}。</translation>
+    </message>
+    <message>
+      <source>`{0}` needs an integer constant.</source>
+      <translation>`{0}` 需要整数常量。</translation>
     </message>
     <message>
       <source>`{0}` needs at least one value to try.</source>
@@ -8685,6 +9333,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 只能是 {1} 之一，而不是 `{2}`。</translation>
     </message>
     <message>
+      <source>`{0}` takes whole numbers from {1} to {2}, and has {3}</source>
+      <translation>`{0}` 接受 {1} 到 {2} 的整数，而给的是 {3}</translation>
+    </message>
+    <message>
       <source>`{0}` takes {1} registers in each thread, and a thread of this block has at most {2}, so it spills to memory. Use a smaller tile, or more threads.</source>
       <translation>`{0}` 在每个线程中占 {1} 个寄存器，而此线程块的线程最多有 {2} 个，因此会溢出到内存。请使用更小的分块或更多的线程。</translation>
     </message>
@@ -8699,6 +9351,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` yields {1} times, but a context manager must yield once.</source>
       <translation>`{0}` 产出了 {1} 次，但上下文管理器必须恰好产出一次。</translation>
+    </message>
+    <message>
+      <source>`{0}`, on line {1} of the PTX, is not declared, and is no special register that the simulator has.</source>
+      <translation>PTX 第 {1} 行的 `{0}` 未声明，也不是模拟器支持的特殊寄存器。</translation>
     </message>
     <message>
       <source>`{1}` differs in {0} of its values, and no useful bound on the rounding errors can be derived.</source>
@@ -8737,6 +9393,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>每个线程块有 %1 个线程而不是 %2 个</translation>
     </message>
     <message>
+      <source>a block has at most {0} threads</source>
+      <translation>一个线程块至多有 {0} 个线程</translation>
+    </message>
+    <message>
       <source>a block leaves the tensor cores idle while it reduces</source>
       <translation>线程块做归约时张量核心会空闲</translation>
     </message>
@@ -8759,6 +9419,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>a dict</source>
       <translation>一个字典</translation>
+    </message>
+    <message>
+      <source>a file's name</source>
+      <translation>一个文件名</translation>
     </message>
     <message>
       <source>a function</source>
@@ -8853,6 +9517,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>张量映射的步长须在 1 到 2^37 之间，而 `{0}` 的步长为 {1}</translation>
     </message>
     <message>
+      <source>a tensor's name has only letters, digits and `_`, unlike `{0}`</source>
+      <translation>张量名只能含字母、数字和 `_`，而 `{0}` 不是</translation>
+    </message>
+    <message>
       <source>a tensor's type</source>
       <translation>张量的类型</translation>
     </message>
@@ -8865,12 +9533,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>线程起初有 {0} 个寄存器，因此第 {1} 行请求的增减方向反了</translation>
     </message>
     <message>
+      <source>a type</source>
+      <translation>一个类型</translation>
+    </message>
+    <message>
       <source>a value</source>
       <translation>一个值</translation>
     </message>
     <message>
       <source>a value to look for</source>
       <translation>一个要查找的值</translation>
+    </message>
+    <message>
+      <source>a variable or a function</source>
+      <translation>一个变量或函数</translation>
     </message>
     <message>
       <source>a view or a pointer needs it row-major</source>
@@ -8917,6 +9593,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>缩进的代码块</translation>
     </message>
     <message>
+      <source>an instruction</source>
+      <translation>一条指令</translation>
+    </message>
+    <message>
       <source>an integer</source>
       <translation>一个整数</translation>
     </message>
@@ -8929,12 +9609,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>此类的一个对象</translation>
     </message>
     <message>
+      <source>an operand</source>
+      <translation>一个操作数</translation>
+    </message>
+    <message>
       <source>an unset size counts as {0}</source>
       <translation>未设置的尺寸按 {0} 计</translation>
     </message>
     <message>
       <source>another thread rewrites this byte, so one of them loses its bits</source>
       <translation>另一个线程也会重写此字节，因此其中一方的位会丢失</translation>
+    </message>
+    <message>
+      <source>argument {0}, counted from 0, has {1} bytes, and its parameter has {2}</source>
+      <translation>第 {0} 个参数（从 0 数起）有 {1} 字节，而对应的形参有 {2} 字节</translation>
     </message>
     <message>
       <source>arithmetic</source>
@@ -8989,6 +9677,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>第 {0}–{1} 位是 {2}</translation>
     </message>
     <message>
+      <source>bits {0}–{1} of `{2}`</source>
+      <translation>`{2}` 的第 {0}–{1} 位</translation>
+    </message>
+    <message>
       <source>bits {0}–{1}: {2}</source>
       <translation>第 {0}–{1} 位：{2}</translation>
     </message>
@@ -9025,12 +9717,20 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>字节 {0}</translation>
     </message>
     <message>
+      <source>byte {0} of `{1}`</source>
+      <translation>`{1}` 的第 {0} 字节</translation>
+    </message>
+    <message>
       <source>byte {0}, bits {1}–{2}</source>
       <translation>字节 {0}，位 {1}–{2}</translation>
     </message>
     <message>
       <source>bytes with two writers: {0}</source>
       <translation>有两个写入者的字节：{0}</translation>
+    </message>
+    <message>
+      <source>bytes {0} to {1}</source>
+      <translation>第 {0} 到 {1} 字节</translation>
     </message>
     <message>
       <source>call</source>
@@ -9063,6 +9763,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>comment</source>
       <translation>注释</translation>
+    </message>
+    <message>
+      <source>computed from {0}</source>
+      <translation>由 {0} 算出</translation>
+    </message>
+    <message>
+      <source>contents</source>
+      <translation>内容</translation>
     </message>
     <message>
       <source>copy in flight, a colour a stage</source>
@@ -9107,6 +9815,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>e to this power.</source>
       <translation>e 的幂。</translation>
+    </message>
+    <message>
+      <source>each argument is an object with one field, `tensor`, `tensor_map` or a dtype, unlike {0}</source>
+      <translation>每个参数是只有一个字段的对象，字段为 `tensor`、`tensor_map` 或数据类型，而 {0} 不是</translation>
     </message>
     <message>
       <source>each of the {0} threads can have all {1} registers without them</source>
@@ -9157,6 +9869,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>片段</translation>
     </message>
     <message>
+      <source>from {0}</source>
+      <translation>来自 {0}</translation>
+    </message>
+    <message>
       <source>global</source>
       <translation>全局内存</translation>
     </message>
@@ -9179,6 +9895,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>holds %1, written by line %2</source>
       <translation>值为 %1，由第 %2 行写入</translation>
+    </message>
+    <message>
+      <source>im2col needs three axes or more, and a box of pixels by channels</source>
+      <translation>im2col 需要至少三个轴，且盒的形状为像素数乘通道数</translation>
     </message>
     <message>
       <source>is</source>
@@ -9205,6 +9925,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>它有自己的屏障</translation>
     </message>
     <message>
+      <source>it has more than 1 MiB</source>
+      <translation>它超过 1 MiB</translation>
+    </message>
+    <message>
       <source>it has no form for {0} by {1}</source>
       <translation>它没有 {0} 乘 {1} 的形式</translation>
     </message>
@@ -9223,6 +9947,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>it is issued by a whole warpgroup of {0} threads, and {1} threads from number {2} run this gemm</source>
       <translation>它由 {0} 个线程的完整 warpgroup 发出，而执行此 gemm 的是从 {2} 号起的 {1} 个线程</translation>
+    </message>
+    <message>
+      <source>it is nested too deeply</source>
+      <translation>它嵌套过深</translation>
+    </message>
+    <message>
+      <source>it is not JSON ({0})</source>
+      <translation>它不是 JSON（{0}）</translation>
     </message>
     <message>
       <source>it is not an asynchronous copy</source>
@@ -9361,6 +10093,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>第 %1 行不再使用 %2</translation>
     </message>
     <message>
+      <source>line %1 of %2</source>
+      <translation>%2 第 %1 行</translation>
+    </message>
+    <message>
       <source>line %1 uses %2, not %3</source>
       <translation>第 %1 行使用 %2 而不是 %3</translation>
     </message>
@@ -9411,6 +10147,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>made by the compiler</source>
       <translation>由编译器生成</translation>
+    </message>
+    <message>
+      <source>made in the kernel</source>
+      <translation>在内核中生成</translation>
     </message>
     <message>
       <source>matches</source>
@@ -9519,6 +10259,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>only T.copy, T.fill and a gemm reach tensor memory, and line {0} uses `{1}` otherwise</source>
       <translation>只有 T.copy、T.fill 和 gemm 能访问张量内存，而第 {0} 行以其他方式使用了 `{1}`</translation>
+    </message>
+    <message>
+      <source>only a swizzle of 128 bytes has atoms of 32</source>
+      <translation>只有 128 字节的 swizzle 才有 32 字节的单元</translation>
     </message>
     <message>
       <source>only a whole warpgroup of {0} threads reaches all of `{1}` in tensor memory, and {2} threads from number {3} use it</source>
@@ -9651,6 +10395,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>selects {0} of dense columns {1}–{2}</source>
       <translation>从稠密列 {1}–{2} 中选取 {0} 列</translation>
+    </message>
+    <message>
+      <source>shapes</source>
+      <translation>形状</translation>
     </message>
     <message>
       <source>shared</source>
@@ -9825,6 +10573,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>期望值</translation>
     </message>
     <message>
+      <source>the field at byte {0} ends after its struct of {1} bytes</source>
+      <translation>位于第 {0} 字节的字段超出了它所在的 {1} 字节的结构体</translation>
+    </message>
+    <message>
       <source>the fragment is kept in shared memory</source>
       <translation>该片段存放在共享内存中</translation>
     </message>
@@ -9835,6 +10587,14 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the gemm on line {0} is sparse, or only some of the threads take part in it</source>
       <translation>第 {0} 行的 gemm 是稀疏的，或只有部分线程参与</translation>
+    </message>
+    <message>
+      <source>the grid {0} must be whole clusters of up to {1} blocks, and the cluster is {2}</source>
+      <translation>网格 {0} 必须由完整的簇组成，每簇至多 {1} 个线程块，而簇是 {2}</translation>
+    </message>
+    <message>
+      <source>the kernel has `.{0}` {1}, and `{2}` is {3}</source>
+      <translation>内核有 `.{0}` {1}，而 `{2}` 是 {3}</translation>
     </message>
     <message>
       <source>the kernel has roles, barriers, clusters or embedded C of its own</source>
@@ -9851,6 +10611,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the kernel's tiles would take {0} columns of tensor memory, which has {1}</source>
       <translation>内核的分块将占用 {0} 列张量内存，而总共只有 {1} 列</translation>
+    </message>
+    <message>
+      <source>the last of `strides` is 1</source>
+      <translation>`strides` 的最后一个应是 1</translation>
     </message>
     <message>
       <source>the last {0} rows and the last {1} columns</source>
@@ -9887,6 +10651,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>the loops are short</source>
       <translation>循环很短</translation>
+    </message>
+    <message>
+      <source>the map spans {0} elements, and the tensor has {1}</source>
+      <translation>映射跨越 {0} 个元素，而张量只有 {1} 个</translation>
     </message>
     <message>
       <source>the number of groups that the wait leaves unfinished</source>
@@ -10367,6 +11135,10 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 表示无 swizzle；{1}、{2}、{3} 分别表示 32、64、128 字节。</translation>
     </message>
     <message>
+      <source>{0} gave no kernel to run: {1}</source>
+      <translation>{0} 没有给出可运行的内核：{1}</translation>
+    </message>
+    <message>
       <source>{0} has no `mma.sync` of shape {1} for {2} by {3} into {4} that whole warps run as `row`, `col` and without saturation. The atlas lists those that it has.</source>
       <translation>{0} 没有形状为 {1}、以 {2} 乘 {3} 累加到 {4}、由完整 warp 按 `row`、`col` 且不饱和地执行的 `mma.sync`。图鉴列出了它所具有的指令。</translation>
     </message>
@@ -10423,12 +11195,20 @@ The Chinese translation is model-translated.</source>
       <translation>{0} 由 {1} 持有，位于{2}。</translation>
     </message>
     <message>
+      <source>{0} is no dtype</source>
+      <translation>{0} 不是数据类型</translation>
+    </message>
+    <message>
       <source>{0} is not a dtype.</source>
       <translation>{0} 不是数据类型。</translation>
     </message>
     <message>
       <source>{0} is not a dtype. Use one of {1}.</source>
       <translation>{0} 不是数据类型。请使用以下之一：{1}。</translation>
+    </message>
+    <message>
+      <source>{0} is not among `tensors`</source>
+      <translation>{0} 不在 `tensors` 之中</translation>
     </message>
     <message>
       <source>{0} is not in {1}.</source>
@@ -10541,6 +11321,12 @@ The Chinese translation is model-translated.</source>
 {1}</translation>
     </message>
     <message>
+      <source>{0} rejected this file.
+{1}</source>
+      <translation>{0} 拒绝了此文件。
+{1}</translation>
+    </message>
+    <message>
       <source>{0} rejected this kernel, which has embedded C. Check that C and its calls.
 {1}</source>
       <translation>{0} 拒绝了这个含有内嵌 C 代码的内核。请检查这段 C 代码及对它的调用。
@@ -10641,6 +11427,10 @@ The Chinese translation is model-translated.</source>
     <message>
       <source>{0}, give or take {1}</source>
       <translation>{0} ± {1}</translation>
+    </message>
+    <message>
+      <source>{0}, on line {1} of the PTX</source>
+      <translation>{0}，位于 PTX 第 {1} 行</translation>
     </message>
     <message>
       <source>{0}, the last {1}</source>

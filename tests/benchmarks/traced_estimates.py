@@ -9,7 +9,8 @@ import sys
 import time
 from pathlib import Path
 
-PROGRAM = [sys.executable, str(Path(__file__).resolve().parent / "kernels/in_triton.py")]
+# Without -P, the kernel in copy.py would hide Python's module.
+PROGRAM = [sys.executable, "-P", str(Path(__file__).resolve().parent / "kernels/in_triton.py")]
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ def compare(kernel: str, *options: str, status: int = 0) -> Any:
         ("product", ["--arch", "sm_90a"], {"T.gemm": "wgmma.mma_async", "T.copy(B": "cp.async.bulk.tensor"}),
         ("product", ["--arch", "sm_80", "--set", "K=64"], {"T.gemm": "mma.sync"}),
         ("reversed_sum", ["--set", "count=200", "--set", "step=2"], {"T.Parallel(64)": "st.global"}),
-        ("through_scratch", [], {"out[i] = doubled": "st.global"}),
+        ("through_scratch", [], {"T.Parallel(count)": "st.global"}),
         ("convolved", [], {"im2col": "cp.async.bulk.tensor.4d"}),
     ],
 )

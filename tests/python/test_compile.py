@@ -50,11 +50,16 @@ class OnCpu(_exported.Exported):
         )
 
 
+@pytest.fixture(autouse=True)
+def nothing_loaded() -> None:
+    """A kernel that was loaded for the CPU refuses a GPU's tensors."""
+    _kernel._load.cache_clear()
+
+
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=needs_gpu)])
 def device(request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch) -> str:
     if request.param == "cpu":
         monkeypatch.setattr(_kernel, "Exported", OnCpu)
-    _kernel._load.cache_clear()
     torch.compiler.reset()
     return str(request.param)
 

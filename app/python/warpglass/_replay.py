@@ -49,8 +49,9 @@ class _Plan:
         self.makers = [one and _maker(*one) for one in call.made]
         self.addresses = given + tuple(one[0].data_ptr() for one in call.made if one)
         self.words = [(self.addresses.index(word.value), word) for word in call.words]
-        self.maps = [(self.addresses.index(address), encoded) for address, encoded in call.maps]
-        self.replace: Any = self.maps and module["_driver"]().cuTensorMapReplaceAddress
+        self.maps = [(self.addresses.index(start), encoded, ctypes.c_void_p(start)) for start, encoded in call.maps]
+        # It is too quick to be worth giving up the interpreter's lock.
+        self.replace: Any = self.maps and ctypes.PyDLL("libcuda.so.1").cuTensorMapReplaceAddress
         spans = [(given.index(start), end - start, written) for _, start, end, written in call.spans]
         self.apart = [(*a[:2], *b[:2]) for a, b in itertools.combinations(spans, 2) if a[2] or b[2]]
 
@@ -62,12 +63,15 @@ class _Plan:
         for one, one_bytes, other, other_bytes in self.apart:
             if -other_bytes < addresses[other] - addresses[one] < one_bytes:
                 return False
-        before, self.addresses = self.addresses, (-1,) * len(addresses)
+        self.addresses = ()
         for index, word in self.words:
             word.value = addresses[index]
-        for index, encoded in self.maps:
-            if addresses[index] != before[index] and self.replace(encoded, ctypes.c_void_p(addresses[index])):
-                return False
+        for index, encoded, pointer in self.maps:
+            if pointer.value != addresses[index]:
+                pointer.value = addresses[index]
+                if self.replace(encoded, pointer):
+                    pointer.value = None
+                    return False
         self.addresses = addresses
         return True
 
