@@ -10,6 +10,7 @@
 #include "core/estimate/trace_events.h"
 #include "core/profile/profile.h"
 #include "core/tune/cures.h"
+#include "core/xray/examine.h"
 
 namespace warpglass::cli {
 namespace {
@@ -149,7 +150,7 @@ Status estimate_command(const Options& options) {
                say("The {0} cannot run code for {1}. Leave `--arch` out.", asked->name,
                    warpglass::name_of(compiling.arch)));
     }
-    const Report report = compile_file(options.files[0], compiling);
+    Report report = compile_file(options.files[0], compiling);
     if (!report.ok()) {
         return answer(report, options, "estimate", {}, "");
     }
@@ -159,9 +160,16 @@ Status estimate_command(const Options& options) {
                    warpglass::name_of(report.arch)));
     }
     const RunOptions run{.inputs = read_inputs_for(report, options), .seed = options.run.seed};
-    Estimate found = estimate::estimate(
-        report, asked != nullptr ? *asked : estimate::usual_gpu(report.arch),
-        options.trace_file.empty() ? estimate::Detail::findings : estimate::Detail::timeline, run);
+    Estimate found;
+    try {
+        found = estimate::estimate(
+            report, asked != nullptr ? *asked : estimate::usual_gpu(report.arch),
+            options.trace_file.empty() ? estimate::Detail::findings : estimate::Detail::timeline, run);
+    } catch (const UserError& error) {
+        xray::drop_foreseen(report.diagnostics, {.diagnostics = {error.diagnostic()}});
+        report.diagnostics.push_back(error.diagnostic());
+        return answer(report, options, "estimate", {}, "");
+    }
     if (options.tries_fixes) {
         tune::add_cures(found, report, in_folder_of(options.files[0], compiling), run);
     }

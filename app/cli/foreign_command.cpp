@@ -12,6 +12,7 @@
 #include "core/formula/foreign_expectation.h"
 #include "core/lower/rule_names.h"
 #include "core/run/tensor_files.h"
+#include "core/syntax/source.h"
 #include "core/types/npy.h"
 #include "core/xray/examine.h"
 
@@ -70,7 +71,7 @@ Json foreign_reply(const Options& options, const ForeignRun& result) {
 std::string quotable_text(const std::string& path) {
     try {
         std::error_code ignored;
-        return std::filesystem::is_regular_file(path, ignored) ? read_source(path) : "";
+        return std::filesystem::is_regular_file(path, ignored) ? decode_source(read_source(path)).text : "";
     } catch (const UserError&) {
         return "";
     }

@@ -31,6 +31,14 @@ InstructionCost cost_of_cast(DType from, DType to) {
     return on_integer_unit(storage_bits(from) < 16 ? 2 : storage_bits(to) == 16 ? 0.5 : 1);
 }
 
+// Data-centre GPUs have half the lanes for it. The others have two, an eighth of the special function unit's.
+InstructionCost in_float64(const InstructionCost& single, Arch arch) {
+    constexpr double steps_for_a_special = 8;
+    const double count = single.issued + (steps_for_a_special * single.special);
+    const bool is_fast = arch == Arch::sm_80 || arch == Arch::sm_90a || arch == Arch::sm_100a;
+    return is_fast ? on_integer_unit(count) : InstructionCost{count, 8 * count};
+}
+
 InstructionCost cost_of(const ExprNode& operation) {
     if (operation.op == Op::cast) {
         return cost_of_cast(operation.arguments[0]->dtype, operation.dtype);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/ir/expr.h"
+#include "core/isa/target.h"
 
 namespace warpglass::estimate {
 
@@ -15,5 +16,8 @@ struct InstructionCost {
 InstructionCost cost_of(const ExprNode& operation);
 InstructionCost cost_of(Op op);  // of a division: by what is not a constant
 InstructionCost cost_of_cast(DType from, DType to);
+
+// Of the same operation in float64.
+InstructionCost in_float64(const InstructionCost& single, Arch arch);
 
 }  // namespace warpglass::estimate

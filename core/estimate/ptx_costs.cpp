@@ -91,6 +91,10 @@ StatementCost describe(const ptx::Module& module, const ptx::Statement& statemen
                       .ends_window = family == "bra",
                       .is_shuffle = family == "shfl",
                       .is_local = is_any_of(family, {"ld", "st"}) && has_word(statement, ".local")};
+    if (has_word(statement, ".f64") &&
+        !is_any_of(family, {"ld", "st", "atom", "red", "selp", "mma", "wmma"})) {
+        one.cost = in_float64(one.cost, gpu.arch);
+    }
     one.latency = latency_of(statement, one.cost, gpu.latencies);
     const auto add = [&](const ptx::Operand& operand, std::vector<int>& list) {
         ptx::for_each_symbol(operand, [&](int symbol) {

@@ -7,7 +7,7 @@
 
 namespace warpglass::estimate {
 
-inline constexpr int64_t most_watched_work = 400'000'000;
+inline constexpr int64_t most_watched_work = 64'000'000;
 
 struct WatchedTrace {
     Trace trace;

@@ -94,7 +94,7 @@ double WorkMeter::add_value(const Expr& expr) {
                    is_float_product(argument) && own >= loops_.runs());
     }
     if (expr->kind == ExprKind::operation && !is_free) {
-        issue(cost_of(*expr), times);
+        issue(expr->dtype == DType::float64 ? in_float64(cost_of(*expr), gpu_.arch) : cost_of(*expr), times);
     }
     return times;
 }

@@ -34,7 +34,7 @@ class MisuseError(Exception):
 
 
 class DtypeNames(types.ModuleType):
-    """Stands in for a TileLang that is not installed, of which a formula takes only `T.float16` and the like."""
+    """Stands in for a missing TileLang, of which a formula takes only `T.float16` and the like."""
 
     def __getattr__(self, name: str) -> Any:
         if name == "language" or name.startswith(("float", "bfloat", "int", "uint", "bool")):

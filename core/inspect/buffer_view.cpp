@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <utility>
 #include "core/inspect/buffer_facts.h"
 #include "core/inspect/traced_operands.h"
 

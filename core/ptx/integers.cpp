@@ -31,15 +31,16 @@ Slot saturated_sum(Builder& out, Slot left, Slot right, int sign) {
         left, right);
 }
 
-// After a subtraction, the carry is the borrow.
+// A subtraction adds the complement, so its carry is 1 where nothing was borrowed. The PTX manual calls it
+// the borrow, but nvcc's 128-bit division reads it with `addc`.
 Slot carried_sum(Decoder& in, Type type, Slot left, Slot right, int sign, bool takes_carry) {
     Builder& out = in.out;
     const int bits = type.bits();
     const auto total = [bits, sign](Bits a, Bits b, Bits carry) {
         const Bits mask = ~Bits{0} >> (64 - bits);
-        return Huge{a & mask} + (sign * (Huge{b & mask} + carry));
+        return Huge{a & mask} + ((sign > 0 ? b : ~b) & mask) + carry;
     };
-    const Slot carry = takes_carry ? carry_slot : out.constant(0);
+    const Slot carry = takes_carry ? carry_slot : out.constant(sign > 0 ? 0 : 1);
     const Slot sum = out.calculate(total, left, right, carry);
     if (in.take("cc")) {
         out.move(carry_slot,

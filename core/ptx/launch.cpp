@@ -160,6 +160,12 @@ void check_arguments(const Module& module, const Function& kernel, const Launch&
             refuse_launch(say("argument {0}, counted from 0, has {1} bytes, and its parameter has {2}", index,
                               launch.arguments[index].bytes(), parameter.bytes));
         }
+        // Untyped bits may hold a float, so only this way round is certain.
+        if (const DType given = launch.arguments[index].dtype;
+            is_float(parameter.type.dtype) && !is_float(given)) {
+            refuse_launch(say("argument {0}, counted from 0, is {1}, and its parameter is {2}", index,
+                              name_of(given), name_of(parameter.type.dtype)));
+        }
     }
 }
 
@@ -221,8 +227,9 @@ const Function& find_kernel(const Module& module, const Launch& launch) {
     std::vector<const Function*> matches;
     for (const Function& function : module.functions) {
         if (function.is_kernel) {
-            names.push_back(function.name);
-            if (launch.kernel.empty() || launch.kernel == function.name ||
+            const std::string full = full_name(function.name);
+            names.push_back(std::ranges::count(names, full) == 0 ? full : function.name);
+            if (launch.kernel.empty() || launch.kernel == function.name || launch.kernel == full ||
                 launch.kernel == source_name(function.name)) {
                 matches.push_back(&function);
             }

@@ -6,6 +6,7 @@
 
 #include "core/ptx/launch.h"
 #include "core/sim/flat/layout.h"
+#include "core/support/diagnostic.h"
 
 namespace warpglass::ptx {
 namespace {

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/ptx/launch.h"
+#include "core/support/diagnostic.h"
 
 namespace warpglass::ptx {
 

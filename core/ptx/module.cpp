@@ -46,20 +46,35 @@ std::string name_before_arguments(const std::string& mangled) {
 
 }  // namespace
 
-std::string source_name(const std::string& name) {
+std::string full_name(const std::string& name) {
     constexpr size_t longest_demangled = 4096;  // the demangler recurses
-    const bool is_mangled = name.starts_with("_Z") && name.size() < longest_demangled;
+    const bool is_mangled = name.starts_with("_Z");
     const std::unique_ptr<char, void (*)(void*)> text(
-        is_mangled ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr) : nullptr, std::free);
+        is_mangled && name.size() < longest_demangled
+            ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+            : nullptr,
+        std::free);
     if (!text) {
-        return name.starts_with("_Z") ? name_before_arguments(name) : name;
+        return is_mangled ? name_before_arguments(name) : name;
     }
+    const std::string_view whole = text.get();
+    std::string full;
+    int depth = 0;
+    for (const char letter : whole.substr(whole.starts_with("void ") ? 5 : 0)) {
+        depth += letter == '(' ? 1 : 0;
+        full.append(depth == 0 ? 1 : 0, letter);
+        depth -= letter == ')' ? 1 : 0;
+    }
+    return full;
+}
+
+std::string source_name(const std::string& name) {
     std::string plain;
     int depth = 0;
-    for (const char letter : std::string_view(text.get())) {
-        depth += letter == '(' || letter == '<' ? 1 : 0;
+    for (const char letter : full_name(name)) {
+        depth += letter == '<' ? 1 : 0;
         plain.append(depth == 0 ? 1 : 0, letter);
-        depth -= letter == ')' || letter == '>' ? 1 : 0;
+        depth -= letter == '>' ? 1 : 0;
     }
     return plain.substr(plain.find_last_of(": ") + 1);
 }

@@ -115,6 +115,9 @@ struct Module {
 // Throws a `syntax`, `unsupported` or `limit` UserError, at a place in the text.
 Module parse(std::string_view text);
 
+// A mangled name with its scopes and template arguments, as in "ns::ring<2>". Any other name stays.
+std::string full_name(const std::string& name);
+
 // What a C++ name is called in its source: "tile" for `_ZZ4ringE4tile`. Any other name stays.
 std::string source_name(const std::string& name);
 

@@ -1,6 +1,7 @@
 // Directives, declarations and statements (PTX manual, "Syntax" and "Directives").
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <tuple>
 
 #include "core/ptx/module.h"
@@ -26,6 +27,22 @@ void flatten(Operand value, std::vector<Operand>& values) {
     for (Operand& part : value.parts) {
         flatten(std::move(part), values);
     }
+}
+
+// nvcc writes each byte of a name that is not ASCII in octal.
+std::string unescaped(std::string_view text) {
+    std::string plain;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const bool is_escape = text[at] == '\\' && at + 1 < text.size();
+        at += is_escape ? 1 : 0;
+        auto letter = static_cast<unsigned char>(text[at]);
+        if (const std::string_view digits = text.substr(at, 3); is_escape) {
+            const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), letter, 8).ptr;
+            at += std::max<size_t>(end - digits.data(), 1) - 1;
+        }
+        plain += static_cast<char>(letter);
+    }
+    return plain;
 }
 
 class Parser {
@@ -91,7 +108,7 @@ private:
         if (tokens_.take(".file")) {
             const int file = number();
             const std::string_view quoted = tokens_.expect(Token::Kind::string, say("a file's name")).text;
-            module_.files[file] = quoted.substr(1, quoted.size() - 2);
+            module_.files[file] = unescaped(quoted.substr(1, quoted.size() - 2));
             while (tokens_.take(",")) {
                 tokens_.expect(Token::Kind::number, say("a number"));
             }

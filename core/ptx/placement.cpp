@@ -196,6 +196,16 @@ Placed Placement::place_shared(const Symbol& symbol, Span span) {
     return {Space::shared, static_cast<Bits>(address)};
 }
 
+Bits Placement::place_reserved() {
+    constexpr int64_t start = 128;
+    if (!std::exchange(has_reserved_, true)) {
+        constexpr int64_t bytes = first_shared_byte - shared_gap_bytes - start;
+        out_.kernel.shared.push_back(
+            {buffer_of("reserved shared memory", DType::uint8, Scope::shared, {bytes}), start, bytes});
+    }
+    return start;
+}
+
 Placed Placement::place_local(const Symbol& symbol, Span span) {
     const int64_t address =
         round_up(local_end_ + local_gap_bytes, std::max<int64_t>(symbol.alignment, local_gap_bytes));

@@ -25,6 +25,9 @@ public:
     // While a call is inlined, a parameter is its argument.
     void bind(int parameter, Placed argument) { placed_[parameter] = argument; }
 
+    // The shared memory that a GPU keeps for cooperative groups.
+    Bits place_reserved();
+
     Bits window_of(flat::Space space) const;  // what makes an address generic
 
     // The bytes of the parameters and constants there, if there are so many.
@@ -50,6 +53,7 @@ private:
     int depth_ = 0;  // of initialisers that name other variables
     int64_t shared_used_ = 0;
     bool has_dynamic_ = false;
+    bool has_reserved_ = false;
     int64_t global_bytes_ = 0;
     int64_t local_end_ = 0;
 };

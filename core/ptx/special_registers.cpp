@@ -74,6 +74,13 @@ Slot special_register(Decoder& in, const std::string& name) {
     if (fixed.contains(name)) {
         return out.constant(fixed.at(name));
     }
+    // The driver fills these only for a cooperative launch.
+    if (name.starts_with("%envreg")) {
+        return out.constant(0);
+    }
+    if (name == "%reserved_smem_offset_1") {
+        return out.constant(out.placement().place_reserved());
+    }
     if (name == "%cluster_ctarank") {
         return rank_slot;
     }

@@ -31,6 +31,10 @@ void translate_shuffle(Decoder& in) {
     const auto mode = static_cast<ShuffleMode>(in.take_one({"idx", "up", "down", "bfly"}));
     const Slots inputs{in.value(1, in.take_type()), in.value(2, word_type), in.value(3, word_type)};
     const Slot mask = gather_members(in, 4);
+    // Cooperative groups let one lane acquire, and tell the others by a broadcast.
+    if (mode == ShuffleMode::index && in.out.translation().layout.has_ordered_atomics) {
+        in.out.emit_own(machine::op::SyncWarp{mask});
+    }
     const auto shuffled = [mode](const Columns& columns, int lane, LaneMask members) {
         const int source = source_lane(mode, lane, columns[1][lane], columns[2][lane]);
         return source < 0 ? columns[0][lane] : ((members >> source) & 1) != 0 ? columns[0][source] : ~Bits{0};

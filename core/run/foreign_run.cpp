@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
+#include <utility>
 
 #include "core/device/stopwatch.h"
 #include "core/device/worker.h"
@@ -18,6 +19,11 @@ bool is_cuda(const ForeignKernel& kernel) {
     return kernel.path.ends_with(".cu");
 }
 
+std::string unmarked_text(const ForeignKernel& kernel) {
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    return kernel.text.substr(kernel.text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 std::string compiled_to_ptx(const ForeignKernel& kernel, const RunOptions& options) {
     Worker worker(options.via, options.progress);
     const std::optional<Gpu> gpu =
@@ -25,7 +31,7 @@ std::string compiled_to_ptx(const ForeignKernel& kernel, const RunOptions& optio
     const Arch arch = kernel.arch.value_or((gpu ? best_arch(*gpu) : std::nullopt).value_or(Arch::sm_90a));
     std::error_code ignored;
     return worker
-        .build({.cuda = kernel.text,
+        .build({.cuda = unmarked_text(kernel),
                 .arch = arch,
                 .line_info = true,
                 .users_folder = std::filesystem::absolute(kernel.path, ignored).parent_path()})
@@ -145,7 +151,7 @@ ptx::Launch read_launch(std::string_view json, const std::string& path, const st
 }
 
 std::string ptx_of(const ForeignKernel& kernel, const RunOptions& options) {
-    return is_cuda(kernel) ? compiled_to_ptx(kernel, options) : kernel.text;
+    return is_cuda(kernel) ? compiled_to_ptx(kernel, options) : unmarked_text(kernel);
 }
 
 // A place in PTX that the user never saw would mislead.

@@ -163,8 +163,9 @@ class Compare : public Capture {
 protected:
     Json compare(const std::string& fault, int status, const std::string& source = staged_copy) const {
         folder_.write("staged.py", source);
+        const std::string python = WARPGLASS_SOURCE_DIR "/tests/cli/stand_ins/stand_in_python.py";
         return ask({"compare", "staged.py", "--set", "fault='" + fault + "'", "--out", "theirs", "--json",
-                    "--python", WARPGLASS_SOURCE_DIR "/tests/cli/stand_ins/stand_in_python.py"},
+                    "--python", python},
                    status);
     }
 };

@@ -186,7 +186,8 @@ TEST(Scripts, ExpectedValuesAreComparedAndNeverReplaced) {
 }
 
 TEST(Scripts, EachCombinationHasItsReply) {
-    const Json reply = ask({"check", meant, "--kernel", "shifted", "--each", "N=64,-1", "--each", "arch=sm_80,sm_90a"}, 1);
+    const Json reply =
+        ask({"check", meant, "--kernel", "shifted", "--each", "N=64,-1", "--each", "arch=sm_80,sm_90a"}, 1);
     ASSERT_EQ(reply["each"].size(), 4);
     EXPECT_EQ(reply["each"][1]["arch"], "sm_90a");
     EXPECT_EQ(reply["each"][1]["ok"], true);
@@ -199,7 +200,8 @@ TEST(Scripts, ListGivesEachKernelsTensors) {
 }
 
 TEST(Scripts, DebugSaysWhoWaitsForWhat) {
-    const Json reply = ask({"debug", WARPGLASS_SOURCE_DIR "/tests/end_to_end/kernels/handshake.py", "--set", "K=0"}, 1);
+    const Json reply =
+        ask({"debug", WARPGLASS_SOURCE_DIR "/tests/end_to_end/kernels/handshake.py", "--set", "K=0"}, 1);
     EXPECT_EQ(reply["debug"]["warps"][0]["state"], "ended");
     EXPECT_THAT(reply["debug"]["warps"][4]["waits_for"].get<std::string>(), HasSubstr("loaded"));
     EXPECT_FALSE(reply["diagnostics"][0]["related"].empty());

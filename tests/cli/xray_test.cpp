@@ -114,6 +114,30 @@ TEST_F(Xray, ThreadsMayStoreTheSameValue) {
     EXPECT_GT(ask("estimate")["estimate"]["seconds"].get<double>(), 30e-6);
 }
 
+TEST_F(Xray, Float64IsSlowOnAConsumersGpu) {
+    const auto seconds_with = [&](const std::string& type) {
+        use("transpose", "= tile[x][y];",
+            "= [](" + type + " v) { for (int i = 0; i < 64; ++i) v = v * v + 1; return v; }(tile[y][x]);");
+        return ask("estimate", {"--gpu", "rtx4090"})["estimate"]["seconds"].get<double>();
+    };
+    // 2^31 operations, at the published 1.29 TFLOP/s.
+    EXPECT_NEAR(seconds_with("double"), 1.66e-3, 0.3e-3);
+    EXPECT_LT(seconds_with("float"), 0.3e-3);
+}
+
+TEST_F(Xray, CudaMayHaveAByteOrderMarkAndTheUsualIncludes) {
+    std::string heading = "\xEF\xBB\xBF";
+    for (const char* name : {"cuda.h", "stdio.h", "stdint.h", "math.h", "float.h", "limits.h", "cassert",
+                             "cmath", "type_traits"}) {
+        heading += "#include <" + std::string(name) + ">\r\n";
+    }
+    use("dequant");
+    folder_.write("dequant.cu", heading + text_ + R"(
+        static_assert(std::is_same_v<uint8_t, unsigned char> && FLT_MAX > INT_MAX && sizeof(CUtensorMap) == 128);
+        __device__ float lowest() { return -INFINITY; })");
+    EXPECT_EQ(ask("check")["path"].size(), 5);
+}
+
 TEST_F(Xray, DebuggerStopsAtAWrite) {
     use("relay");
     const Json step = ask("debug", {"--write", "Out[2, 5]"})["debug"]["steps"][0];

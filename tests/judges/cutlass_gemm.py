@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Simulates GEMMs of CUTLASS on small integers, whose products NumPy gives exactly. It needs nvcc, and no GPU."""
+"""Simulates GEMMs of CUTLASS on small integers, and judges them by NumPy. It needs nvcc, and no GPU."""
 
 import argparse
 import json

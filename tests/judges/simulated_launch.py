@@ -90,7 +90,9 @@ def run(cli: str, folder: Path, ptx: str, launch: dict[str, Any], memory: Memory
         launch["tensors"][region.name] = {"dtype": dtype, "shape": list(view.shape)}
         values = (view.float() if view.dtype == torch.bfloat16 else view).numpy()
         if any(table.data_ptr() == region.start for table in tables):
-            values = numpy.array([memory.find(int(n))[1] for n in values.flat], values.dtype).reshape(view.shape)
+            values = numpy.array([memory.find(int(n))[1] for n in values.flat], values.dtype).reshape(
+                view.shape
+            )
         else:
             changing.append(region)
         numpy.save(folder / f"{region.name}.npy", values)

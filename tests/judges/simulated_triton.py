@@ -1,7 +1,4 @@
-"""A pytest plugin that gives Triton the simulator as its GPU, so that its own tests judge us (docs/judges.md).
-
-    PYTHONPATH=tests/judges pytest -p simulated_triton --cli CLI --capability 100 TRITON/python/test/unit/language
-"""
+"""A pytest plugin that gives Triton the simulator as its GPU, so that its tests judge us (docs/judges.md)."""
 
 import contextlib
 import hashlib
@@ -34,7 +31,7 @@ launches = 0
 
 def map_of(memory: Memory, descriptor: Any, chosen: dict[str, Any]) -> dict[str, Any]:
     region, _ = memory.find(descriptor.base.data_ptr())
-    described = {
+    described: dict[str, Any] = {
         "tensor": region.name,
         "box": list(chosen["block_size"]),
         "swizzle_bytes": (0, 32, 64, 128)[chosen["swizzle"]],
@@ -123,7 +120,9 @@ class Launcher:
             "arguments": [argument_of(memory, kind, value) for _, kind, value in parameters],
         }
         digest = hashlib.sha256(ptx.encode()).hexdigest()[:8]
-        folder = Path(options.keep or tempfile.gettempdir()) / f"{metadata.name}_{options.capability}_{digest}"
+        folder = (
+            Path(options.keep or tempfile.gettempdir()) / f"{metadata.name}_{options.capability}_{digest}"
+        )
         folder.mkdir(parents=True, exist_ok=True)
         launches += 1
         with torch.no_grad():

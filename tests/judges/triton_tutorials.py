@@ -1,4 +1,4 @@
-"""Triton's tutorials at small sizes, judged by PyTorch. It needs the plugin `simulated_triton` (docs/judges.md)."""
+"""Triton's tutorials at small sizes, judged by PyTorch. It needs the plugin `simulated_triton`."""
 
 import ast
 import contextlib

@@ -1,4 +1,4 @@
-"""`capture` and `compare` with the installed Triton and TileLang. They need no GPU, and use one if it is there."""
+"""`capture` and `compare` with the installed Triton and TileLang. They use a GPU if there is one."""
 
 import importlib.util
 import json
@@ -27,7 +27,9 @@ def need(package: str) -> None:
 
 
 def ask(command: str, *words: object, status: int = 0) -> Any:
-    done = subprocess.run(["warpglass-cli", command, "--json", *map(str, words)], capture_output=True, text=True)
+    done = subprocess.run(
+        ["warpglass-cli", command, "--json", *map(str, words)], capture_output=True, text=True
+    )
     assert done.returncode == status, done.stdout + done.stderr
     return json.loads(done.stdout)
 
@@ -41,7 +43,9 @@ def check_capture(program: str, argument: object, kernels: list[str]) -> None:
         *first, last = (shlex.split(launch["command"])[1:] for launch in call["launches"])
         for command in first:
             ask(*command)
-        assert ask(*last, "--expect", f"out={call['name']}.npy", "--tolerance", 0)["run"]["expected"] == "agrees"
+        assert (
+            ask(*last, "--expect", f"out={call['name']}.npy", "--tolerance", 0)["run"]["expected"] == "agrees"
+        )
 
 
 @pytest.mark.parametrize("capability", [80, 90, 100])

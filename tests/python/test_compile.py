@@ -141,7 +141,7 @@ def test_tensor_maps_follow_new_addresses() -> None:
     gemm = warpglass.compile(Path(__file__).parents[2] / "resources/examples/gemm.py", M=128, N=128, K=64)
     operands = torch.randint(-3, 4, (6, 2, 128, 64), device="cuda").half()
     results = [gemm(a, b) for a, b in operands]
-    assert all(torch.equal(c, a @ b.T) for c, (a, b) in zip(results, operands))
+    assert all(torch.equal(c, a @ b.T) for c, (a, b) in zip(results, operands, strict=True))
 
 
 def test_a_result_that_is_added_to_starts_from_zero(small: Any, device: str) -> None:

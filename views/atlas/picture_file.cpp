@@ -25,7 +25,8 @@ struct PictureFile {
 
 // A picture that a scroll area has stretched needs only its least height.
 int drawnHeight(const QWidget& widget) {
-    return widget.layout() == nullptr && widget.minimumHeight() > 0 ? widget.minimumHeight() : widget.height();
+    return widget.layout() == nullptr && widget.minimumHeight() > 0 ? widget.minimumHeight()
+                                                                    : widget.height();
 }
 
 void paintOn(QPaintDevice& device, const Drawing& drawing) {
@@ -71,7 +72,8 @@ Drawing stackedDrawing(const QString& name, const std::vector<QWidget*>& widgets
     const QFont font = Theme::codeFont(13, true);
     QSize size(QFontMetrics(font).horizontalAdvance(name) + (4 * gap), gap + titleHeight);
     for (const QWidget* widget : widgets) {
-        size = {std::max(size.width(), widget->width() + (2 * gap)), size.height() + drawnHeight(*widget) + gap};
+        size = {std::max(size.width(), widget->width() + (2 * gap)),
+                size.height() + drawnHeight(*widget) + gap};
     }
     return {name, size, [=](QPainter& painter) {
                 painter.setFont(font);

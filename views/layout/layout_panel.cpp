@@ -86,7 +86,8 @@ LayoutPanel::LayoutPanel(Session& session, Selection& selection, QWidget* parent
     });
     connect(inspector_, &Inspector::closed, this, &LayoutPanel::clearSelection);
     model_.setInputs([this] {
-        return RunOptions{.inputs = this->session().runOptions().inputs, .seed = this->session().runOptions().seed};
+        return RunOptions{.inputs = this->session().runOptions().inputs,
+                          .seed = this->session().runOptions().seed};
     });
     connect(inspector_, &Inspector::elementChosen, this,
             [this](int element) { chooseElement(element, model_.thread()); });

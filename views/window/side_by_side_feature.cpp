@@ -80,7 +80,8 @@ private:
             menu->clear();
             for (const QDockWidget* dock : window_.workbench().docks()) {
                 // A dock behind another's tab is moved out of the workbench.
-                if (dock->isVisible() && (dock->isFloating() || window_.workbench().rect().intersects(dock->geometry()))) {
+                if (dock->isVisible() &&
+                    (dock->isFloating() || window_.workbench().rect().intersects(dock->geometry()))) {
                     menu->addAction(dock->windowTitle() + "…", this, [this, dock] {
                         askAndSaveDrawing(&window_, stackedDrawing(dock->windowTitle(), {dock->widget()}),
                                           "svg");

@@ -49,7 +49,9 @@ class _Plan:
         self.makers = [one and _maker(*one) for one in call.made]
         self.addresses = given + tuple(one[0].data_ptr() for one in call.made if one)
         self.words = [(self.addresses.index(word.value), word) for word in call.words]
-        self.maps = [(self.addresses.index(start), encoded, ctypes.c_void_p(start)) for start, encoded in call.maps]
+        self.maps = [
+            (self.addresses.index(start), encoded, ctypes.c_void_p(start)) for start, encoded in call.maps
+        ]
         # It is too quick to be worth giving up the interpreter's lock.
         self.replace: Any = self.maps and ctypes.PyDLL("libcuda.so.1").cuTensorMapReplaceAddress
         spans = [(given.index(start), end - start, written) for _, start, end, written in call.spans]
@@ -95,9 +97,8 @@ class _Plan:
 
 
 def _maker(tensor: torch.Tensor, zeroed: bool) -> Callable[[], Any]:
-    make = functools.partial(
-        torch.empty_strided, tuple(tensor.shape), tensor.stride(), dtype=tensor.dtype, device=tensor.device
-    )
+    # Naming the dtype and the device would cost as much as the allocation.
+    make = functools.partial(tensor.new_empty(0).new_empty_strided, tuple(tensor.shape), tensor.stride())
 
     def make_zeroed() -> Any:
         made = make()

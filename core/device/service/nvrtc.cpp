@@ -6,6 +6,7 @@
 #include "core/device/cuda_version.h"
 #include "core/device/service/build_cache.h"
 #include "core/device/service/driver.h"
+#include "core/device/service/standard_headers.h"
 #include "core/device/stopwatch.h"
 #include "core/device/toolkit.h"
 #include "core/emit/host_calls.h"
@@ -100,6 +101,7 @@ std::vector<std::string> options_for(const BuildRequest& request) {
     if (request.users_folder) {
         options.push_back("-I" + *request.users_folder);
         options.emplace_back("-default-device");
+        options.emplace_back("--device-int128");
     }
     // Later versions keep a cache of their own, which starts the driver and loses ptxas's report.
     if (nvrtc_version() >= CudaVersion(12, 9)) {
@@ -131,8 +133,11 @@ std::string as_text(std::string bytes) {
     const bool has_line = start != std::string::npos && build.log.find('\n', start) > error;
     const auto line =
         static_cast<int>(has_line ? std::strtol(&build.log[start + opening.size()], nullptr, 10) : 0);
-    refuse(Code::syntax, {line, 1, line, 1},
-           say("{0} rejected this file.\n{1}", build.compiler, build.log.substr(0, 4000)));
+    refuse(
+        Code::syntax, {line, 1, line, 1},
+        say("{0} rejected this file, which it calls kernel.cu. If the file needs the host's code or headers, "
+            "open the PTX of `nvcc -ptx -lineinfo` instead.\n{1}",
+            build.compiler, build.log.substr(0, 4000)));
 }
 
 Build compile(const BuildRequest& request, const std::vector<std::string>& options) {
@@ -141,9 +146,19 @@ Build compile(const BuildRequest& request, const std::vector<std::string>& optio
     std::transform(options.begin(), options.end(), words.begin(),
                    [](const auto& word) { return word.c_str(); });
 
+    std::vector<const char*> headers;
+    std::vector<const char*> names;
+    for (const auto& [name, text] : standard_headers()) {
+        if (request.users_folder) {
+            names.push_back(name.c_str());
+            headers.push_back(text.c_str());
+        }
+    }
+
     const Stopwatch stopwatch;
     Program program = nullptr;
-    ensure(api.create(&program, request.cuda.c_str(), "kernel.cu", 0, nullptr, nullptr) == 0,
+    ensure(api.create(&program, request.cuda.c_str(), "kernel.cu", static_cast<int>(names.size()),
+                      headers.data(), names.data()) == 0,
            "NVRTC cannot make a program");
     const int result = api.compile(program, static_cast<int>(words.size()), words.data());
     Build build{.log = as_text(fetch(program, api.log_size, api.log)),

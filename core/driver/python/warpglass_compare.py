@@ -66,7 +66,9 @@ def load(file: Path, home: Path, wanted: set[str]) -> dict[str, Any]:
     tree = ast.parse(file.read_bytes(), str(file))
     kept: list[ast.stmt] = []
     while more := [
-        each for each in tree.body if each not in kept and (names_bound(each) & wanted or sets_the_scene(each))
+        each
+        for each in tree.body
+        if each not in kept and (names_bound(each) & wanted or sets_the_scene(each))
     ]:
         kept += more
         wanted = wanted.union(*map(names_used, more))

@@ -171,7 +171,9 @@ class Call:
 
     def fail(self, error: BaseException) -> None:
         self.launches = []
-        kind, *words = error.args if isinstance(error, NotDescribable) else ("text", f"{type(error).__name__}: {error}")
+        kind, *words = (
+            error.args if isinstance(error, NotDescribable) else ("text", f"{type(error).__name__}: {error}")
+        )
         words = [str(word).strip()[-2000:].encode(errors="replace").decode() for word in words]
         self.record["failure"] = {"kind": kind, "words": words}
 

@@ -40,7 +40,9 @@ def line_keeper(function: Any) -> Any:
     class LineKeeper:
         def run_before_pass(self, module: Any, step: Any) -> None:
             if step.name.endswith("LowerTileOp"):
-                for buffers, statement in (call for each in module.functions.values() for call in calls_in(each)):
+                for buffers, statement in (
+                    call for each in module.functions.values() for call in calls_in(each)
+                ):
                     if len(spans.get(buffers, ())) == 1:
                         tilelang.ir.stamp_stmt_spans(statement, *spans[buffers].values())
 

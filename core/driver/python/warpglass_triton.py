@@ -62,7 +62,9 @@ class Arguments:
         flags = {key: getattr(value, key) in ("nan", True) for key in MAP_OPTIONS if hasattr(value, key)}
         chosen = next(self.maps, None)
         if chosen is None:  # the GPU has no TMA
-            plain = [{"int64": n} for n in shape + strides] + [scalar("bool", flag) for flag in flags.values()]
+            plain = [{"int64": n} for n in shape + strides] + [
+                scalar("bool", flag) for flag in flags.values()
+            ]
             self.all += [{"tensor": name}, *plain, *sizes]
             return
         element_bits = bits_of(self.call.tensors[name]["dtype"])

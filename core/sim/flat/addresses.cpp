@@ -11,6 +11,8 @@
 namespace warpglass::flat {
 namespace {
 
+constexpr Bits most_ranks = 64;  // an address beyond them is taken for one before its variable
+
 // Only generic and global addresses have more than 32 bits.
 Bits generic_address(const Layout& layout, const Address& address, Bits base) {
     const Bits sum = base + static_cast<Bits>(address.offset);
@@ -92,6 +94,12 @@ void note_use(Block& block, const Place& place) {
 Spot find_spot(const Block& block, const Warp& warp, const Address& address, int lane) {
     const Bits generic =
         generic_address(*block.program.flat, address, block.value(warp, address.base).lanes[lane]);
+    const size_t blocks = block.program.flat->shared.size();
+    if (const Bits rank = (generic - shared_window) >> rank_shift; rank >= blocks && rank < most_ranks) {
+        refuse(Code::out_of_bounds, block.program.sites[address.site].span,
+               say("The cluster has {0} blocks, but the address of {1} is in rank {2}.", blocks,
+                   block.in_this_block(say("thread {0}", warp.own_thread(lane))), rank));
+    }
     const std::optional<Spot> spot = spot_of(block.program, warp, generic);
     if (!spot || (address.space == Space::global && block.program.arrays[spot->array].tensor < 0)) {
         refuse(Code::out_of_bounds, block.program.sites[address.site].span,

@@ -36,6 +36,18 @@ LaneMask members_of(const Block& block, const Warp& warp, const Gather& gather, 
                 "around it the same for all threads of a warp.",
                 gather.opcode, block.in_this_block(machine::name_threads(warp.threads(first.lanes))),
                 machine::name_threads(warp.threads(absent)))};
+    const auto is_at_the_same = [&](const Path& other) {
+        return (other.lanes & absent) == 0 || gather_of(block, other).opcode == gather.opcode;
+    };
+    if (gather.opcode.find(".sync") != std::string::npos &&
+        gather.opcode.find(".aligned") == std::string::npos && !gather.opcode.starts_with("bar") &&
+        std::ranges::all_of(paths, is_at_the_same)) {
+        found.code = Code::unsupported;
+        found.message =
+            say("The simulator lacks a `{0}` that the lanes of a warp reach at two statements. Move it "
+                "out of the branch, or run the kernel on a GPU.",
+                gather.opcode);
+    }
     for (const Path& other : paths) {
         if ((other.lanes & absent) != 0) {
             found.related.push_back({block.program.operations[other.next].span,
@@ -168,6 +180,17 @@ void run(Block& block, Warp& warp, const Gather& gather) {
                say("`{0}` needs all 32 threads of a warp, but there are only {1}.", gather.opcode,
                    block.in_this_block(machine::name_threads(warp.threads(warp.living())))));
     }
+    const machine::Value& masks = block.value(warp, gather.mask);
+    const bool names_all = masks.uniform && (warp.active & ~static_cast<LaneMask>(masks.lanes[0])) == 0;
+    for_each_lane(names_all ? 0 : warp.active, [&](int lane) {
+        if ((masks.lanes[lane] & lane_bit(lane)) == 0) {
+            refuse(
+                Code::deadlock, block.current(warp).span,
+                say("`{0}` is undefined for {1}, which its mask leaves out. Name the thread in the mask, or "
+                    "keep it from this statement.",
+                    gather.opcode, block.in_this_block(say("thread {0}", warp.own_thread(lane)))));
+        }
+    });
     if (warp.flat.paths.empty()) {
         return;
     }

@@ -46,6 +46,10 @@ namespace {
                    "{3}, which is not on one.",
                    name, align_bits / 8, who, byte));
     }
+    if (array.bits == 0 && array.buffer->scope == Scope::shared) {
+        refuse(Code::out_of_bounds, block.span(place),
+               say("`{0}` is dynamic shared memory, and the launch gives it no `shared_bytes`.", name));
+    }
     const Message what = say("bytes {0} to {1}", byte, byte + (bits / 8) - 1);
     refuse(Code::out_of_bounds, block.span(place),
            say("`{0}` has {1} bytes, but {2}. Keep the index in range, or guard the access.", name,

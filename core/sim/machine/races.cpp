@@ -50,23 +50,28 @@ bool is_async(const Site& site) {
 }
 
 // Where that of `advice` would name what only TileLang has, or a rule for our own code.
-std::optional<Message> flat_advice(const Race& race, bool in_tensor) {
+std::optional<Message> flat_advice(const Race& race, const Site& earlier, const Site& later, bool in_tensor) {
     if (race.conflict.lacks_fence) {
         return say(
             "TMA and the tensor cores see a thread's write only after a fence.proxy.async between the two.");
     }
+    if (std::minmax(earlier.kind, later.kind) == std::minmax(AccessKind::load, AccessKind::atomic)) {
+        return say(
+            "The read may come before or after the atomic. If either will do, as for the first guess of an "
+            "`atomicCAS` loop, read through a `volatile` pointer. Otherwise order the two.");
+    }
     if (in_tensor && race.conflict.earlier.block != race.later.block) {
         return say(
             "Blocks run in any order. Give each block its own elements, or order the two with a release and "
-            "an "
-            "acquire, such as a `__threadfence()` on each side of an atomic.");
+            "an acquire, such as a `__threadfence()` on each side of an atomic.");
     }
     return std::nullopt;
 }
 
 Message advice(const Race& race, const Program& program, const Site& earlier, const Site& later,
                bool in_tensor) {
-    if (const auto other = program.flat != nullptr ? flat_advice(race, in_tensor) : std::nullopt) {
+    if (const auto other =
+            program.flat != nullptr ? flat_advice(race, earlier, later, in_tensor) : std::nullopt) {
         return *other;
     }
     if (race.conflict.lacks_fence && is_load(earlier.kind)) {

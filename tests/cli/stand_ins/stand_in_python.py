@@ -43,7 +43,9 @@ def main() -> None:
     sys.path.insert(0, str(Path(sys.argv[1]).parent))
     request = json.load(sys.stdin)
     fault = request["values"].get("fault", "").strip("'\"")
-    call = importlib.import_module("warpglass_launch").Call("TileLang 0.0", request["kernel"], request["file"])
+    call = importlib.import_module("warpglass_launch").Call(
+        "TileLang 0.0", request["kernel"], request["file"]
+    )
     call.tensors = request["tensors"]
     call.ptx = PTX.replace("BARRIER", "" if fault == "race" else "bar.sync 0;")
     call.ptx = call.ptx.replace("ERROR", str(int(fault == "value"))).replace("FILE", request["file"])

@@ -47,6 +47,16 @@ TEST(PtxPaths, ABulkStoreClearsItsBytesAndCanRace) {
     EXPECT_EQ(kernel.with("bar.sync 1;", "").run().faults, Faults{"race@3"});
 }
 
+TEST(PtxPaths, AShuffleNeedsItsLanesInItsMaskAndAtOneStatement) {
+    const Kernel kernel{R"(setp.lt.u32 %p0, %t, 16; @%p0 bra low;
+        shfl.sync.idx.b32 %r0, %t, 19, 31, 0xffff0000; bra end;
+        low: shfl.sync.idx.b32 %r0, %t, 3, 31, 0xffff;
+        end: st.global.b32 [%mine], %r0;)"};
+    expect_gives(kernel, each_thread(32, [](uint32_t thread) { return thread < 16 ? 3 : 19; }));
+    EXPECT_THAT(kernel.with("0xffff;", "0xfff;").run().message, HasSubstr("undefined for thread 12"));
+    EXPECT_EQ(kernel.with("0xffff0000", "-1").with("0xffff;", "-1;").run().faults, Faults{"unsupported@2"});
+}
+
 TEST(PtxPaths, BranchByIndexAndCall) {
     expect_gives({.body = R"(and.b32 %r1, %t, 1; list: .branchtargets even, odd; brx.idx %r1, list;
         odd: { .param .b32 x; .param .b32 y; st.param.b32 [x], %t; call (y), twice, (x); ld.param.b32 %r0, [y]; } bra end;

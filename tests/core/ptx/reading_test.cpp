@@ -58,6 +58,8 @@ TEST(PtxText, InlinedLibraryCodeHasTheLineOfItsCall) {
     EXPECT_EQ(source_file(module, module.functions.front()), "mine.py");
     EXPECT_EQ(source_name("_ZZN2ns4ringILi2EEEvPfE4tile"), "tile");
     EXPECT_EQ(source_name("_ZN2ns4ringILi2EEEvPf"), "ring");
+    EXPECT_EQ(full_name("_ZN2ns4ringILi2EEEvPf"), "ns::ring<2>");
+    EXPECT_EQ(parse(R"(.version 8.0 .target sm_80 .file 1 "\303\251 \"a\\b.cu")").files.at(1), "é \"a\\b.cu");
     EXPECT_EQ(source_name("_ZN2ns4ringI" + std::string(5000, 'i') + "EEvPf"), "ring");
 }
 

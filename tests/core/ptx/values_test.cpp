@@ -26,6 +26,7 @@ TEST(PtxValues, Integers) {
         {"mov.b32 %r1, 0xffff0001; add.u16x2 %r0, %r1, %r1;", 0xfffe0002},
         {"add.cc.u32 %r1, 0xffffffff, %t; addc.u32 %r0, 10, 20;", 31},
         {"sub.cc.u32 %r1, 4, %t; subc.u32 %r0, 10, 3;", 6},
+        {"sub.cc.u32 %r1, 9, %t; addc.u32 %r0, 10, 0;", 11},
         {"mul.hi.s32 %r0, -2, %t;", 0xffffffff},
         {"mul.hi.u32 %r0, -2, %t;", 4},
         {"mul.hi.u64 %d0, -1, -1; cvt.u32.u64 %r0, %d0;", 0xfffffffe},

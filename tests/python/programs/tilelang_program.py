@@ -11,7 +11,9 @@ TARGET = "auto" if torch.cuda.is_available() else {"kind": "cuda", "arch": "sm_9
 @tilelang.jit(out_idx=[-1], target=TARGET)
 def product(M=128, N=128, K=192):
     @T.prim_func
-    def main(A: T.Tensor((M, K), "float16"), B: T.Tensor((K, N), "float16"), out: T.Tensor((M, N), "float32")):
+    def main(
+        A: T.Tensor((M, K), "float16"), B: T.Tensor((K, N), "float16"), out: T.Tensor((M, N), "float32")
+    ):
         with T.Kernel(N // 64, M // 64, threads=128) as (x, y):
             a = T.alloc_shared((64, 64), "float16")
             b = T.alloc_shared((64, 64), "float16")

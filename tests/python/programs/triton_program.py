@@ -1,4 +1,4 @@
-"""Calls Triton kernels, and saves PyTorch's result of each as KERNEL.npy. With no GPU they are only compiled."""
+"""Calls Triton kernels, and saves PyTorch's result of each as KERNEL.npy. With no GPU none runs."""
 
 import sys
 from types import SimpleNamespace
@@ -11,7 +11,9 @@ from triton.backends.compiler import GPUTarget
 from triton.tools.tensor_descriptor import TensorDescriptor
 
 
-@triton.autotune([triton.Config({"BLOCK": n}) for n in (128, 256)], ["count"], do_bench=lambda f, **_: [f() or 1] * 3)
+@triton.autotune(
+    [triton.Config({"BLOCK": n}) for n in (128, 256)], ["count"], do_bench=lambda f, **_: [f() or 1] * 3
+)
 @triton.jit
 def scaled(x, unused, out, count, factor, BLOCK: tl.constexpr):
     at = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
