@@ -12,8 +12,11 @@ namespace {
 
 constexpr int64_t most_blocks = std::numeric_limits<int32_t>::max();
 
-// A name in angle brackets, as TileLang gives to the code that it adds, is no file.
+// A name in angle brackets, as TileLang gives to the code that it adds, is no file. A kernel that starts
+// there may go on in a library's macro, so its own file is the one that has most of it.
 const Location* first_location(const Module& module, const Function& kernel) {
+    std::map<int, std::pair<int, const Location*>> uses;
+    bool starts_in_no_file = false;
     for (const Statement& statement : kernel.body) {
         if (statement.location < 0) {
             continue;
@@ -26,11 +29,16 @@ const Location* first_location(const Module& module, const Function& kernel) {
         if (file == module.files.end()) {
             return nullptr;
         }
-        if (!file->second.ends_with('>')) {
+        if (file->second.ends_with('>')) {
+            starts_in_no_file = true;
+        } else if (starts_in_no_file) {
+            ++uses.try_emplace(location->file, 0, location).first->second.first;
+        } else {
             return location;
         }
     }
-    return nullptr;
+    const auto most = std::ranges::max_element(uses, {}, [](const auto& use) { return use.second.first; });
+    return most != uses.end() ? most->second.second : nullptr;
 }
 
 // Triton counts columns from 0, and CUDA from 1.

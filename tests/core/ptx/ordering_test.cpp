@@ -173,6 +173,7 @@ TEST(PtxCopies, NeedAProxyFenceOnEitherSideOfTheBarrier) {
     const Numbers threads = each_thread(32, [](uint32_t thread) { return thread; });
     expect_gives(kernel, threads);
     expect_gives(kernel.with("fence.proxy.async; bar.sync 0;", "bar.sync 0; fence.proxy.async;"), threads);
+    expect_gives(kernel.with("cp.async.bulk.wait_group.read 0;", ""), threads);
     EXPECT_EQ(kernel.with("fence.proxy.async;", "").run().faults, Faults{"race@2"});
 }
 

@@ -68,10 +68,12 @@ TEST(PtxText, GeneratedCodeIsNotTheKernelsSource) {
         .entry k(.param .u64 a, .param .u64 b, .param .b8 c[128]) {
             .loc 1 1 0
             mov.u32 %r0, 0; .reg .b32 %r<2>;
+            .loc 3 280 1
+            mov.u32 %r0, 1;
             .loc 2 12 5
-            trap;
+            mov.u32 %r1, 2; trap;
         }
-        .file 1 "/folder/<generated>" .file 2 "mine.py")";
+        .file 1 "/folder/<generated>" .file 2 "mine.py" .file 3 "macros.py")";
     EXPECT_EQ(run_text(text, Kernel().launch(), 1000).faults, Faults{"assertion@12"});
     const Module module = parse(text);
     EXPECT_EQ(source_file(module, module.functions.front()), "mine.py");
