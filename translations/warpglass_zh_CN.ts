@@ -5639,6 +5639,10 @@ No thread holds it.</source>
       <translation>鼠标所指的小块</translation>
     </message>
     <message>
+      <source>The cluster has {0} blocks, but the address of {1} is in rank {2}.</source>
+      <translation>簇有 {0} 个线程块，而{1}的地址位于序号 {2}。</translation>
+    </message>
+    <message>
       <source>The cluster has {0} blocks, but the mask of {1} names rank {2}.</source>
       <translation>簇有 {0} 个线程块，而{1}的掩码指定了序号 {2}。</translation>
     </message>
@@ -6381,6 +6385,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
       <translation>竞争的另一方在此处。</translation>
     </message>
     <message>
+      <source>The read may come before or after the atomic. If either will do, as for the first guess of an `atomicCAS` loop, read through a `volatile` pointer. Otherwise order the two.</source>
+      <translation>这次读取可能发生在原子操作之前或之后。如果两者皆可，例如 `atomicCAS` 循环的初始猜测，请通过 `volatile` 指针读取。否则请为二者排序。</translation>
+    </message>
+    <message>
       <source>The recorder cannot be written to `{0}`. Set `XDG_CACHE_HOME` to a folder that you can write.</source>
       <translation>无法把记录器写入 `{0}`。请把 `XDG_CACHE_HOME` 设为可写的文件夹。</translation>
     </message>
@@ -6607,6 +6615,10 @@ Races are found in every order; the wrong values that they cause depend on it.</
     <message>
       <source>The simulator lacks `{0}`, on line {1} of the PTX. Run the kernel on a GPU.</source>
       <translation>模拟器不支持 PTX 第 {1} 行的 `{0}`。请在 GPU 上运行内核。</translation>
+    </message>
+    <message>
+      <source>The simulator lacks a `{0}` that the lanes of a warp reach at two statements. Move it out of the branch, or run the kernel on a GPU.</source>
+      <translation>模拟器不支持一个 warp 的各通道在两条语句处到达的 `{0}`。请把它移出分支，或在 GPU 上运行内核。</translation>
     </message>
     <message>
       <source>The simulator lacks calls through a pointer. Run the kernel on a GPU.</source>
@@ -9039,6 +9051,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
       <translation>`{0}` 已损坏，或不是 .safetensors 文件。请重新保存。</translation>
     </message>
     <message>
+      <source>`{0}` is dynamic shared memory, and the launch gives it no `shared_bytes`.</source>
+      <translation>`{0}` 是动态共享内存，而启动配置没有给出 `shared_bytes`。</translation>
+    </message>
+    <message>
       <source>`{0}` is embedded C, which the simulator and the reference cannot run. Run the kernel on a GPU.</source>
       <translation>`{0}` 是内嵌的 C 代码，模拟器和参考实现都无法运行。请在 GPU 上运行此内核。</translation>
     </message>
@@ -9229,6 +9245,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>`{0}` is the kernel's own file. Choose another name for the result.</source>
       <translation>`{0}` 是内核自己的文件。请为结果另选名称。</translation>
+    </message>
+    <message>
+      <source>`{0}` is undefined for {1}, which its mask leaves out. Name the thread in the mask, or keep it from this statement.</source>
+      <translation>`{0}` 对{1}是未定义的，因为掩码不包含它。请把该线程写入掩码，或不让它执行这条语句。</translation>
     </message>
     <message>
       <source>`{0}` is updated but never set. It starts as zeros here, but TileLang leaves it as it was in memory. Clear it first, or let the caller pass it.</source>
@@ -9623,6 +9643,10 @@ Click or drag to go to a moment. Ctrl and the wheel zoom.</source>
     <message>
       <source>argument {0}, counted from 0, has {1} bytes, and its parameter has {2}</source>
       <translation>第 {0} 个参数（从 0 数起）有 {1} 字节，而对应的形参有 {2} 字节</translation>
+    </message>
+    <message>
+      <source>argument {0}, counted from 0, is {1}, and its parameter is {2}</source>
+      <translation>第 {0} 个参数（从 0 数起）是 {1}，而对应的形参是 {2}</translation>
     </message>
     <message>
       <source>arithmetic</source>
@@ -11321,9 +11345,9 @@ The Chinese translation is model-translated.</source>
 {1}</translation>
     </message>
     <message>
-      <source>{0} rejected this file.
+      <source>{0} rejected this file, which it calls kernel.cu. If the file needs the host's code or headers, open the PTX of `nvcc -ptx -lineinfo` instead.
 {1}</source>
-      <translation>{0} 拒绝了此文件。
+      <translation>{0} 拒绝了此文件（它称之为 kernel.cu）。如果文件需要主机代码或主机头文件，请改为打开 `nvcc -ptx -lineinfo` 生成的 PTX。
 {1}</translation>
     </message>
     <message>

@@ -181,8 +181,10 @@ bool Shadow::check(const Stamp& earlier, const Visit& visit) const {
     if (precedes(earlier, agent, accessor)) {
         return false;
     }
-    if (visit.same_value && accessor.kind == AccessKind::store &&
-        sites_[earlier.site].kind == AccessKind::store) {
+    const bool are_plain =
+        accessor.kind == AccessKind::store && sites_[earlier.site].kind == AccessKind::store;
+    if (visit.same_value &&
+        (are_plain || (accessor.kind == AccessKind::delayed_store && earlier.site == accessor.stamp.site))) {
         if (accessor.tells_of_same_values) {
             visit.conflicts.push_back({.earlier = earlier, .byte = visit.byte, .same_value = true});
         }

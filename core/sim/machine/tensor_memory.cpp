@@ -137,7 +137,9 @@ void move_tmem_columns(Block& block, Warp& warp, const op::MatrixMove& move) {
     Memory memory(block, move.row);
     const Agent queue = block.ordering.agents().tensor_move(warp.number, stores);
     memory.act_as(queue, block.ordering.open_group(queue), warp.thread(0));
-    for (int lane = 0; lane < row.m; ++lane) {
+    // Two of Triton's warpgroups may store copies of one tile, so the values count.
+    const bool may_repeat = stores && block.program.flat != nullptr;
+    for (int lane = 0; !may_repeat && lane < row.m; ++lane) {
         note_run(memory, tmem.byte + (lane * tmem.lane_bytes), row.n);
     }
     PerLane<uint32_t>* words = warp.registers.from(first_word);
@@ -149,10 +151,14 @@ void move_tmem_columns(Block& block, Warp& warp, const op::MatrixMove& move) {
     for (int word = 0; word < count; ++word) {
         for (int lane = 0; lane < warp_size; ++lane) {
             const Cell cell = cell_of(row.c.fragment, lane, word);
-            void* held =
-                memory.at(tmem.byte + (cell.row * tmem.lane_bytes) + (int64_t{cell.column} * word_bytes));
+            const int64_t byte =
+                tmem.byte + (cell.row * tmem.lane_bytes) + (int64_t{cell.column} * word_bytes);
             void* own = &words[word][lane];
-            std::memcpy(stores ? held : own, stores ? own : held, word_bytes);
+            if (may_repeat) {
+                memory.write(byte, word_bytes, own);
+            } else {
+                std::memcpy(stores ? memory.at(byte) : own, stores ? own : memory.at(byte), word_bytes);
+            }
         }
     }
 }

@@ -247,5 +247,18 @@ TEST(PtxCalls, PrintAndAssert) {
     EXPECT_EQ(Kernel{"setp.eq.u32 %p0, %t, 3;\n@%p0 trap;"}.run().faults, Faults{"assertion@2"});
 }
 
+TEST(PtxTensorMemory, TwoWarpgroupsMayStoreTheSameValues) {
+    const Kernel kernel{
+        .body =
+            R"(setp.lt.u32 %p0, %t, 32; @%p0 tcgen05.alloc.cta_group::1.sync.aligned.shared::cta.b32 [tile], 32;
+        bar.sync 0; ld.shared.b32 %r1, [tile]; and.b32 %r2, %t, 96; mad.lo.u32 %r3, %r2, 65536, %r1; and.b32 %r4, %t, 127;
+        tcgen05.st.sync.aligned.32x32b.x1.b32 [%r3], {%r4}; tcgen05.wait::st.sync.aligned; bar.sync 0;
+        tcgen05.ld.sync.aligned.32x32b.x1.b32 {%r0}, [%r3]; tcgen05.wait::ld.sync.aligned; st.global.b32 [%mine], %r0;
+        bar.sync 0; @%p0 tcgen05.dealloc.cta_group::1.sync.aligned.b32 %r1, 32;)",
+        .threads = 256};
+    expect_gives(kernel, each_thread(256, [](uint32_t thread) { return thread % 128; }));
+    EXPECT_EQ(kernel.with("{%r4}", "{%t}").run().faults, Faults{"race@3"});
+}
+
 }  // namespace
 }  // namespace warpglass::ptx
