@@ -849,6 +849,10 @@
       <translation>可以由标注为 `T.ptr` 的参数创建一次张量，或由此类指针张量的元素创建张量。</translation>
     </message>
     <message>
+      <source>A tensor map for im2col cannot be passed to a GPU yet. Run the kernel on the simulator.</source>
+      <translation>im2col 的张量映射还不能传给 GPU。请在模拟器上运行内核。</translation>
+    </message>
+    <message>
       <source>A tensor-core multiply takes a whole warp of {0} threads, and this block has {1}. Use at least {0}.</source>
       <translation>张量核心乘法需要一个完整的 warp（{0} 个线程），而此线程块只有 {1} 个。请至少使用 {0} 个。</translation>
     </message>
@@ -4069,10 +4073,6 @@ No thread holds it.</source>
     <message>
       <source>Only the first {0} variants of this kernel are kept.</source>
       <translation>只保存此内核的前 {0} 个变体。</translation>
-    </message>
-    <message>
-      <source>Only the simulator takes a tensor map for im2col. Run with `--on sim`.</source>
-      <translation>只有模拟器接受 im2col 的张量映射。请用 `--on sim` 运行。</translation>
     </message>
     <message>
       <source>Only the threads chosen on line {0} would leave the loop here, and the others could wait for them forever. Break outside the role, or give each role a loop of its own.</source>

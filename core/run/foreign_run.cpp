@@ -51,8 +51,9 @@ ArgumentKind add_argument(const ptx::Launch& launch, const ptx::Argument& argume
     }
     const ptx::MapOptions& options = argument.options;
     if (options.is_im2col()) {
-        refuse(Code::unsupported, {},
-               say("Only the simulator takes a tensor map for im2col. Run with `--on sim`."));
+        refuse(
+            Code::unsupported, {},
+            say("A tensor map for im2col cannot be passed to a GPU yet. Run the kernel on the simulator."));
     }
     const ptx::MapShapes shapes = ptx::shapes_of(launch, argument);
     call.tensor_maps.push_back({*argument.tensor, shapes.element_bytes, shapes.shape, shapes.box,

@@ -65,7 +65,7 @@ TEST_F(ForeignKernels, PtxShowsItsSourceAndRunsOnceItHasALaunch) {
     writeLaunch();
     ASSERT_TRUE(session().canRun());
     const Listing listing = ptxListing(*session().report()->foreign);
-    EXPECT_THAT(listing.rows.at(listing.heartOf(3).value().firstRow).text.toStdString(),
+    EXPECT_THAT(listing.rows.at(listing.heartOf(3).value().firstRow + 1).text.toStdString(),
                 testing::HasSubstr("st.global"));
     EXPECT_TRUE(session().estimate().has_value());
     EXPECT_FALSE(window->action("export.cu")->isEnabled());
