@@ -40,12 +40,6 @@ const Node& stage_of(const Node& subscript) {
                                                                                   : subscript[1];
 }
 
-void add_once(std::vector<std::string>& list, const std::string& item) {
-    if (std::ranges::count(list, item) == 0) {
-        list.push_back(item);
-    }
-}
-
 class Guesser {
 public:
     Guesser(const Report& report, const Diagnostic& fault)

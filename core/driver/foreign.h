@@ -45,6 +45,7 @@ struct TracedOperand {
     std::vector<OperandValue> values;    // row-major
     std::vector<std::string> registers;  // their names in the PTX; empty if it is read from shared memory
     bool is_followed = true;             // if not, it comes too late in the block for its tensors to be known
+    std::optional<Box> box;              // of its tensor, if it is a copy of one
 };
 
 struct TracedBlock {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include <set>
-#include "core/layout/access_trace.h"
+#include "core/layout/field_clashes.h"
 #include "core/support/source_edits.h"
 #include "core/syntax/parser.h"
 

@@ -7,6 +7,7 @@
 #include "core/analysis/occupancy.h"
 #include "core/estimate/request_meter.h"
 #include "core/ptx/flow.h"
+#include "core/xray/watched_run.h"
 
 namespace warpglass::estimate {
 namespace {
@@ -141,9 +142,9 @@ int registers_of(const ForeignCode& code, const std::vector<std::optional<Statem
     std::map<int, std::pair<int, int>> lives;
     std::map<int, int> loops;  // from the jump back to its target
     for (int at = 0; at < std::ssize(costs); ++at) {
-        const auto* const action = std::get_if<machine::op::Flat>(&program.operations[at].action);
+        const flat::Instruction* const instruction = xray::flat_instruction(program, at);
         const auto* const jump =
-            action != nullptr ? std::get_if<flat::Jump>(&action->instruction->action) : nullptr;
+            instruction != nullptr ? std::get_if<flat::Jump>(&instruction->action) : nullptr;
         if (jump != nullptr && jump->target < at && code.translation->statements[at] != nullptr) {
             loops[at] = jump->target;
         }

@@ -17,7 +17,7 @@ public:
         if (const flat::Instruction* instruction = xray::flat_instruction(block.program, operation)) {
             for (const auto& [array, kind, request] : xray::accesses_of(block, warp, *instruction)) {
                 if (kind == AccessKind::read) {
-                    places_.try_emplace(array, Shape{request.lanes.front().bit_offset});
+                    places_.try_emplace(array, request.lanes.front().bit_offset);
                 }
             }
         }
@@ -26,14 +26,14 @@ public:
     void issues(const machine::Block& block, const machine::Warp& /*warp*/,
                 const machine::PendingBox& box) override {
         if (box.copy->barrier && !places_.contains(box.copy->tensor.array)) {
-            places_[box.copy->tensor.array] = {chunks_of(block, box).front().global_byte};
+            places_[box.copy->tensor.array] = chunks_of(block, box).front().global_byte;
         }
     }
 
-    const std::map<int, Shape>& places() const { return places_; }
+    const std::map<int, int64_t>& places() const { return places_; }
 
 private:
-    std::map<int, Shape> places_;
+    std::map<int, int64_t> places_;
 };
 
 // L2 answers once for neighbouring multiprocessors that ask for the same line.
@@ -42,7 +42,7 @@ std::map<int, double> shares_of_l2(xray::WatchedRun& run, const machine::Program
     const Indices& grid = program.grid;
     const int64_t count = grid[0] * grid[1] * grid[2];
     const int64_t first = count / 2 / neighbourhood * neighbourhood;
-    std::map<int, std::vector<Shape>> places;
+    std::map<int, std::vector<int64_t>> places;
     for (int64_t block = first; block < std::min(first + neighbourhood, count);
          block += program.kernel->cluster_size) {
         FirstReads reads;

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <new>
 
 #include <cmath>
 #include "core/driver/foreign.h"
+#include "core/formula/checking.h"
 #include "core/formula/error_pattern.h"
 #include "core/formula/foreign_expectation.h"
 #include "core/formula/python.h"
@@ -16,7 +16,6 @@
 #include "core/run/tensor_roles.h"
 #include "core/sim/reference/coverage.h"
 #include "core/sim/reference/reference.h"
-#include "core/sim/reference/rounding.h"
 
 namespace warpglass::formula {
 namespace {
@@ -26,11 +25,6 @@ std::vector<Tensor> as_declared(const tile::Program& program, const Problem& pro
     RunReport holder{.tensors = std::move(tensors)};
     show_as_declared(program, problem.bound.scalars, holder);
     return std::move(holder.tensors);
-}
-
-Shape without_ones(Shape shape) {
-    std::erase(shape, 1);
-    return shape;
 }
 
 class Checker {
@@ -104,17 +98,6 @@ private:
         return call_formula(expectation_.formula.value(), call, options_.via, options_.progress);
     }
 
-    // The roundoff of the coarsest float that the kernel is given, in which a formula may well compute.
-    double nudge() const {
-        double most = 0x1p-20;
-        for (const BufferRef& tensor : program_.tensors) {
-            most = std::max(most, is_float(tensor->dtype) && storage_bits(tensor->dtype) > 8
-                                      ? 2 * reference::unit_roundoff(tensor->dtype)
-                                      : 0);
-        }
-        return most;
-    }
-
     struct Dither {
         std::vector<Tensor> tensors;
         std::vector<std::optional<std::vector<bool>>> wrote;  // of a sample
@@ -157,11 +140,7 @@ private:
     TensorJudgement judge(size_t index, Tensor expected) {
         const Tensor& actual = run_.tensors[index];
         const std::string& name = run_.tensor_names[index];
-        if (without_ones(expected.shape) != without_ones(actual.shape)) {
-            refuse(Code::usage, program_.tensors[index]->span,
-                   say("The values expected of `{0}` have the shape {1}, and the kernel's have {2}.", name,
-                       tuple_text(expected.shape), tuple_text(actual.shape)));
-        }
+        require_shape(name, program_.tensors[index]->span, actual, expected);
         const auto ran = std::ranges::find(run_.judgement.tensors, index, &TensorJudgement::tensor);
         const bool is_sample = run_.blocks_computed < run_.blocks && ran != run_.judgement.tensors.end();
         Circumstances circumstances{.tolerance = expectation_.tolerance,
@@ -169,11 +148,11 @@ private:
         // The dither costs a run, and the widened formula a call, so each waits until it could matter.
         TensorJudgement judged = compare(actual, std::move(expected), circumstances);
         if (judged.wrong > 0 && !expectation_.tolerance) {
-            const bool is_quantised = !is_float(actual.dtype) || storage_bits(actual.dtype) <= 8;
-            const Dither& first = dither(is_quantised ? nudge() : 0);
+            const double nudge = is_quantised(actual.dtype) ? nudge_for(problem_.tensors) : 0;
+            const Dither& first = dither(nudge);
             circumstances.dither = &first.tensors[index];
             circumstances.dither_wrote = first.wrote[index] ? &first.wrote[index].value() : nullptr;
-            circumstances.other_dither = is_quantised ? &dither(-nudge()).tensors[index] : nullptr;
+            circumstances.other_dither = nudge != 0 ? &dither(-nudge).tensors[index] : nullptr;
             judged = compare(actual, std::move(judged.expected), circumstances);
         }
         if (judged.wrong > 0 && !expectation_.tolerance && !expectation_.values.contains(name)) {
@@ -181,7 +160,7 @@ private:
                 wide_ = ask(true);
             }
             if (const auto wide = wide_->find(name);
-                wide != wide_->end() && without_ones(wide->second.shape) == without_ones(actual.shape)) {
+                wide != wide_->end() && have_one_shape(wide->second, actual)) {
                 TensorJudgement other = compare(actual, std::move(wide->second), circumstances);
                 if (other.wrong < judged.wrong) {
                     judged = std::move(other);
@@ -194,11 +173,7 @@ private:
 
     Diagnostic complaint(const TensorJudgement& judged) const {
         const Tensor& actual = run_.tensors[judged.tensor];
-        const std::string& name = run_.tensor_names[judged.tensor];
-        int64_t first = 0;
-        while (judged.elements[first] != ElementVerdict::wrong) {
-            ++first;
-        }
+        const int64_t first = first_wrong(judged);
         // With the digits that tell the two apart.
         const double apart = std::fabs((value_of(actual, first) / value_of(judged.expected, first)) - 1);
         const auto text_of = [&](const Tensor& tensor) {
@@ -206,16 +181,10 @@ private:
                        ? verbatim(fmt::format("{:.10g}", value_of(tensor, first)))
                        : value_argument(element_of(tensor, first), tensor.dtype);
         };
-        const Message whose = expectation_.values.contains(name)
-                                  ? say("the expected values")
-                                  : say("`{0}`", expectation_.formula.value().function);
         return {.code = Code::unexpected,
                 .span = last_write(program_, program_.tensors[judged.tensor]),
                 .message =
-                    say("`{0}` differs from {1} in {2} of {3} elements. The first is `{4}`, which is {5} and "
-                        "should be {6}. {7}",
-                        name, whose, judged.wrong, judged.judged, element_text(name, actual.shape, first),
-                        text_of(actual), text_of(judged.expected), judged.pattern)};
+                    difference_text(run_, judged, expectation_, text_of(actual), text_of(judged.expected))};
     }
 
     const Report& report_;
@@ -249,21 +218,13 @@ void prepare(const Report& report, const Expectation& expectation, RunOptions& o
 }
 
 void check(const Report& report, const RunOptions& options, const Expectation& expectation, RunReport& run) {
-    if (expectation.empty() || !run.ok() || run.tensors.empty()) {
-        return;
-    }
-    if (report.foreign) {
-        check_foreign(report.foreign->code->kernel, options, expectation, run);
-        return;
-    }
-    try {
-        Checker(report, options, expectation, run).check();
-    } catch (const UserError& error) {
-        run.diagnostics.push_back(error.diagnostic());
-    } catch (const std::bad_alloc&) {
-        run.diagnostics.push_back(
-            {.code = Code::limit, .message = say("The run is out of memory. Use smaller sizes.")});
-    }
+    check_if_due(expectation, run, [&] {
+        if (report.foreign) {
+            check_foreign(report.foreign->code->kernel, options, expectation, run);
+        } else {
+            Checker(report, options, expectation, run).check();
+        }
+    });
 }
 
 }  // namespace warpglass::formula

@@ -1,35 +1,9 @@
 #include "core/inspect/traced_operands.h"
 
 #include <algorithm>
-#include <set>
 
 namespace warpglass {
 namespace {
-
-std::optional<Box> box_in_tensor(const TracedOperand& operand) {
-    const BufferRef& tensor = operand.values.front().source.tensor;
-    if (!tensor) {
-        return std::nullopt;
-    }
-    const int bits = storage_bits(tensor->dtype);
-    const Shape shape = static_shape(*tensor);
-    Box box{shape, Shape(shape.size())};
-    std::set<int64_t> places;
-    for (const OperandValue& value : operand.values) {
-        if (value.source.tensor != tensor || value.source.bits != bits || value.source.bit % bits != 0) {
-            return std::nullopt;
-        }
-        places.insert(value.source.bit / bits);
-    }
-    for (const int64_t place : places) {
-        const Shape coordinates = unflatten(place, shape);
-        std::ranges::transform(box.first, coordinates, box.first.begin(), std::ranges::min);
-        std::ranges::transform(box.extents, coordinates, box.extents.begin(), std::ranges::max);
-    }
-    std::ranges::transform(box.extents, box.first, box.extents.begin(),
-                           [](int64_t last, int64_t first) { return last - first + 1; });
-    return element_count(box.extents) == std::ssize(places) ? std::optional(box) : std::nullopt;
-}
 
 Box byte_of(const ValueSource& source) {
     return {{source.shared_bit / 8}, {1}};
@@ -43,7 +17,7 @@ Box element_of(const ValueSource& source) {
 }
 
 BufferEntry entry_of(const TracedOperand& operand, size_t number) {
-    const BufferRef tensor = box_in_tensor(operand) ? operand.values.front().source.tensor : nullptr;
+    const BufferRef tensor = operand.box ? operand.values.front().source.tensor : nullptr;
     const std::string letter = operand.is_b ? "b" : "a";
     return {.name = (tensor ? tensor->name : letter) + "@" + std::to_string(operand.span.line),
             .scope = operand.registers.empty() ? Scope::shared : Scope::fragment,
@@ -56,7 +30,7 @@ BufferEntry entry_of(const TracedOperand& operand, size_t number) {
 
 void view_traced_operand(BufferView& view, const TracedBlock& block) {
     const TracedOperand& operand = block.operands.at(view.entry.step);
-    const std::optional<Box> box = box_in_tensor(operand);
+    const std::optional<Box>& box = operand.box;
     const bool in_registers = !operand.registers.empty();
     view.window = box.value_or(Box{Shape(operand.shape.size()), operand.shape});
     view.element_bits =

@@ -65,15 +65,19 @@ std::optional<Bits> scalar_value(const Variable& scalar, const ScalarValues& giv
 std::vector<AccessTrace> trace_accesses(const thread::Kernel& kernel, const BufferRef& buffer,
                                         const TraceOptions& options);
 
-// Two threads that each read an element, change some bits of it and store it, with nothing between them.
-struct FieldClash {
-    Span span;
-    BufferRef buffer;
-    std::array<Piece, 2> pieces;
+struct FieldUse {
+    Span span;  // of the access
+    AccessKind kind = AccessKind::read;
+    Piece piece;
+    const void* updates_after = nullptr;  // of a store that keeps the element's other bits: the last barrier
 };
 
-// In the first block. It is quick where no store has that form.
-std::vector<FieldClash> find_field_clashes(const thread::Kernel& kernel, const TraceOptions& options);
+// Whether an author may pack fields into its elements.
+bool may_hold_fields(const Buffer& buffer);
+
+// Each use of such a field, in the order of the walk.
+std::vector<FieldUse> trace_fields(const thread::Kernel& kernel, const BufferRef& buffer,
+                                   const TraceOptions& options);
 
 // A matrix row is distributed to other lanes than the one that supplies its address.
 std::vector<Piece> pieces_of(const Request& request);

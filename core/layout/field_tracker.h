@@ -14,13 +14,6 @@
 
 namespace warpglass {
 
-struct FieldUse {
-    Span span;  // of the access
-    AccessKind kind = AccessKind::read;
-    Piece piece;
-    const void* updates_after = nullptr;  // of a store that keeps the element's other bits: the last barrier
-};
-
 class FieldTracker {
 public:
     using IsTraced = std::function<bool(const BufferRef&)>;

@@ -9,10 +9,8 @@ using flat::Space;
 
 Decoder::Decoder(Builder& builder, const Flow& flow, const Statement& statement)
     : out(builder), flow_(flow), statement_(statement), count_(statement.operands.size()) {
-    for (std::string_view rest = statement.opcode; rest.find('.') != std::string_view::npos;) {
-        rest.remove_prefix(rest.find('.') + 1);
-        words_.push_back(rest.substr(0, rest.find('.')));
-    }
+    words_ = words_of(statement.opcode);
+    words_.erase(words_.begin());
 }
 
 bool Decoder::has(std::string_view word) const {

@@ -167,14 +167,22 @@ void follow_products(const Function& function, Flow& flow) {
 
 }  // namespace
 
+std::vector<std::string_view> words_of(std::string_view opcode) {
+    std::vector<std::string_view> words;
+    for (const auto word : std::views::split(opcode, '.')) {
+        words.emplace_back(word.begin(), word.end());
+    }
+    return words;
+}
+
 std::string_view family_of(const Statement& statement) {
     return std::string_view(statement.opcode).substr(0, statement.opcode.find('.'));
 }
 
 std::vector<Type> types_of(const Statement& statement) {
     std::vector<Type> types;
-    for (const auto word : std::views::split(statement.opcode, '.')) {
-        if (const std::optional<Type> type = find_type({word.begin(), word.end()})) {
+    for (const std::string_view word : words_of(statement.opcode)) {
+        if (const std::optional<Type> type = find_type(word)) {
             types.push_back(*type);
         }
     }

@@ -33,6 +33,9 @@ struct Flow {
 
 Flow flow_of(const Module& module, const Function& function);
 
+// "ld", "global" and "f32" for `ld.global.f32`.
+std::vector<std::string_view> words_of(std::string_view opcode);
+
 // "ld" for `ld.global.f32`.
 std::string_view family_of(const Statement& statement);
 

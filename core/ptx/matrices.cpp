@@ -139,12 +139,7 @@ const Instruction& take_row(Decoder& in) {
     static const auto rows = [] {
         std::unordered_map<std::string, const Instruction*> all;
         for (const Instruction& row : catalogue()) {
-            std::vector<std::string_view> words;
-            for (std::string_view rest = row.opcode; !rest.empty();
-                 rest.remove_prefix(std::min(words.back().size() + 1, rest.size()))) {
-                words.push_back(rest.substr(0, rest.find('.')));
-            }
-            all.emplace(key_of(std::move(words)), &row);
+            all.emplace(key_of(words_of(row.opcode)), &row);
         }
         return all;
     }();

@@ -59,6 +59,31 @@ std::vector<Box> boxes_of(const std::set<int64_t>& chunks, const machine::Array&
     return boxes;
 }
 
+std::optional<Box> box_in_tensor(const TracedOperand& operand) {
+    const BufferRef& tensor = operand.values.front().source.tensor;
+    if (!tensor) {
+        return std::nullopt;
+    }
+    const int bits = storage_bits(tensor->dtype);
+    const Shape shape = static_shape(*tensor);
+    Box box{shape, Shape(shape.size())};
+    std::set<int64_t> places;
+    for (const OperandValue& value : operand.values) {
+        if (value.source.tensor != tensor || value.source.bits != bits || value.source.bit % bits != 0) {
+            return std::nullopt;
+        }
+        places.insert(value.source.bit / bits);
+    }
+    for (const int64_t place : places) {
+        const Shape coordinates = unflatten(place, shape);
+        std::ranges::transform(box.first, coordinates, box.first.begin(), std::ranges::min);
+        std::ranges::transform(box.extents, coordinates, box.extents.begin(), std::ranges::max);
+    }
+    std::ranges::transform(box.extents, box.first, box.extents.begin(),
+                           [](int64_t last, int64_t first) { return last - first + 1; });
+    return element_count(box.extents) == std::ssize(places) ? std::optional(box) : std::nullopt;
+}
+
 class BlockTracer final : public machine::Observer {
 public:
     explicit BlockTracer(const ForeignCode& code)
@@ -134,6 +159,9 @@ public:
 
     TracedBlock finish() && {
         TracedBlock traced{.operands = std::move(operands_)};
+        for (TracedOperand& operand : traced.operands) {
+            operand.box = operand.values.empty() ? std::nullopt : box_in_tensor(operand);
+        }
         const flat::Layout& layout = *program_.flat;
         std::vector<int> arrays = layout.shared.front();
         std::ranges::remove_copy(layout.tensors, std::back_inserter(arrays),

@@ -91,16 +91,20 @@ void LessonFeature::addActions() {
     help->insertSeparator(help->actions().value(4));
 }
 
-std::vector<Shelf> LessonFeature::shelves() const {
-    std::vector<Shelf> all;
-    for (const QString& folder : folders_) {
-        all.push_back({folder, readLessons(folder), true});
-    }
+QStringList LessonFeature::shelfFolders() const {
+    QStringList all = QStringList{bundledLessons} + folders_;
     if (const QString own = window_.stateFolder() + "/lessons";
         !window_.stateFolder().isEmpty() && !folders_.contains(own) && QFileInfo::exists(own)) {
-        all.push_back({own, readLessons(own)});
+        all << own;
     }
-    all.insert(all.begin(), Shelf{bundledLessons, readLessons(bundledLessons)});
+    return all;
+}
+
+std::vector<Shelf> LessonFeature::shelves() const {
+    std::vector<Shelf> all;
+    for (const QString& folder : shelfFolders()) {
+        all.push_back({folder, readLessons(folder), folders_.contains(folder)});
+    }
     return all;
 }
 
@@ -148,11 +152,7 @@ void LessonFeature::addFolder(const QString& folder) {
 }
 
 void LessonFeature::open(const QString& name, std::optional<int> step) {
-    QStringList folders;
-    for (const Shelf& shelf : shelves()) {
-        folders << shelf.folder;
-    }
-    const LessonEntry entry = findLesson(folders, name);
+    const LessonEntry entry = findLesson(shelfFolders(), name);
     if (step && (*step < 0 || *step >= std::ssize(entry.lesson->steps))) {
         refuse(Code::usage, {},
                say("The steps of `{0}` are 1 to {1}.", name.toStdString(), entry.lesson->steps.size()));

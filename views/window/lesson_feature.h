@@ -35,6 +35,7 @@ public:
 private:
     void addActions();
     void makePage();
+    QStringList shelfFolders() const;
     std::vector<Shelf> shelves() const;
     void exportPage();
     void complain(const QString& reason);

@@ -79,9 +79,7 @@ private:
         connect(file, &QMenu::aboutToShow, this, [this, menu] {
             menu->clear();
             for (const QDockWidget* dock : window_.workbench().docks()) {
-                // A dock behind another's tab is moved out of the workbench.
-                if (dock->isVisible() &&
-                    (dock->isFloating() || window_.workbench().rect().intersects(dock->geometry()))) {
+                if (window_.workbench().isInFront(dock)) {
                     menu->addAction(dock->windowTitle() + "…", this, [this, dock] {
                         askAndSaveDrawing(&window_, stackedDrawing(dock->windowTitle(), {dock->widget()}),
                                           "svg");

@@ -115,7 +115,9 @@ Message name_barrier(const Program& program, int number) {
                                                : say("Barrier {0}", number % named_barrier_count);
 }
 
-std::string name_mbarrier(const Program& program, int mbarrier) {
+namespace {
+
+std::string name_declared_mbarrier(const Program& program, int mbarrier) {
     const auto array = std::find_if(program.arrays.begin(), program.arrays.end(), [&](const Array& one) {
         return one.buffer->scope == Scope::barrier && mbarrier >= one.first_mbarrier &&
                mbarrier < one.first_mbarrier + one.elements;
@@ -124,9 +126,11 @@ std::string name_mbarrier(const Program& program, int mbarrier) {
     return array->elements == 1 ? name : name + "[" + std::to_string(mbarrier - array->first_mbarrier) + "]";
 }
 
+}  // namespace
+
 std::string name_mbarrier(const Block& block, int mbarrier) {
     if (block.program.flat == nullptr) {
-        return name_mbarrier(block.program, mbarrier);
+        return name_declared_mbarrier(block.program, mbarrier);
     }
     constexpr int64_t most_bytes_of_barriers = 256;  // a larger variable holds other things too
     const int64_t byte = block.flat.mbarrier_bytes.at(mbarrier);

@@ -24,8 +24,7 @@ Message name_elements(const Array& array, int64_t byte);
 Message name_barrier(const Program& program, int number);
 
 // "loaded", or "loaded[2]" in an array of several.
-std::string name_mbarrier(const Program& program, int mbarrier);
-std::string name_mbarrier(const Block& block, int mbarrier);  // of a flat program too
+std::string name_mbarrier(const Block& block, int mbarrier);
 
 // Of a flat program: the variable, or the tensor memory, that holds a byte of the block's memory.
 const Array& array_on_chip(const Program& program, int64_t byte);
